@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.18)
+project(litmus VERSION 0.1.0 LANGUAGES C)
+
+option(LITMUS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LITMUS_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+find_package(OpenCL REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
+
+file(GLOB_RECURSE classic_tests CONFIGURE_DEPENDS litmus/*.litmus)
+add_custom_command(
+    OUTPUT embedded.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=embedded.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${classic_tests} host/kernel/harness.cl cmake/embed.cmake
+    VERBATIM)
+
+file(GLOB room_sources CONFIGURE_DEPENDS host/*/*.c)
+list(FILTER room_sources EXCLUDE REGEX "/host/cli/[^/]*$")
+add_library(rooms STATIC ${room_sources} embedded.c)
+target_include_directories(rooms PUBLIC host)
+target_compile_definitions(rooms PUBLIC LIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rooms PUBLIC PkgConfig::GLIB PkgConfig::JANSSON OpenCL::OpenCL m)
+if(LITMUS_SANITIZE)
+    target_compile_options(rooms PUBLIC -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(rooms PUBLIC -fsanitize=address,undefined)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+add_executable(litmus ${cli_sources})
+target_link_libraries(litmus PRIVATE rooms)
+
+include(CTest)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,88 @@
+#include "campaign/subject.h"
+
+#include "explain/findings.h"
+#include "kernel/launch.h"
+#include "syntax/hash.h"
+
+#include <string.h>
+
+/* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
+static const LitFeatures beyond_trial =
+    LIT_FEATURE(ATOMIC_64) | LIT_FEATURE(SUB_GROUPS) | LIT_FEATURE(SVM_ATOMICS) | LIT_FEATURE(SEVERAL_DEVICES);
+
+static char *describe_lack(LitFeatures missing, const char *remark)
+{
+    g_autofree char *features = lit_features_text(missing);
+    return g_strdup_printf("the device lacks %s%s", features, remark);
+}
+
+LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error)
+{
+    LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
+    if (!analysis)
+        return NULL;
+    LitSubject *subject = g_new(LitSubject, 1);
+    *subject = (LitSubject){entry, lit_test_hash(entry->test), analysis};
+    subject->shape = lit_shape_of(entry->test, &options->target);
+
+    LitFeatures missing = lit_test_needs(entry->test) & ~options->device->features;
+    if (missing && options->tries_unclaimed && !(missing & beyond_trial))
+        subject->unclaimed = missing;
+    else if (missing)
+        subject->lack = describe_lack(missing, "");
+    else if (subject->shape.seats > options->target.max_group_size)
+        subject->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->shape.seats);
+    subject->obstacle = subject->lack ? NULL : lit_harness_obstacle(entry->test);
+
+    LitFeatures for_twin = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
+    subject->control = lit_control_find(analysis, options->device->features | for_twin);
+    return subject;
+}
+
+void lit_subject_free(LitSubject *subject)
+{
+    lit_control_free(subject->control);
+    lit_analysis_free(subject->analysis);
+    g_free(subject->hash);
+    g_free(subject->lack);
+    g_free(subject);
+}
+
+gboolean lit_subject_can_run(const LitSubject *subject)
+{
+    return !subject->lack && !subject->obstacle;
+}
+
+LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options)
+{
+    const LitTest *test = subject->entry->test;
+    LitResult *result = lit_result_new();
+    result->name = test->name;
+    result->hash = subject->hash;
+    result->family = subject->entry->family;
+    result->description = test->description;
+    result->source = test->source->text;
+    result->file = subject->entry->file;
+    result->threads = test->n_threads;
+    result->work_groups = test->n_work_groups;
+    result->units = lit_units_for(test, &options->target);
+    result->forbids = subject->control->forbids;
+    result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
+    result->race = lit_explain_race(subject->analysis);
+    result->lack = g_strdup(subject->lack);
+    /* A racy test allows everything, so no verdict is lost by not running it. */
+    result->error = result->race ? NULL : g_strdup(subject->obstacle);
+    result->control.kind = subject->control->kind;
+    return result;
+}
+
+void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error)
+{
+    size_t cause_length = strcspn(error->message, "\n");
+    if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD)
+        result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
+    else
+        result->error = g_strndup(error->message, cause_length);
+    if (error->message[cause_length])
+        result->log = g_strdup(error->message + cause_length + 1);
+}

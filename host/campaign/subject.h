@@ -1,0 +1,40 @@
+/* subject.h: a test made ready for one device: its allowed outcomes, its control, and what stands in its way. */
+#pragma once
+
+#include "derive/control.h"
+#include "device/info.h"
+#include "record/result.h"
+#include "suite/entry.h"
+
+typedef struct {
+    const LitDeviceInfo *device;
+    LitTarget target;
+    LitRules rules;
+    gboolean tries_unclaimed;
+    guint64 iterations;   /* the least for each test */
+    gint64 time_per_test; /* the same, in microseconds */
+    guint64 seed;
+} LitRunOptions;
+
+typedef struct {
+    const LitEntry *entry;
+    char *hash;
+    LitAnalysis *analysis;
+    LitControl *control;
+    LitShape shape;
+    LitFeatures unclaimed; /* what it is tried with all the same */
+    char *lack;            /* what the device lacks for it, or NULL */
+    const char *obstacle;  /* what the harness lacks for it, or NULL */
+} LitSubject;
+
+/* Fails if the test is too big to check. The entry must outlive the subject. */
+LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error);
+void lit_subject_free(LitSubject *subject);
+
+gboolean lit_subject_can_run(const LitSubject *subject);
+
+/* Its result before any launch, which is final if it cannot run. */
+LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options);
+
+/* Puts a LIT_RUN_ERROR into the result. */
+void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error);

@@ -1,0 +1,87 @@
+#include "report/check.h"
+#include "cli/cli.h"
+#include "report/herd.h"
+
+#include <stdio.h>
+
+typedef struct {
+    LitRules rules;
+    Format format;
+    gboolean expects_never;
+    guint answered;
+    gboolean saw_bad_input, saw_unexpected;
+} Check;
+
+static void check_expectation(Check *check, const LitEntry *entry, LitAnswer answer)
+{
+    if (answer == LIT_ANSWER_NO_CONDITION) {
+        complain("'%s' has no condition for --expect to judge", lit_entry_origin(entry));
+        check->saw_bad_input = TRUE;
+    } else if (answer != LIT_ANSWER_NEVER) {
+        complain("'%s': expected never, but the answer is %s", lit_entry_origin(entry), lit_answer_names[answer]);
+        check->saw_unexpected = TRUE;
+    }
+}
+
+static void check_entry(Check *check, const LitEntry *entry)
+{
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) too_big = NULL;
+    g_autoptr(LitAnalysis) analysis = entry->test ? lit_analyse(entry->test, check->rules, &too_big) : NULL;
+    if (!analysis) {
+        const GError *error = too_big ? too_big : entry->error;
+        if (check->format == FORMAT_JSON)
+            print_record(json_pack("{ss ss ss}", "type", "check", "file", lit_entry_origin(entry), "error", error->message));
+        complain_of_test(error);
+        check->saw_bad_input = TRUE;
+        return;
+    }
+
+    if (check->format == FORMAT_TEXT && check->answered++)
+        putchar('\n');
+    warn_of_test(analysis);
+    if (check->format == FORMAT_JSON)
+        print_record(lit_check_record(analysis, lit_entry_origin(entry)));
+    else if (check->format == FORMAT_HERD)
+        lit_herd_print_states(analysis, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+    else
+        lit_check_print(analysis, entry->file);
+    if (check->expects_never)
+        check_expectation(check, entry, lit_answer(analysis));
+}
+
+static ExitStatus check_main(char **arguments)
+{
+    g_autofree char *model = NULL;
+    g_autofree char *version = NULL;
+    g_autofree char *expect = NULL;
+    g_autofree char *suite = NULL;
+    g_autofree char *format = NULL;
+    const GOptionEntry options[] = {
+        MODEL_OPTION(&model),
+        TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
+        TEXT_OPTION("expect", &expect, "Exit with 1 if the condition is reachable, disputed or racy", "never"),
+        SUITE_OPTION(&suite),
+        TEXT_OPTION("format", &format, "text, json or herd", "F"),
+        {NULL},
+    };
+    g_auto(GStrv) operands = parse_options(&command_check, arguments, options);
+    Check check = {.expects_never = expect != NULL};
+    if (!operands || !parse_rules(model, version, &check.rules) || !parse_format(format, FORMAT_HERD, &check.format) ||
+        !parse_choice("expect", expect, (const char *[]){"never"}, 1, &(int){0}))
+        return EXIT_USAGE;
+    g_autoptr(GPtrArray) entries = select_tests(operands, suite);
+    if (!entries)
+        return EXIT_USAGE;
+    for (guint e = 0; e < entries->len; e++)
+        check_entry(&check, entries->pdata[e]);
+    return check.saw_bad_input ? EXIT_USAGE : check.saw_unexpected ? EXIT_FORBIDDEN : EXIT_CLEAN;
+}
+
+const Command command_check = {
+    "check",
+    "[TEST...]",
+    "Say whether a test's condition can happen, and list the allowed outcomes",
+    "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n",
+    check_main,
+};

@@ -1,0 +1,94 @@
+#include "cli/cli.h"
+#include "explain/findings.h"
+#include "record/lines.h"
+#include "report/terminal.h"
+#include "worker/worker.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const Command *const commands[] = {&command_devices, &command_list, &command_show, &command_check, &command_run};
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fputs("litmus: ", stderr);
+    lit_print_lines(stderr, 0, message);
+}
+
+void complain_of_test(const GError *error)
+{
+    if (error->domain != LIT_TEST_ERROR || error->code == LIT_TEST_ERROR_NOT_FOUND) {
+        complain("%s", error->message);
+        return;
+    }
+    fflush(stdout);
+    lit_print_lines(stderr, 0, error->message);
+}
+
+void warn_of_test(const LitAnalysis *analysis)
+{
+    g_auto(GStrv) warnings = lit_explain_warnings(analysis);
+    for (char **warning = warnings; *warning; warning++)
+        complain("warning: %s", *warning);
+}
+
+void print_record(json_t *record)
+{
+    lit_record_write(stdout, record);
+    json_decref(record);
+}
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: litmus COMMAND [OPTION...]\n\nTests OpenCL devices against the memory model.\n\n", stream);
+    for (size_t c = 0; c < G_N_ELEMENTS(commands); c++)
+        fprintf(stream, "  %-8s %s\n", commands[c]->name, commands[c]->summary);
+    fputs("\nStart with 'litmus run --device 0'. 'litmus COMMAND --help' lists a command's options.\n", stream);
+}
+
+static ExitStatus dispatch(char **arguments)
+{
+    const char *word = arguments[0];
+    if (!word) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    for (size_t c = 0; c < G_N_ELEMENTS(commands); c++)
+        if (strcmp(word, commands[c]->name) == 0)
+            return commands[c]->main(arguments);
+    if (strcmp(word, "--version") == 0) {
+        puts("litmus " LIT_VERSION);
+    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word)) {
+        print_usage(stdout);
+    } else {
+        complain("there is no command '%s'; 'litmus --help' lists them", word);
+        return EXIT_USAGE;
+    }
+    return EXIT_CLEAN;
+}
+
+/* GLib would convert its help text to the C locale's ASCII. */
+static void print_unconverted(const char *text)
+{
+    fputs(text, stdout);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], LIT_WORKER_COMMAND) == 0) {
+        lit_worker_serve();
+        /* A driver's exit handlers may hang or crash. */
+        _exit(EXIT_CLEAN);
+    }
+    g_set_print_handler(print_unconverted);
+    ExitStatus status = dispatch(argv + (argc > 0));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    complain("cannot write to standard output");
+    return (int)(status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE);
+}

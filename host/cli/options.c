@@ -1,0 +1,115 @@
+#include "cli/cli.h"
+#include "suite/select.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *suffix;
+    double factor;
+} Unit;
+
+GStrv parse_options(const Command *command, char **arguments, const GOptionEntry *entries)
+{
+    g_autofree char *program = g_strconcat("litmus ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->examples);
+    GStrv operands = NULL;
+    const GOptionEntry rest[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands}, {NULL}};
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, rest, NULL);
+
+    g_auto(GStrv) copy = g_strdupv(arguments);
+    g_autoptr(GError) error = NULL;
+    if (g_option_context_parse_strv(context, &copy, &error))
+        return operands ? operands : g_new0(char *, 1);
+    complain("%c%s; see '%s --help'", g_ascii_tolower(error->message[0]), error->message + 1, program);
+    return NULL;
+}
+
+gboolean parse_choice(const char *option, const char *text, const char *const *names, int n_names, int *choice)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (int n = 0; text && n < n_names; n++) {
+        if (g_ascii_strcasecmp(text, names[n]) == 0) {
+            *choice = n;
+            return TRUE;
+        }
+        g_string_append_printf(known, "%s%s", n == 0 ? "" : n + 1 < n_names ? ", " : " or ", names[n]);
+    }
+    if (text)
+        complain("--%s takes %s, not '%s'", option, known->str, text);
+    return !text;
+}
+
+gboolean parse_format(const char *text, Format last, Format *format)
+{
+    static const char *const names[] = {"text", "json", "herd"};
+    int choice = FORMAT_TEXT;
+    gboolean ok = parse_choice("format", text, names, (int)last + 1, &choice);
+    *format = (Format)choice;
+    return ok;
+}
+
+gboolean parse_rules(const char *model, const char *version, LitRules *rules)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const LitModel *known = lit_models; known->name; known++)
+        g_ptr_array_add(names, (char *)known->name);
+    int model_choice = 0;
+    int version_choice = LIT_CL_3_0;
+    gboolean ok = parse_choice("model", model, (const char *const *)names->pdata, (int)names->len, &model_choice) &&
+                  parse_choice("cl-version", version, lit_cl_version_names, LIT_CL_VERSIONS, &version_choice);
+    *rules = (LitRules){&lit_models[model_choice], (LitClVersion)version_choice};
+    return ok;
+}
+
+/* Returns 0 unless the text is a number and one of the units, and comes to between 1 and 10^18. */
+static gint64 parse_quantity(const char *text, const Unit *units)
+{
+    char *suffix = NULL;
+    double number = g_ascii_isdigit(*text) ? g_ascii_strtod(text, &suffix) : 0;
+    for (const Unit *unit = units; number > 0 && unit->suffix; unit++)
+        if (strcmp(suffix, unit->suffix) == 0 && number * unit->factor >= 1 && number * unit->factor <= 1e18)
+            return llround(number * unit->factor);
+    return 0;
+}
+
+gboolean parse_count(const char *option, const char *text, guint64 *count)
+{
+    static const Unit units[] = {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {NULL}};
+    if (!text || (*count = (guint64)parse_quantity(text, units)))
+        return TRUE;
+    complain("--%s takes a positive count such as 20000, 500k, 5M or 1G, not '%s'", option, text);
+    return FALSE;
+}
+
+gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
+{
+    static const Unit units[] = {{"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}, {NULL}};
+    if (!text || (*microseconds = parse_quantity(text, units)))
+        return TRUE;
+    complain("--%s takes a positive time such as 500ms, 2s, 10m or 8h, not '%s'", option, text);
+    return FALSE;
+}
+
+GPtrArray *select_tests(char *const *operands, const char *suite)
+{
+    int choice = 0;
+    return parse_choice("suite", suite, (const char *[]){"core"}, 1, &choice) ? lit_select(operands, suite || !*operands)
+                                                                              : NULL;
+}
+
+gboolean all_readable(const GPtrArray *entries)
+{
+    gboolean ok = TRUE;
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        if (entry->error)
+            complain_of_test(entry->error);
+        ok &= !entry->error;
+    }
+    return ok;
+}

@@ -1,0 +1,72 @@
+#include "cli/cli.h"
+#include "syntax/hash.h"
+
+#include <stdio.h>
+
+/* For a device that claims everything. */
+static char *kernel_of(const LitTest *test, LitLayout layout)
+{
+    LitTarget target = {layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT};
+    g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
+    lit_program_add(program, test);
+    return lit_program_source(program);
+}
+
+static const LitTest *the_one_test(const GPtrArray *entries, const char *operand)
+{
+    if (!all_readable(entries))
+        return NULL;
+    if (entries->len == 1)
+        return ((const LitEntry *)entries->pdata[0])->test;
+    complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
+    return NULL;
+}
+
+static ExitStatus show_main(char **arguments)
+{
+    gboolean wants_kernel = FALSE;
+    g_autofree char *layout_name = NULL;
+    g_autofree char *format_name = NULL;
+    const GOptionEntry options[] = {
+        FLAG_OPTION("kernel", &wants_kernel, "Show the OpenCL C that the test becomes"),
+        TEXT_OPTION("layout", &layout_name, "Of the kernel: cpu (the default) or gpu", "L"),
+        TEXT_OPTION("format", &format_name, "text or json", "F"),
+        {NULL},
+    };
+    g_auto(GStrv) operands = parse_options(&command_show, arguments, options);
+    int layout = LIT_LAYOUT_CPU;
+    Format format = FORMAT_TEXT;
+    if (!operands || !parse_choice("layout", layout_name, lit_layout_names, LIT_LAYOUTS, &layout) ||
+        !parse_format(format_name, FORMAT_JSON, &format))
+        return EXIT_USAGE;
+    if (g_strv_length(operands) != 1) {
+        complain("show takes one test, as in 'litmus show SB+rlx'");
+        return EXIT_USAGE;
+    }
+    g_autoptr(GPtrArray) entries = select_tests(operands, NULL);
+    const LitTest *test = the_one_test(entries, operands[0]);
+    if (!test)
+        return EXIT_USAGE;
+    if (wants_kernel && lit_harness_obstacle(test)) {
+        complain("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
+        return EXIT_USAGE;
+    }
+
+    g_autofree char *kernel = wants_kernel ? kernel_of(test, (LitLayout)layout) : NULL;
+    g_autofree char *hash = lit_test_hash(test);
+    const char *text = kernel ? kernel : test->source->text;
+    if (format == FORMAT_JSON)
+        print_record(json_pack("{ss ss ss ss ss*}", "type", "show", "name", test->name, "hash", hash, "source",
+                               test->source->text, "kernel", kernel));
+    else
+        printf("%s%s", text, g_str_has_suffix(text, "\n") ? "" : "\n");
+    return EXIT_CLEAN;
+}
+
+const Command command_show = {
+    "show",
+    "TEST",
+    "Print a test's text, or the OpenCL C that it becomes",
+    "Examples:\n  litmus show MP+fences > mine.litmus\n  litmus show --kernel SB+rlx\n",
+    show_main,
+};

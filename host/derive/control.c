@@ -1,0 +1,69 @@
+#include "derive/control.h"
+
+#include "derive/weaken.h"
+
+gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
+{
+    const LitTest *test = control->original->test;
+    LitClass in_twin = lit_classify(control->analysis, state);
+    /* One core gives every sequential outcome, so such a one would vouch for a run in which nothing overlapped. */
+    return lit_classify(control->original, state) == LIT_FORBIDDEN && in_twin <= LIT_WEAK &&
+           (in_twin != LIT_SEQUENTIAL || test->n_threads == 1) &&
+           (!control->is_narrow || lit_state_is_sought(test, state));
+}
+
+/* Takes the twin, and keeps it if it is the first that counts. */
+static void consider(LitControl *control, const char *kind, LitTest *candidate, LitFeatures features)
+{
+    g_autoptr(LitTest) twin = candidate;
+    g_autoptr(LitAnalysis) analysis = twin ? lit_analyse(twin, control->original->rules, NULL) : NULL;
+    if (!analysis || lit_analysis_is_racy(analysis))
+        return;
+    LitControl trial = *control;
+    trial.analysis = analysis;
+    gboolean has_target = FALSE;
+    for (guint s = 0; s < analysis->states->len; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        control->forbids |= lit_classify(control->original, state->values) == LIT_FORBIDDEN;
+        has_target |= lit_control_is_target(&trial, state->values);
+    }
+    if (has_target && !(lit_test_needs(twin) & ~features)) {
+        control->kind = kind;
+        control->twin = g_steal_pointer(&twin);
+        control->analysis = g_steal_pointer(&analysis);
+    }
+}
+
+static void try_twins(LitControl *control, LitFeatures features)
+{
+    const LitTest *test = control->original->test;
+    consider(control, "relaxed", lit_twin_relaxed(test), features);
+    if (!control->twin)
+        consider(control, "split", lit_twin_split(test), features);
+    /* Nearly any test forbids some swap. That is worth a control only where it is what the test is about. */
+    gboolean may_be_about_coherence = control->is_narrow || !test->proposition;
+    for (int t = 0; may_be_about_coherence && !control->twin && t < test->n_threads; t++)
+        consider(control, "swapped", lit_twin_swapped(test, t), features);
+}
+
+LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
+{
+    LitControl *control = g_new0(LitControl, 1);
+    control->original = original;
+    if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
+        return control;
+    control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;
+    try_twins(control, features);
+    if (!control->twin && control->is_narrow) {
+        control->is_narrow = FALSE;
+        try_twins(control, features);
+    }
+    return control;
+}
+
+void lit_control_free(LitControl *control)
+{
+    g_clear_pointer(&control->analysis, lit_analysis_free);
+    g_clear_pointer(&control->twin, lit_test_free);
+    g_free(control);
+}

@@ -1,0 +1,21 @@
+/* control.h: the weakened twin whose outcomes show that a test had a chance to fail. */
+#pragma once
+
+#include "model/analysis.h"
+
+typedef struct {
+    const LitAnalysis *original;
+    gboolean forbids;   /* the test forbids its condition, or something that a twin allows */
+    const char *kind;   /* "relaxed", "split" or "swapped"; NULL if no twin counts, and then so are the next two */
+    LitTest *twin;
+    LitAnalysis *analysis;
+    gboolean is_narrow; /* only the states that the condition asks about are targets */
+} LitControl;
+
+/* A twin counts if it has no race, needs only `features`, and allows a target. The analysis must outlive the result. */
+LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features);
+void lit_control_free(LitControl *control);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitControl, lit_control_free)
+
+/* Whether the test forbids this state, and the twin gives it only if its threads overlap. */
+gboolean lit_control_is_target(const LitControl *control, const LitValue *state);

@@ -1,0 +1,14 @@
+/* weaken.h: twins of a test, each as a faulty driver might have compiled it. A twin observes the same names.
+ * Each function returns NULL if the twin would not be a valid test. */
+#pragma once
+
+#include "syntax/test.h"
+
+/* Every order is relaxed, fences and barriers are gone, and plain accesses are relaxed atomics. */
+LitTest *lit_twin_relaxed(const LitTest *test);
+
+/* As relaxed, and each read-modify-write that is a statement of its own is a load and then a store. */
+LitTest *lit_twin_split(const LitTest *test);
+
+/* As relaxed, and the thread's first two neighbouring accesses to one location have changed places. */
+LitTest *lit_twin_swapped(const LitTest *test, int thread);

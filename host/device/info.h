@@ -1,0 +1,26 @@
+/* info.h: what a device says of itself, as plain data that can cross to another process. */
+#pragma once
+
+#include "kernel/program.h"
+#include "syntax/language.h"
+
+enum { LIT_NAME_BYTES = 256 };
+
+typedef struct {
+    int index;
+    char name[LIT_NAME_BYTES], platform[LIT_NAME_BYTES], driver[LIT_NAME_BYTES];
+    char version[LIT_NAME_BYTES]; /* "OpenCL 3.0 ..." */
+    int major, minor;
+    gboolean is_cpu, is_gpu;
+    int compute_units;
+    int usable_units; /* on a CPU, no more than the cores that this process may use */
+    int max_group_size;
+    guint64 local_bytes;
+
+    int language;                 /* the major version of OpenCL C to build with; 0 if it has no C11 atomics */
+    LitFeatures features;         /* claimed by both the device and its compiler */
+    LitFeatures without_compiler; /* claimed by the device alone */
+    LitFeatures without_device;   /* claimed by the compiler alone */
+} LitDeviceInfo;
+
+LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout);

@@ -1,0 +1,23 @@
+/* opencl.h: what the files that call the driver share. Not for use outside device/. */
+#pragma once
+
+#include "device/info.h"
+#include "kernel/launch.h"
+
+#include <CL/cl.h>
+
+/* Returns whether the status is CL_SUCCESS, and otherwise names the call and the status in the error. */
+gboolean lit_cl_check(cl_int status, const char *call, GError **error);
+
+#define LIT_CL(error, function, ...) lit_cl_check(function(__VA_ARGS__), #function, error)
+
+/* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
+GArray *lit_cl_devices(GError **error);
+
+/* Call before the first OpenCL call: drivers read their environment only once. */
+void lit_affinity_prepare(void);
+
+int lit_affinity_cpus(void);
+
+/* Gives each of the driver's threads a core of its own, among those that the process may use. */
+void lit_affinity_pin_driver(void);

@@ -1,0 +1,223 @@
+#include "device/query.h"
+
+#include "device/opencl.h"
+
+#include <CL/cl_ext.h>
+#include <string.h>
+
+enum { MAX_IDS = 256 };
+
+/* What OpenCL 3.0 made optional. A device claims it by a capability bit, and its compiler by a feature macro. */
+static const struct {
+    LitFeature feature;
+    gboolean is_of_fences;
+    cl_bitfield bit;
+    const char *macro;
+} options[] = {
+    {LIT_FEATURE_ATOMIC_ACQ_REL, FALSE, CL_DEVICE_ATOMIC_ORDER_ACQ_REL, "__opencl_c_atomic_order_acq_rel"},
+    {LIT_FEATURE_ATOMIC_SEQ_CST, FALSE, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "__opencl_c_atomic_order_seq_cst"},
+    {LIT_FEATURE_ATOMIC_DEVICE, FALSE, CL_DEVICE_ATOMIC_SCOPE_DEVICE, "__opencl_c_atomic_scope_device"},
+    {LIT_FEATURE_ATOMIC_ALL_DEVICES, FALSE, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "__opencl_c_atomic_scope_all_devices"},
+    {LIT_FEATURE_FENCE_SEQ_CST, TRUE, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "__opencl_c_atomic_order_seq_cst"},
+    {LIT_FEATURE_FENCE_DEVICE, TRUE, CL_DEVICE_ATOMIC_SCOPE_DEVICE, "__opencl_c_atomic_scope_device"},
+    {LIT_FEATURE_FENCE_ALL_DEVICES, TRUE, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "__opencl_c_atomic_scope_all_devices"},
+};
+
+#define QUERY(id, name, value, error)                                                                                  \
+    lit_cl_check(clGetDeviceInfo(id, name, sizeof *(value), value, NULL), "clGetDeviceInfo(" #name ")", error)
+#define QUERY_LIST(id, name, size, error) query_list(id, name, "clGetDeviceInfo(" #name ")", size, error)
+
+/* A value of any length, followed by a zero byte. */
+static void *query_list(cl_device_id id, cl_device_info name, const char *call, size_t *size, GError **error)
+{
+    if (!lit_cl_check(clGetDeviceInfo(id, name, 0, NULL, size), call, error))
+        return NULL;
+    g_autofree void *value = g_malloc0(*size + 1);
+    if (*size && !lit_cl_check(clGetDeviceInfo(id, name, *size, value, NULL), call, error))
+        return NULL;
+    return g_steal_pointer(&value);
+}
+
+/* Takes the text. */
+static gboolean keep_name(char name[LIT_NAME_BYTES], char *text)
+{
+    if (!text)
+        return FALSE;
+    g_autofree char *valid = g_utf8_make_valid(g_strstrip(text), -1);
+    g_utf8_strncpy(name, valid, LIT_NAME_BYTES / 4 - 1);
+    g_free(text);
+    return TRUE;
+}
+
+static char *platform_name(cl_platform_id platform, GError **error)
+{
+    char name[4096] = "";
+    return LIT_CL(error, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL) ? g_strdup(name)
+                                                                                                     : NULL;
+}
+
+static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    cl_platform_id platform = NULL;
+    cl_device_type type = 0;
+    cl_uint units = 0;
+    size_t group_size = 0;
+    cl_ulong local_bytes = 0;
+    if (!keep_name(device->name, QUERY_LIST(id, CL_DEVICE_NAME, &size, error)) ||
+        !keep_name(device->driver, QUERY_LIST(id, CL_DRIVER_VERSION, &size, error)) ||
+        !keep_name(device->version, QUERY_LIST(id, CL_DEVICE_VERSION, &size, error)) ||
+        !LIT_CL(error, clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ||
+        !keep_name(device->platform, platform_name(platform, error)) || !QUERY(id, CL_DEVICE_TYPE, &type, error) ||
+        !QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &units, error) ||
+        !QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, &group_size, error) ||
+        !QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, &local_bytes, error))
+        return FALSE;
+
+    const char *number = device->version + strcspn(device->version, "0123456789");
+    char *rest = NULL;
+    device->major = (int)g_ascii_strtoll(number, &rest, 10);
+    device->minor = *rest == '.' ? (int)g_ascii_strtoll(rest + 1, NULL, 10) : 0;
+    device->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    device->compute_units = (int)CLAMP(units, 1, G_MAXINT16);
+    device->usable_units = device->is_cpu ? MIN(device->compute_units, lit_affinity_cpus()) : device->compute_units;
+    device->max_group_size = (int)MIN(group_size, G_MAXINT16);
+    device->local_bytes = local_bytes;
+    return TRUE;
+}
+
+static gboolean lists(const cl_name_version *list, size_t size, const char *name)
+{
+    for (size_t i = 0; i < size / sizeof *list; i++)
+        if (strncmp(list[i].name, name, sizeof list[i].name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* The plain version query of a 3.x device may say 1.2. */
+static gboolean query_options_of_3(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    g_autofree cl_name_version *versions = QUERY_LIST(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size, error);
+    if (!versions)
+        return FALSE;
+    for (size_t v = 0; v < size / sizeof *versions; v++)
+        if (CL_VERSION_MAJOR(versions[v].version) >= 2)
+            device->language = MAX(device->language, MIN((int)CL_VERSION_MAJOR(versions[v].version), 3));
+
+    cl_device_atomic_capabilities atomics = 0;
+    cl_device_atomic_capabilities fences = 0;
+    g_autofree cl_name_version *macros = QUERY_LIST(id, CL_DEVICE_OPENCL_C_FEATURES, &size, error);
+    if (!macros || !QUERY(id, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, &atomics, error) ||
+        !QUERY(id, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences, error))
+        return FALSE;
+    for (size_t o = 0; o < G_N_ELEMENTS(options); o++) {
+        LitFeatures feature = 1U << options[o].feature;
+        gboolean by_device = ((options[o].is_of_fences ? fences : atomics) & options[o].bit) != 0;
+        gboolean by_compiler = lists(macros, size, options[o].macro);
+        device->features |= by_device && by_compiler ? feature : 0;
+        device->without_compiler |= by_device && !by_compiler ? feature : 0;
+        device->without_device |= !by_device && by_compiler ? feature : 0;
+    }
+    device->features |= lists(macros, size, "__opencl_c_subgroups") ? LIT_FEATURE(SUB_GROUPS) : 0;
+    return TRUE;
+}
+
+static gboolean query_options_of_2(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    g_autofree char *language = QUERY_LIST(id, CL_DEVICE_OPENCL_C_VERSION, &size, error);
+    if (language && g_str_has_prefix(language, "OpenCL C 2.")) {
+        device->language = 2;
+        for (size_t o = 0; o < G_N_ELEMENTS(options); o++)
+            device->features |= 1U << options[o].feature;
+    }
+    return language != NULL;
+}
+
+static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    cl_device_svm_capabilities svm = 0;
+    g_autofree char *text = QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error);
+    if (!text || (device->major >= 2 && !QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
+        return FALSE;
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    const char *const *extensions = (const char *const *)words;
+    if (g_strv_contains(extensions, "cl_khr_int64_base_atomics") &&
+        g_strv_contains(extensions, "cl_khr_int64_extended_atomics"))
+        device->features |= LIT_FEATURE(ATOMIC_64);
+    if (g_strv_contains(extensions, "cl_khr_subgroups"))
+        device->features |= LIT_FEATURE(SUB_GROUPS);
+    if (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER && svm & CL_DEVICE_SVM_ATOMICS)
+        device->features |= LIT_FEATURE(SVM_ATOMICS);
+    return TRUE;
+}
+
+static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    return query_identity(id, device, error) &&
+           (device->major >= 3 ? query_options_of_3 : query_options_of_2)(id, device, error) &&
+           (!device->language || query_extensions(id, device, error));
+}
+
+static gboolean fail_without(const char *what, GError **error)
+{
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                "no OpenCL %s was found; install a driver, such as the package pocl-opencl-icd", what);
+    return FALSE;
+}
+
+static gboolean list_devices(GArray *devices, GError **error)
+{
+    cl_platform_id platforms[MAX_IDS];
+    cl_uint n_platforms = 0;
+    cl_int status = clGetPlatformIDs(MAX_IDS, platforms, &n_platforms);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && n_platforms == 0))
+        return fail_without("platform", error);
+    if (!lit_cl_check(status, "clGetPlatformIDs", error))
+        return FALSE;
+    for (cl_uint p = 0; p < MIN(n_platforms, MAX_IDS); p++) {
+        cl_device_id ids[MAX_IDS];
+        cl_uint n_ids = 0;
+        status = clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_IDS, ids, &n_ids);
+        if (status == CL_DEVICE_NOT_FOUND)
+            continue;
+        if (!lit_cl_check(status, "clGetDeviceIDs", error))
+            return FALSE;
+        g_array_append_vals(devices, ids, MIN(n_ids, MAX_IDS));
+    }
+    return devices->len > 0 || fail_without("device", error);
+}
+
+GArray *lit_cl_devices(GError **error)
+{
+    lit_affinity_prepare();
+    g_autoptr(GArray) devices = g_array_new(FALSE, FALSE, sizeof(cl_device_id));
+    return list_devices(devices, error) ? g_steal_pointer(&devices) : NULL;
+}
+
+GArray *lit_query_devices(GError **error)
+{
+    g_autoptr(GArray) ids = lit_cl_devices(error);
+    if (!ids)
+        return NULL;
+    g_autoptr(GArray) devices = g_array_new(FALSE, TRUE, sizeof(LitDeviceInfo));
+    g_array_set_size(devices, ids->len);
+    for (guint d = 0; d < ids->len; d++) {
+        LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
+        device->index = (int)d;
+        if (!query_device(g_array_index(ids, cl_device_id, d), device, error)) {
+            g_prefix_error(error, "device %u: ", d);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&devices);
+}
+
+LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
+{
+    return (LitTarget){layout, (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0, device->usable_units,
+                       device->max_group_size, device->local_bytes};
+}

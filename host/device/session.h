@@ -1,0 +1,15 @@
+/* session.h: one device, one program at a time, and its launches. Only a worker process has a session, and it
+ * lasts as long as that process. Failures are LIT_RUN_ERROR. */
+#pragma once
+
+#include "device/info.h"
+#include "kernel/tally.h"
+
+typedef struct LitSession LitSession;
+
+LitSession *lit_session_open(const LitDeviceInfo *device, GError **error);
+
+/* Replaces the program. `language` is the major version of OpenCL C. A failure carries the driver's log. */
+gboolean lit_session_build(LitSession *session, const char *source, int language, GError **error);
+
+LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, GError **error);

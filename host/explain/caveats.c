@@ -1,0 +1,145 @@
+/* What limits an answer: cut loops, guessed values, waits, and the other OpenCL versions. */
+#include "explain/findings.h"
+
+static void take(GStrvBuilder *sentences, char *sentence)
+{
+    g_strv_builder_add(sentences, sentence);
+    g_free(sentence);
+}
+
+GStrv lit_explain_warnings(const LitAnalysis *analysis)
+{
+    const LitTest *test = analysis->test;
+    const struct {
+        const LitNode *node;
+        const char *cause;
+    } gaps[] = {
+        {analysis->cut_loop, "this loop does more than wait, and only its first rounds were followed"},
+        {analysis->thin_air, "this read's value can depend on itself, and only the test's own numbers were tried"},
+        {analysis->stray_address, "this index can lie outside its array"},
+    };
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    for (guint w = 0; w < test->warnings->len; w++)
+        g_strv_builder_add(warnings, test->warnings->pdata[w]);
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        if (!gaps[i].node)
+            continue;
+        g_autofree char *text = g_strconcat(gaps[i].cause, "; the list of states may be incomplete", NULL);
+        take(warnings, lit_source_locate(test->source, gaps[i].node->pos, text));
+    }
+    return g_strv_builder_end(warnings);
+}
+
+static guint64 locations_written(const LitThread *thread)
+{
+    guint64 written = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (lit_node_is_access(node) && !lit_node_does(node, LIT_LOAD))
+            written |= 1ULL << node->address->index;
+    }
+    return written;
+}
+
+/* The distance to the furthest other thread that writes what the loop accesses. */
+static LitScope awaited_distance(const LitTest *test, int thread, const LitNode *loop)
+{
+    LitNode alone = *loop;
+    alone.next = NULL;
+    guint64 watched = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(&alone);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (node->kind == LIT_NODE_ADDRESS)
+            watched |= 1ULL << node->index;
+    }
+    LitScope distance = LIT_WORK_ITEM;
+    for (int other = 0; other < test->n_threads; other++)
+        if (watched & locations_written(test->threads[other]))
+            distance = MAX(distance, lit_threads_distance(test, thread, other));
+    return distance;
+}
+
+GStrv lit_explain_waits(const LitAnalysis *analysis)
+{
+    static const char *const awaited[LIT_SCOPES] = {
+        [LIT_SUB_GROUP] = "another work-item of its sub-group",
+        [LIT_WORK_GROUP] = "another work-item of its work-group",
+        [LIT_DEVICE] = "another work-group",
+        [LIT_ALL_DEVICES] = "the host or another device",
+    };
+    const LitTest *test = analysis->test;
+    g_autoptr(GStrvBuilder) waits = g_strv_builder_new();
+    for (int t = 0; t < test->n_threads; t++) {
+        const LitNode *loop = analysis->waiting_loops[t];
+        const char *whom = loop ? awaited[awaited_distance(test, t, loop)] : NULL;
+        if (whom)
+            take(waits, g_strdup_printf("P%d's loop at line %d relies on %s making progress, which OpenCL does "
+                                        "not promise",
+                                        t, lit_source_line(test->source, loop->pos), whom));
+    }
+    return g_strv_builder_end(waits);
+}
+
+/* The versions differ only in what they make of unequal scopes. */
+static gboolean mixes_scopes(const LitTest *test)
+{
+    unsigned scopes = 0;
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++) {
+            const LitNode *node = nodes->pdata[n];
+            if (node->kind == LIT_NODE_CALL && !(node->builtin->traits & LIT_IS_PLAIN))
+                scopes |= 1U << (test->threads[t]->on_host ? LIT_ALL_DEVICES : node->scope);
+        }
+    }
+    return (scopes & (scopes - 1)) != 0;
+}
+
+/* The first state of `listed` that the two analyses class differently. */
+static const LitState *first_difference(const LitAnalysis *listed, const LitAnalysis *other)
+{
+    for (guint s = 0; s < listed->states->len; s++) {
+        const LitState *state = listed->states->pdata[s];
+        if (lit_classify(other, state->values) != state->class)
+            return state;
+    }
+    return NULL;
+}
+
+static char *describe_difference(const LitAnalysis *ours, const LitAnalysis *theirs)
+{
+    static const char *const answers[LIT_ANSWERS] = {
+        [LIT_ANSWER_NO_CONDITION] = "the test has no race",
+        [LIT_ANSWER_NEVER] = "the test has no race, and what it asks about cannot happen",
+        [LIT_ANSWER_REACHABLE] = "the test has no race, and what it asks about can happen",
+        [LIT_ANSWER_DISPUTED] = "what the test asks about is disputed",
+        [LIT_ANSWER_RACY] = "the test is racy",
+        [LIT_ANSWER_NEVER_ENDS] = "no execution ends",
+    };
+    if (lit_answer(ours) != lit_answer(theirs))
+        return g_strdup(answers[lit_answer(theirs)]);
+    if (lit_analysis_is_racy(ours))
+        return NULL;
+    const LitState *state = first_difference(ours, theirs);
+    state = state ? state : first_difference(theirs, ours);
+    return state ? g_strdup_printf("%s is %s", state->text, lit_class_names[lit_classify(theirs, state->values)])
+                 : NULL;
+}
+
+GStrv lit_explain_versions(const LitAnalysis *analysis)
+{
+    g_autoptr(GStrvBuilder) differences = g_strv_builder_new();
+    gboolean may_differ = analysis->rules.model->follows_version && mixes_scopes(analysis->test);
+    for (LitClVersion version = 0; may_differ && version < LIT_CL_VERSIONS; version++) {
+        if (version == analysis->rules.version)
+            continue;
+        g_autoptr(LitAnalysis) other = lit_analyse(analysis->test, (LitRules){analysis->rules.model, version}, NULL);
+        g_autofree char *difference =
+            other ? describe_difference(analysis, other) : g_strdup("the test is too big to check");
+        if (difference)
+            take(differences, g_strdup_printf("under OpenCL %s, %s", lit_cl_version_names[version], difference));
+    }
+    return g_strv_builder_end(differences);
+}

@@ -1,0 +1,16 @@
+/* findings.h: what an analysis found beside the states, in sentences. The caller owns each result. */
+#pragma once
+
+#include "model/analysis.h"
+
+/* The two accesses, their lines, and why nothing orders them. NULL if the test has no race. */
+char *lit_explain_race(const LitAnalysis *analysis);
+
+/* The parser's warnings, and why the list of states may be incomplete, each as "file:line:column: text". */
+GStrv lit_explain_warnings(const LitAnalysis *analysis);
+
+/* The waits that end only if another work-item makes progress. */
+GStrv lit_explain_waits(const LitAnalysis *analysis);
+
+/* How the other OpenCL versions differ. This analyses the test again where they can. */
+GStrv lit_explain_versions(const LitAnalysis *analysis);

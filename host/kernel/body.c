@@ -1,0 +1,205 @@
+#include "kernel/body.h"
+
+#include <string.h>
+
+gboolean lit_thread_loops(const LitThread *thread)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_loop(nodes->pdata[n]))
+            return TRUE;
+    return FALSE;
+}
+
+int lit_register_column(const LitTest *test, int observed)
+{
+    int column = 0;
+    for (int o = 0; o < observed; o++)
+        column += test->observed[o].thread >= 0;
+    return column;
+}
+
+int lit_status_column(const LitTest *test, int thread)
+{
+    int column = lit_register_column(test, test->n_observed);
+    for (int t = 0; t < thread; t++)
+        column += lit_thread_loops(test->threads[t]);
+    return column;
+}
+
+static char *pointer_type(const LitTest *test, const LitNode *address, const char *pointee)
+{
+    return g_strdup_printf("%s%s %s *", address->is_volatile ? "volatile " : "",
+                           lit_spaces[test->locations[address->index].space].name, pointee);
+}
+
+/* An index outside its array makes a test racy, but must not damage another instance. */
+static void print_address(LitBody *body, const LitNode *address)
+{
+    LitPrinter *p = &body->printer;
+    const LitLocation *location = &p->test->locations[address->index];
+    g_autofree char *type = pointer_type(p->test, address, body->pointee);
+    g_string_append_printf(p->out, "(%s)%s%sat_%s", type, address->element ? "(" : "", body->prefix, location->name);
+    if (address->element) {
+        g_string_append(p->out, " + min((uint)");
+        lit_print_operand(p, address->element);
+        g_string_append_printf(p->out, ", %du) * a->%s)", location->length - 1,
+                               location->space == LIT_LOCAL ? "local_gap" : "gap");
+    }
+}
+
+static void print_wrapping(LitPrinter *p, const LitNode *node)
+{
+    const char *bits = lit_types[node->type == LIT_INT ? LIT_UINT : LIT_ULONG].name;
+    const char *symbol = lit_ops[node->op].symbol;
+    g_string_append_printf(p->out, "(%s)(%s(%s)", lit_types[node->type].name, node->right ? "" : symbol, bits);
+    lit_print_operand(p, node->left);
+    if (node->right) {
+        g_string_append_printf(p->out, " %s (%s)", symbol, bits);
+        lit_print_operand(p, node->right);
+    }
+    g_string_append_c(p->out, ')');
+}
+
+/* Some drivers link compare-exchange only with `expected` in private memory, so it is copied there and back. */
+static char *define_compare_exchange(LitBody *body, const LitNode *call)
+{
+    const LitTest *test = body->printer.test;
+    const LitTypeInfo *type = &lit_types[call->address->type];
+    g_autofree char *object = pointer_type(test, call->address, type->atomic_name);
+    g_autofree char *expected = pointer_type(test, call->expected, type->name);
+    gboolean is_explicit = strchr(call->arguments, LIT_ARG_ORDER) != NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "(%sobject, %sexpected, %s desired)\n{\n  %s seen = *expected;\n", object, expected,
+                    type->name, type->name);
+    g_string_append_printf(text, "  if (%s%s(object, &seen, desired", call->builtin->name,
+                           is_explicit ? "_explicit" : "");
+    if (is_explicit)
+        g_string_append_printf(text, ", %s, %s", lit_orders[call->order].name, lit_orders[call->failure_order].name);
+    if (strchr(call->arguments, LIT_ARG_SCOPE))
+        g_string_append_printf(text, ", %s", lit_scopes[call->scope].name);
+    g_string_append(text, "))\n    return true;\n  *expected = seen;\n  return false;\n}\n\n");
+
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    char *name = g_strdup_printf("exchange_%.16s", checksum);
+    if (!strstr(body->helpers->str, name))
+        g_string_append_printf(body->helpers, "static bool %s%s", name, text->str);
+    return name;
+}
+
+static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
+{
+    LitPrinter *p = &body->printer;
+    g_autofree char *function = define_compare_exchange(body, call);
+    g_string_append_printf(p->out, "%s(", function);
+    print_address(body, call->address);
+    g_string_append(p->out, ", ");
+    body->pointee = lit_types[call->expected->type].name;
+    print_address(body, call->expected);
+    g_string_append(p->out, ", ");
+    lit_print_expression(p, call->operand);
+    g_string_append_c(p->out, ')');
+}
+
+static gboolean print_call(LitBody *body, const LitNode *call)
+{
+    if (call->builtin->traits & LIT_IS_FOREIGN) {
+        LitNode fence = {LIT_NODE_CALL,        .builtin = lit_builtin_find("atomic_work_item_fence"),
+                         .arguments = "fos",   .order = call->order,
+                         .scope = call->scope, .flags = call->flags};
+        lit_print_expression(&body->printer, &fence);
+        return TRUE;
+    }
+    if (!call->address)
+        return FALSE;
+    const LitTypeInfo *type = &lit_types[call->address->type];
+    gboolean is_on_integer =
+        call->builtin == &lit_plain_load || call->builtin == &lit_plain_store || call->builtin->traits & LIT_IS_LEGACY;
+    body->pointee = is_on_integer ? type->name : type->atomic_name;
+    if (!call->expected || call->expected->kind != LIT_NODE_ADDRESS)
+        return FALSE;
+    print_shared_compare_exchange(body, call);
+    return TRUE;
+}
+
+static gboolean override(LitPrinter *p, const LitNode *node)
+{
+    LitBody *body = (LitBody *)p;
+    if (node->kind == LIT_NODE_CALL)
+        return print_call(body, node);
+    if (node->kind == LIT_NODE_ADDRESS) {
+        print_address(body, node);
+    } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
+        print_wrapping(p, node);
+    } else if (node->kind == LIT_NODE_CONSTANT && node->value < 0) {
+        /* The most negative number has no literal of its own type. */
+        g_string_append_printf(p->out, "(%s)%#" G_GINT64_MODIFIER "xUL", lit_types[node->type].name, node->value);
+    } else {
+        return FALSE;
+    }
+    return TRUE;
+}
+
+void lit_body_init(LitBody *body, const LitTest *test, int thread, gboolean is_alone, GString *out, GString *helpers)
+{
+    *body = (LitBody){{out, test, test->threads[thread], body->register_prefix, .override = override}, thread, helpers};
+    if (!is_alone)
+        g_snprintf(body->prefix, sizeof body->prefix, "p%d_", thread);
+    /* No name of the user's can then clash with one of OpenCL C's, or one of ours. */
+    g_snprintf(body->register_prefix, sizeof body->register_prefix, "%smy_", body->prefix);
+}
+
+void lit_body_open(LitBody *body, int indent)
+{
+    const LitPrinter *p = &body->printer;
+    for (int l = 0; l < p->test->n_locations; l++) {
+        const LitLocation *location = &p->test->locations[l];
+        if (location->accessors >> body->thread & 1)
+            g_string_append_printf(p->out, "%*s%s uint *%sat_%s = %s(%d, i);\n", indent, "",
+                                   lit_spaces[location->space].name, body->prefix, location->name,
+                                   location->space == LIT_LOCAL ? "LOCAL_CELL" : "GLOBAL_CELL", location->first_cell);
+    }
+    for (int r = 0; r < p->thread->n_registers; r++)
+        g_string_append_printf(p->out, "%*s%s %s%s = 0;\n", indent, "", lit_types[p->thread->registers[r].type].name,
+                               p->register_prefix, p->thread->registers[r].name);
+    if (lit_thread_loops(p->thread))
+        g_string_append_printf(p->out, "%*suint %sfuel = max(a->fuel, LAST_SPINS);\n", indent, "", body->prefix);
+}
+
+const LitNode *lit_body_segment(LitBody *body, const LitNode *code, int indent)
+{
+    LitPrinter *p = &body->printer;
+    g_autofree char *label = g_strdup_printf("%sgave_up_%d", body->prefix, body->segments++);
+    g_autofree char *bound = g_strdup_printf("if (--%sfuel == 0) goto %s;", body->prefix, label);
+    gboolean loops = lit_thread_loops(p->thread);
+    if (loops && body->segments > 1)
+        g_string_append_printf(p->out, "%*sif (%sfuel == 0) goto %s;\n", indent, "", body->prefix, label);
+    p->round_opening = bound;
+    gsize start = p->out->len;
+    for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
+        g_string_append_printf(p->out, "%*s", indent, "");
+        lit_print_statement(p, code, indent);
+        g_string_append_c(p->out, '\n');
+    }
+    p->round_opening = NULL;
+    if ((loops && body->segments > 1) || strstr(p->out->str + start, bound))
+        g_string_append_printf(p->out, "%*s%s:;\n", indent - 2, "", label);
+    return code;
+}
+
+void lit_body_close(LitBody *body, int indent)
+{
+    const LitPrinter *p = &body->printer;
+    for (int o = 0; o < p->test->n_observed; o++) {
+        const LitObserved *observed = &p->test->observed[o];
+        if (observed->thread == body->thread)
+            g_string_append_printf(p->out, "%*skeep(a, %d, i, %s%s);\n", indent, "", lit_register_column(p->test, o),
+                                   p->register_prefix, p->thread->registers[observed->index].name);
+    }
+    if (lit_thread_loops(p->thread)) {
+        g_string_append_printf(p->out, "%*skeep(a, %d, i, %sfuel == 0);\n", indent, "",
+                               lit_status_column(p->test, body->thread), body->prefix);
+        g_string_append_printf(p->out, "%*sa->fuel = min(a->fuel, %sfuel);\n", indent, "", body->prefix);
+    }
+    g_string_append_printf(p->out, "%*sa->finished++;\n", indent, "");
+}

@@ -1,0 +1,172 @@
+/* The harness around the tests. It orders nothing inside an instance, and trusts no atomic to work. */
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+@DEFINITIONS@
+
+#if HAS_DEVICE_SCOPE
+#define PEEK(p) atomic_load_explicit((global atomic_uint *)(p), memory_order_relaxed, memory_scope_device)
+#define POST(p, v) atomic_store_explicit((global atomic_uint *)(p), v, memory_order_relaxed, memory_scope_device)
+#else
+#define PEEK(p) atomic_or((volatile global uint *)(p), 0u)
+#define POST(p, v) atomic_xchg((volatile global uint *)(p), v)
+#endif
+
+/* What a wait may still take when the launch's allowance is spent. */
+#define LAST_SPINS 64u
+
+typedef struct {
+  global uint *cells;
+  local uint *scratch;
+  global uchar *bytes;
+  global long *wide;
+  uint count, slot, pitch, gap, local_gap;
+  uint first; /* instance of the chunk */
+  uint fuel, finished;
+} Arena;
+
+#define GLOBAL_CELL(cell, i) (a->cells + (size_t)(i) * a->pitch + (size_t)(cell) * a->gap)
+#define LOCAL_CELL(cell, i) (a->scratch + ((i) - a->first) * a->slot + (cell) * a->local_gap)
+
+static void keep(Arena *a, uint column, uint i, long value)
+{
+  size_t at = (size_t)column * a->count + i;
+  uchar code = (uchar)((ulong)value + 1);
+  if ((ulong)value >= LIT_ESCAPE - 1) {
+    a->wide[at] = value;
+    code = LIT_ESCAPE;
+  }
+  a->bytes[at] = code;
+}
+
+@PARTS@
+/* Returns 1 if this unit had to wait and then saw all the others at the same place: they run at the same time. */
+static uint meet(global uint *places, uint units, uint unit, uint place, uint *patience)
+{
+  uint allowed = max(*patience, LAST_SPINS), spins = 0, together = 1;
+  POST(places + unit * LIT_LINE_WORDS, place);
+  for (uint other = 0; other < units; other++) {
+    uint seen = place;
+    while (other != unit && (seen = PEEK(places + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
+    }
+    together &= seen == place;
+  }
+  *patience -= min(spins, *patience);
+  return together & (spins > 0);
+}
+
+/* With every line shared, loads hit in the cache while stores must wait for ownership. */
+static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
+{
+  uint hop = max(16 / a->pitch, 1u);
+  for (uint p = 0; p < plan->n_preloads; p++) {
+    global uint *word = a->cells + plan->preloads[p];
+    for (uint i = a->first + item * hop; i < end; i += hop * SEATS * LANES)
+      (void)PEEK(word + (size_t)i * a->pitch);
+  }
+}
+
+static void make_noise(global uint *board, uint line, uint rounds)
+{
+  for (uint round = 0; round < rounds; round++) {
+    global uint *word = board + line % LIT_NOISE_LINES * LIT_LINE_WORDS;
+    POST(word, PEEK(word) + 1);
+  }
+}
+
+#if HAS_LOCAL
+/* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
+static void move_local_cells(Arena *a, global const LitPlan *plan, uint unit, uint item, uint end, bool inward)
+{
+  for (uint cell = 0; cell < plan->n_cells; cell++) {
+    for (uint i = a->first + item; i < end && plan->owners[cell] == unit + 1; i += SEATS * LANES) {
+      if (plan->is_wide[cell] && inward)
+        *(local ulong *)LOCAL_CELL(cell, i) = *(global ulong *)GLOBAL_CELL(cell, i);
+      else if (plan->is_wide[cell])
+        *(global ulong *)GLOBAL_CELL(cell, i) = *(local ulong *)LOCAL_CELL(cell, i);
+      else if (inward)
+        *LOCAL_CELL(cell, i) = *GLOBAL_CELL(cell, i);
+      else
+        *GLOBAL_CELL(cell, i) = *LOCAL_CELL(cell, i);
+    }
+  }
+}
+#endif
+
+/* In lockstep: a bit for each thread that this seat plays. */
+static inline uint roles_of(global const LitPlan *plan, uint unit, uint seat)
+{
+  uint roles = 0;
+  for (uint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1] && plan->lockstep; turn++)
+    roles |= 1u << plan->parts[turn][seat];
+  return roles;
+}
+
+static void play(Arena *a, uint part, uint from, uint to)
+{
+  switch (part) {
+@CASES@  }
+}
+
+kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *board, global long *wide,
+                   local ulong *scratch)
+{
+  volatile global uint *report = board + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
+  report[LIT_REPORT_ENTERED] += 1;
+
+  const uint item = get_local_id(0), units = plan->units;
+  const uint team = get_group_id(0) / units, unit = get_group_id(0) % units;
+  const uint seat = (item / LANES + plan->rotation) % SEATS;
+  const uint twist = (unit * SEATS + seat) * plan->scatter;
+  const uint lane = (item * (2 * twist + 1) + twist / LANES) % LANES;
+  const uint chunks = team < plan->teams ? plan->chunks : 0;
+  const uint span = plan->chunk * LANES, step = plan->step * LANES;
+  const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + 1];
+  global uint *places = board + plan->places_at + team * units * LIT_LINE_WORDS;
+  uint patience = plan->patience, meetings = 0;
+  Arena arena = {cells, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide, plan->count,
+                 plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, plan->fuel, 0};
+
+  for (uint chunk = 0; chunk < chunks; chunk++) {
+    arena.first = (team * chunks + chunk) * span;
+    const uint end = arena.first + span;
+#if HAS_LOCAL
+    move_local_cells(&arena, plan, unit, item, end, true);
+#endif
+    preload(&arena, plan, item, end);
+    if (item == 0 && units > 1)
+      meetings += meet(places, units, unit, chunk + 1, &patience);
+#if SEATS * LANES > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    make_noise(board, team + seat, plan->pre_stress);
+    /* A store to a line that the other units want too holds up the stores behind it. */
+    if (plan->contends)
+      POST(board + (2 * team + chunk % 2) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
+
+    for (uint from = arena.first; from < end && !plan->lockstep; from += step)
+      for (uint turn = first_turn; turn < end_turn; turn++)
+        play(&arena, plan->parts[turn][seat], from + lane, from + step);
+@LOCKSTEP@
+#if HAS_LOCAL
+#if SEATS * LANES > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    move_local_cells(&arena, plan, unit, item, end, false);
+#endif
+  }
+  make_noise(board, team + item, chunks ? 0 : plan->stress);
+
+  /* Some drivers end every loop in silence once a work-item has looped too often. */
+  uint rounds = 0;
+  while (rounds < *(volatile global const uint *)&plan->canary)
+    rounds++;
+  report[LIT_REPORT_CANARY] = rounds;
+  report[LIT_REPORT_MEETINGS] = meetings;
+  report[LIT_REPORT_FINISHED] = arena.finished;
+}

@@ -1,0 +1,69 @@
+/* launch.h: everything that one launch of one test needs, as plain data that can cross to another process. */
+#pragma once
+
+#include "kernel/plan.h"
+#include "kernel/program.h"
+
+#define LIT_RUN_ERROR (lit_run_error_quark())
+GQuark lit_run_error_quark(void);
+
+/* The first line of a message is the cause. Any further lines are the driver's own words. */
+typedef enum {
+    LIT_RUN_ERROR_DRIVER, /* a call failed, or the kernel did not run as launched */
+    LIT_RUN_ERROR_BUILD,
+    LIT_RUN_ERROR_LOST, /* the driver crashed or hung */
+    LIT_RUN_ERROR_INTERRUPTED,
+} LitRunError;
+
+/* What is tuned. None of it changes which outcomes a test allows. */
+typedef struct {
+    int chunk;             /* instances of a lane between two meetings; a power of two */
+    int stride;            /* cells from one instance to the next; a power of two */
+    gboolean shares_lines; /* the locations of one instance lie side by side, where they fit a cache line */
+    gboolean preloads;
+    gboolean contends;
+    int step;       /* instances of one folded work-group in a row; a power of two */
+    int stress;     /* rounds of noise from spare work-groups */
+    int pre_stress; /* rounds of noise from the test's own work-items, before each chunk */
+} LitSettings;
+
+typedef struct {
+    guint64 instances; /* a wish: the launch may be bigger or smaller */
+    int halvings;      /* how often a launch came back short */
+    guint32 seed;      /* of the folding, the seats and the lanes */
+} LitSizing;
+
+enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 128 };
+
+typedef struct {
+    size_t offset, size;
+    guint8 pattern[LIT_PATTERN_BYTES];
+} LitFill;
+
+typedef struct {
+    gboolean is_cell;
+    int index; /* of the cell, or of the column of results */
+    LitType type;
+} LitColumn;
+
+typedef struct {
+    LitPlan plan;
+    size_t groups, group_size;
+    int seats, lanes;
+    size_t cell_bytes, board_bytes, wide_bytes, local_bytes;
+    LitFill fills[LIT_MAX_CELLS]; /* reset the cells; the board starts as zeros */
+    int n_fills;
+    LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
+    int n_columns, n_observed;
+    int unit_of[LIT_MAX_THREADS]; /* each work-group of the test */
+} LitLaunch;
+
+/* A test and its twin get the same launch from the same settings and sizing. */
+void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *target, const LitSettings *settings,
+                     LitSizing sizing);
+
+/* A launch that plays nothing. Some drivers finish compiling only at the first launch. */
+void lit_launch_plan_idle(LitLaunch *launch, LitShape shape);
+
+/* The units among which a test's work-groups are dealt. */
+int lit_units_for(const LitTest *test, const LitTarget *target);

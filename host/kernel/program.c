@@ -1,0 +1,205 @@
+#include "kernel/program.h"
+
+#include "kernel/body.h"
+#include "kernel/plan.h"
+
+#define QUOTE(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256 };
+
+const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
+
+struct LitProgram {
+    LitShape shape;
+    gboolean has_device_scope;
+    GHashTable *parts; /* code to number */
+    guint n_lockstep;
+    GString *helpers, *functions, *cases, *lockstep_calls;
+};
+
+static int count_barriers(LitNode *code, gboolean nested_too)
+{
+    int barriers = 0;
+    for (const LitNode *node = code; node && !nested_too; node = node->next)
+        barriers += lit_node_does(node, LIT_BARRIER);
+    g_autoptr(GPtrArray) nodes = lit_nodes(nested_too ? code : NULL);
+    for (guint n = 0; n < nodes->len; n++)
+        barriers += lit_node_does(nodes->pdata[n], LIT_BARRIER);
+    return barriers;
+}
+
+LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
+{
+    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1};
+    int members[LIT_MAX_THREADS] = {0};
+    for (int t = 0; t < test->n_threads; t++) {
+        members[test->threads[t]->work_group]++;
+        shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
+        shape.has_barriers |= count_barriers(test->threads[t]->code, TRUE) > 0;
+    }
+    for (int l = 0; l < test->n_locations; l++)
+        shape.has_local |= test->locations[l].space == LIT_LOCAL;
+    while (shape.lanes > 1 && shape.seats * shape.lanes > MIN(target->max_group_size, GPU_GROUP_SIZE))
+        shape.lanes /= 2;
+    return shape;
+}
+
+static const LitNode *next_barrier(const LitNode *code)
+{
+    while (code && !lit_node_does(code, LIT_BARRIER))
+        code = code->next;
+    return code;
+}
+
+static gboolean barriers_agree(const LitThread *first, const LitThread *second)
+{
+    const LitNode *a = next_barrier(first->code);
+    const LitNode *b = next_barrier(second->code);
+    for (; a && b && lit_barriers_match(a, b); b = next_barrier(b->next))
+        a = next_barrier(a->next);
+    return !a && !b;
+}
+
+const char *lit_harness_obstacle(const LitTest *test)
+{
+    for (int t = 0; t < test->n_threads; t++) {
+        const LitThread *thread = test->threads[t];
+        if (thread->on_host)
+            return "litmus cannot run host threads";
+        if (count_barriers(thread->code, TRUE) != count_barriers(thread->code, FALSE))
+            return "litmus cannot run a barrier inside a branch or a loop";
+        for (int other = 0; other < t; other++) {
+            LitScope distance = lit_threads_distance(test, t, other);
+            if (distance == LIT_SUB_GROUP)
+                return "litmus cannot place two threads in one sub-group";
+            if (distance == LIT_WORK_GROUP && !barriers_agree(thread, test->threads[other]))
+                return "the threads of one work-group have different barriers, so they cannot be one kernel";
+        }
+    }
+    return NULL;
+}
+
+LitProgram *lit_program_new(LitShape shape, const LitTarget *target)
+{
+    LitProgram *program = g_new(LitProgram, 1);
+    *program = (LitProgram){shape,
+                            target->has_device_scope,
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            0,
+                            g_string_new(NULL),
+                            g_string_new(NULL),
+                            g_string_new(NULL),
+                            g_string_new(NULL)};
+    return program;
+}
+
+void lit_program_free(LitProgram *program)
+{
+    g_hash_table_unref(program->parts);
+    g_string_free(program->helpers, TRUE);
+    g_string_free(program->functions, TRUE);
+    g_string_free(program->cases, TRUE);
+    g_string_free(program->lockstep_calls, TRUE);
+    g_free(program);
+}
+
+static guint add_part(LitProgram *program, const LitTest *test, int thread)
+{
+    g_autoptr(GString) code = g_string_new(NULL);
+    LitBody body;
+    lit_body_init(&body, test, thread, TRUE, code, program->helpers);
+    lit_body_open(&body, 4);
+    lit_body_segment(&body, test->threads[thread]->code, 4);
+    lit_body_close(&body, 4);
+
+    guint part = GPOINTER_TO_UINT(g_hash_table_lookup(program->parts, code->str));
+    if (part)
+        return part;
+    part = g_hash_table_size(program->parts) + 1;
+    g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
+    g_string_append_printf(program->functions,
+                           "static void part_%u(Arena *a, uint from, uint to)\n{\n"
+                           "  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
+                           part, code->str);
+    g_string_append_printf(program->cases, "  case %u: part_%u(a, from, to); break;\n", part, part);
+    return part;
+}
+
+/* Prints the code of one work-group, barrier by barrier. Every work-item of the launch runs every barrier. */
+static void print_in_lockstep(LitBody *bodies, const LitTest *test, int work_group)
+{
+    GString *out = bodies[0].printer.out;
+    const LitNode *barriers[LIT_MAX_THREADS] = {0};
+    for (gboolean is_first = TRUE;; is_first = FALSE) {
+        int member = 0;
+        for (int t = 0; t < test->n_threads; t++) {
+            if (test->threads[t]->work_group != work_group)
+                continue;
+            member = t;
+            g_string_append_printf(out, "    if (roles & %d) {\n", 2 << t);
+            barriers[t] = lit_body_segment(&bodies[t], is_first ? test->threads[t]->code : barriers[t]->next, 6);
+            if (!barriers[t])
+                lit_body_close(&bodies[t], 6);
+            g_string_append(out, "    }\n");
+        }
+        if (!barriers[member])
+            return;
+        g_string_append(out, "    ");
+        lit_print_expression(&bodies[member].printer, barriers[member]);
+        g_string_append(out, ";\n");
+    }
+}
+
+static guint add_lockstep(LitProgram *program, const LitTest *test)
+{
+    guint number = ++program->n_lockstep;
+    g_string_append_printf(program->functions,
+                           "static void lockstep_%u(Arena *a, uint roles, uint lane, uint from, uint to)\n{\n"
+                           "  for (uint row = from; row < to; row += LANES) {\n    const uint i = row + lane;\n",
+                           number);
+    g_autofree LitBody *bodies = g_new0(LitBody, test->n_threads);
+    for (int t = 0; t < test->n_threads; t++) {
+        lit_body_init(&bodies[t], test, t, FALSE, program->functions, program->helpers);
+        lit_body_open(&bodies[t], 4);
+    }
+    for (int group = 0; group < test->n_work_groups; group++)
+        print_in_lockstep(bodies, test, group);
+    g_string_append(program->functions, "  }\n}\n\n");
+    g_string_append_printf(program->lockstep_calls,
+                           "    lockstep_%u(&arena, roles_of(plan, unit, seat), lane, arena.first,\n"
+                           "               plan->lockstep == %u ? end : arena.first);\n",
+                           number, number);
+    return number;
+}
+
+LitCast lit_program_add(LitProgram *program, const LitTest *test)
+{
+    LitCast cast = {test, program->shape};
+    if (lit_shape_of(test, &(LitTarget){0}).has_barriers)
+        cast.lockstep = add_lockstep(program, test);
+    for (int t = 0; t < test->n_threads; t++)
+        cast.parts[t] = cast.lockstep ? (guint)t + 1 : add_part(program, test, t);
+    return cast;
+}
+
+char *lit_program_source(const LitProgram *program)
+{
+    g_autoptr(GString) fields = g_string_new(TEXT_OF(LIT_PLAN_FIELDS));
+    g_string_replace(fields, "; ", ";\n  ", 0);
+    g_autoptr(GString) constants = g_string_new(TEXT_OF(LIT_HARNESS_CONSTANTS));
+    g_string_replace(constants, ", ", ",\n  ", 0);
+    g_autofree char *definitions =
+        g_strdup_printf("#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define HAS_DEVICE_SCOPE %d\n\n"
+                        "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
+                        program->shape.seats, program->shape.lanes, program->shape.has_local,
+                        program->has_device_scope, constants->str, fields->str);
+    g_autofree char *functions = g_strconcat(program->helpers->str, program->functions->str, NULL);
+
+    GString *source = g_string_new(lit_harness_text);
+    g_string_replace(source, "@DEFINITIONS@", definitions, 1);
+    g_string_replace(source, "@CASES@", program->cases->str, 1);
+    g_string_replace(source, "@LOCKSTEP@", program->lockstep_calls->str, 1);
+    g_string_replace(source, "@PARTS@\n", functions, 1);
+    return g_string_free(source, FALSE);
+}

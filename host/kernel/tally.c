@@ -1,0 +1,227 @@
+#include "kernel/tally.h"
+
+#include <string.h>
+
+enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, DENSE_BITS = 14, BLOCK = 2048, BANKS = 4 };
+
+typedef struct {
+    const LitLaunch *launch;
+    const LitMemory *memory;
+    const guint8 *bytes[MAX_COLUMNS];
+    gboolean is_short;
+    guint32 meetings;
+    guint64 gave_up;
+    GArray *rows;
+} Tally;
+
+size_t lit_counts_size(const LitCounts *counts)
+{
+    return sizeof *counts + sizeof(LitValue) * counts->n_rows * (counts->n_values + 1);
+}
+
+const LitValue *lit_counts_row(const LitCounts *counts, guint row)
+{
+    return counts->rows + (size_t)row * (counts->n_values + 1);
+}
+
+gboolean lit_tally_needs_cells(const LitLaunch *launch)
+{
+    for (int c = 0; c < launch->n_columns; c++)
+        if (launch->columns[c].is_cell)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
+{
+    return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue)) != NULL;
+}
+
+static guint instances_due(const LitLaunch *launch, size_t group, size_t item)
+{
+    const LitPlan *plan = &launch->plan;
+    size_t unit = group % plan->units;
+    size_t seat = (item / (size_t)launch->lanes + plan->rotation) % (size_t)launch->seats;
+    guint parts = 0;
+    for (guint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1]; turn++)
+        parts += plan->parts[turn][seat] != 0;
+    return group / plan->units < plan->teams ? parts * plan->chunks * plan->chunk : 0;
+}
+
+static gboolean fail_misrun(GError **error, const char *cause)
+{
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "the kernel did not run as launched: %s", cause);
+    return FALSE;
+}
+
+static gboolean read_reports(Tally *t, GError **error)
+{
+    const LitLaunch *launch = t->launch;
+    const guint32 *report = t->memory->board + launch->plan.reports_at;
+    for (size_t group = 0; group < launch->groups; group++) {
+        for (size_t item = 0; item < launch->group_size; item++, report += LIT_REPORT_WORDS) {
+            guint due = instances_due(launch, group, item);
+            if (report[LIT_REPORT_ENTERED] == 0)
+                return fail_misrun(error, "the driver reported success, but a work-item never ran");
+            if (report[LIT_REPORT_ENTERED] > 1 || report[LIT_REPORT_FINISHED] > due)
+                return fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
+            t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
+            t->meetings = MAX(t->meetings, report[LIT_REPORT_MEETINGS]);
+        }
+    }
+    return TRUE;
+}
+
+static LitValue cell_value(const Tally *t, const LitColumn *column, size_t instance)
+{
+    const LitPlan *plan = &t->launch->plan;
+    const guint32 *cell = t->memory->cells + instance * plan->pitch + (size_t)column->index * plan->gap;
+    LitValue value = *cell;
+    if (plan->is_wide[column->index])
+        memcpy(&value, cell, sizeof value);
+    return value;
+}
+
+/* Codes a cell's final values as the kernel codes a register's. */
+static void code_cells(const Tally *t, const LitColumn *column, guint8 *restrict bytes)
+{
+    size_t count = t->launch->plan.count;
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (guint8)(MIN((guint64)cell_value(t, column, i), LIT_ESCAPE - 1) + 1);
+}
+
+static void add_row(Tally *t, LitValue *values, guint64 count)
+{
+    const LitLaunch *launch = t->launch;
+    for (int c = launch->n_observed; c < launch->n_columns; c++) {
+        if (values[c]) {
+            t->gave_up += count;
+            return;
+        }
+    }
+    for (int c = 0; c < launch->n_observed; c++)
+        values[c] = lit_convert(values[c], launch->columns[c].type);
+    g_array_append_val(t->rows, count);
+    g_array_append_vals(t->rows, values, (guint)launch->n_observed);
+}
+
+/* An unwritten byte and an escape both take 8 bits. */
+static int bits_needed(const guint8 *bytes, size_t count)
+{
+    guint8 all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= (guint8)(bytes[i] - 1);
+    return all ? (int)g_bit_storage(all) : 0;
+}
+
+/* Each outcome's values are packed into an index. Banks keep equal neighbours from waiting on one counter. */
+static void count_densely(Tally *t, const int *bits, int total_bits)
+{
+    const LitLaunch *launch = t->launch;
+    g_autofree guint32 *table = g_new0(guint32, (size_t)BANKS << total_bits);
+    for (size_t start = 0; start < launch->plan.count; start += BLOCK) {
+        size_t length = MIN(BLOCK, launch->plan.count - start);
+        guint16 keys[BLOCK] = {0};
+        for (int c = 0; c < launch->n_columns; c++) {
+            const guint8 *bytes = t->bytes[c] + start;
+            guint16 radix = (guint16)(1U << bits[c]);
+            for (size_t i = 0; i < length; i++)
+                keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
+        }
+        for (size_t i = 0; i < length; i++)
+            table[(size_t)keys[i] * BANKS + i % BANKS]++;
+    }
+    for (size_t key = 0; key < (size_t)1 << total_bits; key++) {
+        guint64 count = 0;
+        for (size_t bank = 0; bank < BANKS; bank++)
+            count += table[key * BANKS + bank];
+        if (count == 0)
+            continue;
+        LitValue values[MAX_COLUMNS] = {0};
+        size_t rest = key;
+        for (int c = launch->n_columns - 1; c >= 0; rest >>= bits[c--])
+            values[c] = (LitValue)(rest & ((1U << bits[c]) - 1));
+        add_row(t, values, count);
+    }
+}
+
+static LitValue value_at(const Tally *t, int c, size_t instance)
+{
+    const LitColumn *column = &t->launch->columns[c];
+    if (t->bytes[c][instance] != LIT_ESCAPE)
+        return t->bytes[c][instance] - 1;
+    return column->is_cell ? cell_value(t, column, instance)
+                           : t->memory->wide[(size_t)column->index * t->launch->plan.count + instance];
+}
+
+static void count_by_hashing(Tally *t)
+{
+    const LitLaunch *launch = t->launch;
+    size_t size = sizeof(LitValue) * (size_t)launch->n_columns;
+    g_autoptr(GHashTable) counts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    LitValue values[MAX_COLUMNS] = {0};
+    g_autoptr(GBytes) view = g_bytes_new_static(values, size);
+    guint64 *count = NULL;
+    for (size_t i = 0; i < launch->plan.count; i++) {
+        for (int c = 0; c < launch->n_columns; c++) {
+            LitValue value = value_at(t, c, i);
+            count = value == values[c] ? count : NULL;
+            values[c] = value;
+        }
+        count = count ? count : g_hash_table_lookup(counts, view);
+        if (!count)
+            g_hash_table_insert(counts, g_bytes_new(values, size), count = g_new0(guint64, 1));
+        ++*count;
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, counts);
+    for (GBytes *key; g_hash_table_iter_next(&iterator, (gpointer *)&key, (gpointer *)&count);) {
+        memcpy(values, g_bytes_get_data(key, NULL), size);
+        add_row(t, values, *count);
+    }
+}
+
+static gboolean count_outcomes(Tally *t, GError **error)
+{
+    const LitLaunch *launch = t->launch;
+    size_t count = launch->plan.count;
+    g_autoptr(GPtrArray) coded_cells = g_ptr_array_new_with_free_func(g_free);
+    int bits[MAX_COLUMNS] = {0};
+    int total_bits = 0;
+    gboolean has_big_values = FALSE;
+    for (int c = 0; c < launch->n_columns; c++) {
+        const LitColumn *column = &launch->columns[c];
+        if (column->is_cell) {
+            guint8 *bytes = g_malloc(count);
+            g_ptr_array_add(coded_cells, bytes);
+            code_cells(t, column, bytes);
+            t->bytes[c] = bytes;
+        } else {
+            t->bytes[c] = (const guint8 *)(t->memory->board + launch->plan.bytes_at) + (size_t)column->index * count;
+        }
+        bits[c] = bits_needed(t->bytes[c], count);
+        total_bits += bits[c];
+        has_big_values |= bits[c] == 8;
+        if (bits[c] == 8 && memchr(t->bytes[c], LIT_UNWRITTEN, count))
+            return fail_misrun(error, "some results were never written");
+    }
+    if (has_big_values || total_bits > DENSE_BITS)
+        count_by_hashing(t);
+    else
+        count_densely(t, bits, total_bits);
+    return TRUE;
+}
+
+LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error)
+{
+    g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
+    Tally t = {launch, memory, .rows = rows};
+    if (!read_reports(&t, error) || (!t.is_short && !count_outcomes(&t, error)))
+        return NULL;
+    LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
+    guint32 n_values = (guint32)launch->n_observed;
+    *counts = (LitCounts){t.is_short, t.meetings, t.gave_up, rows->len / (n_values + 1), n_values};
+    memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));
+    return counts;
+}

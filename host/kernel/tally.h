@@ -1,0 +1,28 @@
+/* tally.h: what a launch left in memory, to counts of outcomes. */
+#pragma once
+
+#include "kernel/launch.h"
+
+/* One block of memory, so that it can cross to another process. Free it with g_free. */
+typedef struct {
+    gboolean is_short; /* the driver cut the launch short; nothing else here is set */
+    guint32 meetings;  /* the most that any unit had */
+    guint64 gave_up;
+    guint32 n_rows, n_values;
+    LitValue rows[]; /* for each outcome, its count and then its values */
+} LitCounts;
+
+typedef struct {
+    const guint32 *board;
+    const guint32 *cells; /* if lit_tally_needs_cells */
+    const LitValue *wide; /* if lit_tally_needs_wide */
+} LitMemory;
+
+gboolean lit_tally_needs_cells(const LitLaunch *launch);
+gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board);
+
+/* Fails if the kernel did not run as launched: such a launch says nothing about the memory model. */
+LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error);
+
+size_t lit_counts_size(const LitCounts *counts);
+const LitValue *lit_counts_row(const LitCounts *counts, guint row);

@@ -1,0 +1,98 @@
+/* analysis.h: which final states a memory model allows for a test. No I/O, no OpenCL and no globals. */
+#pragma once
+
+#include "model/models.h"
+#include "syntax/test.h"
+
+/* From least to most surprising. An outcome has the first class that fits. */
+typedef enum { LIT_SEQUENTIAL, LIT_INTERLEAVED, LIT_WEAK, LIT_DISPUTED, LIT_FORBIDDEN, LIT_CLASSES } LitClass;
+
+extern const char *const lit_class_names[LIT_CLASSES];
+
+typedef struct {
+    const LitModel *model;
+    LitClVersion version;
+    gboolean is_naive; /* prune nothing: a slow reference for the search */
+} LitRules;
+
+typedef struct {
+    char *text;
+    LitClass class;
+    unsigned readings; /* the search's own record of who allows it */
+    int n_values;
+    LitValue values[];
+} LitState;
+
+typedef enum {
+    LIT_NO_RACE,
+    LIT_RACE_PLAIN,  /* two unordered accesses, not both atomic */
+    LIT_RACE_SCOPES, /* two unordered atomics whose scopes are not inclusive */
+    LIT_RACE_INDEX,  /* one address outside its array */
+    LIT_RACE_BARRIER, /* one barrier that another thread of the group does not run alike */
+} LitRaceKind;
+
+typedef struct {
+    const LitNode *node;
+    int thread;
+    gboolean writes, is_atomic;
+} LitRacer;
+
+/* How close the racing execution comes to ordering two accesses, from far to near. */
+typedef enum {
+    LIT_GAP_NO_LINK, /* between them, no atomic read of one thread takes its value from the other */
+    LIT_GAP_NO_ORDER,
+    LIT_GAP_NO_RELEASE,
+    LIT_GAP_NO_ACQUIRE,
+    LIT_GAP_SCOPE,
+    LIT_GAP_REGION,
+} LitGap;
+
+typedef struct {
+    LitRaceKind kind;
+    int cell;
+    LitRacer racers[2]; /* for an index or a barrier, only the first one's node */
+    LitGap gap;
+    LitRacer link[2]; /* the write and the read that nearly order them */
+} LitRace;
+
+/* Points into the test, which must outlive it. */
+typedef struct {
+    const LitTest *test;
+    LitRules rules;
+    GPtrArray *states; /* LitState that some reading allows, sorted by text */
+    GHashTable *index;
+    LitRace race;
+
+    /* If any of these is set, the list of states may be incomplete. */
+    const LitNode *cut_loop;
+    const LitNode *thin_air;      /* a read whose value depends on itself */
+    const LitNode *stray_address; /* under a model that has no races */
+
+    const LitNode *waiting_loops[LIT_MAX_THREADS]; /* the first of each thread */
+} LitAnalysis;
+
+/* A race is a result, not an error. Fails with LIT_TEST_ERROR_TOO_BIG rather than give part of the states. */
+LitAnalysis *lit_analyse(const LitTest *test, LitRules rules, GError **error);
+void lit_analysis_free(LitAnalysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAnalysis, lit_analysis_free)
+
+gboolean lit_analysis_is_racy(const LitAnalysis *analysis);
+gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
+
+/* The class of any outcome, listed or not. In a racy test, nothing is worse than weak. */
+LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);
+
+/* Can a state that the condition asks about happen? */
+typedef enum {
+    LIT_ANSWER_NO_CONDITION,
+    LIT_ANSWER_NEVER,
+    LIT_ANSWER_REACHABLE,
+    LIT_ANSWER_DISPUTED,
+    LIT_ANSWER_RACY,
+    LIT_ANSWER_NEVER_ENDS, /* no execution finishes, so "never" would be hollow */
+    LIT_ANSWERS,
+} LitAnswer;
+
+extern const char *const lit_answer_names[LIT_ANSWERS];
+
+LitAnswer lit_answer(const LitAnalysis *analysis);

@@ -1,0 +1,45 @@
+/* axioms.h: a candidate execution, and the building blocks from which models.c makes each model.
+ * docs/model.md gives each in the usual notation, with the section of the specification it comes from. */
+#pragma once
+
+#include "model/graph.h"
+#include "model/models.h"
+
+struct LitExecution {
+    const LitGraph *g;
+    LitClVersion version;
+    Rel incl[LIT_SPACES];
+    Rel unsafe; /* the conflicting pairs that race unless happens-before orders them */
+
+    /* While it is not complete, some locations have neither rf nor mo. A reading then checks only those
+     * axioms that further edges cannot mend. */
+    gboolean is_complete;
+    Rel rf, mo, rb, eco;
+
+    Rel hb;     /* left by the last reading that has races */
+    gint64 work; /* beyond the usual, to be charged to the search */
+};
+
+/* Sets rb and eco from rf and mo. */
+void lit_derive_communication(LitExecution *x);
+
+/* Sets incl and unsafe. */
+void lit_prepare_races(LitExecution *x, const LitModel *model);
+
+Rel lit_release_sequence_c11(const LitExecution *x);
+Rel lit_release_sequence_rmw(const LitExecution *x);
+Rel lit_release_sequence_rc11(const LitExecution *x);
+Rel lit_synchronises(const LitExecution *x, Rel release_sequence, LitSet region);
+
+gboolean lit_coherent(const LitExecution *x, Rel hb);
+gboolean lit_visible(const LitExecution *x, Rel hb, LitSet region);
+
+/* The seq_cst rules. */
+gboolean lit_total_order_exists(LitExecution *x, Rel hb);
+gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb);
+gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]);
+gboolean lit_partial_order_exists(const LitExecution *x, Rel hb);
+
+/* Two readings that every outcome is also held against, for its class. */
+gboolean lit_is_interleaving(LitExecution *x);
+gboolean lit_is_sequential(LitExecution *x);

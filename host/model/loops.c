@@ -1,0 +1,116 @@
+#include "model/loops.h"
+
+/* A backward analysis of live registers, repeated until no loop's set grows. */
+typedef struct {
+    GHashTable *facts;
+    gboolean grew;
+    guint64 at_break, at_continue;
+} Flow;
+
+static guint64 live_before(Flow *flow, const LitNode *code, guint64 after);
+
+static guint64 live_before_round(Flow *flow, const LitNode *loop, guint64 next_round, guint64 after_loop)
+{
+    Flow outer = *flow;
+    gboolean tests_last = loop->kind == LIT_NODE_DO;
+    flow->at_break = after_loop;
+    flow->at_continue = tests_last ? live_before(flow, loop->condition, next_round | after_loop)
+                                   : live_before(flow, loop->step, next_round);
+    guint64 live = live_before(flow, loop->body, flow->at_continue);
+    flow->at_break = outer.at_break;
+    flow->at_continue = outer.at_continue;
+    return live;
+}
+
+static guint64 live_before_loop(Flow *flow, const LitNode *loop, guint64 after)
+{
+    LitLoopFacts *facts = g_hash_table_lookup(flow->facts, loop);
+    guint64 live = live_before_round(flow, loop, facts->live, after);
+    if (loop->kind == LIT_NODE_WHILE)
+        live = live_before(flow, loop->condition, live | after);
+    flow->grew |= (live & ~facts->live) != 0;
+    facts->live |= live;
+    return live;
+}
+
+static guint64 live_before_node(Flow *flow, const LitNode *node, guint64 after)
+{
+    switch (node->kind) {
+    case LIT_NODE_REGISTER:
+        return after | 1ULL << node->index;
+    case LIT_NODE_ASSIGN:
+        return live_before(flow, node->left, after & ~(1ULL << node->index));
+    case LIT_NODE_IF:
+    case LIT_NODE_CHOICE:
+        return live_before(flow, node->condition,
+                           live_before(flow, node->then, after) | live_before(flow, node->otherwise, after));
+    case LIT_NODE_WHILE:
+    case LIT_NODE_DO:
+        return live_before_loop(flow, node, after);
+    case LIT_NODE_BREAK:
+        return flow->at_break;
+    case LIT_NODE_CONTINUE:
+        return flow->at_continue;
+    default:
+        break;
+    }
+    if (node->kind == LIT_NODE_OPERATOR && (node->op == LIT_OP_AND_THEN || node->op == LIT_OP_OR_ELSE))
+        return live_before(flow, node->left, after | live_before(flow, node->right, after));
+    for (int c = G_N_ELEMENTS(node->children) - 1; c >= 0; c--)
+        after = live_before(flow, node->children[c], after);
+    return after;
+}
+
+static guint64 live_before(Flow *flow, const LitNode *code, guint64 after)
+{
+    g_autoptr(GSList) reversed = NULL;
+    for (const LitNode *node = code; node; node = node->next)
+        reversed = g_slist_prepend(reversed, (gpointer)node);
+    for (const GSList *link = reversed; link; link = link->next)
+        after = live_before_node(flow, link->data, after);
+    return after;
+}
+
+static gboolean has_effects(LitNode *expression)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(expression);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (node->kind == LIT_NODE_CALL || node->kind == LIT_NODE_ASSIGN)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GHashTable *lit_loop_facts(const LitTest *test, int thread)
+{
+    Flow flow = {g_hash_table_new_full(NULL, NULL, NULL, g_free), TRUE};
+    g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[thread]->code);
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    for (guint n = 0; n < nodes->len; n++) {
+        if (lit_node_is_loop(nodes->pdata[n])) {
+            g_ptr_array_add(loops, nodes->pdata[n]);
+            g_hash_table_insert(flow.facts, nodes->pdata[n], g_new0(LitLoopFacts, 1));
+        }
+    }
+
+    /* This comes first, while the live sets do not yet hold what is read after the loops. */
+    for (guint l = 0; l < loops->len; l++) {
+        const LitNode *loop = loops->pdata[l];
+        LitLoopFacts *facts = g_hash_table_lookup(flow.facts, loop);
+        facts->tested = live_before(&flow, loop->condition, 0);
+        facts->carried = live_before_round(&flow, loop, 0, 0);
+        if (loop->kind == LIT_NODE_WHILE && has_effects(loop->condition))
+            facts->carried = live_before(&flow, loop->condition, facts->carried);
+    }
+
+    guint64 observed = 0;
+    for (int o = 0; o < test->n_observed; o++)
+        if (test->observed[o].thread == thread)
+            observed |= 1ULL << test->observed[o].index;
+    for (flow.grew = loops->len > 0; flow.grew;) {
+        flow.grew = FALSE;
+        live_before(&flow, test->threads[thread]->code, observed);
+    }
+    return flow.facts;
+}

@@ -1,0 +1,62 @@
+/* path.h: the ways through one thread. Along a path, each read gives an unknown, and all other values are
+ * terms over those unknowns. The path's guards say which values lead along it. */
+#pragma once
+
+#include "model/relation.h"
+#include "syntax/test.h"
+
+enum {
+    LIT_MAX_PATHS = 4096, /* of one thread */
+    LIT_MAX_TERMS = 1024, /* on one path */
+    LIT_MAX_ROUNDS = 2,
+    LIT_MAX_COUNTED_ROUNDS = 16, /* of a loop that a counter controls */
+};
+
+typedef enum { LIT_TERM_CONSTANT, LIT_TERM_READ, LIT_TERM_OPERATOR } LitTermKind;
+
+typedef struct {
+    LitTermKind kind;
+    LitType type;
+    LitOp op;
+    int left, right; /* earlier terms */
+    int event;       /* of a read */
+    LitValue value;  /* of a constant */
+} LitTerm;
+
+typedef struct {
+    int term;
+    gboolean is_true;
+} LitGuard;
+
+enum { LIT_NO_TERM = -1 };
+
+typedef struct {
+    LitSet before;       /* the events sequenced before this one */
+    const LitNode *node; /* NULL for an initial write */
+    int thread;          /* -1 for an initial write */
+    int cell;            /* -1 for a fence */
+    int read, written;   /* terms, or LIT_NO_TERM */
+    gboolean is_atomic;
+    LitOrder order;
+    gboolean is_failed_compare;
+    gboolean must_write_back; /* its loop was cut short on the assumption that it writes what it reads */
+} LitEvent;
+
+typedef struct {
+    GArray *events, *terms, *guards;
+    int registers[LIT_MAX_REGISTERS]; /* the term of each final value */
+    gboolean is_waiting;              /* it ends inside a waiting loop: it can race, but gives no state */
+    const LitNode *stray_address;     /* the first index outside its array */
+} LitPath;
+
+typedef struct {
+    GPtrArray *paths;
+    const LitNode *cut_loop;     /* a loop whose longer paths were dropped, at a possible loss */
+    const LitNode *waiting_loop; /* a loop that waits for what other threads write */
+} LitPaths;
+
+/* Fails with LIT_TEST_ERROR_TOO_BIG. Clear `paths` either way. */
+gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GError **error);
+void lit_paths_clear(LitPaths *paths);
+
+void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error);

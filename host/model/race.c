@@ -1,0 +1,67 @@
+#include "model/race.h"
+
+static LitRacer racer(const LitGraph *g, int event)
+{
+    const LitEvent *e = &g->events[event];
+    return (LitRacer){e->node, e->thread, e->written != LIT_NO_TERM, e->is_atomic};
+}
+
+static LitSpace space_of(const LitGraph *g, int access)
+{
+    return set_has(g->region[LIT_LOCAL], access) ? LIT_LOCAL : LIT_GLOBAL;
+}
+
+/* Why `write`, after `first`, and `read`, before `second`, do not order those two. */
+static LitGap gap_of(const LitExecution *x, int first, int write, int read, int second)
+{
+    const LitGraph *g = x->g;
+    LitSet releases = g->releases & (set_of(write) | (g->fences & g->sb->to[first] & g->events[write].before));
+    LitSet acquires = g->acquires & (set_of(read) | (g->fences & g->sb->to[read] & g->events[second].before));
+    if (!set_any(releases))
+        return set_any(acquires) ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
+    if (!set_any(acquires))
+        return LIT_GAP_NO_ACQUIRE;
+    /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
+    SET_EACH (release, releases)
+        if (set_any(acquires & x->incl[space_of(g, write)]->to[release]))
+            return LIT_GAP_REGION;
+    return LIT_GAP_SCOPE;
+}
+
+static void find_nearest_link(const LitExecution *x, int first, int second, LitRace *race)
+{
+    const LitGraph *g = x->g;
+    SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
+        SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
+            LitGap gap = gap_of(x, first, write, read, second);
+            if (gap > race->gap) {
+                race->gap = gap;
+                race->link[0] = racer(g, write);
+                race->link[1] = racer(g, read);
+            }
+        }
+    }
+}
+
+LitRace lit_find_race(const LitExecution *x)
+{
+    const LitGraph *g = x->g;
+    if (g->stray_address)
+        return (LitRace){LIT_RACE_INDEX, .racers = {{g->stray_address}}};
+    if (g->unmatched_barrier)
+        return (LitRace){LIT_RACE_BARRIER, .racers = {{g->unmatched_barrier}}};
+    SET_EACH (a, g->writes) {
+        SET_EACH (b, x->unsafe->to[a] & ~x->hb->to[a]) {
+            if (set_has(x->hb->to[b], a))
+                continue;
+            gboolean are_atomic = g->events[a].is_atomic && g->events[b].is_atomic;
+            LitRace race = {are_atomic ? LIT_RACE_SCOPES : LIT_RACE_PLAIN,
+                            g->events[a].cell,
+                            {racer(g, MIN(a, b)), racer(g, MAX(a, b))}};
+            find_nearest_link(x, a, b, &race);
+            find_nearest_link(x, b, a, &race);
+            return race;
+        }
+    }
+    return (LitRace){LIT_NO_RACE};
+}

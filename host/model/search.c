@@ -1,0 +1,344 @@
+/* Builds each execution one location at a time: first the order of its writes, then the source of each read.
+ * A choice is given up as soon as it breaks coherence with program order, contradicts a branch, or leaves
+ * no reading that could accept the whole. */
+#include "model/search.h"
+
+#include "model/axioms.h"
+#include "model/race.h"
+#include "model/values.h"
+
+enum { ALL_READINGS = LIT_MAX_READINGS + 2 };
+
+typedef struct {
+    LitAnalysis *analysis;
+    LitReading readings[ALL_READINGS];
+    LitGraph *g;
+    LitExecution x;
+    LitValues values;
+    GArray *guesses; /* the values tried for a read that depends on itself */
+    gboolean may_race;
+    gint64 work;
+
+    LitRelation *rf, *mo;
+    int last_write[LIT_MAX_CELLS];
+    /* An event's place in its location's history: twice its rank in mo, or one more than its source's. */
+    int moment[LIT_MAX_EVENTS];
+} Search;
+
+/* The accesses of the location in hand, and the readings that still accept the earlier locations. */
+typedef struct {
+    int initial;
+    LitSet accesses;
+    unsigned alive;
+} Stage;
+
+static void search_location(Search *s, int initial, unsigned alive);
+
+static gboolean is_exhausted(const Search *s)
+{
+    return s->work + s->x.work + s->values.work / 2 > LIT_MAX_WORK ||
+           g_hash_table_size(s->analysis->index) > LIT_MAX_STATES;
+}
+
+static gboolean seeks_race(const Search *s)
+{
+    return s->may_race && s->analysis->race.kind == LIT_NO_RACE;
+}
+
+/* Returns those of `readings` that accept the execution as far as it is built. */
+static unsigned judge(Search *s, unsigned readings, gboolean is_complete)
+{
+    guint mark = s->g->arena->used;
+    s->x.is_complete = is_complete;
+    lit_derive_communication(&s->x);
+    unsigned accepting = 0;
+    for (int r = 0; r < ALL_READINGS; r++) {
+        if (!(readings >> r & 1))
+            continue;
+        gboolean is_of_model = r < LIT_MAX_READINGS;
+        if (s->readings[r](&s->x)) {
+            accepting |= 1U << r;
+            if (is_complete && is_of_model && seeks_race(s))
+                s->analysis->race = lit_find_race(&s->x);
+        }
+    }
+    s->work += (gint64)(s->g->arena->used - mark) * (s->g->n_events + s->g->n_events * s->g->n_events / 24);
+    s->g->arena->used = mark;
+    return accepting;
+}
+
+static void read_final_state(const Search *s, LitValue *state)
+{
+    const LitGraph *g = s->g;
+    for (int o = 0; o < g->test->n_observed; o++) {
+        const LitObserved *observed = &g->test->observed[o];
+        int t = observed->thread;
+        if (t >= 0)
+            state[o] = s->values.value[g->first_term[t] + g->paths[t]->registers[observed->index]];
+        else if (g->initial_write[observed->index] < 0)
+            state[o] = g->test->cells[observed->index].initial;
+        else
+            state[o] = s->values.value[g->events[s->last_write[observed->index]].written];
+        state[o] = lit_convert(state[o], observed->type);
+    }
+}
+
+/* An access that was taken for part of a mere wait, but changed memory. */
+static const LitNode *false_write_back(const Search *s)
+{
+    SET_EACH (e, s->g->updates) {
+        const LitEvent *event = &s->g->events[e];
+        if (event->must_write_back && s->values.value[event->read] != s->values.value[event->written])
+            return event->node;
+    }
+    return NULL;
+}
+
+static void note_first(const LitNode **slot, const LitNode *node)
+{
+    *slot = *slot ? *slot : node;
+}
+
+static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
+{
+    LitAnalysis *analysis = s->analysis;
+    LitValue values[LIT_MAX_OBSERVED];
+    read_final_state(s, values);
+    LitState *state = lit_state_find(analysis, values);
+    const LitNode *cut = analysis->cut_loop ? NULL : false_write_back(s);
+    const LitNode *stray = analysis->rules.model->has_races ? NULL : s->g->stray_address;
+    s->work += 16 + 2 * s->g->test->n_observed;
+
+    /* Most executions repeat a known state, and need no judging unless they could tell something else. */
+    unsigned wanted = s->g->is_waiting ? 0 : ~(state ? state->readings : 0);
+    if (seeks_race(s) || cut || stray || (guessed && !analysis->thin_air) || analysis->rules.is_naive)
+        wanted |= LIT_BY_MODEL;
+    unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE) : 0;
+    if (accepting & LIT_BY_MODEL) {
+        note_first(&analysis->cut_loop, cut);
+        note_first(&analysis->thin_air, guessed);
+        note_first(&analysis->stray_address, stray);
+    }
+    if (accepting && !s->g->is_waiting)
+        (state ? state : lit_state_add(analysis, values))->readings |= accepting;
+}
+
+/* Every read has its source. A value that is still unknown depends on itself, and is guessed. */
+static void settle_values(Search *s, unsigned alive, const LitNode *guessed)
+{
+    LitValues *values = &s->values;
+    int start = values->n_known;
+    if (lit_values_propagate(values)) {
+        int mark = values->n_known;
+        if (mark == (int)s->g->terms->len && (!guessed || lit_values_agree(values)))
+            record_execution(s, alive, guessed);
+        SET_EACH (read, mark < (int)s->g->terms->len ? s->g->reads : LIT_NOTHING) {
+            const LitEvent *event = &s->g->events[read];
+            for (guint i = 0; i < s->guesses->len && !values->is_known[event->read] && !is_exhausted(s); i++) {
+                LitValue guess = lit_convert(g_array_index(s->guesses, LitValue, i), event->node->address->type);
+                lit_values_guess(values, event->read, guess);
+                settle_values(s, alive, event->node);
+                lit_values_undo(values, mark);
+            }
+        }
+    }
+    lit_values_undo(values, start);
+}
+
+/* Returns whether the branches can still go as the paths say. Undo it with unlink_source either way. */
+static gboolean link_source(Search *s, int read, int source)
+{
+    s->rf->to[source] |= set_of(read);
+    s->values.source[read] = source;
+    return s->analysis->rules.is_naive || s->g->guards->len == 0 || lit_values_propagate(&s->values);
+}
+
+static void unlink_source(Search *s, int read, int source, int mark)
+{
+    s->rf->to[source] &= ~set_of(read);
+    s->values.source[read] = -1;
+    lit_values_undo(&s->values, mark);
+}
+
+static void finish_location(Search *s, const Stage *stage)
+{
+    int next = stage->initial + 1;
+    unsigned alive = stage->alive;
+    /* One location alone is coherent by construction, and the last is judged in full. */
+    if (stage->initial > 0 && set_has(s->g->initial, next) && !s->analysis->rules.is_naive)
+        alive = judge(s, alive, FALSE);
+    if (alive)
+        search_location(s, next, alive);
+}
+
+static void choose_sources(Search *s, const Stage *stage, LitSet unsourced)
+{
+    int read = set_take(&unsourced);
+    if (read < 0) {
+        finish_location(s, stage);
+        return;
+    }
+    LitSet settled = s->analysis->rules.is_naive ? LIT_NOTHING : stage->accesses & ~unsourced;
+    int earliest = 0;
+    int latest = G_MAXINT;
+    SET_EACH (before, s->g->events[read].before & settled)
+        earliest = MAX(earliest, s->moment[before]);
+    SET_EACH (after, s->g->sb->to[read] & settled)
+        latest = MIN(latest, s->moment[after]);
+
+    int mark = s->values.n_known;
+    SET_EACH (source, stage->accesses & s->g->writes) {
+        s->work += 4;
+        s->moment[read] = s->moment[source] + 1;
+        if (s->moment[read] < earliest || s->moment[read] > latest || is_exhausted(s))
+            continue;
+        if (link_source(s, read, source))
+            choose_sources(s, stage, unsourced);
+        unlink_source(s, read, source, mark);
+    }
+}
+
+/* A read-modify-write reads the write just before it: that is all there is to its atomicity. */
+static void order_writes(Search *s, const Stage *stage, int last, LitSet unordered)
+{
+    s->mo->to[last] = unordered;
+    if (!set_any(unordered)) {
+        s->last_write[s->g->events[last].cell] = last;
+        choose_sources(s, stage, stage->accesses & ~s->g->writes);
+    }
+    int mark = s->values.n_known;
+    SET_EACH (write, unordered) {
+        s->work += 4;
+        if ((set_any(s->g->events[write].before & unordered) && !s->analysis->rules.is_naive) || is_exhausted(s))
+            continue;
+        s->moment[write] = s->moment[last] + 2;
+        if (!set_has(s->g->updates, write) || link_source(s, write, last))
+            order_writes(s, stage, write, unordered & ~set_of(write));
+        unlink_source(s, write, last, mark);
+    }
+    s->mo->to[last] = LIT_NOTHING;
+}
+
+/* The initial writes are the first events, so they number the locations. */
+static void search_location(Search *s, int initial, unsigned alive)
+{
+    if (!set_has(s->g->initial, initial)) {
+        settle_values(s, alive, NULL);
+        return;
+    }
+    Stage stage = {initial, s->g->loc->to[initial], alive};
+    s->moment[initial] = 0;
+    order_writes(s, &stage, initial, stage.accesses & s->g->writes & ~set_of(initial));
+}
+
+static void search_graph(Search *s)
+{
+    const LitGraph *g = s->g;
+    const LitModel *model = s->analysis->rules.model;
+    s->work += 100 + 4 * g->n_events * g->n_events + 4 * g->terms->len;
+    /* The others would not get past a barrier that the waiting thread has yet to reach. */
+    if (g->is_waiting && g->unmatched_barrier)
+        return;
+
+    lit_values_reset(&s->values, g);
+    s->x.rf = s->rf = rel_empty(g->arena);
+    s->x.mo = s->mo = rel_empty(g->arena);
+    lit_prepare_races(&s->x, model);
+    s->may_race = model->has_races && (g->stray_address || g->unmatched_barrier);
+    SET_EACH (write, g->writes)
+        s->may_race |= set_any(s->x.unsafe->to[write]);
+
+    unsigned alive = 0;
+    for (int r = 0; r < ALL_READINGS; r++)
+        alive |= (unsigned)(s->readings[r] != NULL) << r;
+    search_location(s, 0, alive);
+}
+
+static gboolean search_paths(Search *s, const LitPaths *paths, int thread)
+{
+    if (thread == s->g->test->n_threads) {
+        if (!lit_graph_build(s->g))
+            return FALSE;
+        search_graph(s);
+        return TRUE;
+    }
+    for (guint i = 0; i < paths[thread].paths->len && !is_exhausted(s); i++) {
+        s->work++;
+        s->g->paths[thread] = paths[thread].paths->pdata[i];
+        if (!search_paths(s, paths, thread + 1))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_guess(GArray *guesses, LitValue value)
+{
+    for (guint i = 0; i < guesses->len; i++)
+        if (g_array_index(guesses, LitValue, i) == value)
+            return;
+    g_array_append_val(guesses, value);
+}
+
+static void add_compared_values(GArray *guesses, const LitProp *prop)
+{
+    if (!prop)
+        return;
+    add_guess(guesses, prop->value);
+    add_compared_values(guesses, prop->left);
+    add_compared_values(guesses, prop->right);
+}
+
+/* 0, and each integer written in the test. */
+static GArray *list_guesses(const LitTest *test)
+{
+    GArray *guesses = g_array_new(FALSE, FALSE, sizeof(LitValue));
+    add_guess(guesses, 0);
+    add_compared_values(guesses, test->proposition);
+    for (int c = 0; c < test->n_cells; c++)
+        add_guess(guesses, test->cells[c].initial);
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++)
+            add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
+    }
+    return guesses;
+}
+
+static gboolean search_all(LitAnalysis *analysis, const LitPaths *paths, GError **error)
+{
+    const LitTest *test = analysis->test;
+    const LitModel *model = analysis->rules.model;
+    g_autoptr(LitGraph) graph = lit_graph_new(test);
+    g_autoptr(GArray) guesses = list_guesses(test);
+    Search s = {.analysis = analysis,
+                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential},
+                .g = graph,
+                .x = {.g = graph, .version = analysis->rules.version},
+                .guesses = guesses};
+    gboolean fits = search_paths(&s, paths, 0);
+    lit_values_clear(&s.values);
+
+    LitPos pos = test->threads[0]->pos;
+    if (!fits)
+        lit_fail_too_big(test, pos, "events", LIT_MAX_EVENTS, error);
+    else if (g_hash_table_size(analysis->index) > LIT_MAX_STATES)
+        lit_fail_too_big(test, pos, "final states", LIT_MAX_STATES, error);
+    else if (is_exhausted(&s))
+        lit_fail_too_big(test, pos, "steps of search; use fewer accesses to each location", LIT_MAX_WORK, error);
+    return fits && !is_exhausted(&s);
+}
+
+gboolean lit_search(LitAnalysis *analysis, GError **error)
+{
+    LitPaths paths[LIT_MAX_THREADS] = {0};
+    gboolean ok = TRUE;
+    for (int t = 0; ok && t < analysis->test->n_threads; t++) {
+        ok = lit_paths_find(&paths[t], analysis->test, t, error);
+        note_first(&analysis->cut_loop, paths[t].cut_loop);
+        analysis->waiting_loops[t] = paths[t].waiting_loop;
+    }
+    ok = ok && search_all(analysis, paths, error);
+    for (int t = 0; t < analysis->test->n_threads; t++)
+        lit_paths_clear(&paths[t]);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* search.h: the search through a test's executions that fills in an analysis. For analysis.c. */
+#pragma once
+
+#include "model/analysis.h"
+
+enum {
+    LIT_MAX_STATES = 100000,
+    LIT_MAX_WORK = 400000000, /* in units of about 4 ns */
+};
+
+/* The bits of LitState.readings. */
+enum {
+    LIT_BY_MODEL = (1 << LIT_MAX_READINGS) - 1,
+    LIT_BY_INTERLEAVING = 1 << LIT_MAX_READINGS,
+    LIT_BY_SEQUENCE = 2 << LIT_MAX_READINGS,
+};
+
+/* Puts the states in analysis->index, and sets the race and the reasons for incompleteness. */
+gboolean lit_search(LitAnalysis *analysis, GError **error);
+
+/* The state with these values in analysis->index, or NULL. */
+LitState *lit_state_find(const LitAnalysis *analysis, const LitValue *values);
+LitState *lit_state_add(LitAnalysis *analysis, const LitValue *values);

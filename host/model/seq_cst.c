@@ -1,0 +1,162 @@
+/* The four rules by which the models order seq_cst events. */
+#include "model/axioms.h"
+
+static Rel atomic_part(const LitGraph *g, Rel r, LitSet region)
+{
+    return rel_between(g->atomics & region, r, g->atomics);
+}
+
+static Rel with_optional_fences(const LitGraph *g, Rel r)
+{
+    return rel_seq3(rel_optional(g->fb), r, rel_optional(g->bf));
+}
+
+static Rel among_seq_cst(const LitGraph *g, Rel r)
+{
+    return rel_between(g->seq_cst, r, g->seq_cst);
+}
+
+/* The search for the total order S. Whether an event may come next depends only on the set before it. */
+typedef struct {
+    LitExecution *x;
+    Rel predecessors;
+    Rel hiding; /* from a read to each write that may not be the last one of its location before it */
+    GHashTable *dead_ends;
+} Placement;
+
+enum { MAX_DEAD_ENDS = 1 << 16, WORK_PER_DEAD_END = 1 << 10 };
+
+static gboolean is_ready(const Placement *p, int event, LitSet placed)
+{
+    if (set_any(p->predecessors->to[event] & ~placed))
+        return FALSE;
+    const LitGraph *g = p->x->g;
+    SET_EACH (write, p->hiding->to[event] & placed)
+        if (!set_any(p->x->mo->to[write] & g->seq_cst & placed))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean can_place_rest(Placement *p, LitSet placed)
+{
+    /* Placing an event early can only harm if it is a write that would hold up a read. */
+    LitSet choices = LIT_NOTHING;
+    for (gboolean progressed = TRUE; progressed;) {
+        progressed = FALSE;
+        choices = LIT_NOTHING;
+        LitSet left = p->x->g->seq_cst & ~placed;
+        LitSet harmful = LIT_NOTHING;
+        SET_EACH (read, left)
+            harmful |= p->hiding->to[read];
+        SET_EACH (event, left) {
+            if (!is_ready(p, event, placed))
+                continue;
+            progressed |= !set_has(harmful, event);
+            *(set_has(harmful, event) ? &choices : &placed) |= set_of(event);
+        }
+    }
+    if (!set_any(p->x->g->seq_cst & ~placed))
+        return TRUE;
+
+    p->x->work += WORK_PER_DEAD_END;
+    if (g_hash_table_size(p->dead_ends) == MAX_DEAD_ENDS) {
+        p->x->work = G_MAXINT32; /* past any budget, so this answer is never used */
+        return TRUE;
+    }
+    if (!g_hash_table_add(p->dead_ends, g_bytes_new(&placed, sizeof placed)))
+        return FALSE;
+    SET_EACH (write, choices)
+        if (can_place_rest(p, placed | set_of(write)))
+            return TRUE;
+    return FALSE;
+}
+
+/* C11 and the OpenCL text: one order S of all seq_cst events. */
+gboolean lit_total_order_exists(LitExecution *x, Rel hb)
+{
+    const LitGraph *g = x->g;
+    Rel arb = atomic_part(g, x->rb, g->all);
+    Rel source = rel_inverse(x->rf);
+    Rel reads_seq_cst = rel_and(arb, rel_seq(source, rel_between(g->seq_cst, x->mo, g->all)));
+    Rel fenced_reads = rel_or(rel_seq3(g->fb, arb, rel_optional(g->bf)), rel_seq(arb, g->bf));
+    Rel writes = with_optional_fences(g, atomic_part(g, x->mo, g->all));
+    Rel order = rel_without_loops(among_seq_cst(g, rel_or(rel_or(hb, writes), rel_or(reads_seq_cst, fenced_reads))));
+    if (!rel_acyclic(order))
+        return FALSE;
+
+    Rel hiding = rel_between(g->seq_cst, rel_and(rel_seq(source, hb), g->loc), g->seq_cst & g->writes);
+    g_autoptr(GHashTable) dead_ends =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    Placement placement = {x, rel_inverse(order), rel_without_loops(hiding), dead_ends};
+    return can_place_rest(&placement, LIT_NOTHING);
+}
+
+/* Batty, Donaldson and Wickerson (POPL 2016): only inclusive events are ordered. */
+gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb)
+{
+    const LitGraph *g = x->g;
+    Rel edges = with_optional_fences(g, rel_or(hb, atomic_part(g, rel_or(x->mo, x->rb), g->all)));
+    return rel_acyclic(among_seq_cst(g, rel_and(edges, x->incl[LIT_GLOBAL])));
+}
+
+/* The part of happens-before that RC11 demands of S between two accesses. */
+static Rel ordering_part(const LitGraph *g, Rel hb)
+{
+    Rel apart = rel_minus(g->sb, g->loc);
+    return rel_or(rel_or(g->sb, rel_and(hb, g->loc)), rel_seq3(apart, hb, apart));
+}
+
+/* The read's source is seq_cst, or happens before the write and before every seq_cst write after that. */
+static Rel firm_part(const LitExecution *x, Rel arb, Rel hb)
+{
+    const LitGraph *g = x->g;
+    LitRelation *firm = rel_empty(g->arena);
+    SET_EACH (source, g->writes)
+        SET_EACH (read, x->rf->to[source])
+            SET_EACH (write, arb->to[read])
+                if (set_has(g->seq_cst, source) ||
+                    !set_any((set_of(write) | (x->mo->to[write] & g->seq_cst)) & ~hb->to[source]))
+                    firm->to[read] |= set_of(write);
+    return firm;
+}
+
+static Rel agreed_edges(const LitExecution *x, Rel hb, LitSet region)
+{
+    const LitGraph *g = x->g;
+    Rel amo = atomic_part(g, x->mo, region);
+    Rel arb = atomic_part(g, x->rb, region);
+    Rel at_fence = rel_or(rel_between(g->fences, hb, g->all), rel_between(g->all, hb, g->fences));
+    Rel happens = rel_or(rel_and(hb, ordering_part(g, hb)), at_fence);
+    Rel one_fence = rel_or(rel_seq(g->fb, arb), rel_seq(arb, g->bf));
+    Rel two_fences = rel_seq3(g->fb, rel_or(amo, arb), g->bf);
+    return rel_or(rel_or(happens, rel_or(amo, firm_part(x, arb, hb))), rel_or(one_fence, two_fences));
+}
+
+/* Only the edges that both the OpenCL text and RC11 demand, between inclusive events of one region. */
+gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES])
+{
+    const LitGraph *g = x->g;
+    Rel order = rel_empty(g->arena);
+    for (LitSpace space = 0; space < LIT_SPACES; space++) {
+        LitSet members = g->seq_cst & g->region[space];
+        if (!set_any(members))
+            continue;
+        Rel edges = rel_and(agreed_edges(x, hb[space], g->region[space]), x->incl[space]);
+        order = rel_or(order, rel_between(members, edges, members));
+    }
+    return rel_acyclic(rel_without_loops(order));
+}
+
+/* RC11 (Lahav and others, PLDI 2017): psc is acyclic. */
+gboolean lit_partial_order_exists(const LitExecution *x, Rel hb)
+{
+    const LitGraph *g = x->g;
+    LitSet fences = g->fences & g->seq_cst;
+    Rel members = rel_identity(g->arena, g->seq_cst);
+    Rel from_fence = rel_between(fences, hb, g->all);
+    Rel to_fence = rel_between(g->all, hb, fences);
+    Rel scb = rel_or(ordering_part(g, hb), rel_or(x->mo, x->rb));
+    Rel base = rel_seq3(rel_or(members, from_fence), scb, rel_or(members, to_fence));
+    Rel between_fences = rel_or(rel_between(fences, hb, fences), rel_seq3(from_fence, x->eco, to_fence));
+    return rel_acyclic(rel_or(base, between_fences));
+}

@@ -1,0 +1,85 @@
+#include "model/values.h"
+
+#include <string.h>
+
+void lit_values_reset(LitValues *values, const LitGraph *graph)
+{
+    guint n_terms = graph->terms->len;
+    values->graph = graph;
+    values->value = g_renew(LitValue, values->value, n_terms);
+    values->is_known = g_renew(gboolean, values->is_known, n_terms);
+    values->trail = g_renew(int, values->trail, n_terms);
+    values->n_known = 0;
+    memset(values->is_known, 0, n_terms * sizeof *values->is_known);
+    for (int e = 0; e < graph->n_events; e++)
+        values->source[e] = -1;
+}
+
+void lit_values_clear(LitValues *values)
+{
+    g_free(values->value);
+    g_free(values->is_known);
+    g_free(values->trail);
+}
+
+void lit_values_guess(LitValues *values, int term, LitValue value)
+{
+    values->value[term] = value;
+    values->is_known[term] = TRUE;
+    values->trail[values->n_known++] = term;
+}
+
+void lit_values_undo(LitValues *values, int mark)
+{
+    while (values->n_known > mark)
+        values->is_known[values->trail[--values->n_known]] = FALSE;
+}
+
+static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *result)
+{
+    if (term->kind == LIT_TERM_CONSTANT) {
+        *result = term->value;
+    } else if (term->kind == LIT_TERM_READ) {
+        int source = values->source[term->event];
+        if (source < 0 || !values->is_known[values->graph->events[source].written])
+            return FALSE;
+        *result = lit_convert(values->value[values->graph->events[source].written], term->type);
+    } else {
+        if (!values->is_known[term->left] || !values->is_known[term->right])
+            return FALSE;
+        *result = lit_apply(term->op, term->type, values->value[term->left], values->value[term->right]);
+    }
+    return TRUE;
+}
+
+gboolean lit_values_propagate(LitValues *values)
+{
+    const GArray *terms = values->graph->terms;
+    for (int before = -1; before != values->n_known && values->n_known < (int)terms->len;) {
+        before = values->n_known;
+        values->work += terms->len;
+        for (int t = 0; t < (int)terms->len; t++) {
+            LitValue result = 0;
+            if (!values->is_known[t] && compute(values, &g_array_index(terms, LitTerm, t), &result))
+                lit_values_guess(values, t, result);
+        }
+    }
+    for (guint i = 0; i < values->graph->guards->len; i++) {
+        const LitGuard *guard = &g_array_index(values->graph->guards, LitGuard, i);
+        if (values->is_known[guard->term] && (values->value[guard->term] != 0) != guard->is_true)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean lit_values_agree(const LitValues *values)
+{
+    SET_EACH (read, values->graph->reads) {
+        int term = values->graph->events[read].read;
+        LitValue result = 0;
+        compute(values, &g_array_index(values->graph->terms, LitTerm, term), &result);
+        if (result != values->value[term])
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,29 @@
+/* values.h: what the terms of a graph come to, as its reads are given sources. */
+#pragma once
+
+#include "model/graph.h"
+
+typedef struct {
+    const LitGraph *graph;
+    int source[LIT_MAX_EVENTS]; /* of each read; -1 while it has none */
+    LitValue *value;
+    gboolean *is_known;
+    int *trail; /* the known terms, in the order in which they became so */
+    int n_known;
+    gint64 work; /* terms looked at */
+} LitValues;
+
+/* Reads have no source yet. Use it again for each graph; `values` starts zeroed. */
+void lit_values_reset(LitValues *values, const LitGraph *graph);
+void lit_values_clear(LitValues *values);
+
+/* Works out all that follows. Returns FALSE if that contradicts a guard of the paths. */
+gboolean lit_values_propagate(LitValues *values);
+
+void lit_values_guess(LitValues *values, int term, LitValue value);
+
+/* Goes back to when n_known was `mark`. */
+void lit_values_undo(LitValues *values, int mark);
+
+/* Whether each read equals its source. All terms must be known. Only a guess can make this false. */
+gboolean lit_values_agree(const LitValues *values);

@@ -1,0 +1,252 @@
+#include "model/walk.h"
+
+enum { STRAY = -1 };
+
+const LitTerm *lit_walk_term(const LitWalk *walk, int term)
+{
+    return &g_array_index(walk->path->terms, LitTerm, term);
+}
+
+LitEvent *lit_walk_event(const LitWalk *walk, int event)
+{
+    return &g_array_index(walk->path->events, LitEvent, event);
+}
+
+gboolean lit_walk_choose(LitWalk *walk)
+{
+    if (walk->n_choices == walk->choices->len)
+        g_byte_array_append(walk->choices, &(guint8){FALSE}, 1);
+    return walk->choices->data[walk->n_choices++];
+}
+
+static void assume(LitWalk *walk, int term, gboolean is_true)
+{
+    LitGuard guard = {term, is_true};
+    g_array_append_val(walk->path->guards, guard);
+}
+
+gboolean lit_walk_decide(LitWalk *walk, int term)
+{
+    if (lit_walk_term(walk, term)->kind == LIT_TERM_CONSTANT)
+        return lit_walk_term(walk, term)->value != 0;
+    gboolean is_true = lit_walk_choose(walk);
+    assume(walk, term, is_true);
+    return is_true;
+}
+
+static int add_term(LitWalk *walk, LitTerm term)
+{
+    if (walk->path->terms->len == LIT_MAX_TERMS) {
+        walk->exceeded = "values computed on one path";
+        walk->limit = LIT_MAX_TERMS;
+    }
+    g_array_append_val(walk->path->terms, term);
+    return (int)walk->path->terms->len - 1;
+}
+
+int lit_walk_constant(LitWalk *walk, LitValue value, LitType type)
+{
+    return add_term(walk, (LitTerm){LIT_TERM_CONSTANT, type, .value = value});
+}
+
+static int operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
+{
+    const LitTerm *a = lit_walk_term(walk, left);
+    const LitTerm *b = lit_walk_term(walk, right);
+    if (a->kind == LIT_TERM_CONSTANT && b->kind == LIT_TERM_CONSTANT)
+        return lit_walk_constant(walk, lit_apply(op, type, a->value, b->value), type);
+    return add_term(walk, (LitTerm){LIT_TERM_OPERATOR, type, op, left, right});
+}
+
+static int convert(LitWalk *walk, int term, LitType type)
+{
+    return lit_walk_term(walk, term)->type == type ? term : operate(walk, LIT_OP_CONVERT, type, term, term);
+}
+
+static LitEvent new_event(const LitWalk *walk, const LitNode *call, int cell)
+{
+    return (LitEvent){.node = call,
+                      .thread = walk->thread,
+                      .cell = cell,
+                      .read = LIT_NO_TERM,
+                      .written = LIT_NO_TERM,
+                      .is_atomic = lit_node_is_atomic_access(call),
+                      .order = call->order};
+}
+
+static void add_event(LitWalk *walk, LitEvent event)
+{
+    GArray *events = walk->path->events;
+    if (events->len == LIT_MAX_EVENTS) {
+        walk->exceeded = "events";
+        walk->limit = LIT_MAX_EVENTS;
+        return;
+    }
+    event.before = walk->before;
+    walk->before |= set_of((int)events->len);
+    g_array_append_val(events, event);
+}
+
+/* The value that the next event reads. */
+static int unknown(LitWalk *walk, LitType type)
+{
+    return add_term(walk, (LitTerm){LIT_TERM_READ, type, .event = (int)walk->path->events->len});
+}
+
+/* C leaves the operands of an operator or a call unordered with each other. */
+static void evaluate_operands(LitWalk *walk, const LitNode *node, int terms[3])
+{
+    LitSet start = walk->before;
+    LitSet end = start;
+    for (int c = 0; c < 3; c++) {
+        walk->before = start;
+        terms[c] = node->children[c] ? lit_walk_evaluate(walk, node->children[c]) : LIT_NO_TERM;
+        end |= walk->before;
+    }
+    walk->before = end;
+}
+
+/* A computed index makes one path for each element, and one for none of them. */
+static int choose_cell(LitWalk *walk, const LitNode *address, int index)
+{
+    const LitLocation *location = &walk->test->locations[address->index];
+    if (index == LIT_NO_TERM)
+        return location->first_cell;
+    for (int element = 0; element < location->length; element++) {
+        int is_this = operate(walk, LIT_OP_EQUAL, LIT_LONG, index, lit_walk_constant(walk, element, LIT_INT));
+        if (lit_walk_decide(walk, is_this))
+            return location->first_cell + element;
+    }
+    if (!walk->path->stray_address)
+        walk->path->stray_address = address;
+    return STRAY;
+}
+
+/* Makes the one event of a comparison, which writes if `*succeeded`. Returns the value read. */
+static int compare(LitWalk *walk, const LitNode *call, int cell, const int values[2], gboolean *succeeded)
+{
+    LitType type = call->address->type;
+    LitEvent event = new_event(walk, call, cell);
+    event.read = unknown(walk, type);
+    int is_equal = operate(walk, LIT_OP_EQUAL, type, event.read, values[0]);
+    *succeeded = lit_walk_choose(walk);
+    if (*succeeded || !(call->builtin->traits & LIT_IS_WEAK))
+        assume(walk, is_equal, *succeeded);
+    if (*succeeded) {
+        event.written = convert(walk, values[1], type);
+    } else {
+        event.order = call->failure_order;
+        event.is_failed_compare = TRUE;
+    }
+    add_event(walk, event);
+    return event.read;
+}
+
+static int compare_exchange(LitWalk *walk, const LitNode *call, int cell, int desired, int expected)
+{
+    gboolean in_memory = call->expected->kind == LIT_NODE_ADDRESS;
+    LitEvent plain = new_event(walk, call, in_memory ? choose_cell(walk, call->expected, expected) : STRAY);
+    plain.is_atomic = FALSE;
+    plain.order = LIT_RELAXED;
+    if (in_memory && plain.cell == STRAY)
+        return lit_walk_constant(walk, 0, LIT_BOOL);
+    if (in_memory) {
+        LitEvent read = plain;
+        expected = read.read = unknown(walk, call->expected->type);
+        add_event(walk, read);
+    }
+
+    gboolean succeeded = FALSE;
+    plain.written = compare(walk, call, cell, (int[]){expected, desired}, &succeeded);
+    if (!succeeded && in_memory)
+        add_event(walk, plain);
+    else if (!succeeded)
+        walk->path->registers[call->expected->index] = plain.written;
+    return lit_walk_constant(walk, succeeded, LIT_BOOL);
+}
+
+static int access_memory(LitWalk *walk, const LitNode *call)
+{
+    int terms[3];
+    evaluate_operands(walk, call, terms);
+    int operand = terms[1];
+    int cell = choose_cell(walk, call->address, terms[0]);
+    LitType type = call->address->type;
+    LitAction action = call->builtin->action;
+    if (cell == STRAY)
+        return lit_walk_constant(walk, 0, type);
+    if (action == LIT_COMPARE_EXCHANGE)
+        return compare_exchange(walk, call, cell, operand, terms[2]);
+    if (action == LIT_COMPARE_SWAP)
+        return compare(walk, call, cell, (int[]){terms[2], operand}, &(gboolean){FALSE});
+
+    LitEvent event = new_event(walk, call, cell);
+    if (action != LIT_STORE)
+        event.read = unknown(walk, type);
+    /* What an exchange writes must not seem to depend on what it reads. */
+    if (action == LIT_STORE || (action == LIT_MODIFY && call->builtin->op == LIT_OP_REPLACE))
+        event.written = convert(walk, operand, type);
+    else if (action == LIT_MODIFY)
+        event.written = operate(walk, call->builtin->op, type, event.read, operand);
+    add_event(walk, event);
+    return event.read;
+}
+
+static void fence(LitWalk *walk, const LitNode *call)
+{
+    LitEvent event = new_event(walk, call, -1);
+    if (lit_node_does(call, LIT_BARRIER)) {
+        event.order = LIT_RELEASE;
+        add_event(walk, event);
+        event.order = LIT_ACQUIRE;
+    }
+    add_event(walk, event);
+}
+
+static int evaluate_logical(LitWalk *walk, const LitNode *node)
+{
+    gboolean settles = node->op == LIT_OP_OR_ELSE;
+    if (lit_walk_decide(walk, lit_walk_evaluate(walk, node->left)) == settles)
+        return lit_walk_constant(walk, settles, LIT_INT);
+    return convert(walk, lit_walk_evaluate(walk, node->right), LIT_BOOL);
+}
+
+static int evaluate_operator(LitWalk *walk, const LitNode *node)
+{
+    if (node->op == LIT_OP_AND_THEN || node->op == LIT_OP_OR_ELSE)
+        return evaluate_logical(walk, node);
+    int terms[3];
+    evaluate_operands(walk, node, terms);
+    if (node->op == LIT_OP_CONVERT)
+        return convert(walk, terms[0], node->type);
+    LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
+    return operate(walk, node->op, type, terms[0], terms[node->right ? 1 : 0]);
+}
+
+int lit_walk_evaluate(LitWalk *walk, const LitNode *node)
+{
+    switch (node->kind) {
+    case LIT_NODE_CONSTANT:
+        return lit_walk_constant(walk, node->value, node->type);
+    case LIT_NODE_REGISTER:
+        return walk->path->registers[node->index];
+    case LIT_NODE_ADDRESS:
+        return node->element ? lit_walk_evaluate(walk, node->element) : LIT_NO_TERM;
+    case LIT_NODE_OPERATOR:
+        return evaluate_operator(walk, node);
+    case LIT_NODE_CHOICE: {
+        gboolean first = lit_walk_decide(walk, lit_walk_evaluate(walk, node->condition));
+        return convert(walk, lit_walk_evaluate(walk, first ? node->then : node->otherwise), node->type);
+    }
+    case LIT_NODE_ASSIGN: {
+        int value = convert(walk, lit_walk_evaluate(walk, node->left), node->type);
+        walk->path->registers[node->index] = value;
+        return value;
+    }
+    default:
+        if (node->address)
+            return access_memory(walk, node);
+        fence(walk, node);
+        return LIT_NO_TERM;
+    }
+}

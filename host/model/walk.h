@@ -1,0 +1,28 @@
+/* walk.h: one walk along one path of a thread. Shared by path.c (statements) and walk.c (expressions). */
+#pragma once
+
+#include "model/path.h"
+
+typedef struct {
+    const LitTest *test;
+    int thread;
+    LitPath *path;
+    LitSet before;        /* the events sequenced before the next one */
+    GByteArray *choices;  /* made so far, then those that this walk must repeat */
+    guint n_choices;
+    const char *exceeded; /* what there are too many of, or NULL */
+    int limit;
+} LitWalk;
+
+gboolean lit_walk_choose(LitWalk *walk);
+
+/* Whether the term is true on this path; a choice, unless it is a constant. */
+gboolean lit_walk_decide(LitWalk *walk, int term);
+
+int lit_walk_constant(LitWalk *walk, LitValue value, LitType type);
+
+/* Makes the expression's events, and returns the term of its value. */
+int lit_walk_evaluate(LitWalk *walk, const LitNode *node);
+
+const LitTerm *lit_walk_term(const LitWalk *walk, int term);
+LitEvent *lit_walk_event(const LitWalk *walk, int event);

@@ -1,0 +1,32 @@
+#include "record/lines.h"
+
+#include <errno.h>
+
+gboolean lit_record_write(FILE *stream, const json_t *record)
+{
+    g_autofree char *line = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    return fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+}
+
+FILE *lit_result_file_create(const char *path, GError **error)
+{
+    /* What is no regular file, such as /dev/null or a pipe, has no results to lose. */
+    gboolean is_stream = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    FILE *file = fopen(path, is_stream ? "ae" : "wxe");
+    if (!file) {
+        int cause = errno;
+        g_autofree char *shown = g_filename_display_name(path);
+        g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause), "cannot save results to '%s': %s", shown,
+                    cause == EEXIST ? "the file exists, and results are never overwritten" : g_strerror(cause));
+    }
+    return file;
+}
+
+char *lit_result_file_default(const char *run_id)
+{
+    g_autofree char *folder = g_build_filename(g_get_user_state_dir(), "litmus", NULL);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    g_mkdir_with_parents(folder, 0700);
+    return g_strdup_printf("%s/%s-%.8s.jsonl", folder, time, run_id);
+}

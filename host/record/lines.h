@@ -1,0 +1,17 @@
+/* lines.h: records as JSON Lines, on a stream or in a result file. */
+#pragma once
+
+#include "record/result.h"
+
+#include <stdio.h>
+
+enum { LIT_RECORD_FORMAT = 1 };
+
+/* Writes one line and flushes it, so that a run that is killed keeps it. Returns FALSE with errno set. */
+gboolean lit_record_write(FILE *stream, const json_t *record);
+
+/* Creates a file that does not exist yet. Fails with G_FILE_ERROR. */
+FILE *lit_result_file_create(const char *path, GError **error);
+
+/* A new name in the user's state folder, which this makes if it can. */
+char *lit_result_file_default(const char *run_id);

@@ -1,0 +1,58 @@
+#include "record/summary.h"
+
+void lit_totals_add(LitTotals *totals, const LitResult *result)
+{
+    LitJudgement judgement = lit_judge(result);
+    totals->tests++;
+    totals->verdicts[judgement.verdict]++;
+    totals->instances += result->instances;
+    totals->forbidding += result->forbids != 0;
+    if (judgement.verdict != LIT_PASS)
+        return;
+    totals->evidence[judgement.evidence]++;
+    totals->folded += lit_result_is_folded(result) != 0;
+    totals->forbid_nothing += !result->forbids;
+    totals->forbidding_passed += result->forbids != 0;
+}
+
+void lit_summary_add(LitSummary *summary, const LitResult *result)
+{
+    lit_totals_add(result->unclaimed ? &summary->unclaimed : &summary->claimed, result);
+    /* Without the trial it would have been a skip, and the run must end as it would have then. */
+    summary->claimed.forbidding += result->unclaimed && result->forbids;
+}
+
+gboolean lit_summary_shows_nothing(const LitSummary *summary)
+{
+    const LitTotals *totals = &summary->claimed;
+    return totals->verdicts[LIT_PASS] == 0 || (totals->forbidding > 0 && totals->forbidding_passed == 0);
+}
+
+static json_t *nonzero_counts(const char *const *names, const guint *counts, int length)
+{
+    json_t *object = json_object();
+    for (int i = 0; i < length; i++)
+        if (counts[i])
+            json_object_set_new(object, names[i], json_integer(counts[i]));
+    return object;
+}
+
+static json_t *totals_of(const LitTotals *totals)
+{
+    return json_pack("{so so si si sI}", "verdicts", nonzero_counts(lit_verdict_names, totals->verdicts, LIT_VERDICTS),
+                     "evidence", nonzero_counts(lit_evidence_names, totals->evidence, LIT_EVIDENCES), "folded",
+                     totals->folded, "forbid_nothing", totals->forbid_nothing, "instances",
+                     (json_int_t)totals->instances);
+}
+
+json_t *lit_summary_record(const LitSummary *summary)
+{
+    json_t *record = json_pack("{ss}", "type", "summary");
+    g_autoptr(json_t) claimed = totals_of(&summary->claimed);
+    g_autoptr(json_t) rest =
+        json_pack("{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds",
+                  summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
+    json_object_update(record, claimed);
+    json_object_update(record, rest);
+    return record;
+}

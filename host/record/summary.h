@@ -1,0 +1,29 @@
+/* summary.h: how much a set of results really tested. */
+#pragma once
+
+#include "record/result.h"
+
+typedef struct {
+    guint tests;
+    guint verdicts[LIT_VERDICTS];
+    guint evidence[LIT_EVIDENCES]; /* of the passes */
+    guint folded, forbid_nothing;  /* of the passes */
+    guint forbidding, forbidding_passed;
+    guint64 instances;
+} LitTotals;
+
+/* Tests tried with unclaimed features stand apart: they never decide how a run ends. */
+typedef struct {
+    LitTotals claimed, unclaimed;
+    guint incidents; /* driver failures that no one test could be blamed for */
+    guint not_run;
+    double seconds;
+} LitSummary;
+
+void lit_totals_add(LitTotals *totals, const LitResult *result);
+void lit_summary_add(LitSummary *summary, const LitResult *result);
+
+/* No test passed, or some forbid an outcome and none of those passed. */
+gboolean lit_summary_shows_nothing(const LitSummary *summary);
+
+json_t *lit_summary_record(const LitSummary *summary);

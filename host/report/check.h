@@ -1,0 +1,11 @@
+/* check.h: the answer of `litmus check` for one test, in text or as a record. */
+#pragma once
+
+#include "model/analysis.h"
+#include "record/result.h"
+
+/* `file` is NULL for a built-in test. */
+void lit_check_print(const LitAnalysis *analysis, const char *file);
+
+/* `file` says where the test came from. */
+json_t *lit_check_record(const LitAnalysis *analysis, const char *file);

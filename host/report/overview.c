@@ -1,0 +1,162 @@
+#include "report/overview.h"
+
+#include "report/histogram.h"
+
+#include <string.h>
+
+typedef struct {
+    char *name;
+    LitTotals totals;
+} Family;
+
+typedef struct {
+    LitVerdict verdict;
+    char *text;
+    guint tests;
+} Reason;
+
+struct LitOverview {
+    GArray *families, *reasons;
+};
+
+static void clear_family(gpointer family)
+{
+    g_free(((Family *)family)->name);
+}
+
+static void clear_reason(gpointer reason)
+{
+    g_free(((Reason *)reason)->text);
+}
+
+LitOverview *lit_overview_new(void)
+{
+    LitOverview *overview = g_new(LitOverview, 1);
+    *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason))};
+    g_array_set_clear_func(overview->families, clear_family);
+    g_array_set_clear_func(overview->reasons, clear_reason);
+    return overview;
+}
+
+void lit_overview_free(LitOverview *overview)
+{
+    g_array_unref(overview->families);
+    g_array_unref(overview->reasons);
+    g_free(overview);
+}
+
+static Family *find_family(LitOverview *overview, const char *name)
+{
+    guint f = 0;
+    while (f < overview->families->len && strcmp(g_array_index(overview->families, Family, f).name, name) != 0)
+        f++;
+    if (f == overview->families->len)
+        g_array_append_vals(overview->families, &(Family){g_strdup(name)}, 1);
+    return &g_array_index(overview->families, Family, f);
+}
+
+void lit_overview_expect(LitOverview *overview, const char *family)
+{
+    find_family(overview, family);
+}
+
+guint lit_overview_add(LitOverview *overview, const LitResult *result)
+{
+    lit_totals_add(&find_family(overview, result->family)->totals, result);
+    LitJudgement judgement = lit_judge(result);
+    if (judgement.verdict == LIT_PASS || judgement.verdict == LIT_FAIL)
+        return 0;
+    const char *text = judgement.verdict == LIT_RACY ? "a data race allows any outcome" : judgement.reason;
+    for (guint r = 0; r < overview->reasons->len; r++) {
+        Reason *reason = &g_array_index(overview->reasons, Reason, r);
+        if (reason->verdict == judgement.verdict && strcmp(reason->text, text) == 0)
+            return reason->tests++;
+    }
+    g_array_append_vals(overview->reasons, &(Reason){judgement.verdict, g_strdup(text), 1}, 1);
+    return 0;
+}
+
+static void print_verdicts(const LitTotals *totals, gboolean with_controls)
+{
+    const char *separator = "";
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
+        if (!totals->verdicts[verdict])
+            continue;
+        printf("%s", separator);
+        lit_paint(lit_verdict_colour(verdict), "%u %s", totals->verdicts[verdict], lit_verdict_names[verdict]);
+        if (verdict == LIT_PASS && with_controls && totals->evidence[LIT_BY_CONTROL])
+            printf(" (%u by control)", totals->evidence[LIT_BY_CONTROL]);
+        separator = ", ";
+    }
+    puts(totals->tests ? "" : "none run");
+}
+
+static void print_families(const GArray *families)
+{
+    long width = 0;
+    for (guint f = 0; f < families->len; f++)
+        width = MAX(width, g_utf8_strlen(g_array_index(families, Family, f).name, -1));
+    for (guint f = 0; f < families->len; f++) {
+        const Family *family = &g_array_index(families, Family, f);
+        printf("%s%*s  ", family->name, (int)(width - g_utf8_strlen(family->name, -1)), "");
+        print_verdicts(&family->totals, TRUE);
+    }
+    putchar('\n');
+}
+
+static void print_count(guint count, const char *text)
+{
+    if (count)
+        printf("  %4u %s\n", count, text);
+}
+
+static void print_passes(const LitTotals *totals)
+{
+    print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened twin showed the forbidden outcome");
+    print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no twin fired");
+    print_count(totals->evidence[LIT_BY_ONE_THREAD], "pass with a single thread");
+    print_count(totals->folded, "of the passes had fewer compute units than work-groups");
+    print_count(totals->forbid_nothing, "of the passes forbid no reordering");
+}
+
+void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
+{
+    print_families(overview->families);
+    const LitTotals *totals = &summary->claimed;
+    printf("%u test%s, %s instances, %.1f s: ", totals->tests, lit_plural(totals->tests),
+           lit_grouped(totals->instances).text, summary->seconds);
+    print_verdicts(totals, FALSE);
+    print_passes(totals);
+    if (summary->unclaimed.tests) {
+        printf("%u more tried with unclaimed features, which never decide the run: ", summary->unclaimed.tests);
+        print_verdicts(&summary->unclaimed, FALSE);
+        print_passes(&summary->unclaimed);
+    }
+    if (overview->reasons->len)
+        puts("Not tested:");
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
+        for (guint r = 0; r < overview->reasons->len; r++) {
+            const Reason *reason = &g_array_index(overview->reasons, Reason, r);
+            g_autofree char *text = g_strdup_printf("%s: %s", lit_verdict_names[verdict], reason->text);
+            print_count(reason->verdict == verdict ? reason->tests : 0, text);
+        }
+    }
+    lit_overview_print_conclusion(summary);
+}
+
+void lit_overview_print_conclusion(const LitSummary *summary)
+{
+    const guint *verdicts = summary->claimed.verdicts;
+    if (verdicts[LIT_FAIL])
+        lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids.", verdicts[LIT_FAIL],
+                  lit_plural(verdicts[LIT_FAIL]));
+    else if (summary->not_run)
+        lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
+    else if (verdicts[LIT_ERROR] || summary->incidents)
+        lit_paint(LIT_RED, "INCOMPLETE: there were errors.");
+    else if (lit_summary_shows_nothing(summary))
+        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no test%s passed.", verdicts[LIT_PASS] ? " that forbids an outcome" : "");
+    else
+        lit_paint(LIT_GREEN, "OK: no forbidden outcome was seen.");
+    putchar('\n');
+}

@@ -1,0 +1,18 @@
+/* progress.h: a bar with the time left, on standard error. It draws nothing unless that is a terminal. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    guint done, total;
+    gint64 start, drawn_at; /* drawn_at is 0 while the line is clear */
+    gboolean is_shown;
+} LitProgress;
+
+LitProgress lit_progress_start(guint total);
+
+/* `share` is how far the test in hand has come. */
+void lit_progress_draw(LitProgress *progress, double share);
+
+/* Call before printing anything else. */
+void lit_progress_clear(LitProgress *progress);

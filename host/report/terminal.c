@@ -1,0 +1,53 @@
+#include "report/terminal.h"
+
+#include <unistd.h>
+
+gboolean lit_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void lit_paint(LitColour colour, const char *format, ...)
+{
+    static const int codes[LIT_COLOURS] = {0, 1, 2, 31, 32, 33, 36};
+    const char *no_colour = g_getenv("NO_COLOR");
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (colour != LIT_PLAIN && !(no_colour && *no_colour) && lit_is_terminal(stdout))
+        printf("\033[%dm%s\033[0m", codes[colour], text);
+    else
+        printf("%s", text);
+}
+
+void lit_print_lines(FILE *stream, int indent, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_string_printf(out, "%*s", indent, "");
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        if (character == '\n')
+            g_string_append_printf(out, "\n%*s", indent, "");
+        else
+            g_string_append_unichar(out, character != '\t' && g_unichar_iscntrl(character) ? '?' : character);
+    }
+    fprintf(stream, "%s\n", out->str);
+}
+
+LitNumber lit_grouped(guint64 number)
+{
+    LitNumber grouped = {""};
+    if (number < 1000)
+        g_snprintf(grouped.text, sizeof grouped.text, "%u", (guint)number);
+    else
+        g_snprintf(grouped.text, sizeof grouped.text, "%s,%03u", lit_grouped(number / 1000).text,
+                   (guint)(number % 1000));
+    return grouped;
+}
+
+const char *lit_plural(guint64 number)
+{
+    return number == 1 ? "" : "s";
+}

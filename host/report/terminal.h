@@ -1,0 +1,26 @@
+/* terminal.h: colour, numbers and foreign text, for people. */
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+typedef enum { LIT_PLAIN, LIT_BOLD, LIT_DIM, LIT_RED, LIT_GREEN, LIT_YELLOW, LIT_CYAN, LIT_COLOURS } LitColour;
+
+/* Whether a person is watching the stream, on a terminal that can move its cursor. */
+gboolean lit_is_terminal(FILE *stream);
+
+/* Prints to standard output, in colour if that is a terminal and NO_COLOR is not set. */
+void lit_paint(LitColour colour, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints each line of the text after `indent` spaces, with control characters made harmless. */
+void lit_print_lines(FILE *stream, int indent, const char *text);
+
+typedef struct {
+    char text[32];
+} LitNumber;
+
+/* "1,234,567" */
+LitNumber lit_grouped(guint64 number);
+
+/* The ending of a plural. */
+const char *lit_plural(guint64 number);

@@ -1,0 +1,106 @@
+#include "suite/select.h"
+
+#include "suite/builtin.h"
+#include "syntax/parse.h"
+
+#include <string.h>
+
+typedef struct {
+    GPtrArray *entries;
+    GPtrArray *core; /* made on first use */
+} Selection;
+
+static LitEntry *add_entry(Selection *selection, const char *path)
+{
+    g_autofree char *family = lit_family_of(path);
+    LitEntry *entry = lit_entry_new(path, family, NULL);
+    g_ptr_array_add(selection->entries, entry);
+    return entry;
+}
+
+static void add_file(Selection *selection, const char *path)
+{
+    LitEntry *entry = add_entry(selection, path);
+    entry->test = lit_parse_file(path, &entry->error);
+}
+
+static void add_missing(Selection *selection, const char *argument, const char *complaint)
+{
+    LitEntry *entry = add_entry(selection, argument);
+    g_set_error(&entry->error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "%s '%s'", complaint, entry->file);
+}
+
+static int by_path(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_folder(Selection *selection, const char *folder)
+{
+    GError *error = NULL;
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, &error);
+    if (!dir) {
+        add_entry(selection, folder)->error = error;
+        return;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(dir));)
+        if (name[0] != '.')
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, by_path);
+
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        const char *extension = strrchr(path, '.');
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            /* A link to a folder could lead in a circle. */
+            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+                add_folder(selection, path);
+        } else if (extension && g_ascii_strcasecmp(extension, ".litmus") == 0) {
+            add_file(selection, path);
+        }
+    }
+}
+
+/* Returns whether any test matches, even one that is selected already. */
+static gboolean add_built_in(Selection *selection, const char *pattern)
+{
+    if (!selection->core)
+        selection->core = lit_core_suite();
+    gboolean found = FALSE;
+    for (guint i = 0; i < selection->core->len; i++) {
+        LitEntry *entry = selection->core->pdata[i];
+        if (!g_pattern_match_simple(pattern, entry->test->name) && strcmp(pattern, entry->family) != 0)
+            continue;
+        found = TRUE;
+        if (!g_ptr_array_find(selection->entries, entry, NULL))
+            g_ptr_array_add(selection->entries, lit_entry_ref(entry));
+    }
+    return found;
+}
+
+static void add_argument(Selection *selection, const char *argument)
+{
+    guint before = selection->entries->len;
+    g_autofree char *pattern = g_filename_display_name(argument);
+    if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
+        add_folder(selection, argument);
+        if (selection->entries->len == before)
+            add_missing(selection, argument, "no .litmus file in the folder");
+    } else if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
+        add_file(selection, argument);
+    } else if (!add_built_in(selection, pattern)) {
+        add_missing(selection, argument, "no file, folder or built-in test is called");
+    }
+}
+
+GPtrArray *lit_select(char *const *arguments, gboolean with_core)
+{
+    Selection selection = {lit_entries_new()};
+    if (with_core)
+        add_built_in(&selection, "*");
+    for (char *const *argument = arguments; argument && *argument; argument++)
+        add_argument(&selection, *argument);
+    g_clear_pointer(&selection.core, g_ptr_array_unref);
+    return selection.entries;
+}

@@ -1,0 +1,40 @@
+/* lexer.h: a cursor over the tokens of a source, for the parser alone.
+ * The first failure is kept, and from then on every token is the end of the file. So the grammar's
+ * functions need no error checks: their loops end, and what they build is thrown away. */
+#pragma once
+
+#include "syntax/source.h"
+
+typedef enum { LIT_TOKEN_END, LIT_TOKEN_WORD, LIT_TOKEN_NUMBER, LIT_TOKEN_STRING, LIT_TOKEN_SYMBOL } LitTokenKind;
+
+typedef struct {
+    LitTokenKind kind;
+    LitPos pos;
+    int length;
+} LitToken;
+
+typedef struct {
+    const LitSource *source;
+    LitToken token;
+    LitPos previous_end;
+    gboolean in_code; /* where "(*" is a parenthesis and a star, not a comment */
+    GError *error;
+} LitLexer;
+
+/* Makes the first token at or after `pos` the current one. */
+void lit_lex_from(LitLexer *lexer, LitPos pos);
+void lit_lex_next(LitLexer *lexer);
+
+gboolean lit_lex_at_end(const LitLexer *lexer);
+gboolean lit_lex_at(const LitLexer *lexer, const char *text);
+gboolean lit_lex_next_is(const LitLexer *lexer, const char *text);
+gboolean lit_lex_accept(LitLexer *lexer, const char *text);
+void lit_lex_expect(LitLexer *lexer, const char *text);
+
+/* The current token's text; the caller frees it. */
+char *lit_lex_text(const LitLexer *lexer);
+
+void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Fails with "expected WHAT, found TOKEN". */
+void lit_lex_fail_expected(LitLexer *lexer, const char *what);

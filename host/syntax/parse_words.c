@@ -1,0 +1,214 @@
+/* The smallest rules of the grammar: names, numbers and type specifiers. */
+#include "syntax/grammar.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *const unsupported_types[] = {
+    "char",          "uchar",         "short",           "ushort",           "float",
+    "double",        "half",          "size_t",          "ptrdiff_t",        "intptr_t",
+    "uintptr_t",     "void",          "struct",          "atomic_float",     "atomic_double",
+    "atomic_half",   "atomic_size_t", "atomic_intptr_t", "atomic_uintptr_t", "atomic_ptrdiff_t",
+};
+static const char *const qualifiers[] = {"global",   "__global", "local",    "__local", "private", "__private",
+                                         "volatile", "const",    "unsigned", "signed",  "_Atomic"};
+
+static gboolean at_any(const LitParser *p, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lit_lex_at(&p->lex, words[i]))
+            return TRUE;
+    return FALSE;
+}
+
+void lit_descend(LitParser *p)
+{
+    if (++p->depth > LIT_MAX_NESTING)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
+    if (p->test->allocations->len > LIT_MAX_NODES)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "the test is longer than the limit of %d terms", LIT_MAX_NODES);
+}
+
+void lit_ascend(LitParser *p)
+{
+    p->depth--;
+}
+
+const char *lit_parse_name(LitParser *p, const char *what)
+{
+    if (p->lex.token.kind != LIT_TOKEN_WORD || lit_at_specifiers(p))
+        lit_lex_fail_expected(&p->lex, what);
+    const char *name = lit_test_own(p->test, lit_lex_text(&p->lex));
+    lit_lex_next(&p->lex);
+    return name;
+}
+
+/* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
+static LitType literal_type(guint64 value, gboolean is_decimal, gboolean is_unsigned, gboolean is_long)
+{
+    if (!is_long && !is_unsigned && value <= G_MAXINT32)
+        return LIT_INT;
+    if (!is_long && (is_unsigned || !is_decimal) && value <= G_MAXUINT32)
+        return LIT_UINT;
+    return !is_unsigned && value <= G_MAXINT64 ? LIT_LONG : LIT_ULONG;
+}
+
+LitValue lit_parse_literal(LitParser *p, LitType *type)
+{
+    static const char *const suffixes[] = {"", "u", "l", "ul", "lu", "ll", "ull", "llu", NULL};
+    *type = LIT_INT;
+    if (lit_lex_accept(&p->lex, "true"))
+        return 1;
+    if (lit_lex_accept(&p->lex, "false"))
+        return 0;
+    if (p->lex.token.kind != LIT_TOKEN_NUMBER) {
+        lit_lex_fail_expected(&p->lex, "an integer");
+        return 0;
+    }
+
+    g_autofree char *text = lit_lex_text(&p->lex);
+    char *end = NULL;
+    errno = 0;
+    guint64 value = g_ascii_strtoull(text, &end, 0);
+    if (errno == ERANGE)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' does not fit in 64 bits", text);
+    g_autofree char *suffix = g_ascii_strdown(end, -1);
+    if (!g_strv_contains(suffixes, suffix))
+        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer", text);
+    *type = literal_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL);
+    lit_lex_next(&p->lex);
+    return (LitValue)value;
+}
+
+LitValue lit_parse_signed_literal(LitParser *p)
+{
+    gboolean is_negative = lit_lex_accept(&p->lex, "-");
+    LitType type = LIT_INT;
+    LitValue value = lit_parse_literal(p, &type);
+    return is_negative ? lit_apply(LIT_OP_NEGATE, LIT_LONG, value, 0) : value;
+}
+
+int lit_parse_index(LitParser *p, const char *what)
+{
+    LitPos pos = p->lex.token.pos;
+    if (p->lex.token.kind != LIT_TOKEN_NUMBER)
+        lit_lex_fail_expected(&p->lex, what);
+    LitValue value = lit_parse_signed_literal(p);
+    if (value >= 0 && value <= G_MAXINT16)
+        return (int)value;
+    lit_lex_fail(&p->lex, pos, "this is too large for %s", what);
+    return 0;
+}
+
+/* Either spelling of a bit pattern fits: -1 in a uint, 0xffffffff in an int. */
+void lit_check_fits(LitParser *p, LitPos pos, LitValue value, LitType type, const char *name)
+{
+    gboolean is_truth = type == LIT_BOOL || type == LIT_FLAG;
+    if (is_truth ? value != 0 && value != 1
+                 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
+        lit_lex_fail(&p->lex, pos, "the value %" G_GINT64_FORMAT " does not fit in '%s'", value, name);
+}
+
+static LitType type_at(const LitParser *p, gboolean *is_atomic)
+{
+    for (LitType type = LIT_TYPES - 1; type > LIT_VOID; type--) {
+        *is_atomic = lit_types[type].atomic_name && lit_lex_at(&p->lex, lit_types[type].atomic_name);
+        if (*is_atomic || lit_lex_at(&p->lex, lit_types[type].name))
+            return type;
+    }
+    return LIT_VOID;
+}
+
+gboolean lit_at_specifiers(const LitParser *p)
+{
+    gboolean is_atomic = FALSE;
+    return p->lex.token.kind == LIT_TOKEN_WORD &&
+           (type_at(p, &is_atomic) != LIT_VOID || at_any(p, qualifiers, G_N_ELEMENTS(qualifiers)) ||
+            at_any(p, unsupported_types, G_N_ELEMENTS(unsupported_types)));
+}
+
+static void add_space(LitParser *p, LitSpecifiers *specifiers, LitSpace space)
+{
+    if (specifiers->has_space && specifiers->space != space)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "a pointer cannot be both global and local");
+    specifiers->has_space = TRUE;
+    specifiers->space = space;
+}
+
+static void add_type(LitParser *p, LitSpecifiers *specifiers, LitType type)
+{
+    gboolean spells_long = MAX(specifiers->type, type) == LIT_LONG && MIN(specifiers->type, type) != LIT_UINT &&
+                           MIN(specifiers->type, type) >= LIT_INT;
+    if (specifiers->type != LIT_VOID && !spells_long)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "two types are named here");
+    specifiers->type = MAX(specifiers->type, type);
+}
+
+/* specifiers = (qualifier | type)+, in any order */
+LitSpecifiers lit_parse_specifiers(LitParser *p)
+{
+    LitSpecifiers specifiers = {0};
+    gboolean is_unsigned = FALSE;
+    gboolean is_signed = FALSE;
+    for (; lit_at_specifiers(p); lit_lex_next(&p->lex)) {
+        gboolean is_atomic = FALSE;
+        LitType type = type_at(p, &is_atomic);
+        if (type != LIT_VOID) {
+            add_type(p, &specifiers, type);
+        } else if (lit_lex_at(&p->lex, "global") || lit_lex_at(&p->lex, "__global")) {
+            add_space(p, &specifiers, LIT_GLOBAL);
+        } else if (lit_lex_at(&p->lex, "local") || lit_lex_at(&p->lex, "__local")) {
+            add_space(p, &specifiers, LIT_LOCAL);
+        } else if (!at_any(p, qualifiers, G_N_ELEMENTS(qualifiers))) {
+            g_autofree char *name = lit_lex_text(&p->lex);
+            lit_lex_fail(&p->lex, p->lex.token.pos, "the type '%s' is not supported; use int, uint, long or ulong",
+                         name);
+        }
+        specifiers.is_atomic |= is_atomic || lit_lex_at(&p->lex, "_Atomic");
+        specifiers.is_volatile |= lit_lex_at(&p->lex, "volatile");
+        is_unsigned |= lit_lex_at(&p->lex, "unsigned");
+        is_signed |= lit_lex_at(&p->lex, "signed");
+    }
+    if (specifiers.type == LIT_VOID && !is_unsigned && !is_signed)
+        lit_lex_fail_expected(&p->lex, "a type such as int or atomic_int");
+    if (specifiers.type == LIT_VOID)
+        specifiers.type = LIT_INT;
+    if (is_unsigned)
+        specifiers.type = lit_types[specifiers.type].bytes == 8 ? LIT_ULONG : LIT_UINT;
+    return specifiers;
+}
+
+/* star = "*" ("const" | "restrict")* */
+void lit_parse_pointer_star(LitParser *p)
+{
+    lit_lex_expect(&p->lex, "*");
+    while (lit_lex_accept(&p->lex, "const") || lit_lex_accept(&p->lex, "restrict"))
+        continue;
+    if (lit_lex_at(&p->lex, "*"))
+        lit_lex_fail(&p->lex, p->lex.token.pos, "pointers to pointers are not supported");
+}
+
+int lit_find_location(const LitTest *test, const char *name)
+{
+    for (int l = 0; l < test->n_locations; l++)
+        if (strcmp(test->locations[l].name, name) == 0)
+            return l;
+    return -1;
+}
+
+int lit_find_register(const LitThread *thread, const char *name)
+{
+    for (int r = 0; r < thread->n_registers; r++)
+        if (strcmp(thread->registers[r].name, name) == 0)
+            return r;
+    return -1;
+}
+
+const LitParameter *lit_find_parameter(const LitTest *test, const LitThread *thread, const char *name)
+{
+    int location = lit_find_location(test, name);
+    for (int i = 0; i < thread->n_parameters; i++)
+        if (thread->parameters[i].location == location)
+            return &thread->parameters[i];
+    return NULL;
+}

@@ -1,0 +1,317 @@
+#include "syntax/print.h"
+
+#include <string.h>
+
+static void print_code(LitPrinter *p, const LitNode *code, int indent);
+
+static void print_constant(GString *out, LitValue value, LitType type)
+{
+    lit_append_value(out, value, type);
+    g_string_append(out, lit_types[type].suffix);
+}
+
+static void print_function_name(GString *out, const LitNode *call)
+{
+    g_string_append(out, call->builtin->name);
+    if (call->builtin->traits & LIT_HAS_EXPLICIT && strchr(call->arguments, LIT_ARG_ORDER))
+        g_string_append(out, "_explicit");
+}
+
+static void print_mode(GString *out, const LitNode *call, LitArgument argument)
+{
+    if (argument == LIT_ARG_SCOPE) {
+        g_string_append(out, lit_scopes[call->scope].name);
+    } else if (argument != LIT_ARG_FLAGS) {
+        g_string_append(out, lit_orders[argument == LIT_ARG_ORDER ? call->order : call->failure_order].name);
+    } else if (!call->flags) {
+        g_string_append(out, "0");
+    } else {
+        for (LitSpace space = 0; space < LIT_SPACES; space++)
+            if (call->flags >> space & 1)
+                g_string_append_printf(out, "%s%s", lit_spaces[space].fence_flag,
+                                       call->flags >> space > 1 ? " | " : "");
+    }
+}
+
+void lit_print_operand(LitPrinter *p, const LitNode *node)
+{
+    gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL ||
+                       (node->kind == LIT_NODE_CONSTANT && node->value >= 0);
+    g_string_append(p->out, is_atom ? "" : "(");
+    lit_print_expression(p, node);
+    g_string_append(p->out, is_atom ? "" : ")");
+}
+
+static void print_address(LitPrinter *p, const LitNode *address)
+{
+    const LitLocation *location = &p->test->locations[address->index];
+    const LitParameter *parameter = p->thread->parameters;
+    while (parameter->location != address->index)
+        parameter++;
+    if (address->type != location->type || address->is_volatile != parameter->is_volatile) {
+        const LitTypeInfo *type = &lit_types[address->type];
+        g_string_append_printf(p->out, "(%s%s %s *)", address->is_volatile ? "volatile " : "",
+                               lit_spaces[location->space].name, parameter->is_atomic ? type->atomic_name : type->name);
+    }
+    g_string_append_printf(p->out, "%s%s", address->element ? "&" : "", location->name);
+    if (address->element) {
+        g_string_append_c(p->out, '[');
+        lit_print_expression(p, address->element);
+        g_string_append_c(p->out, ']');
+    }
+}
+
+static void print_call(LitPrinter *p, const LitNode *call)
+{
+    if (call->builtin == &lit_plain_load || call->builtin == &lit_plain_store) {
+        g_string_append_c(p->out, '*');
+        lit_print_expression(p, call->address);
+        if (call->operand) {
+            g_string_append(p->out, " = ");
+            lit_print_expression(p, call->operand);
+        }
+        return;
+    }
+    print_function_name(p->out, call);
+    for (const char *argument = call->arguments; *argument; argument++) {
+        g_string_append(p->out, argument == call->arguments ? "(" : ", ");
+        if (*argument == LIT_ARG_EXPECTED && call->expected->kind == LIT_NODE_REGISTER)
+            g_string_append_c(p->out, '&');
+        if (*argument == LIT_ARG_ADDRESS)
+            lit_print_expression(p, call->address);
+        else if (*argument == LIT_ARG_VALUE)
+            lit_print_expression(p, call->operand);
+        else if (*argument == LIT_ARG_EXPECTED || *argument == LIT_ARG_COMPARAND)
+            lit_print_expression(p, call->expected);
+        else
+            print_mode(p->out, call, (LitArgument)*argument);
+    }
+    g_string_append_c(p->out, ')');
+}
+
+static void print_operator(LitPrinter *p, const LitNode *node)
+{
+    if (node->op == LIT_OP_CONVERT)
+        g_string_append_printf(p->out, "(%s)", lit_types[node->type].name);
+    else if (!node->right)
+        g_string_append(p->out, lit_ops[node->op].symbol);
+    lit_print_operand(p, node->left);
+    if (node->right) {
+        g_string_append_printf(p->out, " %s ", lit_ops[node->op].symbol);
+        lit_print_operand(p, node->right);
+    }
+}
+
+void lit_print_expression(LitPrinter *p, const LitNode *node)
+{
+    if (p->override && p->override(p, node))
+        return;
+    switch (node->kind) {
+    case LIT_NODE_CONSTANT:
+        print_constant(p->out, node->value, node->type);
+        break;
+    case LIT_NODE_REGISTER:
+        g_string_append_printf(p->out, "%s%s", p->register_prefix, p->thread->registers[node->index].name);
+        break;
+    case LIT_NODE_ADDRESS:
+        print_address(p, node);
+        break;
+    case LIT_NODE_OPERATOR:
+        print_operator(p, node);
+        break;
+    case LIT_NODE_CHOICE:
+        lit_print_operand(p, node->condition);
+        g_string_append(p->out, " ? ");
+        lit_print_operand(p, node->then);
+        g_string_append(p->out, " : ");
+        lit_print_operand(p, node->otherwise);
+        break;
+    case LIT_NODE_ASSIGN:
+        g_string_append_printf(p->out, "%s%s = ", p->register_prefix, p->thread->registers[node->index].name);
+        lit_print_expression(p, node->left);
+        break;
+    default:
+        print_call(p, node);
+    }
+}
+
+static void print_block(LitPrinter *p, const char *opening, const LitNode *code, int indent)
+{
+    g_string_append(p->out, "{\n");
+    if (opening)
+        g_string_append_printf(p->out, "%*s%s\n", indent + 2, "", opening);
+    print_code(p, code, indent + 2);
+    g_string_append_printf(p->out, "%*s}", indent, "");
+}
+
+static void print_guard(LitPrinter *p, const char *before, const LitNode *expression, const char *after)
+{
+    g_string_append(p->out, before);
+    lit_print_expression(p, expression);
+    g_string_append(p->out, after);
+}
+
+void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
+{
+    switch (node->kind) {
+    case LIT_NODE_IF:
+        print_guard(p, "if (", node->condition, ") ");
+        print_block(p, NULL, node->then, indent);
+        if (node->otherwise) {
+            g_string_append(p->out, " else ");
+            print_block(p, NULL, node->otherwise, indent);
+        }
+        break;
+    case LIT_NODE_WHILE:
+        if (node->step)
+            print_guard(p, "for (; ", node->condition, "; ");
+        print_guard(p, node->step ? "" : "while (", node->step ? node->step : node->condition, ") ");
+        print_block(p, p->round_opening, node->body, indent);
+        break;
+    case LIT_NODE_DO:
+        g_string_append(p->out, "do ");
+        print_block(p, p->round_opening, node->body, indent);
+        print_guard(p, " while (", node->condition, ");");
+        break;
+    case LIT_NODE_BREAK:
+    case LIT_NODE_CONTINUE:
+        g_string_append(p->out, node->kind == LIT_NODE_BREAK ? "break;" : "continue;");
+        break;
+    default:
+        if (node->label)
+            g_string_append_printf(p->out, "%s: ", node->label);
+        if (node->kind == LIT_NODE_ASSIGN && p->declared_at[node->index] == node)
+            g_string_append_printf(p->out, "%s ", lit_types[node->type].name);
+        print_guard(p, "", node, ";");
+    }
+}
+
+static void print_code(LitPrinter *p, const LitNode *code, int indent)
+{
+    for (const LitNode *node = code; node; node = node->next) {
+        g_string_append_printf(p->out, "%*s", indent, "");
+        lit_print_statement(p, node, indent);
+        g_string_append_c(p->out, '\n');
+    }
+}
+
+/* A register is declared by its first mention if that is an outermost assignment, and otherwise up front. */
+static void declare_registers(LitPrinter *p)
+{
+    const LitNode *statement = p->thread->code;
+    guint64 mentioned = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(p->thread->code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (node->kind == LIT_NODE_ASSIGN && node == statement && !(mentioned >> node->index & 1))
+            p->declared_at[node->index] = node;
+        if (node->kind == LIT_NODE_ASSIGN || node->kind == LIT_NODE_REGISTER)
+            mentioned |= 1ULL << node->index;
+        if (node == statement)
+            statement = node->next;
+    }
+    for (int r = 0; r < p->thread->n_registers; r++) {
+        const LitRegister *reg = &p->thread->registers[r];
+        if (!p->declared_at[r])
+            g_string_append_printf(p->out, "  %s %s;\n", lit_types[reg->type].name, reg->name);
+    }
+}
+
+static void print_place(GString *out, const LitTest *test, int t)
+{
+    const LitThread *thread = test->threads[t];
+    gboolean shares_sub_group = FALSE;
+    for (int other = 0; other < test->n_threads; other++)
+        shares_sub_group |= lit_threads_distance(test, t, other) == LIT_SUB_GROUP;
+    g_string_append_printf(out, "\nP%d@", t);
+    if (shares_sub_group)
+        g_string_append_printf(out, "sg %d, ", thread->sub_group);
+    if (thread->on_host)
+        g_string_append(out, "host");
+    else
+        g_string_append_printf(out, "wg %d, dev %d", thread->work_group, thread->device);
+}
+
+static void print_thread(GString *out, const LitTest *test, int t)
+{
+    LitPrinter p = {out, test, test->threads[t], .register_prefix = ""};
+    print_place(out, test, t);
+    g_string_append(out, " (");
+    for (int i = 0; i < p.thread->n_parameters; i++) {
+        const LitParameter *parameter = &p.thread->parameters[i];
+        const LitLocation *location = &test->locations[parameter->location];
+        const LitTypeInfo *type = &lit_types[location->type];
+        g_string_append_printf(out, "%s%s%s %s *%s", i ? ", " : "", parameter->is_volatile ? "volatile " : "",
+                               lit_spaces[location->space].name, parameter->is_atomic ? type->atomic_name : type->name,
+                               location->name);
+    }
+    g_string_append(out, ") {\n");
+    declare_registers(&p);
+    print_code(&p, p.thread->code, 2);
+    g_string_append(out, "}\n");
+}
+
+static void print_initials(GString *out, const LitTest *test)
+{
+    g_string_append(out, "\n{");
+    for (int l = 0; l < test->n_locations; l++) {
+        const LitLocation *location = &test->locations[l];
+        g_string_append_printf(out, " %s%s %s", location->space == LIT_LOCAL ? "local " : "",
+                               lit_types[location->type].atomic_name, location->name);
+        g_string_append_printf(out, location->is_array ? "[%d] = {" : " = ", location->length);
+        for (int element = 0; element < location->length; element++) {
+            g_string_append(out, element ? ", " : "");
+            lit_append_value(out, test->cells[location->first_cell + element].initial, location->type);
+        }
+        g_string_append(out, location->is_array ? "};" : ";");
+    }
+    g_string_append(out, " }\n");
+}
+
+static void print_proposition(GString *out, const LitTest *test, const LitProp *prop, gboolean in_parentheses)
+{
+    g_string_append(out, in_parentheses ? "(" : "");
+    if (prop->kind == LIT_PROP_TRUE) {
+        g_string_append(out, "true");
+    } else if (prop->kind == LIT_PROP_EQUALS) {
+        g_string_append_printf(out, "%s=", test->observed[prop->observed].name);
+        lit_append_value(out, prop->value, test->observed[prop->observed].type);
+    } else if (prop->kind == LIT_PROP_NOT) {
+        g_string_append(out, "not ");
+        print_proposition(out, test, prop->left, TRUE);
+    } else {
+        print_proposition(out, test, prop->left, prop->left->kind > prop->kind);
+        g_string_append(out, prop->kind == LIT_PROP_AND ? " /\\ " : " \\/ ");
+        print_proposition(out, test, prop->right, prop->right->kind >= prop->kind);
+    }
+    g_string_append(out, in_parentheses ? ")" : "");
+}
+
+char *lit_print_condition(const LitTest *test)
+{
+    static const char *const quantifiers[] = {
+        [LIT_EXISTS] = "exists ", [LIT_NOT_EXISTS] = "~exists ", [LIT_FORALL] = "forall "};
+    if (!test->proposition)
+        return NULL;
+    GString *out = g_string_new(quantifiers[test->quantifier]);
+    print_proposition(out, test, test->proposition, TRUE);
+    return g_string_free(out, FALSE);
+}
+
+char *lit_print_test(const LitTest *test)
+{
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out, "OpenCL %s\n", test->name);
+    if (*test->description)
+        g_string_append_printf(out, "\"%s\"\n", test->description);
+    print_initials(out, test);
+    for (int t = 0; t < test->n_threads; t++)
+        print_thread(out, test, t);
+
+    g_string_append(out, "\nlocations [");
+    for (int o = 0; o < test->n_observed; o++)
+        g_string_append_printf(out, "%s%s", o ? "; " : "", test->observed[o].name);
+    g_autofree char *condition = lit_print_condition(test);
+    g_string_append_printf(out, "]\n%s%s", condition ? condition : "", condition ? "\n" : "");
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,25 @@
+/* print.h: a test to text. Parsing what lit_print_test returns gives a test with the same hash. */
+#pragma once
+
+#include "syntax/test.h"
+
+char *lit_print_test(const LitTest *test);
+
+/* "exists (0:r0=1 /\ x=2)", or NULL without a condition. */
+char *lit_print_condition(const LitTest *test);
+
+/* Prints one thread's code. A kernel reads almost like a test, and overrides the rest. */
+typedef struct LitPrinter LitPrinter;
+struct LitPrinter {
+    GString *out;
+    const LitTest *test;
+    const LitThread *thread;
+    const char *register_prefix;
+    const char *round_opening;                                 /* a statement to start each loop's body, or NULL */
+    gboolean (*override)(LitPrinter *p, const LitNode *node); /* returns whether it printed the expression */
+    const LitNode *declared_at[LIT_MAX_REGISTERS];             /* the assignments that also declare */
+};
+
+void lit_print_statement(LitPrinter *p, const LitNode *node, int indent);
+void lit_print_expression(LitPrinter *p, const LitNode *node);
+void lit_print_operand(LitPrinter *p, const LitNode *node); /* in parentheses where it needs them */

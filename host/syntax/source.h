@@ -1,0 +1,37 @@
+/* source.h: the text of a test file, and messages that point into it.
+ * A source is valid UTF-8 with LF line ends, no byte-order mark and no control characters but tab. */
+#pragma once
+
+#include <glib.h>
+
+#define LIT_TEST_ERROR (lit_test_error_quark())
+GQuark lit_test_error_quark(void);
+
+typedef enum {
+    LIT_TEST_ERROR_MALFORMED,
+    LIT_TEST_ERROR_TOO_BIG,
+    LIT_TEST_ERROR_NOT_FOUND,
+} LitTestError;
+
+enum { LIT_MAX_FILE_BYTES = 1 << 20 };
+
+/* A byte offset into the text. */
+typedef int LitPos;
+
+typedef struct {
+    char *path; /* as it is shown in messages */
+    char *text;
+} LitSource;
+
+LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);
+LitSource *lit_source_read(const char *path, GError **error);
+void lit_source_free(LitSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSource, lit_source_free)
+
+int lit_source_line(const LitSource *source, LitPos pos);
+
+/* "path:line:column: message" */
+char *lit_source_locate(const LitSource *source, LitPos pos, const char *message);
+
+/* The same as an error, followed by the line itself and a caret. */
+void lit_source_fail(const LitSource *source, LitPos pos, const char *message, GError **error);

@@ -1,0 +1,178 @@
+#include "syntax/test.h"
+
+LitTest *lit_test_new(LitSource *source)
+{
+    LitTest *test = g_new0(LitTest, 1);
+    test->source = source;
+    test->description = "";
+    test->warnings = g_ptr_array_new_with_free_func(g_free);
+    test->allocations = g_ptr_array_new_with_free_func(g_free);
+    return test;
+}
+
+void lit_test_free(LitTest *test)
+{
+    lit_source_free(test->source);
+    g_ptr_array_unref(test->warnings);
+    g_ptr_array_unref(test->allocations);
+    g_free(test);
+}
+
+gpointer lit_test_own(LitTest *test, gpointer memory)
+{
+    g_ptr_array_add(test->allocations, memory);
+    return memory;
+}
+
+LitNode *lit_node_new(LitTest *test, LitNodeKind kind, LitType type, LitPos pos)
+{
+    LitNode *node = lit_test_own(test, g_new0(LitNode, 1));
+    node->kind = kind;
+    node->type = type;
+    node->pos = pos;
+    return node;
+}
+
+static void collect_nodes(LitNode *code, GPtrArray *nodes)
+{
+    for (LitNode *node = code; node; node = node->next) {
+        g_ptr_array_add(nodes, node);
+        for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
+            collect_nodes(node->children[c], nodes);
+    }
+}
+
+GPtrArray *lit_nodes(LitNode *code)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+    collect_nodes(code, nodes);
+    return nodes;
+}
+
+gboolean lit_node_does(const LitNode *node, LitAction action)
+{
+    return node->kind == LIT_NODE_CALL && node->builtin->action == action;
+}
+
+gboolean lit_node_is_loop(const LitNode *node)
+{
+    return node->kind == LIT_NODE_WHILE || node->kind == LIT_NODE_DO;
+}
+
+gboolean lit_node_is_access(const LitNode *node)
+{
+    return node->kind == LIT_NODE_CALL && node->address;
+}
+
+gboolean lit_node_is_atomic_access(const LitNode *node)
+{
+    return lit_node_is_access(node) && !(node->builtin->traits & LIT_IS_PLAIN);
+}
+
+gboolean lit_barriers_match(const LitNode *a, const LitNode *b)
+{
+    return a->builtin->scope == b->builtin->scope && a->flags == b->flags && a->scope == b->scope &&
+           g_strcmp0(a->label, b->label) == 0;
+}
+
+LitScope lit_threads_distance(const LitTest *test, int a, int b)
+{
+    const LitThread *first = test->threads[a];
+    const LitThread *second = test->threads[b];
+    if (a == b)
+        return LIT_WORK_ITEM;
+    if (first->sub_group == second->sub_group)
+        return LIT_SUB_GROUP;
+    if (first->work_group == second->work_group)
+        return LIT_WORK_GROUP;
+    return first->device == second->device ? LIT_DEVICE : LIT_ALL_DEVICES;
+}
+
+LitScope lit_threads_span(const LitTest *test, guint32 threads)
+{
+    LitScope span = LIT_WORK_ITEM;
+    int first = g_bit_nth_lsf(threads, -1);
+    for (int t = 0; t < test->n_threads; t++)
+        if (threads >> t & 1)
+            span = MAX(span, lit_threads_distance(test, first, t));
+    return span;
+}
+
+static LitFeatures call_needs(const LitNode *call)
+{
+    if (!call->address) {
+        LitFeatures group = lit_node_does(call, LIT_BARRIER) ? lit_scopes[call->builtin->scope].fence_needs : 0;
+        return group | lit_orders[call->order].fence_needs | lit_scopes[call->scope].fence_needs;
+    }
+    LitFeatures width = lit_types[call->address->type].bytes == 8 ? LIT_FEATURE(ATOMIC_64) : 0;
+    if (call->builtin == &lit_plain_load || call->builtin == &lit_plain_store)
+        return 0;
+    if (call->builtin->traits & (LIT_IS_LEGACY | LIT_IS_PLAIN))
+        return width;
+    return width | lit_orders[call->order].atomic_needs | lit_orders[call->failure_order].atomic_needs |
+           lit_scopes[call->scope].atomic_needs;
+}
+
+LitFeatures lit_test_needs(const LitTest *test)
+{
+    LitFeatures needs = 0;
+    int hosts = 0;
+    for (int t = 0; t < test->n_threads; t++) {
+        if (test->threads[t]->on_host) {
+            needs |= LIT_FEATURE(SVM_ATOMICS);
+            hosts++;
+            continue;
+        }
+        for (int other = 0; other < t; other++)
+            if (lit_threads_distance(test, t, other) == LIT_SUB_GROUP)
+                needs |= LIT_FEATURE(SUB_GROUPS);
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++) {
+            const LitNode *node = nodes->pdata[n];
+            if (node->kind == LIT_NODE_CALL)
+                needs |= call_needs(node);
+        }
+    }
+    if (test->n_devices - hosts > 1)
+        needs |= LIT_FEATURE(SEVERAL_DEVICES) | LIT_FEATURE(SVM_ATOMICS);
+    return needs;
+}
+
+char *lit_state_text(const LitTest *test, const LitValue *state)
+{
+    GString *text = g_string_new(NULL);
+    for (int o = 0; o < test->n_observed; o++) {
+        if (o)
+            g_string_append_c(text, ' ');
+        g_string_append(text, test->observed[o].name);
+        g_string_append_c(text, '=');
+        lit_append_value(text, state[o], test->observed[o].type);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static gboolean holds(const LitProp *prop, const LitValue *state)
+{
+    switch (prop->kind) {
+    case LIT_PROP_EQUALS:
+        return state[prop->observed] == prop->value;
+    case LIT_PROP_NOT:
+        return !holds(prop->left, state);
+    case LIT_PROP_AND:
+        return holds(prop->left, state) && holds(prop->right, state);
+    case LIT_PROP_OR:
+        return holds(prop->left, state) || holds(prop->right, state);
+    default:
+        return TRUE;
+    }
+}
+
+gboolean lit_state_satisfies(const LitTest *test, const LitValue *state)
+{
+    return !test->proposition || holds(test->proposition, state);
+}
+
+gboolean lit_state_is_sought(const LitTest *test, const LitValue *state)
+{
+    return test->proposition && holds(test->proposition, state) != (test->quantifier == LIT_FORALL);
+}

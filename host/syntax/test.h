@@ -1,0 +1,187 @@
+/* test.h: a litmus test as plain data. The test owns everything that it points to. */
+#pragma once
+
+#include "syntax/language.h"
+#include "syntax/source.h"
+
+enum {
+    LIT_MAX_THREADS = 16,
+    LIT_MAX_REGISTERS = 64, /* in one thread */
+    LIT_MAX_CELLS = 64,
+    LIT_MAX_OBSERVED = 64,
+    LIT_MAX_NESTING = 100,
+    LIT_MAX_NODES = 20000,
+};
+
+typedef enum {
+    LIT_NODE_CONSTANT,
+    LIT_NODE_REGISTER,
+    LIT_NODE_ADDRESS,  /* location `index`, plus `element` if that is not NULL */
+    LIT_NODE_OPERATOR, /* `left` `op` `right`; a unary operator or a cast has no `right` */
+    LIT_NODE_CHOICE,   /* `condition` ? `then` : `otherwise` */
+    LIT_NODE_ASSIGN,   /* register `index` = `left` */
+    LIT_NODE_CALL,     /* a built-in or a plain access */
+    LIT_NODE_IF,
+    LIT_NODE_WHILE, /* also `for`, which has a `step` */
+    LIT_NODE_DO,
+    LIT_NODE_BREAK,
+    LIT_NODE_CONTINUE,
+} LitNodeKind;
+
+/* An expression or a statement. Any expression can stand as a statement. */
+typedef struct LitNode LitNode;
+struct LitNode {
+    LitNodeKind kind;
+    LitPos pos;
+    LitType type; /* of the result; for an address, of what it points to */
+    int height;
+    LitNode *next; /* the following statement */
+    union {
+        LitNode *children[3];
+        struct {
+            LitNode *left, *right;
+        };
+        struct {
+            LitNode *condition;
+            union {
+                LitNode *then, *body;
+            };
+            union {
+                LitNode *otherwise, *step;
+            };
+        };
+        struct {
+            LitNode *address, *operand;
+            LitNode *expected; /* a register or an address; for a 1.x compare-and-swap, any value */
+        };
+        LitNode *element;
+    };
+    LitValue value;
+    int index;
+    LitOp op;
+    gboolean is_volatile; /* of an address */
+
+    const LitBuiltin *builtin;
+    char arguments[8]; /* the LitArgument letters of the call as it was written */
+    LitOrder order, failure_order;
+    LitScope scope;
+    unsigned flags;    /* a bit for each LitSpace */
+    const char *label; /* of a barrier, or NULL */
+};
+
+typedef struct {
+    const char *name;
+    LitType type;
+} LitRegister;
+
+/* A location has one cell, or one for each element if it is an array. */
+typedef struct {
+    const char *name;
+    LitType type;
+    LitSpace space;
+    gboolean is_array;
+    int first_cell, length;
+    guint32 accessors; /* a bit for each thread whose code names it */
+} LitLocation;
+
+typedef struct {
+    int location;
+    LitValue initial;
+} LitCell;
+
+typedef struct {
+    int location;
+    gboolean is_atomic, is_volatile;
+} LitParameter;
+
+typedef struct {
+    LitPos pos;
+    gboolean on_host;
+    int device, work_group, sub_group; /* each counted over the whole test, in order of first use */
+    LitParameter parameters[LIT_MAX_CELLS];
+    int n_parameters;
+    LitRegister registers[LIT_MAX_REGISTERS];
+    int n_registers;
+    LitNode *code;
+} LitThread;
+
+/* A name that states report. */
+typedef struct {
+    const char *name; /* "0:r0", "x" or "y[1]" */
+    LitType type;
+    int thread; /* -1 for a cell */
+    int index;  /* of the register or cell */
+} LitObserved;
+
+typedef enum { LIT_PROP_TRUE, LIT_PROP_EQUALS, LIT_PROP_NOT, LIT_PROP_AND, LIT_PROP_OR } LitPropKind;
+
+typedef struct LitProp LitProp;
+struct LitProp {
+    LitPropKind kind;
+    LitProp *left, *right;
+    int observed;
+    LitValue value;
+};
+
+typedef enum { LIT_NO_CONDITION, LIT_EXISTS, LIT_NOT_EXISTS, LIT_FORALL } LitQuantifier;
+
+typedef struct {
+    LitSource *source;
+    const char *name;
+    const char *description; /* may be empty */
+    GPtrArray *warnings;     /* located messages */
+
+    LitLocation locations[LIT_MAX_CELLS];
+    int n_locations;
+    LitCell cells[LIT_MAX_CELLS];
+    int n_cells;
+    LitThread *threads[LIT_MAX_THREADS];
+    int n_threads;
+    int n_work_groups, n_devices; /* a host thread counts as a work-group and a device of its own */
+
+    LitObserved observed[LIT_MAX_OBSERVED]; /* sorted by name; a state holds one value for each */
+    int n_observed;
+    LitQuantifier quantifier;
+    LitProp *proposition; /* NULL without a condition */
+
+    GPtrArray *allocations;
+} LitTest;
+
+/* Takes the source. */
+LitTest *lit_test_new(LitSource *source);
+void lit_test_free(LitTest *test);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTest, lit_test_free)
+
+/* Makes the test the owner of g_malloc'd memory, and returns that memory. */
+gpointer lit_test_own(LitTest *test, gpointer memory);
+
+LitNode *lit_node_new(LitTest *test, LitNodeKind kind, LitType type, LitPos pos);
+
+/* Lists `code`, the statements after it and all that is below them, each node before its children. */
+GPtrArray *lit_nodes(LitNode *code);
+
+gboolean lit_node_does(const LitNode *node, LitAction action);
+gboolean lit_node_is_loop(const LitNode *node);
+gboolean lit_node_is_access(const LitNode *node);
+gboolean lit_node_is_atomic_access(const LitNode *node);
+
+/* Whether two barriers can be one and the same barrier of a kernel. */
+gboolean lit_barriers_match(const LitNode *a, const LitNode *b);
+
+/* The narrowest scope that holds both threads. */
+LitScope lit_threads_distance(const LitTest *test, int a, int b);
+
+/* The narrowest scope that holds all of `threads`, given as a bit for each. */
+LitScope lit_threads_span(const LitTest *test, guint32 threads);
+
+/* The features beyond the OpenCL 3.0 minimum that a device needs to run the test. */
+LitFeatures lit_test_needs(const LitTest *test);
+
+/* "0:r0=0 x=1" */
+char *lit_state_text(const LitTest *test, const LitValue *state);
+
+/* Whether the state satisfies the condition's proposition. True without a condition. */
+gboolean lit_state_satisfies(const LitTest *test, const LitValue *state);
+
+/* Whether it is a state that the condition asks about: one that satisfies `exists` or breaks `forall`. */
+gboolean lit_state_is_sought(const LitTest *test, const LitValue *state);

@@ -1,0 +1,136 @@
+#include "syntax/value.h"
+
+const LitTypeInfo lit_types[LIT_TYPES] = {
+    [LIT_VOID] = {"void", NULL, "", 0, FALSE},
+    [LIT_BOOL] = {"bool", NULL, "", 4, FALSE},
+    [LIT_FLAG] = {"int", "atomic_flag", "", 4, FALSE},
+    [LIT_INT] = {"int", "atomic_int", "", 4, TRUE},
+    [LIT_UINT] = {"uint", "atomic_uint", "u", 4, FALSE},
+    [LIT_LONG] = {"long", "atomic_long", "L", 8, TRUE},
+    [LIT_ULONG] = {"ulong", "atomic_ulong", "uL", 8, FALSE},
+};
+
+const LitOpInfo lit_ops[LIT_OPS] = {
+    [LIT_OP_OR_ELSE] = {"or-else", "||", 1, .gives_truth = TRUE},
+    [LIT_OP_AND_THEN] = {"and-then", "&&", 2, .gives_truth = TRUE},
+    [LIT_OP_OR] = {"or", "|", 3},
+    [LIT_OP_XOR] = {"xor", "^", 4},
+    [LIT_OP_AND] = {"and", "&", 5},
+    [LIT_OP_EQUAL] = {"equal", "==", 6, .gives_truth = TRUE},
+    [LIT_OP_UNEQUAL] = {"unequal", "!=", 6, .gives_truth = TRUE},
+    [LIT_OP_LESS] = {"less", "<", 7, .gives_truth = TRUE},
+    [LIT_OP_GREATER] = {"greater", ">", 7, .gives_truth = TRUE},
+    [LIT_OP_AT_MOST] = {"at-most", "<=", 7, .gives_truth = TRUE},
+    [LIT_OP_AT_LEAST] = {"at-least", ">=", 7, .gives_truth = TRUE},
+    [LIT_OP_SHIFT_LEFT] = {"shift-left", "<<", 8, .overflows = TRUE},
+    [LIT_OP_SHIFT_RIGHT] = {"shift-right", ">>", 8},
+    [LIT_OP_ADD] = {"add", "+", 9, .overflows = TRUE},
+    [LIT_OP_SUBTRACT] = {"subtract", "-", 9, .overflows = TRUE},
+    [LIT_OP_MULTIPLY] = {"multiply", "*", 10, .overflows = TRUE},
+    [LIT_OP_DIVIDE] = {"divide", "/", 10},
+    [LIT_OP_REMAINDER] = {"remainder", "%", 10},
+    [LIT_OP_NOT] = {"not", "!", .gives_truth = TRUE},
+    [LIT_OP_NEGATE] = {"negate", "-", .overflows = TRUE},
+    [LIT_OP_COMPLEMENT] = {"complement", "~"},
+    [LIT_OP_CONVERT] = {"convert"},
+    [LIT_OP_MIN] = {"min"},
+    [LIT_OP_MAX] = {"max"},
+    [LIT_OP_REPLACE] = {"replace"},
+};
+
+LitValue lit_convert(LitValue value, LitType type)
+{
+    switch (type) {
+    case LIT_BOOL:
+    case LIT_FLAG:
+        return value != 0;
+    case LIT_INT:
+        return (gint32)value;
+    case LIT_UINT:
+        return (guint32)value;
+    default:
+        return value;
+    }
+}
+
+LitType lit_operation_type(LitOp op, LitType left, LitType right)
+{
+    gboolean shifts = op == LIT_OP_SHIFT_LEFT || op == LIT_OP_SHIFT_RIGHT;
+    return MAX(shifts ? left : MAX(left, right), LIT_INT);
+}
+
+static LitValue compute(LitOp op, const LitTypeInfo *type, LitValue left, LitValue right)
+{
+    guint64 a = (guint64)left;
+    guint64 b = (guint64)right;
+    gboolean less = type->is_signed ? left < right : a < b;
+    guint64 shift = b & (guint64)(type->bytes * 8 - 1); /* OpenCL C masks the count */
+
+    switch (op) {
+    case LIT_OP_OR_ELSE:
+        return a || b;
+    case LIT_OP_AND_THEN:
+        return a && b;
+    case LIT_OP_OR:
+        return left | right;
+    case LIT_OP_XOR:
+        return left ^ right;
+    case LIT_OP_AND:
+        return left & right;
+    case LIT_OP_EQUAL:
+        return a == b;
+    case LIT_OP_UNEQUAL:
+        return a != b;
+    case LIT_OP_LESS:
+        return less;
+    case LIT_OP_GREATER:
+        return !less && a != b;
+    case LIT_OP_AT_MOST:
+        return less || a == b;
+    case LIT_OP_AT_LEAST:
+        return !less;
+    case LIT_OP_SHIFT_LEFT:
+        return (LitValue)(a << shift);
+    case LIT_OP_SHIFT_RIGHT:
+        return type->is_signed ? left >> shift : (LitValue)(a >> shift);
+    case LIT_OP_ADD:
+        return (LitValue)(a + b);
+    case LIT_OP_SUBTRACT:
+        return (LitValue)(a - b);
+    case LIT_OP_MULTIPLY:
+        return (LitValue)(a * b);
+    case LIT_OP_DIVIDE:
+        return type->is_signed ? left / right : (LitValue)(a / b);
+    case LIT_OP_REMAINDER:
+        return type->is_signed ? left % right : (LitValue)(a % b);
+    case LIT_OP_NOT:
+        return !a;
+    case LIT_OP_NEGATE:
+        return (LitValue)-a;
+    case LIT_OP_COMPLEMENT:
+        return ~left;
+    case LIT_OP_MIN:
+        return less ? left : right;
+    case LIT_OP_MAX:
+        return less ? right : left;
+    case LIT_OP_REPLACE:
+        return right;
+    default:
+        return left;
+    }
+}
+
+LitValue lit_apply(LitOp op, LitType type, LitValue left, LitValue right)
+{
+    return lit_convert(compute(op, &lit_types[type], lit_convert(left, type), lit_convert(right, type)), type);
+}
+
+void lit_append_value(GString *out, LitValue value, LitType type)
+{
+    char digits[24];
+    if (lit_types[type].is_signed)
+        g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value);
+    else
+        g_snprintf(digits, sizeof digits, "%" G_GUINT64_FORMAT, (guint64)value);
+    g_string_append(out, digits);
+}

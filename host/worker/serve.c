@@ -1,0 +1,47 @@
+/* The worker's side: the only process that loads a driver. */
+#include "device/query.h"
+#include "device/session.h"
+#include "worker/wire.h"
+#include "worker/worker.h"
+
+#include <string.h>
+
+static GBytes *list_devices(GError **error)
+{
+    g_autoptr(GArray) devices = lit_query_devices(error);
+    return devices ? g_bytes_new(devices->data, devices->len * sizeof(LitDeviceInfo)) : NULL;
+}
+
+static GBytes *build(LitSession **session, const LitBuildRequest *request, GError **error)
+{
+    if (!*session)
+        *session = lit_session_open(&request->device, error);
+    gboolean ok = *session && lit_session_build(*session, request->source, request->language, error);
+    return ok ? g_bytes_new(NULL, 0) : NULL;
+}
+
+static GBytes *launch(LitSession *session, const LitLaunch *request, GError **error)
+{
+    LitCounts *counts = lit_session_launch(session, request, error);
+    return counts ? g_bytes_new_take(counts, lit_counts_size(counts)) : NULL;
+}
+
+void lit_worker_serve(void)
+{
+    const LitWire wire = {LIT_WORKER_FD};
+    static LitSession *session;
+    for (;;) {
+        LitHeader header = {0};
+        g_autofree void *request = lit_wire_receive(&wire, &header);
+        if (!request)
+            return;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES ? list_devices(&error)
+                                  : header.kind == LIT_REQUEST_BUILD ? build(&session, request, &error)
+                                                                     : launch(session, request, &error);
+        if (reply)
+            lit_wire_send(&wire, LIT_REPLY_OK, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply));
+        else
+            lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, error->message, strlen(error->message));
+    }
+}

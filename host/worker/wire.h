@@ -1,0 +1,38 @@
+/* wire.h: the messages between the program and its worker. Both are the same binary, so structures cross as they
+ * are. Each request gets one reply: LIT_REPLY_OK, or LIT_REPLY_ERROR plus a LitRunError, with the message. */
+#pragma once
+
+#include "device/info.h"
+
+enum { LIT_WORKER_FD = 3 };
+
+typedef enum {
+    LIT_REQUEST_DEVICES, /* nothing; gives LitDeviceInfo[] */
+    LIT_REQUEST_BUILD,   /* LitBuildRequest */
+    LIT_REQUEST_LAUNCH,  /* LitLaunch; gives LitCounts */
+    LIT_REPLY_OK,
+    LIT_REPLY_ERROR,
+} LitMessageKind;
+
+typedef struct {
+    LitDeviceInfo device;
+    int language;
+    char source[];
+} LitBuildRequest;
+
+typedef struct {
+    guint32 kind, size;
+} LitHeader;
+
+/* Blocks until the socket is ready for these poll events, or returns FALSE to give up. */
+typedef gboolean (*LitAwait)(short events, gpointer data);
+
+typedef struct {
+    int fd;
+    LitAwait await; /* NULL to wait for ever */
+    gpointer data;
+} LitWire;
+
+/* These fail if the other end is gone, or `await` gives up. */
+gboolean lit_wire_send(const LitWire *wire, guint32 kind, const void *body, size_t size);
+void *lit_wire_receive(const LitWire *wire, LitHeader *header); /* the body is followed by a zero byte */

@@ -1,0 +1,181 @@
+/* The program's side: starts the worker, bounds each request in time, and says how a lost worker ended. */
+#include "worker/worker.h"
+
+#include "worker/wire.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LOG_BYTES = 8192, POLL_MILLISECONDS = 100 };
+
+struct LitWorker {
+    gint64 timeout, deadline;
+    const volatile sig_atomic_t *interrupted;
+    GPid pid; /* 0 while there is no process */
+    LitWire wire;
+    int output; /* the driver's standard output and error */
+};
+
+static gboolean has_exited(const LitWorker *worker)
+{
+    siginfo_t exit = {0};
+    return waitid(P_PID, (id_t)worker->pid, &exit, WEXITED | WNOHANG | WNOWAIT) != 0 || exit.si_pid != 0;
+}
+
+/* A process that the driver started may keep the socket open, so the worker itself is watched too. */
+static gboolean await(short events, gpointer data)
+{
+    const LitWorker *worker = data;
+    struct pollfd socket = {worker->wire.fd, events};
+    while (!*worker->interrupted) {
+        gint64 left = worker->deadline - g_get_monotonic_time();
+        if (poll(&socket, 1, (int)CLAMP(left / 1000 + 1, 0, POLL_MILLISECONDS)) > 0)
+            return TRUE;
+        if (left <= 0 || has_exited(worker))
+            break;
+    }
+    return FALSE;
+}
+
+LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted)
+{
+    LitWorker *worker = g_new(LitWorker, 1);
+    *worker = (LitWorker){timeout, 0, interrupted, 0, {-1, await, worker}, -1};
+    return worker;
+}
+
+/* In its own process group, it is spared Ctrl-C, and can be killed together with the compilers that it starts. */
+static void detach(gpointer data G_GNUC_UNUSED)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static gboolean start(LitWorker *worker, GError **error)
+{
+    int ends[2] = {-1, -1};
+    if (worker->output < 0)
+        worker->output = memfd_create("driver output", MFD_CLOEXEC);
+    if (worker->output < 0 || fcntl(worker->output, F_SETFL, O_APPEND) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "cannot start a worker: %s", g_strerror(errno));
+        return FALSE;
+    }
+    const char *arguments[] = {"/proc/self/exe", "litmus", LIT_WORKER_COMMAND, NULL};
+    g_autoptr(GError) cause = NULL;
+    gboolean ok = g_spawn_async_with_pipes_and_fds(
+        NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, detach, NULL, -1, worker->output,
+        worker->output, &ends[1], &(int){LIT_WORKER_FD}, 1, &worker->pid, NULL, NULL, NULL, &cause);
+    close(ends[1]);
+    worker->wire.fd = ends[0];
+    if (!ok) {
+        close(ends[0]);
+        worker->pid = 0;
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "cannot start a worker: %s", cause->message);
+    }
+    return ok;
+}
+
+/* Returns the wait status. A process stuck inside a kernel driver may never die, and is then left behind. */
+static int stop(LitWorker *worker)
+{
+    int status = 0;
+    if (!worker->pid)
+        return status;
+    kill(-worker->pid, SIGKILL);
+    for (int tries = 0; tries < 2000 && waitpid(worker->pid, &status, WNOHANG) == 0; tries++)
+        g_usleep(1000);
+    close(worker->wire.fd);
+    worker->pid = 0;
+    return status;
+}
+
+void lit_worker_free(LitWorker *worker)
+{
+    stop(worker);
+    if (worker->output >= 0)
+        close(worker->output);
+    g_free(worker);
+}
+
+static char *describe_loss(LitWorker *worker, const char *activity)
+{
+    gboolean is_late = g_get_monotonic_time() >= worker->deadline && !has_exited(worker);
+    int status = stop(worker);
+    if (is_late)
+        return g_strdup_printf("the driver hung while %s: no answer within the timeout of %g s", activity,
+                               (double)worker->timeout / G_USEC_PER_SEC);
+    if (WIFSIGNALED(status))
+        return g_strdup_printf("the driver crashed while %s: %s (signal %d)", activity, g_strsignal(WTERMSIG(status)),
+                               WTERMSIG(status));
+    return g_strdup_printf("the driver crashed while %s: it exited with status %d", activity, WEXITSTATUS(status));
+}
+
+static void fail(const LitWorker *worker, int code, const char *message, GError **error)
+{
+    char output[LOG_BYTES] = "";
+    off_t end = lseek(worker->output, 0, SEEK_END);
+    ssize_t length = pread(worker->output, output, sizeof output - 1, MAX(end - LOG_BYTES + 1, 0));
+    g_autofree char *whole = g_strdup_printf("%.*s\n%s", LOG_BYTES, message, length > 0 ? output : "");
+    g_autofree char *valid = g_utf8_make_valid(g_strchomp(whole), -1);
+    g_set_error_literal(error, LIT_RUN_ERROR, code, valid);
+}
+
+static void *request(LitWorker *worker, LitHeader *header, const void *body, const char *activity, GError **error)
+{
+    if (!worker->pid && !start(worker, error))
+        return NULL;
+    worker->deadline = g_get_monotonic_time() + worker->timeout;
+    g_autofree char *reply = NULL;
+    if (!*worker->interrupted && ftruncate(worker->output, 0) == 0 &&
+        lit_wire_send(&worker->wire, header->kind, body, header->size))
+        reply = lit_wire_receive(&worker->wire, header);
+    if (reply && header->kind == LIT_REPLY_OK)
+        return g_steal_pointer(&reply);
+
+    if (*worker->interrupted) {
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED, "interrupted");
+    } else if (reply) {
+        fail(worker, (int)(header->kind - LIT_REPLY_ERROR), reply, error);
+    } else {
+        g_autofree char *loss = describe_loss(worker, activity);
+        fail(worker, LIT_RUN_ERROR_LOST, loss, error);
+    }
+    if (!reply || header->kind != LIT_REPLY_ERROR + LIT_RUN_ERROR_BUILD)
+        stop(worker);
+    return NULL;
+}
+
+GArray *lit_worker_devices(LitWorker *worker, GError **error)
+{
+    LitHeader header = {LIT_REQUEST_DEVICES};
+    g_autofree void *reply = request(worker, &header, NULL, "listing its devices", error);
+    return reply ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(LitDeviceInfo)), reply,
+                                       header.size / sizeof(LitDeviceInfo))
+                 : NULL;
+}
+
+gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const char *source, int language,
+                          GError **error)
+{
+    size_t length = strlen(source) + 1;
+    LitHeader header = {LIT_REQUEST_BUILD, (guint32)(sizeof(LitBuildRequest) + length)};
+    g_autofree LitBuildRequest *build = g_malloc0(header.size);
+    *build = (LitBuildRequest){*device, language};
+    memcpy(build->source, source, length);
+    g_autofree void *reply = request(worker, &header, build, "building the kernel", error);
+    return reply != NULL;
+}
+
+LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, GError **error)
+{
+    g_assert(worker->pid);
+    return request(worker, &(LitHeader){LIT_REQUEST_LAUNCH, sizeof *launch}, launch, "running the kernel", error);
+}

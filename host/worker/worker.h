@@ -1,0 +1,30 @@
+/* worker.h: the driver in a process of its own, so that a crash or a hang costs one request.
+ * Failures are LIT_RUN_ERROR, and carry what the driver printed. A lost worker is replaced at the next build. */
+#pragma once
+
+#include "device/info.h"
+#include "kernel/tally.h"
+
+#include <signal.h>
+
+/* The argument with which the program runs itself as a worker. */
+#define LIT_WORKER_COMMAND "--internal-worker"
+
+typedef struct LitWorker LitWorker;
+
+/* `timeout` is for each request, in microseconds. A request ends early once `*interrupted` is set. */
+LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted);
+void lit_worker_free(LitWorker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
+
+/* LitDeviceInfo; never empty. */
+GArray *lit_worker_devices(LitWorker *worker, GError **error);
+
+gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const char *source, int language,
+                          GError **error);
+
+/* Needs a program. After a failure the driver's state is not trusted, and the program is gone. */
+LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, GError **error);
+
+/* The worker process's main loop. */
+void lit_worker_serve(void);
