@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BATCH_TESTS = 64 };
+enum { BATCH_TESTS = 64, SMALL_BATCH_TESTS = 2 };
 
 typedef struct {
     LitWorker *worker;
@@ -10,6 +10,8 @@ typedef struct {
     const LitListener *listener;
     guint blamed; /* tests that did not build */
     gboolean is_interrupted;
+    /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
+    gboolean wants_small_programs;
 } Campaign;
 
 /* Tests that share a program. */
@@ -57,8 +59,8 @@ static gboolean load(Campaign *c, Batch batch, guint length, LitCasting *casting
     for (guint s = 0; s < length; s++) {
         const LitSubject *subject = batch.subjects[s];
         castings[s] = (LitCasting){subject, lit_program_add(program, subject->entry->test)};
-        if (subject->control->twin)
-            castings[s].twin = lit_program_add(program, subject->control->twin);
+        if (subject->twin)
+            castings[s].twin = lit_program_add(program, subject->twin);
     }
     if (!build(c, program, batch.subjects[0]->unclaimed != 0, error))
         return FALSE;
@@ -98,28 +100,38 @@ static gboolean run_test(Campaign *c, const LitCasting *casting)
     /* An interruption takes no failure back, but leaves any other verdict open. */
     if (notice_interruption(c, error) && !lit_result_forbidden(result))
         return FALSE;
+    c->wants_small_programs |= ok && result->short_launches > 0;
     if (!ok)
         lit_subject_blame(casting->subject, result, error);
     c->listener->result(casting->subject, result, c->listener->data);
     return ok;
 }
 
+static guint program_limit(const Campaign *c)
+{
+    return c->wants_small_programs ? SMALL_BATCH_TESTS : BATCH_TESTS;
+}
+
+/* Returns how many tests it dealt with. The others need a new program. */
+static guint run_program(Campaign *c, Batch batch)
+{
+    LitCasting castings[BATCH_TESTS];
+    g_autoptr(GError) error = NULL;
+    if (!load(c, batch, batch.length, castings, &error)) {
+        if (!notice_interruption(c, error))
+            bisect(c, batch, error);
+        return batch.length;
+    }
+    guint done = 0;
+    for (gboolean ok = TRUE; ok && done < batch.length && batch.length <= program_limit(c); done++)
+        ok = run_test(c, &castings[done]);
+    return done;
+}
+
 static void run_batch(Campaign *c, Batch batch)
 {
-    while (batch.length > 0 && !c->is_interrupted) {
-        g_autofree LitCasting *castings = g_new0(LitCasting, batch.length);
-        g_autoptr(GError) error = NULL;
-        if (!load(c, batch, batch.length, castings, &error)) {
-            if (!notice_interruption(c, error))
-                bisect(c, batch, error);
-            return;
-        }
-        guint done = 0;
-        for (gboolean ok = TRUE; ok && done < batch.length; done++)
-            ok = run_test(c, &castings[done]);
-        batch.subjects += done;
-        batch.length -= done;
-    }
+    for (guint done = 0; done < batch.length && !c->is_interrupted;)
+        done += run_program(c, (Batch){batch.subjects + done, MIN(batch.length - done, program_limit(c)), batch.is_half});
 }
 
 static gboolean can_share_program(const LitSubject *a, const LitSubject *b)

@@ -36,6 +36,9 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
 
     LitFeatures for_twin = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
     subject->control = lit_control_find(analysis, options->device->features | for_twin);
+    /* One work-item that plays every thread in turn can give no twin's target. */
+    gboolean can_overlap = options->target.units > 1 || subject->shape.seats > 1 || entry->test->n_threads == 1;
+    subject->twin = can_overlap ? subject->control->twin : NULL;
     return subject;
 }
 
@@ -72,7 +75,7 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->lack = g_strdup(subject->lack);
     /* A racy test allows everything, so no verdict is lost by not running it. */
     result->error = result->race ? NULL : g_strdup(subject->obstacle);
-    result->control.kind = subject->control->kind;
+    result->control.kind = subject->twin ? subject->control->kind : NULL;
     return result;
 }
 

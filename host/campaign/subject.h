@@ -21,6 +21,7 @@ typedef struct {
     char *hash;
     LitAnalysis *analysis;
     LitControl *control;
+    const LitTest *twin; /* the control's, if it is worth running */
     LitShape shape;
     LitFeatures unclaimed; /* what it is tried with all the same */
     char *lack;            /* what the device lacks for it, or NULL */

@@ -16,15 +16,15 @@ static const LitSettings cpu_profiles[] = {
 };
 
 static const LitSettings gpu_profiles[] = {
-    /* chunk stride shares preloads contends step stress pre_stress */
-    {1,      1,     FALSE, FALSE,   FALSE,   1,   0,     0},
-    {4,      1,     FALSE, TRUE,    TRUE,    1,   0,     0},
-    {1,      8,     FALSE, TRUE,    FALSE,   1,   128,   0},
-    {2,      32,    FALSE, FALSE,   FALSE,   1,   128,   1},
-    {8,      2,     FALSE, FALSE,   TRUE,    2,   256,   0},
-    {1,      32,    FALSE, TRUE,    TRUE,    1,   0,     2},
-    {4,      1,     TRUE,  FALSE,   FALSE,   1,   64,    1},
-    {2,      4,     FALSE, TRUE,    FALSE,   1,   0,     4},
+    /* chunk stride shares preloads contends step stress pre_stress spreads */
+    {1,      1,     FALSE, FALSE,   FALSE,   1,   0,     0,         FALSE},
+    {4,      1,     FALSE, TRUE,    TRUE,    1,   0,     0,         TRUE},
+    {1,      8,     FALSE, TRUE,    FALSE,   1,   128,   0,         FALSE},
+    {2,      32,    FALSE, FALSE,   FALSE,   1,   128,   1,         TRUE},
+    {8,      2,     FALSE, FALSE,   TRUE,    2,   256,   0,         FALSE},
+    {1,      32,    FALSE, TRUE,    TRUE,    1,   0,     2,         TRUE},
+    {4,      1,     TRUE,  FALSE,   FALSE,   1,   64,    1,         FALSE},
+    {2,      4,     FALSE, TRUE,    FALSE,   1,   0,     4,         TRUE},
 };
 /* clang-format on */
 
@@ -68,9 +68,9 @@ void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds)
 
 json_t *lit_settings_json(const LitSettings *settings)
 {
-    return json_pack("{si si sb sb sb si si si}", "chunk", settings->chunk, "stride", settings->stride, "shares_lines",
+    return json_pack("{si si sb sb sb si si si sb}", "chunk", settings->chunk, "stride", settings->stride, "shares_lines",
                      settings->shares_lines, "preloads", settings->preloads, "contends", settings->contends, "step",
-                     settings->step, "stress", settings->stress, "pre_stress", settings->pre_stress);
+                     settings->step, "stress", settings->stress, "pre_stress", settings->pre_stress, "spreads", settings->spreads);
 }
 
 json_t *lit_tuner_json(const LitTuner *tuner)

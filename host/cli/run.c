@@ -58,7 +58,6 @@ static LitClVersion version_of(const LitDeviceInfo *device)
     return version >= 31 ? LIT_CL_3_1 : version >= 22 ? LIT_CL_3_0 : LIT_CL_2_0;
 }
 
-/* A test that is selected twice under one name runs once. */
 static GPtrArray *prepare(const GPtrArray *entries, const LitRunOptions *options)
 {
     g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
@@ -74,6 +73,7 @@ static GPtrArray *prepare(const GPtrArray *entries, const LitRunOptions *options
             warn_of_test(subject->analysis);
             g_ptr_array_add(subjects, subject);
         } else {
+            complain("'%s' repeats a test of the same name, which runs once", lit_entry_origin(subject->entry));
             lit_subject_free(subject);
         }
     }

@@ -56,9 +56,11 @@ static Cycle read_cycle(const char *text)
         event->location %= cycle.n_locations;
         if (event->access == WRITE)
             event->value = ++cycle.n_writes[event->location];
-        else if (event->in->to == READ)
-            event->value = cycle.events[e - 1].value;
     }
+    /* A read that no edge reads from keeps the initial value. */
+    for (int e = 0; e < cycle.n_events; e++)
+        if (cycle.events[e].out->to == READ)
+            cycle.events[(e + 1) % cycle.n_events].value = cycle.events[e].value;
     return cycle;
 }
 

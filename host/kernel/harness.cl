@@ -120,7 +120,9 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   report[LIT_REPORT_ENTERED] += 1;
 
   const uint item = get_local_id(0), units = plan->units;
-  const uint team = get_group_id(0) / units, unit = get_group_id(0) % units;
+  const uint group = get_group_id(0), all_teams = get_num_groups(0) / units;
+  const uint team = plan->spreads ? group % all_teams : group / units;
+  const uint unit = plan->spreads ? group / all_teams : group % units;
   const uint seat = (item / LANES + plan->rotation) % SEATS;
   const uint twist = (unit * SEATS + seat) * plan->scatter;
   const uint lane = (item * (2 * twist + 1) + twist / LANES) % LANES;

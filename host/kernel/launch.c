@@ -191,6 +191,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     *launch = (LitLaunch){.seats = cast->shape.seats, .lanes = cast->shape.lanes};
     LitPlan *plan = &launch->plan;
     *plan = (LitPlan){.units = (guint)lit_units_for(test, target),
+                      .spreads = settings->spreads != 0,
                       .slot = 1,
                       .contends = settings->contends && target->has_device_scope,
                       .stress = (guint)settings->stress >> sizing.halvings,

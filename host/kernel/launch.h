@@ -25,6 +25,7 @@ typedef struct {
     int step;       /* instances of one folded work-group in a row; a power of two */
     int stress;     /* rounds of noise from spare work-groups */
     int pre_stress; /* rounds of noise from the test's own work-items, before each chunk */
+    gboolean spreads; /* the work-groups of an instance are far apart in the launch, rather than neighbours */
 } LitSettings;
 
 typedef struct {

@@ -11,7 +11,7 @@
 
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS                                                                                                \
-    uint teams, units;                                                                                                 \
+    uint teams, units; uint spreads; /* a team's work-groups are far apart, rather than neighbours */                                                                                                 \
     uint chunks, chunk; /* of a team; the instances of one lane between two meetings */                                \
     uint step;          /* the instances that a unit plays of one work-group before it turns to the next */            \
     uint count;         /* of instances in the launch */                                                               \

@@ -40,12 +40,14 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
 static guint instances_due(const LitLaunch *launch, size_t group, size_t item)
 {
     const LitPlan *plan = &launch->plan;
-    size_t unit = group % plan->units;
+    size_t all_teams = launch->groups / plan->units;
+    size_t team = plan->spreads ? group % all_teams : group / plan->units;
+    size_t unit = plan->spreads ? group / all_teams : group % plan->units;
     size_t seat = (item / (size_t)launch->lanes + plan->rotation) % (size_t)launch->seats;
     guint parts = 0;
     for (guint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1]; turn++)
         parts += plan->parts[turn][seat] != 0;
-    return group / plan->units < plan->teams ? parts * plan->chunks * plan->chunk : 0;
+    return team < plan->teams ? parts * plan->chunks * plan->chunk : 0;
 }
 
 static gboolean fail_misrun(GError **error, const char *cause)
