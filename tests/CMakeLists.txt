@@ -1,0 +1,23 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE rooms)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+add_executable(cross_check tools/cross_check.c)
+target_link_libraries(cross_check PRIVATE rooms)
+set_target_properties(cross_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(fault_layer MODULE tools/fault_layer.c)
+target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
+
+file(GLOB black_box_tests CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS black_box_tests)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND pytest-3 -q -rs --tb=short -p no:cacheprovider ${script})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
+endforeach()

@@ -40,7 +40,8 @@ const char *lit_entry_origin(const LitEntry *entry)
 
 char *lit_family_of(const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
-    return g_filename_display_basename(folder);
+    g_autofree char *folder = g_path_get_dirname(path);
+    /* "." and ".." are no names. */
+    g_autofree char *absolute = g_str_has_suffix(folder, ".") ? g_canonicalize_filename(folder, NULL) : NULL;
+    return g_filename_display_basename(absolute ? absolute : folder);
 }

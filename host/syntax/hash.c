@@ -14,18 +14,23 @@ static const char *type_word(LitType type)
     return type == LIT_FLAG ? "flag" : lit_types[type].name;
 }
 
+static void append_word(GString *out, const char *word)
+{
+    g_string_append(g_string_append_c(out, ' '), word);
+}
+
 static void encode_call(GString *out, const LitNode *call)
 {
-    g_string_append_printf(out, " %s", call->builtin->name);
+    append_word(out, call->builtin->name);
     for (const char *argument = call->arguments; *argument; argument++) {
         if (*argument == LIT_ARG_FLAGS)
             g_string_append_printf(out, " %u", call->flags);
         else if (*argument == LIT_ARG_ORDER)
-            g_string_append_printf(out, " %s", lit_orders[call->order].word);
+            append_word(out, lit_orders[call->order].word);
         else if (*argument == LIT_ARG_FAILURE_ORDER)
-            g_string_append_printf(out, " %s", lit_orders[call->failure_order].word);
+            append_word(out, lit_orders[call->failure_order].word);
         else if (*argument == LIT_ARG_SCOPE)
-            g_string_append_printf(out, " %s", lit_scopes[call->scope].word);
+            append_word(out, lit_scopes[call->scope].word);
     }
     if (call->label)
         g_string_append_printf(out, " :%s", call->label);
@@ -34,21 +39,23 @@ static void encode_call(GString *out, const LitNode *call)
 static void encode_code(GString *out, const LitTest *test, const LitThread *thread, const LitNode *code)
 {
     for (const LitNode *node = code; node; node = node->next) {
-        g_string_append_printf(out, "(%s %s", node_tags[node->kind], type_word(node->type));
+        g_string_append_c(out, '(');
+        g_string_append(out, node_tags[node->kind]);
+        append_word(out, type_word(node->type));
         if (node->kind == LIT_NODE_CONSTANT)
             g_string_append_printf(out, " %" G_GINT64_FORMAT, node->value);
         else if (node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_ASSIGN)
-            g_string_append_printf(out, " %s", thread->registers[node->index].name);
+            append_word(out, thread->registers[node->index].name);
         else if (node->kind == LIT_NODE_ADDRESS)
             g_string_append_printf(out, " %s%s", test->locations[node->index].name,
                                    node->is_volatile ? " volatile" : "");
         else if (node->kind == LIT_NODE_OPERATOR)
-            g_string_append_printf(out, " %s", lit_ops[node->op].name);
+            append_word(out, lit_ops[node->op].name);
         else if (node->kind == LIT_NODE_CALL)
             encode_call(out, node);
         for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++) {
             if (node->children[c]) {
-                g_string_append_printf(out, " %zu", c);
+                append_word(out, (char[]){(char)('0' + c), '\0'});
                 encode_code(out, test, thread, node->children[c]);
             }
         }

@@ -118,7 +118,8 @@ gboolean lit_lex_at_end(const LitLexer *lexer)
 gboolean lit_lex_at(const LitLexer *lexer, const char *text)
 {
     size_t length = (size_t)lexer->token.length;
-    return length && strncmp(lexer->source->text + lexer->token.pos, text, length) == 0 && !text[length];
+    const char *token = lexer->source->text + lexer->token.pos;
+    return length && *token == *text && strncmp(token, text, length) == 0 && !text[length];
 }
 
 gboolean lit_lex_next_is(const LitLexer *lexer, const char *text)

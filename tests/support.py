@@ -1,0 +1,84 @@
+"""Runs the program as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("LITMUS_BUILD", ROOT / "build"))
+LITMUS = str(BUILD / "bin/litmus")
+LAYER = str(BUILD / "tests/libfault_layer.so")
+POCL = "/etc/OpenCL/vendors/pocl.icd"
+RUSTICL = "/etc/OpenCL/vendors/rusticl.icd"
+MORE_DRIVERS = [path for path in os.environ.get("LITMUS_TEST_ICDS", "").split(":") if path]
+SB_FILE = ROOT / "litmus/store-buffering/SB+rlx.litmus"
+
+
+class Done:
+    def __init__(self, process):
+        self.status, self.out, self.err = process.returncode, process.stdout, process.stderr
+
+    def __repr__(self):
+        return f"exit {self.status}\n{self.out[-3000:]}\n{self.err[-3000:]}"
+
+    def records(self, kind):
+        return [record for record in map(json.loads, self.out.splitlines()) if record["type"] == kind]
+
+    @property
+    def tests(self):
+        return {record["name"]: record for record in self.records("test")}
+
+    @property
+    def test(self):
+        [record] = self.records("test")
+        return record
+
+
+def litmus(*arguments, prefix=(), **environment):
+    done = Done(subprocess.run([*prefix, LITMUS, *map(str, arguments)], env={**os.environ, **environment},
+                               capture_output=True, encoding="utf-8", timeout=1500))
+    assert 0 <= done.status <= 4 and "Sanitizer" not in done.err and "runtime error" not in done.err, done
+    return done
+
+
+def run(*arguments, **keywords):
+    return litmus("run", "--format", "json", *arguments, **keywords)
+
+
+def run_until(is_enough, *arguments, **keywords):
+    """For outcomes that may take a while to appear. Any run that fails or errs counts as enough."""
+    for _ in range(60):
+        done = run(*arguments, **keywords)
+        if done.status in (1, 2, 3) or is_enough(done):
+            break
+    return done
+
+
+def write(text, name="test.litmus"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
+
+
+def check(text, *options):
+    [record] = litmus("check", "--format", "json", write(text), *options).records("check")
+    return record
+
+
+def threads(*bodies, condition="", parameters="global atomic_int *x, global atomic_int *y", initial="", groups=None):
+    """A test with one thread for each body, in work-groups of their own unless `groups` says otherwise."""
+    parts = [f"P{t}@wg {groups[t] if groups else t}, dev 0 ({parameters}) {{\n{body}\n}}\n"
+             for t, body in enumerate(bodies)]
+    return f"OpenCL test\n{{ {initial} }}\n{''.join(parts)}{condition}\n"
+
+
+def count(test, outcome_class):
+    return sum(outcome["count"] for outcome in test["outcomes"] if outcome["class"] == outcome_class)
+
+
+def lock(unlock_order="release"):
+    body = f"""while (atomic_exchange_explicit(x, 1, memory_order_acquire)) {{}}
+               *y = *y + 1;
+               atomic_store_explicit(x, 0, memory_order_{unlock_order});"""
+    return threads(body, body, parameters="global atomic_int *x, global int *y", condition="exists (y=1)")

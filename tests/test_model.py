@@ -1,0 +1,146 @@
+"""The cases that define the `opencl` model, and how the other models differ."""
+
+import re
+
+import pytest
+
+from support import check, lock, threads
+
+ORDERS = {None: "relaxed", "rel": "release", "acq": "acquire", "sc": "seq_cst"}
+FLAGS = {"": "CLK_GLOBAL_MEM_FENCE", "L": "CLK_LOCAL_MEM_FENCE", "GL": "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE"}
+
+
+def expand(case, together, outcome):
+    """W, R and U are atomic stores, loads and additions, and w and r plain; F is a fence and B a barrier.
+    What follows ? runs only if the thread's load gave 1. x and y are global, l and m local."""
+    bodies, registers = [], []
+    for t, thread in enumerate(case.split("|")):
+        lines = []
+        for word in thread.split():
+            kind, place, value, order, scope = re.fullmatch(r"(.)([A-Za-z]*)(?:=(\d))?(?:\.(\w+))?(@wg)?", word).groups()
+            modes = f"memory_order_{ORDERS[order]}, memory_scope_{'work_group' if scope else 'device'}"
+            register = f"r{len(registers)}"
+            lines.append({
+                "W": f"atomic_store_explicit({place}, {value or 1}, {modes});",
+                "R": f"int {register} = atomic_load_explicit({place}, {modes});",
+                "U": f"int {register} = atomic_fetch_add_explicit({place}, 1, {modes});",
+                "w": f"*{place} = 1;",
+                "r": f"int {register} = *{place};",
+                "F": f"atomic_work_item_fence({FLAGS.get(place)}, {modes});",
+                "B": "barrier(CLK_GLOBAL_MEM_FENCE);",
+                "?": f"if (r{len(registers) - 1} == 1) {{",
+            }[kind])
+            if kind in "RUr":
+                registers.append(f"{t}:{register}")
+        bodies.append("\n".join(lines) + "}" * thread.count("?"))
+    condition = " /\\ ".join(f"{name}={value}" for name, value in zip(registers, outcome.split()))
+    return threads(*bodies, condition=f"exists ({condition})", groups=[0] * len(bodies) if together else None,
+                   parameters="global int *x, global int *y, local int *l, local int *m")
+
+
+APART, ONE = False, True
+CASES = [
+    ("Wx Wy.rel | Ry.acq Rx", APART, "1 0", "never"),
+    ("Wx F.rel Wy | Ry F.acq Rx", APART, "1 0", "never"),
+    ("Wx F.rel Wy | Ry.acq Rx", APART, "1 0", "never"),
+    ("Wx F.sc Wy | Ry Rx", APART, "1 0", "reachable"),
+    ("wx F.sc | F.sc rx", APART, "0", "racy"),
+    ("Wx FL.rel Wy | Ry FL.acq Rx", ONE, "1 0", "reachable"),
+    ("Wx F.rel@wg Wy | Ry F.acq@wg Rx", APART, "1 0", "reachable"),
+    ("Wx Wy.rel@wg | Ry.acq@wg Rx", APART, "1 0", "racy"),
+    ("Wx Wy.rel@wg | Ry.acq Rx", ONE, "1 0", "racy"),
+    ("wl Wm.rel@wg | Rm.acq ? rl", ONE, "1 0", "never"),
+    ("wx Wl.sc | Rl.sc ? rx", ONE, "1 0", "racy"),
+    ("wx FGL.rel Wl | Rl ? FGL.acq rx", ONE, "1 0", "never"),
+    ("wx B | B rx", ONE, "0", "never"),
+    ("Wx.sc Ry.sc | Wy.sc Rx.sc", APART, "0 0", "never"),
+    ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", ONE, "0 0", "never"),
+    ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", APART, "0 0", "disputed"),
+    ("Wx.sc | Wy.sc | Rx.acq Ry.sc | Ry.acq Rx.sc", APART, "1 0 1 0", "disputed"),
+    ("Wx Wy.rel Wy=2 | Ry.acq Rx", APART, "2 0", "disputed"),
+    ("Wx | Rx Rx", APART, "1 0", "never"),
+    ("Ux | Ux", APART, "0 0", "never"),
+]
+
+
+@pytest.mark.parametrize("case, together, outcome, answer", CASES)
+def test_case(case, together, outcome, answer):
+    assert check(expand(case, together, outcome))["answer"] == answer
+
+
+def test_3_1_lets_scopes_differ_and_check_says_so():
+    test = expand("Wx Wy.rel@wg | Ry.acq Rx", ONE, "1 0")
+    assert check(test, "--cl-version", "3.1")["answer"] == "never"
+    assert [sentence.split(",")[0] for sentence in check(test)["versions"]] == ["under OpenCL 3.1"]
+
+
+def test_2_0_does_not_promise_one_order_across_scopes():
+    test = expand("Wx.sc Ry.sc | Wy.sc Rx.sc | F.sc@wg", APART, "0 0")
+    assert check(test)["answer"] == "never"
+    assert check(test, "--cl-version", "2.0")["answer"] == "disputed"
+
+
+def test_disputed_states_are_listed_apart():
+    record = check(expand("Wx Wy.rel Wy=2 | Ry.acq Rx", APART, "2 0"))
+    assert record["disputed"] == ["1:r0=2 1:r1=0"] and "1:r0=2 1:r1=0" not in record["states"]
+
+
+@pytest.mark.parametrize("case, outcome, answers", [
+    ("Rx Wy | Ry Wx", "1 1", {"opencl": "reachable", "c11": "reachable", "rc11": "never", "sc": "never"}),
+    ("Wx | Wy | Rx F.sc Ry | Ry F.sc Rx", "1 0 1 0", {"c11": "reachable", "rc11": "never"}),
+    ("Wx Wy.rel@wg | Ry.acq@wg Rx", "1 0", {"opencl-scoped-sc": "racy", "c11": "never"}),
+    ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", "0 0", {"opencl-scoped-sc": "reachable", "c11": "never"}),
+    ("wx | rx", "1", {"rc11": "racy", "sc": "reachable"}),
+])
+def test_models_differ(case, outcome, answers):
+    assert {model: check(expand(case, APART, outcome), "--model", model)["answer"] for model in answers} == answers
+
+
+def test_a_spin_lock_is_race_free_until_its_unlock_is_relaxed():
+    sound = check(lock())
+    assert (sound["race"], sound["states"], sound["incomplete"]) == (False, ["y=2"], False)
+    assert len(sound["waits"]) == 2 and "another work-group" in sound["waits"][0]
+    broken = check(lock("relaxed"))
+    assert broken["race"] and "data race on y" in broken["reason"] and "no release" in broken["reason"]
+
+
+@pytest.mark.parametrize("case, together, words", [
+    ("wx | rx", APART, ["P0's plain write (line 4)", "P1's plain read (line 7)", "no barrier or chain"]),
+    ("wx Wy.rel | Ry ? rx", APART, ["P1 reads at line 8 what P0 wrote at line 5", "no acquire"]),
+    ("wx F.rel@wg Wy | Ry ? F.acq@wg rx", APART, ["scopes of the release and the acquire"]),
+    ("wx FL.rel Wy | Ry ? FL.acq rx", ONE, ["address space"]),
+    ("Wx@wg | Rx@wg", APART, ["work-group scope does not reach"]),
+    ("B wx | wy", ONE, ["barrier at line 4"]),
+])
+def test_a_race_is_explained(case, together, words):
+    reason = check(expand(case, together, "1").replace("exists ()", ""))["reason"]
+    assert all(word in reason for word in words), reason
+
+
+@pytest.mark.parametrize("places, scope, answer", [
+    (("@sg 0, wg 0, dev 0", "@sg 0, wg 0, dev 0"), "sub_group", "never"),
+    (("@sg 0, wg 0, dev 0", "@sg 1, wg 0, dev 0"), "sub_group", "racy"),
+    (("@wg 0, dev 0", "@host"), "all_svm_devices", "never"),
+    (("@wg 0, dev 0", "@host"), "device", "racy"),
+    (("@wg 0, dev 0", "@wg 0, dev 1"), "device", "racy"),
+])
+def test_sub_groups_hosts_and_devices(places, scope, answer):
+    test = expand("wx Wy.rel | Ry.acq ? rx", APART, "1 0").replace("scope_device", f"scope_{scope}")
+    test = test.replace("P0@wg 0, dev 0", "P0" + places[0]).replace("P1@wg 1, dev 0", "P1" + places[1])
+    assert check(test.replace(", local int *l, local int *m", ""))["answer"] == answer
+
+
+def test_weak_compare_exchange_may_fail_on_equal_values():
+    body = "int e = 0; int ok = atomic_compare_exchange_{}(x, &e, 1);"
+    assert check(threads(body.format("weak"), condition="exists (0:ok=0)"))["answer"] == "reachable"
+    assert check(threads(body.format("strong"), condition="exists (0:ok=0)"))["answer"] == "never"
+
+
+def test_a_cut_loop_never_gives_never():
+    record = check(threads("int n = 0; while (!atomic_load(x)) n++;", "atomic_store(x, 1);",
+                           condition="exists (0:n=50)"))
+    assert record["answer"] == "disputed" and "incomplete" in record["warnings"][0]
+
+
+def test_a_wait_that_cannot_end_never_gives_never():
+    assert check(threads("while (!atomic_load(x)) {}", condition="exists (x=1)"))["answer"] == "never-ends"

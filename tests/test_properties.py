@@ -1,0 +1,65 @@
+"""What must hold for any program, on seeded random ones."""
+
+import subprocess
+
+import pytest
+
+from random_programs import disguise, interleavings, random_program, state_text, text
+from support import BUILD, ROOT, litmus, run, write
+
+PROGRAMS = [random_program(seed) for seed in range(400)]
+MODELS = ["opencl", "opencl-scoped-sc", "c11", "rc11", "sc"]
+
+
+def write_all(programs, folder):
+    return [write(text(program, f"random{i}"), f"{folder}/{i:04}.litmus") for i, program in enumerate(programs)]
+
+
+def check_all(programs, folder, model):
+    done = litmus("check", "--format", "json", "--model", model, *write_all(programs, folder))
+    assert done.status == 0, done
+    assert len(done.records("check")) == len(programs)
+    return done.records("check")
+
+
+def test_sc_equals_an_interleaving_interpreter():
+    for program, record in zip(PROGRAMS, check_all(PROGRAMS, "sc", "sc")):
+        assert record["states"] == interleavings(program), text(program, "t")
+
+
+def test_pruning_and_reprinting_change_nothing():
+    # Two retry loops are past the limit of the naive search.
+    kernels = [path for path in ROOT.glob("tests/kernels/*") if path.stem != "retry"]
+    files = [*write_all(PROGRAMS, "random"), *ROOT.glob("litmus/*/*.litmus"), *kernels]
+    assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_renaming_and_reordering_only_rename_the_outcomes(model):
+    disguises = [disguise(program) for program in PROGRAMS]
+    others = check_all([other for other, _ in disguises], "disguised", model)
+    for (_, names), record, other in zip(disguises, check_all(PROGRAMS, "plain", model), others):
+        assert record["race"] == other["race"], record["file"]
+        for key in ("states", "disputed"):
+            renamed = [state_text((names[name], value) for name, value in (b.split("=") for b in state.split()))
+                       for state in record[key]]
+            assert sorted(renamed) == other[key], record["file"]
+
+
+def test_a_race_free_program_allows_every_interleaving_and_often_more():
+    weak = racy = 0
+    for program, record in zip(PROGRAMS, check_all(PROGRAMS, "opencl", "opencl")):
+        racy += record["race"]
+        if not record["race"]:
+            assert set(interleavings(program)) <= set(record["states"]), text(program, "t")
+            weak += set(interleavings(program)) != set(record["states"])
+    assert weak >= 5 and 50 <= racy <= 350, "the programs have become too dull to test anything"
+
+
+@pytest.mark.parametrize("layout", ["cpu", "gpu"])
+def test_a_real_device_keeps_to_the_model(layout):
+    programs = [random_program(seed, is_tame=True) for seed in range(1000, 1060)]
+    done = run("--iterations", "20k", "--layout", layout, *write_all(programs, "tame"))
+    assert len(done.tests) == len(programs), done
+    for test in done.tests.values():
+        assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= 20000, test

@@ -1,0 +1,113 @@
+/* An OpenCL layer that makes a sound driver faulty. Name it in OPENCL_LAYERS, and set some of:
+ *   FAULT_FIND, FAULT_REPLACE  a regular expression to rewrite in every kernel's source
+ *   FAULT_BUILD                "crash" or "hang"
+ *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
+ *   FAULT_AFTER                the launches of each program that go well first
+ *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
+ *   FAULT_CALL                 the name of a call that fails */
+#include <CL/cl_layer.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const cl_icd_dispatch *driver;
+static gboolean is_chosen;
+static gint64 launches;
+
+static const char *setting(const char *name)
+{
+    return g_getenv(name) ? g_getenv(name) : "";
+}
+
+static void break_down(const char *fault)
+{
+    puts("the faulty driver's last words");
+    fflush(stdout);
+    if (strcmp(fault, "crash") == 0)
+        raise(SIGABRT);
+    if (strcmp(fault, "exit") == 0)
+        _exit(0);
+    while (strcmp(fault, "hang") == 0)
+        pause();
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+                                 cl_int *status)
+{
+    g_assert(count == 1 && !lengths);
+    is_chosen = g_regex_match_simple(setting("FAULT_WHEN"), strings[0], G_REGEX_DOTALL, 0);
+    launches = 0;
+    if (is_chosen)
+        break_down(setting("FAULT_BUILD"));
+    g_autoptr(GRegex) find = g_regex_new(setting("FAULT_FIND"), 0, 0, NULL);
+    g_autofree char *source = g_regex_replace(find, strings[0], -1, 0, setting("FAULT_REPLACE"), 0, NULL);
+    return driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, cl_uint n_waits, const cl_event *waits, cl_event *event)
+{
+    gboolean is_due = is_chosen && launches++ >= g_ascii_strtoll(setting("FAULT_AFTER"), NULL, 10);
+    const char *fault = is_due ? setting("FAULT_LAUNCH") : "";
+    break_down(fault);
+    if (strcmp(fault, "fail") == 0)
+        return CL_OUT_OF_RESOURCES;
+    if (strcmp(fault, "skip") == 0)
+        return driver->clEnqueueMarkerWithWaitList(queue, n_waits, waits, event);
+    if (strcmp(fault, "twice") == 0)
+        driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, n_waits, waits, NULL);
+    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, n_waits, waits, event);
+}
+
+/* It stands in for calls of any signature that return a status, and reads no argument. */
+static cl_int refuse(void)
+{
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+static cl_mem refuse_buffer(cl_context context G_GNUC_UNUSED, cl_mem_flags flags G_GNUC_UNUSED,
+                            size_t size G_GNUC_UNUSED, void *host G_GNUC_UNUSED, cl_int *status)
+{
+    *status = CL_OUT_OF_HOST_MEMORY;
+    return NULL;
+}
+
+#define REFUSABLE(call, stand_in)                                                                                      \
+    if (strcmp(setting("FAULT_CALL"), #call) == 0)                                                                     \
+    layer.call = (__typeof__(layer.call))(AnyCall)(stand_in)
+
+cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
+                      size_t *param_value_size_ret)
+{
+    cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (param_value)
+        memcpy(param_value, &version, sizeof version);
+    if (param_value_size_ret)
+        *param_value_size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
+                   const cl_icd_dispatch **layer_dispatch_ret)
+{
+    typedef void (*AnyCall)(void);
+    static cl_icd_dispatch layer = {.clCreateProgramWithSource = create_program, .clEnqueueNDRangeKernel = launch};
+    REFUSABLE(clGetDeviceIDs, refuse);
+    REFUSABLE(clGetDeviceInfo, refuse);
+    REFUSABLE(clBuildProgram, refuse);
+    REFUSABLE(clCreateBuffer, refuse_buffer);
+    REFUSABLE(clSetKernelArg, refuse);
+    REFUSABLE(clEnqueueFillBuffer, refuse);
+    REFUSABLE(clEnqueueWriteBuffer, refuse);
+    REFUSABLE(clEnqueueReadBuffer, refuse);
+    REFUSABLE(clGetEventInfo, refuse);
+    REFUSABLE(clReleaseEvent, refuse);
+    driver = target_dispatch;
+    *layer_dispatch_ret = &layer;
+    *num_entries_ret = MIN(num_entries, sizeof layer / sizeof(void *));
+    return CL_SUCCESS;
+}

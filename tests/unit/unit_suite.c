@@ -1,0 +1,79 @@
+#include "derive/control.h"
+#include "suite/builtin.h"
+
+#include <string.h>
+
+static GPtrArray *core;
+
+static LitAnalysis *analyse(const LitTest *test, const char *model_name)
+{
+    const LitModel *model = lit_models;
+    while (strcmp(model->name, model_name) != 0)
+        model++;
+    GError *error = NULL;
+    LitAnalysis *analysis = lit_analyse(test, (LitRules){model, LIT_CL_3_0}, &error);
+    g_assert_no_error(error);
+    return analysis;
+}
+
+static const LitTest *test_at(guint index)
+{
+    return ((const LitEntry *)core->pdata[index])->test;
+}
+
+static void names_are_unique_and_sentences_present(void)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_assert_cmpuint(core->len, >=, 200);
+    for (guint e = 0; e < core->len; e++) {
+        g_assert_true(g_hash_table_add(names, (char *)test_at(e)->name));
+        g_assert_true(g_str_has_suffix(test_at(e)->description, "?"));
+        g_assert_cmpuint(test_at(e)->warnings->len, ==, 0);
+    }
+}
+
+/* A cycle's condition is wrong if an interleaving satisfies it, or if not even relaxed atomics can. */
+static void each_condition_is_a_real_cycle(void)
+{
+    for (guint e = 0; e < core->len; e++) {
+        g_test_message("%s", test_at(e)->name);
+        g_autoptr(LitAnalysis) interleaved = analyse(test_at(e), "sc");
+        g_autoptr(LitAnalysis) opencl = analyse(test_at(e), "opencl");
+        g_autoptr(LitControl) control = lit_control_find(opencl, G_MAXUINT32);
+        g_assert_cmpint(lit_answer(interleaved), ==, LIT_ANSWER_NEVER);
+        g_assert_false(lit_analysis_is_racy(opencl) || lit_analysis_is_incomplete(opencl));
+        if (lit_answer(opencl) == LIT_ANSWER_NEVER) {
+            g_assert_true(control->forbids);
+            g_assert_nonnull(control->twin);
+        }
+    }
+}
+
+static void each_weakness_has_its_twin(void)
+{
+    static const char *const expected[][2] = {
+        {"SB+sc", "relaxed"},    {"MP+fences", "relaxed"}, {"MP+plain", "relaxed"}, {"SpinLock", "relaxed"},
+        {"Add+rlx", "split"},    {"CAS+sc", "split"},      {"TAS+rlx", "split"},    {"Min+1x", "split"},
+        {"CoRR+rlx", "swapped"}, {"SB+rlx", NULL},         {"SB+rel-acq", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        guint e = 0;
+        while (strcmp(test_at(e)->name, expected[i][0]) != 0)
+            e++;
+        g_autoptr(LitAnalysis) analysis = analyse(test_at(e), "opencl");
+        g_autoptr(LitControl) control = lit_control_find(analysis, lit_test_needs(test_at(e)));
+        g_assert_cmpstr(control->kind, ==, expected[i][1]);
+        g_assert_cmpint(control->forbids, ==, expected[i][1] != NULL);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_autoptr(GPtrArray) suite = core = lit_core_suite();
+    g_assert_nonnull(suite);
+    g_test_add_func("/suite/names", names_are_unique_and_sentences_present);
+    g_test_add_func("/suite/conditions", each_condition_is_a_real_cycle);
+    g_test_add_func("/suite/twins", each_weakness_has_its_twin);
+    return g_test_run();
+}
