@@ -2,13 +2,14 @@
 
 #include <string.h>
 
-enum { BATCH_TESTS = 64, SMALL_BATCH_TESTS = 2 };
+enum { BATCH_TESTS = 192, SMALL_BATCH_TESTS = 2 };
 
 typedef struct {
     LitWorker *worker;
     const LitRunOptions *options;
     const LitListener *listener;
-    guint blamed; /* tests that did not build */
+    guint blamed;     /* tests that did not build */
+    gint64 load_time; /* of all programs so far */
     gboolean is_interrupted;
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
     gboolean wants_small_programs;
@@ -73,7 +74,7 @@ static gboolean load(Campaign *c, Batch batch, guint length, LitCasting *casting
 static void run_batch(Campaign *c, Batch batch);
 
 /* Halves the batch until one test is left to blame, unless the harness alone fails too. */
-static void bisect(Campaign *c, Batch batch, const GError *error)
+static void bisect(Campaign *c, Batch batch, const GError *error, gint64 time_taken)
 {
     g_autoptr(GError) of_harness = NULL;
     if (batch.length == 1 || (!batch.is_half && !load(c, batch, 0, NULL, &of_harness))) {
@@ -82,10 +83,12 @@ static void bisect(Campaign *c, Batch batch, const GError *error)
         return;
     }
     guint blamed_before = c->blamed;
+    gint64 load_time_before = c->load_time;
     guint half = batch.length / 2;
     run_batch(c, (Batch){batch.subjects, half, TRUE});
     run_batch(c, (Batch){batch.subjects + half, batch.length - half, TRUE});
-    if (c->blamed == blamed_before && !c->is_interrupted && !batch.subjects[0]->unclaimed) {
+    gboolean was_only_slow = error->code == LIT_RUN_ERROR_TIMEOUT && c->load_time - load_time_before > time_taken / 2;
+    if (c->blamed == blamed_before && !was_only_slow && !c->is_interrupted && !batch.subjects[0]->unclaimed) {
         c->blamed++;
         c->listener->incident(error, c->listener->data);
     }
@@ -115,11 +118,15 @@ static guint program_limit(const Campaign *c)
 /* Returns how many tests it dealt with. The others need a new program. */
 static guint run_program(Campaign *c, Batch batch)
 {
-    LitCasting castings[BATCH_TESTS];
+    g_autofree LitCasting *castings = g_new0(LitCasting, batch.length);
     g_autoptr(GError) error = NULL;
-    if (!load(c, batch, batch.length, castings, &error)) {
+    gint64 start = g_get_monotonic_time();
+    gboolean is_loaded = load(c, batch, batch.length, castings, &error);
+    gint64 time_taken = g_get_monotonic_time() - start;
+    c->load_time += time_taken;
+    if (!is_loaded) {
         if (!notice_interruption(c, error))
-            bisect(c, batch, error);
+            bisect(c, batch, error, time_taken);
         return batch.length;
     }
     guint done = 0;

@@ -46,8 +46,10 @@ static double rate(const LitTuner *tuner, int profile)
 
 const LitSettings *lit_tuner_choose(LitTuner *tuner, GRand *random)
 {
-    /* Where nothing tells the profiles apart, the random one stands. */
-    tuner->current = g_rand_int_range(random, 0, tuner->n_profiles);
+    /* Where nothing tells the profiles apart, a random one stands. Drawing two evens out the time that each gets. */
+    int first = g_rand_int_range(random, 0, tuner->n_profiles);
+    int second = g_rand_int_range(random, 0, tuner->n_profiles);
+    tuner->current = tuner->scores[first].seconds <= tuner->scores[second].seconds ? first : second;
     gboolean explores = g_rand_int_range(random, 0, EXPLORE_ONE_IN) == 0;
     for (int profile = 0; profile < tuner->n_profiles && !explores; profile++)
         if (rate(tuner, profile) > rate(tuner, tuner->current))

@@ -11,7 +11,8 @@ GQuark lit_run_error_quark(void);
 typedef enum {
     LIT_RUN_ERROR_DRIVER, /* a call failed, or the kernel did not run as launched */
     LIT_RUN_ERROR_BUILD,
-    LIT_RUN_ERROR_LOST, /* the driver crashed or hung */
+    LIT_RUN_ERROR_CRASH,
+    LIT_RUN_ERROR_TIMEOUT,
     LIT_RUN_ERROR_INTERRUPTED,
 } LitRunError;
 

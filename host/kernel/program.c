@@ -120,7 +120,7 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
     g_string_append_printf(program->functions,
                            "static void part_%u(Arena *a, uint from, uint to)\n{\n"
-                           "  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
+                           "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
                            part, code->str);
     g_string_append_printf(program->cases, "  case %u: part_%u(a, from, to); break;\n", part, part);
     return part;

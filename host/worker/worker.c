@@ -105,9 +105,8 @@ void lit_worker_free(LitWorker *worker)
     g_free(worker);
 }
 
-static char *describe_loss(LitWorker *worker, const char *activity)
+static char *describe_loss(LitWorker *worker, const char *activity, gboolean is_late)
 {
-    gboolean is_late = g_get_monotonic_time() >= worker->deadline && !has_exited(worker);
     int status = stop(worker);
     if (is_late)
         return g_strdup_printf("the driver hung while %s: no answer within the timeout of %g s", activity,
@@ -145,8 +144,9 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
     } else if (reply) {
         fail(worker, (int)(header->kind - LIT_REPLY_ERROR), reply, error);
     } else {
-        g_autofree char *loss = describe_loss(worker, activity);
-        fail(worker, LIT_RUN_ERROR_LOST, loss, error);
+        gboolean is_late = g_get_monotonic_time() >= worker->deadline && !has_exited(worker);
+        g_autofree char *loss = describe_loss(worker, activity, is_late);
+        fail(worker, is_late ? LIT_RUN_ERROR_TIMEOUT : LIT_RUN_ERROR_CRASH, loss, error);
     }
     if (!reply || header->kind != LIT_REPLY_ERROR + LIT_RUN_ERROR_BUILD)
         stop(worker);

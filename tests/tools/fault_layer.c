@@ -7,8 +7,8 @@
  *   FAULT_CALL                 the name of a call that fails */
 #include <CL/cl_layer.h>
 #include <glib.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,7 +26,7 @@ static void break_down(const char *fault)
     puts("the faulty driver's last words");
     fflush(stdout);
     if (strcmp(fault, "crash") == 0)
-        raise(SIGABRT);
+        abort();
     if (strcmp(fault, "exit") == 0)
         _exit(0);
     while (strcmp(fault, "hang") == 0)
