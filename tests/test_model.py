@@ -6,6 +6,7 @@ import pytest
 
 from support import check, lock, threads
 
+WORD = re.compile(r"(.)([A-Za-z]*)(?:=(\d))?(?:\.(\w+))?(@wg)?")
 ORDERS = {None: "relaxed", "rel": "release", "acq": "acquire", "sc": "seq_cst"}
 FLAGS = {"": "CLK_GLOBAL_MEM_FENCE", "L": "CLK_LOCAL_MEM_FENCE", "GL": "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE"}
 
@@ -17,7 +18,7 @@ def expand(case, together, outcome):
     for t, thread in enumerate(case.split("|")):
         lines = []
         for word in thread.split():
-            kind, place, value, order, scope = re.fullmatch(r"(.)([A-Za-z]*)(?:=(\d))?(?:\.(\w+))?(@wg)?", word).groups()
+            kind, place, value, order, scope = WORD.fullmatch(word).groups()
             modes = f"memory_order_{ORDERS[order]}, memory_scope_{'work_group' if scope else 'device'}"
             register = f"r{len(registers)}"
             lines.append({

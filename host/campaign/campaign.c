@@ -138,7 +138,8 @@ static guint run_program(Campaign *c, Batch batch)
 static void run_batch(Campaign *c, Batch batch)
 {
     for (guint done = 0; done < batch.length && !c->is_interrupted;)
-        done += run_program(c, (Batch){batch.subjects + done, MIN(batch.length - done, program_limit(c)), batch.is_half});
+        done +=
+            run_program(c, (Batch){batch.subjects + done, MIN(batch.length - done, program_limit(c)), batch.is_half});
 }
 
 static gboolean can_share_program(const LitSubject *a, const LitSubject *b)

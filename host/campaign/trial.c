@@ -57,8 +57,9 @@ static void count_fold(Trial *t)
 static json_t *describe_launch(const Trial *t, const LitSettings *settings)
 {
     g_autofree char *fold = describe_fold(t);
-    g_autoptr(json_t) sizing = json_pack("{sI sI si ss}", "launch_seed", (json_int_t)t->sizing.seed, "instances",
-                                         (json_int_t)t->launch.plan.count, "halvings", t->sizing.halvings, "fold", fold);
+    g_autoptr(json_t) sizing =
+        json_pack("{sI sI si ss}", "launch_seed", (json_int_t)t->sizing.seed, "instances",
+                  (json_int_t)t->launch.plan.count, "halvings", t->sizing.halvings, "fold", fold);
     json_t *description = lit_settings_json(settings);
     json_object_update(description, sizing);
     return description;
@@ -217,7 +218,8 @@ gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRu
                        const LitListener *listener, LitResult *result, GError **error)
 {
     g_autoptr(GHashTable) outcomes = g_hash_table_new(g_str_hash, g_str_equal);
-    const guint32 seeds[] = {(guint32)options->seed, (guint32)(options->seed >> 32), g_str_hash(casting->subject->hash)};
+    const guint32 seeds[] = {(guint32)options->seed, (guint32)(options->seed >> 32),
+                             g_str_hash(casting->subject->hash)};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     Trial t = {casting, worker, options, listener, result, outcomes, lit_tuner_new(options->target.layout)};
     t.sizing.instances = options->time_per_test ? G_MAXUINT32 : options->iterations / MIN_LAUNCHES + 1;

@@ -70,9 +70,10 @@ void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds)
 
 json_t *lit_settings_json(const LitSettings *settings)
 {
-    return json_pack("{si si sb sb sb si si si sb}", "chunk", settings->chunk, "stride", settings->stride, "shares_lines",
-                     settings->shares_lines, "preloads", settings->preloads, "contends", settings->contends, "step",
-                     settings->step, "stress", settings->stress, "pre_stress", settings->pre_stress, "spreads", settings->spreads);
+    return json_pack("{si si sb sb sb si si si sb}", "chunk", settings->chunk, "stride", settings->stride,
+                     "shares_lines", settings->shares_lines, "preloads", settings->preloads, "contends",
+                     settings->contends, "step", settings->step, "stress", settings->stress, "pre_stress",
+                     settings->pre_stress, "spreads", settings->spreads);
 }
 
 json_t *lit_tuner_json(const LitTuner *tuner)

@@ -31,7 +31,8 @@ static void check_entry(Check *check, const LitEntry *entry)
     if (!analysis) {
         const GError *error = too_big ? too_big : entry->error;
         if (check->format == FORMAT_JSON)
-            print_record(json_pack("{ss ss ss}", "type", "check", "file", lit_entry_origin(entry), "error", error->message));
+            print_record(
+                json_pack("{ss ss ss}", "type", "check", "file", lit_entry_origin(entry), "error", error->message));
         complain_of_test(error);
         check->saw_bad_input = TRUE;
         return;

@@ -28,8 +28,14 @@ void print_record(json_t *record); /* takes it */
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
 
 /* Texts are taken as bytes, whatever the locale. */
-#define TEXT_OPTION(name, target, help, placeholder) {name, 0, 0, G_OPTION_ARG_FILENAME, target, help, placeholder}
-#define FLAG_OPTION(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL}
+#define TEXT_OPTION(name, target, help, placeholder)                                                                   \
+    {                                                                                                                  \
+        name, 0, 0, G_OPTION_ARG_FILENAME, target, help, placeholder                                                   \
+    }
+#define FLAG_OPTION(name, target, help)                                                                                \
+    {                                                                                                                  \
+        name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                                              \
+    }
 #define SUITE_OPTION(target) TEXT_OPTION("suite", target, "Add a built-in suite (the default without TEST)", "core")
 #define MODEL_OPTION(target)                                                                                           \
     TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")

@@ -26,7 +26,8 @@ static ExitStatus list_main(char **arguments)
 {
     g_autofree char *suite = NULL;
     g_autofree char *format_name = NULL;
-    const GOptionEntry options[] = {SUITE_OPTION(&suite), TEXT_OPTION("format", &format_name, "text or json", "F"), {NULL}};
+    const GOptionEntry options[] = {
+        SUITE_OPTION(&suite), TEXT_OPTION("format", &format_name, "text or json", "F"), {NULL}};
     g_auto(GStrv) operands = parse_options(&command_list, arguments, options);
     Format format = FORMAT_TEXT;
     g_autoptr(GPtrArray) entries =

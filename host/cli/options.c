@@ -71,7 +71,7 @@ static gint64 parse_quantity(const char *text, const Unit *units)
 {
     char *suffix = NULL;
     double number = g_ascii_isdigit(*text) ? g_ascii_strtod(text, &suffix) : 0;
-    for (const Unit *unit = units; number > 0 && unit->suffix; unit++)
+    for (const Unit *unit = units; suffix && unit->suffix; unit++)
         if (strcmp(suffix, unit->suffix) == 0 && number * unit->factor >= 1 && number * unit->factor <= 1e18)
             return llround(number * unit->factor);
     return 0;
@@ -98,8 +98,9 @@ gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
 GPtrArray *select_tests(char *const *operands, const char *suite)
 {
     int choice = 0;
-    return parse_choice("suite", suite, (const char *[]){"core"}, 1, &choice) ? lit_select(operands, suite || !*operands)
-                                                                              : NULL;
+    return parse_choice("suite", suite, (const char *[]){"core"}, 1, &choice)
+               ? lit_select(operands, suite || !*operands)
+               : NULL;
 }
 
 gboolean all_readable(const GPtrArray *entries)

@@ -48,7 +48,8 @@ static const LitDeviceInfo *choose_device(const GArray *devices, const char *wan
     }
     if (matches == 1)
         return chosen;
-    complain("%s '%s'; the devices are:%s", matches ? "several devices match" : "there is no device", wanted, known->str);
+    complain("%s '%s'; the devices are:%s", matches ? "several devices match" : "there is no device", wanted,
+             known->str);
     return NULL;
 }
 
@@ -150,7 +151,8 @@ static ExitStatus run_main(char **arguments)
         !parse_time("time-per-test", texts.time_per_test, &options->time_per_test) ||
         !parse_time("timeout", texts.timeout, &timeout) || !parse_seed(texts.seed, &options->seed) ||
         !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout) ||
-        !parse_rules(texts.model, texts.version, &options->rules) || !parse_format(texts.format, FORMAT_HERD, &run.format))
+        !parse_rules(texts.model, texts.version, &options->rules) ||
+        !parse_format(texts.format, FORMAT_HERD, &run.format))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) tests = select_tests(operands, texts.suite);
     if (!tests || !all_readable(tests))
@@ -168,6 +170,7 @@ const Command command_run = {
     "run",
     "[TEST...]",
     "Run tests on a device, and judge their outcomes",
-    "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format json\n",
+    "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
+    "json\n",
     run_main,
 };

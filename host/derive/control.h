@@ -5,8 +5,8 @@
 
 typedef struct {
     const LitAnalysis *original;
-    gboolean forbids;   /* the test forbids its condition, or something that a twin allows */
-    const char *kind;   /* "relaxed", "split" or "swapped"; NULL if no twin counts, and then so are the next two */
+    gboolean forbids; /* the test forbids its condition, or something that a twin allows */
+    const char *kind; /* "relaxed", "split" or "swapped"; NULL if no twin counts, and then so are the next two */
     LitTest *twin;
     LitAnalysis *analysis;
     gboolean is_narrow; /* only the states that the condition asks about are targets */

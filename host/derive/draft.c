@@ -8,8 +8,8 @@ LitDraft *lit_draft_new(const LitStyle *style, const LitPlacement *placement, in
 {
     g_assert(n_locations < (int)sizeof location_names);
     LitDraft *draft = g_new(LitDraft, 1);
-    *draft = (LitDraft){style, placement, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
-                        .n_locations = n_locations};
+    *draft = (LitDraft){
+        style, placement, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), .n_locations = n_locations};
     return draft;
 }
 
@@ -123,8 +123,8 @@ void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_w
     if (order == LIT_RELAXED)
         return;
     draft->n_fences++;
-        g_string_append_printf(draft->threads, "  atomic_work_item_fence(%s, %s, %s);\n", flag, lit_orders[order].name,
-                               scope_name(draft));
+    g_string_append_printf(draft->threads, "  atomic_work_item_fence(%s, %s, %s);\n", flag, lit_orders[order].name,
+                           scope_name(draft));
 }
 
 void lit_draft_final(LitDraft *draft, int location, int sought)

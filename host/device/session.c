@@ -25,7 +25,8 @@ struct LitSession {
 LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
 {
     g_autoptr(GArray) ids = lit_cl_devices(error);
-    if (!ids || !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
+    if (!ids ||
+        !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
         return NULL;
     LitSession session = {g_array_index(ids, cl_device_id, device->index), .is_cpu = device->is_cpu};
     cl_int status = CL_SUCCESS;
@@ -53,7 +54,8 @@ static gboolean release_program(LitSession *s, GError **error)
 {
     cl_kernel kernel = g_steal_pointer(&s->kernel);
     cl_program program = g_steal_pointer(&s->program);
-    return (!kernel || LIT_CL(error, clReleaseKernel, kernel)) && (!program || LIT_CL(error, clReleaseProgram, program));
+    return (!kernel || LIT_CL(error, clReleaseKernel, kernel)) &&
+           (!program || LIT_CL(error, clReleaseProgram, program));
 }
 
 gboolean lit_session_build(LitSession *session, const char *source, int language, GError **error)

@@ -8,7 +8,7 @@
 typedef struct {
     LitPrinter printer;
     int thread;
-    GString *helpers; /* functions that the code calls */
+    GString *helpers;    /* functions that the code calls */
     const char *pointee; /* what the address being printed points to */
     int segments;
     char prefix[16], register_prefix[24];

@@ -74,7 +74,8 @@ static void deal_work_groups(LitLaunch *launch, const LitCast *cast, GRand *rand
     for (int cell = 0; cell < test->n_cells; cell++) {
         const LitLocation *location = &test->locations[test->cells[cell].location];
         if (location->space == LIT_LOCAL && location->accessors)
-            plan->owners[cell] = 1 + (guint)launch->unit_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];
+            plan->owners[cell] =
+                1 + (guint)launch->unit_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];
     }
 }
 
@@ -89,7 +90,8 @@ static void choose_size(LitLaunch *launch, const LitTarget *target, const LitSet
     plan->fuel = sizing.halvings ? MIN(allowance.fuel, per_lane) : allowance.fuel;
 
     /* Room is left for every column that a twin could have, so that it gets the same size. */
-    guint room = MIN(allowance.cell_words / words_per_instance, MAX_RESULTS / (guint)(launch->n_observed + LIT_MAX_THREADS));
+    guint room =
+        MIN(allowance.cell_words / words_per_instance, MAX_RESULTS / (guint)(launch->n_observed + LIT_MAX_THREADS));
     size_t local_bytes = has_local ? sizeof(guint32) * plan->slot * plan->n_cells * lanes : 0;
     plan->chunk = (guint)settings->chunk;
     while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes) ||
@@ -99,6 +101,7 @@ static void choose_size(LitLaunch *launch, const LitTarget *target, const LitSet
     launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
 
     guint span = plan->chunk * lanes;
+    g_assert(span > 0 && plan->units > 0);
     guint full_house = target->layout == LIT_LAYOUT_GPU ? MAX(2 * (guint)target->units / plan->units, 1) : 1;
     plan->teams = CLAMP(room / (span * MIN_CHUNKS), 1, full_house);
     guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->teams) + 1;
@@ -142,7 +145,8 @@ static guint64 locations_not_to_read(const LitTest *test)
             const LitNode *node = nodes->pdata[n];
             if (!lit_node_is_access(node))
                 continue;
-            if (!lit_node_is_atomic_access(node) || node->scope < LIT_DEVICE || lit_types[node->address->type].bytes > 4)
+            if (!lit_node_is_atomic_access(node) || node->scope < LIT_DEVICE ||
+                lit_types[node->address->type].bytes > 4)
                 locations |= 1ULL << node->address->index;
             if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
                 locations |= 1ULL << node->expected->index;
@@ -229,7 +233,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
 
 void lit_launch_plan_idle(LitLaunch *launch, LitShape shape)
 {
-    *launch = (LitLaunch){{.units = 1}, .groups = 1, .seats = shape.seats, .lanes = shape.lanes,
-                          .local_bytes = sizeof(guint64)};
+    *launch = (LitLaunch){
+        {.units = 1}, .groups = 1, .seats = shape.seats, .lanes = shape.lanes, .local_bytes = sizeof(guint64)};
     lay_out_board(launch, 0);
 }

@@ -23,9 +23,9 @@ typedef struct {
     gboolean shares_lines; /* the locations of one instance lie side by side, where they fit a cache line */
     gboolean preloads;
     gboolean contends;
-    int step;       /* instances of one folded work-group in a row; a power of two */
-    int stress;     /* rounds of noise from spare work-groups */
-    int pre_stress; /* rounds of noise from the test's own work-items, before each chunk */
+    int step;         /* instances of one folded work-group in a row; a power of two */
+    int stress;       /* rounds of noise from spare work-groups */
+    int pre_stress;   /* rounds of noise from the test's own work-items, before each chunk */
     gboolean spreads; /* the work-groups of an instance are far apart in the launch, rather than neighbours */
 } LitSettings;
 

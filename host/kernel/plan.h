@@ -2,42 +2,49 @@
  *
  * A launch has `teams` teams of `units` work-groups; any further work-groups only stress memory. A team plays its
  * own instances, chunk by chunk. A work-group has a seat for each thread of a test's work-group, and a seat has
- * `lanes` work-items, each playing another instance. docs/architecture.md has the picture. */
+ * `lanes` work-items, each playing another instance. */
 #pragma once
 
 #include "syntax/test.h"
 
 #include <sys/types.h>
 
+/* clang-format off */
 /* Offsets and distances are in 32-bit words. */
-#define LIT_PLAN_FIELDS                                                                                                \
-    uint teams, units; uint spreads; /* a team's work-groups are far apart, rather than neighbours */                                                                                                 \
-    uint chunks, chunk; /* of a team; the instances of one lane between two meetings */                                \
-    uint step;          /* the instances that a unit plays of one work-group before it turns to the next */            \
-    uint count;         /* of instances in the launch */                                                               \
-    uint slot;          /* the words of one cell */                                                                    \
-    uint pitch, gap;    /* from one instance to the next, and from one cell to the next */                             \
-    uint rotation;      /* of the seats */                                                                             \
-    uint scatter;       /* chooses the permutations of the lanes */                                                    \
-    uint patience;      /* the spins that all meetings may take together */                                            \
-    uint fuel;          /* the same for the rounds of the test's own loops */                                          \
-    uint contends, stress, pre_stress;                                                                                 \
-    uint lockstep;      /* the number of the test to play in lockstep, or 0 */                                         \
-    uint canary;        /* rounds of a last loop, which shows whether loops still run */                               \
-    uint places_at, reports_at, bytes_at; /* on the board */                                                           \
-    uint n_cells, n_preloads;                                                                                          \
-    uint preloads[64];   /* words of instance 0 that may be read at any time */                                        \
-    uint owners[64];     /* of a local cell, its unit plus 1 */                                                        \
-    uint is_wide[64];    /* whether a cell has 64 bits */                                                              \
-    uint first_turn[17]; /* of each unit */                                                                            \
+#define LIT_PLAN_FIELDS \
+    uint teams, units; \
+    uint spreads;        /* a team's work-groups are far apart, rather than neighbours */ \
+    uint chunks, chunk;  /* of a team; the instances of one lane between two meetings */ \
+    uint step;           /* the instances that a unit plays of one work-group before it turns to the next */ \
+    uint count;          /* of instances in the launch */ \
+    uint slot;           /* the words of one cell */ \
+    uint pitch, gap;     /* from one instance to the next, and from one cell to the next */ \
+    uint rotation;       /* of the seats */ \
+    uint scatter;        /* chooses the permutations of the lanes */ \
+    uint patience;       /* the spins that all meetings may take together */ \
+    uint fuel;           /* the same for the rounds of the test's own loops */ \
+    uint contends, stress, pre_stress; \
+    uint lockstep;       /* the number of the test to play in lockstep, or 0 */ \
+    uint canary;         /* rounds of a last loop, which shows whether loops still run */ \
+    uint places_at, reports_at, bytes_at; /* on the board */ \
+    uint n_cells, n_preloads; \
+    uint preloads[64];   /* words of instance 0 that may be read at any time */ \
+    uint owners[64];     /* of a local cell, its unit plus 1 */ \
+    uint is_wide[64];    /* whether a cell has 64 bits */ \
+    uint first_turn[17]; /* of each unit */ \
     uint parts[16][16];  /* by turn and seat: the part to play, or 0; in lockstep, the thread plus 1 */
 
-#define LIT_HARNESS_CONSTANTS                                                                                          \
-    LIT_LINE_WORDS = 32,   /* far enough apart not to share a cache line */                                            \
-        LIT_NOISE_LINES = 64, /* at the start of the board */                                                          \
-        LIT_UNWRITTEN = 0,    /* a result byte is this, the value plus 1, or an escape to the wide results */          \
-        LIT_ESCAPE = 255, LIT_REPORT_ENTERED = 0, LIT_REPORT_FINISHED = 1, LIT_REPORT_MEETINGS = 2,                    \
-        LIT_REPORT_CANARY = 3, LIT_REPORT_WORDS = 4,
+#define LIT_HARNESS_CONSTANTS \
+    LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
+    LIT_NOISE_LINES = 64, /* at the start of the board */ \
+    LIT_UNWRITTEN = 0,    /* a result byte is this, the value plus 1, or an escape to the wide results */ \
+    LIT_ESCAPE = 255, \
+    LIT_REPORT_ENTERED = 0, \
+    LIT_REPORT_FINISHED = 1, \
+    LIT_REPORT_MEETINGS = 2, \
+    LIT_REPORT_CANARY = 3, \
+    LIT_REPORT_WORDS = 4,
+/* clang-format on */
 
 enum { LIT_HARNESS_CONSTANTS };
 

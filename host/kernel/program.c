@@ -118,10 +118,11 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
         return part;
     part = g_hash_table_size(program->parts) + 1;
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
-    g_string_append_printf(program->functions,
-                           "static void part_%u(Arena *a, uint from, uint to)\n{\n"
-                           "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
-                           part, code->str);
+    g_string_append_printf(
+        program->functions,
+        "static void part_%u(Arena *a, uint from, uint to)\n{\n"
+        "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
+        part, code->str);
     g_string_append_printf(program->cases, "  case %u: part_%u(a, from, to); break;\n", part, part);
     return part;
 }
@@ -192,8 +193,8 @@ char *lit_program_source(const LitProgram *program)
     g_autofree char *definitions =
         g_strdup_printf("#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define HAS_DEVICE_SCOPE %d\n\n"
                         "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
-                        program->shape.seats, program->shape.lanes, program->shape.has_local,
-                        program->has_device_scope, constants->str, fields->str);
+                        program->shape.seats, program->shape.lanes, program->shape.has_local, program->has_device_scope,
+                        constants->str, fields->str);
     g_autofree char *functions = g_strconcat(program->helpers->str, program->functions->str, NULL);
 
     GString *source = g_string_new(lit_harness_text);

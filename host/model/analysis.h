@@ -25,9 +25,9 @@ typedef struct {
 
 typedef enum {
     LIT_NO_RACE,
-    LIT_RACE_PLAIN,  /* two unordered accesses, not both atomic */
-    LIT_RACE_SCOPES, /* two unordered atomics whose scopes are not inclusive */
-    LIT_RACE_INDEX,  /* one address outside its array */
+    LIT_RACE_PLAIN,   /* two unordered accesses, not both atomic */
+    LIT_RACE_SCOPES,  /* two unordered atomics whose scopes are not inclusive */
+    LIT_RACE_INDEX,   /* one address outside its array */
     LIT_RACE_BARRIER, /* one barrier that another thread of the group does not run alike */
 } LitRaceKind;
 

@@ -11,9 +11,9 @@ void lit_prepare_races(LitExecution *x, const LitModel *model)
     const LitGraph *g = x->g;
     Rel safe = rel_product(g->arena, g->atomics, g->atomics);
     if (model->has_scopes) {
-        LitInclusion rule = !model->follows_version      ? LIT_INCLUSION_WRITTEN
+        LitInclusion rule = !model->follows_version    ? LIT_INCLUSION_WRITTEN
                             : x->version == LIT_CL_3_1 ? LIT_INCLUSION_CONTAIN
-                                                         : LIT_INCLUSION_EQUAL;
+                                                       : LIT_INCLUSION_EQUAL;
         safe = rel_empty(g->arena);
         for (LitSpace space = 0; space < LIT_SPACES; space++) {
             x->incl[space] = lit_graph_inclusive(g, space, rule);

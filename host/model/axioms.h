@@ -16,7 +16,7 @@ struct LitExecution {
     gboolean is_complete;
     Rel rf, mo, rb, eco;
 
-    Rel hb;     /* left by the last reading that has races */
+    Rel hb;      /* left by the last reading that has races */
     gint64 work; /* beyond the usual, to be charged to the search */
 };
 

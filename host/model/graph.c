@@ -196,7 +196,8 @@ Rel lit_graph_inclusive(const LitGraph *graph, LitSpace region, LitInclusion rul
         SET_EACH (b, scoped) {
             LitScope distance = lit_threads_distance(graph->test, graph->events[a].thread, graph->events[b].thread);
             place_in(&incl->to[a], b,
-                     distance <= MIN(scopes[a], scopes[b]) && (rule == LIT_INCLUSION_CONTAIN || scopes[a] == scopes[b]));
+                     distance <= MIN(scopes[a], scopes[b]) &&
+                         (rule == LIT_INCLUSION_CONTAIN || scopes[a] == scopes[b]));
         }
     }
     return incl;

@@ -30,8 +30,7 @@ static gboolean rc11(LitExecution *x)
 
 /* Global and local memory each have their own happens-before. Synchronisation counts in both between fences
  * that name both, and between two events of `also_crossing`. */
-static gboolean regions_are_consistent(LitExecution *x, Rel release_sequence, LitSet also_crossing,
-                                       Rel hb[LIT_SPACES])
+static gboolean regions_are_consistent(LitExecution *x, Rel release_sequence, LitSet also_crossing, Rel hb[LIT_SPACES])
 {
     const LitGraph *g = x->g;
     Rel sw[LIT_SPACES];

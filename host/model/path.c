@@ -210,8 +210,8 @@ static gboolean change_last_choice(GByteArray *choices)
 
 void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error)
 {
-    g_autofree char *cause = g_strdup_printf("the test is too big to check: it has more than the limit of %d %s",
-                                             limit, what);
+    g_autofree char *cause =
+        g_strdup_printf("the test is too big to check: it has more than the limit of %d %s", limit, what);
     g_autofree char *message = lit_source_locate(test->source, pos, cause);
     g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG, message);
 }

@@ -38,8 +38,12 @@ static inline int set_take(LitSet *set)
     return event;
 }
 
-#define SET_EACH(event, set)                                                                                   \
-    for (struct { LitSet left; int first; } each_##event = {(set), 1}; each_##event.first; each_##event.first = 0) \
+#define SET_EACH(event, set)                                                                                           \
+    for (struct {                                                                                                      \
+             LitSet left;                                                                                              \
+             int first;                                                                                                \
+         } each_##event = {(set), 1};                                                                                  \
+         each_##event.first; each_##event.first = 0)                                                                   \
         for (int event; (event = set_take(&each_##event.left)) >= 0;) /* NOLINT(bugprone-macro-parentheses) */
 
 typedef struct {
@@ -71,8 +75,8 @@ Rel rel_seq(Rel a, Rel b); /* a;b */
 Rel rel_seq3(Rel a, Rel b, Rel c);
 Rel rel_between(LitSet from, Rel r, LitSet to); /* [from];r;[to] */
 Rel rel_inverse(Rel r);
-Rel rel_optional(Rel r);    /* r? */
-Rel rel_transitive(Rel r);  /* r⁺ */
+Rel rel_optional(Rel r);      /* r? */
+Rel rel_transitive(Rel r);    /* r⁺ */
 Rel rel_without_loops(Rel r); /* r \ [E] */
 
 gboolean rel_irreflexive(Rel r);

@@ -262,6 +262,7 @@ static gboolean search_paths(Search *s, const LitPaths *paths, int thread)
         search_graph(s);
         return TRUE;
     }
+    g_assert(paths[thread].paths);
     for (guint i = 0; i < paths[thread].paths->len && !is_exhausted(s); i++) {
         s->work++;
         s->g->paths[thread] = paths[thread].paths->pdata[i];

@@ -7,8 +7,8 @@ typedef struct {
     const LitTest *test;
     int thread;
     LitPath *path;
-    LitSet before;        /* the events sequenced before the next one */
-    GByteArray *choices;  /* made so far, then those that this walk must repeat */
+    LitSet before;       /* the events sequenced before the next one */
+    GByteArray *choices; /* made so far, then those that this walk must repeat */
     guint n_choices;
     const char *exceeded; /* what there are too many of, or NULL */
     int limit;

@@ -14,8 +14,10 @@ typedef struct {
 
 static Log open_log(const LitTest *test)
 {
-    static const char *const kinds[] = {
-        [LIT_NO_CONDITION] = "Required", [LIT_EXISTS] = "Allowed", [LIT_NOT_EXISTS] = "Forbidden", [LIT_FORALL] = "Required"};
+    static const char *const kinds[] = {[LIT_NO_CONDITION] = "Required",
+                                        [LIT_EXISTS] = "Allowed",
+                                        [LIT_NOT_EXISTS] = "Forbidden",
+                                        [LIT_FORALL] = "Required"};
     /* mcompare7 skips, in silence, a test whose name has any other character. */
     Log log = {test, g_strcanon(g_strdup(test->name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_/.-+[]:", '_')};
     printf("Test %s %s\n", log.name, kinds[test->quantifier]);
@@ -36,7 +38,8 @@ static void print_state(const char *state)
 static gboolean is_validated(const Log *log)
 {
     LitQuantifier quantifier = log->test->quantifier;
-    return quantifier == LIT_EXISTS ? log->satisfying > 0 : (quantifier == LIT_NOT_EXISTS ? log->satisfying : log->others) == 0;
+    return quantifier == LIT_EXISTS ? log->satisfying > 0
+                                    : (quantifier == LIT_NOT_EXISTS ? log->satisfying : log->others) == 0;
 }
 
 static void print_witnesses(const Log *log, const char *separator)
@@ -62,8 +65,10 @@ static void print_hash(const Log *log)
 static void print_observation(const Log *log, double seconds)
 {
     printf("Observation %s %s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT "\nTime %s %.2f\n", log->name,
-           !log->satisfying ? "Never" : log->others ? "Sometimes" : "Always", log->satisfying, log->others, log->name,
-           seconds);
+           !log->satisfying ? "Never"
+           : log->others    ? "Sometimes"
+                            : "Always",
+           log->satisfying, log->others, log->name, seconds);
 }
 
 void lit_herd_print_states(const LitAnalysis *analysis, double seconds)

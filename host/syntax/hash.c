@@ -3,10 +3,12 @@
 #include <string.h>
 
 static const char *const node_tags[] = {
-    [LIT_NODE_CONSTANT] = "constant", [LIT_NODE_REGISTER] = "register", [LIT_NODE_ADDRESS] = "address",
-    [LIT_NODE_OPERATOR] = "operator", [LIT_NODE_CHOICE] = "choice",     [LIT_NODE_ASSIGN] = "assign",
-    [LIT_NODE_CALL] = "call",         [LIT_NODE_IF] = "if",             [LIT_NODE_WHILE] = "while",
-    [LIT_NODE_DO] = "do",             [LIT_NODE_BREAK] = "break",       [LIT_NODE_CONTINUE] = "continue",
+    [LIT_NODE_CONSTANT] = "constant", [LIT_NODE_REGISTER] = "register",
+    [LIT_NODE_ADDRESS] = "address",   [LIT_NODE_OPERATOR] = "operator",
+    [LIT_NODE_CHOICE] = "choice",     [LIT_NODE_ASSIGN] = "assign",
+    [LIT_NODE_CALL] = "call",         [LIT_NODE_IF] = "if",
+    [LIT_NODE_WHILE] = "while",       [LIT_NODE_DO] = "do",
+    [LIT_NODE_BREAK] = "break",       [LIT_NODE_CONTINUE] = "continue",
 };
 
 static const char *type_word(LitType type)

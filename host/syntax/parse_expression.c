@@ -219,8 +219,7 @@ static LitNode *parse_postfix(LitParser *p, LitNode *operand)
     LitNode *one = lit_make_constant(p, pos, 1, LIT_INT);
     LitNode *update = make_compound_update(p, pos, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
     /* The old value is the new one with the step undone. */
-    return update->type == LIT_VOID ? update
-                                    : make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
+    return update->type == LIT_VOID ? update : make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
 }
 
 /* after "(": specifiers ")" unary | "void" ")" unary | expression ")" */

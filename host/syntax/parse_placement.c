@@ -70,8 +70,7 @@ static void parse_tree(LitParser *p, LitPlace place, LitScope enclosing)
         place.work_group = place.work_group < 0 ? number : place.work_group;
     }
     if (scope != LIT_SCOPES && scope >= enclosing)
-        lit_lex_fail(&p->lex, pos, "a %s cannot lie inside a %s", lit_scopes[scope].word,
-                     lit_scopes[enclosing].word);
+        lit_lex_fail(&p->lex, pos, "a %s cannot lie inside a %s", lit_scopes[scope].word, lit_scopes[enclosing].word);
     while (!lit_lex_at_end(&p->lex) && !lit_lex_at(&p->lex, ")"))
         parse_tree(p, place, MIN(scope, enclosing));
     lit_lex_expect(&p->lex, ")");

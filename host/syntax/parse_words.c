@@ -5,10 +5,10 @@
 #include <string.h>
 
 static const char *const unsupported_types[] = {
-    "char",          "uchar",         "short",           "ushort",           "float",
-    "double",        "half",          "size_t",          "ptrdiff_t",        "intptr_t",
-    "uintptr_t",     "void",          "struct",          "atomic_float",     "atomic_double",
-    "atomic_half",   "atomic_size_t", "atomic_intptr_t", "atomic_uintptr_t", "atomic_ptrdiff_t",
+    "char",        "uchar",         "short",           "ushort",           "float",
+    "double",      "half",          "size_t",          "ptrdiff_t",        "intptr_t",
+    "uintptr_t",   "void",          "struct",          "atomic_float",     "atomic_double",
+    "atomic_half", "atomic_size_t", "atomic_intptr_t", "atomic_uintptr_t", "atomic_ptrdiff_t",
 };
 static const char *const qualifiers[] = {"global",   "__global", "local",    "__local", "private", "__private",
                                          "volatile", "const",    "unsigned", "signed",  "_Atomic"};
@@ -104,8 +104,7 @@ int lit_parse_index(LitParser *p, const char *what)
 void lit_check_fits(LitParser *p, LitPos pos, LitValue value, LitType type, const char *name)
 {
     gboolean is_truth = type == LIT_BOOL || type == LIT_FLAG;
-    if (is_truth ? value != 0 && value != 1
-                 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
+    if (is_truth ? value != 0 && value != 1 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
         lit_lex_fail(&p->lex, pos, "the value %" G_GINT64_FORMAT " does not fit in '%s'", value, name);
 }
 

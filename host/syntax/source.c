@@ -46,8 +46,8 @@ void lit_source_fail(const LitSource *source, LitPos pos, const char *message, G
         g_string_append(padding, *c == '\t' ? "\t" : g_unichar_iswide(g_utf8_get_char(c)) ? "  " : " ");
 
     g_autofree char *located = lit_source_locate(source, pos, message);
-    g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_MALFORMED, "%s\n%.*s\n%s^", located, (int)(end - start),
-                start, padding->str);
+    g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_MALFORMED, "%s\n%.*s\n%s^", located, (int)(end - start), start,
+                padding->str);
 }
 
 static const char *first_control_character(const char *text)
@@ -84,10 +84,9 @@ LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GEr
     /* The message quotes the line, which must stop short of what a terminal would act on. */
     LitPos pos = (LitPos)(control ? (size_t)(control - source->text) : strlen(source->text));
     source->text[pos] = '\0';
-    lit_source_fail(source, pos,
-                    control ? "a control character stands here; remove it"
-                            : "the file is not UTF-8 text; save it as UTF-8",
-                    error);
+    lit_source_fail(
+        source, pos,
+        control ? "a control character stands here; remove it" : "the file is not UTF-8 text; save it as UTF-8", error);
     return NULL;
 }
 
@@ -102,8 +101,7 @@ LitSource *lit_source_read(const char *path, GError **error)
         (void)fclose(file);
     if (cause) {
         g_autofree char *shown = g_filename_display_name(path);
-        g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "cannot read '%s': %s", shown,
-                    g_strerror(cause));
+        g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "cannot read '%s': %s", shown, g_strerror(cause));
         return NULL;
     }
     return lit_source_new(path, bytes, length, error);

@@ -100,8 +100,10 @@ static LitValue compute(LitOp op, const LitTypeInfo *type, LitValue left, LitVal
     case LIT_OP_MULTIPLY:
         return (LitValue)(a * b);
     case LIT_OP_DIVIDE:
+        g_assert(b != 0);
         return type->is_signed ? left / right : (LitValue)(a / b);
     case LIT_OP_REMAINDER:
+        g_assert(b != 0);
         return type->is_signed ? left % right : (LitValue)(a % b);
     case LIT_OP_NOT:
         return !a;

@@ -14,7 +14,8 @@ static gboolean transfer(const LitWire *wire, char *bytes, size_t size, short di
         if (done > 0) {
             bytes += done;
             size -= (size_t)done;
-        } else if (done == 0 || (errno != EINTR && (errno != EAGAIN || !wire->await(direction, wire->data)))) {
+        } else if (done == 0 ||
+                   (errno != EINTR && (errno != EAGAIN || !wire->await || !wire->await(direction, wire->data)))) {
             return FALSE;
         }
     }

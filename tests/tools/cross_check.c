@@ -13,7 +13,8 @@ static char *describe(const LitTest *test, LitRules rules)
     g_autoptr(LitAnalysis) analysis = lit_analyse(test, rules, &error);
     g_assert_no_error(error);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s under %s: racy %d", test->source->path, rules.model->name, lit_analysis_is_racy(analysis));
+    g_string_printf(text, "%s under %s: racy %d", test->source->path, rules.model->name,
+                    lit_analysis_is_racy(analysis));
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         g_string_append_printf(text, "; %s %s", state->text, lit_class_names[state->class]);
