@@ -77,8 +77,8 @@ def count(test, outcome_class):
     return sum(outcome["count"] for outcome in test["outcomes"] if outcome["class"] == outcome_class)
 
 
-def lock(unlock_order="release"):
+def lock(unlock_order="release", contenders=2):
     body = f"""while (atomic_exchange_explicit(x, 1, memory_order_acquire)) {{}}
                *y = *y + 1;
                atomic_store_explicit(x, 0, memory_order_{unlock_order});"""
-    return threads(body, body, parameters="global atomic_int *x, global int *y", condition="exists (y=1)")
+    return threads(*[body] * contenders, parameters="global atomic_int *x, global int *y", condition="exists (y=1)")

@@ -131,6 +131,17 @@ def test_sub_groups_hosts_and_devices(places, scope, answer):
     assert check(test.replace(", local int *l, local int *m", ""))["answer"] == answer
 
 
+def test_a_lock_among_four_work_groups_is_within_the_limit():
+    assert check(lock(contenders=4))["states"] == ["y=4"]
+
+
+def test_1x_atomics_are_relaxed_and_reach_across_work_groups_with_a_caveat():
+    record = check(threads("atomic_inc(x);", "atom_add(x, 2);", parameters="volatile global int *x"))
+    assert (record["race"], record["states"]) == (False, ["x=3"]) and "work-group scope" in record["versions"][0]
+    assert check(threads("*y = 1; atomic_xchg(x, 1);", "int r; if (atomic_or(x, 0)) r = *y;",
+                         parameters="volatile global int *x, volatile global int *y"))["race"]
+
+
 def test_weak_compare_exchange_may_fail_on_equal_values():
     body = "int e = 0; int ok = atomic_compare_exchange_{}(x, &e, 1);"
     assert check(threads(body.format("weak"), condition="exists (0:ok=0)"))["answer"] == "reachable"

@@ -89,9 +89,18 @@ typedef struct {
     gpointer data;
 } Output;
 
+/* The specification promises the 1.x atomics only work-group scope. Khronos's conformance tests run them across
+ * work-groups too, but not the two exchanges: no driver can be blamed for those. */
+static gboolean exchanges_beyond_promise(const LitDraft *draft)
+{
+    return !draft->placement->is_one_group && strstr(draft->threads->str, "xchg(");
+}
+
 static void emit(const Output *output, const LitDraft *draft, const char *family, const char *stem,
                  const char *question)
 {
+    if (exchanges_beyond_promise(draft))
+        return;
     g_autofree char *name = g_strconcat(stem, "+", draft->style->suffix, draft->placement->suffix, NULL);
     g_autofree char *sentence =
         g_strdup_printf("%s, with %s, %s?", question, draft->style->phrase, draft->placement->phrase);

@@ -128,6 +128,20 @@ static char *describe_difference(const LitAnalysis *ours, const LitAnalysis *the
                  : NULL;
 }
 
+static const LitNode *legacy_atomic_across_groups(const LitTest *test)
+{
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++) {
+            const LitNode *node = nodes->pdata[n];
+            if (lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY &&
+                lit_threads_span(test, test->locations[node->address->index].accessors) > LIT_WORK_GROUP)
+                return node;
+        }
+    }
+    return NULL;
+}
+
 GStrv lit_explain_versions(const LitAnalysis *analysis)
 {
     g_autoptr(GStrvBuilder) differences = g_strv_builder_new();
@@ -141,5 +155,10 @@ GStrv lit_explain_versions(const LitAnalysis *analysis)
         if (difference)
             take(differences, g_strdup_printf("under OpenCL %s, %s", lit_cl_version_names[version], difference));
     }
+    const LitNode *legacy = analysis->rules.model->has_scopes ? legacy_atomic_across_groups(analysis->test) : NULL;
+    if (legacy)
+        take(differences, g_strdup_printf("%s at line %d is taken to have device scope, as kernels assume; the text of "
+                                          "OpenCL C 3.0 promises only work-group scope",
+                                          legacy->builtin->name, lit_source_line(analysis->test->source, legacy->pos)));
     return g_strv_builder_end(differences);
 }

@@ -32,7 +32,7 @@ LitRelation *rel_empty(LitArena *arena)
     return r;
 }
 
-Rel rel_product(LitArena *arena, LitSet from, LitSet to)
+LitRelation *rel_product(LitArena *arena, LitSet from, LitSet to)
 {
     LitRelation *r = rel_empty(arena);
     SET_EACH (e, from)

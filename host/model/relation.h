@@ -28,6 +28,11 @@ static inline gboolean set_has(LitSet set, int event)
     return set_any(set & set_of(event));
 }
 
+static inline int set_size(LitSet set)
+{
+    return __builtin_popcountll(set[0]) + __builtin_popcountll(set[1]);
+}
+
 /* Removes and returns the lowest member; -1 if there is none. */
 static inline int set_take(LitSet *set)
 {
@@ -65,8 +70,8 @@ void lit_arena_free(LitArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitArena, lit_arena_free)
 
 LitRelation *rel_empty(LitArena *arena);
-Rel rel_product(LitArena *arena, LitSet from, LitSet to); /* from × to */
-Rel rel_identity(LitArena *arena, LitSet events);         /* [events] */
+LitRelation *rel_product(LitArena *arena, LitSet from, LitSet to); /* from × to */
+Rel rel_identity(LitArena *arena, LitSet events);                  /* [events] */
 
 Rel rel_or(Rel a, Rel b);
 Rel rel_and(Rel a, Rel b);

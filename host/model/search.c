@@ -1,13 +1,16 @@
 /* Builds each execution one location at a time: first the order of its writes, then the source of each read.
- * A choice is given up as soon as it breaks coherence with program order, contradicts a branch, or leaves
- * no reading that could accept the whole. */
+ * A choice is given up as soon as it breaks coherence with what is known to happen before what, contradicts a
+ * branch, or leaves no reading that could accept the whole. */
 #include "model/search.h"
 
 #include "model/axioms.h"
 #include "model/race.h"
 #include "model/values.h"
 
-enum { ALL_READINGS = LIT_MAX_READINGS + 2 };
+enum {
+    ALL_READINGS = LIT_MAX_READINGS + 2,
+    CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
+};
 
 typedef struct {
     LitAnalysis *analysis;
@@ -30,9 +33,10 @@ typedef struct {
     int initial;
     LitSet accesses;
     unsigned alive;
+    Rel after, before; /* program order, and the happens-before that those readings agree on so far */
 } Stage;
 
-static void search_location(Search *s, int initial, unsigned alive);
+static void search_location(Search *s, Stage stage);
 
 static gboolean is_exhausted(const Search *s)
 {
@@ -45,8 +49,9 @@ static gboolean seeks_race(const Search *s)
     return s->may_race && s->analysis->race.kind == LIT_NO_RACE;
 }
 
-/* Returns those of `readings` that accept the execution as far as it is built. */
-static unsigned judge(Search *s, unsigned readings, gboolean is_complete)
+/* Returns those of `readings` that accept the execution as far as it is built. Narrows `agreed`, unless that is
+ * NULL, to the happens-before of each. */
+static unsigned judge(Search *s, unsigned readings, gboolean is_complete, LitRelation *agreed)
 {
     guint mark = s->g->arena->used;
     s->x.is_complete = is_complete;
@@ -60,6 +65,8 @@ static unsigned judge(Search *s, unsigned readings, gboolean is_complete)
             accepting |= 1U << r;
             if (is_complete && is_of_model && seeks_race(s))
                 s->analysis->race = lit_find_race(&s->x);
+            SET_EACH (e, agreed && is_of_model ? s->g->all : LIT_NOTHING)
+                agreed->to[e] &= s->x.hb->to[e];
         }
     }
     s->work += (gint64)(s->g->arena->used - mark) * (s->g->n_events + s->g->n_events * s->g->n_events / 24);
@@ -107,13 +114,13 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
     LitState *state = lit_state_find(analysis, values);
     const LitNode *cut = analysis->cut_loop ? NULL : false_write_back(s);
     const LitNode *stray = analysis->rules.model->has_races ? NULL : s->g->stray_address;
-    s->work += 16 + 2 * s->g->test->n_observed;
+    s->work += 32 + 2 * s->g->test->n_observed;
 
     /* Most executions repeat a known state, and need no judging unless they could tell something else. */
     unsigned wanted = s->g->is_waiting ? 0 : ~(state ? state->readings : 0);
     if (seeks_race(s) || cut || stray || (guessed && !analysis->thin_air) || analysis->rules.is_naive)
         wanted |= LIT_BY_MODEL;
-    unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE) : 0;
+    unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE, NULL) : 0;
     if (accepting & LIT_BY_MODEL) {
         note_first(&analysis->cut_loop, cut);
         note_first(&analysis->thin_air, guessed);
@@ -162,13 +169,25 @@ static void unlink_source(Search *s, int read, int source, int mark)
 
 static void finish_location(Search *s, const Stage *stage)
 {
-    int next = stage->initial + 1;
-    unsigned alive = stage->alive;
-    /* One location alone is coherent by construction, and the last is judged in full. */
-    if (stage->initial > 0 && set_has(s->g->initial, next) && !s->analysis->rules.is_naive)
-        alive = judge(s, alive, FALSE);
-    if (alive)
-        search_location(s, next, alive);
+    const LitGraph *g = s->g;
+    guint mark = g->arena->used;
+    Stage next = *stage;
+    next.initial++;
+    if (set_has(g->initial, next.initial) && !s->analysis->rules.is_naive) {
+        gboolean is_crowded =
+            s->analysis->rules.model->has_races && set_size(g->loc->to[next.initial]) > CROWDED_LOCATION;
+        LitRelation *agreed = is_crowded ? rel_product(g->arena, g->all, g->all) : NULL;
+        /* One location alone is coherent by construction, and the last is judged in full. */
+        if (stage->initial > 0 || agreed)
+            next.alive = judge(s, next.alive, FALSE, agreed);
+        if (agreed && next.alive & LIT_BY_MODEL) {
+            next.after = rel_or(g->sb, agreed);
+            next.before = rel_inverse(next.after);
+        }
+    }
+    if (next.alive)
+        search_location(s, next);
+    g->arena->used = mark;
 }
 
 static void choose_sources(Search *s, const Stage *stage, LitSet unsourced)
@@ -181,9 +200,9 @@ static void choose_sources(Search *s, const Stage *stage, LitSet unsourced)
     LitSet settled = s->analysis->rules.is_naive ? LIT_NOTHING : stage->accesses & ~unsourced;
     int earliest = 0;
     int latest = G_MAXINT;
-    SET_EACH (before, s->g->events[read].before & settled)
+    SET_EACH (before, stage->before->to[read] & settled)
         earliest = MAX(earliest, s->moment[before]);
-    SET_EACH (after, s->g->sb->to[read] & settled)
+    SET_EACH (after, stage->after->to[read] & settled)
         latest = MIN(latest, s->moment[after]);
 
     int mark = s->values.n_known;
@@ -208,8 +227,8 @@ static void order_writes(Search *s, const Stage *stage, int last, LitSet unorder
     }
     int mark = s->values.n_known;
     SET_EACH (write, unordered) {
-        s->work += 4;
-        if ((set_any(s->g->events[write].before & unordered) && !s->analysis->rules.is_naive) || is_exhausted(s))
+        s->work += 10;
+        if ((set_any(stage->before->to[write] & unordered) && !s->analysis->rules.is_naive) || is_exhausted(s))
             continue;
         s->moment[write] = s->moment[last] + 2;
         if (!set_has(s->g->updates, write) || link_source(s, write, last))
@@ -220,15 +239,15 @@ static void order_writes(Search *s, const Stage *stage, int last, LitSet unorder
 }
 
 /* The initial writes are the first events, so they number the locations. */
-static void search_location(Search *s, int initial, unsigned alive)
+static void search_location(Search *s, Stage stage)
 {
-    if (!set_has(s->g->initial, initial)) {
-        settle_values(s, alive, NULL);
+    if (!set_has(s->g->initial, stage.initial)) {
+        settle_values(s, stage.alive, NULL);
         return;
     }
-    Stage stage = {initial, s->g->loc->to[initial], alive};
-    s->moment[initial] = 0;
-    order_writes(s, &stage, initial, stage.accesses & s->g->writes & ~set_of(initial));
+    stage.accesses = s->g->loc->to[stage.initial];
+    s->moment[stage.initial] = 0;
+    order_writes(s, &stage, stage.initial, stage.accesses & s->g->writes & ~set_of(stage.initial));
 }
 
 static void search_graph(Search *s)
@@ -251,7 +270,7 @@ static void search_graph(Search *s)
     unsigned alive = 0;
     for (int r = 0; r < ALL_READINGS; r++)
         alive |= (unsigned)(s->readings[r] != NULL) << r;
-    search_location(s, 0, alive);
+    search_location(s, (Stage){.alive = alive, .after = g->sb, .before = rel_inverse(g->sb)});
 }
 
 static gboolean search_paths(Search *s, const LitPaths *paths, int thread)
