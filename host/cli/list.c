@@ -19,7 +19,7 @@ static void print_entry(const LitEntry *entry, const LitEntry *previous)
         putchar('\n');
     }
     const LitTest *test = entry->test;
-    printf("  %-*s%s%s\n", *test->description ? 22 : 0, test->name, *test->description ? " " : "", test->description);
+    lit_print_prose(printf(*test->description ? "  %-20s " : "  %s", test->name), test->description);
 }
 
 static ExitStatus list_main(char **arguments)

@@ -30,12 +30,10 @@ static LitNode **drop_fence(LitTest *test G_GNUC_UNUSED, LitThread *thread G_GNU
 static GPtrArray *all_accesses(const LitTest *test)
 {
     GPtrArray *accesses = g_ptr_array_new();
-    for (int t = 0; t < test->n_threads; t++) {
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        for (guint n = 0; n < nodes->len; n++)
-            if (lit_node_is_access(nodes->pdata[n]))
-                g_ptr_array_add(accesses, nodes->pdata[n]);
-    }
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_access(nodes->pdata[n]))
+            g_ptr_array_add(accesses, nodes->pdata[n]);
     return accesses;
 }
 

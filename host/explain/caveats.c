@@ -130,14 +130,12 @@ static char *describe_difference(const LitAnalysis *ours, const LitAnalysis *the
 
 static const LitNode *legacy_atomic_across_groups(const LitTest *test)
 {
-    for (int t = 0; t < test->n_threads; t++) {
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        for (guint n = 0; n < nodes->len; n++) {
-            const LitNode *node = nodes->pdata[n];
-            if (lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY &&
-                lit_threads_span(test, test->locations[node->address->index].accessors) > LIT_WORK_GROUP)
-                return node;
-        }
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY &&
+            lit_threads_span(test, test->locations[node->address->index].accessors) > LIT_WORK_GROUP)
+            return node;
     }
     return NULL;
 }

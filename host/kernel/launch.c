@@ -139,18 +139,15 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
 static guint64 locations_not_to_read(const LitTest *test)
 {
     guint64 locations = 0;
-    for (int t = 0; t < test->n_threads; t++) {
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        for (guint n = 0; n < nodes->len; n++) {
-            const LitNode *node = nodes->pdata[n];
-            if (!lit_node_is_access(node))
-                continue;
-            if (!lit_node_is_atomic_access(node) || node->scope < LIT_DEVICE ||
-                lit_types[node->address->type].bytes > 4)
-                locations |= 1ULL << node->address->index;
-            if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
-                locations |= 1ULL << node->expected->index;
-        }
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (!lit_node_is_access(node))
+            continue;
+        if (!lit_node_is_atomic_access(node) || node->scope < LIT_DEVICE || lit_types[node->address->type].bytes > 4)
+            locations |= 1ULL << node->address->index;
+        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
+            locations |= 1ULL << node->expected->index;
     }
     return locations;
 }

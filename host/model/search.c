@@ -316,11 +316,9 @@ static GArray *list_guesses(const LitTest *test)
     add_compared_values(guesses, test->proposition);
     for (int c = 0; c < test->n_cells; c++)
         add_guess(guesses, test->cells[c].initial);
-    for (int t = 0; t < test->n_threads; t++) {
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        for (guint n = 0; n < nodes->len; n++)
-            add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
-    }
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
     return guesses;
 }
 

@@ -24,7 +24,7 @@ static const struct {
 static void print_field(const char *label, const char *text)
 {
     lit_paint(LIT_DIM, "  %-10s", label);
-    lit_print_lines(stdout, 0, text);
+    lit_print_prose(12, text);
 }
 
 static void print_sentences(const char *label, GStrv sentences)
@@ -43,9 +43,9 @@ static void print_states(const LitAnalysis *analysis)
         width = MAX(width, (int)strlen(state->text));
         any_sought |= lit_state_is_sought(analysis->test, state->values);
     }
-    g_autofree char *heading = g_strdup_printf(
-        "%u%s%s%s", analysis->states->len, lit_analysis_is_racy(analysis) ? ", were it not for the race" : "",
-        lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "", any_sought ? " (* is asked about)" : "");
+    g_autofree char *heading = g_strdup_printf("%u%s%s", analysis->states->len,
+                                               lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
+                                               any_sought ? " (* is asked about)" : "");
     print_field("outcomes", heading);
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
@@ -81,7 +81,8 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
     print_field("model", model);
     if (file)
         print_field("file", file);
-    print_states(analysis);
+    if (!race)
+        print_states(analysis);
 }
 
 static json_t *states_of(const LitAnalysis *analysis, gboolean disputed)

@@ -119,14 +119,15 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     puts(result->unclaimed ? " (with features that the device does not claim)" : "");
     if (result->file)
         lit_print_lines(stdout, 2, result->file);
-    if (*result->description)
-        lit_print_lines(stdout, 2, result->description);
+    if (*result->description) {
+        printf("  ");
+        lit_print_prose(2, result->description);
+    }
     if (result->instances)
         print_bars(result, analysis);
     print_evidence(result, judgement);
     if (judgement.reason) {
-        g_autofree char *reason = g_strconcat("Reason: ", judgement.reason, NULL);
-        lit_print_lines(stdout, 2, reason);
+        lit_print_prose(printf("  Reason: "), judgement.reason);
     }
     if (result->log)
         print_log(result->log);

@@ -133,7 +133,7 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
         print_passes(&summary->unclaimed);
     }
     if (overview->reasons->len)
-        puts("Not tested:");
+        puts("Neither passed nor failed:");
     for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
         for (guint r = 0; r < overview->reasons->len; r++) {
             const Reason *reason = &g_array_index(overview->reasons, Reason, r);

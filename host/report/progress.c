@@ -2,8 +2,6 @@
 
 #include "report/terminal.h"
 
-#include <sys/ioctl.h>
-
 enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
 
 LitProgress lit_progress_start(guint total)
@@ -37,9 +35,8 @@ void lit_progress_draw(LitProgress *progress, double share)
     append_time_left(line, (double)(now - progress->start) / G_USEC_PER_SEC, whole);
 
     /* A line that wraps could not be drawn over. */
-    struct winsize window = {0};
-    if (ioctl(fileno(stderr), TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
-        g_string_truncate(line, window.ws_col - 1U);
+    if (lit_terminal_width(stderr) > 0)
+        g_string_truncate(line, (gsize)lit_terminal_width(stderr) - 1);
     fprintf(stderr, "\r%s\033[K", line->str);
 }
 

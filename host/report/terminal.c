@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 gboolean lit_is_terminal(FILE *stream)
@@ -34,6 +35,34 @@ void lit_print_lines(FILE *stream, int indent, const char *text)
             g_string_append_unichar(out, character != '\t' && g_unichar_iscntrl(character) ? '?' : character);
     }
     fprintf(stream, "%s\n", out->str);
+}
+
+int lit_terminal_width(FILE *stream)
+{
+    struct winsize window = {0};
+    return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
+
+void lit_print_prose(int indent, const char *text)
+{
+    enum { NARROWEST = 30 };
+    long room = lit_terminal_width(stdout) - indent;
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    long used = 0;
+    for (char **word = words; *word; word++) {
+        long length = g_utf8_strlen(*word, -1);
+        if (word != words && room >= NARROWEST && used + 1 + length >= room) {
+            g_string_append_printf(lines, "\n%*s", indent, "");
+            used = 0;
+        } else if (word != words) {
+            g_string_append_c(lines, ' ');
+            used++;
+        }
+        g_string_append(lines, *word);
+        used += length;
+    }
+    lit_print_lines(stdout, 0, lines->str);
 }
 
 LitNumber lit_grouped(guint64 number)

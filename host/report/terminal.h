@@ -15,6 +15,12 @@ void lit_paint(LitColour colour, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Prints each line of the text after `indent` spaces, with control characters made harmless. */
 void lit_print_lines(FILE *stream, int indent, const char *text);
 
+/* Finishes a line of standard output that has reached `indent`. On a terminal, breaks it between words. */
+void lit_print_prose(int indent, const char *text);
+
+/* 0 if it is unknown. */
+int lit_terminal_width(FILE *stream);
+
 typedef struct {
     char text[32];
 } LitNumber;

@@ -49,6 +49,14 @@ GPtrArray *lit_nodes(LitNode *code)
     return nodes;
 }
 
+GPtrArray *lit_test_nodes(const LitTest *test)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+    for (int t = 0; t < test->n_threads; t++)
+        collect_nodes(test->threads[t]->code, nodes);
+    return nodes;
+}
+
 gboolean lit_node_does(const LitNode *node, LitAction action)
 {
     return node->kind == LIT_NODE_CALL && node->builtin->action == action;

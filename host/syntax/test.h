@@ -160,6 +160,9 @@ LitNode *lit_node_new(LitTest *test, LitNodeKind kind, LitType type, LitPos pos)
 /* Lists `code`, the statements after it and all that is below them, each node before its children. */
 GPtrArray *lit_nodes(LitNode *code);
 
+/* The same for all threads, one after another. */
+GPtrArray *lit_test_nodes(const LitTest *test);
+
 gboolean lit_node_does(const LitNode *node, LitAction action);
 gboolean lit_node_is_loop(const LitNode *node);
 gboolean lit_node_is_access(const LitNode *node);
