@@ -51,6 +51,12 @@ def test_an_error_has_a_position_and_a_caret(body, column, cause):
     assert line == body and caret.index("^") == column - 1
 
 
+def test_addresses_and_operators_as_kernels_write_them():
+    body = "atomic_inc(&(a[1])); ((volatile global int *)a)[0] += 12 / (1 << 2); int r = -7 % 4 + (*a << 33);"
+    assert check(threads(body, parameters="__global int *__restrict a", initial="int a[2] = {1, 2};"))["states"] == [
+        "0:r=5 a[0]=4 a[1]=3"]
+
+
 def test_a_bad_file_costs_no_other():
     write(SB, "in/a.litmus")
     write("nonsense", "in/b.litmus")

@@ -28,7 +28,7 @@ def expand(case, together, outcome):
                 "w": f"*{place} = 1;",
                 "r": f"int {register} = *{place};",
                 "F": f"atomic_work_item_fence({FLAGS.get(place)}, {modes});",
-                "B": "barrier(CLK_GLOBAL_MEM_FENCE);",
+                "B": f"barrier({FLAGS.get(place)});",
                 "?": f"if (r{len(registers) - 1} == 1) {{",
             }[kind])
             if kind in "RUr":
@@ -111,6 +111,7 @@ def test_a_spin_lock_is_race_free_until_its_unlock_is_relaxed():
     ("wx F.rel@wg Wy | Ry ? F.acq@wg rx", APART, ["scopes of the release and the acquire"]),
     ("wx FL.rel Wy | Ry ? FL.acq rx", ONE, ["address space"]),
     ("Wx@wg | Rx@wg", APART, ["work-group scope does not reach"]),
+    ("wx BL | BL rx", ONE, ["barrier at line 5", "lacks the flag CLK_GLOBAL_MEM_FENCE"]),
     ("B wx | wy", ONE, ["barrier at line 4"]),
 ])
 def test_a_race_is_explained(case, together, words):
@@ -146,6 +147,63 @@ def test_weak_compare_exchange_may_fail_on_equal_values():
     body = "int e = 0; int ok = atomic_compare_exchange_{}(x, &e, 1);"
     assert check(threads(body.format("weak"), condition="exists (0:ok=0)"))["answer"] == "reachable"
     assert check(threads(body.format("strong"), condition="exists (0:ok=0)"))["answer"] == "never"
+
+
+CRITICAL = " *y = *y + 1; atomic_store(x, 0);"
+
+
+@pytest.mark.parametrize("acquire", [
+    "int r = 1; while (r) r = atomic_exchange(x, 1);",
+    "bool ok = false; while (!ok) { int e = 0; ok = atomic_compare_exchange_weak(x, &e, 1); }",
+    "int done = 0; while (!done) { if (atomic_exchange(x, 1) == 0) done = 1; }",
+    "int e = 0; while (!atomic_compare_exchange_strong(x, &e, 1)) e = 0;",
+    "do { while (atomic_load(x)); } while (atomic_exchange(x, 1));",
+])
+def test_locks_as_people_write_them_are_exact(acquire):
+    record = check(threads(*[acquire + CRITICAL] * 2, condition="exists (y=1)"))
+    assert (record["answer"], record["states"], len(record["waits"])) == ("never", ["y=2"], 2), record
+
+
+@pytest.mark.parametrize("retry", [
+    "while (!atomic_compare_exchange_weak(x, &o, o + 1));",
+    "int n = o + 1; while (!atomic_compare_exchange_weak(x, &o, n)) n = o + 1;",
+    "int p; do { p = o; o = atomic_cmpxchg(x, p, p + 1); } while (o != p);",
+    "int p; while ((p = atomic_cmpxchg(x, o, o + 1)) != o) o = p;",
+    "while (1) { int p = atomic_cmpxchg(x, o, o + 1); if (p == o) break; o = p; }",
+    "do { o = atomic_load(x); } while (atomic_cmpxchg(x, o, o + 1) != o);",
+])
+def test_retries_are_exact_and_wait_for_nobody(retry):
+    record = check(threads(*["int o = atomic_load(x); " + retry] * 3, condition="exists (x!=3)"))
+    assert (record["answer"], record["states"], record["waits"]) == ("never", ["x=3"], []), record
+
+
+def test_a_retry_sees_a_value_change_and_change_back():
+    assert check(threads("int e = 0, f = -1; while (!atomic_compare_exchange_strong(x, &e, 5)) f = e;",
+                         "atomic_store(x, 1); atomic_store(x, 0);", condition="exists (0:f=0)"))["answer"] == "reachable"
+
+
+def test_a_round_that_goes_on_can_race_with_what_follows_the_loop():
+    relaxed = "memory_order_relaxed"
+    assert check(threads(f"int r; while (!r) {{ r = atomic_load_explicit(y, {relaxed}); if (!r) *x; }}"
+                         f"atomic_store_explicit(y, 2, {relaxed});",
+                         f"if (atomic_exchange_explicit(y, 1, {relaxed}) == 0 && atomic_load(y) == 2) *x = 1;"))["race"]
+
+
+def test_a_barrier_after_a_loop_hides_no_state():
+    barrier = "barrier(CLK_GLOBAL_MEM_FENCE);"
+    record = check(threads("int n = 1; while (atomic_add(x, n) < 2);" + barrier, "atomic_cmpxchg(x, 0, 5);" + barrier,
+                           groups=[0, 0], condition="exists (x=3)"))
+    assert (record["answer"], record["incomplete"]) == ("reachable", False)
+
+
+def test_a_counter_may_be_tested_anywhere():
+    record = check(threads("int i = 0; for (;;) { if (i == 4) break; atomic_inc(x); i++; }", condition="exists (x=4)"))
+    assert (record["states"], record["incomplete"]) == (["x=4"], False)
+
+
+def test_a_loop_that_stores_is_cut_with_a_warning():
+    record = check(threads("while (!atomic_load(x)) atomic_store(y, 1);", "atomic_store(x, 1);"))
+    assert record["incomplete"] and "test.litmus:4:1: this loop" in record["warnings"][0]
 
 
 def test_a_cut_loop_never_gives_never():

@@ -72,12 +72,16 @@ GStrv lit_explain_waits(const LitAnalysis *analysis)
     const LitTest *test = analysis->test;
     g_autoptr(GStrvBuilder) waits = g_strv_builder_new();
     for (int t = 0; t < test->n_threads; t++) {
-        const LitNode *loop = analysis->waiting_loops[t];
-        const char *whom = loop ? awaited[awaited_distance(test, t, loop)] : NULL;
-        if (whom)
-            take(waits, g_strdup_printf("P%d's loop at line %d relies on %s making progress, which OpenCL does "
-                                        "not promise",
-                                        t, lit_source_line(test->source, loop->pos), whom));
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++) {
+            const LitNode *loop = nodes->pdata[n];
+            const char *whom =
+                g_hash_table_contains(analysis->waiting_loops, loop) ? awaited[awaited_distance(test, t, loop)] : NULL;
+            if (whom)
+                take(waits, g_strdup_printf(
+                                "P%d's loop at line %d relies on %s making progress, which OpenCL does not promise", t,
+                                lit_source_line(test->source, loop->pos), whom));
+        }
     }
     return g_strv_builder_end(waits);
 }

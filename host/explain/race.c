@@ -44,6 +44,10 @@ static void append_gap(GString *out, const LitTest *test, const LitRace *race)
     const LitRacer *link = race->link;
     if (race->racers[0].thread == race->racers[1].thread)
         g_string_append(out, "they are operands of one expression, which C evaluates in no set order");
+    else if (race->gap == LIT_GAP_BARRIER)
+        g_string_append_printf(out, "the barrier at line %d lies between them, but lacks the flag %s",
+                               line_of(test, link),
+                               lit_spaces[test->locations[test->cells[race->cell].location].space].fence_flag);
     else if (race->gap == LIT_GAP_NO_LINK)
         g_string_append(out, "both can run with no barrier or chain of releases and acquires between them");
     else

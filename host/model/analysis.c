@@ -77,6 +77,7 @@ LitAnalysis *lit_analyse(const LitTest *test, LitRules rules, GError **error)
     analysis->rules = rules;
     analysis->states = g_ptr_array_new();
     analysis->index = g_hash_table_new_full(hash_state, states_equal, state_free, NULL);
+    analysis->waiting_loops = g_hash_table_new(NULL, NULL);
     if (!lit_search(analysis, error))
         return NULL;
 
@@ -97,6 +98,7 @@ void lit_analysis_free(LitAnalysis *analysis)
 {
     g_ptr_array_unref(analysis->states);
     g_hash_table_unref(analysis->index);
+    g_hash_table_unref(analysis->waiting_loops);
     g_free(analysis);
 }
 

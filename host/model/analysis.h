@@ -45,6 +45,7 @@ typedef enum {
     LIT_GAP_NO_ACQUIRE,
     LIT_GAP_SCOPE,
     LIT_GAP_REGION,
+    LIT_GAP_BARRIER, /* a barrier lies between them, for the other address space */
 } LitGap;
 
 typedef struct {
@@ -68,7 +69,7 @@ typedef struct {
     const LitNode *thin_air;      /* a read whose value depends on itself */
     const LitNode *stray_address; /* under a model that has no races */
 
-    const LitNode *waiting_loops[LIT_MAX_THREADS]; /* the first of each thread */
+    GHashTable *waiting_loops; /* the set of loops in which a thread can wait for another */
 } LitAnalysis;
 
 /* A race is a result, not an error. Fails with LIT_TEST_ERROR_TOO_BIG rather than give part of the states. */

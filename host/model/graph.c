@@ -63,7 +63,7 @@ static void add_path(LitGraph *g, int thread)
         event->read += event->read == LIT_NO_TERM ? 0 : first_term;
         event->written += event->written == LIT_NO_TERM ? 0 : first_term;
     }
-    g->is_waiting |= path->is_waiting;
+    g->is_unfinished |= path->ending != LIT_PATH_FINISHES;
     if (path->stray_address)
         g->stray_address = path->stray_address;
 }
@@ -152,7 +152,7 @@ static void relate(LitGraph *g)
 gboolean lit_graph_build(LitGraph *graph)
 {
     graph->n_events = 0;
-    graph->is_waiting = FALSE;
+    graph->is_unfinished = FALSE;
     graph->stray_address = graph->unmatched_barrier = NULL;
     g_array_set_size(graph->terms, 0);
     g_array_set_size(graph->guards, 0);

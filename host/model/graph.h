@@ -20,7 +20,7 @@ typedef struct {
     Rel sb, thd, loc, init, bar;
     Rel fb, bf; /* [F];sb and sb;[F] */
 
-    gboolean is_waiting;              /* some thread has not finished */
+    gboolean is_unfinished;           /* some thread has not finished */
     const LitNode *stray_address;     /* an index outside its array */
     const LitNode *unmatched_barrier; /* one that another thread of its group does not run alike */
 } LitGraph;

@@ -1,34 +1,27 @@
 /* Paths are found by walking the thread again and again, each time changing the last open choice. */
 #include "model/path.h"
 
-#include "model/loops.h"
-#include "model/walk.h"
-
-#include <string.h>
+#include "model/liveness.h"
+#include "model/round.h"
 
 enum { MAX_STEPS = 1 << 20 };
 
-typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_WAIT, FLOW_DROP } Flow;
+typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_STOP, FLOW_DROP } Flow;
 
 typedef struct {
     LitWalk walk;
     LitPaths *result;
-    GHashTable *loop_facts;
+    GHashTable *live_at_loops, *depths;
+    gboolean may_block;      /* the test has a loop, which might keep a thread from a barrier */
+    guint64 risky_locations; /* those whose accesses could race */
+    gboolean has_idled;      /* on this path */
     int steps;
 } Finder;
 
-/* The state of the walk when a round of a loop began. */
+/* The rounds of one loop so far. */
 typedef struct {
-    int registers[LIT_MAX_REGISTERS];
-    int first_event;
-} Round;
-
-/* What the rounds of one loop have done so far. */
-typedef struct {
-    int rounds, counted_rounds;
-    gboolean idled;       /* the last round left no trace... */
-    guint64 idle_changes; /* ...but for setting these registers afresh */
-} LoopHistory;
+    int all, writing, chosen;
+} Rounds;
 
 static Flow run(Finder *f, const LitNode *code);
 
@@ -37,97 +30,50 @@ static gboolean test_condition(Finder *f, const LitNode *statement)
     return lit_walk_decide(&f->walk, lit_walk_evaluate(&f->walk, statement->condition));
 }
 
-static guint64 changed_registers(const LitWalk *walk, const Round *round)
+static Flow stop(Finder *f, LitEnding ending, const LitNode *loop)
 {
-    guint64 changed = 0;
-    for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
-        const LitTerm *then = lit_walk_term(walk, round->registers[r]);
-        const LitTerm *now = lit_walk_term(walk, walk->path->registers[r]);
-        gboolean are_constants = then->kind == LIT_TERM_CONSTANT && now->kind == LIT_TERM_CONSTANT;
-        if (are_constants ? then->value != now->value : then != now)
-            changed |= 1ULL << r;
-    }
-    return changed;
+    f->walk.path->ending = ending;
+    f->walk.path->last_loop = loop;
+    return FLOW_STOP;
 }
 
-static gboolean may_write_back(const LitEvent *event)
-{
-    const LitNode *call = event->node;
-    LitOp op = call->builtin->op;
-    gboolean always_changes = lit_node_does(call, LIT_MODIFY) &&
-                              (op == LIT_OP_ADD || op == LIT_OP_SUBTRACT || op == LIT_OP_XOR) &&
-                              call->operand->kind == LIT_NODE_CONSTANT && call->operand->value != 0;
-    return event->read != LIT_NO_TERM && !always_changes;
-}
-
-/* Whether the round leaves no trace in memory, and hands the next one only what a comparison failed on. */
-static gboolean is_idle(const LitWalk *walk, const Round *round, guint64 carried_changes)
-{
-    for (int e = round->first_event; e < (int)walk->path->events->len; e++) {
-        const LitEvent *event = lit_walk_event(walk, e);
-        if (lit_node_does(event->node, LIT_BARRIER) || (event->written != LIT_NO_TERM && !may_write_back(event)))
-            return FALSE;
-    }
-    for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
-        const LitTerm *term = lit_walk_term(walk, walk->path->registers[r]);
-        if (carried_changes >> r & 1 && (term->kind != LIT_TERM_READ || term->event < round->first_event ||
-                                         !lit_walk_event(walk, term->event)->is_failed_compare))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean is_counting(const LitWalk *walk, guint64 tested_changes)
-{
-    for (int r = 0; r < LIT_MAX_REGISTERS; r++)
-        if (tested_changes >> r & 1 && lit_walk_term(walk, walk->path->registers[r])->kind != LIT_TERM_CONSTANT)
-            return FALSE;
-    return tested_changes != 0;
-}
-
-/* Decides whether the path may go into another round. */
-static Flow end_round(Finder *f, const LitNode *loop, const Round *round, LoopHistory *history)
+/* A race has one access of this thread, so one idle round on a path is enough to find any. */
+static Flow end_idle_round(Finder *f, const LitNode *loop, const LitRound *round)
 {
     LitWalk *walk = &f->walk;
-    const LitLoopFacts *facts = g_hash_table_lookup(f->loop_facts, loop);
-    guint64 changes = changed_registers(walk, round) & facts->live;
-    gboolean idled_before = history->idled;
-    history->idled = is_idle(walk, round, changes & facts->carried);
-    /* Of two like idle rounds the second alone has the same effect, and that path is walked too. */
-    if (history->idled && idled_before && changes == history->idle_changes)
-        return FLOW_DROP;
-    history->idle_changes = changes;
+    gboolean may_race = lit_round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
+    if (may_race && !f->has_idled && lit_walk_choose(walk)) {
+        f->has_idled = TRUE;
+        return FLOW_NEXT;
+    }
+    return lit_walk_decide(walk, lit_round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
+}
 
-    if (!history->idled && is_counting(walk, changes & facts->tested))
-        history->counted_rounds++;
-    else if (!history->idled || idled_before)
-        history->rounds++;
-    if (history->rounds + (loop->kind == LIT_NODE_DO) > LIT_MAX_ROUNDS ||
-        history->counted_rounds > LIT_MAX_COUNTED_ROUNDS) {
+/* Decides whether the path goes into another round. */
+static Flow end_round(Finder *f, const LitNode *loop, const LitRound *round, Rounds *rounds)
+{
+    LitWalk *walk = &f->walk;
+    if (!lit_walk_decide(walk, lit_round_changes(walk, round)))
+        return end_idle_round(f, loop, round);
+
+    gboolean writes = lit_round_has_effects(walk, round) && !lit_round_counts(walk, round);
+    rounds->all++;
+    rounds->writing += writes;
+    rounds->chosen += !writes && walk->n_choices > round->first_choice;
+    if (rounds->writing + (writes && loop->kind == LIT_NODE_DO) > LIT_MAX_WRITING_ROUNDS) {
         f->result->cut_loop = loop;
         return FLOW_DROP;
     }
-    if (!history->idled)
-        return FLOW_NEXT;
-
-    gboolean retries = FALSE;
-    for (int e = round->first_event; e < (int)walk->path->events->len; e++) {
-        LitEvent *event = lit_walk_event(walk, e);
-        event->must_write_back = event->written != LIT_NO_TERM;
-        retries |= event->is_failed_compare && changes & facts->carried;
-    }
-    /* A retry with the value that it just saw needs nobody's help to end. */
-    if (!retries && !f->result->waiting_loop)
-        f->result->waiting_loop = loop;
-    return lit_walk_choose(walk) ? FLOW_WAIT : FLOW_NEXT;
+    if (rounds->all > LIT_MAX_ROUNDS || rounds->chosen > GPOINTER_TO_INT(g_hash_table_lookup(f->depths, loop)))
+        return stop(f, LIT_PATH_GOES_ON, loop);
+    return FLOW_NEXT;
 }
 
 static Flow run_loop(Finder *f, const LitNode *loop)
 {
-    LoopHistory history = {0};
+    Rounds rounds = {0};
     for (;;) {
-        Round round = {.first_event = (int)f->walk.path->events->len};
-        memcpy(round.registers, f->walk.path->registers, sizeof round.registers);
+        LitRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
         if (loop->kind == LIT_NODE_WHILE && !test_condition(f, loop))
             return FLOW_NEXT;
         Flow flow = run(f, loop->body);
@@ -139,7 +85,7 @@ static Flow run_loop(Finder *f, const LitNode *loop)
             lit_walk_evaluate(&f->walk, loop->step);
         if (loop->kind == LIT_NODE_DO && !test_condition(f, loop))
             return FLOW_NEXT;
-        flow = f->walk.exceeded ? FLOW_DROP : end_round(f, loop, &round, &history);
+        flow = f->walk.exceeded ? FLOW_DROP : end_round(f, loop, &round, &rounds);
         if (flow != FLOW_NEXT)
             return flow;
     }
@@ -153,6 +99,8 @@ static Flow run_statement(Finder *f, const LitNode *node)
         return run(f, test_condition(f, node) ? node->then : node->otherwise);
     if (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE)
         return node->kind == LIT_NODE_BREAK ? FLOW_BREAK : FLOW_CONTINUE;
+    if (f->may_block && lit_node_does(node, LIT_BARRIER) && lit_walk_choose(&f->walk))
+        return stop(f, LIT_PATH_BLOCKS, NULL);
     lit_walk_evaluate(&f->walk, node);
     return FLOW_NEXT;
 }
@@ -189,10 +137,10 @@ static void walk_one_path(Finder *f)
     f->walk.path = path;
     f->walk.before = LIT_NOTHING;
     f->walk.n_choices = 0;
+    f->has_idled = FALSE;
     lit_walk_constant(&f->walk, 0, LIT_INT); /* term 0, which every register starts as */
 
     Flow flow = run(f, f->walk.test->threads[f->walk.thread]->code);
-    path->is_waiting = flow == FLOW_WAIT;
     if (flow == FLOW_DROP)
         path_free(path);
     else
@@ -216,12 +164,35 @@ void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int lim
     g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG, message);
 }
 
-gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GError **error)
+/* Atomics cannot race on a location if they all have one scope, and that holds every thread that accesses it. */
+static void survey_test(Finder *f)
+{
+    const LitTest *test = f->walk.test;
+    const LitNode *earlier[LIT_MAX_CELLS] = {0};
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        f->may_block |= lit_node_is_loop(node);
+        if (!lit_node_is_access(node))
+            continue;
+        int location = node->address->index;
+        if (!lit_node_is_atomic_access(node) || test->n_devices > 1 ||
+            (earlier[location] && earlier[location]->scope != node->scope) ||
+            node->scope < lit_threads_span(test, test->locations[location].accessors))
+            f->risky_locations |= 1ULL << location;
+        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
+            f->risky_locations |= 1ULL << node->expected->index;
+        earlier[location] = node;
+    }
+}
+
+gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GHashTable *depths, GError **error)
 {
     *paths = (LitPaths){g_ptr_array_new_with_free_func(path_free)};
     g_autoptr(GByteArray) choices = g_byte_array_new();
-    g_autoptr(GHashTable) loop_facts = lit_loop_facts(test, thread);
-    Finder f = {{.test = test, .thread = thread, .choices = choices}, paths, loop_facts};
+    g_autoptr(GHashTable) live_at_loops = lit_live_at_loops(test, thread);
+    Finder f = {{.test = test, .thread = thread, .choices = choices}, paths, live_at_loops, depths};
+    survey_test(&f);
     int walks = 0;
     do {
         walk_one_path(&f);

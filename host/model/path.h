@@ -6,10 +6,10 @@
 #include "syntax/test.h"
 
 enum {
-    LIT_MAX_PATHS = 4096, /* of one thread */
-    LIT_MAX_TERMS = 1024, /* on one path */
-    LIT_MAX_ROUNDS = 2,
-    LIT_MAX_COUNTED_ROUNDS = 16, /* of a loop that a counter controls */
+    LIT_MAX_PATHS = 4096,       /* of one thread */
+    LIT_MAX_TERMS = 1024,       /* on one path */
+    LIT_MAX_ROUNDS = 16,        /* of one loop, idle ones apart */
+    LIT_MAX_WRITING_ROUNDS = 2, /* of a loop that stores, and does not count */
 };
 
 typedef enum { LIT_TERM_CONSTANT, LIT_TERM_READ, LIT_TERM_OPERATOR } LitTermKind;
@@ -38,25 +38,33 @@ typedef struct {
     int read, written;   /* terms, or LIT_NO_TERM */
     gboolean is_atomic;
     LitOrder order;
-    gboolean is_failed_compare;
-    gboolean must_write_back; /* its loop was cut short on the assumption that it writes what it reads */
+    gboolean is_spurious_failure; /* of a weak compare-exchange */
 } LitEvent;
+
+/* A path that does not reach its thread's end can race, but gives no state. */
+typedef enum {
+    LIT_PATH_FINISHES,
+    LIT_PATH_WAITS,   /* in a loop, until another thread writes */
+    LIT_PATH_BLOCKS,  /* at a barrier, for a thread that does not finish */
+    LIT_PATH_GOES_ON, /* round a loop, beyond its depth */
+} LitEnding;
 
 typedef struct {
     GArray *events, *terms, *guards;
     int registers[LIT_MAX_REGISTERS]; /* the term of each final value */
-    gboolean is_waiting;              /* it ends inside a waiting loop: it can race, but gives no state */
-    const LitNode *stray_address;     /* the first index outside its array */
+    LitEnding ending;
+    const LitNode *last_loop;     /* the one in which it waits or goes on */
+    const LitNode *stray_address; /* the first index outside its array */
 } LitPath;
 
 typedef struct {
     GPtrArray *paths;
-    const LitNode *cut_loop;     /* a loop whose longer paths were dropped, at a possible loss */
-    const LitNode *waiting_loop; /* a loop that waits for what other threads write */
+    const LitNode *cut_loop; /* a loop whose longer paths were dropped, at a possible loss */
 } LitPaths;
 
-/* Fails with LIT_TEST_ERROR_TOO_BIG. Clear `paths` either way. */
-gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GError **error);
+/* `depths` maps a loop to the number of rounds to follow it for, where that is not 0.
+ * Fails with LIT_TEST_ERROR_TOO_BIG. Clear `paths` either way. */
+gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GHashTable *depths, GError **error);
 void lit_paths_clear(LitPaths *paths);
 
 void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error);

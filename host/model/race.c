@@ -31,6 +31,12 @@ static LitGap gap_of(const LitExecution *x, int first, int write, int read, int 
 static void find_nearest_link(const LitExecution *x, int first, int second, LitRace *race)
 {
     const LitGraph *g = x->g;
+    SET_EACH (entry, g->sb->to[first] & ~g->region[space_of(g, first)]) {
+        if (set_any(g->bar->to[entry] & g->events[second].before)) {
+            race->gap = LIT_GAP_BARRIER;
+            race->link[0] = racer(g, entry);
+        }
+    }
     SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
         SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
             LitGap gap = gap_of(x, first, write, read, second);

@@ -18,7 +18,8 @@ typedef struct {
     LitGraph *g;
     LitExecution x;
     LitValues values;
-    GArray *guesses; /* the values tried for a read that depends on itself */
+    GArray *guesses;          /* the values tried for a read that depends on itself */
+    GHashTable *longer_loops; /* the set of those that an execution follows beyond their depth */
     gboolean may_race;
     gint64 work;
 
@@ -61,7 +62,7 @@ static unsigned judge(Search *s, unsigned readings, gboolean is_complete, LitRel
         if (!(readings >> r & 1))
             continue;
         gboolean is_of_model = r < LIT_MAX_READINGS;
-        if (s->readings[r](&s->x)) {
+        if (s->readings[r](&s->x) && !is_exhausted(s)) {
             accepting |= 1U << r;
             if (is_complete && is_of_model && seeks_race(s))
                 s->analysis->race = lit_find_race(&s->x);
@@ -90,15 +91,22 @@ static void read_final_state(const Search *s, LitValue *state)
     }
 }
 
-/* An access that was taken for part of a mere wait, but changed memory. */
-static const LitNode *false_write_back(const Search *s)
+/* The set in which to note that an execution can take this path, or NULL. */
+static GHashTable *notes_for(const Search *s, const LitPath *path)
 {
-    SET_EACH (e, s->g->updates) {
-        const LitEvent *event = &s->g->events[e];
-        if (event->must_write_back && s->values.value[event->read] != s->values.value[event->written])
-            return event->node;
+    return path->ending == LIT_PATH_WAITS     ? s->analysis->waiting_loops
+           : path->ending == LIT_PATH_GOES_ON ? s->longer_loops
+                                              : NULL;
+}
+
+static gboolean ends_in_a_new_way(const Search *s)
+{
+    for (int t = 0; s->g->is_unfinished && t < s->g->test->n_threads; t++) {
+        GHashTable *notes = notes_for(s, s->g->paths[t]);
+        if (notes && !g_hash_table_contains(notes, s->g->paths[t]->last_loop))
+            return TRUE;
     }
-    return NULL;
+    return FALSE;
 }
 
 static void note_first(const LitNode **slot, const LitNode *node)
@@ -112,21 +120,22 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
     LitValue values[LIT_MAX_OBSERVED];
     read_final_state(s, values);
     LitState *state = lit_state_find(analysis, values);
-    const LitNode *cut = analysis->cut_loop ? NULL : false_write_back(s);
     const LitNode *stray = analysis->rules.model->has_races ? NULL : s->g->stray_address;
     s->work += 32 + 2 * s->g->test->n_observed;
 
     /* Most executions repeat a known state, and need no judging unless they could tell something else. */
-    unsigned wanted = s->g->is_waiting ? 0 : ~(state ? state->readings : 0);
-    if (seeks_race(s) || cut || stray || (guessed && !analysis->thin_air) || analysis->rules.is_naive)
+    unsigned wanted = s->g->is_unfinished ? 0 : ~(state ? state->readings : 0);
+    if (seeks_race(s) || ends_in_a_new_way(s) || stray || (guessed && !analysis->thin_air) || analysis->rules.is_naive)
         wanted |= LIT_BY_MODEL;
     unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE, NULL) : 0;
     if (accepting & LIT_BY_MODEL) {
-        note_first(&analysis->cut_loop, cut);
+        for (int t = 0; t < s->g->test->n_threads; t++)
+            if (notes_for(s, s->g->paths[t]))
+                g_hash_table_add(notes_for(s, s->g->paths[t]), (gpointer)s->g->paths[t]->last_loop);
         note_first(&analysis->thin_air, guessed);
         note_first(&analysis->stray_address, stray);
     }
-    if (accepting && !s->g->is_waiting)
+    if (accepting && !s->g->is_unfinished)
         (state ? state : lit_state_add(analysis, values))->readings |= accepting;
 }
 
@@ -255,8 +264,8 @@ static void search_graph(Search *s)
     const LitGraph *g = s->g;
     const LitModel *model = s->analysis->rules.model;
     s->work += 100 + 4 * g->n_events * g->n_events + 4 * g->terms->len;
-    /* The others would not get past a barrier that the waiting thread has yet to reach. */
-    if (g->is_waiting && g->unmatched_barrier)
+    /* The others would not get past a barrier that an unfinished thread has yet to reach. */
+    if (g->is_unfinished && g->unmatched_barrier)
         return;
 
     lit_values_reset(&s->values, g);
@@ -266,6 +275,8 @@ static void search_graph(Search *s)
     s->may_race = model->has_races && (g->stray_address || g->unmatched_barrier);
     SET_EACH (write, g->writes)
         s->may_race |= set_any(s->x.unsafe->to[write]);
+    if (g->is_unfinished && !seeks_race(s) && !ends_in_a_new_way(s))
+        return;
 
     unsigned alive = 0;
     for (int r = 0; r < ALL_READINGS; r++)
@@ -291,72 +302,81 @@ static gboolean search_paths(Search *s, const LitPaths *paths, int thread)
     return TRUE;
 }
 
-static void add_guess(GArray *guesses, LitValue value)
+static gboolean search_at_depths(Search *s, GHashTable *depths, GError **error)
 {
-    for (guint i = 0; i < guesses->len; i++)
-        if (g_array_index(guesses, LitValue, i) == value)
-            return;
-    g_array_append_val(guesses, value);
-}
-
-static void add_compared_values(GArray *guesses, const LitProp *prop)
-{
-    if (!prop)
-        return;
-    add_guess(guesses, prop->value);
-    add_compared_values(guesses, prop->left);
-    add_compared_values(guesses, prop->right);
-}
-
-/* 0, and each integer written in the test. */
-static GArray *list_guesses(const LitTest *test)
-{
-    GArray *guesses = g_array_new(FALSE, FALSE, sizeof(LitValue));
-    add_guess(guesses, 0);
-    add_compared_values(guesses, test->proposition);
-    for (int c = 0; c < test->n_cells; c++)
-        add_guess(guesses, test->cells[c].initial);
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++)
-        add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
-    return guesses;
-}
-
-static gboolean search_all(LitAnalysis *analysis, const LitPaths *paths, GError **error)
-{
-    const LitTest *test = analysis->test;
-    const LitModel *model = analysis->rules.model;
-    g_autoptr(LitGraph) graph = lit_graph_new(test);
-    g_autoptr(GArray) guesses = list_guesses(test);
-    Search s = {.analysis = analysis,
-                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential},
-                .g = graph,
-                .x = {.g = graph, .version = analysis->rules.version},
-                .guesses = guesses};
-    gboolean fits = search_paths(&s, paths, 0);
-    lit_values_clear(&s.values);
+    const LitTest *test = s->analysis->test;
+    LitPaths paths[LIT_MAX_THREADS] = {0};
+    gboolean has_paths = TRUE;
+    for (int t = 0; has_paths && t < test->n_threads; t++) {
+        has_paths = lit_paths_find(&paths[t], test, t, depths, error);
+        note_first(&s->analysis->cut_loop, paths[t].cut_loop);
+    }
+    gboolean fits = has_paths && search_paths(s, paths, 0);
+    for (int t = 0; t < test->n_threads; t++)
+        lit_paths_clear(&paths[t]);
 
     LitPos pos = test->threads[0]->pos;
-    if (!fits)
+    if (has_paths && !fits)
         lit_fail_too_big(test, pos, "events", LIT_MAX_EVENTS, error);
-    else if (g_hash_table_size(analysis->index) > LIT_MAX_STATES)
+    else if (fits && g_hash_table_size(s->analysis->index) > LIT_MAX_STATES)
         lit_fail_too_big(test, pos, "final states", LIT_MAX_STATES, error);
-    else if (is_exhausted(&s))
+    else if (fits && is_exhausted(s))
         lit_fail_too_big(test, pos, "steps of search; use fewer accesses to each location", LIT_MAX_WORK, error);
-    return fits && !is_exhausted(&s);
+    return fits && !is_exhausted(s);
+}
+
+/* Raises the depth of each longer loop, and returns the greatest. `*first` is the first of them in the test. */
+static int deepen(GHashTable *depths, GHashTable *longer_loops, const LitNode **first)
+{
+    int deepest = 0;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, longer_loops);
+    *first = NULL;
+    for (LitNode *loop; g_hash_table_iter_next(&iterator, (gpointer *)&loop, NULL);) {
+        int depth = GPOINTER_TO_INT(g_hash_table_lookup(depths, loop));
+        depth = depth < 4 ? depth + 1 : 2 * depth;
+        g_hash_table_insert(depths, loop, GINT_TO_POINTER(depth));
+        deepest = MAX(deepest, depth);
+        *first = *first && (*first)->pos < loop->pos ? *first : loop;
+    }
+    g_hash_table_remove_all(longer_loops);
+    return deepest;
+}
+
+/* Loops are followed further only while some execution goes further. Most waits and retries soon run out. */
+static gboolean search_deeper(Search *s, GError **error)
+{
+    g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
+    const LitNode *loop = NULL;
+    for (int depth = 0; depth <= LIT_MAX_ROUNDS;) {
+        gboolean is_required = depth <= LIT_MAX_WRITING_ROUNDS;
+        if (!search_at_depths(s, depths, is_required ? error : NULL)) {
+            if (is_required)
+                return FALSE;
+            break;
+        }
+        int deepest = deepen(depths, s->longer_loops, &loop);
+        if (!loop)
+            break;
+        depth = MAX(depth, deepest);
+    }
+    note_first(&s->analysis->cut_loop, loop);
+    return TRUE;
 }
 
 gboolean lit_search(LitAnalysis *analysis, GError **error)
 {
-    LitPaths paths[LIT_MAX_THREADS] = {0};
-    gboolean ok = TRUE;
-    for (int t = 0; ok && t < analysis->test->n_threads; t++) {
-        ok = lit_paths_find(&paths[t], analysis->test, t, error);
-        note_first(&analysis->cut_loop, paths[t].cut_loop);
-        analysis->waiting_loops[t] = paths[t].waiting_loop;
-    }
-    ok = ok && search_all(analysis, paths, error);
-    for (int t = 0; t < analysis->test->n_threads; t++)
-        lit_paths_clear(&paths[t]);
+    const LitModel *model = analysis->rules.model;
+    g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
+    g_autoptr(GArray) guesses = lit_guesses(analysis->test);
+    g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
+    Search s = {.analysis = analysis,
+                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential},
+                .g = graph,
+                .x = {.g = graph, .version = analysis->rules.version},
+                .guesses = guesses,
+                .longer_loops = longer_loops};
+    gboolean ok = search_deeper(&s, error);
+    lit_values_clear(&s.values);
     return ok;
 }

@@ -83,3 +83,33 @@ gboolean lit_values_agree(const LitValues *values)
     }
     return TRUE;
 }
+
+static void add_guess(GArray *guesses, LitValue value)
+{
+    for (guint i = 0; i < guesses->len; i++)
+        if (g_array_index(guesses, LitValue, i) == value)
+            return;
+    g_array_append_val(guesses, value);
+}
+
+static void add_compared_values(GArray *guesses, const LitProp *prop)
+{
+    if (!prop)
+        return;
+    add_guess(guesses, prop->value);
+    add_compared_values(guesses, prop->left);
+    add_compared_values(guesses, prop->right);
+}
+
+GArray *lit_guesses(const LitTest *test)
+{
+    GArray *guesses = g_array_new(FALSE, FALSE, sizeof(LitValue));
+    add_guess(guesses, 0);
+    add_compared_values(guesses, test->proposition);
+    for (int c = 0; c < test->n_cells; c++)
+        add_guess(guesses, test->cells[c].initial);
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
+    return guesses;
+}

@@ -27,3 +27,6 @@ void lit_values_undo(LitValues *values, int mark);
 
 /* Whether each read equals its source. All terms must be known. Only a guess can make this false. */
 gboolean lit_values_agree(const LitValues *values);
+
+/* The LitValue to try for a read that depends on itself: 0, and each integer written in the test. */
+GArray *lit_guesses(const LitTest *test);

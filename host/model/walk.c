@@ -19,19 +19,16 @@ gboolean lit_walk_choose(LitWalk *walk)
     return walk->choices->data[walk->n_choices++];
 }
 
-static void assume(LitWalk *walk, int term, gboolean is_true)
-{
-    LitGuard guard = {term, is_true};
-    g_array_append_val(walk->path->guards, guard);
-}
-
 gboolean lit_walk_decide(LitWalk *walk, int term)
 {
     if (lit_walk_term(walk, term)->kind == LIT_TERM_CONSTANT)
         return lit_walk_term(walk, term)->value != 0;
-    gboolean is_true = lit_walk_choose(walk);
-    assume(walk, term, is_true);
-    return is_true;
+    for (guint g = 0; g < walk->path->guards->len; g++)
+        if (g_array_index(walk->path->guards, LitGuard, g).term == term)
+            return g_array_index(walk->path->guards, LitGuard, g).is_true;
+    LitGuard guard = {term, lit_walk_choose(walk)};
+    g_array_append_val(walk->path->guards, guard);
+    return guard.is_true;
 }
 
 static int add_term(LitWalk *walk, LitTerm term)
@@ -49,8 +46,36 @@ int lit_walk_constant(LitWalk *walk, LitValue value, LitType type)
     return add_term(walk, (LitTerm){LIT_TERM_CONSTANT, type, .value = value});
 }
 
-static int operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
+static gboolean are_same(const LitWalk *walk, int a, int b)
 {
+    const LitTerm *first = lit_walk_term(walk, a);
+    const LitTerm *second = lit_walk_term(walk, b);
+    return a == b || (first->kind == LIT_TERM_CONSTANT && second->kind == LIT_TERM_CONSTANT &&
+                      first->value == second->value && first->type == second->type);
+}
+
+/* 1 or 0 if the path has already compared two terms, and otherwise -1. */
+static int known_equality(const LitWalk *walk, int a, int b)
+{
+    /* Across types, the answer would depend on the type in which they were compared. */
+    if (lit_walk_term(walk, a)->type != lit_walk_term(walk, b)->type)
+        return -1;
+    for (guint g = 0; g < walk->path->guards->len && a != b; g++) {
+        const LitGuard *guard = &g_array_index(walk->path->guards, LitGuard, g);
+        const LitTerm *test = lit_walk_term(walk, guard->term);
+        if (test->kind == LIT_TERM_OPERATOR && (test->op == LIT_OP_EQUAL || test->op == LIT_OP_UNEQUAL) &&
+            ((are_same(walk, test->left, a) && are_same(walk, test->right, b)) ||
+             (are_same(walk, test->left, b) && are_same(walk, test->right, a))))
+            return guard->is_true == (test->op == LIT_OP_EQUAL);
+    }
+    return a == b ? 1 : -1;
+}
+
+int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
+{
+    int are_equal = op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? known_equality(walk, left, right) : -1;
+    if (are_equal >= 0)
+        return lit_walk_constant(walk, are_equal == (op == LIT_OP_EQUAL), type);
     const LitTerm *a = lit_walk_term(walk, left);
     const LitTerm *b = lit_walk_term(walk, right);
     if (a->kind == LIT_TERM_CONSTANT && b->kind == LIT_TERM_CONSTANT)
@@ -60,7 +85,7 @@ static int operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
 
 static int convert(LitWalk *walk, int term, LitType type)
 {
-    return lit_walk_term(walk, term)->type == type ? term : operate(walk, LIT_OP_CONVERT, type, term, term);
+    return lit_walk_term(walk, term)->type == type ? term : lit_walk_operate(walk, LIT_OP_CONVERT, type, term, term);
 }
 
 static LitEvent new_event(const LitWalk *walk, const LitNode *call, int cell)
@@ -113,7 +138,7 @@ static int choose_cell(LitWalk *walk, const LitNode *address, int index)
     if (index == LIT_NO_TERM)
         return location->first_cell;
     for (int element = 0; element < location->length; element++) {
-        int is_this = operate(walk, LIT_OP_EQUAL, LIT_LONG, index, lit_walk_constant(walk, element, LIT_INT));
+        int is_this = lit_walk_operate(walk, LIT_OP_EQUAL, LIT_LONG, index, lit_walk_constant(walk, element, LIT_INT));
         if (lit_walk_decide(walk, is_this))
             return location->first_cell + element;
     }
@@ -128,16 +153,14 @@ static int compare(LitWalk *walk, const LitNode *call, int cell, const int value
     LitType type = call->address->type;
     LitEvent event = new_event(walk, call, cell);
     event.read = unknown(walk, type);
-    int is_equal = operate(walk, LIT_OP_EQUAL, type, event.read, values[0]);
-    *succeeded = lit_walk_choose(walk);
-    if (*succeeded || !(call->builtin->traits & LIT_IS_WEAK))
-        assume(walk, is_equal, *succeeded);
-    if (*succeeded) {
+    int expected = convert(walk, values[0], type);
+    gboolean is_equal = lit_walk_decide(walk, lit_walk_operate(walk, LIT_OP_EQUAL, type, event.read, expected));
+    event.is_spurious_failure = is_equal && call->builtin->traits & LIT_IS_WEAK && lit_walk_choose(walk);
+    *succeeded = is_equal && !event.is_spurious_failure;
+    if (*succeeded)
         event.written = convert(walk, values[1], type);
-    } else {
+    else
         event.order = call->failure_order;
-        event.is_failed_compare = TRUE;
-    }
     add_event(walk, event);
     return event.read;
 }
@@ -187,7 +210,7 @@ static int access_memory(LitWalk *walk, const LitNode *call)
     if (action == LIT_STORE || (action == LIT_MODIFY && call->builtin->op == LIT_OP_REPLACE))
         event.written = convert(walk, operand, type);
     else if (action == LIT_MODIFY)
-        event.written = operate(walk, call->builtin->op, type, event.read, operand);
+        event.written = lit_walk_operate(walk, call->builtin->op, type, event.read, operand);
     add_event(walk, event);
     return event.read;
 }
@@ -220,7 +243,7 @@ static int evaluate_operator(LitWalk *walk, const LitNode *node)
     if (node->op == LIT_OP_CONVERT)
         return convert(walk, terms[0], node->type);
     LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
-    return operate(walk, node->op, type, terms[0], terms[node->right ? 1 : 0]);
+    return lit_walk_operate(walk, node->op, type, terms[0], terms[node->right ? 1 : 0]);
 }
 
 int lit_walk_evaluate(LitWalk *walk, const LitNode *node)

@@ -21,6 +21,9 @@ gboolean lit_walk_decide(LitWalk *walk, int term);
 
 int lit_walk_constant(LitWalk *walk, LitValue value, LitType type);
 
+/* Folds what the path already decides. */
+int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right);
+
 /* Makes the expression's events, and returns the term of its value. */
 int lit_walk_evaluate(LitWalk *walk, const LitNode *node);
 

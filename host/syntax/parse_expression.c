@@ -23,9 +23,27 @@ LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType typ
 
 static LitNode *with_value(LitParser *p, LitNode *node)
 {
+    if (node->builtin == &lit_plain_store)
+        lit_lex_fail(&p->lex, node->pos,
+                     "using the value of an assignment to memory is not supported; use two statements");
     if (node->type == LIT_VOID)
         lit_lex_fail(&p->lex, node->pos, "this has no value to use");
     return node;
+}
+
+/* Sets `*value` if the expression is made of constants. */
+static gboolean is_constant(const LitNode *node, LitValue *value)
+{
+    LitValue left = 0;
+    LitValue right = 1;
+    *value = node->value;
+    if (node->kind != LIT_NODE_OPERATOR)
+        return node->kind == LIT_NODE_CONSTANT;
+    if (!is_constant(node->left, &left) || (node->right && !is_constant(node->right, &right)))
+        return FALSE;
+    LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
+    *value = lit_convert(lit_apply(node->op, type, left, right), node->type);
+    return TRUE;
 }
 
 static LitNode *make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right)
@@ -33,9 +51,11 @@ static LitNode *make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left,
     LitType type = lit_operation_type(op, with_value(p, left)->type, right ? with_value(p, right)->type : LIT_VOID);
     if (op == LIT_OP_NEGATE && left->kind == LIT_NODE_CONSTANT)
         return lit_make_constant(p, pos, lit_apply(op, type, left->value, 0), type);
-    if (right && (op == LIT_OP_DIVIDE || op == LIT_OP_REMAINDER) &&
-        (right->kind != LIT_NODE_CONSTANT || right->value <= 0))
-        lit_lex_fail(&p->lex, right->pos, "a divisor must be a positive number");
+    LitValue divisor = 0;
+    if (right && (op == LIT_OP_DIVIDE || op == LIT_OP_REMAINDER) && (!is_constant(right, &divisor) || divisor <= 0)) {
+        lit_lex_fail(&p->lex, right->pos, "a divisor must be a positive constant");
+        return left;
+    }
 
     LitNode *node = lit_node_new(p->test, LIT_NODE_OPERATOR, lit_ops[op].gives_truth ? LIT_INT : type, pos);
     node->op = op;
@@ -97,8 +117,9 @@ static LitNode *parse_location(LitParser *p)
     const LitParameter *parameter = lit_find_parameter(p->test, p->thread, name);
     if (!parameter) {
         lit_lex_fail(&p->lex, address->pos,
-                     lit_find_register(p->thread, name) >= 0 ? "'%s' is a register, not a location"
-                                                             : "'%s' is not a parameter of this thread",
+                     lit_find_register(p->thread, name) >= 0
+                         ? "'%s' is a register, not a location; a compare-exchange takes its address with a bare '&'"
+                         : "'%s' is not a parameter of this thread",
                      name);
         return address;
     }
@@ -110,10 +131,9 @@ static LitNode *parse_location(LitParser *p)
     return address;
 }
 
-/* element = name "[" expression "]" */
-static LitNode *parse_element(LitParser *p)
+/* subscript = "[" expression "]" */
+static LitNode *parse_subscript(LitParser *p, LitNode *address)
 {
-    LitNode *address = parse_location(p);
     lit_lex_expect(&p->lex, "[");
     add_offset(p, address, LIT_OP_ADD, lit_parse_value(p));
     lit_lex_expect(&p->lex, "]");
@@ -132,13 +152,19 @@ static void cast_pointer(LitParser *p, LitPos pos, LitNode *address, LitSpecifie
     address->is_volatile = cast.is_volatile;
 }
 
-/* pointer = name | "&" element | "(" specifiers star ")" pointer | "(" address ")" */
+/* pointer = name | "&" name subscript? | "(" specifiers star ")" pointer | "(" address ")" */
 static LitNode *parse_pointer(LitParser *p)
 {
     LitPos pos = p->lex.token.pos;
     if (lit_lex_accept(&p->lex, "&")) {
         /* A kernel takes the address of its variable; here the name already is that address. */
-        return lit_lex_next_is(&p->lex, "[") ? parse_element(p) : parse_location(p);
+        gboolean is_enclosed = lit_lex_accept(&p->lex, "(");
+        LitNode *address = parse_location(p);
+        if (lit_lex_at(&p->lex, "["))
+            parse_subscript(p, address);
+        if (is_enclosed)
+            lit_lex_expect(&p->lex, ")");
+        return address;
     }
     if (!lit_lex_accept(&p->lex, "("))
         return parse_location(p);
@@ -191,7 +217,7 @@ static LitNode *parse_register(LitParser *p)
     return node;
 }
 
-/* primary = integer | call | element | register */
+/* primary = integer | call | name subscript | register */
 static LitNode *parse_primary(LitParser *p)
 {
     LitPos pos = p->lex.token.pos;
@@ -203,7 +229,7 @@ static LitNode *parse_primary(LitParser *p)
     if (p->lex.token.kind == LIT_TOKEN_WORD && lit_lex_next_is(&p->lex, "("))
         return lit_parse_call(p);
     if (p->lex.token.kind == LIT_TOKEN_WORD && lit_lex_next_is(&p->lex, "["))
-        return lit_make_plain_access(p, pos, parse_element(p), NULL);
+        return lit_make_plain_access(p, pos, parse_subscript(p, parse_location(p)), NULL);
     return parse_register(p);
 }
 
@@ -222,9 +248,26 @@ static LitNode *parse_postfix(LitParser *p, LitNode *operand)
     return update->type == LIT_VOID ? update : make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
 }
 
-/* after "(": specifiers ")" unary | "void" ")" unary | expression ")" */
+static gboolean at_pointer_cast(const LitParser *p)
+{
+    LitParser ahead = {p->lex, p->test};
+    gboolean is_cast = !p->lex.error && lit_lex_accept(&ahead.lex, "(") && lit_at_specifiers(&ahead);
+    while (is_cast && lit_at_specifiers(&ahead))
+        lit_lex_next(&ahead.lex);
+    is_cast = is_cast && lit_lex_at(&ahead.lex, "*");
+    if (!p->lex.error)
+        g_clear_error(&ahead.lex.error); /* the real cursor meets it again */
+    return is_cast;
+}
+
+/* after "(": specifiers ")" unary | "void" ")" unary | address ")" subscript | expression ")" */
 static LitNode *parse_parenthesised(LitParser *p, LitPos pos)
 {
+    if (at_pointer_cast(p)) {
+        LitNode *address = lit_parse_address(p);
+        lit_lex_expect(&p->lex, ")");
+        return parse_postfix(p, lit_make_plain_access(p, pos, parse_subscript(p, address), NULL));
+    }
     if (lit_lex_accept(&p->lex, "void")) {
         lit_lex_expect(&p->lex, ")");
         return parse_unary(p);

@@ -163,6 +163,8 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
             lit_lex_fail(&p->lex, p->lex.token.pos, "the type '%s' is not supported; use int, uint, long or ulong",
                          name);
         }
+        if (lit_lex_at(&p->lex, "_Atomic") && lit_lex_next_is(&p->lex, "("))
+            lit_lex_fail(&p->lex, p->lex.token.pos, "'_Atomic(...)' is not supported; write a type such as atomic_int");
         specifiers.is_atomic |= is_atomic || lit_lex_at(&p->lex, "_Atomic");
         specifiers.is_volatile |= lit_lex_at(&p->lex, "volatile");
         is_unsigned |= lit_lex_at(&p->lex, "unsigned");
@@ -181,7 +183,8 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
 void lit_parse_pointer_star(LitParser *p)
 {
     lit_lex_expect(&p->lex, "*");
-    while (lit_lex_accept(&p->lex, "const") || lit_lex_accept(&p->lex, "restrict"))
+    while (lit_lex_accept(&p->lex, "const") || lit_lex_accept(&p->lex, "restrict") ||
+           lit_lex_accept(&p->lex, "__restrict") || lit_lex_accept(&p->lex, "__restrict__"))
         continue;
     if (lit_lex_at(&p->lex, "*"))
         lit_lex_fail(&p->lex, p->lex.token.pos, "pointers to pointers are not supported");

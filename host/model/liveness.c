@@ -1,8 +1,8 @@
-#include "model/loops.h"
+#include "model/liveness.h"
 
 /* A backward analysis of live registers, repeated until no loop's set grows. */
 typedef struct {
-    GHashTable *facts;
+    GHashTable *at_heads;
     gboolean grew;
     guint64 at_break, at_continue;
 } Flow;
@@ -24,12 +24,12 @@ static guint64 live_before_round(Flow *flow, const LitNode *loop, guint64 next_r
 
 static guint64 live_before_loop(Flow *flow, const LitNode *loop, guint64 after)
 {
-    LitLoopFacts *facts = g_hash_table_lookup(flow->facts, loop);
-    guint64 live = live_before_round(flow, loop, facts->live, after);
+    guint64 *at_head = g_hash_table_lookup(flow->at_heads, loop);
+    guint64 live = live_before_round(flow, loop, *at_head, after);
     if (loop->kind == LIT_NODE_WHILE)
         live = live_before(flow, loop->condition, live | after);
-    flow->grew |= (live & ~facts->live) != 0;
-    facts->live |= live;
+    flow->grew |= (live & ~*at_head) != 0;
+    *at_head |= live;
     return live;
 }
 
@@ -71,46 +71,21 @@ static guint64 live_before(Flow *flow, const LitNode *code, guint64 after)
     return after;
 }
 
-static gboolean has_effects(LitNode *expression)
+GHashTable *lit_live_at_loops(const LitTest *test, int thread)
 {
-    g_autoptr(GPtrArray) nodes = lit_nodes(expression);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        if (node->kind == LIT_NODE_CALL || node->kind == LIT_NODE_ASSIGN)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-GHashTable *lit_loop_facts(const LitTest *test, int thread)
-{
-    Flow flow = {g_hash_table_new_full(NULL, NULL, NULL, g_free), TRUE};
+    Flow flow = {g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[thread]->code);
-    g_autoptr(GPtrArray) loops = g_ptr_array_new();
-    for (guint n = 0; n < nodes->len; n++) {
-        if (lit_node_is_loop(nodes->pdata[n])) {
-            g_ptr_array_add(loops, nodes->pdata[n]);
-            g_hash_table_insert(flow.facts, nodes->pdata[n], g_new0(LitLoopFacts, 1));
-        }
-    }
-
-    /* This comes first, while the live sets do not yet hold what is read after the loops. */
-    for (guint l = 0; l < loops->len; l++) {
-        const LitNode *loop = loops->pdata[l];
-        LitLoopFacts *facts = g_hash_table_lookup(flow.facts, loop);
-        facts->tested = live_before(&flow, loop->condition, 0);
-        facts->carried = live_before_round(&flow, loop, 0, 0);
-        if (loop->kind == LIT_NODE_WHILE && has_effects(loop->condition))
-            facts->carried = live_before(&flow, loop->condition, facts->carried);
-    }
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_loop(nodes->pdata[n]))
+            g_hash_table_insert(flow.at_heads, nodes->pdata[n], g_new0(guint64, 1));
 
     guint64 observed = 0;
     for (int o = 0; o < test->n_observed; o++)
         if (test->observed[o].thread == thread)
             observed |= 1ULL << test->observed[o].index;
-    for (flow.grew = loops->len > 0; flow.grew;) {
+    for (flow.grew = g_hash_table_size(flow.at_heads) > 0; flow.grew;) {
         flow.grew = FALSE;
         live_before(&flow, test->threads[thread]->code, observed);
     }
-    return flow.facts;
+    return flow.at_heads;
 }
