@@ -66,6 +66,18 @@ def random_program(seed, is_tame=False):
     return Program(bodies, groups, (rng.choice([0, 0, 1, -5]), 0), spaces)
 
 
+def with_barriers(program, seed):
+    """The threads of each work-group get the same number of barriers, at random places."""
+    rng = random.Random(seed)
+    counts = {group: rng.randint(1, 2) for group in program.groups}
+    barrier = Statement("barrier", 0, 0, (0,), (), "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE")
+    bodies = [list(body) for body in program.threads]
+    for body, group in zip(bodies, program.groups):
+        for _ in range(counts[group]):
+            body.insert(rng.randint(0, len(body)), barrier)
+    return replace(program, threads=tuple(map(tuple, bodies)))
+
+
 def statement_text(program, s):
     location, register = program.locations[s.location], program.registers[s.register]
     value = str(s.value[0]) if len(s.value) == 1 else f"{program.registers[s.value[1]]} {s.value[0]} {s.value[2]}"
@@ -76,6 +88,7 @@ def statement_text(program, s):
         "load": f"{register} = atomic_load_explicit({location}, {s.modes})",
         "store": f"atomic_store_explicit({location}, {value}, {s.modes})",
         "fence": f"atomic_work_item_fence({s.modes})",
+        "barrier": f"barrier({s.modes})",
         "cas": f"{register} = atomic_compare_exchange_strong_explicit({location}, &{other}, {value}, {s.modes})",
     }.get(s.kind, f"{register} = atomic_{s.kind}_explicit({location}, {value}, {s.modes})")
     return f"  if ({program.registers[s.guard[0]]} == {s.guard[1]}) {code};\n" if s.guard else f"  {code};\n"

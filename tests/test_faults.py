@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import LAYER, litmus, run, run_until
+from support import LAYER, ROOT, litmus, run, run_until, threads, write
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -107,6 +107,19 @@ def test_a_failure_of_two_tests_together_is_not_lost():
 def test_a_kernel_that_leaves_work_undone(find, replace, cause):
     done = run("SB+rlx", **faulty(find=find, replace=replace))
     assert done.status == 3 and cause in done.test["reason"]
+
+
+@pytest.mark.parametrize("fault", [{"fill": 1}, {"fill": 2}, {"read": 1}, {"read": 2}, {"read": 3}], ids=str)
+def test_a_transfer_that_silently_does_nothing_is_neither_a_failure_nor_a_pass(fault):
+    done = run(ROOT / "tests/kernels/look-back.litmus", "--iterations", "10k", **faulty(**fault))
+    assert done.status == 3 and "did not run as launched" in done.test["reason"], done
+
+
+def test_a_lost_barrier_is_caught_even_where_work_items_take_turns():
+    barrier = "barrier(CLK_GLOBAL_MEM_FENCE);"
+    test = write(threads("*x = 1;" + barrier, barrier + "int r = *x;", groups=[0, 0], condition="exists (1:r=0)"))
+    assert run(test, "--iterations", "10k").test["evidence"] == "control"
+    assert run(test, **faulty(find=r"barrier\(CLK_GLOBAL_MEM_FENCE\);", replace=";")).status == 1
 
 
 def test_threads_that_never_see_each_other_neither_hang_nor_pass():

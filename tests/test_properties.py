@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from random_programs import disguise, interleavings, random_program, state_text, text
-from support import BUILD, ROOT, litmus, run, write
+from random_programs import disguise, interleavings, random_program, state_text, text, with_barriers
+from support import BUILD, MORE_DRIVERS, POCL, ROOT, litmus, run, write
 
 PROGRAMS = [random_program(seed) for seed in range(400)]
 MODELS = ["opencl", "opencl-scoped-sc", "c11", "rc11", "sc"]
@@ -57,9 +57,11 @@ def test_a_race_free_program_allows_every_interleaving_and_often_more():
 
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
-def test_a_real_device_keeps_to_the_model(layout):
+@pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+def test_a_real_device_keeps_to_the_model(driver, layout):
     programs = [random_program(seed, is_tame=True) for seed in range(1000, 1060)]
-    done = run("--iterations", "20k", "--layout", layout, *write_all(programs, "tame"))
+    programs[:10] = [with_barriers(program, seed) for seed, program in enumerate(programs[:10])]
+    done = run("--iterations", "20k", "--layout", layout, *write_all(programs, "tame"), OCL_ICD_VENDORS=driver)
     assert len(done.tests) == len(programs), done
     for test in done.tests.values():
         assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= 20000, test

@@ -77,6 +77,22 @@ def test_a_wait_that_never_ends_is_inconclusive():
     assert done.test["gave_up"] > 0 and done.test["outcomes"] == []
 
 
+@pytest.mark.parametrize("after, others", [("barrier(CLK_GLOBAL_MEM_FENCE); int s = atomic_load(x);", []), ("", [""])],
+                         ids=["barrier", "bystander"])
+def test_work_items_that_take_turns_have_not_overlapped(after, others):
+    text = threads("atomic_store(x, 1); int r = atomic_load(y);" + after,
+                   "atomic_store(y, 1); int r = atomic_load(x);" + after, *others, groups=[0, 0, 1],
+                   condition="exists (0:r=0 /\\ 1:r=0)")
+    done = run(write(text), "--iterations", "100k")
+    assert (done.status, done.test["verdict"]) == (4, "inconclusive")
+
+
+def test_closed_streams_are_not_the_drivers_fault():
+    assert run("SB+rlx", prefix=["sh", "-c", '"$@" <&- 2>&-', "sh"]).test["instances"] > 0
+    done = run("SB+*", "--output", "out.jsonl", prefix=["bash", "-c", 'set -o pipefail; "$@" | true', "bash"])
+    assert done.status == 3 and json.loads(Path("out.jsonl").read_text().splitlines()[-1])["not_run"] > 0
+
+
 def test_a_racy_test_still_shows_its_histogram():
     done = run(write(lock("relaxed")), "--iterations", "10k")
     assert (done.status, done.test["verdict"]) == (4, "racy") and done.test["outcomes"]

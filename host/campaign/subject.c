@@ -68,6 +68,8 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->file = subject->entry->file;
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
+    for (int l = 0; l < test->n_locations; l++)
+        result->spans_groups |= lit_threads_span(test, test->locations[l].accessors) > LIT_WORK_GROUP;
     result->units = lit_units_for(test, &options->target);
     result->forbids = subject->control->forbids;
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;

@@ -103,9 +103,9 @@ static guint64 add_test_counts(Trial *t, const LitCounts *counts, const LitSetti
         outcome->launches++;
         by_class[class] += (guint64)row[0];
         result->instances += (guint64)row[0];
+        result->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
     }
     guint64 surprising = by_class[LIT_WEAK] + by_class[LIT_DISPUTED] + by_class[LIT_FORBIDDEN];
-    result->unsequential += by_class[LIT_INTERLEAVED] + surprising;
     result->gave_up += counts->gave_up;
     result->meetings = MAX(result->meetings, counts->meetings);
     result->launches++;
@@ -211,7 +211,8 @@ static gboolean is_done(Trial *t)
     /* Work-groups that could overlap, but have not, may have met a busy moment. A stated time is kept to. */
     if (!t->launches_due)
         t->launches_due = result->launches + (t->options->time_per_test ? 0 : (PATIENCE - 1) * MIN_LAUNCHES);
-    return result->launches >= t->launches_due || result->units == 1 || lit_judge(result).verdict != LIT_INCONCLUSIVE;
+    return result->launches >= t->launches_due || result->units == 1 || !result->spans_groups ||
+           lit_judge(result).verdict != LIT_INCONCLUSIVE;
 }
 
 gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRunOptions *options,

@@ -4,6 +4,7 @@
 #include "report/terminal.h"
 #include "worker/worker.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,6 +86,10 @@ int main(int argc, char **argv)
         /* A driver's exit handlers may hang or crash. */
         _exit(EXIT_CLEAN);
     }
+    /* A closed standard stream would hand its number to the result file or the worker's socket. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return EXIT_TROUBLE;
     g_set_print_handler(print_unconverted);
     ExitStatus status = dispatch(argv + (argc > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -161,8 +161,10 @@ static ExitStatus run_main(char **arguments)
     struct sigaction stopping = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &stopping, NULL);
     sigaction(SIGTERM, &stopping, NULL);
-    /* A file that grows past its limit is then a write error like any other. */
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
+    struct sigaction ignoring = {.sa_handler = SIG_IGN};
+    sigaction(SIGPIPE, &ignoring, NULL);
+    sigaction(SIGXFSZ, &ignoring, NULL);
     return run_on_device(&run, &texts, tests, timeout, layout);
 }
 

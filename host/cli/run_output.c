@@ -65,7 +65,8 @@ static void on_result(const LitSubject *subject, const LitResult *result, gpoint
         complain("'%s' is not in the log: %s", result->name, judgement.reason);
     else if (format != FORMAT_TEXT && is_bad)
         complain("'%s': %s", result->name, judgement.verdict == LIT_FAIL ? "a forbidden outcome" : judgement.reason);
-    fflush(stdout);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        *out->run->stop = TRUE;
     out->progress.done += lit_subject_can_run(subject) != 0;
     lit_progress_draw(&out->progress, 0);
 }

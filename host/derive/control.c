@@ -8,7 +8,7 @@ gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
     LitClass in_twin = lit_classify(control->analysis, state);
     /* One core gives every sequential outcome, so such a one would vouch for a run in which nothing overlapped. */
     return lit_classify(control->original, state) == LIT_FORBIDDEN && in_twin <= LIT_WEAK &&
-           (in_twin != LIT_SEQUENTIAL || test->n_threads == 1) &&
+           (in_twin != LIT_SEQUENTIAL || control->needs_no_overlap) &&
            (!control->is_narrow || lit_state_is_sought(test, state));
 }
 
@@ -50,6 +50,8 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
 {
     LitControl *control = g_new0(LitControl, 1);
     control->original = original;
+    const LitTest *test = original->test;
+    control->needs_no_overlap = test->n_threads == 1 || (test->n_work_groups == 1 && lit_test_has_barriers(test));
     if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
         return control;
     control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;

@@ -9,7 +9,8 @@ typedef struct {
     const char *kind; /* "relaxed", "split" or "swapped"; NULL if no twin counts, and then so are the next two */
     LitTest *twin;
     LitAnalysis *analysis;
-    gboolean is_narrow; /* only the states that the condition asks about are targets */
+    gboolean needs_no_overlap; /* a lost barrier shows even where work-items take turns */
+    gboolean is_narrow;        /* only the states that the condition asks about are targets */
 } LitControl;
 
 /* A twin counts if it has no race, needs only `features`, and allows a target. The analysis must outlive the result. */
@@ -17,5 +18,5 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features);
 void lit_control_free(LitControl *control);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitControl, lit_control_free)
 
-/* Whether the test forbids this state, and the twin gives it only if its threads overlap. */
+/* Whether the test forbids this state, and the twin giving it shows that the test had a chance to fail. */
 gboolean lit_control_is_target(const LitControl *control, const LitValue *state);

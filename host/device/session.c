@@ -20,6 +20,7 @@ struct LitSession {
     Buffer buffers[BUFFERS];
     gboolean is_cpu;
     guint launches; /* of this program */
+    guint32 stamp;
 };
 
 LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
@@ -28,7 +29,8 @@ LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
     if (!ids ||
         !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
         return NULL;
-    LitSession session = {g_array_index(ids, cl_device_id, device->index), .is_cpu = device->is_cpu};
+    LitSession session = {g_array_index(ids, cl_device_id, device->index), .is_cpu = device->is_cpu,
+                          .stamp = g_random_int()};
     cl_int status = CL_SUCCESS;
     session.context = clCreateContext(NULL, 1, &session.device, NULL, NULL, &status);
     if (!lit_cl_check(status, "clCreateContext", error))
@@ -116,7 +118,9 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
     for (int f = 0; f < launch->n_fills; f++)
         if (!fill(s, CELLS, &launch->fills[f], error))
             return FALSE;
-    *(LitPlan *)s->buffers[PLAN].copy = launch->plan;
+    LitPlan *plan = s->buffers[PLAN].copy;
+    *plan = launch->plan;
+    plan->stamp = ++s->stamp;
     return fill(s, BOARD, &(LitFill){.size = launch->board_bytes}, error) &&
            LIT_CL(error, clEnqueueWriteBuffer, s->queue, s->buffers[PLAN].memory, CL_FALSE, 0, sizeof launch->plan,
                   s->buffers[PLAN].copy, 0, NULL, NULL);
@@ -134,8 +138,6 @@ static gboolean run_kernel(LitSession *s, const LitLaunch *launch, GError **erro
     size_t items = launch->groups * launch->group_size;
     cl_event event = NULL;
     cl_int outcome = CL_COMPLETE;
-    /* A read that silently does nothing must not pass off the launch before as this one. */
-    ((guint32 *)s->buffers[BOARD].copy)[launch->plan.reports_at + LIT_REPORT_ENTERED] = 0;
     gboolean ok = LIT_CL(error, clEnqueueNDRangeKernel, s->queue, s->kernel, 1, NULL, &items, &launch->group_size, 0,
                          NULL, &event) &&
                   read_back(s, BOARD, launch->board_bytes, error);
@@ -156,7 +158,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, GErr
         !run_kernel(session, launch, error))
         return NULL;
     const Buffer *buffers = session->buffers;
-    LitMemory memory = {buffers[BOARD].copy, buffers[CELLS].copy, buffers[WIDE].copy};
+    LitMemory memory = {session->stamp, buffers[BOARD].copy, buffers[CELLS].copy, buffers[WIDE].copy};
     if ((lit_tally_needs_cells(launch) && !read_back(session, CELLS, launch->cell_bytes, error)) ||
         (lit_tally_needs_wide(launch, memory.board) && !read_back(session, WIDE, launch->wide_bytes, error)))
         return NULL;

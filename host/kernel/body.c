@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+enum { INDENT = 4 };
+
+typedef struct {
+    LitPrinter printer;
+    GString *helpers;
+    const char *pointee; /* what the address being printed points to */
+} Body;
+
 gboolean lit_thread_loops(const LitThread *thread)
 {
     g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
@@ -34,12 +42,12 @@ static char *pointer_type(const LitTest *test, const LitNode *address, const cha
 }
 
 /* An index outside its array makes a test racy, but must not damage another instance. */
-static void print_address(LitBody *body, const LitNode *address)
+static void print_address(Body *body, const LitNode *address)
 {
     LitPrinter *p = &body->printer;
     const LitLocation *location = &p->test->locations[address->index];
     g_autofree char *type = pointer_type(p->test, address, body->pointee);
-    g_string_append_printf(p->out, "(%s)%s%sat_%s", type, address->element ? "(" : "", body->prefix, location->name);
+    g_string_append_printf(p->out, "(%s)%sat_%s", type, address->element ? "(" : "", location->name);
     if (address->element) {
         g_string_append(p->out, " + min((uint)");
         lit_print_operand(p, address->element);
@@ -62,7 +70,7 @@ static void print_wrapping(LitPrinter *p, const LitNode *node)
 }
 
 /* Some drivers link compare-exchange only with `expected` in private memory, so it is copied there and back. */
-static char *define_compare_exchange(LitBody *body, const LitNode *call)
+static char *define_compare_exchange(Body *body, const LitNode *call)
 {
     const LitTest *test = body->printer.test;
     const LitTypeInfo *type = &lit_types[call->address->type];
@@ -87,7 +95,7 @@ static char *define_compare_exchange(LitBody *body, const LitNode *call)
     return name;
 }
 
-static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
+static void print_shared_compare_exchange(Body *body, const LitNode *call)
 {
     LitPrinter *p = &body->printer;
     g_autofree char *function = define_compare_exchange(body, call);
@@ -101,7 +109,7 @@ static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
     g_string_append_c(p->out, ')');
 }
 
-static gboolean print_call(LitBody *body, const LitNode *call)
+static gboolean print_call(Body *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
         LitNode fence = {LIT_NODE_CALL,        .builtin = lit_builtin_find("atomic_work_item_fence"),
@@ -112,6 +120,17 @@ static gboolean print_call(LitBody *body, const LitNode *call)
     }
     if (!call->address)
         return FALSE;
+    /* A value of another type would make the call ambiguous, or choose the overload of the other sign. */
+    for (size_t c = 1; c < G_N_ELEMENTS(call->children) && call->address->type != LIT_FLAG; c++) {
+        if (!call->children[c] || call->children[c]->type == call->address->type)
+            continue;
+        LitNode cast = {LIT_NODE_OPERATOR, .type = call->address->type, .op = LIT_OP_CONVERT,
+                        .left = call->children[c]};
+        LitNode with_cast = *call;
+        with_cast.children[c] = &cast;
+        lit_print_expression(&body->printer, &with_cast);
+        return TRUE;
+    }
     const LitTypeInfo *type = &lit_types[call->address->type];
     gboolean is_on_integer =
         call->builtin == &lit_plain_load || call->builtin == &lit_plain_store || call->builtin->traits & LIT_IS_LEGACY;
@@ -124,7 +143,7 @@ static gboolean print_call(LitBody *body, const LitNode *call)
 
 static gboolean override(LitPrinter *p, const LitNode *node)
 {
-    LitBody *body = (LitBody *)p;
+    Body *body = (Body *)p;
     if (node->kind == LIT_NODE_CALL)
         return print_call(body, node);
     if (node->kind == LIT_NODE_ADDRESS) {
@@ -140,66 +159,78 @@ static gboolean override(LitPrinter *p, const LitNode *node)
     return TRUE;
 }
 
-void lit_body_init(LitBody *body, const LitTest *test, int thread, gboolean is_alone, GString *out, GString *helpers)
+static void print_line(const LitPrinter *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void print_line(const LitPrinter *p, const char *format, ...)
 {
-    *body = (LitBody){{out, test, test->threads[thread], body->register_prefix, .override = override}, thread, helpers};
-    if (!is_alone)
-        g_snprintf(body->prefix, sizeof body->prefix, "p%d_", thread);
-    /* No name of the user's can then clash with one of OpenCL C's, or one of ours. */
-    g_snprintf(body->register_prefix, sizeof body->register_prefix, "%smy_", body->prefix);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_printf(p->out, "%*s", INDENT, "");
+    g_string_append_vprintf(p->out, format, arguments);
+    g_string_append_c(p->out, '\n');
+    va_end(arguments);
 }
 
-void lit_body_open(LitBody *body, int indent)
+static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
 {
-    const LitPrinter *p = &body->printer;
     for (int l = 0; l < p->test->n_locations; l++) {
         const LitLocation *location = &p->test->locations[l];
-        if (location->accessors >> body->thread & 1)
-            g_string_append_printf(p->out, "%*s%s uint *%sat_%s = %s(%d, i);\n", indent, "",
-                                   lit_spaces[location->space].name, body->prefix, location->name,
-                                   location->space == LIT_LOCAL ? "LOCAL_CELL" : "GLOBAL_CELL", location->first_cell);
+        if (location->accessors >> thread & 1)
+            print_line(p, "%s uint *at_%s = %s(%d, i);", lit_spaces[location->space].name, location->name,
+                       location->space == LIT_LOCAL ? "LOCAL_CELL" : "GLOBAL_CELL", location->first_cell);
     }
-    for (int r = 0; r < p->thread->n_registers; r++)
-        g_string_append_printf(p->out, "%*s%s %s%s = 0;\n", indent, "", lit_types[p->thread->registers[r].type].name,
-                               p->register_prefix, p->thread->registers[r].name);
+    for (int r = 0; r < p->thread->n_registers; r++) {
+        const LitRegister *reg = &p->thread->registers[r];
+        g_autofree char *value = resumes ? g_strdup_printf("saved[%d]", r + 1) : g_strdup("0");
+        print_line(p, "%s my_%s = %s;", lit_types[reg->type].name, reg->name, value);
+    }
     if (lit_thread_loops(p->thread))
-        g_string_append_printf(p->out, "%*suint %sfuel = max(a->fuel, LAST_SPINS);\n", indent, "", body->prefix);
+        print_line(p, "uint fuel = %s;", resumes ? "saved[0]" : "max(a->fuel, LAST_SPINS)");
 }
 
-const LitNode *lit_body_segment(LitBody *body, const LitNode *code, int indent)
+static void save_registers(const LitPrinter *p)
 {
-    LitPrinter *p = &body->printer;
-    g_autofree char *label = g_strdup_printf("%sgave_up_%d", body->prefix, body->segments++);
-    g_autofree char *bound = g_strdup_printf("if (--%sfuel == 0) goto %s;", body->prefix, label);
-    gboolean loops = lit_thread_loops(p->thread);
-    if (loops && body->segments > 1)
-        g_string_append_printf(p->out, "%*sif (%sfuel == 0) goto %s;\n", indent, "", body->prefix, label);
-    p->round_opening = bound;
-    gsize start = p->out->len;
-    for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
-        g_string_append_printf(p->out, "%*s", indent, "");
-        lit_print_statement(p, code, indent);
-        g_string_append_c(p->out, '\n');
-    }
-    p->round_opening = NULL;
-    if ((loops && body->segments > 1) || strstr(p->out->str + start, bound))
-        g_string_append_printf(p->out, "%*s%s:;\n", indent - 2, "", label);
-    return code;
+    for (int r = 0; r < p->thread->n_registers; r++)
+        print_line(p, "saved[%d] = my_%s;", r + 1, p->thread->registers[r].name);
+    if (lit_thread_loops(p->thread))
+        print_line(p, "saved[0] = fuel;");
 }
 
-void lit_body_close(LitBody *body, int indent)
+static void keep_results(const LitPrinter *p, int thread)
 {
-    const LitPrinter *p = &body->printer;
     for (int o = 0; o < p->test->n_observed; o++) {
         const LitObserved *observed = &p->test->observed[o];
-        if (observed->thread == body->thread)
-            g_string_append_printf(p->out, "%*skeep(a, %d, i, %s%s);\n", indent, "", lit_register_column(p->test, o),
-                                   p->register_prefix, p->thread->registers[observed->index].name);
+        if (observed->thread == thread)
+            print_line(p, "keep(a, %d, i, my_%s);", lit_register_column(p->test, o),
+                       p->thread->registers[observed->index].name);
     }
     if (lit_thread_loops(p->thread)) {
-        g_string_append_printf(p->out, "%*skeep(a, %d, i, %sfuel == 0);\n", indent, "",
-                               lit_status_column(p->test, body->thread), body->prefix);
-        g_string_append_printf(p->out, "%*sa->fuel = min(a->fuel, %sfuel);\n", indent, "", body->prefix);
+        print_line(p, "keep(a, %d, i, fuel == 0);", lit_status_column(p->test, thread));
+        print_line(p, "a->fuel = min(a->fuel, fuel);");
     }
-    g_string_append_printf(p->out, "%*sa->finished++;\n", indent, "");
+    print_line(p, "a->finished++;");
+}
+
+const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier)
+{
+    g_autofree char *bound = g_strdup_printf("if (--fuel == 0) goto p%d_gave_up;", thread);
+    /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. */
+    Body body = {{out, test, test->threads[thread], "my_", bound, override}, helpers};
+    LitPrinter *p = &body.printer;
+    declare_names(p, thread, barrier != NULL);
+    if (barrier && lit_thread_loops(p->thread))
+        print_line(p, "if (fuel == 0) goto p%d_gave_up;", thread);
+
+    const LitNode *code = barrier ? barrier->next : p->thread->code;
+    for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
+        g_string_append_printf(out, "%*s", INDENT, "");
+        lit_print_statement(p, code, INDENT);
+        g_string_append_c(out, '\n');
+    }
+    if (lit_thread_loops(p->thread))
+        print_line(p, "p%d_gave_up:;", thread);
+    if (code)
+        save_registers(p);
+    else
+        keep_results(p, thread);
+    return code;
 }

@@ -5,26 +5,10 @@
 
 #include "syntax/print.h"
 
-typedef struct {
-    LitPrinter printer;
-    int thread;
-    GString *helpers;    /* functions that the code calls */
-    const char *pointee; /* what the address being printed points to */
-    int segments;
-    char prefix[16], register_prefix[24];
-} LitBody;
-
-/* `is_alone` says that no other thread's code shares the function, so its names need no thread number. */
-void lit_body_init(LitBody *body, const LitTest *test, int thread, gboolean is_alone, GString *out, GString *helpers);
-
-/* Declares the thread's pointers and registers. */
-void lit_body_open(LitBody *body, int indent);
-
-/* Prints statements up to the next barrier, and returns that barrier, or NULL at the end. */
-const LitNode *lit_body_segment(LitBody *body, const LitNode *code, int indent);
-
-/* Keeps the observed registers. */
-void lit_body_close(LitBody *body, int indent);
+/* Prints the thread's code from `barrier`, or from its start if that is NULL, up to its next barrier, which it
+ * returns. Registers cross a barrier in `long *saved`. At the thread's end it keeps the observed ones and returns
+ * NULL. Functions that the code calls go to `helpers`. */
+const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier);
 
 /* The results have a column for each observed register, then one for each thread that may give up a loop. */
 int lit_register_column(const LitTest *test, int observed);

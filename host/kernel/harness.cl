@@ -122,6 +122,11 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 {
   volatile global uint *report = board + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
   report[LIT_REPORT_ENTERED] += 1;
+  /* The host learns from these whether its resets and reads really took place. */
+  if (get_global_id(0) == 0) {
+    board[plan->stamp_at + 1] = cells[0];
+    wide[0] = cells[0] = board[plan->stamp_at] = plan->stamp;
+  }
 
   const uint item = get_local_id(0), units = plan->units;
   const uint group = get_group_id(0), all_teams = get_num_groups(0) / units;
@@ -135,8 +140,8 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + 1];
   global uint *places = board + plan->places_at + team * units * LIT_LINE_WORDS;
   uint patience = plan->patience, meetings = 0;
-  Arena arena = {cells, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide, plan->count,
-                 plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, plan->fuel, 0};
+  Arena arena = {cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
+                 plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, plan->fuel, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
     arena.first = (team * chunks + chunk) * span;

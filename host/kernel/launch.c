@@ -133,6 +133,12 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
         for (size_t at = is_side_by_side ? cell * slot_bytes : 0; at < LIT_PATTERN_BYTES; at += period)
             put_initial(fill->pattern + at, test, cell);
     }
+    /* The line of the stamp comes before the cells, and is reset with the first of them. */
+    launch->n_fills = MAX(launch->n_fills, 1);
+    launch->fills[0].size += LIT_PATTERN_BYTES;
+    launch->cell_bytes += LIT_PATTERN_BYTES;
+    for (int f = 1; f < launch->n_fills; f++)
+        launch->fills[f].offset += LIT_PATTERN_BYTES;
 }
 
 /* The locations that the harness's own 32-bit, device-scope loads would race with. */
@@ -178,11 +184,12 @@ static void lay_out_board(LitLaunch *launch, guint result_columns)
     guint groups = (guint)launch->groups;
     launch->group_size = (size_t)launch->seats * (size_t)launch->lanes;
     plan->canary = 3;
-    plan->places_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
+    plan->stamp_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
+    plan->places_at = plan->stamp_at + LIT_LINE_WORDS;
     plan->reports_at = plan->places_at + groups * LIT_LINE_WORDS;
     plan->bytes_at = round_up(plan->reports_at + groups * (guint)launch->group_size * LIT_REPORT_WORDS, LIT_LINE_WORDS);
     launch->board_bytes = sizeof(guint32) * plan->bytes_at + round_up(result_columns * plan->count, LIT_PATTERN_BYTES);
-    launch->wide_bytes = sizeof(LitValue) * result_columns * plan->count;
+    launch->wide_bytes = sizeof(LitValue) * (1 + result_columns * plan->count);
 }
 
 void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *target, const LitSettings *settings,

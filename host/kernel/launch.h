@@ -35,7 +35,7 @@ typedef struct {
     guint32 seed;      /* of the folding, the seats and the lanes */
 } LitSizing;
 
-enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 128 };
+enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
 
 typedef struct {
     size_t offset, size;

@@ -26,7 +26,8 @@
     uint contends, stress, pre_stress; \
     uint lockstep;       /* the number of the test to play in lockstep, or 0 */ \
     uint canary;         /* rounds of a last loop, which shows whether loops still run */ \
-    uint places_at, reports_at, bytes_at; /* on the board */ \
+    uint stamp;          /* of this launch alone; it heads each buffer that the host reads back */ \
+    uint stamp_at, places_at, reports_at, bytes_at; /* on the board */ \
     uint n_cells, n_preloads; \
     uint preloads[64];   /* words of instance 0 that may be read at any time */ \
     uint owners[64];     /* of a local cell, its unit plus 1 */ \

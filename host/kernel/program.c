@@ -6,7 +6,7 @@
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
 
-enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256 };
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
@@ -14,32 +14,35 @@ struct LitProgram {
     LitShape shape;
     gboolean has_device_scope;
     GHashTable *parts; /* code to number */
-    guint n_lockstep;
+    guint n_lockstep, n_stretches;
     GString *helpers, *functions, *cases, *lockstep_calls;
 };
 
-static int count_barriers(LitNode *code, gboolean nested_too)
+static gboolean has_nested_barrier(const LitThread *thread)
 {
-    int barriers = 0;
-    for (const LitNode *node = code; node && !nested_too; node = node->next)
-        barriers += lit_node_does(node, LIT_BARRIER);
-    g_autoptr(GPtrArray) nodes = lit_nodes(nested_too ? code : NULL);
+    int nested = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
     for (guint n = 0; n < nodes->len; n++)
-        barriers += lit_node_does(nodes->pdata[n], LIT_BARRIER);
-    return barriers;
+        nested += lit_node_does(nodes->pdata[n], LIT_BARRIER);
+    for (const LitNode *node = thread->code; node; node = node->next)
+        nested -= lit_node_does(node, LIT_BARRIER);
+    return nested > 0;
 }
 
 LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
 {
-    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1};
+    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
+                      .has_barriers = lit_test_has_barriers(test)};
     int members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++) {
         members[test->threads[t]->work_group]++;
         shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
-        shape.has_barriers |= count_barriers(test->threads[t]->code, TRUE) > 0;
     }
     for (int l = 0; l < test->n_locations; l++)
         shape.has_local |= test->locations[l].space == LIT_LOCAL;
+    /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare seats play nothing. */
+    if (shape.has_barriers && shape.lanes == 1)
+        shape.seats = MAX(shape.seats, MIN(LOCKSTEP_SEATS, target->max_group_size));
     while (shape.lanes > 1 && shape.seats * shape.lanes > MIN(target->max_group_size, GPU_GROUP_SIZE))
         shape.lanes /= 2;
     return shape;
@@ -67,7 +70,7 @@ const char *lit_harness_obstacle(const LitTest *test)
         const LitThread *thread = test->threads[t];
         if (thread->on_host)
             return "litmus cannot run host threads";
-        if (count_barriers(thread->code, TRUE) != count_barriers(thread->code, FALSE))
+        if (has_nested_barrier(thread))
             return "litmus cannot run a barrier inside a branch or a loop";
         for (int other = 0; other < t; other++) {
             LitScope distance = lit_threads_distance(test, t, other);
@@ -86,11 +89,10 @@ LitProgram *lit_program_new(LitShape shape, const LitTarget *target)
     *program = (LitProgram){shape,
                             target->has_device_scope,
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            0,
-                            g_string_new(NULL),
-                            g_string_new(NULL),
-                            g_string_new(NULL),
-                            g_string_new(NULL)};
+                            .helpers = g_string_new(NULL),
+                            .functions = g_string_new(NULL),
+                            .cases = g_string_new(NULL),
+                            .lockstep_calls = g_string_new(NULL)};
     return program;
 }
 
@@ -107,11 +109,7 @@ void lit_program_free(LitProgram *program)
 static guint add_part(LitProgram *program, const LitTest *test, int thread)
 {
     g_autoptr(GString) code = g_string_new(NULL);
-    LitBody body;
-    lit_body_init(&body, test, thread, TRUE, code, program->helpers);
-    lit_body_open(&body, 4);
-    lit_body_segment(&body, test->threads[thread]->code, 4);
-    lit_body_close(&body, 4);
+    lit_print_body(code, program->helpers, test, thread, NULL);
 
     guint part = GPOINTER_TO_UINT(g_hash_table_lookup(program->parts, code->str));
     if (part)
@@ -127,46 +125,46 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
     return part;
 }
 
-/* Prints the code of one work-group, barrier by barrier. Every work-item of the launch runs every barrier. */
-static void print_in_lockstep(LitBody *bodies, const LitTest *test, int work_group)
+/* Each stretch between two barriers is one call. With branches on the work-item in their place, pocl runs them for
+ * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
+static void add_stretches(LitProgram *program, const LitTest *test, int work_group, GString *calls)
 {
-    GString *out = bodies[0].printer.out;
     const LitNode *barriers[LIT_MAX_THREADS] = {0};
-    for (gboolean is_first = TRUE;; is_first = FALSE) {
-        int member = 0;
+    for (const LitNode *barrier = NULL;;) {
+        guint number = ++program->n_stretches;
+        g_string_append_printf(
+            program->functions,
+            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint roles, uint i, long *saved)\n{\n", number);
         for (int t = 0; t < test->n_threads; t++) {
             if (test->threads[t]->work_group != work_group)
                 continue;
-            member = t;
-            g_string_append_printf(out, "    if (roles & %d) {\n", 2 << t);
-            barriers[t] = lit_body_segment(&bodies[t], is_first ? test->threads[t]->code : barriers[t]->next, 6);
-            if (!barriers[t])
-                lit_body_close(&bodies[t], 6);
-            g_string_append(out, "    }\n");
+            g_string_append_printf(program->functions, "  if (roles & 2 << %d) {\n", t);
+            barrier = barriers[t] = lit_print_body(program->functions, program->helpers, test, t, barriers[t]);
+            g_string_append(program->functions, "  }\n");
         }
-        if (!barriers[member])
+        g_string_append(program->functions, "}\n\n");
+        g_string_append_printf(calls, "    stretch_%u(a, roles, row + lane, saved);\n", number);
+        if (!barrier)
             return;
-        g_string_append(out, "    ");
-        lit_print_expression(&bodies[member].printer, barriers[member]);
-        g_string_append(out, ";\n");
+        g_string_append(calls, "    ");
+        lit_print_expression(&(LitPrinter){calls, test}, barrier);
+        g_string_append(calls, ";\n");
     }
 }
 
 static guint add_lockstep(LitProgram *program, const LitTest *test)
 {
     guint number = ++program->n_lockstep;
+    g_autoptr(GString) calls = g_string_new(NULL);
+    int registers = 0;
+    for (int t = 0; t < test->n_threads; t++)
+        registers = MAX(registers, test->threads[t]->n_registers);
+    for (int group = 0; group < test->n_work_groups; group++)
+        add_stretches(program, test, group, calls);
     g_string_append_printf(program->functions,
                            "static void lockstep_%u(Arena *a, uint roles, uint lane, uint from, uint to)\n{\n"
-                           "  for (uint row = from; row < to; row += LANES) {\n    const uint i = row + lane;\n",
-                           number);
-    g_autofree LitBody *bodies = g_new0(LitBody, test->n_threads);
-    for (int t = 0; t < test->n_threads; t++) {
-        lit_body_init(&bodies[t], test, t, FALSE, program->functions, program->helpers);
-        lit_body_open(&bodies[t], 4);
-    }
-    for (int group = 0; group < test->n_work_groups; group++)
-        print_in_lockstep(bodies, test, group);
-    g_string_append(program->functions, "  }\n}\n\n");
+                           "  long saved[%d];\n  for (uint row = from; row < to; row += LANES) {\n%s  }\n}\n\n",
+                           number, registers + 1, calls->str);
     g_string_append_printf(program->lockstep_calls,
                            "    lockstep_%u(&arena, roles_of(plan, unit, seat), lane, arena.first,\n"
                            "               plan->lockstep == %u ? end : arena.first);\n",
@@ -177,7 +175,7 @@ static guint add_lockstep(LitProgram *program, const LitTest *test)
 LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
     LitCast cast = {test, program->shape};
-    if (lit_shape_of(test, &(LitTarget){0}).has_barriers)
+    if (lit_test_has_barriers(test))
         cast.lockstep = add_lockstep(program, test);
     for (int t = 0; t < test->n_threads; t++)
         cast.parts[t] = cast.lockstep ? (guint)t + 1 : add_part(program, test, t);

@@ -34,7 +34,7 @@ gboolean lit_tally_needs_cells(const LitLaunch *launch)
 
 gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
 {
-    return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue)) != NULL;
+    return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
 }
 
 static guint instances_due(const LitLaunch *launch, size_t group, size_t item)
@@ -74,10 +74,24 @@ static gboolean read_reports(Tally *t, GError **error)
     return TRUE;
 }
 
+static gboolean check_stamps(const Tally *t, GError **error)
+{
+    const LitLaunch *launch = t->launch;
+    const LitMemory *memory = t->memory;
+    const guint32 *stamps = memory->board + launch->plan.stamp_at;
+    if (stamps[0] != memory->stamp || (lit_tally_needs_cells(launch) && memory->cells[0] != memory->stamp) ||
+        (lit_tally_needs_wide(launch, memory->board) && memory->wide[0] != memory->stamp))
+        return fail_misrun(error, "a write or read of its memory reported success, but left stale data");
+    if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
+        return fail_misrun(error, "the reset of its memory reported success, but did not take place");
+    return TRUE;
+}
+
 static LitValue cell_value(const Tally *t, const LitColumn *column, size_t instance)
 {
     const LitPlan *plan = &t->launch->plan;
-    const guint32 *cell = t->memory->cells + instance * plan->pitch + (size_t)column->index * plan->gap;
+    const guint32 *cell =
+        t->memory->cells + LIT_LINE_WORDS + instance * plan->pitch + (size_t)column->index * plan->gap;
     LitValue value = *cell;
     if (plan->is_wide[column->index])
         memcpy(&value, cell, sizeof value);
@@ -153,7 +167,7 @@ static LitValue value_at(const Tally *t, int c, size_t instance)
     if (t->bytes[c][instance] != LIT_ESCAPE)
         return t->bytes[c][instance] - 1;
     return column->is_cell ? cell_value(t, column, instance)
-                           : t->memory->wide[(size_t)column->index * t->launch->plan.count + instance];
+                           : t->memory->wide[1 + (size_t)column->index * t->launch->plan.count + instance];
 }
 
 static void count_by_hashing(Tally *t)
@@ -219,7 +233,7 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
 {
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
     Tally t = {launch, memory, .rows = rows};
-    if (!read_reports(&t, error) || (!t.is_short && !count_outcomes(&t, error)))
+    if (!read_reports(&t, error) || !check_stamps(&t, error) || (!t.is_short && !count_outcomes(&t, error)))
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;

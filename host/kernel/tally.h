@@ -13,6 +13,7 @@ typedef struct {
 } LitCounts;
 
 typedef struct {
+    guint32 stamp; /* that the plan had on the device */
     const guint32 *board;
     const guint32 *cells; /* if lit_tally_needs_cells */
     const LitValue *wide; /* if lit_tally_needs_wide */

@@ -119,6 +119,13 @@ LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state)
     return lit_analysis_is_racy(analysis) ? MIN(class, LIT_WEAK) : class;
 }
 
+gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state)
+{
+    const LitState *known = lit_state_find(analysis, state);
+    /* What an incomplete list leaves out may well be sequential. */
+    return known ? !(known->readings & (LIT_BY_SEQUENCE | LIT_BY_TURNS)) : !lit_analysis_is_incomplete(analysis);
+}
+
 LitAnswer lit_answer(const LitAnalysis *analysis)
 {
     if (lit_analysis_is_racy(analysis))

@@ -83,6 +83,9 @@ gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
 /* The class of any outcome, listed or not. In a racy test, nothing is worse than weak. */
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);
 
+/* Whether threads that only take turns, each up to its next barrier or its end, cannot give this outcome. */
+gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state);
+
 /* Can a state that the condition asks about happen? */
 typedef enum {
     LIT_ANSWER_NO_CONDITION,

@@ -75,9 +75,19 @@ gboolean lit_is_interleaving(LitExecution *x)
     return rel_acyclic(rel_or(rel_or(x->g->sb, x->g->bar), x->eco));
 }
 
-/* Whole threads can be put in an order that all communication follows. */
+/* Whole blocks of events can be put in an order that all communication follows. */
+static gboolean runs_in_blocks(LitExecution *x, Rel same_block)
+{
+    Rel between_blocks = rel_minus(rel_or(rel_or(x->g->sb, x->g->bar), x->eco), same_block);
+    return rel_acyclic(rel_seq(between_blocks, same_block)) && lit_is_interleaving(x);
+}
+
 gboolean lit_is_sequential(LitExecution *x)
 {
-    Rel between_threads = rel_minus(rel_or(x->g->bar, x->eco), x->g->thd);
-    return rel_acyclic(rel_seq(between_threads, x->g->thd)) && lit_is_interleaving(x);
+    return runs_in_blocks(x, x->g->thd);
+}
+
+gboolean lit_is_in_turns(LitExecution *x)
+{
+    return runs_in_blocks(x, x->g->turn);
 }

@@ -40,6 +40,7 @@ gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb);
 gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]);
 gboolean lit_partial_order_exists(const LitExecution *x, Rel hb);
 
-/* Two readings that every outcome is also held against, for its class. */
+/* Readings that every outcome is also held against, for its class. */
 gboolean lit_is_interleaving(LitExecution *x);
 gboolean lit_is_sequential(LitExecution *x);
+gboolean lit_is_in_turns(LitExecution *x); /* the threads take turns, each from one barrier to the next */

@@ -127,6 +127,17 @@ static Rel barrier_relation(LitGraph *g)
     return bar;
 }
 
+static Rel turn_relation(const LitGraph *g)
+{
+    LitRelation *apart = rel_empty(g->arena);
+    SET_EACH (exit, g->fences & g->acquires) {
+        LitSet from_exit = set_of(exit) | g->sb->to[exit];
+        SET_EACH (e, lit_node_does(g->events[exit].node, LIT_BARRIER) ? g->thd->to[exit] : LIT_NOTHING)
+            apart->to[e] |= set_has(from_exit, e) ? ~from_exit : from_exit;
+    }
+    return rel_minus(g->thd, apart);
+}
+
 static void relate(LitGraph *g)
 {
     LitRelation *sb = rel_empty(g->arena);
@@ -145,6 +156,7 @@ static void relate(LitGraph *g)
     g->loc = loc;
     g->init = rel_product(g->arena, g->initial, g->all & ~g->initial);
     g->bar = barrier_relation(g);
+    g->turn = turn_relation(g);
     g->fb = rel_between(g->fences, sb, g->all);
     g->bf = rel_between(g->all, sb, g->fences);
 }

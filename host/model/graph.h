@@ -18,6 +18,7 @@ typedef struct {
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
     Rel sb, thd, loc, init, bar;
+    Rel turn;   /* thd, with no barrier between the two */
     Rel fb, bf; /* [F];sb and sb;[F] */
 
     gboolean is_unfinished;           /* some thread has not finished */

@@ -8,7 +8,7 @@
 #include "model/values.h"
 
 enum {
-    ALL_READINGS = LIT_MAX_READINGS + 2,
+    ALL_READINGS = LIT_MAX_READINGS + 3,
     CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
 };
 
@@ -371,7 +371,8 @@ gboolean lit_search(LitAnalysis *analysis, GError **error)
     g_autoptr(GArray) guesses = lit_guesses(analysis->test);
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     Search s = {.analysis = analysis,
-                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential},
+                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential,
+                             lit_test_has_barriers(analysis->test) ? lit_is_in_turns : NULL},
                 .g = graph,
                 .x = {.g = graph, .version = analysis->rules.version},
                 .guesses = guesses,

@@ -53,8 +53,7 @@ static LitEvidence evidence_of(const LitResult *result)
     if (result->threads == 1)
         return LIT_BY_ONE_THREAD;
     /* Threads of one work-group cannot wait for each other, so only their outcomes can show an overlap. */
-    gboolean overlapped =
-        result->work_groups == 1 ? result->unsequential > 0 : result->meetings >= LIT_MEETINGS_FOR_OVERLAP;
+    gboolean overlapped = result->spans_groups ? result->meetings >= LIT_MEETINGS_FOR_OVERLAP : result->overlapping > 0;
     return overlapped ? LIT_BY_OVERLAP : LIT_NO_EVIDENCE;
 }
 
@@ -62,8 +61,8 @@ static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
         return "every instance gave up a wait";
-    if (result->work_groups == 1)
-        return "the device ran the work-items of one work-group one after another";
+    if (!result->spans_groups)
+        return "no outcome shows that work-items of one work-group overlapped";
     return result->units == 1 ? "only one compute unit was available, so the threads never overlapped"
                               : "the work-groups did not run at the same time; is the machine busy?";
 }

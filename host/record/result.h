@@ -29,6 +29,7 @@ typedef struct {
     const char *name, *hash, *family, *description, *source;
     const char *file; /* NULL for a built-in test */
     int threads, work_groups, units;
+    gboolean spans_groups; /* some location is accessed by two work-groups */
     gboolean forbids;
     GStrv unclaimed; /* the features that it was tried with though the device does not claim them, or NULL */
 
@@ -36,8 +37,8 @@ typedef struct {
 
     GPtrArray *outcomes; /* LitOutcome, sorted by state */
     guint64 instances, gave_up, launches, short_launches;
-    guint64 unsequential; /* instances whose outcome needs the threads to overlap */
-    guint meetings;       /* the most in one launch */
+    guint64 overlapping; /* instances whose outcome needs the threads to overlap */
+    guint meetings;      /* the most in one launch */
     double seconds;
     json_t *settings, *folds; /* how many launches had each */
 

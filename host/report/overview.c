@@ -157,6 +157,7 @@ void lit_overview_print_conclusion(const LitSummary *summary)
     else if (lit_summary_shows_nothing(summary))
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no test%s passed.", verdicts[LIT_PASS] ? " that forbids an outcome" : "");
     else
-        lit_paint(LIT_GREEN, "OK: no forbidden outcome was seen.");
+        lit_paint(LIT_GREEN, "OK: no forbidden outcome was seen%s.",
+                  summary->unclaimed.tests ? " with the features that the device claims" : "");
     putchar('\n');
 }

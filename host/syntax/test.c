@@ -77,6 +77,15 @@ gboolean lit_node_is_atomic_access(const LitNode *node)
     return lit_node_is_access(node) && !(node->builtin->traits & LIT_IS_PLAIN);
 }
 
+gboolean lit_test_has_barriers(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_does(nodes->pdata[n], LIT_BARRIER))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b)
 {
     return a->builtin->scope == b->builtin->scope && a->flags == b->flags && a->scope == b->scope &&

@@ -168,6 +168,8 @@ gboolean lit_node_is_loop(const LitNode *node);
 gboolean lit_node_is_access(const LitNode *node);
 gboolean lit_node_is_atomic_access(const LitNode *node);
 
+gboolean lit_test_has_barriers(const LitTest *test);
+
 /* Whether two barriers can be one and the same barrier of a kernel. */
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b);
 

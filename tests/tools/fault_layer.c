@@ -4,7 +4,8 @@
  *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
  *   FAULT_AFTER                the launches of each program that go well first
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
- *   FAULT_CALL                 the name of a call that fails */
+ *   FAULT_CALL                 the name of a call that fails
+ *   FAULT_FILL, FAULT_READ     the number of the kernel argument whose fills or reads silently do nothing */
 #include <CL/cl_layer.h>
 #include <glib.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
 static const cl_icd_dispatch *driver;
 static gboolean is_chosen;
 static gint64 launches;
+static cl_mem arguments[8];
 
 static const char *setting(const char *name)
 {
@@ -61,6 +63,34 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, n_waits, waits, event);
 }
 
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    if (value && index < G_N_ELEMENTS(arguments))
+        arguments[index] = *(const cl_mem *)value;
+    return driver->clSetKernelArg(kernel, index, size, value);
+}
+
+static gboolean is_ignored(const char *fault, cl_mem buffer)
+{
+    return *setting(fault) && buffer == arguments[*setting(fault) - '0'];
+}
+
+static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
+                   size_t size, cl_uint n_waits, const cl_event *waits, cl_event *event)
+{
+    return is_ignored("FAULT_FILL", buffer)
+               ? CL_SUCCESS
+               : driver->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, n_waits, waits, event);
+}
+
+static cl_int read_back(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host,
+                        cl_uint n_waits, const cl_event *waits, cl_event *event)
+{
+    return is_ignored("FAULT_READ", buffer)
+               ? driver->clFinish(queue)
+               : driver->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, host, n_waits, waits, event);
+}
+
 /* It stands in for calls of any signature that return a status, and reads no argument. */
 static cl_int refuse(void)
 {
@@ -95,7 +125,11 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
                    const cl_icd_dispatch **layer_dispatch_ret)
 {
     typedef void (*AnyCall)(void);
-    static cl_icd_dispatch layer = {.clCreateProgramWithSource = create_program, .clEnqueueNDRangeKernel = launch};
+    static cl_icd_dispatch layer = {.clCreateProgramWithSource = create_program,
+                                    .clEnqueueNDRangeKernel = launch,
+                                    .clSetKernelArg = set_argument,
+                                    .clEnqueueFillBuffer = fill,
+                                    .clEnqueueReadBuffer = read_back};
     REFUSABLE(clGetDeviceIDs, refuse);
     REFUSABLE(clGetDeviceInfo, refuse);
     REFUSABLE(clBuildProgram, refuse);

@@ -5,6 +5,7 @@ static LitResult *result_of(int threads, int work_groups)
     LitResult *result = lit_result_new();
     result->threads = threads;
     result->work_groups = result->units = work_groups;
+    result->spans_groups = work_groups > 1;
     result->instances = 1000;
     result->launches = 16;
     result->forbids = TRUE;
@@ -21,7 +22,7 @@ static void pre_emption_is_no_evidence(void)
 {
     g_autoptr(LitResult) result = result_of(2, 2);
     result->meetings = 15;
-    result->unsequential = 5;
+    result->overlapping = 5;
     assert_judged(result, LIT_INCONCLUSIVE, LIT_NO_EVIDENCE);
     result->meetings = 16;
     assert_judged(result, LIT_PASS, LIT_BY_OVERLAP);
@@ -29,11 +30,11 @@ static void pre_emption_is_no_evidence(void)
     assert_judged(result, LIT_PASS, LIT_BY_CONTROL);
 }
 
-static void one_work_group_needs_an_unsequential_outcome(void)
+static void one_work_group_needs_an_overlapping_outcome(void)
 {
     g_autoptr(LitResult) result = result_of(2, 1);
     assert_judged(result, LIT_INCONCLUSIVE, LIT_NO_EVIDENCE);
-    result->unsequential = 1;
+    result->overlapping = 1;
     assert_judged(result, LIT_PASS, LIT_BY_OVERLAP);
 }
 
@@ -79,7 +80,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/verdict/pre-emption", pre_emption_is_no_evidence);
-    g_test_add_func("/verdict/one-work-group", one_work_group_needs_an_unsequential_outcome);
+    g_test_add_func("/verdict/one-work-group", one_work_group_needs_an_overlapping_outcome);
     g_test_add_func("/verdict/no-instance", no_instance_is_no_pass);
     g_test_add_func("/verdict/failure", nothing_takes_a_failure_back);
     g_test_add_func("/verdict/summary", passes_that_forbid_nothing_show_nothing);
