@@ -115,7 +115,9 @@ static void generate_shape(const Output *output, const Shape *shape, size_t plac
         if (!((shape->placements & style->placements) >> place & 1))
             continue;
         g_autoptr(LitDraft) draft = lit_draft_cycle(shape->cycle, style, &placements[place]);
-        if (style->fence == LIT_RELAXED || draft->n_fences > 0)
+        /* The other forms of a built-in are slow to run, and show nothing new on more threads. */
+        gboolean adds_something = style->form == LIT_FORM_EXPLICIT || draft->n_threads == 2;
+        if (adds_something && (style->fence == LIT_RELAXED || draft->n_fences > 0))
             emit(output, draft, shape->family, shape->name, shape->question);
     }
 }

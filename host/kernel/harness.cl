@@ -81,13 +81,17 @@ static void make_noise(global uint *board, uint line, uint rounds)
 
 #if HAS_LOCAL
 /* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
-static void move_local_cells(Arena *a, global const LitPlan *plan, uint unit, uint item, uint end, bool inward)
+static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint unit, uint item, uint end, bool inward)
 {
+  const Arena in_registers = *arena, *a = &in_registers;
   for (uint cell = 0; cell < plan->n_cells; cell++) {
-    for (uint i = a->first + item; i < end && plan->owners[cell] == unit + 1; i += SEATS * LANES) {
-      if (plan->is_wide[cell] && inward)
+    const bool is_wide = plan->is_wide[cell];
+    const uint last = plan->owners[cell] == unit + 1 ? end : 0;
+    __attribute__((opencl_unroll_hint(1)))
+    for (uint i = a->first + item; i < last; i += SEATS * LANES) {
+      if (is_wide && inward)
         *(local ulong *)LOCAL_CELL(cell, i) = *(global ulong *)GLOBAL_CELL(cell, i);
-      else if (plan->is_wide[cell])
+      else if (is_wide)
         *(global ulong *)GLOBAL_CELL(cell, i) = *(local ulong *)LOCAL_CELL(cell, i);
       else if (inward)
         *LOCAL_CELL(cell, i) = *GLOBAL_CELL(cell, i);

@@ -216,7 +216,9 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
 
     guint instance_words = plan->slot * MAX(plan->n_cells, 1);
     gboolean is_side_by_side = settings->shares_lines && instance_words <= CACHE_LINE_WORDS;
-    plan->pitch = MIN(plan->slot * (guint)settings->stride, LIT_LINE_WORDS);
+    /* On one core, spacing instances out only costs time. */
+    gboolean is_on_one_core = target->layout == LIT_LAYOUT_CPU && plan->units == 1;
+    plan->pitch = MIN(plan->slot * (is_on_one_core ? 1 : (guint)settings->stride), LIT_LINE_WORDS);
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
     guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);

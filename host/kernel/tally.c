@@ -101,8 +101,13 @@ static LitValue cell_value(const Tally *t, const LitColumn *column, size_t insta
 /* Codes a cell's final values as the kernel codes a register's. */
 static void code_cells(const Tally *t, const LitColumn *column, guint8 *restrict bytes)
 {
-    size_t count = t->launch->plan.count;
+    const LitPlan *plan = &t->launch->plan;
+    const guint32 *cells = t->memory->cells + LIT_LINE_WORDS + (size_t)column->index * plan->gap;
+    size_t count = plan->count;
+    size_t pitch = plan->pitch;
     for (size_t i = 0; i < count; i++)
+        bytes[i] = (guint8)(MIN(cells[i * pitch], LIT_ESCAPE - 1) + 1);
+    for (size_t i = 0; i < count && plan->is_wide[column->index]; i++)
         bytes[i] = (guint8)(MIN((guint64)cell_value(t, column, i), LIT_ESCAPE - 1) + 1);
 }
 
