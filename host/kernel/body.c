@@ -212,22 +212,25 @@ static void keep_results(const LitPrinter *p, int thread)
 
 const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier)
 {
-    g_autofree char *bound = g_strdup_printf("if (--fuel == 0) goto p%d_gave_up;", thread);
-    /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. */
-    Body body = {{out, test, test->threads[thread], "my_", bound, override}, helpers};
+    /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
+     * breaking out of one loop after another, since some compilers mishandle goto. */
+    Body body = {
+        {out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;", override},
+        helpers};
     LitPrinter *p = &body.printer;
+    gboolean loops = lit_thread_loops(p->thread);
+    int indent = loops ? INDENT + 2 : INDENT;
     declare_names(p, thread, barrier != NULL);
-    if (barrier && lit_thread_loops(p->thread))
-        print_line(p, "if (fuel == 0) goto p%d_gave_up;", thread);
-
+    if (loops)
+        print_line(p, "if (fuel > 0) do {");
     const LitNode *code = barrier ? barrier->next : p->thread->code;
     for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
-        g_string_append_printf(out, "%*s", INDENT, "");
-        lit_print_statement(p, code, INDENT);
+        g_string_append_printf(out, "%*s", indent, "");
+        lit_print_statement(p, code, indent);
         g_string_append_c(out, '\n');
     }
-    if (lit_thread_loops(p->thread))
-        print_line(p, "p%d_gave_up:;", thread);
+    if (loops)
+        print_line(p, "} while (0);");
     if (code)
         save_registers(p);
     else

@@ -184,6 +184,8 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
             g_string_append_printf(p->out, "%s ", lit_types[node->type].name);
         print_guard(p, "", node, ";");
     }
+    if (lit_node_is_loop(node) && p->after_loop)
+        g_string_append_printf(p->out, "\n%*s%s", indent, "", p->after_loop);
 }
 
 static void print_code(LitPrinter *p, const LitNode *code, int indent)

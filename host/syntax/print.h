@@ -15,7 +15,7 @@ struct LitPrinter {
     const LitTest *test;
     const LitThread *thread;
     const char *register_prefix;
-    const char *round_opening;                                /* a statement to start each loop's body, or NULL */
+    const char *round_opening, *after_loop; /* statements to start a loop's body and to follow a loop, or NULL */
     gboolean (*override)(LitPrinter *p, const LitNode *node); /* returns whether it printed the expression */
     const LitNode *declared_at[LIT_MAX_REGISTERS];            /* the assignments that also declare */
 };
