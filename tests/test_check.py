@@ -103,6 +103,11 @@ def test_the_hash_is_pinned_and_ignores_what_does_not_matter():
         assert check(SB.replace(old, new, 1 if old != "relaxed" else -1))["hash"] != check(SB)["hash"]
 
 
+def test_the_manuals_example():
+    example = (ROOT / "docs/language.md").read_text().split("```\n")[1]
+    assert check(example)["answer"] == "never"
+
+
 def test_herd_format():
     lines = litmus("check", "--format", "herd", "R+sc").out.splitlines()
     assert lines[:10] == ["Test R+sc Allowed", "States 3", "1:r0=0; [y]=1;", "1:r0=1; [y]=1;", "1:r0=1; [y]=2;", "No",
