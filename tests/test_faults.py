@@ -84,7 +84,7 @@ def test_a_hang_ends_at_the_timeout(fault):
 
 
 @pytest.mark.parametrize("fault", ["crash", "skip", "twice"])
-def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(fault):
+def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(two_cores, fault):
     done = run("SB+sc", "Add+rlx", **faulty(launch=fault, after=9))
     assert done.status == 3 and errors(done) == {"SB+sc", "Add+rlx"}, done
     assert all(test["launches"] == 4 for test in done.tests.values())

@@ -178,8 +178,9 @@ def test_retries_are_exact_and_wait_for_nobody(retry):
 
 
 def test_a_retry_sees_a_value_change_and_change_back():
-    assert check(threads("int e = 0, f = -1; while (!atomic_compare_exchange_strong(x, &e, 5)) f = e;",
-                         "atomic_store(x, 1); atomic_store(x, 0);", condition="exists (0:f=0)"))["answer"] == "reachable"
+    test = threads("int e = 0, f = -1; while (!atomic_compare_exchange_strong(x, &e, 5)) f = e;",
+                   "atomic_store(x, 1); atomic_store(x, 0);", condition="exists (0:f=0)")
+    assert check(test)["answer"] == "reachable"
 
 
 def test_a_round_that_goes_on_can_race_with_what_follows_the_loop():

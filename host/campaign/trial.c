@@ -58,8 +58,8 @@ static json_t *describe_launch(const Trial *t, const LitSettings *settings)
 {
     g_autofree char *fold = describe_fold(t);
     g_autoptr(json_t) sizing =
-        json_pack("{sI sI si ss}", "launch_seed", (json_int_t)t->sizing.seed, "instances",
-                  (json_int_t)t->launch.plan.count, "halvings", t->sizing.halvings, "fold", fold);
+        json_pack("{si sI sI si ss}", "rotation", t->launch.plan.rotation, "launch_seed", (json_int_t)t->sizing.seed,
+                  "instances", (json_int_t)t->launch.plan.count, "halvings", t->sizing.halvings, "fold", fold);
     json_t *description = lit_settings_json(settings);
     json_object_update(description, sizing);
     return description;
@@ -168,6 +168,7 @@ static gboolean run_round(Trial *t, GRand *random, GError **error)
     gint64 start = g_get_monotonic_time();
     const LitSettings *settings = lit_tuner_choose(&t->tuner, random);
     t->sizing.seed = g_rand_int(random);
+    t->sizing.rotation++;
     g_autofree LitCounts *of_twin = NULL;
     if (t->casting->twin.test && !(of_twin = launch(t, &t->casting->twin, settings, error)))
         return FALSE;

@@ -68,7 +68,6 @@ static void deal_work_groups(LitLaunch *launch, const LitCast *cast, GRand *rand
         }
         plan->first_turn[unit + 1] = turn;
     }
-    plan->rotation = (guint)g_rand_int_range(random, 0, launch->seats);
     plan->scatter = g_rand_int(random) % 4096;
 
     for (int cell = 0; cell < test->n_cells; cell++) {
@@ -201,6 +200,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     *plan = (LitPlan){.units = (guint)lit_units_for(test, target),
                       .spreads = settings->spreads != 0,
                       .slot = 1,
+                      .rotation = sizing.rotation % (guint)cast->shape.seats,
                       .contends = settings->contends && target->has_device_scope,
                       .stress = (guint)settings->stress >> sizing.halvings,
                       .pre_stress = (guint)settings->pre_stress >> sizing.halvings,

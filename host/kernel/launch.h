@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     guint64 instances; /* a wish: the launch may be bigger or smaller */
     int halvings;      /* how often a launch came back short */
-    guint32 seed;      /* of the folding, the seats and the lanes */
+    guint32 seed;      /* of the folding and the lanes */
+    guint32 rotation;  /* of the seats, so that each thread has its turn at going first */
 } LitSizing;
 
 enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };

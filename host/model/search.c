@@ -66,7 +66,7 @@ static unsigned judge(Search *s, unsigned readings, gboolean is_complete, LitRel
             accepting |= 1U << r;
             if (is_complete && is_of_model && seeks_race(s))
                 s->analysis->race = lit_find_race(&s->x);
-            SET_EACH (e, agreed && is_of_model ? s->g->all : LIT_NOTHING)
+            for (int e = 0; agreed && is_of_model && e < s->g->n_events; e++)
                 agreed->to[e] &= s->x.hb->to[e];
         }
     }
