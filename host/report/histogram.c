@@ -71,7 +71,7 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
     for (guint r = 0; r < rows->len; r++) {
         const LitOutcome *row = &g_array_index(rows, LitOutcome, r);
         g_autofree char *bar =
-            g_strnfill((gsize)ceil(BAR_WIDTH * log1p((double)row->count) / log1p((double)most)), '#');
+            g_strnfill((gsize)ceil(BAR_WIDTH * (log1p((double)row->count) / log1p((double)most))), '#');
         printf("  %-*s  ", state_width, row->state);
         lit_paint(row->count ? lit_class_colour(row->class) : LIT_DIM, "%-11s  %*s%s%s", row->class, count_width,
                   lit_grouped(row->count).text, row->count ? "  " : "", bar);
