@@ -213,7 +213,7 @@ static void keep_results(const LitPrinter *p, int thread)
 const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier)
 {
     /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
-     * breaking out of one loop after another, since some compilers mishandle goto. */
+     * breaking out of one loop after another. */
     Body body = {
         {out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;", override},
         helpers};

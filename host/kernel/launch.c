@@ -140,26 +140,9 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
         launch->fills[f].offset += LIT_PATTERN_BYTES;
 }
 
-/* The locations that the harness's own 32-bit, device-scope loads would race with. */
-static guint64 locations_not_to_read(const LitTest *test)
+static void plan_preloads(LitPlan *plan, const LitCast *cast, gboolean is_side_by_side)
 {
-    guint64 locations = 0;
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        if (!lit_node_is_access(node))
-            continue;
-        if (!lit_node_is_atomic_access(node) || node->scope < LIT_DEVICE || lit_types[node->address->type].bytes > 4)
-            locations |= 1ULL << node->address->index;
-        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
-            locations |= 1ULL << node->expected->index;
-    }
-    return locations;
-}
-
-static void plan_preloads(LitPlan *plan, const LitTest *test, gboolean is_side_by_side)
-{
-    guint64 barred = locations_not_to_read(test);
+    const LitTest *test = cast->test;
     guint used_words = is_side_by_side ? plan->slot * plan->n_cells : plan->slot;
     for (guint cell = 0; cell < plan->n_cells && !(is_side_by_side && plan->n_preloads); cell++) {
         int location = test->cells[cell].location;
@@ -167,7 +150,7 @@ static void plan_preloads(LitPlan *plan, const LitTest *test, gboolean is_side_b
             continue;
         if (used_words < plan->pitch)
             plan->preloads[plan->n_preloads++] = (is_side_by_side ? 0 : cell * plan->gap) + used_words;
-        else if (!(barred >> location & 1))
+        else if (!(cast->not_to_read >> location & 1))
             plan->preloads[plan->n_preloads++] = cell * plan->gap;
     }
 }
@@ -230,7 +213,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     launch->cell_bytes = sizeof(guint32) * column_words * columns_of_cells;
     plan_fills(launch, test, is_side_by_side);
     if (settings->preloads && target->has_device_scope && plan->units > 1)
-        plan_preloads(plan, test, is_side_by_side);
+        plan_preloads(plan, cast, is_side_by_side);
 
     guint testers = plan->teams * plan->units;
     launch->groups = testers + (plan->stress ? round_up(testers / 2 + 1, plan->units) : 0);

@@ -172,9 +172,22 @@ static guint add_lockstep(LitProgram *program, const LitTest *test)
     return number;
 }
 
+static guint64 locations_not_to_read(const LitTest *test)
+{
+    guint64 locations = 0;
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        locations |= lit_node_plain_locations(node);
+        if (lit_node_is_atomic_access(node) && (node->scope < LIT_DEVICE || lit_types[node->address->type].bytes > 4))
+            locations |= 1ULL << node->address->index;
+    }
+    return locations;
+}
+
 LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCast cast = {test, program->shape};
+    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test)};
     if (lit_test_has_barriers(test))
         cast.lockstep = add_lockstep(program, test);
     for (int t = 0; t < test->n_threads; t++)

@@ -32,6 +32,7 @@ typedef struct {
     LitShape shape;
     guint lockstep;               /* 0 unless the test has barriers */
     guint parts[LIT_MAX_THREADS]; /* never 0 */
+    guint64 not_to_read;          /* the locations that the harness's own 32-bit, device-scope loads would race with */
 } LitCast;
 
 typedef struct LitProgram LitProgram;

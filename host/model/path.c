@@ -173,15 +173,13 @@ static void survey_test(Finder *f)
     for (guint n = 0; n < nodes->len; n++) {
         const LitNode *node = nodes->pdata[n];
         f->may_block |= lit_node_is_loop(node);
-        if (!lit_node_is_access(node))
+        f->risky_locations |= lit_node_plain_locations(node);
+        if (!lit_node_is_atomic_access(node))
             continue;
         int location = node->address->index;
-        if (!lit_node_is_atomic_access(node) || test->n_devices > 1 ||
-            (earlier[location] && earlier[location]->scope != node->scope) ||
+        if (test->n_devices > 1 || (earlier[location] && earlier[location]->scope != node->scope) ||
             node->scope < lit_threads_span(test, test->locations[location].accessors))
             f->risky_locations |= 1ULL << location;
-        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
-            f->risky_locations |= 1ULL << node->expected->index;
         earlier[location] = node;
     }
 }

@@ -77,6 +77,15 @@ gboolean lit_node_is_atomic_access(const LitNode *node)
     return lit_node_is_access(node) && !(node->builtin->traits & LIT_IS_PLAIN);
 }
 
+guint64 lit_node_plain_locations(const LitNode *node)
+{
+    if (!lit_node_is_access(node))
+        return 0;
+    if (!lit_node_is_atomic_access(node))
+        return 1ULL << node->address->index;
+    return node->expected && node->expected->kind == LIT_NODE_ADDRESS ? 1ULL << node->expected->index : 0;
+}
+
 gboolean lit_test_has_barriers(const LitTest *test)
 {
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);

@@ -170,6 +170,9 @@ gboolean lit_node_is_atomic_access(const LitNode *node);
 
 gboolean lit_test_has_barriers(const LitTest *test);
 
+/* A bit for each location that the node accesses plainly: its own, or the `expected` of a compare-exchange. */
+guint64 lit_node_plain_locations(const LitNode *node);
+
 /* Whether two barriers can be one and the same barrier of a kernel. */
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b);
 
