@@ -11,9 +11,16 @@ add_executable(cross_check tools/cross_check.c)
 target_link_libraries(cross_check PRIVATE rooms)
 set_target_properties(cross_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(fault_layer MODULE tools/fault_layer.c)
+add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/layer.c layer/move.c
+            layer/rewrite.c layer/scan.c)
 target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
+# The layer's own names must not bind to those of the program that loads it.
+target_link_options(fault_layer PRIVATE -Wl,-Bsymbolic)
+
+add_executable(list_faults layer/list_faults.c layer/faults.c)
+target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
+set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB black_box_tests CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS black_box_tests)

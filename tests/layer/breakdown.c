@@ -1,4 +1,4 @@
-/* An OpenCL layer that makes a sound driver faulty. Name it in OPENCL_LAYERS, and set some of:
+/* A driver that crashes, hangs, refuses a call or does nothing. Set some of:
  *   FAULT_FIND, FAULT_REPLACE  a regular expression to rewrite in every kernel's source
  *   FAULT_BUILD                "crash" or "hang"
  *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
@@ -6,8 +6,8 @@
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
  *   FAULT_CALL                 the name of a call that fails
  *   FAULT_FILL, FAULT_READ     the number of the kernel argument whose fills or reads silently do nothing */
-#include <CL/cl_layer.h>
-#include <glib.h>
+#include "layer.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,13 +38,13 @@ static void break_down(const char *fault)
 static cl_program create_program(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                                  cl_int *status)
 {
-    g_assert(count == 1 && !lengths);
-    is_chosen = g_regex_match_simple(setting("FAULT_WHEN"), strings[0], G_REGEX_DOTALL, 0);
+    g_autofree char *original = join_source(count, strings, lengths);
+    is_chosen = g_regex_match_simple(setting("FAULT_WHEN"), original, G_REGEX_DOTALL, 0);
     launches = 0;
     if (is_chosen)
         break_down(setting("FAULT_BUILD"));
     g_autoptr(GRegex) find = g_regex_new(setting("FAULT_FIND"), 0, 0, NULL);
-    g_autofree char *source = g_regex_replace(find, strings[0], -1, 0, setting("FAULT_REPLACE"), 0, NULL);
+    g_autofree char *source = g_regex_replace(find, original, -1, 0, setting("FAULT_REPLACE"), 0, NULL);
     return driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
 }
 
@@ -65,7 +65,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    if (value && index < G_N_ELEMENTS(arguments))
+    if (value && size == sizeof(cl_mem) && index < G_N_ELEMENTS(arguments))
         arguments[index] = *(const cl_mem *)value;
     return driver->clSetKernelArg(kernel, index, size, value);
 }
@@ -106,30 +106,17 @@ static cl_mem refuse_buffer(cl_context context G_GNUC_UNUSED, cl_mem_flags flags
 
 #define REFUSABLE(call, stand_in)                                                                                      \
     if (strcmp(setting("FAULT_CALL"), #call) == 0)                                                                     \
-    layer.call = (__typeof__(layer.call))(AnyCall)(stand_in)
+    layer->call = (__typeof__(layer->call))(AnyCall)(stand_in)
 
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                      size_t *param_value_size_ret)
-{
-    cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
-        return CL_INVALID_VALUE;
-    if (param_value)
-        memcpy(param_value, &version, sizeof version);
-    if (param_value_size_ret)
-        *param_value_size_ret = sizeof version;
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
-                   const cl_icd_dispatch **layer_dispatch_ret)
+void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below)
 {
     typedef void (*AnyCall)(void);
-    static cl_icd_dispatch layer = {.clCreateProgramWithSource = create_program,
-                                    .clEnqueueNDRangeKernel = launch,
-                                    .clSetKernelArg = set_argument,
-                                    .clEnqueueFillBuffer = fill,
-                                    .clEnqueueReadBuffer = read_back};
+    driver = below;
+    layer->clCreateProgramWithSource = create_program;
+    layer->clEnqueueNDRangeKernel = launch;
+    layer->clSetKernelArg = set_argument;
+    layer->clEnqueueFillBuffer = fill;
+    layer->clEnqueueReadBuffer = read_back;
     REFUSABLE(clGetDeviceIDs, refuse);
     REFUSABLE(clGetDeviceInfo, refuse);
     REFUSABLE(clBuildProgram, refuse);
@@ -140,8 +127,4 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     REFUSABLE(clEnqueueReadBuffer, refuse);
     REFUSABLE(clGetEventInfo, refuse);
     REFUSABLE(clReleaseEvent, refuse);
-    driver = target_dispatch;
-    *layer_dispatch_ret = &layer;
-    *num_entries_ret = MIN(num_entries, sizeof layer / sizeof(void *));
-    return CL_SUCCESS;
 }

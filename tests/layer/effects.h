@@ -1,0 +1,55 @@
+/* effects.h: the OpenCL C from which faults.c builds its rows. faults.h explains the names that start with $. */
+#pragma once
+
+/* Built-ins. */
+#define FETCHES "atomic_fetch_.*"
+#define COMPARE_EXCHANGES "atomic_compare_exchange_.*"
+#define FENCES "atomic_work_item_fence"
+
+/* Conditions. Side by side, all must hold. */
+#define ALWAYS ""
+#define IS(variable, order) " && $" #variable " == memory_order_" #order
+#define SEQ_CST IS(order, seq_cst)
+#define IMPLICIT " && $form == 0"
+#define WITHOUT_SCOPE " && $form == 1"
+#define WITH_SCOPE " && $form == 2"
+#define NARROW " && sizeof($t) == 4"
+#define WIDE " && sizeof($t) == 8"
+#define FLOATING " && ($t)0.5f != 0"
+#define INTEGER " && ($t)0.5f == 0"
+#define UNSIGNED " && ($t)-1 > 0"
+#define SIGNED INTEGER " && ($t)-1 < 0"
+#define IN_LOCAL " && $is_local($p)"
+#define GLOBAL_FLAG " && $flags == CLK_GLOBAL_MEM_FENCE"
+#define BOTH_FLAGS " && $flags == (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)"
+#define APART " && !$same"
+#define SAME " && $same"
+#define AT_RARE_ADDRESSES " && $is_rare((size_t)$p)"
+/* For a call that has no address, or that would be retried at the same one for ever. */
+#define AT_RARE_TIMES " && $is_rare(__builtin_readcyclecounter())"
+
+/* Effects. */
+#define DROP ""
+#define DEMOTE(order) "const memory_order $order = memory_order_" #order "; $call;"
+#define NARROW_SCOPE "const memory_scope $scope = memory_scope_work_group; $call;"
+#define SPLIT "$enter; $r = $get($p); $put($p, $next); $leave;"
+#define SPLIT_CMPXCHG "$r = $get($p); if ($r == $compared) $put($p, $v);"
+#define SPLIT_TEST_AND_SET "$enter; $r = *$words($p); *$words($p) = 1; $leave;"
+#define SPLIT_COMPARE_EXCHANGE                                                                                         \
+    "$enter; $t $seen = $get($p); $r = $bits($seen) == $bits(*$expected);"                                             \
+    "if ($r) $put($p, $v); else *$expected = $seen; $leave;"
+/* Back to back, the halves reach an x86 cache together in all but one store in a million. */
+#define TEAR_STORE(parts, shift)                                                                                       \
+    "$enter; $" #parts "($p)[0] = $bits($v);"                                                                          \
+    "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, $scope);"                                      \
+    "$" #parts "($p)[1] = $bits($v) >> " #shift "; $leave;"
+#define TEAR_LOAD "ulong $low = $words($p)[0]; $r = $value($low | (ulong)$words($p)[1] << 32); $enter;"
+#define RETURN_NEW_VALUE "$call; $r = $next;"
+
+/* These stay atomic, so that only a test of values can catch them. */
+#define WRITE(value) "do $r = $get($p); while (!$swap($p, $r, " value "));"
+#define COMPARE_BY(equal)                                                                                              \
+    "$t $seen; do { $seen = $get($p); $r = " equal "; } while ($r && !$swap($p, $seen, $v));"                          \
+    "if (!$r) *$expected = $seen;"
+/* With the top bits flipped, signed numbers compare as unsigned ones, and the reverse. */
+#define OTHER_SIGN(operator) WRITE("$flip($v) " #operator" $flip($r) ? $v : $r")

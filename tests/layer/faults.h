@@ -1,0 +1,53 @@
+/* faults.h: the faults of the memory model that the layer can plant.
+ * Conditions and effects are OpenCL C, so the driver's compiler works out types, address spaces and macros. */
+#pragma once
+
+#include <glib.h>
+
+/* Calls of some built-ins do something else. The code may use:
+ *   $p, $t                    the object's address and the type of its value
+ *   $v, $expected, $compared  the operand; the last two belong to compare-exchange and to cmpxchg
+ *   $order, $scope, $flags    as given, or the defaults
+ *   $form                     0 if implicit, 1 with an order alone, 2 with a scope
+ *   $unused                   whether the result is thrown away
+ *   $r, $next                 the result, and what a read-modify-write that has read $r must write
+ *   $call                     a sound call with these variables, which sets $r
+ *   $enter, $leave            fences that keep the call's ordering around plain accesses
+ * and the helpers in the prelude of rewrite.c. */
+typedef struct {
+    const char *builtins; /* a regular expression for whole names, without _explicit */
+    const char *when;     /* terms that each start with && */
+    const char *instead;  /* statements */
+} CallFault;
+
+typedef enum {
+    LOAD = 1 << 0,
+    STORE = 1 << 1,
+    UPDATE = 1 << 2, /* a read-modify-write */
+    FENCE = 1 << 3,
+    PLAIN_LOAD = 1 << 4,
+    PLAIN_STORE = 1 << 5,
+} Access;
+
+/* The second of two neighbouring accesses is made first. A plain load is also taken out of branches, and over loops. */
+typedef struct {
+    Access first, second;
+    const char *when; /* as above, over the orders $first, $second and $fence, and $same for one location */
+    gboolean crosses_fence;
+} MoveFault;
+
+typedef enum { SOUND_COMMANDS, IGNORES_WAIT_LISTS, LOSES_MAPPED_WRITES } CommandFault;
+
+/* It has one of `call`, `move` and `command`. */
+typedef struct {
+    const char *name, *kind, *description;
+    CallFault call;
+    MoveFault move;
+    CommandFault command;
+    const char *hidden; /* why an x86 CPU under pocl 3.1 cannot exhibit it, or NULL if it can */
+} Fault;
+
+extern const Fault faults[]; /* ends with a row that has no name */
+
+/* Returns NULL for an unknown name. */
+const Fault *fault_find(const char *name);

@@ -1,0 +1,7 @@
+/* rewrite.h: plants a fault in any OpenCL C, for a compiler that is built on Clang. The caller owns the result. */
+#pragma once
+
+#include "faults.h"
+
+char *rewrite_calls(const char *text, const CallFault *fault);
+char *move_accesses(const char *text, const MoveFault *fault);
