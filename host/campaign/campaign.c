@@ -67,7 +67,7 @@ static gboolean load(Campaign *c, Batch batch, guint length, LitCasting *casting
         return FALSE;
     LitLaunch idle;
     lit_launch_plan_idle(&idle, shape);
-    g_autofree LitCounts *counts = lit_worker_launch(c->worker, &idle, error);
+    g_autofree LitCounts *counts = lit_worker_launch(c->worker, &idle, NULL, error);
     return counts != NULL;
 }
 
@@ -144,7 +144,7 @@ static void run_batch(Campaign *c, Batch batch)
 
 static gboolean can_share_program(const LitSubject *a, const LitSubject *b)
 {
-    return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed && !a->shape.has_barriers;
+    return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed;
 }
 
 void lit_campaign_run(const GPtrArray *subjects, LitWorker *worker, const LitRunOptions *options,

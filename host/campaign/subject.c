@@ -3,12 +3,15 @@
 #include "explain/findings.h"
 #include "kernel/launch.h"
 #include "syntax/hash.h"
+#include "syntax/needs.h"
 
 #include <string.h>
 
 /* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
-static const LitFeatures beyond_trial =
-    LIT_FEATURE(ATOMIC_64) | LIT_FEATURE(SUB_GROUPS) | LIT_FEATURE(SVM_ATOMICS) | LIT_FEATURE(SEVERAL_DEVICES);
+static const LitFeatures open_to_trial = LIT_FEATURE(ATOMIC_ACQ_REL) | LIT_FEATURE(ATOMIC_SEQ_CST) |
+                                         LIT_FEATURE(ATOMIC_DEVICE) | LIT_FEATURE(ATOMIC_ALL_DEVICES) |
+                                         LIT_FEATURE(FENCE_SEQ_CST) | LIT_FEATURE(FENCE_DEVICE) |
+                                         LIT_FEATURE(FENCE_ALL_DEVICES);
 
 static char *describe_lack(LitFeatures missing, const char *remark)
 {
@@ -26,7 +29,7 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
     subject->shape = lit_shape_of(entry->test, &options->target);
 
     LitFeatures missing = lit_test_needs(entry->test) & ~options->device->features;
-    if (missing && options->tries_unclaimed && !(missing & beyond_trial))
+    if (missing && options->tries_unclaimed && !(missing & ~open_to_trial))
         subject->unclaimed = missing;
     else if (missing)
         subject->lack = describe_lack(missing, "");
@@ -36,8 +39,8 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
 
     LitFeatures for_twin = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
     subject->control = lit_control_find(analysis, options->device->features | for_twin);
-    /* One work-item that plays every thread in turn can give no twin's target. */
-    gboolean can_overlap = options->target.units > 1 || subject->shape.seats > 1 || entry->test->n_threads == 1;
+    /* One core plays every thread in turn, and no twin may vouch for that. */
+    gboolean can_overlap = options->target.units > 1 || !options->device->is_cpu || entry->test->n_threads == 1;
     subject->twin = can_overlap ? subject->control->twin : NULL;
     return subject;
 }
@@ -68,9 +71,10 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->file = subject->entry->file;
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
-    for (int l = 0; l < test->n_locations; l++)
-        result->spans_groups |= lit_threads_span(test, test->locations[l].accessors) > LIT_WORK_GROUP;
-    result->units = lit_units_for(test, &options->target);
+    result->spans_groups = lit_test_spans_groups(test);
+    LitUnits units = lit_units_for(test, &options->target);
+    gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
+    result->units = has_one_core ? 1 : units.device + units.host;
     result->forbids = subject->control->forbids;
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
     result->race = lit_explain_race(subject->analysis);

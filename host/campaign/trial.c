@@ -149,11 +149,16 @@ static void complete_result(Trial *t)
 static LitCounts *launch(Trial *t, const LitCast *cast, const LitSettings *settings, GError **error)
 {
     lit_launch_plan(&t->launch, cast, &t->options->target, settings, t->sizing);
-    return lit_worker_launch(t->worker, &t->launch, error);
+    return lit_worker_launch(t->worker, &t->launch, cast->test, error);
 }
 
-static gboolean discard_round(Trial *t, GError **error)
+static gboolean discard_round(Trial *t, const LitCounts *counts, GError **error)
 {
+    if (counts->is_misplaced) {
+        t->result->lack = g_strdup_printf("the device lacks sub-groups of %d neighbouring work-items for this kernel",
+                                          t->launch.seats);
+        return TRUE;
+    }
     t->result->short_launches++;
     if (t->sizing.halvings++ < LIT_MAX_HALVINGS)
         return TRUE;
@@ -172,13 +177,13 @@ static gboolean run_round(Trial *t, GRand *random, GError **error)
     g_autofree LitCounts *of_twin = NULL;
     if (t->casting->twin.test && !(of_twin = launch(t, &t->casting->twin, settings, error)))
         return FALSE;
-    if (of_twin && of_twin->is_short)
-        return discard_round(t, error);
+    if (of_twin && (of_twin->is_short || of_twin->is_misplaced))
+        return discard_round(t, of_twin, error);
     g_autofree LitCounts *of_test = launch(t, &t->casting->test, settings, error);
     if (!of_test)
         return FALSE;
-    if (of_test->is_short)
-        return discard_round(t, error);
+    if (of_test->is_short || of_test->is_misplaced)
+        return discard_round(t, of_test, error);
 
     gboolean is_alarming = FALSE;
     guint64 telling = add_test_counts(t, of_test, settings, &is_alarming) + (of_twin ? add_twin_counts(t, of_twin) : 0);
@@ -205,7 +210,8 @@ static gboolean is_done(Trial *t)
 {
     const LitResult *result = t->result;
     gboolean mostly_gives_up = t->options->iterations && result->gave_up / HOPELESS_WAITS > t->options->iterations;
-    if (has_too_many_outcomes(t) || (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up)))
+    if (result->lack || has_too_many_outcomes(t) ||
+        (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up)))
         return TRUE;
     if (share_done(t) < 1)
         return FALSE;

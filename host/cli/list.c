@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "report/terminal.h"
 #include "syntax/hash.h"
+#include "syntax/needs.h"
 
 static json_t *entry_record(const LitEntry *entry)
 {

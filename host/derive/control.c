@@ -1,6 +1,7 @@
 #include "derive/control.h"
 
 #include "derive/weaken.h"
+#include "syntax/needs.h"
 
 gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
 {
@@ -40,6 +41,8 @@ static void try_twins(LitControl *control, LitFeatures features)
     consider(control, "relaxed", lit_twin_relaxed(test), features);
     if (!control->twin)
         consider(control, "split", lit_twin_split(test), features);
+    if (!control->twin && test->n_stages > 1)
+        consider(control, "reversed", lit_twin_reversed(test), features);
     /* Nearly any test forbids some swap. That is worth a control only where it is what the test is about. */
     gboolean may_be_about_coherence = control->is_narrow || !test->proposition;
     for (int t = 0; may_be_about_coherence && !control->twin && t < test->n_threads; t++)
@@ -51,7 +54,8 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
     LitControl *control = g_new0(LitControl, 1);
     control->original = original;
     const LitTest *test = original->test;
-    control->needs_no_overlap = test->n_threads == 1 || (test->n_work_groups == 1 && lit_test_has_barriers(test));
+    control->needs_no_overlap =
+        test->n_threads == 1 || test->n_stages > 1 || (test->n_work_groups == 1 && lit_test_has_barriers(test));
     if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
         return control;
     control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;

@@ -211,3 +211,11 @@ LitTest *lit_twin_swapped(const LitTest *test, int thread)
     }
     return NULL;
 }
+
+LitTest *lit_twin_reversed(const LitTest *test)
+{
+    g_autoptr(LitTest) twin = lit_parse_text(test->source->path, test->source->text, NULL);
+    for (int t = 0; t < twin->n_threads; t++)
+        twin->threads[t]->stage = twin->n_stages - 1 - twin->threads[t]->stage;
+    return reparse(twin);
+}

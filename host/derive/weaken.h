@@ -12,3 +12,6 @@ LitTest *lit_twin_split(const LitTest *test);
 
 /* As relaxed, and the thread's first two neighbouring accesses to one location have changed places. */
 LitTest *lit_twin_swapped(const LitTest *test, int thread);
+
+/* The stages run from last to first, and all else is as it was. */
+LitTest *lit_twin_reversed(const LitTest *test);

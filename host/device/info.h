@@ -14,6 +14,7 @@ typedef struct {
     gboolean is_cpu, is_gpu;
     int compute_units;
     int usable_units; /* on a CPU, no more than the cores that this process may use */
+    int host_cores;
     int max_group_size;
     guint64 local_bytes;
 

@@ -19,5 +19,9 @@ void lit_affinity_prepare(void);
 
 int lit_affinity_cpus(void);
 
-/* Gives each of the driver's threads a core of its own, among those that the process may use. */
-void lit_affinity_pin_driver(void);
+/* Gives each of the driver's threads a core of its own, among those that the process may use, but for the last
+ * `spare` of them. */
+void lit_affinity_pin_driver(int spare);
+
+/* Pins the calling thread to one of those spare cores. */
+void lit_affinity_take_spare(int index);

@@ -81,7 +81,8 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     device->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     device->compute_units = (int)CLAMP(units, 1, G_MAXINT16);
-    device->usable_units = device->is_cpu ? MIN(device->compute_units, lit_affinity_cpus()) : device->compute_units;
+    device->host_cores = lit_affinity_cpus();
+    device->usable_units = device->is_cpu ? MIN(device->compute_units, device->host_cores) : device->compute_units;
     device->max_group_size = (int)MIN(group_size, G_MAXINT16);
     device->local_bytes = local_bytes;
     return TRUE;
@@ -121,6 +122,7 @@ static gboolean query_options_of_3(cl_device_id id, LitDeviceInfo *device, GErro
         device->without_device |= !by_device && by_compiler ? feature : 0;
     }
     device->features |= lists(macros, size, "__opencl_c_subgroups") ? LIT_FEATURE(SUB_GROUPS) : 0;
+    device->features |= lists(macros, size, "__opencl_c_generic_address_space") ? LIT_FEATURE(GENERIC) : 0;
     return TRUE;
 }
 
@@ -130,29 +132,54 @@ static gboolean query_options_of_2(cl_device_id id, LitDeviceInfo *device, GErro
     g_autofree char *language = QUERY_LIST(id, CL_DEVICE_OPENCL_C_VERSION, &size, error);
     if (language && g_str_has_prefix(language, "OpenCL C 2.")) {
         device->language = 2;
+        device->features |= LIT_FEATURE(GENERIC);
         for (size_t o = 0; o < G_N_ELEMENTS(options); o++)
             device->features |= 1U << options[o].feature;
     }
     return language != NULL;
 }
 
+/* Older headers lack the names of cl_ext_float_atomics. */
+static gboolean query_real_atomics(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    enum { CAPABILITIES_OF_SINGLE = 0x4231, CAPABILITIES_OF_DOUBLE, CAPABILITIES_OF_HALF, FIRST_LOCAL_BIT = 16 };
+    cl_bitfield of[LIT_TYPES] = {0};
+    if (!QUERY(id, CAPABILITIES_OF_SINGLE, &of[LIT_FLOAT], error) ||
+        !QUERY(id, CAPABILITIES_OF_DOUBLE, &of[LIT_DOUBLE], error) ||
+        !QUERY(id, CAPABILITIES_OF_HALF, &of[LIT_HALF], error))
+        return FALSE;
+    for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
+        for (LitSpace space = 0; space < LIT_SPACES; space++)
+            for (LitRealAtomics kind = 0; kind < LIT_REAL_ATOMICS; kind++)
+                if (of[type] >> (space * FIRST_LOCAL_BIT + kind) & 1)
+                    device->features |= lit_real_atomics_feature(type, space, kind);
+    return TRUE;
+}
+
 static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
     size_t size = 0;
     cl_device_svm_capabilities svm = 0;
+    cl_uint address_bits = 0;
     g_autofree char *text = QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error);
-    if (!text || (device->major >= 2 && !QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
+    if (!text || !QUERY(id, CL_DEVICE_ADDRESS_BITS, &address_bits, error) ||
+        (device->major >= 2 && !QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
         return FALSE;
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     const char *const *extensions = (const char *const *)words;
-    if (g_strv_contains(extensions, "cl_khr_int64_base_atomics") &&
-        g_strv_contains(extensions, "cl_khr_int64_extended_atomics"))
-        device->features |= LIT_FEATURE(ATOMIC_64);
-    if (g_strv_contains(extensions, "cl_khr_subgroups"))
-        device->features |= LIT_FEATURE(SUB_GROUPS);
-    if (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER && svm & CL_DEVICE_SVM_ATOMICS)
-        device->features |= LIT_FEATURE(SVM_ATOMICS);
-    return TRUE;
+    const gboolean has[LIT_FEATURES] = {
+        [LIT_FEATURE_ATOMIC_64] = g_strv_contains(extensions, "cl_khr_int64_base_atomics") &&
+                                  g_strv_contains(extensions, "cl_khr_int64_extended_atomics"),
+        [LIT_FEATURE_SUB_GROUPS] = g_strv_contains(extensions, "cl_khr_subgroups"),
+        [LIT_FEATURE_SVM_ATOMICS] = svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER && svm & CL_DEVICE_SVM_ATOMICS,
+        [LIT_FEATURE_SVM_COARSE] = (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0,
+        [LIT_FEATURE_ADDRESS_64] = address_bits == 64,
+        [LIT_FEATURE_DOUBLE] = g_strv_contains(extensions, "cl_khr_fp64"),
+        [LIT_FEATURE_HALF] = g_strv_contains(extensions, "cl_khr_fp16"),
+    };
+    for (int feature = 0; feature < LIT_FEATURES; feature++)
+        device->features |= has[feature] ? 1U << feature : 0;
+    return !g_strv_contains(extensions, "cl_ext_float_atomics") || query_real_atomics(id, device, error);
 }
 
 static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
@@ -218,6 +245,11 @@ GArray *lit_query_devices(GError **error)
 
 LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
 {
-    return (LitTarget){layout, (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0, device->usable_units,
-                       device->max_group_size, device->local_bytes};
+    return (LitTarget){layout,
+                       (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0,
+                       device->usable_units,
+                       device->max_group_size,
+                       device->local_bytes,
+                       device->host_cores,
+                       device->is_cpu};
 }

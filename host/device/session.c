@@ -1,27 +1,30 @@
 #include "device/session.h"
 
-#include "device/opencl.h"
+#include "device/commands.h"
 
-/* In the order of the kernel's arguments. Local memory follows. */
-typedef enum { PLAN, CELLS, BOARD, WIDE, BUFFERS } BufferName;
-
-typedef struct {
-    cl_mem memory;
-    size_t capacity;
-    void *copy; /* on the host */
-} Buffer;
+/* In the order of the kernel's arguments. Local memory and the stage follow. */
+typedef enum { PLANS, CELLS, BOARD, WIDE, REGIONS } RegionName;
 
 struct LitSession {
     cl_device_id device;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queues[2];
     cl_program program;
     cl_kernel kernel;
-    Buffer buffers[BUFFERS];
+    LitRegion regions[REGIONS];
     gboolean is_cpu;
-    guint launches; /* of this program */
+    guint launches;  /* of this program */
+    int spare_cores; /* kept from the driver for host units */
     guint32 stamp;
 };
+
+static gboolean open_queue(LitSession *s, int index, GError **error)
+{
+    cl_int status = CL_SUCCESS;
+    if (!s->queues[index])
+        s->queues[index] = clCreateCommandQueueWithProperties(s->context, s->device, NULL, &status);
+    return lit_cl_check(status, "clCreateCommandQueueWithProperties", error);
+}
 
 LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
 {
@@ -33,10 +36,7 @@ LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
                           .stamp = g_random_int()};
     cl_int status = CL_SUCCESS;
     session.context = clCreateContext(NULL, 1, &session.device, NULL, NULL, &status);
-    if (!lit_cl_check(status, "clCreateContext", error))
-        return NULL;
-    session.queue = clCreateCommandQueueWithProperties(session.context, session.device, NULL, &status);
-    if (!lit_cl_check(status, "clCreateCommandQueueWithProperties", error))
+    if (!lit_cl_check(status, "clCreateContext", error) || !open_queue(&session, 0, error))
         return NULL;
     return g_memdup2(&session, sizeof session);
 }
@@ -82,85 +82,76 @@ gboolean lit_session_build(LitSession *session, const char *source, int language
     return FALSE;
 }
 
-static gboolean reserve(LitSession *s, Buffer *buffer, size_t size, GError **error)
-{
-    if (buffer->memory && size <= buffer->capacity)
-        return TRUE;
-    cl_mem old = g_steal_pointer(&buffer->memory);
-    if (old && !LIT_CL(error, clReleaseMemObject, old))
-        return FALSE;
-    cl_int status = CL_SUCCESS;
-    buffer->capacity = (size_t)1 << g_bit_storage(MAX(size, LIT_PATTERN_BYTES) - 1);
-    g_free(buffer->copy);
-    buffer->copy = g_malloc0(buffer->capacity);
-    buffer->memory = clCreateBuffer(s->context, CL_MEM_READ_WRITE, buffer->capacity, NULL, &status);
-    return lit_cl_check(status, "clCreateBuffer", error);
-}
-
 static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **error)
 {
-    const size_t sizes[BUFFERS] = {sizeof launch->plan, launch->cell_bytes, launch->board_bytes, launch->wide_bytes};
-    for (cl_uint b = 0; b < BUFFERS; b++)
-        if (!reserve(s, &s->buffers[b], sizes[b], error) ||
-            !LIT_CL(error, clSetKernelArg, s->kernel, b, sizeof(cl_mem), &s->buffers[b].memory))
+    const struct {
+        LitMemoryKind kind;
+        size_t size;
+    } needs[REGIONS] = {
+        {LIT_BUFFER, sizeof(LitPlan) * (size_t)launch->n_stages},
+        {launch->memory, launch->cell_bytes},
+        {launch->memory == LIT_FINE_SVM ? LIT_FINE_SVM : LIT_BUFFER, launch->board_bytes},
+        {LIT_BUFFER, launch->wide_bytes},
+    };
+    for (cl_uint r = 0; r < REGIONS; r++)
+        if (!lit_region_reserve(&s->regions[r], s->context, needs[r].kind, needs[r].size, error) ||
+            !lit_region_bind(&s->regions[r], s->kernel, r, error))
             return FALSE;
-    return LIT_CL(error, clSetKernelArg, s->kernel, BUFFERS, launch->local_bytes, NULL);
-}
-
-static gboolean fill(LitSession *s, BufferName name, const LitFill *area, GError **error)
-{
-    return LIT_CL(error, clEnqueueFillBuffer, s->queue, s->buffers[name].memory, area->pattern, sizeof area->pattern,
-                  area->offset, area->size, 0, NULL, NULL);
+    return LIT_CL(error, clSetKernelArg, s->kernel, REGIONS, launch->local_bytes, NULL);
 }
 
 static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **error)
 {
+    cl_command_queue queue = s->queues[0];
     for (int f = 0; f < launch->n_fills; f++)
-        if (!fill(s, CELLS, &launch->fills[f], error))
+        if (!lit_region_fill(&s->regions[CELLS], queue, &launch->fills[f], error))
             return FALSE;
-    LitPlan *plan = s->buffers[PLAN].copy;
-    *plan = launch->plan;
-    plan->stamp = ++s->stamp;
-    return fill(s, BOARD, &(LitFill){.size = launch->board_bytes}, error) &&
-           LIT_CL(error, clEnqueueWriteBuffer, s->queue, s->buffers[PLAN].memory, CL_FALSE, 0, sizeof launch->plan,
-                  s->buffers[PLAN].copy, 0, NULL, NULL);
+    LitPlan *plans = s->regions[PLANS].copy;
+    s->stamp++;
+    for (int stage = 0; stage < launch->n_stages; stage++) {
+        plans[stage] = lit_launch_stage_plan(launch, stage);
+        plans[stage].stamp = s->stamp;
+    }
+    return lit_region_fill(&s->regions[BOARD], queue, &(LitFill){.size = launch->board_bytes}, error) &&
+           LIT_CL(error, clEnqueueWriteBuffer, queue, s->regions[PLANS].buffer, CL_FALSE, 0,
+                  sizeof *plans * (size_t)launch->n_stages, plans, 0, NULL, NULL);
 }
 
-static gboolean read_back(LitSession *s, BufferName name, size_t size, GError **error)
+static gboolean read_back(const LitSession *s, RegionName name, size_t size, GError **error)
 {
-    return LIT_CL(error, clEnqueueReadBuffer, s->queue, s->buffers[name].memory, CL_TRUE, 0, size,
-                  s->buffers[name].copy, 0, NULL, NULL);
+    return lit_region_read(&s->regions[name], s->queues[0], size, error);
 }
 
-/* A kernel that ends abnormally shows it only in its event. */
-static gboolean run_kernel(LitSession *s, const LitLaunch *launch, GError **error)
+static void share_cores(LitSession *s, const LitLaunch *launch)
 {
-    size_t items = launch->groups * launch->group_size;
-    cl_event event = NULL;
-    cl_int outcome = CL_COMPLETE;
-    gboolean ok = LIT_CL(error, clEnqueueNDRangeKernel, s->queue, s->kernel, 1, NULL, &items, &launch->group_size, 0,
-                         NULL, &event) &&
-                  read_back(s, BOARD, launch->board_bytes, error);
-    if (!event)
-        return ok;
-    ok = ok &&
-         LIT_CL(error, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL) &&
-         lit_cl_check(MIN(outcome, CL_SUCCESS), "the kernel", error);
-    return LIT_CL(ok ? error : NULL, clReleaseEvent, event) && ok;
-}
-
-LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, GError **error)
-{
+    int spare_cores = (int)(launch->plan.parties - launch->plan.units);
     /* A driver may start its threads as late as the first launches. */
-    if (session->is_cpu && session->launches++ < 4)
-        lit_affinity_pin_driver();
-    if (!bind_arguments(session, launch, error) || !reset_memory(session, launch, error) ||
-        !run_kernel(session, launch, error))
+    if (s->is_cpu && (s->launches++ < 4 || spare_cores != s->spare_cores))
+        lit_affinity_pin_driver(spare_cores);
+    s->spare_cores = spare_cores;
+}
+
+LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
+{
+    share_cores(session, launch);
+    if ((launch->n_stages > 1 && !open_queue(session, 1, error)) || !bind_arguments(session, launch, error) ||
+        !reset_memory(session, launch, error))
         return NULL;
-    const Buffer *buffers = session->buffers;
-    LitMemory memory = {session->stamp, buffers[BOARD].copy, buffers[CELLS].copy, buffers[WIDE].copy};
+    const LitRegion *regions = session->regions;
+    g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
+    LitCommands commands = {launch,          test,        {session->queues[0], session->queues[1]},
+                            session->kernel, REGIONS + 1, &regions[CELLS],
+                            &regions[BOARD], host_results};
+    cl_event last = NULL;
+    if (!lit_commands_run(&commands, &last, error) || !read_back(session, BOARD, launch->board_bytes, error) ||
+        !lit_command_close(last, error))
+        return NULL;
+    LitMemory memory = {session->stamp, regions[BOARD].copy, regions[CELLS].copy, regions[WIDE].copy, host_results};
     if ((lit_tally_needs_cells(launch) && !read_back(session, CELLS, launch->cell_bytes, error)) ||
         (lit_tally_needs_wide(launch, memory.board) && !read_back(session, WIDE, launch->wide_bytes, error)))
         return NULL;
-    return lit_tally(launch, &memory, error);
+    LitCounts *counts = lit_tally(launch, &memory, error);
+    if (counts)
+        counts->meetings = MAX(counts->meetings, commands.host_meetings);
+    return counts;
 }

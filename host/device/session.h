@@ -12,4 +12,5 @@ LitSession *lit_session_open(const LitDeviceInfo *device, GError **error);
 /* Replaces the program. `language` is the major version of OpenCL C. A failure carries the driver's log. */
 gboolean lit_session_build(LitSession *session, const char *source, int language, GError **error);
 
-LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, GError **error);
+/* `test` is NULL unless it has host threads. */
+LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error);

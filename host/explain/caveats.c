@@ -17,6 +17,7 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
         {analysis->cut_loop, "this loop does more than wait, and only its first rounds were followed"},
         {analysis->thin_air, "this read's value can depend on itself, and only the test's own numbers were tried"},
         {analysis->stray_address, "this index can lie outside its array"},
+        {analysis->inexact, "this result is not exact, and a device may round or flush it otherwise"},
     };
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
     for (guint w = 0; w < test->warnings->len; w++)

@@ -1,5 +1,7 @@
 #include "kernel/body.h"
 
+#include "syntax/real.h"
+
 #include <string.h>
 
 enum { INDENT = 4 };
@@ -37,8 +39,14 @@ int lit_status_column(const LitTest *test, int thread)
 
 static char *pointer_type(const LitTest *test, const LitNode *address, const char *pointee)
 {
-    return g_strdup_printf("%s%s %s *", address->is_volatile ? "volatile " : "",
-                           lit_spaces[test->locations[address->index].space].name, pointee);
+    const char *space = address->is_generic ? "" : lit_spaces[test->locations[address->index].space].name;
+    return g_strdup_printf("%s%s%s%s *", address->is_volatile ? "volatile " : "", space, *space ? " " : "", pointee);
+}
+
+/* The unsigned type that holds a floating-point value's bits. */
+static const char *bits_type(LitType type)
+{
+    return type == LIT_HALF ? "ushort" : type == LIT_FLOAT ? "uint" : "ulong";
 }
 
 /* An index outside its array makes a test racy, but must not damage another instance. */
@@ -47,7 +55,11 @@ static void print_address(Body *body, const LitNode *address)
     LitPrinter *p = &body->printer;
     const LitLocation *location = &p->test->locations[address->index];
     g_autofree char *type = pointer_type(p->test, address, body->pointee);
-    g_string_append_printf(p->out, "(%s)%sat_%s", type, address->element ? "(" : "", location->name);
+    g_string_append_printf(p->out, "(%s)%s", type, address->element ? "(" : "");
+    if (address->is_generic)
+        g_string_append_printf(p->out, "GENERIC_%s(at_%s)", lit_spaces[location->space].name, location->name);
+    else
+        g_string_append_printf(p->out, "at_%s", location->name);
     if (address->element) {
         g_string_append(p->out, " + min((uint)");
         lit_print_operand(p, address->element);
@@ -109,6 +121,13 @@ static void print_shared_compare_exchange(Body *body, const LitNode *call)
     g_string_append_c(p->out, ')');
 }
 
+/* The specification moves an atomic_uintptr_t by a ptrdiff_t. */
+static LitType operand_type(const LitNode *call)
+{
+    gboolean moves = call->builtin->op == LIT_OP_ADD || call->builtin->op == LIT_OP_SUBTRACT;
+    return moves && call->address->type == LIT_UINTPTR ? LIT_PTRDIFF : call->address->type;
+}
+
 static gboolean print_call(Body *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
@@ -122,10 +141,9 @@ static gboolean print_call(Body *body, const LitNode *call)
         return FALSE;
     /* A value of another type would make the call ambiguous, or choose the overload of the other sign. */
     for (size_t c = 1; c < G_N_ELEMENTS(call->children) && call->address->type != LIT_FLAG; c++) {
-        if (!call->children[c] || call->children[c]->type == call->address->type)
+        if (!call->children[c] || call->children[c]->type == operand_type(call))
             continue;
-        LitNode cast = {LIT_NODE_OPERATOR, .type = call->address->type, .op = LIT_OP_CONVERT,
-                        .left = call->children[c]};
+        LitNode cast = {LIT_NODE_OPERATOR, .type = operand_type(call), .op = LIT_OP_CONVERT, .left = call->children[c]};
         LitNode with_cast = *call;
         with_cast.children[c] = &cast;
         lit_print_expression(&body->printer, &with_cast);
@@ -150,6 +168,9 @@ static gboolean override(LitPrinter *p, const LitNode *node)
         print_address(body, node);
     } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
         print_wrapping(p, node);
+    } else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type)) {
+        g_string_append_printf(p->out, "as_%s((%s)%#" G_GINT64_MODIFIER "xUL)", lit_types[node->type].name,
+                               bits_type(node->type), node->value);
     } else if (node->kind == LIT_NODE_CONSTANT && node->value < 0) {
         /* The most negative number has no literal of its own type. */
         g_string_append_printf(p->out, "(%s)%#" G_GINT64_MODIFIER "xUL", lit_types[node->type].name, node->value);
@@ -180,17 +201,30 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
     }
     for (int r = 0; r < p->thread->n_registers; r++) {
         const LitRegister *reg = &p->thread->registers[r];
-        g_autofree char *value = resumes ? g_strdup_printf("saved[%d]", r + 1) : g_strdup("0");
-        print_line(p, "%s my_%s = %s;", lit_types[reg->type].name, reg->name, value);
+        const char *type = lit_types[reg->type].name;
+        if (!resumes)
+            print_line(p, "%s my_%s = 0;", type, reg->name);
+        else if (lit_is_real(reg->type))
+            print_line(p, "%s my_%s = as_%s((%s)saved[%d]);", type, reg->name, type, bits_type(reg->type), r + 1);
+        else
+            print_line(p, "%s my_%s = saved[%d];", type, reg->name, r + 1);
     }
     if (lit_thread_loops(p->thread))
-        print_line(p, "uint fuel = %s;", resumes ? "saved[0]" : "max(a->fuel, LAST_SPINS)");
+        print_line(p, "uint fuel = %s;", resumes ? "saved[0]" : "max(a->fuel, (uint)LIT_LAST_SPINS)");
+}
+
+static char *bits_of(const LitRegister *reg)
+{
+    return lit_is_real(reg->type) ? g_strdup_printf("as_%s(my_%s)", bits_type(reg->type), reg->name)
+                                  : g_strconcat("my_", reg->name, NULL);
 }
 
 static void save_registers(const LitPrinter *p)
 {
-    for (int r = 0; r < p->thread->n_registers; r++)
-        print_line(p, "saved[%d] = my_%s;", r + 1, p->thread->registers[r].name);
+    for (int r = 0; r < p->thread->n_registers; r++) {
+        g_autofree char *bits = bits_of(&p->thread->registers[r]);
+        print_line(p, "saved[%d] = %s;", r + 1, bits);
+    }
     if (lit_thread_loops(p->thread))
         print_line(p, "saved[0] = fuel;");
 }
@@ -199,13 +233,14 @@ static void keep_results(const LitPrinter *p, int thread)
 {
     for (int o = 0; o < p->test->n_observed; o++) {
         const LitObserved *observed = &p->test->observed[o];
-        if (observed->thread == thread)
-            print_line(p, "keep(a, %d, i, my_%s);", lit_register_column(p->test, o),
-                       p->thread->registers[observed->index].name);
+        if (observed->thread != thread)
+            continue;
+        g_autofree char *bits = bits_of(&p->thread->registers[observed->index]);
+        print_line(p, "keep(a, %d, i, %s);", lit_register_column(p->test, o), bits);
     }
     if (lit_thread_loops(p->thread)) {
         print_line(p, "keep(a, %d, i, fuel == 0);", lit_status_column(p->test, thread));
-        print_line(p, "a->fuel = min(a->fuel, fuel);");
+        print_line(p, "a->fuel = fuel ? min(fuel + a->refill, a->most_fuel) : 0;");
     }
     print_line(p, "a->finished++;");
 }

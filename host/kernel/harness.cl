@@ -6,19 +6,25 @@
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
 
 @DEFINITIONS@
 
 #if HAS_DEVICE_SCOPE
-#define PEEK(p) atomic_load_explicit((global atomic_uint *)(p), memory_order_relaxed, memory_scope_device)
-#define POST(p, v) atomic_store_explicit((global atomic_uint *)(p), v, memory_order_relaxed, memory_scope_device)
+#define PEEK(p) atomic_load_explicit((global atomic_uint *)(p), memory_order_relaxed, SCOPE)
+#define POST(p, v) atomic_store_explicit((global atomic_uint *)(p), v, memory_order_relaxed, SCOPE)
 #else
 #define PEEK(p) atomic_or((volatile global uint *)(p), 0u)
 #define POST(p, v) atomic_xchg((volatile global uint *)(p), v)
 #endif
-
-/* What a wait may still take when the launch's allowance is spent. */
-#define LAST_SPINS 64u
 
 typedef struct {
   global uint *cells;
@@ -27,11 +33,14 @@ typedef struct {
   global long *wide;
   uint count, slot, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
-  uint fuel, finished;
+  uint fuel, most_fuel, refill, finished;
 } Arena;
 
 #define GLOBAL_CELL(cell, i) (a->cells + (size_t)(i) * a->pitch + (size_t)(cell) * a->gap)
 #define LOCAL_CELL(cell, i) (a->scratch + ((i) - a->first) * a->slot + (cell) * a->local_gap)
+/* The compiler cannot tell which memory these generic pointers lead to, though the count is never 0. */
+#define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
+#define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
 
 static void keep(Arena *a, uint column, uint i, long value)
 {
@@ -48,7 +57,7 @@ static void keep(Arena *a, uint column, uint i, long value)
 /* Returns 1 if this unit had to wait and then saw all the others at the same place: they run at the same time. */
 static uint meet(global uint *places, uint units, uint unit, uint place, uint *patience)
 {
-  uint allowed = max(*patience, LAST_SPINS), spins = 0, together = 1;
+  uint allowed = max(*patience, (uint)LIT_LAST_SPINS), spins = 0, together = 1;
   POST(places + unit * LIT_LINE_WORDS, place);
   for (uint other = 0; other < units; other++) {
     uint seen = place;
@@ -63,7 +72,7 @@ static uint meet(global uint *places, uint units, uint unit, uint place, uint *p
 /* With every line shared, loads hit in the cache while stores must wait for ownership. */
 static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
 {
-  uint hop = max(16 / a->pitch, 1u);
+  uint hop = max(LIT_CACHE_LINE_WORDS / a->pitch, 1u);
   for (uint p = 0; p < plan->n_preloads; p++) {
     global uint *word = a->cells + plan->preloads[p];
     for (uint i = a->first + item * hop; i < end; i += hop * SEATS * LANES)
@@ -122,12 +131,13 @@ __attribute__((noinline)) static void play(Arena *arena, uint part, uint from, u
 }
 
 kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *board, global long *wide,
-                   local ulong *scratch)
+                   local ulong *scratch, uint stage)
 {
+  plan += stage;
   volatile global uint *report = board + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
   report[LIT_REPORT_ENTERED] += 1;
   /* The host learns from these whether its resets and reads really took place. */
-  if (get_global_id(0) == 0) {
+  if (get_global_id(0) == 0 && plan->stamps) {
     board[plan->stamp_at + 1] = cells[0];
     wide[0] = cells[0] = board[plan->stamp_at] = plan->stamp;
   }
@@ -136,16 +146,23 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint group = get_group_id(0), all_teams = get_num_groups(0) / units;
   const uint team = plan->spreads ? group % all_teams : group / units;
   const uint unit = plan->spreads ? group / all_teams : group % units;
-  const uint seat = (item / LANES + plan->rotation) % SEATS;
+#if PACKS_SEATS
+  report[LIT_REPORT_SUB_GROUP] = get_sub_group_id();
+  const uint seat = (item + plan->rotation) % SEATS, rank = item / SEATS;
+  const uint twist = unit * plan->scatter;
+#else
+  const uint seat = (item / LANES + plan->rotation) % SEATS, rank = item;
   const uint twist = (unit * SEATS + seat) * plan->scatter;
-  const uint lane = (item * (2 * twist + 1) + twist / LANES) % LANES;
+#endif
+  const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = team < plan->teams ? plan->chunks : 0;
   const uint span = plan->chunk * LANES, step = plan->step * LANES;
   const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + 1];
   global uint *places = board + plan->places_at + team * units * LIT_LINE_WORDS;
   uint patience = plan->patience, meetings = 0;
   Arena arena = {cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
-                 plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, plan->fuel, 0};
+                 plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
+                 plan->fuel, plan->fuel, plan->refill, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
     arena.first = (team * chunks + chunk) * span;
@@ -154,8 +171,8 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, unit, item, end, true);
 #endif
     preload(&arena, plan, item, end);
-    if (item == 0 && units > 1)
-      meetings += meet(places, units, unit, chunk + 1, &patience);
+    if (item == 0 && plan->parties > 1)
+      meetings += meet(places, plan->parties, unit, chunk + 1, &patience);
 #if SEATS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
@@ -167,7 +184,13 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     for (uint from = arena.first; from < end && !plan->lockstep; from += step)
       for (uint turn = first_turn; turn < end_turn; turn++)
         play(&arena, plan->parts[turn][seat], from + lane, from + step);
+#if HAS_LOCKSTEP
+    const uint roles = roles_of(plan, unit, seat), rows_end = plan->lockstep ? end : arena.first;
+    long saved[SAVED_WORDS];
+    for (uint row = arena.first; row < rows_end; row += LANES) {
 @LOCKSTEP@
+    }
+#endif
 #if HAS_LOCAL
 #if SEATS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);

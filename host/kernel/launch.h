@@ -43,16 +43,31 @@ typedef struct {
     guint8 pattern[LIT_PATTERN_BYTES];
 } LitFill;
 
+typedef enum { LIT_FROM_CELL, LIT_FROM_KERNEL, LIT_FROM_HOST } LitColumnSource;
+
 typedef struct {
-    gboolean is_cell;
+    LitColumnSource source;
     int index; /* of the cell, or of the column of results */
     LitType type;
+    int thread; /* -1 for a cell */
 } LitColumn;
+
+typedef struct {
+    LitLink link;         /* to the stage before */
+    guint32 turns;        /* of a kernel: a bit for each that it plays */
+    guint32 host_threads; /* 0 for a kernel */
+} LitStage;
 
 typedef struct {
     LitPlan plan;
     size_t groups, group_size;
     int seats, lanes;
+    gboolean packs_seats;
+    LitMemoryKind memory;
+    LitStage stages[LIT_MAX_THREADS];
+    int n_stages;
+    guint32 host_threads[LIT_MAX_THREADS]; /* of each host unit beside the kernel */
+    guint host_patience;
     size_t cell_bytes, board_bytes, wide_bytes, local_bytes;
     LitFill fills[LIT_MAX_CELLS]; /* reset the cells; the board starts as zeros */
     int n_fills;
@@ -68,5 +83,5 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
 /* A launch that plays nothing. Some drivers finish compiling only at the first launch. */
 void lit_launch_plan_idle(LitLaunch *launch, LitShape shape);
 
-/* The units among which a test's work-groups are dealt. */
-int lit_units_for(const LitTest *test, const LitTarget *target);
+/* The plan of one stage's kernel. Each has its own places and reports on the board. */
+LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage);

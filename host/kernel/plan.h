@@ -13,6 +13,7 @@
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS \
     uint teams, units; \
+    uint parties;        /* of a meeting: the units, and then those of the host */ \
     uint spreads;        /* a team's work-groups are far apart, rather than neighbours */ \
     uint chunks, chunk;  /* of a team; the instances of one lane between two meetings */ \
     uint step;           /* the instances that a unit plays of one work-group before it turns to the next */ \
@@ -23,10 +24,12 @@
     uint scatter;        /* chooses the permutations of the lanes */ \
     uint patience;       /* the spins that all meetings may take together */ \
     uint fuel;           /* the same for the rounds of the test's own loops */ \
+    uint refill;         /* of fuel, for each instance that does not give up */ \
     uint contends, stress, pre_stress; \
     uint lockstep;       /* the number of the test to play in lockstep, or 0 */ \
     uint canary;         /* rounds of a last loop, which shows whether loops still run */ \
     uint stamp;          /* of this launch alone; it heads each buffer that the host reads back */ \
+    uint stamps;         /* whether this stage writes the stamp */ \
     uint stamp_at, places_at, reports_at, bytes_at; /* on the board */ \
     uint n_cells, n_preloads; \
     uint preloads[64];   /* words of instance 0 that may be read at any time */ \
@@ -37,6 +40,8 @@
 
 #define LIT_HARNESS_CONSTANTS \
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
+    LIT_CACHE_LINE_WORDS = 16, \
+    LIT_LAST_SPINS = 64,  /* what a wait may still take when the allowance is spent */ \
     LIT_NOISE_LINES = 64, /* at the start of the board */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, the value plus 1, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
@@ -44,7 +49,8 @@
     LIT_REPORT_FINISHED = 1, \
     LIT_REPORT_MEETINGS = 2, \
     LIT_REPORT_CANARY = 3, \
-    LIT_REPORT_WORDS = 4,
+    LIT_REPORT_SUB_GROUP = 4, \
+    LIT_REPORT_WORDS = 5,
 /* clang-format on */
 
 enum { LIT_HARNESS_CONSTANTS };

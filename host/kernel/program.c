@@ -6,81 +6,20 @@
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
 
-enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4 };
-
-const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
-
 struct LitProgram {
     LitShape shape;
     gboolean has_device_scope;
     GHashTable *parts; /* code to number */
-    guint n_lockstep, n_stretches;
-    GString *helpers, *functions, *cases, *lockstep_calls;
+    GString *helpers, *functions, *cases;
+    guint n_lockstep;
+    int most_registers;
+    GPtrArray *stretches; /* GString: for each stretch between barriers, a case for each test */
+    GString *lockstep_calls;
 };
 
-static gboolean has_nested_barrier(const LitThread *thread)
+static void free_string(gpointer string)
 {
-    int nested = 0;
-    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
-    for (guint n = 0; n < nodes->len; n++)
-        nested += lit_node_does(nodes->pdata[n], LIT_BARRIER);
-    for (const LitNode *node = thread->code; node; node = node->next)
-        nested -= lit_node_does(node, LIT_BARRIER);
-    return nested > 0;
-}
-
-LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
-{
-    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
-                      .has_barriers = lit_test_has_barriers(test)};
-    int members[LIT_MAX_THREADS] = {0};
-    for (int t = 0; t < test->n_threads; t++) {
-        members[test->threads[t]->work_group]++;
-        shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
-    }
-    for (int l = 0; l < test->n_locations; l++)
-        shape.has_local |= test->locations[l].space == LIT_LOCAL;
-    /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare seats play nothing. */
-    if (shape.has_barriers && shape.lanes == 1)
-        shape.seats = MAX(shape.seats, MIN(LOCKSTEP_SEATS, target->max_group_size));
-    while (shape.lanes > 1 && shape.seats * shape.lanes > MIN(target->max_group_size, GPU_GROUP_SIZE))
-        shape.lanes /= 2;
-    return shape;
-}
-
-static const LitNode *next_barrier(const LitNode *code)
-{
-    while (code && !lit_node_does(code, LIT_BARRIER))
-        code = code->next;
-    return code;
-}
-
-static gboolean barriers_agree(const LitThread *first, const LitThread *second)
-{
-    const LitNode *a = next_barrier(first->code);
-    const LitNode *b = next_barrier(second->code);
-    for (; a && b && lit_barriers_match(a, b); b = next_barrier(b->next))
-        a = next_barrier(a->next);
-    return !a && !b;
-}
-
-const char *lit_harness_obstacle(const LitTest *test)
-{
-    for (int t = 0; t < test->n_threads; t++) {
-        const LitThread *thread = test->threads[t];
-        if (thread->on_host)
-            return "litmus cannot run host threads";
-        if (has_nested_barrier(thread))
-            return "litmus cannot run a barrier inside a branch or a loop";
-        for (int other = 0; other < t; other++) {
-            LitScope distance = lit_threads_distance(test, t, other);
-            if (distance == LIT_SUB_GROUP)
-                return "litmus cannot place two threads in one sub-group";
-            if (distance == LIT_WORK_GROUP && !barriers_agree(thread, test->threads[other]))
-                return "the threads of one work-group have different barriers, so they cannot be one kernel";
-        }
-    }
-    return NULL;
+    g_string_free(string, TRUE);
 }
 
 LitProgram *lit_program_new(LitShape shape, const LitTarget *target)
@@ -92,6 +31,7 @@ LitProgram *lit_program_new(LitShape shape, const LitTarget *target)
                             .helpers = g_string_new(NULL),
                             .functions = g_string_new(NULL),
                             .cases = g_string_new(NULL),
+                            .stretches = g_ptr_array_new_with_free_func(free_string),
                             .lockstep_calls = g_string_new(NULL)};
     return program;
 }
@@ -102,6 +42,7 @@ void lit_program_free(LitProgram *program)
     g_string_free(program->helpers, TRUE);
     g_string_free(program->functions, TRUE);
     g_string_free(program->cases, TRUE);
+    g_ptr_array_unref(program->stretches);
     g_string_free(program->lockstep_calls, TRUE);
     g_free(program);
 }
@@ -125,62 +66,59 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
     return part;
 }
 
-/* Each stretch between two barriers is one call. With branches on the work-item in their place, pocl runs them for
- * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
-static void add_stretches(LitProgram *program, const LitTest *test, int work_group, GString *calls)
+/* The first test of a program lays the barriers down, and the others have the same. */
+static void add_stretch(LitProgram *program, const LitNode *barrier)
 {
-    const LitNode *barriers[LIT_MAX_THREADS] = {0};
-    for (const LitNode *barrier = NULL;;) {
-        guint number = ++program->n_stretches;
-        g_string_append_printf(
-            program->functions,
-            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint roles, uint i, long *saved)\n{\n", number);
-        for (int t = 0; t < test->n_threads; t++) {
-            if (test->threads[t]->work_group != work_group)
-                continue;
-            g_string_append_printf(program->functions, "  if (roles & 2 << %d) {\n", t);
-            barrier = barriers[t] = lit_print_body(program->functions, program->helpers, test, t, barriers[t]);
-            g_string_append(program->functions, "  }\n");
-        }
-        g_string_append(program->functions, "}\n\n");
-        g_string_append_printf(calls, "    stretch_%u(a, roles, row + lane, saved);\n", number);
-        if (!barrier)
-            return;
-        g_string_append(calls, "    ");
-        lit_print_expression(&(LitPrinter){calls, test}, barrier);
-        g_string_append(calls, ";\n");
-    }
+    GString *calls = program->lockstep_calls;
+    g_string_append_printf(calls, "      stretch_%u(&arena, plan->lockstep, roles, row + lane, saved);\n",
+                           program->stretches->len - 1);
+    if (!barrier)
+        return;
+    lit_print_expression(&(LitPrinter){g_string_append(calls, "      ")}, barrier);
+    g_string_append(calls, ";\n");
 }
 
+/* Each stretch between two barriers is one call. With branches on the work-item in their place, pocl runs them for
+ * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
 static guint add_lockstep(LitProgram *program, const LitTest *test)
 {
     guint number = ++program->n_lockstep;
-    g_autoptr(GString) calls = g_string_new(NULL);
-    int registers = 0;
-    for (int t = 0; t < test->n_threads; t++)
-        registers = MAX(registers, test->threads[t]->n_registers);
-    for (int group = 0; group < test->n_work_groups; group++)
-        add_stretches(program, test, group, calls);
-    g_string_append_printf(program->functions,
-                           "static void lockstep_%u(Arena *a, uint roles, uint lane, uint from, uint to)\n{\n"
-                           "  long saved[%d];\n  for (uint row = from; row < to; row += LANES) {\n%s  }\n}\n\n",
-                           number, registers + 1, calls->str);
-    g_string_append_printf(program->lockstep_calls,
-                           "    lockstep_%u(&arena, roles_of(plan, unit, seat), lane, arena.first,\n"
-                           "               plan->lockstep == %u ? end : arena.first);\n",
-                           number, number);
+    const LitNode *barriers[LIT_MAX_THREADS] = {0};
+    for (guint stretch = 0, group = 0; group < (guint)test->n_work_groups; stretch++) {
+        if (number == 1)
+            g_ptr_array_add(program->stretches, g_string_new(NULL));
+        GString *code = program->stretches->pdata[stretch];
+        const LitNode *barrier = NULL;
+        g_string_append_printf(code, "  case %u:\n", number);
+        for (int t = 0; t < test->n_threads; t++) {
+            if (test->threads[t]->work_group != (int)group || test->threads[t]->on_host)
+                continue;
+            program->most_registers = MAX(program->most_registers, test->threads[t]->n_registers);
+            g_string_append_printf(code, "  if (roles & 2 << %d) {\n", t);
+            barrier = barriers[t] = lit_print_body(code, program->helpers, test, t, barriers[t]);
+            g_string_append(code, "  }\n");
+        }
+        g_string_append(code, "  break;\n");
+        if (number == 1)
+            add_stretch(program, barrier);
+        group += !barrier;
+    }
     return number;
 }
 
 static guint64 locations_not_to_read(const LitTest *test)
 {
+    LitScope of_harness = test->memory == LIT_FINE_SVM ? LIT_ALL_DEVICES : LIT_DEVICE;
     guint64 locations = 0;
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        locations |= lit_node_plain_locations(node);
-        if (lit_node_is_atomic_access(node) && (node->scope < LIT_DEVICE || lit_types[node->address->type].bytes > 4))
-            locations |= 1ULL << node->address->index;
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++) {
+            const LitNode *node = nodes->pdata[n];
+            gboolean is_narrower = node->scope < of_harness && !test->threads[t]->on_host;
+            locations |= lit_node_plain_locations(node);
+            if (lit_node_is_atomic_access(node) && (is_narrower || lit_types[node->address->type].bytes != 4))
+                locations |= 1ULL << node->address->index;
+        }
     }
     return locations;
 }
@@ -191,7 +129,8 @@ LitCast lit_program_add(LitProgram *program, const LitTest *test)
     if (lit_test_has_barriers(test))
         cast.lockstep = add_lockstep(program, test);
     for (int t = 0; t < test->n_threads; t++)
-        cast.parts[t] = cast.lockstep ? (guint)t + 1 : add_part(program, test, t);
+        if (!test->threads[t]->on_host)
+            cast.parts[t] = cast.lockstep ? (guint)t + 1 : add_part(program, test, t);
     return cast;
 }
 
@@ -201,17 +140,26 @@ char *lit_program_source(const LitProgram *program)
     g_string_replace(fields, "; ", ";\n  ", 0);
     g_autoptr(GString) constants = g_string_new(TEXT_OF(LIT_HARNESS_CONSTANTS));
     g_string_replace(constants, ", ", ",\n  ", 0);
-    g_autofree char *definitions =
-        g_strdup_printf("#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define HAS_DEVICE_SCOPE %d\n\n"
-                        "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
-                        program->shape.seats, program->shape.lanes, program->shape.has_local, program->has_device_scope,
-                        constants->str, fields->str);
-    g_autofree char *functions = g_strconcat(program->helpers->str, program->functions->str, NULL);
+    const LitShape *shape = &program->shape;
+    g_autofree char *definitions = g_strdup_printf(
+        "#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SEATS %d\n"
+        "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n\n"
+        "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
+        shape->seats, shape->lanes, shape->has_local, shape->packs_seats, program->n_lockstep > 0,
+        program->most_registers + 1, program->has_device_scope || shape->meets_host,
+        lit_scopes[shape->meets_host ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
+    g_autoptr(GString) functions = g_string_append(g_string_new(program->helpers->str), program->functions->str);
+    for (guint s = 0; s < program->stretches->len; s++)
+        g_string_append_printf(
+            functions,
+            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint test, uint roles, uint i, "
+            "long *saved)\n{\n  switch (test) {\n%s  }\n}\n\n",
+            s, ((const GString *)program->stretches->pdata[s])->str);
 
     GString *source = g_string_new(lit_harness_text);
     g_string_replace(source, "@DEFINITIONS@", definitions, 1);
     g_string_replace(source, "@CASES@", program->cases->str, 1);
-    g_string_replace(source, "@LOCKSTEP@", program->lockstep_calls->str, 1);
-    g_string_replace(source, "@PARTS@\n", functions, 1);
+    g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);
+    g_string_replace(source, "@PARTS@\n", functions->str, 1);
     return g_string_free(source, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "kernel/tally.h"
 
+#include "kernel/column.h"
+
 #include <string.h>
 
 enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, DENSE_BITS = 14, BLOCK = 2048, BANKS = 4 };
@@ -7,8 +9,8 @@ enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, DENSE_BITS = 14, BLOCK 
 typedef struct {
     const LitLaunch *launch;
     const LitMemory *memory;
-    const guint8 *bytes[MAX_COLUMNS];
-    gboolean is_short;
+    LitCodes *columns;
+    gboolean is_short, is_misplaced;
     guint32 meetings;
     guint64 gave_up;
     GArray *rows;
@@ -27,7 +29,7 @@ const LitValue *lit_counts_row(const LitCounts *counts, guint row)
 gboolean lit_tally_needs_cells(const LitLaunch *launch)
 {
     for (int c = 0; c < launch->n_columns; c++)
-        if (launch->columns[c].is_cell)
+        if (launch->columns[c].source == LIT_FROM_CELL)
             return TRUE;
     return FALSE;
 }
@@ -37,13 +39,13 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
     return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
 }
 
-static guint instances_due(const LitLaunch *launch, size_t group, size_t item)
+static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group, size_t item)
 {
-    const LitPlan *plan = &launch->plan;
     size_t all_teams = launch->groups / plan->units;
     size_t team = plan->spreads ? group % all_teams : group / plan->units;
     size_t unit = plan->spreads ? group / all_teams : group % plan->units;
-    size_t seat = (item / (size_t)launch->lanes + plan->rotation) % (size_t)launch->seats;
+    size_t seat =
+        ((launch->packs_seats ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->seats;
     guint parts = 0;
     for (guint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1]; turn++)
         parts += plan->parts[turn][seat] != 0;
@@ -56,18 +58,21 @@ static gboolean fail_misrun(GError **error, const char *cause)
     return FALSE;
 }
 
-static gboolean read_reports(Tally *t, GError **error)
+static gboolean read_reports(Tally *t, int stage, GError **error)
 {
     const LitLaunch *launch = t->launch;
-    const guint32 *report = t->memory->board + launch->plan.reports_at;
+    const LitPlan plan = lit_launch_stage_plan(launch, stage);
+    const guint32 *report = t->memory->board + plan.reports_at;
     for (size_t group = 0; group < launch->groups; group++) {
         for (size_t item = 0; item < launch->group_size; item++, report += LIT_REPORT_WORDS) {
-            guint due = instances_due(launch, group, item);
+            guint due = instances_due(launch, &plan, group, item);
             if (report[LIT_REPORT_ENTERED] == 0)
                 return fail_misrun(error, "the driver reported success, but a work-item never ran");
             if (report[LIT_REPORT_ENTERED] > 1 || report[LIT_REPORT_FINISHED] > due)
                 return fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
             t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
+            if (launch->packs_seats && item % (size_t)launch->seats > 0)
+                t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
             t->meetings = MAX(t->meetings, report[LIT_REPORT_MEETINGS]);
         }
     }
@@ -87,30 +92,6 @@ static gboolean check_stamps(const Tally *t, GError **error)
     return TRUE;
 }
 
-static LitValue cell_value(const Tally *t, const LitColumn *column, size_t instance)
-{
-    const LitPlan *plan = &t->launch->plan;
-    const guint32 *cell =
-        t->memory->cells + LIT_LINE_WORDS + instance * plan->pitch + (size_t)column->index * plan->gap;
-    LitValue value = *cell;
-    if (plan->is_wide[column->index])
-        memcpy(&value, cell, sizeof value);
-    return value;
-}
-
-/* Codes a cell's final values as the kernel codes a register's. */
-static void code_cells(const Tally *t, const LitColumn *column, guint8 *restrict bytes)
-{
-    const LitPlan *plan = &t->launch->plan;
-    const guint32 *cells = t->memory->cells + LIT_LINE_WORDS + (size_t)column->index * plan->gap;
-    size_t count = plan->count;
-    size_t pitch = plan->pitch;
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (guint8)(MIN(cells[i * pitch], LIT_ESCAPE - 1) + 1);
-    for (size_t i = 0; i < count && plan->is_wide[column->index]; i++)
-        bytes[i] = (guint8)(MIN((guint64)cell_value(t, column, i), LIT_ESCAPE - 1) + 1);
-}
-
 static void add_row(Tally *t, LitValue *values, guint64 count)
 {
     const LitLaunch *launch = t->launch;
@@ -126,17 +107,8 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }
 
-/* An unwritten byte and an escape both take 8 bits. */
-static int bits_needed(const guint8 *bytes, size_t count)
-{
-    guint8 all = 0;
-    for (size_t i = 0; i < count; i++)
-        all |= (guint8)(bytes[i] - 1);
-    return all ? (int)g_bit_storage(all) : 0;
-}
-
 /* Each outcome's values are packed into an index. Banks keep equal neighbours from waiting on one counter. */
-static void count_densely(Tally *t, const int *bits, int total_bits)
+static void count_densely(Tally *t, int total_bits)
 {
     const LitLaunch *launch = t->launch;
     g_autofree guint32 *table = g_new0(guint32, (size_t)BANKS << total_bits);
@@ -144,8 +116,8 @@ static void count_densely(Tally *t, const int *bits, int total_bits)
         size_t length = MIN(BLOCK, launch->plan.count - start);
         guint16 keys[BLOCK] = {0};
         for (int c = 0; c < launch->n_columns; c++) {
-            const guint8 *bytes = t->bytes[c] + start;
-            guint16 radix = (guint16)(1U << bits[c]);
+            const guint8 *bytes = t->columns[c].codes + start;
+            guint16 radix = (guint16)(1U << t->columns[c].bits);
             for (size_t i = 0; i < length; i++)
                 keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
         }
@@ -160,19 +132,13 @@ static void count_densely(Tally *t, const int *bits, int total_bits)
             continue;
         LitValue values[MAX_COLUMNS] = {0};
         size_t rest = key;
-        for (int c = launch->n_columns - 1; c >= 0; rest >>= bits[c--])
-            values[c] = (LitValue)(rest & ((1U << bits[c]) - 1));
+        for (int c = launch->n_columns - 1; c >= 0; rest >>= t->columns[c--].bits) {
+            const LitCodes *column = &t->columns[c];
+            size_t number = rest & ((1U << column->bits) - 1);
+            values[c] = column->has_palette ? column->palette[number] : (LitValue)number;
+        }
         add_row(t, values, count);
     }
-}
-
-static LitValue value_at(const Tally *t, int c, size_t instance)
-{
-    const LitColumn *column = &t->launch->columns[c];
-    if (t->bytes[c][instance] != LIT_ESCAPE)
-        return t->bytes[c][instance] - 1;
-    return column->is_cell ? cell_value(t, column, instance)
-                           : t->memory->wide[1 + (size_t)column->index * t->launch->plan.count + instance];
 }
 
 static void count_by_hashing(Tally *t)
@@ -186,7 +152,7 @@ static void count_by_hashing(Tally *t)
     guint64 *count = NULL;
     for (size_t i = 0; i < launch->plan.count; i++) {
         for (int c = 0; c < launch->n_columns; c++) {
-            LitValue value = value_at(t, c, i);
+            LitValue value = lit_codes_value(&t->columns[c], i);
             count = value == values[c] ? count : NULL;
             values[c] = value;
         }
@@ -206,43 +172,34 @@ static void count_by_hashing(Tally *t)
 static gboolean count_outcomes(Tally *t, GError **error)
 {
     const LitLaunch *launch = t->launch;
-    size_t count = launch->plan.count;
-    g_autoptr(GPtrArray) coded_cells = g_ptr_array_new_with_free_func(g_free);
-    int bits[MAX_COLUMNS] = {0};
+    g_autofree LitCodes *columns = t->columns = g_new0(LitCodes, (size_t)launch->n_columns);
     int total_bits = 0;
-    gboolean has_big_values = FALSE;
+    gboolean is_whole = TRUE;
     for (int c = 0; c < launch->n_columns; c++) {
-        const LitColumn *column = &launch->columns[c];
-        if (column->is_cell) {
-            guint8 *bytes = g_malloc(count);
-            g_ptr_array_add(coded_cells, bytes);
-            code_cells(t, column, bytes);
-            t->bytes[c] = bytes;
-        } else {
-            t->bytes[c] = (const guint8 *)(t->memory->board + launch->plan.bytes_at) + (size_t)column->index * count;
-        }
-        bits[c] = bits_needed(t->bytes[c], count);
-        total_bits += bits[c];
-        has_big_values |= bits[c] == 8;
-        if (bits[c] == 8 && memchr(t->bytes[c], LIT_UNWRITTEN, count))
-            return fail_misrun(error, "some results were never written");
+        is_whole &= lit_codes_read(&columns[c], &launch->columns[c], launch, t->memory);
+        total_bits += columns[c].bits;
     }
-    if (has_big_values || total_bits > DENSE_BITS)
+    if (is_whole && total_bits > DENSE_BITS)
         count_by_hashing(t);
-    else
-        count_densely(t, bits, total_bits);
-    return TRUE;
+    else if (is_whole)
+        count_densely(t, total_bits);
+    for (int c = 0; c < launch->n_columns; c++)
+        lit_codes_clear(&columns[c]);
+    return is_whole || fail_misrun(error, "some results were never written");
 }
 
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error)
 {
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
     Tally t = {launch, memory, .rows = rows};
-    if (!read_reports(&t, error) || !check_stamps(&t, error) || (!t.is_short && !count_outcomes(&t, error)))
+    for (int stage = 0; stage < launch->n_stages; stage++)
+        if (!launch->stages[stage].host_threads && !read_reports(&t, stage, error))
+            return NULL;
+    if (!check_stamps(&t, error) || (!t.is_short && !t.is_misplaced && !count_outcomes(&t, error)))
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;
-    *counts = (LitCounts){t.is_short, t.meetings, t.gave_up, rows->len / (n_values + 1), n_values};
+    *counts = (LitCounts){t.is_short, t.is_misplaced, t.meetings, t.gave_up, rows->len / (n_values + 1), n_values};
     memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));
     return counts;
 }

@@ -5,8 +5,9 @@
 
 /* One block of memory, so that it can cross to another process. Free it with g_free. */
 typedef struct {
-    gboolean is_short; /* the driver cut the launch short; nothing else here is set */
-    guint32 meetings;  /* the most that any unit had */
+    gboolean is_short;     /* the driver cut the launch short; nothing else here is set */
+    gboolean is_misplaced; /* the same, because threads that should share a sub-group did not */
+    guint32 meetings;      /* the most that any unit had */
     guint64 gave_up;
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */
@@ -17,6 +18,7 @@ typedef struct {
     const guint32 *board;
     const guint32 *cells; /* if lit_tally_needs_cells */
     const LitValue *wide; /* if lit_tally_needs_wide */
+    const LitValue *host_results;
 } LitMemory;
 
 gboolean lit_tally_needs_cells(const LitLaunch *launch);

@@ -109,7 +109,7 @@ gboolean lit_analysis_is_racy(const LitAnalysis *analysis)
 
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis)
 {
-    return analysis->cut_loop || analysis->thin_air || analysis->stray_address;
+    return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact;
 }
 
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state)
@@ -124,6 +124,12 @@ gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state)
     const LitState *known = lit_state_find(analysis, state);
     /* What an incomplete list leaves out may well be sequential. */
     return known ? !(known->readings & (LIT_BY_SEQUENCE | LIT_BY_TURNS)) : !lit_analysis_is_incomplete(analysis);
+}
+
+gboolean lit_x86_shows(const LitAnalysis *analysis, const LitValue *state)
+{
+    const LitState *known = lit_state_find(analysis, state);
+    return known && known->readings & LIT_BY_STORE_BUFFERS;
 }
 
 LitAnswer lit_answer(const LitAnalysis *analysis)

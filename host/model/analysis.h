@@ -12,7 +12,8 @@ extern const char *const lit_class_names[LIT_CLASSES];
 typedef struct {
     const LitModel *model;
     LitClVersion version;
-    gboolean is_naive; /* prune nothing: a slow reference for the search */
+    gboolean is_naive;  /* prune nothing: a slow reference for the search */
+    gboolean marks_x86; /* for lit_x86_shows */
 } LitRules;
 
 typedef struct {
@@ -68,6 +69,7 @@ typedef struct {
     const LitNode *cut_loop;
     const LitNode *thin_air;      /* a read whose value depends on itself */
     const LitNode *stray_address; /* under a model that has no races */
+    const LitNode *inexact;       /* floating-point arithmetic that devices may round differently */
 
     GHashTable *waiting_loops; /* the set of loops in which a thread can wait for another */
 } LitAnalysis;
@@ -85,6 +87,9 @@ LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);
 
 /* Whether threads that only take turns, each up to its next barrier or its end, cannot give this outcome. */
 gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state);
+
+/* Whether an x86 CPU can give this outcome, if the test has only relaxed atomics and the compiler keeps their order. */
+gboolean lit_x86_shows(const LitAnalysis *analysis, const LitValue *state);
 
 /* Can a state that the condition asks about happen? */
 typedef enum {

@@ -91,3 +91,11 @@ gboolean lit_is_in_turns(LitExecution *x)
 {
     return runs_in_blocks(x, x->g->turn);
 }
+
+gboolean lit_is_store_buffered(LitExecution *x)
+{
+    const LitGraph *g = x->g;
+    Rel kept = rel_minus(rel_between(~g->fences, g->sb, ~g->fences),
+                         rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
+    return rel_acyclic(rel_or(rel_or(kept, g->bar), rel_or(rel_minus(x->rf, g->thd), rel_or(x->mo, x->rb))));
+}

@@ -43,4 +43,5 @@ gboolean lit_partial_order_exists(const LitExecution *x, Rel hb);
 /* Readings that every outcome is also held against, for its class. */
 gboolean lit_is_interleaving(LitExecution *x);
 gboolean lit_is_sequential(LitExecution *x);
-gboolean lit_is_in_turns(LitExecution *x); /* the threads take turns, each from one barrier to the next */
+gboolean lit_is_in_turns(LitExecution *x);       /* the threads take turns, each from one barrier to the next */
+gboolean lit_is_store_buffered(LitExecution *x); /* only a store and a later load change places */

@@ -111,6 +111,15 @@ static void link_barriers(LitGraph *g, LitSet mine, LitSet theirs, LitRelation *
     }
 }
 
+/* All that one command does happens before the commands that follow it. */
+static void link_stages(const LitGraph *g, LitRelation *bar)
+{
+    LitThread *const *threads = g->test->threads;
+    SET_EACH (a, g->all & ~g->initial)
+        SET_EACH (b, g->all & ~g->initial)
+            place_in(&bar->to[a], b, threads[g->events[a].thread]->stage < threads[g->events[b].thread]->stage);
+}
+
 static Rel barrier_relation(LitGraph *g)
 {
     LitRelation *bar = rel_empty(g->arena);
@@ -124,6 +133,8 @@ static Rel barrier_relation(LitGraph *g)
                 if (a != b && lit_threads_distance(g->test, a, b) <= group)
                     link_barriers(g, entries[a], entries[b], bar);
     }
+    if (g->test->n_stages > 1)
+        link_stages(g, bar);
     return bar;
 }
 
@@ -190,7 +201,7 @@ LitScope lit_graph_written_scope(const LitGraph *graph, int event)
 /* Local memory reaches no further than a work-group, and an ordinary buffer no further than a device. */
 static LitScope effective_scope(const LitGraph *graph, int event, LitSpace region)
 {
-    gboolean is_svm = graph->test->n_devices > 1 || graph->test->threads[0]->on_host;
+    gboolean is_svm = graph->test->memory == LIT_FINE_SVM;
     LitScope reach = region == LIT_LOCAL ? LIT_WORK_GROUP : is_svm ? LIT_ALL_DEVICES : LIT_DEVICE;
     return MIN(lit_graph_written_scope(graph, event), reach);
 }

@@ -17,7 +17,8 @@ typedef struct {
 
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
-    Rel sb, thd, loc, init, bar;
+    Rel sb, thd, loc, init;
+    Rel bar;    /* what barriers and commands order */
     Rel turn;   /* thd, with no barrier between the two */
     Rel fb, bf; /* [F];sb and sb;[F] */
 

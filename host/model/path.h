@@ -12,15 +12,16 @@ enum {
     LIT_MAX_WRITING_ROUNDS = 2, /* of a loop that stores, and does not count */
 };
 
-typedef enum { LIT_TERM_CONSTANT, LIT_TERM_READ, LIT_TERM_OPERATOR } LitTermKind;
+typedef enum { LIT_TERM_CONSTANT, LIT_TERM_READ, LIT_TERM_OPERATOR, LIT_TERM_REAL_OPERATOR } LitTermKind;
 
 typedef struct {
     LitTermKind kind;
     LitType type;
     LitOp op;
-    int left, right; /* earlier terms */
-    int event;       /* of a read */
-    LitValue value;  /* of a constant */
+    int left, right;     /* earlier terms */
+    int event;           /* of a read */
+    LitValue value;      /* of a constant */
+    const LitNode *node; /* of an operator on floating-point values; its operands have the type of its first child */
 } LitTerm;
 
 typedef struct {

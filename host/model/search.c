@@ -8,7 +8,7 @@
 #include "model/values.h"
 
 enum {
-    ALL_READINGS = LIT_MAX_READINGS + 3,
+    ALL_READINGS = LIT_MAX_READINGS + 4,
     CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
 };
 
@@ -121,11 +121,13 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
     read_final_state(s, values);
     LitState *state = lit_state_find(analysis, values);
     const LitNode *stray = analysis->rules.model->has_races ? NULL : s->g->stray_address;
+    const LitNode *inexact = analysis->inexact ? NULL : lit_values_inexact(&s->values);
     s->work += 32 + 2 * s->g->test->n_observed;
 
     /* Most executions repeat a known state, and need no judging unless they could tell something else. */
     unsigned wanted = s->g->is_unfinished ? 0 : ~(state ? state->readings : 0);
-    if (seeks_race(s) || ends_in_a_new_way(s) || stray || (guessed && !analysis->thin_air) || analysis->rules.is_naive)
+    if (seeks_race(s) || ends_in_a_new_way(s) || stray || inexact || (guessed && !analysis->thin_air) ||
+        analysis->rules.is_naive)
         wanted |= LIT_BY_MODEL;
     unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE, NULL) : 0;
     if (accepting & LIT_BY_MODEL) {
@@ -134,6 +136,7 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
                 g_hash_table_add(notes_for(s, s->g->paths[t]), (gpointer)s->g->paths[t]->last_loop);
         note_first(&analysis->thin_air, guessed);
         note_first(&analysis->stray_address, stray);
+        note_first(&analysis->inexact, inexact);
     }
     if (accepting && !s->g->is_unfinished)
         (state ? state : lit_state_add(analysis, values))->readings |= accepting;
@@ -372,7 +375,8 @@ gboolean lit_search(LitAnalysis *analysis, GError **error)
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     Search s = {.analysis = analysis,
                 .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential,
-                             lit_test_has_barriers(analysis->test) ? lit_is_in_turns : NULL},
+                             lit_test_has_barriers(analysis->test) ? lit_is_in_turns : NULL,
+                             analysis->rules.marks_x86 ? lit_is_store_buffered : NULL},
                 .g = graph,
                 .x = {.g = graph, .version = analysis->rules.version},
                 .guesses = guesses,

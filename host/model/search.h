@@ -13,7 +13,8 @@ enum {
     LIT_BY_MODEL = (1 << LIT_MAX_READINGS) - 1,
     LIT_BY_INTERLEAVING = 1 << LIT_MAX_READINGS,
     LIT_BY_SEQUENCE = 2 << LIT_MAX_READINGS,
-    LIT_BY_TURNS = 4 << LIT_MAX_READINGS, /* only in a test with barriers */
+    LIT_BY_TURNS = 4 << LIT_MAX_READINGS,         /* only in a test with barriers */
+    LIT_BY_STORE_BUFFERS = 8 << LIT_MAX_READINGS, /* only if the rules ask */
 };
 
 /* Puts the states in analysis->index, and sets the race and the reasons for incompleteness. */

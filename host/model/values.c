@@ -1,5 +1,7 @@
 #include "model/values.h"
 
+#include "syntax/real.h"
+
 #include <string.h>
 
 void lit_values_reset(LitValues *values, const LitGraph *graph)
@@ -35,6 +37,12 @@ void lit_values_undo(LitValues *values, int mark)
         values->is_known[values->trail[--values->n_known]] = FALSE;
 }
 
+static LitRealResult compute_real(const LitValues *values, const LitTerm *term)
+{
+    return lit_apply_real(term->op, term->node->children[0]->type, term->type, values->value[term->left],
+                          values->value[term->right]);
+}
+
 static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *result)
 {
     if (term->kind == LIT_TERM_CONSTANT) {
@@ -47,7 +55,9 @@ static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *
     } else {
         if (!values->is_known[term->left] || !values->is_known[term->right])
             return FALSE;
-        *result = lit_apply(term->op, term->type, values->value[term->left], values->value[term->right]);
+        *result = term->kind == LIT_TERM_REAL_OPERATOR
+                      ? compute_real(values, term).value
+                      : lit_apply(term->op, term->type, values->value[term->left], values->value[term->right]);
     }
     return TRUE;
 }
@@ -82,6 +92,16 @@ gboolean lit_values_agree(const LitValues *values)
             return FALSE;
     }
     return TRUE;
+}
+
+const LitNode *lit_values_inexact(const LitValues *values)
+{
+    for (guint t = 0; t < values->graph->terms->len; t++) {
+        const LitTerm *term = &g_array_index(values->graph->terms, LitTerm, t);
+        if (term->kind == LIT_TERM_REAL_OPERATOR && !compute_real(values, term).is_exact)
+            return term->node;
+    }
+    return NULL;
 }
 
 static void add_guess(GArray *guesses, LitValue value)

@@ -28,5 +28,8 @@ void lit_values_undo(LitValues *values, int mark);
 /* Whether each read equals its source. All terms must be known. Only a guess can make this false. */
 gboolean lit_values_agree(const LitValues *values);
 
+/* An operation whose result depends on how a device rounds, or NULL. All terms must be known. */
+const LitNode *lit_values_inexact(const LitValues *values);
+
 /* The LitValue to try for a read that depends on itself: 0, and each integer written in the test. */
 GArray *lit_guesses(const LitTest *test);

@@ -1,5 +1,7 @@
 #include "model/walk.h"
 
+#include "syntax/real.h"
+
 enum { STRAY = -1 };
 
 const LitTerm *lit_walk_term(const LitWalk *walk, int term)
@@ -83,6 +85,12 @@ int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
     return add_term(walk, (LitTerm){LIT_TERM_OPERATOR, type, op, left, right});
 }
 
+/* Never folded: whether it is exact matters only if some execution gets there. */
+static int operate_on_reals(LitWalk *walk, const LitNode *node, LitOp op, int left, int right)
+{
+    return add_term(walk, (LitTerm){LIT_TERM_REAL_OPERATOR, node->type, op, left, right, .node = node});
+}
+
 static int convert(LitWalk *walk, int term, LitType type)
 {
     return lit_walk_term(walk, term)->type == type ? term : lit_walk_operate(walk, LIT_OP_CONVERT, type, term, term);
@@ -154,7 +162,8 @@ static int compare(LitWalk *walk, const LitNode *call, int cell, const int value
     LitEvent event = new_event(walk, call, cell);
     event.read = unknown(walk, type);
     int expected = convert(walk, values[0], type);
-    gboolean is_equal = lit_walk_decide(walk, lit_walk_operate(walk, LIT_OP_EQUAL, type, event.read, expected));
+    LitType of_bits = lit_is_real(type) ? LIT_LONG : type;
+    gboolean is_equal = lit_walk_decide(walk, lit_walk_operate(walk, LIT_OP_EQUAL, of_bits, event.read, expected));
     event.is_spurious_failure = is_equal && call->builtin->traits & LIT_IS_WEAK && lit_walk_choose(walk);
     *succeeded = is_equal && !event.is_spurious_failure;
     if (*succeeded)
@@ -209,6 +218,8 @@ static int access_memory(LitWalk *walk, const LitNode *call)
     /* What an exchange writes must not seem to depend on what it reads. */
     if (action == LIT_STORE || (action == LIT_MODIFY && call->builtin->op == LIT_OP_REPLACE))
         event.written = convert(walk, operand, type);
+    else if (action == LIT_MODIFY && lit_is_real(type))
+        event.written = operate_on_reals(walk, call, call->builtin->op, event.read, operand);
     else if (action == LIT_MODIFY)
         event.written = lit_walk_operate(walk, call->builtin->op, type, event.read, operand);
     add_event(walk, event);
@@ -240,6 +251,8 @@ static int evaluate_operator(LitWalk *walk, const LitNode *node)
         return evaluate_logical(walk, node);
     int terms[3];
     evaluate_operands(walk, node, terms);
+    if (lit_is_real(MAX(node->type, node->left->type)))
+        return operate_on_reals(walk, node, node->op, terms[0], terms[node->right ? 1 : 0]);
     if (node->op == LIT_OP_CONVERT)
         return convert(walk, terms[0], node->type);
     LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);

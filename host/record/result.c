@@ -61,10 +61,10 @@ static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
         return "every instance gave up a wait";
-    if (!result->spans_groups)
-        return "no outcome shows that work-items of one work-group overlapped";
-    return result->units == 1 ? "only one compute unit was available, so the threads never overlapped"
-                              : "the work-groups did not run at the same time; is the machine busy?";
+    if (result->units == 1 && result->work_groups > 1)
+        return "only one compute unit was available, so the threads never overlapped";
+    return result->spans_groups ? "the work-groups did not run at the same time; is the machine busy?"
+                                : "no outcome shows that work-items of one work-group overlapped";
 }
 
 LitJudgement lit_judge(const LitResult *result)

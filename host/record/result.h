@@ -29,7 +29,7 @@ typedef struct {
     const char *name, *hash, *family, *description, *source;
     const char *file; /* NULL for a built-in test */
     int threads, work_groups, units;
-    gboolean spans_groups; /* some location is accessed by two work-groups */
+    gboolean spans_groups; /* some location is accessed by two work-groups that can run together */
     gboolean forbids;
     GStrv unclaimed; /* the features that it was tried with though the device does not claim them, or NULL */
 

@@ -4,6 +4,7 @@
 #include "report/histogram.h"
 #include "report/terminal.h"
 #include "syntax/hash.h"
+#include "syntax/needs.h"
 #include "syntax/print.h"
 
 #include <string.h>

@@ -5,6 +5,11 @@
 #include "syntax/lexer.h"
 #include "syntax/test.h"
 
+typedef struct {
+    LitValue value;
+    LitType type;
+} LitLiteral;
+
 /* What has been said of a location so far; later mentions must agree. */
 typedef struct {
     LitPos initial_pos;
@@ -24,24 +29,21 @@ typedef struct {
     gboolean is_opencl;
     int depth, open_loops, tree_devices;
     LitMentions mentions[LIT_MAX_CELLS];
+    LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */
     LitPlace places[LIT_MAX_THREADS];
 } LitParser;
 
 typedef struct {
     LitType type;
-    gboolean is_atomic, is_volatile, has_space;
+    gboolean is_atomic, is_volatile, is_generic, has_space;
     LitSpace space;
 } LitSpecifiers;
 
 /* parse_words.c */
 const char *lit_parse_name(LitParser *p, const char *what);
-LitValue lit_parse_literal(LitParser *p, LitType *type);
-LitValue lit_parse_signed_literal(LitParser *p);
-int lit_parse_index(LitParser *p, const char *what);
 gboolean lit_at_specifiers(const LitParser *p);
 LitSpecifiers lit_parse_specifiers(LitParser *p);
 void lit_parse_pointer_star(LitParser *p);
-void lit_check_fits(LitParser *p, LitPos pos, LitValue value, LitType type, const char *name);
 int lit_find_location(const LitTest *test, const char *name);
 int lit_find_register(const LitThread *thread, const char *name);
 const LitParameter *lit_find_parameter(const LitTest *test, const LitThread *thread, const char *name);
@@ -49,13 +51,28 @@ const LitParameter *lit_find_parameter(const LitTest *test, const LitThread *thr
 void lit_descend(LitParser *p);
 void lit_ascend(LitParser *p);
 
+/* parse_literal.c */
+LitLiteral lit_parse_literal(LitParser *p);
+LitLiteral lit_parse_signed_literal(LitParser *p);
+int lit_parse_index(LitParser *p, const char *what);
+LitLiteral lit_negated(LitLiteral literal);
+LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitType type);
+LitValue lit_fit_literal(LitParser *p, LitPos pos, LitLiteral literal, LitType type, const char *name);
+
+/* build.c */
+LitNode *lit_finish_node(LitParser *p, LitNode *node);           /* call once its children are set */
+LitNode *lit_with_value(LitParser *p, LitNode *node);            /* fails if it has none */
+LitNode *lit_coerce(LitParser *p, LitNode *value, LitType type); /* an implicit conversion */
+LitNode *lit_make_cast(LitParser *p, LitPos pos, LitNode *value, LitType type);
+LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType type);
+LitNode *lit_make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right);
+LitNode *lit_make_assignment(LitParser *p, LitPos pos, int reg, LitNode *value);
+
 /* parse_expression.c */
 LitNode *lit_parse_expression(LitParser *p); /* may have no value */
 LitNode *lit_parse_value(LitParser *p);
+LitNode *lit_parse_truth(LitParser *p);
 LitNode *lit_parse_address(LitParser *p);
-LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType type);
-LitNode *lit_make_assignment(LitParser *p, LitPos pos, int reg, LitNode *value);
-LitNode *lit_finish_node(LitParser *p, LitNode *node); /* call once its children are set */
 
 /* parse_call.c */
 LitNode *lit_parse_call(LitParser *p);
@@ -69,6 +86,10 @@ int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType typ
 void lit_parse_place(LitParser *p, int thread);
 void lit_parse_scope_tree(LitParser *p);
 void lit_number_places(LitParser *p);
+int lit_parse_thread_name(LitParser *p); /* within parentheses; -1 after a failure */
+
+/* parse_commands.c */
+void lit_parse_commands(LitParser *p);
 
 /* parse_condition.c */
 void lit_parse_condition(LitParser *p);

@@ -49,8 +49,8 @@ static void encode_code(GString *out, const LitTest *test, const LitThread *thre
         else if (node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_ASSIGN)
             append_word(out, thread->registers[node->index].name);
         else if (node->kind == LIT_NODE_ADDRESS)
-            g_string_append_printf(out, " %s%s", test->locations[node->index].name,
-                                   node->is_volatile ? " volatile" : "");
+            g_string_append_printf(out, " %s%s%s", test->locations[node->index].name,
+                                   node->is_volatile ? " volatile" : "", node->is_generic ? " generic" : "");
         else if (node->kind == LIT_NODE_OPERATOR)
             append_word(out, lit_ops[node->op].name);
         else if (node->kind == LIT_NODE_CALL)
@@ -109,6 +109,11 @@ char *lit_test_encode(const LitTest *test)
                                thread->work_group, thread->sub_group);
         encode_code(out, test, thread, thread->code);
         g_string_append_c(out, '\n');
+    }
+    for (int t = 0; t < test->n_threads && test->n_stages > 1; t++) {
+        int stage = test->threads[t]->stage;
+        g_string_append_printf(out, "stage %d %s\n", stage,
+                               stage ? lit_link_names[test->links[stage]] : lit_memory_names[test->memory]);
     }
     for (int o = 0; o < test->n_observed; o++)
         g_string_append_printf(out, "observe %s\n", test->observed[o].name);

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#define REAL_ATOMICS(type, key, text)                                                                                  \
+    {type "-" key "-global", "global " type " atomic " text},                                                          \
+    {                                                                                                                  \
+        type "-" key "-local", "local " type " atomic " text                                                           \
+    }
+
 const LitFeatureInfo lit_features[LIT_FEATURES] = {
     [LIT_FEATURE_ATOMIC_ACQ_REL] = {"atomic-acq-rel", "acquire and release atomics"},
     [LIT_FEATURE_ATOMIC_SEQ_CST] = {"atomic-seq-cst", "seq_cst atomics"},
@@ -14,7 +20,28 @@ const LitFeatureInfo lit_features[LIT_FEATURES] = {
     [LIT_FEATURE_SUB_GROUPS] = {"sub-groups", "sub-groups"},
     [LIT_FEATURE_SVM_ATOMICS] = {"svm-atomics", "fine-grained SVM with atomics"},
     [LIT_FEATURE_SEVERAL_DEVICES] = {"several-devices", "a second device"},
+    [LIT_FEATURE_SVM_COARSE] = {"svm-coarse", "coarse-grained SVM"},
+    [LIT_FEATURE_GENERIC] = {"generic-pointers", "the generic address space"},
+    [LIT_FEATURE_ADDRESS_64] = {"address-64", "64-bit addresses"},
+    [LIT_FEATURE_DOUBLE] = {"fp64", "double precision"},
+    [LIT_FEATURE_HALF] = {"fp16", "half precision"},
+    [LIT_FEATURE_REAL_ATOMICS] = REAL_ATOMICS("half", "load-store", "load/store"),
+    REAL_ATOMICS("half", "add", "add"),
+    REAL_ATOMICS("half", "min-max", "min/max"),
+    REAL_ATOMICS("float", "add", "add"),
+    REAL_ATOMICS("float", "min-max", "min/max"),
+    REAL_ATOMICS("double", "add", "add"),
+    REAL_ATOMICS("double", "min-max", "min/max"),
 };
+
+G_STATIC_ASSERT(LIT_FEATURES < 8 * sizeof(LitFeatures));
+
+LitFeatures lit_real_atomics_feature(LitType type, LitSpace space, LitRealAtomics kind)
+{
+    if (kind == LIT_REAL_LOAD_STORE && type != LIT_HALF)
+        return 0;
+    return LIT_FEATURE(REAL_ATOMICS) << (((type - LIT_HALF) * 2 + kind) * LIT_SPACES + space);
+}
 
 char *lit_features_text(LitFeatures features)
 {
@@ -66,6 +93,9 @@ const LitSpaceInfo lit_spaces[LIT_SPACES] = {
     [LIT_LOCAL] = {"local", "CLK_LOCAL_MEM_FENCE"},
 };
 
+const char *const lit_memory_names[LIT_MEMORY_KINDS] = {"buffer", "svm", "fine-svm"};
+const char *const lit_link_names[LIT_LINKS] = {"queue", "event", "finish"};
+
 const LitBuiltin lit_plain_load = {"plain-load", "a", LIT_LOAD, LIT_IS_PLAIN};
 const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN};
 
@@ -75,7 +105,7 @@ const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN
     {"atomic_" name, arguments, action, LIT_IS_LEGACY, LIT_RELAXED, LIT_DEVICE, op, 1}, \
     {"atom_" name,   arguments, action, LIT_IS_LEGACY, LIT_RELAXED, LIT_DEVICE, op, 1}
 
-static const LitBuiltin builtins[] = {
+const LitBuiltin lit_builtins[] = {
     {"atomic_load",                    "a",   LIT_LOAD,             C11(0)},
     {"atomic_store",                   "av",  LIT_STORE,            C11(0)},
     {"atomic_exchange",                "av",  LIT_MODIFY,           C11(0), LIT_OP_REPLACE},
@@ -113,13 +143,27 @@ static const LitBuiltin builtins[] = {
     LEGACY("min",     "av",  LIT_MODIFY,       LIT_OP_MIN),
     LEGACY("max",     "av",  LIT_MODIFY,       LIT_OP_MAX),
     LEGACY("cmpxchg", "acv", LIT_COMPARE_SWAP, LIT_OP_REPLACE),
+    {NULL},
 };
 /* clang-format on */
 
+gboolean lit_builtin_takes(const LitBuiltin *builtin, LitType type)
+{
+    if ((type == LIT_FLAG) != ((builtin->traits & LIT_ON_FLAG) != 0))
+        return FALSE;
+    if (builtin->traits & LIT_IS_LEGACY && g_str_has_prefix(builtin->name, "atomic_"))
+        return type <= LIT_UINT || (type == LIT_FLOAT && strcmp(builtin->name, "atomic_xchg") == 0);
+    if (builtin->traits & LIT_IS_LEGACY)
+        return type <= LIT_LONG || type == LIT_ULONG;
+    if (builtin->action == LIT_COMPARE_EXCHANGE)
+        return type != LIT_HALF;
+    return builtin->action != LIT_MODIFY || type < LIT_HALF || lit_ops[builtin->op].takes_reals;
+}
+
 const LitBuiltin *lit_builtin_find(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++)
-        if (strcmp(builtins[i].name, name) == 0)
-            return &builtins[i];
+    for (const LitBuiltin *builtin = lit_builtins; builtin->name; builtin++)
+        if (strcmp(builtin->name, name) == 0)
+            return builtin;
     return NULL;
 }

@@ -16,7 +16,13 @@ typedef enum {
     LIT_FEATURE_SUB_GROUPS,
     LIT_FEATURE_SVM_ATOMICS,
     LIT_FEATURE_SEVERAL_DEVICES,
-    LIT_FEATURES,
+    LIT_FEATURE_SVM_COARSE,
+    LIT_FEATURE_GENERIC,
+    LIT_FEATURE_ADDRESS_64,
+    LIT_FEATURE_DOUBLE,
+    LIT_FEATURE_HALF,
+    LIT_FEATURE_REAL_ATOMICS, /* the first of those of cl_ext_float_atomics; see lit_real_atomics_feature */
+    LIT_FEATURES = LIT_FEATURE_REAL_ATOMICS + 14,
 } LitFeature;
 
 typedef guint32 LitFeatures;
@@ -61,6 +67,22 @@ typedef struct {
 } LitSpaceInfo;
 
 extern const LitSpaceInfo lit_spaces[LIT_SPACES];
+
+/* The groups in which cl_ext_float_atomics offers its functions, in the order of its capability bits. */
+typedef enum { LIT_REAL_LOAD_STORE, LIT_REAL_ADD, LIT_REAL_MIN_MAX, LIT_REAL_ATOMICS } LitRealAtomics;
+
+/* 0 for what every device has. */
+LitFeatures lit_real_atomics_feature(LitType type, LitSpace space, LitRealAtomics kind);
+
+/* What holds a test's global locations. */
+typedef enum { LIT_BUFFER, LIT_COARSE_SVM, LIT_FINE_SVM, LIT_MEMORY_KINDS } LitMemoryKind;
+
+extern const char *const lit_memory_names[LIT_MEMORY_KINDS];
+
+/* What puts a command after the one before it: one in-order queue, an event between two queues, or clFinish. */
+typedef enum { LIT_BY_QUEUE, LIT_BY_EVENT, LIT_BY_FINISH, LIT_LINKS } LitLink;
+
+extern const char *const lit_link_names[LIT_LINKS];
 
 typedef enum {
     LIT_LOAD,
@@ -107,6 +129,12 @@ typedef struct {
 
 /* The accesses written `*p` and `*p = v`. */
 extern const LitBuiltin lit_plain_load, lit_plain_store;
+
+/* Ends with a NULL name. */
+extern const LitBuiltin lit_builtins[];
+
+/* Whether the built-in exists for a location of this type. */
+gboolean lit_builtin_takes(const LitBuiltin *builtin, LitType type);
 
 /* Looks a name up without its "_explicit". Returns NULL if there is no such built-in. */
 const LitBuiltin *lit_builtin_find(const char *name);

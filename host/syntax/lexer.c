@@ -71,6 +71,16 @@ static int symbol_length(const char *c)
     return 1;
 }
 
+static int number_length(const char *start)
+{
+    char exponent = g_ascii_strncasecmp(start, "0x", 2) == 0 ? 'p' : 'e';
+    const char *c = start + 1;
+    while (g_ascii_isalnum(*c) || *c == '_' || *c == '.' ||
+           ((*c == '+' || *c == '-') && g_ascii_tolower(c[-1]) == exponent))
+        c++;
+    return (int)(c - start);
+}
+
 void lit_lex_from(LitLexer *lexer, LitPos pos)
 {
     if (lexer->error)
@@ -81,10 +91,12 @@ void lit_lex_from(LitLexer *lexer, LitPos pos)
 
     lexer->previous_end = pos;
     LitToken token = {LIT_TOKEN_END, (LitPos)(start - lexer->source->text), 0};
-    if (g_ascii_isalnum(*start) || *start == '_') {
-        token.kind = g_ascii_isdigit(*start) ? LIT_TOKEN_NUMBER : LIT_TOKEN_WORD;
-        while (g_ascii_isalnum(start[token.length]) || start[token.length] == '_' ||
-               (token.kind == LIT_TOKEN_NUMBER && start[token.length] == '.'))
+    if (g_ascii_isdigit(start[*start == '.'])) {
+        token.kind = LIT_TOKEN_NUMBER;
+        token.length = number_length(start);
+    } else if (g_ascii_isalpha(*start) || *start == '_') {
+        token.kind = LIT_TOKEN_WORD;
+        while (g_ascii_isalnum(start[token.length]) || start[token.length] == '_')
             token.length++;
     } else if (*start == '"') {
         const char *close = strchr(start + 1, '"');

@@ -76,8 +76,10 @@ static int add_location(LitParser *p, LitPos pos, const char *name, int length)
         return -1;
     test->locations[test->n_locations] =
         (LitLocation){.name = name, .type = LIT_INT, .first_cell = test->n_cells, .length = length};
-    for (int element = 0; element < length; element++)
+    for (int element = 0; element < length; element++) {
+        p->initials[test->n_cells].type = LIT_INT;
         test->cells[test->n_cells++].location = test->n_locations;
+    }
     p->mentions[test->n_locations].initial_pos = pos;
     return test->n_locations++;
 }
@@ -105,9 +107,9 @@ static void mention_location(LitParser *p, LitPos pos, int index, LitSpecifiers 
 /* values = integer | "{" integer ("," integer)* "}" */
 static void parse_initial_values(LitParser *p, const LitLocation *location)
 {
-    LitCell *cells = &p->test->cells[location->first_cell];
+    LitLiteral *initials = &p->initials[location->first_cell];
     if (!location->is_array) {
-        cells[0].initial = lit_parse_signed_literal(p);
+        initials[0] = lit_parse_signed_literal(p);
         return;
     }
     lit_lex_expect(&p->lex, "{");
@@ -116,7 +118,7 @@ static void parse_initial_values(LitParser *p, const LitLocation *location)
             lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' has only %d elements", location->name, element);
             return;
         }
-        cells[element].initial = lit_parse_signed_literal(p);
+        initials[element] = lit_parse_signed_literal(p);
         if (!lit_lex_accept(&p->lex, ","))
             break;
     }
@@ -184,14 +186,14 @@ static void parse_parameter(LitParser *p)
     if (p->lex.error)
         return;
 
-    if (!specifiers.has_space && p->is_opencl && !p->thread->on_host) {
+    if (!specifiers.has_space && !specifiers.is_generic && p->is_opencl && !p->thread->on_host) {
         g_autofree char *warning = g_strdup_printf("'%s' has no address space; it is taken as global", name);
         g_ptr_array_add(p->test->warnings, lit_source_locate(p->test->source, pos, warning));
     }
-    specifiers.has_space = TRUE;
+    specifiers.has_space = !specifiers.is_generic;
     mention_location(p, pos, location, specifiers);
     p->thread->parameters[p->thread->n_parameters++] =
-        (LitParameter){location, specifiers.is_atomic, specifiers.is_volatile};
+        (LitParameter){location, specifiers.is_atomic, specifiers.is_volatile, specifiers.is_generic};
 }
 
 static gboolean at_thread(const LitParser *p)
@@ -232,14 +234,13 @@ static void convert_initials(LitParser *p)
         LitCell *cell = &p->test->cells[c];
         const LitLocation *location = &p->test->locations[cell->location];
         LitPos pos = p->mentions[cell->location].initial_pos;
-        lit_check_fits(p, pos, cell->initial, location->type, location->name);
+        cell->initial = lit_fit_literal(p, pos, p->initials[c], location->type, location->name);
         if (location->type == LIT_FLAG && cell->initial)
             lit_lex_fail(&p->lex, pos, "an atomic_flag can only start clear");
-        cell->initial = lit_convert(cell->initial, location->type);
     }
 }
 
-/* test = header preamble initials thread+ scope-tree? condition */
+/* test = header preamble initials thread+ scope-tree? commands? condition */
 static LitTest *parse(LitSource *source, GError **error)
 {
     if (!source)
@@ -255,6 +256,7 @@ static LitTest *parse(LitSource *source, GError **error)
     while (at_thread(&p));
     lit_parse_scope_tree(&p);
     lit_number_places(&p);
+    lit_parse_commands(&p);
     convert_initials(&p);
     lit_parse_condition(&p);
     if (!p.lex.error)

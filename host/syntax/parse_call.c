@@ -158,11 +158,20 @@ static LitNode *finish_access(LitParser *p, LitNode *call)
     if ((type == LIT_FLAG) != ((builtin->traits & LIT_ON_FLAG) != 0))
         lit_lex_fail(&p->lex, call->address->pos,
                      "atomic_flag_test_and_set and atomic_flag_clear work on an atomic_flag, and nothing else does");
-    if (builtin->traits & LIT_IS_LEGACY && lit_types[type].bytes == 8 && g_str_has_prefix(builtin->name, "atomic_"))
+    if (builtin->traits & LIT_IS_LEGACY && (type == LIT_LONG || type == LIT_ULONG) &&
+        g_str_has_prefix(builtin->name, "atomic_"))
         lit_lex_fail(&p->lex, call->pos, "'%s' works on 32 bits; write 'atom_%s'", builtin->name,
                      builtin->name + strlen("atomic_"));
-    if (builtin->action != LIT_LOAD && !call->operand)
-        call->operand = lit_make_constant(p, call->pos, builtin->implied_value, LIT_INT);
+    if (!lit_builtin_takes(builtin, type))
+        lit_lex_fail(&p->lex, call->pos, "there is no '%s' for the type %s", builtin->name, lit_types[type].name);
+    if (builtin->traits & LIT_IS_LEGACY && call->address->is_generic)
+        lit_lex_fail(&p->lex, call->address->pos, "'%s' takes a global or local pointer, not a generic one",
+                     builtin->name);
+    if (builtin->action != LIT_LOAD)
+        call->operand = call->operand ? lit_coerce(p, call->operand, type)
+                                      : lit_make_constant(p, call->pos, builtin->implied_value, LIT_INT);
+    if (builtin->action == LIT_COMPARE_SWAP)
+        call->expected = lit_coerce(p, call->expected, type);
 
     if (builtin->action == LIT_STORE)
         call->type = LIT_VOID;

@@ -97,7 +97,7 @@ static LitProp *make_prop(LitParser *p, LitPropKind kind, LitProp *left, LitProp
     return prop;
 }
 
-/* comparison = observed ("=" | "==" | "!=") integer */
+/* comparison = observed ("=" | "==" | "!=") number */
 static LitProp *parse_comparison(Condition *c)
 {
     LitParser *p = c->p;
@@ -107,10 +107,9 @@ static LitProp *parse_comparison(Condition *c)
     if (!is_negated && !lit_lex_accept(&p->lex, "=="))
         lit_lex_expect(&p->lex, "=");
     LitPos pos = p->lex.token.pos;
-    LitValue value = lit_parse_signed_literal(p);
+    LitLiteral literal = lit_parse_signed_literal(p);
     const LitObserved *observed = &p->test->observed[prop->observed];
-    lit_check_fits(p, pos, value, observed->type, observed->name);
-    prop->value = lit_convert(value, observed->type);
+    prop->value = lit_fit_literal(p, pos, literal, observed->type, observed->name);
     g_ptr_array_add(c->comparisons, prop);
     return is_negated ? make_prop(p, LIT_PROP_NOT, prop, NULL) : prop;
 }

@@ -1,76 +1,9 @@
 /* Expressions, with C's precedence and types. Pointers exist only as the address of an access. */
 #include "syntax/grammar.h"
+#include "syntax/real.h"
 
 static LitNode *parse_unary(LitParser *p);
 static LitNode *parse_binary(LitParser *p, int lowest_precedence);
-
-LitNode *lit_finish_node(LitParser *p, LitNode *node)
-{
-    for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
-        if (node->children[c])
-            node->height = MAX(node->height, node->children[c]->height + 1);
-    if (node->height > LIT_MAX_NESTING)
-        lit_lex_fail(&p->lex, node->pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
-    return node;
-}
-
-LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType type)
-{
-    LitNode *node = lit_node_new(p->test, LIT_NODE_CONSTANT, type, pos);
-    node->value = value;
-    return node;
-}
-
-static LitNode *with_value(LitParser *p, LitNode *node)
-{
-    if (node->builtin == &lit_plain_store)
-        lit_lex_fail(&p->lex, node->pos,
-                     "using the value of an assignment to memory is not supported; use two statements");
-    if (node->type == LIT_VOID)
-        lit_lex_fail(&p->lex, node->pos, "this has no value to use");
-    return node;
-}
-
-/* Sets `*value` if the expression is made of constants. */
-static gboolean is_constant(const LitNode *node, LitValue *value)
-{
-    LitValue left = 0;
-    LitValue right = 1;
-    *value = node->value;
-    if (node->kind != LIT_NODE_OPERATOR)
-        return node->kind == LIT_NODE_CONSTANT;
-    if (!is_constant(node->left, &left) || (node->right && !is_constant(node->right, &right)))
-        return FALSE;
-    LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
-    *value = lit_convert(lit_apply(node->op, type, left, right), node->type);
-    return TRUE;
-}
-
-static LitNode *make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right)
-{
-    LitType type = lit_operation_type(op, with_value(p, left)->type, right ? with_value(p, right)->type : LIT_VOID);
-    if (op == LIT_OP_NEGATE && left->kind == LIT_NODE_CONSTANT)
-        return lit_make_constant(p, pos, lit_apply(op, type, left->value, 0), type);
-    LitValue divisor = 0;
-    if (right && (op == LIT_OP_DIVIDE || op == LIT_OP_REMAINDER) && (!is_constant(right, &divisor) || divisor <= 0)) {
-        lit_lex_fail(&p->lex, right->pos, "a divisor must be a positive constant");
-        return left;
-    }
-
-    LitNode *node = lit_node_new(p->test, LIT_NODE_OPERATOR, lit_ops[op].gives_truth ? LIT_INT : type, pos);
-    node->op = op;
-    node->left = left;
-    node->right = right;
-    return lit_finish_node(p, node);
-}
-
-LitNode *lit_make_assignment(LitParser *p, LitPos pos, int reg, LitNode *value)
-{
-    LitNode *node = lit_node_new(p->test, LIT_NODE_ASSIGN, p->thread->registers[reg].type, pos);
-    node->index = reg;
-    node->left = value;
-    return lit_finish_node(p, node);
-}
 
 static LitNode *make_update(LitParser *p, LitPos pos, LitNode *target, LitNode *value)
 {
@@ -88,7 +21,7 @@ static LitNode *make_compound_update(LitParser *p, LitPos pos, LitOp op, LitNode
     const LitNode *element = target->builtin == &lit_plain_load ? target->address->element : NULL;
     if (element && element->kind != LIT_NODE_CONSTANT && element->kind != LIT_NODE_REGISTER)
         lit_lex_fail(&p->lex, element->pos, "put this index in a register first");
-    return make_update(p, pos, target, make_operator(p, pos, op, target, operand));
+    return make_update(p, pos, target, lit_make_operator(p, pos, op, target, operand));
 }
 
 static void fail_unknown_name(LitParser *p, LitPos pos, const char *name)
@@ -103,10 +36,12 @@ static void fail_unknown_name(LitParser *p, LitPos pos, const char *name)
 
 static void add_offset(LitParser *p, LitNode *address, LitOp op, LitNode *offset)
 {
+    if (lit_is_real(offset->type))
+        lit_lex_fail(&p->lex, offset->pos, "an index must be an integer");
     if (address->element)
-        address->element = make_operator(p, offset->pos, op, address->element, offset);
+        address->element = lit_make_operator(p, offset->pos, op, address->element, offset);
     else
-        address->element = op == LIT_OP_ADD ? offset : make_operator(p, offset->pos, LIT_OP_NEGATE, offset, NULL);
+        address->element = op == LIT_OP_ADD ? offset : lit_make_operator(p, offset->pos, LIT_OP_NEGATE, offset, NULL);
     lit_finish_node(p, address);
 }
 
@@ -128,6 +63,7 @@ static LitNode *parse_location(LitParser *p)
     address->index = parameter->location;
     address->type = location->type;
     address->is_volatile = parameter->is_volatile;
+    address->is_generic = parameter->is_generic;
     return address;
 }
 
@@ -146,10 +82,12 @@ static void cast_pointer(LitParser *p, LitPos pos, LitNode *address, LitSpecifie
     if (cast.has_space && cast.space != location->space)
         lit_lex_fail(&p->lex, pos, "'%s' is in %s memory", location->name, lit_spaces[location->space].name);
     if (cast.type != location->type &&
-        (MIN(cast.type, location->type) < LIT_INT || lit_types[cast.type].bytes != lit_types[location->type].bytes))
+        (MIN(cast.type, location->type) < LIT_INT || lit_is_real(MAX(cast.type, location->type)) ||
+         lit_types[cast.type].bytes != lit_types[location->type].bytes))
         lit_lex_fail(&p->lex, pos, "a cast of '%s' may change only its sign, volatility or atomicity", location->name);
     address->type = cast.type;
     address->is_volatile = cast.is_volatile;
+    address->is_generic = cast.is_generic || (address->is_generic && !cast.has_space);
 }
 
 /* pointer = name | "&" name subscript? | "(" specifiers star ")" pointer | "(" address ")" */
@@ -192,7 +130,7 @@ LitNode *lit_parse_address(LitParser *p)
     while (lit_lex_at(&p->lex, "+") || lit_lex_at(&p->lex, "-")) {
         LitOp op = lit_lex_at(&p->lex, "+") ? LIT_OP_ADD : LIT_OP_SUBTRACT;
         lit_lex_next(&p->lex);
-        add_offset(p, address, op, with_value(p, parse_binary(p, lit_ops[LIT_OP_MULTIPLY].precedence)));
+        add_offset(p, address, op, lit_with_value(p, parse_binary(p, lit_ops[LIT_OP_MULTIPLY].precedence)));
     }
     return address;
 }
@@ -217,14 +155,13 @@ static LitNode *parse_register(LitParser *p)
     return node;
 }
 
-/* primary = integer | call | name subscript | register */
+/* primary = number | call | name subscript | register */
 static LitNode *parse_primary(LitParser *p)
 {
     LitPos pos = p->lex.token.pos;
     if (p->lex.token.kind == LIT_TOKEN_NUMBER || lit_lex_at(&p->lex, "true") || lit_lex_at(&p->lex, "false")) {
-        LitType type = LIT_INT;
-        LitValue value = lit_parse_literal(p, &type);
-        return lit_make_constant(p, pos, value, type);
+        LitLiteral literal = lit_parse_literal(p);
+        return lit_make_constant(p, pos, literal.value, literal.type);
     }
     if (p->lex.token.kind == LIT_TOKEN_WORD && lit_lex_next_is(&p->lex, "("))
         return lit_parse_call(p);
@@ -245,7 +182,8 @@ static LitNode *parse_postfix(LitParser *p, LitNode *operand)
     LitNode *one = lit_make_constant(p, pos, 1, LIT_INT);
     LitNode *update = make_compound_update(p, pos, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
     /* The old value is the new one with the step undone. */
-    return update->type == LIT_VOID ? update : make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
+    return update->type == LIT_VOID ? update
+                                    : lit_make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
 }
 
 static gboolean at_pointer_cast(const LitParser *p)
@@ -281,9 +219,7 @@ static LitNode *parse_parenthesised(LitParser *p, LitPos pos)
     if (cast.is_atomic || lit_lex_at(&p->lex, "*"))
         lit_lex_fail(&p->lex, pos, "a pointer can stand only after '*' or as the address in an atomic function");
     lit_lex_expect(&p->lex, ")");
-    LitNode *node = make_operator(p, pos, LIT_OP_CONVERT, parse_unary(p), NULL);
-    node->type = cast.type;
-    return node;
+    return lit_make_cast(p, pos, parse_unary(p), cast.type);
 }
 
 /* unary = ("!" | "-" | "~" | "+" | "++" | "--") unary | "*" pointer | "(" parenthesised | primary postfix */
@@ -292,9 +228,9 @@ static LitNode *parse_prefixed(LitParser *p)
     LitPos pos = p->lex.token.pos;
     for (LitOp op = LIT_OP_NOT; op <= LIT_OP_COMPLEMENT; op++)
         if (lit_lex_accept(&p->lex, lit_ops[op].symbol))
-            return make_operator(p, pos, op, parse_unary(p), NULL);
+            return lit_make_operator(p, pos, op, parse_unary(p), NULL);
     if (lit_lex_accept(&p->lex, "+"))
-        return with_value(p, parse_unary(p));
+        return lit_with_value(p, parse_unary(p));
     gboolean adds = lit_lex_at(&p->lex, "++");
     if (lit_lex_accept(&p->lex, "++") || lit_lex_accept(&p->lex, "--"))
         return make_compound_update(p, pos, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, parse_unary(p),
@@ -335,7 +271,7 @@ static LitNode *parse_binary(LitParser *p, int lowest_precedence)
     for (LitOp op; (op = operator_at(p, "")) != LIT_OPS && lit_ops[op].precedence >= lowest_precedence;) {
         LitPos pos = p->lex.token.pos;
         lit_lex_next(&p->lex);
-        left = make_operator(p, pos, op, left, parse_binary(p, lit_ops[op].precedence + 1));
+        left = lit_make_operator(p, pos, op, left, parse_binary(p, lit_ops[op].precedence + 1));
     }
     return left;
 }
@@ -344,11 +280,13 @@ static LitNode *parse_binary(LitParser *p, int lowest_precedence)
 static LitNode *parse_choice(LitParser *p, LitPos pos, LitNode *condition)
 {
     LitNode *node = lit_node_new(p->test, LIT_NODE_CHOICE, LIT_INT, pos);
-    node->condition = with_value(p, condition);
+    node->condition = lit_coerce(p, lit_with_value(p, condition), LIT_BOOL);
     node->then = lit_parse_value(p);
     lit_lex_expect(&p->lex, ":");
     node->otherwise = lit_parse_value(p);
     node->type = lit_operation_type(LIT_OP_REPLACE, node->then->type, node->otherwise->type);
+    node->then = lit_coerce(p, node->then, node->type);
+    node->otherwise = lit_coerce(p, node->otherwise, node->type);
     return lit_finish_node(p, node);
 }
 
@@ -373,5 +311,10 @@ LitNode *lit_parse_expression(LitParser *p)
 
 LitNode *lit_parse_value(LitParser *p)
 {
-    return with_value(p, lit_parse_expression(p));
+    return lit_with_value(p, lit_parse_expression(p));
+}
+
+LitNode *lit_parse_truth(LitParser *p)
+{
+    return lit_coerce(p, lit_parse_value(p), LIT_BOOL);
 }

@@ -30,19 +30,25 @@ void lit_parse_place(LitParser *p, int thread)
         lit_lex_fail(&p->lex, pos, "a sub-group needs its work-group, as in '@sg 0, wg 0'");
 }
 
-static void place_leaf(LitParser *p, LitPlace place)
+int lit_parse_thread_name(LitParser *p)
 {
     for (int t = 0; t < p->test->n_threads; t++) {
         g_autofree char *name = g_strdup_printf("P%d", t);
-        if (!lit_lex_at(&p->lex, name))
-            continue;
-        if (p->places[t].is_stated)
-            lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is placed twice", name);
-        p->places[t] = place;
-        lit_lex_next(&p->lex);
-        return;
+        if (lit_lex_accept(&p->lex, name))
+            return t;
     }
     lit_lex_fail_expected(&p->lex, "one of the test's threads, or ')'");
+    return -1;
+}
+
+static void place_leaf(LitParser *p, LitPlace place)
+{
+    LitPos pos = p->lex.token.pos;
+    int t = lit_parse_thread_name(p);
+    if (t >= 0 && p->places[t].is_stated)
+        lit_lex_fail(&p->lex, pos, "'P%d' is placed twice", t);
+    else if (t >= 0)
+        p->places[t] = place;
 }
 
 /* tree = thread | "(" ("device" | "work_group" | "sub_group")? tree* ")" */

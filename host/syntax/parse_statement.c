@@ -45,7 +45,7 @@ static LitNode **parse_declaration(LitParser *p, LitNode **end)
     LitSpecifiers specifiers = lit_parse_specifiers(p);
     if (lit_lex_at(&p->lex, "*"))
         lit_lex_fail(&p->lex, start, "pointer variables are not supported; write the address in each access");
-    if (specifiers.is_atomic || specifiers.has_space)
+    if (specifiers.is_atomic || specifiers.has_space || specifiers.is_generic)
         lit_lex_fail(&p->lex, start, "a shared variable is declared as a pointer parameter of each thread");
     do {
         LitPos pos = p->lex.token.pos;
@@ -72,7 +72,7 @@ static LitNode **parse_simple(LitParser *p, LitNode **end)
 static LitNode *parse_guard(LitParser *p)
 {
     lit_lex_expect(&p->lex, "(");
-    LitNode *condition = lit_parse_value(p);
+    LitNode *condition = lit_parse_truth(p);
     lit_lex_expect(&p->lex, ")");
     return condition;
 }
@@ -122,7 +122,7 @@ static LitNode **parse_for(LitParser *p, LitPos pos, LitNode **end)
     LitNode *node = lit_node_new(p->test, LIT_NODE_WHILE, LIT_VOID, pos);
     lit_lex_expect(&p->lex, "(");
     end = parse_simple(p, end);
-    node->condition = lit_lex_at(&p->lex, ";") ? lit_make_constant(p, pos, 1, LIT_INT) : lit_parse_value(p);
+    node->condition = lit_lex_at(&p->lex, ";") ? lit_make_constant(p, pos, 1, LIT_INT) : lit_parse_truth(p);
     lit_lex_expect(&p->lex, ";");
     if (!lit_lex_at(&p->lex, ")"))
         node->step = lit_parse_expression(p);

@@ -1,15 +1,9 @@
-/* The smallest rules of the grammar: names, numbers and type specifiers. */
+/* The smallest rules of the grammar: names and type specifiers. */
 #include "syntax/grammar.h"
 
-#include <errno.h>
 #include <string.h>
 
-static const char *const unsupported_types[] = {
-    "char",        "uchar",         "short",           "ushort",           "float",
-    "double",      "half",          "size_t",          "ptrdiff_t",        "intptr_t",
-    "uintptr_t",   "void",          "struct",          "atomic_float",     "atomic_double",
-    "atomic_half", "atomic_size_t", "atomic_intptr_t", "atomic_uintptr_t", "atomic_ptrdiff_t",
-};
+static const char *const unsupported_types[] = {"char", "uchar", "short", "ushort", "void", "struct"};
 static const char *const qualifiers[] = {"global",   "__global", "local",    "__local", "private", "__private",
                                          "volatile", "const",    "unsigned", "signed",  "_Atomic"};
 
@@ -43,71 +37,6 @@ const char *lit_parse_name(LitParser *p, const char *what)
     return name;
 }
 
-/* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
-static LitType literal_type(guint64 value, gboolean is_decimal, gboolean is_unsigned, gboolean is_long)
-{
-    if (!is_long && !is_unsigned && value <= G_MAXINT32)
-        return LIT_INT;
-    if (!is_long && (is_unsigned || !is_decimal) && value <= G_MAXUINT32)
-        return LIT_UINT;
-    return !is_unsigned && value <= G_MAXINT64 ? LIT_LONG : LIT_ULONG;
-}
-
-LitValue lit_parse_literal(LitParser *p, LitType *type)
-{
-    static const char *const suffixes[] = {"", "u", "l", "ul", "lu", "ll", "ull", "llu", NULL};
-    *type = LIT_INT;
-    if (lit_lex_accept(&p->lex, "true"))
-        return 1;
-    if (lit_lex_accept(&p->lex, "false"))
-        return 0;
-    if (p->lex.token.kind != LIT_TOKEN_NUMBER) {
-        lit_lex_fail_expected(&p->lex, "an integer");
-        return 0;
-    }
-
-    g_autofree char *text = lit_lex_text(&p->lex);
-    char *end = NULL;
-    errno = 0;
-    guint64 value = g_ascii_strtoull(text, &end, 0);
-    if (errno == ERANGE)
-        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' does not fit in 64 bits", text);
-    g_autofree char *suffix = g_ascii_strdown(end, -1);
-    if (!g_strv_contains(suffixes, suffix))
-        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer", text);
-    *type = literal_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL);
-    lit_lex_next(&p->lex);
-    return (LitValue)value;
-}
-
-LitValue lit_parse_signed_literal(LitParser *p)
-{
-    gboolean is_negative = lit_lex_accept(&p->lex, "-");
-    LitType type = LIT_INT;
-    LitValue value = lit_parse_literal(p, &type);
-    return is_negative ? lit_apply(LIT_OP_NEGATE, LIT_LONG, value, 0) : value;
-}
-
-int lit_parse_index(LitParser *p, const char *what)
-{
-    LitPos pos = p->lex.token.pos;
-    if (p->lex.token.kind != LIT_TOKEN_NUMBER)
-        lit_lex_fail_expected(&p->lex, what);
-    LitValue value = lit_parse_signed_literal(p);
-    if (value >= 0 && value <= G_MAXINT16)
-        return (int)value;
-    lit_lex_fail(&p->lex, pos, "this is too large for %s", what);
-    return 0;
-}
-
-/* Either spelling of a bit pattern fits: -1 in a uint, 0xffffffff in an int. */
-void lit_check_fits(LitParser *p, LitPos pos, LitValue value, LitType type, const char *name)
-{
-    gboolean is_truth = type == LIT_BOOL || type == LIT_FLAG;
-    if (is_truth ? value != 0 && value != 1 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
-        lit_lex_fail(&p->lex, pos, "the value %" G_GINT64_FORMAT " does not fit in '%s'", value, name);
-}
-
 static LitType type_at(const LitParser *p, gboolean *is_atomic)
 {
     for (LitType type = LIT_TYPES - 1; type > LIT_VOID; type--) {
@@ -118,12 +47,23 @@ static LitType type_at(const LitParser *p, gboolean *is_atomic)
     return LIT_VOID;
 }
 
+/* Elsewhere than before a type, the word is an ordinary name. */
+static gboolean at_generic(const LitParser *p)
+{
+    if (!lit_lex_at(&p->lex, "generic") && !lit_lex_at(&p->lex, "__generic"))
+        return FALSE;
+    LitParser ahead = {p->lex};
+    lit_lex_next(&ahead.lex);
+    g_clear_error(&ahead.lex.error); /* the real cursor meets it again */
+    return !lit_lex_at(&ahead.lex, "generic") && !lit_lex_at(&ahead.lex, "__generic") && lit_at_specifiers(&ahead);
+}
+
 gboolean lit_at_specifiers(const LitParser *p)
 {
     gboolean is_atomic = FALSE;
     return p->lex.token.kind == LIT_TOKEN_WORD &&
            (type_at(p, &is_atomic) != LIT_VOID || at_any(p, qualifiers, G_N_ELEMENTS(qualifiers)) ||
-            at_any(p, unsupported_types, G_N_ELEMENTS(unsupported_types)));
+            at_any(p, unsupported_types, G_N_ELEMENTS(unsupported_types)) || at_generic(p));
 }
 
 static void add_space(LitParser *p, LitSpecifiers *specifiers, LitSpace space)
@@ -158,10 +98,12 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
             add_space(p, &specifiers, LIT_GLOBAL);
         } else if (lit_lex_at(&p->lex, "local") || lit_lex_at(&p->lex, "__local")) {
             add_space(p, &specifiers, LIT_LOCAL);
+        } else if (at_generic(p)) {
+            specifiers.is_generic = TRUE;
         } else if (!at_any(p, qualifiers, G_N_ELEMENTS(qualifiers))) {
             g_autofree char *name = lit_lex_text(&p->lex);
-            lit_lex_fail(&p->lex, p->lex.token.pos, "the type '%s' is not supported; use int, uint, long or ulong",
-                         name);
+            lit_lex_fail(&p->lex, p->lex.token.pos,
+                         "the type '%s' is not supported; use one that has an atomic form, such as int", name);
         }
         if (lit_lex_at(&p->lex, "_Atomic") && lit_lex_next_is(&p->lex, "("))
             lit_lex_fail(&p->lex, p->lex.token.pos, "'_Atomic(...)' is not supported; write a type such as atomic_int");
@@ -174,6 +116,13 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
         lit_lex_fail_expected(&p->lex, "a type such as int or atomic_int");
     if (specifiers.type == LIT_VOID)
         specifiers.type = LIT_INT;
+    if ((is_unsigned || is_signed) && specifiers.type > LIT_LONG && specifiers.type != LIT_ULONG)
+        lit_lex_fail(&p->lex, p->lex.previous_end, "'%s' cannot be made signed or unsigned",
+                     lit_types[specifiers.type].name);
+    if (specifiers.is_generic && specifiers.has_space)
+        lit_lex_fail(&p->lex, p->lex.previous_end,
+                     "a pointer cannot be both generic and %s; a location gets its memory in the initial block",
+                     lit_spaces[specifiers.space].name);
     if (is_unsigned)
         specifiers.type = lit_types[specifiers.type].bytes == 8 ? LIT_ULONG : LIT_UINT;
     return specifiers;

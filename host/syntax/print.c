@@ -1,12 +1,23 @@
 #include "syntax/print.h"
 
+#include "syntax/real.h"
+
 #include <string.h>
 
 static void print_code(LitPrinter *p, const LitNode *code, int indent);
 
-static void print_constant(GString *out, LitValue value, LitType type)
+/* An integer would lose the sign of a zero, and may not fit in 64 bits. */
+static void print_number(GString *out, LitValue value, LitType type)
 {
+    gsize start = out->len;
     lit_append_value(out, value, type);
+    if (lit_is_real(type) && !strpbrk(out->str + start, ".e"))
+        g_string_append(out, ".0");
+}
+
+void lit_print_constant(GString *out, LitValue value, LitType type)
+{
+    print_number(out, value, type);
     g_string_append(out, lit_types[type].suffix);
 }
 
@@ -48,10 +59,12 @@ static void print_address(LitPrinter *p, const LitNode *address)
     const LitParameter *parameter = p->thread->parameters;
     while (parameter->location != address->index)
         parameter++;
-    if (address->type != location->type || address->is_volatile != parameter->is_volatile) {
+    if (address->type != location->type || address->is_volatile != parameter->is_volatile ||
+        address->is_generic != parameter->is_generic) {
         const LitTypeInfo *type = &lit_types[address->type];
         g_string_append_printf(p->out, "(%s%s %s *)", address->is_volatile ? "volatile " : "",
-                               lit_spaces[location->space].name, parameter->is_atomic ? type->atomic_name : type->name);
+                               address->is_generic ? "generic" : lit_spaces[location->space].name,
+                               parameter->is_atomic ? type->atomic_name : type->name);
     }
     g_string_append_printf(p->out, "%s%s", address->element ? "&" : "", location->name);
     if (address->element) {
@@ -108,7 +121,7 @@ void lit_print_expression(LitPrinter *p, const LitNode *node)
         return;
     switch (node->kind) {
     case LIT_NODE_CONSTANT:
-        print_constant(p->out, node->value, node->type);
+        lit_print_constant(p->out, node->value, node->type);
         break;
     case LIT_NODE_REGISTER:
         g_string_append_printf(p->out, "%s%s", p->register_prefix, p->thread->registers[node->index].name);
@@ -244,8 +257,8 @@ static void print_thread(GString *out, const LitTest *test, int t)
         const LitLocation *location = &test->locations[parameter->location];
         const LitTypeInfo *type = &lit_types[location->type];
         g_string_append_printf(out, "%s%s%s %s *%s", i ? ", " : "", parameter->is_volatile ? "volatile " : "",
-                               lit_spaces[location->space].name, parameter->is_atomic ? type->atomic_name : type->name,
-                               location->name);
+                               parameter->is_generic ? "generic" : lit_spaces[location->space].name,
+                               parameter->is_atomic ? type->atomic_name : type->name, location->name);
     }
     g_string_append(out, ") {\n");
     declare_registers(&p);
@@ -263,11 +276,23 @@ static void print_initials(GString *out, const LitTest *test)
         g_string_append_printf(out, location->is_array ? "[%d] = {" : " = ", location->length);
         for (int element = 0; element < location->length; element++) {
             g_string_append(out, element ? ", " : "");
-            lit_append_value(out, test->cells[location->first_cell + element].initial, location->type);
+            print_number(out, test->cells[location->first_cell + element].initial, location->type);
         }
         g_string_append(out, location->is_array ? "};" : ";");
     }
     g_string_append(out, " }\n");
+}
+
+static void print_commands(GString *out, const LitTest *test)
+{
+    g_string_append_printf(out, "commands %s", lit_memory_names[test->memory]);
+    for (int stage = 0; stage < test->n_stages; stage++) {
+        g_string_append_printf(out, "%s%s (", stage ? " " : "", stage ? lit_link_names[test->links[stage]] : "");
+        for (int t = 0; t < test->n_threads; t++)
+            if (test->threads[t]->stage == stage)
+                g_string_append_printf(out, "P%d ", t);
+        out->str[out->len - 1] = ')';
+    }
 }
 
 static void print_proposition(GString *out, const LitTest *test, const LitProp *prop, gboolean in_parentheses)
@@ -277,7 +302,7 @@ static void print_proposition(GString *out, const LitTest *test, const LitProp *
         g_string_append(out, "true");
     } else if (prop->kind == LIT_PROP_EQUALS) {
         g_string_append_printf(out, "%s=", test->observed[prop->observed].name);
-        lit_append_value(out, prop->value, test->observed[prop->observed].type);
+        print_number(out, prop->value, test->observed[prop->observed].type);
     } else if (prop->kind == LIT_PROP_NOT) {
         g_string_append(out, "not ");
         print_proposition(out, test, prop->left, TRUE);
@@ -309,6 +334,8 @@ char *lit_print_test(const LitTest *test)
     print_initials(out, test);
     for (int t = 0; t < test->n_threads; t++)
         print_thread(out, test, t);
+    if (test->n_stages > 1)
+        print_commands(g_string_append_c(out, '\n'), test);
 
     g_string_append(out, "\nlocations [");
     for (int o = 0; o < test->n_observed; o++)

@@ -8,6 +8,9 @@ char *lit_print_test(const LitTest *test);
 /* "exists (0:r0=1 /\ x=2)", or NULL without a condition. */
 char *lit_print_condition(const LitTest *test);
 
+/* A literal of that type. */
+void lit_print_constant(GString *out, LitValue value, LitType type);
+
 /* Prints one thread's code. A kernel reads almost like a test, and overrides the rest. */
 typedef struct LitPrinter LitPrinter;
 struct LitPrinter {

@@ -124,44 +124,33 @@ LitScope lit_threads_span(const LitTest *test, guint32 threads)
     return span;
 }
 
-static LitFeatures call_needs(const LitNode *call)
+gboolean lit_test_spans_groups(const LitTest *test)
 {
-    if (!call->address) {
-        LitFeatures group = lit_node_does(call, LIT_BARRIER) ? lit_scopes[call->builtin->scope].fence_needs : 0;
-        return group | lit_orders[call->order].fence_needs | lit_scopes[call->scope].fence_needs;
-    }
-    LitFeatures width = lit_types[call->address->type].bytes == 8 ? LIT_FEATURE(ATOMIC_64) : 0;
-    if (call->builtin == &lit_plain_load || call->builtin == &lit_plain_store)
-        return 0;
-    if (call->builtin->traits & (LIT_IS_LEGACY | LIT_IS_PLAIN))
-        return width;
-    return width | lit_orders[call->order].atomic_needs | lit_orders[call->failure_order].atomic_needs |
-           lit_scopes[call->scope].atomic_needs;
+    guint32 members[LIT_MAX_THREADS] = {0};
+    for (int t = 0; t < test->n_threads; t++)
+        members[test->threads[t]->stage] |= 1U << t;
+    for (int stage = 0; stage < test->n_stages; stage++)
+        for (int l = 0; l < test->n_locations; l++)
+            if (lit_threads_span(test, test->locations[l].accessors & members[stage]) > LIT_WORK_GROUP)
+                return TRUE;
+    return FALSE;
 }
 
-LitFeatures lit_test_needs(const LitTest *test)
+int lit_test_hosts(const LitTest *test)
 {
-    LitFeatures needs = 0;
     int hosts = 0;
-    for (int t = 0; t < test->n_threads; t++) {
-        if (test->threads[t]->on_host) {
-            needs |= LIT_FEATURE(SVM_ATOMICS);
-            hosts++;
-            continue;
-        }
-        for (int other = 0; other < t; other++)
-            if (lit_threads_distance(test, t, other) == LIT_SUB_GROUP)
-                needs |= LIT_FEATURE(SUB_GROUPS);
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        for (guint n = 0; n < nodes->len; n++) {
-            const LitNode *node = nodes->pdata[n];
-            if (node->kind == LIT_NODE_CALL)
-                needs |= call_needs(node);
-        }
-    }
-    if (test->n_devices - hosts > 1)
-        needs |= LIT_FEATURE(SEVERAL_DEVICES) | LIT_FEATURE(SVM_ATOMICS);
-    return needs;
+    for (int t = 0; t < test->n_threads; t++)
+        hosts += test->threads[t]->on_host;
+    return hosts;
+}
+
+gboolean lit_test_shares_sub_group(const LitTest *test)
+{
+    /* Sub-groups are numbered in order of first use. */
+    for (int t = 0; t < test->n_threads; t++)
+        if (test->threads[t]->sub_group != t)
+            return TRUE;
+    return FALSE;
 }
 
 char *lit_state_text(const LitTest *test, const LitValue *state)

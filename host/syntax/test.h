@@ -59,7 +59,7 @@ struct LitNode {
     LitValue value;
     int index;
     LitOp op;
-    gboolean is_volatile; /* of an address */
+    gboolean is_volatile, is_generic; /* of an address */
 
     const LitBuiltin *builtin;
     char arguments[8]; /* the LitArgument letters of the call as it was written */
@@ -91,13 +91,14 @@ typedef struct {
 
 typedef struct {
     int location;
-    gboolean is_atomic, is_volatile;
+    gboolean is_atomic, is_volatile, is_generic;
 } LitParameter;
 
 typedef struct {
     LitPos pos;
     gboolean on_host;
     int device, work_group, sub_group; /* each counted over the whole test, in order of first use */
+    int stage;
     LitParameter parameters[LIT_MAX_CELLS];
     int n_parameters;
     LitRegister registers[LIT_MAX_REGISTERS];
@@ -138,6 +139,11 @@ typedef struct {
     LitThread *threads[LIT_MAX_THREADS];
     int n_threads;
     int n_work_groups, n_devices; /* a host thread counts as a work-group and a device of its own */
+
+    /* A stage is one kernel, or one host thread between a map and an unmap. Without commands, all threads share one. */
+    int n_stages;
+    LitLink links[LIT_MAX_THREADS]; /* of each stage but the first, to the one before it */
+    LitMemoryKind memory;
 
     LitObserved observed[LIT_MAX_OBSERVED]; /* sorted by name; a state holds one value for each */
     int n_observed;
@@ -182,8 +188,11 @@ LitScope lit_threads_distance(const LitTest *test, int a, int b);
 /* The narrowest scope that holds all of `threads`, given as a bit for each. */
 LitScope lit_threads_span(const LitTest *test, guint32 threads);
 
-/* The features beyond the OpenCL 3.0 minimum that a device needs to run the test. */
-LitFeatures lit_test_needs(const LitTest *test);
+/* Whether some location is accessed by two work-groups of one stage. */
+gboolean lit_test_spans_groups(const LitTest *test);
+
+gboolean lit_test_shares_sub_group(const LitTest *test);
+int lit_test_hosts(const LitTest *test); /* the number of host threads */
 
 /* "0:r0=0 x=1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);

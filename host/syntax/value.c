@@ -1,5 +1,7 @@
 #include "syntax/value.h"
 
+#include "syntax/real.h"
+
 const LitTypeInfo lit_types[LIT_TYPES] = {
     [LIT_VOID] = {"void", NULL, "", 0, FALSE},
     [LIT_BOOL] = {"bool", NULL, "", 4, FALSE},
@@ -7,7 +9,14 @@ const LitTypeInfo lit_types[LIT_TYPES] = {
     [LIT_INT] = {"int", "atomic_int", "", 4, TRUE},
     [LIT_UINT] = {"uint", "atomic_uint", "u", 4, FALSE},
     [LIT_LONG] = {"long", "atomic_long", "L", 8, TRUE},
+    [LIT_INTPTR] = {"intptr_t", "atomic_intptr_t", "L", 8, TRUE, .is_address_sized = TRUE},
+    [LIT_PTRDIFF] = {"ptrdiff_t", "atomic_ptrdiff_t", "L", 8, TRUE, .is_address_sized = TRUE},
     [LIT_ULONG] = {"ulong", "atomic_ulong", "uL", 8, FALSE},
+    [LIT_UINTPTR] = {"uintptr_t", "atomic_uintptr_t", "uL", 8, .is_address_sized = TRUE},
+    [LIT_SIZE] = {"size_t", "atomic_size_t", "uL", 8, .is_address_sized = TRUE},
+    [LIT_HALF] = {"half", "atomic_half", "h", 2, .fraction_bits = 10},
+    [LIT_FLOAT] = {"float", "atomic_float", "f", 4, .fraction_bits = 23},
+    [LIT_DOUBLE] = {"double", "atomic_double", "", 8, .fraction_bits = 52},
 };
 
 const LitOpInfo lit_ops[LIT_OPS] = {
@@ -24,18 +33,18 @@ const LitOpInfo lit_ops[LIT_OPS] = {
     [LIT_OP_AT_LEAST] = {"at-least", ">=", 7, .gives_truth = TRUE},
     [LIT_OP_SHIFT_LEFT] = {"shift-left", "<<", 8, .overflows = TRUE},
     [LIT_OP_SHIFT_RIGHT] = {"shift-right", ">>", 8},
-    [LIT_OP_ADD] = {"add", "+", 9, .overflows = TRUE},
-    [LIT_OP_SUBTRACT] = {"subtract", "-", 9, .overflows = TRUE},
-    [LIT_OP_MULTIPLY] = {"multiply", "*", 10, .overflows = TRUE},
+    [LIT_OP_ADD] = {"add", "+", 9, .overflows = TRUE, .takes_reals = TRUE},
+    [LIT_OP_SUBTRACT] = {"subtract", "-", 9, .overflows = TRUE, .takes_reals = TRUE},
+    [LIT_OP_MULTIPLY] = {"multiply", "*", 10, .overflows = TRUE, .takes_reals = TRUE},
     [LIT_OP_DIVIDE] = {"divide", "/", 10},
     [LIT_OP_REMAINDER] = {"remainder", "%", 10},
     [LIT_OP_NOT] = {"not", "!", .gives_truth = TRUE},
-    [LIT_OP_NEGATE] = {"negate", "-", .overflows = TRUE},
+    [LIT_OP_NEGATE] = {"negate", "-", .overflows = TRUE, .takes_reals = TRUE},
     [LIT_OP_COMPLEMENT] = {"complement", "~"},
     [LIT_OP_CONVERT] = {"convert"},
-    [LIT_OP_MIN] = {"min"},
-    [LIT_OP_MAX] = {"max"},
-    [LIT_OP_REPLACE] = {"replace"},
+    [LIT_OP_MIN] = {"min", .takes_reals = TRUE},
+    [LIT_OP_MAX] = {"max", .takes_reals = TRUE},
+    [LIT_OP_REPLACE] = {"replace", .takes_reals = TRUE},
 };
 
 LitValue lit_convert(LitValue value, LitType type)
@@ -47,7 +56,10 @@ LitValue lit_convert(LitValue value, LitType type)
     case LIT_INT:
         return (gint32)value;
     case LIT_UINT:
+    case LIT_FLOAT:
         return (guint32)value;
+    case LIT_HALF:
+        return (guint16)value;
     default:
         return value;
     }
@@ -129,6 +141,10 @@ LitValue lit_apply(LitOp op, LitType type, LitValue left, LitValue right)
 
 void lit_append_value(GString *out, LitValue value, LitType type)
 {
+    if (lit_is_real(type)) {
+        lit_append_real(out, value, type);
+        return;
+    }
     char digits[24];
     if (lit_types[type].is_signed)
         g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value);

@@ -3,18 +3,36 @@
 
 #include <glib.h>
 
-/* Always sign- or zero-extended from its type, so equal values of one type have equal bits. */
+/* Always sign- or zero-extended from its type, so equal values of one type have equal bits. See also real.h. */
 typedef gint64 LitValue;
 
-/* In order of conversion rank. */
-typedef enum { LIT_VOID, LIT_BOOL, LIT_FLAG, LIT_INT, LIT_UINT, LIT_LONG, LIT_ULONG, LIT_TYPES } LitType;
+/* In order of conversion rank. Addresses are taken to have 64 bits. */
+typedef enum {
+    LIT_VOID,
+    LIT_BOOL,
+    LIT_FLAG,
+    LIT_INT,
+    LIT_UINT,
+    LIT_LONG,
+    LIT_INTPTR,
+    LIT_PTRDIFF,
+    LIT_ULONG,
+    LIT_UINTPTR,
+    LIT_SIZE,
+    LIT_HALF,
+    LIT_FLOAT,
+    LIT_DOUBLE,
+    LIT_TYPES,
+} LitType;
 
 typedef struct {
     const char *name;
     const char *atomic_name; /* NULL if no location can have this type */
     const char *suffix;      /* of a literal */
     int bytes;
-    gboolean is_signed;
+    gboolean is_signed; /* of an integer */
+    gboolean is_address_sized;
+    int fraction_bits; /* 0 for an integer */
 } LitTypeInfo;
 
 extern const LitTypeInfo lit_types[LIT_TYPES];
@@ -54,16 +72,18 @@ typedef struct {
     int precedence;       /* of a binary operator; 0 for the others */
     gboolean gives_truth; /* the result is an int, 0 or 1 */
     gboolean overflows;   /* undefined in C on signed operands; we define it to wrap */
+    gboolean takes_reals; /* as do all that give a truth */
 } LitOpInfo;
 
 extern const LitOpInfo lit_ops[LIT_OPS];
 
+/* Between integer types. For a floating-point type, it only drops the bits beyond its width. */
 LitValue lit_convert(LitValue value, LitType type);
 
 /* The type in which C carries out `op`. A unary operator has LIT_VOID on the right. */
 LitType lit_operation_type(LitOp op, LitType left, LitType right);
 
-/* Converts both operands to `type` and applies `op`. A divisor must be positive. */
+/* Converts both operands to the integer `type` and applies `op`. A divisor must be positive. */
 LitValue lit_apply(LitOp op, LitType type, LitValue left, LitValue right);
 
 void lit_append_value(GString *out, LitValue value, LitType type);

@@ -1,6 +1,7 @@
 /* The worker's side: the only process that loads a driver. */
 #include "device/query.h"
 #include "device/session.h"
+#include "syntax/parse.h"
 #include "worker/wire.h"
 #include "worker/worker.h"
 
@@ -20,9 +21,10 @@ static GBytes *build(LitSession **session, const LitBuildRequest *request, GErro
     return ok ? g_bytes_new(NULL, 0) : NULL;
 }
 
-static GBytes *launch(LitSession *session, const LitLaunch *request, GError **error)
+static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GError **error)
 {
-    LitCounts *counts = lit_session_launch(session, request, error);
+    g_autoptr(LitTest) test = *request->test ? lit_parse_text("", request->test, NULL) : NULL;
+    LitCounts *counts = lit_session_launch(session, &request->launch, test, error);
     return counts ? g_bytes_new_take(counts, lit_counts_size(counts)) : NULL;
 }
 

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "device/info.h"
+#include "kernel/launch.h"
 
 enum { LIT_WORKER_FD = 3 };
 
 typedef enum {
     LIT_REQUEST_DEVICES, /* nothing; gives LitDeviceInfo[] */
     LIT_REQUEST_BUILD,   /* LitBuildRequest */
-    LIT_REQUEST_LAUNCH,  /* LitLaunch; gives LitCounts */
+    LIT_REQUEST_LAUNCH,  /* LitLaunchRequest; gives LitCounts */
     LIT_REPLY_OK,
     LIT_REPLY_ERROR,
 } LitMessageKind;
@@ -19,6 +20,11 @@ typedef struct {
     int language;
     char source[];
 } LitBuildRequest;
+
+typedef struct {
+    LitLaunch launch;
+    char test[]; /* its text if it has host threads, and otherwise empty */
+} LitLaunchRequest;
 
 typedef struct {
     guint32 kind, size;

@@ -174,8 +174,14 @@ gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const 
     return reply != NULL;
 }
 
-LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, GError **error)
+LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error)
 {
     g_assert(worker->pid);
-    return request(worker, &(LitHeader){LIT_REQUEST_LAUNCH, sizeof *launch}, launch, "running the kernel", error);
+    const char *text = test && lit_test_hosts(test) ? test->source->text : "";
+    size_t length = strlen(text) + 1;
+    LitHeader header = {LIT_REQUEST_LAUNCH, (guint32)(sizeof(LitLaunchRequest) + length)};
+    g_autofree LitLaunchRequest *body = g_malloc(header.size);
+    body->launch = *launch;
+    memcpy(body->test, text, length);
+    return request(worker, &header, body, "running the kernel", error);
 }

@@ -23,8 +23,9 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error);
 gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const char *source, int language,
                           GError **error);
 
-/* Needs a program. After a failure the driver's state is not trusted, and the program is gone. */
-LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, GError **error);
+/* Needs a program. `test` is NULL for an idle launch. After a failure the driver's state is not trusted, and the
+ * program is gone. */
+LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error);
 
 /* The worker process's main loop. */
 void lit_worker_serve(void);

@@ -1,5 +1,6 @@
 #include "derive/control.h"
 #include "suite/builtin.h"
+#include "syntax/needs.h"
 
 #include <string.h>
 

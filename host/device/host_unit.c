@@ -1,0 +1,76 @@
+/* The steps around a chunk mirror those of harness.cl. */
+#include "device/host_unit.h"
+
+#include "device/host_atomics.h"
+#include "device/interpret.h"
+
+static guint peek(guint32 *word)
+{
+    return (guint)lit_host_load((LitWord){word, sizeof *word}, LIT_RELAXED);
+}
+
+static void post(guint32 *word, guint value)
+{
+    lit_host_store((LitWord){word, sizeof *word}, value, LIT_RELAXED);
+}
+
+static void meet(LitHostUnit *unit, guint place, guint *patience)
+{
+    const LitPlan *plan = &unit->launch->plan;
+    guint32 *places = unit->board + plan->places_at;
+    guint allowed = MAX(*patience, LIT_LAST_SPINS);
+    guint spins = 0;
+    gboolean together = TRUE;
+    post(places + (size_t)unit->party * LIT_LINE_WORDS, place);
+    for (size_t other = 0; other < plan->parties; other++) {
+        guint seen = 0;
+        while ((seen = peek(places + other * LIT_LINE_WORDS)) < place && ++spins < allowed)
+            continue;
+        together &= seen == place;
+    }
+    *patience -= MIN(spins, *patience);
+    unit->meetings += together && spins > 0;
+}
+
+static void prepare_chunk(LitHostUnit *unit, guint chunk, size_t span, guint *patience)
+{
+    const LitPlan *plan = &unit->launch->plan;
+    size_t hop = MAX(LIT_CACHE_LINE_WORDS / plan->pitch, 1);
+    for (guint p = 0; p < plan->n_preloads; p++)
+        for (size_t i = chunk * span; i < (chunk + 1) * span; i += hop)
+            peek(unit->cells + LIT_LINE_WORDS + plan->preloads[p] + i * plan->pitch);
+    meet(unit, chunk + 1, patience);
+    if (plan->contends)
+        post(unit->board + (size_t)(chunk % 2) * LIT_LINE_WORDS, chunk);
+}
+
+static void play_thread(const LitHostUnit *unit, LitInterpreter *in, int thread, size_t from, size_t to)
+{
+    const LitLaunch *launch = unit->launch;
+    const LitPlan *plan = &launch->plan;
+    for (size_t i = from; i < to; i++) {
+        in->cells = unit->cells + LIT_LINE_WORDS + i * plan->pitch;
+        in->fuel = in->fuel ? MIN(in->fuel + plan->refill, plan->fuel) : 0;
+        in->fuel = MAX(in->fuel, LIT_LAST_SPINS);
+        lit_interpret(in, unit->test->threads[thread]);
+        for (int c = 0; c < launch->n_columns; c++)
+            if (launch->columns[c].thread == thread)
+                unit->results[(size_t)launch->columns[c].index * plan->count + i] =
+                    c < launch->n_observed ? in->registers[unit->test->observed[c].index] : in->fuel == 0;
+    }
+}
+
+void lit_host_unit_play(LitHostUnit *unit)
+{
+    const LitPlan *plan = &unit->launch->plan;
+    LitInterpreter in = {unit->test, plan, .fuel = plan->fuel};
+    guint patience = unit->launch->host_patience;
+    size_t span = (size_t)plan->chunk * (size_t)unit->launch->lanes;
+    for (guint chunk = 0; chunk < plan->teams * plan->chunks; chunk++) {
+        if (unit->board)
+            prepare_chunk(unit, chunk, span, &patience);
+        for (int t = 0; t < unit->test->n_threads; t++)
+            if (unit->threads >> t & 1)
+                play_thread(unit, &in, t, chunk * span, (chunk + 1) * span);
+    }
+}

@@ -1,0 +1,20 @@
+/* host_unit.h: the host's counterpart of a work-group of the harness. It plays some of a test's host threads
+ * through all instances of a launch. Not for use outside device/. */
+#pragma once
+
+#include "kernel/launch.h"
+
+typedef struct {
+    const LitTest *test;
+    const LitLaunch *launch;
+    guint32 threads; /* a bit for each */
+    guint32 *cells;
+    LitValue *results; /* column after column, numbered as the kernel's */
+
+    /* Only beside a running kernel. */
+    guint32 *board;
+    guint party;
+    guint meetings; /* so far */
+} LitHostUnit;
+
+void lit_host_unit_play(LitHostUnit *unit);

@@ -1,0 +1,144 @@
+#include "device/interpret.h"
+
+#include "device/host_atomics.h"
+#include "syntax/real.h"
+
+#include <string.h>
+
+typedef enum { GO_ON, BREAK, CONTINUE } Flow;
+
+static LitValue evaluate(LitInterpreter *in, const LitNode *node);
+
+static LitValue apply(LitOp op, LitType from, LitType to, LitValue left, LitValue right)
+{
+    return lit_is_real(MAX(from, to)) ? lit_apply_real(op, from, to, left, right).value
+                                      : lit_convert(lit_apply(op, from, left, right), to);
+}
+
+/* As in a kernel, an index outside its array must not damage another instance. */
+static LitWord locate(LitInterpreter *in, const LitNode *address)
+{
+    const LitLocation *location = &in->test->locations[address->index];
+    guint element = address->element ? (guint)evaluate(in, address->element) : 0;
+    size_t cell = (size_t)location->first_cell + MIN(element, (guint)location->length - 1);
+    return (LitWord){in->cells + cell * in->plan->gap, lit_types[address->type].bytes};
+}
+
+static LitValue modify(const LitNode *call, LitWord word, LitValue operand)
+{
+    LitType type = call->address->type;
+    LitOp op = call->builtin->op;
+    guint64 seen = lit_host_load(word, LIT_RELAXED);
+    for (;;) {
+        LitValue old = lit_convert((LitValue)seen, type);
+        LitValue result = op == LIT_OP_REPLACE ? operand : apply(op, type, type, old, operand);
+        if (lit_host_compare_exchange(word, &seen, (guint64)result, call->order))
+            return old;
+    }
+}
+
+static LitValue compare_exchange(LitInterpreter *in, const LitNode *call, LitWord word, LitValue desired)
+{
+    const LitNode *expected = call->expected;
+    LitWord home = expected->kind == LIT_NODE_ADDRESS ? locate(in, expected) : (LitWord){0};
+    guint64 seen = home.address ? lit_host_load(home, LIT_RELAXED) : (guint64)evaluate(in, expected);
+    LitOrder order = call->order == LIT_RELEASE && call->failure_order == LIT_ACQUIRE ? LIT_ACQ_REL : call->order;
+    gboolean wrote = lit_host_compare_exchange(word, &seen, (guint64)desired, order);
+    LitValue old = lit_convert((LitValue)seen, call->address->type);
+    if (lit_node_does(call, LIT_COMPARE_SWAP))
+        return old;
+    if (!wrote && home.address)
+        lit_host_store(home, seen, LIT_RELAXED);
+    else if (!wrote)
+        in->registers[expected->index] = old;
+    return wrote;
+}
+
+/* A plain access is played as a relaxed one: its order is no stronger, and a racy test stays harmless here. */
+static LitValue call_builtin(LitInterpreter *in, const LitNode *call)
+{
+    if (!call->address) {
+        lit_host_fence(call->order);
+        return 0;
+    }
+    LitWord word = locate(in, call->address);
+    LitValue operand = call->operand ? evaluate(in, call->operand) : 0;
+    switch (call->builtin->action) {
+    case LIT_LOAD:
+        return lit_convert((LitValue)lit_host_load(word, call->order), call->type);
+    case LIT_STORE:
+        lit_host_store(word, (guint64)operand, call->order);
+        return 0;
+    case LIT_MODIFY:
+        return modify(call, word, operand);
+    default:
+        return compare_exchange(in, call, word, operand);
+    }
+}
+
+static LitValue operate(LitInterpreter *in, const LitNode *node)
+{
+    LitValue left = evaluate(in, node->left);
+    if (node->op == LIT_OP_AND_THEN)
+        return left && evaluate(in, node->right);
+    if (node->op == LIT_OP_OR_ELSE)
+        return left || evaluate(in, node->right);
+    LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
+    return apply(node->op, type, node->type, left, node->right ? evaluate(in, node->right) : left);
+}
+
+static LitValue evaluate(LitInterpreter *in, const LitNode *node)
+{
+    switch (node->kind) {
+    case LIT_NODE_CONSTANT:
+        return node->value;
+    case LIT_NODE_REGISTER:
+        return in->registers[node->index];
+    case LIT_NODE_OPERATOR:
+        return operate(in, node);
+    case LIT_NODE_CHOICE:
+        return lit_convert(evaluate(in, evaluate(in, node->condition) ? node->then : node->otherwise), node->type);
+    case LIT_NODE_ASSIGN:
+        return in->registers[node->index] = lit_convert(evaluate(in, node->left), node->type);
+    default:
+        return call_builtin(in, node);
+    }
+}
+
+static Flow execute(LitInterpreter *in, const LitNode *code);
+
+static void loop(LitInterpreter *in, const LitNode *node)
+{
+    for (gboolean skips_guard = node->kind == LIT_NODE_DO; skips_guard || evaluate(in, node->condition);) {
+        if (--in->fuel == 0 || execute(in, node->body) == BREAK)
+            return;
+        if (node->step)
+            evaluate(in, node->step);
+        skips_guard = FALSE;
+    }
+}
+
+/* A thread gives up by breaking out of one loop after another. */
+static Flow execute(LitInterpreter *in, const LitNode *code)
+{
+    Flow flow = GO_ON;
+    for (const LitNode *node = code; node && flow == GO_ON; node = node->next) {
+        if (node->kind == LIT_NODE_IF) {
+            flow = execute(in, evaluate(in, node->condition) ? node->then : node->otherwise);
+        } else if (node->kind == LIT_NODE_WHILE || node->kind == LIT_NODE_DO) {
+            loop(in, node);
+            flow = in->fuel ? GO_ON : BREAK;
+        } else if (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE) {
+            flow = node->kind == LIT_NODE_BREAK ? BREAK : CONTINUE;
+        } else {
+            evaluate(in, node);
+        }
+    }
+    return flow;
+}
+
+void lit_interpret(LitInterpreter *in, const LitThread *thread)
+{
+    memset(in->registers, 0, sizeof(LitValue) * (size_t)thread->n_registers);
+    execute(in, thread->code);
+}

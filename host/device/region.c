@@ -1,0 +1,70 @@
+#include "device/region.h"
+
+static gboolean release(LitRegion *region, cl_context context, GError **error)
+{
+    LitRegion old = *region;
+    *region = (LitRegion){0};
+    g_free(old.copy);
+    if (old.svm)
+        clSVMFree(context, old.svm);
+    return !old.buffer || LIT_CL(error, clReleaseMemObject, old.buffer);
+}
+
+gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error)
+{
+    if ((region->buffer || region->svm) && kind == region->kind && size <= region->capacity)
+        return TRUE;
+    if (!release(region, context, error))
+        return FALSE;
+    size_t capacity = (size_t)1 << g_bit_storage(MAX(size, LIT_PATTERN_BYTES) - 1);
+    *region = (LitRegion){kind, .capacity = capacity, .copy = g_malloc0(capacity)};
+    if (kind == LIT_BUFFER) {
+        cl_int status = CL_SUCCESS;
+        region->buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, capacity, NULL, &status);
+        return lit_cl_check(status, "clCreateBuffer", error);
+    }
+    cl_svm_mem_flags sharing = kind == LIT_FINE_SVM ? CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS : 0;
+    region->svm = clSVMAlloc(context, CL_MEM_READ_WRITE | sharing, capacity, LIT_PATTERN_BYTES);
+    return lit_cl_check(region->svm ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc", error);
+}
+
+gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error)
+{
+    return region->svm ? LIT_CL(error, clSetKernelArgSVMPointer, kernel, index, region->svm)
+                       : LIT_CL(error, clSetKernelArg, kernel, index, sizeof(cl_mem), &region->buffer);
+}
+
+gboolean lit_region_fill(const LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
+{
+    return region->svm ? LIT_CL(error, clEnqueueSVMMemFill, queue, (char *)region->svm + area->offset, area->pattern,
+                                sizeof area->pattern, area->size, 0, NULL, NULL)
+                       : LIT_CL(error, clEnqueueFillBuffer, queue, region->buffer, area->pattern, sizeof area->pattern,
+                                area->offset, area->size, 0, NULL, NULL);
+}
+
+gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error)
+{
+    return region->svm
+               ? LIT_CL(error, clEnqueueSVMMemcpy, queue, CL_TRUE, region->copy, region->svm, size, 0, NULL, NULL)
+               : LIT_CL(error, clEnqueueReadBuffer, queue, region->buffer, CL_TRUE, 0, size, region->copy, 0, NULL,
+                        NULL);
+}
+
+void *lit_region_map(const LitRegion *region, LitTurn turn, size_t size, GError **error)
+{
+    const cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
+    if (region->svm)
+        return LIT_CL(error, clEnqueueSVMMap, turn.queue, CL_TRUE, access, region->svm, size, LIT_WAIT_LIST(turn), NULL)
+                   ? region->svm
+                   : NULL;
+    cl_int status = CL_SUCCESS;
+    void *view =
+        clEnqueueMapBuffer(turn.queue, region->buffer, CL_TRUE, access, 0, size, LIT_WAIT_LIST(turn), NULL, &status);
+    return lit_cl_check(status || view ? status : CL_MAP_FAILURE, "clEnqueueMapBuffer", error) ? view : NULL;
+}
+
+gboolean lit_region_unmap(const LitRegion *region, cl_command_queue queue, void *view, cl_event *done, GError **error)
+{
+    return region->svm ? LIT_CL(error, clEnqueueSVMUnmap, queue, view, 0, NULL, done)
+                       : LIT_CL(error, clEnqueueUnmapMemObject, queue, region->buffer, view, 0, NULL, done);
+}

@@ -1,0 +1,34 @@
+/* region.h: one allocation that a kernel gets as an argument, as a buffer or as SVM. Not for use outside device/. */
+#pragma once
+
+#include "device/opencl.h"
+
+/* Starts as zeros, and then holds nothing. */
+typedef struct {
+    LitMemoryKind kind;
+    cl_mem buffer;
+    void *svm;
+    size_t capacity;
+    void *copy; /* on the host, of the same size */
+} LitRegion;
+
+/* Where the next command goes, and the event that it waits for, if any. */
+typedef struct {
+    cl_command_queue queue;
+    cl_event after;
+} LitTurn;
+
+#define LIT_WAIT_LIST(turn) (turn).after != NULL, (turn).after ? &(turn).after : NULL
+
+/* No command may be using the region. */
+gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error);
+
+gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error);
+gboolean lit_region_fill(const LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error);
+
+/* Into its copy. Blocks. */
+gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error);
+
+/* Blocks. Returns NULL on failure. */
+void *lit_region_map(const LitRegion *region, LitTurn turn, size_t size, GError **error);
+gboolean lit_region_unmap(const LitRegion *region, cl_command_queue queue, void *view, cl_event *done, GError **error);

@@ -1,0 +1,106 @@
+#include "kernel/cast.h"
+
+#include "syntax/print.h"
+
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4 };
+
+const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
+
+const LitThread *lit_group_leader(const LitTest *test, int work_group)
+{
+    int t = 0;
+    while (test->threads[t]->work_group != work_group)
+        t++;
+    return test->threads[t];
+}
+
+const LitNode *lit_next_barrier(const LitNode *code)
+{
+    while (code && !lit_node_does(code, LIT_BARRIER))
+        code = code->next;
+    return code;
+}
+
+static GQuark barrier_sequence(const LitTest *test)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int group = 0; group < test->n_work_groups; group++) {
+        const LitNode *barrier = lit_next_barrier(lit_group_leader(test, group)->code);
+        for (; barrier; barrier = lit_next_barrier(barrier->next))
+            lit_print_expression(&(LitPrinter){text, test}, barrier);
+        g_string_append_c(text, ';');
+    }
+    return g_quark_from_string(text->str);
+}
+
+static gboolean has_nested_barrier(const LitThread *thread)
+{
+    int nested = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++)
+        nested += lit_node_does(nodes->pdata[n], LIT_BARRIER);
+    for (const LitNode *node = thread->code; node; node = node->next)
+        nested -= lit_node_does(node, LIT_BARRIER);
+    return nested > 0;
+}
+
+LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
+{
+    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
+                      .packs_seats = lit_test_shares_sub_group(test),
+                      .meets_host = test->memory == LIT_FINE_SVM,
+                      .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
+    int members[LIT_MAX_THREADS] = {0};
+    for (int t = 0; t < test->n_threads; t++) {
+        members[test->threads[t]->work_group]++;
+        shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
+    }
+    for (int l = 0; l < test->n_locations; l++)
+        shape.has_local |= test->locations[l].space == LIT_LOCAL;
+    /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare seats play nothing. */
+    if (shape.barriers && shape.lanes == 1)
+        shape.seats = MAX(shape.seats, MIN(LOCKSTEP_SEATS, target->max_group_size));
+    /* Sub-groups have a power of two of work-items. */
+    if (shape.packs_seats)
+        shape.seats = 1 << g_bit_storage((gulong)shape.seats - 1);
+    while (shape.lanes > 1 && shape.seats * shape.lanes > MIN(target->max_group_size, GPU_GROUP_SIZE))
+        shape.lanes /= 2;
+    return shape;
+}
+
+static gboolean barriers_agree(const LitThread *first, const LitThread *second)
+{
+    const LitNode *a = lit_next_barrier(first->code);
+    const LitNode *b = lit_next_barrier(second->code);
+    for (; a && b && lit_barriers_match(a, b); b = lit_next_barrier(b->next))
+        a = lit_next_barrier(a->next);
+    return !a && !b;
+}
+
+const char *lit_harness_obstacle(const LitTest *test)
+{
+    if (lit_test_hosts(test) == test->n_threads)
+        return "every thread is on the host, so there is nothing for a device to run";
+    for (int t = 0; t < test->n_threads; t++) {
+        const LitThread *thread = test->threads[t];
+        if (has_nested_barrier(thread))
+            return "litmus cannot run a barrier inside a branch or a loop";
+        if (!barriers_agree(thread, lit_group_leader(test, thread->work_group)))
+            return "the threads of one work-group have different barriers, so they cannot be one kernel";
+    }
+    return NULL;
+}
+
+LitUnits lit_units_for(const LitTest *test, const LitTarget *target)
+{
+    int hosts = lit_test_hosts(test);
+    LitUnits units = {MIN(test->n_work_groups - hosts, target->units), hosts};
+    if (test->memory != LIT_FINE_SVM || hosts == 0)
+        return units;
+    /* Host threads spin beside the kernel, so each host unit takes a core. */
+    int taken = target->is_on_host_cores ? units.device : 0;
+    units.host = CLAMP(target->host_cores - taken, 1, hosts);
+    if (target->is_on_host_cores)
+        units.device = MIN(units.device, MAX(target->host_cores - units.host, 1));
+    return units;
+}

@@ -1,0 +1,46 @@
+/* cast.h: what kind of program a test needs, and how its threads are spread over a device and the host. */
+#pragma once
+
+#include "syntax/test.h"
+
+typedef enum { LIT_LAYOUT_CPU, LIT_LAYOUT_GPU, LIT_LAYOUTS } LitLayout;
+
+extern const char *const lit_layout_names[LIT_LAYOUTS];
+
+/* What the harness needs to know of a device. */
+typedef struct {
+    LitLayout layout;
+    gboolean has_device_scope;
+    int units; /* the work-groups that can run at the same time */
+    int max_group_size;
+    guint64 local_bytes;
+    int host_cores;
+    gboolean is_on_host_cores;
+} LitTarget;
+
+/* Tests of one shape can share a program. */
+typedef struct {
+    int seats, lanes;
+    gboolean has_local;
+    gboolean packs_seats; /* the threads of an instance are neighbours, so as to share a sub-group */
+    gboolean meets_host;
+    GQuark barriers; /* their sequence, work-group after work-group; 0 without any */
+} LitShape;
+
+LitShape lit_shape_of(const LitTest *test, const LitTarget *target);
+
+/* Why the harness cannot play the test on any device, or NULL if it can. */
+const char *lit_harness_obstacle(const LitTest *test);
+
+/* The work-groups of the device, and the threads of the host, among which a test's work-groups are dealt. */
+typedef struct {
+    int device, host;
+} LitUnits;
+
+LitUnits lit_units_for(const LitTest *test, const LitTarget *target);
+
+/* The first thread of a work-group. */
+const LitThread *lit_group_leader(const LitTest *test, int work_group);
+
+/* The first barrier among these statements, or NULL. */
+const LitNode *lit_next_barrier(const LitNode *code);

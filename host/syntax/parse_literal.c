@@ -1,0 +1,114 @@
+/* Numbers: their types, and the values that they give in other types. */
+#include "syntax/grammar.h"
+#include "syntax/real.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
+static LitType integer_type(guint64 value, gboolean is_decimal, gboolean is_unsigned, gboolean is_long)
+{
+    if (!is_long && !is_unsigned && value <= G_MAXINT32)
+        return LIT_INT;
+    if (!is_long && (is_unsigned || !is_decimal) && value <= G_MAXUINT32)
+        return LIT_UINT;
+    return !is_unsigned && value <= G_MAXINT64 ? LIT_LONG : LIT_ULONG;
+}
+
+static LitLiteral read_integer(LitParser *p, const char *text)
+{
+    static const char *const suffixes[] = {"", "u", "l", "ul", "lu", "ll", "ull", "llu", NULL};
+    char *end = NULL;
+    errno = 0;
+    guint64 value = g_ascii_strtoull(text, &end, 0);
+    if (errno == ERANGE)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' does not fit in 64 bits", text);
+    g_autofree char *suffix = g_ascii_strdown(end, -1);
+    if (!g_strv_contains(suffixes, suffix))
+        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer", text);
+    return (LitLiteral){(LitValue)value,
+                        integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
+}
+
+static LitValue round_to(LitParser *p, LitPos pos, double number, LitType type)
+{
+    LitValue bits = lit_real_bits(number, type);
+    if (!lit_real_is_ordinary(bits, type) || (number != 0 && lit_real_number(bits, type) == 0))
+        lit_lex_fail(&p->lex, pos, "this lies outside the normal range of a %s", lit_types[type].name);
+    return bits;
+}
+
+static LitLiteral read_real(LitParser *p, const char *text)
+{
+    char *suffix = NULL;
+    double number = g_ascii_strtod(text, &suffix);
+    for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
+        if (g_ascii_strcasecmp(suffix, lit_types[type].suffix) == 0)
+            return (LitLiteral){round_to(p, p->lex.token.pos, number, type), type};
+    lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not a number", text);
+    return (LitLiteral){0, LIT_INT};
+}
+
+LitLiteral lit_parse_literal(LitParser *p)
+{
+    LitLiteral literal = {lit_lex_at(&p->lex, "true"), LIT_INT};
+    if (lit_lex_accept(&p->lex, "true") || lit_lex_accept(&p->lex, "false"))
+        return literal;
+    if (p->lex.token.kind != LIT_TOKEN_NUMBER) {
+        lit_lex_fail_expected(&p->lex, "a number");
+        return literal;
+    }
+    g_autofree char *text = lit_lex_text(&p->lex);
+    gboolean is_hex = g_ascii_strncasecmp(text, "0x", 2) == 0;
+    literal = strpbrk(text, is_hex ? ".pP" : ".eE") ? read_real(p, text) : read_integer(p, text);
+    lit_lex_next(&p->lex);
+    return literal;
+}
+
+LitLiteral lit_negated(LitLiteral literal)
+{
+    LitType type = literal.type;
+    return (LitLiteral){lit_is_real(type) ? lit_apply_real(LIT_OP_NEGATE, type, type, literal.value, 0).value
+                                          : lit_apply(LIT_OP_NEGATE, type, literal.value, 0),
+                        type};
+}
+
+LitLiteral lit_parse_signed_literal(LitParser *p)
+{
+    if (!lit_lex_accept(&p->lex, "-"))
+        return lit_parse_literal(p);
+    LitLiteral literal = lit_parse_literal(p);
+    return lit_negated((LitLiteral){literal.value, lit_is_real(literal.type) ? literal.type : LIT_LONG});
+}
+
+int lit_parse_index(LitParser *p, const char *what)
+{
+    LitPos pos = p->lex.token.pos;
+    if (p->lex.token.kind != LIT_TOKEN_NUMBER)
+        lit_lex_fail_expected(&p->lex, what);
+    LitLiteral literal = lit_parse_literal(p);
+    if (!lit_is_real(literal.type) && literal.value >= 0 && literal.value <= G_MAXINT16)
+        return (int)literal.value;
+    lit_lex_fail(&p->lex, pos, lit_is_real(literal.type) ? "%s must be an integer" : "this is too large for %s", what);
+    return 0;
+}
+
+LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitType type)
+{
+    LitValue wide = lit_apply_real(LIT_OP_CONVERT, literal.type, LIT_DOUBLE, literal.value, literal.value).value;
+    return round_to(p, pos, lit_real_number(wide, LIT_DOUBLE), type);
+}
+
+/* Either spelling of a bit pattern fits: -1 in a uint, 0xffffffff in an int. */
+LitValue lit_fit_literal(LitParser *p, LitPos pos, LitLiteral literal, LitType type, const char *name)
+{
+    if (lit_is_real(type))
+        return lit_literal_as_real(p, pos, literal, type);
+    LitValue value = literal.value;
+    gboolean is_truth = type == LIT_BOOL || type == LIT_FLAG;
+    if (lit_is_real(literal.type))
+        lit_lex_fail(&p->lex, pos, "'%s' holds integers", name);
+    if (is_truth ? value != 0 && value != 1 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
+        lit_lex_fail(&p->lex, pos, "the value %" G_GINT64_FORMAT " does not fit in '%s'", value, name);
+    return lit_convert(value, type);
+}
