@@ -1,11 +1,12 @@
 #include "campaign/campaign.h"
 
-#include <string.h>
+#include "campaign/batch.h"
 
-enum { BATCH_TESTS = 192, SMALL_BATCH_TESTS = 2 };
+/* Drivers compile on one core. More workers than this would take too much memory. */
+enum { BATCH_TESTS = 64, SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
 
 typedef struct {
-    LitWorker *worker;
+    LitWorker *worker; /* of the batch in hand */
     const LitRunOptions *options;
     const LitListener *listener;
     guint blamed;     /* tests that did not build */
@@ -14,13 +15,6 @@ typedef struct {
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
     gboolean wants_small_programs;
 } Campaign;
-
-/* Tests that share a program. */
-typedef struct {
-    LitSubject *const *subjects;
-    guint length;
-    gboolean is_half; /* of a batch that failed, though the harness alone did not */
-} Batch;
 
 static gboolean notice_interruption(Campaign *c, const GError *error)
 {
@@ -36,61 +30,30 @@ static void report_unrun(Campaign *c, const LitSubject *subject, const GError *e
     c->listener->result(subject, result, c->listener->data);
 }
 
-static gboolean build(Campaign *c, const LitProgram *program, gboolean is_unclaimed, GError **error)
-{
-    const LitDeviceInfo *device = c->options->device;
-    g_autofree char *source = lit_program_source(program);
-    g_autoptr(GError) cause = NULL;
-    if (lit_worker_build(c->worker, device, source, device->language, &cause))
-        return TRUE;
-    /* A 3.0 compiler hides what its device does not claim, but may show it as OpenCL C 2.0. */
-    g_autoptr(GError) second_cause = NULL;
-    if (is_unclaimed && cause->code == LIT_RUN_ERROR_BUILD &&
-        lit_worker_build(c->worker, device, source, 2, &second_cause))
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
-}
-
-/* Builds the first `length` tests of the batch, perhaps none, and says where each is in the program. */
-static gboolean load(Campaign *c, Batch batch, guint length, LitCasting *castings, GError **error)
-{
-    LitShape shape = batch.subjects[0]->shape;
-    g_autoptr(LitProgram) program = lit_program_new(shape, &c->options->target);
-    for (guint s = 0; s < length; s++) {
-        const LitSubject *subject = batch.subjects[s];
-        castings[s] = (LitCasting){subject, lit_program_add(program, subject->entry->test)};
-        if (subject->twin)
-            castings[s].twin = lit_program_add(program, subject->twin);
-    }
-    if (!build(c, program, batch.subjects[0]->unclaimed != 0, error))
-        return FALSE;
-    LitLaunch idle;
-    lit_launch_plan_idle(&idle, shape);
-    g_autofree LitCounts *counts = lit_worker_launch(c->worker, &idle, NULL, error);
-    return counts != NULL;
-}
-
-static void run_batch(Campaign *c, Batch batch);
+static void run_batch(Campaign *c, LitBatch batch);
 
 /* Halves the batch until one test is left to blame, unless the harness alone fails too. */
-static void bisect(Campaign *c, Batch batch, const GError *error, gint64 time_taken)
+static void bisect(Campaign *c, const LitLoad *failed)
 {
-    g_autoptr(GError) of_harness = NULL;
-    if (batch.length == 1 || (!batch.is_half && !load(c, batch, 0, NULL, &of_harness))) {
-        for (guint s = 0; s < batch.length && !notice_interruption(c, of_harness); s++, c->blamed++)
-            report_unrun(c, batch.subjects[s], error);
+    LitBatch batch = failed->batch;
+    g_auto(LitLoad) harness = {{batch.subjects}, c->worker, c->options};
+    if (batch.length > 1 && !batch.is_half)
+        lit_load(&harness, 1);
+    if (batch.length == 1 || harness.error) {
+        for (guint s = 0; s < batch.length && !notice_interruption(c, harness.error); s++, c->blamed++)
+            report_unrun(c, batch.subjects[s], failed->error);
         return;
     }
     guint blamed_before = c->blamed;
     gint64 load_time_before = c->load_time;
     guint half = batch.length / 2;
-    run_batch(c, (Batch){batch.subjects, half, TRUE});
-    run_batch(c, (Batch){batch.subjects + half, batch.length - half, TRUE});
-    gboolean was_only_slow = error->code == LIT_RUN_ERROR_TIMEOUT && c->load_time - load_time_before > time_taken / 2;
+    run_batch(c, (LitBatch){batch.subjects, half, TRUE});
+    run_batch(c, (LitBatch){batch.subjects + half, batch.length - half, TRUE});
+    gboolean was_only_slow =
+        failed->error->code == LIT_RUN_ERROR_TIMEOUT && c->load_time - load_time_before > failed->time_taken / 2;
     if (c->blamed == blamed_before && !was_only_slow && !c->is_interrupted && !batch.subjects[0]->unclaimed) {
         c->blamed++;
-        c->listener->incident(error, c->listener->data);
+        c->listener->incident(failed->error, c->listener->data);
     }
 }
 
@@ -116,58 +79,63 @@ static guint program_limit(const Campaign *c)
 }
 
 /* Returns how many tests it dealt with. The others need a new program. */
-static guint run_program(Campaign *c, Batch batch)
+static guint run_program(Campaign *c, const LitLoad *load)
 {
-    g_autofree LitCasting *castings = g_new0(LitCasting, batch.length);
-    g_autoptr(GError) error = NULL;
-    gint64 start = g_get_monotonic_time();
-    gboolean is_loaded = load(c, batch, batch.length, castings, &error);
-    gint64 time_taken = g_get_monotonic_time() - start;
-    c->load_time += time_taken;
-    if (!is_loaded) {
-        if (!notice_interruption(c, error))
-            bisect(c, batch, error, time_taken);
-        return batch.length;
+    c->worker = load->worker;
+    c->load_time += load->time_taken;
+    if (load->error) {
+        if (!notice_interruption(c, load->error))
+            bisect(c, load);
+        return load->batch.length;
     }
     guint done = 0;
-    for (gboolean ok = TRUE; ok && done < batch.length && batch.length <= program_limit(c); done++)
-        ok = run_test(c, &castings[done]);
+    for (gboolean ok = TRUE; ok && done < load->batch.length && load->batch.length <= program_limit(c); done++)
+        ok = run_test(c, &load->castings[done]);
     return done;
 }
 
-static void run_batch(Campaign *c, Batch batch)
+static void run_batch(Campaign *c, LitBatch batch)
 {
-    for (guint done = 0; done < batch.length && !c->is_interrupted;)
-        done +=
-            run_program(c, (Batch){batch.subjects + done, MIN(batch.length - done, program_limit(c)), batch.is_half});
+    for (guint done = 0; done < batch.length && !c->is_interrupted;) {
+        g_auto(LitLoad) load = {
+            {batch.subjects + done, MIN(batch.length - done, program_limit(c)), batch.is_half}, c->worker, c->options};
+        lit_load(&load, 1);
+        done += run_program(c, &load);
+    }
 }
 
-static gboolean can_share_program(const LitSubject *a, const LitSubject *b)
+/* All are built before any runs, since a test needs the cores to itself. */
+static void run_batches(Campaign *c, const LitBatch *batches, LitWorker *const *workers, int count)
 {
-    return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed;
+    LitLoad loads[MAX_WORKERS] = {0};
+    for (int w = 0; w < count; w++)
+        loads[w] = (LitLoad){batches[w], workers[w], c->options};
+    gboolean is_ahead = !c->wants_small_programs;
+    if (is_ahead)
+        lit_load(loads, count);
+    for (int w = 0; w < count; w++) {
+        guint done = is_ahead && !c->is_interrupted ? run_program(c, &loads[w]) : 0;
+        run_batch(c, (LitBatch){batches[w].subjects + done, batches[w].length - done});
+        lit_load_clear(&loads[w]);
+    }
 }
 
 void lit_campaign_run(const GPtrArray *subjects, LitWorker *worker, const LitRunOptions *options,
                       const LitListener *listener)
 {
     Campaign c = {worker, options, listener};
-    GQueue waiting = G_QUEUE_INIT;
+    g_autoptr(GPtrArray) runnable = g_ptr_array_new();
     for (guint s = 0; s < subjects->len; s++) {
         if (lit_subject_can_run(subjects->pdata[s]))
-            g_queue_push_tail(&waiting, subjects->pdata[s]);
+            g_ptr_array_add(runnable, subjects->pdata[s]);
         else
             report_unrun(&c, subjects->pdata[s], NULL);
     }
-    while (waiting.length > 0) {
-        LitSubject *members[BATCH_TESTS] = {g_queue_pop_head(&waiting)};
-        guint length = 1;
-        for (GList *link = waiting.head, *next; link && length < BATCH_TESTS; link = next) {
-            next = link->next;
-            if (can_share_program(members[0], link->data)) {
-                members[length++] = link->data;
-                g_queue_delete_link(&waiting, link);
-            }
-        }
-        run_batch(&c, (Batch){members, length});
-    }
+    g_autoptr(GArray) batches = lit_batches(runnable, BATCH_TESTS);
+    g_autoptr(LitWorker) second = lit_worker_new_like(worker);
+    /* A device of its own may admit only one process at a time. */
+    guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
+    for (guint b = 0; b < batches->len && !c.is_interrupted; b += n_workers)
+        run_batches(&c, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
+                    (int)MIN(n_workers, batches->len - b));
 }

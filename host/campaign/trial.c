@@ -222,6 +222,18 @@ static gboolean is_done(Trial *t)
            lit_judge(result).verdict != LIT_INCONCLUSIVE;
 }
 
+static void expect_values(LitPalette *palette, const LitAnalysis *analysis)
+{
+    /* Truth values come first, since a column of low codes makes a small table. */
+    lit_palette_add(palette, 0);
+    lit_palette_add(palette, 1);
+    for (guint s = 0; s < analysis->states->len; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        for (int v = 0; v < state->n_values; v++)
+            lit_palette_add(palette, state->values[v]);
+    }
+}
+
 gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRunOptions *options,
                        const LitListener *listener, LitResult *result, GError **error)
 {
@@ -231,6 +243,9 @@ gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRu
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     Trial t = {casting, worker, options, listener, result, outcomes, lit_tuner_new(options->target.layout)};
     t.sizing.instances = options->time_per_test ? G_MAXUINT32 : options->iterations / MIN_LAUNCHES + 1;
+    expect_values(&t.sizing.expected, casting->subject->analysis);
+    if (casting->twin.test)
+        expect_values(&t.sizing.expected, casting->subject->control->analysis);
     t.start = g_get_monotonic_time();
     gboolean ok = TRUE;
     while (ok && !is_done(&t)) {

@@ -56,13 +56,13 @@ static ExitStatus check_main(char **arguments)
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
     g_autofree char *expect = NULL;
-    g_autofree char *suite = NULL;
+    g_auto(Choice) choice = {0};
     g_autofree char *format = NULL;
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
         TEXT_OPTION("expect", &expect, "Exit with 1 if the condition is reachable, disputed or racy", "never"),
-        SUITE_OPTION(&suite),
+        CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
         {NULL},
     };
@@ -71,7 +71,7 @@ static ExitStatus check_main(char **arguments)
     if (!operands || !parse_rules(model, version, &check.rules) || !parse_format(format, FORMAT_HERD, &check.format) ||
         !parse_choice("expect", expect, (const char *[]){"never"}, 1, &(int){0}))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) entries = select_tests(operands, suite);
+    g_autoptr(GPtrArray) entries = select_tests(operands, &choice);
     if (!entries)
         return EXIT_USAGE;
     for (guint e = 0; e < entries->len; e++)

@@ -1,6 +1,7 @@
 /* cli.h: what the commands share. They alone print errors and choose the exit status. */
 #pragma once
 
+#include "derive/generate.h"
 #include "device/info.h"
 #include "model/analysis.h"
 #include "record/result.h"
@@ -13,7 +14,7 @@ typedef struct {
     ExitStatus (*main)(char **arguments); /* the first is the command's name */
 } Command;
 
-extern const Command command_check, command_devices, command_list, command_run, command_show;
+extern const Command command_check, command_devices, command_gen, command_list, command_run, command_show;
 
 /* Prints "litmus: " and the message on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -36,7 +37,16 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
     {                                                                                                                  \
         name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                                              \
     }
-#define SUITE_OPTION(target) TEXT_OPTION("suite", target, "Add a built-in suite (the default without TEST)", "core")
+#define LIST_OPTION(name, target, help, placeholder)                                                                   \
+    {                                                                                                                  \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder                                             \
+    }
+#define NARROWING_OPTIONS(choice)                                                                                      \
+    LIST_OPTION("family", &(choice)->families, "Keep only this family; repeat it for several", "NAME"),                \
+        LIST_OPTION("feature", &(choice)->features, "Keep only tests that use this word of 'list --coverage'", "WORD")
+#define CHOICE_OPTIONS(choice)                                                                                         \
+    TEXT_OPTION("suite", &(choice)->suite, "Add a built-in suite: core (the default without TEST) or full", "S"),      \
+        NARROWING_OPTIONS(choice)
 #define MODEL_OPTION(target)                                                                                           \
     TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
 
@@ -47,12 +57,26 @@ gboolean parse_format(const char *text, Format last, Format *format);
 gboolean parse_rules(const char *model, const char *version, LitRules *rules);
 gboolean parse_count(const char *option, const char *text, guint64 *count);
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds);
+gboolean parse_suite(const char *text, LitSuite *suite);
+
+/* The options that choose tests. */
+typedef struct {
+    char *suite;
+    GStrv families, features;
+} Choice;
+
+void choice_clear(Choice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
 /* LitEntry, some perhaps with errors. */
-GPtrArray *select_tests(char *const *operands, const char *suite);
+GPtrArray *select_tests(char *const *operands, const Choice *choice);
+gboolean narrow_tests(GPtrArray *entries, const Choice *choice);
 
 /* Complains of each entry with an error, and returns whether there was none. */
 gboolean all_readable(const GPtrArray *entries);
+
+/* coverage.c */
+ExitStatus print_coverage(const GPtrArray *entries, Format format);
 
 /* devices.c */
 #define DEFAULT_TIMEOUT (60 * G_TIME_SPAN_SECOND)

@@ -25,16 +25,23 @@ static void print_entry(const LitEntry *entry, const LitEntry *previous)
 
 static ExitStatus list_main(char **arguments)
 {
-    g_autofree char *suite = NULL;
+    g_auto(Choice) choice = {0};
     g_autofree char *format_name = NULL;
+    gboolean wants_coverage = FALSE;
     const GOptionEntry options[] = {
-        SUITE_OPTION(&suite), TEXT_OPTION("format", &format_name, "text or json", "F"), {NULL}};
+        CHOICE_OPTIONS(&choice),
+        TEXT_OPTION("format", &format_name, "text or json", "F"),
+        FLAG_OPTION("coverage", &wants_coverage, "Count the tests that use each built-in, type, order and scope"),
+        {NULL},
+    };
     g_auto(GStrv) operands = parse_options(&command_list, arguments, options);
     Format format = FORMAT_TEXT;
     g_autoptr(GPtrArray) entries =
-        operands && parse_format(format_name, FORMAT_JSON, &format) ? select_tests(operands, suite) : NULL;
+        operands && parse_format(format_name, FORMAT_JSON, &format) ? select_tests(operands, &choice) : NULL;
     if (!entries)
         return EXIT_USAGE;
+    if (wants_coverage)
+        return print_coverage(entries, format);
     const LitEntry *previous = NULL;
     for (guint e = 0; e < entries->len; e++) {
         const LitEntry *entry = entries->pdata[e];
@@ -53,6 +60,7 @@ const Command command_list = {
     "list",
     "[TEST...]",
     "List the tests, and what each is about",
-    "Examples:\n  litmus list 'SB+*'\n  litmus list coherence\n",
+    "Examples:\n  litmus list 'SB+*'\n  litmus list --suite full --family coherence --feature local\n  litmus list "
+    "--coverage\n",
     list_main,
 };

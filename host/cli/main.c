@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&command_devices, &command_list, &command_show, &command_check, &command_run};
+static const Command *const commands[] = {&command_devices, &command_list, &command_show,
+                                          &command_check,   &command_run,  &command_gen};
 
 void complain(const char *format, ...)
 {

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "suite/narrow.h"
 #include "suite/select.h"
 
 #include <math.h>
@@ -95,12 +96,36 @@ gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
     return FALSE;
 }
 
-GPtrArray *select_tests(char *const *operands, const char *suite)
+gboolean parse_suite(const char *text, LitSuite *suite)
 {
     int choice = 0;
-    return parse_choice("suite", suite, (const char *[]){"core"}, 1, &choice)
-               ? lit_select(operands, suite || !*operands)
-               : NULL;
+    gboolean ok = parse_choice("suite", text, (const char *[]){"core", "full"}, 2, &choice);
+    *suite = text ? (LitSuite)(LIT_CORE_SUITE + choice) : *suite;
+    return ok;
+}
+
+void choice_clear(Choice *choice)
+{
+    g_free(choice->suite);
+    g_strfreev(choice->families);
+    g_strfreev(choice->features);
+}
+
+gboolean narrow_tests(GPtrArray *entries, const Choice *choice)
+{
+    g_autoptr(GError) error = NULL;
+    if (lit_narrow(entries, choice->families, choice->features, &error))
+        return TRUE;
+    all_readable(entries);
+    complain("%s", error->message);
+    return FALSE;
+}
+
+GPtrArray *select_tests(char *const *operands, const Choice *choice)
+{
+    LitSuite suite = *operands ? LIT_NO_SUITE : LIT_CORE_SUITE;
+    g_autoptr(GPtrArray) entries = parse_suite(choice->suite, &suite) ? lit_select(operands, suite) : NULL;
+    return entries && narrow_tests(entries, choice) ? g_steal_pointer(&entries) : NULL;
 }
 
 gboolean all_readable(const GPtrArray *entries)

@@ -6,13 +6,13 @@
 enum { DEFAULT_ITERATIONS = 2000000 };
 
 typedef struct {
-    char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *suite, *output, *format;
+    char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *output, *format;
 } Texts;
 
 static void texts_clear(Texts *texts)
 {
-    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout, texts->seed,  texts->layout,
-                   texts->model,  texts->version,    texts->suite,         texts->output,  texts->format};
+    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout, texts->seed,
+                   texts->layout, texts->model,      texts->version,       texts->output,  texts->format};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
 }
@@ -125,6 +125,7 @@ static gboolean parse_seed(const char *text, guint64 *seed)
 static ExitStatus run_main(char **arguments)
 {
     g_auto(Texts) texts = {0};
+    g_auto(Choice) choice = {0};
     Run run = {.start = g_get_monotonic_time(), .stop = &stop};
     LitRunOptions *options = &run.options;
     const GOptionEntry entries[] = {
@@ -137,7 +138,7 @@ static ExitStatus run_main(char **arguments)
         MODEL_OPTION(&texts.model),
         TEXT_OPTION("cl-version", &texts.version, "2.0, 3.0 or 3.1 (the default follows the device)", "V"),
         FLAG_OPTION("try-unclaimed", &options->tries_unclaimed, "Also try orders and scopes that are not claimed"),
-        SUITE_OPTION(&texts.suite),
+        CHOICE_OPTIONS(&choice),
         TEXT_OPTION("output", &texts.output, "Save the results in this new file", "FILE"),
         TEXT_OPTION("format", &texts.format, "text, json or herd", "F"),
         {NULL},
@@ -154,7 +155,7 @@ static ExitStatus run_main(char **arguments)
         !parse_rules(texts.model, texts.version, &options->rules) ||
         !parse_format(texts.format, FORMAT_HERD, &run.format))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) tests = select_tests(operands, texts.suite);
+    g_autoptr(GPtrArray) tests = select_tests(operands, &choice);
     if (!tests || !all_readable(tests))
         return EXIT_USAGE;
 

@@ -43,7 +43,7 @@ static ExitStatus show_main(char **arguments)
         complain("show takes one test, as in 'litmus show SB+rlx'");
         return EXIT_USAGE;
     }
-    g_autoptr(GPtrArray) entries = select_tests(operands, NULL);
+    g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
     const LitTest *test = the_one_test(entries, operands[0]);
     if (!test)
         return EXIT_USAGE;

@@ -1,76 +1,43 @@
 #include "derive/draft.h"
 
+#include "derive/samples.h"
+
 #include <string.h>
 
-static const char location_names[] = "xyzw";
-
-LitDraft *lit_draft_new(const LitStyle *style, const LitPlacement *placement, int n_locations)
+LitDraft lit_draft_start(const LitVariant *variant, int n_locations)
 {
-    g_assert(n_locations < (int)sizeof location_names);
-    LitDraft *draft = g_new(LitDraft, 1);
-    *draft = (LitDraft){
-        style, placement, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), .n_locations = n_locations};
-    return draft;
-}
-
-void lit_draft_free(LitDraft *draft)
-{
-    g_string_free(draft->threads, TRUE);
-    g_string_free(draft->observed, TRUE);
-    g_string_free(draft->condition, TRUE);
-    g_free(draft);
-}
-
-static const char *scope_name(const LitDraft *draft)
-{
-    return lit_scopes[draft->placement->is_one_group ? LIT_WORK_GROUP : LIT_DEVICE].name;
+    g_assert(n_locations < LIT_MAX_DRAFT_LOCATIONS);
+    return (LitDraft){variant, variant->type == LIT_VOID ? LIT_INT : variant->type, .n_locations = n_locations};
 }
 
 void lit_draft_thread(LitDraft *draft)
 {
-    gboolean is_legacy = draft->style->form == LIT_FORM_LEGACY;
-    const char *type = is_legacy ? "int" : lit_types[draft->is_on_flags ? LIT_FLAG : LIT_INT].atomic_name;
-    g_string_append_printf(draft->threads, "%s\nP%d@wg %d, dev 0 (", draft->n_threads ? "}\n" : "", draft->n_threads,
-                           draft->placement->is_one_group ? 0 : draft->n_threads);
-    for (int l = 0; l < draft->n_locations; l++)
-        g_string_append_printf(draft->threads, "%s%s%s %s *%c", l ? ", " : "", is_legacy ? "volatile " : "",
-                               lit_spaces[draft->placement->space].name, type, location_names[l]);
-    g_string_append(draft->threads, ") {\n");
     draft->n_threads++;
-    draft->n_registers = 0;
 }
 
-static void observe(LitDraft *draft, const char *name, int sought)
+static const LitStyle *current_style(const LitDraft *draft)
 {
-    g_string_append_printf(draft->observed, "%s%s", draft->observed->len ? "; " : "", name);
-    if (sought >= 0)
-        g_string_append_printf(draft->condition, "%s%s=%d", draft->condition->len ? " /\\ " : "", name, sought);
+    return lit_variant_style(draft->variant, draft->n_threads - 1);
 }
 
-static void declare_register(LitDraft *draft, int sought)
+static void add_step(LitDraft *draft, LitStep step)
 {
-    g_autofree char *name = g_strdup_printf("%d:r%d", draft->n_threads - 1, draft->n_registers);
-    observe(draft, name, sought);
-    g_string_append_printf(draft->threads, "  int r%d = ", draft->n_registers++);
+    g_assert(draft->n_steps < LIT_MAX_STEPS);
+    gboolean is_generic = (draft->variant->placement->traits & LIT_VIA_GENERIC) != 0;
+    draft->is_impossible |= !step.builtin || (step.builtin->traits & LIT_IS_LEGACY && is_generic) ||
+                            (step.location >= 0 && !lit_builtin_takes(step.builtin, draft->type));
+    step.thread = draft->n_threads - 1;
+    step.form = current_style(draft)->form;
+    draft->steps[draft->n_steps++] = step;
 }
 
-static void append_call(LitDraft *draft, const char *function, int location, int value, LitOrder order)
+const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *function, const char *legacy_ending)
 {
-    GString *out = draft->threads;
-    const LitBuiltin *builtin = lit_builtin_find(function);
-    gboolean is_explicit = builtin->traits & LIT_HAS_EXPLICIT && draft->style->form != LIT_FORM_IMPLICIT;
-    g_string_append_printf(out, "%s%s(%c", function, is_explicit ? "_explicit" : "", location_names[location]);
-    if (builtin->action == LIT_COMPARE_EXCHANGE)
-        g_string_append(out, ", &r0");
-    if (builtin->action == LIT_COMPARE_SWAP)
-        g_string_append_printf(out, ", %d", draft->initial);
-    if (strchr(builtin->arguments, LIT_ARG_VALUE))
-        g_string_append_printf(out, ", %d", value);
-    if (is_explicit)
-        g_string_append_printf(out, ", %s", lit_orders[order].name);
-    if (is_explicit && builtin->action == LIT_COMPARE_EXCHANGE)
-        g_string_append_printf(out, ", %s", lit_orders[draft->style->load].name);
-    g_string_append_printf(out, "%s%s);\n", is_explicit ? ", " : "", is_explicit ? scope_name(draft) : "");
+    LitAccessKind kind = current_style(draft)->kind;
+    if (kind != LIT_AS_LEGACY && kind != LIT_AS_ATOM)
+        return function ? lit_builtin_find(function) : NULL;
+    g_autofree char *name = g_strconcat(kind == LIT_AS_ATOM ? "atom_" : "atomic_", legacy_ending, NULL);
+    return lit_builtin_find(name);
 }
 
 static LitOrder update_order(const LitStyle *style)
@@ -78,33 +45,56 @@ static LitOrder update_order(const LitStyle *style)
     return style->store == LIT_RELEASE && style->load == LIT_ACQUIRE ? LIT_ACQ_REL : MAX(style->store, style->load);
 }
 
-void lit_draft_store(LitDraft *draft, int location, int value)
+static void add_access(LitDraft *draft, gboolean writes, LitStep step)
 {
-    static const char *const functions[] = {"atomic_store", "atomic_store", "atomic_exchange", "atomic_xchg"};
-    const LitStyle *style = draft->style;
-    g_string_append(draft->threads, "  ");
-    append_call(draft, functions[style->form], location, value,
-                style->form == LIT_FORM_UPDATES ? update_order(style) : style->store);
-}
-
-void lit_draft_load(LitDraft *draft, int location, int sought)
-{
-    static const char *const functions[] = {"atomic_load", "atomic_load", "atomic_fetch_add", "atomic_add"};
-    const LitStyle *style = draft->style;
-    declare_register(draft, sought);
-    append_call(draft, functions[style->form], location, 0,
-                style->form == LIT_FORM_UPDATES ? update_order(style) : style->load);
-}
-
-void lit_draft_update(LitDraft *draft, const char *function, int value, int sought)
-{
-    if (lit_builtin_find(function)->action == LIT_COMPARE_EXCHANGE) {
-        declare_register(draft, -1);
-        g_string_append_printf(draft->threads, "%d;\n", draft->initial);
-        sought = 1; /* it succeeds */
+    const LitStyle *style = current_style(draft);
+    LitAccessKind kind = style->kind;
+    step.order = kind == LIT_AS_UPDATES ? update_order(style) : writes ? style->store : style->load;
+    if (kind == LIT_AS_FLAG_UPDATES && step.location != 1) {
+        kind = LIT_AS_ATOMICS;
+        step.order = LIT_RELAXED;
     }
-    declare_register(draft, sought);
-    append_call(draft, function, 0, value, update_order(draft->style));
+    if (kind == LIT_AS_PLAIN)
+        step.builtin = writes ? &lit_plain_store : &lit_plain_load;
+    else if (kind == LIT_AS_ATOMICS)
+        step.builtin = lit_builtin_find(writes ? "atomic_store" : "atomic_load");
+    else
+        step.builtin =
+            lit_draft_choose(draft, writes ? "atomic_exchange" : "atomic_fetch_add", writes ? "xchg" : "add");
+    add_step(draft, step);
+}
+
+void lit_draft_store(LitDraft *draft, int location, LitValue value)
+{
+    add_access(draft, TRUE, (LitStep){.location = location, .value = value});
+}
+
+void lit_draft_load(LitDraft *draft, int location, LitValue sought)
+{
+    add_access(draft, FALSE, (LitStep){.location = location, .is_kept = TRUE, .sought = sought});
+}
+
+void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, LitValue sought)
+{
+    add_step(draft, (LitStep){.builtin = lit_draft_choose(draft, "atomic_exchange", "xchg"),
+                              .location = location,
+                              .value = value,
+                              .is_kept = TRUE,
+                              .sought = sought});
+}
+
+void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value)
+{
+    static const LitOrder ladder[] = {LIT_RELAXED, LIT_ACQUIRE, LIT_SEQ_CST};
+    const LitStyle *style = current_style(draft);
+    int rung = (style->load != LIT_RELAXED) + (style->load == LIT_SEQ_CST) - style->failure_weakening;
+    gboolean gives_success = update->action == LIT_COMPARE_EXCHANGE;
+    add_step(draft, (LitStep){.builtin = update,
+                              .order = update_order(style),
+                              .failure_order = ladder[MAX(rung, 0)],
+                              .value = value,
+                              .is_kept = TRUE,
+                              .sought = gives_success ? 1 : draft->initial});
 }
 
 static LitOrder fence_order(LitOrder style, gboolean follows_read, gboolean precedes_write)
@@ -118,27 +108,25 @@ static LitOrder fence_order(LitOrder style, gboolean follows_read, gboolean prec
 
 void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_write)
 {
-    LitOrder order = fence_order(draft->style->fence, follows_read, precedes_write);
-    const char *flag = lit_spaces[draft->placement->space].fence_flag;
+    const LitStyle *style = current_style(draft);
+    LitOrder order = fence_order(style->fence, follows_read, precedes_write);
+    const char *function = style->fence_function ? style->fence_function : "atomic_work_item_fence";
     if (order == LIT_RELAXED)
         return;
+    if (strcmp(function, "mem_fence") == 0 && order < LIT_ACQ_REL)
+        function = order == LIT_ACQUIRE ? "read_mem_fence" : "write_mem_fence";
+    LitStep step = {.builtin = lit_builtin_find(function), .order = order, .location = -1};
+    if (step.builtin->action == LIT_MODIFY) {
+        /* They all go to one location, after the others. */
+        draft->n_locations += !draft->has_fence_location;
+        draft->has_fence_location = TRUE;
+        step.location = draft->n_locations - 1;
+        step.order = LIT_ACQ_REL;
+        step.value = lit_sample(draft->variant->type, step.builtin->op == LIT_OP_REPLACE);
+    }
+    /* A barrier forbids each edge of a cycle on its own. */
+    if (step.builtin->action == LIT_BARRIER)
+        draft->question = LIT_ASKS_ANY;
     draft->n_fences++;
-    g_string_append_printf(draft->threads, "  atomic_work_item_fence(%s, %s, %s);\n", flag, lit_orders[order].name,
-                           scope_name(draft));
-}
-
-void lit_draft_final(LitDraft *draft, int location, int sought)
-{
-    observe(draft, (char[]){location_names[location], '\0'}, sought);
-}
-
-char *lit_draft_text(const LitDraft *draft, const char *name, const char *description)
-{
-    GString *out = g_string_new(NULL);
-    g_string_append_printf(out, "OpenCL %s\n\"%s\"\n\n{", name, description);
-    for (int l = 0; l < draft->n_locations; l++)
-        g_string_append_printf(out, " %c = %d;", location_names[l], l ? 0 : draft->initial);
-    g_string_append_printf(out, " }\n%s}\n\nlocations [%s]\nexists (%s)\n", draft->threads->str, draft->observed->str,
-                           draft->condition->str);
-    return g_string_free(out, FALSE);
+    add_step(draft, step);
 }

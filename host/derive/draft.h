@@ -1,51 +1,59 @@
-/* draft.h: a straight-line test under construction, and how a style and a placement turn it into text. */
+/* draft.h: a straight-line test under construction. Its variant decides how each step is written. */
 #pragma once
 
-#include "syntax/test.h"
+#include "derive/variant.h"
+
+enum { LIT_MAX_STEPS = 32, LIT_MAX_DRAFT_LOCATIONS = 13 };
 
 typedef struct {
-    const char *suffix, *phrase;
-    gboolean is_one_group;
-    LitSpace space;
-} LitPlacement;
-
-typedef enum {
-    LIT_FORM_EXPLICIT,
-    LIT_FORM_IMPLICIT, /* atomic_store(x, 1) */
-    LIT_FORM_UPDATES,  /* stores are exchanges, and loads add 0 */
-    LIT_FORM_LEGACY,   /* the same with the functions of OpenCL 1.x */
-} LitForm;
-
-/* How accesses are written, and which fences stand between those of one thread. */
-typedef struct {
-    const char *suffix, *phrase;
-    unsigned placements; /* a bit for each row of the table of placements */
-    LitOrder store, load;
-    LitOrder fence; /* acquire: after reads; release: before writes; acq_rel: whichever fits; seq_cst: always */
+    int thread;
+    const LitBuiltin *builtin;
     LitForm form;
-} LitStyle;
+    LitOrder order, failure_order;
+    int location; /* -1 for a fence or barrier */
+    LitValue value;
+    gboolean is_kept; /* in a register, which the condition compares with `sought` */
+    LitValue sought;
+} LitStep;
 
+/* What the condition asks of the sought values. */
+typedef enum { LIT_ASKS_ALL, LIT_ASKS_ANY, LIT_ASKS_ANY_TWO, LIT_ASKS_NOT_ALL } LitQuestion;
+
+/* Starts as zeros, but for the variant. */
 typedef struct {
-    const LitStyle *style;
-    const LitPlacement *placement;
-    GString *threads, *observed, *condition;
-    int n_threads, n_locations, n_registers, n_fences;
-    int initial;          /* of the first location */
-    gboolean is_on_flags; /* every location is an atomic_flag */
+    const LitVariant *variant;
+    LitType type;
+    LitStep steps[LIT_MAX_STEPS];
+    int n_steps, n_threads, n_locations, n_fences;
+    gboolean has_fence_location;
+    LitValue initial; /* of the first location */
+    struct {
+        gboolean is_observed, is_sought;
+        LitValue sought;
+    } finals[LIT_MAX_DRAFT_LOCATIONS];
+    LitQuestion question;
+    gboolean is_staged; /* each thread is a stage of its own */
+    guint32 host_stages;
+    gboolean is_impossible; /* it calls a built-in that does not exist for its type or pointers */
 } LitDraft;
 
-LitDraft *lit_draft_new(const LitStyle *style, const LitPlacement *placement, int n_locations);
-void lit_draft_free(LitDraft *draft);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitDraft, lit_draft_free)
+LitDraft lit_draft_start(const LitVariant *variant, int n_locations);
 
-/* Statements go to the thread that was started last. A read puts `sought` into the condition. */
+/* Steps go to the thread that was started last. */
 void lit_draft_thread(LitDraft *draft);
-void lit_draft_store(LitDraft *draft, int location, int value);
-void lit_draft_load(LitDraft *draft, int location, int sought);
-void lit_draft_update(LitDraft *draft, const char *function, int value, int sought); /* of the first location */
+void lit_draft_store(LitDraft *draft, int location, LitValue value);
+void lit_draft_load(LitDraft *draft, int location, LitValue sought);
+void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, LitValue sought);
 void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_write);
 
-/* Observes a location's final value, and puts it into the condition unless `sought` is negative. */
-void lit_draft_final(LitDraft *draft, int location, int sought);
+/* The update that the current thread's style calls for, given its C11 name and its 1.x ending. May be NULL. */
+const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *function, const char *legacy_ending);
 
+/* Of the first location. It is sought to start from the initial value. */
+void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value);
+
+/* draft_text.c */
 char *lit_draft_text(const LitDraft *draft, const char *name, const char *description);
+
+/* The same for drafts that differ only by a rotation of their threads, and by the names of locations and values. */
+char *lit_draft_key(const LitDraft *draft);

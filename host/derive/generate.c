@@ -1,161 +1,103 @@
-/* What the core suite is made of: shapes, crossed with styles and placements. */
 #include "derive/generate.h"
 
 #include "derive/cycle.h"
-
-#include <string.h>
-
-enum { APART = 1 << 0, ONE_GROUP = 1 << 1, LOCAL = 1 << 2, TOGETHER = ONE_GROUP | LOCAL, ANYWHERE = APART | TOGETHER };
-
-/* clang-format off */
-static const LitPlacement placements[] = {
-    {"",       "across work-groups",                  FALSE, LIT_GLOBAL},
-    {"+wg",    "in one work-group, on global memory", TRUE,  LIT_GLOBAL},
-    {"+local", "in one work-group, on local memory",  TRUE,  LIT_LOCAL},
-};
-
-static const LitStyle ordering_styles[] = {
-    {"rlx",       "relaxed atomics",                         APART},
-    {"rel-acq",   "release stores and acquire loads",        ANYWHERE, LIT_RELEASE, LIT_ACQUIRE},
-    {"sc",        "seq_cst atomics",                         ANYWHERE, LIT_SEQ_CST, LIT_SEQ_CST},
-    {"default",   "atomics of the default order and scope",  APART,    .form = LIT_FORM_IMPLICIT},
-    {"fences",    "release and acquire fences",              ANYWHERE, .fence = LIT_ACQ_REL},
-    {"sc-fences", "seq_cst fences",                          APART | ONE_GROUP, .fence = LIT_SEQ_CST},
-    {"fence-acq", "release fences and acquire loads",        APART,    LIT_RELAXED, LIT_ACQUIRE, LIT_RELEASE},
-    {"rel-fence", "release stores and acquire fences",       APART,    LIT_RELEASE, LIT_RELAXED, LIT_ACQUIRE},
-    {"rmw",       "acq_rel read-modify-writes",              APART,    LIT_RELEASE, LIT_ACQUIRE, .form = LIT_FORM_UPDATES},
-    {NULL},
-};
-
-static const LitStyle one_location_styles[] = {
-    {"rlx",     "relaxed atomics",             ANYWHERE},
-    {"rel-acq", "acquire and release atomics", APART, LIT_RELEASE, LIT_ACQUIRE},
-    {"sc",      "seq_cst atomics",             APART, LIT_SEQ_CST, LIT_SEQ_CST},
-    {"1x",      "the atomics of OpenCL 1.x",   APART | LOCAL, .form = LIT_FORM_LEGACY},
-    {NULL},
-};
-
-typedef struct {
-    const char *name, *family, *cycle;
-    unsigned placements;
-    const char *question;
-} Shape;
-
-static const Shape shapes[] = {
-    {"MP",     "message-passing", "Po Rfe Po Fre",         ANYWHERE, "Can a thread see the flag and still miss the data"},
-    {"SB",     "store-buffering", "Po Fre Po Fre",         ANYWHERE, "Can two threads each store, and then each miss the other's store"},
-    {"SB-own", "store-buffering", "Rfi Po Fre Rfi Po Fre", APART,    "Can two threads each read back their own store, and then each miss the other's"},
-    {"3.SB",   "store-buffering", "Po Fre Po Fre Po Fre",  APART,    "Can three threads in a ring each store, and then each miss the next one's store"},
-    {"LB",     "load-buffering",  "Po Rfe Po Rfe",         ANYWHERE, "Can two threads each read what the other stores only afterwards"},
-    {"3.LB",   "load-buffering",  "Po Rfe Po Rfe Po Rfe",  APART,    "Can three threads in a ring each read what the one before stores only afterwards"},
-    {"2+2W",   "2+2W",            "Po Coe Po Coe",         ANYWHERE, "Can two threads store to two locations in opposite orders, and both first stores last"},
-    {"R",      "R",               "Po Coe Po Fre",         ANYWHERE, "Can a thread overwrite the flag and still miss the data"},
-    {"S",      "S",               "Po Rfe Po Coe",         ANYWHERE, "Can a thread see the flag, overwrite the data, and lose to the older store"},
-    {"WRC",    "WRC",             "Rfe Po Rfe Po Fre",     APART | LOCAL, "Can a third thread miss a store that the second saw before it raised the flag"},
-    {"RWC",    "RWC",             "Rfe Po Fre Po Fre",     APART | ONE_GROUP, "Can one thread see a store and miss a second, whose writer then misses the first"},
-    {"ISA2",   "ISA2",            "Po Rfe Po Rfe Po Fre",  APART | LOCAL, "Can the data be missed at the end of a chain of two flags"},
-    {"IRIW",   "IRIW",            "Rfe Po Fre Rfe Po Fre", APART | ONE_GROUP, "Can two readers see two independent stores in opposite orders"},
-    {"CoRR",   "coherence",       "Rfe Pos Fre",           ANYWHERE, "Can a thread read a new value and then the old one"},
-    {"CoRW",   "coherence",       "Rfe Pos Coe",           ANYWHERE, "Can a thread read a value, overwrite it, and lose to the store that it read"},
-    {"CoWR",   "coherence",       "Pos Fre Coe",           ANYWHERE, "Can a thread store and then read a value older than its own"},
-    {"CoLB",   "coherence",       "Pos Rfe Pos Rfe",       ANYWHERE, "Can two threads each read what the other stores to that location only afterwards"},
-    {"MP-CO",  "coherence",       "Pos Rfe Pos Fre",       ANYWHERE, "Can a thread read the second of two stores and then the initial value"},
-};
-
-/* Two threads update one location, by 1 and by 2. */
-typedef struct {
-    const char *name, *function, *legacy_function;
-    int initial;
-    const char *question;
-} Update;
-
-static const Update updates[] = {
-    {"Add",     "atomic_fetch_add",               "atomic_add",     0, "Can two additions both start from the initial value"},
-    {"Sub",     "atomic_fetch_sub",               "atomic_sub",     3, "Can two subtractions both start from the initial value"},
-    {"Or",      "atomic_fetch_or",                "atomic_or",      0, "Can two threads that set bits both start from the initial value"},
-    {"Xor",     "atomic_fetch_xor",               "atomic_xor",     0, "Can two threads that flip bits both start from the initial value"},
-    {"And",     "atomic_fetch_and",               "atomic_and",     3, "Can two threads that clear bits both start from the initial value"},
-    {"Min",     "atomic_fetch_min",               "atomic_min",     3, "Can two threads that lower a minimum both start from the initial value"},
-    {"Max",     "atomic_fetch_max",               "atomic_max",     0, "Can two threads that raise a maximum both start from the initial value"},
-    {"Xchg",    "atomic_exchange",                "atomic_xchg",    0, "Can two exchanges both take the initial value"},
-    {"CAS",     "atomic_compare_exchange_strong", "atomic_cmpxchg", 0, "Can two compare-exchanges both replace the initial value"},
-    {"WeakCAS", "atomic_compare_exchange_weak",   NULL,             0, "Can two weak compare-exchanges both replace the initial value"},
-    {"TAS",     "atomic_flag_test_and_set",       NULL,             0, "Can two threads both find a flag clear as they set it"},
-};
-/* clang-format on */
+#include "derive/recipes.h"
+#include "derive/shapes.h"
+#include "model/analysis.h"
 
 typedef struct {
     LitTestSink sink;
     gpointer data;
+    GHashTable *keys;
+    gboolean is_on_probation;
 } Output;
 
-/* The specification promises the 1.x atomics only work-group scope. Khronos's conformance tests run them across
- * work-groups too, but not the two exchanges: no driver can be blamed for those. */
-static gboolean exchanges_beyond_promise(const LitDraft *draft)
+static void emit(const Output *output, const LitTestShape *shape, const LitVariant *variant)
 {
-    return !draft->placement->is_one_group && strstr(draft->threads->str, "xchg(");
-}
-
-static void emit(const Output *output, const LitDraft *draft, const char *family, const char *stem,
-                 const char *question)
-{
-    if (exchanges_beyond_promise(draft))
+    LitDraft draft = lit_test_shape_draft(shape, variant);
+    gboolean lacks_its_fences = variant->n_styles == 1 && variant->styles[0]->fence != LIT_RELAXED && !draft.n_fences;
+    if (draft.is_impossible || lacks_its_fences || !g_hash_table_add(output->keys, lit_draft_key(&draft)))
         return;
-    g_autofree char *name = g_strconcat(stem, "+", draft->style->suffix, draft->placement->suffix, NULL);
-    g_autofree char *sentence =
-        g_strdup_printf("%s, with %s, %s?", question, draft->style->phrase, draft->placement->phrase);
-    g_autofree char *text = lit_draft_text(draft, name, sentence);
-    output->sink(family, name, text, output->data);
+    g_autofree char *suffix = lit_variant_suffix(variant);
+    g_autofree char *phrase = lit_variant_phrase(variant);
+    g_autofree char *name = g_strconcat(shape->name, suffix, NULL);
+    g_autofree char *sentence = g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);
+    g_autofree char *text = lit_draft_text(&draft, name, sentence);
+    output->sink(&(LitCandidate){shape->family, name, text, output->is_on_probation}, output->data);
 }
 
-static void generate_shape(const Output *output, const Shape *shape, size_t place)
+/* Gives the threads from `thread` on each of the styles in turn. */
+static void mix_styles(const Output *output, const LitTestShape *shape, LitVariant *variant, char **styles, int thread)
 {
-    gboolean has_one_location = strstr(shape->cycle, "Po ") == NULL;
-    for (const LitStyle *style = has_one_location ? one_location_styles : ordering_styles; style->suffix; style++) {
-        if (!((shape->placements & style->placements) >> place & 1))
-            continue;
-        g_autoptr(LitDraft) draft = lit_draft_cycle(shape->cycle, style, &placements[place]);
-        /* The other forms of a built-in are slow to run, and show nothing new on more threads. */
-        gboolean adds_something = style->form == LIT_FORM_EXPLICIT || draft->n_threads == 2;
-        if (adds_something && (style->fence == LIT_RELAXED || draft->n_fences > 0))
-            emit(output, draft, shape->family, shape->name, shape->question);
+    if (thread == variant->n_styles) {
+        emit(output, shape, variant);
+        return;
+    }
+    for (char **style = styles; *style; style++) {
+        variant->styles[thread] = lit_style_find(*style);
+        mix_styles(output, shape, variant, styles, thread + 1);
     }
 }
 
-static void generate_update(const Output *output, const Update *update, size_t place)
+static void cross_styles(const Output *output, const LitTestShape *shape, LitVariant *variant, const LitRecipe *recipe)
 {
-    for (const LitStyle *style = one_location_styles; style->suffix; style++) {
-        const char *function = style->form == LIT_FORM_LEGACY ? update->legacy_function : update->function;
-        if (!function || !(style->placements >> place & 1))
-            continue;
-        g_autoptr(LitDraft) draft = lit_draft_new(style, &placements[place], 1);
-        draft->initial = update->initial;
-        draft->is_on_flags = (lit_builtin_find(function)->traits & LIT_ON_FLAG) != 0;
-        for (int operand = 1; operand <= 2; operand++) {
-            lit_draft_thread(draft);
-            lit_draft_update(draft, function, operand, update->initial);
-        }
-        if (!draft->is_on_flags)
-            lit_draft_final(draft, 0, -1);
-        emit(output, draft, "atomicity", update->name, update->question);
+    g_auto(GStrv) styles = g_strsplit(recipe->styles, " ", -1);
+    for (char **style = styles; *style; style++) {
+        g_auto(GStrv) of_threads = g_strsplit(*style, ".", -1);
+        for (variant->n_styles = 0; of_threads[variant->n_styles]; variant->n_styles++)
+            variant->styles[variant->n_styles] = lit_style_find(of_threads[variant->n_styles]);
+        emit(output, shape, variant);
+    }
+    variant->n_styles = lit_test_shape_threads(shape);
+    if (recipe->mixes)
+        mix_styles(output, shape, variant, styles, 0);
+}
+
+static void cross(const Output *output, const LitTestShape *shape, const LitRecipe *recipe)
+{
+    g_auto(GStrv) placements = g_strsplit(recipe->placements, " ", -1);
+    g_auto(GStrv) types = g_strsplit(recipe->types, " ", -1);
+    for (char **placement = placements; *placement; placement++)
+        for (char **type = types; *type; type++)
+            cross_styles(output, shape,
+                         &(LitVariant){.placement = lit_placement_find(*placement), .type = lit_type_find(*type)},
+                         recipe);
+}
+
+static void follow(const Output *output, const LitRecipe *recipes)
+{
+    for (const LitRecipe *recipe = recipes; recipe->styles; recipe++) {
+        g_auto(GStrv) shapes = g_strsplit(recipe->shapes, " ", -1);
+        for (char **shape = shapes; *shape; shape++)
+            cross(output, lit_test_shape_find(*shape), recipe);
     }
 }
 
-void lit_generate_core(LitTestSink sink, gpointer data)
+void lit_generate_suite(LitSuite suite, LitTestSink sink, gpointer data)
 {
-    Output output = {sink, data};
-    for (size_t s = 0; s < G_N_ELEMENTS(shapes); s++)
-        for (size_t place = 0; place < G_N_ELEMENTS(placements); place++)
-            generate_shape(&output, &shapes[s], place);
-    for (size_t u = 0; u < G_N_ELEMENTS(updates); u++)
-        for (size_t place = 0; place < G_N_ELEMENTS(placements); place++)
-            generate_update(&output, &updates[u], place);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Output output = {sink, data, keys};
+    follow(&output, lit_core_recipes);
+    if (suite != LIT_FULL_SUITE)
+        return;
+    follow(&output, lit_textbook_recipes);
+    output.is_on_probation = TRUE;
+    follow(&output, lit_full_recipes);
 }
 
-int lit_family_rank(const char *family)
+gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sink, gpointer data, GError **error)
 {
-    int rank = 0;
-    while (rank < (int)G_N_ELEMENTS(shapes) && strcmp(shapes[rank].family, family) != 0)
-        rank++;
-    return rank;
+    if (!lit_cycle_check(cycle, error))
+        return FALSE;
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *question = g_strconcat("Can an execution have the cycle ", cycle, NULL);
+    for (const LitRecipe *recipe = lit_cycle_recipes; recipe->styles; recipe++)
+        cross(&(Output){sink, data, keys, TRUE}, &(LitTestShape){name, name, question, cycle}, recipe);
+    return TRUE;
+}
+
+gboolean lit_test_proves_something(const LitTest *test)
+{
+    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){lit_models, LIT_CL_3_0}, NULL);
+    return analysis && lit_answer(analysis) == LIT_ANSWER_NEVER;
 }

@@ -1,12 +1,23 @@
-/* generate.h: the generated tests of the built-in suite, as text. */
+/* generate.h: shapes crossed with styles, placements and types, as text. No two tests differ only by symmetry, and
+ * the order is fixed. */
 #pragma once
 
-#include <glib.h>
+#include "syntax/test.h"
 
-typedef void (*LitTestSink)(const char *family, const char *name, const char *text, gpointer data);
+typedef enum { LIT_NO_SUITE, LIT_CORE_SUITE, LIT_FULL_SUITE } LitSuite;
 
-/* Gives every shape in every variation and placement that applies to it. The order is fixed. */
-void lit_generate_core(LitTestSink sink, gpointer data);
+typedef struct {
+    const char *family, *name, *text;
+    gboolean is_on_probation; /* it belongs to the suite only if lit_test_proves_something */
+} LitCandidate;
 
-/* A number that puts the built-in families in the order in which people usually meet them. */
-int lit_family_rank(const char *family);
+typedef void (*LitTestSink)(const LitCandidate *candidate, gpointer data);
+
+/* The full suite starts with the core suite. */
+void lit_generate_suite(LitSuite suite, LitTestSink sink, gpointer data);
+
+/* The variations of one cycle (see cycle.h), as a family of that name. Fails if the words are no cycle. */
+gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sink, gpointer data, GError **error);
+
+/* Whether it has no race and its condition is forbidden, under the default model of OpenCL 3.0. */
+gboolean lit_test_proves_something(const LitTest *test);

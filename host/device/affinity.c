@@ -38,19 +38,28 @@ static void pin(pid_t thread, int first, int count)
     (void)sched_setaffinity(thread, sizeof set, &set);
 }
 
-void lit_affinity_pin_driver(int spare)
+static void place_threads(int cores, gboolean spreads)
 {
-    int cores = MAX(n_cpus - spare, 1);
     int pinned = 0;
     g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
     for (const char *name; threads && n_cpus && (name = g_dir_read_name(threads));) {
         pid_t thread = (pid_t)g_ascii_strtoll(name, NULL, 10);
         /* Some drivers run work-groups on the thread that waits for them. */
-        if (thread == getpid())
+        if (thread == getpid() || !spreads)
             pin(thread, 0, cores);
         else
             pin(thread, pinned++ % cores, 1);
     }
+}
+
+void lit_affinity_pin_driver(int spare)
+{
+    place_threads(MAX(n_cpus - spare, 1), TRUE);
+}
+
+void lit_affinity_release_driver(void)
+{
+    place_threads(n_cpus, FALSE);
 }
 
 void lit_affinity_take_spare(int index)

@@ -23,5 +23,8 @@ int lit_affinity_cpus(void);
  * `spare` of them. */
 void lit_affinity_pin_driver(int spare);
 
+/* Lets them use all those cores again, as a compiler should. */
+void lit_affinity_release_driver(void);
+
 /* Pins the calling thread to one of those spare cores. */
 void lit_affinity_take_spare(int index);

@@ -66,6 +66,7 @@ gboolean lit_session_build(LitSession *session, const char *source, int language
         return FALSE;
     cl_int status = CL_SUCCESS;
     session->launches = 0;
+    lit_affinity_release_driver();
     session->program = clCreateProgramWithSource(session->context, 1, &source, NULL, &status);
     if (!lit_cl_check(status, "clCreateProgramWithSource", error))
         return FALSE;
@@ -125,8 +126,8 @@ static gboolean read_back(const LitSession *s, RegionName name, size_t size, GEr
 static void share_cores(LitSession *s, const LitLaunch *launch)
 {
     int spare_cores = (int)(launch->plan.parties - launch->plan.units);
-    /* A driver may start its threads as late as the first launches. */
-    if (s->is_cpu && (s->launches++ < 4 || spare_cores != s->spare_cores))
+    /* A driver may still compile in an idle launch, and start its threads as late as the first real ones. */
+    if (s->is_cpu && launch->plan.count > 0 && (s->launches++ < 4 || spare_cores != s->spare_cores))
         lit_affinity_pin_driver(spare_cores);
     s->spare_cores = spare_cores;
 }

@@ -1,5 +1,6 @@
 #include "kernel/body.h"
 
+#include "kernel/palette.h"
 #include "syntax/real.h"
 
 #include <string.h>
@@ -231,15 +232,16 @@ static void save_registers(const LitPrinter *p)
 
 static void keep_results(const LitPrinter *p, int thread)
 {
+    const char *keep = lit_wants_palette(p->test) ? "keep_big" : "keep";
     for (int o = 0; o < p->test->n_observed; o++) {
         const LitObserved *observed = &p->test->observed[o];
         if (observed->thread != thread)
             continue;
         g_autofree char *bits = bits_of(&p->thread->registers[observed->index]);
-        print_line(p, "keep(a, %d, i, %s);", lit_register_column(p->test, o), bits);
+        print_line(p, "%s(a, %d, i, %s);", keep, lit_register_column(p->test, o), bits);
     }
     if (lit_thread_loops(p->thread)) {
-        print_line(p, "keep(a, %d, i, fuel == 0);", lit_status_column(p->test, thread));
+        print_line(p, "%s(a, %d, i, fuel == 0);", keep, lit_status_column(p->test, thread));
         print_line(p, "a->fuel = fuel ? min(fuel + a->refill, a->most_fuel) : 0;");
     }
     print_line(p, "a->finished++;");

@@ -55,10 +55,10 @@ LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
         members[test->threads[t]->work_group]++;
         shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
     }
-    for (int l = 0; l < test->n_locations; l++)
-        shape.has_local |= test->locations[l].space == LIT_LOCAL;
+    /* Each further shape costs a build. */
+    shape.has_local = shape.seats > 1 || lit_test_has_local(test);
     /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare seats play nothing. */
-    if (shape.barriers && shape.lanes == 1)
+    if ((shape.barriers || shape.seats > 2) && shape.lanes == 1)
         shape.seats = MAX(shape.seats, MIN(LOCKSTEP_SEATS, target->max_group_size));
     /* Sub-groups have a power of two of work-items. */
     if (shape.packs_seats)

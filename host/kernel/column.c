@@ -1,61 +1,47 @@
 #include "kernel/column.h"
 
-#include <string.h>
+LitValue lit_decode(const LitLaunch *launch, guint code)
+{
+    return launch->palette.n_values ? launch->palette.values[code - 1] : code - 1;
+}
 
-enum { SLOT_BITS = 10 };
+static LitValue raw_value(const char *at, LitType type)
+{
+    switch (type) {
+    case LIT_HALF:
+        return *(const guint16 *)at;
+    case LIT_INT:
+        return *(const gint32 *)at;
+    case LIT_UINT:
+        return *(const guint32 *)at;
+    default:
+        return *(const LitValue *)at;
+    }
+}
 
 LitValue lit_codes_value(const LitCodes *codes, size_t instance)
 {
-    if (codes->kept && codes->kept[instance] != LIT_ESCAPE)
-        return codes->kept[instance] - 1;
-    const void *at = codes->values + instance * codes->pitch;
-    return codes->width == 8   ? *(const LitValue *)at
-           : codes->width == 4 ? (LitValue) * (const guint32 *)at
-                               : *(const guint16 *)at;
+    guint8 code = codes->codes[instance];
+    return code == LIT_ESCAPE ? raw_value(codes->values + instance * codes->pitch, codes->type) : lit_decode(codes->launch, code);
 }
 
-/* An unwritten byte and an escape both take 8 bits. */
-static int bits_needed(const guint8 *bytes, size_t count)
+/* As the kernel codes a register. Each case is a loop of its own, for speed. */
+static void code_values(LitCodes codes, guint8 *restrict bytes)
 {
-    guint8 all = 0;
-    for (size_t i = 0; i < count; i++)
-        all |= (guint8)(bytes[i] - 1);
-    return all ? (int)g_bit_storage(all) : 0;
-}
-
-/* Codes 32-bit cells as the kernel codes a register. */
-static void code_small_values(const LitCodes *codes, guint8 *restrict bytes, size_t count)
-{
-    const guint32 *cells = (const void *)codes->values;
-    size_t pitch = codes->pitch / sizeof *cells;
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (guint8)(MIN(cells[i * pitch], LIT_ESCAPE - 1) + 1);
-}
-
-/* Big values are few, so numbering them keeps the dense tally. */
-static void number_values(LitCodes *codes, size_t count)
-{
-    const LitCodes source = *codes;
-    guint8 *restrict bytes = codes->own_codes;
-    guint8 slots[1 << SLOT_BITS] = {0};
-    guint n_values = 0;
-    for (size_t i = 0; i < count; i++) {
-        LitValue value = lit_codes_value(&source, i);
-        size_t slot = (guint64)value * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
-        while (slots[slot] && codes->palette[slots[slot] - 1] != value)
-            slot = (slot + 1) % G_N_ELEMENTS(slots);
-        if (!slots[slot] && n_values == LIT_ESCAPE - 1) {
-            codes->bits = 64;
-            return;
-        }
-        if (!slots[slot]) {
-            codes->palette[n_values++] = value;
-            slots[slot] = (guint8)n_values;
-        }
-        bytes[i] = slots[slot];
+    const LitPlan *plan = &codes.launch->plan;
+    size_t count = plan->count;
+    if (codes.launch->palette.n_values) {
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = lit_palette_code(plan, raw_value(codes.values + i * codes.pitch, codes.type));
+    } else if (lit_types[codes.type].bytes == sizeof(guint32)) {
+        const guint32 *words = (const guint32 *)codes.values;
+        size_t pitch = codes.pitch / sizeof *words;
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = (guint8)(MIN(words[i * pitch], LIT_ESCAPE - 1) + 1);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = (guint8)(MIN((guint64)raw_value(codes.values + i * codes.pitch, codes.type), LIT_ESCAPE - 1) + 1);
     }
-    codes->has_palette = TRUE;
-    codes->bits = n_values > 1 ? (int)g_bit_storage(n_values - 1) : 0;
 }
 
 gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory)
@@ -63,30 +49,29 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
     const LitPlan *plan = &launch->plan;
     size_t count = plan->count;
     size_t index = (size_t)column->index;
-    *codes = (LitCodes){.bits = 8, .pitch = sizeof(LitValue), .width = sizeof(LitValue)};
+    *codes = (LitCodes){launch, .pitch = sizeof(LitValue), .type = LIT_LONG};
     if (column->source == LIT_FROM_KERNEL) {
-        codes->codes = codes->kept = (const guint8 *)(memory->board + plan->bytes_at) + index * count;
+        codes->codes = (const guint8 *)(memory->board + plan->bytes_at) + index * count;
         codes->values = (const char *)(memory->wide + 1 + index * count);
-        codes->bits = bits_needed(codes->kept, count);
-        if (codes->bits < 8)
-            return TRUE;
-        if (memchr(codes->kept, LIT_UNWRITTEN, count))
-            return FALSE;
     } else if (column->source == LIT_FROM_HOST) {
         codes->values = (const char *)(memory->host_results + index * count);
     } else {
         codes->values = (const char *)(memory->cells + LIT_LINE_WORDS + index * plan->gap);
         codes->pitch = plan->pitch * sizeof(guint32);
-        codes->width = (size_t)lit_types[column->type].bytes;
+        codes->type = column->type != LIT_INT && lit_types[column->type].bytes == 4 ? LIT_UINT : column->type;
     }
-    codes->codes = codes->own_codes = g_malloc(count);
-    if (codes->width == sizeof(guint32) && lit_codes_value(codes, 0) < LIT_ESCAPE) {
-        code_small_values(codes, codes->own_codes, count);
-        codes->bits = bits_needed(codes->codes, count);
+    if (!codes->codes) {
+        codes->codes = codes->own_codes = g_malloc(count);
+        code_values(*codes, codes->own_codes);
     }
-    if (codes->bits == 8)
-        number_values(codes, count);
-    return TRUE;
+
+    /* An unwritten byte wraps round to the top. */
+    const guint8 *bytes = codes->codes;
+    guint8 top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = MAX(top, (guint8)(bytes[i] - 1));
+    codes->greatest = (guint8)(top + 1);
+    return codes->greatest != LIT_UNWRITTEN;
 }
 
 void lit_codes_clear(LitCodes *codes)

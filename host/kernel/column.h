@@ -4,15 +4,14 @@
 #include "kernel/tally.h"
 
 typedef struct {
-    const guint8 *codes; /* a value's number plus 1; LIT_ESCAPE for the values that got no number */
-    int bits;            /* of the greatest number; more than 8 if some value has none */
-    gboolean has_palette;
-    LitValue palette[LIT_ESCAPE]; /* the value of each number; without it, a value is its own number */
-
-    const guint8 *kept;  /* as the kernel wrote them, or NULL */
-    const char *values;  /* all of them, or those for which `kept` has an escape */
-    size_t pitch, width; /* in bytes */
+    const LitLaunch *launch;
+    const guint8 *codes;
+    guint8 greatest; /* of the codes; LIT_ESCAPE if some value has none */
     guint8 *own_codes;
+
+    const char *values;  /* at least those that have no code */
+    size_t pitch; /* in bytes */
+    LitType type; /* as they lie there */
 } LitCodes;
 
 /* Returns FALSE if the kernel left some result unwritten. Clear the codes either way. */
@@ -20,3 +19,4 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
 void lit_codes_clear(LitCodes *codes);
 
 LitValue lit_codes_value(const LitCodes *codes, size_t instance);
+LitValue lit_decode(const LitLaunch *launch, guint code);

@@ -1,5 +1,9 @@
 /* The harness around the tests. It orders nothing inside an instance, and trusts no atomic to work. */
 
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
@@ -16,6 +20,8 @@
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
+typedef ulong LitBits;
+
 @DEFINITIONS@
 
 #if HAS_DEVICE_SCOPE
@@ -27,6 +33,7 @@
 #endif
 
 typedef struct {
+  global const LitPlan *plan;
   global uint *cells;
   local uint *scratch;
   global uchar *bytes;
@@ -50,6 +57,16 @@ static void keep(Arena *a, uint column, uint i, long value)
     a->wide[at] = value;
     code = LIT_ESCAPE;
   }
+  a->bytes[at] = code;
+}
+
+/* The same for a test with a palette. */
+static void keep_big(Arena *a, uint column, uint i, long value)
+{
+  size_t at = (size_t)column * a->count + i, slot = (ulong)value * a->plan->multiplier >> (64 - LIT_PALETTE_BITS);
+  uchar code = a->plan->known[slot] == (ulong)value ? a->plan->codes[slot] : LIT_ESCAPE;
+  if (code == LIT_ESCAPE)
+    a->wide[at] = value;
   a->bytes[at] = code;
 }
 
@@ -160,7 +177,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + 1];
   global uint *places = board + plan->places_at + team * units * LIT_LINE_WORDS;
   uint patience = plan->patience, meetings = 0;
-  Arena arena = {cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
+  Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
                  plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
                  plan->fuel, plan->fuel, plan->refill, 0};
 

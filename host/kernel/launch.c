@@ -236,6 +236,10 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
+    if (cast->has_palette) {
+        launch->palette = sizing.expected;
+        lit_palette_plan(&launch->palette, plan);
+    }
 
     guint instance_words = plan->slot * MAX(plan->n_cells, 1);
     gboolean is_side_by_side = settings->shares_lines && instance_words <= LIT_CACHE_LINE_WORDS;
@@ -245,7 +249,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
     guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
-    choose_size(launch, target, settings, sizing, plan->pitch * columns_of_cells, cast->shape.has_local);
+    choose_size(launch, target, settings, sizing, plan->pitch * columns_of_cells, lit_test_has_local(test));
 
     /* The odd line between columns keeps an instance's cells out of one cache set. */
     guint column_words = round_up(plan->count * plan->pitch, LIT_LINE_WORDS) + 5 * LIT_LINE_WORDS;

@@ -1,7 +1,7 @@
 /* launch.h: everything that one launch of one test needs, as plain data that can cross to another process. */
 #pragma once
 
-#include "kernel/plan.h"
+#include "kernel/palette.h"
 #include "kernel/program.h"
 
 #define LIT_RUN_ERROR (lit_run_error_quark())
@@ -34,6 +34,7 @@ typedef struct {
     int halvings;      /* how often a launch came back short */
     guint32 seed;      /* of the folding and the lanes */
     guint32 rotation;  /* of the seats, so that each thread has its turn at going first */
+    LitPalette expected; /* the values that the outcomes should have; never empty */
 } LitSizing;
 
 enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
@@ -73,6 +74,7 @@ typedef struct {
     int n_fills;
     LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
     int n_columns, n_observed;
+    LitPalette palette; /* empty if values are their own codes */
     int unit_of[LIT_MAX_THREADS]; /* each work-group of the test */
 } LitLaunch;
 

@@ -12,6 +12,9 @@
 /* clang-format off */
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS \
+    LitBits multiplier;  /* of the palette's hash */ \
+    LitBits known[64];   /* the value in each of its slots */ \
+    uint codes[64];      /* and that value's code */ \
     uint teams, units; \
     uint parties;        /* of a meeting: the units, and then those of the host */ \
     uint spreads;        /* a team's work-groups are far apart, rather than neighbours */ \
@@ -43,8 +46,10 @@
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_LAST_SPINS = 64,  /* what a wait may still take when the allowance is spent */ \
     LIT_NOISE_LINES = 64, /* at the start of the board */ \
-    LIT_UNWRITTEN = 0,    /* a result byte is this, the value plus 1, or an escape to the wide results */ \
+    LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
+    LIT_PALETTE_BITS = 6, \
+    LIT_PALETTE_VALUES = 24, \
     LIT_REPORT_ENTERED = 0, \
     LIT_REPORT_FINISHED = 1, \
     LIT_REPORT_MEETINGS = 2, \
@@ -55,8 +60,10 @@
 
 enum { LIT_HARNESS_CONSTANTS };
 
+typedef guint64 LitBits;
+
 typedef struct {
     LIT_PLAN_FIELDS
 } LitPlan;
 
-G_STATIC_ASSERT(LIT_MAX_CELLS == 64 && LIT_MAX_THREADS == 16);
+G_STATIC_ASSERT(1 << LIT_PALETTE_BITS == 64 && LIT_MAX_CELLS == 64 && LIT_MAX_THREADS == 16);

@@ -1,7 +1,7 @@
 #include "kernel/program.h"
 
 #include "kernel/body.h"
-#include "kernel/plan.h"
+#include "kernel/palette.h"
 
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
@@ -59,7 +59,7 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
     g_string_append_printf(
         program->functions,
-        "static void part_%u(Arena *a, uint from, uint to)\n{\n"
+        "__attribute__((noinline)) static void part_%u(Arena *a, uint from, uint to)\n{\n"
         "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n}\n\n",
         part, code->str);
     g_string_append_printf(program->cases, "  case %u: part_%u(a, from, to); break;\n", part, part);
@@ -125,7 +125,7 @@ static guint64 locations_not_to_read(const LitTest *test)
 
 LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test)};
+    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test), .has_palette = lit_wants_palette(test)};
     if (lit_test_has_barriers(test))
         cast.lockstep = add_lockstep(program, test);
     for (int t = 0; t < test->n_threads; t++)

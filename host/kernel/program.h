@@ -13,6 +13,7 @@ typedef struct {
     guint lockstep;               /* 0 unless the test has barriers */
     guint parts[LIT_MAX_THREADS]; /* 0 for a host thread */
     guint64 not_to_read;          /* the locations that the harness's own 32-bit loads would race with */
+    gboolean has_palette;
 } LitCast;
 
 typedef struct LitProgram LitProgram;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, DENSE_BITS = 14, BLOCK = 2048, BANKS = 4 };
+enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, MAX_KEYS = 1 << 15, BLOCK = 2048, BANKS = 4 };
 
 typedef struct {
     const LitLaunch *launch;
@@ -108,23 +108,23 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
 }
 
 /* Each outcome's values are packed into an index. Banks keep equal neighbours from waiting on one counter. */
-static void count_densely(Tally *t, int total_bits)
+static void count_densely(Tally *t, size_t n_keys)
 {
     const LitLaunch *launch = t->launch;
-    g_autofree guint32 *table = g_new0(guint32, (size_t)BANKS << total_bits);
+    g_autofree guint32 *table = g_new0(guint32, BANKS * n_keys);
     for (size_t start = 0; start < launch->plan.count; start += BLOCK) {
         size_t length = MIN(BLOCK, launch->plan.count - start);
         guint16 keys[BLOCK] = {0};
         for (int c = 0; c < launch->n_columns; c++) {
             const guint8 *bytes = t->columns[c].codes + start;
-            guint16 radix = (guint16)(1U << t->columns[c].bits);
+            guint16 radix = t->columns[c].greatest;
             for (size_t i = 0; i < length; i++)
                 keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
         }
         for (size_t i = 0; i < length; i++)
             table[(size_t)keys[i] * BANKS + i % BANKS]++;
     }
-    for (size_t key = 0; key < (size_t)1 << total_bits; key++) {
+    for (size_t key = 0; key < n_keys; key++) {
         guint64 count = 0;
         for (size_t bank = 0; bank < BANKS; bank++)
             count += table[key * BANKS + bank];
@@ -132,11 +132,8 @@ static void count_densely(Tally *t, int total_bits)
             continue;
         LitValue values[MAX_COLUMNS] = {0};
         size_t rest = key;
-        for (int c = launch->n_columns - 1; c >= 0; rest >>= t->columns[c--].bits) {
-            const LitCodes *column = &t->columns[c];
-            size_t number = rest & ((1U << column->bits) - 1);
-            values[c] = column->has_palette ? column->palette[number] : (LitValue)number;
-        }
+        for (int c = launch->n_columns - 1; c >= 0; rest /= t->columns[c--].greatest)
+            values[c] = lit_decode(launch, (guint)(rest % t->columns[c].greatest) + 1);
         add_row(t, values, count);
     }
 }
@@ -173,16 +170,16 @@ static gboolean count_outcomes(Tally *t, GError **error)
 {
     const LitLaunch *launch = t->launch;
     g_autofree LitCodes *columns = t->columns = g_new0(LitCodes, (size_t)launch->n_columns);
-    int total_bits = 0;
+    size_t n_keys = 1;
     gboolean is_whole = TRUE;
     for (int c = 0; c < launch->n_columns; c++) {
         is_whole &= lit_codes_read(&columns[c], &launch->columns[c], launch, t->memory);
-        total_bits += columns[c].bits;
+        n_keys = columns[c].greatest == LIT_ESCAPE ? MAX_KEYS : MIN(n_keys * columns[c].greatest, MAX_KEYS);
     }
-    if (is_whole && total_bits > DENSE_BITS)
+    if (is_whole && n_keys == MAX_KEYS)
         count_by_hashing(t);
     else if (is_whole)
-        count_densely(t, total_bits);
+        count_densely(t, n_keys);
     for (int c = 0; c < launch->n_columns; c++)
         lit_codes_clear(&columns[c]);
     return is_whole || fail_misrun(error, "some results were never written");

@@ -13,7 +13,7 @@ typedef struct {
     const LitModel *model;
     LitClVersion version;
     gboolean is_naive;  /* prune nothing: a slow reference for the search */
-    gboolean marks_x86; /* for lit_x86_shows */
+    gboolean marks_x86; /* for lit_x86_shows; only for a test whose accesses are all relaxed */
 } LitRules;
 
 typedef struct {
@@ -88,7 +88,7 @@ LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);
 /* Whether threads that only take turns, each up to its next barrier or its end, cannot give this outcome. */
 gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state);
 
-/* Whether an x86 CPU can give this outcome, if the test has only relaxed atomics and the compiler keeps their order. */
+/* Whether an x86 CPU can give this outcome, if the compiler keeps the accesses in order. */
 gboolean lit_x86_shows(const LitAnalysis *analysis, const LitValue *state);
 
 /* Can a state that the condition asks about happen? */

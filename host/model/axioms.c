@@ -95,7 +95,7 @@ gboolean lit_is_in_turns(LitExecution *x)
 gboolean lit_is_store_buffered(LitExecution *x)
 {
     const LitGraph *g = x->g;
-    Rel kept = rel_minus(rel_between(~g->fences, g->sb, ~g->fences),
+    Rel kept = rel_minus(rel_between(g->reads | g->writes, g->sb, g->reads | g->writes),
                          rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
     return rel_acyclic(rel_or(rel_or(kept, g->bar), rel_or(rel_minus(x->rf, g->thd), rel_or(x->mo, x->rb))));
 }

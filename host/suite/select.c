@@ -7,7 +7,7 @@
 
 typedef struct {
     GPtrArray *entries;
-    GPtrArray *core; /* made on first use */
+    GHashTable *built_in; /* the names of those selected */
 } Selection;
 
 static LitEntry *add_entry(Selection *selection, const char *path)
@@ -63,20 +63,15 @@ static void add_folder(Selection *selection, const char *folder)
 }
 
 /* Returns whether any test matches, even one that is selected already. */
-static gboolean add_built_in(Selection *selection, const char *pattern)
+static gboolean add_built_in(Selection *selection, LitSuite suite, const char *pattern)
 {
-    if (!selection->core)
-        selection->core = lit_core_suite();
-    gboolean found = FALSE;
-    for (guint i = 0; i < selection->core->len; i++) {
-        LitEntry *entry = selection->core->pdata[i];
-        if (!g_pattern_match_simple(pattern, entry->test->name) && strcmp(pattern, entry->family) != 0)
-            continue;
-        found = TRUE;
-        if (!g_ptr_array_find(selection->entries, entry, NULL))
+    g_autoptr(GPtrArray) matches = lit_built_in_tests(suite, pattern);
+    for (guint i = 0; i < matches->len; i++) {
+        LitEntry *entry = matches->pdata[i];
+        if (g_hash_table_add(selection->built_in, g_strdup(entry->test->name)))
             g_ptr_array_add(selection->entries, lit_entry_ref(entry));
     }
-    return found;
+    return matches->len > 0;
 }
 
 static void add_argument(Selection *selection, const char *argument)
@@ -89,18 +84,18 @@ static void add_argument(Selection *selection, const char *argument)
             add_missing(selection, argument, "no .litmus file in the folder");
     } else if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
         add_file(selection, argument);
-    } else if (!add_built_in(selection, pattern)) {
+    } else if (!add_built_in(selection, LIT_CORE_SUITE, pattern) && !add_built_in(selection, LIT_FULL_SUITE, pattern)) {
         add_missing(selection, argument, "no file, folder or built-in test is called");
     }
 }
 
-GPtrArray *lit_select(char *const *arguments, gboolean with_core)
+GPtrArray *lit_select(char *const *arguments, LitSuite suite)
 {
-    Selection selection = {lit_entries_new()};
-    if (with_core)
-        add_built_in(&selection, "*");
+    g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Selection selection = {lit_entries_new(), built_in};
+    if (suite != LIT_NO_SUITE)
+        add_built_in(&selection, suite, "*");
     for (char *const *argument = arguments; argument && *argument; argument++)
         add_argument(&selection, *argument);
-    g_clear_pointer(&selection.core, g_ptr_array_unref);
     return selection.entries;
 }

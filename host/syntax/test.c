@@ -95,6 +95,14 @@ gboolean lit_test_has_barriers(const LitTest *test)
     return FALSE;
 }
 
+gboolean lit_test_has_local(const LitTest *test)
+{
+    for (int l = 0; l < test->n_locations; l++)
+        if (test->locations[l].space == LIT_LOCAL)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b)
 {
     return a->builtin->scope == b->builtin->scope && a->flags == b->flags && a->scope == b->scope &&

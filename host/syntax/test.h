@@ -175,6 +175,7 @@ gboolean lit_node_is_access(const LitNode *node);
 gboolean lit_node_is_atomic_access(const LitNode *node);
 
 gboolean lit_test_has_barriers(const LitTest *test);
+gboolean lit_test_has_local(const LitTest *test);
 
 /* A bit for each location that the node accesses plainly: its own, or the `expected` of a compare-exchange. */
 guint64 lit_node_plain_locations(const LitNode *node);

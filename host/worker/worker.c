@@ -51,6 +51,11 @@ LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupt
     return worker;
 }
 
+LitWorker *lit_worker_new_like(const LitWorker *other)
+{
+    return lit_worker_new(other->timeout, other->interrupted);
+}
+
 /* In its own process group, it is spared Ctrl-C, and can be killed together with the compilers that it starts. */
 static void detach(gpointer data G_GNUC_UNUSED)
 {
@@ -58,8 +63,10 @@ static void detach(gpointer data G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static gboolean start(LitWorker *worker, GError **error)
+gboolean lit_worker_start(LitWorker *worker, GError **error)
 {
+    if (worker->pid)
+        return TRUE;
     int ends[2] = {-1, -1};
     if (worker->output < 0)
         worker->output = memfd_create("driver output", MFD_CLOEXEC);
@@ -129,7 +136,7 @@ static void fail(const LitWorker *worker, int code, const char *message, GError 
 
 static void *request(LitWorker *worker, LitHeader *header, const void *body, const char *activity, GError **error)
 {
-    if (!worker->pid && !start(worker, error))
+    if (!lit_worker_start(worker, error))
         return NULL;
     worker->deadline = g_get_monotonic_time() + worker->timeout;
     g_autofree char *reply = NULL;

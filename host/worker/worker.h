@@ -14,8 +14,12 @@ typedef struct LitWorker LitWorker;
 
 /* `timeout` is for each request, in microseconds. A request ends early once `*interrupted` is set. */
 LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted);
+LitWorker *lit_worker_new_like(const LitWorker *other);
 void lit_worker_free(LitWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
+
+/* Each request does this if there is no process. It lives no longer than the thread that starts it. */
+gboolean lit_worker_start(LitWorker *worker, GError **error);
 
 /* LitDeviceInfo; never empty. */
 GArray *lit_worker_devices(LitWorker *worker, GError **error);

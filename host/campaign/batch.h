@@ -1,0 +1,30 @@
+/* batch.h: tests that share a program, and loading that program into a worker. */
+#pragma once
+
+#include "campaign/trial.h"
+
+typedef struct {
+    LitSubject *const *subjects;
+    guint length;
+    gboolean is_half; /* of a batch that failed, though the harness alone did not */
+} LitBatch;
+
+/* Reorders the subjects into batches of at most `limit`, and returns those as LitBatch. The longest come first, so
+ * neighbours take about as long to build. */
+GArray *lit_batches(GPtrArray *subjects, guint limit);
+
+typedef struct {
+    LitBatch batch; /* a length of 0 loads the harness alone, in the shape of the first subject */
+    LitWorker *worker;
+    const LitRunOptions *options;
+
+    LitCasting *castings; /* one for each test */
+    GError *error;
+    gint64 time_taken;
+} LitLoad;
+
+/* Builds each program in its own worker, all at the same time, and makes its first launch. */
+void lit_load(LitLoad *loads, int count);
+
+void lit_load_clear(LitLoad *load);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitLoad, lit_load_clear)

@@ -1,0 +1,98 @@
+/* `list --coverage`: a matrix of built-in forms by types, and a row for everything else that a test can use. */
+#include "derive/coverage.h"
+#include "cli/cli.h"
+#include "report/terminal.h"
+#include "syntax/uses.h"
+
+#include <string.h>
+
+enum { WORD_WIDTH = 45, COLUMN_WIDTH = 5 };
+
+static const struct {
+    LitType type;
+    const char *heading;
+} columns[] = {{LIT_FLAG, "flag"},   {LIT_INT, "int"},      {LIT_UINT, "uint"}, {LIT_LONG, "long"},
+               {LIT_ULONG, "ulng"},  {LIT_HALF, "half"},    {LIT_FLOAT, "flt"}, {LIT_DOUBLE, "dbl"},
+               {LIT_INTPTR, "iptr"}, {LIT_UINTPTR, "uptr"}, {LIT_SIZE, "size"}, {LIT_PTRDIFF, "diff"}};
+
+static LitCover cover_of_type(const LitCoverage *coverage, const LitUse *use, LitType type)
+{
+    g_autofree char *word = lit_typed_use(use->word, type);
+    return lit_coverage_of(coverage, word);
+}
+
+static json_t *cover_json(LitCover cover)
+{
+    return json_pack("{si si si}", "tests", cover.tests, "forbidding", cover.forbidding, "on_x86", cover.on_x86);
+}
+
+static json_t *use_record(const LitCoverage *coverage, const LitUse *use)
+{
+    json_t *types = use->access ? json_object() : NULL;
+    for (size_t c = 0; c < G_N_ELEMENTS(columns) && types; c++)
+        if (lit_builtin_takes(use->access, columns[c].type))
+            json_object_set_new(types, lit_types[columns[c].type].atomic_name,
+                                cover_json(cover_of_type(coverage, use, columns[c].type)));
+    json_t *record =
+        json_pack("{ss ss ss so*}", "type", "coverage", "topic", use->topic, "feature", use->word, "types", types);
+    g_autoptr(json_t) counts = cover_json(lit_coverage_of(coverage, use->word));
+    json_object_update(record, counts);
+    return record;
+}
+
+static void print_cell(LitCover cover)
+{
+    lit_paint(cover.tests ? LIT_PLAIN : LIT_DIM, "%*u%c", COLUMN_WIDTH - 1, cover.tests, cover.on_x86 ? '*' : ' ');
+}
+
+static void print_heading(const LitUse *use)
+{
+    lit_paint(LIT_BOLD, "\n%-*s  all ", WORD_WIDTH, use->topic);
+    for (size_t c = 0; c < G_N_ELEMENTS(columns) && use->access; c++)
+        lit_paint(LIT_BOLD, "%*s ", COLUMN_WIDTH - 1, columns[c].heading);
+    putchar('\n');
+}
+
+static void print_row(const LitCoverage *coverage, const LitUse *use)
+{
+    printf("%-*s ", WORD_WIDTH, use->word);
+    print_cell(lit_coverage_of(coverage, use->word));
+    for (size_t c = 0; c < G_N_ELEMENTS(columns) && use->access; c++) {
+        if (lit_builtin_takes(use->access, columns[c].type))
+            print_cell(cover_of_type(coverage, use, columns[c].type));
+        else
+            printf("%*s", COLUMN_WIDTH, "");
+    }
+    putchar('\n');
+}
+
+ExitStatus print_coverage(const GPtrArray *entries, Format format)
+{
+    g_autoptr(LitCoverage) coverage = lit_coverage_new();
+    gboolean ok = all_readable(entries);
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        g_autoptr(GError) error = NULL;
+        if (entry->test && !lit_coverage_add(coverage, entry->test, &error)) {
+            complain_of_test(error);
+            ok = FALSE;
+        }
+    }
+    LitCover total = lit_coverage_total(coverage);
+    if (format == FORMAT_TEXT)
+        printf("%u test%s: %u race-free and forbidding something, %u able to fail on an x86 CPU.\n"
+               "A number counts the tests that use a feature; a * says that one of them can fail on x86.\n"
+               "A blank is a type that the built-in does not take. --feature selects by the words on the left.\n",
+               total.tests, lit_plural(total.tests), total.forbidding, total.on_x86);
+    g_autoptr(GArray) uses = lit_all_uses();
+    for (const LitUse *first = (const LitUse *)uses->data, *use = first; use < first + uses->len; use++) {
+        if (format == FORMAT_JSON) {
+            print_record(use_record(coverage, use));
+            continue;
+        }
+        if (use == first || strcmp(use->topic, use[-1].topic) != 0)
+            print_heading(use);
+        print_row(coverage, use);
+    }
+    return ok ? EXIT_CLEAN : EXIT_USAGE;
+}
