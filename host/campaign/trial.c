@@ -6,6 +6,8 @@
 
 enum {
     MIN_LAUNCHES = 16,
+    ENOUGH_SIGHTINGS = 12,
+    RESTING_TWIN_ONE_IN = 4, /* of the rounds; it still steers the tuner */
     PATIENCE = 4,        /* a test without evidence gets up to this many times its launches */
     HOPELESS_WAITS = 32, /* stop once this many times the wanted instances, or this many launches, only gave up */
     MAX_OUTCOMES = 1000, /* beyond the allowed ones: only a driver that returns noise gets there */
@@ -167,6 +169,23 @@ static gboolean discard_round(Trial *t, const LitCounts *counts, GError **error)
     return FALSE;
 }
 
+/* Once it has proved its point, or cannot, the time is better spent on the test. */
+static gboolean twin_plays(const Trial *t)
+{
+    const LitResult *result = t->result;
+    guint64 sightings = result->control.sightings;
+    gboolean is_settled = sightings >= ENOUGH_SIGHTINGS || (sightings == 0 && !result->spans_groups && t->options->device->is_cpu);
+    return t->casting->twin.test && (result->launches < MIN_LAUNCHES || !is_settled || result->launches % RESTING_TWIN_ONE_IN == RESTING_TWIN_ONE_IN - 1);
+}
+
+/* The first launches try the settings out, and are smaller. */
+static guint64 instances_wished(const Trial *t)
+{
+    guint64 iterations = t->options->iterations;
+    guint64 share = iterations / MIN_LAUNCHES / (t->result->launches < MIN_LAUNCHES ? 4 : 1);
+    return t->options->time_per_test ? G_MAXUINT32 : share + 1;
+}
+
 /* The twin goes first, so that nothing can stand between a forbidden outcome and its record. */
 static gboolean run_round(Trial *t, GRand *random, GError **error)
 {
@@ -174,8 +193,9 @@ static gboolean run_round(Trial *t, GRand *random, GError **error)
     const LitSettings *settings = lit_tuner_choose(&t->tuner, random);
     t->sizing.seed = g_rand_int(random);
     t->sizing.rotation++;
+    t->sizing.instances = instances_wished(t);
     g_autofree LitCounts *of_twin = NULL;
-    if (t->casting->twin.test && !(of_twin = launch(t, &t->casting->twin, settings, error)))
+    if (twin_plays(t) && !(of_twin = launch(t, &t->casting->twin, settings, error)))
         return FALSE;
     if (of_twin && (of_twin->is_short || of_twin->is_misplaced))
         return discard_round(t, of_twin, error);
@@ -185,9 +205,11 @@ static gboolean run_round(Trial *t, GRand *random, GError **error)
     if (of_test->is_short || of_test->is_misplaced)
         return discard_round(t, of_test, error);
 
+    lit_tuner_count(&t->tuner);
     gboolean is_alarming = FALSE;
     guint64 telling = add_test_counts(t, of_test, settings, &is_alarming) + (of_twin ? add_twin_counts(t, of_twin) : 0);
-    lit_tuner_reward(&t->tuner, telling, seconds_since(start));
+    if (of_twin || !t->casting->twin.test)
+        lit_tuner_reward(&t->tuner, telling, seconds_since(start));
     if (is_alarming) {
         complete_result(t);
         t->listener->alarm(t->result, t->listener->data);
@@ -242,7 +264,6 @@ gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRu
                              g_str_hash(casting->subject->hash)};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     Trial t = {casting, worker, options, listener, result, outcomes, lit_tuner_new(options->target.layout)};
-    t.sizing.instances = options->time_per_test ? G_MAXUINT32 : options->iterations / MIN_LAUNCHES + 1;
     expect_values(&t.sizing.expected, casting->subject->analysis);
     if (casting->twin.test)
         expect_values(&t.sizing.expected, casting->subject->control->analysis);

@@ -59,11 +59,15 @@ const LitSettings *lit_tuner_choose(LitTuner *tuner, GRand *random)
     return &tuner->profiles[tuner->current];
 }
 
+void lit_tuner_count(LitTuner *tuner)
+{
+    tuner->launches++;
+    tuner->scores[tuner->current].launches++;
+}
+
 void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds)
 {
     int profile = tuner->current;
-    tuner->launches++;
-    tuner->scores[profile].launches++;
     tuner->scores[profile].telling = tuner->scores[profile].telling * memory + (double)telling;
     tuner->scores[profile].seconds = tuner->scores[profile].seconds * memory + seconds;
 }

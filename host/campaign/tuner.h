@@ -20,7 +20,8 @@ typedef struct {
 LitTuner lit_tuner_new(LitLayout layout);
 const LitSettings *lit_tuner_choose(LitTuner *tuner, GRand *random);
 
-/* Credits the settings chosen last. */
+/* Of the settings chosen last: that a launch was counted, and what a round showed. */
+void lit_tuner_count(LitTuner *tuner);
 void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds);
 
 json_t *lit_settings_json(const LitSettings *settings);

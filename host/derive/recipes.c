@@ -25,7 +25,8 @@ const LitRecipe lit_core_recipes[] = {
     {"SB-own",                 "rlx sc",                                  "apart",    "-"},
     {"WRC ISA2 RelSeq",        "rel-acq fences",                          "apart",    "-"},
     {"3.SB RWC IRIW",          "sc sc-fences",                            "apart",    "-"},
-    {COHERENCE,                "rlx 1x",                                  "apart",    "-"},
+    {COHERENCE,                "rlx",                                     "apart",    "-"},
+    {"CoRR CoWR",              "1x",                                      "apart",    "-"},
     {"MP",                     "flag-rmw rel-acq-noscope",                "apart",    "-"},
     {"Add Xor CAS TAS",        "rlx",                                     "apart",    "-"},
     {"MP LB S WRC",            "rel-acq fences",                          "wg local", "-"},
@@ -38,7 +39,7 @@ const LitRecipe lit_core_recipes[] = {
     {"SB",                     "sc.sc-fences add-fences xchg-fences",     "apart",    "-"},
     {"SB",                     "sc-fences",                               "both-flags", "-"},
     {"SB",                     "sc sc-fences",                            "generic all-devices", "-"},
-    {"MP-CO",                  "rlx",                                     "apart",    ALL_TYPES},
+    {"MP-CO",                  "rlx",                                     "apart",    INTEGERS " " REALS},
 
     /* It shows any update that is not atomic. Each thread has another form, and each type other orders. */
     {UPDATES,                  "default.rlx-noscope.rel",                 "apart",    "int"},
