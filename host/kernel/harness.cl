@@ -140,11 +140,8 @@ static inline uint roles_of(global const LitPlan *plan, uint unit, uint seat)
 /* Inlined between barriers, this would be compiled again for each work-item by some CPU drivers. */
 __attribute__((noinline)) static void play(Arena *arena, uint part, uint from, uint to)
 {
-  Arena in_registers = *arena, *a = &in_registers;
   switch (part) {
 @CASES@  }
-  arena->fuel = a->fuel;
-  arena->finished = a->finished;
 }
 
 kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *board, global long *wide,
