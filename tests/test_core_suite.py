@@ -1,6 +1,7 @@
-"""The whole core suite, on each real driver."""
+"""The whole core suite and a sample of the full one, on each real driver."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,15 @@ def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, instances):
             assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= instances, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test
+
+
+@pytest.mark.parametrize("layout", ["cpu", "gpu"])
+@pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+def test_a_sample_of_the_full_suite(two_cores, driver, layout):
+    litmus("gen", "--output", "all")
+    sample = sorted(Path("all").glob("*/*.litmus"))[layout == "gpu"::61]
+    done = run(*sample, "--iterations", "20k", "--layout", layout, OCL_ICD_VENDORS=driver)
+    assert done.status == 0 and len(done.tests) == len(sample), done
 
 
 def test_one_core_passes_nothing():

@@ -1,8 +1,11 @@
 """Drivers made faulty by a layer: wrong ones must fail, and broken ones must never pass."""
 
+import json
+import subprocess
+
 import pytest
 
-from support import LAYER, ROOT, litmus, run, run_until, threads, write
+from support import BUILD, LAYER, MORE_DRIVERS, ROOT, litmus, run, run_until, threads, write
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -21,15 +24,46 @@ def errors(done):
 
 
 def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
-    layer = faulty(find=r"(atomic_store_explicit\([^;]*)memory_order_seq_cst", replace=r"\1memory_order_relaxed")
-    done = run(**layer)
+    done = run(OPENCL_LAYERS=LAYER, FAULT="sc-store")
     assert done.status == 1 and "SB+sc" in failed(done) and not errors(done), done
-    assert all("+sc" in name and "fences" not in name for name in failed(done))
+    with_such_stores = litmus("list", "--format", "json", "--feature", "atomic_store*", "--feature", "*seq_cst")
+    assert failed(done) <= {entry["name"] for entry in with_such_stores.records("entry")}
+
+
+# `scripts/bench faults` tries every fault against the whole core suite.
+@pytest.mark.parametrize("fault, pattern", [
+    ("sc-store-double", "SB+*+double"), ("sc-store-rare", "SB+sc"), ("sc-clear", "SB+clear+*"),
+    ("sc-fence-both-flags", "SB+*+both-flags"), ("idempotent-as-load", "SB+add-fences"),
+    ("barrier-no-scope", "SB+wg-barrier+*"), ("stores-across-fence", "MP+fences"),
+    ("load-above-acquire-rmw", "MP+flag-rmw"), ("same-location-loads", "CoRR+rlx"),
+    ("split-xor-no-scope", "Xor+default*+uint"), ("split-weak-cas-64", "WeakCAS+*long"),
+    ("split-1x-dec", "Dec+1x.atom+int"), ("torn-store-64", "MP-CO+*long"), ("cas-compares-32", "CAS+*long"),
+    ("cas-compares-floats", "CAS+signed-zero"), ("min-signed", "Min+default*+uint"), ("carry-lost", "Add+*+ulong"),
+    ("local-xor-as-or", "Xor+*+local+uint"), ("mapped-writes-lost", "RoundTrip+*+buffer"),
+    ("wait-lists-ignored", "RoundTrip+event+*"),
+])
+def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
+    done = run_until(failed, pattern, OPENCL_LAYERS=LAYER, FAULT=fault)
+    core = {entry["name"] for entry in litmus("list", "--format", "json").records("entry")}
+    assert done.status == 1 and failed(done) & core and not errors(done), done
+
+
+def test_the_layer_has_enough_faults_and_refuses_others():
+    faults = [json.loads(line) for line in subprocess.check_output([BUILD / "tests/list_faults"]).splitlines()]
+    assert sum(fault["exhibitable"] and fault["kind"] == "ordering" for fault in faults) >= 10 and len(faults) >= 25
+    done = run("SB+sc", OPENCL_LAYERS=LAYER, FAULT="no-such-fault")
+    assert done.status == 3 and "no-such-fault" in done.err
+
+
+@pytest.mark.parametrize("driver", MORE_DRIVERS)
+def test_threads_that_miss_their_sub_group_are_not_judged(driver):
+    test = run("MP+fences+sg", OCL_ICD_VENDORS=driver, **faulty(find=r"get_sub_group_id\(\)", replace="item")).test
+    assert test["verdict"] == "skip" and "sub-groups of 2" in test["reason"]
 
 
 def test_a_dropped_fence_is_caught_and_shown(two_cores):
-    layer = faulty(find=r"atomic_work_item_fence\([^;]*;", replace=";")
-    assert failed(run_until(failed, "SB+sc-fences", "SB+sc", **layer)) == {"SB+sc-fences"}
+    done = run_until(failed, "SB+sc-fences", "SB+sc", OPENCL_LAYERS=LAYER, FAULT="sc-fence-dropped")
+    assert failed(done) == {"SB+sc-fences"}
 
 
 def test_a_lost_update_is_a_failure_with_a_true_histogram(two_cores):

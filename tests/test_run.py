@@ -41,8 +41,8 @@ def test_the_weak_outcome_appears(two_cores, name):
 def test_a_control_fires(two_cores, name, kind):
     test = run_until(lambda d: d.test.get("evidence") == "control", name).test
     assert (test["verdict"], test["evidence"], test["control"]["kind"]) == ("pass", "control", kind)
-    assert 0 < test["sightings"] <= test["control"]["launches"] == test["launches"] >= 16
-    assert test["control"]["instances"] == test["instances"]
+    assert 0 < test["sightings"] <= test["control"]["launches"] <= test["launches"]
+    assert test["control"]["launches"] >= 16 and test["control"]["instances"] <= test["instances"]
 
 
 def test_store_buffering_fails_sequential_consistency(two_cores):

@@ -8,9 +8,9 @@ enum {
     MIN_LAUNCHES = 16,
     ENOUGH_SIGHTINGS = 12,
     RESTING_TWIN_ONE_IN = 4, /* of the rounds; it still steers the tuner */
-    PATIENCE = 4,        /* a test without evidence gets up to this many times its launches */
-    HOPELESS_WAITS = 32, /* stop once this many times the wanted instances, or this many launches, only gave up */
-    MAX_OUTCOMES = 1000, /* beyond the allowed ones: only a driver that returns noise gets there */
+    PATIENCE = 4,            /* a test without evidence gets up to this many times its launches */
+    HOPELESS_WAITS = 32,     /* stop once this many times the wanted instances, or this many launches, only gave up */
+    MAX_OUTCOMES = 1000,     /* beyond the allowed ones: only a driver that returns noise gets there */
 };
 
 typedef struct {
@@ -174,8 +174,10 @@ static gboolean twin_plays(const Trial *t)
 {
     const LitResult *result = t->result;
     guint64 sightings = result->control.sightings;
-    gboolean is_settled = sightings >= ENOUGH_SIGHTINGS || (sightings == 0 && !result->spans_groups && t->options->device->is_cpu);
-    return t->casting->twin.test && (result->launches < MIN_LAUNCHES || !is_settled || result->launches % RESTING_TWIN_ONE_IN == RESTING_TWIN_ONE_IN - 1);
+    gboolean is_settled =
+        sightings >= ENOUGH_SIGHTINGS || (sightings == 0 && !result->spans_groups && t->options->device->is_cpu);
+    return t->casting->twin.test && (result->launches < MIN_LAUNCHES || !is_settled ||
+                                     result->launches % RESTING_TWIN_ONE_IN == RESTING_TWIN_ONE_IN - 1);
 }
 
 /* The first launches try the settings out, and are smaller. */

@@ -29,7 +29,8 @@ static gboolean can_fail_on_x86(const LitControl *control)
     if (!control->twin || strcmp(control->kind, "swapped") == 0)
         return FALSE;
     gboolean can_overlap = lit_test_spans_groups(control->twin);
-    g_autoptr(LitAnalysis) twin = lit_analyse(control->twin, (LitRules){lit_models, LIT_CL_3_0, .marks_x86 = TRUE}, NULL);
+    g_autoptr(LitAnalysis) twin =
+        lit_analyse(control->twin, (LitRules){lit_models, LIT_CL_3_0, .marks_x86 = TRUE}, NULL);
     for (guint s = 0; twin && s < twin->states->len; s++) {
         const LitState *state = twin->states->pdata[s];
         if (lit_control_is_target(control, state->values) &&

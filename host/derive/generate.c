@@ -21,7 +21,8 @@ static void emit(const Output *output, const LitTestShape *shape, const LitVaria
     g_autofree char *suffix = lit_variant_suffix(variant);
     g_autofree char *phrase = lit_variant_phrase(variant);
     g_autofree char *name = g_strconcat(shape->name, suffix, NULL);
-    g_autofree char *sentence = g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);
+    g_autofree char *sentence =
+        g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);
     g_autofree char *text = lit_draft_text(&draft, name, sentence);
     output->sink(&(LitCandidate){shape->family, name, text, output->is_on_probation}, output->data);
 }

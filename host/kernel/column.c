@@ -22,7 +22,8 @@ static LitValue raw_value(const char *at, LitType type)
 LitValue lit_codes_value(const LitCodes *codes, size_t instance)
 {
     guint8 code = codes->codes[instance];
-    return code == LIT_ESCAPE ? raw_value(codes->values + instance * codes->pitch, codes->type) : lit_decode(codes->launch, code);
+    return code == LIT_ESCAPE ? raw_value(codes->values + instance * codes->pitch, codes->type)
+                              : lit_decode(codes->launch, code);
 }
 
 /* As the kernel codes a register. Each case is a loop of its own, for speed. */
@@ -40,7 +41,8 @@ static void code_values(LitCodes codes, guint8 *restrict bytes)
             bytes[i] = (guint8)(MIN(words[i * pitch], LIT_ESCAPE - 1) + 1);
     } else {
         for (size_t i = 0; i < count; i++)
-            bytes[i] = (guint8)(MIN((guint64)raw_value(codes.values + i * codes.pitch, codes.type), LIT_ESCAPE - 1) + 1);
+            bytes[i] =
+                (guint8)(MIN((guint64)raw_value(codes.values + i * codes.pitch, codes.type), LIT_ESCAPE - 1) + 1);
     }
 }
 

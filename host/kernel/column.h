@@ -9,9 +9,9 @@ typedef struct {
     guint8 greatest; /* of the codes; LIT_ESCAPE if some value has none */
     guint8 *own_codes;
 
-    const char *values;  /* at least those that have no code */
-    size_t pitch; /* in bytes */
-    LitType type; /* as they lie there */
+    const char *values; /* at least those that have no code */
+    size_t pitch;       /* in bytes */
+    LitType type;       /* as they lie there */
 } LitCodes;
 
 /* Returns FALSE if the kernel left some result unwritten. Clear the codes either way. */

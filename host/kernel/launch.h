@@ -30,10 +30,10 @@ typedef struct {
 } LitSettings;
 
 typedef struct {
-    guint64 instances; /* a wish: the launch may be bigger or smaller */
-    int halvings;      /* how often a launch came back short */
-    guint32 seed;      /* of the folding and the lanes */
-    guint32 rotation;  /* of the seats, so that each thread has its turn at going first */
+    guint64 instances;   /* a wish: the launch may be bigger or smaller */
+    int halvings;        /* how often a launch came back short */
+    guint32 seed;        /* of the folding and the lanes */
+    guint32 rotation;    /* of the seats, so that each thread has its turn at going first */
     LitPalette expected; /* the values that the outcomes should have; never empty */
 } LitSizing;
 
@@ -74,7 +74,7 @@ typedef struct {
     int n_fills;
     LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
     int n_columns, n_observed;
-    LitPalette palette; /* empty if values are their own codes */
+    LitPalette palette;           /* empty if values are their own codes */
     int unit_of[LIT_MAX_THREADS]; /* each work-group of the test */
 } LitLaunch;
 

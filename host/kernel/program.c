@@ -58,12 +58,13 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
     part = g_hash_table_size(program->parts) + 1;
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
     /* One function with every part inlined would take much longer to compile. */
-    g_string_append_printf(program->functions,
-                           "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint to)\n{\n"
-                           "  Arena in_registers = *arena, *a = &in_registers;\n"
-                           "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n"
-                           "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
-                           part, code->str);
+    g_string_append_printf(
+        program->functions,
+        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint to)\n{\n"
+        "  Arena in_registers = *arena, *a = &in_registers;\n"
+        "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n"
+        "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
+        part, code->str);
     g_string_append_printf(program->cases, "  case %u: part_%u(arena, from, to); break;\n", part, part);
     return part;
 }
@@ -127,7 +128,8 @@ static guint64 locations_not_to_read(const LitTest *test)
 
 LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test), .has_palette = lit_wants_palette(test)};
+    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test),
+                    .has_palette = lit_wants_palette(test)};
     if (lit_test_has_barriers(test))
         cast.lockstep = add_lockstep(program, test);
     for (int t = 0; t < test->n_threads; t++)

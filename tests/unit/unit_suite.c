@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static GPtrArray *core;
+static GPtrArray *full;
 
 static LitAnalysis *analyse(const LitTest *test, const char *model_name)
 {
@@ -19,25 +19,34 @@ static LitAnalysis *analyse(const LitTest *test, const char *model_name)
 
 static const LitTest *test_at(guint index)
 {
-    return ((const LitEntry *)core->pdata[index])->test;
+    return ((const LitEntry *)full->pdata[index])->test;
 }
 
 static void names_are_unique_and_sentences_present(void)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_assert_cmpuint(core->len, >=, 200);
-    for (guint e = 0; e < core->len; e++) {
+    g_assert_cmpuint(full->len, >=, 3000);
+    for (guint e = 0; e < full->len; e++) {
         g_assert_true(g_hash_table_add(names, (char *)test_at(e)->name));
         g_assert_true(g_str_has_suffix(test_at(e)->description, "?"));
         g_assert_cmpuint(test_at(e)->warnings->len, ==, 0);
     }
 }
 
+/* In OpenCL 1.x nothing but an exchange can read a float atomically. */
+static gboolean has_no_twin(const LitTest *test)
+{
+    return strcmp(test->name, "Xchg+1x+float") == 0;
+}
+
 /* A cycle's condition is wrong if an interleaving satisfies it, or if not even relaxed atomics can. */
 static void each_condition_is_a_real_cycle(void)
 {
-    for (guint e = 0; e < core->len; e++) {
+    for (guint e = 0; e < full->len; e++) {
         g_test_message("%s", test_at(e)->name);
+        /* The broken ones are racy; test_suites.py checks these. */
+        if (strcmp(((const LitEntry *)full->pdata[e])->family, "idioms") == 0)
+            continue;
         g_autoptr(LitAnalysis) interleaved = analyse(test_at(e), "sc");
         g_autoptr(LitAnalysis) opencl = analyse(test_at(e), "opencl");
         g_autoptr(LitControl) control = lit_control_find(opencl, G_MAXUINT32);
@@ -45,7 +54,7 @@ static void each_condition_is_a_real_cycle(void)
         g_assert_false(lit_analysis_is_racy(opencl) || lit_analysis_is_incomplete(opencl));
         if (lit_answer(opencl) == LIT_ANSWER_NEVER) {
             g_assert_true(control->forbids);
-            g_assert_nonnull(control->twin);
+            g_assert_true(control->twin || has_no_twin(test_at(e)));
         }
     }
 }
@@ -55,7 +64,7 @@ static void each_weakness_has_its_twin(void)
     static const char *const expected[][2] = {
         {"SB+sc", "relaxed"},    {"MP+fences", "relaxed"}, {"MP+plain", "relaxed"}, {"SpinLock", "relaxed"},
         {"Add+rlx", "split"},    {"CAS+sc", "split"},      {"TAS+rlx", "split"},    {"Min+1x", "split"},
-        {"CoRR+rlx", "swapped"}, {"SB+rlx", NULL},         {"SB+rel-acq", NULL},
+        {"CoRR+rlx", "swapped"}, {"SB+rlx", NULL},         {"SB+rel-acq", NULL},    {"Relay+event+buffer", "reversed"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
         guint e = 0;
@@ -71,7 +80,7 @@ static void each_weakness_has_its_twin(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autoptr(GPtrArray) suite = core = lit_core_suite();
+    g_autoptr(GPtrArray) suite = full = lit_built_in_tests(LIT_FULL_SUITE, "*");
     g_assert_nonnull(suite);
     g_test_add_func("/suite/names", names_are_unique_and_sentences_present);
     g_test_add_func("/suite/conditions", each_condition_is_a_real_cycle);
