@@ -7,7 +7,7 @@
 enum {
     MIN_LAUNCHES = 16,
     ENOUGH_SIGHTINGS = 12,
-    RESTING_TWIN_ONE_IN = 4, /* of the rounds; it still steers the tuner */
+    RESTING_TWIN_ONE_IN = 8, /* of the rounds; it still steers the tuner */
     PATIENCE = 4,            /* a test without evidence gets up to this many times its launches */
     HOPELESS_WAITS = 32,     /* stop once this many times the wanted instances, or this many launches, only gave up */
     MAX_OUTCOMES = 1000,     /* beyond the allowed ones: only a driver that returns noise gets there */
@@ -184,7 +184,7 @@ static gboolean twin_plays(const Trial *t)
 static guint64 instances_wished(const Trial *t)
 {
     guint64 iterations = t->options->iterations;
-    guint64 share = iterations / MIN_LAUNCHES / (t->result->launches < MIN_LAUNCHES ? 4 : 1);
+    guint64 share = iterations / MIN_LAUNCHES / (t->result->launches < MIN_LAUNCHES ? 8 : 1);
     return t->options->time_per_test ? G_MAXUINT32 : share + 1;
 }
 

@@ -20,15 +20,17 @@
 
 /* clang-format off */
 const LitRecipe lit_core_recipes[] = {
-    {PAIRS,                    "rlx " ORDERINGS,                          "apart",    "-"},
-    {"MP SB",                  "default fence-acq rel-fence rmw",         "apart",    "-"},
+    {"MP",                     ORDERINGS " default fence-acq rel-fence rmw", "apart", "-"},
+    {"LB S",                   "rel-acq fences sc",                       "apart",    "-"},
+    {"SB R 2+2W",              "sc sc-fences",                            "apart",    "-"},
+    {"SB",                     "default",                                 "apart",    "-"},
     {"SB-own",                 "rlx sc",                                  "apart",    "-"},
     {"WRC ISA2 RelSeq",        "rel-acq fences",                          "apart",    "-"},
     {"3.SB RWC IRIW",          "sc sc-fences",                            "apart",    "-"},
     {COHERENCE,                "rlx",                                     "apart",    "-"},
     {"CoRR CoWR",              "1x",                                      "apart",    "-"},
     {"MP",                     "flag-rmw rel-acq-noscope",                "apart",    "-"},
-    {"Add Xor CAS TAS",        "rlx",                                     "apart",    "-"},
+    {"Xor TAS",                "rlx",                                     "apart",    "-"},
     {"MP LB WRC",              "rel-acq fences",                          "wg local", "-"},
     {"SB",                     "sc sc-fences",                            "wg local", "-"},
     {"S 2+2W",                 "sc",                                      "wg",       "-"},
