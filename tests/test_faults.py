@@ -40,7 +40,7 @@ def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
     ("split-1x-dec", "Dec+1x.atom+int"), ("torn-store-64", "MP-CO+*long"), ("cas-compares-32", "CAS+*long"),
     ("cas-compares-floats", "CAS+signed-zero"), ("min-signed", "Min+default*+uint"), ("carry-lost", "Add+*+ulong"),
     ("local-xor-as-or", "Xor+*+local+uint"), ("mapped-writes-lost", "RoundTrip+*+buffer"),
-    ("wait-lists-ignored", "RoundTrip+event+*"),
+    ("wait-lists-ignored", "RoundTrip+event+*"), ("wait-lists-ignored", "Relay+event+buffer"),
 ])
 def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     done = run_until(failed, pattern, OPENCL_LAYERS=LAYER, FAULT=fault)
@@ -141,6 +141,11 @@ def test_a_failure_of_two_tests_together_is_not_lost():
 def test_a_kernel_that_leaves_work_undone(find, replace, cause):
     done = run("SB+rlx", **faulty(find=find, replace=replace))
     assert done.status == 3 and cause in done.test["reason"]
+
+
+def test_a_code_that_stands_for_nothing_is_an_error():
+    done = run("SB+sc+long", **faulty(find=r"bytes\[at\] = code;", replace="bytes[at] = i % 100 ? code : 20;"))
+    assert done.status == 3 and "garbled" in done.test["reason"]
 
 
 @pytest.mark.parametrize("fault", [{"fill": 1}, {"fill": 2}, {"read": 1}, {"read": 2}, {"read": 3}], ids=str)

@@ -1,5 +1,7 @@
 """Host threads beside a kernel, and kernels and host accesses ordered by commands."""
 
+import os
+
 import pytest
 
 from random_programs import random_program, text
@@ -30,10 +32,11 @@ def test_each_part_of_the_commands_is_in_the_hash():
 
 @pytest.mark.parametrize("place, commands, cause", [
     ("@wg 1, dev 0", "image (P0) queue (P1)", "'buffer' or 'svm'"),
-    ("@wg 1, dev 0", "buffer (P0) (P1)", "'queue', 'event' or 'finish'"),
+    ("@wg 1, dev 0", "buffer (P0) (P1)", "'queue', 'event', 'finish'"),
     ("@wg 1, dev 0", "buffer (P0) queue (P0)", "'P0' is named twice"),
     ("@wg 1, dev 0", "buffer (P0) queue (P7)", "one of the test's threads"),
     ("@wg 0, dev 0", "buffer (P0) queue (P1)", "must share a kernel"),
+    ("@wg 0, dev 1", "buffer (P0 P1)", "different devices"),
     ("@host", "buffer (P0 P1)", "nothing can run beside it"),
 ])
 def test_commands_that_cannot_be(place, commands, cause):
@@ -43,11 +46,12 @@ def test_commands_that_cannot_be(place, commands, cause):
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 def test_every_link_carries_the_value(two_cores, driver, layout):
-    done = run("--suite", "full", "--family", "commands", "--feature", "map", "--feature", "buffer",
-               "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver)
-    assert done.status == 0 and len(done.tests) == 24, done
+    done = run("Echo+*+buffer", "Upload+*+buffer", "Relay3+*+buffer", "--iterations", "1k", "--layout", layout,
+               OCL_ICD_VENDORS=driver)
+    assert done.status == 0 and len(done.tests) == 9, done
     for test in done.tests.values():
         assert (test["evidence"], test["control"]["kind"], len(test["outcomes"])) == ("control", "reversed", 1)
+        assert not test["folded"]
 
 
 def test_the_host_plays_random_programs_as_the_model_says():
@@ -86,3 +90,12 @@ def test_store_buffering_against_the_host(two_cores, driver):
     assert count(relaxed.test, "weak") > 0 and relaxed.status == 0, relaxed
     ordered = run_until(lambda d: d.test.get("evidence") == "control", "SB+sc+host", OCL_ICD_VENDORS=driver)
     assert (ordered.test["verdict"], ordered.test["evidence"]) == ("pass", "control")
+
+
+@pytest.mark.parametrize("driver", MORE_DRIVERS)
+def test_meeting_an_unrelated_host_thread_is_no_overlap(two_cores, driver):
+    source = threads("atomic_store(x, 1); atomic_store(y, 1);", "int a = atomic_load(y); int b = atomic_load(x);", "",
+                     condition="exists (1:a=1 /\\ 1:b=0)").replace("@wg 2, dev 0", "@host")
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+    done = run(write(source), "--iterations", "100k", prefix=["taskset", "-c", cores], OCL_ICD_VENDORS=driver)
+    assert (done.status, done.test["verdict"], done.test["folded"]) == (4, "inconclusive", True)

@@ -68,9 +68,11 @@ def test_a_cycle_of_ones_own_gives_the_known_tests():
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["--cycle", "Po Rf Po Fre"], "no edge 'Rf'"), (["--cycle", "Rfe Rfe"], "Rfe cannot follow Rfe"),
+    (["--cycle", "Po Rf Po Fre"], "no edge 'Rf'"),
     (["--cycle", "Rfe Po Fre Po"], "last edge"), (["--cycle", "Po Rfe Fre"], "one Po"),
     (["--cycle", "Po Po Rfe Po Fre"], "reads or writes"), (["--cycle", ""], "2 to 4"),
+    (["--cycle", "Coe Coe"], "nothing to reorder"), (["--cycle", "Po Rfe Pos Fre Po Fre"], "one location"),
+    (["--cycle", "Po Fre Coe Po Fre"], "one Coe or Fre"), (["--cycle", "Pos Rfe Rfe"], "Rfe cannot follow Rfe"),
     (["--cycle", "Rfe Fre", "--name", "../x"], "--name"), (["--name", "x"], "--cycle"), (["MP"], "no operand"),
 ])
 def test_gen_refuses(arguments, cause):
@@ -80,10 +82,10 @@ def test_gen_refuses(arguments, cause):
 
 def test_the_core_suite_covers_everything_and_most_of_it_on_x86():
     rows = coverage()
-    assert len(rows) > 100 and [name for name, row in rows.items() if not row["forbidding"]] == []
+    assert len(rows) > 100 and [name for name, row in rows.items() if not row["forbidding"]] == ["flush_finish"]
     assert {name for name, row in rows.items() if not row["on_x86"]} == {
         "atomic_init", "mem_fence", "read_mem_fence", "write_mem_fence", "memory_scope_sub_group",
-        "memory_scope_work_group"}
+        "memory_scope_work_group", "flush_finish"}
     for name, row in rows.items():
         if row["topic"] == "access" and re.match("atomic_(load|store|exchange|fetch|compare)", name):
             assert all(row["types"][f"atomic_{word}"]["on_x86"] for word in ("int", "uint", "long", "ulong")), name

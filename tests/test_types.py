@@ -42,6 +42,12 @@ def test_a_device_and_the_host_compute_the_same(driver, place):
         assert [outcome["state"] for outcome in done.tests[f"t{index}"]["outcomes"]] == [state], done
 
 
+def test_a_state_can_be_pasted_into_a_condition():
+    for type_name, initial, body, state in ARITHMETIC:
+        condition = state.replace(" ", " /\\ ")
+        assert check(f"{alone(type_name, initial, body)}exists ({condition})")["answer"] == "reachable", state
+
+
 def test_half_has_eleven_bits():
     record = check(alone("half", "x = 2049;", "half r = atomic_fetch_add(x, 2);"))
     assert record["states"] == ["0:r=2048 x=2050"] and {"fp16", "half-add-global"} <= set(record["needs"])
@@ -62,6 +68,7 @@ def test_what_a_device_may_compute_otherwise_forbids_nothing(initial, body):
     ("float", "", "float r = atomic_load(x) / 2;", "'/' is not supported on floating-point"),
     ("float", "", "int r = atomic_load((global atomic_int *)x);", "may change only"),
     ("half", "x = 1e9;", "", "normal range of a half"),
+    ("double", "x = 1e-400;", "", "normal range of a double"),
     ("int", "x = 1.5;", "", "'x' holds integers"),
     ("int", "", "int r = x[0.5f];", "an index must be an integer"),
     ("int", "", "float r = 1.5q;", "'1.5q' is not a number"),

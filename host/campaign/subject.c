@@ -59,6 +59,25 @@ gboolean lit_subject_can_run(const LitSubject *subject)
     return !subject->lack && !subject->obstacle;
 }
 
+/* Where the host leaves the device one unit, meeting it shows nothing about what only work-groups share. */
+static gboolean shares_with_host(const LitTest *test)
+{
+    for (int l = 0; l < test->n_locations; l++)
+        if (lit_threads_span(test, test->locations[l].accessors) == LIT_ALL_DEVICES)
+            return TRUE;
+    return FALSE;
+}
+
+/* Stages follow one another, so they can share a unit without being folded. */
+static gboolean stages_fit(const LitTest *test, LitUnits units)
+{
+    int groups[LIT_MAX_THREADS] = {0};
+    gboolean fits = test->n_stages > 1;
+    for (int group = 0; group < test->n_work_groups; group++)
+        fits &= ++groups[lit_group_leader(test, group)->stage] <= units.device;
+    return fits;
+}
+
 LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options)
 {
     const LitTest *test = subject->entry->test;
@@ -71,10 +90,10 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->file = subject->entry->file;
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
-    result->spans_groups = lit_test_spans_groups(test);
     LitUnits units = lit_units_for(test, &options->target);
+    result->spans_groups = lit_test_spans_groups(test) && (units.device > 1 || !units.host || shares_with_host(test));
     gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
-    result->units = has_one_core ? 1 : units.device + units.host;
+    result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.device + units.host;
     result->forbids = subject->control->forbids;
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
     result->race = lit_explain_race(subject->analysis);

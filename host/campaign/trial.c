@@ -7,7 +7,7 @@
 enum {
     MIN_LAUNCHES = 16,
     ENOUGH_SIGHTINGS = 12,
-    RESTING_TWIN_ONE_IN = 8, /* of the rounds; it still steers the tuner */
+    RESTING_TWIN_ONE_IN = 7, /* rounds; odd, so that it gets every rotation of the seats */
     PATIENCE = 4,            /* a test without evidence gets up to this many times its launches */
     HOPELESS_WAITS = 32,     /* stop once this many times the wanted instances, or this many launches, only gave up */
     MAX_OUTCOMES = 1000,     /* beyond the allowed ones: only a driver that returns noise gets there */

@@ -100,6 +100,6 @@ const Command command_gen = {
     NULL,
     "Write generated families of tests as .litmus files",
     "Examples:\n  litmus gen --output all\n  litmus gen --output floats --family atomicity --feature atomic_float\n"
-    "  litmus gen --output mine --cycle 'Po Rfe Pos Fre Po Fre' --name Mine\n",
+    "  litmus gen --output mine --cycle 'Po Coe Rfi Po Fre' --name Mine\n",
     gen_main,
 };

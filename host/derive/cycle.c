@@ -72,6 +72,8 @@ int lit_cycle_check(const char *cycle, GError **error)
         return refuse(error, "the last edge must lead to another thread; start the cycle after an Rfe, Fre or Coe");
     if (locations == 1)
         return refuse(error, "one Po leaves a location and never returns; write Pos, or add another Po");
+    if (threads == (int)length)
+        return refuse(error, "no edge stays within a thread, so there is nothing to reorder");
     for (guint e = 0; e < length; e++) {
         const Edge *in = find_edge(words[e]);
         const Edge *out = find_edge(words[(e + 1) % length]);
@@ -81,6 +83,14 @@ int lit_cycle_check(const char *cycle, GError **error)
         if (in->to != EITHER && out->from != EITHER && in->to != out->from)
             return refuse(error, "%s cannot follow %s: one has a read there, and the other a write", out->name,
                           in->name);
+        /* The outcome would not tell such a cycle from a breach of coherence. */
+        gboolean is_roundabout =
+            (in->changes_thread || in == find_edge("Rfi")) && out->changes_thread && out->to == WRITE;
+        if (locations > 0 && in == find_edge("Pos"))
+            return refuse(error, "Pos is for cycles of one location, which have no Po");
+        if (locations > 0 && is_roundabout)
+            return refuse(error, "%s and then %s only order two writes, or a read and a write; write one Coe or Fre",
+                          in->name, out->name);
     }
     return threads;
 }
@@ -142,7 +152,7 @@ LitDraft lit_draft_cycle(const char *cycle, const LitVariant *variant)
     }
     for (int l = 0; l < c.n_locations; l++) {
         draft.finals[l].is_observed = c.n_writes[l] > 1;
-        draft.finals[l].is_sought = final_value(&c, l) > 0;
+        draft.finals[l].is_sought = final_value(&c, l) > 0 && (c.n_writes[l] == 2 || c.n_locations == 1);
         draft.finals[l].sought = lit_sample(variant->type, final_value(&c, l));
     }
     return draft;

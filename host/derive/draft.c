@@ -127,6 +127,6 @@ void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_w
     /* A barrier forbids each edge of a cycle on its own. */
     if (step.builtin->action == LIT_BARRIER)
         draft->question = LIT_ASKS_ANY;
-    draft->n_fences++;
+    draft->fenced |= 1U << (draft->n_threads - 1);
     add_step(draft, step);
 }

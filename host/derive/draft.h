@@ -24,7 +24,8 @@ typedef struct {
     const LitVariant *variant;
     LitType type;
     LitStep steps[LIT_MAX_STEPS];
-    int n_steps, n_threads, n_locations, n_fences;
+    int n_steps, n_threads, n_locations;
+    guint32 fenced; /* a bit for each thread that has a fence */
     gboolean has_fence_location;
     LitValue initial; /* of the first location */
     struct {

@@ -15,11 +15,16 @@ typedef struct {
 static void emit(const Output *output, const LitTestShape *shape, const LitVariant *variant)
 {
     LitDraft draft = lit_test_shape_draft(shape, variant);
-    gboolean lacks_its_fences = variant->n_styles == 1 && variant->styles[0]->fence != LIT_RELAXED && !draft.n_fences;
+    gboolean lacks_its_fences = variant->n_styles == 1 && variant->styles[0]->fence != LIT_RELAXED && !draft.fenced;
     if (draft.is_impossible || lacks_its_fences || !g_hash_table_add(output->keys, lit_draft_key(&draft)))
         return;
-    g_autofree char *suffix = lit_variant_suffix(variant);
-    g_autofree char *phrase = lit_variant_phrase(variant);
+    /* A thread of one access has no room for the fences that its style promises. */
+    LitVariant as_written = *variant;
+    for (int t = 0; t < variant->n_styles && variant->n_styles > 1; t++)
+        if (variant->styles[t]->fence >= LIT_ACQ_REL && !(draft.fenced >> t & 1))
+            as_written.styles[t] = lit_style_find("rlx");
+    g_autofree char *suffix = lit_variant_suffix(&as_written);
+    g_autofree char *phrase = lit_variant_phrase(&as_written);
     g_autofree char *name = g_strconcat(shape->name, suffix, NULL);
     g_autofree char *sentence =
         g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);

@@ -116,6 +116,7 @@ const LitRecipe lit_full_recipes[] = {
     {"MP SB",                  "barrier",                                 "wg local", ALL_TYPES},
     {PAIRS,                    "sg-barrier sg-barrier-scope",             "sg sg-local", "-"},
     {STAGED,                   "queue event finish",                      "buffer svm", "- long"},
+    {"Relay Download",         "flush-finish",                            "buffer svm", "-"},
     {NULL},
 };
 

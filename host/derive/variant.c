@@ -60,6 +60,7 @@ static const LitStyle styles[] = {
     {"queue",            "one in-order queue",                        .kind = LIT_AS_PLAIN, .link = LIT_BY_QUEUE},
     {"event",            "events between two queues",                 .kind = LIT_AS_PLAIN, .link = LIT_BY_EVENT},
     {"finish",           "clFinish between two queues",               .kind = LIT_AS_PLAIN, .link = LIT_BY_FINISH},
+    {"flush-finish",     "clFlush and clFinish between two queues",   .kind = LIT_AS_PLAIN, .link = LIT_BY_FLUSH_FINISH},
 };
 /* clang-format on */
 

@@ -105,7 +105,9 @@ static LitNode *make_half(LitTest *test, const LitNode *update, LitNode *stored)
 {
     static const char *const functions[][2] = {
         {"atomic_load", "atomic_store"}, {"atomic_add", "atomic_xchg"}, {"atom_add", "atom_xchg"}};
-    int kind = update->builtin->traits & LIT_IS_LEGACY ? lit_types[update->address->type].bytes / 4 : 0;
+    int kind = update->builtin->traits & LIT_IS_LEGACY && update->address->type != LIT_FLOAT
+                   ? lit_types[update->address->type].bytes / 4
+                   : 0;
     LitNode *zero = make(test, (LitNode){LIT_NODE_CONSTANT, .type = LIT_INT});
     LitNode *half = make(test, (LitNode){LIT_NODE_CALL, .type = update->address->type, .scope = update->scope,
                                          .address = update->address, .operand = stored ? stored : zero});

@@ -2,6 +2,8 @@
 
 #include "device/host_unit.h"
 
+enum { GATE_MICROSECONDS = 300 };
+
 gboolean lit_command_close(cl_event event, GError **error)
 {
     cl_int outcome = CL_COMPLETE;
@@ -50,14 +52,49 @@ static gboolean run_beside_host(LitCommands *c, cl_event *done, GError **error)
     return ok;
 }
 
-static gboolean run_host_stage(const LitCommands *c, LitTurn turn, guint32 threads, cl_event *done, GError **error)
+/* Holds a stage back for a moment, so that a later one which fails to wait for it really overtakes it. A thread opens
+ * it, since the later stage may block. */
+typedef struct {
+    cl_event event;
+    GThread *opener;
+} Gate;
+
+static gpointer open_gate(gpointer event)
 {
-    LitHostUnit unit = {c->test, c->launch, threads, lit_region_map(c->cells, turn, c->launch->cell_bytes, error),
-                        c->host_results};
+    g_usleep(GATE_MICROSECONDS);
+    return GINT_TO_POINTER(clSetUserEventStatus(event, CL_COMPLETE));
+}
+
+static gboolean hold_back(const LitCommands *c, cl_command_queue queue, int stage, Gate *gate, GError **error)
+{
+    if (stage + 1 == c->launch->n_stages || c->launch->stages[stage + 1].link == LIT_BY_QUEUE)
+        return TRUE;
+    cl_int status = CL_SUCCESS;
+    gate->event = clCreateUserEvent(c->context, &status);
+    if (!lit_cl_check(status, "clCreateUserEvent", error))
+        return FALSE;
+    gate->opener = g_thread_new("gate", open_gate, gate->event);
+    return LIT_CL(error, clEnqueueMarkerWithWaitList, queue, 1, &gate->event, NULL);
+}
+
+static gboolean remove_gate(const Gate *gate, GError **error)
+{
+    return !gate->opener ||
+           (lit_cl_check(GPOINTER_TO_INT(g_thread_join(gate->opener)), "clSetUserEventStatus", error) &&
+            LIT_CL(error, clReleaseEvent, gate->event));
+}
+
+static gboolean run_stage(const LitCommands *c, LitTurn turn, int stage, Gate *gate, cl_event *done, GError **error)
+{
+    LitHostUnit unit = {c->test, c->launch, c->launch->stages[stage].host_threads, .results = c->host_results};
+    if (!unit.threads)
+        return hold_back(c, turn.queue, stage, gate, error) && enqueue_kernel(c, turn, (cl_uint)stage, done, error);
+    unit.cells = lit_region_map(c->cells, turn, c->launch->cell_bytes, error);
     if (!unit.cells)
         return FALSE;
     lit_host_unit_play(&unit);
-    return lit_region_unmap(c->cells, turn.queue, unit.cells, done, error);
+    return hold_back(c, turn.queue, stage, gate, error) &&
+           lit_region_unmap(c->cells, turn.queue, unit.cells, done, error);
 }
 
 /* Nothing but the link itself may order the two stages, so the later one changes queue unless the queue is the link. */
@@ -66,25 +103,25 @@ static gboolean follow(const LitCommands *c, LitTurn *turn, LitLink link, cl_eve
     cl_command_queue queue = turn->queue;
     cl_command_queue other = c->queues[queue == c->queues[0]];
     *turn = (LitTurn){link == LIT_BY_QUEUE ? queue : other, link == LIT_BY_EVENT ? earlier : NULL};
-    if (link == LIT_BY_EVENT)
-        return LIT_CL(error, clFlush, queue);
-    return link == LIT_BY_QUEUE || LIT_CL(error, clFinish, queue);
+    gboolean flushes = link == LIT_BY_EVENT || link == LIT_BY_FLUSH_FINISH;
+    gboolean finishes = link == LIT_BY_FINISH || link == LIT_BY_FLUSH_FINISH;
+    return (!flushes || LIT_CL(error, clFlush, queue)) && (!finishes || LIT_CL(error, clFinish, queue));
 }
 
 static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
 {
     const LitLaunch *launch = c->launch;
     cl_event events[LIT_MAX_THREADS] = {0};
+    Gate gates[LIT_MAX_THREADS] = {0};
     LitTurn turn = {c->queues[0]};
     /* A driver that drops a link must then spoil the test, not the reset. */
     gboolean ok = LIT_CL(error, clFinish, turn.queue);
-    for (int s = 0; ok && s < launch->n_stages; s++) {
-        const LitStage *stage = &launch->stages[s];
-        ok = (s == 0 || follow(c, &turn, stage->link, events[s - 1], error)) &&
-             (stage->host_threads ? run_host_stage(c, turn, stage->host_threads, &events[s], error)
-                                  : enqueue_kernel(c, turn, (cl_uint)s, &events[s], error));
-    }
-    ok = ok && LIT_CL(error, clFinish, turn.queue) && LIT_CL(error, clFinish, c->queues[turn.queue == c->queues[0]]);
+    for (int s = 0; ok && s < launch->n_stages; s++)
+        ok = (s == 0 || follow(c, &turn, launch->stages[s].link, events[s - 1], error)) &&
+             run_stage(c, turn, s, &gates[s], &events[s], error);
+    /* Each is awaited, since the links that should order them are under test. */
+    for (int s = 0; ok && s < launch->n_stages; s++)
+        ok = LIT_CL(error, clWaitForEvents, 1, &events[s]) && remove_gate(&gates[s], error);
     *last = events[launch->n_stages - 1];
     for (int s = 0; ok && s < launch->n_stages - 1; s++)
         ok = lit_command_close(events[s], error);

@@ -6,7 +6,8 @@
 
 typedef struct {
     const LitLaunch *launch;
-    const LitTest *test;        /* if it has host threads */
+    const LitTest *test; /* if it has host threads */
+    cl_context context;
     cl_command_queue queues[2]; /* the reset is in the first; only a launch of several stages needs the second */
     cl_kernel kernel;           /* with every argument but the stage */
     cl_uint stage_argument;

@@ -140,9 +140,9 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
         return NULL;
     const LitRegion *regions = session->regions;
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
-    LitCommands commands = {launch,          test,        {session->queues[0], session->queues[1]},
-                            session->kernel, REGIONS + 1, &regions[CELLS],
-                            &regions[BOARD], host_results};
+    LitCommands commands = {launch,          test,        session->context, {session->queues[0], session->queues[1]},
+                            session->kernel, REGIONS + 1, &regions[CELLS],  &regions[BOARD],
+                            host_results};
     cl_event last = NULL;
     if (!lit_commands_run(&commands, &last, error) || !read_back(session, BOARD, launch->board_bytes, error) ||
         !lit_command_close(last, error))

@@ -73,7 +73,11 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
     for (size_t i = 0; i < count; i++)
         top = MAX(top, (guint8)(bytes[i] - 1));
     codes->greatest = (guint8)(top + 1);
-    return codes->greatest != LIT_UNWRITTEN;
+    guint last = launch->palette.n_values ? (guint)launch->palette.n_values : LIT_ESCAPE;
+    gboolean is_sound = codes->greatest != LIT_UNWRITTEN;
+    for (size_t i = 0; i < count && codes->greatest > last; i++)
+        is_sound &= bytes[i] <= last || bytes[i] == LIT_ESCAPE;
+    return is_sound;
 }
 
 void lit_codes_clear(LitCodes *codes)

@@ -14,7 +14,8 @@ typedef struct {
     LitType type;       /* as they lie there */
 } LitCodes;
 
-/* Returns FALSE if the kernel left some result unwritten. Clear the codes either way. */
+/* Returns FALSE if the kernel left some result unwritten, or wrote a code that stands for nothing. Clear the codes
+ * either way. */
 gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory);
 void lit_codes_clear(LitCodes *codes);
 

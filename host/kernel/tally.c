@@ -182,7 +182,7 @@ static gboolean count_outcomes(Tally *t, GError **error)
         count_densely(t, n_keys);
     for (int c = 0; c < launch->n_columns; c++)
         lit_codes_clear(&columns[c]);
-    return is_whole || fail_misrun(error, "some results were never written");
+    return is_whole || fail_misrun(error, "some results were never written, or garbled");
 }
 
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error)

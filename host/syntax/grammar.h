@@ -8,6 +8,7 @@
 typedef struct {
     LitValue value;
     LitType type;
+    gboolean is_negated; /* an integer written with a minus, which a floating-point type keeps even of 0 */
 } LitLiteral;
 
 /* What has been said of a location so far; later mentions must agree. */

@@ -94,7 +94,7 @@ const LitSpaceInfo lit_spaces[LIT_SPACES] = {
 };
 
 const char *const lit_memory_names[LIT_MEMORY_KINDS] = {"buffer", "svm", "fine-svm"};
-const char *const lit_link_names[LIT_LINKS] = {"queue", "event", "finish"};
+const char *const lit_link_names[LIT_LINKS] = {"queue", "event", "finish", "flush_finish"};
 
 const LitBuiltin lit_plain_load = {"plain-load", "a", LIT_LOAD, LIT_IS_PLAIN};
 const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN};

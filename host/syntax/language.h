@@ -79,8 +79,9 @@ typedef enum { LIT_BUFFER, LIT_COARSE_SVM, LIT_FINE_SVM, LIT_MEMORY_KINDS } LitM
 
 extern const char *const lit_memory_names[LIT_MEMORY_KINDS];
 
-/* What puts a command after the one before it: one in-order queue, an event between two queues, or clFinish. */
-typedef enum { LIT_BY_QUEUE, LIT_BY_EVENT, LIT_BY_FINISH, LIT_LINKS } LitLink;
+/* What puts a command after the one before it: one in-order queue, an event between two queues, or clFinish,
+ * alone or after clFlush. */
+typedef enum { LIT_BY_QUEUE, LIT_BY_EVENT, LIT_BY_FINISH, LIT_BY_FLUSH_FINISH, LIT_LINKS } LitLink;
 
 extern const char *const lit_link_names[LIT_LINKS];
 

@@ -56,11 +56,12 @@ static LitFeatures thread_needs(const LitTest *test, const LitThread *thread)
 
 LitFeatures lit_test_needs(const LitTest *test)
 {
-    /* Even the harness meets a host thread only at all-devices scope. */
-    static const LitFeatures of_memory[] = {[LIT_COARSE_SVM] = LIT_FEATURE(SVM_COARSE),
-                                            [LIT_FINE_SVM] =
-                                                LIT_FEATURE(SVM_ATOMICS) | LIT_FEATURE(ATOMIC_ALL_DEVICES)};
+    static const LitFeatures of_memory[] = {
+        [LIT_COARSE_SVM] = LIT_FEATURE(SVM_COARSE), [LIT_FINE_SVM] = LIT_FEATURE(SVM_ATOMICS)};
     LitFeatures needs = of_memory[test->memory] | (lit_test_shares_sub_group(test) ? LIT_FEATURE(SUB_GROUPS) : 0);
+    /* Even the harness meets a host thread only at all-devices scope. */
+    if (test->memory == LIT_FINE_SVM && lit_test_hosts(test))
+        needs |= LIT_FEATURE(ATOMIC_ALL_DEVICES);
     for (int t = 0; t < test->n_threads; t++)
         needs |= test->threads[t]->on_host ? 0 : thread_needs(test, test->threads[t]);
     return needs | (test->n_devices - lit_test_hosts(test) > 1 ? LIT_FEATURE(SEVERAL_DEVICES) : 0);

@@ -28,6 +28,9 @@ static void parse_stage(LitParser *p, guint32 *staged)
                 continue;
             if (is_alongside && (earlier->on_host || test->threads[t]->on_host))
                 lit_lex_fail(&p->lex, pos, "a host thread maps the memory, so nothing can run beside it");
+            if (is_alongside && earlier->device != test->threads[t]->device)
+                lit_lex_fail(&p->lex, pos, "P%d and P%d are on different devices, so they cannot share a kernel", other,
+                             t);
             if (!is_alongside && earlier->work_group == test->threads[t]->work_group)
                 lit_lex_fail(&p->lex, pos, "P%d and P%d share a work-group, so they must share a kernel", other, t);
         }
@@ -37,7 +40,7 @@ static void parse_stage(LitParser *p, guint32 *staged)
     test->n_stages++;
 }
 
-/* commands = "commands" ("buffer" | "svm") stage (("queue" | "event" | "finish") stage)+ */
+/* commands = "commands" ("buffer" | "svm") stage (("queue" | "event" | "finish" | "flush_finish") stage)+ */
 void lit_parse_commands(LitParser *p)
 {
     LitTest *test = p->test;
@@ -59,7 +62,7 @@ void lit_parse_commands(LitParser *p)
         parse_stage(p, &staged);
     }
     if (lit_lex_at(&p->lex, "(") || test->n_stages == 1)
-        lit_lex_fail_expected(&p->lex, "'queue', 'event' or 'finish', and then more threads");
+        lit_lex_fail_expected(&p->lex, "'queue', 'event', 'finish' or 'flush_finish', and then more threads");
     for (int t = 0; t < test->n_threads; t++)
         if (!(staged >> t & 1))
             lit_lex_fail(&p->lex, pos, "the commands leave out P%d", t);

@@ -42,6 +42,8 @@ static LitLiteral read_real(LitParser *p, const char *text)
 {
     char *suffix = NULL;
     double number = g_ascii_strtod(text, &suffix);
+    if (errno == ERANGE)
+        lit_lex_fail(&p->lex, p->lex.token.pos, "this lies outside the normal range of a double");
     for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
         if (g_ascii_strcasecmp(suffix, lit_types[type].suffix) == 0)
             return (LitLiteral){round_to(p, p->lex.token.pos, number, type), type};
@@ -78,7 +80,8 @@ LitLiteral lit_parse_signed_literal(LitParser *p)
     if (!lit_lex_accept(&p->lex, "-"))
         return lit_parse_literal(p);
     LitLiteral literal = lit_parse_literal(p);
-    return lit_negated((LitLiteral){literal.value, lit_is_real(literal.type) ? literal.type : LIT_LONG});
+    return lit_is_real(literal.type) ? lit_negated(literal)
+                                     : (LitLiteral){(LitValue) - (guint64)literal.value, LIT_LONG, TRUE};
 }
 
 int lit_parse_index(LitParser *p, const char *what)
@@ -95,6 +98,8 @@ int lit_parse_index(LitParser *p, const char *what)
 
 LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitType type)
 {
+    if (literal.is_negated)
+        return round_to(p, pos, -(double)-(guint64)literal.value, type);
     LitValue wide = lit_apply_real(LIT_OP_CONVERT, literal.type, LIT_DOUBLE, literal.value, literal.value).value;
     return round_to(p, pos, lit_real_number(wide, LIT_DOUBLE), type);
 }

@@ -118,6 +118,10 @@ LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, 
 void lit_append_real(GString *out, LitValue bits, LitType type)
 {
     double number = lit_real_number(bits, type);
+    if (isnan(number)) {
+        g_string_append_printf(out, "nan(%#" G_GINT64_MODIFIER "x)", bits);
+        return;
+    }
     char text[G_ASCII_DTOSTR_BUF_SIZE] = "";
     /* Fewer digits than the whole part has would turn 100 into 1e+02. */
     int whole_digits = fabs(number) >= 1 && fabs(number) < 1e7 ? (int)log10(fabs(number)) + 1 : 1;

@@ -20,5 +20,5 @@ typedef struct {
 
 LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, LitValue right);
 
-/* The shortest decimal that gives these bits back. */
+/* The shortest decimal that gives these bits back. A NaN shows the bits themselves. */
 void lit_append_real(GString *out, LitValue bits, LitType type);

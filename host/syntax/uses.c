@@ -64,14 +64,14 @@ GArray *lit_all_uses(void)
     for (LitScope scope = LIT_SUB_GROUP; scope < LIT_SCOPES; scope++)
         list(uses, "scope", lit_scopes[scope].name);
     const struct {
-        const char *topic, *words[6];
+        const char *topic, *words[7];
     } others[] = {
         {"flags", {lit_spaces[LIT_GLOBAL].fence_flag, lit_spaces[LIT_LOCAL].fence_flag, both_flags}},
         {"pointer", {lit_spaces[LIT_GLOBAL].name, lit_spaces[LIT_LOCAL].name, "generic", "plain"}},
         {"placement", {distances[LIT_SUB_GROUP], distances[LIT_WORK_GROUP], distances[LIT_DEVICE], "host"}},
         {"commands",
-         {lit_link_names[LIT_BY_QUEUE], lit_link_names[LIT_BY_EVENT], lit_link_names[LIT_BY_FINISH], "map",
-          lit_memory_names[LIT_BUFFER], lit_memory_names[LIT_COARSE_SVM]}},
+         {lit_link_names[LIT_BY_QUEUE], lit_link_names[LIT_BY_EVENT], lit_link_names[LIT_BY_FINISH],
+          lit_link_names[LIT_BY_FLUSH_FINISH], "map", lit_memory_names[LIT_BUFFER], lit_memory_names[LIT_COARSE_SVM]}},
     };
     for (size_t o = 0; o < G_N_ELEMENTS(others); o++)
         for (size_t w = 0; w < G_N_ELEMENTS(others[o].words) && others[o].words[w]; w++)

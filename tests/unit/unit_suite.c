@@ -33,12 +33,6 @@ static void names_are_unique_and_sentences_present(void)
     }
 }
 
-/* In OpenCL 1.x nothing but an exchange can read a float atomically. */
-static gboolean has_no_twin(const LitTest *test)
-{
-    return strcmp(test->name, "Xchg+1x+float") == 0;
-}
-
 /* A cycle's condition is wrong if an interleaving satisfies it, or if not even relaxed atomics can. */
 static void each_condition_is_a_real_cycle(void)
 {
@@ -54,7 +48,7 @@ static void each_condition_is_a_real_cycle(void)
         g_assert_false(lit_analysis_is_racy(opencl) || lit_analysis_is_incomplete(opencl));
         if (lit_answer(opencl) == LIT_ANSWER_NEVER) {
             g_assert_true(control->forbids);
-            g_assert_true(control->twin || has_no_twin(test_at(e)));
+            g_assert_nonnull(control->twin);
         }
     }
 }
