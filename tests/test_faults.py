@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import BUILD, LAYER, MORE_DRIVERS, ROOT, litmus, run, run_until, threads, write
+from support import BUILD, LAYER, MORE_DRIVERS, litmus, run, run_until, threads, write
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -150,7 +150,8 @@ def test_a_code_that_stands_for_nothing_is_an_error():
 
 @pytest.mark.parametrize("fault", [{"fill": 1}, {"fill": 2}, {"read": 1}, {"read": 2}, {"read": 3}], ids=str)
 def test_a_transfer_that_silently_does_nothing_is_neither_a_failure_nor_a_pass(fault):
-    done = run(ROOT / "tests/kernels/look-back.litmus", "--iterations", "10k", **faulty(**fault))
+    with_an_escape = threads("atomic_store(x, 1);", "int r = atomic_load(x) - 2;")
+    done = run(write(with_an_escape), "--iterations", "10k", **faulty(**fault))
     assert done.status == 3 and "did not run as launched" in done.test["reason"], done
 
 

@@ -28,9 +28,9 @@ def test_sc_equals_an_interleaving_interpreter():
 
 
 def test_pruning_and_reprinting_change_nothing():
-    # Two retry loops are past the limit of the naive search.
-    kernels = [path for path in ROOT.glob("tests/kernels/*") if path.stem != "retry"]
-    files = [*write_all(PROGRAMS, "random"), *ROOT.glob("litmus/*/*.litmus"), *kernels]
+    past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken"}
+    written = [*ROOT.glob("tests/kernels/*"), *ROOT.glob("litmus/*/*.litmus")]
+    files = [*write_all(PROGRAMS, "random"), *(path for path in written if path.stem not in past_the_naive_limit)]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
 
 

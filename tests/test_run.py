@@ -145,7 +145,7 @@ def worker_threads(pid):
 
 def test_it_stays_on_its_core_and_an_interrupt_keeps_finished_tests():
     core = max(os.sched_getaffinity(0))
-    command = ["taskset", "-c", str(core), LITMUS, "run", "SB+*", "--time-per-test", "1s", "--format", "json"]
+    command = ["taskset", "-c", str(core), LITMUS, "run", "R", "--time-per-test", "1s", "--format", "json"]
     with subprocess.Popen([*command, "--output", "out.jsonl"], stdout=subprocess.PIPE, text=True,
                           env={**os.environ, "POCL_AFFINITY": "1"}) as process:
         next(line for line in process.stdout if json.loads(line)["type"] == "test")

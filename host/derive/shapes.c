@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* clang-format off */
-#define UPDATE(name, c11, ending, question) {name, "atomicity", question, .function = c11, .legacy_ending = ending}
-#define STAGES(name, letters, question) {name, "commands", question, .stages = letters}
+#define UPDATE(name, c11, ending, question) {name, "atomicity", question, .function = (c11), .legacy_ending = (ending)}
+#define STAGES(name, letters, question) {name, "commands", question, .stages = (letters)}
 
 /* The cycles have the names that herd's users know. */
 static const LitTestShape shapes[] = {

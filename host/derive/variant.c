@@ -25,7 +25,7 @@ static const LitPlacement placements[] = {
 
 #define AND_UNSCOPED(word, phrase, store, load) \
     {word, phrase, store, load}, {word "-noscope", phrase " that name no scope", store, load, .form = LIT_WITH_ORDER}
-#define BARRIER(function, its_form) .fence = LIT_SEQ_CST, .form = its_form, .kind = LIT_AS_PLAIN, .fence_function = function
+#define BARRIER(function, its_form) .fence = LIT_SEQ_CST, .form = (its_form), .kind = LIT_AS_PLAIN, .fence_function = (function)
 
 static const LitStyle styles[] = {
     AND_UNSCOPED("rlx",     "relaxed atomics",             LIT_RELAXED, LIT_RELAXED),

@@ -63,7 +63,7 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
         codes->type = column->type != LIT_INT && lit_types[column->type].bytes == 4 ? LIT_UINT : column->type;
     }
     if (!codes->codes) {
-        codes->codes = codes->own_codes = g_malloc(count);
+        codes->codes = codes->own_codes = g_malloc0(count);
         code_values(*codes, codes->own_codes);
     }
 
