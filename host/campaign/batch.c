@@ -28,18 +28,24 @@ static guint gather(LitSubject **subjects, guint length)
 
 GArray *lit_batches(GPtrArray *subjects, guint limit)
 {
-    GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
+    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     LitSubject **all = (LitSubject **)subjects->pdata;
     for (guint first = 0; first < subjects->len;) {
-        guint alike = gather(all + first, subjects->len - first);
-        for (guint pieces = (alike - 1) / limit + 1; pieces > 0; pieces--) {
-            LitBatch batch = {all + first, alike / pieces};
+        LitBatch kind = {all + first, gather(all + first, subjects->len - first)};
+        g_array_append_val(kinds, kind);
+        first += kind.length;
+    }
+    g_array_sort(kinds, by_length);
+
+    GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
+    for (guint k = 0; k < kinds->len; k++) {
+        LitBatch rest = g_array_index(kinds, LitBatch, k);
+        for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
+            LitBatch batch = {rest.subjects, rest.length / pieces};
             g_array_append_val(batches, batch);
-            first += batch.length;
-            alike -= batch.length;
+            rest = (LitBatch){rest.subjects + batch.length, rest.length - batch.length};
         }
     }
-    g_array_sort(batches, by_length);
     return batches;
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     gboolean is_half; /* of a batch that failed, though the harness alone did not */
 } LitBatch;
 
-/* Reorders the subjects into batches of at most `limit`, and returns those as LitBatch. The longest come first, so
- * neighbours take about as long to build. */
+/* Reorders the subjects into batches of at most `limit`, and returns those as LitBatch. The commonest shapes come
+ * first, so neighbours take about as long to build. */
 GArray *lit_batches(GPtrArray *subjects, guint limit);
 
 typedef struct {
