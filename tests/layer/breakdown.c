@@ -43,7 +43,8 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     launches = 0;
     if (is_chosen)
         break_down(setting("FAULT_BUILD"));
-    g_autoptr(GRegex) find = g_regex_new(setting("FAULT_FIND"), 0, 0, NULL);
+    /* As UTF-8, the whole source would be validated again at each match. */
+    g_autoptr(GRegex) find = g_regex_new(setting("FAULT_FIND"), G_REGEX_RAW, 0, NULL);
     g_autofree char *source = g_regex_replace(find, original, -1, 0, setting("FAULT_REPLACE"), 0, NULL);
     return driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
 }
