@@ -37,4 +37,5 @@ def test_a_sample_of_the_full_suite(two_cores, driver, layout):
 
 def test_one_core_passes_nothing():
     done = run("--iterations", "200k", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
-    assert done.status == 4 and done.records("summary")[0]["verdicts"] == {"inconclusive": len(listed())}, done
+    assert done.status == 4 and done.tests.keys() == listed().keys(), done
+    assert {test["verdict"] for test in done.tests.values()} == {"inconclusive", "skip"}, done
