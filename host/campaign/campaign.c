@@ -9,6 +9,7 @@ typedef struct {
     LitWorker *worker; /* of the batch in hand */
     const LitRunOptions *options;
     const LitListener *listener;
+    LitTuner *tuner;
     guint blamed;     /* tests that did not build */
     gint64 load_time; /* of all programs so far */
     gboolean is_interrupted;
@@ -62,7 +63,7 @@ static gboolean run_test(Campaign *c, const LitCasting *casting)
 {
     g_autoptr(LitResult) result = lit_subject_result(casting->subject, c->options);
     g_autoptr(GError) error = NULL;
-    gboolean ok = lit_trial_run(casting, c->worker, c->options, c->listener, result, &error);
+    gboolean ok = lit_trial_run(casting, c->worker, c->tuner, c->options, c->listener, result, &error);
     /* An interruption takes no failure back, but leaves any other verdict open. */
     if (notice_interruption(c, error) && !lit_result_forbidden(result))
         return FALSE;
@@ -123,7 +124,8 @@ static void run_batches(Campaign *c, const LitBatch *batches, LitWorker *const *
 void lit_campaign_run(const GPtrArray *subjects, LitWorker *worker, const LitRunOptions *options,
                       const LitListener *listener)
 {
-    Campaign c = {worker, options, listener};
+    g_autoptr(LitTuner) tuner = lit_tuner_new(&options->target, &options->fixed);
+    Campaign c = {worker, options, listener, tuner};
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
     for (guint s = 0; s < subjects->len; s++) {
         if (lit_subject_can_run(subjects->pdata[s]))

@@ -3,6 +3,7 @@
 
 #include "derive/control.h"
 #include "device/info.h"
+#include "kernel/settings.h"
 #include "record/result.h"
 #include "suite/entry.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     gboolean tries_unclaimed;
     guint64 iterations;   /* the least for each test */
     gint64 time_per_test; /* the same, in microseconds */
+    double confidence;    /* if above 0, a test ends before its time once its control gives this much */
+    LitFixedSettings fixed;
     guint64 seed;
 } LitRunOptions;
 

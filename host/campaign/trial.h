@@ -2,6 +2,7 @@
 #pragma once
 
 #include "campaign/subject.h"
+#include "campaign/tuner.h"
 #include "worker/worker.h"
 
 typedef struct {
@@ -21,5 +22,5 @@ typedef struct {
 } LitCasting;
 
 /* Adds to the result. Fails if the driver does, and leaves in the result what was seen until then. */
-gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, const LitRunOptions *options,
+gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, LitTuner *tuner, const LitRunOptions *options,
                        const LitListener *listener, LitResult *result, GError **error);

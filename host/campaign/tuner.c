@@ -1,94 +1,244 @@
 #include "campaign/tuner.h"
 
+#include <string.h>
+
 /* clang-format off */
 static const LitSettings cpu_profiles[] = {
-    /* chunk stride shares preloads contends step */
-    {256,    1,     FALSE, TRUE,    TRUE,    256},
-    {64,     1,     FALSE, TRUE,    TRUE,    64},
-    {128,    1,     FALSE, TRUE,    TRUE,    4},
-    {1024,   1,     FALSE, TRUE,    TRUE,    16},
-    {64,     2,     FALSE, TRUE,    TRUE,    1},
-    {64,     16,    FALSE, TRUE,    TRUE,    4},
-    {256,    1,     FALSE, FALSE,   FALSE,   1},
-    {32,     4,     FALSE, FALSE,   TRUE,    2},
-    {64,     1,     TRUE,  TRUE,    FALSE,   1},
-    {256,    4,     FALSE, TRUE,    FALSE,   32},
+    /* chunk step stride shares preloads contends lag  skew stress pre_stress lines pattern occupancy spreads shuffles */
+    {256,    256,  1,     FALSE, TRUE,    TRUE,    32,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {256,    256,  1,     FALSE, TRUE,    FALSE,   256, 0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {4096,   4096, 1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {1024,   1024, 1,     FALSE, FALSE,   FALSE,   256, 256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {64,     64,   2,     FALSE, FALSE,   FALSE,   256, 0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {64,     64,   4,     FALSE, FALSE,   FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {128,    4,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
 };
 
 static const LitSettings gpu_profiles[] = {
-    /* chunk stride shares preloads contends step stress pre_stress spreads */
-    {1,      1,     FALSE, FALSE,   FALSE,   1,   0,     0,         FALSE},
-    {4,      1,     FALSE, TRUE,    TRUE,    1,   0,     0,         TRUE},
-    {1,      8,     FALSE, TRUE,    FALSE,   1,   128,   0,         FALSE},
-    {2,      32,    FALSE, FALSE,   FALSE,   1,   128,   1,         TRUE},
-    {8,      2,     FALSE, FALSE,   TRUE,    2,   256,   0,         FALSE},
-    {1,      32,    FALSE, TRUE,    TRUE,    1,   0,     2,         TRUE},
-    {4,      1,     TRUE,  FALSE,   FALSE,   1,   64,    1,         FALSE},
-    {2,      4,     FALSE, TRUE,    FALSE,   1,   0,     4,         TRUE},
+    /* chunk step stride shares preloads contends lag  skew stress pre_stress lines pattern occupancy spreads shuffles */
+    {1,      1,    1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      200,      FALSE,  FALSE},
+    {4,      1,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      TRUE,   FALSE},
+    {1,      1,    8,     FALSE, TRUE,    FALSE,   0,   0,   64,    0,         2,    2,      200,      FALSE,  TRUE},
+    {2,      1,    32,    FALSE, FALSE,   FALSE,   0,   0,   64,    16,        2,    1,      200,      TRUE,   TRUE},
+    {8,      2,    2,     FALSE, FALSE,   TRUE,    0,   64,  256,   0,         16,   0,      100,      FALSE,  FALSE},
+    {1,      1,    32,    FALSE, TRUE,    TRUE,    0,   0,   0,     4,         4,    2,      400,      TRUE,   TRUE},
+    {4,      1,    1,     TRUE,  FALSE,   FALSE,   0,   16,  16,    1,         64,   3,      200,      FALSE,  FALSE},
+    {1,      1,    4,     FALSE, FALSE,   FALSE,   0,   0,   256,   64,        2,    3,      800,      TRUE,   FALSE},
 };
 /* clang-format on */
 
-G_STATIC_ASSERT(G_N_ELEMENTS(cpu_profiles) <= LIT_MAX_PROFILES && G_N_ELEMENTS(gpu_profiles) <= LIT_MAX_PROFILES);
+G_STATIC_ASSERT(G_N_ELEMENTS(cpu_profiles) == G_N_ELEMENTS(gpu_profiles));
 
-enum { EXPLORE_ONE_IN = 5 };
-static const double memory = 0.75;
+enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48 };
 
-LitTuner lit_tuner_new(LitLayout layout)
+/* Of the time in the test's own launches. */
+static const double probing_share = 0.08;
+/* Small launches flatter: they fit a cache, and of many probes some are lucky. */
+static const double least_trust = 0.6;
+/* Older launches count for less: a machine's timing drifts. */
+static const double memory = 0.6;
+/* Of an overlap against a telling outcome, and of any instance against an overlap. */
+static const double lesser_worth = 1e-4;
+
+typedef struct {
+    double part, whole;
+} Ratio;
+
+typedef struct {
+    LitSettings settings;
+    guint64 launches;
+    Ratio telling, overlapping;
+    Ratio small_speed, speed; /* instances per second */
+} Candidate;
+
+struct LitTuner {
+    LitLayout layout;
+    gboolean is_on_cpu;
+    LitFixedSettings fixed;
+    double enough_share;
+    double shortest_launch; /* of all tests: nearly all of that is the cost of launching */
+    Candidate candidates[MAX_CANDIDATES];
+    guint n_candidates;
+    Ratio probing;      /* seconds */
+    Ratio promise_kept; /* what a first large launch scored, against the small ones that earned it */
+    Candidate *current;
+    gboolean is_probing;
+};
+
+static void ratio_add(Ratio *ratio, double part, double whole)
 {
-    return layout == LIT_LAYOUT_GPU ? (LitTuner){gpu_profiles, G_N_ELEMENTS(gpu_profiles)}
-                                    : (LitTuner){cpu_profiles, G_N_ELEMENTS(cpu_profiles)};
+    *ratio = (Ratio){ratio->part * memory + part, ratio->whole * memory + whole};
 }
 
-static double rate(const LitTuner *tuner, int profile)
+static double ratio_value(Ratio ratio)
 {
-    return tuner->scores[profile].telling / MAX(tuner->scores[profile].seconds, 1e-9);
+    return ratio.whole > 0 ? ratio.part / ratio.whole : 0;
 }
 
-const LitSettings *lit_tuner_choose(LitTuner *tuner, GRand *random)
+LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed)
 {
-    /* Where nothing tells the profiles apart, a random one stands. Drawing two evens out the time that each gets. */
-    int first = g_rand_int_range(random, 0, tuner->n_profiles);
-    int second = g_rand_int_range(random, 0, tuner->n_profiles);
-    tuner->current = tuner->scores[first].seconds <= tuner->scores[second].seconds ? first : second;
-    gboolean explores = g_rand_int_range(random, 0, EXPLORE_ONE_IN) == 0;
-    for (int profile = 0; profile < tuner->n_profiles && !explores; profile++)
-        if (rate(tuner, profile) > rate(tuner, tuner->current))
-            tuner->current = profile;
-    if (tuner->launches < (guint)tuner->n_profiles)
-        tuner->current = (int)tuner->launches;
-    return &tuner->profiles[tuner->current];
+    LitTuner *tuner = g_new0(LitTuner, 1);
+    tuner->layout = target->layout;
+    tuner->is_on_cpu = target->is_on_host_cores;
+    tuner->fixed = *fixed;
+    tuner->shortest_launch = G_MAXDOUBLE;
+    return tuner;
 }
 
-void lit_tuner_count(LitTuner *tuner)
+void lit_tuner_free(LitTuner *tuner)
 {
-    tuner->launches++;
-    tuner->scores[tuner->current].launches++;
+    g_free(tuner);
 }
 
-void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds)
+static double speed_of(const Candidate *candidate)
 {
-    int profile = tuner->current;
-    tuner->scores[profile].telling = tuner->scores[profile].telling * memory + (double)telling;
-    tuner->scores[profile].seconds = tuner->scores[profile].seconds * memory + seconds;
+    return ratio_value(candidate->speed.whole > 0 ? candidate->speed : candidate->small_speed);
 }
 
-json_t *lit_settings_json(const LitSettings *settings)
+static double trust_in(const LitTuner *tuner, const Candidate *candidate)
 {
-    return json_pack("{si si sb sb sb si si si sb}", "chunk", settings->chunk, "stride", settings->stride,
-                     "shares_lines", settings->shares_lines, "preloads", settings->preloads, "contends",
-                     settings->contends, "step", settings->step, "stress", settings->stress, "pre_stress",
-                     settings->pre_stress, "spreads", settings->spreads);
+    return candidate->speed.whole > 0 ? 1 : CLAMP(ratio_value(tuner->promise_kept), least_trust, 1);
 }
 
-json_t *lit_tuner_json(const LitTuner *tuner)
+static double score_of(const LitTuner *tuner, const Candidate *candidate)
 {
-    json_t *used = json_array();
-    for (int profile = 0; profile < tuner->n_profiles; profile++) {
-        if (!tuner->scores[profile].launches)
-            continue;
-        json_t *settings = lit_settings_json(&tuner->profiles[profile]);
-        json_object_set_new(settings, "launches", json_integer((json_int_t)tuner->scores[profile].launches));
-        json_array_append_new(used, settings);
+    double telling = MIN(ratio_value(candidate->telling), tuner->enough_share);
+    double overlapping = MIN(ratio_value(candidate->overlapping), tuner->enough_share);
+    return (telling + lesser_worth * (overlapping + lesser_worth)) * speed_of(candidate) * trust_in(tuner, candidate);
+}
+
+static Candidate *best_candidate(LitTuner *tuner)
+{
+    Candidate *best = tuner->candidates;
+    for (guint c = 1; c < tuner->n_candidates; c++)
+        if (score_of(tuner, &tuner->candidates[c]) > score_of(tuner, best))
+            best = &tuner->candidates[c];
+    return best;
+}
+
+/* The first few stay, so that the search can start afresh when the machine's timing changes. */
+static Candidate *least_useful(LitTuner *tuner)
+{
+    const Candidate *best = best_candidate(tuner);
+    Candidate *least = NULL;
+    for (Candidate *c = tuner->candidates + PROFILES + 1; c < tuner->candidates + MAX_CANDIDATES; c++)
+        if (c != best && (!least || c->launches < least->launches ||
+                          (c->launches == least->launches && score_of(tuner, c) < score_of(tuner, least))))
+            least = c;
+    return least;
+}
+
+static Candidate *admit(LitTuner *tuner, LitSettings settings)
+{
+    for (int k = 0; k < LIT_KNOBS; k++)
+        if (tuner->fixed.knobs >> k & 1)
+            lit_knob_set(&lit_knobs[k], &settings, lit_knob_get(&lit_knobs[k], &tuner->fixed.values));
+    for (guint c = 0; c < tuner->n_candidates; c++)
+        if (memcmp(&tuner->candidates[c].settings, &settings, sizeof settings) == 0)
+            return &tuner->candidates[c];
+    Candidate *place =
+        tuner->n_candidates < MAX_CANDIDATES ? &tuner->candidates[tuner->n_candidates++] : least_useful(tuner);
+    *place = (Candidate){settings};
+    return place;
+}
+
+void lit_tuner_start_test(LitTuner *tuner, double enough_share)
+{
+    const LitSettings *profiles = tuner->layout == LIT_LAYOUT_GPU ? gpu_profiles : cpu_profiles;
+    tuner->enough_share = enough_share;
+    LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles[0];
+    tuner->n_candidates = 0;
+    tuner->probing = (Ratio){0};
+    admit(tuner, winner);
+    for (int p = 0; p < PROFILES; p++)
+        admit(tuner, profiles[p]);
+}
+
+/* Gives a random knob a neighbouring value, or any. On a CPU the first knobs matter most, and are drawn most often. */
+static void turn_knob(const LitTuner *tuner, LitSettings *settings, GRand *random)
+{
+    int first = g_rand_int_range(random, 0, LIT_KNOBS);
+    int second = g_rand_int_range(random, 0, LIT_KNOBS);
+    const LitKnob *knob = &lit_knobs[tuner->layout == LIT_LAYOUT_CPU ? MIN(first, second) : first];
+    int least = lit_knob_rank(knob, knob->tuned[tuner->layout].least);
+    int most = lit_knob_rank(knob, knob->tuned[tuner->layout].most);
+    int rank = lit_knob_rank(knob, lit_knob_get(knob, settings));
+    gboolean rises = rank <= least || (rank < most && g_rand_boolean(random));
+    rank = g_rand_int_range(random, 0, 3) ? rank + (rises ? 1 : -1) : g_rand_int_range(random, least, most + 1);
+    lit_knob_set(knob, settings, knob->values[CLAMP(rank, least, most)]);
+}
+
+/* A variation of the best, or one that was tried before and may do better now. */
+static Candidate *something_else(LitTuner *tuner, const Candidate *best, int turns, GRand *random)
+{
+    LitSettings settings = best->settings;
+    for (int turn = 0; turn < turns; turn++)
+        turn_knob(tuner, &settings, random);
+    guint among = g_rand_boolean(random) ? tuner->n_candidates : MIN(tuner->n_candidates, PROFILES + 1);
+    return turns ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
+}
+
+LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
+{
+    Candidate *best = best_candidate(tuner);
+    Candidate *untried = tuner->candidates;
+    while (untried < tuner->candidates + tuner->n_candidates && untried->launches)
+        untried++;
+    tuner->is_probing = TRUE;
+    if (untried < tuner->candidates + tuner->n_candidates) {
+        tuner->current = untried;
+    } else if (!tuner->is_on_cpu && best->telling.part == 0) {
+        /* GPUs differ too much for speed to be a guide, so the search stays wide until something shows. */
+        tuner->current = something_else(tuner, best, g_rand_boolean(random) ? LIT_KNOBS : 0, random);
+        tuner->is_probing = tuner->current->launches == 0;
+    } else if (tuner->n_candidates > 1 && ratio_value(tuner->probing) < probing_share) {
+        tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, 4), random);
+    } else {
+        tuner->current = best;
+        tuner->is_probing = FALSE;
     }
-    return used;
+    /* One that lost gets a fresh hearing. */
+    if (tuner->is_probing && tuner->current != best)
+        *tuner->current = (Candidate){tuner->current->settings, tuner->current->launches};
+    return (LitChoice){tuner->current->settings, tuner->is_probing, speed_of(tuner->current)};
+}
+
+void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
+{
+    Candidate *candidate = tuner->current;
+    double instances = (double)yield->instances;
+    tuner->probing.part += tuner->is_probing ? yield->seconds : 0;
+    tuner->probing.whole += yield->seconds;
+    gboolean is_promoted = !yield->is_small && candidate->speed.whole == 0;
+    double promised = score_of(tuner, candidate) / trust_in(tuner, candidate);
+    candidate->launches++;
+    tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
+    /* A small launch stands for a large one, which would spread the cost of launching thinner. */
+    if (yield->is_small)
+        ratio_add(&candidate->small_speed, instances, yield->seconds - tuner->shortest_launch / 2);
+    else
+        ratio_add(&candidate->speed, instances, yield->seconds);
+    ratio_add(&candidate->overlapping, (double)yield->overlapping, instances);
+    if (yield->judged)
+        ratio_add(&candidate->telling, (double)yield->telling, (double)yield->judged);
+    if (is_promoted && promised > 0)
+        ratio_add(&tuner->promise_kept, MIN(score_of(tuner, candidate) / promised, 2), 1);
+}
+
+static int by_launches(gconstpointer a, gconstpointer b)
+{
+    guint64 first = ((const LitUse *)a)->launches;
+    guint64 second = ((const LitUse *)b)->launches;
+    return (first < second) - (first > second);
+}
+
+GArray *lit_tuner_uses(const LitTuner *tuner)
+{
+    GArray *uses = g_array_new(FALSE, FALSE, sizeof(LitUse));
+    for (const Candidate *c = tuner->candidates; c < tuner->candidates + tuner->n_candidates; c++)
+        if (c->launches)
+            g_array_append_vals(uses, &(LitUse){c->settings, c->launches}, 1);
+    g_array_sort(uses, by_launches);
+    return uses;
 }

@@ -1,30 +1,39 @@
-/* tuner.h: chooses the settings of each launch of one test. It tries each of a few profiles once, and then mostly
- * repeats the one that has shown telling outcomes fastest. */
+/* tuner.h: chooses the settings of each launch. For each test it probes the last test's winner and a few profiles in
+ * small launches. Then it mostly repeats the best, and now and then probes a variation of it. */
 #pragma once
 
-#include "kernel/launch.h"
-#include "record/result.h"
+#include "kernel/settings.h"
 
-enum { LIT_MAX_PROFILES = 12 };
+typedef struct LitTuner LitTuner;
 
 typedef struct {
-    const LitSettings *profiles;
-    int n_profiles, current;
-    guint launches;
-    struct {
-        guint64 launches;
-        double telling, seconds; /* older launches count for less: a machine's timing drifts */
-    } scores[LIT_MAX_PROFILES];
-} LitTuner;
+    LitSettings settings;
+    gboolean is_probe;
+    double instances_per_second; /* 0 if these settings are new */
+} LitChoice;
 
-LitTuner lit_tuner_new(LitLayout layout);
-const LitSettings *lit_tuner_choose(LitTuner *tuner, GRand *random);
+/* What one round showed under the settings chosen last. */
+typedef struct {
+    gboolean is_small;
+    guint64 instances, overlapping; /* of the test */
+    double seconds;                 /* that those took */
+    guint64 telling, judged;        /* how many instances showed what is hunted, of how many that could */
+} LitYield;
 
-/* Of the settings chosen last: that a launch was counted, and what a round showed. */
-void lit_tuner_count(LitTuner *tuner);
-void lit_tuner_reward(LitTuner *tuner, guint64 telling, double seconds);
+LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed);
+void lit_tuner_free(LitTuner *tuner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTuner, lit_tuner_free)
 
-json_t *lit_settings_json(const LitSettings *settings);
+/* Once `enough_share` of the instances are telling, only speed counts. */
+void lit_tuner_start_test(LitTuner *tuner, double enough_share);
 
-/* The settings that were used, each with its number of launches. */
-json_t *lit_tuner_json(const LitTuner *tuner);
+LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random);
+void lit_tuner_learn(LitTuner *tuner, const LitYield *yield);
+
+typedef struct {
+    LitSettings settings;
+    guint64 launches;
+} LitUse;
+
+/* LitUse for this test, the most used first. After many probes, some of the least used are missing. */
+GArray *lit_tuner_uses(const LitTuner *tuner);

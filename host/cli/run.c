@@ -7,12 +7,14 @@ enum { DEFAULT_ITERATIONS = 2000000 };
 
 typedef struct {
     char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *output, *format;
+    char *confidence, *settings;
 } Texts;
 
 static void texts_clear(Texts *texts)
 {
-    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout, texts->seed,
-                   texts->layout, texts->model,      texts->version,       texts->output,  texts->format};
+    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout,
+                   texts->seed,   texts->layout,     texts->model,         texts->version,
+                   texts->output, texts->format,     texts->confidence,    texts->settings};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
 }
@@ -122,6 +124,30 @@ static gboolean parse_seed(const char *text, guint64 *seed)
     return FALSE;
 }
 
+static gboolean parse_confidence(const char *text, double *confidence)
+{
+    if (!text)
+        return TRUE;
+    char *end = NULL;
+    *confidence = g_ascii_strtod(text, &end) / (g_str_has_suffix(text, "%") ? 100 : 1);
+    if (*confidence > 0 && (float)*confidence <= (float)LIT_MAX_CONFIDENCE && (!*end || strcmp(end, "%") == 0)) {
+        *confidence = MIN(*confidence, LIT_MAX_CONFIDENCE);
+        return TRUE;
+    }
+    complain("--confidence takes a probability above 0 and up to %g, such as 0.99 or 99%%, not '%s'",
+             LIT_MAX_CONFIDENCE, text);
+    return FALSE;
+}
+
+static gboolean parse_settings(const char *text, LitFixedSettings *fixed)
+{
+    g_autoptr(GError) error = NULL;
+    if (!text || lit_settings_parse(text, fixed, &error))
+        return TRUE;
+    complain("--settings: %s", error->message);
+    return FALSE;
+}
+
 static ExitStatus run_main(char **arguments)
 {
     g_auto(Texts) texts = {0};
@@ -132,8 +158,10 @@ static ExitStatus run_main(char **arguments)
         TEXT_OPTION("device", &texts.device, "An index, or a part of a name (default 0)", "D"),
         TEXT_OPTION("iterations", &texts.iterations, "At least N instances of each test (default 2M)", "N"),
         TEXT_OPTION("time-per-test", &texts.time_per_test, "Run each test for this long, such as 500ms", "T"),
+        TEXT_OPTION("confidence", &texts.confidence, "End a test once its control gives this, or after T (1s)", "P"),
         TEXT_OPTION("timeout", &texts.timeout, "The limit for one build or launch (default 60s)", "T"),
         TEXT_OPTION("seed", &texts.seed, "For the settings of the launches (default random)", "N"),
+        TEXT_OPTION("settings", &texts.settings, "Fix settings of the harness, such as chunk=64,skew=0", "LIST"),
         TEXT_OPTION("layout", &texts.layout, "cpu or gpu (the default follows the device)", "L"),
         MODEL_OPTION(&texts.model),
         TEXT_OPTION("cl-version", &texts.version, "2.0, 3.0 or 3.1 (the default follows the device)", "V"),
@@ -147,10 +175,12 @@ static ExitStatus run_main(char **arguments)
     gint64 timeout = DEFAULT_TIMEOUT;
     int layout = LIT_LAYOUT_CPU;
     run.output = texts.output;
-    options->iterations = texts.time_per_test ? 0 : DEFAULT_ITERATIONS;
+    options->iterations = texts.time_per_test || texts.confidence ? 0 : DEFAULT_ITERATIONS;
+    options->time_per_test = texts.confidence ? G_TIME_SPAN_SECOND : 0;
     if (!operands || !parse_count("iterations", texts.iterations, &options->iterations) ||
         !parse_time("time-per-test", texts.time_per_test, &options->time_per_test) ||
         !parse_time("timeout", texts.timeout, &timeout) || !parse_seed(texts.seed, &options->seed) ||
+        !parse_confidence(texts.confidence, &options->confidence) || !parse_settings(texts.settings, &options->fixed) ||
         !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout) ||
         !parse_rules(texts.model, texts.version, &options->rules) ||
         !parse_format(texts.format, FORMAT_HERD, &run.format))

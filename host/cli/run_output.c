@@ -90,12 +90,13 @@ static json_t *run_record(const Run *run, const char *id, const GPtrArray *subje
         json_array_append_new(hashes, json_string(((const LitSubject *)subjects->pdata[s])->hash));
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%FT%TZ");
-    return json_pack("{ss si ss sI so ss ss ss ss ss si ss sI sf sb so}", "type", "run", "format", LIT_RECORD_FORMAT,
-                     "id", id, "seed", (json_int_t)options->seed, "device", device, "started", started, "version",
-                     LIT_VERSION, "model", options->rules.model->name, "cl_version",
+    return json_pack("{ss si ss sI so ss ss ss ss ss si ss sI sf so* sb so}", "type", "run", "format",
+                     LIT_RECORD_FORMAT, "id", id, "seed", (json_int_t)options->seed, "device", device, "started",
+                     started, "version", LIT_VERSION, "model", options->rules.model->name, "cl_version",
                      lit_cl_version_names[options->rules.version], "layout", lit_layout_names[options->target.layout],
                      "units", options->target.units, "shard", "1/1", "iterations", (json_int_t)options->iterations,
-                     "time_per_test", (double)options->time_per_test / G_USEC_PER_SEC, "try_unclaimed",
+                     "time_per_test", (double)options->time_per_test / G_USEC_PER_SEC, "confidence",
+                     options->confidence > 0 ? json_real(options->confidence) : NULL, "try_unclaimed",
                      options->tries_unclaimed, "hashes", hashes);
 }
 
@@ -144,7 +145,7 @@ ExitStatus run_and_report(const Run *run, const GPtrArray *subjects, LitWorker *
     g_autoptr(GError) error = NULL;
     g_autoptr(LitOverview) overview = lit_overview_new();
     Output out = {run, lit_result_file_create(path, &error), .is_single = subjects->len == 1,
-                  .summary.not_run = subjects->len, .overview = overview};
+                  .summary = {.not_run = subjects->len, .confidence = run->options.confidence}, .overview = overview};
     if (!out.file) {
         complain("%s", error->message);
         return error->code == G_FILE_ERROR_EXIST ? EXIT_USAGE : EXIT_TROUBLE;

@@ -130,9 +130,10 @@ static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
 
 gboolean lit_commands_run(LitCommands *commands, cl_event *last, GError **error)
 {
-    if (commands->launch->n_stages > 1)
-        return run_stages(commands, last, error);
-    if (commands->launch->memory == LIT_FINE_SVM)
-        return run_beside_host(commands, last, error);
-    return enqueue_kernel(commands, (LitTurn){commands->queues[0]}, 0, last, error);
+    const LitLaunch *launch = commands->launch;
+    LitTurn turn = {commands->queues[0]};
+    gboolean ok = launch->n_stages > 1             ? run_stages(commands, last, error)
+                  : launch->memory == LIT_FINE_SVM ? run_beside_host(commands, last, error)
+                                                   : enqueue_kernel(commands, turn, 0, last, error);
+    return ok && (!launch->plan.n_gathered || enqueue_kernel(commands, turn, (cl_uint)launch->n_stages, NULL, error));
 }

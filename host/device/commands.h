@@ -16,8 +16,8 @@ typedef struct {
     guint host_meetings; /* set by the run */
 } LitCommands;
 
-/* Whatever goes into the first queue afterwards follows them all. `*last` is the event of the last command, which
- * may still be running. A failure ends the worker, so it leaves events unreleased. */
+/* Whatever goes into the first queue afterwards follows them all. `*last` is the event of the test's last command,
+ * which may still be running. A failure ends the worker, so it leaves events unreleased. */
 gboolean lit_commands_run(LitCommands *commands, cl_event *last, GError **error);
 
 /* Releases the event of a command that has ended. A kernel that ends abnormally shows it nowhere else. */

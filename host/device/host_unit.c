@@ -29,7 +29,10 @@ static void meet(LitHostUnit *unit, guint place, guint *patience)
         together &= seen == place;
     }
     *patience -= MIN(spins, *patience);
-    unit->meetings += together && spins > 0;
+    if (together && spins > 0) {
+        unit->meetings++;
+        *patience = MIN(*patience + plan->refill * plan->chunk, unit->launch->host_patience);
+    }
 }
 
 static void prepare_chunk(LitHostUnit *unit, guint chunk, size_t span, guint *patience)
@@ -39,7 +42,11 @@ static void prepare_chunk(LitHostUnit *unit, guint chunk, size_t span, guint *pa
     for (guint p = 0; p < plan->n_preloads; p++)
         for (size_t i = chunk * span; i < (chunk + 1) * span; i += hop)
             peek(unit->cells + LIT_LINE_WORDS + plan->preloads[p] + i * plan->pitch);
+    guint meetings = unit->meetings;
     meet(unit, chunk + 1, patience);
+    guint rounds = (unit->meetings == meetings ? LIT_LAG(plan, chunk) : 0) + LIT_SKEW(plan, chunk, unit->party);
+    for (volatile guint round = 0; round < rounds; round++)
+        continue;
     if (plan->contends)
         post(unit->board + (size_t)(chunk % 2) * LIT_LINE_WORDS, chunk);
 }

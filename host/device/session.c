@@ -89,7 +89,7 @@ static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **
         LitMemoryKind kind;
         size_t size;
     } needs[REGIONS] = {
-        {LIT_BUFFER, sizeof(LitPlan) * (size_t)launch->n_stages},
+        {LIT_BUFFER, sizeof(LitPlan) * (size_t)lit_launch_plans(launch)},
         {launch->memory, launch->cell_bytes},
         {launch->memory == LIT_FINE_SVM ? LIT_FINE_SVM : LIT_BUFFER, launch->board_bytes},
         {LIT_BUFFER, launch->wide_bytes},
@@ -109,13 +109,13 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
             return FALSE;
     LitPlan *plans = s->regions[PLANS].copy;
     s->stamp++;
-    for (int stage = 0; stage < launch->n_stages; stage++) {
+    for (int stage = 0; stage < lit_launch_plans(launch); stage++) {
         plans[stage] = lit_launch_stage_plan(launch, stage);
         plans[stage].stamp = s->stamp;
     }
     return lit_region_fill(&s->regions[BOARD], queue, &(LitFill){.size = launch->board_bytes}, error) &&
            LIT_CL(error, clEnqueueWriteBuffer, queue, s->regions[PLANS].buffer, CL_FALSE, 0,
-                  sizeof *plans * (size_t)launch->n_stages, plans, 0, NULL, NULL);
+                  sizeof *plans * (size_t)lit_launch_plans(launch), plans, 0, NULL, NULL);
 }
 
 static gboolean read_back(const LitSession *s, RegionName name, size_t size, GError **error)
@@ -147,9 +147,10 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
     if (!lit_commands_run(&commands, &last, error) || !read_back(session, BOARD, launch->board_bytes, error) ||
         !lit_command_close(last, error))
         return NULL;
-    LitMemory memory = {session->stamp, regions[BOARD].copy, regions[CELLS].copy, regions[WIDE].copy, host_results};
-    if ((lit_tally_needs_cells(launch) && !read_back(session, CELLS, launch->cell_bytes, error)) ||
-        (lit_tally_needs_wide(launch, memory.board) && !read_back(session, WIDE, launch->wide_bytes, error)))
+    const guint32 *board = regions[BOARD].copy;
+    LitMemory memory = {session->stamp, board, lit_tally_needs_wide(launch, board) ? regions[WIDE].copy : NULL,
+                        host_results};
+    if (memory.wide && !read_back(session, WIDE, launch->wide_bytes, error))
         return NULL;
     LitCounts *counts = lit_tally(launch, &memory, error);
     if (counts)

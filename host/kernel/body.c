@@ -38,6 +38,14 @@ int lit_status_column(const LitTest *test, int thread)
     return column;
 }
 
+int lit_observed_registers(const LitTest *test, int thread)
+{
+    int results = 0;
+    for (int o = 0; o < test->n_observed; o++)
+        results += test->observed[o].thread == thread;
+    return results;
+}
+
 static char *pointer_type(const LitTest *test, const LitNode *address, const char *pointee)
 {
     const char *space = address->is_generic ? "" : lit_spaces[test->locations[address->index].space].name;
@@ -230,30 +238,42 @@ static void save_registers(const LitPrinter *p)
         print_line(p, "saved[0] = fuel;");
 }
 
-static void keep_results(const LitPrinter *p, int thread)
+static void keep_result(const LitPrinter *p, int column, const char *value)
 {
-    const char *keep = lit_wants_palette(p->test) ? "keep_big" : "keep";
-    for (int o = 0; o < p->test->n_observed; o++) {
-        const LitObserved *observed = &p->test->observed[o];
-        if (observed->thread != thread)
+    const char *coder = lit_wants_palette(p->test) ? "palette_code" : "small_code";
+    print_line(p, "keep(a, %d, i, %s(a, %d, i, %s));", column, coder, column, value);
+}
+
+static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
+{
+    const LitTest *test = p->test;
+    gboolean reverses = order == LIT_RESULTS_REVERSED_IN_BRANCH && lit_observed_registers(test, thread) > 1;
+    if (reverses)
+        print_line(p, "if (i != a->count) {");
+    for (int o = 0; o < test->n_observed; o++) {
+        int index = reverses ? test->n_observed - 1 - o : o;
+        if (test->observed[index].thread != thread)
             continue;
-        g_autofree char *bits = bits_of(&p->thread->registers[observed->index]);
-        print_line(p, "%s(a, %d, i, %s);", keep, lit_register_column(p->test, o), bits);
+        g_autofree char *bits = bits_of(&p->thread->registers[test->observed[index].index]);
+        keep_result(p, lit_register_column(test, index), bits);
     }
+    if (reverses)
+        print_line(p, "}");
     if (lit_thread_loops(p->thread)) {
-        print_line(p, "%s(a, %d, i, fuel == 0);", keep, lit_status_column(p->test, thread));
+        keep_result(p, lit_status_column(test, thread), "fuel == 0");
         print_line(p, "a->fuel = fuel ? min(fuel + a->refill, a->most_fuel) : 0;");
     }
     print_line(p, "a->finished++;");
 }
 
-const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier)
+const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier)
 {
+    GString *out = text.out;
     /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
      * breaking out of one loop after another. */
     Body body = {
         {out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;", override},
-        helpers};
+        text.helpers};
     LitPrinter *p = &body.printer;
     gboolean loops = lit_thread_loops(p->thread);
     int indent = loops ? INDENT + 2 : INDENT;
@@ -271,6 +291,6 @@ const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *tes
     if (code)
         save_registers(p);
     else
-        keep_results(p, thread);
+        keep_results(p, thread, text.order);
     return code;
 }

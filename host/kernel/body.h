@@ -5,10 +5,21 @@
 
 #include "syntax/print.h"
 
+/* What follows a thread's code steers the compiler's schedule for it, and has decided whether a driver bug showed. */
+typedef enum { LIT_RESULTS_IN_ORDER, LIT_RESULTS_REVERSED_IN_BRANCH, LIT_RESULT_ORDERS } LitResultOrder;
+
+typedef struct {
+    GString *out;
+    GString *helpers; /* the functions that the code calls */
+    LitResultOrder order;
+} LitBodyText;
+
 /* Prints the thread's code from `barrier`, or from its start if that is NULL, up to its next barrier, which it
  * returns. Registers cross a barrier in `long *saved`. At the thread's end it keeps the observed ones and returns
- * NULL. Functions that the code calls go to `helpers`. */
-const LitNode *lit_print_body(GString *out, GString *helpers, const LitTest *test, int thread, const LitNode *barrier);
+ * NULL. */
+const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier);
+
+int lit_observed_registers(const LitTest *test, int thread);
 
 /* The results have a column for each observed register, then one for each thread that may give up a loop. */
 int lit_register_column(const LitTest *test, int observed);

@@ -5,67 +5,33 @@ LitValue lit_decode(const LitLaunch *launch, guint code)
     return launch->palette.n_values ? launch->palette.values[code - 1] : code - 1;
 }
 
-static LitValue raw_value(const char *at, LitType type)
-{
-    switch (type) {
-    case LIT_HALF:
-        return *(const guint16 *)at;
-    case LIT_INT:
-        return *(const gint32 *)at;
-    case LIT_UINT:
-        return *(const guint32 *)at;
-    default:
-        return *(const LitValue *)at;
-    }
-}
-
 LitValue lit_codes_value(const LitCodes *codes, size_t instance)
 {
     guint8 code = codes->codes[instance];
-    return code == LIT_ESCAPE ? raw_value(codes->values + instance * codes->pitch, codes->type)
-                              : lit_decode(codes->launch, code);
+    return code == LIT_ESCAPE ? codes->values[instance] : lit_decode(codes->launch, code);
 }
 
-/* As the kernel codes a register. Each case is a loop of its own, for speed. */
-static void code_values(LitCodes codes, guint8 *restrict bytes)
+/* As the kernel codes its own. */
+static guint8 *code_values(const LitLaunch *launch, const LitValue *values)
 {
-    const LitPlan *plan = &codes.launch->plan;
-    size_t count = plan->count;
-    if (codes.launch->palette.n_values) {
-        for (size_t i = 0; i < count; i++)
-            bytes[i] = lit_palette_code(plan, raw_value(codes.values + i * codes.pitch, codes.type));
-    } else if (lit_types[codes.type].bytes == sizeof(guint32)) {
-        const guint32 *words = (const guint32 *)codes.values;
-        size_t pitch = codes.pitch / sizeof *words;
-        for (size_t i = 0; i < count; i++)
-            bytes[i] = (guint8)(MIN(words[i * pitch], LIT_ESCAPE - 1) + 1);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            bytes[i] =
-                (guint8)(MIN((guint64)raw_value(codes.values + i * codes.pitch, codes.type), LIT_ESCAPE - 1) + 1);
-    }
+    size_t count = launch->plan.count;
+    guint8 *restrict codes = g_malloc0(count);
+    for (size_t i = 0; i < count; i++)
+        codes[i] = launch->palette.n_values ? lit_palette_code(&launch->plan, values[i])
+                                            : (guint8)(MIN((guint64)values[i], LIT_ESCAPE - 1) + 1);
+    return codes;
 }
 
 gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory)
 {
-    const LitPlan *plan = &launch->plan;
-    size_t count = plan->count;
-    size_t index = (size_t)column->index;
-    *codes = (LitCodes){launch, .pitch = sizeof(LitValue), .type = LIT_LONG};
-    if (column->source == LIT_FROM_KERNEL) {
-        codes->codes = (const guint8 *)(memory->board + plan->bytes_at) + index * count;
-        codes->values = (const char *)(memory->wide + 1 + index * count);
-    } else if (column->source == LIT_FROM_HOST) {
-        codes->values = (const char *)(memory->host_results + index * count);
-    } else {
-        codes->values = (const char *)(memory->cells + LIT_LINE_WORDS + index * plan->gap);
-        codes->pitch = plan->pitch * sizeof(guint32);
-        codes->type = column->type != LIT_INT && lit_types[column->type].bytes == 4 ? LIT_UINT : column->type;
-    }
-    if (!codes->codes) {
-        codes->codes = codes->own_codes = g_malloc0(count);
-        code_values(*codes, codes->own_codes);
-    }
+    size_t count = launch->plan.count;
+    size_t start = (size_t)column->index * count;
+    *codes = (LitCodes){launch, .values = column->is_on_host ? memory->host_results + start
+                                          : memory->wide     ? memory->wide + 1 + start
+                                                             : NULL};
+    codes->own_codes = column->is_on_host ? code_values(launch, codes->values) : NULL;
+    codes->codes =
+        codes->own_codes ? codes->own_codes : (const guint8 *)(memory->board + launch->plan.bytes_at) + start;
 
     /* An unwritten byte wraps round to the top. */
     const guint8 *bytes = codes->codes;

@@ -8,10 +8,7 @@ typedef struct {
     const guint8 *codes;
     guint8 greatest; /* of the codes; LIT_ESCAPE if some value has none */
     guint8 *own_codes;
-
-    const char *values; /* at least those that have no code */
-    size_t pitch;       /* in bytes */
-    LitType type;       /* as they lie there */
+    const LitValue *values; /* at least those that have no code */
 } LitCodes;
 
 /* Returns FALSE if the kernel left some result unwritten, or wrote a code that stands for nothing. Clear the codes

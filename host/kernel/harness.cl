@@ -38,6 +38,7 @@ typedef struct {
   local uint *scratch;
   global uchar *bytes;
   global long *wide;
+  ulong multiplier;
   uint count, slot, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
   uint fuel, most_fuel, refill, finished;
@@ -49,25 +50,34 @@ typedef struct {
 #define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
 #define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
 
-static void keep(Arena *a, uint column, uint i, long value)
+/* Out of line, it leaves the usual path through a test's loop without a jump. */
+__attribute__((noinline, cold)) static void keep_wide(global long *place, long value)
 {
-  size_t at = (size_t)column * a->count + i;
-  uchar code = (uchar)((ulong)value + 1);
-  if ((ulong)value >= LIT_ESCAPE - 1) {
-    a->wide[at] = value;
-    code = LIT_ESCAPE;
-  }
-  a->bytes[at] = code;
+  *place = value;
 }
 
-/* The same for a test with a palette. */
-static void keep_big(Arena *a, uint column, uint i, long value)
+static uchar escape(Arena *a, uint column, uint i, long value)
 {
-  size_t at = (size_t)column * a->count + i, slot = (ulong)value * a->plan->multiplier >> (64 - LIT_PALETTE_BITS);
-  uchar code = a->plan->known[slot] == (ulong)value ? a->plan->codes[slot] : LIT_ESCAPE;
-  if (code == LIT_ESCAPE)
-    a->wide[at] = value;
-  a->bytes[at] = code;
+  keep_wide(a->wide + (size_t)column * a->count + i, value);
+  return LIT_ESCAPE;
+}
+
+static uchar small_code(Arena *a, uint column, uint i, long value)
+{
+  return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(a, column, i, value);
+}
+
+static uchar palette_code(Arena *a, uint column, uint i, long value)
+{
+  size_t slot = (ulong)value * a->multiplier >> (64 - LIT_PALETTE_BITS);
+  uchar code = a->plan->codes[slot];
+  return a->plan->known[slot] == (ulong)value && code != LIT_ESCAPE ? code : escape(a, column, i, value);
+}
+
+/* A store for each result keeps threads on neighbouring cores in step. Eight to a store lost most weak outcomes. */
+static void keep(Arena *a, uint column, uint i, uchar code)
+{
+  a->bytes[(size_t)column * a->count + i] = code;
 }
 
 @PARTS@
@@ -97,11 +107,50 @@ static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
   }
 }
 
-static void make_noise(global uint *board, uint line, uint rounds)
+static void make_noise(global uint *board, global const LitPlan *plan, uint line, uint rounds)
 {
-  for (uint round = 0; round < rounds; round++) {
-    global uint *word = board + line % LIT_NOISE_LINES * LIT_LINE_WORDS;
-    POST(word, PEEK(word) + 1);
+  __attribute__((opencl_unroll_hint(1)))
+  for (uint access = 0; access < 2 * rounds; access++) {
+    global uint *word = board + (line & (plan->stress_lines - 1)) * LIT_LINE_WORDS;
+    if (plan->stress_pattern >> access % 2 & 1)
+      (void)PEEK(word);
+    else
+      POST(word, access);
+  }
+}
+
+/* Lasts until the team at `place` is done. That team may not even have started, so there is a bound. */
+__attribute__((noinline)) static void stress(global uint *board, global const LitPlan *plan, global uint *place, uint line)
+{
+  for (uint chunk = 0; chunk < plan->chunks && PEEK(place) < plan->chunks; chunk++)
+    make_noise(board, plan, line, plan->stress);
+}
+
+/* Returns the rounds that it really made. */
+static uint idle(global const LitPlan *plan, uint rounds)
+{
+  uint made = 0;
+  __attribute__((opencl_unroll_hint(1)))
+  while (made < rounds)
+    made += *(volatile global const uint *)&plan->one;
+  return made;
+}
+
+/* Turns the final values of locations into results, so that the host reads a byte for each. */
+__attribute__((noinline)) static void gather(const Arena *arena, uint item, uint items)
+{
+  Arena in_registers = *arena, *a = &in_registers;
+  global const LitPlan *plan = a->plan;
+  const uint share = (a->count + items - 1) / items, hop = LANES > 1 ? items : 1;
+  const uint from = LANES > 1 ? item : item * share, to = LANES > 1 ? a->count : min(from + share, a->count);
+  for (uint g = 0; g < plan->n_gathered; g++) {
+    const uint cell = plan->gathered[g], column = plan->first_gathered + g, is_wide = plan->is_wide[cell];
+    const long mask = plan->masks[g], sign = plan->signs[g];
+    __attribute__((opencl_unroll_hint(1)))
+    for (uint i = from; i < to; i += hop) {
+      const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
+      keep(a, column, i, a->multiplier ? palette_code(a, column, i, value) : small_code(a, column, i, value));
+    }
   }
 }
 
@@ -138,9 +187,9 @@ static inline uint roles_of(global const LitPlan *plan, uint unit, uint seat)
 }
 
 /* Inlined between barriers, this would be compiled again for each work-item by some CPU drivers. */
-__attribute__((noinline)) static void play(Arena *arena, uint part, uint from, uint to)
+__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint to)
 {
-  switch (part) {
+  switch (number) {
 @CASES@  }
 }
 
@@ -157,25 +206,24 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   }
 
   const uint item = get_local_id(0), units = plan->units;
-  const uint group = get_group_id(0), all_teams = get_num_groups(0) / units;
+  const uint group = (get_group_id(0) * plan->shuffle + plan->shift) % get_num_groups(0);
+  const uint all_teams = get_num_groups(0) / units;
   const uint team = plan->spreads ? group % all_teams : group / units;
   const uint unit = plan->spreads ? group / all_teams : group % units;
 #if PACKS_SEATS
   report[LIT_REPORT_SUB_GROUP] = get_sub_group_id();
-  const uint seat = (item + plan->rotation) % SEATS, rank = item / SEATS;
-  const uint twist = unit * plan->scatter;
-#else
-  const uint seat = (item / LANES + plan->rotation) % SEATS, rank = item;
-  const uint twist = (unit * SEATS + seat) * plan->scatter;
 #endif
+  const uint seat = ((plan->packs_seats ? item : item / LANES) + plan->rotation) % SEATS;
+  const uint rank = plan->packs_seats ? item / SEATS : item;
+  const uint twist = (PACKS_SEATS ? unit : unit * SEATS + seat) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = team < plan->teams ? plan->chunks : 0;
   const uint span = plan->chunk * LANES, step = plan->step * LANES;
-  const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + 1];
-  global uint *places = board + plan->places_at + team * units * LIT_LINE_WORDS;
-  uint patience = plan->patience, meetings = 0;
+  const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + !plan->lockstep];
+  global uint *places = board + plan->places_at + team % max(plan->teams, 1u) * units * LIT_LINE_WORDS;
+  uint patience = plan->patience, meetings = 0, steps = 0;
   Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
-                 plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
+                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
                  plan->fuel, plan->fuel, plan->refill, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
@@ -185,19 +233,27 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, unit, item, end, true);
 #endif
     preload(&arena, plan, item, end);
-    if (item == 0 && plan->parties > 1)
-      meetings += meet(places, plan->parties, unit, chunk + 1, &patience);
+    if (item == 0 && meet(places, plan->parties, unit, chunk + 1, &patience)) {
+      meetings++;
+      /* Waiting for a slower thread that does come is no reason to lose patience. */
+      patience = min(patience + plan->refill * plan->chunk, plan->patience);
+    } else if (item == 0) {
+      /* The last to arrive has a head start, until the news reaches the others. */
+      idle(plan, LIT_LAG(plan, chunk));
+    }
 #if SEATS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    make_noise(board, team + seat, plan->pre_stress);
-    /* A store to a line that the other units want too holds up the stores behind it. */
-    if (plan->contends)
-      POST(board + (2 * team + chunk % 2) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
+    make_noise(board, plan, team + seat, plan->pre_stress);
+    idle(plan, LIT_SKEW(plan, chunk, unit * SEATS + seat));
 
-    for (uint from = arena.first; from < end && !plan->lockstep; from += step)
+    for (uint from = arena.first; from < end; from += step) {
+      /* A store to a line that the other units want too holds up the stores behind it. */
+      if (plan->contends)
+        POST(board + (2 * team + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
       for (uint turn = first_turn; turn < end_turn; turn++)
         play(&arena, plan->parts[turn][seat], from + lane, from + step);
+    }
 #if HAS_LOCKSTEP
     const uint roles = roles_of(plan, unit, seat), rows_end = plan->lockstep ? end : arena.first;
     long saved[SAVED_WORDS];
@@ -212,13 +268,12 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, unit, item, end, false);
 #endif
   }
-  make_noise(board, team + item, chunks ? 0 : plan->stress);
+  if (team >= plan->teams)
+    stress(board, plan, places, team + item);
+  gather(&arena, get_global_id(0), get_global_size(0));
 
   /* Some drivers end every loop in silence once a work-item has looped too often. */
-  uint rounds = 0;
-  while (rounds < *(volatile global const uint *)&plan->canary)
-    rounds++;
-  report[LIT_REPORT_CANARY] = rounds;
+  report[LIT_REPORT_CANARY] = idle(plan, plan->canary);
   report[LIT_REPORT_MEETINGS] = meetings;
   report[LIT_REPORT_FINISHED] = arena.finished;
 }

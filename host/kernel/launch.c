@@ -1,6 +1,7 @@
 #include "kernel/launch.h"
 
 #include "kernel/body.h"
+#include "kernel/deal.h"
 
 #include <string.h>
 
@@ -8,18 +9,21 @@ G_DEFINE_QUARK(lit_run_error, lit_run_error)
 
 enum {
     MIN_CHUNKS = 32, /* twice the meetings that count as evidence */
-    MAX_RESULTS = 1 << 22,
+    MAX_RESULTS = 1 << 23,
+    MAX_CELL_WORDS = 1 << 23,
+    CPU_WAKING_SPINS = 1 << 18,
     MAX_LOCAL_BYTES = 1 << 15,
+    USUAL_CELL_BYTES = 1 << 23,
 };
 
 typedef struct {
-    guint per_lane, cell_words, patience, fuel, refill, host_patience;
+    guint per_lane, team_words, patience, fuel, refill, host_patience;
 } Allowance;
 
 /* A spin takes a GPU hundreds of times longer than a CPU, whose cells should also stay in its cache. */
 static const Allowance allowances[LIT_LAYOUTS] = {
-    [LIT_LAYOUT_CPU] = {1 << 18, 1 << 19, 1 << 22, 1 << 20, 1 << 9, 1 << 21},
-    [LIT_LAYOUT_GPU] = {1 << 12, 1 << 23, 1 << 14, 1 << 12, 1 << 4, 1 << 24},
+    [LIT_LAYOUT_CPU] = {1 << 19, 1 << 20, 1 << 22, 1 << 20, 1 << 9, 1 << 21},
+    [LIT_LAYOUT_GPU] = {1 << 12, MAX_CELL_WORDS, 1 << 14, 1 << 12, 1 << 4, 1 << 24},
 };
 
 static LitType cell_type(const LitTest *test, guint cell)
@@ -29,15 +33,26 @@ static LitType cell_type(const LitTest *test, guint cell)
 
 static LitColumn result_column(const LitTest *test, int thread, int index, LitType type)
 {
-    return (LitColumn){test->threads[thread]->on_host ? LIT_FROM_HOST : LIT_FROM_KERNEL, index, type, thread};
+    return (LitColumn){test->threads[thread]->on_host, index, type, thread};
+}
+
+/* The final values of locations get their columns after those that the threads write. */
+static LitColumn gathered_column(LitPlan *plan, const LitObserved *observed)
+{
+    guint gathered = plan->n_gathered++;
+    plan->gathered[gathered] = (guint)observed->index;
+    plan->masks[gathered] = observed->type == LIT_HALF ? G_MAXUINT16 : G_MAXUINT32;
+    plan->signs[gathered] = observed->type == LIT_INT ? 1U << 31 : 0;
+    return (LitColumn){FALSE, (int)(plan->first_gathered + gathered), observed->type, -1};
 }
 
 static void list_columns(LitLaunch *launch, const LitTest *test)
 {
+    launch->plan.first_gathered = (guint)lit_status_column(test, test->n_threads);
     for (int o = 0; o < test->n_observed; o++) {
         const LitObserved *observed = &test->observed[o];
         launch->columns[o] = observed->thread < 0
-                                 ? (LitColumn){LIT_FROM_CELL, observed->index, observed->type, -1}
+                                 ? gathered_column(&launch->plan, observed)
                                  : result_column(test, observed->thread, lit_register_column(test, o), observed->type);
     }
     launch->n_columns = launch->n_observed = test->n_observed;
@@ -46,87 +61,68 @@ static void list_columns(LitLaunch *launch, const LitTest *test)
             launch->columns[launch->n_columns++] = result_column(test, t, lit_status_column(test, t), LIT_INT);
 }
 
-static void deal_host_threads(LitLaunch *launch, const LitTest *test, int host_units)
+/* Bounds every wait and every loop of the harness, so that a launch ends whichever work-groups are resident. */
+static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSettings *settings, int halvings)
 {
-    for (int t = 0, dealt = 0; t < test->n_threads; t++) {
-        const LitThread *thread = test->threads[t];
-        if (!thread->on_host)
-            continue;
-        int unit = dealt++ % host_units;
-        launch->unit_of[thread->work_group] = (int)launch->plan.units + unit;
-        *(test->n_stages > 1 ? &launch->stages[thread->stage].host_threads : &launch->host_threads[unit]) |= 1U << t;
-    }
-}
-
-/* Deals the work-groups out in a random order, so that over many launches any two get apart. */
-static void deal_work_groups(LitLaunch *launch, const LitCast *cast, GRand *random)
-{
-    const LitTest *test = cast->test;
     LitPlan *plan = &launch->plan;
-    int deck[LIT_MAX_THREADS] = {0};
-    int n_cards = 0;
-    for (int group = 0; group < test->n_work_groups; group++) {
-        if (lit_group_leader(test, group)->on_host)
-            continue;
-        int other = g_rand_int_range(random, 0, n_cards + 1);
-        deck[n_cards++] = deck[other];
-        deck[other] = group;
-    }
-    guint turn = 0;
-    for (guint unit = 0; unit < plan->units; unit++) {
-        for (guint card = unit; card < (guint)n_cards; card += plan->units, turn++) {
-            launch->unit_of[deck[card]] = (int)unit;
-            launch->stages[lit_group_leader(test, deck[card])->stage].turns |= 1U << turn;
-            for (int t = 0, seat = 0; t < test->n_threads; t++)
-                if (test->threads[t]->work_group == deck[card])
-                    plan->parts[turn][seat++] = cast->parts[t];
-        }
-        plan->first_turn[unit + 1] = turn;
-    }
-    plan->scatter = g_rand_int(random) % 4096;
-
-    for (int cell = 0; cell < test->n_cells; cell++) {
-        const LitLocation *location = &test->locations[test->cells[cell].location];
-        if (location->space == LIT_LOCAL && location->accessors)
-            plan->owners[cell] =
-                1 + (guint)launch->unit_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];
-    }
+    Allowance allowance = allowances[target->layout];
+    guint per_lane = MAX(allowance.per_lane >> halvings, MIN_CHUNKS);
+    /* The threads of a CPU driver wake up one after another, whatever the layout. */
+    allowance.patience = MAX(allowance.patience, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
+    plan->patience = halvings ? MIN(allowance.patience, per_lane) : allowance.patience;
+    plan->fuel = halvings ? MIN(allowance.fuel, per_lane) : allowance.fuel;
+    plan->refill = halvings ? 0 : allowance.refill;
+    launch->host_patience = allowance.host_patience;
+    plan->stress = MIN((guint)settings->stress >> halvings, plan->patience / plan->chunks);
+    plan->pre_stress = MIN((guint)settings->pre_stress >> halvings, plan->patience / plan->chunks);
+    plan->lag = plan->parties > 1 ? (guint)settings->lag >> halvings : 0;
+    plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
 
-static void choose_size(LitLaunch *launch, const LitTarget *target, const LitSettings *settings, LitSizing sizing,
-                        guint words_per_instance, gboolean has_local)
+static guint teams_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
+{
+    /* A host unit keeps up with one team at most. */
+    return plan->parties > plan->units ? 1 : MAX((guint)(target->units * settings->occupancy) / 100 / plan->units, 1);
+}
+
+static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget *target, const LitSettings *settings,
+                        LitSizing sizing, guint words_per_instance)
 {
     LitPlan *plan = &launch->plan;
     Allowance allowance = allowances[target->layout];
     guint lanes = (guint)launch->lanes;
     guint per_lane = MAX(allowance.per_lane >> sizing.halvings, MIN_CHUNKS);
-    plan->patience = sizing.halvings ? MIN(allowance.patience, per_lane) : allowance.patience;
-    plan->fuel = sizing.halvings ? MIN(allowance.fuel, per_lane) : allowance.fuel;
-    plan->refill = sizing.halvings ? 0 : allowance.refill;
-    launch->host_patience = allowance.host_patience;
+    guint teams = teams_wanted(plan, target, settings);
 
     /* Room is left for every column that a twin could have, so that it gets the same size. */
-    guint room =
-        MIN(allowance.cell_words / words_per_instance, MAX_RESULTS / (guint)(launch->n_observed + LIT_MAX_THREADS));
-    size_t local_bytes = has_local ? sizeof(guint32) * plan->slot * plan->n_cells * lanes : 0;
+    guint room = MIN((guint)MIN((guint64)allowance.team_words * teams, MAX_CELL_WORDS) / words_per_instance,
+                     MAX_RESULTS / (guint)(test->n_observed + test->n_threads));
+    size_t local_bytes = lit_test_has_local(test) ? sizeof(guint32) * plan->slot * plan->n_cells * lanes : 0;
     plan->chunk = (guint)settings->chunk;
-    while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes) ||
+    while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / teams) ||
                                plan->chunk * local_bytes > MIN(target->local_bytes / 2, MAX_LOCAL_BYTES)))
         plan->chunk /= 2;
-    plan->step = plan->first_turn[1] > 1 ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
+    gboolean takes_steps = !plan->lockstep && (plan->first_turn[1] > 1 || plan->contends);
+    plan->step = takes_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
     launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
 
     guint span = plan->chunk * lanes;
     g_assert(span > 0 && plan->units > 0);
-    /* A host unit keeps up with one team at most. */
-    guint full_house = target->layout == LIT_LAYOUT_GPU && plan->parties == plan->units
-                           ? MAX(2 * (guint)target->units / plan->units, 1)
-                           : 1;
-    plan->teams = CLAMP(room / (span * MIN_CHUNKS), 1, full_house);
+    plan->teams = CLAMP(room / (span * MIN_CHUNKS), 1, teams);
     guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->teams) + 1;
     guint most = MIN(per_lane / plan->chunk, room / (span * plan->teams));
-    plan->chunks = MAX((guint)MIN(wished, most), MIN_CHUNKS);
+    plan->chunks = (guint)MIN(MAX(wished, sizing.proves_overlap ? 2 * MIN_CHUNKS : 2), MAX(most, MIN_CHUNKS));
     plan->count = plan->teams * plan->chunks * span;
+}
+
+/* On a CPU, stress takes only the cores that no test thread needs. */
+static guint stressing_teams(const LitPlan *plan, const LitTarget *target)
+{
+    if (!plan->stress)
+        return 0;
+    if (target->layout == LIT_LAYOUT_GPU)
+        return plan->teams / 2 + 1;
+    return plan->parties > plan->units ? 0 : MAX((guint)target->units / plan->units, plan->teams) - plan->teams;
 }
 
 static void put_initial(guint8 *bytes, const LitTest *test, guint cell)
@@ -191,12 +187,14 @@ static guint reports_size(const LitLaunch *launch)
     return round_up((guint)(launch->groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
 }
 
-static void lay_out_board(LitLaunch *launch, guint result_columns)
+static void lay_out_board(LitLaunch *launch)
 {
     LitPlan *plan = &launch->plan;
-    guint stages = (guint)launch->n_stages;
+    guint stages = (guint)lit_launch_plans(launch);
+    guint result_columns = plan->first_gathered + plan->n_gathered;
     launch->group_size = (size_t)launch->seats * (size_t)launch->lanes;
     plan->canary = 3;
+    plan->one = 1;
     plan->stamp_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
     plan->places_at = plan->stamp_at + LIT_LINE_WORDS;
     plan->reports_at = plan->places_at + stages * places_size(launch);
@@ -221,18 +219,20 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
                       .spreads = settings->spreads != 0,
                       .slot = 1,
                       .rotation = sizing.rotation % (guint)cast->shape.seats,
-                      .contends = settings->contends && target->has_device_scope,
-                      .stress = (guint)settings->stress >> sizing.halvings,
-                      .pre_stress = (guint)settings->pre_stress >> sizing.halvings,
-                      .lockstep = cast->lockstep,
+                      .shuffle = 1,
+                      .stress_lines = (guint)settings->stress_lines,
+                      .stress_pattern = (guint)settings->stress_pattern,
                       .n_cells = (guint)test->n_cells};
+    /* llvmpipe takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than others.
+     */
+    plan->packs_seats = cast->shape.packs_seats || sizing.halvings > 0;
+    plan->contends = settings->contends && target->has_device_scope && plan->parties > 1;
     for (guint cell = 0; cell < plan->n_cells; cell++) {
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;
         plan->slot = MAX(plan->slot, 1 + plan->is_wide[cell]);
     }
     g_autoptr(GRand) random = g_rand_new_with_seed(sizing.seed);
-    deal_work_groups(launch, cast, random);
-    deal_host_threads(launch, test, units.host);
+    lit_deal_threads(launch, cast, units.host, random);
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
@@ -249,26 +249,37 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
     guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
-    choose_size(launch, target, settings, sizing, plan->pitch * columns_of_cells, lit_test_has_local(test));
+    choose_size(launch, test, target, settings, sizing, plan->pitch * columns_of_cells);
+    bound_loops(launch, target, settings, sizing.halvings);
 
-    /* The odd line between columns keeps an instance's cells out of one cache set. */
-    guint column_words = round_up(plan->count * plan->pitch, LIT_LINE_WORDS) + 5 * LIT_LINE_WORDS;
+    /* An odd number of lines between columns keeps an instance's cells out of one cache set. */
+    guint spare_lines = 2 * (guint)g_rand_int_range(random, 1, 8) + 1;
+    guint column_words = round_up(plan->count * plan->pitch, LIT_LINE_WORDS) + spare_lines * LIT_LINE_WORDS;
     plan->gap = is_side_by_side ? plan->slot : column_words;
     launch->cell_bytes = sizeof(guint32) * column_words * columns_of_cells;
     plan_fills(launch, test, is_side_by_side);
     if (settings->preloads && target->has_device_scope && plan->parties > 1)
         plan_preloads(plan, cast, is_side_by_side);
 
-    guint testers = plan->teams * plan->units;
-    launch->groups = testers + (plan->stress ? round_up(testers / 2 + 1, plan->units) : 0);
-    lay_out_board(launch, (guint)lit_status_column(test, test->n_threads));
+    launch->groups = (size_t)(plan->teams + stressing_teams(plan, target)) * plan->units;
+    if (settings->shuffles)
+        lit_deal_shuffle(launch, random);
+    lay_out_board(launch);
 }
 
 void lit_launch_plan_idle(LitLaunch *launch, LitShape shape)
 {
     *launch = (LitLaunch){{.units = 1, .parties = 1}, .n_stages = 1,        .groups = 1,
                           .seats = shape.seats,       .lanes = shape.lanes, .local_bytes = sizeof(guint64)};
-    lay_out_board(launch, 0);
+    lay_out_board(launch);
+    /* The first use of memory is slow, which the tuner would hold against the settings. */
+    launch->fills[launch->n_fills++].size = launch->cell_bytes = USUAL_CELL_BYTES;
+    launch->board_bytes = MAX(launch->board_bytes, USUAL_CELL_BYTES / 4);
+}
+
+int lit_launch_plans(const LitLaunch *launch)
+{
+    return launch->n_stages + (launch->plan.n_gathered > 0);
 }
 
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
@@ -276,6 +287,11 @@ LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
     LitPlan plan = launch->plan;
     plan.places_at += (guint)stage * places_size(launch);
     plan.reports_at += (guint)stage * reports_size(launch);
+    if (stage == launch->n_stages) {
+        plan.teams = plan.chunks = 0;
+        return plan;
+    }
+    plan.n_gathered = 0;
     plan.stamps = TRUE;
     for (int earlier = 0; earlier < stage; earlier++)
         plan.stamps &= launch->stages[earlier].host_threads != 0;

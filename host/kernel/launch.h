@@ -3,6 +3,7 @@
 
 #include "kernel/palette.h"
 #include "kernel/program.h"
+#include "kernel/settings.h"
 
 #define LIT_RUN_ERROR (lit_run_error_quark())
 GQuark lit_run_error_quark(void);
@@ -16,25 +17,13 @@ typedef enum {
     LIT_RUN_ERROR_INTERRUPTED,
 } LitRunError;
 
-/* What is tuned. None of it changes which outcomes a test allows. */
 typedef struct {
-    int chunk;             /* instances of a lane between two meetings; a power of two */
-    int stride;            /* cells from one instance to the next; a power of two */
-    gboolean shares_lines; /* the locations of one instance lie side by side, where they fit a cache line */
-    gboolean preloads;
-    gboolean contends;
-    int step;         /* instances of one folded work-group in a row; a power of two */
-    int stress;       /* rounds of noise from spare work-groups */
-    int pre_stress;   /* rounds of noise from the test's own work-items, before each chunk */
-    gboolean spreads; /* the work-groups of an instance are far apart in the launch, rather than neighbours */
-} LitSettings;
-
-typedef struct {
-    guint64 instances;   /* a wish: the launch may be bigger or smaller */
-    int halvings;        /* how often a launch came back short */
-    guint32 seed;        /* of the folding and the lanes */
-    guint32 rotation;    /* of the seats, so that each thread has its turn at going first */
-    LitPalette expected; /* the values that the outcomes should have; never empty */
+    guint64 instances;       /* a wish: the launch may be bigger or smaller */
+    gboolean proves_overlap; /* it must be long enough for its meetings to count as evidence */
+    int halvings;            /* how often a launch came back short */
+    guint32 seed;            /* of the folding, the permutations and the order of the results */
+    guint32 rotation;        /* of the seats, so that each thread has its turn at going first */
+    LitPalette expected;     /* the values that the outcomes should have; never empty */
 } LitSizing;
 
 enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
@@ -44,11 +33,9 @@ typedef struct {
     guint8 pattern[LIT_PATTERN_BYTES];
 } LitFill;
 
-typedef enum { LIT_FROM_CELL, LIT_FROM_KERNEL, LIT_FROM_HOST } LitColumnSource;
-
 typedef struct {
-    LitColumnSource source;
-    int index; /* of the cell, or of the column of results */
+    gboolean is_on_host;
+    int index; /* among the columns of results */
     LitType type;
     int thread; /* -1 for a cell */
 } LitColumn;
@@ -64,6 +51,7 @@ typedef struct {
     size_t groups, group_size;
     int seats, lanes;
     gboolean packs_seats;
+    LitResultOrder order;
     LitMemoryKind memory;
     LitStage stages[LIT_MAX_THREADS];
     int n_stages;
@@ -85,5 +73,8 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
 /* A launch that plays nothing. Some drivers finish compiling only at the first launch. */
 void lit_launch_plan_idle(LitLaunch *launch, LitShape shape);
 
-/* The plan of one stage's kernel. Each has its own places and reports on the board. */
+/* One for each stage, and a last one that gathers the final values of locations, if any is observed. */
+int lit_launch_plans(const LitLaunch *launch);
+
+/* One of those. Each has its own places and reports on the board. */
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage);

@@ -18,19 +18,24 @@
     uint teams, units; \
     uint parties;        /* of a meeting: the units, and then those of the host */ \
     uint spreads;        /* a team's work-groups are far apart, rather than neighbours */ \
+    uint shuffle, shift; /* work-group g stands at place g * shuffle + shift, modulo their number */ \
     uint chunks, chunk;  /* of a team; the instances of one lane between two meetings */ \
-    uint step;           /* the instances that a unit plays of one work-group before it turns to the next */ \
+    uint step;           /* the instances that a unit plays of one work-group in a row */ \
     uint count;          /* of instances in the launch */ \
     uint slot;           /* the words of one cell */ \
     uint pitch, gap;     /* from one instance to the next, and from one cell to the next */ \
     uint rotation;       /* of the seats */ \
+    uint packs_seats;    /* neighbouring work-items take different seats */ \
     uint scatter;        /* chooses the permutations of the lanes */ \
     uint patience;       /* the spins that all meetings may take together */ \
     uint fuel;           /* the same for the rounds of the test's own loops */ \
-    uint refill;         /* of fuel, for each instance that does not give up */ \
-    uint contends, stress, pre_stress; \
+    uint refill;         /* of both, for each instance whose wait ended well */ \
+    uint skew;           /* a mask for the rounds that a thread idles after a meeting */ \
+    uint lag;            /* the most that the last to arrive idles first */ \
+    uint contends, stress, pre_stress, stress_lines, stress_pattern; \
     uint lockstep;       /* the number of the test to play in lockstep, or 0 */ \
     uint canary;         /* rounds of a last loop, which shows whether loops still run */ \
+    uint one;            /* which the compiler cannot know */ \
     uint stamp;          /* of this launch alone; it heads each buffer that the host reads back */ \
     uint stamps;         /* whether this stage writes the stamp */ \
     uint stamp_at, places_at, reports_at, bytes_at; /* on the board */ \
@@ -38,6 +43,8 @@
     uint preloads[64];   /* words of instance 0 that may be read at any time */ \
     uint owners[64];     /* of a local cell, its unit plus 1 */ \
     uint is_wide[64];    /* whether a cell has 64 bits */ \
+    uint n_gathered, first_gathered; /* the cells whose final values become columns of results, and the first such */ \
+    uint gathered[64], masks[64], signs[64]; /* each one's cell and, unless that is wide, its bits and sign bit */ \
     uint first_turn[17]; /* of each unit */ \
     uint parts[16][16];  /* by turn and seat: the part to play, or 0; in lockstep, the thread plus 1 */
 
@@ -57,6 +64,10 @@
     LIT_REPORT_SUB_GROUP = 4, \
     LIT_REPORT_WORDS = 5,
 /* clang-format on */
+
+/* The rounds that a thread idles before a chunk. Over the chunks, any two threads get every distance. */
+#define LIT_SKEW(plan, chunk, thread) (((chunk) + 1) * (2 * (thread) + 1) * 2654435761U >> 16 & (plan)->skew)
+#define LIT_LAG(plan, chunk) ((plan)->lag - (plan)->lag * ((chunk)*5 & 7) / 16)
 
 enum { LIT_HARNESS_CONSTANTS };
 

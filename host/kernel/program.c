@@ -1,10 +1,12 @@
 #include "kernel/program.h"
 
-#include "kernel/body.h"
 #include "kernel/palette.h"
 
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
+/* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
+enum { CASES_IN_SWITCH = 32 };
 
 struct LitProgram {
     LitShape shape;
@@ -47,10 +49,17 @@ void lit_program_free(LitProgram *program)
     g_free(program);
 }
 
-static guint add_part(LitProgram *program, const LitTest *test, int thread)
+static void open_case(GString *code, guint number)
+{
+    if (number % CASES_IN_SWITCH == 0)
+        g_string_append(code, "  }\n  switch (number) {\n");
+    g_string_append_printf(code, "  case %u:\n", number);
+}
+
+static guint add_part(LitProgram *program, const LitTest *test, int thread, LitResultOrder order)
 {
     g_autoptr(GString) code = g_string_new(NULL);
-    lit_print_body(code, program->helpers, test, thread, NULL);
+    lit_print_body((LitBodyText){code, program->helpers, order}, test, thread, NULL);
 
     guint part = GPOINTER_TO_UINT(g_hash_table_lookup(program->parts, code->str));
     if (part)
@@ -65,7 +74,8 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread)
         "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i < to; i += LANES) {\n%s  }\n"
         "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
         part, code->str);
-    g_string_append_printf(program->cases, "  case %u: part_%u(arena, from, to); break;\n", part, part);
+    open_case(program->cases, part);
+    g_string_append_printf(program->cases, "    part_%u(arena, from, to);\n    break;\n", part);
     return part;
 }
 
@@ -83,7 +93,7 @@ static void add_stretch(LitProgram *program, const LitNode *barrier)
 
 /* Each stretch between two barriers is one call. With branches on the work-item in their place, pocl runs them for
  * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
-static guint add_lockstep(LitProgram *program, const LitTest *test)
+static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrder order)
 {
     guint number = ++program->n_lockstep;
     const LitNode *barriers[LIT_MAX_THREADS] = {0};
@@ -92,13 +102,13 @@ static guint add_lockstep(LitProgram *program, const LitTest *test)
             g_ptr_array_add(program->stretches, g_string_new(NULL));
         GString *code = program->stretches->pdata[stretch];
         const LitNode *barrier = NULL;
-        g_string_append_printf(code, "  case %u:\n", number);
+        open_case(code, number);
         for (int t = 0; t < test->n_threads; t++) {
             if (test->threads[t]->work_group != (int)group || test->threads[t]->on_host)
                 continue;
             program->most_registers = MAX(program->most_registers, test->threads[t]->n_registers);
             g_string_append_printf(code, "  if (roles & 2 << %d) {\n", t);
-            barrier = barriers[t] = lit_print_body(code, program->helpers, test, t, barriers[t]);
+            barrier = barriers[t] = lit_print_body((LitBodyText){code, program->helpers, order}, test, t, barriers[t]);
             g_string_append(code, "  }\n");
         }
         g_string_append(code, "  break;\n");
@@ -130,11 +140,16 @@ LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
     LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test),
                     .has_palette = lit_wants_palette(test)};
-    if (lit_test_has_barriers(test))
-        cast.lockstep = add_lockstep(program, test);
+    gboolean has_orders = FALSE;
     for (int t = 0; t < test->n_threads; t++)
-        if (!test->threads[t]->on_host)
-            cast.parts[t] = cast.lockstep ? (guint)t + 1 : add_part(program, test, t);
+        has_orders |= lit_observed_registers(test, t) > 1;
+    for (LitResultOrder order = 0; order < LIT_RESULT_ORDERS; order++) {
+        if (lit_test_has_barriers(test))
+            cast.lockstep[order] = order == 0 || has_orders ? add_lockstep(program, test, order) : cast.lockstep[0];
+        for (int t = 0; t < test->n_threads; t++)
+            if (!test->threads[t]->on_host)
+                cast.parts[order][t] = cast.lockstep[order] ? (guint)t + 1 : add_part(program, test, t, order);
+    }
     return cast;
 }
 
@@ -147,8 +162,12 @@ char *lit_program_source(const LitProgram *program)
     const LitShape *shape = &program->shape;
     g_autofree char *definitions = g_strdup_printf(
         "#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SEATS %d\n"
-        "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n\n"
-        "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
+        "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
+        "#define LIT_SKEW(plan, chunk, thread) " TEXT_OF(
+            LIT_SKEW(plan, chunk, thread)) "\n"
+                                           "#define LIT_LAG(plan, chunk) " TEXT_OF(LIT_LAG(
+                                               plan, chunk)) "\n\n"
+                                                             "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
         shape->seats, shape->lanes, shape->has_local, shape->packs_seats, program->n_lockstep > 0,
         program->most_registers + 1, program->has_device_scope || shape->meets_host,
         lit_scopes[shape->meets_host ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
@@ -156,8 +175,8 @@ char *lit_program_source(const LitProgram *program)
     for (guint s = 0; s < program->stretches->len; s++)
         g_string_append_printf(
             functions,
-            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint test, uint roles, uint i, "
-            "long *saved)\n{\n  switch (test) {\n%s  }\n}\n\n",
+            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint number, uint roles, uint i, "
+            "long *saved)\n{\n  switch (number) {\n%s  }\n}\n\n",
             s, ((const GString *)program->stretches->pdata[s])->str);
 
     GString *source = g_string_new(lit_harness_text);

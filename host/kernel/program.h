@@ -1,6 +1,7 @@
 /* program.h: many tests as one OpenCL C program, whose one kernel plays whichever test its plan names. */
 #pragma once
 
+#include "kernel/body.h"
 #include "kernel/cast.h"
 
 /* kernel/harness.cl, written by cmake/embed.cmake. */
@@ -10,9 +11,9 @@ extern const char lit_harness_text[];
 typedef struct {
     const LitTest *test;
     LitShape shape;
-    guint lockstep;               /* 0 unless the test has barriers */
-    guint parts[LIT_MAX_THREADS]; /* 0 for a host thread */
-    guint64 not_to_read;          /* the locations that the harness's own 32-bit loads would race with */
+    guint lockstep[LIT_RESULT_ORDERS];               /* 0 unless the test has barriers */
+    guint parts[LIT_RESULT_ORDERS][LIT_MAX_THREADS]; /* 0 for a host thread */
+    guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
     gboolean has_palette;
 } LitCast;
 

@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, MAX_KEYS = 1 << 15, BLOCK = 2048, BANKS = 4 };
+enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, MAX_KEYS = 1 << 15, BLOCK = 1024, MAX_COMMON = 16 };
+
+typedef struct {
+    guint16 keys[MAX_COMMON];
+    int n_keys;
+} Common;
 
 typedef struct {
     const LitLaunch *launch;
@@ -26,14 +31,6 @@ const LitValue *lit_counts_row(const LitCounts *counts, guint row)
     return counts->rows + (size_t)row * (counts->n_values + 1);
 }
 
-gboolean lit_tally_needs_cells(const LitLaunch *launch)
-{
-    for (int c = 0; c < launch->n_columns; c++)
-        if (launch->columns[c].source == LIT_FROM_CELL)
-            return TRUE;
-    return FALSE;
-}
-
 gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
 {
     return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
@@ -42,10 +39,10 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
 static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group, size_t item)
 {
     size_t all_teams = launch->groups / plan->units;
+    group = (group * plan->shuffle + plan->shift) % launch->groups;
     size_t team = plan->spreads ? group % all_teams : group / plan->units;
     size_t unit = plan->spreads ? group / all_teams : group % plan->units;
-    size_t seat =
-        ((launch->packs_seats ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->seats;
+    size_t seat = ((plan->packs_seats ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->seats;
     guint parts = 0;
     for (guint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1]; turn++)
         parts += plan->parts[turn][seat] != 0;
@@ -84,8 +81,7 @@ static gboolean check_stamps(const Tally *t, GError **error)
     const LitLaunch *launch = t->launch;
     const LitMemory *memory = t->memory;
     const guint32 *stamps = memory->board + launch->plan.stamp_at;
-    if (stamps[0] != memory->stamp || (lit_tally_needs_cells(launch) && memory->cells[0] != memory->stamp) ||
-        (lit_tally_needs_wide(launch, memory->board) && memory->wide[0] != memory->stamp))
+    if (stamps[0] != memory->stamp || (memory->wide && memory->wide[0] != memory->stamp))
         return fail_misrun(error, "a write or read of its memory reported success, but left stale data");
     if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
         return fail_misrun(error, "the reset of its memory reported success, but did not take place");
@@ -107,34 +103,58 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }
 
-/* Each outcome's values are packed into an index. Banks keep equal neighbours from waiting on one counter. */
+/* Each outcome's codes are packed into an index. */
+static void make_keys(const Tally *t, size_t start, size_t length, guint16 *restrict keys)
+{
+    memset(keys, 0, length * sizeof *keys);
+    for (int c = 0; c < t->launch->n_columns; c++) {
+        const guint8 *bytes = t->columns[c].codes + start;
+        guint16 radix = t->columns[c].greatest;
+        for (size_t i = 0; i < length; i++)
+            keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
+    }
+}
+
+/* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
+ * block has one that is not among them. */
+static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
+{
+    guint16 counts[MAX_COMMON] = {0};
+    size_t total = 0;
+    for (int k = 0; k < common->n_keys && total < length; k++) {
+        guint16 count = 0;
+        for (size_t i = 0; i < length; i++)
+            count += keys[i] == common->keys[k];
+        total += counts[k] = count;
+    }
+    for (int k = 0; k < common->n_keys && total == length; k++)
+        table[common->keys[k]] += counts[k];
+    return total == length;
+}
+
 static void count_densely(Tally *t, size_t n_keys)
 {
     const LitLaunch *launch = t->launch;
-    g_autofree guint32 *table = g_new0(guint32, BANKS * n_keys);
+    g_autofree guint32 *table = g_new0(guint32, n_keys);
+    Common common = {0};
     for (size_t start = 0; start < launch->plan.count; start += BLOCK) {
         size_t length = MIN(BLOCK, launch->plan.count - start);
-        guint16 keys[BLOCK] = {0};
-        for (int c = 0; c < launch->n_columns; c++) {
-            const guint8 *bytes = t->columns[c].codes + start;
-            guint16 radix = t->columns[c].greatest;
-            for (size_t i = 0; i < length; i++)
-                keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
-        }
+        guint16 keys[BLOCK];
+        make_keys(t, start, length, keys);
+        if (count_common(&common, keys, length, table))
+            continue;
         for (size_t i = 0; i < length; i++)
-            table[(size_t)keys[i] * BANKS + i % BANKS]++;
+            if (table[keys[i]]++ == 0 && common.n_keys < MAX_COMMON)
+                common.keys[common.n_keys++] = keys[i];
     }
     for (size_t key = 0; key < n_keys; key++) {
-        guint64 count = 0;
-        for (size_t bank = 0; bank < BANKS; bank++)
-            count += table[key * BANKS + bank];
-        if (count == 0)
+        if (table[key] == 0)
             continue;
         LitValue values[MAX_COLUMNS] = {0};
         size_t rest = key;
         for (int c = launch->n_columns - 1; c >= 0; rest /= t->columns[c--].greatest)
             values[c] = lit_decode(launch, (guint)(rest % t->columns[c].greatest) + 1);
-        add_row(t, values, count);
+        add_row(t, values, table[key]);
     }
 }
 
@@ -189,8 +209,8 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
 {
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
     Tally t = {launch, memory, .rows = rows};
-    for (int stage = 0; stage < launch->n_stages; stage++)
-        if (!launch->stages[stage].host_threads && !read_reports(&t, stage, error))
+    for (int stage = 0; stage < lit_launch_plans(launch); stage++)
+        if ((stage == launch->n_stages || !launch->stages[stage].host_threads) && !read_reports(&t, stage, error))
             return NULL;
     if (!check_stamps(&t, error) || (!t.is_short && !t.is_misplaced && !count_outcomes(&t, error)))
         return NULL;

@@ -16,12 +16,10 @@ typedef struct {
 typedef struct {
     guint32 stamp; /* that the plan had on the device */
     const guint32 *board;
-    const guint32 *cells; /* if lit_tally_needs_cells */
-    const LitValue *wide; /* if lit_tally_needs_wide */
+    const LitValue *wide; /* NULL unless lit_tally_needs_wide */
     const LitValue *host_results;
 } LitMemory;
 
-gboolean lit_tally_needs_cells(const LitLaunch *launch);
 gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board);
 
 /* Fails if the kernel did not run as launched: such a launch says nothing about the memory model. */

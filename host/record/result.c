@@ -1,5 +1,7 @@
 #include "record/result.h"
 
+#include <math.h>
+
 const char *const lit_verdict_names[LIT_VERDICTS] = {"pass", "fail", "inconclusive", "racy", "skip", "error"};
 const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread"};
 
@@ -82,6 +84,11 @@ LitJudgement lit_judge(const LitResult *result)
     return (LitJudgement){LIT_INCONCLUSIVE, .reason = why_inconclusive(result)};
 }
 
+double lit_confidence(guint64 sightings)
+{
+    return MIN(1 - exp2(-(double)sightings), LIT_MAX_CONFIDENCE);
+}
+
 json_t *lit_json_strings(char *const *strings)
 {
     json_t *array = json_array();
@@ -136,6 +143,7 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"short_launches", json_integer((json_int_t)result->short_launches)},
         {"meetings", json_integer(result->meetings)},
         {"sightings", json_integer((json_int_t)result->control.sightings)},
+        {"confidence", result->control.kind ? json_real(lit_confidence(result->control.sightings)) : NULL},
         {"control", control_of(result)},
         {"threads", json_integer(result->threads)},
         {"work_groups", json_integer(result->work_groups)},

@@ -63,6 +63,10 @@ guint64 lit_result_forbidden(const LitResult *result);
 gboolean lit_result_is_folded(const LitResult *result);
 LitJudgement lit_judge(const LitResult *result);
 
+/* How sure it is, after these sightings by a twin, that a driver with the twin's weakness would have been caught. */
+double lit_confidence(guint64 sightings);
+#define LIT_MAX_CONFIDENCE 0.999999
+
 /* `type` is "test" or "progress". */
 json_t *lit_result_record(const LitResult *result, const char *type);
 

@@ -20,6 +20,8 @@ void lit_summary_add(LitSummary *summary, const LitResult *result)
     lit_totals_add(result->unclaimed ? &summary->unclaimed : &summary->claimed, result);
     /* Without the trial it would have been a skip, and the run must end as it would have then. */
     summary->claimed.forbidding += result->unclaimed && result->forbids;
+    summary->confident += !result->unclaimed && lit_judge(result).evidence == LIT_BY_CONTROL &&
+                          lit_confidence(result->control.sightings) >= summary->confidence;
 }
 
 gboolean lit_summary_shows_nothing(const LitSummary *summary)
@@ -54,5 +56,7 @@ json_t *lit_summary_record(const LitSummary *summary)
                   summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
     json_object_update(record, claimed);
     json_object_update(record, rest);
+    if (summary->confidence > 0)
+        json_object_set_new(record, "confident", json_integer(summary->confident));
     return record;
 }

@@ -17,6 +17,8 @@ typedef struct {
     LitTotals claimed, unclaimed;
     guint incidents; /* driver failures that no one test could be blamed for */
     guint not_run;
+    double confidence; /* that was asked for, or 0 */
+    guint confident;   /* passes whose control gave it */
     double seconds;
 } LitSummary;
 

@@ -147,6 +147,9 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
 void lit_overview_print_conclusion(const LitSummary *summary)
 {
     const guint *verdicts = summary->claimed.verdicts;
+    if (summary->confidence > 0)
+        printf("%u of %u pass%s reached a confidence of %g%%.\n", summary->confident, verdicts[LIT_PASS],
+               verdicts[LIT_PASS] == 1 ? "" : "es", 100 * summary->confidence);
     if (verdicts[LIT_FAIL])
         lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids.", verdicts[LIT_FAIL],
                   lit_plural(verdicts[LIT_FAIL]));

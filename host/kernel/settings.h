@@ -1,0 +1,49 @@
+/* settings.h: what is tuned in a launch. None of it changes which outcomes a test allows. */
+#pragma once
+
+#include "kernel/cast.h"
+
+typedef struct {
+    int chunk;          /* instances of a lane between two meetings */
+    int step;           /* those played in a row, before a contended store or the turn of a folded work-group */
+    int stride;         /* cells from one instance to the next */
+    int shares_lines;   /* the locations of one instance lie side by side, where they fit a cache line */
+    int preloads;       /* each unit reads a chunk's lines before it meets the others */
+    int contends;       /* each step starts with a store to a line that the other units want too */
+    int lag;            /* after a meeting, the last to arrive idles for half to all of this many rounds */
+    int skew;           /* then each thread idles for up to this many rounds */
+    int stress;         /* rounds of noise from spare work-groups, for each chunk */
+    int pre_stress;     /* rounds of noise from the test's own work-items, before each chunk */
+    int stress_lines;   /* that the noise goes to */
+    int stress_pattern; /* a round has two accesses; each bit turns one from a store into a load */
+    int occupancy;      /* work-groups that test, for each hundred compute units */
+    int spreads;        /* the work-groups of an instance are far apart in the launch, rather than neighbours */
+    int shuffles;       /* all work-groups are permuted */
+} LitSettings;
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    const int *values; /* rising */
+    int n_values;
+    struct {
+        int least, most;
+    } tuned[LIT_LAYOUTS]; /* the values worth trying */
+} LitKnob;
+
+enum { LIT_KNOBS = sizeof(LitSettings) / sizeof(int) };
+extern const LitKnob lit_knobs[LIT_KNOBS];
+
+int lit_knob_get(const LitKnob *knob, const LitSettings *settings);
+void lit_knob_set(const LitKnob *knob, LitSettings *settings, int value);
+int lit_knob_rank(const LitKnob *knob, int value); /* among its values */
+gboolean lit_knob_is_flag(const LitKnob *knob);
+
+/* Settings that the user chose. */
+typedef struct {
+    LitSettings values;
+    guint32 knobs; /* a bit for each that is fixed */
+} LitFixedSettings;
+
+/* Reads "chunk=64,preloads=false". Fails with G_OPTION_ERROR. */
+gboolean lit_settings_parse(const char *text, LitFixedSettings *fixed, GError **error);
