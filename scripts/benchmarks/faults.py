@@ -1,0 +1,107 @@
+"""Whether, and how soon, the core suite catches each planted fault."""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from .running import ROOT, RUN, Record, cache_in, records
+
+LAYER = ROOT / "build/tests/libfault_layer.so"
+LIST_FAULTS = ROOT / "build/tests/list_faults"
+
+
+@dataclass
+class Hunt:
+    """One run of the core suite under a fault."""
+    status: int
+    seconds: float | None  # until the first forbidden outcome
+    failed: list[str]
+    complaints: str
+
+
+@contextmanager
+def busy_processes(count: int) -> Iterator[None]:
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+
+
+def hunt(fault: str, options: argparse.Namespace) -> Hunt:
+    seconds = None
+    failed: list[str] = []
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as complaints:
+        environment = {**os.environ, "OPENCL_LAYERS": str(LAYER), "FAULT": fault, **cache_in(cache)}
+        command = [*RUN, *(["--layout", options.layout] if options.layout else [])]
+        start = time.monotonic()
+        with busy_processes(options.busy), subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
+                                                            stderr=complaints, text=True) as litmus:
+            for record in map(json.loads, litmus.stdout or ()):
+                if record["type"] not in ("progress", "test") or record["verdict"] != "fail":
+                    continue
+                if not failed:
+                    seconds = time.monotonic() - start
+                    if not options.whole:
+                        litmus.send_signal(signal.SIGINT)
+                if record["name"] not in failed:
+                    failed.append(record["name"])
+        complaints.seek(0)
+        return Hunt(litmus.returncode, seconds, failed, complaints.read())
+
+
+def chosen_faults(options: argparse.Namespace) -> list[Record]:
+    # The loader passes over a missing layer in silence, and every fault would seem to be missed.
+    for path in (LAYER, LIST_FAULTS):
+        if not path.exists():
+            raise SystemExit(f"bench: '{path}' is missing; run scripts/build")
+    faults = {fault["name"]: fault for fault in records([str(LIST_FAULTS)])}
+    for name in options.names:
+        if name not in faults:
+            raise SystemExit(f"bench: unknown fault '{name}'; '{LIST_FAULTS}' prints the names")
+    return [faults[name] for name in options.names] or [
+        f for f in faults.values() if (f["exhibitable"] or options.all) and options.kind in (None, f["kind"])]
+
+
+def bench_faults(options: argparse.Namespace) -> None:
+    faults = chosen_faults(options)
+    width = max(len(name) for name in ["fault", *(fault["name"] for fault in faults)])
+
+    def row(name: str, kind: str, result: str, seconds: str, failed: str, remark: str) -> None:
+        count = f"  {failed:>6}" if options.whole else ""
+        print(f"{name:{width}}  {kind:9}  {result:6}  {seconds:>7}{count}  {remark}".rstrip(), flush=True)
+
+    row("fault", "kind", "result", "seconds", "failed", "first failing test")
+    tried: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    missed = []
+    for fault in faults:
+        result = hunt(fault["name"], options)
+        group = fault["kind"] if fault["exhibitable"] else "not exhibitable on a CPU"
+        tried[group] += 1
+        if result.status == 1 and result.failed:
+            caught[group] += 1
+            row(fault["name"], fault["kind"], "caught", f"{result.seconds:.1f}", str(len(result.failed)),
+                result.failed[0])
+            continue
+        last_words = "".join(result.complaints.splitlines()[-1:])
+        remark = f"exit status {result.status}: {last_words}" if result.status else fault.get("reason", "")
+        row(fault["name"], fault["kind"], "missed", "-", "0", f"({remark})" if remark else "")
+        if fault["exhibitable"]:
+            missed.append(fault["name"])
+    print()
+    for group in tried:
+        print(f"{group}: {caught[group]} of {tried[group]} caught")
+    if missed:
+        raise SystemExit(f"bench: missed {', '.join(missed)}")

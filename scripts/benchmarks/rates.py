@@ -1,0 +1,57 @@
+"""Weak outcomes per second, in short pairs: the latency between a virtual machine's cores changes within seconds."""
+
+import argparse
+from statistics import geometric_mean, median
+
+from .running import STORE_BUFFERING, Record, records, run_tests
+
+
+def weak_per_second(test: Record) -> float:
+    return float(sum(o["count"] for o in test["outcomes"] if o["class"] == "weak") / test["seconds"])
+
+
+def print_pairs(what: str, ours: list[float], theirs: list[float], our_name: str, their_name: str) -> None:
+    ratios = sorted(a / max(b, 1) for a, b in zip(ours, theirs))
+    print(f"{what}, median of {len(ratios)} pairs: {our_name} {median(ours):,.0f}, {their_name} {median(theirs):,.0f}")
+    print(f"ratio {median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f})")
+
+
+def bench_weak(options: argparse.Namespace) -> None:
+    ours: list[float] = []
+    theirs: list[float] = []
+    for _ in range(options.pairs):
+        [test] = run_tests(STORE_BUFFERING, "--time-per-test", f"{options.seconds}s")
+        ours.append(weak_per_second(test))
+        [result] = records([options.baseline, str(options.seconds / 3)], POCL_AFFINITY="1")
+        theirs.append(result["weak_per_second"])
+    print_pairs("weak outcomes per second", ours, theirs, "litmus", "baseline")
+
+
+def as_option(settings: Record) -> str:
+    return ",".join(f"{name}={int(value)}" for name, value in settings.items() if name != "launches")
+
+
+def mean_rate(tests: list[Record]) -> float:
+    """A test that showed nothing counts as if it had shown one."""
+    return geometric_mean(max(weak_per_second(test), 1 / test["seconds"]) for test in tests)
+
+
+def bench_tuning(options: argparse.Namespace) -> None:
+    names = [test["name"] for test in run_tests() if test["instances"] and weak_per_second(test)]
+
+    def run_with(*arguments: str, share: float = 1) -> list[Record]:
+        return run_tests(*names, "--time-per-test", f"{options.seconds * share}s", *arguments)
+
+    # The fixed settings to beat are the tuner's own favourites for each test, and the profiles that it starts from.
+    tuned = run_with()
+    favourites = [as_option(max(test["settings"], key=lambda used: int(used["launches"]))) for test in tuned]
+    profiles = set.intersection(*(set(map(as_option, test["settings"])) for test in tuned))
+    rivals = sorted({*favourites, *profiles})
+    print(f"{len(names)} tests show a weak outcome; trying {len(rivals)} fixed settings", flush=True)
+    while len(rivals) > 1:
+        rivals.sort(key=lambda rival: -mean_rate(run_with("--settings", rival, share=0.25)))
+        del rivals[max(len(rivals) // 2, 1):]
+    print(f"the best is {rivals[0]}", flush=True)
+    pairs = [(mean_rate(run_with()), mean_rate(run_with("--settings", rivals[0]))) for _ in range(options.pairs)]
+    print_pairs("geometric mean of weak outcomes per second", [a for a, _ in pairs], [b for _, b in pairs], "tuned",
+                "fixed")
