@@ -13,9 +13,12 @@ def listed():
 
 
 # rusticl takes a hundred times as long over an instance.
-@pytest.mark.parametrize("driver, instances", [(RUSTICL, 100000), *((d, 2000000) for d in [POCL, *MORE_DRIVERS])])
-def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, instances):
-    done = run("--device", 0, "--iterations", instances, OCL_ICD_VENDORS=driver)
+@pytest.mark.parametrize("driver, layout, instances", [
+    (RUSTICL, "cpu", 100000), *((driver, "cpu", 2000000) for driver in [POCL, *MORE_DRIVERS]),
+    (RUSTICL, "gpu", 1000), *((driver, "gpu", 20000) for driver in [POCL, *MORE_DRIVERS]),
+])
+def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, layout, instances):
+    done = run("--device", 0, "--iterations", instances, "--layout", layout, OCL_ICD_VENDORS=driver)
     entries = listed()
     assert done.status == 0 and done.tests.keys() == entries.keys(), done
     features = set(done.records("run")[0]["device"]["features"])

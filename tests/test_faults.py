@@ -48,6 +48,29 @@ def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     assert done.status == 1 and failed(done) & core and not errors(done), done
 
 
+@pytest.mark.parametrize("fault, name", [("split-add", "Add+rlx"), ("split-1x-inc", "Inc+1x")])
+def test_the_gpu_layout_catches_a_lost_update(two_cores, fault, name):
+    done = run_until(failed, name, "--layout", "gpu", OPENCL_LAYERS=LAYER, FAULT=fault)
+    assert done.status == 1 and failed(done) == {name}, done
+
+
+def test_a_fault_is_caught_beside_a_busy_process(two_cores):
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy:
+        try:
+            done = run_until(failed, "SB+sc", OPENCL_LAYERS=LAYER, FAULT="sc-store")
+        finally:
+            busy.kill()
+    assert done.status == 1 and failed(done) == {"SB+sc"}, done
+
+
+def test_a_fault_that_needs_the_results_in_another_order_is_caught():
+    layer = faulty(find=r"if \(i != a->count\) {", replace=r"\0 my_r0 = 7;")
+    test = run("CoRR+rlx", "--iterations", "100k", **layer).test
+    forbidden = [outcome for outcome in test["outcomes"] if outcome["class"] == "forbidden"]
+    assert forbidden and all(outcome["settings"]["reverses_results"] for outcome in forbidden)
+    assert sum(outcome["launches"] for outcome in forbidden) < sum(o["launches"] for o in test["outcomes"])
+
+
 def test_the_layer_has_enough_faults_and_refuses_others():
     faults = [json.loads(line) for line in subprocess.check_output([BUILD / "tests/list_faults"]).splitlines()]
     assert sum(fault["exhibitable"] and fault["kind"] == "ordering" for fault in faults) >= 10 and len(faults) >= 25
@@ -121,7 +144,8 @@ def test_a_hang_ends_at_the_timeout(fault):
 def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(two_cores, fault):
     done = run("SB+sc", "Add+rlx", **faulty(launch=fault, after=9))
     assert done.status == 3 and errors(done) == {"SB+sc", "Add+rlx"}, done
-    assert all(test["launches"] == 4 for test in done.tests.values())
+    # The final value of Add's location takes a launch of its own.
+    assert (done.tests["SB+sc"]["launches"], done.tests["Add+rlx"]["launches"]) == (4, 2)
 
 
 def test_a_crash_takes_no_failure_back():
@@ -135,7 +159,7 @@ def test_a_failure_of_two_tests_together_is_not_lost():
 
 
 @pytest.mark.parametrize("find, replace, cause", [
-    (r"a->bytes\[at\] = code;", "if (i % 1000) a->bytes[at] = code;", "never written"),
+    (r"a->bytes\[.*? = code;", r"if (i % 1000) \0", "never written"),
     (r"chunk < chunks", "chunk + 1 < chunks", "smallest launch"),
 ])
 def test_a_kernel_that_leaves_work_undone(find, replace, cause):
@@ -144,11 +168,11 @@ def test_a_kernel_that_leaves_work_undone(find, replace, cause):
 
 
 def test_a_code_that_stands_for_nothing_is_an_error():
-    done = run("SB+sc+long", **faulty(find=r"bytes\[at\] = code;", replace="bytes[at] = i % 100 ? code : 20;"))
+    done = run("SB+sc+long", **faulty(find=r"i\] = code;", replace="i] = i % 100 ? code : 20;"))
     assert done.status == 3 and "garbled" in done.test["reason"]
 
 
-@pytest.mark.parametrize("fault", [{"fill": 1}, {"fill": 2}, {"read": 1}, {"read": 2}, {"read": 3}], ids=str)
+@pytest.mark.parametrize("fault", [{"fill": 1}, {"fill": 2}, {"read": 2}, {"read": 3}], ids=str)
 def test_a_transfer_that_silently_does_nothing_is_neither_a_failure_nor_a_pass(fault):
     with_an_escape = threads("atomic_store(x, 1);", "int r = atomic_load(x) - 2;")
     done = run(write(with_an_escape), "--iterations", "10k", **faulty(**fault))

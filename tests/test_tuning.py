@@ -1,0 +1,65 @@
+"""`--confidence`, `--settings` and the tuner, on sound drivers."""
+
+import pytest
+
+from support import MORE_DRIVERS, POCL, RUSTICL, litmus, run, run_until
+
+MOST = "lag=2048,skew=2048,stress=256,pre_stress=64,stress_lines=64,stress_pattern=2,stride=32,preloads=1,contends=1"
+EXTREMES = [
+    f"chunk=4096,step=1,occupancy=800,spreads=1,shuffles=1,shares_lines=1,{MOST}",
+    f"chunk=1,step=4096,occupancy=25,spreads=0,shuffles=0,shares_lines=0,{MOST}",
+]
+VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "MP+fences+local", "SB+wg-barrier+*", "SpinLock", "Relay+event+*"]
+
+
+@pytest.mark.parametrize("words, sightings", [("0.5", 1), ("99%", 7), ("99.9999%", 20)])
+def test_a_test_ends_once_its_control_gives_the_confidence(two_cores, words, sightings):
+    done = run("SB+sc", "--confidence", words, "--time-per-test", "1h")
+    [header], [summary] = done.records("run"), done.records("summary")
+    assert done.test["sightings"] >= sightings and done.test["confidence"] >= header["confidence"], done
+    assert summary["confident"] == 1 and header["iterations"] == 0
+
+
+def test_a_control_that_cannot_fire_gets_all_the_time_and_no_confidence(two_cores):
+    done = run_until(lambda d: d.status == 0, "MP+rel-acq", "--confidence", "0.9", "--time-per-test", "300ms")
+    assert done.test["seconds"] >= 0.3 and done.test["confidence"] == 0 and done.test["evidence"] == "overlap"
+    assert done.records("summary")[0]["confident"] == 0 and done.test["control"]["launches"] == done.test["launches"]
+
+
+def test_the_text_says_how_many_reached_the_confidence(two_cores):
+    done = litmus("run", "SB+sc", "Add+rlx", "--confidence", "0.99", "--time-per-test", "1h")
+    assert "2 of 2 passes reached a confidence of 99%" in done.out, done
+
+
+def test_iterations_stay_a_minimum(two_cores):
+    assert run("SB+sc", "--confidence", "0.5", "--iterations", "3M").test["instances"] >= 3000000
+
+
+@pytest.mark.parametrize("words", ["0", "1", "100%", "99", "-0.5", "nan", "", "0.9x", "9%%", "0,9"])
+def test_a_bad_confidence(words):
+    done = run("SB+sc", f"--confidence={words}")
+    assert done.status == 2 and f"not '{words}'" in done.err
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("chunck=64", "no setting 'chunck'; the settings are chunk, step"), ("chunk=65", "takes 1, 2, 4"),
+    ("preloads=maybe", "false or true"), ("chunk", "not ''"),
+])
+def test_bad_settings(words, cause):
+    done = run("SB+sc", "--settings", words)
+    assert done.status == 2 and cause in done.err, done
+
+
+def test_fixed_settings_stay_and_the_others_vary():
+    test = run("SB+rlx", "--iterations", "1k", "--settings", "chunk=64, preloads=False").test
+    assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
+    assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
+
+
+@pytest.mark.parametrize("settings", EXTREMES, ids=["most", "least"])
+@pytest.mark.parametrize("layout", ["cpu", "gpu"])
+@pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
+def test_no_settings_blame_a_sound_driver(driver, layout, settings):
+    done = run(*VARIED, "--settings", settings, "--layout", layout, "--iterations", "1k", OCL_ICD_VENDORS=driver)
+    assert done.status in (0, 4) and done.tests["Inc+1x"]["instances"] >= 1000, done
+    assert len(done.tests["Inc+1x"]["settings"]) == 1

@@ -1,0 +1,130 @@
+/* What two cores cannot show: plans for big devices, and the tuner and the pace on made-up ones. */
+#include "campaign/pace.h"
+#include "kernel/launch.h"
+#include "syntax/parse.h"
+
+static const LitSettings plain = {64, 64, 1, .stress_lines = 1, .occupancy = 100};
+
+static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
+{
+    g_autoptr(LitTest) test = lit_parse_text("",
+                                             "OpenCL t\n{}\n"
+                                             "P0@wg 0, dev 0 (global atomic_int *x) { atomic_store(x, 1); }\n"
+                                             "P1@wg 1, dev 0 (global atomic_int *x) { int r = atomic_load(x); }\n",
+                                             NULL);
+    g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
+    LitCast cast = lit_program_add(program, test);
+    LitLaunch *launch = g_new(LitLaunch, 1);
+    lit_launch_plan(launch, &cast, &target, &settings, (LitSizing){G_MAXUINT32, .seed = seed});
+    return launch;
+}
+
+static void many_cores_play_many_teams_in_varied_pairs(void)
+{
+    enum { CORES = 16 };
+    LitSettings settings = plain;
+    settings.shuffles = TRUE;
+    guint partners_of_first = 0;
+    for (guint32 seed = 0; seed < 200; seed++) {
+        g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_CPU, TRUE, CORES, 256, 1 << 15}, settings, seed);
+        g_assert_cmpuint(launch->plan.teams, ==, CORES / 2);
+        g_assert_cmpuint(launch->groups, ==, CORES);
+        guint places = 0;
+        for (guint group = 0; group < CORES; group++) {
+            guint place = (group * launch->plan.shuffle + launch->plan.shift) % CORES;
+            places |= 1U << place;
+            partners_of_first |= (guint)(group && place / 2 == launch->plan.shift / 2) << group;
+        }
+        g_assert_cmphex(places, ==, (1U << CORES) - 1);
+    }
+    g_assert_cmpint(__builtin_popcount(partners_of_first), >=, CORES / 2);
+}
+
+static void stress_takes_only_spare_cores(void)
+{
+    LitSettings settings = plain;
+    settings.stress = 16;
+    settings.occupancy = 50;
+    g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_CPU, TRUE, 16, 256, 1 << 15}, settings, 0);
+    g_assert_cmpuint(launch->plan.teams, ==, 4);
+    g_assert_cmpuint(launch->groups, ==, 16);
+}
+
+static void a_gpu_plays_thousands_at_once_in_bounded_memory(void)
+{
+    LitSettings settings = {16, 1, 32, .stress = 256, .stress_lines = 1, .occupancy = 800};
+    for (; settings.stride > 0; settings.stride /= 2) {
+        g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_GPU, TRUE, 132, 1024, 1 << 15}, settings, 0);
+        g_assert_cmpuint(launch->plan.teams * (guint)launch->lanes, >=, 2000);
+        g_assert_cmpuint(launch->groups, >, (size_t)launch->plan.teams * launch->plan.units);
+        g_assert_cmpuint(launch->cell_bytes + launch->board_bytes + launch->wide_bytes, <, 128 << 20);
+    }
+}
+
+/* On this device the outcome needs settings that no profile has. */
+static void the_tuner_climbs_to_what_tells(void)
+{
+    g_autoptr(LitTuner) tuner =
+        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 1);
+    LitSettings favourite = {0};
+    for (int round = 0; round < 5000; round++) {
+        LitChoice choice = lit_tuner_choose(tuner, random);
+        guint64 telling = (choice.settings.stride == 8 ? 100ULL : 1) * (choice.settings.chunk == 2048 ? 100 : 1);
+        lit_tuner_learn(tuner, &(LitYield){FALSE, 100000, .seconds = 0.001, .telling = telling, .judged = 100000});
+        favourite = choice.is_probe ? favourite : choice.settings;
+    }
+    g_assert_cmpint(favourite.stride, ==, 8);
+    g_assert_cmpint(favourite.chunk, ==, 2048);
+    lit_tuner_start_test(tuner, 1);
+    g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 8);
+}
+
+/* Here stress only costs time, until two knobs are right together. */
+static void on_a_gpu_the_search_stays_wide(void)
+{
+    g_autoptr(LitTuner) tuner = lit_tuner_new(&(LitTarget){LIT_LAYOUT_GPU}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 1);
+    guint64 told = 0;
+    for (int round = 0; round < 1000; round++) {
+        LitSettings settings = lit_tuner_choose(tuner, random).settings;
+        guint64 telling = settings.stress == 256 && settings.stride == 16;
+        lit_tuner_learn(tuner, &(LitYield){FALSE, 1000, 0, 0.001 * (1 + settings.stress), telling, 1000});
+        told += telling;
+    }
+    g_assert_cmpuint(told, >, 100);
+}
+
+static void a_slow_device_gets_short_launches(void)
+{
+    LitRunOptions options = {&(LitDeviceInfo){0}, .iterations = 10000000000};
+    LitPace pace = {&options, &(LitResult){.launches = 100, .instances = 1ULL << 32}};
+    g_assert_cmpuint(lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6}).instances, <=, 100000);
+    g_assert_cmpfloat_with_epsilon(lit_pace_share_done(&pace), 0.43, 0.01);
+}
+
+static void a_control_that_fires_rarely_gets_more_launches(void)
+{
+    LitRunOptions options = {&(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 1000};
+    LitResult result = {.launches = 16, .instances = 1000, .control = {"relaxed", .sightings = 3}};
+    LitPace pace = {&options, &result};
+    g_assert_false(lit_pace_is_done(&pace));
+    g_assert_true(lit_pace_round(&pace, &(LitChoice){0}).has_twin);
+    result.control.sightings = 12;
+    g_assert_true(lit_pace_is_done(&pace));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/plan/many-cores", many_cores_play_many_teams_in_varied_pairs);
+    g_test_add_func("/plan/stress", stress_takes_only_spare_cores);
+    g_test_add_func("/plan/gpu", a_gpu_plays_thousands_at_once_in_bounded_memory);
+    g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_tells);
+    g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
+    g_test_add_func("/pace/watchdog", a_slow_device_gets_short_launches);
+    g_test_add_func("/pace/evidence", a_control_that_fires_rarely_gets_more_launches);
+    return g_test_run();
+}
