@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import BUILD, LAYER, MORE_DRIVERS, litmus, run, run_until, threads, write
+from support import BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, litmus, run, run_until, threads, write
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -48,10 +48,11 @@ def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     assert done.status == 1 and failed(done) & core and not errors(done), done
 
 
-@pytest.mark.parametrize("fault, name", [("split-add", "Add+rlx"), ("split-1x-inc", "Inc+1x")])
-def test_the_gpu_layout_catches_a_lost_update(two_cores, fault, name):
-    done = run_until(failed, name, "--layout", "gpu", OPENCL_LAYERS=LAYER, FAULT=fault)
-    assert done.status == 1 and failed(done) == {name}, done
+@pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
+def test_the_gpu_layout_catches_a_lost_update(two_cores, driver):
+    done = run_until(failed, "Inc+1x", "--layout", "gpu", "--iterations", "200k", OCL_ICD_VENDORS=driver,
+                     OPENCL_LAYERS=LAYER, FAULT="split-1x-inc")
+    assert done.status == 1 and failed(done) == {"Inc+1x"}, done
 
 
 def test_a_fault_is_caught_beside_a_busy_process(two_cores):

@@ -26,6 +26,11 @@ def test_a_control_that_cannot_fire_gets_all_the_time_and_no_confidence(two_core
     assert done.records("summary")[0]["confident"] == 0 and done.test["control"]["launches"] == done.test["launches"]
 
 
+def test_a_twin_that_fires_on_any_device_gives_no_confidence(two_cores):
+    done = run("Relay+event+buffer", "--confidence", "0.9", "--time-per-test", "100ms")
+    assert done.test["sightings"] > 0 and done.test["confidence"] == 0 and done.records("summary")[0]["confident"] == 0
+
+
 def test_the_text_says_how_many_reached_the_confidence(two_cores):
     done = litmus("run", "SB+sc", "Add+rlx", "--confidence", "0.99", "--time-per-test", "1h")
     assert "2 of 2 passes reached a confidence of 99%" in done.out, done
@@ -51,7 +56,8 @@ def test_bad_settings(words, cause):
 
 
 def test_fixed_settings_stay_and_the_others_vary():
-    test = run("SB+rlx", "--iterations", "1k", "--settings", "chunk=64, preloads=False").test
+    test = run("SB+rlx", "--settings",
+               "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0").test
     assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
 

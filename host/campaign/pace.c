@@ -2,8 +2,9 @@
 
 enum {
     MIN_LAUNCHES = 16,
-    SMALL_LAUNCH = 1 << 13, /* instances */
-    LARGE_LAUNCHES = 8,     /* that the iterations are spread over, if they fit */
+    SMALL_LAUNCH = 1 << 13,   /* instances */
+    UNTIMED_LAUNCH = 1 << 17, /* the most instances on a GPU, with settings whose speed is unknown */
+    LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
     IDLE_TWIN_ONE_IN = 7, /* rounds; odd, so that it gets every rotation of the seats */
     EXTRA_LAUNCHES = 48,  /* for a test that is short of evidence */
@@ -19,9 +20,9 @@ static const double least_telling = 20000, least_telling_share = 0.01;
 
 static gboolean has_enough_sightings(const LitPace *pace)
 {
-    guint64 sightings = pace->result->control.sightings;
     double wanted = pace->options->confidence;
-    return wanted > 0 ? lit_confidence(sightings) >= wanted : sightings >= ENOUGH_SIGHTINGS;
+    return wanted > 0 ? lit_result_confidence(pace->result) >= wanted
+                      : pace->result->control.sightings >= ENOUGH_SIGHTINGS;
 }
 
 double lit_pace_enough_share(const LitPace *pace)
@@ -52,8 +53,11 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES};
     round.proves_overlap = result->spans_groups && result->meetings < LIT_MEETINGS_FOR_OVERLAP;
     round.instances = round.is_small ? small : large;
-    if (choice->instances_per_second > 0)
-        round.instances = MIN(round.instances, (guint64)(choice->instances_per_second * longest_launch) + 1);
+    if (!options->device->is_cpu) {
+        guint64 in_time = MAX((guint64)(choice->instances_per_second * longest_launch), SMALL_LAUNCH);
+        round.most_instances = choice->instances_per_second > 0 ? in_time : UNTIMED_LAUNCH;
+        round.instances = MIN(round.instances, round.most_instances);
+    }
     gboolean has_turn = twin_may_fire(pace) || (result->spans_groups && result->launches % IDLE_TWIN_ONE_IN == 0);
     round.has_twin = result->control.kind && (round.is_small || (has_turn && !has_enough_sightings(pace)));
     return round;

@@ -13,7 +13,7 @@ typedef struct {
 } LitPace;
 
 typedef struct {
-    guint64 instances;
+    guint64 instances, most_instances; /* as in LitSizing */
     gboolean is_small, has_twin, proves_overlap;
 } LitRound;
 

@@ -101,6 +101,7 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     /* A racy test allows everything, so no verdict is lost by not running it. */
     result->error = result->race ? NULL : g_strdup(subject->obstacle);
     result->control.kind = subject->twin ? subject->control->kind : NULL;
+    result->control.fires_anywhere = g_strcmp0(result->control.kind, "reversed") == 0;
     return result;
 }
 

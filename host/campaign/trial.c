@@ -133,8 +133,9 @@ static gboolean add_test_counts(Trial *t, const LitCounts *counts, const LitSett
     result->gave_up += counts->gave_up;
     result->meetings = MAX(result->meetings, counts->meetings);
     result->launches++;
-    /* A unit counts a meeting only if it had to wait, so at best one of them counts half. */
-    t->pace.together += counts->meetings >= (t->launch.plan.chunks + 3) / 4 ? yield->instances : 0;
+    /* A unit counts a meeting only if it had to wait, so even a team that keeps in step misses some. */
+    guint64 enough = ((guint64)t->launch.plan.teams * t->launch.plan.chunks + 1) / 2;
+    t->pace.together += yield->instances * MIN(counts->all_meetings, enough) / enough;
     if (lit_result_is_folded(result))
         count_fold(t);
     gboolean has_twin = t->casting->twin.test != NULL;
@@ -153,7 +154,7 @@ static void add_twin_counts(Trial *t, const LitCounts *counts, LitYield *yield)
     }
     t->result->control.launches++;
     t->result->control.count += targets;
-    t->result->control.sightings += targets > 0;
+    t->result->control.sightings += targets > 0 && yield->instances > 0;
     yield->telling += targets;
     yield->judged = yield->instances;
 }
@@ -200,6 +201,7 @@ static gboolean run_round(Trial *t, GRand *random, GError **error)
     t->sizing.seed = g_rand_int(random);
     t->sizing.rotation++;
     t->sizing.instances = round.instances;
+    t->sizing.most_instances = round.most_instances;
     t->sizing.proves_overlap = round.proves_overlap;
     g_autofree LitCounts *of_twin = NULL;
     if (round.has_twin && !(of_twin = launch(t, &t->casting->twin, &choice.settings, error)))

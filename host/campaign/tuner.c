@@ -30,7 +30,7 @@ static const LitSettings gpu_profiles[] = {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(cpu_profiles) == G_N_ELEMENTS(gpu_profiles));
 
-enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48 };
+enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48, FEW_EVENTS = 8 };
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
@@ -39,7 +39,7 @@ static const double least_trust = 0.6;
 /* Older launches count for less: a machine's timing drifts. */
 static const double memory = 0.6;
 /* Of an overlap against a telling outcome, and of any instance against an overlap. */
-static const double lesser_worth = 1e-4;
+static const double lesser_worth = 1e-12;
 
 typedef struct {
     double part, whole;
@@ -69,6 +69,13 @@ struct LitTuner {
 static void ratio_add(Ratio *ratio, double part, double whole)
 {
     *ratio = (Ratio){ratio->part * memory + part, ratio->whole * memory + whole};
+}
+
+/* A rare event is not forgotten: its few sightings are all that is known of it. */
+static void count_events(Ratio *ratio, guint64 events, guint64 chances)
+{
+    double kept = ratio->part >= FEW_EVENTS ? memory : 1;
+    *ratio = (Ratio){ratio->part * kept + (double)events, ratio->whole * kept + (double)chances};
 }
 
 static double ratio_value(Ratio ratio)
@@ -192,7 +199,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         /* GPUs differ too much for speed to be a guide, so the search stays wide until something shows. */
         tuner->current = something_else(tuner, best, g_rand_boolean(random) ? LIT_KNOBS : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
-    } else if (tuner->n_candidates > 1 && ratio_value(tuner->probing) < probing_share) {
+    } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 && ratio_value(tuner->probing) < probing_share) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, 4), random);
     } else {
         tuner->current = best;
@@ -219,9 +226,9 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
         ratio_add(&candidate->small_speed, instances, yield->seconds - tuner->shortest_launch / 2);
     else
         ratio_add(&candidate->speed, instances, yield->seconds);
-    ratio_add(&candidate->overlapping, (double)yield->overlapping, instances);
+    count_events(&candidate->overlapping, yield->overlapping, yield->instances);
     if (yield->judged)
-        ratio_add(&candidate->telling, (double)yield->telling, (double)yield->judged);
+        count_events(&candidate->telling, yield->telling, yield->judged);
     if (is_promoted && promised > 0)
         ratio_add(&tuner->promise_kept, MIN(score_of(tuner, candidate) / promised, 2), 1);
 }

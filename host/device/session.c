@@ -153,7 +153,9 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
     if (memory.wide && !read_back(session, WIDE, launch->wide_bytes, error))
         return NULL;
     LitCounts *counts = lit_tally(launch, &memory, error);
-    if (counts)
+    if (counts) {
         counts->meetings = MAX(counts->meetings, commands.host_meetings);
+        counts->all_meetings += commands.host_meetings;
+    }
     return counts;
 }

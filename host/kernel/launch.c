@@ -12,6 +12,7 @@ enum {
     MAX_RESULTS = 1 << 23,
     MAX_CELL_WORDS = 1 << 23,
     CPU_WAKING_SPINS = 1 << 18,
+    MAX_NOISE_ROUNDS = 1 << 23, /* of all work-items: a device may make them one after another */
     MAX_LOCAL_BYTES = 1 << 15,
     USUAL_CELL_BYTES = 1 << 23,
 };
@@ -73,8 +74,10 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
     plan->fuel = halvings ? MIN(allowance.fuel, per_lane) : allowance.fuel;
     plan->refill = halvings ? 0 : allowance.refill;
     launch->host_patience = allowance.host_patience;
-    plan->stress = MIN((guint)settings->stress >> halvings, plan->patience / plan->chunks);
-    plan->pre_stress = MIN((guint)settings->pre_stress >> halvings, plan->patience / plan->chunks);
+    guint items = plan->teams * plan->units * (guint)(launch->seats * launch->lanes);
+    guint most_noise = MIN(plan->patience, MAX_NOISE_ROUNDS / items) / plan->chunks;
+    plan->stress = MIN((guint)settings->stress >> halvings, most_noise);
+    plan->pre_stress = MIN((guint)settings->pre_stress >> halvings, most_noise);
     plan->lag = plan->parties > 1 ? (guint)settings->lag >> halvings : 0;
     plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
@@ -108,10 +111,13 @@ static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget 
 
     guint span = plan->chunk * lanes;
     g_assert(span > 0 && plan->units > 0);
+    guint fewest_chunks = sizing.proves_overlap ? 2 * MIN_CHUNKS : 2;
+    if (sizing.most_instances)
+        teams = (guint)CLAMP(sizing.most_instances / span / fewest_chunks, 1, teams);
     plan->teams = CLAMP(room / (span * MIN_CHUNKS), 1, teams);
     guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->teams) + 1;
     guint most = MIN(per_lane / plan->chunk, room / (span * plan->teams));
-    plan->chunks = (guint)MIN(MAX(wished, sizing.proves_overlap ? 2 * MIN_CHUNKS : 2), MAX(most, MIN_CHUNKS));
+    plan->chunks = (guint)MIN(MAX(wished, fewest_chunks), MAX(most, MIN_CHUNKS));
     plan->count = plan->teams * plan->chunks * span;
 }
 

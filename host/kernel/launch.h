@@ -19,6 +19,7 @@ typedef enum {
 
 typedef struct {
     guint64 instances;       /* a wish: the launch may be bigger or smaller */
+    guint64 most_instances;  /* fewer teams play to keep within this; 0 for no limit */
     gboolean proves_overlap; /* it must be long enough for its meetings to count as evidence */
     int halvings;            /* how often a launch came back short */
     guint32 seed;            /* of the folding, the permutations and the order of the results */

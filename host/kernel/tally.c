@@ -17,7 +17,7 @@ typedef struct {
     LitCodes *columns;
     gboolean is_short, is_misplaced;
     guint32 meetings;
-    guint64 gave_up;
+    guint64 all_meetings, gave_up;
     GArray *rows;
 } Tally;
 
@@ -71,6 +71,7 @@ static gboolean read_reports(Tally *t, int stage, GError **error)
             if (launch->packs_seats && item % (size_t)launch->seats > 0)
                 t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
             t->meetings = MAX(t->meetings, report[LIT_REPORT_MEETINGS]);
+            t->all_meetings += report[LIT_REPORT_MEETINGS];
         }
     }
     return TRUE;
@@ -216,7 +217,8 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;
-    *counts = (LitCounts){t.is_short, t.is_misplaced, t.meetings, t.gave_up, rows->len / (n_values + 1), n_values};
+    *counts = (LitCounts){t.is_short, t.is_misplaced, t.meetings, t.all_meetings, t.gave_up, rows->len / (n_values + 1),
+                          n_values};
     memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));
     return counts;
 }

@@ -84,9 +84,9 @@ LitJudgement lit_judge(const LitResult *result)
     return (LitJudgement){LIT_INCONCLUSIVE, .reason = why_inconclusive(result)};
 }
 
-double lit_confidence(guint64 sightings)
+double lit_result_confidence(const LitResult *result)
 {
-    return MIN(1 - exp2(-(double)sightings), LIT_MAX_CONFIDENCE);
+    return result->control.fires_anywhere ? 0 : MIN(1 - exp2(-(double)result->control.sightings), LIT_MAX_CONFIDENCE);
 }
 
 json_t *lit_json_strings(char *const *strings)
@@ -143,7 +143,7 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"short_launches", json_integer((json_int_t)result->short_launches)},
         {"meetings", json_integer(result->meetings)},
         {"sightings", json_integer((json_int_t)result->control.sightings)},
-        {"confidence", result->control.kind ? json_real(lit_confidence(result->control.sightings)) : NULL},
+        {"confidence", result->control.kind ? json_real(lit_result_confidence(result)) : NULL},
         {"control", control_of(result)},
         {"threads", json_integer(result->threads)},
         {"work_groups", json_integer(result->work_groups)},

@@ -43,7 +43,8 @@ typedef struct {
     json_t *settings, *folds; /* how many launches had each */
 
     struct {
-        const char *kind; /* NULL without a twin */
+        const char *kind;        /* NULL without a twin */
+        gboolean fires_anywhere; /* so that its sightings measure nothing */
         guint64 instances, launches;
         guint64 count, sightings; /* the instances and the launches that showed what the test forbids */
     } control;
@@ -63,8 +64,8 @@ guint64 lit_result_forbidden(const LitResult *result);
 gboolean lit_result_is_folded(const LitResult *result);
 LitJudgement lit_judge(const LitResult *result);
 
-/* How sure it is, after these sightings by a twin, that a driver with the twin's weakness would have been caught. */
-double lit_confidence(guint64 sightings);
+/* How sure it is that a driver with the twin's weakness would have been caught. */
+double lit_result_confidence(const LitResult *result);
 #define LIT_MAX_CONFIDENCE 0.999999
 
 /* `type` is "test" or "progress". */

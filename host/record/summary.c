@@ -21,7 +21,7 @@ void lit_summary_add(LitSummary *summary, const LitResult *result)
     /* Without the trial it would have been a skip, and the run must end as it would have then. */
     summary->claimed.forbidding += result->unclaimed && result->forbids;
     summary->confident += !result->unclaimed && lit_judge(result).evidence == LIT_BY_CONTROL &&
-                          lit_confidence(result->control.sightings) >= summary->confidence;
+                          lit_result_confidence(result) >= summary->confidence;
 }
 
 gboolean lit_summary_shows_nothing(const LitSummary *summary)

@@ -45,7 +45,8 @@ def bench_tuning(options: argparse.Namespace) -> None:
     # The fixed settings to beat are the tuner's own favourites for each test, and the profiles that it starts from.
     tuned = run_with()
     favourites = [as_option(max(test["settings"], key=lambda used: int(used["launches"]))) for test in tuned]
-    profiles = set.intersection(*(set(map(as_option, test["settings"])) for test in tuned))
+    short_runs = run_tests(*names, "--iterations", "1")
+    profiles = set.intersection(*(set(map(as_option, test["settings"])) for test in short_runs))
     rivals = sorted({*favourites, *profiles})
     print(f"{len(names)} tests show a weak outcome; trying {len(rivals)} fixed settings", flush=True)
     while len(rivals) > 1:

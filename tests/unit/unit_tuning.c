@@ -5,7 +5,7 @@
 
 static const LitSettings plain = {64, 64, 1, .stress_lines = 1, .occupancy = 100};
 
-static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
+static LitLaunch *plan_sized(LitTarget target, LitSettings settings, LitSizing sizing)
 {
     g_autoptr(LitTest) test = lit_parse_text("",
                                              "OpenCL t\n{}\n"
@@ -15,8 +15,13 @@ static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
     g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
     LitCast cast = lit_program_add(program, test);
     LitLaunch *launch = g_new(LitLaunch, 1);
-    lit_launch_plan(launch, &cast, &target, &settings, (LitSizing){G_MAXUINT32, .seed = seed});
+    lit_launch_plan(launch, &cast, &target, &settings, sizing);
     return launch;
+}
+
+static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
+{
+    return plan_sized(target, settings, (LitSizing){G_MAXUINT32, .seed = seed});
 }
 
 static void many_cores_play_many_teams_in_varied_pairs(void)
@@ -81,7 +86,7 @@ static void the_tuner_climbs_to_what_tells(void)
     g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 8);
 }
 
-/* Here stress only costs time, until two knobs are right together. */
+/* Here stress only costs time and overlap, until two knobs are right together; even then the outcome is rare. */
 static void on_a_gpu_the_search_stays_wide(void)
 {
     g_autoptr(LitTuner) tuner = lit_tuner_new(&(LitTarget){LIT_LAYOUT_GPU}, &(LitFixedSettings){0});
@@ -91,7 +96,9 @@ static void on_a_gpu_the_search_stays_wide(void)
     for (int round = 0; round < 1000; round++) {
         LitSettings settings = lit_tuner_choose(tuner, random).settings;
         guint64 telling = settings.stress == 256 && settings.stride == 16;
-        lit_tuner_learn(tuner, &(LitYield){FALSE, 1000, 0, 0.001 * (1 + settings.stress), telling, 1000});
+        guint64 overlapping = settings.stress ? 10 : 500000;
+        lit_tuner_learn(tuner,
+                        &(LitYield){FALSE, 1000000, overlapping, 0.001 * (1 + settings.stress), telling, 1000000});
         told += telling;
     }
     g_assert_cmpuint(told, >, 100);
@@ -101,7 +108,12 @@ static void a_slow_device_gets_short_launches(void)
 {
     LitRunOptions options = {&(LitDeviceInfo){0}, .iterations = 10000000000};
     LitPace pace = {&options, &(LitResult){.launches = 100, .instances = 1ULL << 32}};
-    g_assert_cmpuint(lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6}).instances, <=, 100000);
+    LitRound round = lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6});
+    LitSettings heavy = {1, 1, 1, .stress = 256, .pre_stress = 256, .stress_lines = 1, .occupancy = 800};
+    g_autofree LitLaunch *launch = plan_sized((LitTarget){LIT_LAYOUT_GPU, TRUE, 132, 1024, 1 << 15}, heavy,
+                                              (LitSizing){round.instances, round.most_instances, TRUE});
+    g_assert_cmpuint(launch->plan.count, <=, 60000);
+    g_assert_cmpuint(launch->groups * launch->group_size * launch->plan.chunks * launch->plan.stress, <=, 1 << 24);
     g_assert_cmpfloat_with_epsilon(lit_pace_share_done(&pace), 0.43, 0.01);
 }
 
