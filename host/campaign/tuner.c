@@ -12,6 +12,7 @@ static const LitSettings cpu_profiles[] = {
     {64,     64,   2,     FALSE, FALSE,   FALSE,   256, 0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {64,     64,   4,     FALSE, FALSE,   FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {128,    4,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {64,     4,    1,     TRUE,  TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
 };
 
@@ -24,13 +25,14 @@ static const LitSettings gpu_profiles[] = {
     {8,      2,    2,     FALSE, FALSE,   TRUE,    0,   64,  256,   0,         16,   0,      100,      FALSE,  FALSE},
     {1,      1,    32,    FALSE, TRUE,    TRUE,    0,   0,   0,     4,         4,    2,      400,      TRUE,   TRUE},
     {4,      1,    1,     TRUE,  FALSE,   FALSE,   0,   16,  16,    1,         64,   3,      200,      FALSE,  FALSE},
+    {2,      1,    1,     FALSE, FALSE,   FALSE,   32,  32,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {1,      1,    4,     FALSE, FALSE,   FALSE,   0,   0,   256,   64,        2,    3,      800,      TRUE,   FALSE},
 };
 /* clang-format on */
 
 G_STATIC_ASSERT(G_N_ELEMENTS(cpu_profiles) == G_N_ELEMENTS(gpu_profiles));
 
-enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48, FEW_EVENTS = 8 };
+enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3 };
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
@@ -195,12 +197,13 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     tuner->is_probing = TRUE;
     if (untried < tuner->candidates + tuner->n_candidates) {
         tuner->current = untried;
-    } else if (!tuner->is_on_cpu && best->telling.part == 0) {
-        /* GPUs differ too much for speed to be a guide, so the search stays wide until something shows. */
-        tuner->current = something_else(tuner, best, g_rand_boolean(random) ? LIT_KNOBS : 0, random);
+    } else if (best->telling.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
+        /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
+        int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_KNOBS;
+        tuner->current = something_else(tuner, best, g_rand_boolean(random) ? turns : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
     } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 && ratio_value(tuner->probing) < probing_share) {
-        tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, 4), random);
+        tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);
     } else {
         tuner->current = best;
         tuner->is_probing = FALSE;

@@ -42,7 +42,7 @@ def measure(cache: str, *arguments: str) -> Cost:
             while litmus.poll() is None:
                 samples.append(resident_mebibytes(litmus.pid))
                 with suppress(subprocess.TimeoutExpired):
-                    litmus.wait(SAMPLE_SECONDS)
+                    litmus.wait(min(SAMPLE_SECONDS, (time.monotonic() - start) / 10))
         finally:
             litmus.kill()
         seconds = time.monotonic() - start

@@ -7,7 +7,7 @@ from .running import STORE_BUFFERING, Record, records, run_tests
 
 
 def weak_per_second(test: Record) -> float:
-    return float(sum(o["count"] for o in test["outcomes"] if o["class"] == "weak") / test["seconds"])
+    return float(sum(o["count"] for o in test["outcomes"] if o["class"] == "weak") / (test["seconds"] or 1))
 
 
 def print_pairs(what: str, ours: list[float], theirs: list[float], our_name: str, their_name: str) -> None:
@@ -37,7 +37,8 @@ def mean_rate(tests: list[Record]) -> float:
 
 
 def bench_tuning(options: argparse.Namespace) -> None:
-    names = [test["name"] for test in run_tests() if test["instances"] and weak_per_second(test)]
+    # A rare weak outcome may need more than the usual instances to show at all.
+    names = [test["name"] for test in run_tests("--time-per-test", "50ms") if weak_per_second(test)]
 
     def run_with(*arguments: str, share: float = 1) -> list[Record]:
         return run_tests(*names, "--time-per-test", f"{options.seconds * share}s", *arguments)
