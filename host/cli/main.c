@@ -8,8 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&command_devices, &command_list, &command_show,
-                                          &command_check,   &command_run,  &command_gen};
+static const Command *const commands[] = {&command_devices, &command_list, &command_show,    &command_check,
+                                          &command_run,     &command_gen,  &command_explain, &command_compare,
+                                          &command_advise,  &command_learn};
 
 void complain(const char *format, ...)
 {

@@ -1,0 +1,58 @@
+/* story.h: why an outcome of a test can or cannot happen, as executions and sentences. All of it is computed from the
+ * test's executions. A story owns its parts, and points into the analysis, which must outlive it. */
+#pragma once
+
+#include "model/analysis.h"
+
+typedef struct {
+    int thread;   /* -1 for the initial value of a location */
+    int line;     /* in the test's source; 0 for an initial value */
+    char *action; /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
+    char *manner; /* "release, device scope", "plain", or "" */
+} LitStoryEvent;
+
+typedef enum {
+    LIT_EDGE_PROGRAM,      /* `from` comes before `to` in one thread */
+    LIT_EDGE_READS_FROM,   /* the read `to` takes its value from the write `from` */
+    LIT_EDGE_OVERWRITTEN,  /* `to` is a later write to the same location */
+    LIT_EDGE_MISSES,       /* the read `from` sees a value older than the write `to` */
+    LIT_EDGE_SYNCHRONISES, /* a release, and the acquire that it reaches */
+    LIT_EDGE_BARRIER,      /* an entry to a barrier, and another thread's exit */
+    LIT_EDGE_COMMAND,      /* `from` is in an earlier command */
+    LIT_EDGE_INITIAL,      /* an initial value comes before everything */
+    LIT_EDGE_RACE,         /* no relation: the two accesses race */
+    LIT_EDGE_MISSING,      /* no relation: the two would have to synchronise, and do not */
+    LIT_EDGE_KINDS,
+} LitEdgeKind;
+
+/* A few plain words for each, to label an arrow from `from` to `to`. */
+extern const char *const lit_edge_labels[LIT_EDGE_KINDS];
+
+typedef struct {
+    LitEdgeKind kind;
+    int from, to;    /* among the scene's events */
+    gboolean is_key; /* part of the cycle, the race or the missing link */
+} LitStoryEdge;
+
+/* One execution, whether the model allows it or not. */
+typedef struct {
+    char *title;          /* one short line */
+    GArray *events;       /* LitStoryEvent: the initial values, then each thread's in program order */
+    GArray *edges;        /* LitStoryEdge: those worth drawing. The key edges of a cycle come first, in its order */
+    GPtrArray *sentences; /* char *: the steps, and then the conclusion */
+} LitScene;
+
+typedef struct {
+    const LitAnalysis *analysis;
+    LitAnswer answer;  /* for the outcome that is explained */
+    char *outcome;     /* a state, or the words of the condition */
+    char *headline;    /* the answer in one sentence */
+    GPtrArray *scenes; /* LitScene. Empty if no execution gives the outcome's values at all */
+    GPtrArray *notes;  /* char *: what holds beyond the scenes */
+} LitStory;
+
+/* Explains a state as `check` writes them, or a part of one. NULL stands for the test's condition. Fails if the words
+ * are no state of this test. */
+LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error);
+void lit_story_free(LitStory *story);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitStory, lit_story_free)
