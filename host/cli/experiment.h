@@ -1,4 +1,5 @@
-/* experiment.h: a short run of single tests, for the commands that teach. Nothing is saved. */
+/* experiment.h: a short run of single tests, for the commands that teach. Nothing is saved.
+ * Ctrl-C or SIGTERM during lab_open or lab_run ends the worker and then the program, with the status of `run`. */
 #pragma once
 
 #include "cli/cli.h"

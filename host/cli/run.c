@@ -1,4 +1,5 @@
-/* The options of `run`, the choice of device, and everything else that can refuse a run before it starts. */
+/* The options of `run`, and everything else that can refuse a run before it starts. */
+#include "cli/device_choice.h"
 #include "cli/run_output.h"
 
 #include <string.h>
@@ -27,40 +28,6 @@ static void on_signal(int number G_GNUC_UNUSED)
     stop = TRUE;
 }
 
-static gboolean is_called(const LitDeviceInfo *device, const char *wanted)
-{
-    guint64 index = 0;
-    if (g_ascii_string_to_unsigned(wanted, 10, 0, G_MAXUINT64, &index, NULL))
-        return index == (guint64)device->index;
-    return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted);
-}
-
-static const LitDeviceInfo *choose_device(const GArray *devices, const char *wanted)
-{
-    const LitDeviceInfo *chosen = NULL;
-    guint matches = 0;
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (guint d = 0; d < devices->len; d++) {
-        const LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
-        g_string_append_printf(known, "\n  %d: %s (%s)", device->index, device->name, device->platform);
-        if (is_called(device, wanted)) {
-            chosen = device;
-            matches++;
-        }
-    }
-    if (matches == 1)
-        return chosen;
-    complain("%s '%s'; the devices are:%s", matches ? "several devices match" : "there is no device", wanted,
-             known->str);
-    return NULL;
-}
-
-static LitClVersion version_of(const LitDeviceInfo *device)
-{
-    int version = device->major * 10 + device->minor;
-    return version >= 31 ? LIT_CL_3_1 : version >= 22 ? LIT_CL_3_0 : LIT_CL_2_0;
-}
-
 static GPtrArray *prepare(const GPtrArray *entries, const LitRunOptions *options)
 {
     g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
@@ -83,33 +50,23 @@ static GPtrArray *prepare(const GPtrArray *entries, const LitRunOptions *options
     return ok ? g_steal_pointer(&subjects) : NULL;
 }
 
-static ExitStatus run_on_device(Run *run, const Texts *texts, const GPtrArray *entries, gint64 timeout, int layout)
+static ExitStatus run_on_device(Run run, const Texts *texts, const GPtrArray *entries, gint64 timeout, int layout)
 {
     g_autoptr(LitWorker) worker = lit_worker_new(timeout, &stop);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) devices = lit_worker_devices(worker, &error);
-    if (!devices) {
+    LitDeviceInfo device;
+    if (!choose_device(worker, texts->device, &device, &error)) {
         complain("%s", error->message);
-        return EXIT_TROUBLE;
+        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
     }
-    const LitDeviceInfo *device = choose_device(devices, texts->device ? texts->device : "0");
-    if (!device)
-        return EXIT_USAGE;
-    if (!device->language) {
-        complain("device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
-                 device->index, device->name, device->major, device->minor);
-        return EXIT_TROUBLE;
-    }
-    if (!texts->layout)
-        layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
     if (!texts->version)
-        run->options.rules.version = version_of(device);
-    run->options.device = device;
-    run->options.target = lit_device_target(device, (LitLayout)layout);
+        run.options.rules.version = device_version(&device);
+    run.options.device = &device;
+    run.options.target = lit_device_target(&device, texts->layout ? (LitLayout)layout : device_layout(&device));
 
-    g_autoptr(GPtrArray) subjects = prepare(entries, &run->options);
+    g_autoptr(GPtrArray) subjects = prepare(entries, &run.options);
     if (subjects && !stop)
-        return run_and_report(run, subjects, worker);
+        return run_and_report(&run, subjects, worker);
     if (subjects)
         complain("interrupted");
     return subjects ? EXIT_TROUBLE : EXIT_USAGE;
@@ -196,7 +153,7 @@ static ExitStatus run_main(char **arguments)
     struct sigaction ignoring = {.sa_handler = SIG_IGN};
     sigaction(SIGPIPE, &ignoring, NULL);
     sigaction(SIGXFSZ, &ignoring, NULL);
-    return run_on_device(&run, &texts, tests, timeout, layout);
+    return run_on_device(run, &texts, tests, timeout, layout);
 }
 
 const Command command_run = {

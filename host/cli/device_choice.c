@@ -1,0 +1,52 @@
+#include "cli/device_choice.h"
+
+#include <string.h>
+
+static gboolean is_called(const LitDeviceInfo *device, const char *wanted)
+{
+    guint64 index = 0;
+    if (g_ascii_string_to_unsigned(wanted, 10, 0, G_MAXUINT64, &index, NULL))
+        return index == (guint64)device->index;
+    return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted);
+}
+
+static gboolean find_device(const GArray *devices, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    guint matches = 0;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint d = 0; d < devices->len; d++) {
+        const LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
+        g_string_append_printf(known, "\n  %d: %s (%s)", device->index, device->name, device->platform);
+        if (is_called(device, wanted)) {
+            *chosen = *device;
+            matches++;
+        }
+    }
+    if (matches != 1)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s '%s'; the devices are:%s",
+                    matches ? "several devices match" : "there is no device", wanted, known->str);
+    return matches == 1;
+}
+
+gboolean choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    if (!devices || !find_device(devices, wanted ? wanted : "0", chosen, error))
+        return FALSE;
+    if (!chosen->language)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                    "device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
+                    chosen->index, chosen->name, chosen->major, chosen->minor);
+    return chosen->language != 0;
+}
+
+LitClVersion device_version(const LitDeviceInfo *device)
+{
+    int version = device->major * 10 + device->minor;
+    return version >= 31 ? LIT_CL_3_1 : version >= 22 ? LIT_CL_3_0 : LIT_CL_2_0;
+}
+
+LitLayout device_layout(const LitDeviceInfo *device)
+{
+    return device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
+}

@@ -1,0 +1,14 @@
+/* device_choice.h: what --device means, for every command that takes it. */
+#pragma once
+
+#include "model/analysis.h"
+#include "worker/worker.h"
+
+/* `wanted` is an index, or a part of the name of one device or its platform; NULL means 0. Fails with G_OPTION_ERROR
+ * if no device or several have that name, and with LIT_RUN_ERROR if the driver fails or the device has no atomics. */
+gboolean choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error);
+
+/* The version of the model that the device is held to. */
+LitClVersion device_version(const LitDeviceInfo *device);
+
+LitLayout device_layout(const LitDeviceInfo *device);
