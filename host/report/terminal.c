@@ -65,6 +65,16 @@ void lit_print_prose(int indent, const char *text)
     lit_print_lines(stdout, 0, lines->str);
 }
 
+void lit_print_paragraph(int indent, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    printf("%*s", indent, "");
+    lit_print_prose(indent, text);
+}
+
 LitNumber lit_grouped(guint64 number)
 {
     LitNumber grouped = {""};

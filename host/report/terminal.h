@@ -18,6 +18,9 @@ void lit_print_lines(FILE *stream, int indent, const char *text);
 /* Finishes a line of standard output that has reached `indent`. On a terminal, breaks it between words. */
 void lit_print_prose(int indent, const char *text);
 
+/* The same for a line of its own. */
+void lit_print_paragraph(int indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* 0 if it is unknown. */
 int lit_terminal_width(FILE *stream);
 
