@@ -9,6 +9,15 @@ typedef struct {
     int line;     /* in the test's source; 0 for an initial value */
     char *action; /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
     char *manner; /* "release, device scope", "plain", or "" */
+
+    const char *kind;     /* "initial", "load", "store", "update", "fence", "barrier-entry" or "barrier-exit" */
+    char *location;       /* NULL for a fence or a barrier */
+    char *read, *written; /* the values, or NULL */
+    int source;           /* the event whose value it reads, or -1 */
+    int rank;             /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
+    const char *order;    /* NULL for a plain access or an initial value, like the scope */
+    const char *scope;
+    unsigned spaces; /* a bit for the LitSpace of its location, or for each of its flags */
 } LitStoryEvent;
 
 typedef enum {
@@ -40,7 +49,18 @@ typedef struct {
     GArray *events;       /* LitStoryEvent: the initial values, then each thread's in program order */
     GArray *edges;        /* LitStoryEdge: those worth drawing. The key edges of a cycle come first, in its order */
     GPtrArray *sentences; /* char *: the steps, and then the conclusion */
+
+    guint n_steps;       /* how many of the sentences are steps, worth numbering */
+    guint cycle_length;  /* how many of the edges make the cycle; 0 if there is none */
+    const char *rule;    /* the one that the execution breaks, such as "coherence"; NULL if it is allowed */
+    const char *reading; /* "strict" or "lenient" if the scene holds under that one alone; otherwise NULL */
+    char *state;         /* in which the execution ends; NULL if it does not */
+    GPtrArray *missing;  /* const char *: a word for each link that it lacks, such as "no-release" */
 } LitScene;
+
+typedef struct {
+    const char *word, *meaning;
+} LitTermEntry;
 
 typedef struct {
     const LitAnalysis *analysis;
@@ -49,6 +69,7 @@ typedef struct {
     char *headline;    /* the answer in one sentence */
     GPtrArray *scenes; /* LitScene. Empty if no execution gives the outcome's values at all */
     GPtrArray *notes;  /* char *: what holds beyond the scenes */
+    GPtrArray *terms;  /* const LitTermEntry: the technical words that all of these use */
 } LitStory;
 
 /* Explains a state as `check` writes them, or a part of one. NULL stands for the test's condition. Fails if the words

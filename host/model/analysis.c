@@ -70,15 +70,21 @@ static int by_text(gconstpointer a, gconstpointer b)
     return strcmp((*(const LitState *const *)a)->text, (*(const LitState *const *)b)->text);
 }
 
-LitAnalysis *lit_analyse(const LitTest *test, LitRules rules, GError **error)
+LitAnalysis *lit_analysis_new(const LitTest *test, LitRules rules)
 {
-    g_autoptr(LitAnalysis) analysis = g_new0(LitAnalysis, 1);
+    LitAnalysis *analysis = g_new0(LitAnalysis, 1);
     analysis->test = test;
     analysis->rules = rules;
     analysis->states = g_ptr_array_new();
     analysis->index = g_hash_table_new_full(hash_state, states_equal, state_free, NULL);
     analysis->waiting_loops = g_hash_table_new(NULL, NULL);
-    if (!lit_search(analysis, error))
+    return analysis;
+}
+
+LitAnalysis *lit_analyse(const LitTest *test, LitRules rules, GError **error)
+{
+    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
+    if (!lit_search(analysis, NULL, error))
         return NULL;
 
     GHashTableIter iterator;

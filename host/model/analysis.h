@@ -36,6 +36,7 @@ typedef struct {
     const LitNode *node;
     int thread;
     gboolean writes, is_atomic;
+    int event; /* in the racing execution */
 } LitRacer;
 
 /* How close the racing execution comes to ordering two accesses, from far to near. */
@@ -47,6 +48,14 @@ typedef enum {
     LIT_GAP_SCOPE,
     LIT_GAP_REGION,
     LIT_GAP_BARRIER, /* a barrier lies between them, for the other address space */
+
+    /* Only flaw.h finds the rest. */
+    LIT_GAP_UNJOINED, /* each link of a chain synchronises, but one does not lead on to the next */
+    LIT_GAP_NO_SEQ_CST,
+    LIT_GAP_SEQ_CST_SCOPE,
+    LIT_GAP_SEQ_CST_REGION,
+    LIT_GAP_SEQ_CST_RULE, /* seq_cst is used throughout, in a way that the model's rule does not cover */
+    LIT_GAPS,
 } LitGap;
 
 typedef struct {

@@ -34,11 +34,31 @@ Rel lit_synchronises(const LitExecution *x, Rel release_sequence, LitSet region)
 gboolean lit_coherent(const LitExecution *x, Rel hb);
 gboolean lit_visible(const LitExecution *x, Rel hb, LitSet region);
 
+/* What a rulebook makes of an execution. Without regions there is one, which holds every event. */
+typedef struct {
+    int n_regions;
+    LitSet region[LIT_SPACES];
+    Rel sw[LIT_SPACES], hb[LIT_SPACES];
+    Rel crossing; /* the part of sw that counts in both regions */
+} LitOrdering;
+
+/* models.c. Unlike a reading, lit_ordering goes on where an axiom is broken. Both set x->hb. */
+gboolean lit_obeys(LitExecution *x, const LitRulebook *book);
+LitOrdering lit_ordering(LitExecution *x, const LitRulebook *book);
+Rel lit_release_sequence(const LitExecution *x, const LitRulebook *book);
+gboolean lit_seq_cst_applies(const LitExecution *x, const LitRulebook *book);
+
 /* The seq_cst rules. */
 gboolean lit_total_order_exists(LitExecution *x, Rel hb);
 gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb);
 gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]);
 gboolean lit_partial_order_exists(const LitExecution *x, Rel hb);
+
+/* The pairs of seq_cst events that a rule puts in order. Only the total rule can fail though they have no cycle. */
+Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering);
+
+/* From a seq_cst read to each write that may not be the last one of its location before it in the total order. */
+Rel lit_hiding_writes(const LitExecution *x, Rel hb);
 
 /* Readings that every outcome is also held against, for its class. */
 gboolean lit_is_interleaving(LitExecution *x);

@@ -12,11 +12,26 @@ typedef struct LitExecution LitExecution;
 /* One reading of a model: whether it finds an execution consistent (see axioms.h). */
 typedef gboolean (*LitReading)(LitExecution *x);
 
+typedef enum { LIT_SEQUENCE_C11, LIT_SEQUENCE_RMW, LIT_SEQUENCE_RC11 } LitSequenceRule;
+typedef enum { LIT_ORDER_TOTAL, LIT_ORDER_SCOPED, LIT_ORDER_AGREED, LIT_ORDER_PARTIAL } LitSeqCstRule;
+
+/* The axioms that a reading is made of. */
+typedef struct {
+    const char *name; /* NULL for a model's only reading */
+    LitSequenceRule sequence;
+    LitSeqCstRule seq_cst;
+    gboolean has_regions;      /* global and local memory each have their own happens-before */
+    gboolean seq_cst_crosses;  /* synchronisation between seq_cst events counts in both regions */
+    gboolean forbids_thin_air; /* in place of the rule for plain reads */
+    gboolean interleaves;      /* in place of all the above */
+} LitRulebook;
+
 enum { LIT_MAX_READINGS = 2 };
 
 typedef struct {
     const char *name;
-    LitReading readings[LIT_MAX_READINGS]; /* the second may be NULL */
+    LitReading readings[LIT_MAX_READINGS]; /* the second may be NULL; it is the more lenient */
+    const LitRulebook *books[LIT_MAX_READINGS];
     gboolean has_races;
     gboolean has_scopes;
     gboolean follows_version; /* and with it effective scopes, rather than written ones */

@@ -1,37 +1,17 @@
 #include "model/race.h"
 
+#include "model/flaw.h"
+
 static LitRacer racer(const LitGraph *g, int event)
 {
     const LitEvent *e = &g->events[event];
-    return (LitRacer){e->node, e->thread, e->written != LIT_NO_TERM, e->is_atomic};
-}
-
-static LitSpace space_of(const LitGraph *g, int access)
-{
-    return set_has(g->region[LIT_LOCAL], access) ? LIT_LOCAL : LIT_GLOBAL;
-}
-
-/* Why `write`, after `first`, and `read`, before `second`, do not order those two. */
-static LitGap gap_of(const LitExecution *x, int first, int write, int read, int second)
-{
-    const LitGraph *g = x->g;
-    LitSet releases = g->releases & (set_of(write) | (g->fences & g->sb->to[first] & g->events[write].before));
-    LitSet acquires = g->acquires & (set_of(read) | (g->fences & g->sb->to[read] & g->events[second].before));
-    if (!set_any(releases))
-        return set_any(acquires) ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
-    if (!set_any(acquires))
-        return LIT_GAP_NO_ACQUIRE;
-    /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
-    SET_EACH (release, releases)
-        if (set_any(acquires & x->incl[space_of(g, write)]->to[release]))
-            return LIT_GAP_REGION;
-    return LIT_GAP_SCOPE;
+    return (LitRacer){e->node, e->thread, e->written != LIT_NO_TERM, e->is_atomic, event};
 }
 
 static void find_nearest_link(const LitExecution *x, int first, int second, LitRace *race)
 {
     const LitGraph *g = x->g;
-    SET_EACH (entry, g->sb->to[first] & ~g->region[space_of(g, first)]) {
+    SET_EACH (entry, g->sb->to[first] & ~g->region[lit_space_of(g, first)]) {
         if (set_any(g->bar->to[entry] & g->events[second].before)) {
             race->gap = LIT_GAP_BARRIER;
             race->link[0] = racer(g, entry);
@@ -39,7 +19,7 @@ static void find_nearest_link(const LitExecution *x, int first, int second, LitR
     }
     SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
         SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
-            LitGap gap = gap_of(x, first, write, read, second);
+            LitGap gap = lit_link_flaw(x, first, write, read, second).gap;
             if (gap > race->gap) {
                 race->gap = gap;
                 race->link[0] = racer(g, write);

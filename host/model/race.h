@@ -1,4 +1,4 @@
-/* race.h: finds a race in a consistent execution, and the link that is missing. For search.c. */
+/* race.h: finds a race in a consistent execution, and the link that is missing. */
 #pragma once
 
 #include "model/analysis.h"

@@ -14,6 +14,7 @@ enum {
 
 typedef struct {
     LitAnalysis *analysis;
+    LitWatcher *watcher;
     LitReading readings[ALL_READINGS];
     LitGraph *g;
     LitExecution x;
@@ -140,6 +141,8 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
     }
     if (accepting && !s->g->is_unfinished)
         (state ? state : lit_state_add(analysis, values))->readings |= accepting;
+    if (s->watcher && s->watcher->see(s->watcher, analysis, &s->x, &s->values, values))
+        s->work += LIT_MAX_WORK;
 }
 
 /* Every read has its source. A value that is still unknown depends on itself, and is guessed. */
@@ -367,13 +370,14 @@ static gboolean search_deeper(Search *s, GError **error)
     return TRUE;
 }
 
-gboolean lit_search(LitAnalysis *analysis, GError **error)
+gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
 {
     const LitModel *model = analysis->rules.model;
     g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
     g_autoptr(GArray) guesses = lit_guesses(analysis->test);
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     Search s = {.analysis = analysis,
+                .watcher = watcher,
                 .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential,
                              lit_test_has_barriers(analysis->test) ? lit_is_in_turns : NULL,
                              analysis->rules.marks_x86 ? lit_is_store_buffered : NULL},

@@ -1,7 +1,8 @@
-/* search.h: the search through a test's executions that fills in an analysis. For analysis.c. */
+/* search.h: the search through a test's executions that fills in an analysis. For analysis.c and witness.c. */
 #pragma once
 
 #include "model/analysis.h"
+#include "model/values.h"
 
 enum {
     LIT_MAX_STATES = 100000,
@@ -17,8 +18,19 @@ enum {
     LIT_BY_STORE_BUFFERS = 8 << LIT_MAX_READINGS, /* only if the rules ask */
 };
 
-/* Puts the states in analysis->index, and sets the race and the reasons for incompleteness. */
-gboolean lit_search(LitAnalysis *analysis, GError **error);
+/* Is shown each whole execution that some reading may accept, once the analysis has taken it in. It must leave the
+ * execution as it was. Returning TRUE ends the search, as if it had run out of steps. */
+typedef struct LitWatcher LitWatcher;
+struct LitWatcher {
+    gboolean (*see)(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x, const LitValues *values,
+                    const LitValue *state);
+};
+
+/* Puts the states in analysis->index, and sets the race and the reasons for incompleteness. `watcher` may be NULL. */
+gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error);
+
+/* An analysis with no states yet. */
+LitAnalysis *lit_analysis_new(const LitTest *test, LitRules rules);
 
 /* The state with these values in analysis->index, or NULL. */
 LitState *lit_state_find(const LitAnalysis *analysis, const LitValue *values);

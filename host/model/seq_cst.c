@@ -71,32 +71,51 @@ static gboolean can_place_rest(Placement *p, LitSet placed)
     return FALSE;
 }
 
-/* C11 and the OpenCL text: one order S of all seq_cst events. */
-gboolean lit_total_order_exists(LitExecution *x, Rel hb)
+static Rel total_edges(const LitExecution *x, Rel hb, Rel source)
 {
     const LitGraph *g = x->g;
     Rel arb = atomic_part(g, x->rb, g->all);
-    Rel source = rel_inverse(x->rf);
     Rel reads_seq_cst = rel_and(arb, rel_seq(source, rel_between(g->seq_cst, x->mo, g->all)));
     Rel fenced_reads = rel_or(rel_seq3(g->fb, arb, rel_optional(g->bf)), rel_seq(arb, g->bf));
     Rel writes = with_optional_fences(g, atomic_part(g, x->mo, g->all));
-    Rel order = rel_without_loops(among_seq_cst(g, rel_or(rel_or(hb, writes), rel_or(reads_seq_cst, fenced_reads))));
+    return rel_without_loops(among_seq_cst(g, rel_or(rel_or(hb, writes), rel_or(reads_seq_cst, fenced_reads))));
+}
+
+static Rel hiding_writes(const LitGraph *g, Rel hb, Rel source)
+{
+    return rel_without_loops(rel_between(g->seq_cst, rel_and(rel_seq(source, hb), g->loc), g->seq_cst & g->writes));
+}
+
+Rel lit_hiding_writes(const LitExecution *x, Rel hb)
+{
+    return hiding_writes(x->g, hb, rel_inverse(x->rf));
+}
+
+/* C11 and the OpenCL text: one order S of all seq_cst events. */
+gboolean lit_total_order_exists(LitExecution *x, Rel hb)
+{
+    Rel source = rel_inverse(x->rf);
+    Rel order = total_edges(x, hb, source);
     if (!rel_acyclic(order))
         return FALSE;
 
-    Rel hiding = rel_between(g->seq_cst, rel_and(rel_seq(source, hb), g->loc), g->seq_cst & g->writes);
     g_autoptr(GHashTable) dead_ends =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Placement placement = {x, rel_inverse(order), rel_without_loops(hiding), dead_ends};
+    Placement placement = {x, rel_inverse(order), hiding_writes(x->g, hb, source), dead_ends};
     return can_place_rest(&placement, LIT_NOTHING);
 }
 
 /* Batty, Donaldson and Wickerson (POPL 2016): only inclusive events are ordered. */
-gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb)
+static Rel scoped_edges(const LitExecution *x, Rel hb)
 {
     const LitGraph *g = x->g;
     Rel edges = with_optional_fences(g, rel_or(hb, atomic_part(g, rel_or(x->mo, x->rb), g->all)));
-    return rel_acyclic(among_seq_cst(g, rel_and(edges, x->incl[LIT_GLOBAL])));
+    return among_seq_cst(g, rel_and(edges, x->incl[LIT_GLOBAL]));
+}
+
+gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb)
+{
+    return rel_acyclic(scoped_edges(x, hb));
 }
 
 /* The part of happens-before that RC11 demands of S between two accesses. */
@@ -133,7 +152,7 @@ static Rel agreed_edges(const LitExecution *x, Rel hb, LitSet region)
 }
 
 /* Only the edges that both the OpenCL text and RC11 demand, between inclusive events of one region. */
-gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES])
+static Rel agreed_order(const LitExecution *x, const Rel hb[LIT_SPACES])
 {
     const LitGraph *g = x->g;
     Rel order = rel_empty(g->arena);
@@ -144,11 +163,16 @@ gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]
         Rel edges = rel_and(agreed_edges(x, hb[space], g->region[space]), x->incl[space]);
         order = rel_or(order, rel_between(members, edges, members));
     }
-    return rel_acyclic(rel_without_loops(order));
+    return rel_without_loops(order);
+}
+
+gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES])
+{
+    return rel_acyclic(agreed_order(x, hb));
 }
 
 /* RC11 (Lahav and others, PLDI 2017): psc is acyclic. */
-gboolean lit_partial_order_exists(const LitExecution *x, Rel hb)
+static Rel partial_edges(const LitExecution *x, Rel hb)
 {
     const LitGraph *g = x->g;
     LitSet fences = g->fences & g->seq_cst;
@@ -158,5 +182,26 @@ gboolean lit_partial_order_exists(const LitExecution *x, Rel hb)
     Rel scb = rel_or(ordering_part(g, hb), rel_or(x->mo, x->rb));
     Rel base = rel_seq3(rel_or(members, from_fence), scb, rel_or(members, to_fence));
     Rel between_fences = rel_or(rel_between(fences, hb, fences), rel_seq3(from_fence, x->eco, to_fence));
-    return rel_acyclic(rel_or(base, between_fences));
+    return rel_or(base, between_fences);
+}
+
+gboolean lit_partial_order_exists(const LitExecution *x, Rel hb)
+{
+    return rel_acyclic(partial_edges(x, hb));
+}
+
+Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering)
+{
+    const LitGraph *g = x->g;
+    switch (rule) {
+    case LIT_ORDER_TOTAL: /* a read must precede a write that, like all after it, would hide its source */
+        return rel_or(total_edges(x, x->hb, rel_inverse(x->rf)),
+                      among_seq_cst(g, firm_part(x, atomic_part(g, x->rb, g->all), x->hb)));
+    case LIT_ORDER_SCOPED:
+        return scoped_edges(x, x->hb);
+    case LIT_ORDER_AGREED:
+        return agreed_order(x, ordering->hb);
+    default:
+        return partial_edges(x, x->hb);
+    }
 }

@@ -1,0 +1,115 @@
+#include "explain/story.h"
+
+#include "explain/teller.h"
+#include "model/candidates.h"
+
+/* The least surprising state that meets the goal, or without a goal the most surprising of all. */
+static const LitState *choose_state(const LitAnalysis *analysis, const LitProp *goal, guint *n_fitting)
+{
+    const LitState *chosen = NULL;
+    for (guint s = 0; s < analysis->states->len; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        if (goal && !lit_goal_holds(goal, state->values))
+            continue;
+        ++*n_fitting;
+        if (!chosen || (goal ? state->class < chosen->class : state->class > chosen->class))
+            chosen = state;
+    }
+    return chosen;
+}
+
+static LitAnswer answer_for(const LitAnalysis *analysis, const LitProp *goal, const LitState *state)
+{
+    LitAnswer whole = lit_answer(analysis);
+    if (whole == LIT_ANSWER_RACY || whole == LIT_ANSWER_NEVER_ENDS || !goal)
+        return whole;
+    if (!state)
+        return lit_analysis_is_incomplete(analysis) ? LIT_ANSWER_DISPUTED : LIT_ANSWER_NEVER;
+    return state->class == LIT_DISPUTED ? LIT_ANSWER_DISPUTED : LIT_ANSWER_REACHABLE;
+}
+
+static char *headline_of(const LitStory *story, const LitState *state, gboolean is_of_forall)
+{
+    const char *outcome = story->outcome;
+    switch (story->answer) {
+    case LIT_ANSWER_RACY:
+        return g_strdup("The test has a race, so anything can happen.");
+    case LIT_ANSWER_NEVER_ENDS:
+        return g_strdup("No execution ends: a wait is never satisfied.");
+    case LIT_ANSWER_NO_CONDITION:
+        return g_strdup("The test has no race, and no condition to answer.");
+    case LIT_ANSWER_NEVER:
+        return g_strdup_printf("%s outcome %s can never happen.",
+                               is_of_forall ? "The condition always holds: the" : "The", outcome);
+    case LIT_ANSWER_REACHABLE:
+        return g_strdup_printf("%s outcome %s can happen.", is_of_forall ? "The condition can be broken: the" : "The",
+                               outcome);
+    default:
+        return g_strdup_printf(state ? "Whether the outcome %s can happen is disputed."
+                                     : "The outcome %s was not found, but the search cannot rule it out.",
+                               outcome);
+    }
+}
+
+static void note_gaps_in_search(LitStory *story)
+{
+    const LitAnalysis *analysis = story->analysis;
+    const struct {
+        const LitNode *node;
+        const char *subject, *cause;
+    } gaps[] = {
+        {analysis->cut_loop, "loop", "does more than wait, and only its first rounds were followed"},
+        {analysis->thin_air, "load",
+         "can read a value that depends on itself, and only the test's own numbers were tried"},
+        {analysis->stray_address, "index", "can lie outside its array"},
+        {analysis->inexact, "result", "is not exact, and a device may round it otherwise"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+        if (gaps[i].node)
+            add_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
+                     gaps[i].subject, lit_source_line(analysis->test->source, gaps[i].node->pos), gaps[i].cause);
+}
+
+LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error)
+{
+    g_autoptr(LitQuestion) question = lit_question_new(analysis->test, outcome, error);
+    if (!question)
+        return NULL;
+    guint n_fitting = 0;
+    const LitState *state = choose_state(analysis, question->goal, &n_fitting);
+
+    LitStory *story = g_new0(LitStory, 1);
+    story->analysis = analysis;
+    story->answer = answer_for(analysis, question->goal, state);
+    story->outcome = g_strdup(story->answer == LIT_ANSWER_NO_CONDITION && state ? state->text : question->words);
+    story->headline = headline_of(story, state, !outcome && analysis->test->quantifier == LIT_FORALL);
+    story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)lit_scene_free);
+    story->notes = g_ptr_array_new_with_free_func(g_free);
+
+    if (story->answer == LIT_ANSWER_RACY) {
+        tell_race(story);
+    } else if (story->answer == LIT_ANSWER_NEVER_ENDS) {
+        tell_endless(story);
+    } else if (state) {
+        tell_allowed(story, state);
+        if (n_fitting > 1)
+            add_note(story, "%u outcomes %s, and this is among the %s surprising. --outcome asks about another.",
+                     n_fitting, question->goal ? "fit" : "are listed", question->goal ? "least" : "most");
+    } else {
+        if (question->goal)
+            tell_forbidden(story, question);
+        note_gaps_in_search(story);
+    }
+    story->terms = terms_of(story);
+    return story;
+}
+
+void lit_story_free(LitStory *story)
+{
+    g_free(story->outcome);
+    g_free(story->headline);
+    g_ptr_array_unref(story->scenes);
+    g_ptr_array_unref(story->notes);
+    g_ptr_array_unref(story->terms);
+    g_free(story);
+}

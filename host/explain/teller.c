@@ -1,0 +1,231 @@
+#include "explain/teller.h"
+
+#include <string.h>
+
+const char *const lit_edge_labels[LIT_EDGE_KINDS] = {
+    [LIT_EDGE_PROGRAM] = "then",
+    [LIT_EDGE_READS_FROM] = "is read by",
+    [LIT_EDGE_OVERWRITTEN] = "is overwritten by",
+    [LIT_EDGE_MISSES] = "misses",
+    [LIT_EDGE_SYNCHRONISES] = "synchronises with",
+    [LIT_EDGE_BARRIER] = "barrier",
+    [LIT_EDGE_COMMAND] = "next command",
+    [LIT_EDGE_INITIAL] = "comes before",
+    [LIT_EDGE_RACE] = "races with",
+    [LIT_EDGE_MISSING] = "missing link",
+};
+
+static char *value_text(LitValue value, LitType type)
+{
+    GString *text = g_string_new(NULL);
+    lit_append_value(text, lit_convert(value, type), type);
+    return g_string_free(text, FALSE);
+}
+
+static void describe_fence(const LitGraph *g, int e, LitStoryEvent *event)
+{
+    static const char *const flags[] = {"no flag", "global", "local", "global and local"};
+    const LitNode *node = g->events[e].node;
+    gboolean enters = set_has(g->releases, e);
+    event->spaces = node->flags;
+    if (lit_node_does(node, LIT_BARRIER)) {
+        event->kind = enters ? "barrier-entry" : "barrier-exit";
+        event->action = g_strdup(enters ? "enter barrier" : "leave barrier");
+        event->manner = g_strdup(flags[node->flags & 3]);
+    } else {
+        event->kind = "fence";
+        event->action = g_strdup("fence");
+        event->manner = g_strdup_printf("%s, %s scope, %s", event->order, event->scope, flags[node->flags & 3]);
+    }
+}
+
+static void describe_access(const LitSpecimen *s, int e, LitStoryEvent *event)
+{
+    const LitGraph *g = s->g;
+    int cell = g->events[e].cell;
+    const LitLocation *location = &g->test->locations[g->test->cells[cell].location];
+    event->location = location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
+                                         : g_strdup(location->name);
+    event->spaces = 1U << location->space;
+    if (set_has(g->reads, e))
+        event->read = value_text(s->read[e], location->type);
+    if (set_has(g->writes, e)) {
+        event->written = value_text(s->written[e], location->type);
+        event->rank = set_size(g->loc->to[e] & g->writes) - 1 - set_size(s->x.mo->to[e]);
+    }
+
+    event->kind = event->thread < 0 ? "initial" : !event->read ? "store" : event->written ? "update" : "load";
+    if (event->thread < 0)
+        event->action = g_strdup_printf("initially %s = %s", event->location, event->written);
+    else if (!event->read)
+        event->action = g_strdup_printf("store %s = %s", event->location, event->written);
+    else if (!event->written)
+        event->action = g_strdup_printf("load %s: %s", event->location, event->read);
+    else
+        event->action = g_strdup_printf("update %s: %s to %s", event->location, event->read, event->written);
+    event->manner = event->order ? g_strdup_printf("%s, %s scope", event->order, event->scope)
+                                 : g_strdup(event->thread < 0 ? "" : "plain");
+}
+
+static LitStoryEvent describe(const LitSpecimen *s, int e)
+{
+    const LitGraph *g = s->g;
+    const LitEvent *original = &g->events[e];
+    LitStoryEvent event = {original->thread, .source = s->source[e], .rank = -1};
+    if (original->node)
+        event.line = lit_source_line(g->test->source, original->node->pos);
+    if (set_has(g->atomics | g->fences, e)) {
+        event.order = lit_orders[original->order].word;
+        event.scope = lit_scopes[lit_graph_written_scope(g, e)].word;
+    }
+    if (set_has(g->fences, e))
+        describe_fence(g, e, &event);
+    else
+        describe_access(s, e, &event);
+    return event;
+}
+
+static void clear_event(gpointer data)
+{
+    LitStoryEvent *event = data;
+    g_free(event->action);
+    g_free(event->manner);
+    g_free(event->location);
+    g_free(event->read);
+    g_free(event->written);
+}
+
+Teller *teller_new(LitStory *story, LitSpecimen *specimen, const LitRulebook *book)
+{
+    LitScene *scene = g_new0(LitScene, 1);
+    scene->events = g_array_new(FALSE, FALSE, sizeof(LitStoryEvent));
+    g_array_set_clear_func(scene->events, clear_event);
+    scene->edges = g_array_new(FALSE, FALSE, sizeof(LitStoryEdge));
+    scene->sentences = g_ptr_array_new_with_free_func(g_free);
+    scene->missing = g_ptr_array_new();
+    scene->state = specimen->g->is_unfinished ? NULL : lit_state_text(specimen->g->test, specimen->state);
+    for (int e = 0; e < specimen->g->n_events; e++) {
+        LitStoryEvent event = describe(specimen, e);
+        g_array_append_val(scene->events, event);
+    }
+    g_ptr_array_add(story->scenes, scene);
+    Teller t = {specimen, specimen->g, book, scene, g_ptr_array_new_with_free_func(g_free)};
+    return g_memdup2(&t, sizeof t);
+}
+
+void teller_free(Teller *t)
+{
+    SET_EACH (read, t->g->reads)
+        draw(t, LIT_EDGE_READS_FROM, t->specimen->source[read], read, FALSE);
+    g_ptr_array_unref(t->strings);
+    g_free(t);
+}
+
+void lit_scene_free(LitScene *scene)
+{
+    g_free(scene->title);
+    g_free(scene->state);
+    g_array_unref(scene->events);
+    g_array_unref(scene->edges);
+    g_ptr_array_unref(scene->sentences);
+    g_ptr_array_unref(scene->missing);
+    g_free(scene);
+}
+
+const char *phrase(Teller *t, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(t->strings, text);
+    return text;
+}
+
+void say(Teller *t, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    text[0] = g_ascii_toupper(text[0]);
+    g_ptr_array_add(t->scene->sentences, text);
+}
+
+void add_note(LitStory *story, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(story->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void draw(Teller *t, LitEdgeKind kind, int from, int to, gboolean is_key)
+{
+    for (guint i = 0; !is_key && i < t->scene->edges->len; i++) {
+        const LitStoryEdge *edge = &g_array_index(t->scene->edges, LitStoryEdge, i);
+        if (edge->from == from && edge->to == to && (edge->kind == kind || edge->kind == LIT_EDGE_SYNCHRONISES))
+            return;
+    }
+    LitStoryEdge edge = {kind, from, to, is_key};
+    g_array_append_val(t->scene->edges, edge);
+}
+
+const LitStoryEvent *event_of(const Teller *t, int event)
+{
+    return &g_array_index(t->scene->events, LitStoryEvent, event);
+}
+
+gboolean is_barrier(const Teller *t, int event)
+{
+    return t->g->events[event].node && lit_node_does(t->g->events[event].node, LIT_BARRIER);
+}
+
+static gboolean is_failed_exchange(const Teller *t, int event)
+{
+    const LitEvent *e = &t->g->events[event];
+    return e->is_atomic && e->written == LIT_NO_TERM && !lit_node_does(e->node, LIT_LOAD);
+}
+
+static const char *name_with(Teller *t, int event, const char *adjective)
+{
+    const LitStoryEvent *e = event_of(t, event);
+    if (e->thread < 0)
+        return phrase(t, "the initial value of %s", e->location);
+    const char *what = is_barrier(t, event)           ? "barrier"
+                       : !e->location                 ? "fence"
+                       : is_failed_exchange(t, event) ? phrase(t, "failed compare-exchange of %s", e->location)
+                       : !e->written                  ? phrase(t, "load of %s", e->location)
+                       : e->read                      ? phrase(t, "update of %s to %s", e->location, e->written)
+                                                      : phrase(t, "store of %s to %s", e->written, e->location);
+    gboolean has_adjective = adjective && !is_barrier(t, event);
+    return phrase(t, "P%d's %s%s%s (line %d)", e->thread, has_adjective ? adjective : "", has_adjective ? " " : "",
+                  what, e->line);
+}
+
+const char *full_name_of(Teller *t, int event)
+{
+    return name_with(t, event, event_of(t, event)->order ? event_of(t, event)->order : "plain");
+}
+
+const char *name_of(Teller *t, int event)
+{
+    return set_has(t->g->atomics, event) ? name_with(t, event, NULL) : full_name_of(t, event);
+}
+
+const char *deed_of(Teller *t, int event)
+{
+    const LitStoryEvent *e = event_of(t, event);
+    if (is_barrier(t, event))
+        return phrase(t, "%s the barrier (line %d)", set_has(t->g->releases, event) ? "enters" : "leaves", e->line);
+    if (!e->location)
+        return phrase(t, "passes %s %s fence (line %d)", e->order[0] == 'a' ? "an" : "a", e->order, e->line);
+    if (is_failed_exchange(t, event))
+        return phrase(t, "finds %s in %s and fails to exchange it%s (line %d)", e->read, e->location,
+                      t->g->events[event].is_spurious_failure ? ", as the weak form always may" : "", e->line);
+    if (!e->written)
+        return phrase(t, "loads %s from %s (line %d)", e->read, e->location, e->line);
+    if (e->read)
+        return phrase(t, "updates %s from %s to %s (line %d)", e->location, e->read, e->written, e->line);
+    return phrase(t, "stores %s to %s (line %d)", e->written, e->location, e->line);
+}
