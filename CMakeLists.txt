@@ -20,11 +20,11 @@ find_package(OpenCL REQUIRED)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
 
-file(GLOB_RECURSE classic_tests CONFIGURE_DEPENDS litmus/*.litmus)
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS litmus/*.litmus litmus/*.txt)
 add_custom_command(
     OUTPUT embedded.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=embedded.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${classic_tests} host/kernel/harness.cl cmake/embed.cmake
+    DEPENDS ${embedded_files} host/kernel/harness.cl cmake/embed.cmake
     VERBATIM)
 
 file(GLOB room_sources CONFIGURE_DEPENDS host/*/*.c)

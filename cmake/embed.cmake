@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C file that holds the classic tests and the kernel harness found under ROOT.
+# Writes OUTPUT, a C file that holds the classic tests, the lessons and the kernel harness found under ROOT.
 
 function(c_string path result)
     file(READ "${path}" hex HEX)
@@ -6,12 +6,23 @@ function(c_string path result)
     set(${result} "\"${escaped}\"" PARENT_SCOPE)
 endfunction()
 
-c_string("${ROOT}/host/kernel/harness.cl" harness)
-set(code "#include \"kernel/program.h\"\n#include \"suite/builtin.h\"\n\n")
-string(APPEND code "const char lit_harness_text[] = ${harness};\n\nconst LitEmbedded lit_embedded_tests[] = {\n")
+function(append_table name)
+    string(APPEND code "\nconst LitEmbedded ${name}[] = {\n")
+    foreach(path IN LISTS ARGN)
+        c_string("${ROOT}/${path}" text)
+        string(APPEND code "    {\"${path}\", ${text}},\n")
+    endforeach()
+    set(code "${code}    {NULL, NULL},\n};\n" PARENT_SCOPE)
+endfunction()
+
+file(GLOB lessons RELATIVE "${ROOT}" "${ROOT}/litmus/lessons/*.txt")
+file(GLOB lesson_tests RELATIVE "${ROOT}" "${ROOT}/litmus/lessons/*.litmus")
 file(GLOB_RECURSE tests RELATIVE "${ROOT}" "${ROOT}/litmus/*.litmus")
-foreach(test IN LISTS tests)
-    c_string("${ROOT}/${test}" text)
-    string(APPEND code "    {\"${test}\", ${text}},\n")
-endforeach()
-file(WRITE "${OUTPUT}" "${code}    {NULL, NULL},\n};\n")
+list(FILTER tests EXCLUDE REGEX "^litmus/lessons/")
+
+c_string("${ROOT}/host/kernel/harness.cl" harness)
+set(code "#include \"kernel/program.h\"\n#include \"suite/builtin.h\"\n\nconst char lit_harness_text[] = ${harness};\n")
+append_table(lit_embedded_tests ${tests})
+append_table(lit_embedded_lessons ${lessons})
+append_table(lit_embedded_lesson_tests ${lesson_tests})
+file(WRITE "${OUTPUT}" "${code}")

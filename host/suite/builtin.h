@@ -8,8 +8,8 @@ typedef struct {
     const char *path, *text;
 } LitEmbedded;
 
-/* Written by cmake/embed.cmake. Ends with a NULL path. */
-extern const LitEmbedded lit_embedded_tests[];
+/* Written by cmake/embed.cmake. Each is sorted by path, and ends with a NULL path. */
+extern const LitEmbedded lit_embedded_tests[], lit_embedded_lessons[], lit_embedded_lesson_tests[];
 
 /* LitEntry, family by family, for the tests of the suite whose name matches the glob or whose family it is. Where a
  * file and a generated test have the same name or are the same test, the file stays. */

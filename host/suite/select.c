@@ -1,6 +1,7 @@
 #include "suite/select.h"
 
 #include "suite/builtin.h"
+#include "suite/lesson.h"
 #include "syntax/parse.h"
 
 #include <string.h>
@@ -62,10 +63,10 @@ static void add_folder(Selection *selection, const char *folder)
     }
 }
 
-/* Returns whether any test matches, even one that is selected already. */
-static gboolean add_built_in(Selection *selection, LitSuite suite, const char *pattern)
+/* Takes the entries. Returns whether there is any, even one that is selected already. */
+static gboolean add_built_in(Selection *selection, GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) matches = lit_built_in_tests(suite, pattern);
+    g_autoptr(GPtrArray) matches = entries;
     for (guint i = 0; i < matches->len; i++) {
         LitEntry *entry = matches->pdata[i];
         if (g_hash_table_add(selection->built_in, g_strdup(entry->test->name)))
@@ -84,7 +85,9 @@ static void add_argument(Selection *selection, const char *argument)
             add_missing(selection, argument, "no .litmus file in the folder");
     } else if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
         add_file(selection, argument);
-    } else if (!add_built_in(selection, LIT_CORE_SUITE, pattern) && !add_built_in(selection, LIT_FULL_SUITE, pattern)) {
+    } else if (!add_built_in(selection, lit_built_in_tests(LIT_CORE_SUITE, pattern)) &&
+               !add_built_in(selection, lit_built_in_tests(LIT_FULL_SUITE, pattern)) &&
+               !add_built_in(selection, lit_lesson_tests(pattern))) {
         add_missing(selection, argument, "no file, folder or built-in test is called");
     }
 }
@@ -94,7 +97,7 @@ GPtrArray *lit_select(char *const *arguments, LitSuite suite)
     g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Selection selection = {lit_entries_new(), built_in};
     if (suite != LIT_NO_SUITE)
-        add_built_in(&selection, suite, "*");
+        add_built_in(&selection, lit_built_in_tests(suite, "*"));
     for (char *const *argument = arguments; argument && *argument; argument++)
         add_argument(&selection, *argument);
     return selection.entries;

@@ -1,0 +1,18 @@
+/* learn_prompt.h: a lesson's questions and pauses. They appear only if standard input and output are a terminal, and
+ * no longer once the input has ended. */
+#pragma once
+
+#include "model/analysis.h"
+
+typedef struct {
+    gboolean is_attended;
+    gboolean has_quit;
+} Prompt;
+
+Prompt prompt_start(void);
+
+/* Waits for Enter. */
+void prompt_pause(Prompt *prompt);
+
+/* LIT_ANSWER_NO_CONDITION stands for no prediction. */
+LitAnswer prompt_prediction(Prompt *prompt, gboolean offers_race);

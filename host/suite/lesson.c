@@ -1,0 +1,135 @@
+#include "suite/lesson.h"
+
+#include "suite/builtin.h"
+#include "syntax/parse.h"
+
+#include <string.h>
+
+const char *const lit_step_names[LIT_STEP_KINDS] = {"prose", "pause", "experiment", "claim"};
+
+static void step_clear(gpointer data)
+{
+    LitStep *step = data;
+    g_free(step->text);
+    g_free(step->test);
+    g_free(step->outcome);
+    g_free(step->unseen);
+}
+
+static void lesson_free(gpointer data)
+{
+    LitLesson *lesson = data;
+    g_free(lesson->name);
+    g_free(lesson->title);
+    g_array_unref(lesson->steps);
+    g_free(lesson);
+}
+
+static int index_of(const char *word, const char *const *names, int n_names)
+{
+    for (int n = 0; n < n_names; n++)
+        if (g_strcmp0(word, names[n]) == 0)
+            return n;
+    g_error("a lesson has the unknown word '%s'", word);
+}
+
+static char *one_line(const char *text)
+{
+    return g_strdelimit(g_strdup(text ? text : ""), "\n", ' ');
+}
+
+/* @pause | @unseen | @experiment TEST ANSWER STATE | @claim TEST ANSWER [VERSION], and then lines of text */
+static void add_directive(GArray *steps, const char *paragraph)
+{
+    g_auto(GStrv) parts = g_strsplit(paragraph + 1, "\n", 2);
+    g_auto(GStrv) words = g_strsplit(parts[0], " ", 4);
+    if (g_strcmp0(words[0], "unseen") == 0) {
+        LitStep *last = steps->len ? &g_array_index(steps, LitStep, steps->len - 1) : NULL;
+        g_assert(last && last->kind == LIT_STEP_EXPERIMENT && !last->unseen);
+        last->unseen = one_line(parts[1]);
+        return;
+    }
+    LitStep step = {index_of(words[0], lit_step_names, LIT_STEP_KINDS), one_line(parts[1]), .version = -1};
+    if (step.kind == LIT_STEP_EXPERIMENT || step.kind == LIT_STEP_CLAIM) {
+        g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_STEP_EXPERIMENT ? 4 : 3);
+        step.test = g_strdup(words[1]);
+        step.claimed = index_of(words[2], lit_answer_names, LIT_ANSWERS);
+    }
+    if (step.kind == LIT_STEP_EXPERIMENT)
+        step.outcome = g_strdup(words[3]);
+    if (step.kind == LIT_STEP_CLAIM && words[3])
+        step.version = index_of(words[3], lit_cl_version_names, LIT_CL_VERSIONS);
+    g_array_append_val(steps, step);
+}
+
+/* The file is called NN-NAME.txt, and its first paragraph is the title. */
+static LitLesson *parse_lesson(const LitEmbedded *file, int number)
+{
+    const char *name = strchr(file->path, '-');
+    g_assert(name);
+    LitLesson *lesson = g_new0(LitLesson, 1);
+    lesson->number = number;
+    lesson->name = g_strndup(name + 1, strcspn(name + 1, "."));
+    lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitStep));
+    g_array_set_clear_func(lesson->steps, step_clear);
+
+    g_autoptr(GString) text = g_string_new(file->text);
+    g_string_replace(text, "\r\n", "\n", 0);
+    g_auto(GStrv) paragraphs = g_strsplit(text->str, "\n\n", -1);
+    for (char **paragraph = paragraphs; *paragraph; paragraph++) {
+        g_strstrip(*paragraph);
+        if (!lesson->title)
+            lesson->title = one_line(*paragraph);
+        else if (**paragraph == '@')
+            add_directive(lesson->steps, *paragraph);
+        else if (**paragraph)
+            g_array_append_vals(lesson->steps, &(LitStep){LIT_STEP_PROSE, one_line(*paragraph), .version = -1}, 1);
+    }
+    return lesson;
+}
+
+GPtrArray *lit_lessons_new(void)
+{
+    GPtrArray *lessons = g_ptr_array_new_with_free_func(lesson_free);
+    for (const LitEmbedded *file = lit_embedded_lessons; file->path; file++)
+        g_ptr_array_add(lessons, parse_lesson(file, (int)lessons->len + 1));
+    return lessons;
+}
+
+static GPtrArray *own_tests(const char *pattern)
+{
+    GPtrArray *entries = lit_entries_new();
+    for (const LitEmbedded *file = lit_embedded_lesson_tests; file->path; file++) {
+        GError *error = NULL;
+        g_autoptr(LitTest) test = lit_parse_text(file->path, file->text, &error);
+        g_assert_no_error(error);
+        if (g_pattern_match_simple(pattern, test->name))
+            g_ptr_array_add(entries, lit_entry_new(NULL, LIT_LESSON_FAMILY, g_steal_pointer(&test)));
+    }
+    return entries;
+}
+
+GPtrArray *lit_step_test(const LitStep *step)
+{
+    GPtrArray *entries = own_tests(step->test);
+    for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && entries->len == 0; suite++)
+        g_ptr_array_extend_and_steal(entries, lit_built_in_tests(suite, step->test));
+    if (entries->len != 1)
+        g_error("a lesson names '%s', which is not one test", step->test);
+    return entries;
+}
+
+GPtrArray *lit_lesson_tests(const char *pattern)
+{
+    if (strcmp(pattern, LIT_LESSON_FAMILY) != 0)
+        return own_tests(pattern);
+    GPtrArray *entries = lit_entries_new();
+    g_autoptr(GPtrArray) lessons = lit_lessons_new();
+    for (guint l = 0; l < lessons->len; l++) {
+        const GArray *steps = ((const LitLesson *)lessons->pdata[l])->steps;
+        for (guint s = 0; s < steps->len; s++)
+            if (g_array_index(steps, LitStep, s).kind == LIT_STEP_EXPERIMENT)
+                g_ptr_array_extend_and_steal(entries, lit_step_test(&g_array_index(steps, LitStep, s)));
+    }
+    return entries;
+}

@@ -1,0 +1,42 @@
+/* lesson.h: the lessons of litmus/lessons/, as steps, and the tests that they name. docs/learn.md has their format.
+ * They are part of the program, so a malformed one is a bug and not an error. */
+#pragma once
+
+#include "model/analysis.h"
+#include "suite/entry.h"
+
+/* The family of the lessons' own tests. As a TEST, it stands for every experiment. */
+#define LIT_LESSON_FAMILY "lessons"
+
+typedef enum { LIT_STEP_PROSE, LIT_STEP_PAUSE, LIT_STEP_EXPERIMENT, LIT_STEP_CLAIM, LIT_STEP_KINDS } LitStepKind;
+
+extern const char *const lit_step_names[LIT_STEP_KINDS];
+
+typedef struct {
+    LitStepKind kind;
+    char *text; /* one line: a paragraph, an experiment's question, or a claim's sentence */
+
+    /* Of an experiment or a claim. */
+    char *test;
+    LitAnswer claimed; /* what the text relies on. A learner is shown the checker's answer, never this one */
+    int version;       /* the one LitClVersion that a claim is about, or -1 for all */
+
+    /* Of an experiment. */
+    char *outcome; /* a whole state that meets the test's condition */
+    char *unseen;  /* why a device may not show it, or NULL */
+} LitStep;
+
+typedef struct {
+    int number;
+    char *name, *title;
+    GArray *steps; /* LitStep */
+} LitLesson;
+
+/* LitLesson, in order. */
+GPtrArray *lit_lessons_new(void);
+
+/* An array of one LitEntry: the lessons' own or the built-in test that a step names. */
+GPtrArray *lit_step_test(const LitStep *step);
+
+/* LitEntry: the lessons' own tests whose name matches the glob, or all experiments for LIT_LESSON_FAMILY. */
+GPtrArray *lit_lesson_tests(const char *pattern);

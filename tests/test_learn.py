@@ -1,0 +1,270 @@
+"""The lessons: their claims against the checker, and `learn` on devices, on a terminal and with result files."""
+
+import json
+import os
+import pty
+import re
+import select
+import subprocess
+
+import pytest
+
+from support import LAYER, LITMUS, ROOT, RUSTICL, litmus, run, write
+
+VERSIONS = ["2.0", "3.0", "3.1"]
+PHRASES = {"never": "forbidden", "reachable": "allowed", "racy": "a data race", "disputed": "disputed"}
+SENTENCES = {"never": "The answer is no", "reachable": "The answer is yes", "racy": "The program has a data race"}
+POCL_RESULTS = ROOT / "results/pocl-3.1.jsonl"
+
+
+def lessons():
+    return litmus("learn", "--format", "json").records("lesson")
+
+
+def steps(*kinds):
+    return [step for lesson in lessons() for step in lesson["steps"] if step["kind"] in kinds]
+
+
+def by_name(command, kind, *arguments):
+    done = litmus(command, "--format", "json", *arguments)
+    assert done.status == 0, done
+    return {record["name"]: record for record in done.records(kind)}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_claim_agrees_with_the_checker(version):
+    claims = [step for step in steps("experiment", "claim") if step.get("cl_version", version) == version]
+    written = sum(len(re.findall(r"^@(experiment|claim) ", path.read_text(), re.M))
+                  for path in ROOT.glob("litmus/lessons/*.txt"))
+    assert len(steps("experiment", "claim")) == written >= len(claims) > 30
+    checks = by_name("check", "check", "--cl-version", version, *{claim["test"] for claim in claims})
+    for claim in claims:
+        record = checks[claim["test"]]
+        assert record["answer"] == claim["answer"] and not record["incomplete"] and not record["warnings"], claim
+        if "outcome" in claim and claim["answer"] != "racy":
+            assert (claim["outcome"] in record["states"]) == (claim["answer"] == "reachable"), claim
+            assert not record["disputed"], claim
+
+
+def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
+    done = litmus("learn", "all", "--no-device", OCL_ICD_VENDORS="/nonexistent")
+    assert done.status == 0 and not done.err and "on the memory model alone" in done.out, done
+    assert "prediction" not in done.out and "Press Enter" not in done.out and "\033" not in done.out
+    assert re.findall(r"^Lesson (\d+): (.*)", done.out, re.M) == [(str(x["number"]), x["title"]) for x in lessons()]
+    for step, shown in zip(steps("experiment"), done.out.split("\nExperiment ")[1:], strict=True):
+        assert shown.startswith(step["test"] + "\n") and SENTENCES[step["answer"]] in shown, shown
+        word = "undefined" if step["answer"] == "racy" else PHRASES[step["answer"]]
+        assert re.search(rf"\* {re.escape(step['outcome'])} +{word}\n", shown), shown
+        explained = litmus("explain", step["test"], "--outcome", step["outcome"]).out
+        assert explained.strip().splitlines()[-1] in shown, shown
+    for step in steps("claim"):
+        version = f" --cl-version {step['cl_version']}" if "cl_version" in step else ""
+        assert f"litmus explain {step['test']}{version}  ({PHRASES[step['answer']]})" in done.out
+
+
+def test_the_lessons_own_tests_are_used_and_in_no_suite():
+    own = by_name("list", "entry", ROOT / "litmus/lessons")
+    full = by_name("list", "entry", "--suite", "full")
+    assert not own.keys() & full.keys()
+    assert not {entry["hash"] for entry in own.values()} & {entry["hash"] for entry in full.values()}
+    assert own.keys() <= {step["test"] for step in steps("experiment", "claim")}
+    assert by_name("list", "entry", "lessons").keys() == {step["test"] for step in steps("experiment")}
+
+
+def test_lessons_are_listed_and_chosen():
+    listing = litmus("learn").out
+    manual = (ROOT / "docs/learn.md").read_text()
+    assert "litmus learn 1" in listing and len(lessons()) >= 10
+    for lesson in lessons():
+        assert re.search(rf"{lesson['number']} +{lesson['name']} +{re.escape(lesson['title'])}", listing)
+        assert f"| {lesson['number']} | `{lesson['name']}` |" in manual
+    assert [step["test"] for step in steps("experiment")[:2]] == ["SB+rlx", "SB+sc-fences"]
+    write("not a test", "SB+rlx")
+    first = litmus("learn", "1", "--no-device").out
+    assert first == litmus("learn", "store-buffering", "--no-device").out
+    assert "Lesson 2:" not in first and "Next: 'litmus learn 2'" in first
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["0"], "no lesson '0'"), (["11"], "no lesson '11'"), (["fence"], "no lesson 'fence'"), ([""], "no lesson ''"),
+    (["1", "2"], "one lesson"), (["1", "--device", "0", "--no-device"], "exclude"),
+    (["1", "--device", "nonesuch"], "no device 'nonesuch'"), (["--format", "herd"], "--format takes"),
+    (["1", "--results", "absent"], "No such file"), (["1", "--results", "."], "Is a directory"),
+])
+def test_bad_usage_is_refused_before_the_lesson(arguments, cause):
+    done = litmus("learn", *arguments)
+    assert done.status == 2 and cause in done.err and not done.out, done
+
+
+def learn_until(words, *arguments, **keywords):
+    for _ in range(60):
+        done = litmus("learn", *arguments, **keywords)
+        if words in done.out or done.status:
+            break
+    return done
+
+
+def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
+    done = learn_until("Your device showed it", "1")
+    without, with_fence = done.out.split("\nExperiment ")[1:]
+    assert done.status == 0 and re.search(r"\* 0:r0=0 1:r0=0 +allowed +[1-9][\d,]* #", without), done
+    assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0\n", with_fence) and "proves nothing" not in done.out
+
+
+def test_every_lesson_runs_on_a_device():
+    done = litmus("learn", "all")
+    assert done.status == 0 and len(re.findall("^Your device (showed|did not)", done.out, re.M)) == len(
+        steps("experiment")), done
+    for step, shown in zip(steps("experiment"), done.out.split("\nExperiment ")[1:], strict=True):
+        assert ("proves nothing" in shown) == ("did not show it" in shown and step["answer"] != "never"), shown
+
+
+def test_one_core_vouches_for_nothing():
+    done = litmus("learn", "1", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
+    assert done.status == 0 and "takes two idle cores. So this run says little" in done.out, done
+
+
+def test_a_device_that_lacks_a_feature_still_gets_the_lesson():
+    done = litmus("learn", "1", OCL_ICD_VENDORS=RUSTICL)
+    assert done.status == 0 and done.out.count("Your device cannot run it: the device lacks") == 2, done
+    assert "The answer is no" in done.out and "did not show" not in done.out
+
+
+def test_without_a_platform_the_model_teaches():
+    done = litmus("learn", "1", OCL_ICD_VENDORS="/nonexistent")
+    assert done.status == 0 and done.out == litmus("learn", "1", "--no-device").out and done.err, done
+    assert litmus("learn", "1", "--device", "0", OCL_ICD_VENDORS="/nonexistent").status == 3
+
+
+def test_a_forbidden_outcome_is_called_a_fault(two_cores):
+    done = learn_until("a forbidden outcome", "1", OPENCL_LAYERS=LAYER, FAULT="sc-fence-dropped")
+    assert done.status == 1 and "That is a fault" in done.out and "The answer is no" in done.out, done
+
+
+def test_a_failing_driver_is_reported():
+    done = litmus("learn", "1", OPENCL_LAYERS=LAYER, FAULT_FIND="atomic_store_explicit", FAULT_REPLACE="not_declared")
+    assert done.status == 3 and "Your device failed to run it" in done.out and "The answer is no" in done.out, done
+
+
+def attend(answers, *arguments):
+    """Plays a learner who passes each pause, and types the next of the answers at each question."""
+    ours, theirs = pty.openpty()
+    seen, answered = b"", 0
+    with subprocess.Popen([LITMUS, "learn", "--no-device", *arguments], stdin=theirs, stdout=theirs, stderr=theirs,
+                          env={**os.environ, "NO_COLOR": "1"}) as process:
+        os.close(theirs)
+        try:
+            while select.select([ours], [], [], 300)[0]:
+                seen += os.read(ours, 1 << 16)
+                if len(seen) > answered and seen.endswith((b"): ", b"to quit. ")):
+                    answered = len(seen)
+                    os.write(ours, answers.pop(0) if seen.endswith(b"): ") else b"\n")
+        except OSError:  # the program has closed its terminal
+            process.wait()
+        finally:
+            process.kill()
+            os.close(ours)
+    assert process.returncode == 0 and not answers, seen
+    return seen.decode(errors="replace")
+
+
+def test_predictions_are_judged():
+    shown = attend([b"maybe\n", b"\xff" * 300 + b"\n", b"r\n", b" No \n", b"n\n"], "1")
+    assert shown.count("Type one of those letters") == 3
+    assert "Not so. The answer is yes" in shown and "Right. The answer is no" in shown and "1 of 2 right" in shown
+    shown = attend([b"race\n", b"y\n", b"\n"], "fence-alone")
+    assert "Right. The program has a data race" in shown and "Yes, and worse." in shown and "1 of 2 right" in shown
+
+
+def test_quitting_and_the_end_of_input():
+    shown = attend([b"y\n", b"n\n", b"q\n"], "all")
+    assert shown.count("The answer is") == 2 and "To come back: 'litmus learn 2'" in shown
+    shown = attend([b"\x04"], "1")
+    assert shown.count("Your prediction") == 1 and "The answer is no" in shown and "You predicted" not in shown
+
+
+def saved_lines(name="SB+sc-fences", device="Some GPU", **fields):
+    [test] = [record for record in map(json.loads, POCL_RESULTS.open()) if record.get("name") == name]
+    return [json.dumps({"type": "run", "format": 1, "device": {"name": device}}), json.dumps({**test, **fields})]
+
+
+def counts(state, count):
+    return {"instances": count, "outcomes": [{"state": state, "count": count, "class": "sequential"}]}
+
+
+def beside(lines, end="\n"):
+    return litmus("learn", "1", "--no-device", "--results", write("\n".join(lines) + end, "other.jsonl"))
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("results/*.jsonl")), ids=lambda path: path.stem)
+def test_each_recorded_result_loads(path):
+    done = litmus("learn", "1", "--no-device", "--results", path)
+    assert done.status == 0 and not done.err and json.loads(path.open().readline())["device"]["name"] in done.out, done
+
+
+def test_two_histograms_stand_side_by_side():
+    other = write("\n".join(saved_lines("SB+rlx", **counts("0:r0=0 1:r0=0", 4321))) + "\n", "other.jsonl")
+    done = litmus("learn", "1", "--results", other)
+    assert re.search(r"your device +other device\n +\* 0:r0=0 1:r0=0 +allowed +[\d,]+ #* +4,321 #", done.out), done
+    assert "Some GPU, showed it in 4,321 of 4,321" in done.out and done.out.count("does not have this experiment") == 1
+
+
+def test_a_run_of_the_lessons_has_every_experiment():
+    assert run("lessons", "--iterations", "1k", "--output", "all.jsonl").status in (0, 4)
+    done = litmus("learn", "all", "--no-device", "--results", "all.jsonl")
+    assert done.status == 0 and done.out.count("\nThe other device, ") == len(steps("experiment")), done
+
+
+def test_results_are_matched_by_hash_and_classed_anew():
+    assert "The other device" not in beside(saved_lines(hash="0" * 64)).out
+    run_line, test = saved_lines(**counts("0:r0=0 1:r0=0", 7))
+    done = beside([run_line, test.replace('"name": "SB+sc-fences"', '"name": "renamed"')])
+    assert done.status == 1 and "Some GPU, gave a forbidden outcome in 7 of 7" in done.out, done
+    done = beside(saved_lines(unclaimed=["fence-seq-cst"], **counts("0:r0=0 1:r0=0", 7)))
+    assert done.status == 0 and "no fault" in done.out, done
+    done = beside(saved_lines(**counts("x=\033[31m", 7)))
+    assert done.status == 0 and "do not fit the test" in done.out and "\033" not in done.out, done
+
+
+def test_the_last_progress_record_counts():
+    run_line, early = saved_lines("SB+rlx", type="progress", **counts("0:r0=0 1:r0=0", 9))
+    _, late = saved_lines("SB+rlx", **counts("0:r0=0 1:r0=0", 8))
+    assert "in 9 of 9" in beside([run_line, early]).out and "in 8 of 8" in beside([run_line, early, late]).out
+
+
+def test_a_result_file_may_have_travelled():
+    lines = saved_lines()
+    whole = beside(lines)
+    assert "Some GPU, did not show it" in whole.out
+    for done in (beside(lines, end=""), beside(["\ufeff" + lines[0] + "\r", "\r", '{"type":"new"}', lines[1] + "\r"])):
+        assert (done.status, done.out, done.err) == (0, whole.out, ""), done
+    done = beside([*lines, lines[1][:50]], end="")
+    assert done.status == 0 and done.out == whole.out and "other.jsonl:3: the last line is cut off" in done.err, done
+
+
+def test_foreign_text_stays_text():
+    done = beside(saved_lines(device="%n\033[2J\u202e\nLesson 99" + "x" * 9000, verdict="skip", reason="%s\x9b\r\nno",
+                              instances=0, outcomes=[]))
+    assert done.status == 0 and "%n?[2J? Lesson 99" in done.out and "cannot run it: %s?  no" in done.out, done
+    assert done.out.isascii() and "x" * 100 not in done.out
+
+
+@pytest.mark.parametrize("damage, cause", [
+    (lambda run, test: [], ":1: the file has no 'run' record"),
+    (lambda run, test: [run, test[:50], test], ":2: the line is not a JSON record"),
+    (lambda run, test: [run, "[1]"], ":2: the record has no 'type'"),
+    (lambda run, test: [test], ":1: a test comes before"),
+    (lambda run, test: [run.replace('"format": 1', '"format": 2'), test], ":1: the results have format 2"),
+    (lambda run, test: [run.replace('"format"', '"x"'), test], ":1: the run has no valid 'format'"),
+    (lambda run, test: [run.replace('"name"', '"x"'), test], ":1: the run has no 'device'"),
+    (lambda run, test: [run, test.replace('"hash"', '"x"')], ":2: the test lacks its 'name' or its 'hash'"),
+    (lambda run, test: saved_lines(verdict="fine"), ":2: the test has no known 'verdict'"),
+    (lambda run, test: saved_lines(outcomes=3), ":2: the test's 'outcomes' are not a list"),
+    (lambda run, test: saved_lines(instances=1), ":2: the counts of the test's 'outcomes' do not add up"),
+    (lambda run, test: saved_lines(**counts("0:r0=0 1:r0=0", -1)), ":2: an outcome needs"),
+    (lambda run, test: saved_lines(outcomes=[{"state": "", "count": 2**63 - 1}] * 3), ":2: the test's counts are too"),
+    (lambda run, test: [run, " " * (17 << 20)], ":2: a line may hold at most 16 MiB"),
+])
+def test_a_damaged_result_file_is_refused(damage, cause):
+    done = beside(damage(*saved_lines()))
+    assert done.status == 2 and "other.jsonl" + cause in done.err and not done.out, done
