@@ -18,9 +18,7 @@ static const EdgeStyle edge_styles[LIT_EDGE_KINDS] = {
     [LIT_EDGE_READS_FROM] = {"#0b5cad", "none", "the read at the arrow's head takes its value from this write"},
     [LIT_EDGE_OVERWRITTEN] = {"#6e4a12", "10 3 2 3", "the write at the arrow's head replaces this value"},
     [LIT_EDGE_MISSES] = {"#a84a00", "8 4", "this read gets an older value than the write at the arrow's head"},
-    [LIT_EDGE_SYNCHRONISES] = {"#13702f", "none",
-                               "a release reaches an acquire: what came before the one happens before what follows "
-                               "the other"},
+    [LIT_EDGE_SYNCHRONISES] = {"#13702f", "none", "a release reaches an acquire, and so orders the two threads"},
     [LIT_EDGE_BARRIER] = {"#6b35b0", "none", "no thread of the group leaves a barrier until all have entered it"},
     [LIT_EDGE_COMMAND] = {"#6b35b0", "14 4", "the host starts the later command only after the earlier has ended"},
     [LIT_EDGE_INITIAL] = {faint_ink, "4 3", "an initial value is in place before any thread starts"},
@@ -38,6 +36,17 @@ static void write_prose(Page *page, const LitFont *font, const char *text, const
 {
     g_auto(LitBlock) block = lit_block_new(font, text, page->prose_width);
     lit_block_draw(page->svg, &block, MARGIN, page->y, colour);
+    page->y += block.height + GAP / 2;
+}
+
+static void write_step(Page *page, guint number, const char *text)
+{
+    g_autofree char *digits = g_strdup_printf("%u.", number);
+    g_auto(LitBlock) mark = lit_block_new(&lit_font_strong, digits, G_MAXINT);
+    int indent = mark.width + GAP / 2;
+    g_auto(LitBlock) block = lit_block_new(&lit_font_prose, text, page->prose_width - indent);
+    lit_block_draw(page->svg, &mark, MARGIN, page->y, ink);
+    lit_block_draw(page->svg, &block, MARGIN + indent, page->y, ink);
     page->y += block.height + GAP / 2;
 }
 
@@ -132,18 +141,27 @@ static void draw_scene(Page *page, const LitScene *scene, const LitDiagram *diag
         draw_box(page->svg, &g_array_index(diagram->boxes, LitBox, b));
     g_string_append(page->svg, "</g>\n");
     page->y += diagram->height;
-    if (scene->sentences->len)
-        write_prose(page, &lit_font_prose, scene->sentences->pdata[scene->sentences->len - 1], ink);
+    for (guint s = 0; s < scene->sentences->len; s++) {
+        if (s < scene->n_steps)
+            write_step(page, s + 1, scene->sentences->pdata[s]);
+        else
+            write_prose(page, &lit_font_prose, scene->sentences->pdata[s], ink);
+    }
+}
+
+static void write_definition(Page *page, int indent, const char *name, const char *meaning)
+{
+    g_autofree char *text = g_strdup_printf("%s: %s", name, meaning);
+    g_auto(LitBlock) block = lit_block_new(&lit_font_small, text, page->prose_width - indent);
+    lit_block_draw(page->svg, &block, MARGIN + indent, page->y, faint_ink);
+    page->y += block.height + 2;
 }
 
 static void draw_legend_row(Page *page, LitEdgeKind kind, gboolean is_key, const char *name, const char *meaning)
 {
     int middle = page->y + lit_font_small.line_height / 2;
     draw_line(page->svg, (LitPoint[]){{MARGIN, middle}, {MARGIN + SAMPLE_WIDTH - GAP, middle}}, 2, kind, is_key);
-    g_autofree char *text = g_strdup_printf("%s: %s", name, meaning);
-    g_auto(LitBlock) block = lit_block_new(&lit_font_small, text, page->prose_width - SAMPLE_WIDTH);
-    lit_block_draw(page->svg, &block, MARGIN + SAMPLE_WIDTH, page->y, faint_ink);
-    page->y += block.height + 2;
+    write_definition(page, SAMPLE_WIDTH, name, meaning);
 }
 
 static void draw_legend(Page *page, const LitStory *story)
@@ -161,13 +179,18 @@ static void draw_legend(Page *page, const LitStory *story)
     g_string_append(page->svg, "<g class=\"legend\">\n");
     write_prose(page, &lit_font_small,
                 "Each column is one thread's code, from top to bottom. Boxes side by side need not happen at the "
-                "same time.",
+                "same time. \"load x: 0\" gets 0 from x. In an outcome, 1:r0 is register r0 of thread P1.",
                 faint_ink);
     for (LitEdgeKind kind = 0; kind < LIT_EDGE_KINDS; kind++)
         if (is_used[kind])
             draw_legend_row(page, kind, FALSE, lit_edge_labels[kind], edge_styles[kind].meaning);
     if (has_key)
         draw_legend_row(page, LIT_EDGE_PROGRAM, TRUE, "thick arrows", "the steps that decide the answer");
+    page->y += GAP / 2;
+    for (guint t = 0; t < story->terms->len; t++) {
+        const LitTermEntry *term = story->terms->pdata[t];
+        write_definition(page, 0, term->word, term->meaning);
+    }
     g_string_append(page->svg, "</g>\n");
 }
 

@@ -39,13 +39,16 @@ static int columns_of(const char *text)
     return columns;
 }
 
-/* Returns the end of the longest start of `text` that fits, which is after a whole word if one does. */
+/* Returns the end of the longest start of `text` that fits, which is after a whole word if one does. A short line,
+ * as in a box, ends after a comma if it can. */
 static const char *end_of_line(const char *text, int max_columns)
 {
+    enum { SHORT_LINE = 40 };
     const char *last_space = NULL;
     const char *c = text;
     for (int used = 0; *c && *c != '\n'; c = g_utf8_next_char(c)) {
-        last_space = *c == ' ' ? c : last_space;
+        gboolean keeps_comma = max_columns < SHORT_LINE && last_space && last_space[-1] == ',' && c[-1] != ',';
+        last_space = *c == ' ' && !keeps_comma ? c : last_space;
         used += columns_of_character(g_utf8_get_char(c));
         if (used > max_columns && c > text)
             return last_space ? last_space : c;
