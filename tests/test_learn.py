@@ -59,7 +59,8 @@ def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
         assert explained.strip().splitlines()[-1] in shown, shown
     for step in steps("claim"):
         version = f" --cl-version {step['cl_version']}" if "cl_version" in step else ""
-        assert f"litmus explain {step['test']}{version}  ({PHRASES[step['answer']]})" in done.out
+        phrase = ("" if step["answer"] == "racy" else "bad outcome: ") + PHRASES[step["answer"]]
+        assert f"litmus explain {step['test']}{version}  ({phrase})" in done.out
 
 
 def test_the_lessons_own_tests_are_used_and_in_no_suite():

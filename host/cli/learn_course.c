@@ -55,7 +55,8 @@ static const char *add_other_device(Course *course, LitLessonTable *table)
     g_autofree char *hash = lit_test_hash(table->analysis->test);
     const LitSavedTest *other = lit_result_file_find(course->results, hash);
     if (!other)
-        return "The result file does not have this experiment. 'litmus run " LIT_LESSON_FAMILY
+        return course->absences++ ? "The result file does not have this experiment."
+                                  : "The result file does not have this experiment. 'litmus run " LIT_LESSON_FAMILY
                " --output FILE' on the other machine records them all.";
     if (!lit_lesson_table_add(table, LIT_OTHER_DEVICE, other))
         return "The result file's record of this experiment is left out: its outcomes do not fit the test.";
@@ -101,8 +102,10 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitS
     if (absence)
         lit_paragraph_print("%s", absence);
     prompt_pause(&course->prompt);
-    if (!course_is_over(course))
-        print_story(analysis, step->outcome);
+    if (course_is_over(course))
+        return;
+    print_story(analysis, step->outcome);
+    prompt_pause(&course->prompt);
 }
 
 static void teach_claim(const Course *course, const LitStep *step)

@@ -11,6 +11,7 @@ typedef struct {
     const LitResultFile *results; /* another machine's, or NULL */
     Prompt prompt;
     guint predictions, right_predictions;
+    guint absences; /* the experiments that the results lacked */
     gboolean saw_forbidden, saw_trouble;
 } Course;
 

@@ -10,9 +10,9 @@ static const struct {
     const char *phrase, *sentence;
 } answers[LIT_ANSWERS] = {
     [LIT_ANSWER_NO_CONDITION] = {"no question", "The test asks no question."},
-    [LIT_ANSWER_NEVER] = {"forbidden", "The answer is no: the model forbids it."},
-    [LIT_ANSWER_REACHABLE] = {"allowed", "The answer is yes: the model allows it."},
-    [LIT_ANSWER_DISPUTED] = {"disputed", "The specification can be read either way."},
+    [LIT_ANSWER_NEVER] = {"bad outcome: forbidden", "The answer is no: the model forbids it."},
+    [LIT_ANSWER_REACHABLE] = {"bad outcome: allowed", "The answer is yes: the model allows it."},
+    [LIT_ANSWER_DISPUTED] = {"bad outcome: disputed", "The specification can be read either way."},
     [LIT_ANSWER_RACY] = {"a data race", "The program has a data race, so anything can happen."},
     [LIT_ANSWER_NEVER_ENDS] = {"never ends", "The program never ends."},
 };

@@ -9,7 +9,7 @@ void lit_paragraph_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* "name (platform)", on one line of modest length. The platform may be NULL. */
 char *lit_device_label(const char *name, const char *platform);
 
-/* "allowed", "forbidden", "a data race" and so on. */
+/* A few words to follow a claim: "bad outcome: allowed", "a data race". */
 const char *lit_answer_phrase(LitAnswer answer);
 
 /* The model's answer to an experiment's question. The prediction is LIT_ANSWER_NO_CONDITION if none was made. */
