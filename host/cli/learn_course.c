@@ -21,13 +21,19 @@ static LitAnalysis *analyse(const Course *course, const LitStep *step, const Lit
     return analysis;
 }
 
-static void print_story(const LitAnalysis *analysis, const char *outcome)
+/* The notes wait for the next screen, so that the steps fit on one. */
+static void tell_story(Course *course, const LitAnalysis *analysis, const char *outcome)
 {
     GError *error = NULL;
     g_autoptr(LitStory) story = lit_story_new(analysis, outcome, &error);
     g_assert_no_error(error);
+    g_autoptr(GPtrArray) notes = story->notes;
+    story->notes = g_ptr_array_new();
     lit_story_print(story);
     putchar('\n');
+    prompt_pause(&course->prompt);
+    for (guint n = 0; n < notes->len && !course_is_over(course); n++)
+        lit_paragraph_print("%s", (const char *)notes->pdata[n]);
 }
 
 /* In the shape of a saved result, so that both devices are shown alike. NULL without a device. */
@@ -57,7 +63,7 @@ static const char *add_other_device(Course *course, LitLessonTable *table)
     if (!other)
         return course->absences++ ? "The result file does not have this experiment."
                                   : "The result file does not have this experiment. 'litmus run " LIT_LESSON_FAMILY
-               " --output FILE' on the other machine records them all.";
+                                    " --output FILE' on the other machine records them all.";
     if (!lit_lesson_table_add(table, LIT_OTHER_DEVICE, other))
         return "The result file's record of this experiment is left out: its outcomes do not fit the test.";
     course->saw_forbidden |= table->columns[LIT_OTHER_DEVICE].forbidden && !other->is_unclaimed;
@@ -102,10 +108,8 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitS
     if (absence)
         lit_paragraph_print("%s", absence);
     prompt_pause(&course->prompt);
-    if (course_is_over(course))
-        return;
-    print_story(analysis, step->outcome);
-    prompt_pause(&course->prompt);
+    if (!course_is_over(course))
+        tell_story(course, analysis, step->outcome);
 }
 
 static void teach_claim(const Course *course, const LitStep *step)
