@@ -56,7 +56,8 @@ def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
         word = "undefined" if step["answer"] == "racy" else PHRASES[step["answer"]]
         assert re.search(rf"\* {re.escape(step['outcome'])} +{word}\n", shown), shown
         explained = litmus("explain", step["test"], "--outcome", step["outcome"]).out
-        assert explained.strip().splitlines()[-1] in shown, shown
+        sentences = [line for line in explained.splitlines() if "(line " in line]
+        assert sentences and all(sentence.strip() in shown for sentence in sentences), shown
     for step in steps("claim"):
         version = f" --cl-version {step['cl_version']}" if "cl_version" in step else ""
         phrase = ("" if step["answer"] == "racy" else "bad outcome: ") + PHRASES[step["answer"]]
