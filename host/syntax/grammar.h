@@ -27,7 +27,6 @@ typedef struct {
     LitLexer lex;
     LitTest *test;
     LitThread *thread; /* the one being read */
-    gboolean is_opencl;
     int depth, open_loops, tree_devices;
     LitMentions mentions[LIT_MAX_CELLS];
     LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */

@@ -15,8 +15,8 @@ static void parse_header(LitParser *p)
 {
     static const char *const name_ends[] = {" (*", " /*", " //", " \"", " {"};
     g_autofree char *dialect = lit_lex_text(&p->lex);
-    p->is_opencl = g_ascii_strcasecmp(dialect, "OpenCL") == 0;
-    if (!p->is_opencl && g_ascii_strcasecmp(dialect, "C") != 0) {
+    p->test->is_opencl = g_ascii_strcasecmp(dialect, "OpenCL") == 0;
+    if (!p->test->is_opencl && g_ascii_strcasecmp(dialect, "C") != 0) {
         lit_lex_fail_expected(&p->lex, "'OpenCL' or 'C' and the test's name");
         return;
     }
@@ -174,6 +174,7 @@ static void parse_initials(LitParser *p)
 /* parameter = specifiers star name */
 static void parse_parameter(LitParser *p)
 {
+    LitPos start = p->lex.token.pos;
     LitSpecifiers specifiers = lit_parse_specifiers(p);
     lit_parse_pointer_star(p);
     LitPos pos = p->lex.token.pos;
@@ -186,14 +187,14 @@ static void parse_parameter(LitParser *p)
     if (p->lex.error)
         return;
 
-    if (!specifiers.has_space && !specifiers.is_generic && p->is_opencl && !p->thread->on_host) {
+    if (!specifiers.has_space && !specifiers.is_generic && p->test->is_opencl && !p->thread->on_host) {
         g_autofree char *warning = g_strdup_printf("'%s' has no address space; it is taken as global", name);
         g_ptr_array_add(p->test->warnings, lit_source_locate(p->test->source, pos, warning));
     }
     specifiers.has_space = !specifiers.is_generic;
     mention_location(p, pos, location, specifiers);
     p->thread->parameters[p->thread->n_parameters++] =
-        (LitParameter){location, specifiers.is_atomic, specifiers.is_volatile, specifiers.is_generic};
+        (LitParameter){location, specifiers.is_atomic, specifiers.is_volatile, specifiers.is_generic, start};
 }
 
 static gboolean at_thread(const LitParser *p)

@@ -92,10 +92,11 @@ static LitNode *parse_expected(LitParser *p, const LitNode *address)
     return expected;
 }
 
-static void parse_argument(LitParser *p, LitNode *call, LitArgument argument)
+static void parse_argument(LitParser *p, LitNode *call, int index)
 {
     LitAction action = call->builtin->action;
-    switch (argument) {
+    LitPos start = p->lex.token.pos;
+    switch ((LitArgument)call->arguments[index]) {
     case LIT_ARG_ADDRESS:
         call->address = lit_parse_address(p);
         break;
@@ -122,6 +123,7 @@ static void parse_argument(LitParser *p, LitNode *call, LitArgument argument)
         call->scope = parse_scope(p);
         break;
     }
+    call->spelling.arguments[index] = (LitSpan){start, p->lex.previous_end};
 }
 
 static void parse_arguments(LitParser *p, LitNode *call, const char *name, gboolean is_explicit)
@@ -139,11 +141,11 @@ static void parse_arguments(LitParser *p, LitNode *call, const char *name, gbool
             lit_lex_fail(&p->lex, p->lex.token.pos, "too few arguments: '%s' needs %d", name, required);
         if (i)
             lit_lex_expect(&p->lex, ",");
-        parse_argument(p, call, (LitArgument)call->arguments[i]);
+        parse_argument(p, call, i);
     }
     if (may_take_scope && lit_lex_accept(&p->lex, ",")) {
         *end = LIT_ARG_SCOPE;
-        parse_argument(p, call, LIT_ARG_SCOPE);
+        parse_argument(p, call, required);
     }
     if (lit_lex_at(&p->lex, ","))
         lit_lex_fail(&p->lex, p->lex.token.pos, "too many arguments for '%s'%s", name,
@@ -197,6 +199,7 @@ LitNode *lit_make_plain_access(LitParser *p, LitPos pos, LitNode *address, LitNo
     g_strlcpy(call->arguments, call->builtin->arguments, sizeof call->arguments);
     call->address = address;
     call->operand = stored;
+    call->spelling.whole = call->spelling.arguments[0] = (LitSpan){pos, p->lex.previous_end};
     return finish_access(p, call);
 }
 
@@ -214,5 +217,6 @@ LitNode *lit_parse_call(LitParser *p)
     }
     LitNode *call = new_call(p, pos, builtin);
     parse_arguments(p, call, name, is_explicit);
+    call->spelling.whole = (LitSpan){pos, p->lex.previous_end};
     return call->address ? finish_access(p, call) : call;
 }

@@ -5,23 +5,39 @@
 static LitNode *parse_unary(LitParser *p);
 static LitNode *parse_binary(LitParser *p, int lowest_precedence);
 
-static LitNode *make_update(LitParser *p, LitPos pos, LitNode *target, LitNode *value)
+/* Where an update starts, and its operator and its value; the last is 0 for "++" and "--". */
+typedef struct {
+    LitPos start, sign, value;
+} UpdatePos;
+
+static LitNode *make_update(LitParser *p, UpdatePos pos, LitNode *target, LitNode *value)
 {
     if (target->kind == LIT_NODE_REGISTER)
         return lit_make_assignment(p, target->pos, target->index, value);
-    if (target->builtin == &lit_plain_load)
-        return lit_make_plain_access(p, target->pos, target->address, value);
-    lit_lex_fail(&p->lex, pos, "only a register or '*location' can be assigned to");
-    return target;
+    if (target->builtin != &lit_plain_load) {
+        lit_lex_fail(&p->lex, pos.sign, "only a register or '*location' can be assigned to");
+        return target;
+    }
+    LitNode *store = lit_make_plain_access(p, target->pos, target->address, value);
+    store->spelling.whole.from = pos.start;
+    store->spelling.arguments[0] = target->spelling.whole;
+    store->spelling.arguments[1] = (LitSpan){pos.value, pos.value ? p->lex.previous_end : 0};
+    return store;
 }
 
 /* `a op= b` becomes `a = a op b`, which evaluates an index twice. */
-static LitNode *make_compound_update(LitParser *p, LitPos pos, LitOp op, LitNode *target, LitNode *operand)
+static LitNode *make_compound_update(LitParser *p, UpdatePos pos, LitOp op, LitNode *target, LitNode *operand)
 {
     const LitNode *element = target->builtin == &lit_plain_load ? target->address->element : NULL;
     if (element && element->kind != LIT_NODE_CONSTANT && element->kind != LIT_NODE_REGISTER)
         lit_lex_fail(&p->lex, element->pos, "put this index in a register first");
-    return make_update(p, pos, target, lit_make_operator(p, pos, op, target, operand));
+    LitNode *update = make_update(p, pos, target, lit_make_operator(p, pos.sign, op, target, operand));
+    if (update->builtin == &lit_plain_store) {
+        update->spelling.update = op;
+        update->spelling.partner = target;
+        target->spelling.partner = update;
+    }
+    return update;
 }
 
 static void fail_unknown_name(LitParser *p, LitPos pos, const char *name)
@@ -171,7 +187,7 @@ static LitNode *parse_primary(LitParser *p)
 }
 
 /* postfix = operand ("++" | "--")? */
-static LitNode *parse_postfix(LitParser *p, LitNode *operand)
+static LitNode *parse_postfix(LitParser *p, LitPos start, LitNode *operand)
 {
     LitPos pos = p->lex.token.pos;
     gboolean adds = lit_lex_at(&p->lex, "++");
@@ -180,7 +196,8 @@ static LitNode *parse_postfix(LitParser *p, LitNode *operand)
     if (operand->type == LIT_BOOL)
         lit_lex_fail(&p->lex, pos, "a bool cannot be counted up or down");
     LitNode *one = lit_make_constant(p, pos, 1, LIT_INT);
-    LitNode *update = make_compound_update(p, pos, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
+    LitNode *update =
+        make_compound_update(p, (UpdatePos){start, pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
     /* The old value is the new one with the step undone. */
     return update->type == LIT_VOID ? update
                                     : lit_make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
@@ -204,7 +221,7 @@ static LitNode *parse_parenthesised(LitParser *p, LitPos pos)
     if (at_pointer_cast(p)) {
         LitNode *address = lit_parse_address(p);
         lit_lex_expect(&p->lex, ")");
-        return parse_postfix(p, lit_make_plain_access(p, pos, parse_subscript(p, address), NULL));
+        return parse_postfix(p, pos, lit_make_plain_access(p, pos, parse_subscript(p, address), NULL));
     }
     if (lit_lex_accept(&p->lex, "void")) {
         lit_lex_expect(&p->lex, ")");
@@ -213,7 +230,7 @@ static LitNode *parse_parenthesised(LitParser *p, LitPos pos)
     if (!lit_at_specifiers(p)) {
         LitNode *inner = lit_parse_expression(p);
         lit_lex_expect(&p->lex, ")");
-        return parse_postfix(p, inner);
+        return parse_postfix(p, pos, inner);
     }
     LitSpecifiers cast = lit_parse_specifiers(p);
     if (cast.is_atomic || lit_lex_at(&p->lex, "*"))
@@ -233,13 +250,13 @@ static LitNode *parse_prefixed(LitParser *p)
         return lit_with_value(p, parse_unary(p));
     gboolean adds = lit_lex_at(&p->lex, "++");
     if (lit_lex_accept(&p->lex, "++") || lit_lex_accept(&p->lex, "--"))
-        return make_compound_update(p, pos, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, parse_unary(p),
+        return make_compound_update(p, (UpdatePos){pos, pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, parse_unary(p),
                                     lit_make_constant(p, pos, 1, LIT_INT));
     if (lit_lex_accept(&p->lex, "*"))
         return lit_make_plain_access(p, pos, parse_pointer(p), NULL);
     if (lit_lex_accept(&p->lex, "("))
         return parse_parenthesised(p, pos);
-    return parse_postfix(p, parse_primary(p));
+    return parse_postfix(p, pos, parse_primary(p));
 }
 
 static LitNode *parse_unary(LitParser *p)
@@ -293,6 +310,7 @@ static LitNode *parse_choice(LitParser *p, LitPos pos, LitNode *condition)
 /* expression = binary ("?" choice | "=" expression | operator"=" expression)? */
 LitNode *lit_parse_expression(LitParser *p)
 {
+    LitPos start = p->lex.token.pos;
     LitNode *node = parse_binary(p, 1);
     LitPos pos = p->lex.token.pos;
     LitOp compound = operator_at(p, "=");
@@ -300,10 +318,12 @@ LitNode *lit_parse_expression(LitParser *p)
     if (lit_lex_accept(&p->lex, "?")) {
         node = parse_choice(p, pos, node);
     } else if (lit_lex_accept(&p->lex, "=")) {
-        node = make_update(p, pos, node, lit_parse_value(p));
+        UpdatePos at = {start, pos, p->lex.token.pos};
+        node = make_update(p, at, node, lit_parse_value(p));
     } else if (compound != LIT_OPS) {
         lit_lex_next(&p->lex);
-        node = make_compound_update(p, pos, compound, node, lit_parse_value(p));
+        UpdatePos at = {start, pos, p->lex.token.pos};
+        node = make_compound_update(p, at, compound, node, lit_parse_value(p));
     }
     lit_ascend(p);
     return node;

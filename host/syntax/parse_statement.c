@@ -15,7 +15,10 @@ static LitNode **append(LitNode **end, LitNode *statement)
 static LitNode *parse_branch(LitParser *p)
 {
     LitNode *code = NULL;
+    LitPos bare_after = lit_lex_at(&p->lex, "{") ? 0 : p->lex.previous_end;
     parse_statement(p, &code);
+    if (code)
+        code->spelling.bare_after = bare_after;
     return code;
 }
 
@@ -173,7 +176,9 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
             lit_lex_fail(&p->lex, pos, "'%s' is not supported in a thread", unsupported_words[i]);
 
     lit_descend(p);
-    if (lit_lex_accept(&p->lex, "{")) {
+    LitNode **first = end;
+    gboolean is_block = lit_lex_accept(&p->lex, "{");
+    if (is_block) {
         end = parse_until_brace(p, end);
         lit_lex_expect(&p->lex, "}");
     } else if (lit_lex_accept(&p->lex, "if")) {
@@ -191,6 +196,8 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
     } else {
         end = parse_simple(p, end);
     }
+    if (!is_block && *first)
+        (*first)->spelling.statement = (LitSpan){pos, p->lex.previous_end};
     lit_ascend(p);
     return end;
 }

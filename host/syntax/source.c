@@ -78,6 +78,8 @@ LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GEr
     source->text = g_strdelimit(g_string_free(text, FALSE), "\r", '\n');
 
     const char *control = first_control_character(source->text);
+    if (is_utf8 && (strlen(source->text) != length || memcmp(source->text, bytes, length) != 0))
+        source->bytes = g_strndup(bytes, length);
     if (!control && is_utf8)
         return g_steal_pointer(&source);
 
@@ -111,5 +113,6 @@ void lit_source_free(LitSource *source)
 {
     g_free(source->path);
     g_free(source->text);
+    g_free(source->bytes);
     g_free(source);
 }

@@ -19,8 +19,13 @@ enum { LIT_MAX_FILE_BYTES = 1 << 20 };
 typedef int LitPos;
 
 typedef struct {
+    LitPos from, to; /* `to` is just past the end */
+} LitSpan;
+
+typedef struct {
     char *path; /* as it is shown in messages */
     char *text;
+    char *bytes; /* the text with its own line ends and byte-order mark, or NULL if that is the same */
 } LitSource;
 
 LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);

@@ -28,8 +28,19 @@ typedef enum {
     LIT_NODE_CONTINUE,
 } LitNodeKind;
 
-/* An expression or a statement. Any expression can stand as a statement. */
 typedef struct LitNode LitNode;
+
+/* Where a node stands in the source, for changing it there. Only the parser fills it in. */
+typedef struct {
+    LitSpan whole;          /* of a call or a plain access */
+    LitSpan arguments[6];   /* of a plain access: `*p` or `a[i]`, then the value that is written out, if any */
+    const LitNode *partner; /* the other access of `*p += v` or `++*p` */
+    LitOp update;           /* its operator, in the store */
+    LitSpan statement;      /* in the first node of each statement; empty in the others */
+    LitPos bare_after;      /* if that statement is a body without braces: the end of the token before it */
+} LitSpelling;
+
+/* An expression or a statement. Any expression can stand as a statement. */
 struct LitNode {
     LitNodeKind kind;
     LitPos pos;
@@ -67,6 +78,8 @@ struct LitNode {
     LitScope scope;
     unsigned flags;    /* a bit for each LitSpace */
     const char *label; /* of a barrier, or NULL */
+
+    LitSpelling spelling;
 };
 
 typedef struct {
@@ -92,6 +105,7 @@ typedef struct {
 typedef struct {
     int location;
     gboolean is_atomic, is_volatile, is_generic;
+    LitPos pos;
 } LitParameter;
 
 typedef struct {
@@ -131,6 +145,7 @@ typedef struct {
     const char *name;
     const char *description; /* may be empty */
     GPtrArray *warnings;     /* located messages */
+    gboolean is_opencl;      /* the dialect; the other is C */
 
     LitLocation locations[LIT_MAX_CELLS];
     int n_locations;

@@ -1,0 +1,240 @@
+/* Climbs from the empty choice. A choice that fails is grown to a largest one that still fails; whatever passes must
+ * have a step outside that, so only those steps are tried.
+ *
+ * That needs stronger choices to be no worse. Where scopes must be equal to be inclusive, a wider one can be. So a
+ * choice is first judged loosely, by the rule of OpenCL 3.1, under which it cannot: what fails there fails under any
+ * rule. What fails only under the real rule is grown with its scopes left as they are. */
+#include "derive/advice_search.h"
+
+#include <time.h>
+
+/* Every choice between the two fails. */
+typedef struct {
+    LitSteps least, most;
+    gboolean is_loose;
+} Failure;
+
+typedef struct {
+    const LitMenu *menu;
+    LitRules loose;
+    gboolean has_two_rules;
+    GArray *failures;
+    GArray *loosely_passing, *found; /* LitSteps */
+    gint64 deadline;
+    LitCut cut;
+} Search;
+
+#define CHOICE(choices, index) (&g_array_index(choices, LitSteps, index))
+
+static gint64 processor_time(void)
+{
+    return (gint64)clock() * G_USEC_PER_SEC / CLOCKS_PER_SEC;
+}
+
+static gboolean has_ended(const Search *s)
+{
+    return s->cut == LIT_CUT_BY_TIME || s->cut == LIT_CUT_BY_COUNT;
+}
+
+static gboolean is_above_any(const LitSteps *choice, const GArray *choices)
+{
+    for (guint c = 0; c < choices->len; c++)
+        if (steps_within(CHOICE(choices, c), choice))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean covers(const Failure *failure, const LitSteps *choice)
+{
+    return steps_within(choice, &failure->most) && steps_within(&failure->least, choice);
+}
+
+typedef enum { FAILS, PASSES, NEVER_ENDS, UNKNOWN } Result;
+
+static Result check(Search *s, const LitSteps *choice, LitRules rules)
+{
+    if (processor_time() > s->deadline)
+        s->cut = LIT_CUT_BY_TIME;
+    if (has_ended(s))
+        return UNKNOWN;
+    g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, NULL);
+    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, rules, NULL) : NULL;
+    if (!analysis) {
+        s->cut = LIT_CUT_BY_CHECKER;
+        return UNKNOWN;
+    }
+    LitAnswer answer = lit_answer(analysis);
+    return answer == LIT_ANSWER_NEVER || answer == LIT_ANSWER_NO_CONDITION ? PASSES
+           : answer == LIT_ANSWER_NEVER_ENDS                               ? NEVER_ENDS
+                                                                           : FAILS;
+}
+
+static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
+{
+    loosely |= !s->has_two_rules;
+    for (guint f = 0; f < s->failures->len; f++) {
+        const Failure *failure = &g_array_index(s->failures, Failure, f);
+        if ((failure->is_loose || !loosely) && covers(failure, choice))
+            return FAILS;
+    }
+    if (loosely && is_above_any(choice, s->loosely_passing))
+        return PASSES;
+    Result result = check(s, choice, loosely ? s->loose : s->menu->rules);
+    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
+        g_array_append_val(s->loosely_passing, *choice);
+    return result;
+}
+
+/* Adds as many of the steps as leave the choice failing, by halves. */
+static void grow(Search *s, Failure *failure, const guint *steps, guint count)
+{
+    LitSteps grown = failure->most;
+    for (guint i = 0; i < count; i++)
+        grown = steps_or(grown, &LIT_STEP(s->menu, steps[i])->implied);
+    if (steps_within(&grown, &failure->most))
+        return;
+    if (judge(s, &grown, failure->is_loose) == FAILS) {
+        failure->most = grown;
+    } else if (count > 1) {
+        grow(s, failure, steps, count / 2);
+        grow(s, failure, steps + count / 2, count - count / 2);
+    }
+}
+
+/* The steps that can make a choice worse under the real rule. Under 2.0, one seq_cst operation of another scope
+ * than the rest takes the order from them all. */
+static LitSteps risky_steps(const LitMenu *menu)
+{
+    gboolean is_2_0 = menu->rules.model->follows_version && menu->rules.version == LIT_CL_2_0;
+    LitSteps risky = {0};
+    for (guint step = 0; step < menu->steps->len; step++)
+        if (LIT_STEP(menu, step)->is_scope || (is_2_0 && LIT_STEP(menu, step)->grade & LIT_GRADE_SEQ_CST))
+            steps_add(&risky, step);
+    return risky;
+}
+
+/* Steps that the climb may still take are added first, since each that is left out is a branch. */
+static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *closed, gboolean is_loose)
+{
+    LitSteps risky = is_loose ? (LitSteps){0} : risky_steps(s->menu);
+    LitSteps safe = steps_minus(s->menu->all, &risky);
+    Failure failure = {steps_minus(*choice, &safe), *choice, is_loose};
+    for (int are_closed = FALSE; are_closed <= TRUE; are_closed++) {
+        guint steps[LIT_MAX_STEPS];
+        guint count = 0;
+        for (guint step = 0; step < s->menu->steps->len; step++)
+            if (steps_have(&safe, step) && !steps_have(choice, step) && steps_have(closed, step) == are_closed)
+                steps[count++] = step;
+        grow(s, &failure, steps, count);
+    }
+    g_array_append_val(s->failures, failure);
+    return failure;
+}
+
+/* Drops steps for as long as the choice passes, and keeps what is left. Nothing here is inferred. */
+static void keep_minimal(Search *s, LitSteps choice)
+{
+    for (gboolean has_shrunk = TRUE; has_shrunk;) {
+        has_shrunk = FALSE;
+        for (guint step = s->menu->steps->len; step-- > 0;) {
+            if (!steps_have(&choice, step))
+                continue;
+            LitSteps smaller = steps_minus(choice, &LIT_STEP(s->menu, step)->implying);
+            Result result = check(s, &smaller, s->menu->rules);
+            if (result == UNKNOWN)
+                return;
+            choice = result == PASSES ? smaller : choice;
+            has_shrunk |= result == PASSES;
+        }
+    }
+    if (is_above_any(&choice, s->found))
+        return;
+    for (guint c = s->found->len; c-- > 0;)
+        if (steps_within(&choice, CHOICE(s->found, c)))
+            g_array_remove_index(s->found, c);
+    g_array_append_val(s->found, choice);
+    g_array_append_val(s->loosely_passing, choice);
+    if (s->found->len == LIT_MAX_CHOICES)
+        s->cut = LIT_CUT_BY_COUNT;
+}
+
+static int count_exits(const Search *s, const Failure *failure, const LitSteps *closed)
+{
+    LitSteps exits = steps_minus(steps_minus(s->menu->all, &failure->most), closed);
+    int count = 0;
+    for (size_t w = 0; w < G_N_ELEMENTS(exits.words); w++)
+        count += exits.words[w] ? __builtin_popcountll(exits.words[w]) : 0;
+    return count;
+}
+
+/* Of the failures known to cover the choice, finds the one with the fewest ways out. */
+static gboolean recall_failure(const Search *s, const LitSteps *choice, const LitSteps *closed, Failure *best)
+{
+    int fewest = G_MAXINT;
+    for (guint f = 0; f < s->failures->len && fewest; f++) {
+        const Failure *failure = &g_array_index(s->failures, Failure, f);
+        if (covers(failure, choice) && count_exits(s, failure, closed) < fewest) {
+            fewest = count_exits(s, failure, closed);
+            *best = *failure;
+        }
+    }
+    return fewest != G_MAXINT;
+}
+
+/* Finds the minimal choices above `choice` that have no `closed` step. */
+static void climb(Search *s, LitSteps choice, LitSteps closed)
+{
+    if (processor_time() > s->deadline)
+        s->cut = LIT_CUT_BY_TIME;
+    if (has_ended(s) || is_above_any(&choice, s->found))
+        return;
+    Failure failure;
+    if (!recall_failure(s, &choice, &closed, &failure)) {
+        Result result = check(s, &choice, s->menu->rules);
+        if (result == PASSES)
+            keep_minimal(s, choice);
+        if (result != FAILS)
+            return;
+        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == FAILS);
+    }
+    /* A step comes after those that it implies, which have closed it by then if they are ways out themselves. */
+    for (guint step = 0; step < s->menu->steps->len; step++) {
+        if (steps_have(&failure.most, step) || steps_have(&closed, step))
+            continue;
+        climb(s, steps_or(choice, &LIT_STEP(s->menu, step)->implied), closed);
+        closed = steps_or(closed, &LIT_STEP(s->menu, step)->implying);
+    }
+}
+
+/* One check finds each step that nothing can stand in for. */
+static void learn_essentials(Search *s)
+{
+    for (guint step = 0; step < s->menu->steps->len; step++) {
+        Failure failure = {.most = steps_minus(s->menu->all, &LIT_STEP(s->menu, step)->implying), .is_loose = TRUE};
+        if (judge(s, &failure.most, TRUE) == FAILS)
+            g_array_append_val(s->failures, failure);
+    }
+}
+
+GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cut)
+{
+    LitModel model = *menu->rules.model;
+    model.follows_version = model.has_scopes;
+    g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
+    g_autoptr(GArray) loosely_passing = g_array_new(FALSE, FALSE, sizeof(LitSteps));
+    Search s = {.menu = menu,
+                .loose = {&model, LIT_CL_3_1},
+                .has_two_rules =
+                    model.has_scopes && !(menu->rules.model->follows_version && menu->rules.version == LIT_CL_3_1),
+                .failures = failures,
+                .loosely_passing = loosely_passing,
+                .found = g_array_new(FALSE, FALSE, sizeof(LitSteps)),
+                .deadline = processor_time() + microseconds};
+    /* Coming down from the top gives one answer early, in case time runs out. */
+    if (check(&s, &menu->all, menu->rules) == PASSES)
+        keep_minimal(&s, menu->all);
+    learn_essentials(&s);
+    climb(&s, (LitSteps){0}, (LitSteps){0});
+    *cut = s.cut;
+    return s.found;
+}

@@ -1,0 +1,42 @@
+/* change.h: changes to the synchronisation of a parsed test, made in its own text. All else stays as written. */
+#pragma once
+
+#include "syntax/edit.h"
+#include "syntax/test.h"
+
+typedef struct {
+    LitOrder order, failure_order;
+    LitScope scope;
+    unsigned flags; /* of a fence or a barrier */
+} LitStrength;
+
+typedef enum {
+    LIT_CHANGE_CALL, /* a plain access becomes atomic, and one of OpenCL 1.x becomes one of C11 */
+    LIT_CHANGE_REMOVE,
+    LIT_CHANGE_FENCE_BEFORE,
+    LIT_CHANGE_FENCE_AFTER,
+} LitChangeKind;
+
+typedef struct {
+    LitChangeKind kind;
+    int thread;
+    const LitNode *node; /* the call; for a new fence, the first node of the statement beside it */
+    LitStrength to;
+} LitChange;
+
+LitStrength lit_strength_of(const LitNode *call);
+
+/* Whether it is a fence or a barrier that is a statement of its own. */
+gboolean lit_call_is_removable(const LitNode *call);
+
+/* The line of the call, or the one before or after which the fence goes. */
+int lit_change_line(const LitTest *test, const LitChange *change);
+
+/* `changes` holds LitChange: at most one of each kind for a node, and none for a 1.x compare-and-swap. */
+LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
+
+/* change_call.c, for change.c: makes the changes of the kind LIT_CHANGE_CALL. */
+void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *changes);
+
+/* The same: the argument of that kind, or NULL if it is not one that a strength sets. */
+const char *lit_strength_argument(LitStrength strength, LitArgument argument);
