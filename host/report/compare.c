@@ -101,7 +101,7 @@ static void print_forbidden(const LitResult *result)
 static void print_verdict(const LitResult *result, int side)
 {
     static const char *const passes[LIT_EVIDENCES] = {
-        [LIT_BY_CONTROL] = "no forbidden outcome appeared, though a weakened copy of the test showed one",
+        [LIT_BY_CONTROL] = "no forbidden outcome appeared, but a weakened copy of the test gave one",
         [LIT_BY_OVERLAP] = "no forbidden outcome appeared, and the threads ran at the same time",
         [LIT_BY_ONE_THREAD] = "no forbidden outcome appeared",
     };
