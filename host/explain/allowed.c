@@ -28,7 +28,8 @@ static void tell_cut_sequence(Teller *t, const GArray *cycle)
     for (guint i = 0; i + 1 < cycle->len; i++) {
         const LitStep *step = &g_array_index(cycle, LitStep, i);
         if (step->kind == LIT_STEP_OVERWRITTEN && step[1].kind == LIT_STEP_READS_FROM &&
-            set_has(g->releases, step->from) && !set_has(g->updates | g->thd->to[step->from], step->to))
+            set_has(g->releases, step->from) && set_has(g->acquires, step[1].to) &&
+            !set_has(g->updates | g->thd->to[step->from], step->to))
             say(t,
                 "%s does not reach that load: another thread's store ends its release sequence, which an update "
                 "would not.",
@@ -84,7 +85,7 @@ void tell_allowed(LitStory *story, const LitState *state)
         return;
     }
     gboolean is_strict = (lit_accepting_readings(model, &witness->x) & 1) != 0;
-    g_autoptr(Teller) t = teller_new(story, witness, model->books[0]);
+    g_autoptr(Teller) t = teller_new(story, witness, is_strict ? lit_lenient_book(model) : model->books[0]);
     if (!is_strict)
         tell_dispute(t);
     else if (lit_is_interleaving(&witness->x))

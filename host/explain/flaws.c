@@ -9,6 +9,7 @@ static const char *const gap_keys[LIT_GAPS] = {
     [LIT_GAP_NO_SEQ_CST] = "no-seq-cst",
     [LIT_GAP_SEQ_CST_SCOPE] = "scope",
     [LIT_GAP_SEQ_CST_REGION] = "fence-flag",
+    [LIT_GAP_SEQ_CST_DETOUR] = "no-seq-cst",
     [LIT_GAP_SEQ_CST_RULE] = "seq-cst-rule",
 };
 
@@ -82,7 +83,7 @@ static void tell_missing_order(Teller *t, const LitFlaw *flaw)
         say(t, "Missing: a release. %s is not one, and %s.", full_name_of(t, flaw->write),
             flaw->first == flaw->write
                 ? "it would have to be"
-                : phrase(t, "no release fence stands between %s and it", name_of(t, flaw->first)));
+                : phrase(t, "no release fence stands between it and %s", name_of(t, flaw->first)));
         tell_near_miss(t, flaw, TRUE);
     }
     if (flaw->acquire < 0) {
@@ -147,6 +148,22 @@ static void tell_unordered_stretch(Teller *t, const LitFlaw *flaw)
             pair, whereabouts(t, flaw->first, flaw->second));
 }
 
+static void tell_loose_rule(Teller *t)
+{
+    say(t, "Missing: seq_cst throughout. The cycle passes through seq_cst operations, but where those mix with weaker "
+           "ones, this model's rule does not turn every step into an order between them.");
+    for (guint i = 0; t->book->seq_cst != LIT_ORDER_PARTIAL && i < t->scene->cycle_length; i++) {
+        const LitStoryEdge *edge = &g_array_index(t->scene->edges, LitStoryEdge, i);
+        int source = t->specimen->source[edge->from];
+        if (edge->kind == LIT_EDGE_MISSES && set_has(t->g->seq_cst, edge->from) &&
+            !set_has(t->g->seq_cst | t->g->initial, source))
+            say(t,
+                "%s takes its value from %s, which is not seq_cst. Such a load need not come before every store "
+                "that it misses.",
+                full_name_of(t, edge->from), full_name_of(t, source));
+    }
+}
+
 static void tell_flaw(Teller *t, const LitFlaw *flaw, int data)
 {
     lacks(t, gap_keys[flaw->gap]);
@@ -168,10 +185,17 @@ static void tell_flaw(Teller *t, const LitFlaw *flaw, int data)
             "on must acquire first and release afterwards%s.",
             t->book->has_regions ? phrase(t, ", both for %s memory", lit_spaces[lit_space_of(t->g, data)].name) : "");
         break;
+    case LIT_GAP_SEQ_CST_DETOUR:
+        say(t,
+            "Missing: seq_cst on %s. The cycle passes through that store, and as it stands, it has no place in the "
+            "order of the seq_cst operations.%s",
+            full_name_of(t, flaw->first),
+            t->book->seq_cst == LIT_ORDER_PARTIAL
+                ? ""
+                : " In this model, fences in the threads that read it do not make up for that.");
+        break;
     case LIT_GAP_SEQ_CST_RULE:
-        say(t, "Missing: a rule that covers this cycle. Every thread on it uses seq_cst, but this model's seq_cst rule "
-               "does not turn each of these steps into an order between the seq_cst operations. It asks less of "
-               "seq_cst fences than of seq_cst accesses.");
+        tell_loose_rule(t);
         break;
     case LIT_GAP_NO_SEQ_CST:
     case LIT_GAP_SEQ_CST_REGION:

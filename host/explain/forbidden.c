@@ -53,26 +53,33 @@ static void conclude_coherence(Teller *t, const GArray *steps)
     guint all = t->scene->n_steps;
     guint turn = all - (steps->len - ordered);
     if (ordered == steps->len)
-        say(t, "So %s happens before itself, which nothing can.", name_of(t, first));
+        say(t, "So %s happens before itself.", name_of(t, first));
     else
-        say(t, "By %s, %s happens before %s. Yet by %s it comes later in the history of %s.", steps_named(t, 1, turn),
-            name_of(t, first), name_of(t, last), steps_named(t, turn + 1, all), event_of(t, first)->location);
+        say(t, "By %s, %s happens before %s. Yet by %s, the second comes before the first in the history of %s.",
+            steps_named(t, 1, turn), name_of(t, first), name_of(t, last), steps_named(t, turn + 1, all),
+            event_of(t, first)->location);
 }
 
 static void conclude_seq_cst(Teller *t, const LitBreach *breach)
 {
     int first = -1;
-    gboolean has_fences = FALSE;
+    LitSet members = LIT_NOTHING;
     for (guint i = 0; i < breach->steps->len; i++) {
         int event = g_array_index(breach->steps, LitStep, i).from;
         first = first < 0 && set_has(t->g->seq_cst, event) ? event : first;
-        has_fences |= set_has(t->g->seq_cst & t->g->fences, event);
+        members |= t->g->seq_cst & set_of(event);
     }
+    const char *how = !set_any(members & t->g->fences)
+                          ? "a load comes before a store that it misses, and a store before one that overwrites it"
+                      : !set_any(members & ~t->g->fences)
+                          ? "one fence comes before another if an access after the first misses, or is overwritten by, "
+                            "a store before the second"
+                          : "an access, and any fence before it, comes before a store that it misses or that "
+                            "overwrites it, and before any fence after that store";
     say(t,
-        "In the order of the seq_cst operations, a load comes before a store that it misses, and a store before "
-        "one that overwrites it%s. So these steps put %s before itself.",
-        has_fences ? "; a seq_cst fence before the first, or after the second, takes its place" : "",
-        full_name_of(t, first));
+        "Try to put the seq_cst operations in one order. It follows what happens before what, and %s. So these steps "
+        "put %s before itself.",
+        how, full_name_of(t, first));
     if (breach->rule == LIT_RULE_SEQ_CST_READS)
         say(t, "A load may follow a store that it misses if certain later stores precede it too, but every such order "
                "was tried, and fails as well.");
@@ -91,6 +98,8 @@ void tell_breach(Teller *t, const LitBreach *breach)
     }
     if (breach->rule == LIT_RULE_COHERENCE) {
         conclude_coherence(t, breach->steps);
+        if (!lit_step_communicates(first + breach->steps->len - 1))
+            statement = "nothing happens before itself";
     } else if (breach->rule == LIT_RULE_ATOMICITY) {
         say(t, "So %s does not read the write just before its own.",
             name_of(t, first->kind == LIT_STEP_MISSES ? first->from : first->to));
@@ -118,6 +127,7 @@ static gint64 signature_of(const LitSpecimen *specimen, const LitBreach *breach)
 typedef struct {
     LitSpecimen *specimen;
     LitBreach breach;
+    LitStraying strays;
     gint64 signature;
     int rank; /* the lowest is told first */
 } Way;
@@ -132,22 +142,30 @@ static int by_rank(gconstpointer a, gconstpointer b)
     return ((const Way *)a)->rank - ((const Way *)b)->rank;
 }
 
-/* A thread that defies its own order is worth telling of only if there is no other way. */
+static gboolean crosses_threads(const Way *way)
+{
+    const LitStep *steps = &g_array_index(way->breach.steps, LitStep, 0);
+    for (guint i = 0; i < way->breach.steps->len; i++)
+        if (!set_has(way->specimen->g->thd->to[steps[i].from], steps[i].to))
+            return TRUE;
+    return FALSE;
+}
+
 static GArray *find_ways(const LitCandidates *candidates, const LitRulebook *book)
 {
     GArray *ways = g_array_new(FALSE, FALSE, sizeof(Way));
     g_array_set_clear_func(ways, clear_way);
-    for (LitStraying strays = 0; strays < LIT_STRAYINGS && !(strays == LIT_STRAYS_FROM_PROGRAM && ways->len);
-         strays++) {
+    for (LitStraying strays = 0; strays < LIT_STRAYINGS; strays++) {
         int spent = 0;
         for (guint i = 0; i < candidates->kept[strays]->len && spent < BREACH_BUDGET; i++) {
             LitSpecimen *specimen = candidates->kept[strays]->pdata[i];
             int size = specimen->g->n_events;
             spent += size * size * size;
-            Way way = {specimen, lit_find_breach(specimen, book)};
+            Way way = {specimen, lit_find_breach(specimen, book), strays};
             g_assert(way.breach.steps);
             way.signature = signature_of(specimen, &way.breach);
             way.rank = ((int)strays * 2 * LIT_MAX_EVENTS + size) * 2 * LIT_MAX_EVENTS + (int)way.breach.steps->len;
+            way.rank += way.breach.rule == LIT_RULE_ATOMICITY && strays == LIT_STRAYS_FROM_PROGRAM ? LIT_MAX_EVENTS : 0;
             g_array_append_val(ways, way);
         }
     }
@@ -155,14 +173,17 @@ static GArray *find_ways(const LitCandidates *candidates, const LitRulebook *boo
     return ways;
 }
 
-/* The first way to break each rule, and then other ways that differ from those. */
+/* The first way to break each rule, and then other ways that differ from those. Beside a likelier way, one in which
+ * a thread defies its own order is seldom worth telling. */
 static GPtrArray *choose_ways(GArray *ways)
 {
     GPtrArray *chosen = g_ptr_array_new();
     for (int round = 0; round < 2; round++) {
         for (guint i = 0; i < ways->len && chosen->len < MAX_SCENES; i++) {
             Way *way = &g_array_index(ways, Way, i);
-            gboolean is_new = TRUE;
+            gboolean is_new = way->strays != LIT_STRAYS_FROM_PROGRAM ||
+                              g_array_index(ways, Way, 0).strays == way->strays ||
+                              (round == 0 && way->breach.rule == LIT_RULE_COHERENCE && crosses_threads(way));
             for (guint c = 0; c < chosen->len; c++) {
                 const Way *other = chosen->pdata[c];
                 is_new &= round ? other->signature != way->signature : other->breach.rule != way->breach.rule;
@@ -229,11 +250,8 @@ void tell_forbidden(LitStory *story, LitQuestion *question)
     for (guint i = 0; i < chosen->len; i++) {
         const Way *way = chosen->pdata[i];
         g_autoptr(Teller) t = teller_new(story, way->specimen, book);
-        t->scene->title = g_strdup_printf("%s to get %s",
-                                          i                       ? "Another way"
-                                          : candidates->count > 1 ? "One way"
-                                                                  : "The way",
-                                          t->scene->state);
+        t->scene->title =
+            g_strdup_printf(i ? "Or, to get %s" : "To get %s, this would have to happen", t->scene->state);
         tell_breach(t, &way->breach);
     }
     guint rest = candidates->count - chosen->len;

@@ -36,6 +36,25 @@ static void tell_useless_barrier(Teller *t, int a, int b)
     }
 }
 
+/* Returns whether the two threads synchronise, though not between the two accesses. */
+static gboolean tell_misplaced_link(Teller *t, int a, int b)
+{
+    LitOrdering ordering = lit_ordering(&t->specimen->x, t->book);
+    for (int r = 0; r < ordering.n_regions; r++) {
+        SET_EACH (release, t->g->thd->to[a]) {
+            SET_EACH (acquire, ordering.sw[r]->to[release] & t->g->thd->to[b]) {
+                say(t,
+                    "%s does synchronise with %s. But that orders only what comes before the release with what comes "
+                    "after the acquire.",
+                    full_name_of(t, release), full_name_of(t, acquire));
+                draw(t, LIT_EDGE_SYNCHRONISES, release, acquire, FALSE);
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
 static void tell_no_link(Teller *t, int a, int b)
 {
     if (set_has(t->g->thd->to[a], b)) {
@@ -45,8 +64,8 @@ static void tell_no_link(Teller *t, int a, int b)
     g_ptr_array_add(t->scene->missing, "no-link");
     say(t, "Missing: any link between them. No barrier separates them, and in this execution no atomic load before the "
            "one reads an atomic store that follows the other.");
-    if (!tell_missed_flag(t, a, b))
-        tell_missed_flag(t, b, a);
+    if (!tell_missed_flag(t, a, b) && !tell_missed_flag(t, b, a) && !tell_misplaced_link(t, a, b))
+        tell_misplaced_link(t, b, a);
     tell_useless_barrier(t, a, b);
     tell_idle_fences(t);
 }
@@ -63,8 +82,9 @@ static void tell_pair(Teller *t, const LitRace *race)
         tell_steps(t, diagnosis.steps);
     draw(t, LIT_EDGE_RACE, a, b, TRUE);
     say(t, "%s and %s race: %s, and neither happens before the other.", name_of(t, a), name_of(t, b),
-        race->kind == LIT_RACE_SCOPES ? "they access one location, their scopes do not include each other"
-                                      : "they access one location, they are not both atomic");
+        race->kind == LIT_RACE_SCOPES
+            ? "they access one location, at least one writes, their scopes do not include each other"
+            : "they access one location, at least one writes, they are not both atomic");
     if (race->kind == LIT_RACE_SCOPES) {
         g_ptr_array_add(t->scene->missing, "scope");
         say(t, "Missing: scopes that include each other. %s.", scope_trouble(t, a, b));
@@ -90,7 +110,7 @@ static void tell_witness(LitStory *story, LitSpecimen *witness)
     gboolean is_strict = has_race(witness, model->books[0], &race);
     if (!is_strict && !has_race(witness, lit_lenient_book(model), &race))
         g_assert_not_reached();
-    g_autoptr(Teller) t = teller_new(story, witness, is_strict ? model->books[0] : lit_lenient_book(model));
+    g_autoptr(Teller) t = teller_new(story, witness, lit_lenient_book(model));
     if (race.kind == LIT_RACE_INDEX || race.kind == LIT_RACE_BARRIER) {
         g_autofree char *cause = lit_explain_race(story->analysis);
         t->scene->title = g_strdup(race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"

@@ -8,22 +8,28 @@ static const LitEdgeKind edge_kinds[] = {
     [LIT_STEP_COMMAND] = LIT_EDGE_COMMAND,
 };
 
+static const char *kind_of_fence(const Teller *t, int fence)
+{
+    return is_barrier(t, fence) ? "barrier" : "fence";
+}
+
 static void tell_synchronisation(Teller *t, const LitStep *step)
 {
     LitCarriers carriers = lit_find_carriers(t->specimen, t->book, step);
-    int source = t->specimen->source[carriers.read];
-    const char *value = event_of(t, carriers.read)->read;
-    const char *write = carriers.write == step->from ? "the first"
-                                                     : phrase(t, "%s after the %s", name_of(t, carriers.write),
-                                                              is_barrier(t, step->from) ? "barrier" : "fence");
-    const char *read = carriers.read == step->to ? "the second"
-                                                 : phrase(t, "%s before the %s", name_of(t, carriers.read),
-                                                          is_barrier(t, step->to) ? "barrier" : "fence");
-    const char *how = source == carriers.write
-                          ? phrase(t, "%s reads its %s from %s", read, value, write)
-                          : phrase(t, "%s reads its %s from %s, which is in the release sequence of %s", read, value,
-                                   name_of(t, source), write);
-    say(t, "%s synchronises with %s, because %s.", full_name_of(t, step->from), full_name_of(t, step->to), how);
+    const LitStoryEvent *read = event_of(t, carriers.read);
+    const char *pair = phrase(t, "%s synchronises with %s", full_name_of(t, step->from), full_name_of(t, step->to));
+    const char *writing = carriers.write == step->from
+                              ? ""
+                              : phrase(t, "after its %s P%d %s, and ", kind_of_fence(t, step->from),
+                                       event_of(t, step->from)->thread, deed_of(t, carriers.write));
+    const char *when = carriers.read == step->to ? "" : phrase(t, "before its %s ", kind_of_fence(t, step->to));
+    if (read->source != carriers.write)
+        say(t, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair, writing,
+            when, read->thread, read->line, name_of(t, read->source));
+    else if (*writing || *when)
+        say(t, "%s: %s%sP%d reads that value (line %d).", pair, writing, when, read->thread, read->line);
+    else
+        say(t, "%s, which reads that value.", pair);
 }
 
 static void tell_miss(Teller *t, const LitStep *step)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/analysis.h"
+#include "model/relation.h"
 
 typedef struct {
     int thread;   /* -1 for the initial value of a location */
@@ -17,7 +18,8 @@ typedef struct {
     int rank;             /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
     const char *order;    /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
-    unsigned spaces; /* a bit for the LitSpace of its location, or for each of its flags */
+    unsigned spaces;  /* a bit for the LitSpace of its location, or for each of its flags */
+    LitSet unordered; /* the other events of its thread that program order puts neither before nor after it */
 } LitStoryEvent;
 
 typedef enum {

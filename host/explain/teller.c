@@ -72,6 +72,8 @@ static LitStoryEvent describe(const LitSpecimen *s, int e)
     const LitGraph *g = s->g;
     const LitEvent *original = &g->events[e];
     LitStoryEvent event = {original->thread, .source = s->source[e], .rank = -1};
+    SET_EACH (other, g->thd->to[e] & ~original->before & ~g->sb->to[e] & ~set_of(e))
+        event.unordered |= set_of(other);
     if (original->node)
         event.line = lit_source_line(g->test->source, original->node->pos);
     if (set_has(g->atomics | g->fences, e)) {

@@ -1,6 +1,4 @@
-#include "model/flaw.h"
-
-#define STEP(steps, i) (&g_array_index(steps, LitStep, i))
+#include "model/view.h"
 
 void lit_diagnosis_clear(LitDiagnosis *diagnosis)
 {
@@ -11,11 +9,6 @@ void lit_diagnosis_clear(LitDiagnosis *diagnosis)
 LitSpace lit_space_of(const LitGraph *g, int access)
 {
     return set_has(g->region[LIT_LOCAL], access) ? LIT_LOCAL : LIT_GLOBAL;
-}
-
-static int any_of(LitSet set)
-{
-    return set_take(&set);
 }
 
 static LitSet releases_for(const LitGraph *g, int first, int write)
@@ -47,8 +40,33 @@ LitFlaw lit_link_flaw(const LitExecution *x, int first, int write, int read, int
     return flaw;
 }
 
-static gboolean link_holds(const LitGraph *g, const LitOrdering *o, int r, const LitFlaw *link)
+static View view_of(LitExecution *x, const LitRulebook *book)
 {
+    return (View){x, book, lit_ordering(x, book), rel_seq(lit_release_sequence(x, book), x->rf)};
+}
+
+LitFlaw lit_link_at(const View *v, const GArray *steps, guint length, guint *i)
+{
+    const LitGraph *g = v->x->g;
+    LitFlaw link = {.first = STEP(steps, *i ? *i - 1 : 0)->from, .write = STEP(steps, *i)->from};
+    while (*i + 1 < length && STEP(steps, *i + 1)->kind == LIT_STEP_READS_FROM)
+        ++*i;
+    link.read = STEP(steps, *i)->to;
+    link.second = STEP(steps, MIN(*i + 1, length - 1))->to;
+    SET_EACH (head, g->releases & g->sb->to[link.first] & g->events[link.write].before)
+        if (set_has(v->carries->to[head], link.read) && !set_any(releases_for(g, link.first, link.write)))
+            link.write = head;
+    SET_EACH (later, g->acquires & g->sb->to[link.read] & g->events[link.second].before)
+        if (set_has(v->carries->to[link.write], later) && !set_any(acquires_for(g, link.read, link.second)))
+            link.read = later;
+    return link;
+}
+
+gboolean lit_link_holds(const View *v, LitSpace space, const LitFlaw *link)
+{
+    const LitGraph *g = v->x->g;
+    const LitOrdering *o = &v->ordering;
+    int r = region_for(v, space);
     SET_EACH (release, releases_for(g, link->first, link->write) & o->region[r])
         if (set_any(o->sw[r]->to[release] & acquires_for(g, link->read, link->second) & o->region[r]))
             return TRUE;
@@ -56,32 +74,21 @@ static gboolean link_holds(const LitGraph *g, const LitOrdering *o, int r, const
 }
 
 /* The first `length` steps, which only order or read, fail to make one end happen before the other in `space`. */
-static GArray *chain_flaws(const LitExecution *x, const LitOrdering *o, const GArray *steps, guint length,
-                           LitSpace space)
+static GArray *chain_flaws(const View *v, const GArray *steps, guint length, LitSpace space)
 {
     GArray *flaws = g_array_new(FALSE, FALSE, sizeof(LitFlaw));
-    int r = o->n_regions == 1 ? 0 : (int)space;
     for (guint i = 0; i < length; i++) {
         const LitStep *step = STEP(steps, i);
-        LitFlaw flaw = {LIT_GAP_BARRIER, STEP(steps, i ? i - 1 : i)->from, -1, -1, -1, step->from, step->to};
-        while (step->kind == LIT_STEP_READS_FROM && i + 1 < length && STEP(steps, i + 1)->kind == step->kind)
-            i++;
-        flaw.second = STEP(steps, MIN(i + 1, length - 1))->to;
-        if (step->kind == LIT_STEP_READS_FROM) {
-            flaw.write = step->from;
-            flaw.read = STEP(steps, i)->to;
-            if (link_holds(x->g, o, r, &flaw))
-                continue;
-            flaw = lit_link_flaw(x, flaw.first, flaw.write, flaw.read, flaw.second);
-        } else if (step->kind != LIT_STEP_BARRIER || set_has(o->region[r], step->from)) {
+        if (step->kind == LIT_STEP_BARRIER && !set_has(v->ordering.region[region_for(v, space)], step->from))
+            add_flaw(flaws, (LitFlaw){LIT_GAP_BARRIER, step->from, step->to, -1, -1, step->from, step->to});
+        if (step->kind != LIT_STEP_READS_FROM)
             continue;
-        }
-        g_array_append_val(flaws, flaw);
+        LitFlaw link = lit_link_at(v, steps, length, &i);
+        if (!lit_link_holds(v, space, &link))
+            add_flaw(flaws, lit_link_flaw(v->x, link.first, link.write, link.read, link.second));
     }
-    if (!flaws->len) {
-        LitFlaw flaw = {LIT_GAP_UNJOINED, STEP(steps, 0)->from, STEP(steps, length - 1)->to, -1, -1, -1, -1};
-        g_array_append_val(flaws, flaw);
-    }
+    if (!flaws->len)
+        add_flaw(flaws, (LitFlaw){LIT_GAP_UNJOINED, STEP(steps, 0)->from, STEP(steps, length - 1)->to, -1, -1, -1, -1});
     return flaws;
 }
 
@@ -97,12 +104,11 @@ static Routes possible_order(LitAtlas *atlas, const LitExecution *x)
 LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitRulebook *book, int a, int b)
 {
     g_autoptr(LitAtlas) atlas = lit_atlas_new(x);
-    LitOrdering ordering = lit_ordering(x, book);
+    View view = view_of(x, book);
     Routes possible = possible_order(atlas, x);
     LitDiagnosis d = {routes_path(possible, a, b), .space = lit_space_of(x->g, a)};
     d.steps = d.steps ? d.steps : routes_path(possible, b, a);
-    d.flaws = d.steps ? chain_flaws(x, &ordering, d.steps, d.steps->len, d.space)
-                      : g_array_new(FALSE, FALSE, sizeof(LitFlaw));
+    d.flaws = d.steps ? chain_flaws(&view, d.steps, d.steps->len, d.space) : g_array_new(FALSE, FALSE, sizeof(LitFlaw));
     return d;
 }
 
@@ -133,17 +139,17 @@ static guint chain_length(const LitGraph *g, const GArray *cycle)
 
 /* Coherence would forbid the cycle if all but one of its runs of communication synchronised. Where any run could be
  * that one, it is the one that leaves the least to mend. */
-static LitDiagnosis diagnose_chain(const LitExecution *x, const LitOrdering *o, GArray *cycle)
+static LitDiagnosis diagnose_chain(const View *v, GArray *cycle)
 {
     LitDiagnosis best = {0};
     int least = G_MAXINT;
     for (guint turn = 0; turn < cycle->len; turn++) {
         turn_to_next_stretch(cycle);
-        guint length = chain_length(x->g, cycle);
+        guint length = chain_length(v->x->g, cycle);
         if (!length)
             continue;
-        LitDiagnosis d = {g_array_copy(cycle), .space = lit_space_of(x->g, STEP(cycle, 0)->from)};
-        d.flaws = chain_flaws(x, o, cycle, length, d.space);
+        LitDiagnosis d = {g_array_copy(cycle), .space = lit_space_of(v->x->g, STEP(cycle, 0)->from)};
+        d.flaws = chain_flaws(v, cycle, length, d.space);
         int cost = STEP(cycle, 0)->from;
         for (guint f = 0; f < d.flaws->len; f++)
             cost += (g_array_index(d.flaws, LitFlaw, f).gap == LIT_GAP_NO_ORDER ? 3 : 2) * LIT_MAX_EVENTS;
@@ -156,73 +162,20 @@ static LitDiagnosis diagnose_chain(const LitExecution *x, const LitOrdering *o, 
     return best;
 }
 
-/* Whether seq_cst keeps `first` before `second`. If so, the gap is LIT_GAP_NO_LINK, and `release` and `acquire` are
- * the seq_cst events that face the stretches before and after. */
-static LitFlaw stretch_flaw(const LitGraph *g, const LitRulebook *book, int first, int second)
-{
-    Rel order = rel_transitive(rel_or(g->sb, g->bar));
-    LitSet between = order->to[first] & rel_inverse(order)->to[second] & g->fences;
-    LitSet fences = between & g->seq_cst;
-    LitSet covering =
-        book->has_regions ? g->region[lit_space_of(g, first)] & g->region[lit_space_of(g, second)] : g->all;
-    LitFlaw flaw = {LIT_GAP_NO_LINK, first, second, -1, -1, first, second};
-    gboolean are_seq_cst = set_has(g->seq_cst, first) && set_has(g->seq_cst, second);
-    if (set_any(fences & covering)) {
-        flaw.release = flaw.acquire = any_of(fences & covering);
-    } else if (!are_seq_cst || !set_has(covering, first)) {
-        flaw.gap = are_seq_cst || set_any(fences) ? LIT_GAP_SEQ_CST_REGION : LIT_GAP_NO_SEQ_CST;
-        flaw.release = flaw.acquire = any_of(set_any(fences) ? fences : between);
-    }
-    return flaw;
-}
-
-static GArray *seq_cst_flaws(const LitExecution *x, const LitRulebook *book, const GArray *cycle)
-{
-    const LitGraph *g = x->g;
-    GArray *flaws = g_array_new(FALSE, FALSE, sizeof(LitFlaw));
-    g_autoptr(GArray) sound = g_array_new(FALSE, FALSE, sizeof(LitFlaw));
-    for (guint i = 0; i < cycle->len; i++) {
-        if (lit_step_communicates(STEP(cycle, i)))
-            continue;
-        int first = STEP(cycle, i)->from;
-        while (i + 1 < cycle->len && !lit_step_communicates(STEP(cycle, i + 1)))
-            i++;
-        LitFlaw flaw = stretch_flaw(g, book, first, STEP(cycle, i)->to);
-        g_array_append_val(flaw.gap == LIT_GAP_NO_LINK ? sound : flaws, flaw);
-    }
-    for (guint i = 0; book->has_regions && !flaws->len && i < sound->len; i++) {
-        const LitFlaw *one = &g_array_index(sound, LitFlaw, i);
-        const LitFlaw *next = &g_array_index(sound, LitFlaw, (i + 1) % sound->len);
-        LitFlaw flaw = {LIT_GAP_SEQ_CST_SCOPE, one->second, next->first, -1, -1, one->acquire, next->release};
-        if (!set_has(x->incl[lit_space_of(g, one->second)]->to[flaw.release], flaw.acquire))
-            g_array_append_val(flaws, flaw);
-    }
-    if (!flaws->len)
-        g_array_append_vals(flaws, &(LitFlaw){LIT_GAP_SEQ_CST_RULE, -1, -1, -1, -1, -1, -1}, 1);
-    return flaws;
-}
-
 LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitRulebook *book)
 {
     g_autoptr(LitAtlas) atlas = lit_atlas_new(x);
-    LitOrdering ordering = lit_ordering(x, book);
+    View view = view_of(x, book);
     Routes eco = routes_transitive(routes_communicating(atlas));
     g_autoptr(GArray) chain = routes_shortest_loop(routes_seq(possible_order(atlas, x), eco));
-    LitDiagnosis d = chain ? diagnose_chain(x, &ordering, chain) : (LitDiagnosis){0};
+    LitDiagnosis d = chain ? diagnose_chain(&view, chain) : (LitDiagnosis){0};
     if (d.steps)
         return d;
 
     d.steps = routes_shortest_loop(routes_transitive(routes_or(routes_given(atlas, x->g->all), eco)));
     g_assert(d.steps);
     turn_to_next_stretch(d.steps);
-    GArray *turned = g_array_copy(d.steps);
-    for (guint turn = 0; turn < turned->len; turn++) {
-        turn_to_next_stretch(turned);
-        if (STEP(turned, 0)->from < STEP(d.steps, 0)->from)
-            g_array_append_vals(g_array_set_size(d.steps, 0), turned->data, turned->len);
-    }
-    g_array_unref(turned);
-    d.flaws = seq_cst_flaws(x, book, d.steps);
+    d.flaws = lit_seq_cst_flaws(&view, d.steps);
     d.needs_seq_cst = TRUE;
     return d;
 }

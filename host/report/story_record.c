@@ -27,11 +27,14 @@ static json_t *event_record(const LitStoryEvent *event)
     for (LitSpace space = 0; space < LIT_SPACES; space++)
         if (event->spaces >> space & 1)
             json_array_append_new(spaces, json_string(lit_spaces[space].name));
-    return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so}", "kind", event->kind, "thread",
+    json_t *unordered = set_any(event->unordered) ? json_array() : NULL;
+    SET_EACH (other, event->unordered)
+        json_array_append_new(unordered, json_integer(other));
+    return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so so*}", "kind", event->kind, "thread",
                      unless_negative(event->thread), "line", unless_negative(event->line ? event->line : -1),
                      "location", event->location, "read", event->read, "written", event->written, "source",
                      unless_negative(event->source), "rank", unless_negative(event->rank), "order", event->order,
-                     "scope", event->scope, "spaces", spaces);
+                     "scope", event->scope, "spaces", spaces, "unordered", unordered);
 }
 
 static json_t *scene_record(const LitScene *scene)
@@ -52,6 +55,18 @@ static json_t *scene_record(const LitScene *scene)
                      "cycle", cycle, "edges", edges, "sentences", strings(scene->sentences));
 }
 
+static json_t *threads_record(const LitTest *test)
+{
+    json_t *threads = json_array();
+    for (int t = 0; t < test->n_threads; t++) {
+        const LitThread *thread = test->threads[t];
+        json_array_append_new(threads, json_pack("{si si si si sb}", "sub_group", thread->sub_group, "work_group",
+                                                 thread->work_group, "device", thread->device, "command", thread->stage,
+                                                 "host", thread->on_host));
+    }
+    return threads;
+}
+
 json_t *lit_story_record(const LitStory *story, const char *file)
 {
     const LitRules *rules = &story->analysis->rules;
@@ -63,9 +78,10 @@ json_t *lit_story_record(const LitStory *story, const char *file)
         const LitTermEntry *term = story->terms->pdata[i];
         json_object_set_new(terms, term->word, json_string(term->meaning));
     }
-    return json_pack("{ss ss ss ss ss* ss ss ss so so so}", "type", "explain", "file", file, "name",
+    return json_pack("{ss ss ss ss ss* ss ss ss so so so so}", "type", "explain", "file", file, "name",
                      story->analysis->test->name, "model", rules->model->name, "cl_version",
                      rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "outcome",
-                     story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline, "scenes",
-                     scenes, "notes", strings(story->notes), "terms", terms);
+                     story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline, "threads",
+                     threads_record(story->analysis->test), "scenes", scenes, "notes", strings(story->notes), "terms",
+                     terms);
 }

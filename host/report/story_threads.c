@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_WIDTH = 100, NARROWEST_COLUMN = 30, GUTTER = 3, HANGING = 4, DEEPEST_INDENT = 12 };
+enum { DEFAULT_WIDTH = 120, NARROWEST_COLUMN = 34, GUTTER = 3, HANGING = 4, DEEPEST_INDENT = 12 };
 
 typedef struct {
     int line; /* 0 if the row continues one */
@@ -46,7 +46,7 @@ static char *body_of(const LitTest *test, int thread, int *first_line)
     return g_strndup(start, (gsize)(end - start));
 }
 
-/* Breaks a line after a space or a bracket, or failing that anywhere. */
+/* Breaks a line at a space, a comma or a bracket, or failing that anywhere. */
 static void add_rows(GArray *rows, int line, int indent, const char *text, int width)
 {
     for (int hanging = 0; *text; hanging = HANGING, line = 0) {
@@ -54,7 +54,7 @@ static void add_rows(GArray *rows, int line, int indent, const char *text, int w
         const char *gap = NULL;
         for (int used = indent + hanging; *end && (end == text || used < width); end = g_utf8_next_char(end)) {
             used += 1 + g_unichar_iswide(g_utf8_get_char(end));
-            gap = *end == '(' || *g_utf8_next_char(end) == ' ' ? g_utf8_next_char(end) : gap;
+            gap = *end == '(' || *end == ',' || *g_utf8_next_char(end) == ' ' ? g_utf8_next_char(end) : gap;
         }
         end = *end && gap ? gap : end;
         Row row = {line, g_strdup_printf("%*s%.*s", indent + hanging, "", (int)(end - text), text)};
@@ -68,6 +68,7 @@ static GArray *rows_of(const LitTest *test, int thread, int width)
     int first_line = 0;
     g_autofree char *source = body_of(test, thread, &first_line);
     g_autoptr(GString) body = g_string_new(source);
+    g_string_replace(body, "_explicit", "", 0);
     g_string_replace(body, "memory_order_", "", 0);
     g_string_replace(body, "memory_scope_", "", 0);
     g_string_replace(body, "\t", "  ", 0);
@@ -144,14 +145,16 @@ static void print_memory(const LitTest *test)
     g_autoptr(GString) text = g_string_new("Initially");
     for (int cell = 0; cell < test->n_cells; cell++) {
         const LitLocation *location = &test->locations[test->cells[cell].location];
-        g_string_append_printf(text, "%s %s%s", cell ? "," : "", location->space == LIT_LOCAL ? "local " : "",
-                               location->name);
+        g_string_append_printf(text, "%s %s", cell ? "," : "", location->name);
         if (location->is_array)
             g_string_append_printf(text, "[%d]", cell - location->first_cell);
         g_string_append_c(text, '=');
         lit_append_value(text, test->cells[cell].initial, location->type);
+        g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
     }
     g_string_append_c(text, '.');
+    if (strstr(test->source->text, "memory_order_"))
+        g_string_append(text, " Shown without _explicit, memory_order_ and memory_scope_.");
     if (test->n_cells)
         lit_print_prose(0, text->str);
 }
