@@ -1,0 +1,51 @@
+"""The two guides: their commands run, and give what the pages say."""
+
+import re
+import shlex
+from pathlib import Path
+
+from support import ROOT, litmus, write
+
+
+def shows(done, excerpt):
+    """Whether the output has the excerpt's pieces in order. Dots stand for anything, and spacing does not count."""
+    pieces = [re.escape(" ".join(piece.split())) for piece in excerpt.split("...")]
+    return re.search(".*".join(pieces), " ".join(done.out.split()))
+
+
+def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
+    page = (ROOT / "docs/writing-tests.md").read_text()
+    [test] = re.findall(r"```litmus\n(.*?)```", page, re.S)
+    path = Path(write(test, "chain.litmus"))
+    assert litmus("check", "--expect", "never", path).status == 1
+    commands = []
+    for block in re.findall(r"```console\n(.*?)```", page, re.S):
+        for example in block.split("$ litmus ")[1:]:
+            line, excerpt = example.split("\n", 1)
+            for _ in range(60):
+                done = litmus(*shlex.split(line))
+                if done.status != 4:  # on a busy machine, a run can be inconclusive
+                    break
+            assert done.status == 0 and shows(done, excerpt), done
+            for old, new in re.findall(r"^-(.*)\n\+(.*)$", excerpt, re.M):
+                path.write_text(path.read_text().replace(old, new))
+            commands.append(line.split()[0])
+    assert commands[:5] == ["check", "explain", "advise", "check", "run"]
+
+
+def test_the_answers_about_fences_are_the_checkers():
+    page = (ROOT / "docs/fences-and-atomics.md").read_text()
+    rows = re.findall(r"^\| `(\S+)` \|.*\| ([a-z ]+) \|$", page, re.M)
+    assert len(rows) == page.count("\n| `") > 10
+    words = {"never": "forbidden", "reachable": "allowed", "racy": "a data race"}
+    records = litmus("check", "--format", "json", *dict(rows)).records("check")
+    answers = {record["name"]: words[record["answer"]] for record in records}
+    assert rows == [(name, answers[name]) for name, _ in rows]
+
+
+def test_the_commands_about_fences_run():
+    commands = re.findall(r"^litmus ([^#\n]*)", (ROOT / "docs/fences-and-atomics.md").read_text(), re.M)
+    assert commands
+    for command in commands:
+        done = litmus(*shlex.split(command))
+        assert done.status == 0 and done.out, done
