@@ -31,6 +31,8 @@ def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
                 path.write_text(path.read_text().replace(old, new))
             commands.append(line.split()[0])
     assert commands[:5] == ["check", "explain", "advise", "check", "run"]
+    write(path.read_text().replace("before=0", "before=5"), path)
+    assert "the condition can happen" in litmus("check", path).out
 
 
 def test_the_answers_about_fences_are_the_checkers():
