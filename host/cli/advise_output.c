@@ -80,7 +80,8 @@ static char *reason(const Advising *job)
     case LIT_ADVICE_NEVER_ENDS:
         return g_strdup("A wait is never satisfied.");
     case LIT_ADVICE_WEAKEN:
-        return g_strdup("Each way keeps this condition and freedom from races, and nothing else.");
+        return !job->counsel->advice->len ? NULL : g_strdup("After each change there is still no race, and the answer to this condition is the same. "
+"Other outcomes may become possible.");
     default:
         return NULL;
     }

@@ -6,6 +6,8 @@
  * rule. What fails only under the real rule is grown with its scopes left as they are. */
 #include "derive/advice_search.h"
 
+#include "model/search.h"
+
 #include <time.h>
 
 /* Every choice between the two fails. */
@@ -17,7 +19,7 @@ typedef struct {
 typedef struct {
     const LitMenu *menu;
     LitRules loose;
-    gboolean has_two_rules;
+    gboolean has_two_rules, has_plain;
     GArray *failures;
     GArray *loosely_passing, *found; /* LitSteps */
     gint64 deadline;
@@ -51,6 +53,44 @@ static gboolean covers(const Failure *failure, const LitSteps *choice)
 
 typedef enum { FAILS, PASSES, NEVER_ENDS, UNKNOWN } Result;
 
+/* Ends a search at the first execution that a right test may not have. */
+typedef struct {
+    LitWatcher watcher;
+    gboolean has_seen_fault;
+} Sentry;
+
+static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x G_GNUC_UNUSED,
+                          const LitValues *values G_GNUC_UNUSED, const LitValue *state)
+{
+    Sentry *sentry = (Sentry *)watcher;
+    const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
+    sentry->has_seen_fault |= lit_analysis_is_racy(so_far) || (sought && sought->readings & LIT_BY_MODEL);
+    return sentry->has_seen_fault;
+}
+
+static gboolean has_states(const LitAnalysis *analysis)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, analysis->index);
+    for (LitState *state; g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);)
+        if (state->readings & LIT_BY_MODEL)
+            return TRUE;
+    return FALSE;
+}
+
+/* What lit_answer would say, but sooner if it is bad. */
+static Result check_test(const LitTest *test, LitRules rules)
+{
+    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
+    Sentry sentry = {{see_fault}};
+    gboolean has_finished = lit_search(analysis, &sentry.watcher, NULL);
+    if (sentry.has_seen_fault || !has_finished)
+        return sentry.has_seen_fault ? FAILS : UNKNOWN;
+    if (lit_analysis_is_incomplete(analysis))
+        return test->proposition ? FAILS : PASSES;
+    return has_states(analysis) ? PASSES : NEVER_ENDS;
+}
+
 static Result check(Search *s, const LitSteps *choice, LitRules rules)
 {
     if (processor_time() > s->deadline)
@@ -58,15 +98,12 @@ static Result check(Search *s, const LitSteps *choice, LitRules rules)
     if (has_ended(s))
         return UNKNOWN;
     g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, NULL);
-    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, rules, NULL) : NULL;
-    if (!analysis) {
+    Result result = test ? check_test(test, rules) : UNKNOWN;
+    if (result == UNKNOWN)
         s->cut = LIT_CUT_BY_CHECKER;
-        return UNKNOWN;
-    }
-    LitAnswer answer = lit_answer(analysis);
-    return answer == LIT_ANSWER_NEVER || answer == LIT_ANSWER_NO_CONDITION ? PASSES
-           : answer == LIT_ANSWER_NEVER_ENDS                               ? NEVER_ENDS
-                                                                           : FAILS;
+    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
+        g_array_append_val(s->loosely_passing, *choice);
+    return result;
 }
 
 static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
@@ -79,10 +116,7 @@ static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
     }
     if (loosely && is_above_any(choice, s->loosely_passing))
         return PASSES;
-    Result result = check(s, choice, loosely ? s->loose : s->menu->rules);
-    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
-        g_array_append_val(s->loosely_passing, *choice);
-    return result;
+    return check(s, choice, loosely ? s->loose : s->menu->rules);
 }
 
 /* Adds as many of the steps as leave the choice failing, by halves. */
@@ -131,7 +165,39 @@ static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *
     return failure;
 }
 
-/* Drops steps for as long as the choice passes, and keeps what is left. Nothing here is inferred. */
+/* Drops as many of the steps as leave the choice passing, by halves. */
+static void shrink(Search *s, LitSteps *choice, const guint *steps, guint count)
+{
+    LitSteps smaller = *choice;
+    for (guint i = 0; i < count; i++)
+        smaller = steps_minus(smaller, &LIT_STEP(s->menu, steps[i])->implying);
+    if (steps_within(choice, &smaller))
+        return;
+    if (judge(s, &smaller, FALSE) == PASSES) {
+        *choice = smaller;
+    } else if (count > 1) {
+        shrink(s, choice, steps, count / 2);
+        shrink(s, choice, steps + count / 2, count - count / 2);
+    }
+}
+
+/* A check that passes is the slow kind, so steps go in groups: new fences, then the rest, then scopes. */
+static void descend(Search *s, LitSteps *choice)
+{
+    for (int group = 0; group < 3; group++) {
+        guint steps[LIT_MAX_STEPS];
+        guint count = 0;
+        for (guint i = 0; i < s->menu->steps->len; i++) {
+            const LitStep *step = LIT_STEP(s->menu, i);
+            if (group == (lit_site_is_new(LIT_SITE(s->menu, step->site)) ? 0 : 1 + step->is_scope))
+                steps[count++] = i;
+        }
+        shrink(s, choice, steps, count);
+    }
+}
+
+/* Drops steps for as long as the choice passes, and keeps what is left. A plain read sees only what happens before
+ * it, so more order can give it more to see; with plain accesses, no failure is inferred here. */
 static void keep_minimal(Search *s, LitSteps choice)
 {
     for (gboolean has_shrunk = TRUE; has_shrunk;) {
@@ -140,7 +206,7 @@ static void keep_minimal(Search *s, LitSteps choice)
             if (!steps_have(&choice, step))
                 continue;
             LitSteps smaller = steps_minus(choice, &LIT_STEP(s->menu, step)->implying);
-            Result result = check(s, &smaller, s->menu->rules);
+            Result result = s->has_plain ? check(s, &smaller, s->menu->rules) : judge(s, &smaller, FALSE);
             if (result == UNKNOWN)
                 return;
             choice = result == PASSES ? smaller : choice;
@@ -153,7 +219,6 @@ static void keep_minimal(Search *s, LitSteps choice)
         if (steps_within(&choice, CHOICE(s->found, c)))
             g_array_remove_index(s->found, c);
     g_array_append_val(s->found, choice);
-    g_array_append_val(s->loosely_passing, choice);
     if (s->found->len == LIT_MAX_CHOICES)
         s->cut = LIT_CUT_BY_COUNT;
 }
@@ -216,6 +281,15 @@ static void learn_essentials(Search *s)
     }
 }
 
+static gboolean has_plain_access(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_plain_locations(nodes->pdata[n]))
+            return TRUE;
+    return FALSE;
+}
+
 GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cut)
 {
     LitModel model = *menu->rules.model;
@@ -226,14 +300,19 @@ GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cu
                 .loose = {&model, LIT_CL_3_1},
                 .has_two_rules =
                     model.has_scopes && !(menu->rules.model->follows_version && menu->rules.version == LIT_CL_3_1),
+                .has_plain = has_plain_access(menu->test),
                 .failures = failures,
                 .loosely_passing = loosely_passing,
                 .found = g_array_new(FALSE, FALSE, sizeof(LitSteps)),
                 .deadline = processor_time() + microseconds};
     /* Coming down from the top gives one answer early, in case time runs out. */
-    if (check(&s, &menu->all, menu->rules) == PASSES)
-        keep_minimal(&s, menu->all);
+    LitSteps first = menu->all;
+    gboolean has_first = check(&s, &first, menu->rules) == PASSES;
+    if (has_first)
+        descend(&s, &first);
     learn_essentials(&s);
+    if (has_first)
+        keep_minimal(&s, first);
     climb(&s, (LitSteps){0}, (LitSteps){0});
     *cut = s.cut;
     return s.found;

@@ -1,5 +1,5 @@
 /* advice_search.h: the minimal choices of a menu that pass: they have no race, and never give what the condition
- * asks about. Each has been checked as text, as has every choice one step below it. */
+ * asks about. Each has been checked as text. */
 #pragma once
 
 #include "derive/advice_menu.h"

@@ -24,6 +24,11 @@ static const char *side_of(const LitChange *change)
     return change->kind == LIT_CHANGE_FENCE_BEFORE ? "before" : "after";
 }
 
+static const char *article(LitOrder order)
+{
+    return lit_orders[order].word[0] == 'a' ? "an" : "a";
+}
+
 static void append_subject(GString *out, const LitTest *test, const LitChange *change)
 {
     static const char *const nouns[] = {
@@ -44,7 +49,7 @@ static void append_subject(GString *out, const LitTest *test, const LitChange *c
 static void append_new_fence(GString *out, const LitTest *test, const LitChange *change, const GArray *places)
 {
     LitStrength to = change->to;
-    g_string_append_printf(out, "add %s %s fence", lit_orders[to.order].word[0] == 'a' ? "an" : "a",
+    g_string_append_printf(out, "add %s %s fence", article(to.order),
                            lit_orders[to.order].word);
     if (test->is_opencl)
         g_string_append_printf(out, " of %s scope", lit_scopes[to.scope].word);
@@ -58,26 +63,27 @@ static void append_new_fence(GString *out, const LitTest *test, const LitChange 
     g_string_append_c(out, ')');
 }
 
-/* What follows "make P0's store to y". */
-static char *new_qualities(const LitTest *test, const LitChange *change)
+static void append_call(GString *out, const LitTest *test, const LitChange *change)
 {
     LitStrength from = lit_strength_of(change->node);
     LitStrength to = change->to;
-    const char *order = lit_orders[to.order].word;
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     if (makes_atomic(change))
-        g_ptr_array_add(words, g_strdup_printf("%s %s atomic", order[0] == 'a' ? "an" : "a", order));
+        g_ptr_array_add(words, g_strdup_printf("%s %s atomic", article(to.order), lit_orders[to.order].word));
     else if (to.order != from.order)
-        g_ptr_array_add(words, g_strdup(order));
+        g_ptr_array_add(words, g_strdup(lit_orders[to.order].word));
     if (to.failure_order != from.failure_order)
         g_ptr_array_add(words, g_strdup_printf("%s on failure", lit_orders[to.failure_order].word));
-    if (makes_atomic(change) ? test->is_opencl : to.scope != from.scope)
-        g_ptr_array_add(words, g_strdup_printf("%s scope", lit_scopes[to.scope].word));
     if (!change->node->address && to.flags != from.flags)
         g_ptr_array_add(words, g_strdup_printf("cover %s%s", to.flags && from.flags & ~to.flags ? "only " : "",
                                                flags_text(to.flags)));
-    g_ptr_array_add(words, NULL);
-    return g_strjoinv(makes_atomic(change) ? " of " : " and ", (char **)words->pdata);
+
+    g_string_append(out, words->len ? "make " : "give ");
+    append_subject(out, test, change);
+    for (guint w = 0; w < words->len; w++)
+        g_string_append_printf(out, "%s %s", w ? " and" : "", (const char *)words->pdata[w]);
+    if (makes_atomic(change) ? test->is_opencl : to.scope != from.scope)
+        g_string_append_printf(out, "%s %s scope", words->len ? " with" : "", lit_scopes[to.scope].word);
 }
 
 static char *change_text(const LitTest *test, const LitChange *change, const GArray *places)
@@ -87,12 +93,10 @@ static char *change_text(const LitTest *test, const LitChange *change, const GAr
         append_new_fence(out, test, change, places);
         return g_string_free(out, FALSE);
     }
-    g_string_append(out, change->kind == LIT_CHANGE_REMOVE ? "remove " : "make ");
-    append_subject(out, test, change);
-    if (change->kind == LIT_CHANGE_CALL) {
-        g_autofree char *qualities = new_qualities(test, change);
-        g_string_append_printf(out, " %s", qualities);
-    }
+    if (change->kind == LIT_CHANGE_REMOVE)
+        append_subject(g_string_append(out, "remove "), test, change);
+    else
+        append_call(out, test, change);
     g_string_append_printf(out, " (line %d)", lit_change_line(test, change));
     return g_string_free(out, FALSE);
 }

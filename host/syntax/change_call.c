@@ -124,6 +124,21 @@ static char *take_address(const Writer *w, const LitNode *access)
     return g_strdup_printf("%s%s + (%s)", cast, base, index);
 }
 
+/* The value that a store writes out, after any comments around its operator. */
+static char *take_value(const Writer *w, const LitNode *store)
+{
+    const LitSpan *spans = store->spelling.arguments;
+    const char *text = w->test->source->text;
+    GString *value = g_string_new(NULL);
+    for (LitLexer lexer = lexer_at(w, spans[0].to); lexer.previous_end <= spans[1].from; lit_lex_next(&lexer)) {
+        const char *comment = memchr(text + lexer.previous_end, '/', (size_t)(lexer.token.pos - lexer.previous_end));
+        if (comment)
+            g_string_append_len(value, comment, text + lexer.token.pos - comment);
+    }
+    g_autofree char *written = lit_edits_take(w->edits, spans[1]);
+    return g_string_free(g_string_append(value, written), FALSE);
+}
+
 /* `value` is NULL for a load. */
 static char *atomic_access(const Writer *w, const char *address, const char *value, const LitStrength *strength)
 {
@@ -136,7 +151,7 @@ static char *atomic_access(const Writer *w, const char *address, const char *val
 static void write_plain(const Writer *w, const LitNode *access, const LitStrength *strength)
 {
     g_autofree char *address = take_address(w, access);
-    g_autofree char *value = access->operand ? lit_edits_take(w->edits, access->spelling.arguments[1]) : NULL;
+    g_autofree char *value = access->operand ? take_value(w, access) : NULL;
     g_autofree char *call = atomic_access(w, address, value, strength);
     lit_edits_replace(w->edits, access->spelling.whole, "%s", call);
 }
@@ -153,7 +168,7 @@ static void write_update(const Writer *w, const LitNode *store)
     g_autofree char *plain = lit_edits_take(w->edits, spelling->arguments[0]);
     g_autofree char *old = of_load ? atomic_access(w, address, NULL, of_load) : g_strdup(plain);
     g_autofree char *operand =
-        spelling->arguments[1].to ? lit_edits_take(w->edits, spelling->arguments[1]) : g_strdup("1");
+        spelling->arguments[1].to ? take_value(w, store) : g_strdup("1");
     gboolean is_word = !operand[strspn(operand, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.")];
     g_autofree char *value = g_strconcat(old, " ", lit_ops[spelling->update].symbol, is_word ? " " : " (", operand,
                                          is_word ? "" : ")", NULL);
