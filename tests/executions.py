@@ -76,7 +76,8 @@ class Execution:
         is_svm = len({t["device"] for t in self.threads}) > 1 and not any(t["command"] for t in self.threads)
         cap = 4 if self.model != "opencl" else 2 if region == "local" else 3 + is_svm
         scopes = [min(SCOPES.index(scope), cap) for scope in self.get("scope", a, b)]
-        return region is None or (self.distance(a, b) <= min(scopes) and (self.version == "3.1" or len(set(scopes)) == 1))
+        are_alike = self.version == "3.1" or scopes[0] == scopes[1]
+        return region is None or (self.distance(a, b) <= min(scopes) and are_alike)
 
     def release_sequence(self, head):
         sequence = [head]

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import random_programs
-from executions import check_scene
+from executions import COMMUNICATION, check_scene
 from support import litmus, lock, threads, write
 from test_model import APART, CASES, ONE, expand
 
@@ -26,7 +26,7 @@ def verify(story, answer):
             assert "rule" in scene and scene["state"] not in listed
         elif story["answer"] == "reachable":
             assert "rule" not in scene and scene["state"] in answer["states"]
-            assert bool(scene["missing"]) or not scene["cycle"]
+            assert scene["missing"] or not any(edge["kind"] in COMMUNICATION for edge in scene["cycle"])
         elif scene.get("reading") == "strict":
             assert scene["state"] in answer["disputed"] and "lenient reading allows" in scene["sentences"][-1]
     assert scenes or story["answer"] in ("never", "never-ends") or answer["incomplete"]
@@ -57,8 +57,12 @@ def words(story):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_core_suite(model):
-    names = [entry["name"] for entry in litmus("list", "--format", "json").records("entry")]
-    assert any(scene["cycle"] for story in verify_all(*names, "--model", model) for scene in story["scenes"])
+    assert any(scene["cycle"] for story in verify_all("*", "--model", model) for scene in story["scenes"])
+
+
+def test_the_full_suite():
+    litmus("gen", "--suite", "full", "--output", "full")
+    assert all(story["scenes"] for story in verify_all("full"))
 
 
 @pytest.mark.skipif(not CORPUS, reason="LITMUS_CORPUS names no folder of tests")
@@ -67,12 +71,12 @@ def test_a_corpus(model):
     verify_all(CORPUS, "--model", model)
 
 
-@pytest.mark.parametrize("model, version", [*((model, "3.0") for model in MODELS), ("opencl", "2.0"), ("opencl", "3.1")])
+@pytest.mark.parametrize("model, version", [*zip(MODELS, ["3.0"] * 5), ("opencl", "2.0"), ("opencl", "3.1")])
 def test_random_programs_with_outcomes_that_do_and_do_not_happen(model, version):
     programs = [random_programs.random_program(seed, is_tame=seed % 3 > 0) for seed in range(150)]
     programs[::5] = [random_programs.with_barriers(program, 1) for program in programs[::5]]
     for seed, program in enumerate(programs):
-        states = [state.split() for state in random_programs.interleavings(program)] if seed % 5 else [["x=0", "0:r0=0"]]
+        states = [state.split() for state in (random_programs.interleavings(program) if seed % 5 else ["x=0 0:r0=0"])]
         for n in range(3):  # each value comes from some interleaving, but they need not fit together
             mixed = [states[(n * 7 + i * (n + 1) * seed) % len(states)][i] for i in range(len(states[0]))]
             condition = " /\\ ".join(mixed)
@@ -121,6 +125,7 @@ def test_a_forbidden_outcome_has_its_rule_and_shortest_cycle(case, together, out
     ("Wx Wy.rel Uy | Ry Rx", APART, "1 2 0", "no-acquire", "Missing: an acquire"),
     ("Wx Wy | Ry Ry.acq Rx", APART, "1 1 0", "no-release", "Missing: a release"),
     ("Wy.rel wx | Ry.acq ? rx", APART, "1 0", "no-link", "only what comes before the release"),
+    ("Wx F.sc Wx=2 | Rx.acq Ry | Wy.sc Rx.sc", APART, "2 0 0", "no-seq-cst", "P1's relaxed load of y"),
     ("Wx.sc Rl.sc | Wl.sc Rx.sc", ONE, "0 0", "fence-flag", "Even seq_cst"),
     ("Wx F.sc | F.sc Rx", APART, "0", "no-carrier", "no memory order, scope or fence can forbid"),
     ("Wx Ry | Wy Rx", APART, "1 1", "", "simply take turns"),
@@ -145,6 +150,18 @@ def test_the_missing_link_is_named(case, together, outcome, missing, text):
 def test_a_dispute_names_its_point(case, together, outcome, version, text):
     [scene] = explain(expand(case, together, outcome), "--cl-version", version)["scenes"]
     assert text in scene["sentences"][-1]
+
+
+def test_a_seq_cst_order_that_fails_only_by_trial():
+    story = explain(expand("Wx Wx=2.sc Ry.sc | Wy.sc Rx.sc Wx=3.sc", APART, "0 1").replace("=1)", "=1 /\\ x=3)"),
+                    "--model", "c11")
+    assert story["scenes"][0]["rule"] == "seq-cst" and "No such order works" in words(story)
+
+
+def test_barriers_that_wait_for_each_other():
+    barriers = ["barrier(CLK_GLOBAL_MEM_FENCE);", "sub_group_barrier(CLK_LOCAL_MEM_FENCE);"]
+    test = threads("\n".join(barriers), "\n".join(barriers[::-1]), groups=[0, 0], condition="exists (x=0)")
+    assert "would hang" in words(explain(test.replace("@wg", "@sg 0, wg")))
 
 
 def test_a_release_sequence_names_the_update_that_carries_it():
@@ -199,8 +216,8 @@ def test_outcome_may_be_any_state_or_a_part_of_one():
 @pytest.mark.parametrize("arguments, cause", [
     (["--outcome", "1:r9=0"], "no '1:r9', only 1:r0, 1:r1"), (["--outcome", "1:r0"], "NAME=VALUE"),
     (["--outcome", "1:r0=one"], "'one' is no value"), (["--outcome", "1:r0=4294967296"], "is no value"),
-    (["--outcome", "1:r0=0 1:r0=1"], "twice"), (["--outcome", ""], "empty"), (["--format", "herd"], "text, json or svg"),
-    (["SB+rlx", "--format", "svg"], "one test"),
+    (["--outcome", "1:r0=0 1:r0=1"], "twice"), (["--outcome", ""], "empty"),
+    (["--format", "herd"], "text, json or svg"), (["SB+rlx", "--format", "svg"], "one test"),
 ])
 def test_bad_input(arguments, cause):
     done = litmus("explain", "MP+rlx", *arguments)

@@ -42,6 +42,12 @@ static void tell_weakness(Teller *t)
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&t->specimen->x, t->book);
     t->scene->title = g_strdup_printf("An execution that gives %s", t->scene->state);
     tell_cycle(t, diagnosis.steps);
+    if (!diagnosis.flaws->len) {
+        say(t,
+            "These barriers wait for each other, so on a device the threads would hang. The model lets the cycle stand "
+            "only because their flags do not name one memory.");
+        return;
+    }
     say(t,
         "These steps form a cycle, so threads that only took turns could not do this. But a compiler or a device may "
         "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");

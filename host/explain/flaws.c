@@ -10,6 +10,7 @@ static const char *const gap_keys[LIT_GAPS] = {
     [LIT_GAP_SEQ_CST_SCOPE] = "scope",
     [LIT_GAP_SEQ_CST_REGION] = "fence-flag",
     [LIT_GAP_SEQ_CST_DETOUR] = "no-seq-cst",
+    [LIT_GAP_SEQ_CST_END] = "no-seq-cst",
     [LIT_GAP_SEQ_CST_RULE] = "seq-cst-rule",
 };
 
@@ -184,6 +185,10 @@ static void tell_flaw(Teller *t, const LitFlaw *flaw, int data)
             "Missing: one unbroken chain. Each link holds, but they do not join up. A thread that passes the order "
             "on must acquire first and release afterwards%s.",
             t->book->has_regions ? phrase(t, ", both for %s memory", lit_spaces[lit_space_of(t->g, data)].name) : "");
+        break;
+    case LIT_GAP_SEQ_CST_END:
+        say(t, "Missing: seq_cst. %s is not seq_cst, and no seq_cst fence on the cycle stands %s it in its own thread.",
+            full_name_of(t, flaw->read), flaw->read == flaw->first ? "after" : "before");
         break;
     case LIT_GAP_SEQ_CST_DETOUR:
         say(t,

@@ -29,13 +29,13 @@ static const struct {
                              "a plain load takes its value only from a store that happens before it"},
 };
 
-static const char *const seq_cst_statements[] = {
-    [LIT_ORDER_TOTAL] = "all seq_cst operations take place in one order, on which every thread agrees",
-    [LIT_ORDER_SCOPED] = "seq_cst operations whose scopes include each other take place in one order",
-    [LIT_ORDER_AGREED] = "seq_cst operations whose scopes include each other take place in one order, on which their "
-                         "threads agree",
-    [LIT_ORDER_PARTIAL] = "all seq_cst operations take place in one order, on which every thread agrees",
-};
+static const char *seq_cst_statement(LitSeqCstRule rule)
+{
+    return rule == LIT_ORDER_SCOPED || rule == LIT_ORDER_AGREED
+               ? "seq_cst operations whose scopes include each other take place in one order, on which their threads "
+                 "agree"
+               : "all seq_cst operations take place in one order, on which every thread agrees";
+}
 
 static const char *steps_named(Teller *t, guint first, guint last)
 {
@@ -69,20 +69,23 @@ static void conclude_seq_cst(Teller *t, const LitBreach *breach)
         first = first < 0 && set_has(t->g->seq_cst, event) ? event : first;
         members |= t->g->seq_cst & set_of(event);
     }
-    const char *how = !set_any(members & t->g->fences)
-                          ? "a load comes before a store that it misses, and a store before one that overwrites it"
-                      : !set_any(members & ~t->g->fences)
-                          ? "one fence comes before another if an access after the first misses, or is overwritten by, "
-                            "a store before the second"
-                          : "an access, and any fence before it, comes before a store that it misses or that "
-                            "overwrites it, and before any fence after that store";
+    const char *how = "A load comes before a store that it misses, and a store before one that overwrites it.";
+    if (!set_any(members & ~t->g->fences))
+        how =
+            "One fence comes before another if an access after the first misses, or is overwritten by, a store before "
+            "the second.";
+    else if (set_any(members & t->g->fences))
+        how = "If an access misses a store or is overwritten by it, then that access, or a fence before it, comes "
+              "before that store, or a fence after it.";
     say(t,
-        "Try to put the seq_cst operations in one order. It follows what happens before what, and %s. So these steps "
-        "put %s before itself.",
+        "Try to put the seq_cst operations in one order. What happens before comes first. %s So these steps put %s "
+        "before itself.",
         how, full_name_of(t, first));
     if (breach->rule == LIT_RULE_SEQ_CST_READS)
-        say(t, "A load may follow a store that it misses if certain later stores precede it too, but every such order "
-               "was tried, and fails as well.");
+        say(t,
+            "There is one exception: a load of a value that is not seq_cst may stand after a store that it misses, if "
+            "a later store, which its source does not happen before, stands between them. No such order works here "
+            "either.");
 }
 
 void tell_breach(Teller *t, const LitBreach *breach)
@@ -105,7 +108,7 @@ void tell_breach(Teller *t, const LitBreach *breach)
             name_of(t, first->kind == LIT_STEP_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(t, breach);
-        statement = seq_cst_statements[t->book->seq_cst];
+        statement = seq_cst_statement(t->book->seq_cst);
     } else if (breach->rule != LIT_RULE_VISIBILITY) {
         say(t, "Each step leads from something earlier to something later, so %s comes before itself.",
             name_of(t, first->from));
@@ -208,8 +211,9 @@ static void note_values_of(LitStory *story, int observed)
         }
     }
     if (list->len && g_hash_table_size(seen) <= MAX_LISTED_VALUES)
-        add_note(story, "In the outcomes that can happen, %s is %s.", analysis->test->observed[observed].name,
-                 list->str);
+        add_note(story, "In the outcomes that %s, %s is %s.",
+                 lit_analysis_is_incomplete(analysis) ? "were found" : "can happen",
+                 analysis->test->observed[observed].name, list->str);
 }
 
 /* Drops each part of the outcome without which the rest is still out of reach. */
@@ -238,6 +242,8 @@ void tell_forbidden(LitStory *story, LitQuestion *question)
     if (!candidates->count && candidates->is_cut) {
         add_note(story, "No execution that was tried has these values, whether the model allows it or not. There are "
                         "too many to try all that it rejects, so no cycle can be shown.");
+        if (question->goal->kind == LIT_PROP_EQUALS)
+            note_values_of(story, question->goal->observed);
         return;
     }
     if (!candidates->count) {
@@ -261,6 +267,6 @@ void tell_forbidden(LitStory *story, LitQuestion *question)
                  "outcome too. %s breaks a rule as well.",
                  candidates->is_cut || candidates->has_loops ? "At least " : "", rest, rest == 1 ? "" : "s",
                  rest == 1 ? "It" : "Each");
-    if (candidates->has_loops)
+    if (g_hash_table_size(story->analysis->waiting_loops))
         add_note(story, "Rounds of a loop that only wait are left out, since they change nothing.");
 }

@@ -1,7 +1,7 @@
 #include "explain/story.h"
 
 #include "explain/teller.h"
-#include "model/candidates.h"
+#include "model/goal.h"
 
 /* The least surprising state that meets the goal, or without a goal the most surprising of all. */
 static const LitState *choose_state(const LitAnalysis *analysis, const LitProp *goal, guint *n_fitting)

@@ -80,7 +80,7 @@ static LitStoryEvent describe(const LitSpecimen *s, int e)
         event.order = lit_orders[original->order].word;
         event.scope = lit_scopes[lit_graph_written_scope(g, e)].word;
     }
-    if (set_has(g->fences, e))
+    if (original->node && original->cell < 0)
         describe_fence(g, e, &event);
     else
         describe_access(s, e, &event);

@@ -54,6 +54,7 @@ typedef enum {
     LIT_GAP_NO_SEQ_CST,
     LIT_GAP_SEQ_CST_SCOPE,
     LIT_GAP_SEQ_CST_REGION,
+    LIT_GAP_SEQ_CST_END,    /* a seq_cst fence is in another thread than the access that needs one */
     LIT_GAP_SEQ_CST_DETOUR, /* the cycle passes through a store that is not seq_cst */
     LIT_GAP_SEQ_CST_RULE,   /* seq_cst is used throughout, in a way that the model's rule does not cover */
     LIT_GAPS,

@@ -8,8 +8,6 @@ enum {
     LATER_BUDGET = 4000000,
 };
 
-typedef enum { FAILS, HOLDS, UNDECIDED } Truth;
-
 typedef struct {
     const LitAnalysis *analysis;
     const LitProp *goal;
@@ -17,6 +15,7 @@ typedef struct {
     gboolean only_probes; /* any candidate will do, and ends the search */
     LitStraying pass;
     gint64 work;
+    gboolean ran_out;
 
     LitGraph *g;
     LitValues values;
@@ -32,28 +31,8 @@ static gboolean is_over(Quest *q)
 {
     gint64 budget = q->found->count || q->only_probes ? LATER_BUDGET : FIRST_BUDGET;
     gboolean over = q->work + q->values.work / 2 > budget || (q->only_probes && q->found->count);
-    q->found->is_cut |= over;
+    q->ran_out |= over;
     return over;
-}
-
-/* `known` has a bit for each value of the state that is settled. */
-static Truth evaluate(const LitProp *prop, const LitValue *state, guint64 known)
-{
-    if (prop->kind == LIT_PROP_TRUE)
-        return HOLDS;
-    if (prop->kind == LIT_PROP_EQUALS)
-        return !(known >> prop->observed & 1) ? UNDECIDED : state[prop->observed] == prop->value ? HOLDS : FAILS;
-    Truth left = evaluate(prop->left, state, known);
-    if (prop->kind == LIT_PROP_NOT)
-        return left == UNDECIDED ? UNDECIDED : left == HOLDS ? FAILS : HOLDS;
-    Truth decisive = prop->kind == LIT_PROP_OR ? HOLDS : FAILS;
-    Truth right = left == decisive ? left : evaluate(prop->right, state, known);
-    return right == decisive ? right : MAX(left, right);
-}
-
-gboolean lit_goal_holds(const LitProp *goal, const LitValue *state)
-{
-    return evaluate(goal, state, G_MAXUINT64) == HOLDS;
 }
 
 /* Works out the values that follow, and returns whether the branches and the goal can still be met. */
@@ -79,7 +58,7 @@ static gboolean is_promising(Quest *q, LitValue *state)
             lit_convert(is_untouched ? g->test->cells[observed->index].initial : q->values.value[term], observed->type);
         known |= 1ULL << o;
     }
-    return evaluate(q->goal, state, known) != FAILS;
+    return lit_goal_may_hold(q->goal, state, known);
 }
 
 static gboolean is_accepted(Quest *q, LitExecution *x)
@@ -284,21 +263,11 @@ static gboolean visit_at_depth(Quest *q, int depth)
     return goes_on;
 }
 
-static void add_guesses(GArray *guesses, const LitProp *goal)
-{
-    if (goal->kind == LIT_PROP_EQUALS)
-        g_array_append_val(guesses, goal->value);
-    for (int side = 0; side < 2; side++)
-        if (side ? goal->right : goal->left)
-            add_guesses(guesses, side ? goal->right : goal->left);
-}
-
 static LitCandidates *find(const LitAnalysis *analysis, const LitProp *goal, gboolean only_probes)
 {
     g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
     g_autoptr(GArray) guesses = lit_guesses(analysis->test);
-    if (goal != analysis->test->proposition)
-        add_guesses(guesses, goal);
+    lit_add_compared_values(guesses, goal);
     Quest q = {analysis, goal, g_new0(LitCandidates, 1), only_probes, .g = graph, .guesses = guesses};
     for (LitStraying strays = 0; strays < LIT_STRAYINGS; strays++)
         q.found->kept[strays] = g_ptr_array_new_with_free_func((GDestroyNotify)lit_specimen_free);
@@ -307,9 +276,9 @@ static LitCandidates *find(const LitAnalysis *analysis, const LitProp *goal, gbo
 
     /* The fewer rounds a candidate has, the easier it is to follow. */
     gboolean goes_on = TRUE;
-    for (int depth = 0; goes_on && depth <= LIT_MAX_WRITING_ROUNDS && !q.found->count && !q.found->is_cut; depth++)
+    for (int depth = 0; goes_on && depth <= LIT_MAX_WRITING_ROUNDS && !q.found->count && !q.ran_out; depth++)
         goes_on = visit_at_depth(&q, depth);
-    q.found->is_cut |= goes_on;
+    q.found->is_cut |= goes_on || q.ran_out;
     lit_values_clear(&q.values);
     return q.found;
 }

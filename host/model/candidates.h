@@ -2,6 +2,7 @@
  * those, so they have a search of their own, which the outcome steers and a budget bounds. */
 #pragma once
 
+#include "model/goal.h"
 #include "model/specimen.h"
 
 /* How far a candidate strays within one location, whatever the model. */
@@ -26,5 +27,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitCandidates, lit_candidates_free)
 
 /* Whether a short search proves that no candidate at all, accepted or not, satisfies `goal`. */
 gboolean lit_is_unobtainable(const LitAnalysis *analysis, const LitProp *goal);
-
-gboolean lit_goal_holds(const LitProp *goal, const LitValue *state);

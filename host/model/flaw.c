@@ -165,6 +165,10 @@ static LitDiagnosis diagnose_chain(const View *v, GArray *cycle)
 LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitRulebook *book)
 {
     g_autoptr(LitAtlas) atlas = lit_atlas_new(x);
+    GArray *deadlock = routes_shortest_loop(routes_transitive(routes_given(atlas, x->g->all)));
+    if (deadlock)
+        return (LitDiagnosis){deadlock, g_array_new(FALSE, FALSE, sizeof(LitFlaw))};
+
     View view = view_of(x, book);
     Routes eco = routes_transitive(routes_communicating(atlas));
     g_autoptr(GArray) chain = routes_shortest_loop(routes_seq(possible_order(atlas, x), eco));

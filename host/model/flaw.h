@@ -9,7 +9,7 @@
 typedef struct {
     LitGap gap;
     int first, second;    /* the events that are left unordered */
-    int write, read;      /* the atomics that could carry the link */
+    int write, read;      /* the atomics that could carry the link; for LIT_GAP_SEQ_CST_END, `read` is that access */
     int release, acquire; /* what stands ready on each side; for a barrier or seq_cst, the events at fault */
 } LitFlaw;
 
@@ -31,5 +31,6 @@ LitFlaw lit_link_flaw(const LitExecution *x, int first, int write, int read, int
 /* The shortest chain of reads and barriers between two unordered accesses, in either direction, and its flaws. */
 LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitRulebook *book, int a, int b);
 
-/* The cycle that keeps an execution from being an interleaving, and why the rulebook lets it stand. */
+/* The cycle that keeps an execution from being an interleaving, and why the rulebook lets it stand. It has no flaws
+ * if barriers alone make it. */
 LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitRulebook *book);

@@ -26,6 +26,13 @@ static LitFlaw stretch_flaw(const View *v, int first, int second)
         flaw.acquire = last;
     if (!set_any(fences & covering))
         flaw.gap = are_seq_cst || set_any(fences) ? LIT_GAP_SEQ_CST_REGION : LIT_GAP_NO_SEQ_CST;
+
+    /* Only RC11 lets a fence stand for another thread's access. */
+    for (int end = 0; end < 2 && flaw.gap == LIT_GAP_NO_LINK && v->book->seq_cst != LIT_ORDER_PARTIAL; end++) {
+        int access = end ? second : first;
+        if (!set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
+            flaw = (LitFlaw){LIT_GAP_SEQ_CST_END, first, second, -1, access, -1, -1};
+    }
     return flaw;
 }
 
@@ -50,6 +57,15 @@ static GArray *find_stretches(const View *v, const GArray *cycle)
         g_array_append_val(stretches, stretch);
     }
     return stretches;
+}
+
+static void add_stretch_flaw(GArray *flaws, const View *v, LitFlaw flaw)
+{
+    if (flaw.gap == LIT_GAP_NO_LINK && v->book->has_regions &&
+        !set_has(v->x->incl[lit_space_of(v->x->g, flaw.first)]->to[flaw.release], flaw.acquire))
+        flaw.gap = LIT_GAP_SEQ_CST_SCOPE;
+    if (flaw.gap != LIT_GAP_NO_LINK)
+        add_flaw(flaws, flaw);
 }
 
 /* What keeps seq_cst from ordering one stretch before the next. */
@@ -94,8 +110,7 @@ GArray *lit_seq_cst_flaws(const View *v, GArray *cycle)
     g_autoptr(GArray) stretches = find_stretches(v, cycle);
     const Stretch *all = &g_array_index(stretches, Stretch, 0);
     for (guint i = 0; i < stretches->len; i++)
-        if (all[i].flaw.gap != LIT_GAP_NO_LINK)
-            add_flaw(flaws, all[i].flaw);
+        add_stretch_flaw(flaws, v, all[i].flaw);
     for (guint i = 0; i < stretches->len; i++)
         add_joint_flaws(flaws, v, cycle, &all[i], &all[(i + 1) % stretches->len].flaw);
     if (!flaws->len)

@@ -112,20 +112,20 @@ static void add_guess(GArray *guesses, LitValue value)
     g_array_append_val(guesses, value);
 }
 
-static void add_compared_values(GArray *guesses, const LitProp *prop)
+void lit_add_compared_values(GArray *guesses, const LitProp *prop)
 {
     if (!prop)
         return;
     add_guess(guesses, prop->value);
-    add_compared_values(guesses, prop->left);
-    add_compared_values(guesses, prop->right);
+    lit_add_compared_values(guesses, prop->left);
+    lit_add_compared_values(guesses, prop->right);
 }
 
 GArray *lit_guesses(const LitTest *test)
 {
     GArray *guesses = g_array_new(FALSE, FALSE, sizeof(LitValue));
     add_guess(guesses, 0);
-    add_compared_values(guesses, test->proposition);
+    lit_add_compared_values(guesses, test->proposition);
     for (int c = 0; c < test->n_cells; c++)
         add_guess(guesses, test->cells[c].initial);
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);

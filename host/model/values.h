@@ -33,3 +33,4 @@ const LitNode *lit_values_inexact(const LitValues *values);
 
 /* The LitValue to try for a read that depends on itself: 0, and each integer written in the test. */
 GArray *lit_guesses(const LitTest *test);
+void lit_add_compared_values(GArray *guesses, const LitProp *prop);
