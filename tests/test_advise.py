@@ -311,7 +311,7 @@ def test_a_host_thread_needs_all_devices_scope():
                    condition=STALE).replace("P1@wg 1, dev 0", "P1@host")
     advice = fixes(text)
     assert len(advice) == 4
-    assert all(part["to"]["scope"] == "all-devices" for piece in advice for part in piece["parts"] if not part["thread"])
+    assert {part["to"]["scope"] for piece in advice for part in piece["parts"] if not part["thread"]} == {"all-devices"}
 
 
 def test_the_c_dialect_stays_c():

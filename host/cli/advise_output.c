@@ -80,8 +80,10 @@ static char *reason(const Advising *job)
     case LIT_ADVICE_NEVER_ENDS:
         return g_strdup("A wait is never satisfied.");
     case LIT_ADVICE_WEAKEN:
-        return !job->counsel->advice->len ? NULL : g_strdup("After each change there is still no race, and the answer to this condition is the same. "
-"Other outcomes may become possible.");
+        return !job->counsel->advice->len
+                   ? NULL
+                   : g_strdup("After each change there is still no race, and the answer to this condition is the same. "
+                              "Other outcomes may become possible.");
     default:
         return NULL;
     }

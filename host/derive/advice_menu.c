@@ -120,7 +120,7 @@ static Range range_up(const LitMenu *menu, const LitSite *site, LitFeatures lack
     if (!call) {
         range.floor = first_scope(menu, site, G_MAXUINT32);
         range.floor |= flags != LIT_GRADE_FLAGS || !menu->rules.model->has_scopes ? flags : 0;
-    } else if (call->builtin->traits & LIT_IS_PLAIN) {
+    } else if (call->address && call->builtin->traits & LIT_IS_PLAIN) {
         range.floor = first_scope(menu, site, menu->test->locations[call->address->index].accessors);
     } else {
         range.floor = supported_grade(menu, site, lacking);

@@ -6,7 +6,7 @@
  * rule. What fails only under the real rule is grown with its scopes left as they are. */
 #include "derive/advice_search.h"
 
-#include "model/search.h"
+#include "derive/advice_trial.h"
 
 #include <time.h>
 
@@ -51,71 +51,31 @@ static gboolean covers(const Failure *failure, const LitSteps *choice)
     return steps_within(choice, &failure->most) && steps_within(&failure->least, choice);
 }
 
-typedef enum { FAILS, PASSES, NEVER_ENDS, UNKNOWN } Result;
-
-/* Ends a search at the first execution that a right test may not have. */
-typedef struct {
-    LitWatcher watcher;
-    gboolean has_seen_fault;
-} Sentry;
-
-static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x G_GNUC_UNUSED,
-                          const LitValues *values G_GNUC_UNUSED, const LitValue *state)
-{
-    Sentry *sentry = (Sentry *)watcher;
-    const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
-    sentry->has_seen_fault |= lit_analysis_is_racy(so_far) || (sought && sought->readings & LIT_BY_MODEL);
-    return sentry->has_seen_fault;
-}
-
-static gboolean has_states(const LitAnalysis *analysis)
-{
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, analysis->index);
-    for (LitState *state; g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);)
-        if (state->readings & LIT_BY_MODEL)
-            return TRUE;
-    return FALSE;
-}
-
-/* What lit_answer would say, but sooner if it is bad. */
-static Result check_test(const LitTest *test, LitRules rules)
-{
-    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
-    Sentry sentry = {{see_fault}};
-    gboolean has_finished = lit_search(analysis, &sentry.watcher, NULL);
-    if (sentry.has_seen_fault || !has_finished)
-        return sentry.has_seen_fault ? FAILS : UNKNOWN;
-    if (lit_analysis_is_incomplete(analysis))
-        return test->proposition ? FAILS : PASSES;
-    return has_states(analysis) ? PASSES : NEVER_ENDS;
-}
-
-static Result check(Search *s, const LitSteps *choice, LitRules rules)
+static LitTrial check(Search *s, const LitSteps *choice, LitRules rules)
 {
     if (processor_time() > s->deadline)
         s->cut = LIT_CUT_BY_TIME;
     if (has_ended(s))
-        return UNKNOWN;
+        return LIT_TRIAL_UNKNOWN;
     g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, NULL);
-    Result result = test ? check_test(test, rules) : UNKNOWN;
-    if (result == UNKNOWN)
+    LitTrial result = test ? lit_try_test(test, rules) : LIT_TRIAL_UNKNOWN;
+    if (result == LIT_TRIAL_UNKNOWN)
         s->cut = LIT_CUT_BY_CHECKER;
-    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
+    if (result == LIT_TRIAL_PASSES && !is_above_any(choice, s->loosely_passing))
         g_array_append_val(s->loosely_passing, *choice);
     return result;
 }
 
-static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
+static LitTrial judge(Search *s, const LitSteps *choice, gboolean loosely)
 {
     loosely |= !s->has_two_rules;
     for (guint f = 0; f < s->failures->len; f++) {
         const Failure *failure = &g_array_index(s->failures, Failure, f);
         if ((failure->is_loose || !loosely) && covers(failure, choice))
-            return FAILS;
+            return LIT_TRIAL_FAILS;
     }
     if (loosely && is_above_any(choice, s->loosely_passing))
-        return PASSES;
+        return LIT_TRIAL_PASSES;
     return check(s, choice, loosely ? s->loose : s->menu->rules);
 }
 
@@ -127,7 +87,7 @@ static void grow(Search *s, Failure *failure, const guint *steps, guint count)
         grown = steps_or(grown, &LIT_STEP(s->menu, steps[i])->implied);
     if (steps_within(&grown, &failure->most))
         return;
-    if (judge(s, &grown, failure->is_loose) == FAILS) {
+    if (judge(s, &grown, failure->is_loose) == LIT_TRIAL_FAILS) {
         failure->most = grown;
     } else if (count > 1) {
         grow(s, failure, steps, count / 2);
@@ -173,7 +133,7 @@ static void shrink(Search *s, LitSteps *choice, const guint *steps, guint count)
         smaller = steps_minus(smaller, &LIT_STEP(s->menu, steps[i])->implying);
     if (steps_within(choice, &smaller))
         return;
-    if (judge(s, &smaller, FALSE) == PASSES) {
+    if (judge(s, &smaller, FALSE) == LIT_TRIAL_PASSES) {
         *choice = smaller;
     } else if (count > 1) {
         shrink(s, choice, steps, count / 2);
@@ -206,11 +166,11 @@ static void keep_minimal(Search *s, LitSteps choice)
             if (!steps_have(&choice, step))
                 continue;
             LitSteps smaller = steps_minus(choice, &LIT_STEP(s->menu, step)->implying);
-            Result result = s->has_plain ? check(s, &smaller, s->menu->rules) : judge(s, &smaller, FALSE);
-            if (result == UNKNOWN)
+            LitTrial result = s->has_plain ? check(s, &smaller, s->menu->rules) : judge(s, &smaller, FALSE);
+            if (result == LIT_TRIAL_UNKNOWN)
                 return;
-            choice = result == PASSES ? smaller : choice;
-            has_shrunk |= result == PASSES;
+            choice = result == LIT_TRIAL_PASSES ? smaller : choice;
+            has_shrunk |= result == LIT_TRIAL_PASSES;
         }
     }
     if (is_above_any(&choice, s->found))
@@ -255,12 +215,12 @@ static void climb(Search *s, LitSteps choice, LitSteps closed)
         return;
     Failure failure;
     if (!recall_failure(s, &choice, &closed, &failure)) {
-        Result result = check(s, &choice, s->menu->rules);
-        if (result == PASSES)
+        LitTrial result = check(s, &choice, s->menu->rules);
+        if (result == LIT_TRIAL_PASSES)
             keep_minimal(s, choice);
-        if (result != FAILS)
+        if (result != LIT_TRIAL_FAILS)
             return;
-        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == FAILS);
+        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == LIT_TRIAL_FAILS);
     }
     /* A step comes after those that it implies, which have closed it by then if they are ways out themselves. */
     for (guint step = 0; step < s->menu->steps->len; step++) {
@@ -276,7 +236,7 @@ static void learn_essentials(Search *s)
 {
     for (guint step = 0; step < s->menu->steps->len; step++) {
         Failure failure = {.most = steps_minus(s->menu->all, &LIT_STEP(s->menu, step)->implying), .is_loose = TRUE};
-        if (judge(s, &failure.most, TRUE) == FAILS)
+        if (judge(s, &failure.most, TRUE) == LIT_TRIAL_FAILS)
             g_array_append_val(s->failures, failure);
     }
 }
@@ -307,7 +267,7 @@ GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cu
                 .deadline = processor_time() + microseconds};
     /* Coming down from the top gives one answer early, in case time runs out. */
     LitSteps first = menu->all;
-    gboolean has_first = check(&s, &first, menu->rules) == PASSES;
+    gboolean has_first = check(&s, &first, menu->rules) == LIT_TRIAL_PASSES;
     if (has_first)
         descend(&s, &first);
     learn_essentials(&s);

@@ -49,8 +49,7 @@ static void append_subject(GString *out, const LitTest *test, const LitChange *c
 static void append_new_fence(GString *out, const LitTest *test, const LitChange *change, const GArray *places)
 {
     LitStrength to = change->to;
-    g_string_append_printf(out, "add %s %s fence", article(to.order),
-                           lit_orders[to.order].word);
+    g_string_append_printf(out, "add %s %s fence", article(to.order), lit_orders[to.order].word);
     if (test->is_opencl)
         g_string_append_printf(out, " of %s scope", lit_scopes[to.scope].word);
     if (lit_test_has_local(test))

@@ -167,8 +167,7 @@ static void write_update(const Writer *w, const LitNode *store)
     g_autofree char *address = take_address(w, store);
     g_autofree char *plain = lit_edits_take(w->edits, spelling->arguments[0]);
     g_autofree char *old = of_load ? atomic_access(w, address, NULL, of_load) : g_strdup(plain);
-    g_autofree char *operand =
-        spelling->arguments[1].to ? take_value(w, store) : g_strdup("1");
+    g_autofree char *operand = spelling->arguments[1].to ? take_value(w, store) : g_strdup("1");
     gboolean is_word = !operand[strspn(operand, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.")];
     g_autofree char *value = g_strconcat(old, " ", lit_ops[spelling->update].symbol, is_word ? " " : " (", operand,
                                          is_word ? "" : ")", NULL);
