@@ -95,7 +95,7 @@ def weakenings_of_device_code(source):
 def test_advice_on_the_core_suite_is_right_and_minimal():
     names = [entry["name"] for entry in litmus("list", "--format", "json").records("entry")]
     findings, weakened = set(), []
-    for name in names[::int(os.environ.get("LITMUS_ADVICE_STRIDE", 3))]:
+    for name in names:
         text = litmus("show", name).out
         if len(re.findall(r"^P\d+@", text, re.M)) not in (2, 3):
             continue

@@ -112,7 +112,7 @@ static LitAdvice *tell(const LitMenu *menu, const Choice *choice, const GPtrArra
 
     g_autoptr(LitTest) test = lit_menu_test(menu, &choice->steps, NULL);
     LitAdvice *advice = g_new(LitAdvice, 1);
-    *advice = (LitAdvice){lit_menu_changes(menu, &choice->steps),
+    *advice = (LitAdvice){lit_menu_changes(menu, &choice->steps, NULL),
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), lit_test_needs(test)};
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitChange *change = &g_array_index(advice->changes, LitChange, c);

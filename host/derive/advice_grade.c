@@ -65,7 +65,7 @@ unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice)
     return grade & LIT_GRADE_ORDER && (grade & LIT_GRADE_FLAGS || !menu->rules.model->has_scopes) ? grade : 0;
 }
 
-GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice)
+GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitChange));
     for (guint s = 0; s < menu->sites->len; s++) {
@@ -77,6 +77,10 @@ GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice)
                                   : grade == lit_grade_as_written(change.node) || (is_void && is_access(site)))
             continue;
         change.to = strength_of(grade);
+        for (guint step = site->first_step; spread && step < site->end_step; step++)
+            if (steps_have(spread, step) && steps_have(choice, step))
+                change.more_scopes |=
+                    1U << strength_of(site->floor).scope | 1U << strength_of(LIT_STEP(menu, step)->grade).scope;
         /* A barrier without flags has only to go if the others that it meets do. */
         gboolean is_kept = lit_node_does(change.node, LIT_BARRIER) && grade & LIT_GRADE_ORDER;
         if (is_void && !is_kept && lit_call_is_removable(change.node))
@@ -102,10 +106,10 @@ int lit_menu_cost(const LitMenu *menu, const LitSteps *choice)
     return cost;
 }
 
-LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, GError **error)
+LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread)
 {
-    g_autoptr(GArray) changes = lit_menu_changes(menu, choice);
+    g_autoptr(GArray) changes = lit_menu_changes(menu, choice, spread);
     g_autoptr(LitEdits) edits = lit_changes_edits(menu->test, changes);
     g_autofree char *text = lit_edits_file(edits);
-    return lit_parse_text(menu->test->source->path, text, error);
+    return lit_parse_text(menu->test->source->path, text, NULL);
 }

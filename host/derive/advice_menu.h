@@ -115,11 +115,12 @@ unsigned lit_grade_as_written(const LitNode *call);
 /* 0 for a fence or a barrier that orders nothing. */
 unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice);
 
-/* The LitChange that turn the test into this choice. */
-GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice);
+/* The LitChange that turn the test into this choice. A new fence that takes a scope step of `spread`, which may be
+ * NULL, stands at its narrower scopes as well. */
+GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);
 
 /* A rough guide to what a choice costs at run time. */
 int lit_menu_cost(const LitMenu *menu, const LitSteps *choice);
 
-/* The test with the changes of this choice. Fails only if that has outgrown a limit. */
-LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, GError **error);
+/* The test with those changes, or NULL if it has outgrown a limit. */
+LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);

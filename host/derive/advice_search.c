@@ -3,7 +3,8 @@
  *
  * That needs stronger choices to be no worse. Where scopes must be equal to be inclusive, a wider one can be. So a
  * choice is first judged loosely, by the rule of OpenCL 3.1, under which it cannot: what fails there fails under any
- * rule. What fails only under the real rule is grown with its scopes left as they are. */
+ * rule. What fails only under the real rule is grown with its scopes left as they are. Only a fence
+ * that it does not have yet is free: that is tried at all its scopes at once, and one more fence does no harm. */
 #include "derive/advice_search.h"
 
 #include "derive/advice_trial.h"
@@ -51,13 +52,13 @@ static gboolean covers(const Failure *failure, const LitSteps *choice)
     return steps_within(choice, &failure->most) && steps_within(&failure->least, choice);
 }
 
-static LitTrial check(Search *s, const LitSteps *choice, LitRules rules)
+static LitTrial check(Search *s, const LitSteps *choice, LitRules rules, const LitSteps *spread)
 {
     if (processor_time() > s->deadline)
         s->cut = LIT_CUT_BY_TIME;
     if (has_ended(s))
         return LIT_TRIAL_UNKNOWN;
-    g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, NULL);
+    g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, spread);
     LitTrial result = test ? lit_try_test(test, rules) : LIT_TRIAL_UNKNOWN;
     if (result == LIT_TRIAL_UNKNOWN)
         s->cut = LIT_CUT_BY_CHECKER;
@@ -76,41 +77,55 @@ static LitTrial judge(Search *s, const LitSteps *choice, gboolean loosely)
     }
     if (loosely && is_above_any(choice, s->loosely_passing))
         return LIT_TRIAL_PASSES;
-    return check(s, choice, loosely ? s->loose : s->menu->rules);
+    return check(s, choice, loosely ? s->loose : s->menu->rules, NULL);
 }
 
 /* Adds as many of the steps as leave the choice failing, by halves. */
-static void grow(Search *s, Failure *failure, const guint *steps, guint count)
+static void grow(Search *s, Failure *failure, const LitSteps *spread, const guint *steps, guint count)
 {
     LitSteps grown = failure->most;
     for (guint i = 0; i < count; i++)
         grown = steps_or(grown, &LIT_STEP(s->menu, steps[i])->implied);
     if (steps_within(&grown, &failure->most))
         return;
-    if (judge(s, &grown, failure->is_loose) == LIT_TRIAL_FAILS) {
+    LitTrial result = failure->is_loose ? judge(s, &grown, TRUE) : check(s, &grown, s->menu->rules, spread);
+    if (result == LIT_TRIAL_FAILS) {
         failure->most = grown;
     } else if (count > 1) {
-        grow(s, failure, steps, count / 2);
-        grow(s, failure, steps + count / 2, count - count / 2);
+        grow(s, failure, spread, steps, count / 2);
+        grow(s, failure, spread, steps + count / 2, count - count / 2);
     }
 }
 
 /* The steps that can make a choice worse under the real rule. Under 2.0, one seq_cst operation of another scope
- * than the rest takes the order from them all. */
+ * than the rest takes the order from them all, and a flag can bring such a fence into being. */
 static LitSteps risky_steps(const LitMenu *menu)
 {
     gboolean is_2_0 = menu->rules.model->follows_version && menu->rules.version == LIT_CL_2_0;
     LitSteps risky = {0};
     for (guint step = 0; step < menu->steps->len; step++)
-        if (LIT_STEP(menu, step)->is_scope || (is_2_0 && LIT_STEP(menu, step)->grade & LIT_GRADE_SEQ_CST))
+        if (LIT_STEP(menu, step)->is_scope ||
+            (is_2_0 && LIT_STEP(menu, step)->grade & (LIT_GRADE_SEQ_CST | LIT_GRADE_FLAGS)))
             steps_add(&risky, step);
     return risky;
+}
+
+static LitSteps scopes_of_absent_fences(const LitMenu *menu, const LitSteps *choice)
+{
+    LitSteps scopes = {0};
+    for (guint i = 0; i < menu->steps->len; i++) {
+        const LitStep *step = LIT_STEP(menu, i);
+        if (step->is_scope && lit_site_is_new(LIT_SITE(menu, step->site)) && !lit_menu_grade(menu, step->site, choice))
+            steps_add(&scopes, i);
+    }
+    return scopes;
 }
 
 /* Steps that the climb may still take are added first, since each that is left out is a branch. */
 static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *closed, gboolean is_loose)
 {
-    LitSteps risky = is_loose ? (LitSteps){0} : risky_steps(s->menu);
+    LitSteps spread = scopes_of_absent_fences(s->menu, choice);
+    LitSteps risky = is_loose ? (LitSteps){0} : steps_minus(risky_steps(s->menu), &spread);
     LitSteps safe = steps_minus(s->menu->all, &risky);
     Failure failure = {steps_minus(*choice, &safe), *choice, is_loose};
     for (int are_closed = FALSE; are_closed <= TRUE; are_closed++) {
@@ -119,7 +134,7 @@ static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *
         for (guint step = 0; step < s->menu->steps->len; step++)
             if (steps_have(&safe, step) && !steps_have(choice, step) && steps_have(closed, step) == are_closed)
                 steps[count++] = step;
-        grow(s, &failure, steps, count);
+        grow(s, &failure, &spread, steps, count);
     }
     g_array_append_val(s->failures, failure);
     return failure;
@@ -166,7 +181,7 @@ static void keep_minimal(Search *s, LitSteps choice)
             if (!steps_have(&choice, step))
                 continue;
             LitSteps smaller = steps_minus(choice, &LIT_STEP(s->menu, step)->implying);
-            LitTrial result = s->has_plain ? check(s, &smaller, s->menu->rules) : judge(s, &smaller, FALSE);
+            LitTrial result = s->has_plain ? check(s, &smaller, s->menu->rules, NULL) : judge(s, &smaller, FALSE);
             if (result == LIT_TRIAL_UNKNOWN)
                 return;
             choice = result == LIT_TRIAL_PASSES ? smaller : choice;
@@ -215,7 +230,7 @@ static void climb(Search *s, LitSteps choice, LitSteps closed)
         return;
     Failure failure;
     if (!recall_failure(s, &choice, &closed, &failure)) {
-        LitTrial result = check(s, &choice, s->menu->rules);
+        LitTrial result = check(s, &choice, s->menu->rules, NULL);
         if (result == LIT_TRIAL_PASSES)
             keep_minimal(s, choice);
         if (result != LIT_TRIAL_FAILS)
@@ -267,7 +282,7 @@ GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cu
                 .deadline = processor_time() + microseconds};
     /* Coming down from the top gives one answer early, in case time runs out. */
     LitSteps first = menu->all;
-    gboolean has_first = check(&s, &first, menu->rules) == LIT_TRIAL_PASSES;
+    gboolean has_first = check(&s, &first, menu->rules, NULL) == LIT_TRIAL_PASSES;
     if (has_first)
         descend(&s, &first);
     learn_essentials(&s);

@@ -64,13 +64,24 @@ static void remove_statement(LitEdits *edits, const char *text, const LitSpellin
         lit_edits_replace(edits, (LitSpan){span.from, next}, "%s", "");
 }
 
-static char *fence_statement(const LitTest *test, LitStrength strength)
+static void append_fence(GString *out, const LitTest *test, LitStrength strength)
 {
     const char *order = lit_orders[strength.order].name;
     if (!test->is_opencl && strength.flags == 1U << LIT_GLOBAL && strength.scope == LIT_DEVICE)
-        return g_strdup_printf("atomic_thread_fence(%s);", order);
-    return g_strdup_printf("atomic_work_item_fence(%s, %s, %s);", lit_strength_argument(strength, LIT_ARG_FLAGS), order,
-                           lit_scopes[strength.scope].name);
+        g_string_append_printf(out, "atomic_thread_fence(%s);", order);
+    else
+        g_string_append_printf(out, "atomic_work_item_fence(%s, %s, %s);",
+                               lit_strength_argument(strength, LIT_ARG_FLAGS), order, lit_scopes[strength.scope].name);
+}
+
+static char *fence_statement(const LitTest *test, const LitChange *change)
+{
+    GString *out = g_string_new(NULL);
+    LitStrength strength = change->to;
+    for (strength.scope = LIT_SUB_GROUP; strength.scope < LIT_SCOPES; strength.scope++)
+        if (strength.scope == change->to.scope || change->more_scopes >> strength.scope & 1)
+            append_fence(out, test, strength);
+    return g_string_free(out, FALSE);
 }
 
 /* One of the two fences may be NULL. A body without braces gets them. */
@@ -92,11 +103,11 @@ static void add_fences(LitEdits *edits, const LitTest *test, const LitChange *be
     else if (spelling->bare_after)
         lit_edits_insert(edits, span.from, 0, "{%s", gap);
     if (before) {
-        g_autofree char *fence = fence_statement(test, before->to);
+        g_autofree char *fence = fence_statement(test, before);
         lit_edits_insert(edits, span.from, 0, "%s%s", fence, gap);
     }
     if (after) {
-        g_autofree char *fence = fence_statement(test, after->to);
+        g_autofree char *fence = fence_statement(test, after);
         lit_edits_insert(edits, end, closing_rank, "%s%s", line_end ? new_line : " ", fence);
     }
     if (spelling->bare_after) {

@@ -22,6 +22,7 @@ typedef struct {
     int thread;
     const LitNode *node; /* the call; for a new fence, the first node of the statement beside it */
     LitStrength to;
+    unsigned more_scopes; /* of a new fence: a bit for each other LitScope at which it is repeated */
 } LitChange;
 
 LitStrength lit_strength_of(const LitNode *call);
