@@ -61,7 +61,7 @@ static void tell_weakness(Teller *t)
         guint last = diagnosis.steps->len - 1;
         while (lit_step_communicates(&steps[last]))
             last--;
-        say(t, "It would be forbidden if %s happened before %s.", name_of(t, steps[0].from),
+        say(t, "This execution would be forbidden if %s happened before %s.", name_of(t, steps[0].from),
             name_of(t, steps[last].to));
     }
     tell_flaws(t, &diagnosis);
@@ -99,6 +99,11 @@ void tell_allowed(LitStory *story, const LitState *state)
     else
         tell_weakness(t);
 
+    if (state->class >= LIT_WEAK && story->analysis->thin_air)
+        add_note(story,
+                 "The load at line %d can read a value that only its own result gives rise to: out of thin air. The "
+                 "specification advises devices against that, but does not forbid it.",
+                 lit_source_line(story->analysis->test->source, story->analysis->thin_air->pos));
     if (state->class == LIT_DISPUTED)
         add_note(story, "The specification can be read either way. A device that shows this outcome does not fail, and "
                         "a kernel should not rely on its absence.");
