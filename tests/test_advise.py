@@ -225,6 +225,15 @@ def test_equivalent_places_are_one_piece_of_advice():
         (6, [{"side": "before", "line": 7}]), (11, [{"side": "before", "line": 12}])]
 
 
+def test_a_fence_inside_a_line_is_placed_by_its_column():
+    reader = "int r0 = 1;\nif (atomic_load_explicit(y, memory_order_relaxed)) r0 = *x;"
+    writer = "int i = 0;\ndo *x = 1;\nwhile (atomic_exchange_explicit(y, 1, memory_order_relaxed) && i);"
+    advice = fixes(threads(writer, reader, condition="exists (1:r0=0)",
+                           parameters="global int *x, global atomic_int *y"))
+    assert "(after line 5, inside the loop)" in advice[-1]["summary"]
+    assert "(line 10, before column 52)" in advice[-1]["summary"] and advice[-1]["parts"][1]["column"] == 52
+
+
 def test_interleaving_cannot_be_ordered_away():
     text = threads("*x += 1;", "*x += 1;", condition="exists (x=1)", parameters="global int *x")
     head, advice = advise(write(text))

@@ -46,6 +46,17 @@ static void append_subject(GString *out, const LitTest *test, const LitChange *c
         g_string_append_printf(out, " %s", test->locations[call->address->index].name);
 }
 
+static void append_place(GString *out, const LitTest *test, const LitChange *change)
+{
+    int line = lit_change_line(test, change);
+    if (change->kind == LIT_CHANGE_FENCE_AFTER)
+        g_string_append_printf(out, "after line %d, inside the loop", line);
+    else if (lit_change_column(test, change))
+        g_string_append_printf(out, "line %d, before column %d", line, lit_change_column(test, change));
+    else
+        g_string_append_printf(out, "before line %d", line);
+}
+
 static void append_new_fence(GString *out, const LitTest *test, const LitChange *change, const GArray *places)
 {
     LitStrength to = change->to;
@@ -54,11 +65,10 @@ static void append_new_fence(GString *out, const LitTest *test, const LitChange 
         g_string_append_printf(out, " of %s scope", lit_scopes[to.scope].word);
     if (lit_test_has_local(test))
         g_string_append_printf(out, " for %s", flags_text(to.flags));
-    g_string_append_printf(out, " to P%d (%s line %d", change->thread, side_of(change), lit_change_line(test, change));
-    for (guint p = 0; p < places->len; p++) {
-        const LitChange *place = &g_array_index(places, LitChange, p);
-        g_string_append_printf(out, ", or %s line %d", side_of(place), lit_change_line(test, place));
-    }
+    g_string_append_printf(out, " to P%d (", change->thread);
+    append_place(out, test, change);
+    for (guint p = 0; p < places->len; p++)
+        append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitChange, p));
     g_string_append_c(out, ')');
 }
 
@@ -126,6 +136,13 @@ static json_t *strength_json(const LitChange *change, LitStrength strength)
     return object;
 }
 
+static json_t *place_json(const LitTest *test, const LitChange *change)
+{
+    int column = lit_change_column(test, change);
+    return json_pack("{ss si so*}", "side", side_of(change), "line", lit_change_line(test, change), "column",
+                     column ? json_integer(column) : NULL);
+}
+
 static json_t *change_json(const LitTest *test, const LitChange *change, const GArray *places)
 {
     gboolean removes = change->kind == LIT_CHANGE_REMOVE;
@@ -141,12 +158,11 @@ static json_t *change_json(const LitTest *test, const LitChange *change, const G
     if (!is_new(change))
         return part;
     json_t *others = json_array();
-    for (guint p = 0; p < places->len; p++) {
-        const LitChange *place = &g_array_index(places, LitChange, p);
-        json_array_append_new(others,
-                              json_pack("{ss si}", "side", side_of(place), "line", lit_change_line(test, place)));
-    }
-    json_object_set_new(part, "side", json_string(side_of(change)));
+    for (guint p = 0; p < places->len; p++)
+        json_array_append_new(others, place_json(test, &g_array_index(places, LitChange, p)));
+    json_t *place = place_json(test, change);
+    json_object_update(part, place);
+    json_decref(place);
     json_object_set_new(part, "elsewhere", others);
     return part;
 }

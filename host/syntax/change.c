@@ -38,6 +38,15 @@ static gboolean starts_line(const char *text, LitPos pos)
     return after_blanks(text, line_start(text, pos)) == pos;
 }
 
+int lit_change_column(const LitTest *test, const LitChange *change)
+{
+    const char *text = test->source->text;
+    LitPos pos = change->node->spelling.statement.from;
+    if (change->kind != LIT_CHANGE_FENCE_BEFORE || starts_line(text, pos))
+        return 0;
+    return (int)g_utf8_pointer_to_offset(text + line_start(text, pos), text + pos) + 1;
+}
+
 /* The end of the line if only a comment follows on it, and otherwise 0. */
 static LitPos free_line_end(const char *text, LitPos pos)
 {

@@ -33,6 +33,9 @@ gboolean lit_call_is_removable(const LitNode *call);
 /* The line of the call, or the one before or after which the fence goes. */
 int lit_change_line(const LitTest *test, const LitChange *change);
 
+/* The column before which a fence goes, or 0 if it goes before the whole line or after a statement. */
+int lit_change_column(const LitTest *test, const LitChange *change);
+
 /* `changes` holds LitChange: at most one of each kind for a node, and none for a 1.x compare-and-swap. */
 LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
 
