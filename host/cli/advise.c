@@ -63,13 +63,9 @@ static ExitStatus advise_main(char **arguments)
         complain("advise takes one test, as in 'litmus advise MP+rlx'");
         return EXIT_USAGE;
     }
-    g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
-    if (!entries || !all_readable(entries))
+    g_autoptr(GPtrArray) entries = select_one(operands[0]);
+    if (!entries)
         return EXIT_USAGE;
-    if (entries->len != 1) {
-        complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operands[0], entries->len);
-        return EXIT_USAGE;
-    }
     job.entry = entries->pdata[0];
 
     g_autoptr(GError) error = NULL;

@@ -71,6 +71,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
 /* LitEntry, some perhaps with errors. */
 GPtrArray *select_tests(char *const *operands, const Choice *choice);
+GPtrArray *select_one(char *operand); /* exactly one, and readable */
 gboolean narrow_tests(GPtrArray *entries, const Choice *choice);
 
 /* Complains of each entry with an error, and returns whether there was none. */

@@ -9,18 +9,6 @@ typedef struct {
     Lab *lab; /* NULL without --device */
 } Compare;
 
-/* The caller owns the selection, whose first entry is the test. */
-static GPtrArray *select_one(char *operand)
-{
-    g_autoptr(GPtrArray) entries = select_tests((char *[]){operand, NULL}, &(Choice){0});
-    if (!entries || !all_readable(entries))
-        return NULL;
-    if (entries->len == 1)
-        return g_steal_pointer(&entries);
-    complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
-    return NULL;
-}
-
 static LitAnalysis *analyse(const Compare *compare, int side)
 {
     g_autoptr(GError) error = NULL;

@@ -128,6 +128,17 @@ GPtrArray *select_tests(char *const *operands, const Choice *choice)
     return entries && narrow_tests(entries, choice) ? g_steal_pointer(&entries) : NULL;
 }
 
+GPtrArray *select_one(char *operand)
+{
+    g_autoptr(GPtrArray) entries = select_tests((char *[]){operand, NULL}, &(Choice){0});
+    if (!entries || !all_readable(entries))
+        return NULL;
+    if (entries->len == 1)
+        return g_steal_pointer(&entries);
+    complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
+    return NULL;
+}
+
 gboolean all_readable(const GPtrArray *entries)
 {
     gboolean ok = TRUE;

@@ -12,16 +12,6 @@ static char *kernel_of(const LitTest *test, LitLayout layout)
     return lit_program_source(program);
 }
 
-static const LitTest *the_one_test(const GPtrArray *entries, const char *operand)
-{
-    if (!all_readable(entries))
-        return NULL;
-    if (entries->len == 1)
-        return ((const LitEntry *)entries->pdata[0])->test;
-    complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
-    return NULL;
-}
-
 static ExitStatus show_main(char **arguments)
 {
     gboolean wants_kernel = FALSE;
@@ -43,10 +33,10 @@ static ExitStatus show_main(char **arguments)
         complain("show takes one test, as in 'litmus show SB+rlx'");
         return EXIT_USAGE;
     }
-    g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
-    const LitTest *test = the_one_test(entries, operands[0]);
-    if (!test)
+    g_autoptr(GPtrArray) entries = select_one(operands[0]);
+    if (!entries)
         return EXIT_USAGE;
+    const LitTest *test = ((const LitEntry *)entries->pdata[0])->test;
     if (wants_kernel && lit_harness_obstacle(test)) {
         complain("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
         return EXIT_USAGE;

@@ -52,9 +52,9 @@ static void tell_weakness(Teller *t)
         "These steps form a cycle, so threads that only took turns could not do this. But a compiler or a device may "
         "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");
     if (diagnosis.needs_seq_cst) {
-        say(t, "Release and acquire cannot forbid it: they order only through a load that sees a store, and here the "
-               "cycle passes more than once through a store that is missed or overwritten. Of the memory orders, only "
-               "seq_cst covers that.");
+        say(t, "Release and acquire cannot forbid it: they order only through a load that sees a store. Here two or "
+               "more steps are a store that is missed or overwritten instead, and of the memory orders only seq_cst "
+               "covers that.");
         tell_cut_sequence(t, diagnosis.steps);
     } else {
         const LitStep *steps = &g_array_index(diagnosis.steps, LitStep, 0);

@@ -55,7 +55,7 @@ static void conclude_coherence(Teller *t, const GArray *steps)
     if (ordered == steps->len)
         say(t, "So %s happens before itself.", name_of(t, first));
     else
-        say(t, "By %s, %s happens before %s. Yet by %s, the second comes before the first in the history of %s.",
+        say(t, "By %s, %s happens before %s. Yet by %s, they stand the other way round in the history of %s.",
             steps_named(t, 1, turn), name_of(t, first), name_of(t, last), steps_named(t, turn + 1, all),
             event_of(t, first)->location);
 }
@@ -104,7 +104,7 @@ void tell_breach(Teller *t, const LitBreach *breach)
         if (!lit_step_communicates(first + breach->steps->len - 1))
             statement = "nothing happens before itself";
     } else if (breach->rule == LIT_RULE_ATOMICITY) {
-        say(t, "So %s does not read the write just before its own.",
+        say(t, "So %s does not read the write just before its own, and that write is lost.",
             name_of(t, first->kind == LIT_STEP_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(t, breach);

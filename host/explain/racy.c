@@ -62,8 +62,8 @@ static void tell_no_link(Teller *t, int a, int b)
         return;
     }
     g_ptr_array_add(t->scene->missing, "no-link");
-    say(t, "Missing: any link between them. No barrier separates them, and in this execution no atomic load before the "
-           "one reads an atomic store that follows the other.");
+    say(t, "Missing: any link between them. No barrier separates them, and in this execution no atomic carries word "
+           "of the first access to the thread that makes the second.");
     if (!tell_missed_flag(t, a, b) && !tell_missed_flag(t, b, a) && !tell_misplaced_link(t, a, b))
         tell_misplaced_link(t, b, a);
     tell_useless_barrier(t, a, b);

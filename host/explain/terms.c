@@ -42,6 +42,12 @@ GPtrArray *terms_of(const LitStory *story)
         for (guint i = 0; i < sentences->len; i++)
             g_string_append_printf(text, " %s", (const char *)sentences->pdata[i]);
     }
+    /* A picture also shows each event's manner. */
+    for (guint s = 0; s < story->scenes->len; s++) {
+        const GArray *events = ((const LitScene *)story->scenes->pdata[s])->events;
+        for (guint e = 0; e < events->len; e++)
+            g_string_append_printf(text, " %s", g_array_index(events, LitStoryEvent, e).manner);
+    }
     GPtrArray *terms = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(glossary); i++)
         if (g_regex_match_simple(glossary[i].pattern, text->str, G_REGEX_CASELESS, 0))
