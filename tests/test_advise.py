@@ -391,3 +391,15 @@ def test_bad_usage(arguments, words):
     write(threads(*[access("y", "r0", scope="work_group") * 60] * 2, "*x = 1;", "*x = 2;"), "long.litmus")
     done = litmus("advise", *arguments)
     assert done.status == 2 and words in done.err and not done.out, done
+
+
+def test_a_condition_that_nothing_gives_is_pointed_out():
+    source = litmus("show", "MP+rel-acq").out
+    assert "Check the condition" in litmus("advise", write(source.replace("1:r0=1", "1:r0=2"))).out
+    assert "Check the condition" not in litmus("advise", "MP+sc").out
+
+
+def test_an_update_that_stays_two_steps_is_pointed_out():
+    counters = write(threads("*x += 1;", "*x += 1;", parameters="global int *x"))
+    assert "atomic_fetch_add" in litmus("advise", counters).out
+    assert "atomic_fetch_add" not in litmus("advise", "MP+rlx").out

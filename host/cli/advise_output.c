@@ -1,6 +1,7 @@
 #include "cli/advise_output.h"
 
 #include "explain/findings.h"
+#include "explain/story.h"
 #include "record/lines.h"
 #include "report/advice.h"
 #include "report/terminal.h"
@@ -64,14 +65,54 @@ static const char *why_no_help(const Advising *job)
     return "No choice of orders, scopes, flags and fences between statements makes 'litmus check' answer never.";
 }
 
+static gboolean nothing_gives_the_outcome(const LitAnalysis *analysis)
+{
+    g_autoptr(LitStory) story = lit_story_new(analysis, NULL, NULL);
+    return story && story->answer == LIT_ANSWER_NEVER && story->scenes->len == 0;
+}
+
+/* Whether it makes one thread's plain load and plain store of one location atomic. */
+static gboolean splits_an_update(const LitAdvice *advice)
+{
+    guint64 loaded[LIT_MAX_THREADS] = {0};
+    guint64 stored[LIT_MAX_THREADS] = {0};
+    guint64 both = 0;
+    for (guint c = 0; c < advice->changes->len; c++) {
+        const LitChange *change = &g_array_index(advice->changes, LitChange, c);
+        const LitBuiltin *builtin = change->kind == LIT_CHANGE_CALL ? change->node->builtin : NULL;
+        if (builtin == &lit_plain_load || builtin == &lit_plain_store)
+            (builtin == &lit_plain_load ? loaded : stored)[change->thread] |= 1ULL << change->node->address->index;
+        both |= loaded[change->thread] & stored[change->thread];
+    }
+    return both != 0;
+}
+
+static const char *warning_for(const Advising *job)
+{
+    const GPtrArray *advice = job->counsel->advice;
+    for (guint a = 0; a < advice->len; a++)
+        if (splits_an_update(advice->pdata[a]))
+            return "A load and a store that are made atomic stay two steps, so an update between them can be lost. "
+                   "For one step, use a read-modify-write such as atomic_fetch_add.";
+    if (job->counsel->finding != LIT_ADVICE_WEAKEN || !advice->len)
+        return NULL;
+    return nothing_gives_the_outcome(job->analysis)
+               ? "No execution was found, allowed or not, that ends with the condition's values. Check the condition "
+                 "before you weaken anything; 'litmus explain' says more."
+               : "After each change there is still no race, and the answer to this condition is the same. Other "
+                 "outcomes may become possible.";
+}
+
 /* What the headline leaves open, or NULL. */
 static char *reason(const Advising *job)
 {
     switch (job->counsel->finding) {
     case LIT_ADVICE_INTERLEAVING:
+        if (job->analysis->race.kind == LIT_RACE_BARRIER)
+            return g_strdup("The threads of one group do not all run the same barriers.");
         return g_strdup_printf("Plain interleaving gives %s: the threads' accesses can run in that order with nothing "
                                "reordered. Orders and fences only rule out reordering. The code needs a wait, a lock, "
-                               "a barrier or a read-modify-write.",
+                               "a barrier or a read-modify-write; a weak compare-exchange needs a loop.",
                                job->counsel->state);
     case LIT_ADVICE_NO_HELP:
         return g_strdup(why_no_help(job));
@@ -79,13 +120,8 @@ static char *reason(const Advising *job)
         return g_strdup("Name the outcome that must not happen in a last line such as 'exists (1:r0=0)'.");
     case LIT_ADVICE_NEVER_ENDS:
         return g_strdup("A wait is never satisfied.");
-    case LIT_ADVICE_WEAKEN:
-        return !job->counsel->advice->len
-                   ? NULL
-                   : g_strdup("After each change there is still no race, and the answer to this condition is the same. "
-                              "Other outcomes may become possible.");
     default:
-        return NULL;
+        return g_strdup(warning_for(job));
     }
 }
 

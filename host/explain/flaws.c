@@ -69,11 +69,17 @@ static void tell_near_miss(Teller *t, const LitFlaw *flaw, gboolean of_release)
         return;
     }
     SET_EACH (fence, from == to ? LIT_NOTHING : g->fences & able & g->thd->to[access]) {
-        if (!is_barrier(t, fence)) {
+        if (is_barrier(t, fence))
+            continue;
+        /* One that works both ways may be needed where it is. */
+        if (set_has(g->releases & g->acquires, fence))
+            say(t, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
+                full_name_of(t, fence), of_release ? "this release" : "this acquire", event_of(t, from)->line,
+                event_of(t, to)->line);
+        else
             say(t, "%s is in the wrong place: it has to stand between lines %d and %d.", full_name_of(t, fence),
                 event_of(t, from)->line, event_of(t, to)->line);
-            return;
-        }
+        return;
     }
 }
 
@@ -112,6 +118,12 @@ static const char *whereabouts(Teller *t, int a, int b)
     if (set_has(t->g->loc->to[a], b))
         return phrase(t, "%s is in %s memory", event_of(t, a)->location, first);
     return phrase(t, "%s and %s are in %s memory", event_of(t, a)->location, event_of(t, b)->location, first);
+}
+
+static gboolean lacks_memory(Teller *t, const LitFlaw *flaw, int data)
+{
+    unsigned needed = event_of(t, data)->spaces | event_of(t, flaw->write)->spaces;
+    return (needed & ~(event_of(t, flaw->release)->spaces & event_of(t, flaw->acquire)->spaces)) != 0;
 }
 
 static void tell_wrong_memory(Teller *t, const LitFlaw *flaw, int data)
@@ -172,6 +184,10 @@ static void tell_flaw(Teller *t, const LitFlaw *flaw, int data)
     case LIT_GAP_SCOPE:
     case LIT_GAP_SEQ_CST_SCOPE:
         say(t, "Missing: scopes that include each other. %s.", scope_trouble(t, flaw->release, flaw->acquire));
+        if (flaw->gap == LIT_GAP_SCOPE && lacks_memory(t, flaw, data)) {
+            lacks(t, gap_keys[LIT_GAP_REGION]);
+            tell_wrong_memory(t, flaw, data);
+        }
         break;
     case LIT_GAP_REGION:
         tell_wrong_memory(t, flaw, data);

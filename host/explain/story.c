@@ -33,7 +33,10 @@ static char *headline_of(const LitStory *story, const LitState *state, gboolean 
     const char *outcome = story->outcome;
     switch (story->answer) {
     case LIT_ANSWER_RACY:
-        return g_strdup("The test has a race, so anything can happen.");
+        return g_strdup_printf("The test has %s, so anything can happen.",
+                               story->analysis->race.kind == LIT_RACE_BARRIER ? "barriers that do not match"
+                               : story->analysis->race.kind == LIT_RACE_INDEX ? "an index outside its array"
+                                                                              : "a race");
     case LIT_ANSWER_NEVER_ENDS:
         return g_strdup("No execution ends: a wait is never satisfied.");
     case LIT_ANSWER_NO_CONDITION:

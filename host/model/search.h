@@ -1,4 +1,4 @@
-/* search.h: the search through a test's executions that fills in an analysis. For analysis.c and witness.c. */
+/* search.h: the search through a test's executions that fills in an analysis. For analysis.c, witness.c and advice. */
 #pragma once
 
 #include "model/analysis.h"

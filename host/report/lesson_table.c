@@ -180,6 +180,8 @@ void lit_lesson_table_print(const LitLessonTable *table)
         if (layout.count_widths[side] && table->columns[side].test->instances > layout.listed[side])
             printf("    and further outcomes in %s tries on %s\n",
                    lit_grouped(table->columns[side].test->instances - layout.listed[side]).text, lit_side_names[side]);
+    if (lit_analysis_is_racy(table->analysis))
+        puts("    With a race any outcome can happen, and the expected one often does.");
     lit_paint(LIT_DIM, "  * is what the question asks about.%s",
               layout.n_sides && layout.bar_width ? " The bars have a log scale." : "");
     puts("\n");
