@@ -47,7 +47,7 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     guint64 large = options->iterations / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
     guint64 small =
-        options->time_per_test ? 2 * SMALL_LAUNCH : MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
+        options->time_per_test ? 2ULL * SMALL_LAUNCH : MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
 
     /* The first rounds gather the sightings, which are counted by the launch. */
     LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES};

@@ -153,8 +153,12 @@ static void count_densely(Tally *t, size_t n_keys)
             continue;
         LitValue values[MAX_COLUMNS] = {0};
         size_t rest = key;
-        for (int c = launch->n_columns - 1; c >= 0; rest /= t->columns[c--].greatest)
-            values[c] = lit_decode(launch, (guint)(rest % t->columns[c].greatest) + 1);
+        for (int c = launch->n_columns - 1; c >= 0; c--) {
+            size_t radix = t->columns[c].greatest;
+            g_assert(radix > 0);
+            values[c] = lit_decode(launch, (guint)(rest % radix) + 1);
+            rest /= radix;
+        }
         add_row(t, values, table[key]);
     }
 }

@@ -60,7 +60,7 @@ static void a_gpu_plays_thousands_at_once_in_bounded_memory(void)
     LitSettings settings = {16, 1, 32, .stress = 256, .stress_lines = 1, .occupancy = 800};
     for (; settings.stride > 0; settings.stride /= 2) {
         g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_GPU, TRUE, 132, 1024, 1 << 15}, settings, 0);
-        g_assert_cmpuint(launch->plan.teams * (guint)launch->lanes, >=, 2000);
+        g_assert_cmpuint((size_t)launch->plan.teams * (size_t)launch->lanes, >=, 2000);
         g_assert_cmpuint(launch->groups, >, (size_t)launch->plan.teams * launch->plan.units);
         g_assert_cmpuint(launch->cell_bytes + launch->board_bytes + launch->wide_bytes, <, 128 << 20);
     }
