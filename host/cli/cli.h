@@ -16,6 +16,7 @@ typedef struct {
 
 extern const Command command_check, command_devices, command_gen, command_list, command_run, command_show;
 extern const Command command_advise, command_compare, command_explain, command_learn;
+extern const Command command_diff, command_report, command_repro;
 
 /* Prints "litmus: " and the message on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

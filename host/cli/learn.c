@@ -72,9 +72,9 @@ static void print_devices(const Course *course)
         lit_print_prose(0, "No device is in use: the experiments run on the memory model alone.");
     }
     if (course->results) {
-        const json_t *device = json_object_get(json_array_get(course->results->runs, 0), "device");
-        g_autofree char *label = lit_device_label(json_string_value(json_object_get(device, "name")),
-                                                  json_string_value(json_object_get(device, "platform")));
+        const LitSavedRun *run = course->results->runs->pdata[0];
+        const json_t *device = json_object_get(run->record, "device");
+        g_autofree char *label = lit_device_label(lit_json_text(device, "name"), lit_json_text(device, "platform"));
         lit_print_prose(printf("Other device: "), label);
     }
     putchar('\n');

@@ -49,8 +49,8 @@ static LitSavedTest *run_experiment(Course *course, const LitEntry *entry, LitRu
     course->saw_trouble |= lit_judge(result).verdict == LIT_ERROR;
 
     g_autoptr(json_t) record = lit_result_record(result, "test");
-    g_autoptr(json_t) device = device_record(lab_device(course->lab));
-    LitSavedTest *saved = lit_saved_test_new(record, device, &error);
+    g_autoptr(json_t) run = json_pack("{so}", "device", device_record(lab_device(course->lab)));
+    LitSavedTest *saved = lit_saved_test_new(record, run, &error);
     g_assert_no_error(error);
     return saved;
 }

@@ -1,11 +1,10 @@
 #include "record/read.h"
 
 #include "record/lines.h"
+#include "record/shard.h"
 
 #include <errno.h>
 #include <string.h>
-
-G_DEFINE_QUARK(lit_read_error, lit_read_error)
 
 enum { MAX_LINE_MIB = 16 };
 
@@ -15,126 +14,99 @@ static gboolean damaged(GError **error, const char *cause)
     return FALSE;
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static gboolean is_count(const json_t *value)
-{
-    return json_is_integer(value) && json_integer_value(value) >= 0;
-}
-
-static gboolean read_verdict(LitSavedTest *test, GError **error)
-{
-    const char *verdict = text_of(test->record, "verdict");
-    for (test->verdict = 0; test->verdict < LIT_VERDICTS; test->verdict++)
-        if (g_strcmp0(verdict, lit_verdict_names[test->verdict]) == 0)
-            return TRUE;
-    return damaged(error, "the test has no known 'verdict'");
-}
-
-static gboolean read_outcomes(LitSavedTest *test, GError **error)
-{
-    const json_t *outcomes = json_object_get(test->record, "outcomes");
-    if (outcomes && !json_is_array(outcomes))
-        return damaged(error, "the test's 'outcomes' are not a list");
-    for (size_t o = 0; o < json_array_size(outcomes); o++) {
-        const json_t *item = json_array_get(outcomes, o);
-        const json_t *count = json_object_get(item, "count");
-        LitSavedOutcome outcome = {text_of(item, "state"), text_of(item, "class"), (guint64)json_integer_value(count)};
-        if (!outcome.state || !is_count(count))
-            return damaged(error, "an outcome needs a 'state', and a whole 'count' of 0 or more");
-        if (!g_uint64_checked_add(&test->instances, test->instances, outcome.count))
-            return damaged(error, "the test's counts are too large");
-        g_array_append_val(test->outcomes, outcome);
-    }
-    const json_t *instances = json_object_get(test->record, "instances");
-    if (instances && !(is_count(instances) && (guint64)json_integer_value(instances) == test->instances))
-        return damaged(error, "the counts of the test's 'outcomes' do not add up to its 'instances'");
-    return TRUE;
-}
-
-static gboolean check_device(const json_t *device, GError **error)
-{
-    return text_of(device, "name") || damaged(error, "the run has no 'device' with a 'name'");
-}
-
-LitSavedTest *lit_saved_test_new(json_t *record, json_t *device, GError **error)
-{
-    g_autoptr(LitSavedTest) test = g_new(LitSavedTest, 1);
-    *test = (LitSavedTest){
-        json_incref(record),
-        json_incref(device),
-        .name = text_of(record, "name"),
-        .hash = text_of(record, "hash"),
-        .reason = text_of(record, "reason"),
-        .log = text_of(record, "log"),
-        .device_name = text_of(device, "name"),
-        .platform = text_of(device, "platform"),
-        .is_on_cpu = g_strcmp0(text_of(device, "kind"), "cpu") == 0,
-        .is_finished = g_strcmp0(text_of(record, "type"), "progress") != 0,
-        .is_unclaimed = json_array_size(json_object_get(record, "unclaimed")) > 0,
-        .outcomes = g_array_new(FALSE, FALSE, sizeof(LitSavedOutcome)),
-    };
-    gboolean ok = ((test->name && test->hash) || damaged(error, "the test lacks its 'name' or its 'hash'")) &&
-                  check_device(device, error) && read_verdict(test, error) && read_outcomes(test, error);
-    return ok ? g_steal_pointer(&test) : NULL;
-}
-
-void lit_saved_test_free(LitSavedTest *test)
-{
-    json_decref(test->record);
-    json_decref(test->device);
-    g_array_unref(test->outcomes);
-    g_free(test);
-}
-
 typedef struct {
     LitResultFile *file;
-    GHashTable *unfinished; /* of the current run: a test's hash and name, to its place in the file's tests */
+    LitSavedRun *run;   /* the current one */
+    GHashTable *places; /* of its tests, by hash and name */
 } Reader;
+
+static void run_free(gpointer data)
+{
+    LitSavedRun *run = data;
+    json_decref(run->record);
+    json_decref(run->summary);
+    json_decref(run->incidents);
+    g_ptr_array_unref(run->tests);
+    g_free(run);
+}
+
+static gboolean lists_strings(const json_t *array)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!json_is_string(json_array_get(array, i)))
+            return FALSE;
+    return !array || json_is_array(array);
+}
 
 static gboolean add_run(Reader *reader, json_t *record, GError **error)
 {
-    json_int_t format = json_integer_value(json_object_get(record, "format"));
+    guint64 format = lit_json_count(record, "format");
     if (format < 1)
         return damaged(error, "the run has no valid 'format'");
     if (format > LIT_RECORD_FORMAT) {
         g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_NEWER,
-                    "the results have format %" JSON_INTEGER_FORMAT ", which needs a newer litmus; this one reads %d",
+                    "the results have format %" G_GUINT64_FORMAT ", which needs a newer litmus; this one reads %d",
                     format, LIT_RECORD_FORMAT);
         return FALSE;
     }
-    g_hash_table_remove_all(reader->unfinished);
-    json_array_append(reader->file->runs, record);
-    return check_device(json_object_get(record, "device"), error);
+    if (!lit_json_text(json_object_get(record, "device"), "name"))
+        return damaged(error, "the run has no 'device' with a 'name'");
+    if (!lists_strings(json_object_get(record, "hashes")))
+        return damaged(error, "the run's 'hashes' are not a list of strings");
+    LitShard shard;
+    if (json_object_get(record, "shard") && !lit_shard_parse(lit_json_text(record, "shard"), &shard))
+        return damaged(error, "the run's 'shard' is not of the form I/N");
+    g_hash_table_remove_all(reader->places);
+    reader->run = g_new(LitSavedRun, 1);
+    *reader->run = (LitSavedRun){json_incref(record), NULL, json_array(),
+                                 g_ptr_array_new_with_free_func((GDestroyNotify)lit_saved_test_unref)};
+    g_ptr_array_add(reader->file->runs, reader->run);
+    return TRUE;
 }
 
 static gboolean add_test(Reader *reader, json_t *record, GError **error)
 {
-    const json_t *runs = reader->file->runs;
-    if (json_array_size(runs) == 0)
+    if (!reader->run)
         return damaged(error, "a test comes before any 'run' record");
-    json_t *device = json_object_get(json_array_get(runs, json_array_size(runs) - 1), "device");
-    LitSavedTest *test = lit_saved_test_new(record, device, error);
+    g_autoptr(LitSavedTest) test = lit_saved_test_new(record, reader->run->record, error);
     if (!test)
         return FALSE;
+    g_clear_pointer(&reader->run->summary, json_decref);
 
-    GPtrArray *tests = reader->file->tests;
+    GPtrArray *tests = reader->run->tests;
     g_autofree char *key = g_strconcat(test->hash, " ", test->name, NULL);
     gpointer place = NULL;
-    if (g_hash_table_lookup_extended(reader->unfinished, key, NULL, &place)) {
-        lit_saved_test_free(tests->pdata[GPOINTER_TO_UINT(place)]);
-        tests->pdata[GPOINTER_TO_UINT(place)] = test;
-    } else {
-        place = GUINT_TO_POINTER(tests->len);
-        g_ptr_array_add(tests, test);
+    if (!g_hash_table_lookup_extended(reader->places, key, NULL, &place)) {
+        g_hash_table_insert(reader->places, g_steal_pointer(&key), GUINT_TO_POINTER(tests->len));
+        g_ptr_array_add(tests, g_steal_pointer(&test));
+        return TRUE;
     }
-    if (test->is_finished)
-        g_hash_table_remove(reader->unfinished, key);
-    else
-        g_hash_table_insert(reader->unfinished, g_steal_pointer(&key), place);
+    LitSavedTest *earlier = tests->pdata[GPOINTER_TO_UINT(place)];
+    if (earlier->is_finished)
+        return damaged(error, "the run already has a 'test' record for this test");
+    /* Records are cumulative, but nothing takes a failure back. */
+    if (earlier->verdict == LIT_FAIL && test->verdict != LIT_FAIL)
+        return damaged(error, "the record lacks a forbidden outcome that an earlier one of this test has");
+    tests->pdata[GPOINTER_TO_UINT(place)] = g_steal_pointer(&test);
+    lit_saved_test_unref(earlier);
+    return TRUE;
+}
+
+static gboolean add_record(Reader *reader, json_t *record, GError **error)
+{
+    const char *type = lit_json_text(record, "type");
+    if (!type)
+        return damaged(error, "the record has no 'type'");
+    if (strcmp(type, "run") == 0)
+        return add_run(reader, record, error);
+    if (strcmp(type, "test") == 0 || strcmp(type, "progress") == 0)
+        return add_test(reader, record, error);
+    if (reader->run && strcmp(type, "incident") == 0)
+        json_array_append(reader->run->incidents, record);
+    if (reader->run && strcmp(type, "summary") == 0) {
+        json_decref(reader->run->summary);
+        reader->run->summary = json_incref(record);
+    }
     return TRUE;
 }
 
@@ -150,7 +122,7 @@ static gboolean add_line(Reader *reader, const GString *line, guint number, GErr
 
     json_error_t cause;
     g_autoptr(json_t) record = json_loadb(line->str + start, line->len - start, 0, &cause);
-    if (!record && line->str[line->len - 1] != '\n' && json_array_size(reader->file->runs) > 0) {
+    if (!record && line->str[line->len - 1] != '\n' && reader->run) {
         reader->file->warning =
             g_strdup_printf("%s:%u: the last line is cut off, and is left out", reader->file->path, number);
         return TRUE;
@@ -160,12 +132,7 @@ static gboolean add_line(Reader *reader, const GString *line, guint number, GErr
         g_autofree char *message = g_strconcat("the line is not a JSON record: ", valid, NULL);
         return damaged(error, message);
     }
-    const char *type = text_of(record, "type");
-    if (!type)
-        return damaged(error, "the record has no 'type'");
-    if (strcmp(type, "run") == 0)
-        return add_run(reader, record, error);
-    return (strcmp(type, "test") != 0 && strcmp(type, "progress") != 0) || add_test(reader, record, error);
+    return add_record(reader, record, error);
 }
 
 /* With its line end. Unlike getline, it has a limit. At the end of the stream, the line is empty. */
@@ -191,8 +158,8 @@ static gboolean unreadable(const LitResultFile *file, GError **error)
 
 static gboolean read_stream(LitResultFile *file, FILE *stream, GError **error)
 {
-    g_autoptr(GHashTable) unfinished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {file, unfinished};
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {file, NULL, places};
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint number = 1; !feof(stream); number++) {
         gboolean ok = read_line(stream, line, error);
@@ -202,8 +169,12 @@ static gboolean read_stream(LitResultFile *file, FILE *stream, GError **error)
             g_prefix_error(error, "%s:%u: ", file->path, number);
             return FALSE;
         }
+        if (line->len > 0 && !file->warning) {
+            file->whole_bytes += (gint64)line->len;
+            file->lacks_line_end = line->str[line->len - 1] != '\n';
+        }
     }
-    if (json_array_size(file->runs) > 0)
+    if (reader.run)
         return TRUE;
     g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED,
                 "%s:1: the file has no 'run' record; 'litmus run --output FILE' writes a result file", file->path);
@@ -213,8 +184,7 @@ static gboolean read_stream(LitResultFile *file, FILE *stream, GError **error)
 LitResultFile *lit_result_file_read(const char *path, GError **error)
 {
     g_autoptr(LitResultFile) file = g_new(LitResultFile, 1);
-    *file = (LitResultFile){g_filename_display_name(path), json_array(),
-                            g_ptr_array_new_with_free_func((GDestroyNotify)lit_saved_test_free)};
+    *file = (LitResultFile){g_filename_display_name(path), g_ptr_array_new_with_free_func(run_free)};
     FILE *stream = fopen(path, "re");
     gboolean ok = stream ? read_stream(file, stream, error) : unreadable(file, error);
     if (stream)
@@ -225,8 +195,7 @@ LitResultFile *lit_result_file_read(const char *path, GError **error)
 void lit_result_file_free(LitResultFile *file)
 {
     g_free(file->path);
-    json_decref(file->runs);
-    g_ptr_array_unref(file->tests);
+    g_ptr_array_unref(file->runs);
     g_free(file->warning);
     g_free(file);
 }
@@ -238,13 +207,43 @@ static gboolean says_more(const LitSavedTest *a, const LitSavedTest *b)
     return a->instances > b->instances;
 }
 
+static GPtrArray *all_tests(const LitResultFile *file)
+{
+    GPtrArray *tests = g_ptr_array_new();
+    for (guint r = 0; r < file->runs->len; r++)
+        g_ptr_array_extend(tests, ((LitSavedRun *)file->runs->pdata[r])->tests, NULL, NULL);
+    return tests;
+}
+
 const LitSavedTest *lit_result_file_find(const LitResultFile *file, const char *hash)
 {
+    g_autoptr(GPtrArray) tests = all_tests(file);
     const LitSavedTest *best = NULL;
-    for (guint t = 0; t < file->tests->len; t++) {
-        const LitSavedTest *test = file->tests->pdata[t];
+    for (guint t = 0; t < tests->len; t++) {
+        const LitSavedTest *test = tests->pdata[t];
         if (strcmp(test->hash, hash) == 0 && (!best || says_more(test, best)))
             best = test;
     }
     return best;
+}
+
+const LitSavedTest *lit_result_file_named(const LitResultFile *file, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) tests = all_tests(file);
+    const char *hash = NULL;
+    for (guint t = 0; t < tests->len; t++) {
+        const LitSavedTest *test = tests->pdata[t];
+        if (strcmp(test->name, name) != 0 && !lit_hash_starts_with(test->hash, name))
+            continue;
+        if (hash && strcmp(hash, test->hash) != 0) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "'%s' is ambiguous in '%s'; give the start of a hash, such as %.12s or %.12s", name, file->path,
+                        hash, test->hash);
+            return NULL;
+        }
+        hash = test->hash;
+    }
+    if (!hash)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "'%s' has no test called '%s'", file->path, name);
+    return hash ? lit_result_file_find(file, hash) : NULL;
 }

@@ -1,0 +1,3 @@
+#include "cli/cli.h"
+
+const Command command_report = {"report"};

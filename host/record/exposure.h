@@ -1,0 +1,16 @@
+/* exposure.h: when a rare outcome's absence means something. Outcomes come in bursts, so the events are launches. */
+#pragma once
+
+#include "record/saved.h"
+
+#define LIT_SIGNIFICANCE 0.05
+
+/* That all k launches which showed something fell among the `old` instances and none among the `new`, if nothing has
+ * changed: (old / (old + new))^k. */
+double lit_chance_of_absence(guint64 k, guint64 old, guint64 new);
+
+/* The fewest clean instances after which the failure counts as fixed. */
+guint64 lit_exposure_needed(const LitSavedTest *failure);
+
+/* The later result's instances, or 0 if the failure had no chance to show in them. */
+guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later);

@@ -1,0 +1,33 @@
+/* digest.h: what every format of a report says in the same words. */
+#pragma once
+
+#include "record/review.h"
+
+/* "FAILED", "INCOMPLETE", "NOTHING SHOWN" or "OK". */
+const char *lit_gate_word(LitGate gate);
+
+/* The answer in one sentence, without that word. */
+char *lit_review_headline(const LitReview *review);
+
+/* Sentences on what is new, and on how much was really tested. */
+GStrv lit_review_sentences(const LitReview *review);
+
+/* That a report is no Khronos conformance result. */
+extern const char lit_report_disclaimer[];
+
+/* "seen 1,234 times in 2,000,000 instances, in 12 of 40 launches" for a failure, the evidence for a pass, and the
+ * reason otherwise. */
+char *lit_test_gist(const LitSavedTest *test);
+
+/* Shell commands, with every foreign word quoted. The second is NULL unless the test failed. */
+char *lit_rerun_command(const LitFinding *finding);
+char *lit_repro_command(const LitFinding *finding);
+
+typedef struct {
+    const char *state, *class; /* the class may be NULL */
+    gboolean is_forbidden;
+    guint64 old, new;
+} LitPairedOutcome;
+
+/* LitPairedOutcome, sorted by state. Either test may be NULL. */
+GArray *lit_paired_outcomes(const LitSavedTest *old, const LitSavedTest *new);
