@@ -26,6 +26,7 @@ static void run_free(gpointer data)
     json_decref(run->record);
     json_decref(run->summary);
     json_decref(run->incidents);
+    json_decref(run->programs);
     g_ptr_array_unref(run->tests);
     g_free(run);
 }
@@ -58,7 +59,7 @@ static gboolean add_run(Reader *reader, json_t *record, GError **error)
         return damaged(error, "the run's 'shard' is not of the form I/N");
     g_hash_table_remove_all(reader->places);
     reader->run = g_new(LitSavedRun, 1);
-    *reader->run = (LitSavedRun){json_incref(record), NULL, json_array(),
+    *reader->run = (LitSavedRun){json_incref(record), NULL, json_array(), json_array(),
                                  g_ptr_array_new_with_free_func((GDestroyNotify)lit_saved_test_unref)};
     g_ptr_array_add(reader->file->runs, reader->run);
     return TRUE;
@@ -103,6 +104,8 @@ static gboolean add_record(Reader *reader, json_t *record, GError **error)
         return add_test(reader, record, error);
     if (reader->run && strcmp(type, "incident") == 0)
         json_array_append(reader->run->incidents, record);
+    if (reader->run && strcmp(type, "program") == 0)
+        json_array_append(reader->run->programs, record);
     if (reader->run && strcmp(type, "summary") == 0) {
         json_decref(reader->run->summary);
         reader->run->summary = json_incref(record);

@@ -5,9 +5,9 @@
 
 typedef struct {
     json_t *record;
-    json_t *summary;   /* NULL unless a `summary` record is the last that the run wrote */
-    json_t *incidents; /* their records */
-    GPtrArray *tests;  /* LitSavedTest. A `progress` record stays only if no later record replaces it */
+    json_t *summary;              /* NULL unless a `summary` record is the last that the run wrote */
+    json_t *incidents, *programs; /* the records of those types */
+    GPtrArray *tests;             /* LitSavedTest. A `progress` record stays only if no later record replaces it */
 } LitSavedRun;
 
 typedef struct {
