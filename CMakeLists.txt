@@ -21,10 +21,11 @@ add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECAT
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS litmus/*.litmus litmus/*.txt)
+file(GLOB embedded_texts CONFIGURE_DEPENDS host/*/*.in host/*/*.js host/*/*.css host/*/*.cl)
 add_custom_command(
     OUTPUT embedded.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=embedded.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${embedded_files} host/kernel/harness.cl cmake/embed.cmake
+    DEPENDS ${embedded_files} ${embedded_texts} cmake/embed.cmake
     VERBATIM)
 
 file(GLOB room_sources CONFIGURE_DEPENDS host/*/*.c)
