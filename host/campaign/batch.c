@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static gboolean can_share_program(const LitSubject *a, const LitSubject *b)
+gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b)
 {
     return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed;
 }
@@ -18,7 +18,7 @@ static guint gather(LitSubject **subjects, guint length)
     guint gathered = 1;
     for (guint s = 1; s < length; s++) {
         LitSubject *subject = subjects[s];
-        if (!can_share_program(subjects[0], subject))
+        if (!lit_can_share_program(subjects[0], subject))
             continue;
         memmove(subjects + gathered + 1, subjects + gathered, (s - gathered) * sizeof(gpointer));
         subjects[gathered++] = subject;
@@ -49,16 +49,51 @@ GArray *lit_batches(GPtrArray *subjects, guint limit)
     return batches;
 }
 
-static gboolean build(LitLoad *load, const LitProgram *program)
+static LitShape shape_of(LitBatch batch)
 {
-    const LitDeviceInfo *device = load->options->device;
-    g_autofree char *source = lit_program_source(program);
-    if (lit_worker_build(load->worker, device, source, device->language, &load->error))
+    return batch.subjects ? batch.subjects[0]->shape : (LitShape){.seats = 1, .lanes = 1};
+}
+
+char *lit_batch_source(LitBatch batch, const LitTarget *target, LitCasting *castings)
+{
+    g_autoptr(LitProgram) program = lit_program_new(shape_of(batch), target);
+    for (guint s = 0; s < batch.length; s++) {
+        const LitSubject *subject = batch.subjects[s];
+        castings[s] = (LitCasting){subject, lit_program_add(program, subject->entry->test)};
+        if (subject->twin)
+            castings[s].twin = lit_program_add(program, subject->twin);
+    }
+    return lit_program_source(program);
+}
+
+/* Beside the tests, it has what shapes a kernel and its launches and is not in the device's record. */
+static json_t *program_record(LitBatch batch, const char *source, const LitDeviceInfo *device)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
+    json_t *sources = json_array();
+    for (guint s = 0; s < batch.length; s++)
+        json_array_append_new(sources, json_string(batch.subjects[s]->entry->test->source->text));
+    return json_pack("{ss ss si si si si sI so}", "type", "program", "hash", hash, "language", device->language,
+                     "units", device->usable_units, "host_cores", device->host_cores, "max_group_size",
+                     device->max_group_size, "local_bytes", (json_int_t)device->local_bytes, "sources", sources);
+}
+
+static gboolean build(LitLoad *load, const char *source)
+{
+    const LitRunOptions *options = load->options;
+    LitBuild build = {source, options->device->language, options->build_options, options->deadline != 0};
+    if (lit_worker_build(load->worker, options->device, build, &load->error))
         return TRUE;
     /* A 3.0 compiler hides what its device does not claim, but may show it as OpenCL C 2.0. */
-    if (load->batch.subjects[0]->unclaimed && load->error->code == LIT_RUN_ERROR_BUILD &&
-        lit_worker_build(load->worker, device, source, 2, NULL))
-        g_clear_error(&load->error);
+    if (!load->batch.subjects || !load->batch.subjects[0]->unclaimed || load->error->code != LIT_RUN_ERROR_BUILD)
+        return FALSE;
+    build.language = 2;
+    g_autoptr(GError) second = NULL;
+    if (lit_worker_build(load->worker, options->device, build, &second) || second->code == LIT_RUN_ERROR_INTERRUPTED) {
+        g_error_free(load->error);
+        load->error = g_steal_pointer(&second);
+        json_object_set_new(load->program, "language", json_integer(build.language));
+    }
     return !load->error;
 }
 
@@ -66,19 +101,17 @@ static gpointer load_one(gpointer data)
 {
     LitLoad *load = data;
     gint64 start = g_get_monotonic_time();
-    LitShape shape = load->batch.subjects[0]->shape;
-    g_autoptr(LitProgram) program = lit_program_new(shape, &load->options->target);
     load->castings = g_new0(LitCasting, load->batch.length);
-    for (guint s = 0; s < load->batch.length; s++) {
-        const LitSubject *subject = load->batch.subjects[s];
-        load->castings[s] = (LitCasting){subject, lit_program_add(program, subject->entry->test)};
-        if (subject->twin)
-            load->castings[s].twin = lit_program_add(program, subject->twin);
-    }
+    g_autofree char *source = lit_batch_source(load->batch, &load->options->target, load->castings);
+    load->program = program_record(load->batch, source, load->options->device);
+    for (guint s = 0; s < load->batch.length; s++)
+        load->castings[s].program = load->program;
     LitLaunch idle;
-    lit_launch_plan_idle(&idle, shape);
-    if (build(load, program))
+    lit_launch_plan_idle(&idle, shape_of(load->batch));
+    lit_worker_end_at(load->worker, load->options->deadline);
+    if (build(load, source))
         g_free(lit_worker_launch(load->worker, &idle, NULL, &load->error));
+    lit_worker_end_at(load->worker, 0);
     load->time_taken = g_get_monotonic_time() - start;
     return NULL;
 }
@@ -99,5 +132,6 @@ void lit_load(LitLoad *loads, int count)
 void lit_load_clear(LitLoad *load)
 {
     g_free(load->castings);
+    json_decref(load->program);
     g_clear_error(&load->error);
 }

@@ -34,6 +34,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitReplay, lit_replay_free)
 
 /* For lit_load. The batch of `subject` alone is (LitBatch){&replay->subject, 1}. */
 LitBatch lit_replay_batch(const LitReplay *replay);
-
-/* The `program` record of a batch, whose kernel source has this SHA-256. */
-json_t *lit_program_record(LitBatch batch, const char *hash, const LitRunOptions *options);

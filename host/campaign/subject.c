@@ -56,7 +56,7 @@ void lit_subject_free(LitSubject *subject)
 
 gboolean lit_subject_can_run(const LitSubject *subject)
 {
-    return !subject->lack && !subject->obstacle;
+    return !subject->lack && !subject->obstacle && !subject->excluded;
 }
 
 /* Where the host leaves the device one unit, meeting it shows nothing about what only work-groups share. */
@@ -98,11 +98,33 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
     result->race = lit_explain_race(subject->analysis);
     result->lack = g_strdup(subject->lack);
+    result->excluded = g_strdup(subject->excluded);
     /* A racy test allows everything, so no verdict is lost by not running it. */
-    result->error = result->race ? NULL : g_strdup(subject->obstacle);
+    result->error = result->race || subject->excluded ? NULL : g_strdup(subject->obstacle);
     result->control.kind = subject->twin ? subject->control->kind : NULL;
     result->control.fires_anywhere = g_strcmp0(result->control.kind, "reversed") == 0;
     return result;
+}
+
+static void expect_values(LitPalette *palette, const LitAnalysis *analysis)
+{
+    /* Truth values come first, since a column of low codes makes a small table. */
+    lit_palette_add(palette, 0);
+    lit_palette_add(palette, 1);
+    for (guint s = 0; s < analysis->states->len; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        for (int v = 0; v < state->n_values; v++)
+            lit_palette_add(palette, state->values[v]);
+    }
+}
+
+LitPalette lit_subject_palette(const LitSubject *subject)
+{
+    LitPalette palette = {0};
+    expect_values(&palette, subject->analysis);
+    if (subject->twin)
+        expect_values(&palette, subject->control->analysis);
+    return palette;
 }
 
 void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error)

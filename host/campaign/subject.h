@@ -3,6 +3,7 @@
 
 #include "derive/control.h"
 #include "device/info.h"
+#include "kernel/palette.h"
 #include "kernel/settings.h"
 #include "record/result.h"
 #include "suite/entry.h"
@@ -17,6 +18,8 @@ typedef struct {
     double confidence;    /* if above 0, a test ends before its time once its control gives this much */
     LitFixedSettings fixed;
     guint64 seed;
+    const char *build_options; /* or NULL */
+    gint64 deadline;           /* a monotonic time that ends a build or a trial, though never a launch; 0 for none */
 } LitRunOptions;
 
 typedef struct {
@@ -29,6 +32,7 @@ typedef struct {
     LitFeatures unclaimed; /* what it is tried with all the same */
     char *lack;            /* what the device lacks for it, or NULL */
     const char *obstacle;  /* what the harness lacks for it, or NULL */
+    const char *excluded;  /* the link of the expectation that keeps it from being launched, or NULL */
 } LitSubject;
 
 /* Fails if the test is too big to check. The entry must outlive the subject. */
@@ -39,6 +43,9 @@ gboolean lit_subject_can_run(const LitSubject *subject);
 
 /* Its result before any launch, which is final if it cannot run. */
 LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options);
+
+/* The values that its outcomes and those of its twin should have. */
+LitPalette lit_subject_palette(const LitSubject *subject);
 
 /* Puts a LIT_RUN_ERROR into the result. */
 void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error);

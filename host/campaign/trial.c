@@ -1,15 +1,15 @@
 #include "campaign/trial.h"
 
+#include "campaign/describe.h"
 #include "campaign/pace.h"
 
 #include <string.h>
 
-enum {
-    MAX_OUTCOMES = 1000, /* beyond the allowed ones: only a driver that returns noise gets there */
-    MAX_LISTED_SETTINGS = 16,
-};
+enum { MAX_OUTCOMES = 1000 }; /* beyond the allowed ones: only a driver that returns noise gets there */
 
-typedef struct {
+static const gint64 checkpoint_interval = G_TIME_SPAN_MINUTE;
+
+struct LitTrial {
     const LitCasting *casting;
     LitWorker *worker;
     const LitRunOptions *options;
@@ -20,74 +20,21 @@ typedef struct {
     LitPace pace;
     LitSizing sizing;
     LitLaunch launch; /* the last one */
-} Trial;
+    GRand *random;
+    json_t *uses; /* of settings that the tuner does not know of: those of earlier trials, and of repeated launches */
+    gint64 next_save;
+};
 
-/* "P0 P2 | P1 P3": the threads that each unit plays. */
-static char *describe_fold(const Trial *t)
+static void count_fold(LitTrial *t)
 {
-    const LitTest *test = t->casting->test.test;
-    GString *fold = g_string_new(NULL);
-    guint32 listed = 0;
-    for (int first = 0; first < test->n_threads; first++) {
-        const char *separator = listed ? " | " : "";
-        for (int thread = first; thread < test->n_threads; thread++) {
-            if (listed >> thread & 1 || t->launch.unit_of[test->threads[thread]->work_group] !=
-                                            t->launch.unit_of[test->threads[first]->work_group])
-                continue;
-            g_string_append_printf(fold, "%sP%d", separator, thread);
-            separator = " ";
-            listed |= 1U << thread;
-        }
-    }
-    return g_string_free(fold, FALSE);
-}
-
-static void count_fold(Trial *t)
-{
-    g_autofree char *fold = describe_fold(t);
+    g_autofree char *fold = lit_describe_fold(t->casting->test.test, &t->launch);
     if (!t->result->folds)
         t->result->folds = json_object();
     json_int_t before = json_integer_value(json_object_get(t->result->folds, fold));
     json_object_set_new(t->result->folds, fold, json_integer(before + 1));
 }
 
-static json_t *describe_settings(const LitSettings *settings)
-{
-    json_t *description = json_object();
-    for (const LitKnob *knob = lit_knobs; knob < lit_knobs + LIT_KNOBS; knob++) {
-        int value = lit_knob_get(knob, settings);
-        json_object_set_new(description, knob->name,
-                            lit_knob_is_flag(knob) ? json_boolean(value) : json_integer(value));
-    }
-    return description;
-}
-
-static json_t *describe_launch(const Trial *t, const LitSettings *settings)
-{
-    g_autofree char *fold = describe_fold(t);
-    g_autoptr(json_t) sizing =
-        json_pack("{si sI sI si ss sb}", "rotation", t->launch.plan.rotation, "launch_seed", (json_int_t)t->sizing.seed,
-                  "instances", (json_int_t)t->launch.plan.count, "halvings", t->sizing.halvings, "fold", fold,
-                  "reverses_results", t->launch.order != LIT_RESULTS_IN_ORDER);
-    json_t *description = describe_settings(settings);
-    json_object_update(description, sizing);
-    return description;
-}
-
-static json_t *describe_tuning(const LitTuner *tuner)
-{
-    g_autoptr(GArray) uses = lit_tuner_uses(tuner);
-    json_t *used = json_array();
-    for (guint u = 0; u < MIN(uses->len, MAX_LISTED_SETTINGS); u++) {
-        const LitUse *use = &g_array_index(uses, LitUse, u);
-        json_t *description = describe_settings(&use->settings);
-        json_object_set_new(description, "launches", json_integer((json_int_t)use->launches));
-        json_array_append_new(used, description);
-    }
-    return used;
-}
-
-static LitOutcome *find_outcome(Trial *t, const LitValue *values, LitClass class, const LitSettings *settings)
+static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
 {
     const LitTest *test = t->casting->test.test;
     g_autofree char *state = lit_state_text(test, values);
@@ -97,19 +44,19 @@ static LitOutcome *find_outcome(Trial *t, const LitValue *values, LitClass class
     outcome = g_new(LitOutcome, 1);
     *outcome = (LitOutcome){g_steal_pointer(&state), lit_class_names[class], class == LIT_FORBIDDEN,
                             lit_state_satisfies(test, values)};
-    outcome->settings = outcome->is_forbidden ? describe_launch(t, settings) : NULL;
+    outcome->settings = outcome->is_forbidden ? lit_describe_launch(test, &t->launch, settings, &t->sizing) : NULL;
     g_hash_table_insert(t->outcomes, outcome->state, outcome);
     g_ptr_array_add(t->result->outcomes, outcome);
     return outcome;
 }
 
-static gboolean has_too_many_outcomes(const Trial *t)
+static gboolean has_too_many_outcomes(const LitTrial *t)
 {
     return t->result->outcomes->len > t->casting->subject->analysis->states->len + MAX_OUTCOMES;
 }
 
 /* Returns whether a forbidden outcome is new. */
-static gboolean add_test_counts(Trial *t, const LitCounts *counts, const LitSettings *settings, LitYield *yield)
+static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitSettings *settings, LitYield *yield)
 {
     gboolean is_alarming = FALSE;
     const LitAnalysis *analysis = t->casting->subject->analysis;
@@ -133,6 +80,7 @@ static gboolean add_test_counts(Trial *t, const LitCounts *counts, const LitSett
     result->gave_up += counts->gave_up;
     result->meetings = MAX(result->meetings, counts->meetings);
     result->launches++;
+    result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
     /* A unit counts a meeting only if it had to wait, so even a team that keeps in step misses some. */
     guint64 enough = ((guint64)t->launch.plan.teams * t->launch.plan.chunks + 1) / 2;
     t->pace.together += yield->instances * MIN(counts->all_meetings, enough) / enough;
@@ -144,7 +92,7 @@ static gboolean add_test_counts(Trial *t, const LitCounts *counts, const LitSett
     return is_alarming;
 }
 
-static void add_twin_counts(Trial *t, const LitCounts *counts, LitYield *yield)
+static void add_twin_counts(LitTrial *t, const LitCounts *counts, LitYield *yield)
 {
     guint64 targets = 0;
     for (guint r = 0; r < counts->n_rows; r++) {
@@ -164,21 +112,21 @@ static int by_state(gconstpointer a, gconstpointer b)
     return strcmp((*(const LitOutcome *const *)a)->state, (*(const LitOutcome *const *)b)->state);
 }
 
-static void complete_result(Trial *t)
+static void complete_result(LitTrial *t)
 {
     g_ptr_array_sort(t->result->outcomes, by_state);
     json_decref(t->result->settings);
-    t->result->settings = describe_tuning(t->tuner);
+    t->result->settings = lit_describe_uses(t->uses, t->tuner);
     t->result->seconds = lit_pace_seconds(&t->pace);
 }
 
-static LitCounts *launch(Trial *t, const LitCast *cast, const LitSettings *settings, GError **error)
+static LitCounts *launch(LitTrial *t, const LitCast *cast, const LitSettings *settings, GError **error)
 {
     lit_launch_plan(&t->launch, cast, &t->options->target, settings, t->sizing);
     return lit_worker_launch(t->worker, &t->launch, cast->test, error);
 }
 
-static gboolean discard_round(Trial *t, const LitCounts *counts, GError **error)
+static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **error)
 {
     if (counts->is_misplaced) {
         t->result->lack = g_strdup_printf("the device lacks sub-groups of %d neighbouring work-items for this kernel",
@@ -193,70 +141,133 @@ static gboolean discard_round(Trial *t, const LitCounts *counts, GError **error)
     return FALSE;
 }
 
-/* The twin goes first, so that nothing can stand between a forbidden outcome and its record. */
-static gboolean run_round(Trial *t, GRand *random, GError **error)
+static void save_if_due(LitTrial *t)
 {
-    LitChoice choice = lit_tuner_choose(t->tuner, random);
-    LitRound round = lit_pace_round(&t->pace, &choice);
-    t->sizing.seed = g_rand_int(random);
-    t->sizing.rotation++;
-    t->sizing.instances = round.instances;
-    t->sizing.most_instances = round.most_instances;
-    t->sizing.proves_overlap = round.proves_overlap;
+    if (g_get_monotonic_time() < t->next_save)
+        return;
+    complete_result(t);
+    t->listener->save(t->result, t->listener->data);
+    t->next_save = g_get_monotonic_time() + checkpoint_interval;
+}
+
+/* The twin goes first, so that nothing can stand between a forbidden outcome and its record. `yield` is left empty if
+ * the round is discarded. */
+static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_twin, LitYield *yield, GError **error)
+{
     g_autofree LitCounts *of_twin = NULL;
-    if (round.has_twin && !(of_twin = launch(t, &t->casting->twin, &choice.settings, error)))
+    if (has_twin && !(of_twin = launch(t, &t->casting->twin, settings, error)))
         return FALSE;
     if (of_twin && (of_twin->is_short || of_twin->is_misplaced))
         return discard_round(t, of_twin, error);
     double start = lit_pace_seconds(&t->pace);
-    g_autofree LitCounts *of_test = launch(t, &t->casting->test, &choice.settings, error);
+    g_autofree LitCounts *of_test = launch(t, &t->casting->test, settings, error);
     if (!of_test)
         return FALSE;
     if (of_test->is_short || of_test->is_misplaced)
         return discard_round(t, of_test, error);
 
-    LitYield yield = {round.is_small, .seconds = lit_pace_seconds(&t->pace) - start};
-    gboolean is_alarming = add_test_counts(t, of_test, &choice.settings, &yield);
+    yield->seconds = lit_pace_seconds(&t->pace) - start;
+    gboolean is_alarming = add_test_counts(t, of_test, settings, yield);
     if (of_twin)
-        add_twin_counts(t, of_twin, &yield);
-    lit_tuner_learn(t->tuner, &yield);
-    if (is_alarming) {
-        complete_result(t);
-        t->listener->alarm(t->result, t->listener->data);
-    }
+        add_twin_counts(t, of_twin, yield);
+    if (is_alarming && !t->result->program)
+        t->result->program = json_incref(t->casting->program);
+    if (is_alarming)
+        t->next_save = 0;
     return TRUE;
 }
 
-static void expect_values(LitPalette *palette, const LitAnalysis *analysis)
+gboolean lit_trial_round(LitTrial *t, GError **error)
 {
-    /* Truth values come first, since a column of low codes makes a small table. */
-    lit_palette_add(palette, 0);
-    lit_palette_add(palette, 1);
-    for (guint s = 0; s < analysis->states->len; s++) {
-        const LitState *state = analysis->states->pdata[s];
-        for (int v = 0; v < state->n_values; v++)
-            lit_palette_add(palette, state->values[v]);
+    LitChoice choice = lit_tuner_choose(t->tuner, t->random);
+    LitRound round = lit_pace_round(&t->pace, &choice);
+    t->sizing.seed = g_rand_int(t->random);
+    t->sizing.rotation++;
+    t->sizing.instances = round.instances;
+    t->sizing.most_instances = round.most_instances;
+    t->sizing.proves_overlap = round.proves_overlap;
+    LitYield yield = {round.is_small};
+    guint64 launches = t->result->launches;
+    if (!play(t, &choice.settings, round.has_twin, &yield, error))
+        return FALSE;
+    if (t->result->launches > launches)
+        lit_tuner_learn(t->tuner, &yield);
+    save_if_due(t);
+    return TRUE;
+}
+
+gboolean lit_trial_repeat(LitTrial *t, const LitSettings *settings, LitSizing *sizing, GError **error)
+{
+    LitSizing own = t->sizing;
+    t->sizing = *sizing;
+    guint64 launches = t->result->launches;
+    gboolean ok = play(t, settings, FALSE, &(LitYield){0}, error);
+    if (t->result->launches > launches)
+        lit_uses_add(t->uses, settings, 1);
+    save_if_due(t);
+    *sizing = t->sizing;
+    t->sizing = own;
+    return ok;
+}
+
+LitTrial *lit_trial_start(const LitCasting *casting, LitWorker *worker, LitTuner *tuner, const LitRunOptions *options,
+                          const LitListener *listener, LitResult *result)
+{
+    const guint32 seeds[] = {(guint32)options->seed, (guint32)(options->seed >> 32),
+                             g_str_hash(casting->subject->hash) + (guint32)result->launches};
+    gint64 now = g_get_monotonic_time();
+    LitTrial *t = g_new(LitTrial, 1);
+    *t =
+        (LitTrial){casting,
+                   worker,
+                   options,
+                   listener,
+                   result,
+                   g_hash_table_new(g_str_hash, g_str_equal),
+                   tuner,
+                   .pace = {options, result, now - (gint64)(result->seconds * G_USEC_PER_SEC), result->instances},
+                   .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_palette(casting->subject)},
+                   .random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds)),
+                   .uses = result->settings ? json_deep_copy(result->settings) : json_array(),
+                   .next_save = now + checkpoint_interval};
+    for (guint o = 0; o < result->outcomes->len; o++) {
+        LitOutcome *outcome = result->outcomes->pdata[o];
+        g_hash_table_insert(t->outcomes, outcome->state, outcome);
     }
+    lit_tuner_start_test(tuner, lit_pace_enough_share(&t->pace));
+    return t;
+}
+
+void lit_trial_end(LitTrial *t)
+{
+    complete_result(t);
+    g_hash_table_unref(t->outcomes);
+    g_rand_free(t->random);
+    json_decref(t->uses);
+    g_free(t);
+}
+
+double lit_trial_share_done(const LitTrial *t)
+{
+    return lit_pace_share_done(&t->pace);
+}
+
+guint64 lit_trial_together(const LitTrial *t)
+{
+    return t->pace.together;
+}
+
+gboolean lit_trial_is_done(LitTrial *t)
+{
+    return t->result->lack || has_too_many_outcomes(t) || lit_pace_is_done(&t->pace);
 }
 
 gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, LitTuner *tuner, const LitRunOptions *options,
                        const LitListener *listener, LitResult *result, GError **error)
 {
-    g_autoptr(GHashTable) outcomes = g_hash_table_new(g_str_hash, g_str_equal);
-    const guint32 seeds[] = {(guint32)options->seed, (guint32)(options->seed >> 32),
-                             g_str_hash(casting->subject->hash)};
-    g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
-    Trial t = {casting, worker, options, listener, result, outcomes, tuner, {options, result}};
-    lit_tuner_start_test(tuner, lit_pace_enough_share(&t.pace));
-    expect_values(&t.sizing.expected, casting->subject->analysis);
-    if (casting->twin.test)
-        expect_values(&t.sizing.expected, casting->subject->control->analysis);
-    t.pace.start = g_get_monotonic_time();
+    g_autoptr(LitTrial) t = lit_trial_start(casting, worker, tuner, options, listener, result);
     gboolean ok = TRUE;
-    while (ok && !result->lack && !has_too_many_outcomes(&t) && !lit_pace_is_done(&t.pace)) {
-        ok = run_round(&t, random, error);
-        listener->progress(lit_pace_share_done(&t.pace), listener->data);
-    }
-    complete_result(&t);
+    while (ok && !lit_trial_is_done(t))
+        ok = lit_trial_round(t, error);
     return ok;
 }

@@ -86,17 +86,13 @@ LitClVersion lab_version(const Lab *lab)
     return device_version(&lab->device);
 }
 
-static void ignore_alarm(const LitResult *result G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
-{
-}
-
-static void ignore_progress(double share G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+static void save_nothing(const LitResult *result G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
 {
 }
 
 static void run_subject(Lab *lab, LitSubject *subject, LitResult *result)
 {
-    static const LitListener deaf = {ignore_alarm, ignore_progress};
+    static const LitListener deaf = {save_nothing};
     g_auto(LitLoad) load = {{&subject, 1}, lab->worker, &lab->options};
     lit_load(&load, 1);
     if (load.error || !lit_trial_run(load.castings, lab->worker, lab->tuner, &lab->options, &deaf, result, &load.error))

@@ -36,6 +36,8 @@ static void emit(Output *out, json_t *record)
 
 static void on_alarm(const LitResult *result, gpointer data)
 {
+    if (result->program)
+        emit(data, json_incref(result->program));
     emit(data, lit_result_record(result, "progress"));
 }
 
@@ -122,7 +124,7 @@ static void run_campaign(Output *out, const GPtrArray *subjects, LitWorker *work
     }
     out->progress = lit_progress_start(runnable);
     lit_progress_draw(&out->progress, 0);
-    LitListener listener = {on_alarm, on_progress, on_result, on_incident, out};
+    LitListener listener = {on_alarm, on_progress, on_result, on_incident, .data = out};
     lit_campaign_run(subjects, worker, &out->run->options, &listener);
     lit_progress_clear(&out->progress);
     out->summary.seconds = (double)(g_get_monotonic_time() - out->run->start) / G_USEC_PER_SEC;

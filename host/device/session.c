@@ -5,12 +5,15 @@
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
 typedef enum { PLANS, CELLS, BOARD, WIDE, REGIONS } RegionName;
 
+enum { MAX_KEPT_PROGRAMS = 128 };
+
 struct LitSession {
     cl_device_id device;
     cl_context context;
     cl_command_queue queues[2];
     cl_program program;
     cl_kernel kernel;
+    GHashTable *kept; /* a digest of options and source, to the cl_kernel */
     LitRegion regions[REGIONS];
     gboolean is_cpu;
     guint launches;  /* of this program */
@@ -38,6 +41,7 @@ LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
     session.context = clCreateContext(NULL, 1, &session.device, NULL, NULL, &status);
     if (!lit_cl_check(status, "clCreateContext", error) || !open_queue(&session, 0, error))
         return NULL;
+    session.kept = g_hash_table_new(g_str_hash, g_str_equal);
     return g_memdup2(&session, sizeof session);
 }
 
@@ -60,18 +64,14 @@ static gboolean release_program(LitSession *s, GError **error)
            (!program || LIT_CL(error, clReleaseProgram, program));
 }
 
-gboolean lit_session_build(LitSession *session, const char *source, int language, GError **error)
+static gboolean compile(LitSession *session, const char *source, const char *options, GError **error)
 {
-    if (!release_program(session, error))
-        return FALSE;
     cl_int status = CL_SUCCESS;
-    session->launches = 0;
     lit_affinity_release_driver();
     session->program = clCreateProgramWithSource(session->context, 1, &source, NULL, &status);
     if (!lit_cl_check(status, "clCreateProgramWithSource", error))
         return FALSE;
 
-    g_autofree char *options = g_strdup_printf("-cl-std=CL%d.0", language);
     g_autoptr(GError) cause = NULL;
     if (LIT_CL(&cause, clBuildProgram, session->program, 1, &session->device, options, NULL, NULL)) {
         session->kernel = clCreateKernel(session->program, "litmus", &status);
@@ -81,6 +81,25 @@ gboolean lit_session_build(LitSession *session, const char *source, int language
     g_autofree char *log = build_log(session);
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_BUILD, "the kernel does not build: %s\n%s", cause->message, log);
     return FALSE;
+}
+
+gboolean lit_session_build(LitSession *session, const char *source, const char *options, gboolean keeps, GError **error)
+{
+    if (!release_program(session, error))
+        return FALSE;
+    session->launches = 0;
+    g_autofree char *whole = g_strconcat(options, "\n", source, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, whole, -1);
+    session->kernel = g_hash_table_lookup(session->kept, digest);
+    if (session->kernel)
+        return LIT_CL(error, clRetainKernel, session->kernel);
+    if (!compile(session, source, options, error))
+        return FALSE;
+    if (!keeps || g_hash_table_size(session->kept) >= MAX_KEPT_PROGRAMS)
+        return TRUE;
+    /* A kernel holds on to its program. */
+    g_hash_table_insert(session->kept, g_steal_pointer(&digest), session->kernel);
+    return LIT_CL(error, clRetainKernel, session->kernel);
 }
 
 static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **error)

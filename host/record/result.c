@@ -1,6 +1,7 @@
 #include "record/result.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const lit_verdict_names[LIT_VERDICTS] = {"pass", "fail", "inconclusive", "racy", "skip", "error"};
 const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread"};
@@ -27,6 +28,8 @@ void lit_result_free(LitResult *result)
     g_free(result->lack);
     g_free(result->error);
     g_free(result->log);
+    g_free(result->excluded);
+    json_decref(result->program);
     g_ptr_array_unref(result->outcomes);
     json_decref(result->settings);
     json_decref(result->folds);
@@ -75,6 +78,8 @@ LitJudgement lit_judge(const LitResult *result)
         return (LitJudgement){LIT_FAIL, .reason = result->error};
     if (result->error)
         return (LitJudgement){LIT_ERROR, .reason = result->error};
+    if (result->excluded)
+        return (LitJudgement){LIT_SKIP, .reason = "the expectations say never to launch it"};
     if (result->lack)
         return (LitJudgement){LIT_SKIP, .reason = result->lack};
     if (result->race)
@@ -102,9 +107,10 @@ static json_t *outcomes_of(const LitResult *result)
     json_t *outcomes = json_array();
     for (guint o = 0; o < result->outcomes->len; o++) {
         const LitOutcome *outcome = result->outcomes->pdata[o];
-        json_array_append_new(outcomes, json_pack("{ss sI ss sI sO*}", "state", outcome->state, "count",
-                                                  (json_int_t)outcome->count, "class", outcome->class, "launches",
-                                                  (json_int_t)outcome->launches, "settings", outcome->settings));
+        json_array_append_new(
+            outcomes, json_pack("{ss sI ss sI so* sO*}", "state", outcome->state, "count", (json_int_t)outcome->count,
+                                "class", outcome->class, "launches", (json_int_t)outcome->launches, "satisfies",
+                                outcome->satisfies ? json_true() : NULL, "settings", outcome->settings));
     }
     return outcomes;
 }
@@ -120,6 +126,8 @@ static json_t *control_of(const LitResult *result)
 json_t *lit_result_record(const LitResult *result, const char *type)
 {
     LitJudgement judgement = lit_judge(result);
+    gboolean has_failed = judgement.verdict == LIT_FAIL;
+    gboolean is_whole = has_failed || strcmp(type, "test") == 0;
     const struct {
         const char *key;
         json_t *value; /* NULL to leave the field out */
@@ -133,6 +141,7 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"evidence", json_string(lit_evidence_names[judgement.evidence])},
         {"reason", json_string(judgement.reason)},
         {"log", json_string(result->log)},
+        {"excluded", judgement.verdict == LIT_SKIP ? json_string(result->excluded) : NULL},
         {"unclaimed", result->unclaimed ? lit_json_strings(result->unclaimed) : NULL},
         {"forbids", json_boolean(result->forbids)},
         {"instances", json_integer((json_int_t)result->instances)},
@@ -141,6 +150,8 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"gave_up", json_integer((json_int_t)result->gave_up)},
         {"launches", json_integer((json_int_t)result->launches)},
         {"short_launches", json_integer((json_int_t)result->short_launches)},
+        {"failing_launches", has_failed ? json_integer((json_int_t)result->failing_launches) : NULL},
+        {"program", json_incref(json_object_get(result->program, "hash"))},
         {"meetings", json_integer(result->meetings)},
         {"sightings", json_integer((json_int_t)result->control.sightings)},
         {"confidence", result->control.kind ? json_real(lit_result_confidence(result)) : NULL},
@@ -150,9 +161,11 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"units", json_integer(result->units)},
         {"folded", json_boolean(lit_result_is_folded(result))},
         {"folds", json_incref(result->folds)},
-        {"settings", result->settings ? json_incref(result->settings) : json_array()},
-        {"description", json_string(result->description)},
-        {"source", json_string(result->source)},
+        {"settings", !is_whole          ? NULL
+                     : result->settings ? json_incref(result->settings)
+                                        : json_array()},
+        {"description", is_whole ? json_string(result->description) : NULL},
+        {"source", is_whole ? json_string(result->source) : NULL},
     };
     json_t *record = json_object();
     for (size_t f = 0; f < G_N_ELEMENTS(fields); f++)

@@ -34,9 +34,11 @@ typedef struct {
     GStrv unclaimed; /* the features that it was tried with though the device does not claim them, or NULL */
 
     char *race, *lack, *error, *log; /* each may be NULL */
+    char *excluded;                  /* the link of the expectation that keeps it from being launched, or NULL */
+    json_t *program;                 /* the record of the program that first showed a forbidden outcome, or NULL */
 
     GPtrArray *outcomes; /* LitOutcome, sorted by state */
-    guint64 instances, gave_up, launches, short_launches;
+    guint64 instances, gave_up, launches, short_launches, failing_launches;
     guint64 overlapping; /* instances whose outcome needs the threads to overlap */
     guint meetings;      /* the most in one launch */
     double seconds;
@@ -68,7 +70,7 @@ LitJudgement lit_judge(const LitResult *result);
 double lit_result_confidence(const LitResult *result);
 #define LIT_MAX_CONFIDENCE 0.999999
 
-/* `type` is "test" or "progress". */
+/* `type` is "test" or "progress". The latter has the bulky fields only for a failure. */
 json_t *lit_result_record(const LitResult *result, const char *type);
 
 /* NULL gives an empty array. */

@@ -7,6 +7,7 @@ void lit_totals_add(LitTotals *totals, const LitResult *result)
     totals->verdicts[judgement.verdict]++;
     totals->instances += result->instances;
     totals->forbidding += result->forbids != 0;
+    totals->excluded += judgement.verdict == LIT_SKIP && result->excluded;
     if (judgement.verdict != LIT_PASS)
         return;
     totals->evidence[judgement.evidence]++;
@@ -28,6 +29,16 @@ gboolean lit_summary_shows_nothing(const LitSummary *summary)
 {
     const LitTotals *totals = &summary->claimed;
     return totals->verdicts[LIT_PASS] == 0 || (totals->forbidding > 0 && totals->forbidding_passed == 0);
+}
+
+guint lit_summary_new_failures(const LitSummary *summary)
+{
+    return summary->claimed.verdicts[LIT_FAIL] - summary->known_failures;
+}
+
+gboolean lit_summary_has_new_errors(const LitSummary *summary)
+{
+    return summary->claimed.verdicts[LIT_ERROR] > summary->known_errors || summary->cut_short || summary->incidents;
 }
 
 static json_t *nonzero_counts(const char *const *names, const guint *counts, int length)
@@ -54,8 +65,12 @@ json_t *lit_summary_record(const LitSummary *summary)
     g_autoptr(json_t) rest =
         json_pack("{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds",
                   summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
+    g_autoptr(json_t) expected =
+        nonzero_counts((const char *[]){"excluded", "known_failures", "known_errors"},
+                       (guint[]){summary->claimed.excluded, summary->known_failures, summary->known_errors}, 3);
     json_object_update(record, claimed);
     json_object_update(record, rest);
+    json_object_update(record, expected);
     if (summary->confidence > 0)
         json_object_set_new(record, "confident", json_integer(summary->confident));
     return record;

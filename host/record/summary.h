@@ -10,6 +10,7 @@ typedef struct {
     guint folded, forbid_nothing;  /* of the passes */
     guint forbidding, forbidding_passed;
     guint64 instances;
+    guint excluded; /* of the skips */
 } LitTotals;
 
 /* Tests tried with unclaimed features stand apart: they never decide how a run ends. */
@@ -20,6 +21,8 @@ typedef struct {
     double confidence; /* that was asked for, or 0 */
     guint confident;   /* passes whose control gave it */
     double seconds;
+    guint known_failures, known_errors; /* the claimed ones that the expectations list */
+    guint cut_short;                    /* known failures that ended in an error which they do not list */
 } LitSummary;
 
 void lit_totals_add(LitTotals *totals, const LitResult *result);
@@ -27,5 +30,8 @@ void lit_summary_add(LitSummary *summary, const LitResult *result);
 
 /* No test passed, or some forbid an outcome and none of those passed. */
 gboolean lit_summary_shows_nothing(const LitSummary *summary);
+
+guint lit_summary_new_failures(const LitSummary *summary);
+gboolean lit_summary_has_new_errors(const LitSummary *summary);
 
 json_t *lit_summary_record(const LitSummary *summary);

@@ -17,7 +17,8 @@ static GBytes *build(LitSession **session, const LitBuildRequest *request, GErro
 {
     if (!*session)
         *session = lit_session_open(&request->device, error);
-    gboolean ok = *session && lit_session_build(*session, request->source, request->language, error);
+    const char *source = request->texts + strlen(request->texts) + 1;
+    gboolean ok = *session && lit_session_build(*session, source, request->texts, request->keeps, error);
     return ok ? g_bytes_new(NULL, 0) : NULL;
 }
 

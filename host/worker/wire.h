@@ -17,8 +17,8 @@ typedef enum {
 
 typedef struct {
     LitDeviceInfo device;
-    int language;
-    char source[];
+    gboolean keeps;
+    char texts[]; /* the options, and then the source */
 } LitBuildRequest;
 
 typedef struct {

@@ -21,7 +21,23 @@ struct LitWorker {
     GPid pid; /* 0 while there is no process */
     LitWire wire;
     int output; /* the driver's standard output and error */
+    gint64 end;
 };
+
+gboolean lit_worker_is_interrupted(const LitWorker *worker)
+{
+    return *worker->interrupted;
+}
+
+void lit_worker_end_at(LitWorker *worker, gint64 end)
+{
+    worker->end = end;
+}
+
+static gboolean must_end(const LitWorker *worker)
+{
+    return *worker->interrupted || (worker->end && g_get_monotonic_time() >= worker->end);
+}
 
 static gboolean has_exited(const LitWorker *worker)
 {
@@ -34,7 +50,7 @@ static gboolean await(short events, gpointer data)
 {
     const LitWorker *worker = data;
     struct pollfd socket = {worker->wire.fd, events};
-    while (!*worker->interrupted) {
+    while (!must_end(worker)) {
         gint64 left = worker->deadline - g_get_monotonic_time();
         if (poll(&socket, 1, (int)CLAMP(left / 1000 + 1, 0, POLL_MILLISECONDS)) > 0)
             return TRUE;
@@ -61,6 +77,11 @@ static void detach(gpointer data G_GNUC_UNUSED)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* A batch system sends this to every process of a job, and the driver would be blamed for dying first. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
 }
 
 gboolean lit_worker_start(LitWorker *worker, GError **error)
@@ -140,13 +161,13 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
         return NULL;
     worker->deadline = g_get_monotonic_time() + worker->timeout;
     g_autofree char *reply = NULL;
-    if (!*worker->interrupted && ftruncate(worker->output, 0) == 0 &&
+    if (!must_end(worker) && ftruncate(worker->output, 0) == 0 &&
         lit_wire_send(&worker->wire, header->kind, body, header->size))
         reply = lit_wire_receive(&worker->wire, header);
     if (reply && header->kind == LIT_REPLY_OK)
         return g_steal_pointer(&reply);
 
-    if (*worker->interrupted) {
+    if (must_end(worker)) {
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED, "interrupted");
     } else if (reply) {
         fail(worker, (int)(header->kind - LIT_REPLY_ERROR), reply, error);
@@ -169,15 +190,36 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error)
                  : NULL;
 }
 
-gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const char *source, int language,
-                          GError **error)
+gboolean lit_worker_find(LitWorker *worker, const LitDeviceInfo *device, GError **error)
 {
-    size_t length = strlen(source) + 1;
-    LitHeader header = {LIT_REQUEST_BUILD, (guint32)(sizeof(LitBuildRequest) + length)};
-    g_autofree LitBuildRequest *build = g_malloc0(header.size);
-    *build = (LitBuildRequest){*device, language};
-    memcpy(build->source, source, length);
-    g_autofree void *reply = request(worker, &header, build, "building the kernel", error);
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    if (!devices)
+        return FALSE;
+    if (device->index >= (int)devices->len) {
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "there is no longer a device %d", device->index);
+        return FALSE;
+    }
+    const LitDeviceInfo *now = &g_array_index(devices, LitDeviceInfo, device->index);
+    if (strcmp(now->name, device->name) == 0 && strcmp(now->platform, device->platform) == 0 &&
+        strcmp(now->driver, device->driver) == 0)
+        return TRUE;
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d is now another: '%s' of '%s', driver '%s'",
+                device->index, now->name, now->platform, now->driver);
+    return FALSE;
+}
+
+gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
+{
+    g_autoptr(GString) texts = g_string_new(NULL);
+    g_string_printf(texts, "-cl-std=CL%d.0", build.language);
+    if (build.options)
+        g_string_append_printf(texts, " %s", build.options);
+    g_string_append(g_string_append_c(texts, '\0'), build.source);
+    LitHeader header = {LIT_REQUEST_BUILD, (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
+    g_autofree LitBuildRequest *body = g_malloc0(header.size);
+    *body = (LitBuildRequest){*device, build.keeps};
+    memcpy(body->texts, texts->str, texts->len);
+    g_autofree void *reply = request(worker, &header, body, "building the kernel", error);
     return reply != NULL;
 }
 

@@ -18,14 +18,28 @@ LitWorker *lit_worker_new_like(const LitWorker *other);
 void lit_worker_free(LitWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
 
+gboolean lit_worker_is_interrupted(const LitWorker *worker);
+
+/* From this monotonic time on, requests end as if they were interrupted. 0 lifts that. */
+void lit_worker_end_at(LitWorker *worker, gint64 end);
+
 /* Each request does this if there is no process. It lives no longer than the thread that starts it. */
 gboolean lit_worker_start(LitWorker *worker, GError **error);
 
 /* LitDeviceInfo; never empty. */
 GArray *lit_worker_devices(LitWorker *worker, GError **error);
 
-gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, const char *source, int language,
-                          GError **error);
+/* Fails unless the driver still has this device in its place, and is of the same version. */
+gboolean lit_worker_find(LitWorker *worker, const LitDeviceInfo *device, GError **error);
+
+typedef struct {
+    const char *source;
+    int language;        /* the major version of OpenCL C */
+    const char *options; /* more for the compiler, or NULL */
+    gboolean keeps;      /* it will be asked for again */
+} LitBuild;
+
+gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error);
 
 /* Needs a program. `test` is NULL for an idle launch. After a failure the driver's state is not trusted, and the
  * program is gone. */
