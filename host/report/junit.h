@@ -1,4 +1,5 @@
-/* junit.h: a review as a document. JUnit XML, with a suite for each station. */
+/* junit.h: a review as JUnit XML, with a suite for each station and one more for what keeps the results from being
+ * whole. It holds a failure or an error exactly when the gate is not LIT_GATE_OK. */
 #pragma once
 
 #include "record/review.h"

@@ -1,4 +1,5 @@
-/* markdown.h: a review as a document. Short enough for a mail or a CI summary. */
+/* markdown.h: a review as GitHub-flavoured Markdown, short enough for a mail or a CI summary. Each list is cut, with a
+ * count of the rest. */
 #pragma once
 
 #include "record/review.h"
