@@ -109,7 +109,8 @@ static gpointer load_one(gpointer data)
     LitLaunch idle;
     lit_launch_plan_idle(&idle, shape_of(load->batch));
     lit_worker_end_at(load->worker, load->options->deadline);
-    if (build(load, source))
+    load->is_built = build(load, source);
+    if (load->is_built)
         g_free(lit_worker_launch(load->worker, &idle, NULL, &load->error));
     lit_worker_end_at(load->worker, 0);
     load->time_taken = g_get_monotonic_time() - start;

@@ -26,6 +26,7 @@ typedef struct {
     LitCasting *castings; /* one for each test */
     json_t *program;      /* its record */
     GError *error;
+    gboolean is_built; /* so that an error is its launch's */
     gint64 time_taken;
 } LitLoad;
 

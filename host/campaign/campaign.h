@@ -3,6 +3,8 @@
 
 #include "campaign/trial.h"
 
-/* Gives the listener one result for each LitSubject, unless the run is interrupted first. */
-void lit_campaign_run(const GPtrArray *subjects, LitWorker *worker, const LitRunOptions *options,
-                      const LitListener *listener);
+/* Adds to the LitResult of each LitSubject, and gives it to the listener once it is final. Under a deadline, the tests
+ * take turns. Those that never ran stay open, and after an interruption or the loss of the device, so do the others
+ * that have not failed. */
+void lit_campaign_run(const GPtrArray *subjects, const GPtrArray *results, LitWorker *worker,
+                      const LitRunOptions *options, const LitListener *listener);

@@ -1,6 +1,7 @@
 #include "campaign/replay.h"
 
 #include "campaign/describe.h"
+#include "campaign/restore.h"
 #include "syntax/parse.h"
 
 #include <string.h>
@@ -12,18 +13,6 @@ static gboolean damaged(const LitReplay *replay, const char *cause, GError **err
 {
     g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, "cannot replay '%s': %s", replay->failure->name, cause);
     return FALSE;
-}
-
-static const json_t *find_program(const LitResultFile *file, const LitSavedTest *failure)
-{
-    const char *hash = lit_json_text(failure->record, "program");
-    for (guint r = 0; hash && r < file->runs->len; r++) {
-        const json_t *programs = ((const LitSavedRun *)file->runs->pdata[r])->programs;
-        for (size_t p = 0; p < json_array_size(programs); p++)
-            if (g_strcmp0(lit_json_text(json_array_get(programs, p), "hash"), hash) == 0)
-                return json_array_get(programs, p);
-    }
-    return NULL;
 }
 
 static int count_or(const json_t *record, const char *key, int otherwise)
@@ -185,7 +174,7 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitSavedTest *failure
                     lit_verdict_names[failure->verdict]);
         return NULL;
     }
-    const json_t *program = find_program(file, failure);
+    const json_t *program = lit_program_of(file, failure);
     g_autoptr(LitReplay) replay = g_new(LitReplay, 1);
     *replay = (LitReplay){failure, device ? *device : recorded_device(failure, program), .entries = lit_entries_new(),
                           .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free),

@@ -19,7 +19,7 @@ typedef struct {
     LitFixedSettings fixed;
     guint64 seed;
     const char *build_options; /* or NULL */
-    gint64 deadline;           /* a monotonic time that ends a build or a trial, though never a launch; 0 for none */
+    gint64 deadline;           /* the monotonic time at which the budget is spent, or 0 */
 } LitRunOptions;
 
 typedef struct {

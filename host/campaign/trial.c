@@ -201,7 +201,8 @@ gboolean lit_trial_repeat(LitTrial *t, const LitSettings *settings, LitSizing *s
     LitSizing own = t->sizing;
     t->sizing = *sizing;
     guint64 launches = t->result->launches;
-    gboolean ok = play(t, settings, FALSE, &(LitYield){0}, error);
+    gboolean has_twin = lit_pace_round(&t->pace, &(LitChoice){*settings}).has_twin;
+    gboolean ok = play(t, settings, has_twin, &(LitYield){0}, error);
     if (t->result->launches > launches)
         lit_uses_add(t->uses, settings, 1);
     save_if_due(t);
@@ -250,6 +251,11 @@ void lit_trial_end(LitTrial *t)
 double lit_trial_share_done(const LitTrial *t)
 {
     return lit_pace_share_done(&t->pace);
+}
+
+double lit_trial_seconds(const LitTrial *t)
+{
+    return lit_pace_seconds(&t->pace);
 }
 
 guint64 lit_trial_together(const LitTrial *t)

@@ -11,8 +11,8 @@ typedef struct {
     /* The share of the test in hand that is done, from 0 to 1. */
     void (*progress)(double share, gpointer data);
     void (*result)(const LitSubject *subject, const LitResult *result, gpointer data);
-    /* The driver failed, and no one test could be blamed. */
-    void (*incident)(const GError *error, gpointer data);
+    /* The driver failed, and no one test could be blamed; or the device was lost so often that the run ends. */
+    void (*incident)(const GError *error, gboolean ends_run, gpointer data);
     /* Whether the expectations list the result's error. */
     gboolean (*expects_error)(const LitResult *result, gpointer data);
     gpointer data;
@@ -36,12 +36,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTrial, lit_trial_end)
 /* One launch with settings of the tuner's choice, and perhaps one of the twin. Fails if the driver does. */
 gboolean lit_trial_round(LitTrial *trial, GError **error);
 
-/* One launch as given. If the driver cuts it short, the sizing is made smaller for the next time. */
+/* One launch as given, and perhaps one of the twin. If the driver cuts it short, the sizing is made smaller for the
+ * next time. */
 gboolean lit_trial_repeat(LitTrial *trial, const LitSettings *settings, LitSizing *sizing, GError **error);
 
 /* It has had its share, or more launches would show nothing more. */
 gboolean lit_trial_is_done(LitTrial *trial);
 double lit_trial_share_done(const LitTrial *trial);
+double lit_trial_seconds(const LitTrial *trial); /* with those of earlier trials */
 
 /* The instances of launches in which the units kept meeting. */
 guint64 lit_trial_together(const LitTrial *trial);

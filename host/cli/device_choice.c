@@ -28,16 +28,39 @@ static gboolean find_device(const GArray *devices, const char *wanted, LitDevice
     return matches == 1;
 }
 
-gboolean choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+static gboolean has_atomics(const LitDeviceInfo *chosen, GError **error)
 {
-    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
-    if (!devices || !find_device(devices, wanted ? wanted : "0", chosen, error))
-        return FALSE;
     if (!chosen->language)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
                     "device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
                     chosen->index, chosen->name, chosen->major, chosen->minor);
     return chosen->language != 0;
+}
+
+gboolean choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    return devices && find_device(devices, wanted ? wanted : "0", chosen, error) && has_atomics(chosen, error);
+}
+
+static int likeness(const LitDeviceInfo *device, const json_t *record)
+{
+    return 4 * (g_strcmp0(device->platform, lit_json_text(record, "platform")) == 0) +
+           2 * (g_strcmp0(device->name, lit_json_text(record, "name")) == 0) +
+           ((guint64)device->index == lit_json_count(record, "index"));
+}
+
+gboolean choose_device_like(LitWorker *worker, const json_t *run, LitDeviceInfo *chosen, GError **error)
+{
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    if (!devices)
+        return FALSE;
+    const json_t *record = json_object_get(run, "device");
+    *chosen = g_array_index(devices, LitDeviceInfo, 0);
+    for (guint d = 1; d < devices->len; d++)
+        if (likeness(&g_array_index(devices, LitDeviceInfo, d), record) > likeness(chosen, record))
+            *chosen = g_array_index(devices, LitDeviceInfo, d);
+    return has_atomics(chosen, error);
 }
 
 LitClVersion device_version(const LitDeviceInfo *device)

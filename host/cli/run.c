@@ -1,6 +1,8 @@
 /* The options of `run`, and everything else that can refuse a run before it starts. */
 #include "cli/device_choice.h"
-#include "cli/run_output.h"
+#include "cli/run_record.h"
+#include "cli/run_replay.h"
+#include "cli/run_tests.h"
 
 #include <string.h>
 
@@ -8,16 +10,19 @@ enum { DEFAULT_ITERATIONS = 2000000 };
 
 typedef struct {
     char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *output, *format;
-    char *confidence, *settings;
+    char *confidence, *settings, *budget, *shard, *build_options, *expectations, *replay;
+    GStrv labels;
 } Texts;
 
 static void texts_clear(Texts *texts)
 {
-    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout,
-                   texts->seed,   texts->layout,     texts->model,         texts->version,
-                   texts->output, texts->format,     texts->confidence,    texts->settings};
+    char *all[] = {texts->device,       texts->iterations, texts->time_per_test, texts->timeout, texts->seed,
+                   texts->layout,       texts->model,      texts->version,       texts->output,  texts->format,
+                   texts->confidence,   texts->settings,   texts->budget,        texts->shard,   texts->build_options,
+                   texts->expectations, texts->replay};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
+    g_strfreev(texts->labels);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Texts, texts_clear)
 
@@ -28,48 +33,55 @@ static void on_signal(int number G_GNUC_UNUSED)
     stop = TRUE;
 }
 
-static GPtrArray *prepare(const GPtrArray *entries, const LitRunOptions *options)
+static void catch_signals(void)
 {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gboolean ok = TRUE;
-    for (guint e = 0; e < entries->len && !stop; e++) {
-        g_autoptr(GError) error = NULL;
-        LitSubject *subject = lit_subject_new(entries->pdata[e], options, &error);
-        if (!subject) {
-            complain_of_test(error);
-            ok = FALSE;
-        } else if (g_hash_table_add(seen, g_strconcat(subject->hash, subject->entry->test->name, NULL))) {
-            warn_of_test(subject->analysis);
-            g_ptr_array_add(subjects, subject);
-        } else {
-            complain("'%s' repeats a test of the same name, which runs once", lit_entry_origin(subject->entry));
-            lit_subject_free(subject);
-        }
-    }
-    return ok ? g_steal_pointer(&subjects) : NULL;
+    struct sigaction stopping = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &stopping, NULL);
+    sigaction(SIGTERM, &stopping, NULL);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* as under nohup */
+        sigaction(SIGHUP, &stopping, NULL);
+    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
+    struct sigaction ignoring = {.sa_handler = SIG_IGN};
+    sigaction(SIGPIPE, &ignoring, NULL);
+    sigaction(SIGXFSZ, &ignoring, NULL);
 }
 
-static ExitStatus run_on_device(Run run, const Texts *texts, const GPtrArray *entries, gint64 timeout, int layout)
+ExitStatus refuse_device(const GError *error)
 {
-    g_autoptr(LitWorker) worker = lit_worker_new(timeout, &stop);
+    complain("%s", error->message);
+    return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
+}
+
+static ExitStatus run_selection(Run run, const Texts *texts, char *const *operands, const Choice *choice,
+                                LitWorker *worker)
+{
+    int layout = LIT_LAYOUT_CPU;
+    if (!parse_choice("layout", texts->layout, lit_layout_names, LIT_LAYOUTS, &layout))
+        return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
-    LitDeviceInfo device;
-    if (!choose_device(worker, texts->device, &device, &error)) {
+    g_autoptr(LitExpectations) expectations =
+        texts->expectations ? lit_expectations_read(texts->expectations, &error) : NULL;
+    if (error) {
         complain("%s", error->message);
-        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
+        return EXIT_USAGE;
     }
+    g_autoptr(GPtrArray) entries = select_tests(operands, choice);
+    if (!entries || !all_readable(entries))
+        return EXIT_USAGE;
+
+    catch_signals();
+    LitDeviceInfo device;
+    if (!choose_device(worker, texts->device, &device, &error))
+        return refuse_device(error);
     if (!texts->version)
         run.options.rules.version = device_version(&device);
     run.options.device = &device;
     run.options.target = lit_device_target(&device, texts->layout ? (LitLayout)layout : device_layout(&device));
-
-    g_autoptr(GPtrArray) subjects = prepare(entries, &run.options);
-    if (subjects && !stop)
-        return run_and_report(&run, subjects, worker);
-    if (subjects)
-        complain("interrupted");
-    return subjects ? EXIT_TROUBLE : EXIT_USAGE;
+    g_autofree char *selection = selection_digest(entries);
+    run.selection = selection;
+    run.expectations = expectations;
+    return run_tests(&run, entries, worker);
 }
 
 static gboolean parse_seed(const char *text, guint64 *seed)
@@ -105,17 +117,107 @@ static gboolean parse_settings(const char *text, LitFixedSettings *fixed)
     return FALSE;
 }
 
+static gboolean parse_shard(const char *text, LitShard *shard)
+{
+    if (lit_shard_parse(text, shard) || !text)
+        return TRUE;
+    complain("--shard takes I/N, with I from 1 to N and N up to %d, such as 2/8, not '%s'", LIT_MAX_SHARDS, text);
+    return FALSE;
+}
+
+static gboolean is_utf8(const char *option, const char *text)
+{
+    if (!text || g_utf8_validate(text, -1, NULL))
+        return TRUE;
+    complain("--%s takes UTF-8 text", option);
+    return FALSE;
+}
+
+static gboolean parse_labels(char *const *texts, json_t *labels)
+{
+    for (char *const *text = texts; text && *text; text++) {
+        if (!is_utf8("label", *text))
+            return FALSE;
+        g_auto(GStrv) parts = g_strsplit(*text, "=", 2);
+        if (g_strv_length(parts) < 2 || !*parts[0]) {
+            complain("--label takes KEY=VALUE, such as commit=1a2b3c, not '%s'", *text);
+            return FALSE;
+        }
+        const char *earlier = lit_json_text(labels, parts[0]);
+        if (earlier && strcmp(earlier, parts[1]) != 0) {
+            complain("--label '%s' has two values: '%s' and '%s'", parts[0], earlier, parts[1]);
+            return FALSE;
+        }
+        json_object_set_new(labels, parts[0], json_string(parts[1]));
+    }
+    return TRUE;
+}
+
+/* How long a test runs. */
+static gboolean parse_effort(const Texts *texts, Run *run)
+{
+    LitRunOptions *options = &run->options;
+    gboolean is_stated = texts->iterations || texts->time_per_test;
+    if (!is_stated && texts->budget && !texts->replay)
+        options->time_per_test = UNLIMITED_TIME;
+    else if (texts->confidence || (!is_stated && texts->replay))
+        options->time_per_test = G_TIME_SPAN_SECOND;
+    else if (!is_stated)
+        options->iterations = DEFAULT_ITERATIONS;
+    gint64 budget = 0;
+    gboolean ok = parse_count("iterations", texts->iterations, &options->iterations) &&
+                  parse_time("time-per-test", texts->time_per_test, &options->time_per_test) &&
+                  parse_time("budget", texts->budget, &budget) &&
+                  parse_confidence(texts->confidence, &options->confidence);
+    options->deadline = budget ? run->start + budget : 0;
+    return ok;
+}
+
+static gboolean suits_replay(const Texts *texts, const Run *run, const Choice *choice, char *const *operands)
+{
+    const struct {
+        const char *name;
+        gboolean is_given;
+    } others[] = {
+        {"suite", !!choice->suite},
+        {"family", !!choice->families},
+        {"feature", !!choice->features},
+        {"shard", !!texts->shard},
+        {"resume", run->resumes},
+        {"model", !!texts->model},
+        {"cl-version", !!texts->version},
+        {"layout", !!texts->layout},
+        {"settings", !!texts->settings},
+        {"seed", !!texts->seed},
+        {"confidence", !!texts->confidence},
+        {"expectations", !!texts->expectations},
+        {"try-unclaimed", run->options.tries_unclaimed},
+    };
+    for (size_t o = 0; o < G_N_ELEMENTS(others); o++) {
+        if (others[o].is_given) {
+            complain("--replay repeats one test as it failed, and takes no --%s", others[o].name);
+            return FALSE;
+        }
+    }
+    if (operands[0] && !operands[1])
+        return TRUE;
+    complain("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
+    return FALSE;
+}
+
 static ExitStatus run_main(char **arguments)
 {
     g_auto(Texts) texts = {0};
     g_auto(Choice) choice = {0};
-    Run run = {.start = g_get_monotonic_time(), .stop = &stop};
+    g_autoptr(json_t) labels = json_object();
+    Run run = {.labels = labels, .start = g_get_monotonic_time(), .stop = &stop};
     LitRunOptions *options = &run.options;
     const GOptionEntry entries[] = {
         TEXT_OPTION("device", &texts.device, "An index, or a part of a name (default 0)", "D"),
         TEXT_OPTION("iterations", &texts.iterations, "At least N instances of each test (default 2M)", "N"),
         TEXT_OPTION("time-per-test", &texts.time_per_test, "Run each test for this long, such as 500ms", "T"),
         TEXT_OPTION("confidence", &texts.confidence, "End a test once its control gives this, or after T (1s)", "P"),
+        TEXT_OPTION("budget", &texts.budget, "Spread this much time over all tests, such as 8h", "T"),
         TEXT_OPTION("timeout", &texts.timeout, "The limit for one build or launch (default 60s)", "T"),
         TEXT_OPTION("seed", &texts.seed, "For the settings of the launches (default random)", "N"),
         TEXT_OPTION("settings", &texts.settings, "Fix settings of the harness, such as chunk=64,skew=0", "LIST"),
@@ -123,37 +225,39 @@ static ExitStatus run_main(char **arguments)
         MODEL_OPTION(&texts.model),
         TEXT_OPTION("cl-version", &texts.version, "2.0, 3.0 or 3.1 (the default follows the device)", "V"),
         FLAG_OPTION("try-unclaimed", &options->tries_unclaimed, "Also try orders and scopes that are not claimed"),
+        TEXT_OPTION("build-options", &texts.build_options, "More options for the driver's compiler", "TEXT"),
         CHOICE_OPTIONS(&choice),
+        TEXT_OPTION("shard", &texts.shard, "Run only part I of N of the tests, from 1", "I/N"),
+        TEXT_OPTION("expectations", &texts.expectations, "Known failures and errors, and tests never to launch",
+                    "FILE"),
+        TEXT_OPTION("replay", &texts.replay, "Repeat the kernel and launches with which TEST failed there", "RESULTS"),
+        LIST_OPTION("label", &texts.labels, "Record this, such as commit=1a2b3c; repeat it for several", "KEY=VALUE"),
         TEXT_OPTION("output", &texts.output, "Save the results in this new file", "FILE"),
+        FLAG_OPTION("resume", &run.resumes, "Go on from the --output file, if there is one"),
         TEXT_OPTION("format", &texts.format, "text, json or herd", "F"),
         {NULL},
     };
     g_auto(GStrv) operands = parse_options(&command_run, arguments, entries);
     gint64 timeout = DEFAULT_TIMEOUT;
-    int layout = LIT_LAYOUT_CPU;
     run.output = texts.output;
-    options->iterations = texts.time_per_test || texts.confidence ? 0 : DEFAULT_ITERATIONS;
-    options->time_per_test = texts.confidence ? G_TIME_SPAN_SECOND : 0;
-    if (!operands || !parse_count("iterations", texts.iterations, &options->iterations) ||
-        !parse_time("time-per-test", texts.time_per_test, &options->time_per_test) ||
-        !parse_time("timeout", texts.timeout, &timeout) || !parse_seed(texts.seed, &options->seed) ||
-        !parse_confidence(texts.confidence, &options->confidence) || !parse_settings(texts.settings, &options->fixed) ||
-        !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout) ||
-        !parse_rules(texts.model, texts.version, &options->rules) ||
-        !parse_format(texts.format, FORMAT_HERD, &run.format))
+    run.settings = texts.settings;
+    options->build_options = texts.build_options;
+    if (!operands || !parse_effort(&texts, &run) || !parse_time("timeout", texts.timeout, &timeout) ||
+        !parse_seed(texts.seed, &options->seed) || !parse_settings(texts.settings, &options->fixed) ||
+        !parse_shard(texts.shard, &run.shard) || !parse_labels(texts.labels, labels) ||
+        !is_utf8("build-options", texts.build_options) || !parse_rules(texts.model, texts.version, &options->rules) ||
+        !parse_format(texts.format, FORMAT_HERD, &run.format) ||
+        (texts.replay && !suits_replay(&texts, &run, &choice, operands)))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) tests = select_tests(operands, &choice);
-    if (!tests || !all_readable(tests))
+    if (run.resumes && !run.output) {
+        complain("--resume needs --output FILE, the file to go on from");
         return EXIT_USAGE;
-
-    struct sigaction stopping = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &stopping, NULL);
-    sigaction(SIGTERM, &stopping, NULL);
-    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
-    struct sigaction ignoring = {.sa_handler = SIG_IGN};
-    sigaction(SIGPIPE, &ignoring, NULL);
-    sigaction(SIGXFSZ, &ignoring, NULL);
-    return run_on_device(run, &texts, tests, timeout, layout);
+    }
+    g_autoptr(LitWorker) worker = lit_worker_new(timeout, &stop);
+    if (!texts.replay)
+        return run_selection(run, &texts, operands, &choice, worker);
+    catch_signals();
+    return run_replay(run, texts.replay, operands[0], texts.device, worker);
 }
 
 const Command command_run = {
@@ -161,6 +265,8 @@ const Command command_run = {
     "[TEST...]",
     "Run tests on a device, and judge their outcomes",
     "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
-    "json\n",
+    "json\n"
+    "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
+    "  litmus run --replay night.jsonl SB+sc\n",
     run_main,
 };

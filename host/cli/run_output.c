@@ -3,42 +3,59 @@
 #include "record/lines.h"
 #include "report/herd.h"
 #include "report/histogram.h"
-#include "report/overview.h"
-#include "report/progress.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum { REPEATS_SHOWN = 3 }; /* of one and the same error; the overview counts the rest */
 
-typedef struct {
-    const Run *run;
-    FILE *file;
-    int write_error;
-    gboolean is_single;
-    LitProgress progress;
-    LitSummary summary;
-    LitOverview *overview;
-} Output;
-
-/* Takes the record. */
-static void emit(Output *out, json_t *record)
+static void notice_write_error(Output *out)
 {
-    if (!out->write_error && !lit_record_write(out->file, record)) {
-        out->write_error = errno;
-        *out->run->stop = TRUE;
-    }
+    out->write_error = out->write_error ? out->write_error : errno;
+    *out->run->stop = TRUE;
+}
+
+/* A driver can take the machine down with it. */
+static void sync_file(Output *out)
+{
+    if (!out->is_recalling && fdatasync(fileno(out->file)) != 0 && errno != EINVAL)
+        notice_write_error(out);
+    out->synced_at = g_get_monotonic_time();
+}
+
+void output_emit(Output *out, json_t *record)
+{
+    /* After a write that failed, another could leave a cut line in the middle of the file. */
+    if (!out->is_recalling && !out->write_error && !lit_record_write(out->file, record))
+        notice_write_error(out);
+    if (g_get_monotonic_time() - out->synced_at > G_TIME_SPAN_SECOND)
+        sync_file(out);
     if (out->run->format == FORMAT_JSON) {
         lit_progress_clear(&out->progress);
-        lit_record_write(stdout, record);
+        if (!lit_record_write(stdout, record))
+            *out->run->stop = TRUE;
     }
     json_decref(record);
 }
 
-static void on_alarm(const LitResult *result, gpointer data)
+static void emit_result(Output *out, const LitResult *result, const char *type)
 {
-    if (result->program)
-        emit(data, json_incref(result->program));
-    emit(data, lit_result_record(result, "progress"));
+    if (result->program && g_hash_table_add(out->programs, g_strdup(lit_json_text(result->program, "hash"))))
+        output_emit(out, json_incref(result->program));
+    output_emit(out, lit_result_record(result, type));
+    if (lit_result_forbidden(result))
+        sync_file(out);
+}
+
+static void on_save(const LitResult *result, gpointer data)
+{
+    Output *out = data;
+    emit_result(out, result, "progress");
+    /* Under a budget, the histogram may be hours away. */
+    if (out->run->options.deadline && lit_result_forbidden(result) && g_hash_table_add(out->alarms, (gpointer)result)) {
+        lit_progress_clear(&out->progress);
+        complain("'%s': a forbidden outcome; it runs on, to learn the rate", result->name);
+    }
 }
 
 static void on_progress(double share, gpointer data)
@@ -46,15 +63,47 @@ static void on_progress(double share, gpointer data)
     lit_progress_draw(&((Output *)data)->progress, share);
 }
 
+static LitSavedTest *as_saved(const Output *out, const LitResult *result)
+{
+    g_autoptr(json_t) record = lit_result_record(result, "test");
+    return lit_saved_test_new(record, out->header, NULL);
+}
+
+static gboolean expects_error(const LitResult *result, gpointer data)
+{
+    const Output *out = data;
+    g_autoptr(LitSavedTest) saved = result->error ? as_saved(out, result) : NULL;
+    return saved && lit_expects_error(out->run->expectations, saved, result->error);
+}
+
+/* Returns whether the expectations list all that went wrong. */
+static gboolean count_if_known(Output *out, const LitResult *result)
+{
+    if (result->unclaimed)
+        return FALSE;
+    gboolean is_error_known = expects_error(result, out);
+    if (!lit_result_forbidden(result)) {
+        out->summary.known_errors += is_error_known != 0;
+        return is_error_known;
+    }
+    g_autoptr(LitSavedTest) saved = as_saved(out, result);
+    if (!saved || !lit_expects_failure(out->run->expectations, saved))
+        return FALSE;
+    out->summary.known_failures++;
+    out->summary.cut_short += result->error && !is_error_known;
+    return !result->error || is_error_known;
+}
+
 static void on_result(const LitSubject *subject, const LitResult *result, gpointer data)
 {
     Output *out = data;
-    emit(out, lit_result_record(result, "test"));
+    emit_result(out, result, "test");
     lit_summary_add(&out->summary, result);
     out->summary.not_run--;
     guint repeats = lit_overview_add(out->overview, result);
     LitJudgement judgement = lit_judge(result);
-    gboolean is_bad = judgement.verdict == LIT_FAIL || (judgement.verdict == LIT_ERROR && repeats < REPEATS_SHOWN);
+    gboolean is_bad = !count_if_known(out, result) &&
+                      (judgement.verdict == LIT_FAIL || (judgement.verdict == LIT_ERROR && repeats < REPEATS_SHOWN));
 
     Format format = out->run->format;
     if (is_bad || out->is_single || format == FORMAT_HERD)
@@ -73,33 +122,48 @@ static void on_result(const LitSubject *subject, const LitResult *result, gpoint
     lit_progress_draw(&out->progress, 0);
 }
 
-static void on_incident(const GError *error, gpointer data)
+static void on_incident(const GError *error, gboolean ends_run, gpointer data)
 {
     Output *out = data;
     out->summary.incidents++;
-    emit(out, json_pack("{ss ss}", "type", "incident", "reason", error->message));
+    out->is_device_lost |= ends_run;
+    g_autofree char *reason =
+        g_strconcat(ends_run ? "the device was lost again and again, so the run stops: " : "", error->message, NULL);
+    output_emit(out, json_pack("{ss ss ss}", "type", "incident", "kind", ends_run ? "device-lost" : "program", "reason",
+                               reason));
     lit_progress_clear(&out->progress);
-    complain("a program of several tests failed, though its halves did not: %s", error->message);
+    complain("%s%s", ends_run ? "" : "a program of several tests failed, though its halves did not: ", reason);
 }
 
-static json_t *run_record(const Run *run, const char *id, const GPtrArray *subjects)
+ExitStatus output_open(Output *out, const Run *run, json_t *header)
 {
-    const LitRunOptions *options = &run->options;
-    json_t *device = device_record(options->device);
-    json_object_del(device, "type");
-    json_t *hashes = json_array();
-    for (guint s = 0; s < subjects->len; s++)
-        json_array_append_new(hashes, json_string(((const LitSubject *)subjects->pdata[s])->hash));
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(now, "%FT%TZ");
-    return json_pack("{ss si ss sI so ss ss ss ss ss si ss sI sf so* sb so}", "type", "run", "format",
-                     LIT_RECORD_FORMAT, "id", id, "seed", (json_int_t)options->seed, "device", device, "started",
-                     started, "version", LIT_VERSION, "model", options->rules.model->name, "cl_version",
-                     lit_cl_version_names[options->rules.version], "layout", lit_layout_names[options->target.layout],
-                     "units", options->target.units, "shard", "1/1", "iterations", (json_int_t)options->iterations,
-                     "time_per_test", (double)options->time_per_test / G_USEC_PER_SEC, "confidence",
-                     options->confidence > 0 ? json_real(options->confidence) : NULL, "try_unclaimed",
-                     options->tries_unclaimed, "hashes", hashes);
+    *out = (Output){run,
+                    header,
+                    run->output ? g_strdup(run->output) : lit_result_file_default(lit_json_text(header, "id")),
+                    .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .alarms = g_hash_table_new(NULL, NULL),
+                    .summary = {.confidence = run->options.confidence},
+                    .overview = lit_overview_new(),
+                    .listener = {on_save, on_progress, on_result, on_incident, expects_error, out}};
+    g_autoptr(GError) error = NULL;
+    out->file = lit_result_file_open(out->path, run->resumes, &error);
+    if (out->file)
+        return EXIT_CLEAN;
+    complain("%s", error->message);
+    return error->code == G_FILE_ERROR_EXIST ? EXIT_USAGE : EXIT_TROUBLE;
+}
+
+void output_clear(Output *out)
+{
+    if (!out->run)
+        return;
+    if (out->file)
+        fclose(out->file);
+    json_decref(out->header);
+    g_free(out->path);
+    g_hash_table_unref(out->programs);
+    g_hash_table_unref(out->alarms);
+    lit_overview_free(out->overview);
 }
 
 static void print_heading(const LitRunOptions *options)
@@ -114,60 +178,43 @@ static void print_heading(const LitRunOptions *options)
     fflush(stdout);
 }
 
-static void run_campaign(Output *out, const GPtrArray *subjects, LitWorker *worker)
+void output_begin(Output *out, const GPtrArray *subjects)
 {
-    guint runnable = 0;
-    for (guint s = 0; s < subjects->len; s++) {
-        const LitSubject *subject = subjects->pdata[s];
-        lit_overview_expect(out->overview, subject->entry->family);
-        runnable += lit_subject_can_run(subject) != 0;
-    }
-    out->progress = lit_progress_start(runnable);
-    lit_progress_draw(&out->progress, 0);
-    LitListener listener = {on_alarm, on_progress, on_result, on_incident, .data = out};
-    lit_campaign_run(subjects, worker, &out->run->options, &listener);
-    lit_progress_clear(&out->progress);
-    out->summary.seconds = (double)(g_get_monotonic_time() - out->run->start) / G_USEC_PER_SEC;
+    complain("saving results to %s", out->path);
+    if (out->run->format == FORMAT_TEXT)
+        print_heading(&out->run->options);
+    output_emit(out, json_incref(out->header));
+    for (guint s = 0; s < subjects->len; s++)
+        lit_overview_expect(out->overview, ((const LitSubject *)subjects->pdata[s])->entry->family);
+    out->is_single = subjects->len == 1;
+    out->summary.not_run = subjects->len;
 }
 
-static ExitStatus status_of(const Output *out)
+void output_end(Output *out)
+{
+    lit_progress_clear(&out->progress);
+    out->summary.seconds += (double)(g_get_monotonic_time() - out->run->start) / G_USEC_PER_SEC;
+    output_emit(out, lit_summary_record(&out->summary));
+    sync_file(out);
+    if (fclose(g_steal_pointer(&out->file)) != 0)
+        notice_write_error(out);
+
+    const char *cause = out->is_device_lost ? "the device is lost"
+                        : *out->run->stop   ? "interrupted"
+                                            : "the budget is spent";
+    if (out->write_error)
+        complain("cannot save results to '%s': %s", out->path, g_strerror(out->write_error));
+    else if (out->summary.not_run)
+        complain("%s; the finished tests are in %s%s", cause, out->path,
+                 json_object_get(out->header, "replay") ? "" : ", and --resume goes on from there");
+}
+
+ExitStatus output_status(const Output *out)
 {
     const LitSummary *summary = &out->summary;
-    if (summary->claimed.verdicts[LIT_FAIL])
+    if (lit_summary_new_failures(summary))
         return EXIT_FORBIDDEN;
-    if (summary->claimed.verdicts[LIT_ERROR] || summary->incidents || summary->not_run || out->write_error)
+    if (lit_summary_has_new_errors(summary) || summary->not_run || out->write_error)
         return EXIT_TROUBLE;
     return lit_summary_shows_nothing(summary) ? EXIT_NOTHING_SHOWN : EXIT_CLEAN;
-}
-
-ExitStatus run_and_report(const Run *run, const GPtrArray *subjects, LitWorker *worker)
-{
-    g_autofree char *id = g_uuid_string_random();
-    g_autofree char *path = run->output ? g_strdup(run->output) : lit_result_file_default(id);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(LitOverview) overview = lit_overview_new();
-    Output out = {run, lit_result_file_create(path, &error), .is_single = subjects->len == 1,
-                  .summary = {.not_run = subjects->len, .confidence = run->options.confidence}, .overview = overview};
-    if (!out.file) {
-        complain("%s", error->message);
-        return error->code == G_FILE_ERROR_EXIST ? EXIT_USAGE : EXIT_TROUBLE;
-    }
-    complain("saving results to %s", path);
-    if (run->format == FORMAT_TEXT)
-        print_heading(&run->options);
-    emit(&out, run_record(run, id, subjects));
-    run_campaign(&out, subjects, worker);
-    emit(&out, lit_summary_record(&out.summary));
-    if (fclose(out.file) != 0 && !out.write_error)
-        out.write_error = errno;
-
-    if (run->format == FORMAT_TEXT && out.is_single)
-        lit_overview_print_conclusion(&out.summary);
-    else if (run->format == FORMAT_TEXT)
-        lit_overview_print(overview, &out.summary);
-    if (out.write_error)
-        complain("cannot save results to '%s': %s", path, g_strerror(out.write_error));
-    else if (out.summary.not_run)
-        complain("interrupted; the finished tests are in %s", path);
-    return status_of(&out);
 }

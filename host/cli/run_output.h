@@ -1,15 +1,39 @@
-/* run_output.h: runs prepared tests, and sends what happens to the result file and the terminal. */
+/* run_output.h: sends what happens in a run to the result file and the terminal, and keeps its totals. */
 #pragma once
 
-#include "campaign/campaign.h"
-#include "cli/cli.h"
+#include "campaign/trial.h"
+#include "cli/run.h"
+#include "report/overview.h"
+#include "report/progress.h"
 
 typedef struct {
-    LitRunOptions options;
-    Format format;
-    const char *output; /* NULL for a new file in the state folder */
-    gint64 start;
-    volatile sig_atomic_t *stop; /* set by a signal, or here when results cannot be saved */
-} Run;
+    const Run *run;
+    json_t *header; /* the `run` record */
+    char *path;
+    FILE *file;
+    int write_error;
+    gint64 synced_at;
+    gboolean is_recalling; /* the records are in the file already */
+    gboolean is_single, is_device_lost;
+    GHashTable *programs; /* the hashes of those that are saved */
+    GHashTable *alarms;   /* the results whose failure is announced */
+    LitProgress progress;
+    LitSummary summary;
+    LitOverview *overview;
+    LitListener listener;
+} Output;
 
-ExitStatus run_and_report(const Run *run, const GPtrArray *subjects, LitWorker *worker);
+/* Takes the record, and locks the file without writing to it. Complains unless it returns EXIT_CLEAN. */
+ExitStatus output_open(Output *out, const Run *run, json_t *header);
+void output_clear(Output *out);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+void output_emit(Output *out, json_t *record); /* takes it */
+
+/* Prints the heading, and emits the `run` record. */
+void output_begin(Output *out, const GPtrArray *subjects);
+
+/* Emits the summary and closes the file. */
+void output_end(Output *out);
+
+ExitStatus output_status(const Output *out);

@@ -14,6 +14,9 @@ gboolean lit_cl_check(cl_int status, const char *call, GError **error);
 /* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
 GArray *lit_cl_devices(GError **error);
 
+/* Fails unless the device is still in its place, with the same driver: a lost one hands its index to the next. */
+cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error);
+
 /* Call before the first OpenCL call: drivers read their environment only once. */
 void lit_affinity_prepare(void);
 

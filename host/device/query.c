@@ -225,6 +225,24 @@ GArray *lit_cl_devices(GError **error)
     return list_devices(devices, error) ? g_steal_pointer(&devices) : NULL;
 }
 
+cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error)
+{
+    g_autoptr(GArray) ids = lit_cl_devices(error);
+    if (!ids ||
+        !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
+        return NULL;
+    cl_device_id id = g_array_index(ids, cl_device_id, device->index);
+    LitDeviceInfo now = {0};
+    if (!query_identity(id, &now, error))
+        return NULL;
+    if (strcmp(now.name, device->name) == 0 && strcmp(now.platform, device->platform) == 0 &&
+        strcmp(now.driver, device->driver) == 0)
+        return id;
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d is now another: '%s' of '%s', driver '%s'",
+                device->index, now.name, now.platform, now.driver);
+    return NULL;
+}
+
 GArray *lit_query_devices(GError **error)
 {
     g_autoptr(GArray) ids = lit_cl_devices(error);

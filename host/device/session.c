@@ -31,12 +31,9 @@ static gboolean open_queue(LitSession *s, int index, GError **error)
 
 LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
 {
-    g_autoptr(GArray) ids = lit_cl_devices(error);
-    if (!ids ||
-        !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
+    LitSession session = {lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int()};
+    if (!session.device)
         return NULL;
-    LitSession session = {g_array_index(ids, cl_device_id, device->index), .is_cpu = device->is_cpu,
-                          .stamp = g_random_int()};
     cl_int status = CL_SUCCESS;
     session.context = clCreateContext(NULL, 1, &session.device, NULL, NULL, &status);
     if (!lit_cl_check(status, "clCreateContext", error) || !open_queue(&session, 0, error))

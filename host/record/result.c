@@ -126,8 +126,7 @@ static json_t *control_of(const LitResult *result)
 json_t *lit_result_record(const LitResult *result, const char *type)
 {
     LitJudgement judgement = lit_judge(result);
-    gboolean has_failed = judgement.verdict == LIT_FAIL;
-    gboolean is_whole = has_failed || strcmp(type, "test") == 0;
+    gboolean is_whole = judgement.verdict == LIT_FAIL || strcmp(type, "test") == 0;
     const struct {
         const char *key;
         json_t *value; /* NULL to leave the field out */
@@ -150,8 +149,9 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"gave_up", json_integer((json_int_t)result->gave_up)},
         {"launches", json_integer((json_int_t)result->launches)},
         {"short_launches", json_integer((json_int_t)result->short_launches)},
-        {"failing_launches", has_failed ? json_integer((json_int_t)result->failing_launches) : NULL},
+        {"failing_launches", json_integer((json_int_t)result->failing_launches)},
         {"program", json_incref(json_object_get(result->program, "hash"))},
+        {"overlapping", json_integer((json_int_t)result->overlapping)},
         {"meetings", json_integer(result->meetings)},
         {"sightings", json_integer((json_int_t)result->control.sightings)},
         {"confidence", result->control.kind ? json_real(lit_result_confidence(result)) : NULL},

@@ -150,17 +150,21 @@ void lit_overview_print_conclusion(const LitSummary *summary)
     if (summary->confidence > 0)
         printf("%u of %u pass%s reached a confidence of %g%%.\n", summary->confident, verdicts[LIT_PASS],
                verdicts[LIT_PASS] == 1 ? "" : "es", 100 * summary->confidence);
-    if (verdicts[LIT_FAIL])
-        lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids.", verdicts[LIT_FAIL],
-                  lit_plural(verdicts[LIT_FAIL]));
+    guint failures = lit_summary_new_failures(summary);
+    if (summary->known_failures || summary->known_errors)
+        printf("The expectations list %u of the failures and %u of the errors.\n", summary->known_failures,
+               summary->known_errors);
+    if (failures)
+        lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids.", failures,
+                  lit_plural(failures));
     else if (summary->not_run)
         lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
-    else if (verdicts[LIT_ERROR] || summary->incidents)
+    else if (lit_summary_has_new_errors(summary))
         lit_paint(LIT_RED, "INCOMPLETE: there were errors.");
     else if (lit_summary_shows_nothing(summary))
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no test%s passed.", verdicts[LIT_PASS] ? " that forbids an outcome" : "");
     else
-        lit_paint(LIT_GREEN, "OK: no forbidden outcome was seen%s.",
+        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s.", summary->known_failures ? "new " : "",
                   summary->unclaimed.tests ? " with the features that the device claims" : "");
     putchar('\n');
 }

@@ -27,11 +27,15 @@ void lit_progress_draw(LitProgress *progress, double share)
     if (!progress->is_shown || (progress->drawn_at && now - progress->drawn_at < REDRAW_MICROSECONDS))
         return;
     progress->drawn_at = now;
-    double whole = (progress->done + share) / progress->total;
+    double whole = progress->end ? MIN((double)(now - progress->start) / (double)(progress->end - progress->start), 1)
+                                 : (progress->done + share) / progress->total;
     g_autoptr(GString) line = g_string_new("[");
     for (int cell = 0; cell < BAR_WIDTH; cell++)
         g_string_append_c(line, cell < (int)(whole * BAR_WIDTH) ? '#' : '.');
-    g_string_append_printf(line, "] %u of %u test%s", progress->done, progress->total, lit_plural(progress->total));
+    g_string_append(line, "] ");
+    if (!progress->end)
+        g_string_append_printf(line, "%u of ", progress->done);
+    g_string_append_printf(line, "%u test%s", progress->total, lit_plural(progress->total));
     append_time_left(line, (double)(now - progress->start) / G_USEC_PER_SEC, whole);
 
     /* A line that wraps could not be drawn over. */

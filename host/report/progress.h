@@ -7,6 +7,7 @@ typedef struct {
     guint done, total;
     gint64 start, drawn_at; /* drawn_at is 0 while the line is clear */
     gboolean is_shown;
+    gint64 end; /* if not 0, the bar shows the time until then, and no count */
 } LitProgress;
 
 LitProgress lit_progress_start(guint total);

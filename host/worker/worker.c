@@ -190,24 +190,6 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error)
                  : NULL;
 }
 
-gboolean lit_worker_find(LitWorker *worker, const LitDeviceInfo *device, GError **error)
-{
-    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
-    if (!devices)
-        return FALSE;
-    if (device->index >= (int)devices->len) {
-        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "there is no longer a device %d", device->index);
-        return FALSE;
-    }
-    const LitDeviceInfo *now = &g_array_index(devices, LitDeviceInfo, device->index);
-    if (strcmp(now->name, device->name) == 0 && strcmp(now->platform, device->platform) == 0 &&
-        strcmp(now->driver, device->driver) == 0)
-        return TRUE;
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d is now another: '%s' of '%s', driver '%s'",
-                device->index, now->name, now->platform, now->driver);
-    return FALSE;
-}
-
 gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
 {
     g_autoptr(GString) texts = g_string_new(NULL);

@@ -29,9 +29,6 @@ gboolean lit_worker_start(LitWorker *worker, GError **error);
 /* LitDeviceInfo; never empty. */
 GArray *lit_worker_devices(LitWorker *worker, GError **error);
 
-/* Fails unless the driver still has this device in its place, and is of the same version. */
-gboolean lit_worker_find(LitWorker *worker, const LitDeviceInfo *device, GError **error);
-
 typedef struct {
     const char *source;
     int language;        /* the major version of OpenCL C */
