@@ -1,3 +1,39 @@
-#include "cli/cli.h"
+#include "cli/nights.h"
+#include "report/review_records.h"
+#include "report/review_text.h"
 
-const Command command_diff = {"diff"};
+#include <stdio.h>
+
+static ExitStatus diff_main(char **arguments)
+{
+    g_autofree char *format_name = NULL;
+    g_autofree char *expectations = NULL;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("expectations", &expectations, "Known failures and errors, which are not new", "FILE"),
+        TEXT_OPTION("format", &format_name, "text or json", "F"),
+        {NULL},
+    };
+    g_auto(GStrv) operands = parse_options(&command_diff, arguments, options);
+    Format format = FORMAT_TEXT;
+    if (!operands || !parse_format(format_name, FORMAT_JSON, &format))
+        return EXIT_USAGE;
+    if (g_strv_length(operands) != 2) {
+        complain("diff takes two result files or folders, the older first; see 'litmus diff --help'");
+        return EXIT_USAGE;
+    }
+    g_auto(Nights) nights = {0};
+    if (!nights_read(&nights, NULL, (char *[]){operands[0], NULL}, operands + 1, expectations))
+        return EXIT_USAGE;
+    lit_review_judge_difference(nights.review);
+    g_autofree char *text = (format == FORMAT_JSON ? lit_json_difference : lit_text_difference)(nights.review);
+    fputs(text, stdout);
+    return status_of_review(nights.review);
+}
+
+const Command command_diff = {
+    "diff",
+    "OLD NEW",
+    "Say what changed between two runs",
+    "Examples:\n  litmus diff monday.jsonl tuesday.jsonl\n  litmus diff monday/ tuesday/ --format json\n",
+    diff_main,
+};

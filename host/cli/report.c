@@ -1,3 +1,88 @@
-#include "cli/cli.h"
+#include "cli/nights.h"
+#include "report/html.h"
+#include "report/junit.h"
+#include "report/markdown.h"
+#include "report/review_records.h"
+#include "report/review_text.h"
 
-const Command command_report = {"report"};
+#include <errno.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    char *(*make)(const LitReview *review);
+} formats[] = {
+    {"text", lit_text_report},         {"html", lit_html_report}, {"junit", lit_junit_report},
+    {"markdown", lit_markdown_report}, {"json", lit_json_report},
+};
+
+static gboolean parse_report_format(const char *text, int *format)
+{
+    const char *names[G_N_ELEMENTS(formats)];
+    for (size_t f = 0; f < G_N_ELEMENTS(formats); f++)
+        names[f] = formats[f].name;
+    return parse_choice("format", text, names, G_N_ELEMENTS(formats), format);
+}
+
+/* A report can be made again, and a night's results cannot. */
+static gboolean may_replace(const char *path)
+{
+    g_autoptr(LitResultFile) results =
+        path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? lit_result_file_read(path, NULL) : NULL;
+    if (results)
+        complain("'%s' is a result file, and those are never overwritten", path);
+    return !results;
+}
+
+static gboolean save(const char *path, const char *text)
+{
+    FILE *stream = fopen(path, "we");
+    gboolean ok = stream && fputs(text, stream) >= 0;
+    if (stream && fclose(stream) != 0)
+        ok = FALSE;
+    if (!ok)
+        complain("cannot write the report to '%s': %s", path, g_strerror(errno));
+    return ok;
+}
+
+static ExitStatus report_main(char **arguments)
+{
+    g_auto(GStrv) baseline = NULL;
+    g_auto(GStrv) history = NULL;
+    g_autofree char *expectations = NULL;
+    g_autofree char *format_name = NULL;
+    g_autofree char *output = NULL;
+    const GOptionEntry options[] = {
+        LIST_OPTION("baseline", &baseline, "Compare with these results; repeat it for the files of one night", "PATH"),
+        LIST_OPTION("history", &history, "A night before the baseline; repeat it, oldest first", "PATH"),
+        TEXT_OPTION("expectations", &expectations, "Known failures and errors, which do not fail the report", "FILE"),
+        TEXT_OPTION("format", &format_name, "text, html, junit, markdown or json", "F"),
+        TEXT_OPTION("output", &output, "Write the report to this file, not to standard output", "FILE"),
+        {NULL},
+    };
+    g_auto(GStrv) operands = parse_options(&command_report, arguments, options);
+    int format = 0;
+    if (!operands || !parse_report_format(format_name, &format) || !may_replace(output))
+        return EXIT_USAGE;
+    if (!*operands) {
+        complain("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
+        return EXIT_USAGE;
+    }
+    g_auto(Nights) nights = {0};
+    if (!nights_read(&nights, history, baseline, operands, expectations))
+        return EXIT_USAGE;
+    g_autofree char *text = formats[format].make(nights.review);
+    if (!output)
+        fputs(text, stdout);
+    ExitStatus status = status_of_review(nights.review);
+    return !output || save(output, text) || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
+}
+
+const Command command_report = {
+    "report",
+    "RESULTS...",
+    "Make one report from runs and shards",
+    "Examples:\n  litmus report tonight.jsonl\n  litmus report shard-*.jsonl --baseline last-night/ --format html "
+    "--output report.html\n  litmus report tonight/ --expectations known.txt --format junit\n",
+    report_main,
+};

@@ -39,6 +39,14 @@ static gboolean lists_strings(const json_t *array)
     return !array || json_is_array(array);
 }
 
+static gboolean lists_parts(const json_t *array)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!lit_json_text(json_array_get(array, i), "id"))
+            return FALSE;
+    return !array || json_array_size(array) > 0;
+}
+
 static gboolean add_run(Reader *reader, json_t *record, GError **error)
 {
     guint64 format = lit_json_count(record, "format");
@@ -54,8 +62,11 @@ static gboolean add_run(Reader *reader, json_t *record, GError **error)
         return damaged(error, "the run has no 'device' with a 'name'");
     if (!lists_strings(json_object_get(record, "hashes")))
         return damaged(error, "the run's 'hashes' are not a list of strings");
+    if (!lists_parts(json_object_get(record, "parts")))
+        return damaged(error, "the run's 'parts' are not a list of runs, each with an 'id'");
     LitShard shard;
-    if (json_object_get(record, "shard") && !lit_shard_parse(lit_json_text(record, "shard"), &shard))
+    const json_t *shard_text = json_object_get(record, "shard");
+    if (shard_text && !json_is_null(shard_text) && !lit_shard_parse(json_string_value(shard_text), &shard))
         return damaged(error, "the run's 'shard' is not of the form I/N");
     g_hash_table_remove_all(reader->places);
     reader->run = g_new(LitSavedRun, 1);

@@ -1,26 +1,59 @@
 #include "record/summary.h"
 
+/* What counts of a result, whether it is fresh or saved. */
+typedef struct {
+    LitJudgement judgement;
+    guint64 instances;
+    gboolean forbids, is_folded, is_excluded, is_unclaimed;
+} Counted;
+
+static Counted counted(const LitResult *result)
+{
+    return (Counted){lit_judge(result),        result->instances,
+                     result->forbids != 0,     lit_result_is_folded(result),
+                     result->excluded != NULL, result->unclaimed != NULL};
+}
+
+static void add_to_totals(LitTotals *totals, Counted test)
+{
+    totals->tests++;
+    totals->verdicts[test.judgement.verdict]++;
+    totals->instances += test.instances;
+    totals->forbidding += test.forbids;
+    totals->excluded += test.judgement.verdict == LIT_SKIP && test.is_excluded;
+    if (test.judgement.verdict != LIT_PASS)
+        return;
+    totals->evidence[test.judgement.evidence]++;
+    totals->folded += test.is_folded;
+    totals->forbid_nothing += !test.forbids;
+    totals->forbidding_passed += test.forbids;
+}
+
+static void add_to_summary(LitSummary *summary, Counted test)
+{
+    add_to_totals(test.is_unclaimed ? &summary->unclaimed : &summary->claimed, test);
+    /* Without the trial it would have been a skip, and the run must end as it would have then. */
+    summary->claimed.forbidding += test.is_unclaimed && test.forbids;
+}
+
 void lit_totals_add(LitTotals *totals, const LitResult *result)
 {
-    LitJudgement judgement = lit_judge(result);
-    totals->tests++;
-    totals->verdicts[judgement.verdict]++;
-    totals->instances += result->instances;
-    totals->forbidding += result->forbids != 0;
-    totals->excluded += judgement.verdict == LIT_SKIP && result->excluded;
-    if (judgement.verdict != LIT_PASS)
-        return;
-    totals->evidence[judgement.evidence]++;
-    totals->folded += lit_result_is_folded(result) != 0;
-    totals->forbid_nothing += !result->forbids;
-    totals->forbidding_passed += result->forbids != 0;
+    add_to_totals(totals, counted(result));
+}
+
+void lit_summary_add_saved(LitSummary *summary, const LitSavedTest *test)
+{
+    add_to_summary(summary, (Counted){{test->verdict, test->evidence},
+                                      test->instances,
+                                      test->forbids,
+                                      test->is_folded,
+                                      test->excluded != NULL,
+                                      test->is_unclaimed});
 }
 
 void lit_summary_add(LitSummary *summary, const LitResult *result)
 {
-    lit_totals_add(result->unclaimed ? &summary->unclaimed : &summary->claimed, result);
-    /* Without the trial it would have been a skip, and the run must end as it would have then. */
-    summary->claimed.forbidding += result->unclaimed && result->forbids;
+    add_to_summary(summary, counted(result));
     summary->confident += !result->unclaimed && lit_judge(result).evidence == LIT_BY_CONTROL &&
                           lit_result_confidence(result) >= summary->confidence;
 }

@@ -1,7 +1,7 @@
 /* summary.h: how much a set of results really tested. */
 #pragma once
 
-#include "record/result.h"
+#include "record/saved.h"
 
 typedef struct {
     guint tests;
@@ -27,6 +27,7 @@ typedef struct {
 
 void lit_totals_add(LitTotals *totals, const LitResult *result);
 void lit_summary_add(LitSummary *summary, const LitResult *result);
+void lit_summary_add_saved(LitSummary *summary, const LitSavedTest *test);
 
 /* No test passed, or some forbid an outcome and none of those passed. */
 gboolean lit_summary_shows_nothing(const LitSummary *summary);

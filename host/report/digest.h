@@ -12,6 +12,9 @@ char *lit_review_headline(const LitReview *review);
 /* Sentences on what is new, and on how much was really tested. */
 GStrv lit_review_sentences(const LitReview *review);
 
+/* "12 pass, 1 fail" */
+char *lit_verdicts_text(const LitTotals *totals);
+
 /* That a report is no Khronos conformance result. */
 extern const char lit_report_disclaimer[];
 

@@ -22,19 +22,24 @@ void lit_paint(LitColour colour, const char *format, ...)
         printf("%s", text);
 }
 
-void lit_print_lines(FILE *stream, int indent, const char *text)
+char *lit_harmless(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GString) out = g_string_new(NULL);
-    g_string_printf(out, "%*s", indent, "");
+    GString *out = g_string_new(NULL);
     for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
         gunichar character = g_utf8_get_char(c);
-        if (character == '\n')
-            g_string_append_printf(out, "\n%*s", indent, "");
-        else
-            g_string_append_unichar(out, character != '\t' && g_unichar_iscntrl(character) ? '?' : character);
+        g_string_append_unichar(out, *c != '\t' && *c != '\n' && g_unichar_iscntrl(character) ? '?' : character);
     }
-    fprintf(stream, "%s\n", out->str);
+    return g_string_free(out, FALSE);
+}
+
+void lit_print_lines(FILE *stream, int indent, const char *text)
+{
+    g_autofree char *harmless = lit_harmless(text);
+    g_autoptr(GString) lines = g_string_new(harmless);
+    g_autofree char *margin = g_strdup_printf("\n%*s", indent, "");
+    g_string_replace(lines, "\n", margin, 0);
+    fprintf(stream, "%s%s\n", margin + 1, lines->str);
 }
 
 int lit_terminal_width(FILE *stream)

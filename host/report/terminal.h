@@ -12,6 +12,9 @@ gboolean lit_is_terminal(FILE *stream);
 /* Prints to standard output, in colour if that is a terminal and NO_COLOR is not set. */
 void lit_paint(LitColour colour, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Valid UTF-8, with "?" for each control character but tab and newline. */
+char *lit_harmless(const char *text);
+
 /* Prints each line of the text after `indent` spaces, with control characters made harmless. */
 void lit_print_lines(FILE *stream, int indent, const char *text);
 

@@ -1,0 +1,246 @@
+#include "report/digest.h"
+
+#include "report/terminal.h"
+
+#include <string.h>
+
+const char lit_report_disclaimer[] = "This is no Khronos conformance result. A pass means that no forbidden outcome "
+                                     "was seen, not that none can occur.";
+
+const char *lit_gate_word(LitGate gate)
+{
+    return (const char *[]){"FAILED", "INCOMPLETE", "NOTHING SHOWN", "OK"}[gate];
+}
+
+/* Adds "3 new skips" to a list, unless the count is 0. The noun takes an s. */
+static void list_count(GString *list, guint count, const char *noun, const char *rest)
+{
+    if (count)
+        g_string_append_printf(list, "%s%s %s%s%s", list->len ? ", " : "", lit_grouped(count).text, noun,
+                               lit_plural(count), rest);
+}
+
+static void list_share(GString *list, guint count, const char *words)
+{
+    if (count)
+        g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", lit_grouped(count).text, words);
+}
+
+static char *why_incomplete(const LitReview *review)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_count(list, review->unknown_errors, "test", " ended in an error");
+    list_count(list, review->new_skips, "test", " that ran before went untested");
+    list_count(list, review->gaps->len, "gap", " in the results");
+    return g_strdup_printf("No %sforbidden outcome was seen, but not all was tested: %s.",
+                           review->known_failures ? "new " : "", list->str);
+}
+
+char *lit_review_headline(const LitReview *review)
+{
+    guint failures = review->new_failures;
+    guint known = review->known_failures;
+    if (review->gate == LIT_GATE_FAILED)
+        return g_strdup_printf("%s test%s showed %s outcome that the model forbids.", lit_grouped(failures).text,
+                               lit_plural(failures), review->has_baseline || review->has_expectations ? "a new" : "an");
+    if (review->gate == LIT_GATE_INCOMPLETE)
+        return why_incomplete(review);
+    if (review->gate == LIT_GATE_NOTHING_SHOWN)
+        return g_strdup_printf("No test%s passed.",
+                               review->summary.claimed.verdicts[LIT_PASS] ? " that forbids an outcome" : "");
+    if (known)
+        return g_strdup_printf("No new forbidden outcome was seen; %s known failure%s remain%s.",
+                               lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
+    return g_strdup_printf("No forbidden outcome was seen%s.",
+                           review->summary.unclaimed.tests ? " with the features that the devices claim" : "");
+}
+
+char *lit_verdicts_text(const LitTotals *totals)
+{
+    GString *list = g_string_new(NULL);
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
+        list_share(list, totals->verdicts[verdict], lit_verdict_names[verdict]);
+    return g_string_free(list->len ? list : g_string_append(list, "none ran"), FALSE);
+}
+
+static char *what_is_new(const LitReview *review)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (LitChangeKind kind = 0; kind < LIT_CHANGE_KINDS; kind++) {
+        guint count = lit_review_count(review, kind);
+        if (count)
+            g_string_append_printf(list, "%s%s: %s", list->len ? "; " : "", lit_change_kinds[kind].word,
+                                   lit_grouped(count).text);
+    }
+    return g_strdup_printf("Against the %s, %s.", review->has_baseline ? "baseline" : "expectations",
+                           list->len ? list->str : "nothing has changed");
+}
+
+static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened twin showed the forbidden outcome)");
+    list_share(list, totals->evidence[LIT_BY_OVERLAP], "by overlap alone (the threads ran together; no twin fired)");
+    list_share(list, totals->evidence[LIT_BY_ONE_THREAD], "with a single thread");
+    if (list->len)
+        g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", list->str));
+    g_string_truncate(list, 0);
+    list_share(list, totals->folded, "had fewer compute units than work-groups");
+    list_share(list, totals->forbid_nothing, "forbid no reordering");
+    if (list->len)
+        g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
+}
+
+GStrv lit_review_sentences(const LitReview *review)
+{
+    GPtrArray *sentences = g_ptr_array_new();
+    if (review->has_baseline || review->changes->len)
+        g_ptr_array_add(sentences, what_is_new(review));
+    const LitTotals *totals = &review->summary.claimed;
+    g_autofree char *verdicts = lit_verdicts_text(totals);
+    guint stations = review->stations->len;
+    g_ptr_array_add(sentences, g_strdup_printf("%s test%s on %u device%s, %s instances: %s.",
+                                               lit_grouped(totals->tests).text, lit_plural(totals->tests), stations,
+                                               lit_plural(stations), lit_grouped(totals->instances).text, verdicts));
+    say_evidence(sentences, totals);
+    for (guint s = 0; stations > 1 && s < stations; s++) {
+        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
+        if (lit_summary_shows_nothing(&station->summary))
+            g_ptr_array_add(sentences,
+                            g_strdup_printf("No test that forbids an outcome passed on %s.", station->title));
+    }
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_count(list, review->known_errors, "error", "");
+    list_count(list, review->excluded, "test", " never to launch");
+    if (list->len)
+        g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
+    g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
+    if (review->summary.unclaimed.tests)
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));
+    g_ptr_array_add(sentences, NULL);
+    return (GStrv)g_ptr_array_free(sentences, FALSE);
+}
+
+char *lit_test_gist(const LitSavedTest *test)
+{
+    guint64 launches = lit_json_count(test->record, "launches");
+    if (test->forbidden) {
+        g_autofree char *of = launches ? g_strdup_printf(" of %s", lit_grouped(launches).text) : g_strdup("");
+        return g_strdup_printf("seen %s time%s in %s instances, in %s%s launch%s", lit_grouped(test->forbidden).text,
+                               lit_plural(test->forbidden), lit_grouped(test->instances).text,
+                               lit_grouped(test->failing_launches).text, of,
+                               MAX(launches, test->failing_launches) == 1 ? "" : "es");
+    }
+    guint64 sightings = lit_json_count(test->record, "sightings");
+    if (test->evidence == LIT_BY_CONTROL && sightings)
+        return g_strdup_printf("a weakened twin showed what this test forbids, in %s launch%s",
+                               lit_grouped(sightings).text, sightings == 1 ? "" : "es");
+    static const char *const evidence[LIT_EVIDENCES] = {
+        "",
+        "a weakened twin showed what this test forbids",
+        "the threads overlapped, but no weakened twin showed what this test forbids",
+        "a test of one thread needs no overlap",
+    };
+    return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
+}
+
+static void add_word(GString *command, const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-_./:@,";
+    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+    g_string_append_printf(command, " %s", quoted);
+}
+
+static void add_option(GString *command, const char *option, const char *value)
+{
+    if (!value || !*value)
+        return;
+    add_word(command, option);
+    add_word(command, value);
+}
+
+static void add_path(GString *command, const char *path)
+{
+    g_autofree char *no_option = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    add_word(command, no_option);
+}
+
+/* The result file, and a word that names no other test in it. */
+static void add_failure(GString *command, const LitFinding *finding)
+{
+    const LitSavedTest *test = finding->row->best;
+    gboolean is_clear = test->name[0] != '-';
+    for (guint r = 0; r < finding->station->rows->len; r++) {
+        const LitRow *other = finding->station->rows->pdata[r];
+        is_clear &= other == finding->row || strcmp(other->test->name, test->name) != 0;
+    }
+    g_autofree char *word = is_clear ? g_strdup(test->name) : g_strndup(test->hash, 12);
+    add_path(command, finding->row->path);
+    add_word(command, word);
+}
+
+char *lit_rerun_command(const LitFinding *finding)
+{
+    const LitSavedTest *test = finding->row->best;
+    GString *command = g_string_new("litmus run");
+    if (test->verdict == LIT_FAIL) {
+        add_word(command, "--replay");
+        add_failure(command, finding);
+        add_option(command, "--device", test->device_name);
+        return g_string_free(command, FALSE);
+    }
+    const char *file = lit_json_text(test->record, "file");
+    add_path(command, file ? file : test->name);
+    add_option(command, "--device", test->device_name);
+    const char *model = lit_json_text(test->run, "model");
+    add_option(command, "--model", g_strcmp0(model, "opencl") == 0 ? NULL : model);
+    add_option(command, "--layout", lit_json_text(test->run, "layout"));
+    add_option(command, "--build-options", lit_json_text(test->run, "build_options"));
+    if (json_object_get(test->run, "seed"))
+        g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, lit_json_count(test->run, "seed"));
+    if (test->is_unclaimed)
+        add_word(command, "--try-unclaimed");
+    return g_string_free(command, FALSE);
+}
+
+char *lit_repro_command(const LitFinding *finding)
+{
+    if (finding->test->verdict != LIT_FAIL)
+        return NULL;
+    GString *command = g_string_new("litmus repro");
+    add_failure(command, finding);
+    g_autofree char *folder = g_strdup_printf("repro-%.8s", finding->test->hash);
+    add_option(command, "--output", g_strcanon(folder, G_CSET_a_2_z G_CSET_DIGITS "-", '_'));
+    return g_string_free(command, FALSE);
+}
+
+static void pair_outcomes(GTree *by_state, const LitSavedTest *test, gboolean is_new)
+{
+    for (guint o = 0; test && o < test->outcomes->len; o++) {
+        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        LitPairedOutcome *pair = g_tree_lookup(by_state, outcome->state);
+        if (!pair)
+            g_tree_insert(by_state, (char *)outcome->state, pair = g_new0(LitPairedOutcome, 1));
+        pair->state = outcome->state;
+        pair->class = outcome->class;
+        pair->is_forbidden |= outcome->is_forbidden;
+        *(is_new ? &pair->new : &pair->old) += outcome->count;
+    }
+}
+
+static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+GArray *lit_paired_outcomes(const LitSavedTest *old, const LitSavedTest *new)
+{
+    g_autoptr(GTree) by_state = g_tree_new_full(by_text, NULL, NULL, g_free);
+    pair_outcomes(by_state, old, FALSE);
+    pair_outcomes(by_state, new, TRUE);
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(LitPairedOutcome));
+    for (GTreeNode *node = g_tree_node_first(by_state); node; node = g_tree_node_next(node))
+        g_array_append_vals(pairs, g_tree_node_value(node), 1);
+    return pairs;
+}

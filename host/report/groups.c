@@ -1,0 +1,138 @@
+#include "report/groups.h"
+
+#include "syntax/parse.h"
+#include "syntax/uses.h"
+
+#include <string.h>
+
+/* What a saved source says of its test. One that cannot be read uses nothing, and is the largest. */
+typedef struct {
+    GStrv words;
+    guint threads, nodes;
+} Traits;
+
+static void traits_free(gpointer traits)
+{
+    g_strfreev(((Traits *)traits)->words);
+    g_free(traits);
+}
+
+static const Traits *traits_of(GHashTable *by_hash, const LitSavedTest *saved)
+{
+    Traits *traits = g_hash_table_lookup(by_hash, saved->hash);
+    if (traits)
+        return traits;
+    g_autoptr(LitTest) test = saved->source ? lit_parse_text(saved->name, saved->source, NULL) : NULL;
+    traits = g_new(Traits, 1);
+    *traits = (Traits){test ? lit_test_uses(test) : g_new0(char *, 1), test ? (guint)test->n_threads : G_MAXUINT};
+    for (int t = 0; test && t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        traits->nodes += nodes->len;
+    }
+    g_hash_table_insert(by_hash, (char *)saved->hash, traits);
+    return traits;
+}
+
+static guint count_of(GHashTable *counts, const char *word)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, word));
+}
+
+/* How many of the findings use each word. */
+static GHashTable *count_words(GHashTable *traits, const GPtrArray *findings)
+{
+    GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint f = 0; f < findings->len; f++)
+        for (char **word = traits_of(traits, ((const LitFinding *)findings->pdata[f])->test)->words; *word; word++)
+            g_hash_table_insert(counts, *word, GUINT_TO_POINTER(count_of(counts, *word) + 1));
+    return counts;
+}
+
+/* The word that many of the failures use, and few other tests: every test uses "global". */
+static const char *most_telling(GHashTable *failed, GHashTable *tried)
+{
+    const char *best = NULL;
+    double highest = 0;
+    g_autoptr(GList) words = g_list_sort(g_hash_table_get_keys(failed), (GCompareFunc)strcmp);
+    for (const GList *word = words; word; word = word->next) {
+        double failures = count_of(failed, word->data);
+        double score = failures * failures * failures / count_of(tried, word->data);
+        if (score > highest) {
+            best = word->data;
+            highest = score;
+        }
+    }
+    return best;
+}
+
+static int smallest_first(gconstpointer a, gconstpointer b, gpointer traits)
+{
+    const LitFinding *first = *(const LitFinding *const *)a;
+    const LitFinding *second = *(const LitFinding *const *)b;
+    if (first->is_new_failure != second->is_new_failure)
+        return first->is_new_failure ? -1 : 1;
+    const Traits *sizes[] = {traits_of(traits, first->test), traits_of(traits, second->test)};
+    if (sizes[0]->threads != sizes[1]->threads)
+        return sizes[0]->threads < sizes[1]->threads ? -1 : 1;
+    if (sizes[0]->nodes != sizes[1]->nodes)
+        return sizes[0]->nodes < sizes[1]->nodes ? -1 : 1;
+    return strcmp(first->test->name, second->test->name);
+}
+
+static int most_pressing_first(gconstpointer a, gconstpointer b)
+{
+    const GPtrArray *first = ((const LitFailureGroup *)a)->findings;
+    const GPtrArray *second = ((const LitFailureGroup *)b)->findings;
+    int news =
+        ((const LitFinding *)second->pdata[0])->is_new_failure - ((const LitFinding *)first->pdata[0])->is_new_failure;
+    return news ? news : (int)second->len - (int)first->len;
+}
+
+/* Only a station with a failure says anything of its cause. */
+static void collect(const LitStationReview *station, GPtrArray *failures, GPtrArray *launched)
+{
+    const LitSummary *summary = &station->station->summary;
+    if (summary->claimed.verdicts[LIT_FAIL] + summary->unclaimed.verdicts[LIT_FAIL] == 0)
+        return;
+    for (guint f = 0; f < station->findings->len; f++) {
+        LitFinding *finding = &g_array_index(station->findings, LitFinding, f);
+        if (finding->test->verdict == LIT_FAIL)
+            g_ptr_array_add(failures, finding);
+        if (finding->test->verdict == LIT_FAIL || finding->test->instances)
+            g_ptr_array_add(launched, finding);
+    }
+}
+
+static void clear_group(gpointer data)
+{
+    LitFailureGroup *group = data;
+    g_free(group->feature);
+    g_ptr_array_unref(group->findings);
+}
+
+GArray *lit_failure_groups(const LitReview *review)
+{
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    g_autoptr(GPtrArray) launched = g_ptr_array_new();
+    for (guint s = 0; s < review->stations->len; s++)
+        collect(&g_array_index(review->stations, LitStationReview, s), failures, launched);
+    g_autoptr(GHashTable) traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, traits_free);
+    g_autoptr(GHashTable) tried = count_words(traits, launched);
+
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(LitFailureGroup));
+    g_array_set_clear_func(groups, clear_group);
+    while (failures->len) {
+        g_autoptr(GHashTable) failed = count_words(traits, failures);
+        const char *word = most_telling(failed, tried);
+        LitFailureGroup group = {g_strdup(word), word ? count_of(tried, word) : failures->len, g_ptr_array_new()};
+        for (guint f = failures->len; f-- > 0;) {
+            const Traits *uses = traits_of(traits, ((const LitFinding *)failures->pdata[f])->test);
+            if (!word || g_strv_contains((const char *const *)uses->words, word))
+                g_ptr_array_insert(group.findings, 0, g_ptr_array_steal_index(failures, f));
+        }
+        g_ptr_array_sort_with_data(group.findings, smallest_first, traits);
+        g_array_append_val(groups, group);
+    }
+    g_array_sort(groups, most_pressing_first);
+    return groups;
+}
