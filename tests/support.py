@@ -55,6 +55,14 @@ def run_until(is_enough, *arguments, **keywords):
     return done
 
 
+def faulty(**faults):
+    """The environment of a driver that breaks down; tests/layer/breakdown.c lists the ways."""
+    return {"OPENCL_LAYERS": LAYER, **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
+
+
+WRONG_STORE = faulty(find=r"\)at_x, 1,", replace=")at_x, 7,")
+
+
 def write(text, name="test.litmus"):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -71,6 +79,14 @@ def threads(*bodies, condition="", parameters="global atomic_int *x, global atom
     parts = [f"P{t}@wg {groups[t] if groups else t}, dev 0 ({parameters}) {{\n{body}\n}}\n"
              for t, body in enumerate(bodies)]
     return f"OpenCL test\n{{ {initial} }}\n{''.join(parts)}{condition}\n"
+
+
+def lone_threads(count):
+    """A folder of tests, t0 and up, that pass however busy the machine is."""
+    for number in range(count):
+        text = threads(f"atomic_store_explicit(x, {number}, memory_order_relaxed);", parameters="global atomic_int *x")
+        write(text.replace("OpenCL test", f"OpenCL t{number}"), f"t/{number}.litmus")
+    return "t"
 
 
 def count(test, outcome_class):

@@ -5,14 +5,10 @@ import subprocess
 
 import pytest
 
-from support import BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, litmus, run, run_until, threads, write
+from support import BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, faulty, litmus, run, run_until, threads, write
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
-
-
-def faulty(**faults):
-    return {"OPENCL_LAYERS": LAYER, **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
 
 
 def failed(done):

@@ -46,6 +46,7 @@ static void restore_ending(LitResult *result, const LitSavedTest *saved)
     replace(&result->lack, saved->verdict == LIT_SKIP ? reason : NULL);
     replace(&result->excluded, saved->excluded);
     replace(&result->log, saved->log);
+    result->units = (int)MIN(lit_json_count(saved->record, "units"), G_MAXINT);
 }
 
 void lit_result_restore(LitResult *result, const LitResultFile *file, const LitSavedTest *saved)

@@ -4,6 +4,8 @@
  *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
  *   FAULT_AFTER                the launches of each program that go well first
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
+ *   FAULT_NAME, FAULT_DRIVER   another name for the device, and another version for its driver
+ *   FAULT_WHILE                a file: FAULT_LAUNCH, FAULT_NAME and FAULT_DRIVER hold only while it exists
  *   FAULT_CALL                 the name of a call that fails
  *   FAULT_FILL, FAULT_READ     the number of the kernel argument whose fills or reads silently do nothing */
 #include "layer.h"
@@ -21,6 +23,25 @@ static cl_mem arguments[8];
 static const char *setting(const char *name)
 {
     return g_getenv(name) ? g_getenv(name) : "";
+}
+
+static const char *passing_setting(const char *name)
+{
+    return !*setting("FAULT_WHILE") || g_file_test(setting("FAULT_WHILE"), G_FILE_TEST_EXISTS) ? setting(name) : "";
+}
+
+static cl_int describe_device(cl_device_id device, cl_device_info name, size_t size, void *value, size_t *size_needed)
+{
+    const char *text = name == CL_DEVICE_NAME      ? passing_setting("FAULT_NAME")
+                       : name == CL_DRIVER_VERSION ? passing_setting("FAULT_DRIVER")
+                                                   : "";
+    if (!*text)
+        return driver->clGetDeviceInfo(device, name, size, value, size_needed);
+    if (value)
+        g_strlcpy(value, text, size);
+    if (size_needed)
+        *size_needed = strlen(text) + 1;
+    return CL_SUCCESS;
 }
 
 static void break_down(const char *fault)
@@ -53,7 +74,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *global, const size_t *local, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
     gboolean is_due = is_chosen && launches++ >= g_ascii_strtoll(setting("FAULT_AFTER"), NULL, 10);
-    const char *fault = is_due ? setting("FAULT_LAUNCH") : "";
+    const char *fault = is_due ? passing_setting("FAULT_LAUNCH") : "";
     break_down(fault);
     if (strcmp(fault, "fail") == 0)
         return CL_OUT_OF_RESOURCES;
@@ -114,6 +135,7 @@ void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below)
     typedef void (*AnyCall)(void);
     driver = below;
     layer->clCreateProgramWithSource = create_program;
+    layer->clGetDeviceInfo = describe_device;
     layer->clEnqueueNDRangeKernel = launch;
     layer->clSetKernelArg = set_argument;
     layer->clEnqueueFillBuffer = fill;
