@@ -14,6 +14,7 @@ enum {
 
 /* Far below the two seconds after which the strictest display watchdogs reset a GPU. */
 static const double longest_launch = 0.05;
+static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
 
 /* Telling instances: enough that a fault which strikes one time in a thousand still shows twenty times. */
 static const double least_telling = 20000, least_telling_share = 0.01;
@@ -39,6 +40,18 @@ static gboolean twin_may_fire(const LitPace *pace)
            (pace->result->control.sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
 }
 
+/* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
+static guint64 small_launch(const LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    if (!options->time_per_test)
+        return MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
+    double rate = (double)pace->result->instances / MAX(lit_pace_seconds(pace), 1e-6);
+    double share = probe_share * (double)options->time_per_test / G_USEC_PER_SEC;
+    double seconds = options->confidence > 0 ? 0 : MIN(share, longest_probe);
+    return MAX((guint64)(rate * seconds), 2ULL * SMALL_LAUNCH);
+}
+
 LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
 {
     const LitRunOptions *options = pace->options;
@@ -46,8 +59,7 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     guint64 left = options->iterations - MIN(result->instances, options->iterations);
     guint64 large = options->iterations / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
-    guint64 small =
-        options->time_per_test ? 2ULL * SMALL_LAUNCH : MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
+    guint64 small = small_launch(pace);
 
     /* The first rounds gather the sightings, which are counted by the launch. */
     LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES};

@@ -13,6 +13,8 @@ static const LitSettings cpu_profiles[] = {
     {64,     64,   4,     FALSE, FALSE,   FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {128,    4,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {64,     4,    1,     TRUE,  TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {128,    128,  1,     FALSE, TRUE,    FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
 };
 
@@ -26,6 +28,8 @@ static const LitSettings gpu_profiles[] = {
     {1,      1,    32,    FALSE, TRUE,    TRUE,    0,   0,   0,     4,         4,    2,      400,      TRUE,   TRUE},
     {4,      1,    1,     TRUE,  FALSE,   FALSE,   0,   16,  16,    1,         64,   3,      200,      FALSE,  FALSE},
     {2,      1,    1,     FALSE, FALSE,   FALSE,   32,  32,  0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {1,      1,    2,     FALSE, FALSE,   FALSE,   0,   0,   16,    4,         2,    2,      400,      FALSE,  TRUE},
+    {16,     1,    1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      800,      TRUE,   TRUE},
     {1,      1,    4,     FALSE, FALSE,   FALSE,   0,   0,   256,   64,        2,    3,      800,      TRUE,   FALSE},
 };
 /* clang-format on */
@@ -50,6 +54,7 @@ typedef struct {
 typedef struct {
     LitSettings settings;
     guint64 launches;
+    guint64 last_large; /* the round of its last large launch */
     Ratio telling, overlapping;
     Ratio small_speed, speed; /* instances per second */
 } Candidate;
@@ -66,6 +71,7 @@ struct LitTuner {
     Ratio promise_kept; /* what a first large launch scored, against the small ones that earned it */
     Candidate *current;
     gboolean is_probing;
+    guint64 rounds; /* of this test */
 };
 
 static void ratio_add(Ratio *ratio, double part, double whole)
@@ -158,6 +164,7 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_share)
     tuner->enough_share = enough_share;
     LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles[0];
     tuner->n_candidates = 0;
+    tuner->rounds = 0;
     tuner->probing = (Ratio){0};
     admit(tuner, winner);
     for (int p = 0; p < PROFILES; p++)
@@ -188,6 +195,23 @@ static Candidate *something_else(LitTuner *tuner, const Candidate *best, int tur
     return turns ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
 }
 
+/* One slow moment can sink a good profile, and a probe cannot show its speed. So its claim grows while it waits. */
+static Candidate *challenger(LitTuner *tuner, Candidate *best)
+{
+    enum { ROUNDS_TO_DOUBLE = 100 };
+    Candidate *chosen = best;
+    double highest = score_of(tuner, best);
+    for (Candidate *c = tuner->candidates; c < tuner->candidates + MIN(tuner->n_candidates, PROFILES + 1); c++) {
+        double wait = c->speed.whole > 0 ? (double)(tuner->rounds - c->last_large) / ROUNDS_TO_DOUBLE : 2;
+        double claim = score_of(tuner, c) * (1 + wait);
+        if (c != best && claim > highest) {
+            chosen = c;
+            highest = claim;
+        }
+    }
+    return chosen;
+}
+
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
 {
     Candidate *best = best_candidate(tuner);
@@ -205,7 +229,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 && ratio_value(tuner->probing) < probing_share) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);
     } else {
-        tuner->current = best;
+        tuner->current = tuner->enough_share >= 1 ? challenger(tuner, best) : best;
         tuner->is_probing = FALSE;
     }
     /* One that lost gets a fresh hearing. */
@@ -223,6 +247,8 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
     gboolean is_promoted = !yield->is_small && candidate->speed.whole == 0;
     double promised = score_of(tuner, candidate) / trust_in(tuner, candidate);
     candidate->launches++;
+    tuner->rounds++;
+    candidate->last_large = yield->is_small ? candidate->last_large : tuner->rounds;
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
     /* A small launch stands for a large one, which would spread the cost of launching thinner. */
     if (yield->is_small)

@@ -69,10 +69,10 @@ static char *what_is_new(const LitReview *review)
     for (LitChangeKind kind = 0; kind < LIT_CHANGE_KINDS; kind++) {
         guint count = lit_review_count(review, kind);
         if (count)
-            g_string_append_printf(list, "%s%s: %s", list->len ? "; " : "", lit_change_kinds[kind].word,
+            g_string_append_printf(list, "%s%s (%s)", list->len ? ", " : "", lit_change_kinds[kind].word,
                                    lit_grouped(count).text);
     }
-    return g_strdup_printf("Against the %s, %s.", review->has_baseline ? "baseline" : "expectations",
+    return g_strdup_printf("Against the %s: %s.", review->has_baseline ? "baseline" : "expectations",
                            list->len ? list->str : "nothing has changed");
 }
 

@@ -1,0 +1,36 @@
+"""Result files made up for a test, with the fields that the contract fixes."""
+
+import hashlib
+import json
+import uuid
+
+from support import write
+
+WEAK, OTHER = "0:r0=0 1:r0=0", "0:r0=7 1:r0=0"
+
+
+def result(name, verdict="pass", instances=1000, shows=(), launches=1, edition="", **fields):
+    """`shows` has pairs of a state and its class, each seen 10 times."""
+    outcomes = [{"state": state, "count": 10, "class": kind, "launches": launches} for state, kind in shows]
+    if verdict in ("skip", "error"):
+        instances = 0
+    else:
+        outcomes.append({"state": "0:r0=1 1:r0=1", "count": instances - 10 * len(shows), "class": "interleaved"})
+    return {"type": "test", "name": name, "hash": hashlib.sha256((name + edition).encode()).hexdigest(),
+            "verdict": verdict, **({"evidence": "control"} if verdict == "pass" else {}), "instances": instances,
+            "seconds": 0.5, "outcomes": outcomes, **fields}
+
+
+def failure(name, state=WEAK, **fields):
+    return result(name, "fail", shows=[(state, "forbidden")], **fields)
+
+
+def night(path, *tests, device="Chip", platform="Maker", driver="1.0", finished=True, **fields):
+    head = {"type": "run", "format": 1, "id": str(uuid.uuid4()), "seed": 7, "hashes": [t["hash"] for t in tests],
+            "device": {"name": device, "platform": platform, "driver": driver}, **fields}
+    records = [head, *tests, *([{"type": "summary", "verdicts": {}, "seconds": 1.0}] if finished else [])]
+    return write("".join(json.dumps(record) + "\n" for record in records), path)
+
+
+def changes(done):
+    return sorted((record["name"], record["change"]) for record in done.records("change"))
