@@ -22,7 +22,7 @@ def test_three_nights_give_a_new_failure_and_then_fixed_or_not_seen(two_cores):
     def play(path, is_enough, *arguments, **fault):
         for _ in range(60):
             Path(path).unlink(missing_ok=True)
-            done = run("Xor+rlx", "--output", path, *arguments, **fault)
+            done = run("Add+rlx", "--output", path, *arguments, **fault)
             if done.status in (1, 2, 3) or is_enough(done.test):
                 return done.status
 
@@ -30,16 +30,16 @@ def test_three_nights_give_a_new_failure_and_then_fixed_or_not_seen(two_cores):
         return test["verdict"] == "pass"
 
     assert play("1", passes) == 0
-    assert play("2", lambda test: False, OPENCL_LAYERS=LAYER, FAULT="split-xor") == 1
+    assert play("2", lambda test: False, OPENCL_LAYERS=LAYER, FAULT="split-add") == 1
     assert play("3", passes, "--iterations", "50M") == 0
-    assert run("Xor+rlx", "--output", "tiny", "--iterations", "100").status in (0, 4)
+    assert run("Add+rlx", "--output", "tiny", "--iterations", "100").status in (0, 4)
 
     done = litmus("diff", "1", "2")
-    assert done.status == 1 and "Xor+rlx: new failure" in done.out and "forbidden" in done.out, done
+    assert done.status == 1 and "Add+rlx: new failure" in done.out and "forbidden" in done.out, done
     done = litmus("diff", "2", "3")
-    assert done.status == 0 and "Xor+rlx: fixed" in done.out and "not seen" not in done.out, done
+    assert done.status == 0 and "Add+rlx: fixed" in done.out and "not seen" not in done.out, done
     done = litmus("diff", "2", "tiny")
-    assert done.status == 0 and "Xor+rlx: not seen" in done.out and "fixed" not in done.out.lower(), done
+    assert done.status == 0 and "Add+rlx: not seen" in done.out and "fixed" not in done.out.lower(), done
 
 
 @pytest.mark.parametrize("launches, clean, change", [(1, 18999, "not-seen"), (1, 19001, "fixed"),

@@ -3,10 +3,16 @@
 #include <errno.h>
 #include <sys/file.h>
 
+char *lit_record_line(const json_t *record)
+{
+    g_autofree char *text = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    return g_strconcat(text, "\n", NULL);
+}
+
 gboolean lit_record_write(FILE *stream, const json_t *record)
 {
-    g_autofree char *line = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    return fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+    g_autofree char *line = lit_record_line(record);
+    return fputs(line, stream) >= 0 && fflush(stream) == 0;
 }
 
 FILE *lit_result_file_open(const char *path, gboolean resumes, GError **error)

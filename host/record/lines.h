@@ -7,6 +7,9 @@
 
 enum { LIT_RECORD_FORMAT = 1 };
 
+/* With its line end. */
+char *lit_record_line(const json_t *record);
+
 /* Writes one line and flushes it, so that a run that is killed keeps it. Returns FALSE with errno set. */
 gboolean lit_record_write(FILE *stream, const json_t *record);
 
