@@ -28,3 +28,8 @@ foreach(script IN LISTS black_box_tests)
     add_test(NAME ${name} COMMAND pytest-3 -q -rs --tb=short -p no:cacheprovider ${script})
     set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
 endforeach()
+
+option(LITMUS_FUZZ "Build the libFuzzer targets" OFF)
+if(LITMUS_FUZZ)
+    add_subdirectory(fuzz)
+endif()

@@ -4,10 +4,12 @@
 #include "model/analysis.h"
 #include "model/values.h"
 
-enum {
-    LIT_MAX_STATES = 100000,
-    LIT_MAX_WORK = 400000000, /* in units of about 4 ns */
-};
+enum { LIT_MAX_STATES = 100000 };
+
+/* In units of about 4 ns. The fuzzers are built with less. */
+#ifndef LIT_MAX_WORK
+#define LIT_MAX_WORK 400000000
+#endif
 
 /* The bits of LitState.readings. */
 enum {

@@ -242,7 +242,7 @@ static void convert_initials(LitParser *p)
 }
 
 /* test = header preamble initials thread+ scope-tree? commands? condition */
-static LitTest *parse(LitSource *source, GError **error)
+LitTest *lit_parse_source(LitSource *source, GError **error)
 {
     if (!source)
         return NULL;
@@ -271,10 +271,10 @@ static LitTest *parse(LitSource *source, GError **error)
 
 LitTest *lit_parse_file(const char *path, GError **error)
 {
-    return parse(lit_source_read(path, error), error);
+    return lit_parse_source(lit_source_read(path, error), error);
 }
 
 LitTest *lit_parse_text(const char *path, const char *text, GError **error)
 {
-    return parse(lit_source_new(path, text, strlen(text), error), error);
+    return lit_parse_source(lit_source_new(path, text, strlen(text), error), error);
 }

@@ -4,6 +4,9 @@
 
 #include "syntax/test.h"
 
+/* Takes the source. NULL stands for one that could not be made, and leaves its error as it is. */
+LitTest *lit_parse_source(LitSource *source, GError **error);
+
 LitTest *lit_parse_file(const char *path, GError **error);
 
 /* `path` only names the text in messages. */

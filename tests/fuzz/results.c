@@ -1,0 +1,113 @@
+/* Any result file is refused or can be reviewed and reported, and no forbidden outcome in it goes unnoticed.
+ * A form feed ends the results, and expectations follow. LITMUS_FUZZ_FIXTURE names the results of another night. */
+#include "fuzz.h"
+#include "report/html.h"
+#include "report/junit.h"
+#include "report/markdown.h"
+#include "report/review_records.h"
+#include "report/review_text.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The path of a file in memory, which holds these bytes until the next call. */
+static const char *file_with(const void *bytes, size_t size)
+{
+    static int file;
+    static char *path;
+    if (!path) {
+        file = memfd_create("input", 0);
+        path = g_strdup_printf("/proc/self/fd/%d", file);
+    }
+    g_assert_true(ftruncate(file, 0) == 0 && pwrite(file, bytes, size, 0) == (ssize_t)size);
+    return path;
+}
+
+static LitMerged *merge(const char *path, GError **error)
+{
+    return lit_merge((const char *[]){path, NULL}, error);
+}
+
+static gboolean claims_failure(const char *path)
+{
+    g_autoptr(LitResultFile) file = lit_result_file_read(path, NULL);
+    for (guint r = 0; r < file->runs->len; r++) {
+        const GPtrArray *tests = ((const LitSavedRun *)file->runs->pdata[r])->tests;
+        for (guint t = 0; t < tests->len; t++)
+            if (((LitSavedTest *)tests->pdata[t])->forbidden && !((LitSavedTest *)tests->pdata[t])->is_unclaimed)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static void report(LitReview *review)
+{
+    static const struct {
+        char *(*make)(const LitReview *review);
+        void (*check)(const char *text);
+    } formats[] = {
+        {lit_text_report, fuzz_assert_printable},
+        {lit_text_difference, fuzz_assert_printable},
+        {lit_markdown_report, fuzz_assert_printable},
+        {lit_junit_report, fuzz_assert_xml},
+        {lit_html_report},
+        {lit_json_difference},
+    };
+    for (size_t f = 0; f < G_N_ELEMENTS(formats); f++) {
+        g_autofree char *text = formats[f].make(review);
+        g_assert_true(g_utf8_validate(text, -1, NULL));
+        if (formats[f].check)
+            formats[f].check(text);
+    }
+}
+
+static void review_alone(const LitMerged *night, gboolean has_failure)
+{
+    g_autoptr(LitPast) past = lit_past_new();
+    g_autoptr(LitReview) review = lit_review_new(night, past, NULL);
+    g_assert_true(!has_failure || review->gate == LIT_GATE_FAILED);
+
+    g_autofree char *records = lit_json_report(review);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitMerged) read_back = merge(file_with(records, strlen(records)), &error);
+    g_assert_no_error(error);
+    g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL);
+    g_assert_cmpint(again->gate, ==, review->gate);
+}
+
+static void review_against(const LitMerged *history, const LitMerged *baseline, const LitMerged *tonight,
+                           const LitExpectations *expectations)
+{
+    g_autoptr(LitPast) past = lit_past_new();
+    lit_past_add(past, history);
+    lit_past_add(past, baseline);
+    g_autoptr(LitReview) review = lit_review_new(tonight, past, expectations);
+    report(review);
+    lit_review_judge_difference(review);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static LitMerged *fixture;
+    if (!fixture)
+        fixture = merge(g_getenv("LITMUS_FUZZ_FIXTURE"), NULL);
+    g_assert_nonnull(fixture);
+
+    const uint8_t *feed = memchr(data, '\f', size);
+    size_t length = feed ? (size_t)(feed - data) : size;
+    g_autoptr(LitExpectations) expectations =
+        feed ? lit_expectations_read(file_with(feed + 1, size - length - 1), NULL) : NULL;
+    const char *path = file_with(data, length);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitMerged) night = merge(path, &error);
+    g_assert_true(!night != !error);
+    if (!night)
+        return 0;
+
+    review_alone(night, claims_failure(path));
+    const LitMerged *orders[][3] = {{night, night, night}, {night, fixture, night}, {fixture, night, fixture}};
+    const LitMerged **order = orders[size % G_N_ELEMENTS(orders)];
+    review_against(order[0], order[1], order[2], expectations);
+    return 0;
+}
