@@ -97,7 +97,8 @@ json_t *lit_describe_uses(const json_t *uses, const LitTuner *tuner)
     json_t *all = json_deep_copy(uses);
     g_autoptr(GArray) tuned = lit_tuner_uses(tuner);
     for (guint u = 0; u < MIN(tuned->len, MAX_LISTED_SETTINGS); u++)
-        lit_uses_add(all, &g_array_index(tuned, LitUse, u).settings, g_array_index(tuned, LitUse, u).launches);
+        lit_uses_add(all, &g_array_index(tuned, LitSettingsUse, u).settings,
+                     g_array_index(tuned, LitSettingsUse, u).launches);
     while (json_array_size(all) > MAX_LISTED_SETTINGS)
         json_array_remove(all, MAX_LISTED_SETTINGS);
     return all;

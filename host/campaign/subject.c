@@ -1,6 +1,5 @@
 #include "campaign/subject.h"
 
-#include "explain/findings.h"
 #include "kernel/launch.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"
@@ -96,7 +95,7 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.device + units.host;
     result->forbids = subject->control->forbids;
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
-    result->race = lit_explain_race(subject->analysis);
+    result->race = lit_race_text(subject->analysis);
     result->lack = g_strdup(subject->lack);
     result->excluded = g_strdup(subject->excluded);
     /* A racy test allows everything, so no verdict is lost by not running it. */

@@ -264,17 +264,17 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
 
 static int by_launches(gconstpointer a, gconstpointer b)
 {
-    guint64 first = ((const LitUse *)a)->launches;
-    guint64 second = ((const LitUse *)b)->launches;
+    guint64 first = ((const LitSettingsUse *)a)->launches;
+    guint64 second = ((const LitSettingsUse *)b)->launches;
     return (first < second) - (first > second);
 }
 
 GArray *lit_tuner_uses(const LitTuner *tuner)
 {
-    GArray *uses = g_array_new(FALSE, FALSE, sizeof(LitUse));
+    GArray *uses = g_array_new(FALSE, FALSE, sizeof(LitSettingsUse));
     for (const Candidate *c = tuner->candidates; c < tuner->candidates + tuner->n_candidates; c++)
         if (c->launches)
-            g_array_append_vals(uses, &(LitUse){c->settings, c->launches}, 1);
+            g_array_append_vals(uses, &(LitSettingsUse){c->settings, c->launches}, 1);
     g_array_sort(uses, by_launches);
     return uses;
 }

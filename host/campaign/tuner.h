@@ -33,7 +33,7 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield);
 typedef struct {
     LitSettings settings;
     guint64 launches;
-} LitUse;
+} LitSettingsUse;
 
-/* LitUse for this test, the most used first. After many probes, some of the least used are missing. */
+/* LitSettingsUse for this test, the most used first. After many probes, some of the least used are missing. */
 GArray *lit_tuner_uses(const LitTuner *tuner);

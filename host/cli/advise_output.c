@@ -182,7 +182,7 @@ void print_counsel(const Advising *job)
     lit_paint(LIT_BOLD, "%s: ", test->name);
     printf("%s\n", first_line);
     print_field("condition", lit_print_condition(test));
-    print_field("race", lit_explain_race(job->analysis));
+    print_field("race", lit_race_text(job->analysis));
     print_field("model", g_strconcat(rules->model->name, rules->model->follows_version ? ", OpenCL " : NULL,
                                      lit_cl_version_names[rules->version], NULL));
     print_field("device", device_text(job));

@@ -52,11 +52,10 @@ static json_t *lesson_record(const LitLesson *lesson)
     json_t *steps = json_array();
     for (guint s = 0; s < lesson->steps->len; s++) {
         const LitStep *step = &g_array_index(lesson->steps, LitStep, s);
-        json_array_append_new(steps, json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", lit_step_names[step->kind],
-                                               "text", *step->text ? step->text : NULL, "test", step->test, "answer",
-                                               step->test ? lit_answer_names[step->claimed] : NULL, "cl_version",
-                                               step->version < 0 ? NULL : lit_cl_version_names[step->version],
-                                               "outcome", step->outcome, "unseen", step->unseen));
+        json_array_append_new(steps,
+                              json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", lit_step_names[step->kind], "text",
+                                        *step->text ? step->text : NULL, "test", step->test, "answer", step->claimed,
+                                        "cl_version", step->version, "outcome", step->outcome, "unseen", step->unseen));
     }
     return json_pack("{ss si ss ss so}", "type", "lesson", "number", lesson->number, "name", lesson->name, "title",
                      lesson->title, "steps", steps);

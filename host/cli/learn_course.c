@@ -14,7 +14,8 @@ gboolean course_is_over(const Course *course)
 static LitAnalysis *analyse(const Course *course, const LitStep *step, const LitEntry *entry)
 {
     LitClVersion version = course->lab ? lab_version(course->lab) : LIT_CL_3_0;
-    LitRules rules = {lit_models, step->version < 0 ? version : (LitClVersion)step->version};
+    LitRules rules;
+    parse_rules(NULL, step->version ? step->version : lit_cl_version_names[version], &rules);
     GError *error = NULL;
     LitAnalysis *analysis = lit_analyse(entry->test, rules, &error);
     g_assert_no_error(error);
@@ -74,7 +75,7 @@ static const char *add_other_device(Course *course, LitLessonTable *table)
 static gboolean speaks_of_races(const LitLesson *lesson)
 {
     for (guint s = 0; s < lesson->steps->len; s++)
-        if (g_array_index(lesson->steps, LitStep, s).claimed == LIT_ANSWER_RACY)
+        if (g_strcmp0(g_array_index(lesson->steps, LitStep, s).claimed, lit_answer_names[LIT_ANSWER_RACY]) == 0)
             return TRUE;
     return FALSE;
 }
@@ -117,8 +118,8 @@ static void teach_claim(const Course *course, const LitStep *step)
     g_autoptr(GPtrArray) entries = lit_step_test(step);
     g_autoptr(LitAnalysis) analysis = analyse(course, step, entries->pdata[0]);
     lit_print_prose(printf("  - "), step->text);
-    lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", step->test, step->version < 0 ? "" : " --cl-version ",
-              step->version < 0 ? "" : lit_cl_version_names[step->version], lit_answer_phrase(lit_answer(analysis)));
+    lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", step->test, step->version ? " --cl-version " : "",
+              step->version ? step->version : "", lit_answer_phrase(lit_answer(analysis)));
     puts("\n");
 }
 

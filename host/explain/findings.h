@@ -3,9 +3,6 @@
 
 #include "model/analysis.h"
 
-/* The two accesses, their lines, and why nothing orders them. NULL if the test has no race. */
-char *lit_explain_race(const LitAnalysis *analysis);
-
 /* The parser's warnings, and why the list of states may be incomplete, each as "file:line:column: text". */
 GStrv lit_explain_warnings(const LitAnalysis *analysis);
 

@@ -112,7 +112,7 @@ static void tell_witness(LitStory *story, LitSpecimen *witness)
         g_assert_not_reached();
     g_autoptr(Teller) t = teller_new(story, witness, lit_lenient_book(model));
     if (race.kind == LIT_RACE_INDEX || race.kind == LIT_RACE_BARRIER) {
-        g_autofree char *cause = lit_explain_race(story->analysis);
+        g_autofree char *cause = lit_race_text(story->analysis);
         t->scene->title = g_strdup(race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"
                                                                : "An execution with barriers that do not match");
         if (lit_is_interleaving(&witness->x))
@@ -130,7 +130,7 @@ static void tell_witness(LitStory *story, LitSpecimen *witness)
 void tell_race(LitStory *story)
 {
     g_autoptr(LitSpecimen) witness = lit_witness_of_race(story->analysis);
-    g_autofree char *cause = witness ? NULL : lit_explain_race(story->analysis);
+    g_autofree char *cause = witness ? NULL : lit_race_text(story->analysis);
     if (witness)
         tell_witness(story, witness);
     else

@@ -116,3 +116,6 @@ typedef enum {
 extern const char *const lit_answer_names[LIT_ANSWERS];
 
 LitAnswer lit_answer(const LitAnalysis *analysis);
+
+/* The two accesses, their lines, and why nothing orders them. NULL if the test has no race. */
+char *lit_race_text(const LitAnalysis *analysis);

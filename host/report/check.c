@@ -68,7 +68,7 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
     g_autofree char *condition = lit_print_condition(test);
     if (condition)
         print_field("condition", condition);
-    g_autofree char *race = lit_explain_race(analysis);
+    g_autofree char *race = lit_race_text(analysis);
     if (race)
         print_field("race", race);
     g_autofree char *needs = lit_features_text(lit_test_needs(test));
@@ -109,7 +109,7 @@ json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
     const LitTest *test = analysis->test;
     const LitRules *rules = &analysis->rules;
     g_autofree char *hash = lit_test_hash(test);
-    g_autofree char *race = lit_explain_race(analysis);
+    g_autofree char *race = lit_race_text(analysis);
     json_t *record = json_pack("{ss ss ss ss ss ss* ss sb ss* so so sb}", "type", "check", "file", file, "name",
                                test->name, "hash", hash, "model", rules->model->name, "cl_version",
                                rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "answer",

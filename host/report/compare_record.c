@@ -62,7 +62,7 @@ static json_t *tests_of(const LitComparison *comparison)
     for (int side = 0; side < 2; side++) {
         const LitAnalysis *analysis = comparison->difference->sides[side];
         g_autofree char *hash = lit_test_hash(analysis->test);
-        g_autofree char *race = lit_explain_race(analysis);
+        g_autofree char *race = lit_race_text(analysis);
         json_t *result = comparison->device ? lit_result_record(comparison->results[side], "test") : NULL;
         json_array_append_new(
             tests, json_pack("{ss ss* ss ss sb ss* sb so so*}", "name", analysis->test->name, "file",

@@ -80,7 +80,7 @@ static const char *lack_of_overlap(const LitAnalysis *analysis, const LitSavedTe
 }
 
 /* Returns whether the device missed an outcome that it was free to show. */
-static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const LitColumn *column)
+static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const LitCountColumn *column)
 {
     LitAnswer answer = lit_answer(analysis);
     LitNumber tries = lit_grouped(column->test->instances);
@@ -105,7 +105,7 @@ static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const
 
 static gboolean print_observation(const LitLessonTable *table, LitSide side)
 {
-    const LitColumn *column = &table->columns[side];
+    const LitCountColumn *column = &table->columns[side];
     const LitSavedTest *test = column->test;
     g_autofree char *reason = tame(test->reason ? test->reason : "no reason is given", REASON_CHARACTERS);
     g_autoptr(GString) out = g_string_new(lit_side_names[side]);

@@ -86,7 +86,7 @@ gboolean lit_lesson_table_add(LitLessonTable *table, LitSide side, const LitSave
         if (!parse_state(table->analysis->test, g_array_index(test->outcomes, LitSavedOutcome, o).state, values))
             return FALSE;
 
-    LitColumn *column = &table->columns[side];
+    LitCountColumn *column = &table->columns[side];
     column->test = test;
     for (guint o = 0; o < test->outcomes->len; o++) {
         const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);

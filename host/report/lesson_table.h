@@ -14,12 +14,12 @@ typedef struct {
     const LitSavedTest *test; /* NULL if this side has no result */
     guint64 sought;           /* the instances that meet the test's condition */
     guint64 forbidden;
-} LitColumn;
+} LitCountColumn;
 
 typedef struct {
     const LitAnalysis *analysis;
     GArray *rows;
-    LitColumn columns[LIT_SIDES];
+    LitCountColumn columns[LIT_SIDES];
 } LitLessonTable;
 
 /* Has a row for each allowed state, and for `outcome`, which must be a state of the test. Its values are integers. */

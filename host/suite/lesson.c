@@ -12,6 +12,8 @@ static void step_clear(gpointer data)
     LitStep *step = data;
     g_free(step->text);
     g_free(step->test);
+    g_free(step->claimed);
+    g_free(step->version);
     g_free(step->outcome);
     g_free(step->unseen);
 }
@@ -49,16 +51,16 @@ static void add_directive(GArray *steps, const char *paragraph)
         last->unseen = one_line(parts[1]);
         return;
     }
-    LitStep step = {index_of(words[0], lit_step_names, LIT_STEP_KINDS), one_line(parts[1]), .version = -1};
+    LitStep step = {index_of(words[0], lit_step_names, LIT_STEP_KINDS), one_line(parts[1])};
     if (step.kind == LIT_STEP_EXPERIMENT || step.kind == LIT_STEP_CLAIM) {
         g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_STEP_EXPERIMENT ? 4 : 3);
         step.test = g_strdup(words[1]);
-        step.claimed = index_of(words[2], lit_answer_names, LIT_ANSWERS);
+        step.claimed = g_strdup(words[2]);
     }
     if (step.kind == LIT_STEP_EXPERIMENT)
         step.outcome = g_strdup(words[3]);
-    if (step.kind == LIT_STEP_CLAIM && words[3])
-        step.version = index_of(words[3], lit_cl_version_names, LIT_CL_VERSIONS);
+    if (step.kind == LIT_STEP_CLAIM)
+        step.version = g_strdup(words[3]);
     g_array_append_val(steps, step);
 }
 
@@ -83,7 +85,7 @@ static LitLesson *parse_lesson(const LitEmbedded *file, int number)
         else if (**paragraph == '@')
             add_directive(lesson->steps, *paragraph);
         else if (**paragraph)
-            g_array_append_vals(lesson->steps, &(LitStep){LIT_STEP_PROSE, one_line(*paragraph), .version = -1}, 1);
+            g_array_append_vals(lesson->steps, &(LitStep){LIT_STEP_PROSE, one_line(*paragraph)}, 1);
     }
     return lesson;
 }

@@ -2,7 +2,6 @@
  * They are part of the program, so a malformed one is a bug and not an error. */
 #pragma once
 
-#include "model/analysis.h"
 #include "suite/entry.h"
 
 /* The family of the lessons' own tests. As a TEST, it stands for every experiment. */
@@ -18,8 +17,8 @@ typedef struct {
 
     /* Of an experiment or a claim. */
     char *test;
-    LitAnswer claimed; /* what the text relies on. A learner is shown the checker's answer, never this one */
-    int version;       /* the one LitClVersion that a claim is about, or -1 for all */
+    char *claimed; /* the answer that the text relies on. A learner is shown the checker's answer, never this one */
+    char *version; /* the one OpenCL version that a claim is about, or NULL for all */
 
     /* Of an experiment. */
     char *outcome; /* a whole state that meets the test's condition */

@@ -1,4 +1,4 @@
-#include "explain/findings.h"
+#include "model/analysis.h"
 
 static int line_of(const LitTest *test, const LitRacer *racer)
 {
@@ -55,7 +55,7 @@ static void append_gap(GString *out, const LitTest *test, const LitRace *race)
                                line_of(test, &link[1]), link[0].thread, line_of(test, &link[0]), causes[race->gap]);
 }
 
-char *lit_explain_race(const LitAnalysis *analysis)
+char *lit_race_text(const LitAnalysis *analysis)
 {
     const LitTest *test = analysis->test;
     const LitRace *race = &analysis->race;
