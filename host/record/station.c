@@ -109,9 +109,11 @@ static void find_gaps(LitStation *station)
         g_ptr_array_add(station->gaps,
                         g_strdup_printf("%u selected test%s did not finish", not_run, not_run == 1 ? "" : "s"));
     station->summary.incidents = (guint)json_array_size(station->incidents);
-    for (guint i = 0; i < station->summary.incidents; i++)
-        g_ptr_array_add(station->gaps, g_strconcat("the driver failed, and no one test is to blame: ",
-                                                   text_or(json_array_get(station->incidents, i), "reason", ""), NULL));
+    for (guint i = 0; i < station->summary.incidents; i++) {
+        const json_t *incident = json_array_get(station->incidents, i);
+        const char *what = text_or(incident, "what", "the driver failed, and no one test is to blame");
+        g_ptr_array_add(station->gaps, g_strconcat(what, ": ", text_or(incident, "reason", ""), NULL));
+    }
 }
 
 LitStation *lit_station_new(const GArray *runs, GError **error)

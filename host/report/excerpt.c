@@ -5,13 +5,10 @@
 
 char *lit_printable(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *out = g_string_new(NULL);
-    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
-        gboolean is_control = g_unichar_iscntrl(character) && character != '\t' && character != '\n';
-        g_string_append_unichar(out, is_control || character == 0xfffe || character == 0xffff ? '?' : character);
-    }
+    g_autofree char *harmless = lit_harmless(text);
+    GString *out = g_string_new(harmless);
+    g_string_replace(out, "\xef\xbf\xbe", "?", 0); /* U+FFFE */
+    g_string_replace(out, "\xef\xbf\xbf", "?", 0); /* U+FFFF */
     return g_string_free(out, FALSE);
 }
 

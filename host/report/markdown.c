@@ -1,5 +1,6 @@
 #include "report/markdown.h"
 
+#include "record/exposure.h"
 #include "report/digest.h"
 #include "report/excerpt.h"
 #include "report/groups.h"
@@ -73,6 +74,14 @@ static void add_example(GString *out, const LitReview *review, const LitStation 
     lit_markdown_block(out, code);
 }
 
+/* Failures have theirs in their groups. */
+static gboolean deserves_histogram(const LitChange *change)
+{
+    gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
+    return lit_change_kinds[change->kind].has_histograms && !may_be_luck && change->old && change->new &&
+           change->new->instances > 0 && change->new->verdict != LIT_FAIL;
+}
+
 static void add_changes_of_kind(GString *out, const LitReview *review, LitChangeKind kind)
 {
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
@@ -89,9 +98,8 @@ static void add_changes_of_kind(GString *out, const LitReview *review, LitChange
     }
     add_rest(out, changes->len, MOST_ITEMS);
 
-    /* Failures have their histograms in their groups. */
     const LitChange *first = changes->pdata[0];
-    if (lit_change_kinds[kind].has_histograms && first->old && first->new && first->new->verdict != LIT_FAIL) {
+    if (deserves_histogram(first)) {
         g_autoptr(GString) code = g_string_new(NULL);
         lit_excerpt_histogram(code, first->old, first->new, MOST_OUTCOMES);
         add_example(out, review, first->station, first->new, code->str);
@@ -153,6 +161,16 @@ static void add_groups(GString *out, const LitReview *review)
                                lit_plural(left_out));
 }
 
+static gboolean is_new_error(const LitFinding *finding)
+{
+    return (finding->changes & 1U << LIT_NEW_ERROR) != 0;
+}
+
+static int new_errors_first(gconstpointer a, gconstpointer b)
+{
+    return is_new_error(*(const LitFinding *const *)b) - is_new_error(*(const LitFinding *const *)a);
+}
+
 static void add_errors(GString *out, const LitReview *review)
 {
     g_autoptr(GPtrArray) errors = g_ptr_array_new();
@@ -164,11 +182,12 @@ static void add_errors(GString *out, const LitReview *review)
     }
     if (errors->len == 0)
         return;
+    g_ptr_array_sort(errors, new_errors_first);
     g_string_append_printf(out, "\n## Errors (%s)\n\n", lit_grouped(errors->len).text);
     for (guint e = 0; e < MIN(errors->len, MOST_ITEMS); e++) {
         const LitFinding *finding = errors->pdata[e];
         add_item(out, review, finding->station, finding->test, finding->unknown_error);
-        g_string_append_c(out, '\n');
+        g_string_append(out, review->has_baseline && is_new_error(finding) ? " (**new**)\n" : "\n");
     }
     add_rest(out, errors->len, MOST_ITEMS);
 
@@ -215,11 +234,11 @@ char *lit_markdown_report(const LitReview *review)
     GString *out = g_string_new(NULL);
     add_answer(out, review);
     add_section(out, "Gaps in the results", review->gaps);
-    for (LitChangeKind kind = 0; kind < LIT_KNOWN_FAILURE; kind++)
-        add_changes_of_kind(out, review, kind);
+    add_changes_of_kind(out, review, LIT_NEW_FAILURE);
+    add_changes_of_kind(out, review, LIT_NEW_SKIP);
     add_groups(out, review);
     add_errors(out, review);
-    for (LitChangeKind kind = LIT_KNOWN_FAILURE; kind < LIT_CHANGE_KINDS; kind++)
+    for (LitChangeKind kind = LIT_NOT_SEEN; kind < LIT_CHANGE_KINDS; kind++)
         add_changes_of_kind(out, review, kind);
     add_totals(out, review);
     add_section(out, "Notes", review->notes);
