@@ -110,5 +110,9 @@ static ExitStatus devices_main(char **arguments)
 }
 
 const Command command_devices = {
-    "devices", NULL, "List the devices, and what can be tested on each", NULL, devices_main,
+    "devices",
+    NULL,
+    "List the devices, and what can be tested on each",
+    "Examples:\n  litmus devices\n  litmus devices --format json\n",
+    devices_main,
 };

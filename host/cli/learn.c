@@ -2,6 +2,7 @@
 #include "cli/learn_course.h"
 #include "report/lesson.h"
 #include "report/terminal.h"
+#include "suite/suggest.h"
 
 #include <string.h>
 
@@ -22,13 +23,18 @@ static gboolean choose_lessons(const GPtrArray *lessons, char *const *operands, 
     guint64 number = 0;
     g_ascii_string_to_unsigned(wanted, 10, 1, lessons->len, &number, NULL);
     g_autofree char *name = g_strdelimit(g_ascii_strdown(wanted, -1), "_ ", '-');
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint l = 0; l < lessons->len; l++) {
-        if (number == l + 1 || strcmp(name, ((const LitLesson *)lessons->pdata[l])->name) == 0) {
+        g_ptr_array_add(names, ((const LitLesson *)lessons->pdata[l])->name);
+        if (number == l + 1 || strcmp(name, names->pdata[l]) == 0) {
             *range = (Range){l, l + 1};
             return TRUE;
         }
     }
-    complain("there is no lesson '%s'; 'litmus learn' lists them, from 1 to %u", wanted, lessons->len);
+    g_ptr_array_add(names, "all");
+    g_autofree char *listed = g_strdup_printf("'litmus learn' lists them, from 1 to %u", lessons->len);
+    g_autofree char *advice = lit_suggestion(name, names, listed);
+    complain("there is no lesson '%s'; %s", wanted, advice);
     return FALSE;
 }
 

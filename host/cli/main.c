@@ -2,9 +2,11 @@
 #include "explain/findings.h"
 #include "record/lines.h"
 #include "report/terminal.h"
+#include "suite/suggest.h"
 #include "worker/worker.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -47,12 +49,42 @@ void print_record(json_t *record)
     json_decref(record);
 }
 
+/* The man page and the bash completion are made from this text and from each command's. */
 static void print_usage(FILE *stream)
 {
-    fputs("Usage: litmus COMMAND [OPTION...]\n\nTests OpenCL devices against the memory model.\n\n", stream);
+    fputs("Usage: litmus COMMAND [OPTION...]\n\nTests OpenCL devices against the memory model.\n\nCommands:\n", stream);
     for (size_t c = 0; c < G_N_ELEMENTS(commands); c++)
         fprintf(stream, "  %-8s %s\n", commands[c]->name, commands[c]->summary);
-    fputs("\nStart with 'litmus run --device 0'. 'litmus COMMAND --help' lists a command's options.\n", stream);
+    fputs("\nExamples:\n  litmus run --device 0\n  litmus check my.litmus\n  litmus learn 1\n\n"
+          "'litmus help COMMAND' shows a command's options and examples, and 'litmus --version' the version.\n",
+          stream);
+}
+
+static gboolean asks_for_help(const char *word)
+{
+    return g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word);
+}
+
+/* Complains if there is none. */
+static const Command *find_command(const char *word)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t c = 0; c < G_N_ELEMENTS(commands); c++) {
+        if (strcmp(word, commands[c]->name) == 0)
+            return commands[c];
+        g_ptr_array_add(names, (char *)commands[c]->name);
+    }
+    g_ptr_array_add(names, "help");
+    g_ptr_array_add(names, "--help");
+    g_ptr_array_add(names, "--version");
+    const char *otherwise = "'litmus --help' lists them";
+    if (*word == '-')
+        otherwise = "options follow the command, and 'litmus --help' lists the commands";
+    else if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
+        otherwise = "put one such as 'check' or 'run' before the file";
+    g_autofree char *advice = lit_suggestion(word, names, otherwise);
+    complain("there is no command '%s'; %s", word, advice);
+    return NULL;
 }
 
 static ExitStatus dispatch(char **arguments)
@@ -62,18 +94,26 @@ static ExitStatus dispatch(char **arguments)
         print_usage(stderr);
         return EXIT_USAGE;
     }
-    for (size_t c = 0; c < G_N_ELEMENTS(commands); c++)
-        if (strcmp(word, commands[c]->name) == 0)
-            return commands[c]->main(arguments);
     if (strcmp(word, "--version") == 0) {
         puts("litmus " LIT_VERSION);
-    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word)) {
-        print_usage(stdout);
-    } else {
-        complain("there is no command '%s'; 'litmus --help' lists them", word);
-        return EXIT_USAGE;
+        return EXIT_CLEAN;
     }
-    return EXIT_CLEAN;
+    gboolean wants_help = asks_for_help(word);
+    if (wants_help && (!arguments[1] || asks_for_help(arguments[1]))) {
+        print_usage(stdout);
+        return EXIT_CLEAN;
+    }
+    const Command *command = find_command(wants_help ? arguments[1] : word);
+    if (!command)
+        return EXIT_USAGE;
+    return command->main(wants_help ? (char *[]){arguments[1], "--help", NULL} : arguments);
+}
+
+/* As after `| head`, which is no news to whoever typed it. */
+static gboolean reader_has_left(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP));
 }
 
 /* GLib would convert its help text to the C locale's ASCII. */
@@ -97,6 +137,7 @@ int main(int argc, char **argv)
     ExitStatus status = dispatch(argv + (argc > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;
-    complain("cannot write to standard output");
+    if (!reader_has_left())
+        complain("cannot write to standard output");
     return (int)(status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE);
 }

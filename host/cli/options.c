@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "suite/narrow.h"
 #include "suite/select.h"
+#include "suite/suggest.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,21 @@ typedef struct {
     const char *suffix;
     double factor;
 } Unit;
+
+static char *advice_on_options(const GError *error, const GOptionEntry *entries)
+{
+    g_autofree char *see_help = g_strdup_printf("see '%s --help'", g_get_prgname());
+    /* GLib names the unknown option only in its message. */
+    const char *option = strchr(error->message, '-');
+    if (error->code != G_OPTION_ERROR_UNKNOWN_OPTION || !option)
+        return g_steal_pointer(&see_help);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
+    g_ptr_array_add(names, g_strdup("--help"));
+    g_autofree char *typed = g_strndup(option, strcspn(option, "="));
+    return lit_suggestion(typed, names, see_help);
+}
 
 GStrv parse_options(const Command *command, char **arguments, const GOptionEntry *entries)
 {
@@ -26,23 +42,27 @@ GStrv parse_options(const Command *command, char **arguments, const GOptionEntry
     g_autoptr(GError) error = NULL;
     if (g_option_context_parse_strv(context, &copy, &error))
         return operands ? operands : g_new0(char *, 1);
-    complain("%c%s; see '%s --help'", g_ascii_tolower(error->message[0]), error->message + 1, program);
+    g_autofree char *advice = advice_on_options(error, entries);
+    complain("%c%s; %s", g_ascii_tolower(error->message[0]), error->message + 1, advice);
     return NULL;
 }
 
 gboolean parse_choice(const char *option, const char *text, const char *const *names, int n_names, int *choice)
 {
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (int n = 0; text && n < n_names; n++) {
+    if (!text)
+        return TRUE;
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (int n = 0; n < n_names; n++) {
         if (g_ascii_strcasecmp(text, names[n]) == 0) {
             *choice = n;
             return TRUE;
         }
-        g_string_append_printf(known, "%s%s", n == 0 ? "" : n + 1 < n_names ? ", " : " or ", names[n]);
+        g_ptr_array_add(known, (char *)names[n]);
     }
-    if (text)
-        complain("--%s takes %s, not '%s'", option, known->str, text);
-    return !text;
+    g_autofree char *list = lit_either(names, known->len, "");
+    g_autofree char *advice = lit_suggestion(text, known, "");
+    complain("--%s takes %s, not '%s'%s%s", option, list, text, *advice ? "; " : "", advice);
+    return FALSE;
 }
 
 gboolean parse_format(const char *text, Format last, Format *format)

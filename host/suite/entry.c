@@ -23,14 +23,14 @@ static void clear(gpointer data)
     g_clear_error(&entry->error);
 }
 
-static void release(gpointer entry)
+void lit_entry_unref(gpointer entry)
 {
     g_rc_box_release_full(entry, clear);
 }
 
 GPtrArray *lit_entries_new(void)
 {
-    return g_ptr_array_new_with_free_func(release);
+    return g_ptr_array_new_with_free_func(lit_entry_unref);
 }
 
 const char *lit_entry_origin(const LitEntry *entry)

@@ -13,6 +13,7 @@ typedef struct {
 /* Entries are reference-counted, since a selection shares them with the built-in suite. Takes the test. */
 LitEntry *lit_entry_new(const char *file, const char *family, LitTest *test);
 LitEntry *lit_entry_ref(LitEntry *entry);
+void lit_entry_unref(gpointer entry);
 
 /* An array that releases its entries. */
 GPtrArray *lit_entries_new(void);

@@ -2,6 +2,7 @@
 
 #include "suite/builtin.h"
 #include "suite/lesson.h"
+#include "suite/suggest.h"
 #include "syntax/parse.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@
 typedef struct {
     GPtrArray *entries;
     GHashTable *built_in; /* the names of those selected */
+    LitCatalogue *catalogue;
 } Selection;
 
 static LitEntry *add_entry(Selection *selection, const char *path)
@@ -19,16 +21,49 @@ static LitEntry *add_entry(Selection *selection, const char *path)
     return entry;
 }
 
+static gboolean is_test_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && g_ascii_strcasecmp(extension, ".litmus") == 0;
+}
+
 static void add_file(Selection *selection, const char *path)
 {
     LitEntry *entry = add_entry(selection, path);
     entry->test = lit_parse_file(path, &entry->error);
 }
 
-static void add_missing(Selection *selection, const char *argument, const char *complaint)
+static void add_missing(Selection *selection, const char *argument, const char *complaint, const char *advice)
 {
     LitEntry *entry = add_entry(selection, argument);
-    g_set_error(&entry->error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "%s '%s'", complaint, entry->file);
+    g_set_error(&entry->error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "%s '%s'; %s", complaint, entry->file, advice);
+}
+
+/* Adds the paths that differ from this one in their last part only. */
+static void add_near_paths(const char *path, GPtrArray *names)
+{
+    const char *slash = strrchr(path, '/');
+    const char *last = slash ? slash + 1 : path;
+    g_autofree char *folder = g_strndup(path, last - path);
+    g_autoptr(GDir) dir = g_dir_open(slash ? folder : ".", 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *other = g_strconcat(folder, name, NULL);
+        if (lit_is_near(last, name) && (is_test_file(name) || g_file_test(other, G_FILE_TEST_IS_DIR)))
+            g_ptr_array_add(names, g_steal_pointer(&other));
+    }
+}
+
+static void add_unknown(Selection *selection, const char *argument)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    add_near_paths(argument, names);
+    lit_catalogue_add_near(selection->catalogue, argument, names);
+    g_autoptr(GPtrArray) of_lessons = lit_lesson_tests("*");
+    for (guint e = 0; e < of_lessons->len; e++)
+        g_ptr_array_add(names, g_strdup(((const LitEntry *)of_lessons->pdata[e])->test->name));
+    g_ptr_array_add(names, g_strdup(LIT_LESSON_FAMILY));
+    g_autofree char *advice = lit_suggestion(argument, names, "'litmus list' shows the built-in ones");
+    add_missing(selection, argument, "no file, folder or built-in test is called", advice);
 }
 
 static int by_path(gconstpointer a, gconstpointer b)
@@ -52,12 +87,11 @@ static void add_folder(Selection *selection, const char *folder)
 
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        const char *extension = strrchr(path, '.');
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
             /* A link to a folder could lead in a circle. */
             if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
                 add_folder(selection, path);
-        } else if (extension && g_ascii_strcasecmp(extension, ".litmus") == 0) {
+        } else if (is_test_file(path)) {
             add_file(selection, path);
         }
     }
@@ -82,22 +116,24 @@ static void add_argument(Selection *selection, const char *argument)
     if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
         add_folder(selection, argument);
         if (selection->entries->len == before)
-            add_missing(selection, argument, "no .litmus file in the folder");
+            add_missing(selection, argument, "no .litmus file in the folder",
+                        "a file with another ending must be named itself");
     } else if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
         add_file(selection, argument);
-    } else if (!add_built_in(selection, lit_built_in_tests(LIT_CORE_SUITE, pattern)) &&
-               !add_built_in(selection, lit_built_in_tests(LIT_FULL_SUITE, pattern)) &&
+    } else if (!add_built_in(selection, lit_catalogue_tests(selection->catalogue, LIT_CORE_SUITE, pattern)) &&
+               !add_built_in(selection, lit_catalogue_tests(selection->catalogue, LIT_FULL_SUITE, pattern)) &&
                !add_built_in(selection, lit_lesson_tests(pattern))) {
-        add_missing(selection, argument, "no file, folder or built-in test is called");
+        add_unknown(selection, argument);
     }
 }
 
 GPtrArray *lit_select(char *const *arguments, LitSuite suite)
 {
     g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Selection selection = {lit_entries_new(), built_in};
+    g_autoptr(LitCatalogue) catalogue = lit_catalogue_new();
+    Selection selection = {lit_entries_new(), built_in, catalogue};
     if (suite != LIT_NO_SUITE)
-        add_built_in(&selection, lit_built_in_tests(suite, "*"));
+        add_built_in(&selection, lit_catalogue_tests(catalogue, suite, "*"));
     for (char *const *argument = arguments; argument && *argument; argument++)
         add_argument(&selection, *argument);
     return selection.entries;
