@@ -7,12 +7,6 @@
 
 enum { INDENT = 4 };
 
-typedef struct {
-    LitPrinter printer;
-    GString *helpers;
-    const char *pointee; /* what the address being printed points to */
-} Body;
-
 gboolean lit_thread_loops(const LitThread *thread)
 {
     g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
@@ -46,24 +40,23 @@ int lit_observed_registers(const LitTest *test, int thread)
     return results;
 }
 
-static char *pointer_type(const LitTest *test, const LitNode *address, const char *pointee)
+char *lit_pointer_type(const LitTest *test, const LitNode *address, const char *pointee)
 {
     const char *space = address->is_generic ? "" : lit_spaces[test->locations[address->index].space].name;
     return g_strdup_printf("%s%s%s%s *", address->is_volatile ? "volatile " : "", space, *space ? " " : "", pointee);
 }
 
-/* The unsigned type that holds a floating-point value's bits. */
-static const char *bits_type(LitType type)
+const char *lit_bits_type(LitType type)
 {
     return type == LIT_HALF ? "ushort" : type == LIT_FLOAT ? "uint" : "ulong";
 }
 
 /* An index outside its array makes a test racy, but must not damage another instance. */
-static void print_address(Body *body, const LitNode *address)
+static void print_address(LitBody *body, const LitNode *address)
 {
     LitPrinter *p = &body->printer;
     const LitLocation *location = &p->test->locations[address->index];
-    g_autofree char *type = pointer_type(p->test, address, body->pointee);
+    g_autofree char *type = lit_pointer_type(p->test, address, body->pointee);
     g_string_append_printf(p->out, "(%s)%s", type, address->element ? "(" : "");
     if (address->is_generic)
         g_string_append_printf(p->out, "GENERIC_%s(at_%s)", lit_spaces[location->space].name, location->name);
@@ -91,12 +84,12 @@ static void print_wrapping(LitPrinter *p, const LitNode *node)
 }
 
 /* Some drivers link compare-exchange only with `expected` in private memory, so it is copied there and back. */
-static char *define_compare_exchange(Body *body, const LitNode *call)
+static char *define_compare_exchange(LitBody *body, const LitNode *call)
 {
     const LitTest *test = body->printer.test;
     const LitTypeInfo *type = &lit_types[call->address->type];
-    g_autofree char *object = pointer_type(test, call->address, type->atomic_name);
-    g_autofree char *expected = pointer_type(test, call->expected, type->name);
+    g_autofree char *object = lit_pointer_type(test, call->address, type->atomic_name);
+    g_autofree char *expected = lit_pointer_type(test, call->expected, type->name);
     gboolean is_explicit = strchr(call->arguments, LIT_ARG_ORDER) != NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "(%sobject, %sexpected, %s desired)\n{\n  %s seen = *expected;\n", object, expected,
@@ -116,15 +109,15 @@ static char *define_compare_exchange(Body *body, const LitNode *call)
     return name;
 }
 
-static void print_shared_compare_exchange(Body *body, const LitNode *call)
+static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
 {
     LitPrinter *p = &body->printer;
     g_autofree char *function = define_compare_exchange(body, call);
     g_string_append_printf(p->out, "%s(", function);
-    print_address(body, call->address);
+    body->print_address(body, call->address);
     g_string_append(p->out, ", ");
     body->pointee = lit_types[call->expected->type].name;
-    print_address(body, call->expected);
+    body->print_address(body, call->expected);
     g_string_append(p->out, ", ");
     lit_print_expression(p, call->operand);
     g_string_append_c(p->out, ')');
@@ -137,7 +130,7 @@ static LitType operand_type(const LitNode *call)
     return moves && call->address->type == LIT_UINTPTR ? LIT_PTRDIFF : call->address->type;
 }
 
-static gboolean print_call(Body *body, const LitNode *call)
+static gboolean print_call(LitBody *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
         LitNode fence = {LIT_NODE_CALL,        .builtin = lit_builtin_find("atomic_work_item_fence"),
@@ -168,18 +161,18 @@ static gboolean print_call(Body *body, const LitNode *call)
     return TRUE;
 }
 
-static gboolean override(LitPrinter *p, const LitNode *node)
+gboolean lit_body_override(LitPrinter *p, const LitNode *node)
 {
-    Body *body = (Body *)p;
+    LitBody *body = (LitBody *)p;
     if (node->kind == LIT_NODE_CALL)
         return print_call(body, node);
     if (node->kind == LIT_NODE_ADDRESS) {
-        print_address(body, node);
+        body->print_address(body, node);
     } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
         print_wrapping(p, node);
     } else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type)) {
         g_string_append_printf(p->out, "as_%s((%s)%#" G_GINT64_MODIFIER "xUL)", lit_types[node->type].name,
-                               bits_type(node->type), node->value);
+                               lit_bits_type(node->type), node->value);
     } else if (node->kind == LIT_NODE_CONSTANT && node->value < 0) {
         /* The most negative number has no literal of its own type. */
         g_string_append_printf(p->out, "(%s)%#" G_GINT64_MODIFIER "xUL", lit_types[node->type].name, node->value);
@@ -214,7 +207,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
         if (!resumes)
             print_line(p, "%s my_%s = 0;", type, reg->name);
         else if (lit_is_real(reg->type))
-            print_line(p, "%s my_%s = as_%s((%s)saved[%d]);", type, reg->name, type, bits_type(reg->type), r + 1);
+            print_line(p, "%s my_%s = as_%s((%s)saved[%d]);", type, reg->name, type, lit_bits_type(reg->type), r + 1);
         else
             print_line(p, "%s my_%s = saved[%d];", type, reg->name, r + 1);
     }
@@ -224,7 +217,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
 
 static char *bits_of(const LitRegister *reg)
 {
-    return lit_is_real(reg->type) ? g_strdup_printf("as_%s(my_%s)", bits_type(reg->type), reg->name)
+    return lit_is_real(reg->type) ? g_strdup_printf("as_%s(my_%s)", lit_bits_type(reg->type), reg->name)
                                   : g_strconcat("my_", reg->name, NULL);
 }
 
@@ -266,31 +259,42 @@ static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
     print_line(p, "a->finished++;");
 }
 
-const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier)
+LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread)
 {
-    GString *out = text.out;
     /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
      * breaking out of one loop after another. */
-    Body body = {
-        {out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;", override},
-        text.helpers};
-    LitPrinter *p = &body.printer;
+    return (LitBody){{out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;",
+                      lit_body_override},
+                     helpers,
+                     print_address};
+}
+
+const LitNode *lit_print_stretch(LitBody *body, const LitNode *barrier)
+{
+    LitPrinter *p = &body->printer;
     gboolean loops = lit_thread_loops(p->thread);
     int indent = loops ? INDENT + 2 : INDENT;
-    declare_names(p, thread, barrier != NULL);
     if (loops)
         print_line(p, "if (fuel > 0) do {");
     const LitNode *code = barrier ? barrier->next : p->thread->code;
     for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
-        g_string_append_printf(out, "%*s", indent, "");
+        g_string_append_printf(p->out, "%*s", indent, "");
         lit_print_statement(p, code, indent);
-        g_string_append_c(out, '\n');
+        g_string_append_c(p->out, '\n');
     }
     if (loops)
         print_line(p, "} while (0);");
-    if (code)
-        save_registers(p);
-    else
-        keep_results(p, thread, text.order);
     return code;
+}
+
+const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier)
+{
+    LitBody body = lit_body_new(text.out, text.helpers, test, thread);
+    declare_names(&body.printer, thread, barrier != NULL);
+    const LitNode *next = lit_print_stretch(&body, barrier);
+    if (next)
+        save_registers(&body.printer);
+    else
+        keep_results(&body.printer, thread, text.order);
+    return next;
 }

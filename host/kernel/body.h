@@ -25,3 +25,21 @@ int lit_observed_registers(const LitTest *test, int thread);
 int lit_register_column(const LitTest *test, int observed);
 int lit_status_column(const LitTest *test, int thread); /* for n_threads: the number of columns */
 gboolean lit_thread_loops(const LitThread *thread);
+
+/* The statements alone, for a reproducer, which has addresses and results of its own. Loops use `uint fuel`. */
+typedef struct LitBody LitBody;
+struct LitBody {
+    LitPrinter printer;
+    GString *helpers;
+    void (*print_address)(LitBody *body, const LitNode *address);
+    const char *pointee; /* what the address being printed points to */
+};
+
+LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread);
+gboolean lit_body_override(LitPrinter *p, const LitNode *node);
+const LitNode *lit_print_stretch(LitBody *body, const LitNode *barrier); /* as far as lit_print_body goes */
+
+char *lit_pointer_type(const LitTest *test, const LitNode *address, const char *pointee);
+
+/* The unsigned type that holds a floating-point value's bits. */
+const char *lit_bits_type(LitType type);
