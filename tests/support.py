@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -53,6 +54,12 @@ def run_until(is_enough, *arguments, **keywords):
         if done.status in (1, 2, 3) or is_enough(done):
             break
     return done
+
+
+def shows(output, excerpt):
+    """Whether the output has the excerpt's pieces in order. Dots stand for anything, and spacing does not count."""
+    pieces = [re.escape(" ".join(piece.split())) for piece in re.split(r"\.\.\.|…", excerpt)]
+    return re.search(".*".join(pieces), " ".join(output.split()))
 
 
 def faulty(**faults):

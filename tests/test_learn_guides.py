@@ -4,13 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from support import ROOT, litmus, write
-
-
-def shows(done, excerpt):
-    """Whether the output has the excerpt's pieces in order. Dots stand for anything, and spacing does not count."""
-    pieces = [re.escape(" ".join(piece.split())) for piece in excerpt.split("...")]
-    return re.search(".*".join(pieces), " ".join(done.out.split()))
+from support import ROOT, litmus, shows, write
 
 
 def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
@@ -26,7 +20,7 @@ def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
                 done = litmus(*shlex.split(line))
                 if done.status != 4:  # on a busy machine, a run can be inconclusive
                     break
-            assert done.status == 0 and shows(done, excerpt), done
+            assert done.status == 0 and shows(done.out, excerpt), done
             for old, new in re.findall(r"^-(.*)\n\+(.*)$", excerpt, re.M):
                 path.write_text(path.read_text().replace(old, new))
             commands.append(line.split()[0])
