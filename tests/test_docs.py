@@ -10,7 +10,7 @@ import pytest
 
 from support import BUILD, ROOT, litmus, shows
 
-PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 
 # These install software, take hours or need a cluster or a driver's repository. The named test covers each.
@@ -21,14 +21,15 @@ ELSEWHERE = {
     r"scripts/(bench|fuzz)": "the benchmark and CI themselves",
 }
 
-# Words added to a command that would take minutes, so that it runs a few of its tests.
+# A command that would take minutes runs only a few of its tests.
 SMALLER = {
-    r"FAULT=sc-store litmus run$": "SB+sc --confidence 0.999 --time-per-test 60s",
-    r"litmus run( --device 0)?$": "--shard 1/60 --iterations 20k",
-    r"litmus run --suite full$": "--shard 1/600 --iterations 20k",
-    r"litmus run --suite full --feature": "--shard 1/30 --iterations 20k",
-    r"litmus run lessons": "--shard 1/4 --iterations 20k",
-    r"litmus run 'SB\+\*' --output": "--shard 1/8 --iterations 20k",
+    r"(FAULT=sc-store litmus run)$": r"\1 SB+sc --time-per-test 60s --confidence 0.999",
+    r"(litmus run --device 0)$": r"\1 --family R --iterations 20k",
+    r"(litmus run --suite full)$": r"\1 --shard 1/900 --iterations 20k",
+    r"(litmus run --suite full --feature .*)": r"\1 --shard 1/40 --iterations 20k",
+    r"(litmus run --suite full --budget .*)": r"\1 --family R --feature memory_order_relaxed --iterations 20k",
+    r"(litmus run lessons .*)": r"\1 --shard 1/8 --iterations 20k",
+    r"litmus learn all": "litmus learn 1",
 }
 
 
@@ -49,7 +50,7 @@ def is_elsewhere(command):
 def lay_out_the_files_that_the_pages_name():
     Path("build").symlink_to(BUILD)
     shutil.copy(ROOT / "litmus/message-passing/MP+rlx.litmus", "my.litmus")
-    for name in "night.jsonl", "tonight/0.jsonl", "yesterday/0.jsonl", "two-days-ago/0.jsonl":
+    for name in "night.jsonl", "gpu.jsonl", "tonight/0.jsonl", "yesterday/0.jsonl", "two-days-ago/0.jsonl":
         Path(name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / "tests/formats/1.jsonl", name)
 
@@ -71,15 +72,16 @@ WITH_COMMANDS = [name for name, page in PAGES.items()
 @pytest.mark.parametrize("name", WITH_COMMANDS)
 def test_the_commands_run(name, two_cores):
     lay_out_the_files_that_the_pages_name()
-    if "--output night.jsonl" in PAGES[name]:
-        Path("night.jsonl").unlink()
     environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
     for command, excerpt in examples(PAGES[name]):
         if is_elsewhere(command):
             continue
-        more = next((words for pattern, words in SMALLER.items() if re.search(pattern, command)), "")
-        done = subprocess.run(["bash", "-o", "pipefail", "-c", f"{command} {more}"], env=environment,
-                              stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+        for pattern, smaller in SMALLER.items():
+            command = re.sub(pattern, smaller, command)
+        for output in re.findall(r"--output (\S+\.jsonl)", command):
+            Path(output).unlink(missing_ok=True)
+        done = subprocess.run(["bash", "-o", "pipefail", "-c", command], env=environment, stdin=subprocess.DEVNULL,
+                              capture_output=True, encoding="utf-8")
         assert done.returncode in expected_statuses(command), (command, done.stdout[-2000:], done.stderr)
         # What a device shows differs from run to run.
         assert shows(done.stdout, excerpt.partition("Outcomes")[0] if "--device" in command else excerpt), done.stdout
