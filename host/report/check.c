@@ -22,6 +22,13 @@ static const struct {
     [LIT_ANSWER_NEVER_ENDS] = {"no execution ends: a wait is never satisfied", NULL, LIT_RED},
 };
 
+const char *lit_check_headline(const LitAnalysis *analysis)
+{
+    LitAnswer answer = lit_answer(analysis);
+    gboolean is_forall = analysis->test->quantifier == LIT_FORALL && headlines[answer].of_forall;
+    return is_forall ? headlines[answer].of_forall : headlines[answer].of_exists;
+}
+
 static void print_field(const char *label, const char *text)
 {
     lit_paint(LIT_DIM, "  %-10s", label);
@@ -59,10 +66,8 @@ static void print_states(const LitAnalysis *analysis)
 void lit_check_print(const LitAnalysis *analysis, const char *file)
 {
     const LitTest *test = analysis->test;
-    LitAnswer answer = lit_answer(analysis);
-    gboolean is_forall = test->quantifier == LIT_FORALL && headlines[answer].of_forall;
     lit_paint(LIT_BOLD, "%s: ", test->name);
-    lit_paint(headlines[answer].colour, "%s", is_forall ? headlines[answer].of_forall : headlines[answer].of_exists);
+    lit_paint(headlines[lit_answer(analysis)].colour, "%s", lit_check_headline(analysis));
     putchar('\n');
 
     g_autofree char *condition = lit_print_condition(test);

@@ -1,5 +1,6 @@
 #include "report/compare.h"
 
+#include "report/check.h"
 #include "report/compare_table.h"
 #include "report/histogram.h"
 #include "report/story.h"
@@ -13,21 +14,6 @@ static void print_heading(const char *text)
     putchar('\n');
 }
 
-static const char *describe_answer(const LitAnalysis *analysis)
-{
-    static const char *const answers[LIT_ANSWERS][2] = {
-        [LIT_ANSWER_NO_CONDITION] = {"it has no condition"},
-        [LIT_ANSWER_NEVER] = {"the condition can never happen", "the condition always holds"},
-        [LIT_ANSWER_REACHABLE] = {"the condition can happen", "the condition can be broken"},
-        [LIT_ANSWER_DISPUTED] = {"whether the condition can happen is disputed",
-                                 "whether the condition can be broken is disputed"},
-        [LIT_ANSWER_RACY] = {"it is racy, so anything can happen"},
-        [LIT_ANSWER_NEVER_ENDS] = {"no execution ends: a wait is never satisfied"},
-    };
-    const char *const *answer = answers[lit_answer(analysis)];
-    return answer[analysis->test->quantifier == LIT_FORALL && answer[1]];
-}
-
 static void print_sides(const LitComparison *comparison)
 {
     for (int side = 0; side < 2; side++) {
@@ -35,7 +21,7 @@ static void print_sides(const LitComparison *comparison)
         const char *file = comparison->files[side];
         lit_paint(LIT_BOLD, "%s  ", lit_compare_side_names[side]);
         g_autofree char *origin = file ? g_strdup_printf(" (%s)", file) : g_strdup("");
-        g_autofree char *text = g_strconcat(analysis->test->name, origin, ": ", describe_answer(analysis), NULL);
+        g_autofree char *text = g_strconcat(analysis->test->name, origin, ": ", lit_check_headline(analysis), NULL);
         lit_print_prose(3, text);
     }
     const LitRules *rules = &comparison->difference->sides[0]->rules;

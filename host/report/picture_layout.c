@@ -1,25 +1,9 @@
 /* What each box says, and its cell of the grid. The initial values stand above the threads' headings. */
 #include "report/picture_layout.h"
 
-enum { MAX_TEXT_WIDTH = 224 };
+#include "report/story.h"
 
-static char *describe_place(const LitTest *test, int t)
-{
-    const LitThread *thread = test->threads[t];
-    GString *place = g_string_new(NULL);
-    if (thread->on_host) {
-        g_string_append(place, "on the host");
-    } else {
-        g_string_append_printf(place, "work-group %d", thread->work_group);
-        if (lit_test_shares_sub_group(test))
-            g_string_append_printf(place, ", sub-group %d", thread->sub_group);
-        if (test->n_devices - lit_test_hosts(test) > 1)
-            g_string_append_printf(place, "\non device %d", thread->device);
-    }
-    if (test->n_stages > 1)
-        g_string_append_printf(place, "\nin command %d of %d", thread->stage + 1, test->n_stages);
-    return g_string_free(place, FALSE);
-}
+enum { MAX_TEXT_WIDTH = 224 };
 
 static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char *title, const char *detail)
 {
@@ -38,7 +22,7 @@ static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *
     }
     for (int t = 0; t < test->n_threads; t++) {
         g_autofree char *name = g_strdup_printf("Thread P%d", t);
-        g_autofree char *place = describe_place(test, t);
+        g_autofree char *place = lit_thread_place(test, t, "\n");
         add_box(diagram, LIT_BOX_HEADING, t, name, place);
     }
 }

@@ -88,22 +88,28 @@ static GArray *rows_of(const LitTest *test, int thread, int width)
     return rows;
 }
 
-static char *heading_of(const LitTest *test, int t)
+char *lit_thread_place(const LitTest *test, int t, const char *separator)
 {
     const LitThread *thread = test->threads[t];
-    GString *heading = g_string_new(NULL);
-    g_string_printf(heading, "P%d, ", t);
-    if (thread->on_host)
-        g_string_append(heading, "on the host");
-    else
-        g_string_append_printf(heading, "work-group %d", thread->work_group);
-    if (!thread->on_host && lit_test_shares_sub_group(test))
-        g_string_append_printf(heading, ", sub-group %d", thread->sub_group);
-    if (!thread->on_host && test->n_devices - lit_test_hosts(test) > 1)
-        g_string_append_printf(heading, ", device %d", thread->device);
+    GString *place = g_string_new(NULL);
+    if (thread->on_host) {
+        g_string_append(place, "on the host");
+    } else {
+        g_string_append_printf(place, "work-group %d", thread->work_group);
+        if (lit_test_shares_sub_group(test))
+            g_string_append_printf(place, ", sub-group %d", thread->sub_group);
+        if (test->n_devices - lit_test_hosts(test) > 1)
+            g_string_append_printf(place, "%sdevice %d", separator, thread->device);
+    }
     if (test->n_stages > 1)
-        g_string_append_printf(heading, ", command %d", thread->stage + 1);
-    return g_string_free(heading, FALSE);
+        g_string_append_printf(place, "%scommand %d", separator, thread->stage + 1);
+    return g_string_free(place, FALSE);
+}
+
+static char *heading_of(const LitTest *test, int t)
+{
+    g_autofree char *place = lit_thread_place(test, t, ", ");
+    return g_strdup_printf("P%d, %s", t, place);
 }
 
 /* Threads `first` to `first + count - 1`, each in at most `room` columns. */
