@@ -58,7 +58,8 @@ static void write_group(GString *page, const LitReview *review, const LitFailure
     guint failures = group->findings->len;
     if (group->feature)
         lit_html(page,
-                 "<article class='card group'><header><h3><code>%s</code></h3><p>%s of %s result%s with it failed",
+                 "<article class='card group'><header><h3><code>%s</code></h3><p>%s failed, of %s result%s with this "
+                 "feature",
                  group->feature, lit_grouped(failures).text, lit_grouped(group->tried).text, lit_plural(group->tried));
     else
         lit_html(page, "<article class='card group'><header><h3>No shared feature</h3><p>%s failure%s",

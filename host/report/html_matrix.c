@@ -9,6 +9,18 @@ typedef struct {
     const GArray *stations;
 } Matrix;
 
+static const struct {
+    LitVerdict verdict;
+    const char *class, *word;
+} cell_counts[] = {
+    {LIT_FAIL, "verdict fail", "failed"},
+    {LIT_ERROR, "verdict error", "error"},
+    {LIT_PASS, "", "passed"},
+    {LIT_INCONCLUSIVE, "faint small", "inconclusive"},
+    {LIT_RACY, "faint small", "racy"},
+    {LIT_SKIP, "faint small", "skipped"},
+};
+
 /* A device cannot be blamed or praised for a feature that it does not claim. */
 static void count_test(LitTotals *totals, const LitSavedTest *test)
 {
@@ -31,13 +43,13 @@ static void write_cell(GString *page, const LitStation *station, const char *fam
     g_autofree char *of_family = family ? lit_html_parameter("family", family) : g_strdup("");
     lit_html(page, "<td class='%s'><a href='#%s%s%s'><span>", verdicts[LIT_FAIL] ? "failing" : "", of_device,
              family ? "&" : "", of_family);
-    if (verdicts[LIT_FAIL])
-        lit_html(page, "<b class='verdict fail'>%s failed</b> ", lit_grouped(verdicts[LIT_FAIL]).text);
-    if (verdicts[LIT_ERROR])
-        lit_html(page, "<b class='verdict error'>%s error%s</b> ", lit_grouped(verdicts[LIT_ERROR]).text,
-                 lit_plural(verdicts[LIT_ERROR]));
-    lit_html(page, "<span class='%s'>%s of %s passed</span></span>", verdicts[LIT_PASS] ? "" : "faint",
-             lit_grouped(verdicts[LIT_PASS]).text, lit_grouped(totals->tests).text);
+    for (size_t c = 0; c < G_N_ELEMENTS(cell_counts); c++) {
+        guint count = verdicts[cell_counts[c].verdict];
+        if (count)
+            lit_html(page, "<span class='%s'>%s %s%s</span> ", cell_counts[c].class, lit_grouped(count).text,
+                     cell_counts[c].word, cell_counts[c].verdict == LIT_ERROR ? lit_plural(count) : "");
+    }
+    lit_html(page, "</span>");
     lit_html_bar(page, totals);
     lit_html(page, "</a></td>");
 }
@@ -72,7 +84,8 @@ void lit_html_matrix(GString *page, const LitReview *review)
                    "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>");
     for (guint s = 0; s < columns; s++) {
         const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
-        lit_html(page, "<th scope='col'>%s</th>", column->station->title);
+        lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", column->station->title, column->station->platform,
+                 column->station->driver);
         for (guint f = 0; f < column->findings->len; f++) {
             const LitSavedTest *test = g_array_index(column->findings, LitFinding, f).test;
             LitTotals *cells = g_tree_lookup(families, test->family);

@@ -3,7 +3,7 @@
 #include "report/html_text.h"
 #include "report/terminal.h"
 
-enum { MOST_NIGHTS = 21, FEWEST_SLOTS = 7, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 16, DATE = 10 };
+enum { MOST_NIGHTS = 21, FEWEST_SLOTS = 5, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 16, DATE = 10 };
 
 typedef struct {
     GString *page;

@@ -78,7 +78,7 @@ function showList(state) {
 const closeDetail = () => changeState({test: "", on: ""}, false);
 
 function showDetail(state) {
-    const candidates = state.has("test") ? resultsOf(state.get("test")) : [];
+    const candidates = state.has("test") ? results.filter(each => each.hash === state.get("test")) : [];
     const result = candidates.find(each => each.device === state.get("on")) ?? candidates[0];
     if (!result) {
         dialog.close();
