@@ -43,6 +43,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(litmus ${cli_sources})
 target_link_libraries(litmus PRIVATE rooms)
 
+include(cmake/install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)

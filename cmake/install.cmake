@@ -1,0 +1,53 @@
+# What `cmake --install` installs, and the Debian package that `cpack` makes of it.
+include(GNUInstallDirs)
+
+set(scripts nightly bisect)
+install(TARGETS litmus)
+foreach(script IN LISTS scripts)
+    install(PROGRAMS scripts/${script} TYPE BIN RENAME litmus-${script})
+endforeach()
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME litmus)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+    message(WARNING "The man page is left out: it is made by running litmus. Set CMAKE_CROSSCOMPILING_EMULATOR to get it.")
+else()
+    set(man_folder ${CMAKE_BINARY_DIR}/man1)
+    file(MAKE_DIRECTORY ${man_folder})
+    foreach(script IN LISTS scripts)
+        file(CREATE_LINK litmus.1.gz ${man_folder}/litmus-${script}.1.gz SYMBOLIC)
+    endforeach()
+    add_custom_command(
+        OUTPUT ${man_folder}/litmus.1.gz
+        COMMAND ${CMAKE_COMMAND} "-DLITMUS=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:litmus>"
+                -DVERSION=${PROJECT_VERSION} -DDOCDIR=${CMAKE_INSTALL_DOCDIR}
+                -DTEMPLATE=${CMAKE_SOURCE_DIR}/packaging/litmus.1.in -DOUTPUT=${man_folder}/litmus.1.gz
+                -P ${CMAKE_SOURCE_DIR}/cmake/man.cmake
+        DEPENDS litmus cmake/man.cmake packaging/litmus.1.in
+        VERBATIM)
+    add_custom_target(man ALL DEPENDS ${man_folder}/litmus.1.gz)
+    install(DIRECTORY ${man_folder} TYPE MAN)
+endif()
+
+set(CPACK_GENERATOR DEB)
+# Debian's own "litmus" tests WebDAV servers. Under its name, an upgrade would put it in our place.
+set(CPACK_PACKAGE_NAME litmus-opencl)
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS litmus)
+set(CPACK_PACKAGE_CONTACT "The litmus developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "tests OpenCL devices against the memory model")
+set(CPACK_PACKAGE_DESCRIPTION "litmus reads small concurrent tests, computes which outcomes the OpenCL
+memory model allows, runs each test millions of times on a device, and says
+whether the device kept to the model.
+
+Python is needed only by litmus-nightly and litmus-bisect.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, bash-completion")
+# Not those of the packager's umask.
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+    WORLD_EXECUTE)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

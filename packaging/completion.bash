@@ -1,0 +1,80 @@
+# Bash completion for litmus. It takes every word from the program's own --help and lists, and loads no driver.
+
+_litmus_ask() {
+    "$program" "$@" 2>/dev/null </dev/null
+}
+
+# Offers those lines of standard input that start with the current word.
+_litmus_offer() {
+    local word
+    while IFS= read -r word; do
+        [[ $word == "$current"* ]] && COMPREPLY+=("$word")
+    done
+}
+
+_litmus_offer_paths() {
+    compopt -o filenames 2>/dev/null
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$@" -- "$current")
+}
+
+# Prints the values of the fields that match a pattern, from the JSON records on standard input.
+_litmus_fields() {
+    grep -oE "\"($1)\":\"[^\"]*\"" | cut -d '"' -f 4 | sort -u
+}
+
+# "Of the kernel: cpu (the default) or gpu; more words" gives cpu and gpu.
+_litmus_choices() {
+    sed -E 's/ \([^)]*\)//g; s/;.*//; s/.*: //; s/,? or |, /\n/g' <<<"$1" | cut -d ' ' -f 1
+}
+
+_litmus_value() {
+    local option=$1 placeholder=$2 description=$3
+    case $option=$placeholder in
+    --format=* | --model=* | --suite=* | --layout=* | --cl-version=*) _litmus_offer < <(_litmus_choices "$description") ;;
+    --family=*) _litmus_offer < <(_litmus_ask list --format json | _litmus_fields family) ;;
+    --feature=*) _litmus_offer < <(_litmus_ask list --coverage --format json | _litmus_fields feature) ;;
+    --expect=*) _litmus_offer <<<"$placeholder" ;;
+    *=DIR) _litmus_offer_paths -d ;;
+    *=FILE | *=PATH | *=RESULTS) _litmus_offer_paths -f ;;
+    esac
+}
+
+_litmus_tests() {
+    _litmus_offer_paths -d
+    _litmus_offer_paths -f -X '!*.litmus'
+    _litmus_offer < <(_litmus_ask list --format json | _litmus_fields 'name|family')
+    # As on the command line, the full suite comes in only if nothing else matches.
+    if ((${#COMPREPLY[@]} == 0)) && [[ $current != */* ]]; then
+        _litmus_offer < <(_litmus_ask list --format json "$current*" | _litmus_fields name)
+    fi
+}
+
+_litmus() {
+    local program=${1/#\~\//$HOME/} current=$2 option=$3 command=${COMP_WORDS[1]} help
+    COMPREPLY=()
+    if ((COMP_CWORD == 1)) || [[ $command == help && $COMP_CWORD == 2 ]]; then
+        _litmus_offer < <(_litmus_ask --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+) .*/\1/p')
+        ((COMP_CWORD == 1)) && _litmus_offer < <(printf '%s\n' help --help --version)
+        return 0
+    fi
+    [[ $command != help ]] && help=$(_litmus_ask help "$command") || return 0
+
+    # Bash splits --format=json into three words.
+    [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
+    local value_line=$'\n'"  $option=([^ ]+) +([^"$'\n'"]*)"
+    if [[ $option =~ ^--[a-z-]+$ && $help =~ $value_line ]]; then
+        _litmus_value "$option" "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
+    elif [[ $current == -* ]]; then
+        _litmus_offer < <(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
+    else
+        case $(sed -n '2s/^[^]]*] *//p' <<<"$help") in
+        *RESULTS*) _litmus_offer_paths -f ;;
+        *TEST* | 'A B') _litmus_tests ;;
+        *LESSON*) _litmus_offer < <(_litmus_ask learn --format json | _litmus_fields name && echo all) ;;
+        ?*) _litmus_offer_paths -f ;;
+        esac
+    fi
+    return 0
+}
+
+complete -F _litmus litmus

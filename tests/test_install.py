@@ -1,0 +1,130 @@
+"""The Debian package, unpacked to a private prefix and used from an empty folder."""
+
+import gzip
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import BUILD, ROOT, SB_FILE, WRONG_STORE, litmus, lone_threads, write
+from test_usage import commands, flags
+
+
+def output(*command, **keywords):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **keywords)
+    assert done.returncode == 0, done
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    [deb] = folder.glob("*.deb")
+    return deb
+
+
+@pytest.fixture(scope="module")
+def prefix(package):
+    output("dpkg-deb", "--extract", package, package.parent / "a root")
+    return package.parent / "a root/usr"
+
+
+@pytest.fixture
+def installed(prefix, monkeypatch):
+    monkeypatch.setenv("PATH", f"{prefix / 'bin'}:{os.environ['PATH']}")
+    monkeypatch.delenv("LITMUS", raising=False)
+
+
+def test_the_package_needs_only_its_libraries(package):
+    def field(name):
+        return output("dpkg-deb", "--field", package, name).strip()
+
+    for library in "libglib2.0-0", "libjansson4", "libopencl":
+        assert library in field("Depends")
+    assert "opencl-icd" in field("Recommends") and "python3" in field("Suggests")
+    assert "python" not in field("Depends") + field("Recommends")
+    assert litmus("--version").out == f"litmus {field('Version')}\n"
+    for line in output("dpkg-deb", "--contents", package).splitlines():
+        assert re.match(r"(drwxr-xr-x|-rwxr-xr-x|-rw-r--r--|lrwxrwxrwx) root/root", line)
+
+
+def test_cmake_installs_the_same_files(prefix):
+    def files(folder):
+        return {path.relative_to(folder) for path in folder.rglob("*")}
+
+    output("cmake", "--install", BUILD, "--prefix", "mine")
+    assert files(Path("mine")) == files(prefix)
+    assert {path.name for path in (prefix / "bin").iterdir()} == {"litmus", "litmus-nightly", "litmus-bisect"}
+    assert files(prefix / "share/doc/litmus/docs") == files(ROOT / "docs")
+
+
+def test_the_program_carries_its_tests_and_lessons(installed):
+    assert output("litmus", "list") == litmus("list").out
+    assert output("litmus", "learn", "1", "--no-device") == litmus("learn", "1", "--no-device").out
+    assert not os.listdir()
+
+
+def test_the_scripts_find_the_program_beside_them(prefix, monkeypatch):
+    monkeypatch.delenv("LITMUS", raising=False)
+    tests = lone_threads(2)
+    assert "2 pass" in output(prefix / "bin/litmus-nightly", "--results", "nights", tests, "--iterations", "1k")
+    failed = subprocess.run([prefix / "bin/litmus", "run", tests, "--iterations", "1k", "--output", "bad.jsonl"],
+                            env={**os.environ, **WRONG_STORE}, capture_output=True)
+    assert failed.returncode == 1
+    bisect = subprocess.run([prefix / "bin/litmus-bisect", "bad.jsonl", "t1"], env={**os.environ, **WRONG_STORE},
+                            capture_output=True)
+    assert bisect.returncode == 1 and b"bisect: bad" in bisect.stderr
+
+
+def test_the_man_page_has_each_flag_and_example(prefix):
+    source = gzip.decompress((prefix / "share/man/man1/litmus-nightly.1.gz").read_bytes())
+    done = subprocess.run("groff -man -ww -Tascii -P-cbou -rLL=300n".split(), input=source, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    sections = dict(re.findall(r"^   (\w+)\n((?: {7}.*\n|\n)+)", done.stdout.decode(), re.M))
+    assert list(sections) == commands()
+    for command, section in sections.items():
+        assert re.findall(r"^ {7}(--[\w-]+)", section, re.M) == flags(command)
+        for example in re.findall(r"^  (litmus .*)", litmus("help", command).out.split("Examples:")[1], re.M):
+            assert example in section
+
+
+@pytest.fixture
+def complete(prefix, installed):
+    def offers(line):
+        """Calls the function as bash does, to which "=" is a word of its own."""
+        words = line.replace("=", " = ").split() + [""] * line.endswith(" ")
+        script = (f'source "$0"; COMP_WORDS=(litmus {shlex.join(words)}); COMP_CWORD={len(words)}; '
+                  '_litmus litmus "${COMP_WORDS[-1]#=}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
+        return set(output("bash", "-c", script, prefix / "share/bash-completion/completions/litmus").splitlines()) - {""}
+
+    return offers
+
+
+def test_completion_has_each_command_and_flag_and_the_values_that_are_accepted(complete):
+    assert complete(" ") == {*commands(), "help", "--help", "--version"} and complete("help ") == set(commands())
+    for command in commands():
+        assert complete(f"{command} -") == {*flags(command), "--help"}
+        for flag in {"--format", "--model", "--suite", "--layout", "--cl-version", "--expect"} & set(flags(command)):
+            accepted = re.search(f"{flag} takes (.*), not", litmus(command, flag, "?").err)
+            assert accepted, (command, flag)
+            assert complete(f"{command} {flag} ") == set(re.split(", | or ", accepted[1])), (command, flag)
+
+
+@pytest.mark.parametrize("line, offers", [
+    ("ch", {"check"}), ("run --format=j", {"json"}), ("show --layout=", {"cpu", "gpu"}),
+    ("show --kernel MP+fences+local-gen", {"MP+fences+local-generic"}), ("run coher", {"coherence"}),
+    ("check WRC+sc.sc.sc-fe", {"WRC+sc.sc.sc-fences"}), ("compare SB+rlx my", {"my test.litmus"}),
+    ("list --family coher", {"coherence"}), ("list --feature atomic_flo", {"atomic_float"}),
+    ("learn fence-", {"fence-location", "fence-alone", "fence-flags"}), ("learn a", {"all", "atomicity"}),
+    ("diff my.", {"my.jsonl"}), ("run --output my.", {"my.jsonl"}), ("gen --output ", {"folder"}),
+    ("run --iterations ", set()), ("devices ", set()), ("frobnicate ", set()), ("check nothing", set()),
+])
+def test_completion(complete, line, offers):
+    write(SB_FILE.read_text(), "my test.litmus")
+    write("", "my.jsonl")
+    os.mkdir("folder")
+    assert complete(line) == offers
