@@ -103,8 +103,9 @@ def test_a_run_into_a_closed_pipe_leaves_a_readable_file(form):
 
 
 @pytest.mark.parametrize("redirection", [">&-", ">/dev/full"])
-def test_lost_output_is_an_error(redirection):
-    done = litmus("list", prefix=["sh", "-c", f'"$@" {redirection}', "sh"])
+@pytest.mark.parametrize("arguments", ["list", "--version", "run --help"])
+def test_lost_output_is_an_error(arguments, redirection):
+    done = litmus(*arguments.split(), prefix=["sh", "-c", f'"$@" {redirection}', "sh"])
     assert (done.status, done.err) == (3, "litmus: cannot write to standard output\n")
 
 

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -116,10 +117,21 @@ static gboolean reader_has_left(void)
     return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP));
 }
 
-/* GLib would convert its help text to the C locale's ASCII. */
-static void print_unconverted(const char *text)
+static ExitStatus after_flushing(ExitStatus status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    if (!reader_has_left())
+        complain("cannot write to standard output");
+    return status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
+}
+
+/* GLib would convert a command's help to the C locale's ASCII, and exit with 0 even if the text was lost. */
+static void print_help(const char *text)
 {
     fputs(text, stdout);
+    if (after_flushing(EXIT_CLEAN) != EXIT_CLEAN)
+        exit(EXIT_TROUBLE);
 }
 
 int main(int argc, char **argv)
@@ -133,11 +145,6 @@ int main(int argc, char **argv)
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             return EXIT_TROUBLE;
-    g_set_print_handler(print_unconverted);
-    ExitStatus status = dispatch(argv + (argc > 0));
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return (int)status;
-    if (!reader_has_left())
-        complain("cannot write to standard output");
-    return (int)(status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE);
+    g_set_print_handler(print_help);
+    return (int)after_flushing(dispatch(argv + (argc > 0)));
 }
