@@ -77,11 +77,11 @@ static char *line_after(const char *pattern, const char *text)
     return g_strndup(text + end, strcspn(text + end, "\n"));
 }
 
-/* Both are the program's own lines: "using device ..." and "SEEN: 1 of 2 instances, in 3 of 4 launches". */
+/* The program prints "using device ...", and last of all "SEEN: 1 of 2 instances, in 3 of 4 launches". */
 static ReproTrial read_rate(const char *out)
 {
     g_autofree char *device = line_after("^using ", out);
-    g_autofree char *rate = line_after("^(SEEN|not seen): ", out);
+    g_autofree char *rate = line_after("^(SEEN|not seen): (?=.*\\n\\z)", out);
     g_auto(GStrv) numbers = g_regex_split_simple("\\D+", rate, G_REGEX_RAW, 0);
     if (g_strv_length(numbers) < 4)
         return (ReproTrial){TRUE, .words = g_strdup("the driver ended the program")};

@@ -11,34 +11,48 @@ typedef struct {
     LitBlanks *blanks;
 } Kernel;
 
-/* Adds the thread's next stretch, and to `calls` the condition under which a work-item plays it. */
-static const LitNode *add_stretch(const Kernel *k, GString *calls, GString *call, int thread, const LitNode *barrier)
+/* The condition under which a work-item plays the thread. */
+static char *who_plays(const Kernel *k, int thread)
 {
+    GString *condition = g_string_new(NULL);
     const LitThread *code = k->test->threads[thread];
     int seat = 0;
     for (int t = 0; t < thread; t++)
         seat += k->test->threads[t]->work_group == code->work_group;
-    g_string_append_printf(calls, "    if (me->unit == %d", k->launch->unit_of[code->work_group]);
+    g_string_append_printf(condition, "me->unit == %d", k->launch->unit_of[code->work_group]);
     if (k->launch->seats > 1)
-        g_string_append_printf(calls, " && me->seat == %d",
+        g_string_append_printf(condition, " && me->seat == %d",
                                (seat + k->launch->seats - (int)k->launch->plan.rotation) % k->launch->seats);
     if (k->test->n_stages > 1)
-        g_string_append_printf(calls, " && me->stage == %d", code->stage);
-    g_string_append(calls, ")");
+        g_string_append_printf(condition, " && me->stage == %d", code->stage);
+    return g_string_free(condition, FALSE);
+}
+
+static const LitNode *add_stretch(const Kernel *k, GString *call, int thread, const LitNode *barrier)
+{
     LitThreadText text = {lit_blank(k->blanks, "HELPERS"), lit_blank(k->blanks, "THREADS"), call};
     return lit_repro_thread(text, k->test, thread, barrier);
 }
 
-/* In the order of the failing launch, which matters where work-groups are folded onto one unit. */
+/* They are called in the order of the failing launch, which matters where work-groups are folded onto one unit. */
 static void add_free_threads(const Kernel *k)
 {
-    GString *calls = lit_blank(k->blanks, "CALLS");
-    g_autoptr(GString) call = g_string_new(NULL);
+    g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
+    for (int t = 0; t < k->test->n_threads; t++) {
+        g_autoptr(GString) call = g_string_new(NULL);
+        if (!k->test->threads[t]->on_host)
+            add_stretch(k, call, t, NULL);
+        g_ptr_array_add(calls, g_strdup(call->str));
+    }
     for (int turn = 0; turn < LIT_MAX_THREADS; turn++) {
         for (int seat = 0; seat < LIT_MAX_THREADS && k->launch->plan.parts[turn][seat]; seat++) {
-            add_stretch(k, calls, call, (int)k->launch->plan.parts[turn][seat] - 1, NULL);
-            g_string_append_printf(calls, "\n        for (uint i = from; i < to; i += LANES, me->finished++)\n%12s%s\n",
-                                   "", call->str);
+            int thread = (int)k->launch->plan.parts[turn][seat] - 1;
+            g_autofree char *condition = who_plays(k, thread);
+            lit_blank_add(k->blanks, "CALLS",
+                          "        if (%s)\n"
+                          "            for (uint i = from + me->lane; i < from + step; i += LANES, me->finished++)\n"
+                          "                %s\n",
+                          condition, (const char *)calls->pdata[thread]);
         }
     }
 }
@@ -58,8 +72,9 @@ static void add_lockstep_threads(const Kernel *k)
             if (k->test->threads[t]->work_group != group || k->test->threads[t]->on_host)
                 continue;
             gboolean starts = !barriers[t];
-            barrier = barriers[t] = add_stretch(k, stretches, call, t, barriers[t]);
-            g_string_append_printf(stretches, " {\n        %s\n%s    }\n", call->str,
+            barrier = barriers[t] = add_stretch(k, call, t, barriers[t]);
+            g_autofree char *condition = who_plays(k, t);
+            g_string_append_printf(stretches, "    if (%s) {\n        %s\n%s    }\n", condition, call->str,
                                    barrier ? "" : "        me->finished++;\n");
             if (starts && barrier)
                 lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", t, t);
@@ -124,7 +139,8 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     const char *threads = lit_blank(blanks, "THREADS")->str;
     lit_blank_flag(blanks, "LOOPS", strstr(threads, "REFUEL(") != NULL);
     lit_blank_flag(blanks, "ARRAYS", strstr(threads, "ELEMENT(") != NULL);
-    lit_blank_flag(blanks, "STAGES", launch.n_stages > 1);
+    lit_blank_flag(blanks, "LAGS", plan->lag != 0);
+    lit_blank_flag(blanks, "SKEWS", plan->skew != 0);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
     lit_blank_flag(blanks, "PACKS_SEATS", plan->packs_seats != 0);

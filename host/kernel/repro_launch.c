@@ -41,7 +41,8 @@ static void add_board(LitBlanks *blanks, const LitLaunch *launch, LitReproForm f
         board_words = stage_words * (size_t)launch->n_stages;
     }
     add_constant(blanks, "REPORTS_AT", reports_at, "on the board, where each work-item says what it did");
-    add_constant(blanks, "STAGE_WORDS", stage_words, "of the board, for each launch of the kernel");
+    if (launch->n_stages > 1)
+        add_constant(blanks, "STAGE_WORDS", stage_words, "of the board, for each launch of the kernel");
     lit_blank_add(blanks, "BOARD_WORDS", "%zu", board_words);
     lit_blank_add(blanks, "PLACES_AT", "%u", form == LIT_REPRO_SMALL ? 0 : plan->places_at);
 }
@@ -66,6 +67,7 @@ LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitR
     lit_blank_add(blanks, "REFILL", "%u", plan->refill);
     lit_blank_add(blanks, "LAG", "%u", plan->lag);
     lit_blank_add(blanks, "SKEW", "%u", plan->skew);
+    lit_blank_flag(blanks, "STAGES", launch->n_stages > 1);
     lit_blank_flag(blanks, "MEETS", plan->parties > 1);
     lit_blank_flag(blanks, "SUB_GROUPS", launch->packs_seats);
     for (guint p = 0; p < plan->n_preloads; p++)

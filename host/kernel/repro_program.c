@@ -176,6 +176,9 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     lit_blank_remark(blanks, "DESCRIPTION", test->description);
     lit_blank_remark(blanks, "MODEL", repro->model);
     add_device(blanks, repro);
+    for (int o = 0; o < test->n_observed; o++)
+        if (lit_is_real(test->observed[o].type))
+            lit_blank_flag(blanks, "REALS", TRUE);
     add_allowed_states(blanks, repro);
     add_initial_values(blanks, test);
     add_state(blanks, test, &launch);
@@ -193,7 +196,7 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     lit_blank_add(blanks, "CELL_WORDS", "%zu", launch.cell_bytes / sizeof(guint32));
     lit_blank_add(blanks, "RESULT_WORDS", "%u * COUNT + 1", plan->first_gathered);
     lit_blank_add(blanks, "KERNEL_BYTES", "%zu << 20", strlen(repro->source) / ROOM_FOR_EDITS + 2);
-    lit_blank_add(blanks, "STAGE_ARGUMENT", form == LIT_REPRO_ORIGINAL ? "5" : "3");
+    lit_blank_add(blanks, "STAGE_ARGUMENT", "%s", form == LIT_REPRO_ORIGINAL ? "5" : test->n_stages > 1 ? "3" : "");
     lit_blank_add(blanks, "SECONDS", "%d", repro->seconds);
     return lit_template_fill(lit_text_repro_program_in, blanks);
 }
