@@ -61,14 +61,14 @@ def test_gen_repeats_itself_but_keeps_an_edit():
 
 
 def test_a_cycle_of_ones_own_gives_the_known_tests():
-    assert litmus("gen", "--output", "out", "--cycle", "po rfe, Po Fre", "--name", "Mine").status == 0
+    assert litmus("gen", "--output", "out", "--cycle", "po rfe, Po Fre,", "--name", "Mine").status == 0
     ours = listed("out")
     assert ours["Mine+fences+local"]["hash"] == listed("MP+fences+local")["MP+fences+local"]["hash"]
     assert "Mine+rlx" not in ours and {entry["family"] for entry in ours.values()} == {"Mine"}
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["--cycle", "Po Rf Po Fre"], "no edge 'Rf'"),
+    (["--cycle", "Po Rf Po Fre"], "no edge 'Rf'"), (["--cycle", "Po\fRfe Po Fre"], "no edge"),
     (["--cycle", "Rfe Po Fre Po"], "last edge"), (["--cycle", "Po Rfe Fre"], "one Po"),
     (["--cycle", "Po Po Rfe Po Fre"], "reads or writes"), (["--cycle", ""], "2 to 4"),
     (["--cycle", "Coe Coe"], "nothing to reorder"), (["--cycle", "Po Rfe Pos Fre Po Fre"], "one location"),
