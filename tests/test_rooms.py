@@ -28,3 +28,9 @@ def test_a_room_includes_only_those_that_it_may(room):
 def test_each_header_opens_with_its_contract(room):
     for path, text in sources(room, "*.h"):
         assert text.startswith(f"/* {path.name}: "), path
+
+
+def test_no_two_headers_define_a_type_of_one_name():
+    names = [name for room in ROOMS for _, text in sources(room, "*.h")
+             for name in re.findall(r"^(?:typedef .*)?\} (\w+);$", text, re.MULTILINE)]
+    assert "LitTest" in names and not {name for name in names if names.count(name) > 1}

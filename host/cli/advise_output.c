@@ -1,6 +1,5 @@
 #include "cli/advise_output.h"
 
-#include "explain/findings.h"
 #include "explain/story.h"
 #include "record/lines.h"
 #include "report/advice.h"
@@ -78,7 +77,7 @@ static gboolean splits_an_update(const LitAdvice *advice)
     guint64 stored[LIT_MAX_THREADS] = {0};
     guint64 both = 0;
     for (guint c = 0; c < advice->changes->len; c++) {
-        const LitChange *change = &g_array_index(advice->changes, LitChange, c);
+        const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
         const LitBuiltin *builtin = change->kind == LIT_CHANGE_CALL ? change->node->builtin : NULL;
         if (builtin == &lit_plain_load || builtin == &lit_plain_store)
             (builtin == &lit_plain_load ? loaded : stored)[change->thread] |= 1ULL << change->node->address->index;
@@ -220,7 +219,7 @@ void print_counsel_records(const Advising *job)
                            test->name, "model", rules->model->name, "cl_version",
                            rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "device",
                            device, "answer", lit_answer_names[lit_answer(job->analysis)], "finding",
-                           lit_finding_names[counsel->finding], "summary", first_line, "reason", why, "count",
+                           lit_advice_finding_names[counsel->finding], "summary", first_line, "reason", why, "count",
                            (int)counsel->advice->len, "incomplete", counsel->cut != LIT_WHOLE, "limit", limit,
                            "left_out", (int)counsel->left_out, "missing", features_json(counsel->missing)));
     for (guint a = 0; a < counsel->advice->len; a++) {

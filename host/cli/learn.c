@@ -43,8 +43,8 @@ static void print_list(const GPtrArray *lessons)
     int width = 0;
     for (guint l = 0; l < lessons->len; l++)
         width = MAX(width, (int)strlen(((const LitLesson *)lessons->pdata[l])->name));
-    lit_paragraph_print("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
-                        "your device does, and read why.");
+    lit_lesson_say("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
+                   "your device does, and read why.");
     for (guint l = 0; l < lessons->len; l++) {
         const LitLesson *lesson = lessons->pdata[l];
         lit_print_prose(printf("%3d  %-*s  ", lesson->number, width, lesson->name), lesson->title);
@@ -57,11 +57,11 @@ static json_t *lesson_record(const LitLesson *lesson)
 {
     json_t *steps = json_array();
     for (guint s = 0; s < lesson->steps->len; s++) {
-        const LitStep *step = &g_array_index(lesson->steps, LitStep, s);
-        json_array_append_new(steps,
-                              json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", lit_step_names[step->kind], "text",
-                                        *step->text ? step->text : NULL, "test", step->test, "answer", step->claimed,
-                                        "cl_version", step->version, "outcome", step->outcome, "unseen", step->unseen));
+        const LitLessonStep *step = &g_array_index(lesson->steps, LitLessonStep, s);
+        json_array_append_new(
+            steps, json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", lit_lesson_step_names[step->kind], "text",
+                             *step->text ? step->text : NULL, "test", step->test, "answer", step->claimed, "cl_version",
+                             step->version, "outcome", step->outcome, "unseen", step->unseen));
     }
     return json_pack("{ss si ss ss so}", "type", "lesson", "number", lesson->number, "name", lesson->name, "title",
                      lesson->title, "steps", steps);

@@ -11,7 +11,7 @@ gboolean course_is_over(const Course *course)
 }
 
 /* A lesson's tests are small and its outcomes are theirs, so neither the checker nor a story can refuse one. */
-static LitAnalysis *analyse(const Course *course, const LitStep *step, const LitEntry *entry)
+static LitAnalysis *analyse(const Course *course, const LitLessonStep *step, const LitEntry *entry)
 {
     LitClVersion version = course->lab ? lab_version(course->lab) : LIT_CL_3_0;
     LitRules rules;
@@ -34,7 +34,7 @@ static void tell_story(Course *course, const LitAnalysis *analysis, const char *
     putchar('\n');
     prompt_pause(&course->prompt);
     for (guint n = 0; n < notes->len && !course_is_over(course); n++)
-        lit_paragraph_print("%s", (const char *)notes->pdata[n]);
+        lit_lesson_say("%s", (const char *)notes->pdata[n]);
 }
 
 /* In the shape of a saved result, so that both devices are shown alike. NULL without a device. */
@@ -75,14 +75,14 @@ static const char *add_other_device(Course *course, LitLessonTable *table)
 static gboolean speaks_of_races(const LitLesson *lesson)
 {
     for (guint s = 0; s < lesson->steps->len; s++)
-        if (g_strcmp0(g_array_index(lesson->steps, LitStep, s).claimed, lit_answer_names[LIT_ANSWER_RACY]) == 0)
+        if (g_strcmp0(g_array_index(lesson->steps, LitLessonStep, s).claimed, lit_answer_names[LIT_ANSWER_RACY]) == 0)
             return TRUE;
     return FALSE;
 }
 
-static void teach_experiment(Course *course, const LitLesson *lesson, const LitStep *step)
+static void teach_experiment(Course *course, const LitLesson *lesson, const LitLessonStep *step)
 {
-    g_autoptr(GPtrArray) entries = lit_step_test(step);
+    g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
     const LitEntry *entry = entries->pdata[0];
     lit_paint(LIT_DIM, "Experiment %s", entry->test->name);
     putchar('\n');
@@ -107,15 +107,15 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitS
     lit_answer_print(lit_answer(analysis), prediction);
     lit_observations_print(table, step->unseen);
     if (absence)
-        lit_paragraph_print("%s", absence);
+        lit_lesson_say("%s", absence);
     prompt_pause(&course->prompt);
     if (!course_is_over(course))
         tell_story(course, analysis, step->outcome);
 }
 
-static void teach_claim(const Course *course, const LitStep *step)
+static void teach_claim(const Course *course, const LitLessonStep *step)
 {
-    g_autoptr(GPtrArray) entries = lit_step_test(step);
+    g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
     g_autoptr(LitAnalysis) analysis = analyse(course, step, entries->pdata[0]);
     lit_print_prose(printf("  - "), step->text);
     lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", step->test, step->version ? " --cl-version " : "",
@@ -128,14 +128,14 @@ void course_teach(Course *course, const LitLesson *lesson)
     lit_paint(LIT_BOLD, "Lesson %d: %s", lesson->number, lesson->title);
     puts("\n");
     for (guint s = 0; s < lesson->steps->len && !course_is_over(course); s++) {
-        const LitStep *step = &g_array_index(lesson->steps, LitStep, s);
-        if (step->kind == LIT_STEP_EXPERIMENT)
+        const LitLessonStep *step = &g_array_index(lesson->steps, LitLessonStep, s);
+        if (step->kind == LIT_LESSON_EXPERIMENT)
             teach_experiment(course, lesson, step);
-        else if (step->kind == LIT_STEP_CLAIM)
+        else if (step->kind == LIT_LESSON_CLAIM)
             teach_claim(course, step);
-        else if (step->kind == LIT_STEP_PAUSE)
+        else if (step->kind == LIT_LESSON_PAUSE)
             prompt_pause(&course->prompt);
         else
-            lit_paragraph_print("%s", step->text);
+            lit_lesson_say("%s", step->text);
     }
 }

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "explain/findings.h"
+#include "explain/caveats.h"
 #include "record/lines.h"
 #include "report/terminal.h"
 #include "suite/suggest.h"

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-const char *const lit_finding_names[LIT_ADVICE_FINDINGS] = {"strengthen", "weaken",      "minimal",      "interleaving",
-                                                            "no-help",    "unsupported", "no-condition", "never-ends"};
+const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS] = {
+    "strengthen", "weaken", "minimal", "interleaving", "no-help", "unsupported", "no-condition", "never-ends"};
 
 /* A minimal choice, by the grade of each site. */
 typedef struct {
@@ -115,11 +115,11 @@ static LitAdvice *tell(const LitMenu *menu, const Choice *choice, const GPtrArra
     *advice = (LitAdvice){lit_menu_changes(menu, &choice->steps, NULL),
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), lit_test_needs(test)};
     for (guint c = 0; c < advice->changes->len; c++) {
-        const LitChange *change = &g_array_index(advice->changes, LitChange, c);
-        GArray *places = g_array_new(FALSE, FALSE, sizeof(LitChange));
+        const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
+        GArray *places = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
         for (guint m = 0; m < moves->len; m++) {
-            const LitChange *from = &LIT_SITE(menu, g_array_index(moves, Move, m).from)->change;
-            LitChange to = LIT_SITE(menu, g_array_index(moves, Move, m).to)->change;
+            const LitCodeChange *from = &LIT_SITE(menu, g_array_index(moves, Move, m).from)->change;
+            LitCodeChange to = LIT_SITE(menu, g_array_index(moves, Move, m).to)->change;
             to.to = change->to;
             if (from->node == change->node && from->kind == change->kind)
                 g_array_append_val(places, to);

@@ -14,19 +14,20 @@ typedef enum {
     LIT_ADVICE_NO_CONDITION, /* there is neither a race nor a condition */
     LIT_ADVICE_NEVER_ENDS,
     LIT_ADVICE_FINDINGS,
-} LitFinding;
+} LitAdviceFinding;
 
-extern const char *const lit_finding_names[LIT_ADVICE_FINDINGS];
+extern const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS];
 
 typedef struct {
-    GArray *changes;      /* LitChange, in the order of the text */
-    GPtrArray *elsewhere; /* for each change, the LitChange that put the same new fence in another place that works */
-    LitFeatures needs;    /* of the changed test */
+    GArray *changes; /* LitCodeChange, in the order of the text */
+    GPtrArray
+        *elsewhere;    /* for each change, the LitCodeChange that put the same new fence in another place that works */
+    LitFeatures needs; /* of the changed test */
 } LitAdvice;
 
 /* Points into the test, which must outlive it. */
 typedef struct {
-    LitFinding finding;
+    LitAdviceFinding finding;
     LitCut cut;
     GPtrArray *advice;   /* LitAdvice, cheapest first */
     guint left_out;      /* the pieces of advice that need what the device lacks */

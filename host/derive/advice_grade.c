@@ -67,10 +67,10 @@ unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice)
 
 GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread)
 {
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitChange));
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
     for (guint s = 0; s < menu->sites->len; s++) {
         const LitSite *site = LIT_SITE(menu, s);
-        LitChange change = site->change;
+        LitCodeChange change = site->change;
         unsigned grade = chosen_grade(menu, s, choice);
         gboolean is_void = !lit_menu_grade(menu, s, choice);
         if (lit_site_is_new(site) ? is_void

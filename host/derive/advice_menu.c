@@ -152,7 +152,7 @@ static void add_step(LitMenu *menu, guint site, Range range, unsigned own, unsig
 {
     if ((own & range.ceiling) != own || !(own & ~range.floor))
         return;
-    LitStep step = {site, (own | implied | LIT_GRADE_ATOMIC) & range.ceiling, (own & LIT_GRADE_SCOPE) != 0};
+    LitMenuStep step = {site, (own | implied | LIT_GRADE_ATOMIC) & range.ceiling, (own & LIT_GRADE_SCOPE) != 0};
     g_array_append_val(menu->steps, step);
 }
 
@@ -199,7 +199,7 @@ static void relate_steps(LitMenu *menu)
 static LitMenu *menu_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking, GError **error)
 {
     g_autoptr(LitMenu) menu = g_new(LitMenu, 1);
-    *menu = (LitMenu){test, rules, lit_sites_of(test, goes_up), g_array_new(FALSE, FALSE, sizeof(LitStep))};
+    *menu = (LitMenu){test, rules, lit_sites_of(test, goes_up), g_array_new(FALSE, FALSE, sizeof(LitMenuStep))};
     for (guint leader = 0; leader < menu->sites->len && menu->sites->len <= LIT_MAX_STEPS; leader++) {
         Range range = {0};
         for (guint s = leader; s < menu->sites->len; s++) {

@@ -65,10 +65,10 @@ typedef enum {
 
 /* A call, or a place for a fence. */
 typedef struct {
-    LitChange change; /* but for its strength */
-    int loops;        /* the number around it */
-    guint leader;     /* the site whose grade it has: itself, unless it is a barrier that must match an earlier one */
-    unsigned floor;   /* its grade without any step */
+    LitCodeChange change; /* but for its strength */
+    int loops;            /* the number around it */
+    guint leader;   /* the site whose grade it has: itself, unless it is a barrier that must match an earlier one */
+    unsigned floor; /* its grade without any step */
     guint first_step, end_step;
 } LitSite;
 
@@ -77,7 +77,7 @@ typedef struct {
     unsigned grade;
     gboolean is_scope;
     LitSteps implied, implying; /* both with itself */
-} LitStep;
+} LitMenuStep;
 
 /* Points into the test, which must outlive it. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
 } LitMenu;
 
 #define LIT_SITE(menu, index) (&g_array_index((menu)->sites, LitSite, index))
-#define LIT_STEP(menu, index) (&g_array_index((menu)->steps, LitStep, index))
+#define LIT_STEP(menu, index) (&g_array_index((menu)->steps, LitMenuStep, index))
 
 /* Steps up from the test as written. An order or scope that needs a `lacking` feature starts at its weakest.
  * This and the next fail with LIT_TEST_ERROR_TOO_BIG. */
@@ -115,7 +115,7 @@ unsigned lit_grade_as_written(const LitNode *call);
 /* 0 for a fence or a barrier that orders nothing. */
 unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice);
 
-/* The LitChange that turn the test into this choice. A new fence that takes a scope step of `spread`, which may be
+/* The LitCodeChange that turn the test into this choice. A new fence that takes a scope step of `spread`, which may be
  * NULL, stands at its narrower scopes as well. */
 GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);
 

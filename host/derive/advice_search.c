@@ -114,7 +114,7 @@ static LitSteps scopes_of_absent_fences(const LitMenu *menu, const LitSteps *cho
 {
     LitSteps scopes = {0};
     for (guint i = 0; i < menu->steps->len; i++) {
-        const LitStep *step = LIT_STEP(menu, i);
+        const LitMenuStep *step = LIT_STEP(menu, i);
         if (step->is_scope && lit_site_is_new(LIT_SITE(menu, step->site)) && !lit_menu_grade(menu, step->site, choice))
             steps_add(&scopes, i);
     }
@@ -163,7 +163,7 @@ static void descend(Search *s, LitSteps *choice)
         guint steps[LIT_MAX_STEPS];
         guint count = 0;
         for (guint i = 0; i < s->menu->steps->len; i++) {
-            const LitStep *step = LIT_STEP(s->menu, i);
+            const LitMenuStep *step = LIT_STEP(s->menu, i);
             if (group == (lit_site_is_new(LIT_SITE(s->menu, step->site)) ? 0 : 1 + step->is_scope))
                 steps[count++] = i;
         }

@@ -8,13 +8,13 @@ typedef struct {
     gboolean is_open; /* some access or barrier has come since the last fence, or place for one */
 } Survey;
 
-static void add_site(Survey *s, LitChangeKind kind, const LitNode *node)
+static void add_site(Survey *s, LitCodeChangeKind kind, const LitNode *node)
 {
     LitSite site = {{kind, s->thread, node}, s->loops, s->sites->len};
     g_array_append_val(s->sites, site);
 }
 
-static void offer_place(Survey *s, LitChangeKind kind, const LitNode *statement)
+static void offer_place(Survey *s, LitCodeChangeKind kind, const LitNode *statement)
 {
     if (s->is_open && s->with_new_fences)
         add_site(s, kind, statement);

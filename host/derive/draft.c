@@ -20,9 +20,9 @@ static const LitStyle *current_style(const LitDraft *draft)
     return lit_variant_style(draft->variant, draft->n_threads - 1);
 }
 
-static void add_step(LitDraft *draft, LitStep step)
+static void add_step(LitDraft *draft, LitDraftStep step)
 {
-    g_assert(draft->n_steps < LIT_MAX_STEPS);
+    g_assert(draft->n_steps < LIT_MAX_DRAFT_STEPS);
     gboolean is_generic = (draft->variant->placement->traits & LIT_VIA_GENERIC) != 0;
     draft->is_impossible |= !step.builtin || (step.builtin->traits & LIT_IS_LEGACY && is_generic) ||
                             (step.location >= 0 && !lit_builtin_takes(step.builtin, draft->type));
@@ -45,7 +45,7 @@ static LitOrder update_order(const LitStyle *style)
     return style->store == LIT_RELEASE && style->load == LIT_ACQUIRE ? LIT_ACQ_REL : MAX(style->store, style->load);
 }
 
-static void add_access(LitDraft *draft, gboolean writes, LitStep step)
+static void add_access(LitDraft *draft, gboolean writes, LitDraftStep step)
 {
     const LitStyle *style = current_style(draft);
     LitAccessKind kind = style->kind;
@@ -66,21 +66,21 @@ static void add_access(LitDraft *draft, gboolean writes, LitStep step)
 
 void lit_draft_store(LitDraft *draft, int location, LitValue value)
 {
-    add_access(draft, TRUE, (LitStep){.location = location, .value = value});
+    add_access(draft, TRUE, (LitDraftStep){.location = location, .value = value});
 }
 
 void lit_draft_load(LitDraft *draft, int location, LitValue sought)
 {
-    add_access(draft, FALSE, (LitStep){.location = location, .is_kept = TRUE, .sought = sought});
+    add_access(draft, FALSE, (LitDraftStep){.location = location, .is_kept = TRUE, .sought = sought});
 }
 
 void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, LitValue sought)
 {
-    add_step(draft, (LitStep){.builtin = lit_draft_choose(draft, "atomic_exchange", "xchg"),
-                              .location = location,
-                              .value = value,
-                              .is_kept = TRUE,
-                              .sought = sought});
+    add_step(draft, (LitDraftStep){.builtin = lit_draft_choose(draft, "atomic_exchange", "xchg"),
+                                   .location = location,
+                                   .value = value,
+                                   .is_kept = TRUE,
+                                   .sought = sought});
 }
 
 void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value)
@@ -89,12 +89,12 @@ void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value)
     const LitStyle *style = current_style(draft);
     int rung = (style->load != LIT_RELAXED) + (style->load == LIT_SEQ_CST) - style->failure_weakening;
     gboolean gives_success = update->action == LIT_COMPARE_EXCHANGE;
-    add_step(draft, (LitStep){.builtin = update,
-                              .order = update_order(style),
-                              .failure_order = ladder[MAX(rung, 0)],
-                              .value = value,
-                              .is_kept = TRUE,
-                              .sought = gives_success ? 1 : draft->initial});
+    add_step(draft, (LitDraftStep){.builtin = update,
+                                   .order = update_order(style),
+                                   .failure_order = ladder[MAX(rung, 0)],
+                                   .value = value,
+                                   .is_kept = TRUE,
+                                   .sought = gives_success ? 1 : draft->initial});
 }
 
 static LitOrder fence_order(LitOrder style, gboolean follows_read, gboolean precedes_write)
@@ -115,7 +115,7 @@ void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_w
         return;
     if (strcmp(function, "mem_fence") == 0 && order < LIT_ACQ_REL)
         function = order == LIT_ACQUIRE ? "read_mem_fence" : "write_mem_fence";
-    LitStep step = {.builtin = lit_builtin_find(function), .order = order, .location = -1};
+    LitDraftStep step = {.builtin = lit_builtin_find(function), .order = order, .location = -1};
     if (step.builtin->action == LIT_MODIFY) {
         /* They all go to one location, after the others. */
         draft->n_locations += !draft->has_fence_location;

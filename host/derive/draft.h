@@ -3,7 +3,7 @@
 
 #include "derive/variant.h"
 
-enum { LIT_MAX_STEPS = 32, LIT_MAX_DRAFT_LOCATIONS = 13 };
+enum { LIT_MAX_DRAFT_STEPS = 32, LIT_MAX_DRAFT_LOCATIONS = 13 };
 
 typedef struct {
     int thread;
@@ -14,16 +14,16 @@ typedef struct {
     LitValue value;
     gboolean is_kept; /* in a register, which the condition compares with `sought` */
     LitValue sought;
-} LitStep;
+} LitDraftStep;
 
 /* What the condition asks of the sought values. */
-typedef enum { LIT_ASKS_ALL, LIT_ASKS_ANY, LIT_ASKS_ANY_TWO, LIT_ASKS_NOT_ALL } LitQuestion;
+typedef enum { LIT_ASKS_ALL, LIT_ASKS_ANY, LIT_ASKS_ANY_TWO, LIT_ASKS_NOT_ALL } LitDraftQuestion;
 
 /* Starts as zeros, but for the variant. */
 typedef struct {
     const LitVariant *variant;
     LitType type;
-    LitStep steps[LIT_MAX_STEPS];
+    LitDraftStep steps[LIT_MAX_DRAFT_STEPS];
     int n_steps, n_threads, n_locations;
     guint32 fenced; /* a bit for each thread that has a fence */
     gboolean has_fence_location;
@@ -32,7 +32,7 @@ typedef struct {
         gboolean is_observed, is_sought;
         LitValue sought;
     } finals[LIT_MAX_DRAFT_LOCATIONS];
-    LitQuestion question;
+    LitDraftQuestion question;
     gboolean is_staged; /* each thread is a stage of its own */
     guint32 host_stages;
     gboolean is_impossible; /* it calls a built-in that does not exist for its type or pointers */

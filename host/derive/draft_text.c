@@ -33,16 +33,16 @@ static int work_group_of(const LitDraft *draft, int thread)
     }
 }
 
-static LitScope scope_of(const LitDraft *draft, const LitStep *step)
+static LitScope scope_of(const LitDraft *draft, const LitDraftStep *step)
 {
     gboolean is_narrow = has_trait(draft, LIT_NARROWEST) && step->location >= 0;
-    for (const LitStep *other = draft->steps; other < draft->steps + draft->n_steps; other++)
+    for (const LitDraftStep *other = draft->steps; other < draft->steps + draft->n_steps; other++)
         is_narrow &= other->location != step->location ||
                      work_group_of(draft, other->thread) == work_group_of(draft, step->thread);
     return is_narrow ? LIT_WORK_GROUP : draft->variant->placement->scope;
 }
 
-static void append_modes(GString *out, const LitDraft *draft, const LitStep *step)
+static void append_modes(GString *out, const LitDraft *draft, const LitDraftStep *step)
 {
     const LitBuiltin *builtin = step->builtin;
     gboolean is_explicit = builtin->traits & LIT_HAS_EXPLICIT && step->form != LIT_IMPLICIT;
@@ -74,7 +74,7 @@ static void append_value(GString *out, const LitDraft *draft, LitValue value, gb
         lit_append_value(out, value, draft->type);
 }
 
-static void append_call(GString *out, const LitDraft *draft, const LitStep *step)
+static void append_call(GString *out, const LitDraft *draft, const LitDraftStep *step)
 {
     const LitBuiltin *builtin = step->builtin;
     if (builtin->traits & LIT_IS_PLAIN) {
@@ -136,7 +136,7 @@ static void append_thread(GString *out, const LitDraft *draft, int thread, Outco
     const char *type = lit_types[draft->type].name;
     int registers = 0;
     append_heading(out, draft, thread);
-    for (const LitStep *step = draft->steps; step < draft->steps + draft->n_steps; step++) {
+    for (const LitDraftStep *step = draft->steps; step < draft->steps + draft->n_steps; step++) {
         if (step->thread != thread)
             continue;
         gboolean gives_success = step->builtin->action == LIT_COMPARE_EXCHANGE;
@@ -169,7 +169,7 @@ static void append_commands(GString *out, const LitDraft *draft)
     g_string_append_c(out, '\n');
 }
 
-static void append_condition(GString *out, LitQuestion question, const GPtrArray *comparisons)
+static void append_condition(GString *out, LitDraftQuestion question, const GPtrArray *comparisons)
 {
     const char *const *texts = (const char *const *)comparisons->pdata;
     g_string_append(out, question == LIT_ASKS_NOT_ALL ? "forall (" : "exists (");
@@ -227,7 +227,7 @@ static char *key_from(const LitDraft *draft, int first_thread)
         g_string_append(key, group < 0                                                        ? "|host"
                              : group == work_group_of(draft, (thread + 1) % draft->n_threads) ? "|with next"
                                                                                               : "|");
-        for (const LitStep *step = draft->steps; step < draft->steps + draft->n_steps; step++) {
+        for (const LitDraftStep *step = draft->steps; step < draft->steps + draft->n_steps; step++) {
             if (step->thread != thread)
                 continue;
             g_string_append_printf(key, ";%s ", step->builtin->name);

@@ -29,7 +29,7 @@ static void emit(const Output *output, const LitTestShape *shape, const LitVaria
     g_autofree char *sentence =
         g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);
     g_autofree char *text = lit_draft_text(&draft, name, sentence);
-    output->sink(&(LitCandidate){shape->family, name, text, output->is_on_probation}, output->data);
+    output->sink(&(LitGeneratedTest){shape->family, name, text, output->is_on_probation}, output->data);
 }
 
 /* Gives the threads from `thread` on each of the styles in turn. */

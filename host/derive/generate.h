@@ -9,9 +9,9 @@ typedef enum { LIT_NO_SUITE, LIT_CORE_SUITE, LIT_FULL_SUITE } LitSuite;
 typedef struct {
     const char *family, *name, *text;
     gboolean is_on_probation; /* it belongs to the suite only if lit_test_proves_something */
-} LitCandidate;
+} LitGeneratedTest;
 
-typedef void (*LitTestSink)(const LitCandidate *candidate, gpointer data);
+typedef void (*LitTestSink)(const LitGeneratedTest *generated, gpointer data);
 
 /* The full suite starts with the core suite. */
 void lit_generate_suite(LitSuite suite, LitTestSink sink, gpointer data);

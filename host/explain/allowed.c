@@ -77,7 +77,7 @@ static void tell_dispute(Teller *t)
     tell_breach(t, &breach);
     g_array_unref(breach.steps);
     unsigned points = lit_disputed_points(t->specimen);
-    for (LitPoint point = 0; point < LIT_POINTS; point++)
+    for (LitDisputedPoint point = 0; point < LIT_POINTS; point++)
         if (points >> point & 1)
             say(t, "The lenient reading allows this same execution. %s", point_in_dispute(point));
 }

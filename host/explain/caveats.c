@@ -1,5 +1,4 @@
-/* What limits an answer: cut loops, guessed values, waits, and the other OpenCL versions. */
-#include "explain/findings.h"
+#include "explain/caveats.h"
 
 static void take(GStrvBuilder *sentences, char *sentence)
 {

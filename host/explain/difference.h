@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const LitAnalysis *sides[2];
-    GArray *changes;     /* LitChange */
+    GArray *changes;     /* LitChangedLine */
     GStrv shared_names;  /* observed by both */
     GStrv own_names[2];  /* observed by that side alone */
     GPtrArray *outcomes; /* LitContrast that either side allows or asks about, by state. Empty without shared names */

@@ -160,8 +160,8 @@ static void list_condition(Lines *lines)
 static void add_change(GArray *changes, const char *part, const Lines sides[2], int side, guint index)
 {
     LitPos pos = g_array_index(sides[side].positions, LitPos, index);
-    LitChange change = {side, "", pos == NO_POS ? 0 : lit_source_line(sides[side].test->source, pos),
-                        g_strdup(sides[side].texts->pdata[index])};
+    LitChangedLine change = {side, "", pos == NO_POS ? 0 : lit_source_line(sides[side].test->source, pos),
+                             g_strdup(sides[side].texts->pdata[index])};
     g_strlcpy(change.part, part, sizeof change.part);
     g_array_append_val(changes, change);
 }
@@ -224,12 +224,12 @@ static void compare_thread(GArray *changes, Lines sides[2], int t)
 
 static void change_clear(gpointer data)
 {
-    g_free(((LitChange *)data)->text);
+    g_free(((LitChangedLine *)data)->text);
 }
 
 GArray *lit_changed_lines(const LitTest *a, const LitTest *b)
 {
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitChange));
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitChangedLine));
     g_array_set_clear_func(changes, change_clear);
     Lines sides[2] = {lines_new(a), lines_new(b)};
     list_initials(&sides[0], b);

@@ -9,7 +9,8 @@ typedef struct {
     char part[16]; /* "initially", "P0", "commands" or "condition" */
     int line;      /* in that test's source, or 0 */
     char *text;
-} LitChange;
+} LitChangedLine;
 
-/* LitChange, part by part, with the lines of side 0 before those that replace them. Empty if the tests are alike. */
+/* LitChangedLine, part by part, with the lines of side 0 before those that replace them. Empty if the tests are alike.
+ */
 GArray *lit_changed_lines(const LitTest *a, const LitTest *b);

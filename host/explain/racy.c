@@ -1,7 +1,6 @@
 /* A race: the two accesses, and the chain that comes nearest to ordering them. */
 #include "explain/teller.h"
 
-#include "explain/findings.h"
 #include "model/race.h"
 #include "model/witness.h"
 

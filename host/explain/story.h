@@ -62,7 +62,7 @@ typedef struct {
 
 typedef struct {
     const char *word, *meaning;
-} LitTermEntry;
+} LitGlossaryEntry;
 
 typedef struct {
     const LitAnalysis *analysis;
@@ -71,7 +71,7 @@ typedef struct {
     char *headline;    /* the answer in one sentence */
     GPtrArray *scenes; /* LitScene. Empty if no execution gives the outcome's values at all */
     GPtrArray *notes;  /* char *: what holds beyond the scenes */
-    GPtrArray *terms;  /* const LitTermEntry: the technical words that all of these use */
+    GPtrArray *terms;  /* const LitGlossaryEntry: the technical words that all of these use */
 } LitStory;
 
 /* Explains a state as `check` writes them, or a part of one. NULL stands for the test's condition. Fails if the words

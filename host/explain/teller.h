@@ -55,4 +55,4 @@ void tell_race(LitStory *story);
 
 /* terms.c */
 GPtrArray *terms_of(const LitStory *story);
-const char *point_in_dispute(LitPoint point);
+const char *point_in_dispute(LitDisputedPoint point);

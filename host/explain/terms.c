@@ -3,7 +3,7 @@
 
 static const struct {
     const char *pattern;
-    LitTermEntry entry;
+    LitGlossaryEntry entry;
 } glossary[] = {
     {"\\b\\d+:\\w+!?=", {"outcome", "the values at the end. 1:r0=0 says that the variable r0 of thread P1 holds 0"}},
     {"\\bplain\\b", {"plain", "not atomic: an access written *x or a[i]"}},
@@ -55,7 +55,7 @@ GPtrArray *terms_of(const LitStory *story)
     return terms;
 }
 
-const char *point_in_dispute(LitPoint point)
+const char *point_in_dispute(LitDisputedPoint point)
 {
     static const char *const points[LIT_POINTS] = {
         [LIT_POINT_SEQUENCE] = "In it only updates continue a release sequence, as in C++20, and a later store of the "

@@ -155,7 +155,7 @@ LitCarriers lit_find_carriers(const LitSpecimen *specimen, const LitRulebook *bo
 }
 
 /* Why the lenient seq_cst rule lets pass what the strict one does not. */
-static LitPoint seq_cst_point(LitSpecimen *specimen, const LitRulebook *lenient)
+static LitDisputedPoint seq_cst_point(LitSpecimen *specimen, const LitRulebook *lenient)
 {
     const LitGraph *g = specimen->g;
     LitExecution x = specimen->x;

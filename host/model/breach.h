@@ -41,7 +41,7 @@ typedef enum {
     LIT_POINT_REGIONS,
     LIT_POINT_MIXED_ORDERS,
     LIT_POINTS,
-} LitPoint;
+} LitDisputedPoint;
 
 /* A bit for each point that makes the strict reading reject an execution which the lenient one accepts. */
 unsigned lit_disputed_points(LitSpecimen *specimen);

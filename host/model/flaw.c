@@ -1,4 +1,4 @@
-#include "model/view.h"
+#include "model/flaw_view.h"
 
 void lit_diagnosis_clear(LitDiagnosis *diagnosis)
 {

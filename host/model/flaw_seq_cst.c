@@ -1,5 +1,5 @@
 /* Why seq_cst does not forbid a cycle that releases and acquires cannot. */
-#include "model/view.h"
+#include "model/flaw_view.h"
 
 /* A part of a cycle that program order, barriers and working links already put in order. */
 typedef struct {

@@ -38,7 +38,7 @@ static Flow stop(Finder *f, LitEnding ending, const LitNode *loop)
 }
 
 /* A race has one access of this thread, so one idle round on a path is enough to find any. */
-static Flow end_idle_round(Finder *f, const LitNode *loop, const LitRound *round)
+static Flow end_idle_round(Finder *f, const LitNode *loop, const LitLoopRound *round)
 {
     LitWalk *walk = &f->walk;
     gboolean may_race = lit_round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
@@ -50,7 +50,7 @@ static Flow end_idle_round(Finder *f, const LitNode *loop, const LitRound *round
 }
 
 /* Decides whether the path goes into another round. */
-static Flow end_round(Finder *f, const LitNode *loop, const LitRound *round, Rounds *rounds)
+static Flow end_round(Finder *f, const LitNode *loop, const LitLoopRound *round, Rounds *rounds)
 {
     LitWalk *walk = &f->walk;
     if (!lit_walk_decide(walk, lit_round_changes(walk, round)))
@@ -73,7 +73,7 @@ static Flow run_loop(Finder *f, const LitNode *loop)
 {
     Rounds rounds = {0};
     for (;;) {
-        LitRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
+        LitLoopRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
         if (loop->kind == LIT_NODE_WHILE && !test_condition(f, loop))
             return FLOW_NEXT;
         Flow flow = run(f, loop->body);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-LitRound lit_round_begin(const LitWalk *walk, guint64 live)
+LitLoopRound lit_round_begin(const LitWalk *walk, guint64 live)
 {
-    LitRound round = {.first_event = (int)walk->path->events->len, .first_choice = walk->n_choices, .live = live};
+    LitLoopRound round = {.first_event = (int)walk->path->events->len, .first_choice = walk->n_choices, .live = live};
     memcpy(round.registers, walk->path->registers, sizeof round.registers);
     return round;
 }
@@ -14,7 +14,7 @@ static int end_of(const LitWalk *walk)
     return (int)walk->path->events->len;
 }
 
-gboolean lit_round_has_effects(const LitWalk *walk, const LitRound *round)
+gboolean lit_round_has_effects(const LitWalk *walk, const LitLoopRound *round)
 {
     for (int e = round->first_event; e < end_of(walk); e++) {
         const LitEvent *event = lit_walk_event(walk, e);
@@ -24,7 +24,7 @@ gboolean lit_round_has_effects(const LitWalk *walk, const LitRound *round)
     return FALSE;
 }
 
-gboolean lit_round_counts(const LitWalk *walk, const LitRound *round)
+gboolean lit_round_counts(const LitWalk *walk, const LitLoopRound *round)
 {
     for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
         const LitTerm *then = lit_walk_term(walk, round->registers[r]);
@@ -36,7 +36,7 @@ gboolean lit_round_counts(const LitWalk *walk, const LitRound *round)
     return FALSE;
 }
 
-gboolean lit_round_accesses(const LitWalk *walk, const LitRound *round, guint64 locations)
+gboolean lit_round_accesses(const LitWalk *walk, const LitLoopRound *round, guint64 locations)
 {
     for (int e = round->first_event; e < end_of(walk); e++) {
         int cell = lit_walk_event(walk, e)->cell;
@@ -57,7 +57,7 @@ static int or_differ(LitWalk *walk, int any, int a, int b)
     return lit_walk_operate(walk, LIT_OP_OR, LIT_INT, any, differ);
 }
 
-int lit_round_changes(LitWalk *walk, const LitRound *round)
+int lit_round_changes(LitWalk *walk, const LitLoopRound *round)
 {
     int any = lit_walk_constant(walk, lit_round_has_effects(walk, round), LIT_INT);
     for (int r = 0; r < LIT_MAX_REGISTERS; r++)
@@ -71,7 +71,7 @@ int lit_round_changes(LitWalk *walk, const LitRound *round)
     return any;
 }
 
-int lit_round_may_differ(LitWalk *walk, const LitRound *round)
+int lit_round_may_differ(LitWalk *walk, const LitLoopRound *round)
 {
     int any = lit_walk_constant(walk, FALSE, LIT_INT);
     for (int e = round->first_event; e < end_of(walk); e++) {

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-static gboolean is_new(const LitChange *change)
+static gboolean is_new(const LitCodeChange *change)
 {
     return change->kind == LIT_CHANGE_FENCE_BEFORE || change->kind == LIT_CHANGE_FENCE_AFTER;
 }
 
-static gboolean makes_atomic(const LitChange *change)
+static gboolean makes_atomic(const LitCodeChange *change)
 {
     return !is_new(change) && change->node->builtin->traits & LIT_IS_PLAIN;
 }
@@ -19,7 +19,7 @@ static const char *flags_text(unsigned flags)
     return (const char *[]){"no memory", "global memory", "local memory", "global and local memory"}[flags];
 }
 
-static const char *side_of(const LitChange *change)
+static const char *side_of(const LitCodeChange *change)
 {
     return change->kind == LIT_CHANGE_FENCE_BEFORE ? "before" : "after";
 }
@@ -29,7 +29,7 @@ static const char *article(LitOrder order)
     return lit_orders[order].word[0] == 'a' ? "an" : "a";
 }
 
-static void append_subject(GString *out, const LitTest *test, const LitChange *change)
+static void append_subject(GString *out, const LitTest *test, const LitCodeChange *change)
 {
     static const char *const nouns[] = {
         [LIT_LOAD] = "load of",
@@ -46,7 +46,7 @@ static void append_subject(GString *out, const LitTest *test, const LitChange *c
         g_string_append_printf(out, " %s", test->locations[call->address->index].name);
 }
 
-static void append_place(GString *out, const LitTest *test, const LitChange *change)
+static void append_place(GString *out, const LitTest *test, const LitCodeChange *change)
 {
     int line = lit_change_line(test, change);
     if (change->kind == LIT_CHANGE_FENCE_AFTER)
@@ -57,7 +57,7 @@ static void append_place(GString *out, const LitTest *test, const LitChange *cha
         g_string_append_printf(out, "before line %d", line);
 }
 
-static void append_new_fence(GString *out, const LitTest *test, const LitChange *change, const GArray *places)
+static void append_new_fence(GString *out, const LitTest *test, const LitCodeChange *change, const GArray *places)
 {
     LitStrength to = change->to;
     g_string_append_printf(out, "add %s %s fence", article(to.order), lit_orders[to.order].word);
@@ -68,11 +68,11 @@ static void append_new_fence(GString *out, const LitTest *test, const LitChange 
     g_string_append_printf(out, " to P%d (", change->thread);
     append_place(out, test, change);
     for (guint p = 0; p < places->len; p++)
-        append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitChange, p));
+        append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitCodeChange, p));
     g_string_append_c(out, ')');
 }
 
-static void append_call(GString *out, const LitTest *test, const LitChange *change)
+static void append_call(GString *out, const LitTest *test, const LitCodeChange *change)
 {
     LitStrength from = lit_strength_of(change->node);
     LitStrength to = change->to;
@@ -95,7 +95,7 @@ static void append_call(GString *out, const LitTest *test, const LitChange *chan
         g_string_append_printf(out, "%s %s scope", words->len ? " with" : "", lit_scopes[to.scope].word);
 }
 
-static char *change_text(const LitTest *test, const LitChange *change, const GArray *places)
+static char *change_text(const LitTest *test, const LitCodeChange *change, const GArray *places)
 {
     GString *out = g_string_new(NULL);
     if (is_new(change)) {
@@ -114,13 +114,13 @@ char *lit_changes_summary(const LitTest *test, const GArray *changes, const GPtr
 {
     GString *out = g_string_new(NULL);
     for (guint c = 0; c < changes->len; c++) {
-        g_autofree char *text = change_text(test, &g_array_index(changes, LitChange, c), elsewhere->pdata[c]);
+        g_autofree char *text = change_text(test, &g_array_index(changes, LitCodeChange, c), elsewhere->pdata[c]);
         g_string_append_printf(out, "%s%s", c ? "; " : "", text);
     }
     return g_string_free(out, FALSE);
 }
 
-static json_t *strength_json(const LitChange *change, LitStrength strength)
+static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
 {
     json_t *object =
         json_pack("{ss ss}", "order", lit_orders[strength.order].word, "scope", lit_scopes[strength.scope].word);
@@ -136,14 +136,14 @@ static json_t *strength_json(const LitChange *change, LitStrength strength)
     return object;
 }
 
-static json_t *place_json(const LitTest *test, const LitChange *change)
+static json_t *place_json(const LitTest *test, const LitCodeChange *change)
 {
     int column = lit_change_column(test, change);
     return json_pack("{ss si so*}", "side", side_of(change), "line", lit_change_line(test, change), "column",
                      column ? json_integer(column) : NULL);
 }
 
-static json_t *change_json(const LitTest *test, const LitChange *change, const GArray *places)
+static json_t *change_json(const LitTest *test, const LitCodeChange *change, const GArray *places)
 {
     gboolean removes = change->kind == LIT_CHANGE_REMOVE;
     const char *kind = is_new(change)         ? "add-fence"
@@ -159,7 +159,7 @@ static json_t *change_json(const LitTest *test, const LitChange *change, const G
         return part;
     json_t *others = json_array();
     for (guint p = 0; p < places->len; p++)
-        json_array_append_new(others, place_json(test, &g_array_index(places, LitChange, p)));
+        json_array_append_new(others, place_json(test, &g_array_index(places, LitCodeChange, p)));
     json_t *place = place_json(test, change);
     json_object_update(part, place);
     json_decref(place);
@@ -171,7 +171,7 @@ json_t *lit_changes_json(const LitTest *test, const GArray *changes, const GPtrA
 {
     json_t *parts = json_array();
     for (guint c = 0; c < changes->len; c++)
-        json_array_append_new(parts, change_json(test, &g_array_index(changes, LitChange, c), elsewhere->pdata[c]));
+        json_array_append_new(parts, change_json(test, &g_array_index(changes, LitCodeChange, c), elsewhere->pdata[c]));
     return parts;
 }
 

@@ -1,5 +1,6 @@
 /* advice.h: changes to a test, in words and in JSON. The caller owns each result.
- * `changes` holds LitChange. `elsewhere` holds, for each of them, an array of the LitChange that may replace it. */
+ * `changes` holds LitCodeChange. `elsewhere` holds, for each of them, an array of the LitCodeChange that may replace
+ * it. */
 #pragma once
 
 #include "syntax/change.h"

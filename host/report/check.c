@@ -1,6 +1,6 @@
 #include "report/check.h"
 
-#include "explain/findings.h"
+#include "explain/caveats.h"
 #include "report/histogram.h"
 #include "report/terminal.h"
 #include "syntax/hash.h"

@@ -43,7 +43,7 @@ static void print_changes(const LitDifference *difference)
                             b->n_threads);
     const char *part = "";
     for (guint c = 0; c < difference->changes->len; c++) {
-        const LitChange *change = &g_array_index(difference->changes, LitChange, c);
+        const LitChangedLine *change = &g_array_index(difference->changes, LitChangedLine, c);
         if (strcmp(part, change->part) != 0)
             printf("  %s\n", change->part);
         part = change->part;

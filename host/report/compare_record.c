@@ -1,7 +1,6 @@
 /* A comparison as data: its rows and its record. */
 #include "report/compare.h"
 
-#include "explain/findings.h"
 #include "syntax/hash.h"
 
 #include <string.h>
@@ -77,7 +76,7 @@ static json_t *lines_of(const GArray *changes)
 {
     json_t *lines = json_array();
     for (guint c = 0; c < changes->len; c++) {
-        const LitChange *change = &g_array_index(changes, LitChange, c);
+        const LitChangedLine *change = &g_array_index(changes, LitChangedLine, c);
         json_array_append_new(lines, json_pack("{ss ss so* ss}", "side", lit_compare_side_names[change->side], "part",
                                                change->part, "line", change->line ? json_integer(change->line) : NULL,
                                                "text", change->text));

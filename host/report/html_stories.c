@@ -69,7 +69,7 @@ static json_t *story_data(LitPool *pool, const LitStory *story, const char *stat
     }
     json_t *terms = json_array();
     for (guint t = 0; t < story->terms->len; t++) {
-        const LitTermEntry *term = story->terms->pdata[t];
+        const LitGlossaryEntry *term = story->terms->pdata[t];
         json_array_append_new(
             terms, json_pack("[oo]", lit_pool_string(pool, term->word), lit_pool_string(pool, term->meaning)));
     }

@@ -17,7 +17,7 @@ static const struct {
     [LIT_ANSWER_NEVER_ENDS] = {"never ends", "The program never ends."},
 };
 
-void lit_paragraph_print(const char *format, ...)
+void lit_lesson_say(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -127,7 +127,7 @@ static gboolean print_observation(const LitLessonTable *table, LitSide side)
         g_string_append_printf(out, " The run ended in an error: %s.", reason);
     if (side == LIT_OWN_DEVICE && (column->forbidden || test->verdict == LIT_ERROR))
         g_string_append_printf(out, " 'litmus run %s' gives the details.", table->analysis->test->name);
-    lit_paragraph_print("%s", out->str);
+    lit_lesson_say("%s", out->str);
     return missed;
 }
 
@@ -143,5 +143,5 @@ void lit_observations_print(const LitLessonTable *table, const char *unseen)
                           ? "a program with a data race may seem to work, until the device or the compiler changes"
                           : "the model says what a device may do, not what it must do. Another device or compiler, or "
                             "a longer run, may show it";
-    lit_paragraph_print("Not seeing it proves nothing: %s.%s%s", why, unseen ? " " : "", unseen ? unseen : "");
+    lit_lesson_say("Not seeing it proves nothing: %s.%s%s", why, unseen ? " " : "", unseen ? unseen : "");
 }

@@ -4,7 +4,7 @@
 #include "report/lesson_table.h"
 
 /* A paragraph, and an empty line. One that starts with "- " is indented as an item of a list. */
-void lit_paragraph_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void lit_lesson_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* "name (platform)", on one line of modest length. The platform may be NULL. */
 char *lit_device_label(const char *name, const char *platform);

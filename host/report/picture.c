@@ -188,7 +188,7 @@ static void draw_legend(Page *page, const LitStory *story)
         draw_legend_row(page, LIT_EDGE_PROGRAM, TRUE, "thick arrows", "the steps that decide the answer");
     page->y += GAP / 2;
     for (guint t = 0; t < story->terms->len; t++) {
-        const LitTermEntry *term = story->terms->pdata[t];
+        const LitGlossaryEntry *term = story->terms->pdata[t];
         write_definition(page, 0, term->word, term->meaning);
     }
     g_string_append(page->svg, "</g>\n");

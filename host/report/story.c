@@ -52,7 +52,7 @@ void lit_terms_print(const LitStory *story)
         print_heading(LIT_BOLD, "Words used:");
     }
     for (guint i = 0; i < story->terms->len; i++) {
-        const LitTermEntry *term = story->terms->pdata[i];
+        const LitGlossaryEntry *term = story->terms->pdata[i];
         lit_paint(LIT_DIM, "  %-*s", WORD_WIDTH, term->word);
         lit_print_prose(2 + WORD_WIDTH, term->meaning);
     }

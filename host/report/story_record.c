@@ -75,7 +75,7 @@ json_t *lit_story_record(const LitStory *story, const char *file)
         json_array_append_new(scenes, scene_record(story->scenes->pdata[s]));
     json_t *terms = json_object();
     for (guint i = 0; i < story->terms->len; i++) {
-        const LitTermEntry *term = story->terms->pdata[i];
+        const LitGlossaryEntry *term = story->terms->pdata[i];
         json_object_set_new(terms, term->word, json_string(term->meaning));
     }
     return json_pack("{ss ss ss ss ss* ss ss ss so so so so}", "type", "explain", "file", file, "name",

@@ -39,10 +39,10 @@ static LitTest *parse(const char *path, const char *text)
     return test;
 }
 
-static void add_card(const LitCandidate *candidate, gpointer cards)
+static void add_card(const LitGeneratedTest *generated, gpointer cards)
 {
-    Card card = {g_strdup(candidate->family), g_strdup(candidate->name), g_strdup(candidate->text),
-                 candidate->is_on_probation};
+    Card card = {g_strdup(generated->family), g_strdup(generated->name), g_strdup(generated->text),
+                 generated->is_on_probation};
     g_ptr_array_add(cards, g_memdup2(&card, sizeof card));
 }
 

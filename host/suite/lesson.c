@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-const char *const lit_step_names[LIT_STEP_KINDS] = {"prose", "pause", "experiment", "claim"};
+const char *const lit_lesson_step_names[LIT_LESSON_STEP_KINDS] = {"prose", "pause", "experiment", "claim"};
 
 static void step_clear(gpointer data)
 {
-    LitStep *step = data;
+    LitLessonStep *step = data;
     g_free(step->text);
     g_free(step->test);
     g_free(step->claimed);
@@ -46,20 +46,20 @@ static void add_directive(GArray *steps, const char *paragraph)
     g_auto(GStrv) parts = g_strsplit(paragraph + 1, "\n", 2);
     g_auto(GStrv) words = g_strsplit(parts[0], " ", 4);
     if (g_strcmp0(words[0], "unseen") == 0) {
-        LitStep *last = steps->len ? &g_array_index(steps, LitStep, steps->len - 1) : NULL;
-        g_assert(last && last->kind == LIT_STEP_EXPERIMENT && !last->unseen);
+        LitLessonStep *last = steps->len ? &g_array_index(steps, LitLessonStep, steps->len - 1) : NULL;
+        g_assert(last && last->kind == LIT_LESSON_EXPERIMENT && !last->unseen);
         last->unseen = one_line(parts[1]);
         return;
     }
-    LitStep step = {index_of(words[0], lit_step_names, LIT_STEP_KINDS), one_line(parts[1])};
-    if (step.kind == LIT_STEP_EXPERIMENT || step.kind == LIT_STEP_CLAIM) {
-        g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_STEP_EXPERIMENT ? 4 : 3);
+    LitLessonStep step = {index_of(words[0], lit_lesson_step_names, LIT_LESSON_STEP_KINDS), one_line(parts[1])};
+    if (step.kind == LIT_LESSON_EXPERIMENT || step.kind == LIT_LESSON_CLAIM) {
+        g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_LESSON_EXPERIMENT ? 4 : 3);
         step.test = g_strdup(words[1]);
         step.claimed = g_strdup(words[2]);
     }
-    if (step.kind == LIT_STEP_EXPERIMENT)
+    if (step.kind == LIT_LESSON_EXPERIMENT)
         step.outcome = g_strdup(words[3]);
-    if (step.kind == LIT_STEP_CLAIM)
+    if (step.kind == LIT_LESSON_CLAIM)
         step.version = g_strdup(words[3]);
     g_array_append_val(steps, step);
 }
@@ -72,7 +72,7 @@ static LitLesson *parse_lesson(const LitEmbedded *file, int number)
     LitLesson *lesson = g_new0(LitLesson, 1);
     lesson->number = number;
     lesson->name = g_strndup(name + 1, strcspn(name + 1, "."));
-    lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitStep));
+    lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitLessonStep));
     g_array_set_clear_func(lesson->steps, step_clear);
 
     g_autoptr(GString) text = g_string_new(file->text);
@@ -85,7 +85,7 @@ static LitLesson *parse_lesson(const LitEmbedded *file, int number)
         else if (**paragraph == '@')
             add_directive(lesson->steps, *paragraph);
         else if (**paragraph)
-            g_array_append_vals(lesson->steps, &(LitStep){LIT_STEP_PROSE, one_line(*paragraph)}, 1);
+            g_array_append_vals(lesson->steps, &(LitLessonStep){LIT_LESSON_PROSE, one_line(*paragraph)}, 1);
     }
     return lesson;
 }
@@ -111,7 +111,7 @@ static GPtrArray *own_tests(const char *pattern)
     return entries;
 }
 
-GPtrArray *lit_step_test(const LitStep *step)
+GPtrArray *lit_lesson_step_test(const LitLessonStep *step)
 {
     GPtrArray *entries = own_tests(step->test);
     for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && entries->len == 0; suite++)
@@ -130,8 +130,8 @@ GPtrArray *lit_lesson_tests(const char *pattern)
     for (guint l = 0; l < lessons->len; l++) {
         const GArray *steps = ((const LitLesson *)lessons->pdata[l])->steps;
         for (guint s = 0; s < steps->len; s++)
-            if (g_array_index(steps, LitStep, s).kind == LIT_STEP_EXPERIMENT)
-                g_ptr_array_extend_and_steal(entries, lit_step_test(&g_array_index(steps, LitStep, s)));
+            if (g_array_index(steps, LitLessonStep, s).kind == LIT_LESSON_EXPERIMENT)
+                g_ptr_array_extend_and_steal(entries, lit_lesson_step_test(&g_array_index(steps, LitLessonStep, s)));
     }
     return entries;
 }

@@ -7,12 +7,18 @@
 /* The family of the lessons' own tests. As a TEST, it stands for every experiment. */
 #define LIT_LESSON_FAMILY "lessons"
 
-typedef enum { LIT_STEP_PROSE, LIT_STEP_PAUSE, LIT_STEP_EXPERIMENT, LIT_STEP_CLAIM, LIT_STEP_KINDS } LitStepKind;
+typedef enum {
+    LIT_LESSON_PROSE,
+    LIT_LESSON_PAUSE,
+    LIT_LESSON_EXPERIMENT,
+    LIT_LESSON_CLAIM,
+    LIT_LESSON_STEP_KINDS
+} LitLessonStepKind;
 
-extern const char *const lit_step_names[LIT_STEP_KINDS];
+extern const char *const lit_lesson_step_names[LIT_LESSON_STEP_KINDS];
 
 typedef struct {
-    LitStepKind kind;
+    LitLessonStepKind kind;
     char *text; /* one line: a paragraph, an experiment's question, or a claim's sentence */
 
     /* Of an experiment or a claim. */
@@ -23,19 +29,19 @@ typedef struct {
     /* Of an experiment. */
     char *outcome; /* a whole state that meets the test's condition */
     char *unseen;  /* why a device may not show it, or NULL */
-} LitStep;
+} LitLessonStep;
 
 typedef struct {
     int number;
     char *name, *title;
-    GArray *steps; /* LitStep */
+    GArray *steps; /* LitLessonStep */
 } LitLesson;
 
 /* LitLesson, in order. */
 GPtrArray *lit_lessons_new(void);
 
 /* An array of one LitEntry: the lessons' own or the built-in test that a step names. */
-GPtrArray *lit_step_test(const LitStep *step);
+GPtrArray *lit_lesson_step_test(const LitLessonStep *step);
 
 /* LitEntry: the lessons' own tests whose name matches the glob, or all experiments for LIT_LESSON_FAMILY. */
 GPtrArray *lit_lesson_tests(const char *pattern);

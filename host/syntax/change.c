@@ -13,7 +13,7 @@ gboolean lit_call_is_removable(const LitNode *call)
     return !call->address && (call->label || call->spelling.statement.from == call->pos);
 }
 
-int lit_change_line(const LitTest *test, const LitChange *change)
+int lit_change_line(const LitTest *test, const LitCodeChange *change)
 {
     LitSpan statement = change->node->spelling.statement;
     return lit_source_line(test->source, change->kind == LIT_CHANGE_FENCE_BEFORE  ? statement.from
@@ -38,7 +38,7 @@ static gboolean starts_line(const char *text, LitPos pos)
     return after_blanks(text, line_start(text, pos)) == pos;
 }
 
-int lit_change_column(const LitTest *test, const LitChange *change)
+int lit_change_column(const LitTest *test, const LitCodeChange *change)
 {
     const char *text = test->source->text;
     LitPos pos = change->node->spelling.statement.from;
@@ -83,7 +83,7 @@ static void append_fence(GString *out, const LitTest *test, LitStrength strength
                                lit_strength_argument(strength, LIT_ARG_FLAGS), order, lit_scopes[strength.scope].name);
 }
 
-static char *fence_statement(const LitTest *test, const LitChange *change)
+static char *fence_statement(const LitTest *test, const LitCodeChange *change)
 {
     GString *out = g_string_new(NULL);
     LitStrength strength = change->to;
@@ -94,7 +94,7 @@ static char *fence_statement(const LitTest *test, const LitChange *change)
 }
 
 /* One of the two fences may be NULL. A body without braces gets them. */
-static void add_fences(LitEdits *edits, const LitTest *test, const LitChange *before, const LitChange *after)
+static void add_fences(LitEdits *edits, const LitTest *test, const LitCodeChange *before, const LitCodeChange *after)
 {
     const char *text = test->source->text;
     const LitSpelling *spelling = &(before ? before : after)->node->spelling;
@@ -125,10 +125,10 @@ static void add_fences(LitEdits *edits, const LitTest *test, const LitChange *be
     }
 }
 
-static const LitChange *find(const GArray *changes, LitChangeKind kind, const LitNode *node)
+static const LitCodeChange *find(const GArray *changes, LitCodeChangeKind kind, const LitNode *node)
 {
     for (guint c = 0; c < changes->len; c++) {
-        const LitChange *change = &g_array_index(changes, LitChange, c);
+        const LitCodeChange *change = &g_array_index(changes, LitCodeChange, c);
         if (change->kind == kind && change->node == node)
             return change;
     }
@@ -140,7 +140,7 @@ LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes)
     LitEdits *edits = lit_edits_new(test->source);
     lit_change_calls(edits, test, changes);
     for (guint c = 0; c < changes->len; c++) {
-        const LitChange *change = &g_array_index(changes, LitChange, c);
+        const LitCodeChange *change = &g_array_index(changes, LitCodeChange, c);
         if (change->kind == LIT_CHANGE_REMOVE)
             remove_statement(edits, test->source->text, &change->node->spelling);
         else if (change->kind == LIT_CHANGE_FENCE_BEFORE)

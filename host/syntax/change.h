@@ -15,15 +15,15 @@ typedef enum {
     LIT_CHANGE_REMOVE,
     LIT_CHANGE_FENCE_BEFORE,
     LIT_CHANGE_FENCE_AFTER,
-} LitChangeKind;
+} LitCodeChangeKind;
 
 typedef struct {
-    LitChangeKind kind;
+    LitCodeChangeKind kind;
     int thread;
     const LitNode *node; /* the call; for a new fence, the first node of the statement beside it */
     LitStrength to;
     unsigned more_scopes; /* of a new fence: a bit for each other LitScope at which it is repeated */
-} LitChange;
+} LitCodeChange;
 
 LitStrength lit_strength_of(const LitNode *call);
 
@@ -31,12 +31,12 @@ LitStrength lit_strength_of(const LitNode *call);
 gboolean lit_call_is_removable(const LitNode *call);
 
 /* The line of the call, or the one before or after which the fence goes. */
-int lit_change_line(const LitTest *test, const LitChange *change);
+int lit_change_line(const LitTest *test, const LitCodeChange *change);
 
 /* The column before which a fence goes, or 0 if it goes before the whole line or after a statement. */
-int lit_change_column(const LitTest *test, const LitChange *change);
+int lit_change_column(const LitTest *test, const LitCodeChange *change);
 
-/* `changes` holds LitChange: at most one of each kind for a node, and none for a 1.x compare-and-swap. */
+/* `changes` holds LitCodeChange: at most one of each kind for a node, and none for a 1.x compare-and-swap. */
 LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
 
 /* change_call.c, for change.c: makes the changes of the kind LIT_CHANGE_CALL. */

@@ -260,7 +260,7 @@ void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *change
 {
     g_autoptr(GHashTable) strengths = g_hash_table_new(NULL, NULL);
     for (guint c = 0; c < changes->len; c++) {
-        LitChange *change = &g_array_index(changes, LitChange, c);
+        LitCodeChange *change = &g_array_index(changes, LitCodeChange, c);
         if (change->kind == LIT_CHANGE_CALL)
             g_hash_table_insert(strengths, (gpointer)change->node, &change->to);
     }

@@ -1,6 +1,6 @@
 /* A test that the parser accepts can be checked under every model, explained, weakened, and made a kernel. */
 #include "derive/control.h"
-#include "explain/findings.h"
+#include "explain/caveats.h"
 #include "fuzz.h"
 #include "kernel/program.h"
 #include "report/picture.h"

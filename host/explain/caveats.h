@@ -1,4 +1,5 @@
-/* findings.h: what an analysis found beside the states, in sentences. The caller owns each result. */
+/* caveats.h: what limits an answer, in sentences: cut loops, guessed values, waits, and the other OpenCL versions.
+ * The caller owns each result. */
 #pragma once
 
 #include "model/analysis.h"

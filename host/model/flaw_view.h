@@ -1,4 +1,4 @@
-/* view.h: what flaw.c and flaw_seq_cst.c share. */
+/* flaw_view.h: what flaw.c and flaw_seq_cst.c share. */
 #pragma once
 
 #include "model/flaw.h"
