@@ -214,7 +214,7 @@ void print_counsel_records(const Advising *job)
     g_autofree char *why = reason(job);
     g_autofree char *limit = why_incomplete(job);
     g_autofree char *device = job->device ? g_utf8_make_valid(job->device->name, -1) : NULL;
-    g_autofree char *file = g_filename_display_name(lit_entry_origin(job->entry));
+    const char *file = lit_entry_origin(job->entry);
     print_record(json_pack("{ss ss ss ss ss* ss* ss ss ss ss* si sb ss* si so}", "type", "advise", "file", file, "name",
                            test->name, "model", rules->model->name, "cl_version",
                            rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "device",

@@ -30,7 +30,6 @@ typedef enum {
     LIT_EDGE_SYNCHRONISES, /* a release, and the acquire that it reaches */
     LIT_EDGE_BARRIER,      /* an entry to a barrier, and another thread's exit */
     LIT_EDGE_COMMAND,      /* `from` is in an earlier command */
-    LIT_EDGE_INITIAL,      /* an initial value comes before everything */
     LIT_EDGE_RACE,         /* no relation: the two accesses race */
     LIT_EDGE_MISSING,      /* no relation: the two would have to synchronise, and do not */
     LIT_EDGE_KINDS,

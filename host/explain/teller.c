@@ -10,7 +10,6 @@ const char *const lit_edge_labels[LIT_EDGE_KINDS] = {
     [LIT_EDGE_SYNCHRONISES] = "synchronises with",
     [LIT_EDGE_BARRIER] = "barrier",
     [LIT_EDGE_COMMAND] = "next command",
-    [LIT_EDGE_INITIAL] = "comes before",
     [LIT_EDGE_RACE] = "races with",
     [LIT_EDGE_MISSING] = "missing link",
 };

@@ -21,7 +21,6 @@ static const EdgeStyle edge_styles[LIT_EDGE_KINDS] = {
     [LIT_EDGE_SYNCHRONISES] = {"#13702f", "none", "a release reaches an acquire, and so orders the two threads"},
     [LIT_EDGE_BARRIER] = {"#6b35b0", "none", "no thread of the group leaves a barrier until all have entered it"},
     [LIT_EDGE_COMMAND] = {"#6b35b0", "14 4", "the later command starts only after the earlier has ended"},
-    [LIT_EDGE_INITIAL] = {faint_ink, "4 3", "an initial value is in place before any thread starts"},
     [LIT_EDGE_RACE] = {"#b3141f", "3 3", "the two accesses conflict and nothing orders them, so anything can happen"},
     [LIT_EDGE_MISSING] = {"#b3141f", "2 5", "the two would have to synchronise, and they do not"},
 };

@@ -2,9 +2,10 @@
 #include "report/story.h"
 
 static const char *const edge_keys[LIT_EDGE_KINDS] = {
-    [LIT_EDGE_PROGRAM] = "program", [LIT_EDGE_READS_FROM] = "reads-from",     [LIT_EDGE_OVERWRITTEN] = "overwritten",
-    [LIT_EDGE_MISSES] = "misses",   [LIT_EDGE_SYNCHRONISES] = "synchronises", [LIT_EDGE_BARRIER] = "barrier",
-    [LIT_EDGE_COMMAND] = "command", [LIT_EDGE_INITIAL] = "initial",           [LIT_EDGE_RACE] = "race",
+    [LIT_EDGE_PROGRAM] = "program",           [LIT_EDGE_READS_FROM] = "reads-from",
+    [LIT_EDGE_OVERWRITTEN] = "overwritten",   [LIT_EDGE_MISSES] = "misses",
+    [LIT_EDGE_SYNCHRONISES] = "synchronises", [LIT_EDGE_BARRIER] = "barrier",
+    [LIT_EDGE_COMMAND] = "command",           [LIT_EDGE_RACE] = "race",
     [LIT_EDGE_MISSING] = "missing",
 };
 
