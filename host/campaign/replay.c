@@ -70,13 +70,11 @@ static gboolean read_options(LitReplay *replay, GError **error)
 {
     const json_t *run = replay->failure->run;
     const char *model_name = lit_json_text(run, "model");
-    const LitModel *model = lit_models;
-    while (model_name && model->name && strcmp(model->name, model_name) != 0)
-        model++;
+    const LitModel *model = model_name ? lit_model_find(model_name) : lit_models;
     int version = read_choice(run, "cl_version", lit_cl_version_names, LIT_CL_VERSIONS, LIT_CL_3_0);
     int layout = read_choice(run, "layout", lit_layout_names, LIT_LAYOUTS,
                              replay->failure->is_on_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU);
-    if (!model->name || version < 0 || layout < 0)
+    if (!model || version < 0 || layout < 0)
         return damaged(replay, "its run has a model, OpenCL version or layout that this litmus does not know", error);
     replay->options = (LitRunOptions){&replay->device,
                                       lit_device_target(&replay->device, (LitLayout)layout),

@@ -149,10 +149,7 @@ static void collect(LitCounsel *counsel, const LitMenu *menu, const GArray *foun
 /* A state that the condition asks about and that needs no reordering, or NULL. */
 static char *interleaved_state(const LitTest *test)
 {
-    const LitModel *model = lit_models;
-    while (model->has_races)
-        model++;
-    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){model}, NULL);
+    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){lit_model_find("sc")}, NULL);
     for (guint s = 0; analysis && s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         if (lit_state_is_sought(test, state->values))

@@ -62,7 +62,7 @@ static LitClass class_of(const LitModel *model, unsigned readings)
         return LIT_SEQUENTIAL;
     if (readings & LIT_BY_INTERLEAVING)
         return LIT_INTERLEAVED;
-    return model->readings[1] && (readings & LIT_BY_MODEL) != LIT_BY_MODEL ? LIT_DISPUTED : LIT_WEAK;
+    return model->books[1] && (readings & LIT_BY_MODEL) != LIT_BY_MODEL ? LIT_DISPUTED : LIT_WEAK;
 }
 
 static int by_text(gconstpointer a, gconstpointer b)

@@ -1,11 +1,11 @@
-/* axioms.h: a candidate execution, and the building blocks from which models.c makes each model.
+/* axioms.h: a candidate execution, and the building blocks of the models.
  * docs/model.md gives each in the usual notation, with the section of the specification it comes from. */
 #pragma once
 
 #include "model/graph.h"
 #include "model/models.h"
 
-struct LitExecution {
+typedef struct {
     const LitGraph *g;
     LitClVersion version;
     Rel incl[LIT_SPACES];
@@ -18,7 +18,7 @@ struct LitExecution {
 
     Rel hb;      /* left by the last reading that has races */
     gint64 work; /* beyond the usual, to be charged to the search */
-};
+} LitExecution;
 
 /* Sets rb and eco from rf and mo. */
 void lit_derive_communication(LitExecution *x);
@@ -42,13 +42,16 @@ typedef struct {
     Rel crossing; /* the part of sw that counts in both regions */
 } LitOrdering;
 
-/* models.c. Unlike a reading, lit_ordering goes on where an axiom is broken. Both set x->hb. */
+/* rulebook.c. Unlike lit_obeys, lit_ordering goes on where an axiom is broken. Both set x->hb. */
 gboolean lit_obeys(LitExecution *x, const LitRulebook *book);
 LitOrdering lit_ordering(LitExecution *x, const LitRulebook *book);
 Rel lit_release_sequence(const LitExecution *x, const LitRulebook *book);
 gboolean lit_seq_cst_applies(const LitExecution *x, const LitRulebook *book);
 
-/* The seq_cst rules. */
+/* A bit for each reading of the model that accepts the execution, whose rb and eco must be set. */
+unsigned lit_accepting_readings(const LitModel *model, LitExecution *x);
+
+/* seq_cst.c */
 gboolean lit_total_order_exists(LitExecution *x, Rel hb);
 gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb);
 gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]);
@@ -60,7 +63,7 @@ Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrderi
 /* From a seq_cst read to each write that may not be the last one of its location before it in the total order. */
 Rel lit_hiding_writes(const LitExecution *x, Rel hb);
 
-/* Readings that every outcome is also held against, for its class. */
+/* The yardsticks that every outcome is also held against, for its class. */
 gboolean lit_is_interleaving(LitExecution *x);
 gboolean lit_is_sequential(LitExecution *x);
 gboolean lit_is_in_turns(LitExecution *x);       /* the threads take turns, each from one barrier to the next */

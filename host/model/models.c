@@ -1,6 +1,6 @@
 #include "model/models.h"
 
-#include "model/axioms.h"
+#include <string.h>
 
 const char *const lit_cl_version_names[LIT_CL_VERSIONS] = {"2.0", "3.0", "3.1"};
 
@@ -13,140 +13,24 @@ static const LitRulebook c11_book = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_TOTAL};
 static const LitRulebook rc11_book = {NULL, LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};
 static const LitRulebook sc_book = {.interleaves = TRUE};
 
-static Rel given_order(const LitGraph *g)
-{
-    return rel_or(g->sb, rel_or(g->init, g->bar));
-}
-
-Rel lit_release_sequence(const LitExecution *x, const LitRulebook *book)
-{
-    return book->sequence == LIT_SEQUENCE_C11   ? lit_release_sequence_c11(x)
-           : book->sequence == LIT_SEQUENCE_RMW ? lit_release_sequence_rmw(x)
-                                                : lit_release_sequence_rc11(x);
-}
-
-/* Synchronisation counts in both regions between fences that name both, and perhaps between seq_cst events. */
-static LitOrdering synchronise(const LitExecution *x, const LitRulebook *book)
-{
-    const LitGraph *g = x->g;
-    Rel sequence = lit_release_sequence(x, book);
-    if (!book->has_regions)
-        return (LitOrdering){1, {g->all}, {lit_synchronises(x, sequence, g->all)}};
-
-    LitOrdering o = {LIT_SPACES, {g->region[LIT_GLOBAL], g->region[LIT_LOCAL]}};
-    for (LitSpace space = 0; space < LIT_SPACES; space++)
-        o.sw[space] = rel_and(lit_synchronises(x, sequence, g->region[space]), x->incl[space]);
-    LitSet in_both = g->region[LIT_GLOBAL] & g->region[LIT_LOCAL];
-    LitSet crosses = book->seq_cst_crosses ? g->seq_cst : LIT_NOTHING;
-    Rel either = rel_or(o.sw[LIT_GLOBAL], o.sw[LIT_LOCAL]);
-    o.crossing = rel_or(rel_between(in_both, either, in_both), rel_between(crosses, either, crosses));
-    return o;
-}
-
-static void order_region(LitExecution *x, LitOrdering *o, int r)
-{
-    Rel given = given_order(x->g);
-    if (o->crossing) {
-        given = rel_between(o->region[r], given, o->region[r]);
-        o->sw[r] = rel_or(o->sw[r], o->crossing);
-    }
-    o->hb[r] = rel_transitive(rel_or(given, o->sw[r]));
-}
-
-static Rel in_any_region(const LitOrdering *o)
-{
-    return o->n_regions == 1 ? o->hb[0] : rel_or(o->hb[LIT_GLOBAL], o->hb[LIT_LOCAL]);
-}
-
-LitOrdering lit_ordering(LitExecution *x, const LitRulebook *book)
-{
-    LitOrdering o = synchronise(x, book);
-    for (int r = 0; r < o.n_regions; r++)
-        order_region(x, &o, r);
-    x->hb = in_any_region(&o);
-    return o;
-}
-
-static gboolean seq_cst_scopes_differ(const LitGraph *g)
-{
-    unsigned scopes = 0;
-    SET_EACH (e, g->seq_cst)
-        scopes |= 1U << lit_graph_written_scope(g, e);
-    return (scopes & (scopes - 1)) != 0;
-}
-
-gboolean lit_seq_cst_applies(const LitExecution *x, const LitRulebook *book)
-{
-    return x->is_complete && set_any(x->g->seq_cst) &&
-           !(book->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0 && seq_cst_scopes_differ(x->g));
-}
-
-static gboolean seq_cst_order_exists(LitExecution *x, LitSeqCstRule rule, const LitOrdering *o)
-{
-    switch (rule) {
-    case LIT_ORDER_TOTAL:
-        return lit_total_order_exists(x, x->hb);
-    case LIT_ORDER_SCOPED:
-        return lit_scoped_order_exists(x, x->hb);
-    case LIT_ORDER_AGREED:
-        return lit_agreed_order_exists(x, o->hb);
-    default:
-        return lit_partial_order_exists(x, x->hb);
-    }
-}
-
-gboolean lit_obeys(LitExecution *x, const LitRulebook *book)
-{
-    if (book->interleaves)
-        return lit_is_interleaving(x);
-    LitOrdering o = synchronise(x, book);
-    for (int r = 0; r < o.n_regions; r++) {
-        order_region(x, &o, r);
-        if (!lit_coherent(x, o.hb[r]) ||
-            (x->is_complete && !book->forbids_thin_air && !lit_visible(x, o.hb[r], o.region[r])))
-            return FALSE;
-    }
-    x->hb = in_any_region(&o);
-    if (book->forbids_thin_air && !rel_acyclic(rel_or(rel_or(x->g->sb, x->g->bar), x->rf)))
-        return FALSE;
-    return !lit_seq_cst_applies(x, book) || seq_cst_order_exists(x, book->seq_cst, &o);
-}
-
-static gboolean opencl_strict(LitExecution *x)
-{
-    return lit_obeys(x, &strict_book);
-}
-
-static gboolean opencl_lenient(LitExecution *x)
-{
-    return lit_obeys(x, &lenient_book);
-}
-
-static gboolean opencl_scoped_sc(LitExecution *x)
-{
-    return lit_obeys(x, &scoped_sc_book);
-}
-
-static gboolean c11(LitExecution *x)
-{
-    return lit_obeys(x, &c11_book);
-}
-
-static gboolean rc11(LitExecution *x)
-{
-    return lit_obeys(x, &rc11_book);
-}
-
 const LitModel lit_models[] = {
-    {"opencl",
-     {opencl_strict, opencl_lenient},
-     {&strict_book, &lenient_book},
-     .has_races = TRUE,
-     .has_scopes = TRUE,
-     .follows_version = TRUE},
-    {"opencl-scoped-sc", {opencl_scoped_sc}, {&scoped_sc_book}, .has_races = TRUE, .has_scopes = TRUE},
-    {"c11", {c11}, {&c11_book}, .has_races = TRUE},
-    {"rc11", {rc11}, {&rc11_book}, .has_races = TRUE},
-    {"sc", {lit_is_interleaving}, {&sc_book}},
+    {"opencl", {&strict_book, &lenient_book}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
+    {"opencl-scoped-sc", {&scoped_sc_book}, .has_races = TRUE, .has_scopes = TRUE},
+    {"c11", {&c11_book}, .has_races = TRUE},
+    {"rc11", {&rc11_book}, .has_races = TRUE},
+    {"sc", {&sc_book}},
     {NULL},
 };
+
+const LitModel *lit_model_find(const char *name)
+{
+    for (const LitModel *model = lit_models; model->name; model++)
+        if (strcmp(model->name, name) == 0)
+            return model;
+    return NULL;
+}
+
+const LitRulebook *lit_lenient_book(const LitModel *model)
+{
+    return model->books[model->books[1] != NULL];
+}

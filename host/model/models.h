@@ -7,15 +7,10 @@ typedef enum { LIT_CL_2_0, LIT_CL_3_0, LIT_CL_3_1, LIT_CL_VERSIONS } LitClVersio
 
 extern const char *const lit_cl_version_names[LIT_CL_VERSIONS];
 
-typedef struct LitExecution LitExecution;
-
-/* One reading of a model: whether it finds an execution consistent (see axioms.h). */
-typedef gboolean (*LitReading)(LitExecution *x);
-
 typedef enum { LIT_SEQUENCE_C11, LIT_SEQUENCE_RMW, LIT_SEQUENCE_RC11 } LitSequenceRule;
 typedef enum { LIT_ORDER_TOTAL, LIT_ORDER_SCOPED, LIT_ORDER_AGREED, LIT_ORDER_PARTIAL } LitSeqCstRule;
 
-/* The axioms that a reading is made of. */
+/* One reading of a model: the axioms that it holds an execution to (see axioms.h). */
 typedef struct {
     const char *name; /* NULL for a model's only reading */
     LitSequenceRule sequence;
@@ -30,8 +25,7 @@ enum { LIT_MAX_READINGS = 2 };
 
 typedef struct {
     const char *name;
-    LitReading readings[LIT_MAX_READINGS]; /* the second may be NULL; it is the more lenient */
-    const LitRulebook *books[LIT_MAX_READINGS];
+    const LitRulebook *books[LIT_MAX_READINGS]; /* the second may be NULL; it is the more lenient */
     gboolean has_races;
     gboolean has_scopes;
     gboolean follows_version; /* and with it effective scopes, rather than written ones */
@@ -39,3 +33,9 @@ typedef struct {
 
 /* Ends with a NULL name. The first is the default. */
 extern const LitModel lit_models[];
+
+/* NULL if there is no such model. */
+const LitModel *lit_model_find(const char *name);
+
+/* The most lenient of the model's rulebooks. */
+const LitRulebook *lit_lenient_book(const LitModel *model);

@@ -8,14 +8,17 @@
 #include "model/values.h"
 
 enum {
-    ALL_READINGS = LIT_MAX_READINGS + 4,
     CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
 };
+
+/* In the order of their bits in LitState.readings, which follow those of the model. */
+static gboolean (*const yardsticks[])(LitExecution *x) = {lit_is_interleaving, lit_is_sequential, lit_is_in_turns,
+                                                          lit_is_store_buffered};
 
 typedef struct {
     LitAnalysis *analysis;
     LitWatcher *watcher;
-    LitReading readings[ALL_READINGS];
+    unsigned readings; /* all that are asked, as in LitState */
     LitGraph *g;
     LitExecution x;
     LitValues values;
@@ -59,11 +62,13 @@ static unsigned judge(Search *s, unsigned readings, gboolean is_complete, LitRel
     s->x.is_complete = is_complete;
     lit_derive_communication(&s->x);
     unsigned accepting = 0;
-    for (int r = 0; r < ALL_READINGS; r++) {
+    for (int r = 0; readings >> r; r++) {
         if (!(readings >> r & 1))
             continue;
         gboolean is_of_model = r < LIT_MAX_READINGS;
-        if (s->readings[r](&s->x) && !is_exhausted(s)) {
+        gboolean accepts = is_of_model ? lit_obeys(&s->x, s->analysis->rules.model->books[r])
+                                       : yardsticks[r - LIT_MAX_READINGS](&s->x);
+        if (accepts && !is_exhausted(s)) {
             accepting |= 1U << r;
             if (is_complete && is_of_model && seeks_race(s))
                 s->analysis->race = lit_find_race(&s->x);
@@ -283,11 +288,7 @@ static void search_graph(Search *s)
         s->may_race |= set_any(s->x.unsafe->to[write]);
     if (g->is_unfinished && !seeks_race(s) && !ends_in_a_new_way(s))
         return;
-
-    unsigned alive = 0;
-    for (int r = 0; r < ALL_READINGS; r++)
-        alive |= (unsigned)(s->readings[r] != NULL) << r;
-    search_location(s, (Stage){.alive = alive, .after = g->sb, .before = rel_inverse(g->sb)});
+    search_location(s, (Stage){.alive = s->readings, .after = g->sb, .before = rel_inverse(g->sb)});
 }
 
 static gboolean search_paths(Search *s, const LitPaths *paths, int thread)
@@ -370,17 +371,21 @@ static gboolean search_deeper(Search *s, GError **error)
     return TRUE;
 }
 
+static unsigned readings_for(const LitAnalysis *analysis)
+{
+    return (analysis->rules.model->books[1] ? LIT_BY_MODEL : 1) | LIT_BY_INTERLEAVING | LIT_BY_SEQUENCE |
+           (lit_test_has_barriers(analysis->test) ? LIT_BY_TURNS : 0) |
+           (analysis->rules.marks_x86 ? LIT_BY_STORE_BUFFERS : 0);
+}
+
 gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
 {
-    const LitModel *model = analysis->rules.model;
     g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
     g_autoptr(GArray) guesses = lit_guesses(analysis->test);
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     Search s = {.analysis = analysis,
                 .watcher = watcher,
-                .readings = {model->readings[0], model->readings[1], lit_is_interleaving, lit_is_sequential,
-                             lit_test_has_barriers(analysis->test) ? lit_is_in_turns : NULL,
-                             analysis->rules.marks_x86 ? lit_is_store_buffered : NULL},
+                .readings = readings_for(analysis),
                 .g = graph,
                 .x = {.g = graph, .version = analysis->rules.version},
                 .guesses = guesses,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/analysis.h"
+#include "model/axioms.h"
 #include "model/values.h"
 
 enum { LIT_MAX_STATES = 100000 };

@@ -49,16 +49,3 @@ void lit_specimen_free(LitSpecimen *specimen)
     lit_graph_free(specimen->g);
     g_free(specimen);
 }
-
-unsigned lit_accepting_readings(const LitModel *model, LitExecution *x)
-{
-    unsigned accepting = 0;
-    for (int r = 0; r < LIT_MAX_READINGS && model->readings[r]; r++)
-        accepting |= (unsigned)(model->readings[r](x) != FALSE) << r;
-    return accepting;
-}
-
-const LitRulebook *lit_lenient_book(const LitModel *model)
-{
-    return model->books[model->books[1] != NULL];
-}

@@ -20,9 +20,3 @@ LitSpecimen *lit_specimen_new(const LitModel *model, const LitExecution *x, cons
                               const LitValue *state);
 void lit_specimen_free(LitSpecimen *specimen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSpecimen, lit_specimen_free)
-
-/* A bit for each reading of the model that accepts the execution, whose rb and eco must be set. */
-unsigned lit_accepting_readings(const LitModel *model, LitExecution *x);
-
-/* The most lenient of the model's rulebooks. */
-const LitRulebook *lit_lenient_book(const LitModel *model);

@@ -15,12 +15,10 @@ typedef struct {
 static gboolean read_rules(const LitStation *station, LitRules *rules, GError **error)
 {
     const char *version = lit_json_text(station->run, "cl_version");
-    *rules = (LitRules){lit_models, version ? 0 : LIT_CL_3_0};
-    while (*station->model && rules->model->name && !g_str_equal(rules->model->name, station->model))
-        rules->model++;
+    *rules = (LitRules){*station->model ? lit_model_find(station->model) : lit_models, version ? 0 : LIT_CL_3_0};
     while (version && rules->version < LIT_CL_VERSIONS && !g_str_equal(lit_cl_version_names[rules->version], version))
         rules->version++;
-    if (rules->model->name && rules->version < LIT_CL_VERSIONS)
+    if (rules->model && rules->version < LIT_CL_VERSIONS)
         return TRUE;
     g_set_error_literal(error, LIT_READ_ERROR, LIT_READ_ERROR_NEWER,
                         "this release does not know the run's model or OpenCL version");
