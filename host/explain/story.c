@@ -1,7 +1,6 @@
 #include "explain/story.h"
 
 #include "explain/teller.h"
-#include "model/goal.h"
 
 /* The least surprising state that meets the goal, or without a goal the most surprising of all. */
 static const LitState *choose_state(const LitAnalysis *analysis, const LitProp *goal, guint *n_fitting)
@@ -9,7 +8,7 @@ static const LitState *choose_state(const LitAnalysis *analysis, const LitProp *
     const LitState *chosen = NULL;
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
-        if (goal && !lit_goal_holds(goal, state->values))
+        if (goal && !lit_prop_holds(goal, state->values))
             continue;
         ++*n_fitting;
         if (!chosen || (goal ? state->class < chosen->class : state->class > chosen->class))

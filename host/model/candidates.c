@@ -1,5 +1,5 @@
-/* Like search.c, this orders the writes to one location and then gives its reads their sources. It makes one pass for
- * each degree of straying, so that the budget goes first to the candidates that a reader would think of. */
+/* Like enumerator.c, this orders the writes to one location and then gives its reads their sources. It makes one pass
+ * for each degree of straying, so that the budget goes first to the candidates that a reader would think of. */
 #include "model/candidates.h"
 
 enum {
@@ -22,7 +22,7 @@ typedef struct {
     GArray *guesses;
     LitRelation *rf, *mo;
     int last_write[LIT_MAX_CELLS]; /* -1 until it is chosen */
-    int moment[LIT_MAX_EVENTS];    /* as in search.c */
+    int moment[LIT_MAX_EVENTS];    /* as in enumerator.c */
 } Quest;
 
 static void visit_location(Quest *q, int initial, LitStraying strays);
@@ -38,27 +38,9 @@ static gboolean is_over(Quest *q)
 /* Works out the values that follow, and returns whether the branches and the goal can still be met. */
 static gboolean is_promising(Quest *q, LitValue *state)
 {
-    const LitGraph *g = q->g;
-    q->work += 8 + 2 * g->test->n_observed;
-    if (!lit_values_propagate(&q->values))
-        return FALSE;
-    guint64 known = 0;
-    for (int o = 0; o < g->test->n_observed; o++) {
-        const LitObserved *observed = &g->test->observed[o];
-        int t = observed->thread;
-        int term = LIT_NO_TERM;
-        if (t >= 0)
-            term = g->first_term[t] + g->paths[t]->registers[observed->index];
-        else if (q->last_write[observed->index] >= 0)
-            term = g->events[q->last_write[observed->index]].written;
-        gboolean is_untouched = t < 0 && g->initial_write[observed->index] < 0;
-        if (!is_untouched && (term == LIT_NO_TERM || !q->values.is_known[term]))
-            continue;
-        state[o] =
-            lit_convert(is_untouched ? g->test->cells[observed->index].initial : q->values.value[term], observed->type);
-        known |= 1ULL << o;
-    }
-    return lit_goal_may_hold(q->goal, state, known);
+    q->work += 8 + 2 * q->g->test->n_observed;
+    return lit_values_propagate(&q->values) &&
+           lit_prop_may_hold(q->goal, state, lit_values_final_state(&q->values, q->last_write, state));
 }
 
 static gboolean is_accepted(Quest *q, LitExecution *x)
@@ -222,7 +204,7 @@ static void visit_paths(Quest *q, const LitPaths *paths, int thread)
                 visit_paths(q, paths, thread + 1);
         }
     } else if (lit_graph_build(g)) {
-        q->work += 100 + 4 * g->n_events * g->n_events + 4 * g->terms->len;
+        q->work += lit_graph_work(g);
         lit_values_reset(&q->values, g);
         q->rf = rel_empty(g->arena);
         q->mo = rel_empty(g->arena);

@@ -2,7 +2,6 @@
  * those, so they have a search of their own, which the outcome steers and a budget bounds. */
 #pragma once
 
-#include "model/goal.h"
 #include "model/specimen.h"
 
 /* How far a candidate strays within one location, whatever the model. */

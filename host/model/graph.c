@@ -192,6 +192,11 @@ gboolean lit_graph_build(LitGraph *graph)
     return TRUE;
 }
 
+gint64 lit_graph_work(const LitGraph *graph)
+{
+    return 100 + 4 * graph->n_events * graph->n_events + 4 * graph->terms->len;
+}
+
 LitScope lit_graph_written_scope(const LitGraph *graph, int event)
 {
     const LitEvent *e = &graph->events[event];

@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitGraph, lit_graph_free)
 /* Lays out graph->paths, and rewinds the arena. Returns FALSE if they have more than LIT_MAX_EVENTS events. */
 gboolean lit_graph_build(LitGraph *graph);
 
+/* What building it took, in the units of LIT_MAX_WORK. */
+gint64 lit_graph_work(const LitGraph *graph);
+
 /* incl(X): the pairs of atomic accesses and fences whose scopes are inclusive in a region. */
 Rel lit_graph_inclusive(const LitGraph *graph, LitSpace region, LitInclusion rule);
 

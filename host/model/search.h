@@ -32,7 +32,7 @@ struct LitWatcher {
 /* Puts the states in analysis->index, and sets the race and the reasons for incompleteness. `watcher` may be NULL. */
 gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error);
 
-/* An analysis with no states yet. */
+/* analysis.c: an analysis with no states yet. */
 LitAnalysis *lit_analysis_new(const LitTest *test, LitRules rules);
 
 /* The state with these values in analysis->index, or NULL. */

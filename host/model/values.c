@@ -133,3 +133,25 @@ GArray *lit_guesses(const LitTest *test)
         add_guess(guesses, ((const LitNode *)nodes->pdata[n])->value);
     return guesses;
 }
+
+guint64 lit_values_final_state(const LitValues *values, const int *last_write, LitValue *state)
+{
+    const LitGraph *g = values->graph;
+    guint64 known = 0;
+    for (int o = 0; o < g->test->n_observed; o++) {
+        const LitObserved *observed = &g->test->observed[o];
+        int t = observed->thread;
+        gboolean is_untouched = t < 0 && g->initial_write[observed->index] < 0;
+        int term = LIT_NO_TERM;
+        if (t >= 0)
+            term = g->first_term[t] + g->paths[t]->registers[observed->index];
+        else if (!is_untouched && last_write[observed->index] >= 0)
+            term = g->events[last_write[observed->index]].written;
+        if (!is_untouched && (term == LIT_NO_TERM || !values->is_known[term]))
+            continue;
+        state[o] =
+            lit_convert(is_untouched ? g->test->cells[observed->index].initial : values->value[term], observed->type);
+        known |= 1ULL << o;
+    }
+    return known;
+}

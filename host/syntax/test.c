@@ -174,28 +174,38 @@ char *lit_state_text(const LitTest *test, const LitValue *state)
     return g_string_free(text, FALSE);
 }
 
-static gboolean holds(const LitProp *prop, const LitValue *state)
+typedef enum { FAILS, HOLDS, UNDECIDED } Truth;
+
+static Truth evaluate(const LitProp *prop, const LitValue *state, guint64 known)
 {
-    switch (prop->kind) {
-    case LIT_PROP_EQUALS:
-        return state[prop->observed] == prop->value;
-    case LIT_PROP_NOT:
-        return !holds(prop->left, state);
-    case LIT_PROP_AND:
-        return holds(prop->left, state) && holds(prop->right, state);
-    case LIT_PROP_OR:
-        return holds(prop->left, state) || holds(prop->right, state);
-    default:
-        return TRUE;
-    }
+    if (prop->kind == LIT_PROP_TRUE)
+        return HOLDS;
+    if (prop->kind == LIT_PROP_EQUALS)
+        return !(known >> prop->observed & 1) ? UNDECIDED : state[prop->observed] == prop->value ? HOLDS : FAILS;
+    Truth left = evaluate(prop->left, state, known);
+    if (prop->kind == LIT_PROP_NOT)
+        return left == UNDECIDED ? UNDECIDED : left == HOLDS ? FAILS : HOLDS;
+    Truth decisive = prop->kind == LIT_PROP_OR ? HOLDS : FAILS;
+    Truth right = left == decisive ? left : evaluate(prop->right, state, known);
+    return right == decisive ? right : MAX(left, right);
+}
+
+gboolean lit_prop_holds(const LitProp *prop, const LitValue *state)
+{
+    return evaluate(prop, state, G_MAXUINT64) == HOLDS;
+}
+
+gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, guint64 known)
+{
+    return evaluate(prop, state, known) != FAILS;
 }
 
 gboolean lit_state_satisfies(const LitTest *test, const LitValue *state)
 {
-    return !test->proposition || holds(test->proposition, state);
+    return !test->proposition || lit_prop_holds(test->proposition, state);
 }
 
 gboolean lit_state_is_sought(const LitTest *test, const LitValue *state)
 {
-    return test->proposition && holds(test->proposition, state) != (test->quantifier == LIT_FORALL);
+    return test->proposition && lit_prop_holds(test->proposition, state) != (test->quantifier == LIT_FORALL);
 }

@@ -213,6 +213,11 @@ int lit_test_hosts(const LitTest *test); /* the number of host threads */
 /* "0:r0=0 x=1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);
 
+gboolean lit_prop_holds(const LitProp *prop, const LitValue *state);
+
+/* The same for a state that is only partly known. `known` has a bit for each value that is. */
+gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, guint64 known);
+
 /* Whether the state satisfies the condition's proposition. True without a condition. */
 gboolean lit_state_satisfies(const LitTest *test, const LitValue *state);
 
