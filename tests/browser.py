@@ -70,8 +70,8 @@ class Page:
         Select(self.one(f"#{name}")).select_by_visible_text(label)
 
     def search(self, words):
-        self.click("#clear")
-        self.one("#q").send_keys(words)
+        self.evaluate("arguments[0].focus(), arguments[0].select()", self.one("#q"))
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": words})
 
     @property
     def listed(self):

@@ -1,9 +1,6 @@
 """The HTML report, driven in headless Chromium."""
 
-import hashlib
-import json
 import shlex
-import uuid
 import xml.etree.ElementTree as ElementTree
 from functools import cache
 from pathlib import Path
@@ -12,7 +9,9 @@ from urllib.parse import unquote
 import pytest
 from selenium.webdriver.common.keys import Keys
 
+import saved_results
 from browser import Page, start_chromium
+from saved_results import night
 from support import LAYER, litmus, run_until, write
 
 BOTH_MISS, ONE_SEES = "0:r0=0 1:r0=0", "0:r0=0 1:r0=1"
@@ -47,20 +46,12 @@ def result(name, verdict="pass", forbidden=0, **fields):
     counts = [] if verdict in ("skip", "error") else [(ONE_SEES, 1_000_000 - forbidden, "sequential"),
                                                       (BOTH_MISS, forbidden, "forbidden")]
     outcomes = [{"state": state, "count": count, "class": kind} for state, count, kind in counts if count]
-    return {"type": "test", "name": name, "hash": hashlib.sha256(name.encode()).hexdigest(),
-            "verdict": "fail" if forbidden else verdict, "evidence": "overlap", "seconds": 0.1, "outcomes": outcomes,
+    return {**saved_results.result(name, "fail" if forbidden else verdict), "evidence": "overlap", "outcomes": outcomes,
             "instances": sum(outcome["count"] for outcome in outcomes), **fields}
 
 
 def real(name, *arguments, **fields):
     return result(name, *arguments, **built_in(name), **fields)
-
-
-def save(path, device, results, driver="1.0", is_finished=True, **fields):
-    head = {"type": "run", "format": 1, "id": str(uuid.uuid4()), "seed": 7,
-            "device": {"name": device, "platform": "Platform", "driver": driver}, **fields}
-    records = [head, *results, *[{"type": "summary", "verdicts": {}, "seconds": 1}] * is_finished]
-    return write("".join(json.dumps(record) + "\n" for record in records), path)
 
 
 @pytest.fixture
@@ -69,11 +60,11 @@ def nights():
     rest = [real("MP+rlx", evidence="control"), real("CoRR+rlx", "inconclusive"),
             real("LB+rlx", "skip", reason="the device lacks levitation")]
     names = ["SB+sc", "SB+sc+long", "SB+sc-fences", "SB+sc+double"]
-    for night, counts in ("old", [0, 0, 900, 0]), ("base", [0, 0, 800, 700]), ("new", [1234, 56, 7, 0]):
-        labels = {"night": {"old": "2030-01-01", "base": "2030-01-02", "new": "2030-01-03"}[night]}
+    for folder, counts in ("old", [0, 0, 900, 0]), ("base", [0, 0, 800, 700]), ("new", [1234, 56, 7, 0]):
+        labels = {"night": {"old": "2030-01-01", "base": "2030-01-02", "new": "2030-01-03"}[folder]}
         alpha = [real(name, forbidden=count, failing_launches=min(count, 20)) for name, count in zip(names, counts)]
-        save(f"{night}/a.jsonl", "Alpha", alpha[::-1] + rest, labels=labels)
-        save(f"{night}/b.jsonl", "Beta", [real(name) for name in names] + rest, labels=labels)
+        night(f"{folder}/a.jsonl", *alpha[::-1], *rest, device="Alpha", labels={**labels, "commit": f"{folder}-1a2b"})
+        night(f"{folder}/b.jsonl", *map(real, names), *rest, device="Beta", labels=labels)
     return ["new", "--baseline", "base", "--history", "old"]
 
 
@@ -127,7 +118,7 @@ def test_it_opens_on_the_answer(report, nights):
     ([result("a", forbidden=1)], True, 1, "FAILED"),
 ])
 def test_the_fewest_fields_will_do_and_only_a_whole_pass_is_green(report, results, is_finished, status, word):
-    page = report(save("night.jsonl", "Alpha", results, is_finished=is_finished), status=status)
+    page = report(night("night.jsonl", *results, finished=is_finished), status=status)
     assert page.text(".gate") == word and bool(page.texts(".gate.pass")) == (status == 0)
     assert bool(page.texts(".gaps")) != is_finished and len(page.listed) == len(results)
     for row in range(len(results)):
@@ -139,7 +130,7 @@ def test_the_fewest_fields_will_do_and_only_a_whole_pass_is_green(report, result
 
 
 def test_an_unclaimed_feature_blames_no_device(report):
-    page = report(save("night.jsonl", "Alpha", [result("a", forbidden=1, unclaimed=["fp16"]), result("b")]), status=0)
+    page = report(night("night.jsonl", result("a", forbidden=1, unclaimed=["fp16"]), result("b")), status=0)
     assert page.table(".matrix") == [["other", "1 passed"]] and page.listed == ["b", "a"]
     page.click(".shares [href$=unclaimed]")
     assert page.listed == ["a"]
@@ -153,8 +144,17 @@ def test_changes_and_trend(report, nights):
     page.until(lambda: page.texts("[data-kind=fixed] .name") == ["SB+sc+double"])
     assert page.evaluate("[...document.querySelectorAll('.chart .count')].map(each => each.textContent)") == list("123")
     page.click("#trend summary")
-    assert [(row[0], row[2]) for row in page.table("#trend details[open]")] == [
-        ("2030-01-03", "3"), ("2030-01-02", "2"), ("2030-01-01", "1")]
+    assert [row[:3] for row in page.table("#trend details[open]")] == [
+        ["2030-01-03", "1.0, commit=new-1a2b", "3"], ["2030-01-02", "1.0, commit=base-1a2b", "2"],
+        ["2030-01-01", "1.0, commit=old-1a2b", "1"]]
+    assert page.texts("#changes > .facts code") == ["1.0, commit=base-1a2b", "1.0, commit=new-1a2b"]
+
+
+def test_an_error_that_the_baseline_has_is_not_new(report):
+    night("base.jsonl", result("a", "error"), result("b"))
+    night("new.jsonl", result("a", "error"), result("b", "error"))
+    page = report("new.jsonl", "--baseline", "base.jsonl", status=3)
+    assert page.texts("#errors li > :first-child") == ["a again", "b new"]
 
 
 def test_filters_combine_and_survive_a_reload(report, nights):
@@ -179,6 +179,8 @@ def test_search(report, nights):
                          (built_in("MP+rlx")["hash"][:8], {"MP+rlx"}), (".*(", set())]:
         page.search(words)
         assert set(page.listed) == names
+    page.click("#clear")
+    assert len(page.listed) == 14
 
 
 def test_the_keyboard_alone(report, nights):
@@ -217,9 +219,9 @@ def test_foreign_text_stays_text(report):
                result("barred", "skip", excluded="javascript:document.title=1"),
                result("tracked", "skip", excluded="https://tracker.invalid/1?a='\"><b>")]
     labels = {foreign("key"): foreign("label"), "night": foreign("night")}
-    for night, own in ("base", [result(foreign("gone"))]), ("new", results):
-        save(f"{night}.jsonl", foreign("device"), own, driver=foreign("driver"), labels=labels,
-             build_options=foreign("options"))
+    for name, own in ("base", [result(foreign("gone"))]), ("new", results):
+        night(f"{name}.jsonl", *own, device=foreign("device"), driver=foreign("driver"), labels=labels,
+              build_options=foreign("options"))
     page = report("new.jsonl", "--baseline", "base.jsonl", status=1)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     page.until(lambda: page.texts("[data-kind=removed-test] .name"))
@@ -241,7 +243,7 @@ def test_foreign_text_stays_text(report):
 
 
 def test_the_policy_stops_what_is_not_the_pages_own(chromium):
-    html = litmus("report", save("night.jsonl", "Alpha", [result("a")]), "--format", "html").out
+    html = litmus("report", night("night.jsonl", result("a")), "--format", "html").out
     write("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>", "beside.svg")
     planted = "<script>document.title = 'ran'</script><img id='planted' src='beside.svg'>"
     page = Page(chromium, write(html.replace("<main>", "<main>" + planted), "report.html"))
@@ -258,11 +260,13 @@ def test_a_narrow_window_in_light_and_dark(report, nights, scheme):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.click("#failures a")
     assert page.evaluate("arguments[0].scrollWidth <= innerWidth", page.one("dialog .body"))
+    assert page.evaluate("arguments[0].scrollWidth <= arguments[0].clientWidth", page.one("dialog .scrolls"))
 
 
 def test_a_large_night_is_drawn_a_piece_at_a_time(report):
+    results = [result(f"t{n:04}", forbidden=int(n % 20 == 0)) for n in range(3700)]
     for device in "ABCD":
-        save(f"new/{device}.jsonl", device, [result(f"t{n:04}", forbidden=int(n % 20 == 0)) for n in range(3700)])
+        night(f"new/{device}.jsonl", *results, device=device)
     page = report("new", status=1)
     assert page.text("#count") == "14,800 of 14,800 results" and len(page.listed) == 50
     assert page.evaluate("document.querySelectorAll('*').length") < 15_000

@@ -38,12 +38,12 @@ void lit_past_free(LitPast *past)
 static void clear_point(gpointer point)
 {
     g_free(((LitTrendPoint *)point)->night);
-    g_free(((LitTrendPoint *)point)->driver);
+    g_free(((LitTrendPoint *)point)->build);
 }
 
-static void add_point(GArray *trend, const char *night, const char *driver, LitTotals totals, gboolean is_complete)
+static void add_point(GArray *trend, const char *night, const char *build, LitTotals totals, gboolean is_complete)
 {
-    g_array_append_vals(trend, &(LitTrendPoint){g_strdup(night), g_strdup(driver), totals, is_complete}, 1);
+    g_array_append_vals(trend, &(LitTrendPoint){g_strdup(night), g_strdup(build), totals, is_complete}, 1);
 }
 
 GArray *lit_trend_until(const LitLineage *lineage, const LitStation *station)
@@ -52,11 +52,11 @@ GArray *lit_trend_until(const LitLineage *lineage, const LitStation *station)
     g_array_set_clear_func(trend, clear_point);
     for (guint p = 0; lineage && p < lineage->trend->len; p++) {
         const LitTrendPoint *point = &g_array_index(lineage->trend, LitTrendPoint, p);
-        add_point(trend, point->night, point->driver, point->totals, point->is_complete);
+        add_point(trend, point->night, point->build, point->totals, point->is_complete);
     }
     const char *night = lit_json_text(station->labels, "night");
-    add_point(trend, night ? night : station->started, station->driver, station->summary.claimed,
-              station->gaps->len == 0);
+    g_autofree char *build = lit_station_build(station);
+    add_point(trend, night ? night : station->started, build, station->summary.claimed, station->gaps->len == 0);
     return trend;
 }
 

@@ -7,7 +7,7 @@
 /* One station on one night. */
 typedef struct {
     char *night; /* its `night` label, or else the time at which it started */
-    char *driver;
+    char *build; /* as lit_station_build gives it */
     LitTotals totals;
     gboolean is_complete;
 } LitTrendPoint;

@@ -30,6 +30,19 @@ json_t *lit_station_identity(const json_t *run)
     return identity;
 }
 
+char *lit_station_build(const LitStation *station)
+{
+    GString *build = g_string_new(station->driver);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(station->labels, key, value)
+    {
+        if (!g_strv_contains(passing_labels, key))
+            g_string_append_printf(build, ", %s=%s", key, json_string_value(value));
+    }
+    return g_string_free(build, FALSE);
+}
+
 static void join_labels(json_t *labels, json_t *more)
 {
     const char *key = NULL;

@@ -24,6 +24,9 @@ json_t *lit_station_identity(const json_t *run);
 /* The runs are LitFiledRun, all of one identity, and none a copy. The title is left to the caller. */
 LitStation *lit_station_new(const GArray *runs, GError **error);
 
+/* The driver's version, and the labels that tell its builds apart: "3.1, commit=1a2b3c". */
+char *lit_station_build(const LitStation *station);
+
 /* A later night keeps what it needs of an earlier one. */
 LitStation *lit_station_ref(LitStation *station);
 void lit_station_unref(LitStation *station);

@@ -59,6 +59,26 @@ static void add_section(GString *links, GString *body, GString *section, const c
     g_string_truncate(section, 0);
 }
 
+/* The two builds are the ends of a bisection. page_changes.js adds the changes themselves. */
+static void write_changes(GString *page, const LitReview *review)
+{
+    if (!review->has_baseline && !review->changes->len)
+        return;
+    lit_html(page, "<section id='changes'><header><h2>Changes</h2><p>%s</p></header><dl class='facts'>",
+             !review->changes->len  ? "None against the baseline."
+             : review->has_baseline ? "Against the baseline."
+                                    : "Against the expectations.");
+    for (guint s = 0; s < review->stations->len; s++) {
+        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
+        g_autofree char *before = column->baseline ? lit_station_build(column->baseline) : NULL;
+        g_autofree char *now = lit_station_build(column->station);
+        if (before && strcmp(before, now) != 0)
+            lit_html(page, "<dt>%s</dt><dd>The driver was <code>%s</code> and is now <code>%s</code></dd>",
+                     column->station->title, before, now);
+    }
+    lit_html(page, "</dl><noscript><p>The list of changes needs JavaScript.</p></noscript></section>\n");
+}
+
 static void write_body(GString *page, const LitReview *review, const GArray *groups)
 {
     g_autoptr(GString) links = g_string_new(NULL);
@@ -69,13 +89,7 @@ static void write_body(GString *page, const LitReview *review, const GArray *gro
     add_section(links, body, section, "failures", "Failures");
     lit_html_errors(section, review);
     add_section(links, body, section, "errors", "Errors");
-    if (review->has_baseline || review->changes->len)
-        lit_html(section,
-                 "<section id='changes'><header><h2>Changes</h2><p>%s</p></header>"
-                 "<noscript><p>The list of changes needs JavaScript.</p></noscript></section>\n",
-                 !review->changes->len  ? "None against the baseline."
-                 : review->has_baseline ? "Against the baseline."
-                                        : "Against the expectations.");
+    write_changes(section, review);
     add_section(links, body, section, "changes", "Changes");
     lit_html_matrix(section, review);
     add_section(links, body, section, "families", "Families");

@@ -98,8 +98,10 @@ void lit_html_errors(GString *page, const LitReview *review)
     g_ptr_array_extend(errors, listed, NULL, NULL);
     if (!errors->len)
         return;
-    lit_html(page, "<section id='errors'><header><h2>Errors</h2><p>The driver did not build or run these tests to the "
-                   "end.</p></header>\n<div class='card'>");
+    lit_html(
+        page,
+        "<section id='errors'><header><h2>Errors</h2><p>The driver did not build or run these tests to the "
+        "end. An error keeps the report from passing until the expectations list it.</p></header>\n<div class='card'>");
     write_rows(page, review, errors, write_reason);
     lit_html(page, "</div></section>\n");
 }

@@ -125,9 +125,10 @@ static void write_device(GString *page, const LitReview *review, const LitStatio
     write_fact(page, "Instances", lit_grouped(station->summary.claimed.instances).text);
     for (void *at = json_object_iter(station->labels); at; at = json_object_iter_next(station->labels, at))
         write_fact(page, json_object_iter_key(at), json_string_value(json_object_iter_value(at)));
+    g_autofree char *build = column->baseline ? lit_station_build(column->baseline) : NULL;
     if (column->baseline)
-        lit_html(page, "<dt>Baseline</dt><dd>%s, driver %s<br>%s</dd>", column->baseline->title,
-                 column->baseline->driver, column->baseline->started);
+        lit_html(page, "<dt>Baseline</dt><dd>%s, driver %s<br>%s</dd>", column->baseline->title, build,
+                 column->baseline->started);
     else if (review->has_baseline)
         write_fact(page, "Baseline", "none matches");
     lit_html(page, "</dl></article>\n");

@@ -57,8 +57,10 @@ const char *lit_html_standing(const LitReview *review, const LitFinding *finding
         return "unclaimed";
     if (!review->has_baseline && !review->has_expectations)
         return NULL;
-    if (finding->is_new_failure || finding->unknown_error || finding->is_new_skip)
+    if (finding->is_new_failure || finding->changes & 1U << LIT_NEW_ERROR || finding->is_new_skip)
         return "new";
+    if (finding->unknown_error && test->verdict != LIT_FAIL)
+        return "again";
     return test->verdict == LIT_FAIL || test->verdict == LIT_ERROR ? "known" : NULL;
 }
 

@@ -15,7 +15,8 @@ void lit_html_link(GString *page, const char *text);
 /* "key=value", for a fragment that page.js reads. */
 char *lit_html_parameter(const char *key, const char *value);
 
-/* "new", "known", "unclaimed" or NULL. Nothing is new or known without a baseline or expectations. */
+/* "new", "known", "unclaimed", NULL, or "again" for an error that the baseline has and no expectation excuses.
+ * Nothing is new or known without a baseline or expectations. */
 const char *lit_html_standing(const LitReview *review, const LitFinding *finding);
 
 /* One of the disjoint parts into which the page divides results. */

@@ -3,7 +3,8 @@
 #include "report/html_text.h"
 #include "report/terminal.h"
 
-enum { MOST_NIGHTS = 21, FEWEST_SLOTS = 5, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 16, DATE = 10 };
+enum { MOST_NIGHTS = 21, FEWEST_SLOTS = 5, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 14 };
+enum { DATE_CHARACTERS = 10, DATE_WIDTH = 68, DATE_PITCH = 84 };
 
 typedef struct {
     GString *page;
@@ -20,7 +21,7 @@ static guint first_drawn(const GArray *trend)
     return trend->len - MIN(trend->len, MOST_NIGHTS);
 }
 
-static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean has_new_driver, guint middle,
+static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean has_new_build, guint middle,
                        guint width)
 {
     GString *page = chart->page;
@@ -29,7 +30,7 @@ static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean 
     guint height = (failures * ABOVE + chart->most_failures - 1) / chart->most_failures;
     guint left = middle - width / 2;
     lit_html(page, "<g><title>%s: %u failed, %u of %u passed, driver %s</title>", point->night, failures,
-             totals->verdicts[LIT_PASS], totals->tests, point->driver);
+             totals->verdicts[LIT_PASS], totals->tests, point->build);
     lit_html(page, "<rect class='fail' x='%u' y='%u' width='%u' height='%u'/>", left, AXIS - height, width, height);
     lit_html(page, "<text class='%s' x='%u' y='%u'>%u</text>", failures ? "count" : "", middle, AXIS - height - 4,
              failures);
@@ -40,8 +41,14 @@ static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean 
         lit_html(page, "<rect class='%s' x='%u' y='%u' width='%u' height='%u'/>", lit_shares[share].class, left,
                  AXIS + 3 + top, width, sum * BELOW / chart->most_tests - top);
     }
-    lit_html(page, "<text x='%u' y='%u'>%s%s</text></g>\n", middle, AXIS + BELOW + MARKS, has_new_driver ? "▲" : "",
+    lit_html(page, "<text x='%u' y='%u'>%s%s</text></g>\n", middle, AXIS + BELOW + MARKS, has_new_build ? "◆" : "",
              point->is_complete ? "" : "◌");
+}
+
+static void draw_date(GString *page, const char *night, guint middle, guint y)
+{
+    g_autofree char *date = g_utf8_substring(night, 0, MIN(g_utf8_strlen(night, -1), DATE_CHARACTERS));
+    lit_html(page, "<text x='%u' y='%u'>%s</text>", CLAMP(middle, DATE_WIDTH / 2, WIDTH - DATE_WIDTH / 2), y, date);
 }
 
 static void draw_chart(const Chart *chart, const GArray *trend)
@@ -55,15 +62,13 @@ static void draw_chart(const Chart *chart, const GArray *trend)
              WIDTH, bottom + 4, AXIS + 1, WIDTH);
     for (guint n = first; n < trend->len; n++) {
         const LitTrendPoint *point = point_at(trend, n);
-        draw_night(chart, point, n > 0 && g_strcmp0(point->driver, point[-1].driver) != 0,
-                   (n - first) * slot + slot / 2, slot * 2 / 3);
+        guint age = trend->len - 1 - n;
+        guint middle = WIDTH - age * slot - slot / 2; /* tonight is in the same place in every chart */
+        draw_night(chart, point, n > 0 && g_strcmp0(point->build, point[-1].build) != 0, middle, slot * 2 / 3);
+        if (age % ((DATE_PITCH + slot - 1) / slot) == 0)
+            draw_date(chart->page, point->night, middle, bottom);
     }
-    g_autofree char *from = g_utf8_make_valid(point_at(trend, first)->night, -1);
-    from[g_utf8_offset_to_pointer(from, MIN(g_utf8_strlen(from, -1), DATE)) - from] = '\0';
-    if (trend->len > 1)
-        lit_html(chart->page, "<text class='from' y='%u'>%s</text>", bottom, from);
-    lit_html(chart->page, "<text class='to' x='%u' y='%u'>latest</text></svg>\n",
-             (trend->len - first) * slot - slot / 6, bottom);
+    lit_html(chart->page, "</svg>\n");
 }
 
 static void write_table(GString *page, const GArray *trend)
@@ -77,7 +82,7 @@ static void write_table(GString *page, const GArray *trend)
         const LitTrendPoint *point = point_at(trend, n);
         const LitTotals *totals = &point->totals;
         lit_html(page, "<tr><td>%s%s</td><td>%s</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td></tr>\n",
-                 point->night, point->is_complete ? "" : " (incomplete)", point->driver, totals->verdicts[LIT_FAIL],
+                 point->night, point->is_complete ? "" : " (incomplete)", point->build, totals->verdicts[LIT_FAIL],
                  totals->verdicts[LIT_ERROR], totals->verdicts[LIT_PASS], totals->evidence[LIT_BY_CONTROL],
                  totals->tests);
     }
@@ -98,8 +103,9 @@ void lit_html_trend(GString *page, const LitReview *review)
     }
     if (most_nights < 2)
         return;
-    lit_html(page, "<section id='trend'><header><h2>Trend</h2><p>Each night's failures stand above the line, and its "
-                   "other results below. ▲ another driver version, ◌ incomplete.</p></header><div class='cards'>\n");
+    lit_html(page,
+             "<section id='trend'><header><h2>Trend</h2><p>Each night's failures stand above the line, and its "
+             "other results below. ◆ another build of the driver, ◌ incomplete.</p></header><div class='cards'>\n");
     for (guint s = 0; s < review->stations->len; s++) {
         const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
         lit_html(page, "<article class='card'><header><h3>%s</h3></header>", column->station->title);

@@ -23,7 +23,7 @@ function changeState(values, isNewEntry) {
 }
 
 function fillFilter(key) {
-    const statuses = ["new", "known", "unclaimed", ...data.kinds.map(kind => kind.key)];
+    const statuses = ["new", "again", "known", "unclaimed", ...data.kinds.map(kind => kind.key)];
     const order = {verdict: VERDICTS, device: stations, status: statuses};
     const values = [...new Set(results.flatMap(FILTERS[key]))].sort();
     values.sort((a, b) => order[key] ? order[key].indexOf(a) - order[key].indexOf(b) : 0);

@@ -34,7 +34,7 @@ function picture(story) {
 function storyView(story, index) {
     const paragraphs = numbers => numbers.map(number => make("p", string(number)));
     const content = story.error ? [make("p", "There is no explanation:"), make("pre", string(story.error))] : [
-        make("p", make("b", string(story.headline))),
+        make("p", "The model says: ", make("b", string(story.headline))),
         story.scenes.map(scene => [make("h4", string(scene.title)),
                                    make("ol", scene.steps.map(step => make("li", string(step)))),
                                    paragraphs(scene.ending)]),
@@ -50,7 +50,7 @@ function storyView(story, index) {
 function explanationPart(result) {
     const stories = (result.stories || []).map(place => data.stories[place]);
     const left = result.outcomes.filter(({kind, count}) => kind === "forbidden" && count).length - stories.length;
-    return part("Why it is forbidden", stories.map(storyView), left > 0 && make(
+    return part("Why the model forbids it", stories.map(storyView), left > 0 && make(
         "p.faint", `This page leaves ${counted(left, "forbidden outcome")} unexplained. `,
         make("code", "litmus explain TEST --outcome STATE"), " explains any."));
 }

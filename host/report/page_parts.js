@@ -87,7 +87,7 @@ function histogram(...sides) {
         `tr.${KINDS[rank(state) - 1] ?? "usual"}`, make("td", make("code", state)), make("td.kind", kinds.get(state)),
         columns.map(({counts, total}) => countCells(counts.get(state) ?? 0, total, decades))));
     const head = make("tr", make("th", "Outcome"), make("th", "Class"),
-                      columns.map(({heading}) => [make("th.number", heading), make("th.share")]));
+                      columns.map(({heading}) => [make("th.number", heading), make("th.share", "log scale")]));
     const foot = make("tr", make("td", "Instances"), make("td"),
                       columns.map(({total}) => [make("td.number", grouped(total)), make("td.share")]));
     return make("div.scrolls", make("table.histogram", make("thead", head), body, make("tfoot", foot)), more);
