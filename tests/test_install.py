@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -21,10 +22,8 @@ def output(*command, **keywords):
 
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("package")
-    output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
-    [deb] = folder.glob("*.deb")
-    return deb
+    log = output(ROOT / "scripts/package", env={**os.environ, "BUILD_DIR": str(BUILD)}, umask=0o077)
+    return Path(shutil.move(re.search("package: (.*) generated", log)[1], tmp_path_factory.mktemp("package")))
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +98,8 @@ def complete(prefix, installed):
         words = line.replace("=", " = ").split() + [""] * line.endswith(" ")
         script = (f'source "$0"; COMP_WORDS=(litmus {shlex.join(words)}); COMP_CWORD={len(words)}; '
                   '_litmus litmus "${COMP_WORDS[-1]#=}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
-        return set(output("bash", "-c", script, prefix / "share/bash-completion/completions/litmus").splitlines()) - {""}
+        completion = prefix / "share/bash-completion/completions/litmus"
+        return set(output("bash", "-c", script, completion).splitlines()) - {""}
 
     return offers
 
