@@ -132,6 +132,11 @@ def test_sub_groups_hosts_and_devices(places, scope, answer):
     assert check(test.replace(", local int *l, local int *m", ""))["answer"] == answer
 
 
+def test_a_race_is_not_blamed_on_the_scope_that_a_host_thread_names():
+    test = expand("Wx | Rx@wg", APART, "1").replace("P1@wg 1, dev 0", "P1@host")
+    assert ": device scope does not reach" in check(test.replace(", local int *l, local int *m", ""))["reason"]
+
+
 def test_a_lock_among_four_work_groups_is_within_the_limit():
     assert check(lock(contenders=4))["states"] == ["y=4"]
 

@@ -95,7 +95,7 @@ static gboolean mixes_scopes(const LitTest *test)
         for (guint n = 0; n < nodes->len; n++) {
             const LitNode *node = nodes->pdata[n];
             if (node->kind == LIT_NODE_CALL && !(node->builtin->traits & LIT_IS_PLAIN))
-                scopes |= 1U << (test->threads[t]->on_host ? LIT_ALL_DEVICES : node->scope);
+                scopes |= 1U << lit_call_scope(test->threads[t], node);
         }
     }
     return (scopes & (scopes - 1)) != 0;

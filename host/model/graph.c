@@ -200,7 +200,7 @@ gint64 lit_graph_work(const LitGraph *graph)
 LitScope lit_graph_written_scope(const LitGraph *graph, int event)
 {
     const LitEvent *e = &graph->events[event];
-    return graph->test->threads[e->thread]->on_host ? LIT_ALL_DEVICES : e->node->scope;
+    return lit_call_scope(graph->test->threads[e->thread], e->node);
 }
 
 /* Local memory reaches no further than a work-group, and an ordinary buffer no further than a device. */

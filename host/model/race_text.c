@@ -1,3 +1,4 @@
+/* A race in one sentence. */
 #include "model/analysis.h"
 
 static int line_of(const LitTest *test, const LitRacer *racer)
@@ -22,8 +23,8 @@ static void append_cell(GString *out, const LitTest *test, int cell)
 static void append_scopes(GString *out, const LitTest *test, const LitRacer racers[2])
 {
     LitScope distance = lit_threads_distance(test, racers[0].thread, racers[1].thread);
-    LitScope first = racers[0].node->scope;
-    LitScope second = racers[1].node->scope;
+    LitScope first = lit_call_scope(test->threads[racers[0].thread], racers[0].node);
+    LitScope second = lit_call_scope(test->threads[racers[1].thread], racers[1].node);
     if (MIN(first, second) < distance)
         g_string_append_printf(out, "%s scope does not reach the other thread, which takes %s scope; and ",
                                lit_scopes[MIN(first, second)].word, lit_scopes[distance].word);

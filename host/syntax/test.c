@@ -103,6 +103,11 @@ gboolean lit_test_has_local(const LitTest *test)
     return FALSE;
 }
 
+LitScope lit_call_scope(const LitThread *thread, const LitNode *call)
+{
+    return thread->on_host ? LIT_ALL_DEVICES : call->scope;
+}
+
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b)
 {
     return a->builtin->scope == b->builtin->scope && a->flags == b->flags && a->scope == b->scope &&

@@ -195,6 +195,9 @@ gboolean lit_test_has_local(const LitTest *test);
 /* A bit for each location that the node accesses plainly: its own, or the `expected` of a compare-exchange. */
 guint64 lit_node_plain_locations(const LitNode *node);
 
+/* The scope of an atomic or a fence. On the host it is that of all devices, whatever the call says. */
+LitScope lit_call_scope(const LitThread *thread, const LitNode *call);
+
 /* Whether two barriers can be one and the same barrier of a kernel. */
 gboolean lit_barriers_match(const LitNode *a, const LitNode *b);
 
