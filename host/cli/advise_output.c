@@ -78,9 +78,9 @@ static gboolean splits_an_update(const LitAdvice *advice)
     guint64 both = 0;
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
-        const LitBuiltin *builtin = change->kind == LIT_CHANGE_CALL ? change->node->builtin : NULL;
-        if (builtin == &lit_plain_load || builtin == &lit_plain_store)
-            (builtin == &lit_plain_load ? loaded : stored)[change->thread] |= 1ULL << change->node->address->index;
+        if (change->kind == LIT_CHANGE_CALL && lit_node_is_dereference(change->node))
+            (lit_node_does(change->node, LIT_LOAD) ? loaded : stored)[change->thread] |=
+                1ULL << change->node->address->index;
         both |= loaded[change->thread] & stored[change->thread];
     }
     return both != 0;

@@ -105,7 +105,7 @@ GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences);
 
 static inline gboolean lit_site_is_new(const LitSite *site)
 {
-    return site->change.kind == LIT_CHANGE_FENCE_BEFORE || site->change.kind == LIT_CHANGE_FENCE_AFTER;
+    return lit_change_adds_fence(&site->change);
 }
 
 /* advice_grade.c */

@@ -47,9 +47,8 @@ static void append_modes(GString *out, const LitDraft *draft, const LitDraftStep
     const LitBuiltin *builtin = step->builtin;
     gboolean is_explicit = builtin->traits & LIT_HAS_EXPLICIT && step->form != LIT_IMPLICIT;
     if (step->location < 0)
-        g_string_append_printf(out,
-                               has_trait(draft, LIT_BOTH_FLAGS) ? "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE" : "%s",
-                               lit_spaces[space_of(draft, 0)].fence_flag);
+        g_string_append(out, lit_fence_flags_text(has_trait(draft, LIT_BOTH_FLAGS) ? 1U << LIT_GLOBAL | 1U << LIT_LOCAL
+                                                                                   : 1U << space_of(draft, 0)));
     if (is_explicit || strchr(builtin->arguments, LIT_ARG_ORDER))
         g_string_append_printf(out, ", %s", lit_orders[step->order].name);
     if (is_explicit && builtin->action == LIT_COMPARE_EXCHANGE)

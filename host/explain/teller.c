@@ -42,9 +42,8 @@ static void describe_access(const LitSpecimen *s, int e, LitStoryEvent *event)
 {
     const LitGraph *g = s->g;
     int cell = g->events[e].cell;
-    const LitLocation *location = &g->test->locations[g->test->cells[cell].location];
-    event->location = location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
-                                         : g_strdup(location->name);
+    const LitLocation *location = lit_cell_location(g->test, cell);
+    event->location = lit_cell_name(g->test, cell);
     event->spaces = 1U << location->space;
     if (set_has(g->reads, e))
         event->read = value_text(s->read[e], location->type);

@@ -152,8 +152,7 @@ static gboolean print_call(LitBody *body, const LitNode *call)
         return TRUE;
     }
     const LitTypeInfo *type = &lit_types[call->address->type];
-    gboolean is_on_integer =
-        call->builtin == &lit_plain_load || call->builtin == &lit_plain_store || call->builtin->traits & LIT_IS_LEGACY;
+    gboolean is_on_integer = lit_node_is_dereference(call) || call->builtin->traits & LIT_IS_LEGACY;
     body->pointee = is_on_integer ? type->name : type->atomic_name;
     if (!call->expected || call->expected->kind != LIT_NODE_ADDRESS)
         return FALSE;

@@ -80,8 +80,7 @@ static void sort_into_sets(LitGraph *g)
     for (int e = 0; e < g->n_events; e++) {
         const LitEvent *event = &g->events[e];
         gboolean is_fence = event->cell < 0;
-        unsigned regions =
-            is_fence ? event->node->flags : 1U << g->test->locations[g->test->cells[event->cell].location].space;
+        unsigned regions = is_fence ? event->node->flags : 1U << lit_cell_location(g->test, event->cell)->space;
         g->all |= set_of(e);
         place_in(&g->initial, e, event->thread < 0);
         place_in(&g->reads, e, event->read != LIT_NO_TERM);

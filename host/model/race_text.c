@@ -12,14 +12,6 @@ static void append_access(GString *out, const LitTest *test, const LitRacer *rac
                            racer->writes ? "write" : "read", line_of(test, racer));
 }
 
-static void append_cell(GString *out, const LitTest *test, int cell)
-{
-    const LitLocation *location = &test->locations[test->cells[cell].location];
-    g_string_append(out, location->name);
-    if (location->is_array)
-        g_string_append_printf(out, "[%d]", cell - location->first_cell);
-}
-
 static void append_scopes(GString *out, const LitTest *test, const LitRacer racers[2])
 {
     LitScope distance = lit_threads_distance(test, racers[0].thread, racers[1].thread);
@@ -47,8 +39,7 @@ static void append_gap(GString *out, const LitTest *test, const LitRace *race)
         g_string_append(out, "they are operands of one expression, which C evaluates in no set order");
     else if (race->gap == LIT_GAP_BARRIER)
         g_string_append_printf(out, "the barrier at line %d lies between them, but lacks the flag %s",
-                               line_of(test, link),
-                               lit_spaces[test->locations[test->cells[race->cell].location].space].fence_flag);
+                               line_of(test, link), lit_spaces[lit_cell_location(test, race->cell)->space].fence_flag);
     else if (race->gap == LIT_GAP_NO_LINK)
         g_string_append(out, "both can run with no barrier or chain of releases and acquires between them");
     else
@@ -68,9 +59,9 @@ char *lit_race_text(const LitAnalysis *analysis)
         return g_strdup_printf("the barrier at line %d is not run alike by every thread of its group",
                                line_of(test, race->racers));
 
-    GString *out = g_string_new("data race on ");
-    append_cell(out, test, race->cell);
-    g_string_append(out, " between ");
+    g_autofree char *cell = lit_cell_name(test, race->cell);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "data race on %s between ", cell);
     append_access(out, test, &race->racers[0]);
     g_string_append(out, " and ");
     append_access(out, test, &race->racers[1]);

@@ -4,14 +4,9 @@
 
 #include <string.h>
 
-static gboolean is_new(const LitCodeChange *change)
-{
-    return change->kind == LIT_CHANGE_FENCE_BEFORE || change->kind == LIT_CHANGE_FENCE_AFTER;
-}
-
 static gboolean makes_atomic(const LitCodeChange *change)
 {
-    return !is_new(change) && change->node->builtin->traits & LIT_IS_PLAIN;
+    return !lit_change_adds_fence(change) && change->node->builtin->traits & LIT_IS_PLAIN;
 }
 
 static const char *flags_text(unsigned flags)
@@ -98,7 +93,7 @@ static void append_call(GString *out, const LitTest *test, const LitCodeChange *
 static char *change_text(const LitTest *test, const LitCodeChange *change, const GArray *places)
 {
     GString *out = g_string_new(NULL);
-    if (is_new(change)) {
+    if (lit_change_adds_fence(change)) {
         append_new_fence(out, test, change, places);
         return g_string_free(out, FALSE);
     }
@@ -124,9 +119,9 @@ static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
 {
     json_t *object =
         json_pack("{ss ss}", "order", lit_orders[strength.order].word, "scope", lit_scopes[strength.scope].word);
-    if (!is_new(change) && lit_node_does(change->node, LIT_COMPARE_EXCHANGE))
+    if (!lit_change_adds_fence(change) && lit_node_does(change->node, LIT_COMPARE_EXCHANGE))
         json_object_set_new(object, "failure_order", json_string(lit_orders[strength.failure_order].word));
-    if (!is_new(change) && change->node->address)
+    if (!lit_change_adds_fence(change) && change->node->address)
         return object;
     json_t *flags = json_array();
     for (LitSpace space = 0; space < LIT_SPACES; space++)
@@ -146,16 +141,18 @@ static json_t *place_json(const LitTest *test, const LitCodeChange *change)
 static json_t *change_json(const LitTest *test, const LitCodeChange *change, const GArray *places)
 {
     gboolean removes = change->kind == LIT_CHANGE_REMOVE;
-    const char *kind = is_new(change)         ? "add-fence"
-                       : removes              ? "remove"
-                       : makes_atomic(change) ? "make-atomic"
-                                              : "change";
+    const char *kind = lit_change_adds_fence(change) ? "add-fence"
+                       : removes                     ? "remove"
+                       : makes_atomic(change)        ? "make-atomic"
+                                                     : "change";
     g_autofree char *text = change_text(test, change, places);
-    json_t *from = is_new(change) || makes_atomic(change) ? NULL : strength_json(change, lit_strength_of(change->node));
+    json_t *from = lit_change_adds_fence(change) || makes_atomic(change)
+                       ? NULL
+                       : strength_json(change, lit_strength_of(change->node));
     json_t *part = json_pack("{ss si si ss so* so*}", "kind", kind, "thread", change->thread, "line",
                              lit_change_line(test, change), "text", text, "from", from, "to",
                              removes ? NULL : strength_json(change, change->to));
-    if (!is_new(change))
+    if (!lit_change_adds_fence(change))
         return part;
     json_t *others = json_array();
     for (guint p = 0; p < places->len; p++)

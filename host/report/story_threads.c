@@ -150,11 +150,9 @@ static void print_memory(const LitTest *test)
 {
     g_autoptr(GString) text = g_string_new("Initially");
     for (int cell = 0; cell < test->n_cells; cell++) {
-        const LitLocation *location = &test->locations[test->cells[cell].location];
-        g_string_append_printf(text, "%s %s", cell ? "," : "", location->name);
-        if (location->is_array)
-            g_string_append_printf(text, "[%d]", cell - location->first_cell);
-        g_string_append_c(text, '=');
+        const LitLocation *location = lit_cell_location(test, cell);
+        g_autofree char *name = lit_cell_name(test, cell);
+        g_string_append_printf(text, "%s %s=", cell ? "," : "", name);
         lit_append_value(text, test->cells[cell].initial, location->type);
         g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
     }

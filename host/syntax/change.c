@@ -8,6 +8,11 @@ LitStrength lit_strength_of(const LitNode *call)
     return (LitStrength){call->order, call->failure_order, call->scope, call->flags};
 }
 
+gboolean lit_change_adds_fence(const LitCodeChange *change)
+{
+    return change->kind == LIT_CHANGE_FENCE_BEFORE || change->kind == LIT_CHANGE_FENCE_AFTER;
+}
+
 gboolean lit_call_is_removable(const LitNode *call)
 {
     return !call->address && (call->label || call->spelling.statement.from == call->pos);
@@ -79,8 +84,8 @@ static void append_fence(GString *out, const LitTest *test, LitStrength strength
     if (!test->is_opencl && strength.flags == 1U << LIT_GLOBAL && strength.scope == LIT_DEVICE)
         g_string_append_printf(out, "atomic_thread_fence(%s);", order);
     else
-        g_string_append_printf(out, "atomic_work_item_fence(%s, %s, %s);",
-                               lit_strength_argument(strength, LIT_ARG_FLAGS), order, lit_scopes[strength.scope].name);
+        g_string_append_printf(out, "atomic_work_item_fence(%s, %s, %s);", lit_fence_flags_text(strength.flags), order,
+                               lit_scopes[strength.scope].name);
 }
 
 static char *fence_statement(const LitTest *test, const LitCodeChange *change)

@@ -26,6 +26,7 @@ typedef struct {
 } LitCodeChange;
 
 LitStrength lit_strength_of(const LitNode *call);
+gboolean lit_change_adds_fence(const LitCodeChange *change);
 
 /* Whether it is a fence or a barrier that is a statement of its own. */
 gboolean lit_call_is_removable(const LitNode *call);
@@ -41,6 +42,3 @@ LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
 
 /* change_call.c, for change.c: makes the changes of the kind LIT_CHANGE_CALL. */
 void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *changes);
-
-/* The same: the argument of that kind, or NULL if it is not one that a strength sets. */
-const char *lit_strength_argument(LitStrength strength, LitArgument argument);

@@ -12,12 +12,12 @@ typedef struct {
     guint64 retyped;       /* the locations whose parameters become atomic */
 } Writer;
 
-const char *lit_strength_argument(LitStrength strength, LitArgument argument)
+/* NULL for an argument that a strength does not set. */
+static const char *argument_text(LitStrength strength, LitArgument argument)
 {
     switch (argument) {
     case LIT_ARG_FLAGS:
-        return (const char *[]){"0", lit_spaces[LIT_GLOBAL].fence_flag, lit_spaces[LIT_LOCAL].fence_flag,
-                                "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE"}[strength.flags];
+        return lit_fence_flags_text(strength.flags);
     case LIT_ARG_ORDER:
         return lit_orders[strength.order].name;
     case LIT_ARG_FAILURE_ORDER:
@@ -66,8 +66,7 @@ static void retype_parameter(const Writer *w, const LitParameter *parameter)
 
 static gboolean takes_plain_pointer(const LitNode *node)
 {
-    return lit_node_is_access(node) && (node->builtin == &lit_plain_load || node->builtin == &lit_plain_store ||
-                                        node->builtin->traits & LIT_IS_LEGACY);
+    return lit_node_is_access(node) && (lit_node_is_dereference(node) || node->builtin->traits & LIT_IS_LEGACY);
 }
 
 /* A parameter becomes atomic once the thread has no other use for it. */
@@ -223,9 +222,9 @@ static void write_call(const Writer *w, const LitNode *call, LitStrength to)
     }
     int written = 0; /* of the arguments that the call has, those now behind */
     for (const char *letter = letters; *letter; letter++) {
-        const char *text = lit_strength_argument(to, (LitArgument)*letter);
+        const char *text = argument_text(to, (LitArgument)*letter);
         if (*letter == call->arguments[written]) {
-            if (text && strcmp(text, lit_strength_argument(lit_strength_of(call), (LitArgument)*letter)) != 0)
+            if (text && strcmp(text, argument_text(lit_strength_of(call), (LitArgument)*letter)) != 0)
                 lit_edits_replace(w->edits, spans[written], "%s", text);
             written++;
         } else if (written) {
@@ -248,7 +247,7 @@ static void write_thread(Writer *w)
         if (node->spelling.partner) {
             if (node->operand)
                 write_update(w, node);
-        } else if (strength && (node->builtin == &lit_plain_load || node->builtin == &lit_plain_store)) {
+        } else if (strength && lit_node_is_dereference(node)) {
             write_plain(w, node, strength);
         } else if (strength) {
             write_call(w, node, *strength);

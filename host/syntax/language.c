@@ -93,6 +93,12 @@ const LitSpaceInfo lit_spaces[LIT_SPACES] = {
     [LIT_LOCAL] = {"local", "CLK_LOCAL_MEM_FENCE"},
 };
 
+const char *lit_fence_flags_text(unsigned flags)
+{
+    return (const char *[]){"0", lit_spaces[LIT_GLOBAL].fence_flag, lit_spaces[LIT_LOCAL].fence_flag,
+                            "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE"}[flags];
+}
+
 const char *const lit_memory_names[LIT_MEMORY_KINDS] = {"buffer", "svm", "fine-svm"};
 const char *const lit_link_names[LIT_LINKS] = {"queue", "event", "finish", "flush_finish"};
 

@@ -68,6 +68,9 @@ typedef struct {
 
 extern const LitSpaceInfo lit_spaces[LIT_SPACES];
 
+/* The argument of a fence or a barrier. `flags` has a bit for each LitSpace. */
+const char *lit_fence_flags_text(unsigned flags);
+
 /* The groups in which cl_ext_float_atomics offers its functions, in the order of its capability bits. */
 typedef enum { LIT_REAL_LOAD_STORE, LIT_REAL_ADD, LIT_REAL_MIN_MAX, LIT_REAL_ATOMICS } LitRealAtomics;
 

@@ -30,7 +30,7 @@ static LitFeatures call_needs(const LitTest *test, const LitNode *call)
         LitFeatures group = lit_node_does(call, LIT_BARRIER) ? lit_scopes[call->builtin->scope].fence_needs : 0;
         return group | lit_orders[call->order].fence_needs | lit_scopes[call->scope].fence_needs;
     }
-    if (call->builtin == &lit_plain_load || call->builtin == &lit_plain_store)
+    if (lit_node_is_dereference(call))
         return 0;
     LitFeatures of_type = lit_types[call->address->type].bytes == 8 ? LIT_FEATURE(ATOMIC_64) : 0;
     of_type |= lit_is_real(call->address->type) ? real_atomic_needs(test, call) : 0;

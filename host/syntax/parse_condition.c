@@ -32,10 +32,7 @@ static int observe_register(LitParser *p, int thread, int index)
 
 static int observe_cell(LitParser *p, int cell)
 {
-    const LitLocation *location = &p->test->locations[p->test->cells[cell].location];
-    char *name = location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
-                                    : g_strdup(location->name);
-    return observe(p, name, location->type, -1, cell);
+    return observe(p, lit_cell_name(p->test, cell), lit_cell_location(p->test, cell)->type, -1, cell);
 }
 
 /* register = (number | "P"number) ":" name */

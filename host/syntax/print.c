@@ -28,20 +28,13 @@ static void print_function_name(GString *out, const LitNode *call)
         g_string_append(out, "_explicit");
 }
 
-static void print_mode(GString *out, const LitNode *call, LitArgument argument)
+static const char *mode_text(const LitNode *call, LitArgument argument)
 {
-    if (argument == LIT_ARG_SCOPE) {
-        g_string_append(out, lit_scopes[call->scope].name);
-    } else if (argument != LIT_ARG_FLAGS) {
-        g_string_append(out, lit_orders[argument == LIT_ARG_ORDER ? call->order : call->failure_order].name);
-    } else if (!call->flags) {
-        g_string_append(out, "0");
-    } else {
-        for (LitSpace space = 0; space < LIT_SPACES; space++)
-            if (call->flags >> space & 1)
-                g_string_append_printf(out, "%s%s", lit_spaces[space].fence_flag,
-                                       call->flags >> space > 1 ? " | " : "");
-    }
+    if (argument == LIT_ARG_FLAGS)
+        return lit_fence_flags_text(call->flags);
+    if (argument == LIT_ARG_SCOPE)
+        return lit_scopes[call->scope].name;
+    return lit_orders[argument == LIT_ARG_ORDER ? call->order : call->failure_order].name;
 }
 
 void lit_print_operand(LitPrinter *p, const LitNode *node)
@@ -76,7 +69,7 @@ static void print_address(LitPrinter *p, const LitNode *address)
 
 static void print_call(LitPrinter *p, const LitNode *call)
 {
-    if (call->builtin == &lit_plain_load || call->builtin == &lit_plain_store) {
+    if (lit_node_is_dereference(call)) {
         g_string_append_c(p->out, '*');
         lit_print_expression(p, call->address);
         if (call->operand) {
@@ -97,7 +90,7 @@ static void print_call(LitPrinter *p, const LitNode *call)
         else if (*argument == LIT_ARG_EXPECTED || *argument == LIT_ARG_COMPARAND)
             lit_print_expression(p, call->expected);
         else
-            print_mode(p->out, call, (LitArgument)*argument);
+            g_string_append(p->out, mode_text(call, (LitArgument)*argument));
     }
     g_string_append_c(p->out, ')');
 }

@@ -77,6 +77,11 @@ gboolean lit_node_is_atomic_access(const LitNode *node)
     return lit_node_is_access(node) && !(node->builtin->traits & LIT_IS_PLAIN);
 }
 
+gboolean lit_node_is_dereference(const LitNode *node)
+{
+    return node->builtin == &lit_plain_load || node->builtin == &lit_plain_store;
+}
+
 guint64 lit_node_plain_locations(const LitNode *node)
 {
     if (!lit_node_is_access(node))
@@ -164,6 +169,18 @@ gboolean lit_test_shares_sub_group(const LitTest *test)
         if (test->threads[t]->sub_group != t)
             return TRUE;
     return FALSE;
+}
+
+const LitLocation *lit_cell_location(const LitTest *test, int cell)
+{
+    return &test->locations[test->cells[cell].location];
+}
+
+char *lit_cell_name(const LitTest *test, int cell)
+{
+    const LitLocation *location = lit_cell_location(test, cell);
+    return location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
+                              : g_strdup(location->name);
 }
 
 char *lit_state_text(const LitTest *test, const LitValue *state)

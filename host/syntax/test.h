@@ -188,6 +188,7 @@ gboolean lit_node_does(const LitNode *node, LitAction action);
 gboolean lit_node_is_loop(const LitNode *node);
 gboolean lit_node_is_access(const LitNode *node);
 gboolean lit_node_is_atomic_access(const LitNode *node);
+gboolean lit_node_is_dereference(const LitNode *node); /* `*p` or `*p = v`; atomic_init is plain too, but a call */
 
 gboolean lit_test_has_barriers(const LitTest *test);
 gboolean lit_test_has_local(const LitTest *test);
@@ -212,6 +213,9 @@ gboolean lit_test_spans_groups(const LitTest *test);
 
 gboolean lit_test_shares_sub_group(const LitTest *test);
 int lit_test_hosts(const LitTest *test); /* the number of host threads */
+
+const LitLocation *lit_cell_location(const LitTest *test, int cell);
+char *lit_cell_name(const LitTest *test, int cell); /* "x" or "y[1]" */
 
 /* "0:r0=0 x=1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);

@@ -92,7 +92,7 @@ static void use_call(GHashTable *words, const LitTest *test, const LitNode *call
     const LitNode *address = call->address;
     if (address)
         use(words, address->is_generic ? "generic" : lit_spaces[test->locations[address->index].space].name);
-    if (builtin == &lit_plain_load || builtin == &lit_plain_store) {
+    if (lit_node_is_dereference(call)) {
         use(words, "plain");
         return;
     }
