@@ -58,26 +58,20 @@ static void list_initials(Lines *lines, const LitTest *other)
     g_ptr_array_sort(lines->texts, by_text);
 }
 
-static char *describe_place(const LitTest *test, int t)
+static void list_place(Lines *lines, int t)
 {
-    const LitThread *thread = test->threads[t];
-    if (thread->on_host)
-        return g_strdup_printf("P%d@host", t);
-    for (int other = 0; other < test->n_threads; other++)
-        if (lit_threads_distance(test, t, other) == LIT_SUB_GROUP)
-            return g_strdup_printf("P%d@sg %d, wg %d, dev %d", t, thread->sub_group, thread->work_group,
-                                   thread->device);
-    return g_strdup_printf("P%d@wg %d, dev %d", t, thread->work_group, thread->device);
+    GString *text = g_string_new(NULL);
+    lit_print_place(text, lines->test, t);
+    add_line(lines, lines->test->threads[t]->pos, g_string_free(text, FALSE));
 }
 
 static char *describe_parameter(const LitTest *test, const LitParameter *parameter)
 {
-    const LitLocation *location = &test->locations[parameter->location];
-    const LitTypeInfo *type = &lit_types[location->type];
-    const char *space = lit_spaces[location->space].name;
-    g_autofree char *target = parameter->is_generic ? g_strdup_printf(" (to %s memory)", space) : NULL;
-    return g_strconcat(parameter->is_volatile ? "volatile " : "", parameter->is_generic ? "generic" : space, " ",
-                       parameter->is_atomic ? type->atomic_name : type->name, " *", location->name, target, NULL);
+    GString *text = g_string_new(NULL);
+    lit_print_parameter(text, test, parameter);
+    if (parameter->is_generic)
+        g_string_append_printf(text, " (to %s memory)", lit_spaces[test->locations[parameter->location].space].name);
+    return g_string_free(text, FALSE);
 }
 
 static int by_location(gconstpointer a, gconstpointer b)
@@ -136,12 +130,8 @@ static void list_commands(Lines *lines)
 {
     const LitTest *test = lines->test;
     for (int stage = 0; stage < test->n_stages && test->n_stages > 1; stage++) {
-        GString *text = g_string_new(stage ? lit_link_names[test->links[stage]] : lit_memory_names[test->memory]);
-        g_string_append(text, " (");
-        for (int t = 0; t < test->n_threads; t++)
-            if (test->threads[t]->stage == stage)
-                g_string_append_printf(text, "P%d ", t);
-        text->str[text->len - 1] = ')';
+        GString *text = g_string_new(NULL);
+        lit_print_stage(text, test, stage);
         add_line(lines, NO_POS, g_string_free(text, FALSE));
     }
 }
@@ -149,10 +139,9 @@ static void list_commands(Lines *lines)
 static void list_condition(Lines *lines)
 {
     const LitTest *test = lines->test;
-    GString *names = g_string_new("locations [");
-    for (int o = 0; o < test->n_observed; o++)
-        g_string_append_printf(names, "%s%s", o ? "; " : "", test->observed[o].name);
-    add_line(lines, NO_POS, g_string_free(g_string_append_c(names, ']'), FALSE));
+    GString *names = g_string_new(NULL);
+    lit_print_observed(names, test);
+    add_line(lines, NO_POS, g_string_free(names, FALSE));
     if (test->proposition)
         add_line(lines, NO_POS, lit_print_condition(test));
 }
@@ -212,7 +201,7 @@ static void compare_thread(GArray *changes, Lines sides[2], int t)
     g_autofree char *part = g_strdup_printf("P%d", t);
     for (Lines *lines = sides; lines < sides + 2; lines++)
         if (t < lines->test->n_threads)
-            add_line(lines, lines->test->threads[t]->pos, describe_place(lines->test, t));
+            list_place(lines, t);
     take_changes(changes, part, sides);
     for (size_t l = 0; l < G_N_ELEMENTS(listers); l++) {
         for (Lines *lines = sides; lines < sides + 2; lines++)

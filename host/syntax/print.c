@@ -225,13 +225,13 @@ static void declare_registers(LitPrinter *p)
     }
 }
 
-static void print_place(GString *out, const LitTest *test, int t)
+void lit_print_place(GString *out, const LitTest *test, int t)
 {
     const LitThread *thread = test->threads[t];
     gboolean shares_sub_group = FALSE;
     for (int other = 0; other < test->n_threads; other++)
         shares_sub_group |= lit_threads_distance(test, t, other) == LIT_SUB_GROUP;
-    g_string_append_printf(out, "\nP%d@", t);
+    g_string_append_printf(out, "P%d@", t);
     if (shares_sub_group)
         g_string_append_printf(out, "sg %d, ", thread->sub_group);
     if (thread->on_host)
@@ -240,19 +240,22 @@ static void print_place(GString *out, const LitTest *test, int t)
         g_string_append_printf(out, "wg %d, dev %d", thread->work_group, thread->device);
 }
 
+void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *parameter)
+{
+    const LitLocation *location = &test->locations[parameter->location];
+    const LitTypeInfo *type = &lit_types[location->type];
+    g_string_append_printf(out, "%s%s %s *%s", parameter->is_volatile ? "volatile " : "",
+                           parameter->is_generic ? "generic" : lit_spaces[location->space].name,
+                           parameter->is_atomic ? type->atomic_name : type->name, location->name);
+}
+
 static void print_thread(GString *out, const LitTest *test, int t)
 {
     LitPrinter p = {out, test, test->threads[t], .register_prefix = ""};
-    print_place(out, test, t);
+    lit_print_place(g_string_append_c(out, '\n'), test, t);
     g_string_append(out, " (");
-    for (int i = 0; i < p.thread->n_parameters; i++) {
-        const LitParameter *parameter = &p.thread->parameters[i];
-        const LitLocation *location = &test->locations[parameter->location];
-        const LitTypeInfo *type = &lit_types[location->type];
-        g_string_append_printf(out, "%s%s%s %s *%s", i ? ", " : "", parameter->is_volatile ? "volatile " : "",
-                               parameter->is_generic ? "generic" : lit_spaces[location->space].name,
-                               parameter->is_atomic ? type->atomic_name : type->name, location->name);
-    }
+    for (int i = 0; i < p.thread->n_parameters; i++)
+        lit_print_parameter(g_string_append(out, i ? ", " : ""), test, &p.thread->parameters[i]);
     g_string_append(out, ") {\n");
     declare_registers(&p);
     print_code(&p, p.thread->code, 2);
@@ -276,16 +279,21 @@ static void print_initials(GString *out, const LitTest *test)
     g_string_append(out, " }\n");
 }
 
-static void print_commands(GString *out, const LitTest *test)
+void lit_print_stage(GString *out, const LitTest *test, int stage)
 {
-    g_string_append_printf(out, "commands %s", lit_memory_names[test->memory]);
-    for (int stage = 0; stage < test->n_stages; stage++) {
-        g_string_append_printf(out, "%s%s (", stage ? " " : "", stage ? lit_link_names[test->links[stage]] : "");
-        for (int t = 0; t < test->n_threads; t++)
-            if (test->threads[t]->stage == stage)
-                g_string_append_printf(out, "P%d ", t);
-        out->str[out->len - 1] = ')';
-    }
+    g_string_append_printf(out, "%s (", stage ? lit_link_names[test->links[stage]] : lit_memory_names[test->memory]);
+    for (int t = 0; t < test->n_threads; t++)
+        if (test->threads[t]->stage == stage)
+            g_string_append_printf(out, "P%d ", t);
+    out->str[out->len - 1] = ')';
+}
+
+void lit_print_observed(GString *out, const LitTest *test)
+{
+    g_string_append(out, "locations [");
+    for (int o = 0; o < test->n_observed; o++)
+        g_string_append_printf(out, "%s%s", o ? "; " : "", test->observed[o].name);
+    g_string_append_c(out, ']');
 }
 
 static void print_proposition(GString *out, const LitTest *test, const LitProp *prop, gboolean in_parentheses)
@@ -327,13 +335,10 @@ char *lit_print_test(const LitTest *test)
     print_initials(out, test);
     for (int t = 0; t < test->n_threads; t++)
         print_thread(out, test, t);
-    if (test->n_stages > 1)
-        print_commands(g_string_append_c(out, '\n'), test);
-
-    g_string_append(out, "\nlocations [");
-    for (int o = 0; o < test->n_observed; o++)
-        g_string_append_printf(out, "%s%s", o ? "; " : "", test->observed[o].name);
+    for (int stage = 0; stage < test->n_stages && test->n_stages > 1; stage++)
+        lit_print_stage(g_string_append(out, stage ? " " : "\ncommands "), test, stage);
+    lit_print_observed(g_string_append_c(out, '\n'), test);
     g_autofree char *condition = lit_print_condition(test);
-    g_string_append_printf(out, "]\n%s%s", condition ? condition : "", condition ? "\n" : "");
+    g_string_append_printf(out, "\n%s%s", condition ? condition : "", condition ? "\n" : "");
     return g_string_free(out, FALSE);
 }

@@ -8,6 +8,12 @@ char *lit_print_test(const LitTest *test);
 /* "exists (0:r0=1 /\ x=2)", or NULL without a condition. */
 char *lit_print_condition(const LitTest *test);
 
+/* Parts of a test, each as in its comment. */
+void lit_print_place(GString *out, const LitTest *test, int t);                             /* P0@wg 0, dev 0 */
+void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *parameter); /* global int *x */
+void lit_print_stage(GString *out, const LitTest *test, int stage);                         /* event (P1 P2) */
+void lit_print_observed(GString *out, const LitTest *test);                                 /* locations [0:r0; x] */
+
 /* A literal of that type. */
 void lit_print_constant(GString *out, LitValue value, LitType type);
 
