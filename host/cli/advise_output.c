@@ -176,14 +176,12 @@ static char *device_text(const Advising *job)
 void print_counsel(const Advising *job)
 {
     const LitTest *test = job->entry->test;
-    const LitRules *rules = &job->analysis->rules;
     g_autofree char *first_line = headline(job);
     lit_paint(LIT_BOLD, "%s: ", test->name);
     printf("%s\n", first_line);
     print_field("condition", lit_print_condition(test));
     print_field("race", lit_race_text(job->analysis));
-    print_field("model", g_strconcat(rules->model->name, rules->model->follows_version ? ", OpenCL " : NULL,
-                                     lit_cl_version_names[rules->version], NULL));
+    print_field("model", lit_rules_text(job->analysis->rules));
     print_field("device", device_text(job));
     print_field("note", reason(job));
     print_field("limit", why_incomplete(job));
@@ -216,8 +214,7 @@ void print_counsel_records(const Advising *job)
     g_autofree char *device = job->device ? g_utf8_make_valid(job->device->name, -1) : NULL;
     const char *file = lit_entry_origin(job->entry);
     print_record(json_pack("{ss ss ss ss ss* ss* ss ss ss ss* si sb ss* si so}", "type", "advise", "file", file, "name",
-                           test->name, "model", rules->model->name, "cl_version",
-                           rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "device",
+                           test->name, "model", rules->model->name, "cl_version", lit_rules_version(*rules), "device",
                            device, "answer", lit_answer_names[lit_answer(job->analysis)], "finding",
                            lit_advice_finding_names[counsel->finding], "summary", first_line, "reason", why, "count",
                            (int)counsel->advice->len, "incomplete", counsel->cut != LIT_WHOLE, "limit", limit,

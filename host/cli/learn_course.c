@@ -13,7 +13,7 @@ gboolean course_is_over(const Course *course)
 /* A lesson's tests are small and its outcomes are theirs, so neither the checker nor a story can refuse one. */
 static LitAnalysis *analyse(const Course *course, const LitLessonStep *step, const LitEntry *entry)
 {
-    LitClVersion version = course->lab ? lab_version(course->lab) : LIT_CL_3_0;
+    LitClVersion version = course->lab ? lab_version(course->lab) : LIT_DEFAULT_RULES.version;
     LitRules rules;
     parse_rules(NULL, step->version ? step->version : lit_cl_version_names[version], &rules);
     GError *error = NULL;

@@ -80,7 +80,7 @@ gboolean parse_rules(const char *model, const char *version, LitRules *rules)
     for (const LitModel *known = lit_models; known->name; known++)
         g_ptr_array_add(names, (char *)known->name);
     int model_choice = 0;
-    int version_choice = LIT_CL_3_0;
+    int version_choice = LIT_DEFAULT_RULES.version;
     gboolean ok = parse_choice("model", model, (const char *const *)names->pdata, (int)names->len, &model_choice) &&
                   parse_choice("cl-version", version, lit_cl_version_names, LIT_CL_VERSIONS, &version_choice);
     *rules = (LitRules){&lit_models[model_choice], (LitClVersion)version_choice};

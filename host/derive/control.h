@@ -6,10 +6,12 @@
 typedef struct {
     const LitAnalysis *original;
     gboolean forbids; /* the test forbids its condition, or something that a twin allows */
-    const char
-        *kind; /* "relaxed", "split", "reversed" or "swapped"; NULL if no twin counts, and then so are the next two */
+
+    /* These three are NULL if no twin counts. */
+    const char *kind; /* "relaxed", "split", "reversed" or "swapped" */
     LitTest *twin;
     LitAnalysis *analysis;
+
     gboolean needs_no_overlap; /* a lost barrier or link shows even where threads take turns */
     gboolean is_narrow;        /* only the states that the condition asks about are targets */
 } LitControl;

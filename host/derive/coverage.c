@@ -29,8 +29,9 @@ static gboolean can_fail_on_x86(const LitControl *control)
     if (!control->twin || strcmp(control->kind, "swapped") == 0)
         return FALSE;
     gboolean can_overlap = lit_test_spans_groups(control->twin);
-    g_autoptr(LitAnalysis) twin =
-        lit_analyse(control->twin, (LitRules){lit_models, LIT_CL_3_0, .marks_x86 = TRUE}, NULL);
+    LitRules rules = control->original->rules;
+    rules.marks_x86 = TRUE;
+    g_autoptr(LitAnalysis) twin = lit_analyse(control->twin, rules, NULL);
     for (guint s = 0; twin && s < twin->states->len; s++) {
         const LitState *state = twin->states->pdata[s];
         if (lit_control_is_target(control, state->values) &&
@@ -49,7 +50,7 @@ static void count(LitCover *cover, LitCover test)
 
 gboolean lit_coverage_add(LitCoverage *coverage, const LitTest *test, GError **error)
 {
-    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){lit_models, LIT_CL_3_0}, error);
+    g_autoptr(LitAnalysis) analysis = lit_analyse(test, LIT_DEFAULT_RULES, error);
     if (!analysis)
         return FALSE;
     g_autoptr(LitControl) control = lit_control_find(analysis, G_MAXUINT32);

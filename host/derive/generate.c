@@ -104,6 +104,6 @@ gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sin
 
 gboolean lit_test_proves_something(const LitTest *test)
 {
-    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){lit_models, LIT_CL_3_0}, NULL);
+    g_autoptr(LitAnalysis) analysis = lit_analyse(test, LIT_DEFAULT_RULES, NULL);
     return analysis && lit_answer(analysis) == LIT_ANSWER_NEVER;
 }

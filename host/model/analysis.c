@@ -9,6 +9,17 @@ const char *const lit_class_names[LIT_CLASSES] = {"sequential", "interleaved", "
 const char *const lit_answer_names[LIT_ANSWERS] = {"no-condition", "never", "reachable",
                                                    "disputed",     "racy",  "never-ends"};
 
+const char *lit_rules_version(LitRules rules)
+{
+    return rules.model->follows_version ? lit_cl_version_names[rules.version] : NULL;
+}
+
+char *lit_rules_text(LitRules rules)
+{
+    const char *version = lit_rules_version(rules);
+    return version ? g_strdup_printf("%s, OpenCL %s", rules.model->name, version) : g_strdup(rules.model->name);
+}
+
 static guint hash_state(gconstpointer key)
 {
     const LitState *state = key;

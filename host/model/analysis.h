@@ -16,6 +16,15 @@ typedef struct {
     gboolean marks_x86; /* for lit_x86_shows; only for a test whose accesses are all relaxed */
 } LitRules;
 
+/* The first model under OpenCL 3.0. */
+#define LIT_DEFAULT_RULES ((LitRules){lit_models, LIT_CL_3_0})
+
+/* "3.0", or NULL if the model is the same in every version. */
+const char *lit_rules_version(LitRules rules);
+
+/* "opencl, OpenCL 3.0" or "rc11". The caller owns it. */
+char *lit_rules_text(LitRules rules);
+
 typedef struct {
     char *text;
     LitClass class;

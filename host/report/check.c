@@ -81,9 +81,7 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
     print_sentences("versions", lit_explain_versions(analysis));
     print_sentences("waits", lit_explain_waits(analysis));
 
-    const LitRules *rules = &analysis->rules;
-    g_autofree char *model = g_strconcat(rules->model->name, rules->model->follows_version ? ", OpenCL " : NULL,
-                                         lit_cl_version_names[rules->version], NULL);
+    g_autofree char *model = lit_rules_text(analysis->rules);
     print_field("model", model);
     if (file)
         print_field("file", file);
@@ -117,10 +115,9 @@ json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
     g_autofree char *race = lit_race_text(analysis);
     json_t *record = json_pack("{ss ss ss ss ss ss* ss sb ss* so so sb}", "type", "check", "file", file, "name",
                                test->name, "hash", hash, "model", rules->model->name, "cl_version",
-                               rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "answer",
-                               lit_answer_names[lit_answer(analysis)], "race", race != NULL, "reason", race, "states",
-                               states_of(analysis, FALSE), "disputed", states_of(analysis, TRUE), "incomplete",
-                               lit_analysis_is_incomplete(analysis));
+                               lit_rules_version(*rules), "answer", lit_answer_names[lit_answer(analysis)], "race",
+                               race != NULL, "reason", race, "states", states_of(analysis, FALSE), "disputed",
+                               states_of(analysis, TRUE), "incomplete", lit_analysis_is_incomplete(analysis));
     json_object_set_new(record, "needs", take_strings(lit_features_keys(lit_test_needs(test))));
     json_object_set_new(record, "versions", take_strings(lit_explain_versions(analysis)));
     json_object_set_new(record, "waits", take_strings(lit_explain_waits(analysis)));

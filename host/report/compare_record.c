@@ -144,8 +144,7 @@ json_t *lit_compare_record(const LitComparison *comparison)
     const LitDifference *difference = comparison->difference;
     const LitRules *rules = &difference->sides[0]->rules;
     return json_pack("{ss ss ss* ss* so so so so so}", "type", "compare", "model", rules->model->name, "cl_version",
-                     rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "device",
-                     comparison->device, "tests", tests_of(comparison), "lines", lines_of(difference->changes),
-                     "shared_names", lit_json_strings(difference->shared_names), "outcomes", outcomes_of(comparison),
-                     "reasons", reasons_of(difference->reasons));
+                     lit_rules_version(*rules), "device", comparison->device, "tests", tests_of(comparison), "lines",
+                     lines_of(difference->changes), "shared_names", lit_json_strings(difference->shared_names),
+                     "outcomes", outcomes_of(comparison), "reasons", reasons_of(difference->reasons));
 }

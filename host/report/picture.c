@@ -240,10 +240,8 @@ char *lit_picture_svg(const LitStory *story)
         width = MAX(width, diagram->width);
     }
 
-    const LitRules *rules = &story->analysis->rules;
-    g_autofree char *model =
-        g_strconcat("Model: ", rules->model->name, rules->model->follows_version ? ", OpenCL " : NULL,
-                    lit_cl_version_names[rules->version], NULL);
+    g_autofree char *rules = lit_rules_text(story->analysis->rules);
+    g_autofree char *model = g_strconcat("Model: ", rules, NULL);
     g_autofree char *title = g_strconcat(test->name, *story->outcome ? ": " : "", story->outcome, NULL);
     g_autoptr(GString) body = g_string_new(NULL);
     Page page = {body, MIN(width, WIDEST_PROSE), MARGIN};

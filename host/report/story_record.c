@@ -80,9 +80,8 @@ json_t *lit_story_record(const LitStory *story, const char *file)
         json_object_set_new(terms, term->word, json_string(term->meaning));
     }
     return json_pack("{ss ss ss ss ss* ss ss ss so so so so}", "type", "explain", "file", file, "name",
-                     story->analysis->test->name, "model", rules->model->name, "cl_version",
-                     rules->model->follows_version ? lit_cl_version_names[rules->version] : NULL, "outcome",
-                     story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline, "threads",
-                     threads_record(story->analysis->test), "scenes", scenes, "notes", strings(story->notes), "terms",
-                     terms);
+                     story->analysis->test->name, "model", rules->model->name, "cl_version", lit_rules_version(*rules),
+                     "outcome", story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline,
+                     "threads", threads_record(story->analysis->test), "scenes", scenes, "notes", strings(story->notes),
+                     "terms", terms);
 }
