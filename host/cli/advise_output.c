@@ -154,13 +154,11 @@ void print_advice_diff(const Advising *job, const LitAdvice *advice)
     lit_print_diff(diff);
 }
 
-/* Takes the text. */
+/* Takes the text, which may be NULL. */
 static void print_field(const char *label, char *text)
 {
-    if (text) {
-        lit_paint(LIT_DIM, "  %-10s", label);
-        lit_print_prose(12, text);
-    }
+    if (text)
+        lit_print_field(label, text);
     g_free(text);
 }
 

@@ -24,7 +24,7 @@ static void print_text(const LitStory *story)
     lit_threads_print(test);
     putchar('\n');
     lit_story_print(story);
-    lit_terms_print(story);
+    lit_terms_print(story->terms);
 }
 
 static gboolean explain_entry(Request *request, const LitEntry *entry)

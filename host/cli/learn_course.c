@@ -28,13 +28,11 @@ static void tell_story(Course *course, const LitAnalysis *analysis, const char *
     GError *error = NULL;
     g_autoptr(LitStory) story = lit_story_new(analysis, outcome, &error);
     g_assert_no_error(error);
-    g_autoptr(GPtrArray) notes = story->notes;
-    story->notes = g_ptr_array_new();
-    lit_story_print(story);
+    lit_scenes_print(story);
     putchar('\n');
     prompt_pause(&course->prompt);
-    for (guint n = 0; n < notes->len && !course_is_over(course); n++)
-        lit_lesson_say("%s", (const char *)notes->pdata[n]);
+    for (guint n = 0; n < story->notes->len && !course_is_over(course); n++)
+        lit_lesson_say("%s", (const char *)story->notes->pdata[n]);
 }
 
 /* In the shape of a saved result, so that both devices are shown alike. NULL without a device. */

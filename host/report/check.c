@@ -29,16 +29,10 @@ const char *lit_check_headline(const LitAnalysis *analysis)
     return is_forall ? headlines[answer].of_forall : headlines[answer].of_exists;
 }
 
-static void print_field(const char *label, const char *text)
-{
-    lit_paint(LIT_DIM, "  %-10s", label);
-    lit_print_prose(12, text);
-}
-
 static void print_sentences(const char *label, GStrv sentences)
 {
     for (char **sentence = sentences; *sentence; sentence++)
-        print_field(label, *sentence);
+        lit_print_field(label, *sentence);
     g_strfreev(sentences);
 }
 
@@ -54,7 +48,7 @@ static void print_states(const LitAnalysis *analysis)
     g_autofree char *heading = g_strdup_printf("%u%s%s", analysis->states->len,
                                                lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
                                                any_sought ? " (* is asked about)" : "");
-    print_field("outcomes", heading);
+    lit_print_field("outcomes", heading);
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         printf("  %c %-*s  ", lit_state_is_sought(analysis->test, state->values) ? '*' : ' ', width, state->text);
@@ -72,19 +66,19 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
 
     g_autofree char *condition = lit_print_condition(test);
     if (condition)
-        print_field("condition", condition);
+        lit_print_field("condition", condition);
     g_autofree char *race = lit_race_text(analysis);
     if (race)
-        print_field("race", race);
+        lit_print_field("race", race);
     g_autofree char *needs = lit_features_text(lit_test_needs(test));
-    print_field("needs", *needs ? needs : "nothing beyond the minimum of OpenCL 3.0");
+    lit_print_field("needs", *needs ? needs : "nothing beyond the minimum of OpenCL 3.0");
     print_sentences("versions", lit_explain_versions(analysis));
     print_sentences("waits", lit_explain_waits(analysis));
 
     g_autofree char *model = lit_rules_text(analysis->rules);
-    print_field("model", model);
+    lit_print_field("model", model);
     if (file)
-        print_field("file", file);
+        lit_print_field("file", file);
     if (!race)
         print_states(analysis);
 }

@@ -169,7 +169,7 @@ static void print_terms(const GArray *reasons)
             if (!g_ptr_array_find(terms, story->terms->pdata[t], NULL))
                 g_ptr_array_add(terms, story->terms->pdata[t]);
     }
-    lit_terms_print(&(LitStory){.terms = terms});
+    lit_terms_print(terms);
 }
 
 void lit_compare_print(const LitComparison *comparison)

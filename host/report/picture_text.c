@@ -1,5 +1,7 @@
 #include "report/picture_text.h"
 
+#include "report/terminal.h"
+
 /* The glyphs of the usual fixed-width fonts advance by 0.6 of their size. */
 const LitFont lit_font_title = {17, 10, 24, TRUE};
 const LitFont lit_font_strong = {13, 8, 18, TRUE};
@@ -26,19 +28,6 @@ void lit_svg_append_escaped(GString *svg, const char *text)
     g_string_append(svg, escaped);
 }
 
-static int columns_of_character(gunichar character)
-{
-    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-}
-
-static int columns_of(const char *text)
-{
-    int columns = 0;
-    for (const char *c = text; *c; c = g_utf8_next_char(c))
-        columns += columns_of_character(g_utf8_get_char(c));
-    return columns;
-}
-
 /* Returns the end of the longest start of `text` that fits, which is after a whole word if one does. A short line,
  * as in a box, ends after a comma if it can. */
 static const char *end_of_line(const char *text, int max_columns)
@@ -49,7 +38,7 @@ static const char *end_of_line(const char *text, int max_columns)
     for (int used = 0; *c && *c != '\n'; c = g_utf8_next_char(c)) {
         gboolean keeps_comma = max_columns < SHORT_LINE && last_space && last_space[-1] == ',' && c[-1] != ',';
         last_space = *c == ' ' && !keeps_comma ? c : last_space;
-        used += columns_of_character(g_utf8_get_char(c));
+        used += lit_character_columns(g_utf8_get_char(c));
         if (used > max_columns && c > text)
             return last_space ? last_space : c;
     }
@@ -69,7 +58,7 @@ LitBlock lit_block_new(const LitFont *font, const char *text, int max_width)
         const char *end = end_of_line(start, max_width / font->advance);
         g_autofree char *line = g_strchomp(g_strndup(start, (gsize)(end - start)));
         g_strv_builder_add(lines, line);
-        block.width = MAX(block.width, columns_of(line) * font->advance);
+        block.width = MAX(block.width, lit_text_columns(line) * font->advance);
         block.height += font->line_height;
         start = end;
     }
@@ -87,7 +76,7 @@ static void draw_lines(GString *svg, const LitBlock *block, int x, int y, const 
     const LitFont *font = block->font;
     int baseline = y + font->line_height / 2 + font->size / 3;
     for (char **line = block->lines; *line; line++, baseline += font->line_height) {
-        int width = columns_of(*line) * font->advance;
+        int width = lit_text_columns(*line) * font->advance;
         g_string_append_printf(
             svg, "<text x=\"%d\" y=\"%d\" font-size=\"%d\"%s fill=\"%s\" textLength=\"%d\" lengthAdjust=\"%s\">",
             is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "", colour,

@@ -33,26 +33,31 @@ static void print_scene(const LitScene *scene)
     }
 }
 
-void lit_story_print(const LitStory *story)
+void lit_scenes_print(const LitStory *story)
 {
     print_heading(colours[story->answer], story->headline);
     for (guint s = 0; s < story->scenes->len; s++)
         print_scene(story->scenes->pdata[s]);
+}
+
+void lit_story_print(const LitStory *story)
+{
+    lit_scenes_print(story);
     for (guint n = 0; n < story->notes->len; n++) {
         putchar('\n');
         lit_print_prose(0, story->notes->pdata[n]);
     }
 }
 
-void lit_terms_print(const LitStory *story)
+void lit_terms_print(const GPtrArray *terms)
 {
     enum { WORD_WIDTH = 18 };
-    if (story->terms->len) {
+    if (terms->len) {
         putchar('\n');
         print_heading(LIT_BOLD, "Words used:");
     }
-    for (guint i = 0; i < story->terms->len; i++) {
-        const LitGlossaryEntry *term = story->terms->pdata[i];
+    for (guint i = 0; i < terms->len; i++) {
+        const LitGlossaryEntry *term = terms->pdata[i];
         lit_paint(LIT_DIM, "  %-*s", WORD_WIDTH, term->word);
         lit_print_prose(2 + WORD_WIDTH, term->meaning);
     }

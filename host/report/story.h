@@ -11,11 +11,14 @@ char *lit_thread_place(const LitTest *test, int t, const char *separator);
 /* The threads side by side, with their line numbers. They stand one under another if the terminal is too narrow. */
 void lit_threads_print(const LitTest *test);
 
-/* The headline, the scenes' sentences and the notes, but not the threads. */
+/* The headline and the scenes' sentences. */
+void lit_scenes_print(const LitStory *story);
+
+/* The same, and then the notes. */
 void lit_story_print(const LitStory *story);
 
-/* What the story's technical words mean. */
-void lit_terms_print(const LitStory *story);
+/* What a story's technical words mean. `terms` holds LitGlossaryEntry. */
+void lit_terms_print(const GPtrArray *terms);
 
 /* The "explain" record. */
 json_t *lit_story_record(const LitStory *story, const char *file);

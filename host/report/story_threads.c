@@ -17,14 +17,6 @@ static void clear_row(gpointer data)
     g_free(((Row *)data)->text);
 }
 
-static int columns_of(const char *text)
-{
-    int columns = 0;
-    for (const char *c = text; *c; c = g_utf8_next_char(c))
-        columns += g_unichar_iszerowidth(g_utf8_get_char(c)) ? 0 : 1 + g_unichar_iswide(g_utf8_get_char(c));
-    return columns;
-}
-
 static const char *after_comment(const char *c)
 {
     const char *end = g_str_has_prefix(c, "//")   ? strchr(c, '\n')
@@ -126,7 +118,7 @@ static void print_band(const LitTest *test, int first, int count, int room)
         height = MAX(height, rows->len);
         widths[c] = (int)strlen(heading);
         for (guint r = 0; r < rows->len; r++)
-            widths[c] = MAX(widths[c], digits + 1 + columns_of(g_array_index(rows, Row, r).text));
+            widths[c] = MAX(widths[c], digits + 1 + lit_text_columns(g_array_index(rows, Row, r).text));
         lit_paint(LIT_BOLD, "%-*s", c + 1 < count ? widths[c] + GUTTER : 0, heading);
     }
     putchar('\n');
@@ -138,7 +130,7 @@ static void print_band(const LitTest *test, int first, int count, int room)
                 printf("%*s", padding, "");
                 lit_paint(LIT_DIM, "%*.0d", digits, row->line);
                 printf(" %s", row->text);
-                padding = -(digits + 1 + columns_of(row->text));
+                padding = -(digits + 1 + lit_text_columns(row->text));
             }
             padding += widths[c] + GUTTER;
         }

@@ -80,6 +80,25 @@ void lit_print_paragraph(int indent, const char *format, ...)
     lit_print_prose(indent, text);
 }
 
+void lit_print_field(const char *label, const char *text)
+{
+    lit_paint(LIT_DIM, "  %-10s", label);
+    lit_print_prose(12, text);
+}
+
+int lit_character_columns(gunichar character)
+{
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}
+
+int lit_text_columns(const char *text)
+{
+    int columns = 0;
+    for (const char *c = text; *c; c = g_utf8_next_char(c))
+        columns += lit_character_columns(g_utf8_get_char(c));
+    return columns;
+}
+
 LitNumber lit_grouped(guint64 number)
 {
     LitNumber grouped = {""};
