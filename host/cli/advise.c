@@ -68,15 +68,10 @@ static ExitStatus advise_main(char **arguments)
         return EXIT_USAGE;
     job.entry = entries->pdata[0];
 
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Lab) lab = device ? lab_open(device, &error) : NULL;
-    if (error) {
-        complain("%s", error->message);
-        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
-    }
+    g_autoptr(Lab) lab = NULL;
+    ExitStatus status = lab_open_if_named(device, version, &rules, &lab);
     job.device = lab ? lab_device(lab) : NULL;
-    rules.version = lab && !version ? lab_version(lab) : rules.version;
-    return advise_entry(&job, rules, number, format);
+    return status == EXIT_CLEAN ? advise_entry(&job, rules, number, format) : status;
 }
 
 const Command command_advise = {

@@ -94,16 +94,10 @@ static ExitStatus compare_main(char **arguments)
     compare.entries[0] = a->pdata[0];
     compare.entries[1] = b->pdata[0];
 
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Lab) lab = device ? lab_open(device, &error) : NULL;
-    if (error) {
-        complain("%s", error->message);
-        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
-    }
+    g_autoptr(Lab) lab = NULL;
+    ExitStatus status = lab_open_if_named(device, version, &compare.rules, &lab);
     compare.lab = lab;
-    if (lab && !version)
-        compare.rules.version = lab_version(lab);
-    return compare_tests(&compare);
+    return status == EXIT_CLEAN ? compare_tests(&compare) : status;
 }
 
 const Command command_compare = {

@@ -68,6 +68,19 @@ Lab *lab_open(const char *device, GError **error)
     return g_steal_pointer(&lab);
 }
 
+ExitStatus lab_open_if_named(const char *device, const char *version, LitRules *rules, Lab **lab)
+{
+    g_autoptr(GError) error = NULL;
+    *lab = device ? lab_open(device, &error) : NULL;
+    if (error) {
+        complain("%s", error->message);
+        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
+    }
+    if (*lab && !version)
+        rules->version = lab_version(*lab);
+    return EXIT_CLEAN;
+}
+
 void lab_free(Lab *lab)
 {
     g_clear_pointer(&lab->tuner, lit_tuner_free);

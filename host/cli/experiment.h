@@ -12,6 +12,10 @@ Lab *lab_open(const char *device, GError **error);
 void lab_free(Lab *lab);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_free)
 
+/* For an optional --device: without one, `*lab` stays NULL. With one, the rules take its OpenCL version unless the user
+ * gave a `version`. Complains, and returns the status to exit with, or else EXIT_CLEAN. */
+ExitStatus lab_open_if_named(const char *device, const char *version, LitRules *rules, Lab **lab);
+
 const LitDeviceInfo *lab_device(const Lab *lab);
 LitClVersion lab_version(const Lab *lab);
 
