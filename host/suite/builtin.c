@@ -31,7 +31,7 @@ static void card_free(gpointer data)
     g_free(card);
 }
 
-static LitTest *parse(const char *path, const char *text)
+LitTest *lit_parse_built_in(const char *path, const char *text)
 {
     GError *error = NULL;
     LitTest *test = lit_parse_text(path, text, &error);
@@ -55,7 +55,7 @@ static void fill(Card *card, LitTest *test)
 static gboolean belongs(Card *card)
 {
     if (!card->entry && !card->is_rejected) {
-        g_autoptr(LitTest) test = parse(card->name, card->text);
+        g_autoptr(LitTest) test = lit_parse_built_in(card->name, card->text);
         card->is_rejected = card->is_on_probation && !lit_test_proves_something(test);
         if (!card->is_rejected)
             fill(card, g_steal_pointer(&test));
@@ -66,9 +66,9 @@ static gboolean belongs(Card *card)
 static void read_files(LitCatalogue *catalogue)
 {
     for (const LitEmbedded *file = lit_embedded_tests; file->path; file++) {
-        LitTest *test = parse(file->path, file->text);
+        LitTest *test = lit_parse_built_in(file->path, file->text);
         Card card = {lit_family_of(file->path), g_strdup(test->name),
-                     .is_only_in_full = strstr(file->text, "\nSuite=full\n") != NULL};
+                     .is_only_in_full = strstr(test->source->text, "\nSuite=full\n") != NULL};
         fill(&card, test);
         g_hash_table_add(catalogue->of_files, card.name);
         g_hash_table_add(catalogue->of_files, card.hash);

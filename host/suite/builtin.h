@@ -11,6 +11,9 @@ typedef struct {
 /* Written by cmake/embed.cmake. Each is sorted by path, and ends with a NULL path. */
 extern const LitEmbedded lit_embedded_tests[], lit_embedded_lessons[], lit_embedded_lesson_tests[];
 
+/* For a text that the program carries or generates, in which a mistake is a bug. */
+LitTest *lit_parse_built_in(const char *path, const char *text);
+
 /* LitEntry, family by family, for the tests of the suite whose name matches the glob or whose family it is. Where a
  * file and a generated test have the same name or are the same test, the file stays. */
 GPtrArray *lit_built_in_tests(LitSuite suite, const char *pattern);

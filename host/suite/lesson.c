@@ -1,7 +1,6 @@
 #include "suite/lesson.h"
 
 #include "suite/builtin.h"
-#include "syntax/parse.h"
 
 #include <string.h>
 
@@ -102,9 +101,7 @@ static GPtrArray *own_tests(const char *pattern)
 {
     GPtrArray *entries = lit_entries_new();
     for (const LitEmbedded *file = lit_embedded_lesson_tests; file->path; file++) {
-        GError *error = NULL;
-        g_autoptr(LitTest) test = lit_parse_text(file->path, file->text, &error);
-        g_assert_no_error(error);
+        g_autoptr(LitTest) test = lit_parse_built_in(file->path, file->text);
         if (g_pattern_match_simple(pattern, test->name))
             g_ptr_array_add(entries, lit_entry_new(NULL, LIT_LESSON_FAMILY, g_steal_pointer(&test)));
     }
