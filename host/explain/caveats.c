@@ -6,26 +6,33 @@ static void take(GStrvBuilder *sentences, char *sentence)
     g_free(sentence);
 }
 
+int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX_BLIND_SPOTS])
+{
+    const LitBlindSpot all[LIT_MAX_BLIND_SPOTS] = {
+        {analysis->cut_loop, "loop", "does more than wait, and only its first rounds were followed"},
+        {analysis->thin_air, "load",
+         "can read a value that depends on itself, and only the test's own numbers were tried"},
+        {analysis->stray_address, "index", "can lie outside its array"},
+        {analysis->inexact, "result", "is not exact, and a device may round or flush it otherwise"},
+    };
+    int count = 0;
+    for (int s = 0; s < LIT_MAX_BLIND_SPOTS; s++)
+        if (all[s].node)
+            spots[count++] = all[s];
+    return count;
+}
+
 GStrv lit_explain_warnings(const LitAnalysis *analysis)
 {
     const LitTest *test = analysis->test;
-    const struct {
-        const LitNode *node;
-        const char *cause;
-    } gaps[] = {
-        {analysis->cut_loop, "this loop does more than wait, and only its first rounds were followed"},
-        {analysis->thin_air, "this read's value can depend on itself, and only the test's own numbers were tried"},
-        {analysis->stray_address, "this index can lie outside its array"},
-        {analysis->inexact, "this result is not exact, and a device may round or flush it otherwise"},
-    };
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
     for (guint w = 0; w < test->warnings->len; w++)
         g_strv_builder_add(warnings, test->warnings->pdata[w]);
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
-        if (!gaps[i].node)
-            continue;
-        g_autofree char *text = g_strconcat(gaps[i].cause, "; the list of states may be incomplete", NULL);
-        take(warnings, lit_source_locate(test->source, gaps[i].node->pos, text));
+    LitBlindSpot spots[LIT_MAX_BLIND_SPOTS];
+    for (int s = 0, count = lit_find_blind_spots(analysis, spots); s < count; s++) {
+        g_autofree char *text =
+            g_strdup_printf("this %s %s; the list of states may be incomplete", spots[s].subject, spots[s].cause);
+        take(warnings, lit_source_locate(test->source, spots[s].node->pos, text));
     }
     return g_strv_builder_end(warnings);
 }

@@ -1,8 +1,19 @@
 /* caveats.h: what limits an answer, in sentences: cut loops, guessed values, waits, and the other OpenCL versions.
- * The caller owns each result. */
+ * The caller owns each GStrv. */
 #pragma once
 
 #include "model/analysis.h"
+
+/* A place in the test that may leave the list of states incomplete. */
+typedef struct {
+    const LitNode *node;
+    const char *subject, *cause; /* "index", "can lie outside its array" */
+} LitBlindSpot;
+
+enum { LIT_MAX_BLIND_SPOTS = 4 };
+
+/* Returns how many it found. */
+int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX_BLIND_SPOTS]);
 
 /* The parser's warnings, and why the list of states may be incomplete, each as "file:line:column: text". */
 GStrv lit_explain_warnings(const LitAnalysis *analysis);

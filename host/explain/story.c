@@ -1,5 +1,6 @@
 #include "explain/story.h"
 
+#include "explain/caveats.h"
 #include "explain/teller.h"
 
 /* The least surprising state that meets the goal, or without a goal the most surprising of all. */
@@ -53,23 +54,12 @@ static char *headline_of(const LitStory *story, const LitState *state, gboolean 
     }
 }
 
-static void note_gaps_in_search(LitStory *story)
+static void note_blind_spots(LitStory *story)
 {
-    const LitAnalysis *analysis = story->analysis;
-    const struct {
-        const LitNode *node;
-        const char *subject, *cause;
-    } gaps[] = {
-        {analysis->cut_loop, "loop", "does more than wait, and only its first rounds were followed"},
-        {analysis->thin_air, "load",
-         "can read a value that depends on itself, and only the test's own numbers were tried"},
-        {analysis->stray_address, "index", "can lie outside its array"},
-        {analysis->inexact, "result", "is not exact, and a device may round it otherwise"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
-        if (gaps[i].node)
-            add_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
-                     gaps[i].subject, lit_source_line(analysis->test->source, gaps[i].node->pos), gaps[i].cause);
+    LitBlindSpot spots[LIT_MAX_BLIND_SPOTS];
+    for (int s = 0, count = lit_find_blind_spots(story->analysis, spots); s < count; s++)
+        add_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
+                 spots[s].subject, lit_source_line(story->analysis->test->source, spots[s].node->pos), spots[s].cause);
 }
 
 LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error)
@@ -100,7 +90,7 @@ LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError
     } else {
         if (question->goal)
             tell_forbidden(story, question);
-        note_gaps_in_search(story);
+        note_blind_spots(story);
     }
     story->terms = terms_of(story);
     return story;
