@@ -63,7 +63,7 @@ def shows(output, excerpt):
 
 
 def faulty(**faults):
-    """The environment of a driver that breaks down; tests/layer/breakdown.c lists the ways."""
+    """The environment of a driver that breaks down; tests/layer/layer.h says where the ways are listed."""
     return {"OPENCL_LAYERS": LAYER, **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
 
 

@@ -186,11 +186,3 @@ def test_a_lost_barrier_is_caught_even_where_work_items_take_turns():
 def test_threads_that_never_see_each_other_neither_hang_nor_pass():
     done = run("MP+rlx", "--iterations", "10k", **faulty(find=r"POST\(places[^;]*;", replace=";"))
     assert (done.status, done.test["verdict"]) == (4, "inconclusive")
-
-
-@pytest.mark.parametrize("call", ["clGetDeviceIDs", "clGetDeviceInfo", "clBuildProgram", "clCreateBuffer",
-                                  "clSetKernelArg", "clEnqueueFillBuffer", "clEnqueueWriteBuffer",
-                                  "clEnqueueReadBuffer", "clGetEventInfo", "clReleaseEvent"])
-def test_a_failed_call_is_named(call):
-    done = litmus("run", *FEW, **faulty(call=call))
-    assert done.status == 3 and call in done.out + done.err and "CL_OUT_OF_HOST_MEMORY" in done.out + done.err

@@ -79,7 +79,8 @@ static void bisect(Campaign *c, const LitLoad *failed)
     run_batch(c, (LitBatch){batch.subjects + half, batch.length - half, TRUE});
     gboolean was_only_slow =
         failed->error->code == LIT_RUN_ERROR_TIMEOUT && c->load_time - load_time_before > failed->time_taken / 2;
-    if (c->blamed == blamed_before && !was_only_slow && !c->is_cut && !batch.subjects[0]->unclaimed) {
+    gboolean may_fail = batch.subjects[0]->unclaimed && failed->error->code != LIT_RUN_ERROR_DRIVER;
+    if (c->blamed == blamed_before && !was_only_slow && !c->is_cut && !may_fail) {
         c->blamed++;
         c->listener->incident(failed->error, FALSE, c->listener->data);
     }

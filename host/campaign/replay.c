@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* For a failure without a `program` record: what nearly every device has. */
-enum { USUAL_GROUP_SIZE = 256, USUAL_LOCAL_BYTES = 1 << 15, MOST_UNITS = 1 << 16 };
+enum { USUAL_GROUP_SIZE = 256, USUAL_LOCAL_BYTES = 1 << 15, MOST_UNITS = 1 << 16, LEAST_BUFFER_BYTES = 1 << 16 };
 
 static gboolean damaged(const LitReplay *replay, const char *cause, GError **error)
 {
@@ -34,6 +34,7 @@ static LitDeviceInfo recorded_device(const LitSavedTest *failure, const json_t *
     int major = opencl && *opencl == '2' ? 2 : 3;
     int units = count_or(program, "units", count_or(failure->run, "units", 1));
     guint64 local_bytes = lit_json_count(program, "local_bytes");
+    guint64 buffer_bytes = lit_json_count(program, "buffer_bytes");
     LitDeviceInfo device = {count_or(record, "index", 0),
                             .major = major,
                             .is_cpu = failure->is_on_cpu,
@@ -43,6 +44,7 @@ static LitDeviceInfo recorded_device(const LitSavedTest *failure, const json_t *
                             .host_cores = count_or(program, "host_cores", units),
                             .max_group_size = count_or(program, "max_group_size", USUAL_GROUP_SIZE),
                             .local_bytes = local_bytes ? local_bytes : USUAL_LOCAL_BYTES,
+                            .buffer_bytes = buffer_bytes ? MAX(buffer_bytes, LEAST_BUFFER_BYTES) : 0,
                             .language = count_or(program, "language", major)};
     copy_text(device.name, record, "name");
     copy_text(device.platform, record, "platform");
@@ -177,6 +179,8 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitSavedTest *failure
     *replay = (LitReplay){failure, device ? *device : recorded_device(failure, program), .entries = lit_entries_new(),
                           .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free),
                           .launches = g_array_new(FALSE, FALSE, sizeof(LitFailingLaunch))};
+    /* The kernel that failed may have taken smaller work-groups than its device. */
+    replay->device.max_group_size = MIN(replay->device.max_group_size, count_or(program, "max_group_size", G_MAXINT));
     if (!read_options(replay, error) || !read_subject(replay, error))
         return NULL;
     if (lit_subject_can_run(replay->subject))

@@ -28,19 +28,22 @@ static gboolean find_device(const GArray *devices, const char *wanted, LitDevice
     return matches == 1;
 }
 
-static gboolean has_atomics(const LitDeviceInfo *chosen, GError **error)
+static gboolean can_be_tested(const LitDeviceInfo *chosen, GError **error)
 {
-    if (!chosen->language)
+    if (*chosen->obstacle)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d, '%s', %s, so nothing can be tested on it",
+                    chosen->index, chosen->name, chosen->obstacle);
+    else if (!chosen->language)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
                     "device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
                     chosen->index, chosen->name, chosen->major, chosen->minor);
-    return chosen->language != 0;
+    return !*chosen->obstacle && chosen->language;
 }
 
 gboolean choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
 {
     g_autoptr(GArray) devices = lit_worker_devices(worker, error);
-    return devices && find_device(devices, wanted ? wanted : "0", chosen, error) && has_atomics(chosen, error);
+    return devices && find_device(devices, wanted ? wanted : "0", chosen, error) && can_be_tested(chosen, error);
 }
 
 static int likeness(const LitDeviceInfo *device, const json_t *record)
@@ -60,7 +63,7 @@ gboolean choose_device_like(LitWorker *worker, const json_t *run, LitDeviceInfo 
     for (guint d = 1; d < devices->len; d++)
         if (likeness(&g_array_index(devices, LitDeviceInfo, d), record) > likeness(chosen, record))
             *chosen = g_array_index(devices, LitDeviceInfo, d);
-    return has_atomics(chosen, error);
+    return can_be_tested(chosen, error);
 }
 
 LitClVersion device_version(const LitDeviceInfo *device)

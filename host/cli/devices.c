@@ -16,6 +16,8 @@ json_t *device_record(const LitDeviceInfo *device)
                                device->name, "platform", device->platform, "driver", device->driver, "version",
                                device->version, "opencl", version, "kind", kind_of(device), "compute_units",
                                device->compute_units, "c11_atomics", device->language != 0);
+    if (*device->obstacle)
+        json_object_set_new(record, "unusable", json_string(device->obstacle));
     const struct {
         const char *key;
         LitFeatures features;
@@ -62,6 +64,10 @@ static void print_device(const LitDeviceInfo *device)
     printf("\n  %-10s%s, driver %s\n", "platform", device->platform, device->driver);
     printf("  %-10sOpenCL %d.%d, %s, %d compute unit%s\n", "device", device->major, device->minor, kind_of(device),
            device->compute_units, lit_plural((guint64)device->compute_units));
+    if (*device->obstacle) {
+        printf("  %-10sit %s, so nothing can be tested on it\n", "unusable", device->obstacle);
+        return;
+    }
     if (!device->language) {
         printf("  %-10sC11 atomics (OpenCL C 2.0 or later), so nothing can be tested on it\n", "lacks");
         return;

@@ -57,12 +57,18 @@ static gboolean run_beside_host(LitCommands *c, cl_event *done, GError **error)
 typedef struct {
     cl_event event;
     GThread *opener;
+    LitAlarm alarm;
 } Gate;
 
-static gpointer open_gate(gpointer event)
+/* Returns a GError, or NULL. A gate that stays shut blocks the launch for good, so that cannot wait for the join. */
+static gpointer open_gate(gpointer data)
 {
+    const Gate *gate = data;
+    GError *error = NULL;
     g_usleep(GATE_MICROSECONDS);
-    return GINT_TO_POINTER(clSetUserEventStatus(event, CL_COMPLETE));
+    if (!LIT_CL(&error, clSetUserEventStatus, gate->event, CL_COMPLETE))
+        gate->alarm(error);
+    return error;
 }
 
 static gboolean hold_back(const LitCommands *c, cl_command_queue queue, int stage, Gate *gate, GError **error)
@@ -70,18 +76,21 @@ static gboolean hold_back(const LitCommands *c, cl_command_queue queue, int stag
     if (stage + 1 == c->launch->n_stages || c->launch->stages[stage + 1].link == LIT_BY_QUEUE)
         return TRUE;
     cl_int status = CL_SUCCESS;
-    gate->event = clCreateUserEvent(c->context, &status);
+    *gate = (Gate){clCreateUserEvent(c->context, &status), .alarm = c->alarm};
     if (!lit_cl_check(status, "clCreateUserEvent", error))
         return FALSE;
-    gate->opener = g_thread_new("gate", open_gate, gate->event);
+    gate->opener = g_thread_new("gate", open_gate, gate);
     return LIT_CL(error, clEnqueueMarkerWithWaitList, queue, 1, &gate->event, NULL);
 }
 
 static gboolean remove_gate(const Gate *gate, GError **error)
 {
-    return !gate->opener ||
-           (lit_cl_check(GPOINTER_TO_INT(g_thread_join(gate->opener)), "clSetUserEventStatus", error) &&
-            LIT_CL(error, clReleaseEvent, gate->event));
+    if (!gate->opener)
+        return TRUE;
+    GError *failure = g_thread_join(gate->opener);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure && LIT_CL(error, clReleaseEvent, gate->event);
 }
 
 static gboolean run_stage(const LitCommands *c, LitTurn turn, int stage, Gate *gate, cl_event *done, GError **error)
@@ -121,7 +130,10 @@ static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
              run_stage(c, turn, s, &gates[s], &events[s], error);
     /* Each is awaited, since the links that should order them are under test. */
     for (int s = 0; ok && s < launch->n_stages; s++)
-        ok = LIT_CL(error, clWaitForEvents, 1, &events[s]) && remove_gate(&gates[s], error);
+        ok = LIT_CL(error, clWaitForEvents, 1, &events[s]);
+    /* Even after a failure, since the openers use the gates. */
+    for (int s = 0; s < launch->n_stages; s++)
+        ok = remove_gate(&gates[s], ok ? error : NULL) && ok;
     *last = events[launch->n_stages - 1];
     for (int s = 0; ok && s < launch->n_stages - 1; s++)
         ok = lit_command_close(events[s], error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/region.h"
+#include "device/session.h"
 
 typedef struct {
     const LitLaunch *launch;
@@ -13,6 +14,7 @@ typedef struct {
     cl_uint stage_argument;
     const LitRegion *cells, *board;
     LitValue *host_results;
+    LitAlarm alarm;
     guint host_meetings; /* set by the run */
 } LitCommands;
 

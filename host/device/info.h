@@ -17,6 +17,8 @@ typedef struct {
     int host_cores;
     int max_group_size;
     guint64 local_bytes;
+    guint64 buffer_bytes;          /* the most for one buffer; a power of two, as each allocation is */
+    char obstacle[LIT_NAME_BYTES]; /* why the harness cannot run on it, such as "has no compiler"; or empty */
 
     int language;                 /* the major version of OpenCL C to build with; 0 if it has no C11 atomics */
     LitFeatures features;         /* claimed by both the device and its compiler */

@@ -10,6 +10,9 @@
 gboolean lit_cl_check(cl_int status, const char *call, GError **error);
 
 #define LIT_CL(error, function, ...) lit_cl_check(function(__VA_ARGS__), #function, error)
+#define LIT_QUERY(id, name, value, error)                                                                              \
+    lit_cl_check(clGetDeviceInfo(id, name, sizeof(__typeof__(*(value))), value, NULL), "clGetDeviceInfo(" #name ")",   \
+                 error)
 
 /* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
 GArray *lit_cl_devices(GError **error);

@@ -5,7 +5,14 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-enum { MAX_IDS = 256 };
+/* Older headers lack the names of cl_ext_float_atomics. */
+#ifndef CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#endif
+
+enum { MAX_IDS = 256, MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
 
 /* What OpenCL 3.0 made optional. A device claims it by a capability bit, and its compiler by a feature macro. */
 static const struct {
@@ -23,8 +30,6 @@ static const struct {
     {LIT_FEATURE_FENCE_ALL_DEVICES, TRUE, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "__opencl_c_atomic_scope_all_devices"},
 };
 
-#define QUERY(id, name, value, error)                                                                                  \
-    lit_cl_check(clGetDeviceInfo(id, name, sizeof *(value), value, NULL), "clGetDeviceInfo(" #name ")", error)
 #define QUERY_LIST(id, name, size, error) query_list(id, name, "clGetDeviceInfo(" #name ")", size, error)
 
 /* A value of any length, followed by a zero byte. */
@@ -62,16 +67,12 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     cl_platform_id platform = NULL;
     cl_device_type type = 0;
     cl_uint units = 0;
-    size_t group_size = 0;
-    cl_ulong local_bytes = 0;
     if (!keep_name(device->name, QUERY_LIST(id, CL_DEVICE_NAME, &size, error)) ||
         !keep_name(device->driver, QUERY_LIST(id, CL_DRIVER_VERSION, &size, error)) ||
         !keep_name(device->version, QUERY_LIST(id, CL_DEVICE_VERSION, &size, error)) ||
-        !LIT_CL(error, clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ||
-        !keep_name(device->platform, platform_name(platform, error)) || !QUERY(id, CL_DEVICE_TYPE, &type, error) ||
-        !QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &units, error) ||
-        !QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, &group_size, error) ||
-        !QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, &local_bytes, error))
+        !LIT_QUERY(id, CL_DEVICE_PLATFORM, &platform, error) ||
+        !keep_name(device->platform, platform_name(platform, error)) || !LIT_QUERY(id, CL_DEVICE_TYPE, &type, error) ||
+        !LIT_QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &units, error))
         return FALSE;
 
     const char *number = device->version + strcspn(device->version, "0123456789");
@@ -83,8 +84,50 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     device->compute_units = (int)CLAMP(units, 1, G_MAXINT16);
     device->host_cores = lit_affinity_cpus();
     device->usable_units = device->is_cpu ? MIN(device->compute_units, device->host_cores) : device->compute_units;
-    device->max_group_size = (int)MIN(group_size, G_MAXINT16);
+    return TRUE;
+}
+
+static gboolean query_limits(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    size_t group_size = 0;
+    cl_ulong local_bytes = 0;
+    cl_ulong global_bytes = 0;
+    cl_ulong buffer_bytes = 0;
+    g_autofree size_t *extents = QUERY_LIST(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size, error);
+    if (!extents || !LIT_QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, &group_size, error) ||
+        !LIT_QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, &local_bytes, error) ||
+        !LIT_QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, &global_bytes, error) ||
+        !LIT_QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &buffer_bytes, error))
+        return FALSE;
+    /* Launches have one dimension. */
+    device->max_group_size = (int)MIN(MIN(group_size, size >= sizeof *extents ? extents[0] : 1), G_MAXINT16);
     device->local_bytes = local_bytes;
+    buffer_bytes = MIN(MIN(buffer_bytes, global_bytes / BUFFERS_OF_LAUNCH), MAX_BUFFER_BYTES);
+    device->buffer_bytes = (guint64)1 << (g_bit_storage((gulong)buffer_bytes) - 1);
+    return TRUE;
+}
+
+static gboolean query_obstacle(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    cl_bool is_available = CL_FALSE;
+    cl_bool has_compiler = CL_FALSE;
+    cl_bool is_little_endian = CL_FALSE;
+    g_autofree char *profile = QUERY_LIST(id, CL_DEVICE_PROFILE, &size, error);
+    g_autofree char *extensions = profile ? QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error) : NULL;
+    if (!extensions || !LIT_QUERY(id, CL_DEVICE_AVAILABLE, &is_available, error) ||
+        !LIT_QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, error) ||
+        !LIT_QUERY(id, CL_DEVICE_ENDIAN_LITTLE, &is_little_endian, error))
+        return FALSE;
+    gboolean has_long = strcmp(profile, "EMBEDDED_PROFILE") != 0 || strstr(extensions, "cles_khr_int64");
+    const char *obstacle = !is_available                     ? "is not available"
+                           : !has_compiler                   ? "has no compiler"
+                           : !is_little_endian               ? "is big-endian"
+                           : G_BYTE_ORDER != G_LITTLE_ENDIAN ? "has a big-endian host"
+                           : !has_long                       ? "has no 64-bit integers"
+                                                             : "";
+    g_strlcpy(device->obstacle, obstacle, sizeof device->obstacle);
     return TRUE;
 }
 
@@ -110,8 +153,8 @@ static gboolean query_options_of_3(cl_device_id id, LitDeviceInfo *device, GErro
     cl_device_atomic_capabilities atomics = 0;
     cl_device_atomic_capabilities fences = 0;
     g_autofree cl_name_version *macros = QUERY_LIST(id, CL_DEVICE_OPENCL_C_FEATURES, &size, error);
-    if (!macros || !QUERY(id, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, &atomics, error) ||
-        !QUERY(id, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences, error))
+    if (!macros || !LIT_QUERY(id, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, &atomics, error) ||
+        !LIT_QUERY(id, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences, error))
         return FALSE;
     for (size_t o = 0; o < G_N_ELEMENTS(options); o++) {
         LitFeatures feature = 1U << options[o].feature;
@@ -139,14 +182,13 @@ static gboolean query_options_of_2(cl_device_id id, LitDeviceInfo *device, GErro
     return language != NULL;
 }
 
-/* Older headers lack the names of cl_ext_float_atomics. */
 static gboolean query_real_atomics(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
-    enum { CAPABILITIES_OF_SINGLE = 0x4231, CAPABILITIES_OF_DOUBLE, CAPABILITIES_OF_HALF, FIRST_LOCAL_BIT = 16 };
+    enum { FIRST_LOCAL_BIT = 16 };
     cl_bitfield of[LIT_TYPES] = {0};
-    if (!QUERY(id, CAPABILITIES_OF_SINGLE, &of[LIT_FLOAT], error) ||
-        !QUERY(id, CAPABILITIES_OF_DOUBLE, &of[LIT_DOUBLE], error) ||
-        !QUERY(id, CAPABILITIES_OF_HALF, &of[LIT_HALF], error))
+    if (!LIT_QUERY(id, CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, &of[LIT_FLOAT], error) ||
+        !LIT_QUERY(id, CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, &of[LIT_DOUBLE], error) ||
+        !LIT_QUERY(id, CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, &of[LIT_HALF], error))
         return FALSE;
     for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
         for (LitSpace space = 0; space < LIT_SPACES; space++)
@@ -162,8 +204,8 @@ static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError 
     cl_device_svm_capabilities svm = 0;
     cl_uint address_bits = 0;
     g_autofree char *text = QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error);
-    if (!text || !QUERY(id, CL_DEVICE_ADDRESS_BITS, &address_bits, error) ||
-        (device->major >= 2 && !QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
+    if (!text || !LIT_QUERY(id, CL_DEVICE_ADDRESS_BITS, &address_bits, error) ||
+        (device->major >= 2 && !LIT_QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
         return FALSE;
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     const char *const *extensions = (const char *const *)words;
@@ -184,7 +226,7 @@ static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError 
 
 static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
-    return query_identity(id, device, error) &&
+    return query_identity(id, device, error) && query_limits(id, device, error) && query_obstacle(id, device, error) &&
            (device->major >= 3 ? query_options_of_3 : query_options_of_2)(id, device, error) &&
            (!device->language || query_extensions(id, device, error));
 }
@@ -269,5 +311,6 @@ LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
                        device->max_group_size,
                        device->local_bytes,
                        device->host_cores,
-                       device->is_cpu};
+                       device->is_cpu,
+                       device->buffer_bytes};
 }

@@ -25,7 +25,9 @@ gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind
     }
     cl_svm_mem_flags sharing = kind == LIT_FINE_SVM ? CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS : 0;
     region->svm = clSVMAlloc(context, CL_MEM_READ_WRITE | sharing, capacity, LIT_PATTERN_BYTES);
-    return lit_cl_check(region->svm ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc", error);
+    if (!region->svm)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "clSVMAlloc failed with NULL for %zu bytes", capacity);
+    return region->svm != NULL;
 }
 
 gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error)

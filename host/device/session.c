@@ -19,23 +19,28 @@ struct LitSession {
     guint launches;  /* of this program */
     int spare_cores; /* kept from the driver for host units */
     guint32 stamp;
+    LitAlarm alarm;
 };
 
 static gboolean open_queue(LitSession *s, int index, GError **error)
 {
     cl_int status = CL_SUCCESS;
+    /* Some OpenCL 1.2 devices compile OpenCL C 2.0, and their platform may lack the newer call. */
     if (!s->queues[index])
-        s->queues[index] = clCreateCommandQueueWithProperties(s->context, s->device, NULL, &status);
-    return lit_cl_check(status, "clCreateCommandQueueWithProperties", error);
+        s->queues[index] = clCreateCommandQueue(s->context, s->device, 0, &status);
+    return lit_cl_check(status, "clCreateCommandQueue", error);
 }
 
-LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
+LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError **error)
 {
-    LitSession session = {lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int()};
-    if (!session.device)
+    LitSession session = {lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int(),
+                          .alarm = alarm};
+    cl_platform_id platform = NULL;
+    if (!session.device || !LIT_QUERY(session.device, CL_DEVICE_PLATFORM, &platform, error))
         return NULL;
     cl_int status = CL_SUCCESS;
-    session.context = clCreateContext(NULL, 1, &session.device, NULL, NULL, &status);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    session.context = clCreateContext(properties, 1, &session.device, NULL, NULL, &status);
     if (!lit_cl_check(status, "clCreateContext", error) || !open_queue(&session, 0, error))
         return NULL;
     session.kept = g_hash_table_new(g_str_hash, g_str_equal);
@@ -45,12 +50,13 @@ LitSession *lit_session_open(const LitDeviceInfo *device, GError **error)
 static char *build_log(const LitSession *s)
 {
     size_t size = 0;
-    if (clGetProgramBuildInfo(s->program, s->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS) {
+    g_autoptr(GError) error = NULL;
+    if (LIT_CL(&error, clGetProgramBuildInfo, s->program, s->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size)) {
         g_autofree char *log = g_malloc0(size + 1);
-        if (clGetProgramBuildInfo(s->program, s->device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS)
+        if (LIT_CL(&error, clGetProgramBuildInfo, s->program, s->device, CL_PROGRAM_BUILD_LOG, size, log, NULL))
             return g_steal_pointer(&log);
     }
-    return g_strdup("the build log cannot be read");
+    return g_strdup_printf("the build log cannot be read: %s", error->message);
 }
 
 static gboolean release_program(LitSession *s, GError **error)
@@ -70,13 +76,17 @@ static gboolean compile(LitSession *session, const char *source, const char *opt
         return FALSE;
 
     g_autoptr(GError) cause = NULL;
-    if (LIT_CL(&cause, clBuildProgram, session->program, 1, &session->device, options, NULL, NULL)) {
+    status = clBuildProgram(session->program, 1, &session->device, options, NULL, NULL);
+    if (lit_cl_check(status, "clBuildProgram", &cause)) {
         session->kernel = clCreateKernel(session->program, "litmus", &status);
         if (lit_cl_check(status, "clCreateKernel", &cause))
             return TRUE;
     }
     g_autofree char *log = build_log(session);
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_BUILD, "the kernel does not build: %s\n%s", cause->message, log);
+    /* These say nothing about the source. */
+    gboolean is_spent = status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES;
+    g_set_error(error, LIT_RUN_ERROR, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD,
+                "the kernel does not build: %s\n%s", cause->message, log);
     return FALSE;
 }
 
@@ -97,6 +107,12 @@ gboolean lit_session_build(LitSession *session, const char *source, const char *
     /* A kernel holds on to its program. */
     g_hash_table_insert(session->kept, g_steal_pointer(&digest), session->kernel);
     return LIT_CL(error, clRetainKernel, session->kernel);
+}
+
+gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error)
+{
+    return LIT_CL(error, clGetKernelWorkGroupInfo, session->kernel, session->device, CL_KERNEL_WORK_GROUP_SIZE,
+                  sizeof *limit, limit, NULL);
 }
 
 static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **error)
@@ -156,9 +172,9 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
         return NULL;
     const LitRegion *regions = session->regions;
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
-    LitCommands commands = {launch,          test,        session->context, {session->queues[0], session->queues[1]},
-                            session->kernel, REGIONS + 1, &regions[CELLS],  &regions[BOARD],
-                            host_results};
+    LitCommands commands = {launch,          test,          session->context, {session->queues[0], session->queues[1]},
+                            session->kernel, REGIONS + 1,   &regions[CELLS],  &regions[BOARD],
+                            host_results,    session->alarm};
     cl_event last = NULL;
     if (!lit_commands_run(&commands, &last, error) || !read_back(session, BOARD, launch->board_bytes, error) ||
         !lit_command_close(last, error))

@@ -7,12 +7,18 @@
 
 typedef struct LitSession LitSession;
 
-LitSession *lit_session_open(const LitDeviceInfo *device, GError **error);
+/* Called on another thread, with a failure after which the launch in hand may never return. */
+typedef void (*LitAlarm)(const GError *error);
+
+LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError **error);
 
 /* Replaces the program. If `keeps`, the new one stays in memory while there is room, and is not built a second time.
  * A failure carries the driver's log. */
 gboolean lit_session_build(LitSession *session, const char *source, const char *options, gboolean keeps,
                            GError **error);
+
+/* The most work-items that the program's kernel takes in a work-group, which may be fewer than the device does. */
+gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error);
 
 /* `test` is NULL unless it has host threads. */
 LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error);

@@ -2,7 +2,7 @@
 
 #include "syntax/print.h"
 
-enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4 };
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4, MAX_LOCAL_BYTES = 1 << 15 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
@@ -44,11 +44,37 @@ static gboolean has_nested_barrier(const LitThread *thread)
     return nested > 0;
 }
 
+guint lit_slot_words(const LitTest *test)
+{
+    for (int cell = 0; cell < test->n_cells; cell++)
+        if (lit_types[test->locations[test->cells[cell].location].type].bytes == 8)
+            return 2;
+    return 1;
+}
+
+size_t lit_local_bytes_needed(const LitTest *test)
+{
+    return lit_test_has_local(test) ? sizeof(guint32) * lit_slot_words(test) * (size_t)test->n_cells : 0;
+}
+
+/* A driver may need some for itself. */
+size_t lit_local_bytes_usable(const LitTarget *target)
+{
+    return (size_t)MIN(target->local_bytes / 2, MAX_LOCAL_BYTES);
+}
+
+LitShape lit_shape_within(LitShape shape, int group_size)
+{
+    while (shape.lanes > 1 && shape.seats * shape.lanes > group_size)
+        shape.lanes /= 2;
+    return shape;
+}
+
 LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
 {
     LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
                       .packs_seats = lit_test_shares_sub_group(test),
-                      .meets_host = test->memory == LIT_FINE_SVM,
+                      .meets_host = test->memory == LIT_FINE_SVM && lit_test_hosts(test),
                       .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
     int members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++) {
@@ -63,9 +89,9 @@ LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
     /* Sub-groups have a power of two of work-items. */
     if (shape.packs_seats)
         shape.seats = 1 << g_bit_storage((gulong)shape.seats - 1);
-    while (shape.lanes > 1 && shape.seats * shape.lanes > MIN(target->max_group_size, GPU_GROUP_SIZE))
+    while (shape.lanes > 1 && (size_t)shape.lanes * lit_local_bytes_needed(test) > lit_local_bytes_usable(target))
         shape.lanes /= 2;
-    return shape;
+    return lit_shape_within(shape, MIN(target->max_group_size, GPU_GROUP_SIZE));
 }
 
 static gboolean barriers_agree(const LitThread *first, const LitThread *second)

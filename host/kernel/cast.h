@@ -16,6 +16,7 @@ typedef struct {
     guint64 local_bytes;
     int host_cores;
     gboolean is_on_host_cores;
+    guint64 buffer_bytes; /* the most for one buffer, or 0 for no limit */
 } LitTarget;
 
 /* Tests of one shape can share a program. */
@@ -28,6 +29,16 @@ typedef struct {
 } LitShape;
 
 LitShape lit_shape_of(const LitTest *test, const LitTarget *target);
+
+/* Gives up lanes until a work-group has at most this many work-items, or one lane is left. */
+LitShape lit_shape_within(LitShape shape, int group_size);
+
+/* The words of one cell: those of the test's widest. */
+guint lit_slot_words(const LitTest *test);
+
+/* The local memory that one instance takes, and how much of the device's a launch may take. */
+size_t lit_local_bytes_needed(const LitTest *test);
+size_t lit_local_bytes_usable(const LitTarget *target);
 
 /* Why the harness cannot play the test on any device, or NULL if it can. */
 const char *lit_harness_obstacle(const LitTest *test);

@@ -13,7 +13,6 @@ enum {
     MAX_CELL_WORDS = 1 << 23,
     CPU_WAKING_SPINS = 1 << 18,
     MAX_NOISE_ROUNDS = 1 << 23, /* of all work-items: a device may make them one after another */
-    MAX_LOCAL_BYTES = 1 << 15,
     USUAL_CELL_BYTES = 1 << 23,
 };
 
@@ -88,6 +87,23 @@ static guint teams_wanted(const LitPlan *plan, const LitTarget *target, const Li
     return plan->parties > plan->units ? 1 : MAX((guint)(target->units * settings->occupancy) / 100 / plan->units, 1);
 }
 
+/* For what grows with the instances. The other half of a buffer is left for padding. */
+static guint64 buffer_room(const LitTarget *target)
+{
+    return target->buffer_bytes ? target->buffer_bytes / 2 : G_MAXUINT32;
+}
+
+/* The most that an instance adds to any one buffer. A team has MIN_CHUNKS of them in each lane, or there is one team,
+ * and it may bring another that stresses memory. */
+static guint64 bytes_per_instance(const LitLaunch *launch, guint columns, guint cell_words)
+{
+    size_t lanes = (size_t)launch->lanes;
+    size_t group_words = LIT_LINE_WORDS + (size_t)launch->seats * lanes * LIT_REPORT_WORDS;
+    size_t team_bytes = 2 * sizeof(guint32) * group_words * launch->plan.units * (size_t)(launch->n_stages + 1);
+    size_t on_board = columns + team_bytes / (MIN_CHUNKS * lanes) + 1;
+    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), on_board);
+}
+
 static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget *target, const LitSettings *settings,
                         LitSizing sizing, guint words_per_instance)
 {
@@ -98,12 +114,14 @@ static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget 
     guint teams = teams_wanted(plan, target, settings);
 
     /* Room is left for every column that a twin could have, so that it gets the same size. */
+    guint columns = (guint)(test->n_observed + test->n_threads);
     guint room = MIN((guint)MIN((guint64)allowance.team_words * teams, MAX_CELL_WORDS) / words_per_instance,
-                     MAX_RESULTS / (guint)(test->n_observed + test->n_threads));
-    size_t local_bytes = lit_test_has_local(test) ? sizeof(guint32) * plan->slot * plan->n_cells * lanes : 0;
+                     MAX_RESULTS / columns);
+    room = (guint)MIN(room, buffer_room(target) / bytes_per_instance(launch, columns, words_per_instance));
+    size_t local_bytes = lit_local_bytes_needed(test) * lanes;
     plan->chunk = (guint)settings->chunk;
     while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / teams) ||
-                               plan->chunk * local_bytes > MIN(target->local_bytes / 2, MAX_LOCAL_BYTES)))
+                               plan->chunk * local_bytes > lit_local_bytes_usable(target)))
         plan->chunk /= 2;
     gboolean takes_steps = !plan->lockstep && (plan->first_turn[1] > 1 || plan->contends);
     plan->step = takes_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
@@ -223,7 +241,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     *plan = (LitPlan){.units = (guint)units.device,
                       .parties = (guint)(units.device + (test->memory == LIT_FINE_SVM ? units.host : 0)),
                       .spreads = settings->spreads != 0,
-                      .slot = 1,
+                      .slot = lit_slot_words(test),
                       .rotation = sizing.rotation % (guint)cast->shape.seats,
                       .shuffle = 1,
                       .stress_lines = (guint)settings->stress_lines,
@@ -233,10 +251,8 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
      */
     plan->packs_seats = cast->shape.packs_seats || sizing.halvings > 0;
     plan->contends = settings->contends && target->has_device_scope && plan->parties > 1;
-    for (guint cell = 0; cell < plan->n_cells; cell++) {
+    for (guint cell = 0; cell < plan->n_cells; cell++)
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;
-        plan->slot = MAX(plan->slot, 1 + plan->is_wide[cell]);
-    }
     g_autoptr(GRand) random = g_rand_new_with_seed(sizing.seed);
     lit_deal_threads(launch, cast, units.host, random);
     for (int stage = 0; stage < test->n_stages; stage++)
@@ -252,9 +268,12 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     /* On one core, spacing instances out only costs time. */
     gboolean is_on_one_core = target->layout == LIT_LAYOUT_CPU && plan->parties == 1;
     plan->pitch = MIN(plan->slot * (is_on_one_core ? 1 : (guint)settings->stride), LIT_LINE_WORDS);
+    guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
+    guint64 fewest_cells = (guint64)MIN_CHUNKS * (guint)launch->lanes * columns_of_cells;
+    while (plan->pitch > plan->slot && fewest_cells * plan->pitch * sizeof(guint32) > buffer_room(target))
+        plan->pitch /= 2;
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
-    guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
     choose_size(launch, test, target, settings, sizing, plan->pitch * columns_of_cells);
     bound_loops(launch, target, settings, sizing.halvings);
 
@@ -273,14 +292,14 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     lay_out_board(launch);
 }
 
-void lit_launch_plan_idle(LitLaunch *launch, LitShape shape)
+void lit_launch_plan_idle(LitLaunch *launch, LitShape shape, const LitTarget *target)
 {
     *launch = (LitLaunch){{.units = 1, .parties = 1}, .n_stages = 1,        .groups = 1,
                           .seats = shape.seats,       .lanes = shape.lanes, .local_bytes = sizeof(guint64)};
     lay_out_board(launch);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
-    launch->fills[launch->n_fills++].size = launch->cell_bytes = USUAL_CELL_BYTES;
-    launch->board_bytes = MAX(launch->board_bytes, USUAL_CELL_BYTES / 4);
+    launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, buffer_room(target));
+    launch->board_bytes = MAX(launch->board_bytes, launch->cell_bytes / 4);
 }
 
 int lit_launch_plans(const LitLaunch *launch)

@@ -72,7 +72,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
                      LitSizing sizing);
 
 /* A launch that plays nothing. Some drivers finish compiling only at the first launch. */
-void lit_launch_plan_idle(LitLaunch *launch, LitShape shape);
+void lit_launch_plan_idle(LitLaunch *launch, LitShape shape, const LitTarget *target);
 
 /* One for each stage, and a last one that gathers the final values of locations, if any is observed. */
 int lit_launch_plans(const LitLaunch *launch);

@@ -71,7 +71,8 @@
 
 enum { LIT_HARNESS_CONSTANTS };
 
-typedef guint64 LitBits;
+/* Aligned as a ulong is on every device, though a 32-bit host may ask for less. */
+typedef guint64 LitBits __attribute__((aligned(8)));
 
 typedef struct {
     LIT_PLAN_FIELDS

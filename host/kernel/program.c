@@ -119,9 +119,9 @@ static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrd
     return number;
 }
 
-static guint64 locations_not_to_read(const LitTest *test)
+static guint64 locations_not_to_read(const LitTest *test, LitShape shape)
 {
-    LitScope of_harness = test->memory == LIT_FINE_SVM ? LIT_ALL_DEVICES : LIT_DEVICE;
+    LitScope of_harness = shape.meets_host ? LIT_ALL_DEVICES : LIT_DEVICE;
     guint64 locations = 0;
     for (int t = 0; t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
@@ -138,7 +138,7 @@ static guint64 locations_not_to_read(const LitTest *test)
 
 LitCast lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test),
+    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test, program->shape),
                     .has_palette = lit_wants_palette(test)};
     gboolean has_orders = FALSE;
     for (int t = 0; t < test->n_threads; t++)

@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+static const LitWire wire = {LIT_WORKER_FD};
+
+/* The program ends a worker whose launch has failed, so it reads no reply after an alarm's. */
+static void send_error(const GError *error)
+{
+    lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, error->message, strlen(error->message));
+}
+
 static GBytes *list_devices(GError **error)
 {
     g_autoptr(GArray) devices = lit_query_devices(error);
@@ -16,10 +24,12 @@ static GBytes *list_devices(GError **error)
 static GBytes *build(LitSession **session, const LitBuildRequest *request, GError **error)
 {
     if (!*session)
-        *session = lit_session_open(&request->device, error);
+        *session = lit_session_open(&request->device, send_error, error);
     const char *source = request->texts + strlen(request->texts) + 1;
-    gboolean ok = *session && lit_session_build(*session, source, request->texts, request->keeps, error);
-    return ok ? g_bytes_new(NULL, 0) : NULL;
+    size_t group_limit = 0;
+    gboolean ok = *session && lit_session_build(*session, source, request->texts, request->keeps, error) &&
+                  lit_session_group_limit(*session, &group_limit, error);
+    return ok ? g_bytes_new(&group_limit, sizeof group_limit) : NULL;
 }
 
 static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GError **error)
@@ -31,7 +41,6 @@ static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GErr
 
 void lit_worker_serve(void)
 {
-    const LitWire wire = {LIT_WORKER_FD};
     static LitSession *session;
     for (;;) {
         LitHeader header = {0};
@@ -45,6 +54,6 @@ void lit_worker_serve(void)
         if (reply)
             lit_wire_send(&wire, LIT_REPLY_OK, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply));
         else
-            lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, error->message, strlen(error->message));
+            send_error(error);
     }
 }

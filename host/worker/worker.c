@@ -190,7 +190,7 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error)
                  : NULL;
 }
 
-gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
+int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
 {
     g_autoptr(GString) texts = g_string_new(NULL);
     g_string_printf(texts, "-cl-std=CL%d.0", build.language);
@@ -201,8 +201,8 @@ gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBui
     g_autofree LitBuildRequest *body = g_malloc0(header.size);
     *body = (LitBuildRequest){*device, build.keeps};
     memcpy(body->texts, texts->str, texts->len);
-    g_autofree void *reply = request(worker, &header, body, "building the kernel", error);
-    return reply != NULL;
+    g_autofree size_t *group_limit = request(worker, &header, body, "building the kernel", error);
+    return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;
 }
 
 LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error)

@@ -36,7 +36,8 @@ typedef struct {
     gboolean keeps;      /* it will be asked for again */
 } LitBuild;
 
-gboolean lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error);
+/* Returns the most work-items that the kernel takes in a work-group, or 0 on failure. */
+int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error);
 
 /* Needs a program. `test` is NULL for an idle launch. After a failure the driver's state is not trusted, and the
  * program is gone. */

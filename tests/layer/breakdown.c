@@ -1,4 +1,4 @@
-/* A driver that crashes, hangs, refuses a call or does nothing. Set some of:
+/* A driver that crashes, hangs or does nothing. Set some of:
  *   FAULT_FIND, FAULT_REPLACE  a regular expression to rewrite in every kernel's source
  *   FAULT_BUILD                "crash" or "hang"
  *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
@@ -6,7 +6,6 @@
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
  *   FAULT_NAME, FAULT_DRIVER   another name for the device, and another version for its driver
  *   FAULT_WHILE                a file: FAULT_LAUNCH, FAULT_NAME and FAULT_DRIVER hold only while it exists
- *   FAULT_CALL                 the name of a call that fails
  *   FAULT_FILL, FAULT_READ     the number of the kernel argument whose fills or reads silently do nothing */
 #include "layer.h"
 
@@ -19,11 +18,6 @@ static const cl_icd_dispatch *driver;
 static gboolean is_chosen;
 static gint64 launches;
 static cl_mem arguments[8];
-
-static const char *setting(const char *name)
-{
-    return g_getenv(name) ? g_getenv(name) : "";
-}
 
 static const char *passing_setting(const char *name)
 {
@@ -113,26 +107,8 @@ static cl_int read_back(cl_command_queue queue, cl_mem buffer, cl_bool blocks, s
                : driver->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, host, n_waits, waits, event);
 }
 
-/* It stands in for calls of any signature that return a status, and reads no argument. */
-static cl_int refuse(void)
-{
-    return CL_OUT_OF_HOST_MEMORY;
-}
-
-static cl_mem refuse_buffer(cl_context context G_GNUC_UNUSED, cl_mem_flags flags G_GNUC_UNUSED,
-                            size_t size G_GNUC_UNUSED, void *host G_GNUC_UNUSED, cl_int *status)
-{
-    *status = CL_OUT_OF_HOST_MEMORY;
-    return NULL;
-}
-
-#define REFUSABLE(call, stand_in)                                                                                      \
-    if (strcmp(setting("FAULT_CALL"), #call) == 0)                                                                     \
-    layer->call = (__typeof__(layer->call))(AnyCall)(stand_in)
-
 void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below)
 {
-    typedef void (*AnyCall)(void);
     driver = below;
     layer->clCreateProgramWithSource = create_program;
     layer->clGetDeviceInfo = describe_device;
@@ -140,14 +116,4 @@ void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below)
     layer->clSetKernelArg = set_argument;
     layer->clEnqueueFillBuffer = fill;
     layer->clEnqueueReadBuffer = read_back;
-    REFUSABLE(clGetDeviceIDs, refuse);
-    REFUSABLE(clGetDeviceInfo, refuse);
-    REFUSABLE(clBuildProgram, refuse);
-    REFUSABLE(clCreateBuffer, refuse_buffer);
-    REFUSABLE(clSetKernelArg, refuse);
-    REFUSABLE(clEnqueueFillBuffer, refuse);
-    REFUSABLE(clEnqueueWriteBuffer, refuse);
-    REFUSABLE(clEnqueueReadBuffer, refuse);
-    REFUSABLE(clGetEventInfo, refuse);
-    REFUSABLE(clReleaseEvent, refuse);
 }

@@ -8,7 +8,12 @@
 static const Fault *chosen;
 
 /* A call passes through these from the last to the first. */
-static cl_icd_dispatch sound, faulty, broken;
+static cl_icd_dispatch sound, faulty, broken, limited, refusing;
+
+const char *setting(const char *name)
+{
+    return g_getenv(name) ? g_getenv(name) : "";
+}
 
 char *join_source(cl_uint count, const char **strings, const size_t *lengths)
 {
@@ -69,6 +74,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
         plant_fault(g_getenv("FAULT"));
     broken = faulty;
     plant_breakdowns(&broken, &faulty);
-    *layer_dispatch_ret = &broken;
+    limited = broken;
+    plant_limits(&limited, &broken);
+    refusing = limited;
+    plant_refusals(&refusing, &limited);
+    *layer_dispatch_ret = &refusing;
     return CL_SUCCESS;
 }

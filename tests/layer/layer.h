@@ -1,5 +1,6 @@
 /* layer.h: an OpenCL layer that makes a sound driver faulty. Name it in OPENCL_LAYERS.
- * FAULT picks a fault of the memory model from faults.c; the variables in breakdown.c make the driver break down. */
+ * FAULT picks a fault of the memory model from faults.c; breakdown.c, refusal.c and limits.c list their own variables.
+ */
 #pragma once
 
 #include "faults.h"
@@ -8,7 +9,12 @@
 
 /* Each replaces calls in `layer` with ones that go on to `below`, which must outlive it. */
 void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
+void plant_refusals(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
+void plant_limits(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
 void plant_command_fault(cl_icd_dispatch *layer, const cl_icd_dispatch *below, CommandFault fault);
+
+/* An environment variable, or "" if it is not set. */
+const char *setting(const char *name);
 
 /* The arguments of clCreateProgramWithSource as one string, which the caller owns. */
 char *join_source(cl_uint count, const char **strings, const size_t *lengths);
