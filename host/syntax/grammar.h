@@ -28,6 +28,7 @@ typedef struct {
     LitTest *test;
     LitThread *thread; /* the one being read */
     int depth, open_loops, tree_devices;
+    guint64 outer_registers, block_registers; /* declared so far in the enclosing blocks, and in the innermost */
     LitMentions mentions[LIT_MAX_CELLS];
     LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */
     LitPlace places[LIT_MAX_THREADS];
@@ -52,6 +53,7 @@ void lit_descend(LitParser *p);
 void lit_ascend(LitParser *p);
 
 /* parse_literal.c */
+gboolean lit_at_literal(const LitParser *p);
 LitLiteral lit_parse_literal(LitParser *p);
 LitLiteral lit_parse_signed_literal(LitParser *p);
 int lit_parse_index(LitParser *p, const char *what);

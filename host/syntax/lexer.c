@@ -1,5 +1,7 @@
 #include "syntax/lexer.h"
 
+#include "syntax/remedy.h"
+
 #include <string.h>
 
 static const char *const long_symbols[] = {"<<=", ">>=", "/\\", "\\/", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>",
@@ -19,11 +21,21 @@ void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...)
 
 void lit_lex_fail_expected(LitLexer *lexer, const char *what)
 {
-    g_autofree char *found = lit_lex_text(lexer);
-    if (lit_lex_at_end(lexer))
+    if (lit_lex_at_end(lexer)) {
         lit_lex_fail(lexer, lexer->previous_end, "expected %s, found the end of the file", what);
-    else
-        lit_lex_fail(lexer, lexer->token.pos, "expected %s, found '%s'", what, found);
+        return;
+    }
+    g_autofree char *found = lit_lex_text(lexer);
+    const char *remedy = lit_remedy(found);
+    lit_lex_fail(lexer, lexer->token.pos, "expected %s, found '%s'%s%s", what, found, remedy ? "; " : "",
+                 remedy ? remedy : "");
+}
+
+void lit_lex_fail_unsupported(LitLexer *lexer, LitPos pos, const char *token, const char *otherwise)
+{
+    const char *remedy = lexer->error ? NULL : lit_remedy(token);
+    if (remedy || otherwise)
+        lit_lex_fail(lexer, pos, "'%s' is not supported; %s", token, remedy ? remedy : otherwise);
 }
 
 /* These comments nest, as in herd. */

@@ -36,5 +36,8 @@ char *lit_lex_text(const LitLexer *lexer);
 
 void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Fails with "expected WHAT, found TOKEN". */
+/* Fails with "expected WHAT, found TOKEN", and the token's remedy if it has one. */
 void lit_lex_fail_expected(LitLexer *lexer, const char *what);
+
+/* Fails with the token's remedy, or else with `otherwise`. If there is neither, it does not fail. */
+void lit_lex_fail_unsupported(LitLexer *lexer, LitPos pos, const char *token, const char *otherwise);

@@ -104,12 +104,23 @@ static void mention_location(LitParser *p, LitPos pos, int index, LitSpecifiers 
     mentions->has_space = TRUE;
 }
 
-/* values = integer | "{" integer ("," integer)* "}" */
+/* value = number | "ATOMIC_VAR_INIT" "(" number ")" */
+static LitLiteral parse_initial_value(LitParser *p)
+{
+    if (!lit_lex_accept(&p->lex, "ATOMIC_VAR_INIT"))
+        return lit_parse_signed_literal(p);
+    lit_lex_expect(&p->lex, "(");
+    LitLiteral literal = lit_parse_signed_literal(p);
+    lit_lex_expect(&p->lex, ")");
+    return literal;
+}
+
+/* values = value | "{" value ("," value)* "}" */
 static void parse_initial_values(LitParser *p, const LitLocation *location)
 {
     LitLiteral *initials = &p->initials[location->first_cell];
     if (!location->is_array) {
-        initials[0] = lit_parse_signed_literal(p);
+        initials[0] = parse_initial_value(p);
         return;
     }
     lit_lex_expect(&p->lex, "{");
@@ -118,7 +129,7 @@ static void parse_initial_values(LitParser *p, const LitLocation *location)
             lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' has only %d elements", location->name, element);
             return;
         }
-        initials[element] = lit_parse_signed_literal(p);
+        initials[element] = parse_initial_value(p);
         if (!lit_lex_accept(&p->lex, ","))
             break;
     }
@@ -176,6 +187,10 @@ static void parse_parameter(LitParser *p)
 {
     LitPos start = p->lex.token.pos;
     LitSpecifiers specifiers = lit_parse_specifiers(p);
+    if (!lit_lex_at(&p->lex, "*"))
+        lit_lex_fail(
+            &p->lex, start,
+            "a parameter is a pointer to a location, such as 'global int *x'; write any other value in the code");
     lit_parse_pointer_star(p);
     LitPos pos = p->lex.token.pos;
     const char *name = lit_parse_name(p, "the name of a location");

@@ -67,6 +67,8 @@ static unsigned parse_flags(LitParser *p)
             lit_lex_fail_expected(&p->lex, "CLK_GLOBAL_MEM_FENCE or CLK_LOCAL_MEM_FENCE");
         }
     } while (lit_lex_accept(&p->lex, "|"));
+    if (lit_lex_at(&p->lex, "+") || lit_lex_at(&p->lex, "||") || lit_lex_at(&p->lex, "&"))
+        lit_lex_fail_expected(&p->lex, "'|' between flags");
     lit_ascend(p);
     return flags;
 }
@@ -77,6 +79,9 @@ static LitNode *parse_expected(LitParser *p, const LitNode *address)
     LitNode *expected = NULL;
     gboolean takes_address = lit_lex_accept(&p->lex, "&");
     g_autofree char *name = lit_lex_text(&p->lex);
+    if (p->lex.token.kind == LIT_TOKEN_NUMBER)
+        lit_lex_fail(&p->lex, p->lex.token.pos,
+                     "the expected value is passed by address; put it in a register and write '&register'");
     if (lit_find_register(p->thread, name) < 0) {
         if (takes_address)
             lit_lex_from(&p->lex, p->lex.previous_end - 1);
@@ -98,6 +103,8 @@ static void parse_argument(LitParser *p, LitNode *call, int index)
     LitPos start = p->lex.token.pos;
     switch ((LitArgument)call->arguments[index]) {
     case LIT_ARG_ADDRESS:
+        if (lit_lex_at(&p->lex, "*"))
+            lit_lex_fail(&p->lex, start, "an atomic function takes the address; remove the '*'");
         call->address = lit_parse_address(p);
         break;
     case LIT_ARG_VALUE:
@@ -212,7 +219,7 @@ LitNode *lit_parse_call(LitParser *p)
     g_autofree char *stem = g_strndup(name, strlen(name) - (is_explicit ? strlen(explicit_suffix) : 0));
     const LitBuiltin *builtin = lit_builtin_find(stem);
     if (!builtin || (is_explicit && !(builtin->traits & LIT_HAS_EXPLICIT))) {
-        lit_lex_fail(&p->lex, pos, "the function '%s' is not supported", name);
+        lit_lex_fail_unsupported(&p->lex, pos, name, "write the function's body in its place");
         return lit_make_constant(p, pos, 0, LIT_INT);
     }
     LitNode *call = new_call(p, pos, builtin);

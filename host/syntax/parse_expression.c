@@ -46,8 +46,10 @@ static void fail_unknown_name(LitParser *p, LitPos pos, const char *name)
         lit_lex_fail(&p->lex, pos, "'%s' is a pointer; write '*%s' or use an atomic function on it", name, name);
     else if (lit_find_location(p->test, name) >= 0)
         lit_lex_fail(&p->lex, pos, "'%s' is not a parameter of this thread", name);
-    else
-        lit_lex_fail(&p->lex, pos, "'%s' is not declared", name);
+    lit_lex_fail_unsupported(&p->lex, pos, name, NULL);
+    if (p->lex.token.kind == LIT_TOKEN_WORD)
+        lit_lex_fail(&p->lex, pos, "'%s' is no known type; write one such as int, uint, long or float", name);
+    lit_lex_fail(&p->lex, pos, "'%s' is not declared; declare it as a register or parameter, or write its value", name);
 }
 
 static void add_offset(LitParser *p, LitNode *address, LitOp op, LitNode *offset)
@@ -175,7 +177,9 @@ static LitNode *parse_register(LitParser *p)
 static LitNode *parse_primary(LitParser *p)
 {
     LitPos pos = p->lex.token.pos;
-    if (p->lex.token.kind == LIT_TOKEN_NUMBER || lit_lex_at(&p->lex, "true") || lit_lex_at(&p->lex, "false")) {
+    if (lit_lex_at(&p->lex, "&"))
+        lit_lex_fail(&p->lex, pos, "a pointer can stand only after '*' or as the address in an atomic function");
+    if (lit_at_literal(p)) {
         LitLiteral literal = lit_parse_literal(p);
         return lit_make_constant(p, pos, literal.value, literal.type);
     }
@@ -239,6 +243,16 @@ static LitNode *parse_parenthesised(LitParser *p, LitPos pos)
     return lit_make_cast(p, pos, parse_unary(p), cast.type);
 }
 
+/* after "*": pointer */
+static LitNode *parse_dereference(LitParser *p, LitPos pos)
+{
+    LitNode *access = lit_make_plain_access(p, pos, parse_pointer(p), NULL);
+    if (lit_lex_at(&p->lex, "++") || lit_lex_at(&p->lex, "--"))
+        lit_lex_fail(&p->lex, p->lex.token.pos,
+                     "this would move the pointer; write '(*x)++' to count, or 'x[i]' for another element");
+    return access;
+}
+
 /* unary = ("!" | "-" | "~" | "+" | "++" | "--") unary | "*" pointer | "(" parenthesised | primary postfix */
 static LitNode *parse_prefixed(LitParser *p)
 {
@@ -253,7 +267,7 @@ static LitNode *parse_prefixed(LitParser *p)
         return make_compound_update(p, (UpdatePos){pos, pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, parse_unary(p),
                                     lit_make_constant(p, pos, 1, LIT_INT));
     if (lit_lex_accept(&p->lex, "*"))
-        return lit_make_plain_access(p, pos, parse_pointer(p), NULL);
+        return parse_dereference(p, pos);
     if (lit_lex_accept(&p->lex, "("))
         return parse_parenthesised(p, pos);
     return parse_postfix(p, pos, parse_primary(p));

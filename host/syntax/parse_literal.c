@@ -5,6 +5,21 @@
 #include <errno.h>
 #include <string.h>
 
+static const struct {
+    const char *name;
+    LitLiteral literal;
+} named_numbers[] = {
+    {"false", {0, LIT_INT}},
+    {"true", {1, LIT_INT}},
+    {"INT_MIN", {G_MININT32, LIT_INT}},
+    {"INT_MAX", {G_MAXINT32, LIT_INT}},
+    {"UINT_MAX", {G_MAXUINT32, LIT_UINT}},
+    {"LONG_MIN", {G_MININT64, LIT_LONG}},
+    {"LONG_MAX", {G_MAXINT64, LIT_LONG}},
+    {"ULONG_MAX", {-1, LIT_ULONG}},
+    {"ATOMIC_FLAG_INIT", {0, LIT_INT}},
+};
+
 /* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
 static LitType integer_type(guint64 value, gboolean is_decimal, gboolean is_unsigned, gboolean is_long)
 {
@@ -25,7 +40,7 @@ static LitLiteral read_integer(LitParser *p, const char *text)
         lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' does not fit in 64 bits", text);
     g_autofree char *suffix = g_ascii_strdown(end, -1);
     if (!g_strv_contains(suffixes, suffix))
-        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer", text);
+        lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer; write one such as 10, 10u or 0xaUL", text);
     return (LitLiteral){(LitValue)value,
                         integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
 }
@@ -51,11 +66,20 @@ static LitLiteral read_real(LitParser *p, const char *text)
     return (LitLiteral){0, LIT_INT};
 }
 
+gboolean lit_at_literal(const LitParser *p)
+{
+    for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
+        if (lit_lex_at(&p->lex, named_numbers[n].name))
+            return TRUE;
+    return p->lex.token.kind == LIT_TOKEN_NUMBER;
+}
+
 LitLiteral lit_parse_literal(LitParser *p)
 {
-    LitLiteral literal = {lit_lex_at(&p->lex, "true"), LIT_INT};
-    if (lit_lex_accept(&p->lex, "true") || lit_lex_accept(&p->lex, "false"))
-        return literal;
+    for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
+        if (lit_lex_accept(&p->lex, named_numbers[n].name))
+            return named_numbers[n].literal;
+    LitLiteral literal = {0, LIT_INT};
     if (p->lex.token.kind != LIT_TOKEN_NUMBER) {
         lit_lex_fail_expected(&p->lex, "a number");
         return literal;

@@ -5,7 +5,7 @@
 
 static const char *const unsupported_types[] = {"char", "uchar", "short", "ushort", "void", "struct"};
 static const char *const qualifiers[] = {"global",   "__global", "local",    "__local", "private", "__private",
-                                         "volatile", "const",    "unsigned", "signed",  "_Atomic"};
+                                         "volatile", "const",    "unsigned", "signed",  "_Atomic", "register"};
 
 static gboolean at_any(const LitParser *p, const char *const *words, size_t count)
 {
@@ -30,7 +30,7 @@ void lit_ascend(LitParser *p)
 
 const char *lit_parse_name(LitParser *p, const char *what)
 {
-    if (p->lex.token.kind != LIT_TOKEN_WORD || lit_at_specifiers(p))
+    if (p->lex.token.kind != LIT_TOKEN_WORD || lit_at_specifiers(p) || lit_at_literal(p))
         lit_lex_fail_expected(&p->lex, what);
     const char *name = lit_test_own(p->test, lit_lex_text(&p->lex));
     lit_lex_next(&p->lex);
@@ -102,8 +102,8 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
             specifiers.is_generic = TRUE;
         } else if (!at_any(p, qualifiers, G_N_ELEMENTS(qualifiers))) {
             g_autofree char *name = lit_lex_text(&p->lex);
-            lit_lex_fail(&p->lex, p->lex.token.pos,
-                         "the type '%s' is not supported; use one that has an atomic form, such as int", name);
+            lit_lex_fail_unsupported(&p->lex, p->lex.token.pos, name,
+                                     "use a type that has an atomic form, such as int");
         }
         if (lit_lex_at(&p->lex, "_Atomic") && lit_lex_next_is(&p->lex, "("))
             lit_lex_fail(&p->lex, p->lex.token.pos, "'_Atomic(...)' is not supported; write a type such as atomic_int");
@@ -128,12 +128,13 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
     return specifiers;
 }
 
-/* star = "*" ("const" | "restrict")* */
+/* star = "*" ("const" | "volatile" | "restrict")* */
 void lit_parse_pointer_star(LitParser *p)
 {
     lit_lex_expect(&p->lex, "*");
-    while (lit_lex_accept(&p->lex, "const") || lit_lex_accept(&p->lex, "restrict") ||
-           lit_lex_accept(&p->lex, "__restrict") || lit_lex_accept(&p->lex, "__restrict__"))
+    while (lit_lex_accept(&p->lex, "const") || lit_lex_accept(&p->lex, "volatile") ||
+           lit_lex_accept(&p->lex, "restrict") || lit_lex_accept(&p->lex, "__restrict") ||
+           lit_lex_accept(&p->lex, "__restrict__"))
         continue;
     if (lit_lex_at(&p->lex, "*"))
         lit_lex_fail(&p->lex, p->lex.token.pos, "pointers to pointers are not supported");
