@@ -5,6 +5,10 @@ import pytest
 from support import POCL
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: left to `scripts/test --all`")
+
+
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

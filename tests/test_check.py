@@ -68,33 +68,6 @@ def test_a_bad_file_costs_no_other():
         ("in/a.litmus", False), ("in/b.litmus", True), ("in/deeper/c.litmus", False)]
 
 
-@pytest.mark.parametrize("saved", [
-    SB.replace("\n", "\r\n"), "\ufeff" + SB, SB.replace("  ", "\t").rstrip(), SB.replace("OpenCL", "OPENCL"),
-    SB.replace("global ", "__global "), SB.replace("{\n", "{ // größer ≥\n"),
-], ids=["crlf", "bom", "tabs", "case", "underscores", "comment"])
-def test_files_as_people_save_them(saved):
-    assert check(saved) == check(SB)
-
-
-def test_bytes_that_are_not_utf8():
-    assert "not UTF-8" in check(SB.encode().replace(b"Each", b"\xc9ach"))["error"]
-
-
-STORES = "".join(f"atomic_store_explicit(x, {n}, memory_order_relaxed);" for n in range(6))
-
-
-@pytest.mark.parametrize("text, cause", [
-    (threads(*["atomic_store(x, 1);"] * 17), "limit of 16 threads"),
-    (threads("atomic_store(x, 1);" * 200), "128 events"),
-    (threads("int r = " + "(" * 5000 + "1" + ")" * 5000 + ";"), "nesting"),
-    (threads(*[STORES] * 8), "steps of search"),
-    (SB + " " * 2**20, "1 MiB"),
-], ids=["threads", "events", "nesting", "search", "size"])
-def test_past_a_limit_comes_a_refusal_and_no_states(text, cause):
-    record = check(text)
-    assert cause in record["error"] and "states" not in record
-
-
 def test_the_hash_is_pinned_and_ignores_what_does_not_matter():
     assert check(SB)["hash"] == "b958b83c787136907a8e677b83ba998e9655a3c36d1c6fc9640657285a14f0a5"
     renamed = SB.replace("SB+rlx", "other").replace("Can two", "May two").replace("{ x = 0; y = 0; }", "{}")

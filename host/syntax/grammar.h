@@ -28,7 +28,6 @@ typedef struct {
     LitTest *test;
     LitThread *thread; /* the one being read */
     int depth, open_loops, tree_devices;
-    guint64 outer_registers, block_registers; /* declared so far in the enclosing blocks, and in the innermost */
     LitMentions mentions[LIT_MAX_CELLS];
     LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */
     LitPlace places[LIT_MAX_THREADS];

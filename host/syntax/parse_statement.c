@@ -1,8 +1,7 @@
 /* Statements. Blocks leave no node: registers belong to the whole thread. */
 #include "syntax/grammar.h"
 
-static const char *const unsupported_words[] = {"return", "goto", "switch", "case", "typedef", "static", "#", NULL};
-static const char *const statement_words[] = {"if", "else", "while", "do", "for", "break", "continue", NULL};
+static const char *const unsupported_words[] = {"return", "goto", "switch", "case", "typedef", "static", "#"};
 
 /* Each rule appends to a list, given as its open end, and returns the new open end. */
 static LitNode **parse_statement(LitParser *p, LitNode **end);
@@ -28,17 +27,10 @@ int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType typ
     LitThread *thread = p->thread;
     if (lit_find_parameter(p->test, thread, name))
         lit_lex_fail(&p->lex, pos, "'%s' is already a parameter", name);
-    if (g_strv_contains(statement_words, name) || g_strv_contains(unsupported_words, name))
-        lit_lex_fail(&p->lex, pos, "'%s' is a keyword; give the register another name", name);
     int index = lit_find_register(thread, name);
     if (index >= 0) {
         if (thread->registers[index].type != type)
             lit_lex_fail(&p->lex, pos, "'%s' was declared with another type before; give this one another name", name);
-        if (p->outer_registers >> index & 1)
-            lit_lex_fail(&p->lex, pos,
-                         "'%s' is also declared in an enclosing block, and a thread has one register of each name; "
-                         "give this one another name, or leave out the type",
-                         name);
         return index;
     }
     if (thread->n_registers == LIT_MAX_REGISTERS) {
@@ -62,7 +54,6 @@ static LitNode **parse_declaration(LitParser *p, LitNode **end)
     do {
         LitPos pos = p->lex.token.pos;
         int reg = lit_declare_register(p, pos, lit_parse_name(p, "the name of a register"), specifiers.type);
-        p->block_registers |= 1ULL << reg;
         if (lit_lex_at(&p->lex, "["))
             lit_lex_fail(&p->lex, pos, "private arrays are not supported; use one register for each element");
         if (lit_lex_accept(&p->lex, "="))
@@ -137,12 +128,10 @@ static LitNode *parse_do(LitParser *p, LitPos pos)
     return node;
 }
 
-/* for = "for" "(" simple expression? ";" expression? ")" statement */
-static LitNode **parse_for(LitParser *p, LitNode **end)
+/* after "for": "(" simple expression? ";" expression? ")" statement */
+static LitNode **parse_for(LitParser *p, LitPos pos, LitNode **end)
 {
-    LitPos pos = p->lex.token.pos;
     LitNode *node = lit_node_new(p->test, LIT_NODE_WHILE, LIT_VOID, pos);
-    lit_lex_expect(&p->lex, "for");
     lit_lex_expect(&p->lex, "(");
     end = parse_simple(p, end);
     node->condition = lit_lex_at(&p->lex, ";") ? lit_make_constant(p, pos, 1, LIT_INT) : lit_parse_truth(p);
@@ -187,26 +176,13 @@ static LitNode **parse_until_brace(LitParser *p, LitNode **end)
     return end;
 }
 
-/* Scopes are followed only to refuse a name that hides another, which C would keep apart. */
-static LitNode **parse_scoped(LitParser *p, LitNode **end, LitNode **(*rule)(LitParser *p, LitNode **end))
-{
-    guint64 outer = p->outer_registers;
-    guint64 block = p->block_registers;
-    p->outer_registers |= block;
-    p->block_registers = 0;
-    end = rule(p, end);
-    p->outer_registers = outer;
-    p->block_registers = block;
-    return end;
-}
-
 /* statement = "{" statement* "}" | if | while | do | for | jump | labelled | simple */
 static LitNode **parse_statement(LitParser *p, LitNode **end)
 {
     LitPos pos = p->lex.token.pos;
-    for (const char *const *word = unsupported_words; *word; word++)
-        if (lit_lex_at(&p->lex, *word))
-            lit_lex_fail_unsupported(&p->lex, pos, *word, "remove it");
+    for (size_t i = 0; i < G_N_ELEMENTS(unsupported_words); i++)
+        if (lit_lex_at(&p->lex, unsupported_words[i]))
+            lit_lex_fail_unsupported(&p->lex, pos, unsupported_words[i], "remove it");
     if (lit_lex_at(&p->lex, "else"))
         lit_lex_fail(&p->lex, pos, "this 'else' follows no 'if'; put the statements before it in braces");
 
@@ -214,7 +190,7 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
     LitNode **first = end;
     gboolean is_block = lit_lex_accept(&p->lex, "{");
     if (is_block) {
-        end = parse_scoped(p, end, parse_until_brace);
+        end = parse_until_brace(p, end);
         lit_lex_expect(&p->lex, "}");
     } else if (lit_lex_accept(&p->lex, "if")) {
         end = append(end, parse_if(p, pos));
@@ -222,8 +198,8 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
         end = append(end, parse_while(p, pos));
     } else if (lit_lex_accept(&p->lex, "do")) {
         end = append(end, parse_do(p, pos));
-    } else if (lit_lex_at(&p->lex, "for")) {
-        end = parse_scoped(p, end, parse_for);
+    } else if (lit_lex_accept(&p->lex, "for")) {
+        end = parse_for(p, pos, end);
     } else if (lit_lex_at(&p->lex, "break") || lit_lex_at(&p->lex, "continue")) {
         end = append(end, parse_jump(p));
     } else if (p->lex.token.kind == LIT_TOKEN_WORD && lit_lex_next_is(&p->lex, ":")) {
@@ -240,7 +216,6 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
 LitNode *lit_parse_thread_code(LitParser *p)
 {
     LitNode *code = NULL;
-    p->block_registers = 0;
     p->lex.in_code = TRUE;
     lit_lex_expect(&p->lex, "{");
     parse_until_brace(p, &code);

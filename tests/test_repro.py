@@ -1,0 +1,105 @@
+"""Reproducers, built and run as their note says."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import LAYER, WRONG_STORE, Done, litmus, lone_threads, run, run_until, threads, write
+
+FILES = ["README.txt", "kernel.cl", "repro.c"]
+
+
+def planted(fault):
+    return {"OPENCL_LAYERS": LAYER, "FAULT": fault}
+
+
+def fail(*tests, **layer):
+    done = run_until(lambda done: False, *tests, "--iterations", "100k", **layer)
+    assert done.status == 1, done
+    write(done.out, "night.jsonl")
+    return next(test["hash"] for test in done.records("test") if test["verdict"] == "fail")
+
+
+def repro(name, *arguments, **environment):
+    return litmus("repro", "night.jsonl", name, "--output", "bug", *arguments, **environment)
+
+
+def build():
+    subprocess.run(["cc", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd="bug", check=True)
+
+
+def play(seconds=0.05, device="", **layer):
+    """A busy machine can keep the threads apart."""
+    for _ in range(60):
+        done = Done(subprocess.run(["./a.out", device, str(seconds)], cwd="bug", env={**os.environ, **layer},
+                                   capture_output=True, text=True))
+        if done.status != 3:
+            break
+    return done
+
+
+@pytest.mark.parametrize("test, fault, form", [
+    ("SB+sc", "sc-store", "small"), ("SB+sc", "sc-store", "original"), ("CAS+signed-zero", "cas-compares-floats", "small"),
+    ("Xor+*+local+uint", "local-xor-as-or", "small"), ("Relay+event+buffer", "wait-lists-ignored", "small"),
+    ("RoundTrip+*+buffer", "mapped-writes-lost", "small"),
+])
+def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form):
+    assert repro(fail(test, **planted(fault)), "--form", form, "--no-try").status == 0
+    assert sorted(os.listdir("bug")) == FILES
+    build()
+    seen, sound = play(300, **planted(fault)), play()
+    assert (seen.status, sound.status) == (1, 0), (seen, sound)
+    assert play(device="absent").status == 4
+
+
+def test_the_note_has_the_device_the_outcome_the_reason_and_the_rate(two_cores):
+    done = repro(fail("SB+sc", **planted("sc-store")), "--time", "5m", **planted("sc-store"))
+    assert done.status == 0 and "Wrote the small form" in done.out, done
+    note = " ".join(Path("bug/README.txt").read_text().split())
+    device = json.loads(Path("night.jsonl").read_text().splitlines()[0])["device"]
+    for words in device["name"], device["driver"], "0:r0=0 1:r0=0", "seq_cst", "had a forbidden outcome":
+        assert words in note
+
+
+def test_it_falls_back_to_the_original_program():
+    # The small form has other names for its cells, so this fault misses it.
+    name = fail(lone_threads(2), **WRONG_STORE)
+    done = repro(name, "--time", "50ms", **WRONG_STORE)
+    assert "Wrote the original form" in done.out and "NOT reproduced" not in done.out, done
+    build()
+    assert (play(**WRONG_STORE).status, play().status) == (1, 0)
+
+
+def test_a_failure_that_is_gone_is_not_called_reproduced():
+    done = repro(fail(lone_threads(2), **WRONG_STORE), "--time", "50ms")
+    assert "NOT reproduced" in done.out and "NOT reproduced" in Path("bug/README.txt").read_text()
+
+
+@pytest.mark.parametrize("form", ["small", "original"])
+def test_names_and_descriptions_stay_text(form):
+    text = threads("atomic_store_explicit(x, 1, memory_order_relaxed);", parameters="global atomic_int *x")
+    odd = {**WRONG_STORE, "FAULT_NAME": 'a "*/ %s ??/ @NAME@ \\'}
+    name = fail(write(text.replace("OpenCL test", 'OpenCL a*/b%n\\\n"ends */ @ALLOWED@ ??/ here"')), **odd)
+    assert repro(name, "--form", form, "--no-try").status == 0
+    build()
+    done = play(OPENCL_LAYERS=LAYER, FAULT_NAME=odd["FAULT_NAME"])
+    assert done.status == 0 and odd["FAULT_NAME"] in done.out, done
+
+
+def test_bad_input_writes_nothing():
+    run(lone_threads(2), "--iterations", "10k", "--output", "night.jsonl", **WRONG_STORE)
+    for name, cause in ("t0", "no forbidden outcome"), ("absent", "no test called"):
+        done = repro(name)
+        assert done.status == 2 and cause in done.err and not Path("bug").exists(), done
+    write("mine", "bug/kernel.cl")
+    assert repro("t1").status == 2 and os.listdir("bug") == ["kernel.cl"] and Path("bug/kernel.cl").read_text() == "mine"
+
+
+def test_an_allowed_outcome_is_never_put_to_the_driver():
+    run(lone_threads(2), "--iterations", "10k", "--output", "night.jsonl", **WRONG_STORE)
+    write(Path("night.jsonl").read_text().replace("x=7", "x=1"), "night.jsonl")
+    done = repro("t1")
+    assert done.status == 2 and "the model allows" in done.err, done
