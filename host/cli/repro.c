@@ -108,7 +108,8 @@ static void tell(GString *account, const char *format, ...)
 /* Returns the launches that showed a forbidden outcome, or -1 if it was not tried. */
 static gint64 try_form(const Request *request, const LitRepro *repro, LitReproForm form, GString *account)
 {
-    ReproTrial trial = repro_try(repro, form, request->time ? (double)request->time / G_TIME_SPAN_SECOND : repro->seconds);
+    ReproTrial trial =
+        repro_try(repro, form, request->time ? (double)request->time / G_TIME_SPAN_SECOND : repro->seconds);
     tell(account, "The %s form was %s: %s.", lit_repro_form_names[form], trial.was_tried ? "tried" : "not tried",
          trial.words);
     g_free(trial.words);

@@ -20,7 +20,8 @@ static void add_memory(LitBlanks *blanks, const char *type_key, const char *name
          "    device_@M@ = clSVMAlloc(context, CL_MEM_READ_WRITE@FINE@, sizeof @M@, 128);\n"
          "    check(device_@M@ ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, \"clSVMAlloc\");\n"
          "    CHECK(clSetKernelArgSVMPointer(kernel, argument++, device_@M@));\n"},
-        {"WRITE", "    CHECK(clEnqueueWriteBuffer(queues[0], device_@M@, CL_TRUE, 0, sizeof @M@, @M@, 0, NULL, NULL));\n",
+        {"WRITE",
+         "    CHECK(clEnqueueWriteBuffer(queues[0], device_@M@, CL_TRUE, 0, sizeof @M@, @M@, 0, NULL, NULL));\n",
          "    CHECK(clEnqueueSVMMemcpy(queues[0], CL_TRUE, device_@M@, @M@, sizeof @M@, 0, NULL, NULL));\n"},
         {"READ", "    CHECK(clEnqueueReadBuffer(queues[0], device_@M@, CL_TRUE, 0, sizeof @M@, @M@, 0, NULL, NULL));\n",
          "    CHECK(clEnqueueSVMMemcpy(queues[0], CL_TRUE, @M@, device_@M@, sizeof @M@, 0, NULL, NULL));\n"},
@@ -45,7 +46,8 @@ static void add_kernel_beside_host(LitBlanks *blanks, const LitTest *test, const
         if (!test->threads[t]->on_host)
             continue;
         g_autofree char *call = add_host_thread(blanks, test, t);
-        lit_blank_add(blanks, "BESIDE", "        for (size_t i = first; party == %d && i < first + CHUNK; i++)\n%12s%s\n",
+        lit_blank_add(blanks, "BESIDE",
+                      "        for (size_t i = first; party == %d && i < first + CHUNK; i++)\n%12s%s\n",
                       launch->unit_of[test->threads[t]->work_group], "", call);
     }
     lit_blank_add(blanks, "HOST_PATIENCE", "%u", launch->host_patience);
@@ -80,7 +82,8 @@ static void add_host_stage(const Stage *s, int thread)
     gboolean is_svm = s->test->memory != LIT_BUFFER;
     int waits = strcmp(s->after, "NULL") != 0;
     if (!strstr(out->str, "view"))
-        g_string_prepend(out, is_svm ? "    cl_uint *view = device_cells;\n" : "    cl_uint *view;\n    cl_int status;\n");
+        g_string_prepend(out,
+                         is_svm ? "    cl_uint *view = device_cells;\n" : "    cl_uint *view;\n    cl_int status;\n");
     if (is_svm)
         g_string_append_printf(out,
                                "    CHECK(clEnqueueSVMMap(queues[%d], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, view, "

@@ -21,7 +21,9 @@ static void print_value(GString *out, LitValue value, gboolean is_bits)
 
 static const char *cell_type(LitType type)
 {
-    return lit_is_real(type) ? (type == LIT_HALF ? "cl_ushort" : type == LIT_FLOAT ? "cl_uint" : "long")
+    return lit_is_real(type)            ? (type == LIT_HALF    ? "cl_ushort"
+                                           : type == LIT_FLOAT ? "cl_uint"
+                                                               : "long")
            : lit_types[type].bytes == 8 ? "long"
            : type == LIT_UINT           ? "cl_uint"
                                         : "int";

@@ -84,8 +84,8 @@ static void print_host_helper(LitBody *body, const LitNode *call)
     g_string_append(body->printer.out, name);
     if (strstr(body->helpers->str, name))
         return;
-    g_string_append_printf(body->helpers, "static %s %s_Atomic %s *object, %s%s%s value, memory_order order)\n{\n", type,
-                           name, type, swaps ? type : "", swaps ? " old, " : "", type);
+    g_string_append_printf(body->helpers, "static %s %s_Atomic %s *object, %s%s%s value, memory_order order)\n{\n",
+                           type, name, type, swaps ? type : "", swaps ? " old, " : "", type);
     if (swaps)
         g_string_append(body->helpers,
                         "    atomic_compare_exchange_strong_explicit(object, &old, value, order, order);\n");
@@ -105,8 +105,10 @@ static void print_host_helper(LitBody *body, const LitNode *call)
 
 static void print_host_function(LitBody *body, const LitNode *call)
 {
-    static const char *const fetches[LIT_OPS] = {[LIT_OP_ADD] = "fetch_add", [LIT_OP_SUBTRACT] = "fetch_sub",
-                                                 [LIT_OP_OR] = "fetch_or",   [LIT_OP_XOR] = "fetch_xor",
+    static const char *const fetches[LIT_OPS] = {[LIT_OP_ADD] = "fetch_add",
+                                                 [LIT_OP_SUBTRACT] = "fetch_sub",
+                                                 [LIT_OP_OR] = "fetch_or",
+                                                 [LIT_OP_XOR] = "fetch_xor",
                                                  [LIT_OP_AND] = "fetch_and"};
     const char *const by_action[] = {[LIT_LOAD] = "load",
                                      [LIT_STORE] = "store",
@@ -242,12 +244,11 @@ static void list_parameters(const Thread *thread, Signature signature)
         if (!type)
             continue;
         g_autofree char *parameter = g_strconcat(type, thread->location_prefix, location->name, NULL);
-        g_autofree char *argument =
-            g_strdup_printf("(%s)%s%d, i)", type,
-                            on_host                        ? "CELL(view, "
-                            : location->space == LIT_LOCAL ? "LOCAL_CELL("
-                                                           : "CELL(",
-                            location->first_cell);
+        g_autofree char *argument = g_strdup_printf("(%s)%s%d, i)", type,
+                                                    on_host                        ? "CELL(view, "
+                                                    : location->space == LIT_LOCAL ? "LOCAL_CELL("
+                                                                                   : "CELL(",
+                                                    location->first_cell);
         add_parameter(signature, parameter, argument);
     }
     if (thread->has_results)

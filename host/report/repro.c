@@ -13,7 +13,9 @@ static char *harmless(const char *text)
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
         gunichar character = g_utf8_get_char(c);
-        g_string_append_unichar(out, g_unichar_isspace(character) ? ' ' : g_unichar_isprint(character) ? character : '?');
+        g_string_append_unichar(out, g_unichar_isspace(character)   ? ' '
+                                     : g_unichar_isprint(character) ? character
+                                                                    : '?');
     }
     return g_string_free(out, FALSE);
 }
@@ -78,8 +80,9 @@ static void add_expected(GString *out, const LitAnalysis *analysis)
 {
     const LitModel *model = analysis->rules.model;
     add_heading(out, "Expected");
-    add_prose(out, 0, "", "The model %s%s%s allows only these outcomes (\"0:r0\" is the register r0 of thread P0):",
-              model->name, model->follows_version ? " " : "",
+    add_prose(out, 0, "",
+              "The model %s%s%s allows only these outcomes (\"0:r0\" is the register r0 of thread P0):", model->name,
+              model->follows_version ? " " : "",
               model->follows_version ? lit_cl_version_names[analysis->rules.version] : "");
     for (guint s = 0; s < MIN(analysis->states->len, MOST_STATES); s++)
         g_string_append_printf(out, "  %s\n", ((const LitState *)analysis->states->pdata[s])->text);
@@ -134,11 +137,12 @@ static void add_use(GString *out, const LitReproNote *note)
 {
     add_heading(out, "To reproduce");
     g_string_append(out, "  cc repro.c -lOpenCL && ./a.out [DEVICE [SECONDS]]\n\n");
-    add_prose(out, 0, "",
-              "It looks for up to %d seconds on the device above, or on the DEVICE given by index or by a part of its "
-              "name. It exits 1 if it sees a forbidden outcome, 0 if it does not, 2 on an error, 3 if nothing was "
-              "really tested, and 4 if the device is absent. Such outcomes can be rare, so one exit 0 proves no fix. %s",
-              note->seconds, note->form);
+    add_prose(
+        out, 0, "",
+        "It looks for up to %d seconds on the device above, or on the DEVICE given by index or by a part of its "
+        "name. It exits 1 if it sees a forbidden outcome, 0 if it does not, 2 on an error, 3 if nothing was "
+        "really tested, and 4 if the device is absent. Such outcomes can be rare, so one exit 0 proves no fix. %s",
+        note->seconds, note->form);
     g_string_append_c(out, '\n');
     g_auto(GStrv) lines = g_strsplit(note->trial, "\n", 0);
     for (char **line = lines; *line && **line; line++)
