@@ -25,9 +25,9 @@ def failure(name, state=WEAK, **fields):
     return result(name, "fail", shows=[(state, "forbidden")], **fields)
 
 
-def night(path, *tests, device="Chip", platform="Maker", driver="1.0", finished=True, **fields):
+def night(path, *tests, device="Chip", platform="Maker", driver="1.0", kind="gpu", finished=True, **fields):
     head = {"type": "run", "format": 1, "id": str(uuid.uuid4()), "seed": 7, "hashes": [t["hash"] for t in tests],
-            "device": {"name": device, "platform": platform, "driver": driver}, **fields}
+            "device": {"name": device, "platform": platform, "driver": driver, "kind": kind}, **fields}
     records = [head, *tests, *([{"type": "summary", "verdicts": {}, "seconds": 1.0}] if finished else [])]
     return write("".join(json.dumps(record) + "\n" for record in records), path)
 

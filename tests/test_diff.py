@@ -56,6 +56,66 @@ def test_instances_without_overlap_fix_nothing():
     assert ("A", "not-seen") in changes(diff(old, night("without", SOUND)))
 
 
+@pytest.mark.parametrize("run_fields, test_fields, change", [
+    ({}, {}, "fixed"), ({"device": "Chip 2"}, {}, "fixed"), ({"device": "Other", "platform": "Other"}, {}, "not-seen"),
+    ({"kind": "cpu"}, {}, "not-seen"), ({"layout": "cpu"}, {}, "not-seen"), ({}, {"units": 2}, "not-seen"),
+])
+def test_only_a_like_run_fixes_a_failure(run_fields, test_fields, change):
+    old = night("old", failure("A", units=4), layout="gpu")
+    new = night("new", result("A", instances=10**6, **{"units": 4, **test_fields}), **{"layout": "gpu", **run_fields})
+    assert changes(diff(old, new)) == [("A", change)]
+
+
+@pytest.mark.parametrize("kind, change", [("cpu", "fixed"), ("gpu", "not-seen")])
+def test_one_work_group_needs_no_overlap_only_on_a_cpu(kind, change):
+    assert changes(diff(night("old", failure("A", work_groups=1), kind=kind),
+                        night("new", result("A", "inconclusive", 10**6), kind=kind))) == [("A", change)]
+
+
+def test_merging_makes_no_instance_clean_and_keeps_the_failures_layout():
+    write(report(night("a", result("A", instances=100)), night("b", result("A", "inconclusive", 10**8))).out, "merged")
+    assert changes(diff(night("old", failure("A")), "merged")) == [("A", "not-seen")]
+    done = report(night("c", result("A"), layout="cpu"), night("d", failure("A"), layout="gpu"))
+    assert done.test["layout"] == "gpu"
+
+
+def test_a_common_failure_takes_no_rare_one_with_it():
+    done = report(night("3", result("A", instances=10**6)), "--history", night("1", failure("A", instances=10**9)),
+                  "--baseline", night("2", failure("A", OTHER, launches=10)))
+    assert changes(done) == [("A", "not-seen")]
+
+
+def test_what_silently_goes_missing_fails_the_gate():
+    def on(machine, *tests, **fields):
+        return night(f"{machine}-{len(tests)}", *tests, labels={"machine": machine}, **fields)
+
+    for new, old, words in [(on("a", SOUND, kind="cpu", device="CPU"), [on("b", SOUND)], "cpu stands in"),
+                            (on("c", SOUND), [on("d", SOUND), on("e", SOUND)], "from c alone"),
+                            (on("f", SOUND), [on("f", SOUND, failure("A"))], "failure is not fixed")]:
+        done = litmus("report", new, *(f"--baseline={path}" for path in old))
+        assert done.status == 3 and words in " ".join(done.out.split()), done
+    assert report(on("g", SOUND), "--baseline", on("h", SOUND)).status == 0
+
+
+def test_one_device_that_shows_nothing_is_not_green():
+    empty = night("b", result("Sound", "inconclusive"), device="GPU")
+    done = litmus("report", night("a", SOUND), empty)
+    assert done.status == 4 and "on 1 of the 2 devices" in done.out, done
+    assert "nothing is new, but no test passed" in litmus("diff", empty, empty).out
+
+
+def test_an_expectation_for_one_machine_holds_there_alone():
+    known = write(f"device machine=b\nfail A '{WEAK}' bug-1", "known")
+    for tests, status in ((result("A"), failure("A")), 0), ((failure("A"), result("A")), 1):
+        files = [night(machine, SOUND, test, labels={"machine": machine}) for machine, test in zip("ab", tests)]
+        assert report(*files, "--expectations", known).status == status
+
+
+def test_the_report_says_how_sure_a_new_failure_is():
+    done = litmus("report", night("new", failure("A")), "--baseline", night("old", result("A")))
+    assert "the baseline may have missed it" in " ".join(done.out.split())
+
+
 def test_history_keeps_a_failure_open_and_adds_up_clean_nights():
     failing, clean = night("1", failure("A"), SOUND), night("2", result("A", instances=10000), SOUND)
     again = night("3", failure("A"), SOUND)
@@ -143,6 +203,7 @@ def test_expectations_excuse_what_they_list_and_nothing_else():
 @pytest.mark.parametrize("line, complaint", [
     ("fail A bug-1", "write: fail TEST 'STATE' LINK"), ("fail A 0:r0=0 1:r0=0", "is no link"),
     ("fail A '*' bug-1", "is no state"), ("never A", "write: never TEST LINK"), ("skip A bug-1", "not 'skip'"),
+    ("error A 'it crashed'", "is no link"),
     ("error A 'x bug-1", "not closed"), ("device a b", "one pattern"), (b"never \xe9 bug-1", "not UTF-8"),
 ])
 def test_a_bad_expectation_is_refused_with_its_line(line, complaint):

@@ -17,6 +17,7 @@ CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 ELSEWHERE = {
     r"scripts/(quickstart|test|build|package)|sudo apt|cmake --install": "test_install.py",
     r"scripts/nightly": "test_nightly.py",
+    r"cd bug": "test_repro.py",
     r"git bisect": "test_replay.py",
     r"scripts/(bench|fuzz)": "the benchmark and CI themselves",
 }

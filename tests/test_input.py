@@ -79,7 +79,7 @@ TOO_BIG = {
     "64 locations": threads("", initial="int a[65];"),
     "128 events": threads("atomic_store(x, 1);" * 200),
     "4096 paths": threads("if (atomic_load(x)) atomic_store(y, 1);" * 13, "atomic_store(x, 1);"),
-    "100000 final states": threads("atomic_store_explicit(x, 1, memory_order_relaxed);", *[relaxed_loads(2)] * 11),
+    "100000 final states": threads(STORES, *[relaxed_loads(1)] * 7),
     "steps of search": threads(*[STORES] * 8),
 }
 

@@ -123,6 +123,12 @@ def test_missing_input_is_named():
         assert done.status == 2 and complaint in done.err, done
 
 
+def test_a_report_never_replaces_results_that_it_cannot_read():
+    newer = Path(night("newer", result("A"), format=2)).read_text()
+    assert litmus("report", night("a", result("A")), "--output", "newer").status == 2
+    assert Path("newer").read_text() == newer
+
+
 def test_a_report_replaces_a_report_but_never_results():
     before = Path(night("a", result("A"))).read_bytes()
     assert litmus("report", "a", "--output", "a").status == 2 and Path("a").read_bytes() == before

@@ -17,10 +17,10 @@ def test_launches_shrink_to_fit(limits, layout):
     assert done.status in (0, 4) and [test["instances"] >= 100_000 for test in done.records("test")] == [True] * 2, done
 
 
-@pytest.mark.parametrize("limit, verdict", [("max_work_group_size", "skip"), ("kernel_work_group_size", "error")])
-def test_a_test_that_cannot_fit_says_why(limit, verdict):
+@pytest.mark.parametrize("limit", ["max_work_group_size", "kernel_work_group_size"])
+def test_a_test_that_cannot_fit_says_why(limit):
     test = run(*TESTS[1:], **faulty(**{limit: 1})).test
-    assert test["verdict"] == verdict and "work-group" in test["reason"]
+    assert test["verdict"] == "skip" and "work-group" in test["reason"]
 
 
 @pytest.mark.parametrize("answers, cause", [
@@ -37,3 +37,9 @@ def test_an_unusable_device_is_refused(answers, cause):
 def test_an_older_device_is_asked_nothing_newer(version):
     done = litmus("devices", "--format", "json", **faulty(version=version, opencl_c_version="OpenCL C 2.0"))
     assert done.status == 0 and done.records("device")[0]["c11_atomics"], done
+
+
+def test_a_device_that_cannot_be_queried_costs_no_other():
+    layer = {**faulty(call="clGetDeviceInfo-0x1023", trace=".", use=1), "POCL_DEVICES": "pthread pthread"}
+    first, second = litmus("devices", "--format", "json", **layer).records("device")
+    assert "CL_DEVICE_LOCAL_MEM_SIZE" in first["unusable"] and second["c11_atomics"] and "unusable" not in second

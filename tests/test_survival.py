@@ -34,11 +34,17 @@ def is_alive(pid):
         return False
 
 
+def heed_signals():
+    """Under nohup or in a shell's background, a child starts with these ignored."""
+    for number in signal.SIGHUP, signal.SIGINT:
+        signal.signal(number, signal.SIG_DFL)
+
+
 @contextmanager
 def running(*arguments, until, **environment):
     """A run that has printed a record of the type `until`. Afterwards it must end, and take its workers with it."""
     with subprocess.Popen([LITMUS, "run", "--format", "json", *SAVED, *arguments], stdout=subprocess.PIPE, text=True,
-                          env={**os.environ, **environment}) as process:
+                          env={**os.environ, **environment}, preexec_fn=heed_signals) as process:
         try:
             next(line for line in process.stdout if json.loads(line)["type"] == until)
             process.workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()

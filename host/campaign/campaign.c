@@ -1,6 +1,6 @@
 #include "campaign/campaign.h"
 
-#include "campaign/batch.h"
+#include "campaign/load.h"
 #include "campaign/roster.h"
 
 /* Drivers compile on one core. More workers than this would take too much memory. */
@@ -79,7 +79,8 @@ static void bisect(Campaign *c, const LitLoad *failed)
     run_batch(c, (LitBatch){batch.subjects + half, batch.length - half, TRUE});
     gboolean was_only_slow =
         failed->error->code == LIT_RUN_ERROR_TIMEOUT && c->load_time - load_time_before > failed->time_taken / 2;
-    gboolean may_fail = batch.subjects[0]->unclaimed && failed->error->code != LIT_RUN_ERROR_DRIVER;
+    gboolean may_fail = failed->error->code == LIT_RUN_ERROR_LACK ||
+                        (batch.subjects[0]->unclaimed && failed->error->code != LIT_RUN_ERROR_DRIVER);
     if (c->blamed == blamed_before && !was_only_slow && !c->is_cut && !may_fail) {
         c->blamed++;
         c->listener->incident(failed->error, FALSE, c->listener->data);

@@ -59,9 +59,8 @@ static LitDeviceInfo recorded_device(const LitSavedTest *failure, const json_t *
 }
 
 /* Returns -1 if the run names something else. */
-static int read_choice(const json_t *run, const char *key, const char *const *names, int length, int otherwise)
+static int read_choice(const char *text, const char *const *names, int length, int otherwise)
 {
-    const char *text = lit_json_text(run, key);
     for (int n = 0; text && n < length; n++)
         if (strcmp(text, names[n]) == 0)
             return n;
@@ -73,8 +72,8 @@ static gboolean read_options(LitReplay *replay, GError **error)
     const json_t *run = replay->failure->run;
     const char *model_name = lit_json_text(run, "model");
     const LitModel *model = model_name ? lit_model_find(model_name) : lit_models;
-    int version = read_choice(run, "cl_version", lit_cl_version_names, LIT_CL_VERSIONS, LIT_CL_3_0);
-    int layout = read_choice(run, "layout", lit_layout_names, LIT_LAYOUTS,
+    int version = read_choice(lit_json_text(run, "cl_version"), lit_cl_version_names, LIT_CL_VERSIONS, LIT_CL_3_0);
+    int layout = read_choice(replay->failure->layout, lit_layout_names, LIT_LAYOUTS,
                              replay->failure->is_on_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU);
     if (!model || version < 0 || layout < 0)
         return damaged(replay, "its run has a model, OpenCL version or layout that this litmus does not know", error);

@@ -1,7 +1,7 @@
 /* replay.h: a saved failure, turned back into the program and the launches that showed it. It loads no driver. */
 #pragma once
 
-#include "campaign/batch.h"
+#include "campaign/load.h"
 #include "record/read.h"
 
 /* lit_launch_plan(&launch, &replay->casting.test, &replay->options.target, &settings, sizing) gives it again. */

@@ -131,6 +131,8 @@ void lit_subject_blame(const LitSubject *subject, LitResult *result, const GErro
     size_t cause_length = strcspn(error->message, "\n");
     if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD)
         result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
+    else if (error->code == LIT_RUN_ERROR_LACK)
+        result->lack = g_strdup(error->message);
     else
         result->error = g_strndup(error->message, cause_length);
     if (error->message[cause_length])

@@ -1,6 +1,6 @@
 #include "cli/experiment.h"
 
-#include "campaign/batch.h"
+#include "campaign/load.h"
 #include "cli/device_choice.h"
 
 #include <stdlib.h>

@@ -27,11 +27,15 @@ static gboolean parse_report_format(const char *text, int *format)
 /* A report can be made again, and a night's results cannot. */
 static gboolean may_replace(const char *path)
 {
-    g_autoptr(LitResultFile) results =
-        path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? lit_result_file_read(path, NULL) : NULL;
-    if (results)
-        complain("'%s' is a result file, and those are never overwritten", path);
-    return !results;
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+    /* The first record tells even if the file is damaged, or of a newer format. */
+    g_autoptr(json_t) first = json_load_file(path, JSON_DISABLE_EOF_CHECK, NULL);
+    g_autoptr(LitResultFile) results = lit_result_file_read(path, NULL);
+    if (!results && g_strcmp0(lit_json_text(first, "type"), "run") != 0)
+        return TRUE;
+    complain("'%s' is a result file, and those are never overwritten", path);
+    return FALSE;
 }
 
 static gboolean save(const char *path, const char *text)

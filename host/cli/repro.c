@@ -2,6 +2,7 @@
 #include "campaign/replay.h"
 #include "cli/cli.h"
 #include "cli/repro_folder.h"
+#include "cli/repro_try.h"
 #include "report/terminal.h"
 #include "syntax/needs.h"
 

@@ -1,6 +1,7 @@
 #include "cli/run_record.h"
 
 #include "record/lines.h"
+#include "record/station.h"
 #include "syntax/hash.h"
 
 #include <string.h>
@@ -126,13 +127,12 @@ static char *selection_difference(const json_t *saved, const json_t *run)
 /* Labels that are not given again stand. */
 static char *label_difference(const json_t *saved, const json_t *run)
 {
-    static const char *const of_circumstance[] = {"machine", "host", "night", "job", NULL};
     json_t *labels = json_object_get(run, "labels");
     char *difference = NULL;
     for (void *label = json_object_iter(labels); label && !difference; label = json_object_iter_next(labels, label)) {
         const char *key = json_object_iter_key(label);
         g_autofree char *what = g_strdup_printf("another label '%s'", key);
-        if (!g_strv_contains(of_circumstance, key))
+        if (!g_strv_contains(lit_passing_labels, key))
             difference = differ(what, json_object_get(saved, "labels"), labels, key);
     }
     return difference;

@@ -1,6 +1,8 @@
 /* A CPU driver's work-groups overlap only if its threads sit on different cores. pocl can pin them itself, but
  * counts from CPU 0 whatever taskset or a batch system allows, so it is done here. */
-#include "device/opencl.h"
+#include "device/affinity.h"
+
+#include <glib.h>
 
 #include <sched.h>
 #include <unistd.h>

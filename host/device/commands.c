@@ -1,5 +1,6 @@
 #include "device/commands.h"
 
+#include "device/affinity.h"
 #include "device/host_unit.h"
 
 enum { GATE_MICROSECONDS = 300 };

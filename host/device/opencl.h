@@ -19,18 +19,3 @@ GArray *lit_cl_devices(GError **error);
 
 /* Fails unless the device is still in its place, with the same driver: a lost one hands its index to the next. */
 cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error);
-
-/* Call before the first OpenCL call: drivers read their environment only once. */
-void lit_affinity_prepare(void);
-
-int lit_affinity_cpus(void);
-
-/* Gives each of the driver's threads a core of its own, among those that the process may use, but for the last
- * `spare` of them. */
-void lit_affinity_pin_driver(int spare);
-
-/* Lets them use all those cores again, as a compiler should. */
-void lit_affinity_release_driver(void);
-
-/* Pins the calling thread to one of those spare cores. */
-void lit_affinity_take_spare(int index);

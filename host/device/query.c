@@ -1,5 +1,6 @@
 #include "device/query.h"
 
+#include "device/affinity.h"
 #include "device/opencl.h"
 
 #include <CL/cl_ext.h>
@@ -12,7 +13,7 @@
 #define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
 #endif
 
-enum { MAX_IDS = 256, MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
+enum { MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
 
 /* What OpenCL 3.0 made optional. A device claims it by a capability bit, and its compiler by a feature macro. */
 static const struct {
@@ -172,6 +173,8 @@ static gboolean query_options_of_3(cl_device_id id, LitDeviceInfo *device, GErro
 static gboolean query_options_of_2(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
     size_t size = 0;
+    if (device->major == 1 && device->minor == 0) /* It has no such query. */
+        return TRUE;
     g_autofree char *language = QUERY_LIST(id, CL_DEVICE_OPENCL_C_VERSION, &size, error);
     if (language && g_str_has_prefix(language, "OpenCL C 2.")) {
         device->language = 2;
@@ -231,42 +234,6 @@ static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **er
            (!device->language || query_extensions(id, device, error));
 }
 
-static gboolean fail_without(const char *what, GError **error)
-{
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
-                "no OpenCL %s was found; install a driver, such as the package pocl-opencl-icd", what);
-    return FALSE;
-}
-
-static gboolean list_devices(GArray *devices, GError **error)
-{
-    cl_platform_id platforms[MAX_IDS];
-    cl_uint n_platforms = 0;
-    cl_int status = clGetPlatformIDs(MAX_IDS, platforms, &n_platforms);
-    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && n_platforms == 0))
-        return fail_without("platform", error);
-    if (!lit_cl_check(status, "clGetPlatformIDs", error))
-        return FALSE;
-    for (cl_uint p = 0; p < MIN(n_platforms, MAX_IDS); p++) {
-        cl_device_id ids[MAX_IDS];
-        cl_uint n_ids = 0;
-        status = clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_IDS, ids, &n_ids);
-        if (status == CL_DEVICE_NOT_FOUND)
-            continue;
-        if (!lit_cl_check(status, "clGetDeviceIDs", error))
-            return FALSE;
-        g_array_append_vals(devices, ids, MIN(n_ids, MAX_IDS));
-    }
-    return devices->len > 0 || fail_without("device", error);
-}
-
-GArray *lit_cl_devices(GError **error)
-{
-    lit_affinity_prepare();
-    g_autoptr(GArray) devices = g_array_new(FALSE, FALSE, sizeof(cl_device_id));
-    return list_devices(devices, error) ? g_steal_pointer(&devices) : NULL;
-}
-
 cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error)
 {
     g_autoptr(GArray) ids = lit_cl_devices(error);
@@ -292,25 +259,20 @@ GArray *lit_query_devices(GError **error)
         return NULL;
     g_autoptr(GArray) devices = g_array_new(FALSE, TRUE, sizeof(LitDeviceInfo));
     g_array_set_size(devices, ids->len);
+    guint failures = 0;
     for (guint d = 0; d < ids->len; d++) {
         LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
         device->index = (int)d;
-        if (!query_device(g_array_index(ids, cl_device_id, d), device, error)) {
-            g_prefix_error(error, "device %u: ", d);
+        g_autoptr(GError) failure = NULL;
+        if (query_device(g_array_index(ids, cl_device_id, d), device, &failure))
+            continue;
+        if (++failures == ids->len) {
+            g_propagate_prefixed_error(error, g_steal_pointer(&failure), "device %u: ", d);
             return NULL;
         }
+        /* One broken driver must not cost the other devices. */
+        g_snprintf(device->obstacle, sizeof device->obstacle, "cannot be queried (%s)", failure->message);
+        device->language = 0;
     }
     return g_steal_pointer(&devices);
-}
-
-LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
-{
-    return (LitTarget){layout,
-                       (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0,
-                       device->usable_units,
-                       device->max_group_size,
-                       device->local_bytes,
-                       device->host_cores,
-                       device->is_cpu,
-                       device->buffer_bytes};
 }

@@ -1,5 +1,6 @@
 #include "device/session.h"
 
+#include "device/affinity.h"
 #include "device/commands.h"
 
 /* In the order of the kernel's arguments. Local memory and the stage follow. */

@@ -47,7 +47,7 @@ static gboolean has_nested_barrier(const LitThread *thread)
 guint lit_slot_words(const LitTest *test)
 {
     for (int cell = 0; cell < test->n_cells; cell++)
-        if (lit_types[test->locations[test->cells[cell].location].type].bytes == 8)
+        if (lit_types[lit_cell_location(test, cell)->type].bytes == 8)
             return 2;
     return 1;
 }
@@ -120,7 +120,9 @@ const char *lit_harness_obstacle(const LitTest *test)
 LitUnits lit_units_for(const LitTest *test, const LitTarget *target)
 {
     int hosts = lit_test_hosts(test);
-    LitUnits units = {MIN(test->n_work_groups - hosts, target->units), hosts};
+    /* One unit of a GPU holds several work-groups at once. Folded into one, they could never overlap. */
+    int room = target->is_on_host_cores ? target->units : MAX(target->units, 2);
+    LitUnits units = {MIN(test->n_work_groups - hosts, room), hosts};
     if (test->memory != LIT_FINE_SVM || hosts == 0)
         return units;
     /* Host threads spin beside the kernel, so each host unit takes a core. */

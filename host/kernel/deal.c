@@ -40,7 +40,7 @@ static void deal_work_groups(LitLaunch *launch, const LitCast *cast, GRand *rand
     plan->scatter = g_rand_int(random) % 4096;
 
     for (int cell = 0; cell < test->n_cells; cell++) {
-        const LitLocation *location = &test->locations[test->cells[cell].location];
+        const LitLocation *location = lit_cell_location(test, (int)cell);
         if (location->space == LIT_LOCAL && location->accessors)
             plan->owners[cell] =
                 1 + (guint)launch->unit_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];

@@ -28,7 +28,7 @@ static const Allowance allowances[LIT_LAYOUTS] = {
 
 static LitType cell_type(const LitTest *test, guint cell)
 {
-    return test->locations[test->cells[cell].location].type;
+    return lit_cell_location(test, (int)cell)->type;
 }
 
 static LitColumn result_column(const LitTest *test, int thread, int index, LitType type)

@@ -15,6 +15,7 @@ typedef enum {
     LIT_RUN_ERROR_CRASH,
     LIT_RUN_ERROR_TIMEOUT,
     LIT_RUN_ERROR_INTERRUPTED,
+    LIT_RUN_ERROR_LACK, /* of the device, which is no fault */
 } LitRunError;
 
 typedef struct {

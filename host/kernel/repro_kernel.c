@@ -120,7 +120,9 @@ static void enable_extensions(const Kernel *k, LitFeatures needs)
     };
     for (size_t e = 0; e < G_N_ELEMENTS(extensions); e++)
         if (extensions[e].is_used)
-            lit_blank_add(k->blanks, "EXTENSIONS", "#pragma OPENCL EXTENSION cl_khr_%s : enable\n", extensions[e].name);
+            lit_blank_add(k->blanks, "EXTENSIONS",
+                          "#ifdef cl_khr_%s\n#pragma OPENCL EXTENSION cl_khr_%s : enable\n#endif\n", extensions[e].name,
+                          extensions[e].name);
 }
 
 char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)

@@ -33,7 +33,7 @@ static void add_initial_values(LitBlanks *blanks, const LitTest *test)
 {
     GString *out = lit_blank(blanks, "INITIALS");
     for (int cell = 0; cell < test->n_cells; cell++) {
-        const LitLocation *location = &test->locations[test->cells[cell].location];
+        const LitLocation *location = lit_cell_location(test, cell);
         g_string_append_printf(out, "        *(%s *)CELL(cells, %d, i) = ", cell_type(location->type), cell);
         print_value(out, test->cells[cell].initial, lit_is_real(location->type));
         g_string_append_printf(out, "; /* %s */\n", location->name);

@@ -65,14 +65,42 @@ static void add_new_failure(Comparison *c, const LitSavedOutcome *outcome)
                                                           : "which is so rare that the baseline may have missed it"));
 }
 
+/* Run by run, since a line may be for one machine alone. */
+static const LitExpectation *excuse_of_state(const Comparison *c, const char *state)
+{
+    const LitExpectation *entry = NULL;
+    for (guint p = 0; p < c->finding.row->parts->len; p++) {
+        const LitSavedTest *part = c->finding.row->parts->pdata[p];
+        if (!lit_saved_outcome(part, state))
+            continue;
+        entry = lit_expects_state(c->expectations, part, state);
+        if (!entry)
+            break;
+    }
+    return entry;
+}
+
+static const LitExpectation *excuse_of_error(const Comparison *c, const char *reason)
+{
+    const LitExpectation *entry = NULL;
+    for (guint p = 0; p < c->finding.row->parts->len; p++) {
+        const LitSavedTest *part = c->finding.row->parts->pdata[p];
+        if (g_strcmp0(part->reason, reason) != 0)
+            continue;
+        entry = lit_expects_error(c->expectations, part, reason);
+        if (!entry)
+            return NULL;
+    }
+    return entry ? entry : lit_expects_error(c->expectations, c->finding.test, reason);
+}
+
 /* Outcome by outcome, so that a known failure masks no other. */
 static void judge_failure(Comparison *c, const LitOpenFailure *open)
 {
     const LitSavedTest *test = c->finding.test;
     for (guint o = 0; o < test->outcomes->len; o++) {
         const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
-        const LitExpectation *entry =
-            outcome->is_forbidden ? lit_expects_state(c->expectations, test, outcome->state) : NULL;
+        const LitExpectation *entry = outcome->is_forbidden ? excuse_of_state(c, outcome->state) : NULL;
         c->finding.link = entry ? entry->link : c->finding.link;
         if (outcome->is_forbidden && !entry && !(open && g_hash_table_contains(open->states, outcome->state))) {
             add_new_failure(c, outcome);
@@ -100,7 +128,10 @@ static void judge_absence(Comparison *c, const LitOpenFailure *open)
     if (chance > LIT_SIGNIFICANCE)
         g_string_append_printf(detail, ", of the %" G_GUINT64_FORMAT " that it takes", lit_exposure_needed(failure));
     if (clean == open->clean)
-        g_string_append_printf(detail, "; a verdict of %s adds none", lit_verdict_names[c->finding.test->verdict]);
+        g_string_append_printf(detail, "; %s %s adds none",
+                               c->finding.test->verdict == LIT_PASS ? "with another device or layout, or fewer units, a"
+                                                                    : "a verdict of",
+                               lit_verdict_names[c->finding.test->verdict]);
     add_change(c, chance <= LIT_SIGNIFICANCE ? LIT_FIXED : LIT_NOT_SEEN, failure, chance, g_string_free(detail, FALSE));
 }
 
@@ -109,7 +140,7 @@ static void judge_errors(Comparison *c)
     LitFinding *finding = &c->finding;
     for (guint e = 0; e < finding->row->errors->len && !finding->unknown_error; e++) {
         const char *reason = finding->row->errors->pdata[e];
-        const LitExpectation *entry = lit_expects_error(c->expectations, finding->test, reason);
+        const LitExpectation *entry = excuse_of_error(c, reason);
         finding->unknown_error = entry ? NULL : reason;
         finding->link = entry && !finding->link ? entry->link : finding->link;
     }

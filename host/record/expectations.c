@@ -55,8 +55,9 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
     if (count < forms[entry.kind].least_words || count > forms[entry.kind].most_words || !*words[count - 1])
         return REFUSE(error, "the line has %u words after '%s'; write: %s", count, lit_expect_words[entry.kind],
                       forms[entry.kind].form);
-    if (entry.kind == LIT_EXPECT_FAIL && g_regex_match_simple("^[\\w:\\[\\]]+=\\S+$", words[2], 0, 0))
-        return REFUSE(error, "'%s' is no link; write: %s", words[2], forms[entry.kind].form);
+    /* Without its link, a line's last word is a reason or the end of a state. */
+    if (g_regex_match_simple("\\s|^[\\w:\\[\\]]+=\\S+$", words[count - 1], 0, 0))
+        return REFUSE(error, "'%s' is no link; write: %s", words[count - 1], forms[entry.kind].form);
     char *detail = entry.kind == LIT_EXPECT_FAIL ? canonical_state(words[1]) : count == 3 ? g_strdup(words[1]) : NULL;
     if (entry.kind == LIT_EXPECT_FAIL && !detail)
         return REFUSE(error, "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0'", words[1]);

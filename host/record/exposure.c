@@ -13,15 +13,35 @@ guint64 lit_exposure_needed(const LitSavedTest *failure)
     return (guint64)MAX(ceil((double)failure->instances * (growth - 1)), 1);
 }
 
+/* An upgrade may rename the device or its platform. If both differ, it may as well be another vendor's. */
+static gboolean is_same_device(const LitSavedTest *a, const LitSavedTest *b)
+{
+    return a->is_on_cpu == b->is_on_cpu &&
+           (g_strcmp0(a->device_name, b->device_name) == 0 || g_strcmp0(a->platform, b->platform) == 0);
+}
+
+/* On fewer units, threads that overlapped in the failure take turns. */
+static gboolean is_as_exposed(const LitSavedTest *failure, const LitSavedTest *later)
+{
+    return is_same_device(failure, later) && g_strcmp0(failure->layout, later->layout) == 0 &&
+           lit_json_count(later->record, "units") >= lit_json_count(failure->record, "units");
+}
+
 guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later)
+{
+    if (lit_failure_recurs(failure, later) || !is_as_exposed(failure, later))
+        return 0;
+    /* Within one work-group a CPU never shows an overlap, and a failure there needed none. */
+    gboolean needed_no_overlap = failure->is_on_cpu && lit_json_count(failure->record, "work_groups") == 1;
+    return later->verdict == LIT_INCONCLUSIVE && needed_no_overlap ? later->instances : lit_passing_instances(later);
+}
+
+gboolean lit_failure_recurs(const LitSavedTest *failure, const LitSavedTest *later)
 {
     for (guint o = 0; o < failure->outcomes->len; o++) {
         const LitSavedOutcome *outcome = &g_array_index(failure->outcomes, LitSavedOutcome, o);
         if (outcome->is_forbidden && lit_saved_outcome(later, outcome->state))
-            return 0;
+            return TRUE;
     }
-    /* Within one work-group a CPU never shows an overlap, and a failure there needed none. */
-    gboolean needed_no_overlap = lit_json_count(failure->record, "work_groups") == 1;
-    gboolean had_chance = later->verdict == LIT_PASS || (later->verdict == LIT_INCONCLUSIVE && needed_no_overlap);
-    return had_chance ? later->instances : 0;
+    return FALSE;
 }

@@ -14,3 +14,6 @@ guint64 lit_exposure_needed(const LitSavedTest *failure);
 
 /* The later result's instances, or 0 if the failure had no chance to show in them. */
 guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later);
+
+/* Whether the later result has any of the failure's forbidden outcomes. */
+gboolean lit_failure_recurs(const LitSavedTest *failure, const LitSavedTest *later);

@@ -2,8 +2,6 @@
 
 #include "record/exposure.h"
 
-#include <string.h>
-
 static void open_failure_free(gpointer data)
 {
     LitOpenFailure *open = data;
@@ -73,6 +71,13 @@ double lit_open_failure_chance(const LitOpenFailure *open, guint64 clean)
     return lit_chance_of_absence(open->failure->failing_launches, open->failure->instances, clean);
 }
 
+/* A common failure is soon fixed, and must not take a rare one of another outcome with it. */
+static gboolean outlasts(const LitOpenFailure *open, const LitSavedTest *later)
+{
+    return !lit_failure_recurs(open->failure, later) &&
+           lit_exposure_needed(open->failure) > open->clean + lit_exposure_needed(later);
+}
+
 static void follow_failure(GHashTable *failures, const LitRow *row)
 {
     LitSavedTest *test = row->test;
@@ -84,14 +89,18 @@ static void follow_failure(GHashTable *failures, const LitRow *row)
             g_hash_table_remove(failures, test->hash);
         return;
     }
-    LitOpenFailure *reopened = g_new(LitOpenFailure, 1);
-    *reopened =
-        (LitOpenFailure){lit_saved_test_ref(test), open ? g_hash_table_ref(open->states)
-                                                        : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (!open) {
+        open = g_new0(LitOpenFailure, 1);
+        open->states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_hash_table_insert(failures, g_strdup(test->hash), open);
+    }
+    if (!open->failure || !outlasts(open, test)) {
+        g_clear_pointer(&open->failure, lit_saved_test_unref);
+        *open = (LitOpenFailure){lit_saved_test_ref(test), open->states};
+    }
     for (guint o = 0; o < test->outcomes->len; o++)
         if (g_array_index(test->outcomes, LitSavedOutcome, o).is_forbidden)
-            g_hash_table_add(reopened->states, g_strdup(g_array_index(test->outcomes, LitSavedOutcome, o).state));
-    g_hash_table_replace(failures, (char *)test->hash, reopened);
+            g_hash_table_add(open->states, g_strdup(g_array_index(test->outcomes, LitSavedOutcome, o).state));
 }
 
 static void follow(LitLineage *lineage, const LitStation *station)
@@ -123,7 +132,7 @@ void lit_past_add(LitPast *past, const LitMerged *night)
             lineage = g_new(LitLineage, 1);
             lineage->latest =
                 g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)lit_saved_test_unref);
-            lineage->open = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, open_failure_free);
+            lineage->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, open_failure_free);
             g_ptr_array_add(past->lineages, lineage);
         }
         lineage->station = lit_station_ref(station);
@@ -131,69 +140,4 @@ void lit_past_add(LitPast *past, const LitMerged *night)
         lineage->trend = trend;
         follow(lineage, station);
     }
-}
-
-/* 0 for two that cannot be one device. */
-static int likeness(const LitStation *old, const LitStation *new, gboolean is_only_choice)
-{
-    enum { SAME_OPTIONS = 64, SAME_PLATFORM = 128, SAME_NAME = 256, SAME_MACHINE = 512, SAME_IN_ALL = 1024 };
-    const char *machines[] = {lit_json_text(old->labels, "machine"), lit_json_text(new->labels, "machine")};
-    gboolean names_machines = machines[0] && machines[1];
-    gboolean is_same_machine = names_machines && strcmp(machines[0], machines[1]) == 0;
-    gboolean is_same_name = strcmp(old->name, new->name) == 0;
-    gboolean is_same_platform = strcmp(old->platform, new->platform) == 0;
-    gboolean is_related = is_same_name || (is_same_platform && (is_same_machine || !names_machines));
-    if (strcmp(old->model, new->model) != 0 || !(is_related || is_only_choice))
-        return 0;
-
-    g_autoptr(json_t) before = lit_station_identity(old->run);
-    g_autoptr(json_t) after = lit_station_identity(new->run);
-    int score = SAME_IN_ALL * json_equal(before, after) + SAME_MACHINE * is_same_machine + SAME_NAME * is_same_name +
-                SAME_PLATFORM * is_same_platform;
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(before, key, value)
-    {
-        if (json_equal(value, json_object_get(after, key)))
-            score += strcmp(key, "build_options") == 0 ? SAME_OPTIONS : 1;
-    }
-    return score;
-}
-
-typedef struct {
-    int likeness;
-    LitLineage *lineage;
-    guint station;
-} Pair;
-
-static int likeliest_first(gconstpointer a, gconstpointer b)
-{
-    const Pair *first = a;
-    const Pair *second = b;
-    if (first->likeness != second->likeness)
-        return second->likeness - first->likeness;
-    return (int)second->lineage->night - (int)first->lineage->night;
-}
-
-GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night)
-{
-    gboolean is_only_choice = past->lineages->len == 1 && night->stations->len == 1;
-    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
-    for (guint l = 0; l < past->lineages->len; l++) {
-        LitLineage *lineage = past->lineages->pdata[l];
-        for (guint s = 0; s < night->stations->len; s++) {
-            Pair pair = {likeness(lineage->station, night->stations->pdata[s], is_only_choice), lineage, s};
-            if (pair.likeness > 0)
-                g_array_append_val(pairs, pair);
-        }
-    }
-    g_array_sort(pairs, likeliest_first);
-    GPtrArray *matches = g_ptr_array_new();
-    g_ptr_array_set_size(matches, (gint)night->stations->len);
-    for (guint p = 0; p < pairs->len; p++) {
-        const Pair *pair = &g_array_index(pairs, Pair, p);
-        if (!matches->pdata[pair->station] && !g_ptr_array_find(matches, pair->lineage, NULL))
-            matches->pdata[pair->station] = pair->lineage;
-    }
-    return matches;
 }

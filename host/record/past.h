@@ -13,7 +13,7 @@ typedef struct {
 } LitTrendPoint;
 
 typedef struct {
-    LitSavedTest *failure; /* the last */
+    LitSavedTest *failure; /* the last, unless a rarer one of other outcomes came before */
     GHashTable *states;    /* forbidden ones, of all nights since it opened */
     guint64 clean;         /* instances since the last */
 } LitOpenFailure;

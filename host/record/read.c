@@ -8,12 +8,6 @@
 
 enum { MAX_LINE_MIB = 16 };
 
-static gboolean damaged(GError **error, const char *cause)
-{
-    g_set_error_literal(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, cause);
-    return FALSE;
-}
-
 typedef struct {
     LitResultFile *file;
     LitSavedRun *run;   /* the current one */
@@ -51,7 +45,7 @@ static gboolean add_run(Reader *reader, json_t *record, GError **error)
 {
     guint64 format = lit_json_count(record, "format");
     if (format < 1)
-        return damaged(error, "the run has no valid 'format'");
+        return lit_damaged(error, "the run has no valid 'format'");
     if (format > LIT_RECORD_FORMAT) {
         g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_NEWER,
                     "the results have format %" G_GUINT64_FORMAT ", which needs a newer litmus; this one reads %d",
@@ -59,15 +53,15 @@ static gboolean add_run(Reader *reader, json_t *record, GError **error)
         return FALSE;
     }
     if (!lit_json_text(json_object_get(record, "device"), "name"))
-        return damaged(error, "the run has no 'device' with a 'name'");
+        return lit_damaged(error, "the run has no 'device' with a 'name'");
     if (!lists_strings(json_object_get(record, "hashes")))
-        return damaged(error, "the run's 'hashes' are not a list of strings");
+        return lit_damaged(error, "the run's 'hashes' are not a list of strings");
     if (!lists_parts(json_object_get(record, "parts")))
-        return damaged(error, "the run's 'parts' are not a list of runs, each with an 'id'");
+        return lit_damaged(error, "the run's 'parts' are not a list of runs, each with an 'id'");
     LitShard shard;
     const json_t *shard_text = json_object_get(record, "shard");
     if (shard_text && !json_is_null(shard_text) && !lit_shard_parse(json_string_value(shard_text), &shard))
-        return damaged(error, "the run's 'shard' is not of the form I/N");
+        return lit_damaged(error, "the run's 'shard' is not of the form I/N");
     g_hash_table_remove_all(reader->places);
     reader->run = g_new(LitSavedRun, 1);
     *reader->run = (LitSavedRun){json_incref(record), NULL, json_array(), json_array(),
@@ -79,7 +73,7 @@ static gboolean add_run(Reader *reader, json_t *record, GError **error)
 static gboolean add_test(Reader *reader, json_t *record, GError **error)
 {
     if (!reader->run)
-        return damaged(error, "a test comes before any 'run' record");
+        return lit_damaged(error, "a test comes before any 'run' record");
     g_autoptr(LitSavedTest) test = lit_saved_test_new(record, reader->run->record, error);
     if (!test)
         return FALSE;
@@ -95,10 +89,10 @@ static gboolean add_test(Reader *reader, json_t *record, GError **error)
     }
     LitSavedTest *earlier = tests->pdata[GPOINTER_TO_UINT(place)];
     if (earlier->is_finished)
-        return damaged(error, "the run already has a 'test' record for this test");
+        return lit_damaged(error, "the run already has a 'test' record for this test");
     /* Records are cumulative, but nothing takes a failure back. */
     if (earlier->verdict == LIT_FAIL && test->verdict != LIT_FAIL)
-        return damaged(error, "the record lacks a forbidden outcome that an earlier one of this test has");
+        return lit_damaged(error, "the record lacks a forbidden outcome that an earlier one of this test has");
     tests->pdata[GPOINTER_TO_UINT(place)] = g_steal_pointer(&test);
     lit_saved_test_unref(earlier);
     return TRUE;
@@ -108,7 +102,7 @@ static gboolean add_record(Reader *reader, json_t *record, GError **error)
 {
     const char *type = lit_json_text(record, "type");
     if (!type)
-        return damaged(error, "the record has no 'type'");
+        return lit_damaged(error, "the record has no 'type'");
     if (strcmp(type, "run") == 0)
         return add_run(reader, record, error);
     if (strcmp(type, "test") == 0 || strcmp(type, "progress") == 0)
@@ -132,7 +126,7 @@ static gboolean add_line(Reader *reader, const GString *line, guint number, GErr
     if (start + strspn(line->str + start, " \t\r\n") == line->len)
         return TRUE;
     if (number == 1 && (g_str_has_prefix(line->str, "\xff\xfe") || g_str_has_prefix(line->str, "\xfe\xff")))
-        return damaged(error, "the file is UTF-16, and must be UTF-8");
+        return lit_damaged(error, "the file is UTF-16, and must be UTF-8");
 
     json_error_t cause;
     g_autoptr(json_t) record = json_loadb(line->str + start, line->len - start, 0, &cause);
@@ -144,7 +138,7 @@ static gboolean add_line(Reader *reader, const GString *line, guint number, GErr
     if (!record) {
         g_autofree char *valid = g_utf8_make_valid(cause.text, -1);
         g_autofree char *message = g_strconcat("the line is not a JSON record: ", valid, NULL);
-        return damaged(error, message);
+        return lit_damaged(error, message);
     }
     return add_record(reader, record, error);
 }

@@ -1,5 +1,7 @@
 #include "record/review.h"
 
+#include "record/losses.h"
+
 #include <string.h>
 
 static void clear_station_review(gpointer data)
@@ -56,8 +58,21 @@ static void add_station(LitReview *review, const LitStation *station, const LitL
     review->summary.seconds += station->summary.seconds;
     for (guint g = 0; g < station->gaps->len; g++)
         g_ptr_array_add(review->gaps, g_strdup_printf("%s: %s", station->title, (char *)station->gaps->pdata[g]));
+    if (lineage)
+        lit_find_losses(station, lineage, review->gaps);
+    review->empty_stations += lit_summary_shows_nothing(&station->summary);
     if (review->has_baseline)
         note_baseline(review, station, part.baseline);
+}
+
+static gboolean names_row(const LitExpectation *entry, const LitRow *row)
+{
+    for (guint p = 0; p < row->parts->len; p++) {
+        const LitSavedTest *part = row->parts->pdata[p];
+        if (lit_expectation_names(entry, part->run, part->name, part->hash))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean is_met(const LitExpectation *entry, const LitRow *row)
@@ -77,7 +92,7 @@ static void note_unmet(LitReview *review, const LitMerged *tonight, const char *
         const LitStation *station = tonight->stations->pdata[s];
         for (guint r = 0; r < station->rows->len; r++) {
             const LitRow *row = station->rows->pdata[r];
-            if (!lit_expectation_names(entry, station->run, row->test->name, row->test->hash))
+            if (!names_row(entry, row))
                 continue;
             if (is_met(entry, row))
                 return;
@@ -136,7 +151,7 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
     if (!review->has_baseline && !review->has_expectations)
         g_array_set_size(review->changes, 0);
     g_array_sort(review->changes, most_pressing_first);
-    review->gate = gate_of(review, review->unknown_errors, lit_summary_shows_nothing(&review->summary));
+    review->gate = gate_of(review, review->unknown_errors, review->empty_stations > 0);
     return review;
 }
 

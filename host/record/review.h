@@ -21,8 +21,9 @@ typedef struct {
     gboolean has_baseline, has_expectations;
     LitSummary summary; /* of all stations */
     guint new_failures, known_failures, unknown_errors, known_errors, new_skips, excluded;
-    GPtrArray *gaps;  /* char *: the stations' own, each with its title, and baseline stations that have no results */
-    GPtrArray *notes; /* char *: what changes no verdict, such as expectations that were not met */
+    guint empty_stations; /* that show nothing */
+    GPtrArray *gaps;      /* char *: the stations' own, each with its title, and what only the baseline has */
+    GPtrArray *notes;     /* char *: what changes no verdict, such as expectations that were not met */
     LitGate gate;
 } LitReview;
 

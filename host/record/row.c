@@ -105,10 +105,12 @@ static json_t *sum_of(const LitRow *row)
     g_autoptr(GTree) by_state = g_tree_new((GCompareFunc)strcmp);
     add_outcomes(by_state, row->best);
     guint64 instances = 0;
+    guint64 passing_instances = 0;
     guint64 failing_launches = 0;
     for (guint p = 0; p < row->parts->len; p++) {
         const LitSavedTest *part = row->parts->pdata[p];
         instances += part->instances;
+        passing_instances += lit_passing_instances(part);
         failing_launches += part->failing_launches;
         if (part != row->best) {
             add_outcomes(by_state, part);
@@ -120,6 +122,7 @@ static json_t *sum_of(const LitRow *row)
         json_array_append_new(outcomes, g_tree_node_value(node));
     json_object_set_new(sum, "outcomes", outcomes);
     json_object_set_new(sum, "instances", json_integer((json_int_t)instances));
+    json_object_set_new(sum, "passing_instances", json_integer((json_int_t)passing_instances));
     if (failing_launches)
         json_object_set_new(sum, "failing_launches", json_integer((json_int_t)failing_launches));
     json_t *errors = row->errors->len ? json_array() : NULL;
@@ -131,7 +134,9 @@ static json_t *sum_of(const LitRow *row)
 
 gboolean lit_row_add_up(LitRow *row, json_t *station_run, GError **error)
 {
-    g_autoptr(json_t) sum = row->parts->len > 1 ? sum_of(row) : json_incref(row->best->record);
+    g_autoptr(json_t) sum = row->parts->len > 1 ? sum_of(row) : json_copy(row->best->record);
+    if (row->best->layout && g_strcmp0(row->best->layout, lit_json_text(station_run, "layout")) != 0)
+        json_object_set_new(sum, "layout", json_string(row->best->layout));
     row->test = lit_saved_test_new(sum, station_run, error);
     if (!row->test)
         g_prefix_error(error, "%s: cannot add up '%s': ", row->path, row->best->name);

@@ -7,7 +7,7 @@ G_DEFINE_QUARK(lit_read_error, lit_read_error)
 /* Far beyond any run, and low enough that the sum of a great many stays a JSON integer. */
 static const guint64 most_instances = 1ULL << 53;
 
-static gboolean damaged(GError **error, const char *cause)
+gboolean lit_damaged(GError **error, const char *cause)
 {
     g_set_error_literal(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, cause);
     return FALSE;
@@ -47,7 +47,7 @@ static gboolean read_verdict(LitSavedTest *test, GError **error)
 {
     int verdict = position_of(lit_json_text(test->record, "verdict"), lit_verdict_names, LIT_VERDICTS);
     if (verdict == LIT_VERDICTS)
-        return damaged(error, "the test has no known 'verdict'");
+        return lit_damaged(error, "the test has no known 'verdict'");
     test->verdict = test->forbidden ? LIT_FAIL : (LitVerdict)verdict;
     int evidence = position_of(lit_json_text(test->record, "evidence"), lit_evidence_names, LIT_EVIDENCES);
     test->evidence = test->verdict == LIT_PASS && evidence < LIT_EVIDENCES ? (LitEvidence)evidence : LIT_NO_EVIDENCE;
@@ -58,15 +58,15 @@ static gboolean read_outcomes(LitSavedTest *test, GError **error)
 {
     const json_t *outcomes = json_object_get(test->record, "outcomes");
     if (outcomes && !json_is_array(outcomes))
-        return damaged(error, "the test's 'outcomes' are not a list");
+        return lit_damaged(error, "the test's 'outcomes' are not a list");
     for (size_t o = 0; o < json_array_size(outcomes); o++) {
         const json_t *item = json_array_get(outcomes, o);
         LitSavedOutcome outcome = {lit_json_text(item, "state"), lit_json_text(item, "class"),
                                    lit_json_count(item, "count"), lit_json_count(item, "launches")};
         if (!outcome.state || !is_count(json_object_get(item, "count")))
-            return damaged(error, "an outcome needs a 'state', and a whole 'count' of 0 or more");
+            return lit_damaged(error, "an outcome needs a 'state', and a whole 'count' of 0 or more");
         if (outcome.count > most_instances - test->instances)
-            return damaged(error, "the test's counts are too large");
+            return lit_damaged(error, "the test's counts are too large");
         outcome.is_forbidden = outcome.count > 0 && g_strcmp0(outcome.class, "forbidden") == 0;
         test->instances += outcome.count;
         if (outcome.is_forbidden) {
@@ -78,7 +78,7 @@ static gboolean read_outcomes(LitSavedTest *test, GError **error)
     test->failing_launches = MIN(test->failing_launches, test->forbidden);
     const json_t *instances = json_object_get(test->record, "instances");
     if (instances && !(is_count(instances) && (guint64)json_integer_value(instances) == test->instances))
-        return damaged(error, "the counts of the test's 'outcomes' do not add up to its 'instances'");
+        return lit_damaged(error, "the counts of the test's 'outcomes' do not add up to its 'instances'");
     return TRUE;
 }
 
@@ -100,6 +100,7 @@ LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error)
         .excluded = lit_json_text(record, "excluded"),
         .device_name = lit_json_text(device, "name"),
         .platform = lit_json_text(device, "platform"),
+        .layout = lit_json_text(json_object_get(record, "layout") ? record : run, "layout"),
         .is_on_cpu = g_strcmp0(lit_json_text(device, "kind"), "cpu") == 0,
         .is_finished = g_strcmp0(lit_json_text(record, "type"), "progress") != 0,
         .is_unclaimed = json_array_size(json_object_get(record, "unclaimed")) > 0,
@@ -108,8 +109,8 @@ LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error)
         .failing_launches = lit_json_count(record, "failing_launches"),
         .outcomes = g_array_new(FALSE, FALSE, sizeof(LitSavedOutcome)),
     };
-    gboolean ok = ((test->name && test->hash) || damaged(error, "the test lacks its 'name' or its 'hash'")) &&
-                  (test->device_name || damaged(error, "the run has no 'device' with a 'name'")) &&
+    gboolean ok = ((test->name && test->hash) || lit_damaged(error, "the test lacks its 'name' or its 'hash'")) &&
+                  (test->device_name || lit_damaged(error, "the run has no 'device' with a 'name'")) &&
                   read_outcomes(test, error) && read_verdict(test, error);
     return ok ? g_steal_pointer(&test) : NULL;
 }
@@ -130,6 +131,14 @@ static void clear_test(gpointer data)
 void lit_saved_test_unref(LitSavedTest *test)
 {
     g_rc_box_release_full(test, clear_test);
+}
+
+guint64 lit_passing_instances(const LitSavedTest *test)
+{
+    if (test->verdict != LIT_PASS)
+        return 0;
+    gboolean is_merged = json_object_get(test->record, "passing_instances") != NULL;
+    return is_merged ? MIN(lit_json_count(test->record, "passing_instances"), test->instances) : test->instances;
 }
 
 const LitSavedOutcome *lit_saved_outcome(const LitSavedTest *test, const char *state)

@@ -9,6 +9,9 @@ GQuark lit_read_error_quark(void);
 
 typedef enum { LIT_READ_ERROR_FILE, LIT_READ_ERROR_DAMAGED, LIT_READ_ERROR_NEWER } LitReadError;
 
+/* Sets LIT_READ_ERROR_DAMAGED, and returns FALSE. */
+gboolean lit_damaged(GError **error, const char *cause);
+
 /* NULL unless the object has a string of that name. */
 const char *lit_json_text(const json_t *object, const char *key);
 
@@ -34,6 +37,7 @@ typedef struct {
     const char *reason, *log;
     const char *excluded; /* the link of the expectation that kept it from being launched */
     const char *device_name, *platform;
+    const char *layout;
     gboolean is_on_cpu;
     gboolean is_finished;  /* not a `progress` record */
     gboolean is_unclaimed; /* tried with features that the device does not claim */
@@ -50,6 +54,9 @@ LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error);
 LitSavedTest *lit_saved_test_ref(LitSavedTest *test);
 void lit_saved_test_unref(LitSavedTest *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSavedTest, lit_saved_test_unref)
+
+/* Those of its runs that passed; a merged record may hold others too. */
+guint64 lit_passing_instances(const LitSavedTest *test);
 
 /* NULL if the test did not show that state. */
 const LitSavedOutcome *lit_saved_outcome(const LitSavedTest *test, const char *state);

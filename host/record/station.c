@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* They say where and when a run took place, which differs between the shards of one night. */
-static const char *const passing_labels[] = {"machine", "host", "night", "job", NULL};
+const char *const lit_passing_labels[] = {"machine", "host", "night", "job", NULL};
 
 static const char *text_or(const json_t *object, const char *key, const char *otherwise)
 {
@@ -24,7 +23,7 @@ json_t *lit_station_identity(const json_t *run)
     json_object_foreach(json_object_get(run, "labels"), key, value)
     {
         g_autofree char *facet = g_strconcat("label ", key, NULL);
-        if (json_is_string(value) && !g_strv_contains(passing_labels, key))
+        if (json_is_string(value) && !g_strv_contains(lit_passing_labels, key))
             json_object_set(identity, facet, value);
     }
     return identity;
@@ -37,7 +36,7 @@ char *lit_station_build(const LitStation *station)
     json_t *value = NULL;
     json_object_foreach(station->labels, key, value)
     {
-        if (!g_strv_contains(passing_labels, key))
+        if (!g_strv_contains(lit_passing_labels, key))
             g_string_append_printf(build, ", %s=%s", key, json_string_value(value));
     }
     return g_string_free(build, FALSE);

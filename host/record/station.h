@@ -18,6 +18,9 @@ typedef struct {
     json_t *incidents, *programs;
 } LitStation;
 
+/* Labels that say where and when a run took place, which differs between the shards of one night. Ends in NULL. */
+extern const char *const lit_passing_labels[];
+
 /* What tells one station from another: an object of strings, the most telling first. Labels are "label KEY". */
 json_t *lit_station_identity(const json_t *run);
 

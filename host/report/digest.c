@@ -45,9 +45,13 @@ char *lit_review_headline(const LitReview *review)
                                lit_plural(failures), review->has_baseline || review->has_expectations ? "a new" : "an");
     if (review->gate == LIT_GATE_INCOMPLETE)
         return why_incomplete(review);
-    if (review->gate == LIT_GATE_NOTHING_SHOWN)
-        return g_strdup_printf("No test%s passed.",
-                               review->summary.claimed.verdicts[LIT_PASS] ? " that forbids an outcome" : "");
+    if (review->empty_stations) {
+        g_autofree char *where =
+            g_strdup_printf(" on %u of the %u devices", review->empty_stations, review->stations->len);
+        return g_strdup_printf("%s test%s passed%s.", review->gate == LIT_GATE_OK ? "Nothing is new, but no" : "No",
+                               review->summary.claimed.verdicts[LIT_PASS] ? " that forbids an outcome" : "",
+                               review->empty_stations < review->stations->len ? where : "");
+    }
     if (known)
         return g_strdup_printf("No new forbidden outcome was seen; %s known failure%s remain%s.",
                                lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
@@ -195,7 +199,7 @@ char *lit_rerun_command(const LitFinding *finding)
     add_option(command, "--device", test->device_name);
     const char *model = lit_json_text(test->run, "model");
     add_option(command, "--model", g_strcmp0(model, "opencl") == 0 ? NULL : model);
-    add_option(command, "--layout", lit_json_text(test->run, "layout"));
+    add_option(command, "--layout", test->layout);
     add_option(command, "--build-options", lit_json_text(test->run, "build_options"));
     if (json_object_get(test->run, "seed"))
         g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, lit_json_count(test->run, "seed"));

@@ -132,6 +132,10 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
     add_name(out, review, finding->station, finding->test->name, words);
     if (finding->link)
         add_line(out, 6, "%s", finding->link);
+    const LitChange *changes = (const LitChange *)review->changes->data;
+    for (guint c = 0; finding->old && c < review->changes->len && changes[c].kind == LIT_NEW_FAILURE; c++)
+        if (changes[c].new == finding->test)
+            add_line(out, 6, "%s", changes[c].detail);
     if (!is_detailed)
         return;
     add_histogram(out, finding->old, finding->test);
