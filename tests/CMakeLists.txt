@@ -22,12 +22,15 @@ add_executable(list_faults layer/list_faults.c layer/faults.c)
 target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
 set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-file(GLOB black_box_tests CONFIGURE_DEPENDS test_*.py)
-foreach(script IN LISTS black_box_tests)
-    get_filename_component(name ${script} NAME_WE)
-    add_test(NAME ${name} COMMAND pytest-3 -q -rs --tb=short -p no:cacheprovider ${script})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
-endforeach()
+function(add_black_box_tests name markers)
+    add_test(NAME ${name} COMMAND pytest-3 -q -rs --tb=short -p no:cacheprovider -m ${markers} ${ARGN}
+                                  ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 3600 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
+endfunction()
+
+add_black_box_tests(black_box "not alone and not long" --numprocesses 2 --dist loadfile)
+add_black_box_tests(black_box_alone "alone and not long")
+add_black_box_tests(black_box_long "long")
 
 option(LITMUS_FUZZ "Build the libFuzzer targets" OFF)
 if(LITMUS_FUZZ)

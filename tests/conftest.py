@@ -7,6 +7,14 @@ from support import POCL
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: left to `scripts/test --all`")
+    config.addinivalue_line("markers", "alone: needs the cores to itself")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "two_cores" in item.fixturenames:
+            item.add_marker("alone")
 
 
 @pytest.fixture(autouse=True)

@@ -92,6 +92,7 @@ def weakenings_of_device_code(source):
         yield from weakenings(source, *thread.span())
 
 
+@pytest.mark.long
 def test_advice_on_the_core_suite_is_right_and_minimal():
     names = [entry["name"] for entry in litmus("list", "--format", "json").records("entry")]
     findings, weakened = set(), []

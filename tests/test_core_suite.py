@@ -13,9 +13,12 @@ def listed():
 
 
 # rusticl takes a hundred times as long over an instance.
+LONG_RUNS = [(RUSTICL, "cpu", 100000), *((driver, "cpu", 2000000) for driver in MORE_DRIVERS),
+             (RUSTICL, "gpu", 1000), *((driver, "gpu", 20000) for driver in [POCL, *MORE_DRIVERS])]
+
+
 @pytest.mark.parametrize("driver, layout, instances", [
-    (RUSTICL, "cpu", 100000), *((driver, "cpu", 2000000) for driver in [POCL, *MORE_DRIVERS]),
-    (RUSTICL, "gpu", 1000), *((driver, "gpu", 20000) for driver in [POCL, *MORE_DRIVERS]),
+    (POCL, "cpu", 2000000), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
 ])
 def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, layout, instances):
     done = run("--device", 0, "--iterations", instances, "--layout", layout, OCL_ICD_VENDORS=driver)
@@ -31,6 +34,7 @@ def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, layout, inst
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+@pytest.mark.long
 def test_a_sample_of_the_full_suite(two_cores, driver, layout):
     litmus("gen", "--output", "all")
     sample = sorted(Path("all").glob("*/*.litmus"))[layout == "gpu"::61]
@@ -38,6 +42,7 @@ def test_a_sample_of_the_full_suite(two_cores, driver, layout):
     assert done.status == 0 and len(done.tests) == len(sample), done
 
 
+@pytest.mark.long
 def test_one_core_passes_nothing():
     done = run("--iterations", "200k", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
     assert done.status == 4 and done.tests.keys() == listed().keys(), done

@@ -60,6 +60,7 @@ def test_the_core_suite(model):
     assert any(scene["cycle"] for story in verify_all("*", "--model", model) for scene in story["scenes"])
 
 
+@pytest.mark.long
 def test_the_full_suite():
     litmus("gen", "--suite", "full", "--output", "full")
     assert all(story["scenes"] for story in verify_all("full"))

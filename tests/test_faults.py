@@ -19,6 +19,7 @@ def errors(done):
     return {name for name, test in done.tests.items() if test["verdict"] == "error"}
 
 
+@pytest.mark.long
 def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
     done = run(OPENCL_LAYERS=LAYER, FAULT="sc-store")
     assert done.status == 1 and "SB+sc" in failed(done) and not errors(done), done
@@ -132,6 +133,7 @@ def test_a_fault_in_one_test_costs_no_other(fault, cause):
 
 
 @pytest.mark.parametrize("fault", ["build", "launch"])
+@pytest.mark.long
 def test_a_hang_ends_at_the_timeout(fault):
     done = run("SB+rlx", "--timeout", "10s", **faulty(**{fault: "hang"}))
     assert done.status == 3 and "hung" in done.test["reason"]

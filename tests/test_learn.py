@@ -113,6 +113,7 @@ def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
     assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0\n", with_fence) and "proves nothing" not in done.out
 
 
+@pytest.mark.long
 def test_every_lesson_runs_on_a_device():
     done = litmus("learn", "all")
     assert done.status == 0 and len(re.findall("^Your device (showed|did not)", done.out, re.M)) == len(

@@ -171,6 +171,7 @@ def test_slurm_flags_a_shard_that_never_ran(cluster):
     assert any("shard" in message and "2" in message for message in complaints("error"))
 
 
+@pytest.mark.long
 def test_slurm_resumes_a_requeued_shard_and_reports_a_cancelled_one(cluster):
     process = start_endless("MP+rlx", "--slurm", 1, environment=cluster.environment)
     shard = cluster.ask("squeue", "--noheader", "--name=litmus-work", "--format=%i")

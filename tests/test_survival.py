@@ -149,6 +149,7 @@ def test_a_lost_device_stops_the_run_and_spares_the_other_tests(loss):
     assert done.status == 3 and saved("summary")[-1]["verdicts"] == {"pass": 12 - len(errors), "error": len(errors)}
 
 
+@pytest.mark.long
 def test_a_device_that_is_lost_in_every_test_stops_the_run_unless_that_is_expected():
     arguments = [lone_threads(9), *QUICK]
     done = run(*arguments, **faulty(launch="fail", after=1))

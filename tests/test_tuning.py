@@ -65,6 +65,7 @@ def test_fixed_settings_stay_and_the_others_vary():
 @pytest.mark.parametrize("settings", EXTREMES, ids=["most", "least"])
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
+@pytest.mark.long
 def test_no_settings_blame_a_sound_driver(driver, layout, settings):
     done = run(*VARIED, "--settings", settings, "--layout", layout, "--iterations", "1k", OCL_ICD_VENDORS=driver)
     assert done.status in (0, 4) and done.tests["Inc+1x"]["instances"] >= 1000, done

@@ -185,10 +185,10 @@ static void turn_knob(const LitTuner *tuner, LitSettings *settings, GRand *rando
     lit_knob_set(knob, settings, knob->values[CLAMP(rank, least, most)]);
 }
 
-/* A variation of the best, or one that was tried before and may do better now. */
-static Candidate *something_else(LitTuner *tuner, const Candidate *best, int turns, GRand *random)
+/* A variation of `base`, or one that was tried before and may do better now. */
+static Candidate *something_else(LitTuner *tuner, const Candidate *base, int turns, GRand *random)
 {
-    LitSettings settings = best->settings;
+    LitSettings settings = base->settings;
     for (int turn = 0; turn < turns; turn++)
         turn_knob(tuner, &settings, random);
     guint among = g_rand_boolean(random) ? tuner->n_candidates : MIN(tuner->n_candidates, PROFILES + 1);
@@ -224,7 +224,9 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     } else if (best->telling.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
         /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
         int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_KNOBS;
-        tuner->current = something_else(tuner, best, g_rand_boolean(random) ? turns : 0, random);
+        const Candidate *any = &tuner->candidates[g_rand_int_range(random, 0, (gint32)tuner->n_candidates)];
+        tuner->current =
+            something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
     } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 && ratio_value(tuner->probing) < probing_share) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);

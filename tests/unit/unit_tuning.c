@@ -87,10 +87,10 @@ static void the_tuner_climbs_to_what_tells(void)
 }
 
 /* Here stress only costs time and overlap, until two knobs are right together; even then the outcome is rare. */
-static void on_a_gpu_the_search_stays_wide(void)
+static guint64 telling_launches_on_a_gpu(guint32 seed)
 {
     g_autoptr(LitTuner) tuner = lit_tuner_new(&(LitTarget){LIT_LAYOUT_GPU}, &(LitFixedSettings){0});
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     lit_tuner_start_test(tuner, 1);
     guint64 told = 0;
     for (int round = 0; round < 1000; round++) {
@@ -101,7 +101,13 @@ static void on_a_gpu_the_search_stays_wide(void)
                         &(LitYield){FALSE, 1000000, overlapping, 0.001 * (1 + settings.stress), telling, 1000000});
         told += telling;
     }
-    g_assert_cmpuint(told, >, 100);
+    return told;
+}
+
+static void on_a_gpu_the_search_stays_wide(void)
+{
+    for (guint32 seed = 1; seed <= 20; seed++)
+        g_assert_cmpuint(telling_launches_on_a_gpu(seed), >, 100);
 }
 
 static void a_slow_device_gets_short_launches(void)
