@@ -168,6 +168,7 @@ SPACES = {
 
 
 @pytest.mark.parametrize("space", SPACES)
+@pytest.mark.long
 def test_advice_is_every_minimal_choice_that_brute_force_finds(space):
     sites, frame, options = SPACES[space]
     choices = list(itertools.product(*sites))

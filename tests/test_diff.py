@@ -167,7 +167,8 @@ def test_an_edited_test_neither_inherits_nor_fixes_a_failure():
 def test_histograms_stand_side_by_side():
     done = litmus("diff", night("old", result("A", instances=2000)), night("new", failure("A")))
     rows = [line.split() for line in done.out.splitlines()]
-    assert [*WEAK.split(), "forbidden", "0", "10"] in rows and ["0:r0=1", "1:r0=1", "interleaved", "2,000", "990"] in rows
+    assert [*WEAK.split(), "forbidden", "0", "10"] in rows
+    assert ["0:r0=1", "1:r0=1", "interleaved", "2,000", "990"] in rows
 
 
 def test_a_baseline_matches_after_an_upgrade_renames_the_devices():
@@ -194,7 +195,8 @@ def test_expectations_excuse_what_they_list_and_nothing_else():
     listed = [SOUND, failure("A"), result("E", "error", reason="it crashed")]
     done = litmus("report", night("a", *listed), "--expectations", known)
     assert done.status == 0 and "https://bugs.example/1" in done.out and "known:4: Sound did not show" in done.out, done
-    for test, status in [(result("A2", "fail", shows=[(WEAK, "forbidden"), (OTHER, "forbidden")]), 1), (failure("B"), 1),
+    for test, status in [(result("A2", "fail", shows=[(WEAK, "forbidden"), (OTHER, "forbidden")]), 1),
+                         (failure("B"), 1),
                          (result("E", "error", edition="2", reason="it hung"), 3), (result("F", "error"), 3)]:
         assert report(night("b", *listed, test), "--expectations", known).status == status, test
     assert report(night("c", SOUND, result("F", "error"), device="Other 2"), "--expectations", known).status == 0

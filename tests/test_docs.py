@@ -71,6 +71,7 @@ WITH_COMMANDS = [name for name, page in PAGES.items()
 
 
 @pytest.mark.parametrize("name", WITH_COMMANDS)
+@pytest.mark.long
 def test_the_commands_run(name, two_cores):
     lay_out_the_files_that_the_pages_name()
     environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}

@@ -73,6 +73,7 @@ def test_a_corpus(model):
 
 
 @pytest.mark.parametrize("model, version", [*zip(MODELS, ["3.0"] * 5), ("opencl", "2.0"), ("opencl", "3.1")])
+@pytest.mark.long
 def test_random_programs_with_outcomes_that_do_and_do_not_happen(model, version):
     programs = [random_programs.random_program(seed, is_tame=seed % 3 > 0) for seed in range(150)]
     programs[::5] = [random_programs.with_barriers(program, 1) for program in programs[::5]]

@@ -39,6 +39,7 @@ def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
     ("local-xor-as-or", "Xor+*+local+uint"), ("mapped-writes-lost", "RoundTrip+*+buffer"),
     ("wait-lists-ignored", "RoundTrip+event+*"), ("wait-lists-ignored", "Relay+event+buffer"),
 ])
+@pytest.mark.long
 def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     done = run_until(failed, pattern, OPENCL_LAYERS=LAYER, FAULT=fault)
     core = {entry["name"] for entry in litmus("list", "--format", "json").records("entry")}

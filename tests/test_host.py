@@ -45,6 +45,7 @@ def test_commands_that_cannot_be(place, commands, cause):
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
+@pytest.mark.long
 def test_every_link_carries_the_value(two_cores, driver, layout):
     done = run("Echo+*+buffer", "Upload+*+buffer", "Relay3+*+buffer", "--iterations", "1k", "--layout", layout,
                OCL_ICD_VENDORS=driver)

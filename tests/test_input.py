@@ -37,7 +37,8 @@ def test_any_locale(locale):
         assert (done.status, done.out) == (0, litmus(*command, LC_ALL="C.UTF-8").out)
 
 
-@pytest.mark.parametrize("saved", [SB.encode().replace(b"Each", b"\xc9ach"), SB.encode("utf-16")], ids=["latin", "utf-16"])
+@pytest.mark.parametrize("saved", [SB.encode().replace(b"Each", b"\xc9ach"), SB.encode("utf-16")],
+                         ids=["latin", "utf-16"])
 def test_bytes_that_are_not_utf8(saved):
     assert "not UTF-8" in check(saved)["error"]
 

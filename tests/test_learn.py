@@ -212,6 +212,7 @@ def test_two_histograms_stand_side_by_side():
     assert "Some GPU, showed it in 4,321 of 4,321" in done.out and done.out.count("does not have this experiment") == 1
 
 
+@pytest.mark.long
 def test_a_run_of_the_lessons_has_every_experiment():
     assert run("lessons", "--iterations", "1k", "--output", "all.jsonl").status in (0, 4)
     done = litmus("learn", "all", "--no-device", "--results", "all.jsonl")

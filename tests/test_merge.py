@@ -14,7 +14,8 @@ def merged(*arguments):
 
 
 def test_counts_of_two_runs_add_up_and_no_pass_takes_a_failure_back():
-    done = merged(night("a", result("A"), failure("B", launches=2)), night("b", result("A", instances=500), result("B")))
+    done = merged(night("a", result("A"), failure("B", launches=2)),
+                  night("b", result("A", instances=500), result("B")))
     assert done.status == 1 and done.tests["A"]["instances"] == 1500 and done.tests["A"]["seconds"] == 1, done
     assert done.tests["B"]["verdict"] == "fail" and done.tests["B"]["failing_launches"] == 2
     assert {o["state"]: o["count"] for o in done.tests["B"]["outcomes"]} == {WEAK: 10, "0:r0=1 1:r0=1": 1990}

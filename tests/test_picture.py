@@ -82,6 +82,7 @@ def check_page(svg):
     assert all(inside(area, (0, 0, int(svg.get("width")), int(svg.get("height")))) for area in areas)
 
 
+@pytest.mark.long
 def test_nothing_overlaps_in_the_core_suite():
     scenes = 0
     for entry in litmus("list", "--format", "json").records("entry"):

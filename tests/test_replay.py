@@ -79,8 +79,9 @@ def git(*arguments, **environment):
                           stdout=subprocess.PIPE).stdout.strip()
 
 
+@pytest.mark.long
 def test_git_bisect_finds_the_commit_that_broke_the_driver():
-    """The driver of each commit is the real one, under a layer that takes the stored value from that commit's header."""
+    """Each commit's driver is the real one, under a layer that takes the stored value from that commit's header."""
     header = Path("built.h").resolve()
     layer = faulty(find=r"\)at_x, 1,", replace=f')at_x,\\n#include "{header}"\\nSTORED,')
     write("#define STORED 7\n", header)

@@ -42,7 +42,8 @@ def play(seconds=0.05, device="", **layer):
 
 
 @pytest.mark.parametrize("test, fault, form", [
-    ("SB+sc", "sc-store", "small"), ("SB+sc", "sc-store", "original"), ("CAS+signed-zero", "cas-compares-floats", "small"),
+    ("SB+sc", "sc-store", "small"), ("SB+sc", "sc-store", "original"),
+    ("CAS+signed-zero", "cas-compares-floats", "small"),
     ("Xor+*+local+uint", "local-xor-as-or", "small"), ("Relay+event+buffer", "wait-lists-ignored", "small"),
     ("RoundTrip+*+buffer", "mapped-writes-lost", "small"),
 ])
@@ -95,7 +96,8 @@ def test_bad_input_writes_nothing():
         done = repro(name)
         assert done.status == 2 and cause in done.err and not Path("bug").exists(), done
     write("mine", "bug/kernel.cl")
-    assert repro("t1").status == 2 and os.listdir("bug") == ["kernel.cl"] and Path("bug/kernel.cl").read_text() == "mine"
+    assert repro("t1").status == 2 and os.listdir("bug") == ["kernel.cl"]
+    assert Path("bug/kernel.cl").read_text() == "mine"
 
 
 def test_an_allowed_outcome_is_never_put_to_the_driver():

@@ -136,6 +136,7 @@ def test_a_disk_that_fills_up_stops_the_run():
 
 
 @pytest.mark.parametrize("loss", [{"launch": "fail"}, {"launch": "crash", "name": "a neighbour"}], ids=str)
+@pytest.mark.long
 def test_a_lost_device_stops_the_run_and_spares_the_other_tests(loss):
     tests = lone_threads(12)
     with running(tests, "--time-per-test", "300ms", until="test", FAULT_WHILE="lost", **faulty(**loss)) as process:

@@ -56,7 +56,7 @@ def test_bad_settings(words, cause):
 
 
 def test_fixed_settings_stay_and_the_others_vary():
-    test = run("SB+rlx", "--settings",
+    test = run("SB+rlx", "--time-per-test", "1s", "--settings",
                "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0").test
     assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
