@@ -18,7 +18,7 @@ static void emit_kernels(const LitTest *test)
 
 static void explain(const LitAnalysis *analysis)
 {
-    g_free(lit_explain_race(analysis));
+    g_free(lit_race_text(analysis));
     g_strfreev(lit_explain_warnings(analysis));
     g_strfreev(lit_explain_waits(analysis));
     g_autoptr(LitStory) story = lit_story_new(analysis, NULL, NULL);
