@@ -59,6 +59,7 @@ def test_pasted_opencl_c_works(body, state):
     ("uint32_t r = 1;", "write int or uint"), ("__syncthreads();", "write barrier("),
     ("int r = atomic_load(*x);", "remove the '*'"), ("atomic_compare_exchange_strong(x, 0, 1);", "'&register'"),
     ("barrier(CLK_LOCAL_MEM_FENCE + CLK_GLOBAL_MEM_FENCE);", "'|' between flags"), ("*x++;", "'(*x)++'"),
+    ("long while = 1;", "another name"),
     ("int r, s; r = 1, s = 2;", "two statements"), ("__local int t;", "'local int *x'"),
     ("if (1) *x = 1; *y = 1; else *x = 2;", "braces"), ("int r = &x;", "after '*'"), ("mine(x);", "function's body"),
 ])

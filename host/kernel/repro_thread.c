@@ -127,7 +127,7 @@ static void print_host_function(LitBody *body, const LitNode *call)
 static void print_host_access(LitBody *body, const LitNode *call)
 {
     LitPrinter *p = &body->printer;
-    gboolean is_plain = call->builtin->traits & LIT_IS_PLAIN;
+    gboolean is_plain = (call->builtin->traits & LIT_IS_PLAIN) != 0;
     gboolean exchanges = lit_node_does(call, LIT_COMPARE_EXCHANGE);
     if (!is_plain)
         print_host_function(body, call);

@@ -1,7 +1,8 @@
 /* Statements. Blocks leave no node: registers belong to the whole thread. */
 #include "syntax/grammar.h"
 
-static const char *const unsupported_words[] = {"return", "goto", "switch", "case", "typedef", "static", "#"};
+static const char *const unsupported_words[] = {"return", "goto", "switch", "case", "typedef", "static", "#", NULL};
+static const char *const statement_words[] = {"if", "else", "while", "do", "for", "break", "continue", NULL};
 
 /* Each rule appends to a list, given as its open end, and returns the new open end. */
 static LitNode **parse_statement(LitParser *p, LitNode **end);
@@ -27,6 +28,8 @@ int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType typ
     LitThread *thread = p->thread;
     if (lit_find_parameter(p->test, thread, name))
         lit_lex_fail(&p->lex, pos, "'%s' is already a parameter", name);
+    if (g_strv_contains(statement_words, name) || g_strv_contains(unsupported_words, name))
+        lit_lex_fail(&p->lex, pos, "'%s' is a keyword; give the register another name", name);
     int index = lit_find_register(thread, name);
     if (index >= 0) {
         if (thread->registers[index].type != type)
@@ -180,7 +183,7 @@ static LitNode **parse_until_brace(LitParser *p, LitNode **end)
 static LitNode **parse_statement(LitParser *p, LitNode **end)
 {
     LitPos pos = p->lex.token.pos;
-    for (size_t i = 0; i < G_N_ELEMENTS(unsupported_words); i++)
+    for (size_t i = 0; unsupported_words[i]; i++)
         if (lit_lex_at(&p->lex, unsupported_words[i]))
             lit_lex_fail_unsupported(&p->lex, pos, unsupported_words[i], "remove it");
     if (lit_lex_at(&p->lex, "else"))
