@@ -6,22 +6,34 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common import utils
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 
+class LoopbackService(Service):
+    """A minimal system cannot resolve "localhost"."""
+
+    @property
+    def service_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_connectable(self):
+        return utils.is_connectable(self.port, "127.0.0.1")
+
+
 def start_chromium():
     options = webdriver.ChromeOptions()
     # The sandbox refuses to start as root, and no name is to be looked up.
     for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu", "--no-proxy-server",
-                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"):
+                 "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     program = shutil.which("chromedriver")
     assert program, "the page's tests need the package chromium-driver"
-    return webdriver.Chrome(service=Service(program), options=options)
+    return webdriver.Chrome(service=LoopbackService(program), options=options)
 
 
 class Page:

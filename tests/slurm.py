@@ -77,7 +77,11 @@ def private_cluster():
     with tempfile.TemporaryDirectory(prefix="slurm", dir="/tmp") as folder, contextlib.ExitStack() as running:
         cluster = Cluster(Path(folder, "slurm.conf"))
         Path(cluster.config).write_text(CONFIG.format(folder=folder, user=getpass.getuser(), ports=free_ports()))
-        environment = {**cluster.environment, "LD_PRELOAD": NSS_WRAPPER, "NSS_WRAPPER_HOSTNAME": "localhost"}
+        # Left to detect the version, slurmd ends where no cgroups are mounted. It uses none.
+        Path(folder, "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
+        Path(folder, "hosts").write_text("127.0.0.1 localhost\n")
+        environment = {**cluster.environment, "LD_PRELOAD": NSS_WRAPPER, "NSS_WRAPPER_HOSTNAME": "localhost",
+                       "NSS_WRAPPER_HOSTS": f"{folder}/hosts"}
         daemons = []
 
         def has_reached(state):
