@@ -30,6 +30,8 @@ def test_any_locale(locale):
     language, _, encoding = locale.partition(".")
     if encoding:
         subprocess.run(["localedef", "-i", language, "-f", encoding, f"./{locale}"], check=True)
+        point = subprocess.check_output(["locale", "decimal_point"], env={"LC_ALL": locale, "LOCPATH": "."})
+        assert point == b",\n", "the locale did not load"
     text = threads("atomic_store(x, 1.5f); // größer", parameters="global atomic_float *x", condition="exists (x=1.5)")
     path = write(text.replace("OpenCL test", 'OPENCL TITLE\n"größer"'), "größe.litmus")
     for command in ["check", path], ["check", "--format", "json", path], ["show", "--kernel", path]:

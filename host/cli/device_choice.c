@@ -76,3 +76,9 @@ LitLayout device_layout(const LitDeviceInfo *device)
 {
     return device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
 }
+
+ExitStatus refuse_device(const GError *error)
+{
+    complain("%s", error->message);
+    return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
+}

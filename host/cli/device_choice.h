@@ -1,6 +1,7 @@
 /* device_choice.h: what --device means, for every command that takes it. */
 #pragma once
 
+#include "cli/cli.h"
 #include "model/analysis.h"
 #include "record/saved.h"
 #include "worker/worker.h"
@@ -17,3 +18,6 @@ gboolean choose_device_like(LitWorker *worker, const json_t *run, LitDeviceInfo 
 LitClVersion device_version(const LitDeviceInfo *device);
 
 LitLayout device_layout(const LitDeviceInfo *device);
+
+/* Complains of the error of choose_device. */
+ExitStatus refuse_device(const GError *error);

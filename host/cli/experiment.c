@@ -72,10 +72,8 @@ ExitStatus lab_open_if_named(const char *device, const char *version, LitRules *
 {
     g_autoptr(GError) error = NULL;
     *lab = device ? lab_open(device, &error) : NULL;
-    if (error) {
-        complain("%s", error->message);
-        return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
-    }
+    if (error)
+        return refuse_device(error);
     if (*lab && !version)
         rules->version = lab_version(*lab);
     return EXIT_CLEAN;

@@ -17,8 +17,8 @@ static void print_text(const LitStory *story)
     const LitTest *test = story->analysis->test;
     const LitRules *rules = &story->analysis->rules;
     lit_paint(LIT_BOLD, "%s", test->name);
-    printf(", under %s%s%s\n", rules->model->name, rules->model->follows_version ? " " : "",
-           rules->model->follows_version ? lit_cl_version_names[rules->version] : "");
+    const char *version = lit_rules_version(*rules);
+    printf(", under %s%s%s\n", rules->model->name, version ? " " : "", version ? version : "");
     if (*test->description)
         lit_print_prose(0, test->description);
     lit_threads_print(test);

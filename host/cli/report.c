@@ -31,8 +31,9 @@ static gboolean may_replace(const char *path)
         return TRUE;
     /* The first record tells even if the file is damaged, or of a newer format. */
     g_autoptr(json_t) first = json_load_file(path, JSON_DISABLE_EOF_CHECK, NULL);
-    g_autoptr(LitResultFile) results = lit_result_file_read(path, NULL);
-    if (!results && g_strcmp0(lit_json_text(first, "type"), "run") != 0)
+    gboolean starts_with_run = g_strcmp0(lit_json_text(first, "type"), "run") == 0;
+    g_autoptr(LitResultFile) results = starts_with_run ? NULL : lit_result_file_read(path, NULL);
+    if (!starts_with_run && !results)
         return TRUE;
     complain("'%s' is a result file, and those are never overwritten", path);
     return FALSE;

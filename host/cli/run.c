@@ -47,12 +47,6 @@ static void catch_signals(void)
     sigaction(SIGXFSZ, &ignoring, NULL);
 }
 
-ExitStatus refuse_device(const GError *error)
-{
-    complain("%s", error->message);
-    return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
-}
-
 static ExitStatus run_selection(Run run, const Texts *texts, char *const *operands, const Choice *choice,
                                 LitWorker *worker)
 {

@@ -24,6 +24,3 @@ typedef struct {
 
 /* The time per test of a run that only its budget ends. */
 #define UNLIMITED_TIME G_MAXINT64
-
-/* Complains of the error of choose_device. */
-ExitStatus refuse_device(const GError *error);

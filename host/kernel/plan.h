@@ -9,6 +9,9 @@
 
 #include <sys/types.h>
 
+#define QUOTE(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
 /* clang-format off */
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS \

@@ -2,9 +2,6 @@
 
 #include "kernel/palette.h"
 
-#define QUOTE(...) #__VA_ARGS__
-#define TEXT_OF(...) QUOTE(__VA_ARGS__)
-
 /* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
 enum { CASES_IN_SWITCH = 32 };
 
@@ -185,4 +182,9 @@ char *lit_program_source(const LitProgram *program)
     g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);
     g_string_replace(source, "@PARTS@\n", functions->str, 1);
     return g_string_free(source, FALSE);
+}
+
+char *lit_build_options(int language, const char *more)
+{
+    return g_strdup_printf("-cl-std=CL%d.0%s%s", language, more ? " " : "", more ? more : "");
 }

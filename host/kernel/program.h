@@ -27,3 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitProgram, lit_program_free)
 LitCast lit_program_add(LitProgram *program, const LitTest *test);
 
 char *lit_program_source(const LitProgram *program);
+
+/* For clBuildProgram, with this major version of OpenCL C. `more` may be NULL. */
+char *lit_build_options(int language, const char *more);

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-#define QUOTE(...) #__VA_ARGS__
-#define TEXT_OF(...) QUOTE(__VA_ARGS__)
-
 extern const char lit_text_repro_program_in[];
 
 /* What the template says in numbers. */
@@ -152,7 +149,7 @@ static void add_claims(LitBlanks *blanks, LitFeatures needs)
 
 static void add_options(LitBlanks *blanks, const char *key, int language, const char *more)
 {
-    g_autofree char *options = g_strdup_printf("-cl-std=CL%d.0 %s", language, more ? more : "");
+    g_autofree char *options = lit_build_options(language, more);
     lit_blank_string(blanks, key, g_strchomp(options));
 }
 

@@ -79,11 +79,11 @@ static void add_facts(GString *out, const LitSavedTest *failure)
 static void add_expected(GString *out, const LitAnalysis *analysis)
 {
     const LitModel *model = analysis->rules.model;
+    const char *version = lit_rules_version(analysis->rules);
     add_heading(out, "Expected");
     add_prose(out, 0, "",
               "The model %s%s%s allows only these outcomes (\"0:r0\" is the register r0 of thread P0):", model->name,
-              model->follows_version ? " " : "",
-              model->follows_version ? lit_cl_version_names[analysis->rules.version] : "");
+              version ? " " : "", version ? version : "");
     for (guint s = 0; s < MIN(analysis->states->len, MOST_STATES); s++)
         g_string_append_printf(out, "  %s\n", ((const LitState *)analysis->states->pdata[s])->text);
     if (analysis->states->len > MOST_STATES)

@@ -192,10 +192,8 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error)
 
 int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
 {
-    g_autoptr(GString) texts = g_string_new(NULL);
-    g_string_printf(texts, "-cl-std=CL%d.0", build.language);
-    if (build.options)
-        g_string_append_printf(texts, " %s", build.options);
+    g_autofree char *options = lit_build_options(build.language, build.options);
+    g_autoptr(GString) texts = g_string_new(options);
     g_string_append(g_string_append_c(texts, '\0'), build.source);
     LitHeader header = {LIT_REQUEST_BUILD, (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
     g_autofree LitBuildRequest *body = g_malloc0(header.size);
