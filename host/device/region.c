@@ -1,5 +1,9 @@
 #include "device/region.h"
 
+#include <string.h>
+
+enum { AHEAD_MARGIN_BYTES = 1 << 14 }; /* the padding differs from launch to launch */
+
 static gboolean release(LitRegion *region, cl_context context, GError **error)
 {
     LitRegion old = *region;
@@ -36,12 +40,28 @@ gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint inde
                        : LIT_CL(error, clSetKernelArg, kernel, index, sizeof(cl_mem), &region->buffer);
 }
 
-gboolean lit_region_fill(const LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
+static gboolean enqueue_fill(const LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
 {
     return region->svm ? LIT_CL(error, clEnqueueSVMMemFill, queue, (char *)region->svm + area->offset, area->pattern,
                                 sizeof area->pattern, area->size, 0, NULL, NULL)
                        : LIT_CL(error, clEnqueueFillBuffer, queue, region->buffer, area->pattern, sizeof area->pattern,
                                 area->offset, area->size, 0, NULL, NULL);
+}
+
+gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
+{
+    const LitFill *ahead = &region->ahead;
+    gboolean is_done = area->offset == ahead->offset && area->size <= ahead->size &&
+                       memcmp(area->pattern, ahead->pattern, sizeof area->pattern) == 0;
+    region->ahead.size = 0;
+    return is_done || enqueue_fill(region, queue, area, error);
+}
+
+gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
+{
+    region->ahead = *area;
+    region->ahead.size = MIN(area->size + AHEAD_MARGIN_BYTES, region->capacity - area->offset);
+    return enqueue_fill(region, queue, &region->ahead, error);
 }
 
 gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error)

@@ -9,7 +9,8 @@ typedef struct {
     cl_mem buffer;
     void *svm;
     size_t capacity;
-    void *copy; /* on the host, of the same size */
+    void *copy;    /* on the host, of the same size */
+    LitFill ahead; /* filled since the last launch */
 } LitRegion;
 
 /* Where the next command goes, and the event that it waits for, if any. */
@@ -20,11 +21,16 @@ typedef struct {
 
 #define LIT_WAIT_LIST(turn) (turn).after != NULL, (turn).after ? &(turn).after : NULL
 
-/* No command may be using the region. */
+/* No command may be using an SVM region. */
 gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error);
 
 gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error);
-gboolean lit_region_fill(const LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error);
+
+/* Leaves out what was filled ahead in the same way. That holds for one call only. */
+gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error);
+
+/* Fills at least that area of a buffer, on the guess that the next fill will ask for it. */
+gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error);
 
 /* Into its copy. Blocks. */
 gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error);

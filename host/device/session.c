@@ -6,7 +6,7 @@
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
 typedef enum { PLANS, CELLS, BOARD, WIDE, REGIONS } RegionName;
 
-enum { MAX_KEPT_PROGRAMS = 128 };
+enum { MAX_KEPT_PROGRAMS = 128, LARGE_LAUNCH = 1 << 17 /* instances */ };
 
 struct LitSession {
     cl_device_id device;
@@ -151,6 +151,17 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
                   sizeof *plans * (size_t)lit_launch_plans(launch), plans, 0, NULL, NULL);
 }
 
+/* A large launch is mostly followed by a like one, whose memory the device can reset while this one is counted. */
+static gboolean reset_ahead(LitSession *s, const LitLaunch *launch, GError **error)
+{
+    cl_command_queue queue = s->queues[0];
+    if (launch->memory != LIT_BUFFER || launch->plan.count < LARGE_LAUNCH)
+        return TRUE;
+    return lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) &&
+           lit_region_fill_ahead(&s->regions[BOARD], queue, &(LitFill){.size = launch->board_bytes}, error) &&
+           LIT_CL(error, clFlush, queue);
+}
+
 static gboolean read_back(const LitSession *s, RegionName name, size_t size, GError **error)
 {
     return lit_region_read(&s->regions[name], s->queues[0], size, error);
@@ -183,7 +194,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
     const guint32 *board = regions[BOARD].copy;
     LitMemory memory = {session->stamp, board, lit_tally_needs_wide(launch, board) ? regions[WIDE].copy : NULL,
                         host_results};
-    if (memory.wide && !read_back(session, WIDE, launch->wide_bytes, error))
+    if ((memory.wide && !read_back(session, WIDE, launch->wide_bytes, error)) || !reset_ahead(session, launch, error))
         return NULL;
     LitCounts *counts = lit_tally(launch, &memory, error);
     if (counts) {

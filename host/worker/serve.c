@@ -5,7 +5,10 @@
 #include "worker/wire.h"
 #include "worker/worker.h"
 
+#include <poll.h>
 #include <string.h>
+
+enum { LINGER_MICROSECONDS = 300 };
 
 static const LitWire wire = {LIT_WORKER_FD};
 
@@ -39,10 +42,19 @@ static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GErr
     return counts ? g_bytes_new_take(counts, lit_counts_size(counts)) : NULL;
 }
 
+/* Launches follow each other closely, and waking from sleep can take longer than a small one does. */
+static void linger(void)
+{
+    gint64 end = g_get_monotonic_time() + LINGER_MICROSECONDS;
+    while (poll(&(struct pollfd){wire.fd, POLLIN}, 1, 0) == 0 && g_get_monotonic_time() < end)
+        g_thread_yield();
+}
+
 void lit_worker_serve(void)
 {
     static LitSession *session;
     for (;;) {
+        linger();
         LitHeader header = {0};
         g_autofree void *request = lit_wire_receive(&wire, &header);
         if (!request)
