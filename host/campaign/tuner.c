@@ -14,6 +14,7 @@ static const LitSettings cpu_profiles[] = {
     {128,    4,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {64,     4,    1,     TRUE,  TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {128,    128,  1,     FALSE, TRUE,    FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
+    {512,    512,  1,     FALSE, TRUE,    FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
     {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
 };
@@ -30,6 +31,7 @@ static const LitSettings gpu_profiles[] = {
     {2,      1,    1,     FALSE, FALSE,   FALSE,   32,  32,  0,     0,         1,    0,      100,      FALSE,  TRUE},
     {1,      1,    2,     FALSE, FALSE,   FALSE,   0,   0,   16,    4,         2,    2,      400,      FALSE,  TRUE},
     {16,     1,    1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      800,      TRUE,   TRUE},
+    {4,      1,    2,     FALSE, TRUE,    FALSE,   0,   0,   16,    0,         2,    2,      100,      FALSE,  TRUE},
     {1,      1,    4,     FALSE, FALSE,   FALSE,   0,   0,   256,   64,        2,    3,      800,      TRUE,   FALSE},
 };
 /* clang-format on */
@@ -40,6 +42,7 @@ enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48, FEW_EVENTS = 
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
+static const double least_curiosity = 0.2;
 /* Small launches flatter: they fit a cache, and of many probes some are lucky. */
 static const double least_trust = 0.6;
 /* Older launches count for less: a machine's timing drifts. */
@@ -195,6 +198,12 @@ static Candidate *something_else(LitTuner *tuner, const Candidate *base, int tur
     return turns ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
 }
 
+/* Settings under which most instances are telling leave little to look for. */
+static double curiosity(const Candidate *best)
+{
+    return 1 - (1 - least_curiosity) * MIN(ratio_value(best->telling), 1);
+}
+
 /* One slow moment can sink a good profile, and a probe cannot show its speed. So its claim grows while it waits. */
 static Candidate *challenger(LitTuner *tuner, Candidate *best)
 {
@@ -203,7 +212,7 @@ static Candidate *challenger(LitTuner *tuner, Candidate *best)
     double highest = score_of(tuner, best);
     for (Candidate *c = tuner->candidates; c < tuner->candidates + MIN(tuner->n_candidates, PROFILES + 1); c++) {
         double wait = c->speed.whole > 0 ? (double)(tuner->rounds - c->last_large) / ROUNDS_TO_DOUBLE : 2;
-        double claim = score_of(tuner, c) * (1 + wait);
+        double claim = score_of(tuner, c) * (1 + wait * curiosity(best));
         if (c != best && claim > highest) {
             chosen = c;
             highest = claim;
@@ -228,7 +237,8 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         tuner->current =
             something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
-    } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 && ratio_value(tuner->probing) < probing_share) {
+    } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 &&
+               ratio_value(tuner->probing) < probing_share * curiosity(best)) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);
     } else {
         tuner->current = tuner->enough_share >= 1 ? challenger(tuner, best) : best;
