@@ -64,6 +64,17 @@ def test_real_kernels_run(driver, layout):
         "1:value=-4886718345 word=9223372041741494153"]
 
 
+def test_large_launches_start_from_their_own_initial_values():
+    for number, initial in enumerate(["", "x=5; y=5;", "x=5; y=7;", ""]):
+        text = threads("int r = atomic_fetch_add(x, 1);", "int r = atomic_fetch_add(y, 1);", initial=initial,
+                       condition="exists (0:r=9 /\\ 1:r=9)")
+        write(text.replace("OpenCL test", f"OpenCL t{number}"), f"t/{number}.litmus")
+    done = run("t", "--iterations", "4M")
+    states = {name: [outcome["state"] for outcome in test["outcomes"]] for name, test in done.tests.items()}
+    assert states == {f"t{n}": [f"0:r={x} 1:r={y}"] for n, (x, y) in enumerate([(0, 0), (5, 5), (5, 7), (0, 0)])}
+    assert all(test["verdict"] != "error" and test["instances"] >= 4_000_000 for test in done.tests.values()), done
+
+
 def test_names_that_opencl_c_or_the_harness_use():
     text = threads("int i = 3; int kernel_ = i; int a = atomic_load(plan); int LANES = a + 1; int M_PI = LANES;",
                    parameters="global atomic_int *plan", initial="plan = 4;")
