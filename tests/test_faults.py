@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from support import BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, faulty, litmus, run, run_until, threads, write
+from support import (BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, faulty, litmus, lone_threads, run,
+                     run_until, threads, write)
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -149,7 +150,8 @@ def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(two_cores, fault):
 
 
 def test_a_crash_takes_no_failure_back():
-    done = run("SB+rlx", **faulty(find=r"\)at_x, 1,", replace=")at_x, 7,", launch="crash", after=12))
+    lone_threads(2)
+    done = run("t/1.litmus", FAULT_LAUNCH="crash", FAULT_AFTER="9", **WRONG_STORE)
     assert done.status == 1 and done.test["verdict"] == "fail" and "crashed" in done.test["reason"]
 
 

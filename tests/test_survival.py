@@ -112,8 +112,9 @@ def test_an_interrupted_run_that_saw_a_failure_exits_with_1():
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_hung_driver_does_not_outlive_its_run(number):
-    with running("SB+rlx", "--time-per-test", "1h", "--timeout", "1h", until="progress",
-                 FAULT_LAUNCH="hang", FAULT_AFTER="2", **WRONG_STORE) as process:
+    lone_threads(2)  # With two threads, the wrong store may go unread until the driver hangs.
+    with running("t/1.litmus", "--time-per-test", "1h", "--timeout", "1h", until="progress",
+                 FAULT_LAUNCH="hang", FAULT_AFTER="4", **WRONG_STORE) as process:
         process.send_signal(number)
     assert litmus("report", "out.jsonl").status == 1
 
