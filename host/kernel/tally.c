@@ -104,16 +104,20 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }
 
+/* Inlined, GCC fuses the loops of two columns into one that it no longer vectorises. */
+__attribute__((noinline)) static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
+                                                    guint16 radix)
+{
+    for (size_t i = 0; i < length; i++)
+        keys[i] = (guint16)(keys[i] * radix + codes[i] - 1);
+}
+
 /* Each outcome's codes are packed into an index. */
 static void make_keys(const Tally *t, size_t start, size_t length, guint16 *restrict keys)
 {
     memset(keys, 0, length * sizeof *keys);
-    for (int c = 0; c < t->launch->n_columns; c++) {
-        const guint8 *bytes = t->columns[c].codes + start;
-        guint16 radix = t->columns[c].greatest;
-        for (size_t i = 0; i < length; i++)
-            keys[i] = (guint16)(keys[i] * radix + bytes[i] - 1);
-    }
+    for (int c = 0; c < t->launch->n_columns; c++)
+        append_digits(keys, t->columns[c].codes + start, length, t->columns[c].greatest);
 }
 
 /* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
