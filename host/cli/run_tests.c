@@ -6,26 +6,57 @@
 #include "cli/run_resume.h"
 #include "syntax/hash.h"
 
-static GPtrArray *prepare(const Run *run, const GPtrArray *entries)
+enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a test */
+
+typedef struct {
+    const LitEntry *entry;
+    LitSubject *subject; /* NULL after an error or an interruption */
+    GError *error;
+} Check;
+
+static GArray *list_checks(const Run *run, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
+    GArray *checks = g_array_new(FALSE, FALSE, sizeof(Check));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gboolean ok = TRUE;
-    for (guint e = 0; e < entries->len && !*run->stop; e++) {
+    for (guint e = 0; e < entries->len; e++) {
         const LitEntry *entry = entries->pdata[e];
         g_autofree char *hash = lit_test_hash(entry->test);
         if (!lit_shard_holds(run->shard, hash))
             continue;
-        if (!g_hash_table_add(seen, g_strconcat(hash, entry->test->name, NULL))) {
+        if (g_hash_table_add(seen, g_strconcat(hash, entry->test->name, NULL)))
+            g_array_append_vals(checks, &(Check){entry}, 1);
+        else
             complain("'%s' repeats a test of the same name, which runs once", lit_entry_origin(entry));
-            continue;
-        }
-        g_autoptr(GError) error = NULL;
-        LitSubject *subject = lit_subject_new(entry, &run->options, &error);
-        if (subject) {
-            warn_of_test(subject->analysis);
-            g_ptr_array_add(subjects, subject);
-        } else {
+    }
+    return checks;
+}
+
+static void do_check(gpointer item, gpointer data)
+{
+    Check *check = item;
+    const Run *run = data;
+    if (!*run->stop)
+        check->subject = lit_subject_new(check->entry, &run->options, &check->error);
+}
+
+static GPtrArray *prepare(const Run *run, const GPtrArray *entries)
+{
+    g_autoptr(GArray) checks = list_checks(run, entries);
+    int checkers = MIN(run->options.device->host_cores, MAX_CHECKERS);
+    GThreadPool *pool = g_thread_pool_new(do_check, (gpointer)run, checkers, FALSE, NULL);
+    for (guint c = 0; c < checks->len; c++)
+        g_thread_pool_push(pool, &g_array_index(checks, Check, c), NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
+    gboolean ok = TRUE;
+    for (guint c = 0; c < checks->len; c++) {
+        const Check *check = &g_array_index(checks, Check, c);
+        g_autoptr(GError) error = check->error;
+        if (check->subject) {
+            warn_of_test(check->subject->analysis);
+            g_ptr_array_add(subjects, check->subject);
+        } else if (error) {
             complain_of_test(error);
             ok = FALSE;
         }
