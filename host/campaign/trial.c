@@ -15,7 +15,8 @@ struct LitTrial {
     const LitRunOptions *options;
     const LitListener *listener;
     LitResult *result;
-    GHashTable *outcomes; /* state text to LitOutcome */
+    GHashTable *outcomes;  /* state text to LitOutcome */
+    GHashTable *by_values; /* GBytes to the same, since printing a state takes longer than counting a small launch */
     LitTuner *tuner;
     LitPace pace;
     LitSizing sizing;
@@ -34,7 +35,7 @@ static void count_fold(LitTrial *t)
     json_object_set_new(t->result->folds, fold, json_integer(before + 1));
 }
 
-static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
+static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
 {
     const LitTest *test = t->casting->test.test;
     g_autofree char *state = lit_state_text(test, values);
@@ -47,6 +48,15 @@ static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass cl
     outcome->settings = outcome->is_forbidden ? lit_describe_launch(test, &t->launch, settings, &t->sizing) : NULL;
     g_hash_table_insert(t->outcomes, outcome->state, outcome);
     g_ptr_array_add(t->result->outcomes, outcome);
+    return outcome;
+}
+
+static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
+{
+    g_autoptr(GBytes) key = g_bytes_new(values, sizeof *values * (size_t)t->casting->test.test->n_observed);
+    LitOutcome *outcome = g_hash_table_lookup(t->by_values, key);
+    if (!outcome)
+        g_hash_table_insert(t->by_values, g_bytes_ref(key), outcome = outcome_by_text(t, values, class, settings));
     return outcome;
 }
 
@@ -225,6 +235,7 @@ LitTrial *lit_trial_start(const LitCasting *casting, LitWorker *worker, LitTuner
                    listener,
                    result,
                    g_hash_table_new(g_str_hash, g_str_equal),
+                   g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
                    tuner,
                    .pace = {options, result, now - (gint64)(result->seconds * G_USEC_PER_SEC), result->instances},
                    .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_palette(casting->subject)},
@@ -243,6 +254,7 @@ void lit_trial_end(LitTrial *t)
 {
     complete_result(t);
     g_hash_table_unref(t->outcomes);
+    g_hash_table_unref(t->by_values);
     g_rand_free(t->random);
     json_decref(t->uses);
     g_free(t);
