@@ -56,6 +56,19 @@ def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form):
     assert play(device="absent").status == 4
 
 
+@pytest.mark.parametrize("layout", ["cpu", "gpu"])
+@pytest.mark.parametrize("crosses, trades", [(1, 0), (0, 1), (1, 1)])
+def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, crosses, trades):
+    walk = f"chunk=64,step=4,crosses={crosses},trades={trades}"
+    name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, **planted("split-add"))
+    assert repro(name, "--form", "small", "--no-try").status == 0
+    kernel = Path("bug/kernel.cl").read_text()
+    assert ("i += hop" in kernel, "hand == 1" in kernel) == (crosses, trades)
+    build()
+    seen, sound = play(300, **planted("split-add")), play()
+    assert (seen.status, sound.status) == (1, 0), (seen, sound)
+
+
 def test_the_note_has_the_device_the_outcome_the_reason_and_the_rate(two_cores):
     done = repro(fail("SB+sc", **planted("sc-store")), "--time", "5m", **planted("sc-store"))
     assert done.status == 0 and "Wrote the small form" in done.out, done

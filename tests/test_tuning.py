@@ -8,8 +8,11 @@ MOST = "lag=2048,skew=2048,stress=256,pre_stress=64,stress_lines=64,stress_patte
 EXTREMES = [
     f"chunk=4096,step=1,occupancy=800,spreads=1,shuffles=1,shares_lines=1,{MOST}",
     f"chunk=1,step=4096,occupancy=25,spreads=0,shuffles=0,shares_lines=0,{MOST}",
+    f"chunk=16,step=2,occupancy=100,spreads=0,shuffles=1,shares_lines=0,{MOST}",
 ]
-VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "MP+fences+local", "SB+wg-barrier+*", "SpinLock", "Relay+event+*"]
+WALKS = ["crosses=1,trades=0", "crosses=0,trades=1", "crosses=1,trades=1"]
+VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "Xor+default.*+int", "MP+fences+local", "SB+wg-barrier+*", "SpinLock",
+          "Relay+event+*"]
 
 
 @pytest.mark.parametrize("words, sightings", [("0.5", 1), ("99%", 7), ("99.9999%", 20)])
@@ -57,12 +60,13 @@ def test_bad_settings(words, cause):
 
 def test_fixed_settings_stay_and_the_others_vary():
     test = run("SB+rlx", "--time-per-test", "1s", "--settings",
-               "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0").test
+               "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0,"
+               "crosses=0,trades=0").test
     assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
 
 
-@pytest.mark.parametrize("settings", EXTREMES, ids=["most", "least"])
+@pytest.mark.parametrize("settings", map(",".join, zip(EXTREMES, WALKS)), ids=["most", "least", "between"])
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 @pytest.mark.long

@@ -6,10 +6,11 @@ enum {
     UNTIMED_LAUNCH = 1 << 17, /* the most instances on a GPU, with settings whose speed is unknown */
     LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
-    IDLE_TWIN_ONE_IN = 7, /* rounds; odd, so that it gets every rotation of the seats */
-    EXTRA_LAUNCHES = 48,  /* for a test that is short of evidence */
-    EXTRA_SHRINKING = 4,  /* of those launches */
-    HOPELESS_WAITS = 32,  /* stop once this many times the wanted instances, or this many launches, only gave up */
+    EVENTS_FOR_A_SIGHTING = 8, /* expected in a launch; they come in bursts */
+    IDLE_TWIN_ONE_IN = 7,      /* rounds; odd, so that it gets every rotation of the seats */
+    EXTRA_LAUNCHES = 48,       /* for a test that is short of evidence */
+    EXTRA_SHRINKING = 4,       /* of those launches */
+    HOPELESS_WAITS = 32,       /* stop once this many times the wanted instances, or this many launches, only gave up */
 };
 
 /* Far below the two seconds after which the strictest display watchdogs reset a GPU. */
@@ -61,8 +62,11 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
     guint64 small = small_launch(pace);
 
-    /* The first rounds gather the sightings, which are counted by the launch. */
-    LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES};
+    /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
+    gboolean gathers_sightings = twin_may_fire(pace) && !has_enough_sightings(pace) &&
+                                 choice->telling_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
+                                 result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
+    LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
     round.proves_overlap = result->spans_groups && result->meetings < LIT_MEETINGS_FOR_OVERLAP;
     round.instances = round.is_small ? small : large;
     if (!options->device->is_cpu) {

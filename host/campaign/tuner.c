@@ -1,44 +1,11 @@
 #include "campaign/tuner.h"
 
+#include "campaign/profiles.h"
+
+#include <math.h>
 #include <string.h>
 
-/* clang-format off */
-static const LitSettings cpu_profiles[] = {
-    /* chunk step stride shares preloads contends lag  skew stress pre_stress lines pattern occupancy spreads shuffles */
-    {256,    256,  1,     FALSE, TRUE,    TRUE,    32,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {256,    256,  1,     FALSE, TRUE,    FALSE,   256, 0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {4096,   4096, 1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {1024,   1024, 1,     FALSE, FALSE,   FALSE,   256, 256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {64,     64,   2,     FALSE, FALSE,   FALSE,   256, 0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {64,     64,   4,     FALSE, FALSE,   FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {128,    4,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {64,     4,    1,     TRUE,  TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {128,    128,  1,     FALSE, TRUE,    FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {512,    512,  1,     FALSE, TRUE,    FALSE,   64,  0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {512,    512,  1,     TRUE,  FALSE,   FALSE,   0,   256, 0,     0,         1,    0,      100,      FALSE,  TRUE},
-};
-
-static const LitSettings gpu_profiles[] = {
-    /* chunk step stride shares preloads contends lag  skew stress pre_stress lines pattern occupancy spreads shuffles */
-    {1,      1,    1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      200,      FALSE,  FALSE},
-    {4,      1,    1,     FALSE, TRUE,    TRUE,    0,   16,  0,     0,         1,    0,      100,      TRUE,   FALSE},
-    {1,      1,    8,     FALSE, TRUE,    FALSE,   0,   0,   64,    0,         2,    2,      200,      FALSE,  TRUE},
-    {2,      1,    32,    FALSE, FALSE,   FALSE,   0,   0,   64,    16,        2,    1,      200,      TRUE,   TRUE},
-    {8,      2,    2,     FALSE, FALSE,   TRUE,    0,   64,  256,   0,         16,   0,      100,      FALSE,  FALSE},
-    {1,      1,    32,    FALSE, TRUE,    TRUE,    0,   0,   0,     4,         4,    2,      400,      TRUE,   TRUE},
-    {4,      1,    1,     TRUE,  FALSE,   FALSE,   0,   16,  16,    1,         64,   3,      200,      FALSE,  FALSE},
-    {2,      1,    1,     FALSE, FALSE,   FALSE,   32,  32,  0,     0,         1,    0,      100,      FALSE,  TRUE},
-    {1,      1,    2,     FALSE, FALSE,   FALSE,   0,   0,   16,    4,         2,    2,      400,      FALSE,  TRUE},
-    {16,     1,    1,     FALSE, FALSE,   FALSE,   0,   0,   0,     0,         1,    0,      800,      TRUE,   TRUE},
-    {4,      1,    2,     FALSE, TRUE,    FALSE,   0,   0,   16,    0,         2,    2,      100,      FALSE,  TRUE},
-    {1,      1,    4,     FALSE, FALSE,   FALSE,   0,   0,   256,   64,        2,    3,      800,      TRUE,   FALSE},
-};
-/* clang-format on */
-
-G_STATIC_ASSERT(G_N_ELEMENTS(cpu_profiles) == G_N_ELEMENTS(gpu_profiles));
-
-enum { PROFILES = G_N_ELEMENTS(cpu_profiles), MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3 };
+enum { MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3 };
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
@@ -69,7 +36,7 @@ struct LitTuner {
     double enough_share;
     double shortest_launch; /* of all tests: nearly all of that is the cost of launching */
     Candidate candidates[MAX_CANDIDATES];
-    guint n_candidates;
+    guint n_candidates, n_starters;
     Ratio probing;      /* seconds */
     Ratio promise_kept; /* what a first large launch scored, against the small ones that earned it */
     Candidate *current;
@@ -119,11 +86,20 @@ static double trust_in(const LitTuner *tuner, const Candidate *candidate)
     return candidate->speed.whole > 0 ? 1 : CLAMP(ratio_value(tuner->promise_kept), least_trust, 1);
 }
 
+/* Where the instances are counted out, a slower setting makes the run longer: twice the time must buy four times the
+ * evidence. */
+static double worth_of(const LitTuner *tuner, Ratio share)
+{
+    return tuner->enough_share >= 1 ? ratio_value(share) : sqrt(MIN(ratio_value(share), tuner->enough_share));
+}
+
 static double score_of(const LitTuner *tuner, const Candidate *candidate)
 {
-    double telling = MIN(ratio_value(candidate->telling), tuner->enough_share);
-    double overlapping = MIN(ratio_value(candidate->overlapping), tuner->enough_share);
-    return (telling + lesser_worth * (overlapping + lesser_worth)) * speed_of(candidate) * trust_in(tuner, candidate);
+    double telling = worth_of(tuner, candidate->telling);
+    double overlapping = worth_of(tuner, candidate->overlapping);
+    /* Units that cross are fast because they are mostly apart, so speed alone must not earn them a launch. */
+    double least = candidate->settings.crosses ? 0 : lesser_worth;
+    return (telling + lesser_worth * (overlapping + least)) * speed_of(candidate) * trust_in(tuner, candidate);
 }
 
 static Candidate *best_candidate(LitTuner *tuner)
@@ -140,7 +116,7 @@ static Candidate *least_useful(LitTuner *tuner)
 {
     const Candidate *best = best_candidate(tuner);
     Candidate *least = NULL;
-    for (Candidate *c = tuner->candidates + PROFILES + 1; c < tuner->candidates + MAX_CANDIDATES; c++)
+    for (Candidate *c = tuner->candidates + tuner->n_starters; c < tuner->candidates + MAX_CANDIDATES; c++)
         if (c != best && (!least || c->launches < least->launches ||
                           (c->launches == least->launches && score_of(tuner, c) < score_of(tuner, least))))
             least = c;
@@ -163,15 +139,18 @@ static Candidate *admit(LitTuner *tuner, LitSettings settings)
 
 void lit_tuner_start_test(LitTuner *tuner, double enough_share)
 {
-    const LitSettings *profiles = tuner->layout == LIT_LAYOUT_GPU ? gpu_profiles : cpu_profiles;
+    LitProfiles profiles = lit_profiles(tuner->layout, enough_share >= 1);
     tuner->enough_share = enough_share;
-    LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles[0];
+    LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles.settings[0];
     tuner->n_candidates = 0;
     tuner->rounds = 0;
     tuner->probing = (Ratio){0};
+    /* The first launch has enough chunks to prove overlap, so the winner, whose chunks may be big, comes second. */
+    admit(tuner, profiles.settings[0]);
     admit(tuner, winner);
-    for (int p = 0; p < PROFILES; p++)
-        admit(tuner, profiles[p]);
+    for (guint p = 0; p < profiles.count; p++)
+        admit(tuner, profiles.settings[p]);
+    tuner->n_starters = tuner->n_candidates;
 }
 
 /* Gives a random knob a neighbouring value, or any. On a CPU the first knobs matter most, and are drawn most often. */
@@ -194,7 +173,7 @@ static Candidate *something_else(LitTuner *tuner, const Candidate *base, int tur
     LitSettings settings = base->settings;
     for (int turn = 0; turn < turns; turn++)
         turn_knob(tuner, &settings, random);
-    guint among = g_rand_boolean(random) ? tuner->n_candidates : MIN(tuner->n_candidates, PROFILES + 1);
+    guint among = g_rand_boolean(random) ? tuner->n_candidates : tuner->n_starters;
     return turns ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
 }
 
@@ -210,7 +189,7 @@ static Candidate *challenger(LitTuner *tuner, Candidate *best)
     enum { ROUNDS_TO_DOUBLE = 100 };
     Candidate *chosen = best;
     double highest = score_of(tuner, best);
-    for (Candidate *c = tuner->candidates; c < tuner->candidates + MIN(tuner->n_candidates, PROFILES + 1); c++) {
+    for (Candidate *c = tuner->candidates; c < tuner->candidates + tuner->n_starters; c++) {
         double wait = c->speed.whole > 0 ? (double)(tuner->rounds - c->last_large) / ROUNDS_TO_DOUBLE : 2;
         double claim = score_of(tuner, c) * (1 + wait * curiosity(best));
         if (c != best && claim > highest) {
@@ -247,7 +226,8 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     /* One that lost gets a fresh hearing. */
     if (tuner->is_probing && tuner->current != best)
         *tuner->current = (Candidate){tuner->current->settings, tuner->current->launches};
-    return (LitChoice){tuner->current->settings, tuner->is_probing, speed_of(tuner->current)};
+    return (LitChoice){tuner->current->settings, tuner->is_probing, speed_of(tuner->current),
+                       ratio_value(tuner->current->telling)};
 }
 
 void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)

@@ -9,7 +9,7 @@ typedef struct LitTuner LitTuner;
 typedef struct {
     LitSettings settings;
     gboolean is_probe;
-    double instances_per_second; /* 0 if these settings are new */
+    double instances_per_second, telling_share; /* 0 if these settings are new */
 } LitChoice;
 
 /* What one round showed under the settings chosen last. */

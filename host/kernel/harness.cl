@@ -41,6 +41,7 @@ typedef struct {
   ulong multiplier;
   uint count, slot, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
+  uint hop;   /* from one instance of a lane to the next that it plays; it wraps round to go backwards */
   uint fuel, most_fuel, refill, finished;
 } Arena;
 
@@ -218,12 +219,14 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint twist = (PACKS_SEATS ? unit : unit * SEATS + seat) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = team < plan->teams ? plan->chunks : 0;
-  const uint span = plan->chunk * LANES, step = plan->step * LANES;
-  const uint first_turn = plan->first_turn[unit], end_turn = plan->first_turn[unit + !plan->lockstep];
+  const bool goes_backwards = plan->crosses && unit % 2 == 0;
+  const uint span = plan->chunk * LANES, hop = goes_backwards ? -LANES : LANES, step = plan->step * hop;
+  const uint first_hand = (unit + (plan->trades && goes_backwards ? plan->chunk / plan->step - 1 : 0)) % units;
+  const uint next_hand = !plan->trades ? 0 : goes_backwards ? units - 1 : 1;
   global uint *places = board + plan->places_at + team % max(plan->teams, 1u) * units * LIT_LINE_WORDS;
   uint patience = plan->patience, meetings = 0, steps = 0;
   Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
-                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
+                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, hop,
                  plan->fuel, plan->fuel, plan->refill, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
@@ -247,12 +250,14 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     make_noise(board, plan, team + seat, plan->pre_stress);
     idle(plan, LIT_SKEW(plan, chunk, unit * SEATS + seat));
 
-    for (uint from = arena.first; from < end; from += step) {
+    const uint start = (goes_backwards ? end - LANES : arena.first) + lane;
+    for (uint from = start, hand = first_hand; from != start + plan->chunk * hop; from += step) {
       /* A store to a line that the other units want too holds up the stores behind it. */
       if (plan->contends)
         POST(board + (2 * team + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
-      for (uint turn = first_turn; turn < end_turn; turn++)
-        play(&arena, plan->parts[turn][seat], from + lane, from + step);
+      for (uint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + !plan->lockstep]; turn++)
+        play(&arena, plan->parts[turn][seat], from, from + step);
+      hand += hand + next_hand < units ? next_hand : next_hand - units;
     }
 #if HAS_LOCKSTEP
     const uint roles = roles_of(plan, unit, seat), rows_end = plan->lockstep ? end : arena.first;

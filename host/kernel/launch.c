@@ -81,6 +81,18 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
     plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
 
+static void plan_walk(LitLaunch *launch, const LitCast *cast, const LitSettings *settings)
+{
+    LitPlan *plan = &launch->plan;
+    if (plan->lockstep || launch->n_stages > 1)
+        return;
+    /* A thread that waits in a loop would wait for one that starts at the far end of the chunk. */
+    gboolean has_loops = launch->n_columns > launch->n_observed;
+    plan->crosses = settings->crosses && plan->parties > 1 && !has_loops;
+    /* A work-group's local memory cannot follow its threads to another unit. */
+    plan->trades = settings->trades && plan->units > 1 && !lit_test_has_local(cast->test);
+}
+
 static guint teams_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
 {
     /* A host unit keeps up with one team at most. */
@@ -123,7 +135,7 @@ static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget 
     while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / teams) ||
                                plan->chunk * local_bytes > lit_local_bytes_usable(target)))
         plan->chunk /= 2;
-    gboolean takes_steps = !plan->lockstep && (plan->first_turn[1] > 1 || plan->contends);
+    gboolean takes_steps = !plan->lockstep && (plan->first_turn[1] > 1 || plan->contends || plan->trades);
     plan->step = takes_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
     launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
 
@@ -258,6 +270,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
+    plan_walk(launch, cast, settings);
     if (cast->has_palette) {
         launch->palette = sizing.expected;
         lit_palette_plan(&launch->palette, plan);

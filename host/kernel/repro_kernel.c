@@ -19,7 +19,8 @@ static char *who_plays(const Kernel *k, int thread)
     int seat = 0;
     for (int t = 0; t < thread; t++)
         seat += k->test->threads[t]->work_group == code->work_group;
-    g_string_append_printf(condition, "me->unit == %d", k->launch->unit_of[code->work_group]);
+    g_string_append_printf(condition, "%s == %d", k->launch->plan.trades ? "hand" : "me->unit",
+                           k->launch->unit_of[code->work_group]);
     if (k->launch->seats > 1)
         g_string_append_printf(condition, " && me->seat == %d",
                                (seat + k->launch->seats - (int)k->launch->plan.rotation) % k->launch->seats);
@@ -44,15 +45,17 @@ static void add_free_threads(const Kernel *k)
             add_stretch(k, call, t, NULL);
         g_ptr_array_add(calls, g_strdup(call->str));
     }
+    const char *walk =
+        k->launch->plan.crosses ? "i != from + me->lane + step; i += hop" : "i < from + step; i += LANES";
     for (int turn = 0; turn < LIT_MAX_THREADS; turn++) {
         for (int seat = 0; seat < LIT_MAX_THREADS && k->launch->plan.parts[turn][seat]; seat++) {
             int thread = (int)k->launch->plan.parts[turn][seat] - 1;
             g_autofree char *condition = who_plays(k, thread);
             lit_blank_add(k->blanks, "CALLS",
                           "        if (%s)\n"
-                          "            for (uint i = from + me->lane; i < from + step; i += LANES, me->finished++)\n"
+                          "            for (uint i = from + me->lane; %s, me->finished++)\n"
                           "                %s\n",
-                          condition, (const char *)calls->pdata[thread]);
+                          condition, walk, (const char *)calls->pdata[thread]);
         }
     }
 }
@@ -146,6 +149,8 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
     lit_blank_flag(blanks, "PACKS_SEATS", plan->packs_seats != 0);
+    lit_blank_flag(blanks, "CROSSES", plan->crosses != 0);
+    lit_blank_flag(blanks, "TRADES", plan->trades != 0);
     lit_blank_flag(blanks, "CONTENDS", plan->contends != 0);
     if (repro->target.has_device_scope || repro->cast.shape.meets_host)
         lit_blank_add(blanks, "SCOPE", "%s",

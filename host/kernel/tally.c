@@ -43,10 +43,18 @@ static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t 
     size_t team = plan->spreads ? group % all_teams : group / plan->units;
     size_t unit = plan->spreads ? group / all_teams : group % plan->units;
     size_t seat = ((plan->packs_seats ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->seats;
+    if (team >= plan->teams)
+        return 0;
+    guint steps = plan->chunk / plan->step;
+    guint hands = plan->trades ? plan->units : 1;
     guint parts = 0;
-    for (guint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1]; turn++)
-        parts += plan->parts[turn][seat] != 0;
-    return team < plan->teams ? parts * plan->chunks * plan->chunk : 0;
+    for (guint trade = 0; trade < hands; trade++) {
+        size_t hand = (unit + trade) % plan->units;
+        guint steps_in_hand = (steps + hands - 1 - trade) / hands;
+        for (guint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + 1]; turn++)
+            parts += plan->parts[turn][seat] ? steps_in_hand : 0;
+    }
+    return parts * plan->step * plan->chunks;
 }
 
 static gboolean fail_misrun(GError **error, const char *cause)

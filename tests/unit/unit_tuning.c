@@ -5,18 +5,22 @@
 
 static const LitSettings plain = {64, 64, 1, .stress_lines = 1, .occupancy = 100};
 
-static LitLaunch *plan_sized(LitTarget target, LitSettings settings, LitSizing sizing)
+static LitLaunch *plan_beside(const char *second_thread, LitTarget target, LitSettings settings, LitSizing sizing)
 {
-    g_autoptr(LitTest) test = lit_parse_text("",
-                                             "OpenCL t\n{}\n"
-                                             "P0@wg 0, dev 0 (global atomic_int *x) { atomic_store(x, 1); }\n"
-                                             "P1@wg 1, dev 0 (global atomic_int *x) { int r = atomic_load(x); }\n",
-                                             NULL);
+    g_autofree char *text = g_strconcat("OpenCL t\n{}\nP0@wg 0, dev 0 (global atomic_int *x) { atomic_store(x, 1); }\n"
+                                        "P1@wg 1, dev 0 ",
+                                        second_thread, NULL);
+    g_autoptr(LitTest) test = lit_parse_text("", text, NULL);
     g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
     LitCast cast = lit_program_add(program, test);
     LitLaunch *launch = g_new(LitLaunch, 1);
     lit_launch_plan(launch, &cast, &target, &settings, sizing);
     return launch;
+}
+
+static LitLaunch *plan_sized(LitTarget target, LitSettings settings, LitSizing sizing)
+{
+    return plan_beside("(global atomic_int *x) { int r = atomic_load(x); }", target, settings, sizing);
 }
 
 static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
@@ -66,6 +70,44 @@ static void a_gpu_plays_thousands_at_once_in_bounded_memory(void)
     }
 }
 
+static void waits_do_not_cross_and_local_memory_is_not_traded(void)
+{
+    LitTarget target = {LIT_LAYOUT_CPU, TRUE, 2, 256, 1 << 15};
+    LitSettings settings = plain;
+    settings.crosses = settings.trades = TRUE;
+    g_autofree LitLaunch *waits =
+        plan_beside("(global atomic_int *x) { while (atomic_load(x) == 0) {} }", target, settings, (LitSizing){1});
+    g_assert_true(!waits->plan.crosses && waits->plan.trades);
+    g_autofree LitLaunch *has_local =
+        plan_beside("(local atomic_int *y) { int r = atomic_load(y); }", target, settings, (LitSizing){1});
+    g_assert_true(has_local->plan.crosses && !has_local->plan.trades);
+}
+
+/* Units that cross are five times as fast here, and others tell in one instance of ten, if anything tells. */
+static gboolean favours_crossing(guint64 telling_if_crossing, gboolean others_tell)
+{
+    g_autoptr(LitTuner) tuner =
+        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 0.01);
+    gboolean favours = FALSE;
+    for (int round = 0; round < 200; round++) {
+        LitChoice choice = lit_tuner_choose(tuner, random);
+        gboolean crosses = choice.settings.crosses;
+        guint64 telling = crosses ? telling_if_crossing : others_tell ? 10000 : 0;
+        lit_tuner_learn(tuner, &(LitYield){FALSE, 100000, 0, crosses ? 0.001 : 0.005, telling, 100000});
+        favours = choice.is_probe ? favours : crosses;
+    }
+    return favours;
+}
+
+static void crossing_must_show_evidence_to_be_favoured(void)
+{
+    g_assert_true(favours_crossing(1000, TRUE));
+    g_assert_false(favours_crossing(10, TRUE));
+    g_assert_false(favours_crossing(0, FALSE));
+}
+
 /* On this device the outcome needs settings that no profile has. */
 static void the_tuner_climbs_to_what_tells(void)
 {
@@ -83,6 +125,8 @@ static void the_tuner_climbs_to_what_tells(void)
     g_assert_cmpint(favourite.stride, ==, 8);
     g_assert_cmpint(favourite.chunk, ==, 2048);
     lit_tuner_start_test(tuner, 1);
+    lit_tuner_choose(tuner, random);
+    lit_tuner_learn(tuner, &(LitYield){TRUE, 100000, .seconds = 0.001});
     g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 8);
 }
 
@@ -134,15 +178,29 @@ static void a_control_that_fires_rarely_gets_more_launches(void)
     g_assert_true(lit_pace_is_done(&pace));
 }
 
+static void sightings_are_gathered_in_small_launches_if_those_show_the_outcome(void)
+{
+    LitRunOptions options = {&(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 2000000};
+    LitResult result = {.launches = 16, .control = {"relaxed", .sightings = 3}};
+    LitPace pace = {&options, &result};
+    g_assert_true(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.01}).is_small);
+    g_assert_false(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.0001}).is_small);
+    result.control.sightings = 12;
+    g_assert_false(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.01}).is_small);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plan/many-cores", many_cores_play_many_teams_in_varied_pairs);
     g_test_add_func("/plan/stress", stress_takes_only_spare_cores);
     g_test_add_func("/plan/gpu", a_gpu_plays_thousands_at_once_in_bounded_memory);
+    g_test_add_func("/plan/walk", waits_do_not_cross_and_local_memory_is_not_traded);
+    g_test_add_func("/tuner/crossing", crossing_must_show_evidence_to_be_favoured);
     g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_tells);
     g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
     g_test_add_func("/pace/watchdog", a_slow_device_gets_short_launches);
     g_test_add_func("/pace/evidence", a_control_that_fires_rarely_gets_more_launches);
+    g_test_add_func("/pace/sightings", sightings_are_gathered_in_small_launches_if_those_show_the_outcome);
     return g_test_run();
 }
