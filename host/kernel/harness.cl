@@ -41,7 +41,7 @@ typedef struct {
   ulong multiplier;
   uint count, slot, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
-  uint hop;   /* from one instance of a lane to the next that it plays; it wraps round to go backwards */
+  int hop;    /* from one instance of a lane to the next that it plays */
   uint fuel, most_fuel, refill, finished;
 } Arena;
 
@@ -57,18 +57,18 @@ __attribute__((noinline, cold)) static void keep_wide(global long *place, long v
   *place = value;
 }
 
-static uchar escape(Arena *a, uint column, uint i, long value)
+static uchar escape(Arena *a, uint column, size_t i, long value)
 {
   keep_wide(a->wide + (size_t)column * a->count + i, value);
   return LIT_ESCAPE;
 }
 
-static uchar small_code(Arena *a, uint column, uint i, long value)
+static uchar small_code(Arena *a, uint column, size_t i, long value)
 {
   return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(a, column, i, value);
 }
 
-static uchar palette_code(Arena *a, uint column, uint i, long value)
+static uchar palette_code(Arena *a, uint column, size_t i, long value)
 {
   size_t slot = (ulong)value * a->multiplier >> (64 - LIT_PALETTE_BITS);
   uchar code = a->plan->codes[slot];
@@ -76,7 +76,7 @@ static uchar palette_code(Arena *a, uint column, uint i, long value)
 }
 
 /* A store for each result keeps threads on neighbouring cores in step. Eight to a store lost most weak outcomes. */
-static void keep(Arena *a, uint column, uint i, uchar code)
+static void keep(Arena *a, uint column, size_t i, uchar code)
 {
   a->bytes[(size_t)column * a->count + i] = code;
 }
@@ -188,7 +188,7 @@ static inline uint roles_of(global const LitPlan *plan, uint unit, uint seat)
 }
 
 /* Inlined between barriers, this would be compiled again for each work-item by some CPU drivers. */
-__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint to)
+__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint rows)
 {
   switch (number) {
 @CASES@  }
@@ -220,7 +220,8 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = team < plan->teams ? plan->chunks : 0;
   const bool goes_backwards = plan->crosses && unit % 2 == 0;
-  const uint span = plan->chunk * LANES, hop = goes_backwards ? -LANES : LANES, step = plan->step * hop;
+  const int hop = goes_backwards ? -(int)LANES : (int)LANES;
+  const uint span = plan->chunk * LANES, step = plan->step * hop;
   const uint first_hand = (unit + (plan->trades && goes_backwards ? plan->chunk / plan->step - 1 : 0)) % units;
   const uint next_hand = !plan->trades ? 0 : goes_backwards ? units - 1 : 1;
   global uint *places = board + plan->places_at + team % max(plan->teams, 1u) * units * LIT_LINE_WORDS;
@@ -256,7 +257,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
       if (plan->contends)
         POST(board + (2 * team + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
       for (uint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + !plan->lockstep]; turn++)
-        play(&arena, plan->parts[turn][seat], from, from + step);
+        play(&arena, plan->parts[turn][seat], from, plan->step);
       hand += hand + next_hand < units ? next_hand : next_hand - units;
     }
 #if HAS_LOCKSTEP

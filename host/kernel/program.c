@@ -66,13 +66,13 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread, LitR
     /* One function with every part inlined would take much longer to compile. */
     g_string_append_printf(
         program->functions,
-        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint to)\n{\n"
+        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
         "  Arena in_registers = *arena, *a = &in_registers;\n"
-        "  __attribute__((opencl_unroll_hint(1)))\n  for (uint i = from; i != to; i += a->hop) {\n%s  }\n"
+        "  __attribute__((opencl_unroll_hint(1)))\n  for (size_t i = from; rows > 0; rows--, i += a->hop) {\n%s  }\n"
         "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
         part, code->str);
     open_case(program->cases, part);
-    g_string_append_printf(program->cases, "    part_%u(arena, from, to);\n    break;\n", part);
+    g_string_append_printf(program->cases, "    part_%u(arena, from, rows);\n    break;\n", part);
     return part;
 }
 
