@@ -22,6 +22,15 @@ static guint8 *code_values(const LitLaunch *launch, const LitValue *values)
     return codes;
 }
 
+/* An unwritten byte counts as the greatest of all. */
+LIT_WIDE_VECTORS static guint8 greatest_code(const guint8 *codes, size_t count)
+{
+    guint8 top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = MAX(top, (guint8)(codes[i] - 1));
+    return (guint8)(top + 1);
+}
+
 gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory)
 {
     size_t count = launch->plan.count;
@@ -33,12 +42,8 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
     codes->codes =
         codes->own_codes ? codes->own_codes : (const guint8 *)(memory->board + launch->plan.bytes_at) + start;
 
-    /* An unwritten byte wraps round to the top. */
     const guint8 *bytes = codes->codes;
-    guint8 top = 0;
-    for (size_t i = 0; i < count; i++)
-        top = MAX(top, (guint8)(bytes[i] - 1));
-    codes->greatest = (guint8)(top + 1);
+    codes->greatest = greatest_code(bytes, count);
     guint last = launch->palette.n_values ? (guint)launch->palette.n_values : LIT_ESCAPE;
     gboolean is_sound = codes->greatest != LIT_UNWRITTEN;
     for (size_t i = 0; i < count && codes->greatest > last; i++)

@@ -3,6 +3,13 @@
 
 #include "kernel/tally.h"
 
+/* For the loops over every result, during which no test runs. */
+#if defined __x86_64__ && defined __GLIBC__
+#define LIT_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define LIT_WIDE_VECTORS __attribute__((noinline))
+#endif
+
 typedef struct {
     const LitLaunch *launch;
     const guint8 *codes;

@@ -113,8 +113,8 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
 }
 
 /* Inlined, GCC fuses the loops of two columns into one that it no longer vectorises. */
-__attribute__((noinline)) static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
-                                                    guint16 radix)
+LIT_WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
+                                           guint16 radix)
 {
     for (size_t i = 0; i < length; i++)
         keys[i] = (guint16)(keys[i] * radix + codes[i] - 1);
@@ -130,7 +130,7 @@ static void make_keys(const Tally *t, size_t start, size_t length, guint16 *rest
 
 /* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
  * block has one that is not among them. */
-static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
+LIT_WIDE_VECTORS static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
 {
     guint16 counts[MAX_COMMON] = {0};
     size_t total = 0;
