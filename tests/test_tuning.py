@@ -11,8 +11,8 @@ EXTREMES = [
     f"chunk=16,step=2,occupancy=100,spreads=0,shuffles=1,shares_lines=0,{MOST}",
 ]
 WALKS = ["crosses=1,trades=0", "crosses=0,trades=1", "crosses=1,trades=1"]
-VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "Xor+default.*+int", "MP+fences+local", "SB+wg-barrier+*", "SpinLock",
-          "Relay+event+*"]
+VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "Xor+default.*+int", "MP+fences+local", "SB+wg-barrier+*",
+          "SpinLock", "Relay+event+*"]
 
 
 @pytest.mark.parametrize("words, sightings", [("0.5", 1), ("99%", 7), ("99.9999%", 20)])
