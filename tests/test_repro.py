@@ -56,10 +56,11 @@ def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form):
     assert play(device="absent").status == 4
 
 
-@pytest.mark.parametrize("layout", ["cpu", "gpu"])
+@pytest.mark.parametrize("layout, chunk", [("cpu", 64), ("gpu", 4)])
 @pytest.mark.parametrize("crosses, trades", [(1, 0), (0, 1), (1, 1)])
-def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, crosses, trades):
-    walk = f"chunk=64,step=4,crosses={crosses},trades={trades}"
+def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, crosses, trades):
+    # Work-groups can only meet if each has a core.
+    walk = f"occupancy=100,chunk={chunk},step=2,crosses={crosses},trades={trades}"
     name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, **planted("split-add"))
     assert repro(name, "--form", "small", "--no-try").status == 0
     kernel = Path("bug/kernel.cl").read_text()
