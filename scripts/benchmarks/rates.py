@@ -5,6 +5,8 @@ from statistics import geometric_mean, median
 
 from .running import STORE_BUFFERING, Record, records, run_tests
 
+FINALISTS = 3
+
 
 def weak_per_second(test: Record) -> float:
     return float(sum(o["count"] for o in test["outcomes"] if o["class"] == "weak") / (test["seconds"] or 1))
@@ -36,9 +38,16 @@ def mean_rate(tests: list[Record]) -> float:
     return geometric_mean(max(weak_per_second(test), 1 / test["seconds"]) for test in tests)
 
 
+def print_by_test(tuned: list[list[Record]], fixed: list[list[Record]]) -> None:
+    for ours, theirs in zip(zip(*tuned), zip(*fixed)):
+        print(f"{ours[0]['name']}: ratio {median(mean_rate([a]) / mean_rate([b]) for a, b in zip(ours, theirs)):.2f}")
+    print_pairs("geometric mean of weak outcomes per second", list(map(mean_rate, tuned)), list(map(mean_rate, fixed)),
+                "tuned", "fixed")
+
+
 def bench_tuning(options: argparse.Namespace) -> None:
     # A rare weak outcome may need more than the usual instances to show at all.
-    names = [test["name"] for test in run_tests("--time-per-test", "50ms") if weak_per_second(test)]
+    names = [test["name"] for test in run_tests("--time-per-test", "150ms") if weak_per_second(test)]
 
     def run_with(*arguments: str, share: float = 1) -> list[Record]:
         return run_tests(*names, "--time-per-test", f"{options.seconds * share}s", *arguments)
@@ -50,10 +59,15 @@ def bench_tuning(options: argparse.Namespace) -> None:
     profiles = set.intersection(*(set(map(as_option, test["settings"])) for test in short_runs))
     rivals = sorted({*favourites, *profiles})
     print(f"{len(names)} tests show a weak outcome; trying {len(rivals)} fixed settings", flush=True)
-    while len(rivals) > 1:
-        rivals.sort(key=lambda rival: -mean_rate(run_with("--settings", rival, share=0.25)))
-        del rivals[max(len(rivals) // 2, 1):]
-    print(f"the best is {rivals[0]}", flush=True)
-    pairs = [(mean_rate(run_with()), mean_rate(run_with("--settings", rivals[0]))) for _ in range(options.pairs)]
-    print_pairs("geometric mean of weak outcomes per second", [a for a, _ in pairs], [b for _, b in pairs], "tuned",
-                "fixed")
+    rates: dict[str, list[float]] = {rival: [] for rival in rivals}
+    while len(rivals) > FINALISTS:
+        for rival in rivals:
+            rates[rival].append(mean_rate(run_with("--settings", rival, share=0.25)))
+        rivals.sort(key=lambda rival: -geometric_mean(rates[rival]))
+        del rivals[max(len(rivals) * 2 // 3, FINALISTS):]
+
+    # Those short runs are noisy, so the best is chosen in hindsight, among several.
+    rounds = [(run_with(), {rival: run_with("--settings", rival) for rival in rivals}) for _ in range(options.pairs)]
+    best = min(rivals, key=lambda rival: median(mean_rate(ours) / mean_rate(fixed[rival]) for ours, fixed in rounds))
+    print(f"the best is {best}")
+    print_by_test([ours for ours, _ in rounds], [fixed[best] for _, fixed in rounds])
