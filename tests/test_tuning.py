@@ -1,8 +1,10 @@
 """`--confidence`, `--settings` and the tuner, on sound drivers."""
 
+import os
+
 import pytest
 
-from support import MORE_DRIVERS, POCL, RUSTICL, litmus, run, run_until
+from support import LAYER, MORE_DRIVERS, POCL, RUSTICL, count, litmus, run, run_until
 
 MOST = "lag=2048,skew=2048,stress=256,pre_stress=64,stress_lines=64,stress_pattern=2,stride=32,preloads=1,contends=1"
 EXTREMES = [
@@ -64,6 +66,38 @@ def test_fixed_settings_stay_and_the_others_vary():
                "crosses=0,trades=0").test
     assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
+
+
+def hunt_on_two_cores(is_enough, *arguments, **environment):
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+    return run_until(lambda d: is_enough(d.test), *arguments, prefix=["taskset", "-c", cores], **environment).test
+
+
+def shows_weak_at_length(test):
+    return count(test, "weak") > 100000 and test["launches"] > 300
+
+
+def favours_a_fold(test):
+    return shows_weak_at_length(test) and test["folds"]["P0 P1 | P2 P3"] > test["launches"] / 2
+
+
+# On two cores, IRIW is weak only where each reader follows a writer on its core: in one deal of twelve.
+def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_cores):
+    test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", "--time-per-test", "2s")
+    assert favours_a_fold(test) and len(test["folds"]) == 3, test["folds"]
+
+
+@pytest.mark.parametrize("effort", [["--iterations", "300M"], ["--time-per-test", "2s", "--budget", "1h"]])
+@pytest.mark.long
+def test_other_runs_draw_every_fold_anew(two_cores, effort):
+    test = hunt_on_two_cores(shows_weak_at_length, "IRIW+rel-acq", *effort)
+    assert shows_weak_at_length(test) and not favours_a_fold(test), test["folds"]
+
+
+def test_a_failing_launch_is_not_repeated(two_cores):
+    test = hunt_on_two_cores(lambda t: t["verdict"] == "fail", "IRIW+sc", "--time-per-test", "2s",
+                             OPENCL_LAYERS=LAYER, FAULT="sc-store")
+    assert 0 < test["failing_launches"] <= max(test["launches"] / 3, 20)
 
 
 @pytest.mark.parametrize("settings", map(",".join, zip(EXTREMES, WALKS)), ids=["most", "least", "between"])

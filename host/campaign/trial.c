@@ -2,6 +2,7 @@
 
 #include "campaign/describe.h"
 #include "campaign/pace.h"
+#include "campaign/seeds.h"
 
 #include <string.h>
 
@@ -18,6 +19,7 @@ struct LitTrial {
     GHashTable *outcomes;  /* state text to LitOutcome */
     GHashTable *by_values; /* GBytes to the same, since printing a state takes longer than counting a small launch */
     LitTuner *tuner;
+    LitSeeds seeds;
     LitPace pace;
     LitSizing sizing;
     LitLaunch launch; /* the last one */
@@ -94,6 +96,8 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     /* A unit counts a meeting only if it had to wait, so even a team that keeps in step misses some. */
     guint64 enough = ((guint64)t->launch.plan.teams * t->launch.plan.chunks + 1) / 2;
     t->pace.together += yield->instances * MIN(counts->all_meetings, enough) / enough;
+    yield->is_disturbed =
+        t->options->target.layout == LIT_LAYOUT_CPU && t->launch.plan.parties > 1 && 2 * counts->all_meetings < enough;
     if (lit_result_is_folded(result))
         count_fold(t);
     gboolean has_twin = t->casting->twin.test != NULL;
@@ -187,11 +191,28 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_twin
     return TRUE;
 }
 
+/* Comparisons take each launch that showed an outcome for a separate event, which one with a repeated seed is not. So
+ * only a hunt by time repeats any, not a night's budget, and only until the test fails. */
+static gboolean may_repeat_seeds(const LitTrial *t)
+{
+    const LitRunOptions *options = t->options;
+    return options->time_per_test && !options->deadline && !t->result->failing_launches &&
+           !lit_settings_are_all_fixed(&options->fixed);
+}
+
+static void learn(LitTrial *t, LitYield yield)
+{
+    gboolean judges_seed = may_repeat_seeds(t) && yield.judged && (yield.telling || !yield.is_disturbed);
+    if (judges_seed && !lit_seeds_learn(&t->seeds, (double)yield.telling / (double)yield.judged))
+        yield.judged = 0;
+    lit_tuner_learn(t->tuner, &yield);
+}
+
 gboolean lit_trial_round(LitTrial *t, GError **error)
 {
     LitChoice choice = lit_tuner_choose(t->tuner, t->random);
     LitRound round = lit_pace_round(&t->pace, &choice);
-    t->sizing.seed = g_rand_int(t->random);
+    t->sizing.seed = may_repeat_seeds(t) ? lit_seeds_choose(&t->seeds, t->random) : g_rand_int(t->random);
     t->sizing.rotation++;
     t->sizing.instances = round.instances;
     t->sizing.most_instances = round.most_instances;
@@ -201,7 +222,7 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
     if (!play(t, &choice.settings, round.has_twin, &yield, error))
         return FALSE;
     if (t->result->launches > launches)
-        lit_tuner_learn(t->tuner, &yield);
+        learn(t, yield);
     save_if_due(t);
     return TRUE;
 }

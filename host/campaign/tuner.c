@@ -36,12 +36,13 @@ struct LitTuner {
     double enough_share;
     double shortest_launch; /* of all tests: nearly all of that is the cost of launching */
     Candidate candidates[MAX_CANDIDATES];
-    guint n_candidates, n_starters;
+    guint n_candidates, n_starters, next_starter;
     Ratio probing;      /* seconds */
     Ratio promise_kept; /* what a first large launch scored, against the small ones that earned it */
     Candidate *current;
     gboolean is_probing;
     guint64 rounds; /* of this test */
+    gboolean has_told;
 };
 
 static void ratio_add(Ratio *ratio, double part, double whole)
@@ -142,8 +143,9 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_share)
     LitProfiles profiles = lit_profiles(tuner->layout, enough_share >= 1);
     tuner->enough_share = enough_share;
     LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles.settings[0];
-    tuner->n_candidates = 0;
+    tuner->n_candidates = tuner->next_starter = 0;
     tuner->rounds = 0;
+    tuner->has_told = FALSE;
     tuner->probing = (Ratio){0};
     /* The first launch has enough chunks to prove overlap, so the winner, whose chunks may be big, comes second. */
     admit(tuner, profiles.settings[0]);
@@ -203,12 +205,9 @@ static Candidate *challenger(LitTuner *tuner, Candidate *best)
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
 {
     Candidate *best = best_candidate(tuner);
-    Candidate *untried = tuner->candidates;
-    while (untried < tuner->candidates + tuner->n_candidates && untried->launches)
-        untried++;
     tuner->is_probing = TRUE;
-    if (untried < tuner->candidates + tuner->n_candidates) {
-        tuner->current = untried;
+    if (tuner->next_starter < tuner->n_starters) {
+        tuner->current = &tuner->candidates[tuner->next_starter];
     } else if (best->telling.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
         /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
         int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_KNOBS;
@@ -216,7 +215,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         tuner->current =
             something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
-    } else if (tuner->fixed.knobs != (1U << LIT_KNOBS) - 1 &&
+    } else if (!lit_settings_are_all_fixed(&tuner->fixed) &&
                ratio_value(tuner->probing) < probing_share * curiosity(best)) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);
     } else {
@@ -230,6 +229,15 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
                        ratio_value(tuner->current->telling)};
 }
 
+static void learn_what_tells(LitTuner *tuner, const LitYield *yield)
+{
+    count_events(&tuner->current->telling, yield->telling, yield->judged);
+    /* The profiles that were tried before anything told may only have had the wrong seeds. */
+    if (!tuner->has_told && yield->telling && tuner->rounds > 1 && tuner->enough_share >= 1)
+        tuner->next_starter = 0;
+    tuner->has_told |= yield->telling > 0;
+}
+
 void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
 {
     Candidate *candidate = tuner->current;
@@ -240,7 +248,11 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
     double promised = score_of(tuner, candidate) / trust_in(tuner, candidate);
     candidate->launches++;
     tuner->rounds++;
+    tuner->next_starter = MIN(tuner->next_starter + 1, tuner->n_starters);
     candidate->last_large = yield->is_small ? candidate->last_large : tuner->rounds;
+    /* A core was taken away, which would have sunk any settings. */
+    if (yield->is_disturbed && candidate->speed.whole > 0)
+        return;
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
     /* A small launch stands for a large one, which would spread the cost of launching thinner. */
     if (yield->is_small)
@@ -249,7 +261,7 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
         ratio_add(&candidate->speed, instances, yield->seconds);
     count_events(&candidate->overlapping, yield->overlapping, yield->instances);
     if (yield->judged)
-        count_events(&candidate->telling, yield->telling, yield->judged);
+        learn_what_tells(tuner, yield);
     if (is_promoted && promised > 0)
         ratio_add(&tuner->promise_kept, MIN(score_of(tuner, candidate) / promised, 2), 1);
 }

@@ -18,6 +18,7 @@ typedef struct {
     guint64 instances, overlapping; /* of the test */
     double seconds;                 /* that those took */
     guint64 telling, judged;        /* how many instances showed what is hunted, of how many that could */
+    gboolean is_disturbed;          /* units that had a core each mostly failed to meet */
 } LitYield;
 
 LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed);

@@ -36,6 +36,11 @@ const LitKnob lit_knobs[LIT_KNOBS] = {
 };
 /* clang-format on */
 
+gboolean lit_settings_are_all_fixed(const LitFixedSettings *fixed)
+{
+    return fixed->knobs == (1U << LIT_KNOBS) - 1;
+}
+
 int lit_knob_get(const LitKnob *knob, const LitSettings *settings)
 {
     return G_STRUCT_MEMBER(const int, settings, knob->offset);

@@ -47,5 +47,7 @@ typedef struct {
     guint32 knobs; /* a bit for each that is fixed */
 } LitFixedSettings;
 
+gboolean lit_settings_are_all_fixed(const LitFixedSettings *fixed);
+
 /* Reads "chunk=64,preloads=false". Fails with G_OPTION_ERROR. */
 gboolean lit_settings_parse(const char *text, LitFixedSettings *fixed, GError **error);

@@ -1,5 +1,6 @@
 /* What two cores cannot show: plans for big devices, and the tuner and the pace on made-up ones. */
 #include "campaign/pace.h"
+#include "campaign/seeds.h"
 #include "kernel/launch.h"
 #include "syntax/parse.h"
 
@@ -154,6 +155,75 @@ static void on_a_gpu_the_search_stays_wide(void)
         g_assert_cmpuint(telling_launches_on_a_gpu(seed), >, 100);
 }
 
+static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
+{
+    LitChoice choice = lit_tuner_choose(tuner, random);
+    yield.telling *= choice.settings.stride == 4 ? 3 : 1;
+    lit_tuner_learn(tuner, &yield);
+    return choice;
+}
+
+static void a_stolen_core_does_not_sink_the_best_settings(void)
+{
+    g_autoptr(LitTuner) tuner =
+        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 0.01);
+    for (int round = 0; round < 20; round++)
+        play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.001, 100, 100000});
+    for (int round = 0; round < 20; round++) {
+        LitChoice choice = play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.01, 0, 100000, TRUE});
+        g_assert_true(choice.is_probe || choice.settings.stride == 4);
+    }
+}
+
+static void the_profiles_are_tried_again_once_something_tells(void)
+{
+    g_autoptr(LitTuner) tuner =
+        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 1);
+    LitChoice choice = {0};
+    for (int round = 0; round < 40; round++)
+        choice = play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.001, round < 10 ? 0 : 100, 100000});
+    g_assert_true(!choice.is_probe && choice.settings.stride == 4);
+}
+
+enum { SEEDED_LAUNCHES = 2000 };
+
+typedef struct {
+    guint telling, fresh, excused;
+} SeedCounts;
+
+static SeedCounts launches_if_a_seed_tells(guint32 one_in)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LitSeeds seeds = {0};
+    SeedCounts counts = {0};
+    for (int launch = 0; launch < SEEDED_LAUNCHES; launch++) {
+        guint32 seed = lit_seeds_choose(&seeds, random);
+        gboolean tells = seed % one_in == 0;
+        counts.telling += (guint)tells;
+        counts.fresh += (guint)g_hash_table_add(seen, GUINT_TO_POINTER(seed));
+        counts.excused += !lit_seeds_learn(&seeds, tells ? 0.001 : 0);
+    }
+    return counts;
+}
+
+static void a_rare_seed_that_tells_is_repeated_among_new_ones(void)
+{
+    SeedCounts counts = launches_if_a_seed_tells(20);
+    g_assert_cmpuint(counts.telling, >, SEEDED_LAUNCHES * 2 / 3);
+    g_assert_cmpuint(counts.fresh, >, SEEDED_LAUNCHES / 5);
+    g_assert_cmpuint(counts.excused, >, counts.fresh / 2);
+}
+
+static void no_seed_is_repeated_if_all_tell(void)
+{
+    g_assert_cmpuint(launches_if_a_seed_tells(1).fresh, ==, SEEDED_LAUNCHES);
+}
+
 static void a_slow_device_gets_short_launches(void)
 {
     LitRunOptions options = {&(LitDeviceInfo){0}, .iterations = 10000000000};
@@ -199,6 +269,10 @@ int main(int argc, char **argv)
     g_test_add_func("/tuner/crossing", crossing_must_show_evidence_to_be_favoured);
     g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_tells);
     g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
+    g_test_add_func("/tuner/disturbed", a_stolen_core_does_not_sink_the_best_settings);
+    g_test_add_func("/tuner/again", the_profiles_are_tried_again_once_something_tells);
+    g_test_add_func("/seeds/rare", a_rare_seed_that_tells_is_repeated_among_new_ones);
+    g_test_add_func("/seeds/common", no_seed_is_repeated_if_all_tell);
     g_test_add_func("/pace/watchdog", a_slow_device_gets_short_launches);
     g_test_add_func("/pace/evidence", a_control_that_fires_rarely_gets_more_launches);
     g_test_add_func("/pace/sightings", sightings_are_gathered_in_small_launches_if_those_show_the_outcome);

@@ -1,0 +1,19 @@
+/* seeds.h: chooses the seed of each launch. An outcome may need what only some seeds give, such as one way of folding
+ * the work-groups or one pair of cores. So where few new seeds are telling, one that was gets most of the launches. */
+#pragma once
+
+#include <glib.h>
+
+/* Starts as zeros. */
+typedef struct {
+    guint32 current, favourite;
+    gboolean is_repeated;   /* the current one */
+    double favourite_share; /* of its instances that were telling lately; 0 while there is no favourite */
+    double tried, told;     /* launches with new seeds, of which the older count for less */
+} LitSeeds;
+
+guint32 lit_seeds_choose(LitSeeds *seeds, GRand *random);
+
+/* Takes the share of telling instances under the seed chosen last. Returns FALSE if there were none, and the seed is
+ * more likely to blame than the settings. */
+gboolean lit_seeds_learn(LitSeeds *seeds, double telling_share);
