@@ -57,14 +57,14 @@ def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form):
 
 
 @pytest.mark.parametrize("layout, chunk", [("cpu", 64), ("gpu", 4)])
-@pytest.mark.parametrize("crosses, trades", [(1, 0), (0, 1), (1, 1)])
-def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, crosses, trades):
+@pytest.mark.parametrize("trades", [0, 1])
+def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, trades):
     # Work-groups can only meet if each has a core.
-    walk = f"occupancy=100,chunk={chunk},step=2,crosses={crosses},trades={trades}"
+    walk = f"occupancy=100,chunk={chunk},step=2,trades={trades}"
     name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, **planted("split-add"))
     assert repro(name, "--form", "small", "--no-try").status == 0
     kernel = Path("bug/kernel.cl").read_text()
-    assert ("i += hop" in kernel, "hand == 1" in kernel) == (crosses, trades)
+    assert ("hand == 1" in kernel) == trades
     build()
     seen, sound = play(300, **planted("split-add")), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)

@@ -12,7 +12,7 @@ EXTREMES = [
     f"chunk=1,step=4096,occupancy=25,spreads=0,shuffles=0,shares_lines=0,{MOST}",
     f"chunk=16,step=2,occupancy=100,spreads=0,shuffles=1,shares_lines=0,{MOST}",
 ]
-WALKS = ["crosses=1,trades=0", "crosses=0,trades=1", "crosses=1,trades=1"]
+WALKS = ["trades=1", "trades=0", "trades=1"]
 VARIED = ["SB+sc", "IRIW+sc", "Add+rlx", "Inc+1x", "Xor+default.*+int", "MP+fences+local", "SB+wg-barrier+*",
           "SpinLock", "Relay+event+*"]
 
@@ -62,8 +62,7 @@ def test_bad_settings(words, cause):
 
 def test_fixed_settings_stay_and_the_others_vary():
     test = run("SB+rlx", "--time-per-test", "1s", "--settings",
-               "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0,"
-               "crosses=0,trades=0").test
+               "chunk=64, preloads=False,step=1,stride=1,shares_lines=0,contends=0,lag=0,skew=0,trades=0").test
     assert all((used["chunk"], used["preloads"]) == (64, False) for used in test["settings"])
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
 
@@ -85,6 +84,7 @@ def favours_a_fold(test):
 def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_cores):
     test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", "--time-per-test", "2s")
     assert favours_a_fold(test) and len(test["folds"]) == 3, test["folds"]
+    assert all(o["launches"] < test["launches"] / 3 for o in test["outcomes"] if o["class"] == "weak")
 
 
 @pytest.mark.parametrize("effort", [["--iterations", "300M"], ["--time-per-test", "2s", "--budget", "1h"]])

@@ -10,9 +10,10 @@ typedef struct {
     gboolean is_repeated;   /* the current one */
     double favourite_share; /* of its instances that were telling lately; 0 while there is no favourite */
     double tried, told;     /* launches with new seeds, of which the older count for less */
+    int misses;             /* of the favourite, in a row */
 } LitSeeds;
 
-guint32 lit_seeds_choose(LitSeeds *seeds, GRand *random);
+guint32 lit_seeds_choose(LitSeeds *seeds, GRand *random, gboolean may_repeat);
 
 /* Takes the share of telling instances under the seed chosen last. Returns FALSE if there were none, and the seed is
  * more likely to blame than the settings. */

@@ -82,7 +82,7 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
         LitOutcome *outcome = find_outcome(t, row + 1, class, settings);
         is_alarming |= outcome->is_forbidden && outcome->count == 0;
         outcome->count += (guint64)row[0];
-        outcome->launches++;
+        outcome->launches += !t->seeds.is_repeated || !outcome->launches;
         by_class[class] += (guint64)row[0];
         yield->instances += (guint64)row[0];
         yield->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
@@ -212,7 +212,7 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
 {
     LitChoice choice = lit_tuner_choose(t->tuner, t->random);
     LitRound round = lit_pace_round(&t->pace, &choice);
-    t->sizing.seed = may_repeat_seeds(t) ? lit_seeds_choose(&t->seeds, t->random) : g_rand_int(t->random);
+    t->sizing.seed = lit_seeds_choose(&t->seeds, t->random, may_repeat_seeds(t));
     t->sizing.rotation++;
     t->sizing.instances = round.instances;
     t->sizing.most_instances = round.most_instances;

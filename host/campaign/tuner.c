@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3 };
+enum { MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3, MAX_EXCUSES = 8 };
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
@@ -43,6 +43,7 @@ struct LitTuner {
     gboolean is_probing;
     guint64 rounds; /* of this test */
     gboolean has_told;
+    guint disturbances; /* launches in a row */
 };
 
 static void ratio_add(Ratio *ratio, double part, double whole)
@@ -98,9 +99,7 @@ static double score_of(const LitTuner *tuner, const Candidate *candidate)
 {
     double telling = worth_of(tuner, candidate->telling);
     double overlapping = worth_of(tuner, candidate->overlapping);
-    /* Units that cross are fast because they are mostly apart, so speed alone must not earn them a launch. */
-    double least = candidate->settings.crosses ? 0 : lesser_worth;
-    return (telling + lesser_worth * (overlapping + least)) * speed_of(candidate) * trust_in(tuner, candidate);
+    return (telling + lesser_worth * (overlapping + lesser_worth)) * speed_of(candidate) * trust_in(tuner, candidate);
 }
 
 static Candidate *best_candidate(LitTuner *tuner)
@@ -250,8 +249,9 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
     tuner->rounds++;
     tuner->next_starter = MIN(tuner->next_starter + 1, tuner->n_starters);
     candidate->last_large = yield->is_small ? candidate->last_large : tuner->rounds;
-    /* A core was taken away, which would have sunk any settings. */
-    if (yield->is_disturbed && candidate->speed.whole > 0)
+    tuner->disturbances = yield->is_disturbed ? tuner->disturbances + 1 : 0;
+    /* A core was taken away for a moment, which would have sunk any settings. */
+    if (yield->is_disturbed && tuner->disturbances <= MAX_EXCUSES && candidate->speed.whole > 0)
         return;
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
     /* A small launch stands for a large one, which would spread the cost of launching thinner. */

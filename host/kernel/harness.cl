@@ -41,7 +41,6 @@ typedef struct {
   ulong multiplier;
   uint count, slot, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
-  int hop;    /* from one instance of a lane to the next that it plays */
   uint fuel, most_fuel, refill, finished;
 } Arena;
 
@@ -219,15 +218,11 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint twist = (PACKS_SEATS ? unit : unit * SEATS + seat) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = team < plan->teams ? plan->chunks : 0;
-  const bool goes_backwards = plan->crosses && unit % 2 == 0;
-  const int hop = goes_backwards ? -(int)LANES : (int)LANES;
-  const uint span = plan->chunk * LANES, step = plan->step * hop;
-  const uint first_hand = (unit + (plan->trades && goes_backwards ? plan->chunk / plan->step - 1 : 0)) % units;
-  const uint next_hand = !plan->trades ? 0 : goes_backwards ? units - 1 : 1;
+  const uint span = plan->chunk * LANES, step = plan->step * LANES;
   global uint *places = board + plan->places_at + team % max(plan->teams, 1u) * units * LIT_LINE_WORDS;
   uint patience = plan->patience, meetings = 0, steps = 0;
   Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
-                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0, hop,
+                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
                  plan->fuel, plan->fuel, plan->refill, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
@@ -251,14 +246,13 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     make_noise(board, plan, team + seat, plan->pre_stress);
     idle(plan, LIT_SKEW(plan, chunk, unit * SEATS + seat));
 
-    const uint start = (goes_backwards ? end - LANES : arena.first) + lane;
-    for (uint from = start, hand = first_hand; from != start + plan->chunk * hop; from += step) {
+    for (uint from = arena.first, hand = unit; from < end; from += step) {
       /* A store to a line that the other units want too holds up the stores behind it. */
       if (plan->contends)
         POST(board + (2 * team + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
       for (uint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + !plan->lockstep]; turn++)
-        play(&arena, plan->parts[turn][seat], from, plan->step);
-      hand += hand + next_hand < units ? next_hand : next_hand - units;
+        play(&arena, plan->parts[turn][seat], from + lane, plan->step);
+      hand = hand + plan->trades < units ? hand + plan->trades : 0;
     }
 #if HAS_LOCKSTEP
     const uint roles = roles_of(plan, unit, seat), rows_end = plan->lockstep ? end : arena.first;

@@ -81,16 +81,10 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
     plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
 
-static void plan_walk(LitLaunch *launch, const LitCast *cast, const LitSettings *settings)
+/* A work-group's local memory cannot follow its threads to another unit. */
+static gboolean can_trade(const LitLaunch *launch, const LitTest *test)
 {
-    LitPlan *plan = &launch->plan;
-    if (plan->lockstep || launch->n_stages > 1)
-        return;
-    /* A thread that waits in a loop would wait for one that starts at the far end of the chunk. */
-    gboolean has_loops = launch->n_columns > launch->n_observed;
-    plan->crosses = settings->crosses && plan->parties > 1 && !has_loops;
-    /* A work-group's local memory cannot follow its threads to another unit. */
-    plan->trades = settings->trades && plan->units > 1 && !lit_test_has_local(cast->test);
+    return launch->plan.units > 1 && !launch->plan.lockstep && launch->n_stages == 1 && !lit_test_has_local(test);
 }
 
 static guint teams_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
@@ -270,7 +264,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
-    plan_walk(launch, cast, settings);
+    plan->trades = settings->trades && can_trade(launch, test);
     if (cast->has_palette) {
         launch->palette = sizing.expected;
         lit_palette_plan(&launch->palette, plan);

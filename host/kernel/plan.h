@@ -24,7 +24,6 @@
     uint shuffle, shift; /* work-group g stands at place g * shuffle + shift, modulo their number */ \
     uint chunks, chunk;  /* of a team; the instances of one lane between two meetings */ \
     uint step;           /* the instances that a unit plays of one work-group in a row */ \
-    uint crosses;        /* the even units walk each chunk backwards */ \
     uint trades;         /* in step s of a chunk, unit u plays the turns of unit u + s */ \
     uint count;          /* of instances in the launch */ \
     uint slot;           /* the words of one cell */ \

@@ -68,7 +68,7 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread, LitR
         program->functions,
         "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
         "  Arena in_registers = *arena, *a = &in_registers;\n"
-        "  __attribute__((opencl_unroll_hint(1)))\n  for (size_t i = from; rows > 0; rows--, i += a->hop) {\n%s  }\n"
+        "  __attribute__((opencl_unroll_hint(1)))\n  for (size_t i = from; rows > 0; rows--, i += LANES) {\n%s  }\n"
         "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
         part, code->str);
     open_case(program->cases, part);

@@ -45,17 +45,15 @@ static void add_free_threads(const Kernel *k)
             add_stretch(k, call, t, NULL);
         g_ptr_array_add(calls, g_strdup(call->str));
     }
-    const char *walk =
-        k->launch->plan.crosses ? "i != from + me->lane + step; i += hop" : "i < from + step; i += LANES";
     for (int turn = 0; turn < LIT_MAX_THREADS; turn++) {
         for (int seat = 0; seat < LIT_MAX_THREADS && k->launch->plan.parts[turn][seat]; seat++) {
             int thread = (int)k->launch->plan.parts[turn][seat] - 1;
             g_autofree char *condition = who_plays(k, thread);
             lit_blank_add(k->blanks, "CALLS",
                           "        if (%s)\n"
-                          "            for (uint i = from + me->lane; %s, me->finished++)\n"
+                          "            for (uint i = from + me->lane; i < from + step; i += LANES, me->finished++)\n"
                           "                %s\n",
-                          condition, walk, (const char *)calls->pdata[thread]);
+                          condition, (const char *)calls->pdata[thread]);
         }
     }
 }
@@ -149,7 +147,6 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
     lit_blank_flag(blanks, "PACKS_SEATS", plan->packs_seats != 0);
-    lit_blank_flag(blanks, "CROSSES", plan->crosses != 0);
     lit_blank_flag(blanks, "TRADES", plan->trades != 0);
     lit_blank_flag(blanks, "CONTENDS", plan->contends != 0);
     if (repro->target.has_device_scope || repro->cast.shape.meets_host)

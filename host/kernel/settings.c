@@ -22,7 +22,6 @@ const LitKnob lit_knobs[LIT_KNOBS] = {
     {KNOB(shares_lines, flag),       {{0, 1},     {0, 1}}},
     {KNOB(preloads, flag),           {{0, 1},     {0, 1}}},
     {KNOB(contends, flag),           {{0, 1},     {0, 1}}},
-    {KNOB(crosses, flag),            {{0, 1},     {0, 0}}},
     {KNOB(trades, flag),             {{0, 1},     {0, 0}}},
     {KNOB(lag, delays),              {{0, 2048},  {0, 64}}},
     {KNOB(skew, delays),             {{0, 1024},  {0, 64}}},

@@ -10,7 +10,6 @@ typedef struct {
     int shares_lines;   /* the locations of one instance lie side by side, where they fit a cache line */
     int preloads;       /* each unit reads a chunk's lines before it meets the others */
     int contends;       /* each step starts with a store to a line that the other units want too */
-    int crosses;        /* every other unit walks a chunk backwards, so they pass each other whatever their timing */
     int trades;         /* after each step a unit takes over the threads of the next, so that all keep the same pace */
     int lag;            /* after a meeting, the last to arrive idles for half to all of this many rounds */
     int skew;           /* then each thread idles for up to this many rounds */

@@ -71,42 +71,16 @@ static void a_gpu_plays_thousands_at_once_in_bounded_memory(void)
     }
 }
 
-static void waits_do_not_cross_and_local_memory_is_not_traded(void)
+static void local_memory_is_not_traded(void)
 {
     LitTarget target = {LIT_LAYOUT_CPU, TRUE, 2, 256, 1 << 15};
     LitSettings settings = plain;
-    settings.crosses = settings.trades = TRUE;
-    g_autofree LitLaunch *waits =
-        plan_beside("(global atomic_int *x) { while (atomic_load(x) == 0) {} }", target, settings, (LitSizing){1});
-    g_assert_true(!waits->plan.crosses && waits->plan.trades);
+    settings.trades = TRUE;
+    g_autofree LitLaunch *all_global = plan_for(target, settings, 0);
+    g_assert_true(all_global->plan.trades);
     g_autofree LitLaunch *has_local =
         plan_beside("(local atomic_int *y) { int r = atomic_load(y); }", target, settings, (LitSizing){1});
-    g_assert_true(has_local->plan.crosses && !has_local->plan.trades);
-}
-
-/* Units that cross are five times as fast here, and others tell in one instance of ten, if anything tells. */
-static gboolean favours_crossing(guint64 telling_if_crossing, gboolean others_tell)
-{
-    g_autoptr(LitTuner) tuner =
-        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    lit_tuner_start_test(tuner, 0.01);
-    gboolean favours = FALSE;
-    for (int round = 0; round < 200; round++) {
-        LitChoice choice = lit_tuner_choose(tuner, random);
-        gboolean crosses = choice.settings.crosses;
-        guint64 telling = crosses ? telling_if_crossing : others_tell ? 10000 : 0;
-        lit_tuner_learn(tuner, &(LitYield){FALSE, 100000, 0, crosses ? 0.001 : 0.005, telling, 100000});
-        favours = choice.is_probe ? favours : crosses;
-    }
-    return favours;
-}
-
-static void crossing_must_show_evidence_to_be_favoured(void)
-{
-    g_assert_true(favours_crossing(1000, TRUE));
-    g_assert_false(favours_crossing(10, TRUE));
-    g_assert_false(favours_crossing(0, FALSE));
+    g_assert_false(has_local->plan.trades);
 }
 
 /* On this device the outcome needs settings that no profile has. */
@@ -163,7 +137,7 @@ static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
     return choice;
 }
 
-static void a_stolen_core_does_not_sink_the_best_settings(void)
+static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
 {
     g_autoptr(LitTuner) tuner =
         lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
@@ -171,10 +145,12 @@ static void a_stolen_core_does_not_sink_the_best_settings(void)
     lit_tuner_start_test(tuner, 0.01);
     for (int round = 0; round < 20; round++)
         play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.001, 100, 100000});
-    for (int round = 0; round < 20; round++) {
-        LitChoice choice = play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.01, 0, 100000, TRUE});
-        g_assert_true(choice.is_probe || choice.settings.stride == 4);
-    }
+    int round = 0;
+    for (LitChoice choice = {.is_probe = TRUE}; round < 100 && (choice.is_probe || choice.settings.stride == 4);
+         round++)
+        choice = play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.01, 0, 100000, TRUE});
+    g_assert_cmpint(round, >, 8);
+    g_assert_cmpint(round, <, 100);
 }
 
 static void the_profiles_are_tried_again_once_something_tells(void)
@@ -202,7 +178,7 @@ static SeedCounts launches_if_a_seed_tells(guint32 one_in)
     LitSeeds seeds = {0};
     SeedCounts counts = {0};
     for (int launch = 0; launch < SEEDED_LAUNCHES; launch++) {
-        guint32 seed = lit_seeds_choose(&seeds, random);
+        guint32 seed = lit_seeds_choose(&seeds, random, TRUE);
         gboolean tells = seed % one_in == 0;
         counts.telling += (guint)tells;
         counts.fresh += (guint)g_hash_table_add(seen, GUINT_TO_POINTER(seed));
@@ -217,6 +193,20 @@ static void a_rare_seed_that_tells_is_repeated_among_new_ones(void)
     g_assert_cmpuint(counts.telling, >, SEEDED_LAUNCHES * 2 / 3);
     g_assert_cmpuint(counts.fresh, >, SEEDED_LAUNCHES / 5);
     g_assert_cmpuint(counts.excused, >, counts.fresh / 2);
+}
+
+static void a_seed_that_told_by_luck_is_given_up(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    LitSeeds seeds = {0};
+    int repeats = 0;
+    for (int launch = 0; launch < SEEDED_LAUNCHES; launch++) {
+        lit_seeds_choose(&seeds, random, TRUE);
+        repeats += seeds.is_repeated;
+        lit_seeds_learn(&seeds, launch == 100 ? 0.001 : 0);
+    }
+    g_assert_cmpint(repeats, >, 0);
+    g_assert_cmpint(repeats, <, 50);
 }
 
 static void no_seed_is_repeated_if_all_tell(void)
@@ -265,13 +255,13 @@ int main(int argc, char **argv)
     g_test_add_func("/plan/many-cores", many_cores_play_many_teams_in_varied_pairs);
     g_test_add_func("/plan/stress", stress_takes_only_spare_cores);
     g_test_add_func("/plan/gpu", a_gpu_plays_thousands_at_once_in_bounded_memory);
-    g_test_add_func("/plan/walk", waits_do_not_cross_and_local_memory_is_not_traded);
-    g_test_add_func("/tuner/crossing", crossing_must_show_evidence_to_be_favoured);
+    g_test_add_func("/plan/trades", local_memory_is_not_traded);
     g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_tells);
     g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
-    g_test_add_func("/tuner/disturbed", a_stolen_core_does_not_sink_the_best_settings);
+    g_test_add_func("/tuner/disturbed", a_stolen_core_sinks_the_best_settings_only_if_it_stays_away);
     g_test_add_func("/tuner/again", the_profiles_are_tried_again_once_something_tells);
     g_test_add_func("/seeds/rare", a_rare_seed_that_tells_is_repeated_among_new_ones);
+    g_test_add_func("/seeds/luck", a_seed_that_told_by_luck_is_given_up);
     g_test_add_func("/seeds/common", no_seed_is_repeated_if_all_tell);
     g_test_add_func("/pace/watchdog", a_slow_device_gets_short_launches);
     g_test_add_func("/pace/evidence", a_control_that_fires_rarely_gets_more_launches);
