@@ -2,11 +2,12 @@
 
 import json
 import subprocess
+from statistics import median
 
 import pytest
 
-from support import (BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, faulty, litmus, lone_threads, run,
-                     run_until, threads, write)
+from support import (BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, count, faulty, litmus, lone_threads,
+                     run, run_until, threads, write)
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -45,6 +46,16 @@ def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     done = run_until(failed, pattern, OPENCL_LAYERS=LAYER, FAULT=fault)
     core = {entry["name"] for entry in litmus("list", "--format", "json").records("entry")}
     assert done.status == 1 and failed(done) & core and not errors(done), done
+
+
+# Settings can be fast because the threads keep apart. The twin then still fires, but a rare fault slips through.
+@pytest.mark.parametrize("fault, name", [("sc-store-rare", "SB+sc"), ("split-add-rare", "Add+rlx")])
+@pytest.mark.long
+def test_a_fault_that_strikes_once_in_a_thousand_usually_shows_twenty_times(two_cores, fault, name):
+    def usual_count():
+        return median(count(run(name, OPENCL_LAYERS=LAYER, FAULT=fault).test, "forbidden") for _ in range(21))
+
+    assert any(usual_count() >= 20 for _ in range(10))
 
 
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
