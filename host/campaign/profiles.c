@@ -9,7 +9,7 @@
     .chunk = (CHUNK), .step = (STEP), .stride = (STRIDE), .occupancy = 100, .shuffles = TRUE, QUIET
 
 /* With the last test's winner, these fill the small launches that every test has anyway. */
-enum { QUICK_PROFILES = 12 };
+enum { QUICK_PROFILES = 14 };
 
 static const LitSettings cpu_profiles[] = {
     {CPU(256, 256, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
@@ -24,9 +24,9 @@ static const LitSettings cpu_profiles[] = {
     {CPU(4096, 16, 1), .trades = TRUE},
     {CPU(4096, 32, 1), .shares_lines = TRUE, .trades = TRUE},
     {CPU(256, 256, 1), .preloads = TRUE, .lag = 256},
-    {CPU(4096, 4096, 1)},
     {CPU(64, 64, 2), .lag = 256},
     {CPU(128, 4, 1), .preloads = TRUE, .contends = TRUE, .skew = 16},
+    {CPU(4096, 4096, 1)},
     {CPU(512, 512, 1), .preloads = TRUE, .lag = 64},
     {CPU(512, 512, 1), .shares_lines = TRUE, .skew = 256},
 };

@@ -43,6 +43,7 @@ struct LitTuner {
     gboolean is_probing;
     guint64 rounds; /* of this test */
     gboolean has_told;
+    guint turn;         /* among the starters, kept from test to test */
     guint disturbances; /* launches in a row */
 };
 
@@ -214,6 +215,10 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         tuner->current =
             something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
+    } else if (best->telling.part == 0 && best->overlapping.part > 0 && tuner->layout == LIT_LAYOUT_CPU) {
+        /* Nothing says which settings a fault would need, and the fastest often hide it, so the profiles take turns. */
+        tuner->current = &tuner->candidates[tuner->turn++ % tuner->n_starters];
+        tuner->is_probing = FALSE;
     } else if (!lit_settings_are_all_fixed(&tuner->fixed) &&
                ratio_value(tuner->probing) < probing_share * curiosity(best)) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);

@@ -165,6 +165,27 @@ static void the_profiles_are_tried_again_once_something_tells(void)
     g_assert_true(!choice.is_probe && choice.settings.stride == 4);
 }
 
+static guint strides_in_large_launches(guint64 overlapping)
+{
+    g_autoptr(LitTuner) tuner =
+        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_start_test(tuner, 0.01);
+    guint strides = 0;
+    for (int round = 0; round < 40; round++) {
+        LitChoice choice = lit_tuner_choose(tuner, random);
+        lit_tuner_learn(tuner, &(LitYield){FALSE, 100000, overlapping, 0.001 * choice.settings.stride, 0, 100000});
+        strides |= choice.is_probe ? 0 : (guint)choice.settings.stride;
+    }
+    return strides;
+}
+
+static void the_profiles_take_turns_where_threads_overlap_and_nothing_tells(void)
+{
+    g_assert_cmphex(strides_in_large_launches(50000), ==, 1 | 2 | 4);
+    g_assert_cmphex(strides_in_large_launches(0), ==, 1);
+}
+
 enum { SEEDED_LAUNCHES = 2000 };
 
 typedef struct {
@@ -260,6 +281,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
     g_test_add_func("/tuner/disturbed", a_stolen_core_sinks_the_best_settings_only_if_it_stays_away);
     g_test_add_func("/tuner/again", the_profiles_are_tried_again_once_something_tells);
+    g_test_add_func("/tuner/turns", the_profiles_take_turns_where_threads_overlap_and_nothing_tells);
     g_test_add_func("/seeds/rare", a_rare_seed_that_tells_is_repeated_among_new_ones);
     g_test_add_func("/seeds/luck", a_seed_that_told_by_luck_is_given_up);
     g_test_add_func("/seeds/common", no_seed_is_repeated_if_all_tell);
