@@ -83,13 +83,18 @@ static void local_memory_is_not_traded(void)
     g_assert_false(has_local->plan.trades);
 }
 
+static LitTuner *start_on_a_cpu(double enough_share)
+{
+    LitTuner *tuner = lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    lit_tuner_start_test(tuner, enough_share);
+    return tuner;
+}
+
 /* On this device the outcome needs settings that no profile has. */
 static void the_tuner_climbs_to_what_tells(void)
 {
-    g_autoptr(LitTuner) tuner =
-        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(1);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    lit_tuner_start_test(tuner, 1);
     LitSettings favourite = {0};
     for (int round = 0; round < 5000; round++) {
         LitChoice choice = lit_tuner_choose(tuner, random);
@@ -139,10 +144,8 @@ static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
 
 static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
 {
-    g_autoptr(LitTuner) tuner =
-        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(0.01);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    lit_tuner_start_test(tuner, 0.01);
     for (int round = 0; round < 20; round++)
         play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.001, 100, 100000});
     int round = 0;
@@ -155,10 +158,8 @@ static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
 
 static void the_profiles_are_tried_again_once_something_tells(void)
 {
-    g_autoptr(LitTuner) tuner =
-        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(1);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    lit_tuner_start_test(tuner, 1);
     LitChoice choice = {0};
     for (int round = 0; round < 40; round++)
         choice = play_round(tuner, random, (LitYield){FALSE, 100000, 0, 0.001, round < 10 ? 0 : 100, 100000});
@@ -167,10 +168,8 @@ static void the_profiles_are_tried_again_once_something_tells(void)
 
 static guint strides_in_large_launches(guint64 overlapping)
 {
-    g_autoptr(LitTuner) tuner =
-        lit_tuner_new(&(LitTarget){LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(0.01);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    lit_tuner_start_test(tuner, 0.01);
     guint strides = 0;
     for (int round = 0; round < 40; round++) {
         LitChoice choice = lit_tuner_choose(tuner, random);
