@@ -22,13 +22,16 @@ static guint8 *code_values(const LitLaunch *launch, const LitValue *values)
     return codes;
 }
 
-/* An unwritten byte counts as the greatest of all. */
-LIT_WIDE_VECTORS static guint8 greatest_code(const guint8 *codes, size_t count)
+LIT_WIDE_VECTORS static void find_range(LitCodes *codes, size_t count)
 {
-    guint8 top = 0;
-    for (size_t i = 0; i < count; i++)
-        top = MAX(top, (guint8)(codes[i] - 1));
-    return (guint8)(top + 1);
+    guint8 least = LIT_ESCAPE;
+    guint8 greatest = LIT_UNWRITTEN;
+    for (size_t i = 0; i < count; i++) {
+        least = MIN(least, codes->codes[i]);
+        greatest = MAX(greatest, codes->codes[i]);
+    }
+    codes->least = least;
+    codes->greatest = greatest;
 }
 
 gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory)
@@ -43,9 +46,9 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
         codes->own_codes ? codes->own_codes : (const guint8 *)(memory->board + launch->plan.bytes_at) + start;
 
     const guint8 *bytes = codes->codes;
-    codes->greatest = greatest_code(bytes, count);
+    find_range(codes, count);
     guint last = launch->palette.n_values ? (guint)launch->palette.n_values : LIT_ESCAPE;
-    gboolean is_sound = codes->greatest != LIT_UNWRITTEN;
+    gboolean is_sound = codes->least != LIT_UNWRITTEN;
     for (size_t i = 0; i < count && codes->greatest > last; i++)
         is_sound &= bytes[i] <= last || bytes[i] == LIT_ESCAPE;
     return is_sound;

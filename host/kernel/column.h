@@ -13,7 +13,7 @@
 typedef struct {
     const LitLaunch *launch;
     const guint8 *codes;
-    guint8 greatest; /* of the codes; LIT_ESCAPE if some value has none */
+    guint8 least, greatest; /* of the codes; the greatest is LIT_ESCAPE if some value has none */
     guint8 *own_codes;
     const LitValue *values; /* at least those that have no code */
 } LitCodes;

@@ -112,20 +112,26 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }
 
+static guint16 radix_of(const LitCodes *column)
+{
+    return (guint16)(column->greatest - column->least + 1);
+}
+
 /* Inlined, GCC fuses the loops of two columns into one that it no longer vectorises. */
 LIT_WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
-                                           guint16 radix)
+                                           guint16 radix, guint8 least)
 {
     for (size_t i = 0; i < length; i++)
-        keys[i] = (guint16)(keys[i] * radix + codes[i] - 1);
+        keys[i] = (guint16)(keys[i] * radix + codes[i] - least);
 }
 
 /* Each outcome's codes are packed into an index. */
 static void make_keys(const Tally *t, size_t start, size_t length, guint16 *restrict keys)
 {
     memset(keys, 0, length * sizeof *keys);
-    for (int c = 0; c < t->launch->n_columns; c++)
-        append_digits(keys, t->columns[c].codes + start, length, t->columns[c].greatest);
+    for (const LitCodes *column = t->columns; column < t->columns + t->launch->n_columns; column++)
+        if (radix_of(column) > 1)
+            append_digits(keys, column->codes + start, length, radix_of(column), column->least);
 }
 
 /* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
@@ -166,9 +172,9 @@ static void count_densely(Tally *t, size_t n_keys)
         LitValue values[MAX_COLUMNS] = {0};
         size_t rest = key;
         for (int c = launch->n_columns - 1; c >= 0; c--) {
-            size_t radix = t->columns[c].greatest;
+            size_t radix = radix_of(&t->columns[c]);
             g_assert(radix > 0);
-            values[c] = lit_decode(launch, (guint)(rest % radix) + 1);
+            values[c] = lit_decode(launch, (guint)(rest % radix) + t->columns[c].least);
             rest /= radix;
         }
         add_row(t, values, table[key]);
@@ -211,7 +217,7 @@ static gboolean count_outcomes(Tally *t, GError **error)
     gboolean is_whole = TRUE;
     for (int c = 0; c < launch->n_columns; c++) {
         is_whole &= lit_codes_read(&columns[c], &launch->columns[c], launch, t->memory);
-        n_keys = columns[c].greatest == LIT_ESCAPE ? MAX_KEYS : MIN(n_keys * columns[c].greatest, MAX_KEYS);
+        n_keys = columns[c].greatest == LIT_ESCAPE ? MAX_KEYS : MIN(n_keys * radix_of(&columns[c]), MAX_KEYS);
     }
     if (is_whole && n_keys == MAX_KEYS)
         count_by_hashing(t);
