@@ -18,6 +18,8 @@ target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
 # The layer's own names must not bind to those of the program that loads it.
 target_link_options(fault_layer PRIVATE -Wl,-Bsymbolic)
 
+add_library(slow_threads MODULE tools/slow_threads.c)
+
 add_executable(list_faults layer/list_faults.c layer/faults.c)
 target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
 set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

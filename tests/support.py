@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LITMUS_BUILD", ROOT / "build"))
 LITMUS = str(BUILD / "bin/litmus")
 LAYER = str(BUILD / "tests/libfault_layer.so")
+SLOW_THREADS = {"LD_PRELOAD": str(BUILD / "tests/libslow_threads.so")}
 POCL = "/etc/OpenCL/vendors/pocl.icd"
 RUSTICL = "/etc/OpenCL/vendors/rusticl.icd"
 MORE_DRIVERS = [path for path in os.environ.get("LITMUS_TEST_ICDS", "").split(":") if path]

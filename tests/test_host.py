@@ -5,7 +5,7 @@ import os
 import pytest
 
 from random_programs import random_program, text
-from support import MORE_DRIVERS, POCL, RUSTICL, check, count, run, run_until, threads, write
+from support import MORE_DRIVERS, POCL, RUSTICL, SLOW_THREADS, check, count, run, run_until, threads, write
 
 PLAIN = "global int *x"
 WRITE_THEN_READ = threads("*x = 1;", "int r = *x;", parameters=PLAIN)
@@ -91,6 +91,13 @@ def test_store_buffering_against_the_host(two_cores, driver):
     assert count(relaxed.test, "weak") > 0 and relaxed.status == 0, relaxed
     ordered = run_until(lambda d: d.test.get("evidence") == "control", "SB+sc+host", OCL_ICD_VENDORS=driver)
     assert (ordered.test["verdict"], ordered.test["evidence"]) == ("pass", "control")
+
+
+@pytest.mark.parametrize("driver", MORE_DRIVERS)
+def test_the_kernel_waits_for_a_host_thread_that_starts_late(two_cores, driver):
+    done = run_until(lambda d: d.status == 0, "MP+rel-acq+host", "--iterations", "100k", OCL_ICD_VENDORS=driver,
+                     **SLOW_THREADS)
+    assert (done.status, done.err.count("LD_PRELOAD"), done.test["verdict"]) == (0, 0, "pass"), done
 
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)

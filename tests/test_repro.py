@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support import LAYER, WRONG_STORE, Done, litmus, lone_threads, run, run_until, threads, write
+from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, litmus, lone_threads, run, run_until,
+                     threads, write)
 
 FILES = ["README.txt", "kernel.cl", "repro.c"]
 
@@ -68,6 +69,15 @@ def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk
     build()
     seen, sound = play(300, **planted("split-add")), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)
+
+
+@pytest.mark.parametrize("driver", MORE_DRIVERS)
+def test_its_kernel_waits_for_a_host_thread_that_starts_late(two_cores, driver, monkeypatch):
+    monkeypatch.setenv("OCL_ICD_VENDORS", driver)
+    assert repro(fail("Add+rlx+host", **planted("split-add")), "--form", "small", "--no-try").status == 0
+    build()
+    seen, sound = play(300, **planted("split-add"), **SLOW_THREADS), play(1, **SLOW_THREADS)
+    assert (seen.status, sound.status, sound.err.count("LD_PRELOAD")) == (1, 0, 0), (seen, sound)
 
 
 def test_the_note_has_the_device_the_outcome_the_reason_and_the_rate(two_cores):

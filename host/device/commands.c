@@ -22,11 +22,18 @@ static gboolean enqueue_kernel(const LitCommands *c, LitTurn turn, cl_uint stage
                   LIT_WAIT_LIST(turn), done);
 }
 
+typedef struct {
+    LitHostUnit unit;
+    GAsyncQueue *seated; /* gets each player that has reached its core */
+    GThread *thread;
+} Player;
+
 static gpointer play_on_own_core(gpointer data)
 {
-    LitHostUnit *unit = data;
-    lit_affinity_take_spare((int)(unit->party - unit->launch->plan.units));
-    lit_host_unit_play(unit);
+    Player *player = data;
+    lit_affinity_take_spare((int)(player->unit.party - player->unit.launch->plan.units));
+    g_async_queue_push(player->seated, player);
+    lit_host_unit_play(&player->unit);
     return NULL;
 }
 
@@ -37,18 +44,21 @@ static gboolean run_beside_host(LitCommands *c, cl_event *done, GError **error)
     if (!LIT_CL(error, clFinish, queue))
         return FALSE;
 
-    LitHostUnit units[LIT_MAX_THREADS];
-    GThread *players[LIT_MAX_THREADS];
+    Player players[LIT_MAX_THREADS];
+    g_autoptr(GAsyncQueue) seated = g_async_queue_new();
     guint n_units = launch->plan.parties - launch->plan.units;
     for (guint u = 0; u < n_units; u++) {
-        units[u] = (LitHostUnit){c->test,         launch,        launch->host_threads[u], c->cells->svm,
-                                 c->host_results, c->board->svm, launch->plan.units + u};
-        players[u] = g_thread_new("host unit", play_on_own_core, &units[u]);
+        players[u] = (Player){{c->test, launch, launch->host_threads[u], c->cells->svm, c->host_results, c->board->svm,
+                               launch->plan.units + u},
+                              seated};
+        players[u].thread = g_thread_new("host unit", play_on_own_core, &players[u]);
+        /* A thread is born on this one's cores. If the kernel got there first, the two would take turns. */
+        g_async_queue_pop(seated);
     }
     gboolean ok = enqueue_kernel(c, (LitTurn){queue}, 0, done, error) && LIT_CL(error, clFinish, queue);
     for (guint u = 0; u < n_units; u++) {
-        g_thread_join(players[u]);
-        c->host_meetings = MAX(c->host_meetings, units[u].meetings);
+        g_thread_join(players[u].thread);
+        c->host_meetings = MAX(c->host_meetings, players[u].unit.meetings);
     }
     return ok;
 }

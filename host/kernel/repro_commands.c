@@ -53,12 +53,15 @@ static void add_kernel_beside_host(LitBlanks *blanks, const LitTest *test, const
     lit_blank_add(blanks, "HOST_PATIENCE", "%u", launch->host_patience);
     lit_blank_add(blanks, "COMMANDS",
                   "    pthread_t hosts[PARTIES];\n"
+                  "    CHECK(pthread_barrier_init(&seated, NULL, PARTIES - UNITS + 1));\n"
                   "    for (size_t party = UNITS; party < PARTIES; party++)\n"
                   "        CHECK(pthread_create(&hosts[party], NULL, play_beside_kernel, (void *)party));\n"
+                  "    pthread_barrier_wait(&seated);\n"
                   "    launch(queues[0], 0, NULL, &done[0]);\n"
                   "    CHECK(clFinish(queues[0]));\n"
                   "    for (size_t party = UNITS; party < PARTIES; party++)\n"
-                  "        CHECK(pthread_join(hosts[party], NULL));\n");
+                  "        CHECK(pthread_join(hosts[party], NULL));\n"
+                  "    CHECK(pthread_barrier_destroy(&seated));\n");
 }
 
 typedef struct {
