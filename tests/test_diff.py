@@ -50,6 +50,23 @@ def test_a_failure_is_fixed_only_past_the_exposure_that_its_launches_ask(launche
     assert done.records("change")[0]["chance"] == pytest.approx((1000 / (1000 + clean)) ** launches, rel=1e-5)
 
 
+@pytest.mark.parametrize("repeated, change", [(250, "fixed"), (750, "not-seen")])
+@pytest.mark.parametrize("verdict", ["pass", "inconclusive"])
+def test_instances_under_a_repeated_seed_are_not_clean_even_when_merged(repeated, change, verdict):
+    old = night("old", failure("A", launches=5, work_groups=1), kind="cpu")
+    halves = [night(path, result("A", verdict, repeated_instances=repeated), kind="cpu") for path in "ab"]
+    done = diff(old, write(report(*halves).out, "merged"))
+    assert changes(done) == [("A", change)]
+    assert done.records("change")[0]["chance"] == pytest.approx((1000 / (3000 - 2 * repeated)) ** 5, rel=1e-5)
+
+
+@pytest.mark.parametrize("kind, chance", [("forbidden", 1000 / 1100), ("weak", 500 / 600)])
+def test_repeated_seeds_do_not_show_that_an_outcome_was_absent(kind, chance):
+    new = result("A", "pass" if kind == "weak" else "fail", shows=[(WEAK, kind)], repeated_instances=500)
+    [change] = diff(night("old", result("A", repeated_instances=900)), night("new", new)).records("change")
+    assert change["chance"] == pytest.approx(chance, rel=1e-5)
+
+
 def test_instances_without_overlap_fix_nothing():
     old = night("old", failure("A", launches=9))
     assert changes(diff(old, night("new", result("A", "inconclusive", 10**9)))) == [("A", "not-seen")]

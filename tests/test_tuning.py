@@ -1,10 +1,12 @@
 """`--confidence`, `--settings` and the tuner, on sound drivers."""
 
+import json
 import os
+from pathlib import Path
 
 import pytest
 
-from support import LAYER, MORE_DRIVERS, POCL, RUSTICL, count, litmus, run, run_until
+from support import LAYER, MORE_DRIVERS, POCL, RUSTICL, count, litmus, run, run_until, write
 
 MOST = "lag=2048,skew=2048,stress=256,pre_stress=64,stress_lines=64,stress_pattern=2,stride=32,preloads=1,contends=1"
 EXTREMES = [
@@ -85,6 +87,7 @@ def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_core
     test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", "--time-per-test", "2s")
     assert favours_a_fold(test) and len(test["folds"]) == 3, test["folds"]
     assert all(o["launches"] < test["launches"] / 3 for o in test["outcomes"] if o["class"] == "weak")
+    assert test["instances"] / 3 < test["repeated_instances"] < test["instances"]
 
 
 @pytest.mark.parametrize("effort", [["--iterations", "300M"], ["--time-per-test", "2s", "--budget", "1h"]])
@@ -92,6 +95,16 @@ def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_core
 def test_other_runs_draw_every_fold_anew(two_cores, effort):
     test = hunt_on_two_cores(shows_weak_at_length, "IRIW+rel-acq", *effort)
     assert shows_weak_at_length(test) and not favours_a_fold(test), test["folds"]
+    assert "repeated_instances" not in test
+
+
+def test_a_resumed_run_remembers_its_repeats():
+    arguments = ["SB+rlx", "--iterations", "1k", "--output", "night.jsonl", "--resume"]
+    run(*arguments)
+    saved = [json.loads(line) for line in Path("night.jsonl").read_text().splitlines()[:2]]
+    write("".join(json.dumps(record) + "\n" for record in (saved[0], {**saved[1], "repeated_instances": 7})),
+          "night.jsonl")
+    assert run(*arguments).test["repeated_instances"] == 7
 
 
 def test_a_failing_launch_is_not_repeated(two_cores):

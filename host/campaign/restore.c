@@ -59,6 +59,7 @@ void lit_result_restore(LitResult *result, const LitResultFile *file, const LitS
     result->program = json_incref(lit_program_of(file, saved));
     result->instances = saved->instances;
     result->failing_launches = saved->failing_launches;
+    result->repeated = lit_json_count(record, "repeated_instances");
     result->gave_up = lit_json_count(record, "gave_up");
     result->launches = lit_json_count(record, "launches");
     result->short_launches = lit_json_count(record, "short_launches");

@@ -88,6 +88,7 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
         yield->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
     }
     result->instances += yield->instances;
+    result->repeated += t->seeds.is_repeated ? yield->instances : 0;
     result->overlapping += yield->overlapping;
     result->gave_up += counts->gave_up;
     result->meetings = MAX(result->meetings, counts->meetings);

@@ -58,7 +58,8 @@ static void add_new_failure(Comparison *c, const LitSavedOutcome *outcome)
                    g_strdup_printf("it showed %s%s", state, c->lineage ? "; the baseline has no instances of it" : ""));
         return;
     }
-    double chance = lit_chance_of_absence(outcome ? outcome->launches : 1, c->finding.test->instances, old->instances);
+    double chance =
+        lit_chance_of_absence(outcome ? outcome->launches : 1, c->finding.test->instances, lit_fresh_instances(old));
     add_change(c, LIT_NEW_FAILURE, old, chance,
                g_strdup_printf("it showed %s, %s", state,
                                chance <= LIT_SIGNIFICANCE ? "which the baseline ran long enough to have shown"
@@ -175,7 +176,7 @@ static void compare_weak(Comparison *c, LitChangeKind kind, const LitSavedTest *
     }
     if (!firmest || without->instances == 0)
         return;
-    double chance = lit_chance_of_absence(firmest->launches, with->instances, without->instances);
+    double chance = lit_chance_of_absence(firmest->launches, lit_fresh_instances(with), lit_fresh_instances(without));
     add_change(c, kind, c->finding.old, chance,
                g_strconcat(firmest->state, chance > LIT_SIGNIFICANCE ? ", so rare that this may be luck" : "", NULL));
 }

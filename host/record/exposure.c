@@ -7,6 +7,16 @@ double lit_chance_of_absence(guint64 k, guint64 old, guint64 new)
     return new == 0 ? 1 : pow((double)old / ((double)old + (double)new), (double)MAX(k, 1));
 }
 
+static guint64 less_repeats(guint64 instances, const LitSavedTest *test)
+{
+    return instances - MIN(lit_json_count(test->record, "repeated_instances"), instances);
+}
+
+guint64 lit_fresh_instances(const LitSavedTest *test)
+{
+    return less_repeats(test->instances, test);
+}
+
 guint64 lit_exposure_needed(const LitSavedTest *failure)
 {
     double growth = pow(LIT_SIGNIFICANCE, -1 / (double)MAX(failure->failing_launches, 1));
@@ -33,7 +43,9 @@ guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *lat
         return 0;
     /* Within one work-group a CPU never shows an overlap, and a failure there needed none. */
     gboolean needed_no_overlap = failure->is_on_cpu && lit_json_count(failure->record, "work_groups") == 1;
-    return later->verdict == LIT_INCONCLUSIVE && needed_no_overlap ? later->instances : lit_passing_instances(later);
+    if (later->verdict == LIT_INCONCLUSIVE && needed_no_overlap)
+        return lit_fresh_instances(later);
+    return less_repeats(lit_passing_instances(later), later);
 }
 
 gboolean lit_failure_recurs(const LitSavedTest *failure, const LitSavedTest *later)

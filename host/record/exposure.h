@@ -9,10 +9,13 @@
  * changed: (old / (old + new))^k. */
 double lit_chance_of_absence(guint64 k, guint64 old, guint64 new);
 
+/* Those under new seeds. One that was played again gave no new chance to an outcome that needs another. */
+guint64 lit_fresh_instances(const LitSavedTest *test);
+
 /* The fewest clean instances after which the failure counts as fixed. */
 guint64 lit_exposure_needed(const LitSavedTest *failure);
 
-/* The later result's instances, or 0 if the failure had no chance to show in them. */
+/* The later result's fresh instances, or 0 if the failure had no chance to show in them. */
 guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later);
 
 /* Whether the later result has any of the failure's forbidden outcomes. */

@@ -144,6 +144,7 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"unclaimed", result->unclaimed ? lit_json_strings(result->unclaimed) : NULL},
         {"forbids", json_boolean(result->forbids)},
         {"instances", json_integer((json_int_t)result->instances)},
+        {"repeated_instances", result->repeated ? json_integer((json_int_t)result->repeated) : NULL},
         {"seconds", json_real(result->seconds)},
         {"outcomes", outcomes_of(result)},
         {"gave_up", json_integer((json_int_t)result->gave_up)},

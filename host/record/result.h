@@ -39,6 +39,7 @@ typedef struct {
 
     GPtrArray *outcomes; /* LitOutcome, sorted by state */
     guint64 instances, gave_up, launches, short_launches, failing_launches;
+    guint64 repeated;    /* instances of launches that repeated a seed */
     guint64 overlapping; /* instances whose outcome needs the threads to overlap */
     guint meetings;      /* the most in one launch */
     double seconds;

@@ -86,7 +86,8 @@ static double number_of(const json_t *record, const char *key)
 static void add_part(json_t *sum, const LitSavedTest *part)
 {
     const json_t *record = part->record;
-    add_counts(sum, record, (const char *[]){"launches", "short_launches", "gave_up", "sightings", NULL});
+    add_counts(sum, record,
+               (const char *[]){"launches", "short_launches", "repeated_instances", "gave_up", "sightings", NULL});
     add_counts(json_object_get(sum, "control"), json_object_get(record, "control"),
                (const char *[]){"instances", "launches", "count", NULL});
     json_object_set_new(sum, "seconds", json_real(number_of(sum, "seconds") + number_of(record, "seconds")));
