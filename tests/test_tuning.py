@@ -74,6 +74,10 @@ def hunt_on_two_cores(is_enough, *arguments, **environment):
     return run_until(lambda d: is_enough(d.test), *arguments, prefix=["taskset", "-c", cores], **environment).test
 
 
+# The minimum of instances gives enough launches on a machine of any speed.
+LONG_HUNT = ["--time-per-test", "2s", "--iterations", "200M"]
+
+
 def shows_weak_at_length(test):
     return count(test, "weak") > 100000 and test["launches"] > 300
 
@@ -84,13 +88,13 @@ def favours_a_fold(test):
 
 # On two cores, IRIW is weak only where each reader follows a writer on its core: in one deal of twelve.
 def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_cores):
-    test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", "--time-per-test", "2s")
+    test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", *LONG_HUNT)
     assert favours_a_fold(test) and len(test["folds"]) == 3, test["folds"]
     assert all(o["launches"] < test["launches"] / 3 for o in test["outcomes"] if o["class"] == "weak")
     assert test["instances"] / 3 < test["repeated_instances"] < test["instances"]
 
 
-@pytest.mark.parametrize("effort", [["--iterations", "300M"], ["--time-per-test", "2s", "--budget", "1h"]])
+@pytest.mark.parametrize("effort", [["--iterations", "300M"], [*LONG_HUNT, "--budget", "1h"]])
 @pytest.mark.long
 def test_other_runs_draw_every_fold_anew(two_cores, effort):
     test = hunt_on_two_cores(shows_weak_at_length, "IRIW+rel-acq", *effort)
