@@ -48,14 +48,22 @@ def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
     assert done.status == 1 and failed(done) & core and not errors(done), done
 
 
+IN_STEP = "chunk=256,step=8,stride=1,shares_lines=0,preloads=0,contends=0,trades=0,lag=0,skew=0"
+
+
 # Settings can be fast because the threads keep apart. The twin then still fires, but a rare fault slips through.
+# Some CPUs seldom show it twenty times even to threads in step, so those are the measure there.
 @pytest.mark.parametrize("fault, name", [("sc-store-rare", "SB+sc"), ("split-add-rare", "Add+rlx")])
 @pytest.mark.long
-def test_a_fault_that_strikes_once_in_a_thousand_usually_shows_twenty_times(two_cores, fault, name):
-    def usual_count():
-        return median(count(run(name, OPENCL_LAYERS=LAYER, FAULT=fault).test, "forbidden") for _ in range(21))
+def test_the_tuner_does_not_hide_a_fault_that_strikes_once_in_a_thousand(two_cores, fault, name):
+    def strikes(*arguments):
+        return count(run(name, *arguments, OPENCL_LAYERS=LAYER, FAULT=fault).test, "forbidden")
 
-    assert any(usual_count() >= 20 for _ in range(10))
+    def shows_often():
+        tuned, in_step = zip(*((strikes(), strikes("--settings", IN_STEP)) for _ in range(21)))
+        return median(tuned) >= 20 or 4 * sum(tuned) >= sum(in_step) >= 100
+
+    assert any(shows_often() for _ in range(10))
 
 
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])

@@ -17,7 +17,7 @@ enum {
 static const double longest_launch = 0.05;
 static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
 
-/* Telling instances: enough that a fault which strikes one time in a thousand still shows twenty times. */
+/* Telling instances: enough to give a fault that strikes one time in a thousand twenty chances. */
 static const double least_telling = 20000, least_telling_share = 0.01;
 
 static gboolean has_enough_sightings(const LitPace *pace)
