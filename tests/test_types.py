@@ -13,6 +13,10 @@ ARITHMETIC = [
     ("float", "x = -0.0;", "float e = 0; int r = atomic_compare_exchange_strong(x, &e, 1);", "0:e=-0 0:r=0 x=-0"),
     ("double", "x = 0x1p52;", "double r = atomic_load(x) + 1; long n = r; float f = n < 0 ? 1 : 2.5f;",
      "0:f=2.5 0:n=4503599627370497 0:r=4503599627370497 x=4503599627370496"),
+    ("float", "x = INFINITY;", "float r = atomic_exchange(x, -NAN);", "0:r=inf x=nan(0xffc00000)"),
+    ("double", "x = -INFINITY;", "double r = atomic_load(x) + INFINITY; int s = r >= 0 || r <= 0 || r == r;",
+     "0:r=nan(0x7ff8000000000000) 0:s=0 x=-inf"),
+    ("float", "x = FLT_MAX;", "float r = atomic_exchange(x, 0x1p-149f);", "0:r=3.4028235e+38 x=1e-45"),
     ("size_t", "", "size_t r = atomic_fetch_sub(x, 1);", "0:r=0 x=18446744073709551615"),
     ("ptrdiff_t", "x = 5;", "ptrdiff_t r = atomic_fetch_min(x, -2);", "0:r=5 x=-2"),
     ("uintptr_t", "x = 5;", "uintptr_t r = atomic_fetch_add(x, -2);", "0:r=5 x=3"),
@@ -55,11 +59,47 @@ def test_half_has_eleven_bits():
 
 @pytest.mark.parametrize("initial, body", [
     ("x = 0.1;", "atomic_fetch_add(x, 0.7f);"), ("x = 1e30;", "int r = atomic_load(x);"),
-    ("x = 1e-30;", "float r = atomic_load(x) * 0x1p-40f;"), ("x = -0.0;", "atomic_fetch_min(x, 0);"),
-], ids=["rounded", "out of range", "subnormal", "two zeros"])
+    ("x = 1e-30;", "float r = atomic_load(x) * 0x1p-40f;"), ("x = FLT_MAX;", "float r = atomic_load(x) * 2;"),
+    ("x = INFINITY;", "atomic_fetch_sub(x, INFINITY); float e = NAN; atomic_compare_exchange_strong(x, &e, 1);"),
+], ids=["rounded", "out of range", "rounded subnormal", "product that may be fused", "computed NaN compared"])
 def test_what_a_device_may_compute_otherwise_forbids_nothing(initial, body):
     record = check(alone("float", initial, body) + "exists (x=7)")
     assert record["answer"] == "disputed" and "not exact" in record["warnings"][0]
+
+
+@pytest.mark.parametrize("initial, function, operand, finals", [
+    ("-0.0", "min", "0", {"0", "-0"}), ("0", "max", "-0.0f", {"0", "-0"}), ("-0.0", "min", "-0.0f", {"-0"}),
+    ("-0.0", "add", "0", {"0"}), ("-0.0", "sub", "0", {"-0"}), ("-0.0", "add", "-0.0f", {"-0"}),
+    ("NAN", "min", "1", {"1"}), ("1", "max", "-NAN", {"1"}), ("-NAN", "max", "NAN", {"nan(0x7fc00000)"}),
+    ("INFINITY", "sub", "INFINITY", {"nan(0x7fc00000)"}), ("-INFINITY", "max", "-FLT_MAX", {"-3.4028235e+38"}),
+    ("FLT_MAX", "add", "FLT_MAX", {"inf", "3.4028235e+38"}),
+    ("0x1p-149", "add", "0x1p-149f", {"3e-45", "1e-45", "0", "-0"}), ("0x1p-149", "min", "1", {"1e-45", "0", "-0"}),
+    ("0x1p-149", "max", "1", {"1"}), ("FLT_MIN", "sub", "0x1.8p-126f", {"-5.877472e-39", "0", "-0"}),
+])
+def test_all_that_the_specification_permits_is_allowed_and_no_more(initial, function, operand, finals):
+    record = check(alone("float", f"x = {initial};", f"atomic_fetch_{function}(x, {operand});") + "exists (x=7)")
+    assert (set(record["states"]), record["answer"]) == ({f"x={final}" for final in finals}, "never")
+
+
+def test_a_branch_may_see_a_subnormal_as_zero():
+    record = check(alone("float", "x = 0x1p-149;", "int r = 1; if (atomic_load(x) > 0) r = 2;") + "locations [0:r]")
+    assert record["states"] == ["0:r=1", "0:r=2"]
+
+
+def test_a_register_may_still_be_called_nan():
+    assert check(alone("int", "", "int NAN = 3; atomic_store(x, NAN);"))["states"] == ["0:NAN=3 x=3"]
+
+
+def test_a_mode_known_only_at_run_time_changes_the_kernel_and_not_the_model():
+    def store_buffering(order, scope):
+        return threads(*(f"atomic_store_explicit({a}, 1, {order}, {scope}); int r = atomic_load({b});"
+                         for a, b in ("xy", "yx"))) + "exists (0:r=0 /\\ 1:r=0)"
+    text = store_buffering("runtime(memory_order_seq_cst)", "runtime(memory_scope_device)")
+    hidden, known = check(text), check(store_buffering("memory_order_seq_cst", "memory_scope_device"))
+    assert (hidden["answer"], hidden["states"], hidden["needs"]) == ("never", known["states"], known["needs"])
+    assert hidden["hash"] != known["hash"]
+    assert "1, runtime(memory_order_seq_cst), runtime(memory_scope_device))" in litmus("show", "--kernel", write(text)).out
+    assert "cannot have the order" in check(store_buffering("runtime(memory_order_acquire)", "memory_scope_device"))["error"]
 
 
 @pytest.mark.parametrize("type_name, initial, body, cause", [
@@ -67,8 +107,8 @@ def test_what_a_device_may_compute_otherwise_forbids_nothing(initial, body):
     ("half", "", "half e = 0; atomic_compare_exchange_weak(x, &e, 1);", "for the type half"),
     ("float", "", "float r = atomic_load(x) / 2;", "'/' is not supported on floating-point"),
     ("float", "", "int r = atomic_load((global atomic_int *)x);", "may change only"),
-    ("half", "x = 1e9;", "", "normal range of a half"),
-    ("double", "x = 1e-400;", "", "normal range of a double"),
+    ("half", "x = 1e9;", "", "outside the range of a half"),
+    ("double", "x = 1e-400;", "", "outside the range of a double"),
     ("int", "x = 1.5;", "", "'x' holds integers"),
     ("int", "", "int r = x[0.5f];", "an index must be an integer"),
     ("int", "", "float r = 1.5q;", "'1.5q' is not a number"),

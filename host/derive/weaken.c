@@ -40,6 +40,7 @@ static GPtrArray *all_accesses(const LitTest *test)
 static void call_relaxed(LitNode *call, const LitBuiltin *builtin)
 {
     call->builtin = builtin;
+    *call->runtime = '\0';
     call->order = call->failure_order = LIT_RELAXED;
     const char *modes = builtin->traits & LIT_IS_LEGACY ? "" : builtin->action == LIT_COMPARE_EXCHANGE ? "oOs" : "os";
     g_stpcpy(g_stpcpy(call->arguments, builtin->arguments), modes);

@@ -11,7 +11,7 @@ static LitValue evaluate(LitInterpreter *in, const LitNode *node);
 
 static LitValue apply(LitOp op, LitType from, LitType to, LitValue left, LitValue right)
 {
-    return lit_is_real(MAX(from, to)) ? lit_apply_real(op, from, to, left, right).value
+    return lit_is_real(MAX(from, to)) ? lit_apply_real(op, from, to, left, right).values[0]
                                       : lit_convert(lit_apply(op, from, left, right), to);
 }
 

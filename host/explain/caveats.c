@@ -13,7 +13,7 @@ int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX
         {analysis->thin_air, "load",
          "can read a value that depends on itself, and only the test's own numbers were tried"},
         {analysis->stray_address, "index", "can lie outside its array"},
-        {analysis->inexact, "result", "is not exact, and a device may round or flush it otherwise"},
+        {analysis->inexact, "result", "is not exact, and a device may give another"},
     };
     int count = 0;
     for (int s = 0; s < LIT_MAX_BLIND_SPOTS; s++)

@@ -104,8 +104,10 @@ static LitProp *parse_binding(LitQuestion *question, const LitTest *test, const 
     if (binding.observed < 0)
         return NULL;
     LitType type = test->observed[binding.observed].type;
-    if (parse_value(sides[1], type, &binding.value))
+    if (parse_value(sides[1], type, &binding.value)) {
+        binding.value = lit_observed_value(test, binding.observed, binding.value);
         return new_prop(question, binding);
+    }
     g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "'%s' is no value for '%s', whose type is %s",
                 sides[1], sides[0], lit_types[type].name);
     return NULL;

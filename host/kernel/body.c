@@ -96,10 +96,8 @@ static char *define_compare_exchange(LitBody *body, const LitNode *call)
                     type->name, type->name);
     g_string_append_printf(text, "  if (%s%s(object, &seen, desired", call->builtin->name,
                            is_explicit ? "_explicit" : "");
-    if (is_explicit)
-        g_string_append_printf(text, ", %s, %s", lit_orders[call->order].name, lit_orders[call->failure_order].name);
-    if (strchr(call->arguments, LIT_ARG_SCOPE))
-        g_string_append_printf(text, ", %s", lit_scopes[call->scope].name);
+    for (const char *mode = call->arguments + strlen(call->builtin->arguments); *mode; mode++)
+        lit_print_mode(g_string_append(text, ", "), call, (LitArgument)*mode);
     g_string_append(text, "))\n    return true;\n  *expected = seen;\n  return false;\n}\n\n");
 
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
@@ -136,6 +134,7 @@ static gboolean print_call(LitBody *body, const LitNode *call)
         LitNode fence = {LIT_NODE_CALL,        .builtin = lit_builtin_find("atomic_work_item_fence"),
                          .arguments = "fos",   .order = call->order,
                          .scope = call->scope, .flags = call->flags};
+        g_strlcpy(fence.runtime, call->runtime, sizeof fence.runtime);
         lit_print_expression(&body->printer, &fence);
         return TRUE;
     }

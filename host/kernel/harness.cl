@@ -50,6 +50,13 @@ typedef struct {
 #define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
 #define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
 
+/* Hides an order, a scope or flags from the compiler. */
+static inline int runtime(int mode)
+{
+  volatile int hidden = mode;
+  return hidden;
+}
+
 /* Out of line, it leaves the usual path through a test's loop without a jump. */
 __attribute__((noinline, cold)) static void keep_wide(global long *place, long value)
 {

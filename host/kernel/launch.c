@@ -49,6 +49,7 @@ static LitColumn gathered_column(LitPlan *plan, const LitObserved *observed)
 static void list_columns(LitLaunch *launch, const LitTest *test)
 {
     launch->plan.first_gathered = (guint)lit_status_column(test, test->n_threads);
+    launch->computes_reals = test->computes_reals;
     for (int o = 0; o < test->n_observed; o++) {
         const LitObserved *observed = &test->observed[o];
         launch->columns[o] = observed->thread < 0

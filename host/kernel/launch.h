@@ -64,6 +64,7 @@ typedef struct {
     int n_fills;
     LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
     int n_columns, n_observed;
+    gboolean computes_reals;      /* as in LitTest */
     LitPalette palette;           /* empty if values are their own codes */
     int unit_of[LIT_MAX_THREADS]; /* each work-group of the test */
 } LitLaunch;

@@ -142,6 +142,7 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     const char *threads = lit_blank(blanks, "THREADS")->str;
     lit_blank_flag(blanks, "LOOPS", strstr(threads, "REFUEL(") != NULL);
     lit_blank_flag(blanks, "ARRAYS", strstr(threads, "ELEMENT(") != NULL);
+    lit_blank_flag(blanks, "RUNTIME_MODES", lit_test_has_runtime_modes(k.test));
     lit_blank_flag(blanks, "LAGS", plan->lag != 0);
     lit_blank_flag(blanks, "SKEWS", plan->skew != 0);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);

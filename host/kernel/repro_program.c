@@ -1,6 +1,7 @@
 #include "kernel/repro_commands.h"
 #include "syntax/real.h"
 
+#include <math.h>
 #include <string.h>
 
 extern const char lit_text_repro_program_in[];
@@ -72,7 +73,13 @@ static void add_state(LitBlanks *blanks, const LitTest *test, const LitLaunch *l
                                      ? column_value(blanks, &launch->columns[o])
                                      : g_strdup_printf("*(%s *)CELL(cells, %d, i)%s", cell_type(type), observed->index,
                                                        type == LIT_FLAG ? " != 0" : "");
-        lit_blank_add(blanks, "STATE", "%12s%s, /* %s */\n", "", value, observed->name);
+        if (test->computes_reals && lit_is_real(type)) {
+            lit_blank_flag(blanks, "ANY_NAN", TRUE);
+            lit_blank_add(blanks, "STATE", "%12sone_nan(%s, %#" G_GINT64_MODIFIER "x, %d), /* %s */\n", "", value,
+                          lit_real_bits(INFINITY, type), lit_types[type].fraction_bits, observed->name);
+        } else {
+            lit_blank_add(blanks, "STATE", "%12s%s, /* %s */\n", "", value, observed->name);
+        }
         lit_blank_add(blanks, "FORMAT", " %s=%%%s", observed->name,
                       lit_is_real(type)           ? "#lx"
                       : lit_types[type].is_signed ? "ld"

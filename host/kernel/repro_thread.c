@@ -4,6 +4,7 @@
 #include "kernel/repro.h"
 #include "syntax/real.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -165,8 +166,11 @@ static gboolean override_on_host(LitPrinter *p, const LitNode *node)
         g_string_append_printf(p->out, "atomic_thread_fence(%s)", lit_orders[node->order].name);
     else if (node->kind == LIT_NODE_OPERATOR && (node->op == LIT_OP_SHIFT_LEFT || node->op == LIT_OP_SHIFT_RIGHT))
         print_host_shift(p, node);
-    else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type))
+    else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type) &&
+             isfinite(lit_real_number(node->value, node->type)))
         g_string_append_printf(p->out, "(%s)%a", lit_types[node->type].name, lit_real_number(node->value, node->type));
+    else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type))
+        lit_print_constant(p->out, node->value, node->type);
     else
         return lit_body_override(p, node);
     return TRUE;

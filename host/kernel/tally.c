@@ -1,6 +1,7 @@
 #include "kernel/tally.h"
 
 #include "kernel/column.h"
+#include "syntax/real.h"
 
 #include <string.h>
 
@@ -106,8 +107,23 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
             return;
         }
     }
-    for (int c = 0; c < launch->n_observed; c++)
-        values[c] = lit_convert(values[c], launch->columns[c].type);
+    gboolean has_nan = FALSE;
+    for (int c = 0; c < launch->n_observed; c++) {
+        LitType type = launch->columns[c].type;
+        values[c] = lit_convert(values[c], type);
+        if (launch->computes_reals) {
+            values[c] = lit_real_without_payload(values[c], type);
+            has_nan |= lit_real_is_nan(values[c], type);
+        }
+    }
+    /* Outcomes that differ only in their NaNs are one. */
+    for (guint start = 0; has_nan && start < t->rows->len; start += (guint)launch->n_observed + 1) {
+        LitValue *row = &g_array_index(t->rows, LitValue, start);
+        if (memcmp(row + 1, values, sizeof *values * (size_t)launch->n_observed) == 0) {
+            row[0] += (LitValue)count;
+            return;
+        }
+    }
     g_array_append_val(t->rows, count);
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }

@@ -67,18 +67,28 @@ static void record(Quest *q, const LitValue *state, LitStraying strays)
         g_ptr_array_add(q->found->kept[strays], lit_specimen_new(q->analysis->rules.model, &x, &q->values, state));
 }
 
-/* Guesses each value that depends on itself. One guess that fits is enough, and it returns whether there was one. */
+/* Guesses each value that is left open or depends on itself. One guess that fits is enough, and it returns whether
+ * there was one. */
 static gboolean settle_values(Quest *q, LitStraying strays)
 {
     LitValue state[LIT_MAX_OBSERVED];
     if (!is_promising(q, state))
         return FALSE;
     int mark = q->values.n_known;
+    gboolean fits = FALSE;
+    LitRealResult results;
+    int open = lit_values_open_term(&q->values, &results);
+    for (int r = 0; r < results.count && !fits && !is_over(q); r++) {
+        lit_values_guess(&q->values, open, results.values[r]);
+        fits = settle_values(q, strays);
+        lit_values_undo(&q->values, mark);
+    }
+    if (open != LIT_NO_TERM)
+        return fits;
     SET_EACH (read, q->g->reads) {
         const LitEvent *event = &q->g->events[read];
         if (q->values.is_known[event->read])
             continue;
-        gboolean fits = FALSE;
         for (guint i = 0; i < q->guesses->len && !fits && !is_over(q); i++) {
             LitValue guess = g_array_index(q->guesses, LitValue, i);
             lit_values_guess(&q->values, event->read, lit_convert(guess, event->node->address->type));

@@ -132,7 +132,7 @@ static void record_execution(LitEnumerator *s, unsigned alive, const LitNode *gu
         s->work += LIT_MAX_WORK;
 }
 
-/* Every read has its source. A value that is still unknown depends on itself, and is guessed. */
+/* Every read has its source. A value that is still unknown is left open, or depends on itself and is guessed. */
 static void settle_values(LitEnumerator *s, unsigned alive, const LitNode *guessed)
 {
     LitValues *values = &s->values;
@@ -141,7 +141,14 @@ static void settle_values(LitEnumerator *s, unsigned alive, const LitNode *guess
         int mark = values->n_known;
         if (mark == (int)s->g->terms->len && (!guessed || lit_values_agree(values)))
             record_execution(s, alive, guessed);
-        SET_EACH (read, mark < (int)s->g->terms->len ? s->g->reads : LIT_NOTHING) {
+        LitRealResult results;
+        int open = lit_values_open_term(values, &results);
+        for (int r = 0; r < results.count && !is_exhausted(s); r++) {
+            lit_values_guess(values, open, results.values[r]);
+            settle_values(s, alive, guessed);
+            lit_values_undo(values, mark);
+        }
+        SET_EACH (read, mark < (int)s->g->terms->len && open == LIT_NO_TERM ? s->g->reads : LIT_NOTHING) {
             const LitEvent *event = &s->g->events[read];
             for (guint i = 0; i < s->guesses->len && !values->is_known[event->read] && !is_exhausted(s); i++) {
                 LitValue guess = lit_convert(g_array_index(s->guesses, LitValue, i), event->node->address->type);

@@ -1,7 +1,5 @@
 #include "model/values.h"
 
-#include "syntax/real.h"
-
 #include <string.h>
 
 void lit_values_reset(LitValues *values, const LitGraph *graph)
@@ -52,14 +50,31 @@ static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *
         if (source < 0 || !values->is_known[values->graph->events[source].written])
             return FALSE;
         *result = lit_convert(values->value[values->graph->events[source].written], term->type);
+    } else if (!values->is_known[term->left] || !values->is_known[term->right]) {
+        return FALSE;
+    } else if (term->kind == LIT_TERM_REAL_OPERATOR) {
+        LitRealResult real = compute_real(values, term);
+        *result = real.values[0];
+        return real.count == 1;
     } else {
-        if (!values->is_known[term->left] || !values->is_known[term->right])
-            return FALSE;
-        *result = term->kind == LIT_TERM_REAL_OPERATOR
-                      ? compute_real(values, term).value
-                      : lit_apply(term->op, term->type, values->value[term->left], values->value[term->right]);
+        *result = lit_apply(term->op, term->type, values->value[term->left], values->value[term->right]);
     }
     return TRUE;
+}
+
+int lit_values_open_term(const LitValues *values, LitRealResult *results)
+{
+    const GArray *terms = values->graph->terms;
+    for (int t = 0; t < (int)terms->len && values->n_known < (int)terms->len; t++) {
+        const LitTerm *term = &g_array_index(terms, LitTerm, t);
+        if (term->kind == LIT_TERM_REAL_OPERATOR && !values->is_known[t] && values->is_known[term->left] &&
+            values->is_known[term->right]) {
+            *results = compute_real(values, term);
+            return t;
+        }
+    }
+    results->count = 0;
+    return LIT_NO_TERM;
 }
 
 gboolean lit_values_propagate(LitValues *values)
@@ -96,10 +111,22 @@ gboolean lit_values_agree(const LitValues *values)
 
 const LitNode *lit_values_inexact(const LitValues *values)
 {
-    for (guint t = 0; t < values->graph->terms->len; t++) {
-        const LitTerm *term = &g_array_index(values->graph->terms, LitTerm, t);
-        if (term->kind == LIT_TERM_REAL_OPERATOR && !compute_real(values, term).is_exact)
+    const LitGraph *g = values->graph;
+    const LitNode *gives_nan = NULL;
+    for (guint t = 0; t < g->terms->len; t++) {
+        const LitTerm *term = &g_array_index(g->terms, LitTerm, t);
+        if (term->kind != LIT_TERM_REAL_OPERATOR)
+            continue;
+        if (!compute_real(values, term).is_exact)
             return term->node;
+        gives_nan = lit_real_is_nan(values->value[t], term->type) ? term->node : gives_nan;
+    }
+    /* A compare-exchange would tell one NaN from another. */
+    SET_EACH (read, gives_nan ? g->reads : LIT_NOTHING) {
+        const LitEvent *event = &g->events[read];
+        if (lit_node_does(event->node, LIT_COMPARE_EXCHANGE) &&
+            lit_real_is_nan(values->value[event->read], event->node->address->type))
+            return gives_nan;
     }
     return NULL;
 }
@@ -149,8 +176,8 @@ guint64 lit_values_final_state(const LitValues *values, const int *last_write, L
             term = g->events[last_write[observed->index]].written;
         if (!is_untouched && (term == LIT_NO_TERM || !values->is_known[term]))
             continue;
-        state[o] =
-            lit_convert(is_untouched ? g->test->cells[observed->index].initial : values->value[term], observed->type);
+        state[o] = lit_observed_value(g->test, o,
+                                      is_untouched ? g->test->cells[observed->index].initial : values->value[term]);
         known |= 1ULL << o;
     }
     return known;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/graph.h"
+#include "syntax/real.h"
 
 typedef struct {
     const LitGraph *graph;
@@ -19,6 +20,10 @@ void lit_values_clear(LitValues *values);
 
 /* Works out all that follows. Returns FALSE if that contradicts a guard of the paths. */
 gboolean lit_values_propagate(LitValues *values);
+
+/* After propagation: an operation whose result the specification leaves open, with those that it may have. Each is to
+ * be tried with lit_values_guess. Returns LIT_NO_TERM, and no results, if there is none. */
+int lit_values_open_term(const LitValues *values, LitRealResult *results);
 
 void lit_values_guess(LitValues *values, int term, LitValue value);
 

@@ -5,6 +5,9 @@
 
 LitNode *lit_finish_node(LitParser *p, LitNode *node)
 {
+    gboolean computes =
+        node->kind == LIT_NODE_OPERATOR || (lit_node_does(node, LIT_MODIFY) && node->builtin->op != LIT_OP_REPLACE);
+    p->test->computes_reals |= computes && lit_is_real(node->type);
     for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
         if (node->children[c])
             node->height = MAX(node->height, node->children[c]->height + 1);

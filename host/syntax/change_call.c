@@ -225,7 +225,8 @@ static void write_call(const Writer *w, const LitNode *call, LitStrength to)
         const char *text = argument_text(to, (LitArgument)*letter);
         if (*letter == call->arguments[written]) {
             if (text && strcmp(text, argument_text(lit_strength_of(call), (LitArgument)*letter)) != 0)
-                lit_edits_replace(w->edits, spans[written], "%s", text);
+                lit_edits_replace(w->edits, spans[written], strchr(call->runtime, *letter) ? "runtime(%s)" : "%s",
+                                  text);
             written++;
         } else if (written) {
             /* The only value that a function implies is the 1 of atomic_inc and atomic_dec. */

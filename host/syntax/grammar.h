@@ -53,6 +53,10 @@ void lit_ascend(LitParser *p);
 
 /* parse_literal.c */
 gboolean lit_at_literal(const LitParser *p);
+
+/* Saved tests may have a register or a location called NAN or the like, so those names are free to hide. */
+gboolean lit_at_reserved_number(const LitParser *p);
+
 LitLiteral lit_parse_literal(LitParser *p);
 LitLiteral lit_parse_signed_literal(LitParser *p);
 int lit_parse_index(LitParser *p, const char *what);

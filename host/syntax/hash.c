@@ -34,6 +34,8 @@ static void encode_call(GString *out, const LitNode *call)
         else if (*argument == LIT_ARG_SCOPE)
             append_word(out, lit_scopes[call->scope].word);
     }
+    if (*call->runtime)
+        g_string_append_printf(out, " runtime-%s", call->runtime);
     if (call->label)
         g_string_append_printf(out, " :%s", call->label);
 }

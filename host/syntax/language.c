@@ -102,6 +102,12 @@ const char *lit_fence_flags_text(unsigned flags)
 const char *const lit_memory_names[LIT_MEMORY_KINDS] = {"buffer", "svm", "fine-svm"};
 const char *const lit_link_names[LIT_LINKS] = {"queue", "event", "finish", "flush_finish"};
 
+gboolean lit_argument_is_mode(LitArgument argument)
+{
+    return argument == LIT_ARG_FLAGS || argument == LIT_ARG_ORDER || argument == LIT_ARG_FAILURE_ORDER ||
+           argument == LIT_ARG_SCOPE;
+}
+
 const LitBuiltin lit_plain_load = {"plain-load", "a", LIT_LOAD, LIT_IS_PLAIN};
 const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN};
 

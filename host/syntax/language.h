@@ -120,6 +120,9 @@ typedef enum {
     LIT_ARG_SCOPE = 's',
 } LitArgument;
 
+/* Whether it is an order, a scope or flags. */
+gboolean lit_argument_is_mode(LitArgument argument);
+
 typedef struct {
     const char *name;
     const char *arguments; /* LitArgument letters */

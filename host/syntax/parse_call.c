@@ -101,7 +101,13 @@ static void parse_argument(LitParser *p, LitNode *call, int index)
 {
     LitAction action = call->builtin->action;
     LitPos start = p->lex.token.pos;
-    switch ((LitArgument)call->arguments[index]) {
+    LitArgument argument = (LitArgument)call->arguments[index];
+    gboolean is_runtime = lit_argument_is_mode(argument) && lit_lex_accept(&p->lex, "runtime");
+    if (is_runtime) {
+        lit_lex_expect(&p->lex, "(");
+        call->runtime[strlen(call->runtime)] = (char)argument;
+    }
+    switch (argument) {
     case LIT_ARG_ADDRESS:
         if (lit_lex_at(&p->lex, "*"))
             lit_lex_fail(&p->lex, start, "an atomic function takes the address; remove the '*'");
@@ -130,6 +136,8 @@ static void parse_argument(LitParser *p, LitNode *call, int index)
         call->scope = parse_scope(p);
         break;
     }
+    if (is_runtime)
+        lit_lex_expect(&p->lex, ")");
     call->spelling.arguments[index] = (LitSpan){start, p->lex.previous_end};
 }
 

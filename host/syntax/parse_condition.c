@@ -1,6 +1,8 @@
 /* The end of a file: the names that are observed, and the condition on them. */
 #include "syntax/grammar.h"
+#include "syntax/real.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -94,6 +96,23 @@ static LitProp *make_prop(LitParser *p, LitPropKind kind, LitProp *left, LitProp
     return prop;
 }
 
+/* real = number | "-"? "inf" | "nan" "(" bits ")", so that a state can be pasted */
+static LitLiteral parse_real(LitParser *p, LitType type)
+{
+    if (lit_lex_accept(&p->lex, "nan")) {
+        lit_lex_expect(&p->lex, "(");
+        LitPos pos = p->lex.token.pos;
+        LitValue bits = lit_parse_literal(p).value;
+        if (!lit_real_is_nan(bits, type))
+            lit_lex_fail(&p->lex, pos, "these are not the bits of a NaN of the type %s", lit_types[type].name);
+        lit_lex_expect(&p->lex, ")");
+        return (LitLiteral){bits, type};
+    }
+    gboolean is_negative = lit_lex_next_is(&p->lex, "inf") && lit_lex_accept(&p->lex, "-");
+    return lit_lex_accept(&p->lex, "inf") ? (LitLiteral){lit_real_bits(is_negative ? -INFINITY : INFINITY, type), type}
+                                          : lit_parse_signed_literal(p);
+}
+
 /* comparison = observed ("=" | "==" | "!=") number */
 static LitProp *parse_comparison(Condition *c)
 {
@@ -104,9 +123,10 @@ static LitProp *parse_comparison(Condition *c)
     if (!is_negated && !lit_lex_accept(&p->lex, "=="))
         lit_lex_expect(&p->lex, "=");
     LitPos pos = p->lex.token.pos;
-    LitLiteral literal = lit_parse_signed_literal(p);
     const LitObserved *observed = &p->test->observed[prop->observed];
-    prop->value = lit_fit_literal(p, pos, literal, observed->type, observed->name);
+    LitLiteral literal = lit_is_real(observed->type) ? parse_real(p, observed->type) : lit_parse_signed_literal(p);
+    prop->value =
+        lit_observed_value(p->test, prop->observed, lit_fit_literal(p, pos, literal, observed->type, observed->name));
     g_ptr_array_add(c->comparisons, prop);
     return is_negated ? make_prop(p, LIT_PROP_NOT, prop, NULL) : prop;
 }

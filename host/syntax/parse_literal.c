@@ -3,6 +3,7 @@
 #include "syntax/real.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 static const struct {
@@ -18,6 +19,14 @@ static const struct {
     {"LONG_MAX", {G_MAXINT64, LIT_LONG}},
     {"ULONG_MAX", {-1, LIT_ULONG}},
     {"ATOMIC_FLAG_INIT", {0, LIT_INT}},
+    {"NAN", {0x7fc00000, LIT_FLOAT}},
+    {"INFINITY", {0x7f800000, LIT_FLOAT}},
+    {"FLT_MAX", {0x7f7fffff, LIT_FLOAT}},
+    {"FLT_MIN", {0x00800000, LIT_FLOAT}},
+    {"DBL_MAX", {0x7fefffffffffffff, LIT_DOUBLE}},
+    {"DBL_MIN", {0x0010000000000000, LIT_DOUBLE}},
+    {"HALF_MAX", {0x7bff, LIT_HALF}},
+    {"HALF_MIN", {0x0400, LIT_HALF}},
 };
 
 /* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
@@ -45,20 +54,26 @@ static LitLiteral read_integer(LitParser *p, const char *text)
                         integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
 }
 
+static LitValue flip_sign(LitValue bits, LitType type)
+{
+    return (LitValue)((guint64)bits ^ 1ULL << (8 * lit_types[type].bytes - 1));
+}
+
 static LitValue round_to(LitParser *p, LitPos pos, double number, LitType type)
 {
     LitValue bits = lit_real_bits(number, type);
-    if (!lit_real_is_ordinary(bits, type) || (number != 0 && lit_real_number(bits, type) == 0))
-        lit_lex_fail(&p->lex, pos, "this lies outside the normal range of a %s", lit_types[type].name);
-    return bits;
+    double rounded = lit_real_number(bits, type);
+    if ((isfinite(number) && !isfinite(rounded)) || (number != 0 && rounded == 0))
+        lit_lex_fail(&p->lex, pos, "this lies outside the range of a %s", lit_types[type].name);
+    return isnan(number) && signbit(number) ? flip_sign(bits, type) : bits;
 }
 
 static LitLiteral read_real(LitParser *p, const char *text)
 {
     char *suffix = NULL;
     double number = g_ascii_strtod(text, &suffix);
-    if (errno == ERANGE)
-        lit_lex_fail(&p->lex, p->lex.token.pos, "this lies outside the normal range of a double");
+    if (errno == ERANGE && (number == 0 || isinf(number)))
+        lit_lex_fail(&p->lex, p->lex.token.pos, "this lies outside the range of a double");
     for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
         if (g_ascii_strcasecmp(suffix, lit_types[type].suffix) == 0)
             return (LitLiteral){round_to(p, p->lex.token.pos, number, type), type};
@@ -70,8 +85,17 @@ gboolean lit_at_literal(const LitParser *p)
 {
     for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
         if (lit_lex_at(&p->lex, named_numbers[n].name))
-            return TRUE;
+            return !p->thread || (lit_find_register(p->thread, named_numbers[n].name) < 0 &&
+                                  !lit_find_parameter(p->test, p->thread, named_numbers[n].name));
     return p->lex.token.kind == LIT_TOKEN_NUMBER;
+}
+
+gboolean lit_at_reserved_number(const LitParser *p)
+{
+    for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
+        if (lit_lex_at(&p->lex, named_numbers[n].name))
+            return !lit_is_real(named_numbers[n].literal.type);
+    return FALSE;
 }
 
 LitLiteral lit_parse_literal(LitParser *p)
@@ -94,9 +118,8 @@ LitLiteral lit_parse_literal(LitParser *p)
 LitLiteral lit_negated(LitLiteral literal)
 {
     LitType type = literal.type;
-    return (LitLiteral){lit_is_real(type) ? lit_apply_real(LIT_OP_NEGATE, type, type, literal.value, 0).value
-                                          : lit_apply(LIT_OP_NEGATE, type, literal.value, 0),
-                        type};
+    return (LitLiteral){
+        lit_is_real(type) ? flip_sign(literal.value, type) : lit_apply(LIT_OP_NEGATE, type, literal.value, 0), type};
 }
 
 LitLiteral lit_parse_signed_literal(LitParser *p)
@@ -124,7 +147,9 @@ LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitTy
 {
     if (literal.is_negated)
         return round_to(p, pos, -(double)-(guint64)literal.value, type);
-    LitValue wide = lit_apply_real(LIT_OP_CONVERT, literal.type, LIT_DOUBLE, literal.value, literal.value).value;
+    if (lit_is_real(literal.type))
+        return round_to(p, pos, lit_real_number(literal.value, literal.type), type);
+    LitValue wide = lit_apply_real(LIT_OP_CONVERT, literal.type, LIT_DOUBLE, literal.value, literal.value).values[0];
     return round_to(p, pos, lit_real_number(wide, LIT_DOUBLE), type);
 }
 

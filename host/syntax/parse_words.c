@@ -30,7 +30,7 @@ void lit_ascend(LitParser *p)
 
 const char *lit_parse_name(LitParser *p, const char *what)
 {
-    if (p->lex.token.kind != LIT_TOKEN_WORD || lit_at_specifiers(p) || lit_at_literal(p))
+    if (p->lex.token.kind != LIT_TOKEN_WORD || lit_at_specifiers(p) || lit_at_reserved_number(p))
         lit_lex_fail_expected(&p->lex, what);
     const char *name = lit_test_own(p->test, lit_lex_text(&p->lex));
     lit_lex_next(&p->lex);

@@ -2,13 +2,24 @@
 
 #include "syntax/real.h"
 
+#include <math.h>
 #include <string.h>
 
 static void print_code(LitPrinter *p, const LitNode *code, int indent);
 
-/* An integer would lose the sign of a zero, and may not fit in 64 bits. */
-static void print_number(GString *out, LitValue value, LitType type)
+static gboolean is_finite(LitValue value, LitType type)
 {
+    return !lit_is_real(type) || isfinite(lit_real_number(value, type));
+}
+
+/* An integer would lose the sign of a zero, and may not fit in 64 bits. */
+void lit_print_number(GString *out, LitValue value, LitType type)
+{
+    if (!is_finite(value, type)) {
+        double number = lit_real_number(value, type);
+        g_string_append_printf(out, "%s%s", signbit(number) ? "-" : "", isnan(number) ? "NAN" : "INFINITY");
+        return;
+    }
     gsize start = out->len;
     lit_append_value(out, value, type);
     if (lit_is_real(type) && !strpbrk(out->str + start, ".e"))
@@ -17,8 +28,10 @@ static void print_number(GString *out, LitValue value, LitType type)
 
 void lit_print_constant(GString *out, LitValue value, LitType type)
 {
-    print_number(out, value, type);
-    g_string_append(out, lit_types[type].suffix);
+    if (!is_finite(value, type) && type != LIT_FLOAT)
+        g_string_append_printf(out, "(%s)", lit_types[type].name);
+    lit_print_number(out, value, type);
+    g_string_append(out, is_finite(value, type) ? lit_types[type].suffix : "");
 }
 
 static void print_function_name(GString *out, const LitNode *call)
@@ -35,6 +48,11 @@ static const char *mode_text(const LitNode *call, LitArgument argument)
     if (argument == LIT_ARG_SCOPE)
         return lit_scopes[call->scope].name;
     return lit_orders[argument == LIT_ARG_ORDER ? call->order : call->failure_order].name;
+}
+
+void lit_print_mode(GString *out, const LitNode *call, LitArgument argument)
+{
+    g_string_append_printf(out, strchr(call->runtime, (int)argument) ? "runtime(%s)" : "%s", mode_text(call, argument));
 }
 
 void lit_print_operand(LitPrinter *p, const LitNode *node)
@@ -90,7 +108,7 @@ static void print_call(LitPrinter *p, const LitNode *call)
         else if (*argument == LIT_ARG_EXPECTED || *argument == LIT_ARG_COMPARAND)
             lit_print_expression(p, call->expected);
         else
-            g_string_append(p->out, mode_text(call, (LitArgument)*argument));
+            lit_print_mode(p->out, call, (LitArgument)*argument);
     }
     g_string_append_c(p->out, ')');
 }
@@ -272,7 +290,7 @@ static void print_initials(GString *out, const LitTest *test)
         g_string_append_printf(out, location->is_array ? "[%d] = {" : " = ", location->length);
         for (int element = 0; element < location->length; element++) {
             g_string_append(out, element ? ", " : "");
-            print_number(out, test->cells[location->first_cell + element].initial, location->type);
+            lit_print_number(out, test->cells[location->first_cell + element].initial, location->type);
         }
         g_string_append(out, location->is_array ? "};" : ";");
     }
@@ -303,7 +321,7 @@ static void print_proposition(GString *out, const LitTest *test, const LitProp *
         g_string_append(out, "true");
     } else if (prop->kind == LIT_PROP_EQUALS) {
         g_string_append_printf(out, "%s=", test->observed[prop->observed].name);
-        print_number(out, prop->value, test->observed[prop->observed].type);
+        lit_print_number(out, prop->value, test->observed[prop->observed].type);
     } else if (prop->kind == LIT_PROP_NOT) {
         g_string_append(out, "not ");
         print_proposition(out, test, prop->left, TRUE);

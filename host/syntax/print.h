@@ -14,6 +14,12 @@ void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *
 void lit_print_stage(GString *out, const LitTest *test, int stage);                         /* event (P1 P2) */
 void lit_print_observed(GString *out, const LitTest *test);                                 /* locations [0:r0; x] */
 
+/* An order, the scope or the flags of a call, as its argument. */
+void lit_print_mode(GString *out, const LitNode *call, LitArgument argument);
+
+/* As an initial value or in a condition. */
+void lit_print_number(GString *out, LitValue value, LitType type);
+
 /* A literal of that type. */
 void lit_print_constant(GString *out, LitValue value, LitType type);
 

@@ -35,7 +35,9 @@ double lit_real_number(LitValue bits, LitType type)
 LitValue lit_real_bits(double number, LitType type)
 {
     Format f = format_of(type);
-    guint64 magnitude = isnan(number) ? f.sign - 1 : f.infinity;
+    if (isnan(number))
+        return (LitValue)(f.infinity | 1ULL << (f.fraction_bits - 1));
+    guint64 magnitude = f.infinity;
     if (isfinite(number) && ilogb(number) <= f.bias) {
         /* The significand's leading bit, and any carry from rounding, add to the exponent field. */
         int exponent = MAX(ilogb(number), 1 - f.bias);
@@ -45,73 +47,136 @@ LitValue lit_real_bits(double number, LitType type)
     return (LitValue)(signbit(number) ? magnitude | f.sign : magnitude);
 }
 
-gboolean lit_real_is_ordinary(LitValue bits, LitType type)
+gboolean lit_real_is_nan(LitValue bits, LitType type)
+{
+    return lit_is_real(type) && isnan(lit_real_number(bits, type));
+}
+
+LitValue lit_real_without_payload(LitValue bits, LitType type)
+{
+    return lit_real_is_nan(bits, type) ? lit_real_bits(NAN, type) : bits;
+}
+
+static void add_value(LitRealResult *result, LitValue value)
+{
+    for (int v = 0; v < result->count; v++)
+        if (result->values[v] == value)
+            return;
+    g_assert(result->count < LIT_MAX_REAL_RESULTS);
+    result->values[result->count++] = value;
+}
+
+/* Fills in the number and, if it is subnormal, both zeros. Returns how many that is. */
+static int with_flushes(LitValue bits, LitType type, double numbers[3])
 {
     Format f = format_of(type);
     guint64 magnitude = (guint64)bits & (f.sign - 1);
-    return magnitude == 0 || (magnitude >> f.fraction_bits > 0 && magnitude < f.infinity);
+    numbers[0] = lit_real_number(bits, type);
+    numbers[1] = 0.0;
+    numbers[2] = -0.0;
+    return magnitude > 0 && magnitude >> f.fraction_bits == 0 ? 3 : 1;
 }
 
-static LitRealResult to_real(double number, LitType type, gboolean is_exact)
+static void add_real(LitRealResult *result, double number, LitType type, gboolean is_exact)
 {
-    LitValue bits = lit_real_bits(number, type);
-    return (LitRealResult){bits, is_exact && lit_real_number(bits, type) == number && lit_real_is_ordinary(bits, type)};
+    double numbers[3];
+    int count = with_flushes(lit_real_bits(number, type), type, numbers);
+    result->is_exact &= is_exact && (numbers[0] == number || isnan(number));
+    for (int n = 0; n < count; n++)
+        add_value(result, lit_real_bits(numbers[n], type));
 }
 
-static LitRealResult from_integer(LitValue value, LitType from, LitType to)
+static void add_integer(LitRealResult *result, LitValue value, LitType from, LitType to)
 {
     gboolean is_negative = lit_types[from].is_signed && value < 0;
     guint64 magnitude = is_negative ? -(guint64)value : (guint64)value;
     gboolean fits = !magnitude || magnitude >> __builtin_ctzll(magnitude) >> DBL_MANT_DIG == 0;
-    return to_real(is_negative ? -(double)magnitude : (double)magnitude, to, fits);
+    add_real(result, is_negative ? -(double)magnitude : (double)magnitude, to, fits);
 }
 
-static LitRealResult to_integer(double number, LitType type)
+static void add_truncated(LitRealResult *result, double number, LitType type)
 {
-    if (type == LIT_BOOL || type == LIT_FLAG)
-        return (LitRealResult){number != 0, TRUE};
     gboolean is_signed = lit_types[type].is_signed;
     double end = ldexp(1, lit_types[type].bytes * 8 - is_signed);
-    if (!(number < end && trunc(number) >= (is_signed ? -end : 0)))
-        return (LitRealResult){0, FALSE};
-    return (LitRealResult){is_signed ? (LitValue)number : (LitValue)(guint64)trunc(number), TRUE};
+    gboolean fits = number < end && trunc(number) >= (is_signed ? -end : 0);
+    result->is_exact &= fits;
+    add_value(result, !fits ? 0 : is_signed ? (LitValue)number : (LitValue)(guint64)trunc(number));
 }
 
-static LitRealResult compute(LitOp op, LitType to, double a, double b)
+static void add_sum(LitRealResult *result, double a, double b, LitType type)
+{
+    double sum = a + b;
+    double rounded = lit_real_number(lit_real_bits(sum, type), type);
+    if (!isfinite(a) || !isfinite(b) || !isinf(rounded)) {
+        add_real(result, sum, type, !isfinite(sum) || (sum - a == b && sum - b == a));
+        return;
+    }
+    /* Rounding toward zero stops at the greatest finite number, whose bits come just before. */
+    add_real(result, rounded, type, TRUE);
+    add_value(result, lit_real_bits(rounded, type) - 1);
+}
+
+/* As cl_ext_float_atomics has it for quiet NaNs, the only ones that a test can hold. */
+static gboolean may_win(LitOp op, double candidate, double other)
+{
+    return isnan(other) || (op == LIT_OP_MIN ? candidate <= other : candidate >= other);
+}
+
+static gboolean compare(LitOp op, double a, double b)
 {
     switch (op) {
-    case LIT_OP_EQUAL:
-    case LIT_OP_UNEQUAL:
-        return (LitRealResult){(a == b) == (op == LIT_OP_EQUAL), TRUE};
     case LIT_OP_LESS:
+        return a < b;
     case LIT_OP_AT_LEAST:
-        return (LitRealResult){(a < b) == (op == LIT_OP_LESS), TRUE};
+        return a >= b;
     case LIT_OP_GREATER:
+        return a > b;
     case LIT_OP_AT_MOST:
-        return (LitRealResult){(a > b) == (op == LIT_OP_GREATER), TRUE};
-    case LIT_OP_ADD:
-        return to_real(a + b, to, a + b - a == b && a + b - b == a);
-    case LIT_OP_SUBTRACT:
-        return compute(LIT_OP_ADD, to, a, -b);
-    case LIT_OP_MULTIPLY:
-        return to_real(a * b, to, fma(a, b, -(a * b)) == 0);
-    case LIT_OP_NEGATE:
-        return to_real(-a, to, TRUE);
-    case LIT_OP_MIN:
-    case LIT_OP_MAX:
-        /* Of two zeros, either may win. */
-        return to_real((a < b) == (op == LIT_OP_MIN) ? a : b, to, a != b || !signbit(a) == !signbit(b));
+        return a <= b;
     default:
-        return lit_is_real(to) ? to_real(a, to, TRUE) : to_integer(a, to);
+        return (a == b) == (op == LIT_OP_EQUAL);
+    }
+}
+
+/* `seen` holds the operands as the device takes them, and `given` as they were. */
+static void add_results(LitRealResult *result, LitOp op, LitType to, const double seen[2], const double given[2])
+{
+    double a = seen[0];
+    double b = seen[1];
+    if (lit_ops[op].gives_truth) {
+        add_value(result, compare(op, a, b));
+    } else if (op == LIT_OP_ADD || op == LIT_OP_SUBTRACT) {
+        add_sum(result, a, op == LIT_OP_ADD ? b : -b, to);
+    } else if (op == LIT_OP_MULTIPLY) {
+        gboolean underflows = a != 0 && b != 0 && fabs(a * b) < DBL_MIN;
+        add_real(result, a * b, to, !isfinite(a) || !isfinite(b) || (fma(a, b, -(a * b)) == 0 && !underflows));
+    } else if (op == LIT_OP_MIN || op == LIT_OP_MAX) {
+        for (int side = 0; side < 2; side++)
+            if (may_win(op, seen[side], seen[!side]))
+                add_real(result, given[side], to, TRUE);
+    } else if (lit_is_real(to)) {
+        add_real(result, op == LIT_OP_NEGATE ? -a : a, to, TRUE);
+    } else if (to == LIT_BOOL || to == LIT_FLAG) {
+        add_value(result, a != 0);
+    } else {
+        add_truncated(result, a, to);
     }
 }
 
 LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, LitValue right)
 {
-    if (!lit_is_real(from))
-        return from_integer(left, from, to);
-    LitRealResult result = compute(op, to, lit_real_number(left, from), lit_real_number(right, from));
-    result.is_exact = result.is_exact && lit_real_is_ordinary(left, from) && lit_real_is_ordinary(right, from);
+    LitRealResult result = {.is_exact = TRUE};
+    if (!lit_is_real(from)) {
+        add_integer(&result, left, from, to);
+        return result;
+    }
+    double a[3];
+    double b[3];
+    int n_a = with_flushes(left, from, a);
+    int n_b = with_flushes(right, from, b);
+    for (int i = 0; i < n_a * n_b; i++)
+        add_results(&result, op, to, (double[]){a[i / n_b], b[i % n_b]}, (double[]){a[0], b[0]});
+    result.count = result.is_exact ? result.count : 1;
     return result;
 }
 

@@ -7,17 +7,24 @@
 gboolean lit_is_real(LitType type);
 
 double lit_real_number(LitValue bits, LitType type);
-LitValue lit_real_bits(double number, LitType type); /* rounds to the nearest */
+LitValue lit_real_bits(double number, LitType type); /* rounds to the nearest; any NaN gives NAN */
 
-/* Zero or a normal number. A device may flush or alter any other. */
-gboolean lit_real_is_ordinary(LitValue bits, LitType type);
+gboolean lit_real_is_nan(LitValue bits, LitType type);
 
-/* An operation on operands of the type `from`, which gives a `to`; at least one of them is a floating-point type. */
+/* The bits of NAN if these are those of any NaN, and otherwise the same bits. */
+LitValue lit_real_without_payload(LitValue bits, LitType type);
+
+enum { LIT_MAX_REAL_RESULTS = 8 };
+
+/* What an operation may give. A device may flush a subnormal operand or result to either zero, and either of two zeros
+ * may be the least. NAN stands for any NaN. */
 typedef struct {
-    LitValue value;
-    gboolean is_exact; /* every device must give this value, however it rounds and whatever it flushes */
+    LitValue values[LIT_MAX_REAL_RESULTS]; /* the first is that of IEEE 754 */
+    int count;
+    gboolean is_exact; /* no device gives another value, however it rounds; if not, there is only the first */
 } LitRealResult;
 
+/* The operands have the type `from`, and the result `to`; at least one of them is a floating-point type. */
 LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, LitValue right);
 
 /* The shortest decimal that gives these bits back. A NaN shows the bits themselves. */

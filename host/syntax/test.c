@@ -1,5 +1,7 @@
 #include "syntax/test.h"
 
+#include "syntax/real.h"
+
 LitTest *lit_test_new(LitSource *source)
 {
     LitTest *test = g_new0(LitTest, 1);
@@ -100,6 +102,15 @@ gboolean lit_test_has_barriers(const LitTest *test)
     return FALSE;
 }
 
+gboolean lit_test_has_runtime_modes(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (*((const LitNode *)nodes->pdata[n])->runtime)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean lit_test_has_local(const LitTest *test)
 {
     for (int l = 0; l < test->n_locations; l++)
@@ -181,6 +192,13 @@ char *lit_cell_name(const LitTest *test, int cell)
     const LitLocation *location = lit_cell_location(test, cell);
     return location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
                               : g_strdup(location->name);
+}
+
+LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits)
+{
+    LitType type = test->observed[observed].type;
+    LitValue value = lit_convert(bits, type);
+    return test->computes_reals ? lit_real_without_payload(value, type) : value;
 }
 
 char *lit_state_text(const LitTest *test, const LitValue *state)

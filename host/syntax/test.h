@@ -74,6 +74,7 @@ struct LitNode {
 
     const LitBuiltin *builtin;
     char arguments[8]; /* the LitArgument letters of the call as it was written */
+    char runtime[8];   /* of those, the ones in `runtime(...)`, which the compiler cannot know */
     LitOrder order, failure_order;
     LitScope scope;
     unsigned flags;    /* a bit for each LitSpace */
@@ -162,6 +163,7 @@ typedef struct {
 
     LitObserved observed[LIT_MAX_OBSERVED]; /* sorted by name; a state holds one value for each */
     int n_observed;
+    gboolean computes_reals; /* and so may give any NaN */
     LitQuantifier quantifier;
     LitProp *proposition; /* NULL without a condition */
 
@@ -192,6 +194,7 @@ gboolean lit_node_is_dereference(const LitNode *node); /* `*p` or `*p = v`; atom
 
 gboolean lit_test_has_barriers(const LitTest *test);
 gboolean lit_test_has_local(const LitTest *test);
+gboolean lit_test_has_runtime_modes(const LitTest *test);
 
 /* A bit for each location that the node accesses plainly: its own, or the `expected` of a compare-exchange. */
 guint64 lit_node_plain_locations(const LitNode *node);
@@ -216,6 +219,9 @@ int lit_test_hosts(const LitTest *test); /* the number of host threads */
 
 const LitLocation *lit_cell_location(const LitTest *test, int cell);
 char *lit_cell_name(const LitTest *test, int cell); /* "x" or "y[1]" */
+
+/* What a state holds for these bits. Arithmetic may give any NaN, so in a test that has some, all NaNs are one. */
+LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits);
 
 /* "0:r0=0 x=1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);

@@ -67,6 +67,7 @@ GArray *lit_all_uses(void)
         const char *topic, *words[7];
     } others[] = {
         {"flags", {lit_spaces[LIT_GLOBAL].fence_flag, lit_spaces[LIT_LOCAL].fence_flag, both_flags}},
+        {"run time", {"runtime-order", "runtime-scope", "runtime-flags"}},
         {"pointer", {lit_spaces[LIT_GLOBAL].name, lit_spaces[LIT_LOCAL].name, "generic", "plain"}},
         {"placement", {distances[LIT_SUB_GROUP], distances[LIT_WORK_GROUP], distances[LIT_DEVICE], "host"}},
         {"commands",
@@ -110,6 +111,10 @@ static void use_call(GHashTable *words, const LitTest *test, const LitNode *call
         use(words, lit_orders[call->order].name);
         use(words, lit_scopes[call->scope].name);
     }
+    for (const char *mode = call->runtime; *mode; mode++)
+        use(words, *mode == LIT_ARG_FLAGS   ? "runtime-flags"
+                   : *mode == LIT_ARG_SCOPE ? "runtime-scope"
+                                            : "runtime-order");
     if (builtin->action == LIT_COMPARE_EXCHANGE)
         g_hash_table_add(words, failure_of(call->failure_order));
 }
