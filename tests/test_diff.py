@@ -32,14 +32,15 @@ def test_three_nights_give_a_new_failure_and_then_fixed_or_not_seen(two_cores):
     assert play("1", passes) == 0
     assert play("2", lambda test: False, OPENCL_LAYERS=LAYER, FAULT="split-add") == 1
     assert play("3", passes, "--iterations", "50M") == 0
-    assert run("Add+rlx", "--output", "tiny", "--iterations", "100").status in (0, 4)
+    tiny = run("Add+rlx", "--output", "tiny", "--iterations", "100")
+    assert tiny.status in (0, 4)
 
     done = litmus("diff", "1", "2")
     assert done.status == 1 and "Add+rlx: new failure" in done.out and "forbidden" in done.out, done
     done = litmus("diff", "2", "3")
     assert done.status == 0 and "Add+rlx: fixed" in done.out and "not seen" not in done.out, done
     done = litmus("diff", "2", "tiny")
-    assert done.status == 0 and "Add+rlx: not seen" in done.out and "fixed" not in done.out.lower(), done
+    assert done.status == tiny.status and "Add+rlx: not seen" in done.out and "fixed" not in done.out.lower(), done
 
 
 @pytest.mark.parametrize("launches, clean, change", [(1, 18999, "not-seen"), (1, 19001, "fixed"),
@@ -118,7 +119,7 @@ def test_one_device_that_shows_nothing_is_not_green():
     empty = night("b", result("Sound", "inconclusive"), device="GPU")
     done = litmus("report", night("a", SOUND), empty)
     assert done.status == 4 and "on 1 of the 2 devices" in done.out, done
-    assert "nothing is new, but no test passed" in litmus("diff", empty, empty).out
+    assert "NOTHING SHOWN: nothing is new, but no test passed" in litmus("diff", empty, empty).out
 
 
 def test_an_expectation_for_one_machine_holds_there_alone():

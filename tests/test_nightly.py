@@ -25,9 +25,9 @@ def command(*arguments):
     return [NIGHTLY, "--litmus", LITMUS, "--results", RESULTS, *map(str, arguments)]
 
 
-def nightly(*arguments, environment=os.environ, **more):
-    done = Done(subprocess.run(command(*arguments), env={**environment, **more}, capture_output=True, text=True,
-                               timeout=1500))
+def nightly(*arguments, environment=os.environ, prefix=(), **more):
+    done = Done(subprocess.run([*prefix, *command(*arguments)], env={**environment, **more}, capture_output=True,
+                               text=True, timeout=1500))
     assert "Traceback" not in done.err, done
     return done
 

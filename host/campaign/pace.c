@@ -100,9 +100,10 @@ static gboolean lacks_evidence(const LitPace *pace)
 {
     const LitResult *result = pace->result;
     gboolean should_meet = result->units > 1 && result->spans_groups;
+    gboolean awaits_overlap = lit_judge(result).verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
     return (twin_may_fire(pace) && !has_enough_sightings(pace)) ||
-           (should_meet && (lit_judge(result).verdict == LIT_INCONCLUSIVE ||
-                            (pace->options->device->is_cpu && pace->together < pace->options->iterations / 2)));
+           (should_meet &&
+            (awaits_overlap || (pace->options->device->is_cpu && pace->together < pace->options->iterations / 2)));
 }
 
 gboolean lit_pace_is_done(LitPace *pace)

@@ -22,7 +22,7 @@ static guint64 exposure(const LitReplay *replay, const LitTrial *trial, const Li
 static gboolean is_over(const LitReplay *replay, const LitTrial *trial, const LitResult *result)
 {
     const LitRunOptions *options = &replay->options;
-    if (lit_result_forbidden(result) || result->lack ||
+    if (lit_result_forbidden(result) || result->lack || (result->is_incomplete && result->launches) ||
         (options->deadline && g_get_monotonic_time() >= options->deadline))
         return TRUE;
     if (result->launches < LEAST_LAUNCHES || lit_trial_seconds(trial) * G_USEC_PER_SEC < (double)options->time_per_test)

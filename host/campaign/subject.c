@@ -94,6 +94,8 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
     result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.device + units.host;
     result->forbids = subject->control->forbids;
+    result->needs_overlap = !subject->control->needs_no_overlap;
+    result->is_incomplete = lit_analysis_is_incomplete(subject->analysis);
     result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
     result->race = lit_race_text(subject->analysis);
     result->lack = g_strdup(subject->lack);

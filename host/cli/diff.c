@@ -8,8 +8,10 @@ static ExitStatus diff_main(char **arguments)
 {
     g_autofree char *format_name = NULL;
     g_autofree char *expectations = NULL;
+    LitGateRules rules = {.is_difference = TRUE};
     const GOptionEntry options[] = {
         TEXT_OPTION("expectations", &expectations, "Known failures and errors, which are not new", "FILE"),
+        STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         {NULL},
     };
@@ -22,9 +24,8 @@ static ExitStatus diff_main(char **arguments)
         return EXIT_USAGE;
     }
     g_auto(Nights) nights = {0};
-    if (!nights_read(&nights, NULL, (char *[]){operands[0], NULL}, operands + 1, expectations))
+    if (!nights_read(&nights, NULL, (char *[]){operands[0], NULL}, operands + 1, expectations, rules))
         return EXIT_USAGE;
-    lit_review_judge_difference(nights.review);
     g_autofree char *text = (format == FORMAT_JSON ? lit_json_difference : lit_text_difference)(nights.review);
     fputs(text, stdout);
     return status_of_review(nights.review);

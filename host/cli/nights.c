@@ -20,7 +20,7 @@ static gboolean add_night(LitPast *past, char *const *paths)
 }
 
 gboolean nights_read(Nights *nights, char *const *history, char *const *baseline, char *const *tonight,
-                     const char *expectations)
+                     const char *expectations, LitGateRules rules)
 {
     g_autoptr(GError) error = NULL;
     if (expectations && !(nights->expectations = lit_expectations_read(expectations, &error))) {
@@ -33,7 +33,7 @@ gboolean nights_read(Nights *nights, char *const *history, char *const *baseline
             return FALSE;
     if ((baseline && !add_night(nights->past, baseline)) || !(nights->tonight = read_night(tonight)))
         return FALSE;
-    nights->review = lit_review_new(nights->tonight, nights->past, nights->expectations);
+    nights->review = lit_review_new(nights->tonight, nights->past, nights->expectations, rules);
     return TRUE;
 }
 
@@ -50,6 +50,7 @@ ExitStatus status_of_review(const LitReview *review)
     static const ExitStatus statuses[] = {[LIT_GATE_FAILED] = EXIT_FORBIDDEN,
                                           [LIT_GATE_INCOMPLETE] = EXIT_TROUBLE,
                                           [LIT_GATE_NOTHING_SHOWN] = EXIT_NOTHING_SHOWN,
+                                          [LIT_GATE_UNRESOLVED] = EXIT_CLEAN,
                                           [LIT_GATE_OK] = EXIT_CLEAN};
     return statuses[review->gate];
 }

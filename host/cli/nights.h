@@ -4,6 +4,9 @@
 #include "cli/cli.h"
 #include "record/review.h"
 
+#define STRICT_OPTION(rules)                                                                                           \
+    FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure; earlier results do not")
+
 typedef struct {
     LitPast *past;
     LitMerged *tonight;
@@ -14,7 +17,7 @@ typedef struct {
 /* Each path of `history` is one night, and all of `baseline` the next. Those two and `expectations` may be NULL.
  * Prints the warnings; on failure it complains. */
 gboolean nights_read(Nights *nights, char *const *history, char *const *baseline, char *const *tonight,
-                     const char *expectations);
+                     const char *expectations, LitGateRules rules);
 void nights_clear(Nights *nights);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nights, nights_clear)
 

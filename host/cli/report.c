@@ -57,10 +57,12 @@ static ExitStatus report_main(char **arguments)
     g_autofree char *expectations = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *output = NULL;
+    LitGateRules rules = {0};
     const GOptionEntry options[] = {
         LIST_OPTION("baseline", &baseline, "Compare with these results; repeat it for the files of one night", "PATH"),
         LIST_OPTION("history", &history, "A night before the baseline; repeat it, oldest first", "PATH"),
         TEXT_OPTION("expectations", &expectations, "Known failures and errors, which do not fail the report", "FILE"),
+        STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text, html, junit, markdown or json", "F"),
         TEXT_OPTION("output", &output, "Write the report to this file, not to standard output", "FILE"),
         {NULL},
@@ -74,7 +76,7 @@ static ExitStatus report_main(char **arguments)
         return EXIT_USAGE;
     }
     g_auto(Nights) nights = {0};
-    if (!nights_read(&nights, history, baseline, operands, expectations))
+    if (!nights_read(&nights, history, baseline, operands, expectations, rules))
         return EXIT_USAGE;
     g_autofree char *text = formats[format].make(nights.review);
     if (!output)
@@ -88,6 +90,6 @@ const Command command_report = {
     "RESULTS...",
     "Make one report from runs and shards",
     "Examples:\n  litmus report tonight.jsonl\n  litmus report shard-*.jsonl --baseline last-night/ --format html "
-    "--output report.html\n  litmus report tonight/ --expectations known.txt --format junit\n",
+    "--output report.html\n  litmus report tonight/ --expectations known.txt --strict --format junit\n",
     report_main,
 };

@@ -101,6 +101,9 @@ static void on_result(const LitSubject *subject, const LitResult *result, gpoint
     lit_summary_add(&out->summary, result);
     out->summary.not_run--;
     guint repeats = lit_overview_add(out->overview, result);
+    g_autoptr(LitSavedTest) saved = as_saved(out, result);
+    if (saved)
+        lit_overview_add_saved(out->overview, saved);
     LitJudgement judgement = lit_judge(result);
     gboolean is_bad = !count_if_known(out, result) &&
                       (judgement.verdict == LIT_FAIL || (judgement.verdict == LIT_ERROR && repeats < REPEATS_SHOWN));

@@ -38,6 +38,11 @@ static void add_change(Comparison *c, LitChangeKind kind, const LitSavedTest *ol
     c->finding.changes |= 1U << kind;
 }
 
+static void mark_unresolved(Comparison *c, gboolean is_unresolved)
+{
+    g_array_index(c->changes, LitChange, c->changes->len - 1).is_unresolved = is_unresolved;
+}
+
 static gboolean was_launched(const LitSavedTest *test)
 {
     return test && test->verdict != LIT_SKIP && !test->is_unclaimed;
@@ -52,7 +57,7 @@ static void add_new_failure(Comparison *c, const LitSavedOutcome *outcome)
 {
     const LitSavedTest *old = c->finding.old;
     const char *state = outcome ? outcome->state : "a forbidden outcome";
-    c->finding.is_new_failure = TRUE;
+    c->finding.is_new_failure = c->finding.is_unlisted_failure = TRUE;
     if (!old || old->instances == 0) {
         add_change(c, LIT_NEW_FAILURE, old, no_chance,
                    g_strdup_printf("it showed %s%s", state, c->lineage ? "; the baseline has no instances of it" : ""));
@@ -103,17 +108,40 @@ static void judge_failure(Comparison *c, const LitOpenFailure *open)
         const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
         const LitExpectation *entry = outcome->is_forbidden ? excuse_of_state(c, outcome->state) : NULL;
         c->finding.link = entry ? entry->link : c->finding.link;
+        c->finding.is_unlisted_failure |= outcome->is_forbidden && !entry;
         if (outcome->is_forbidden && !entry && !(open && g_hash_table_contains(open->states, outcome->state))) {
             add_new_failure(c, outcome);
             return;
         }
     }
-    if (!open && test->forbidden == 0)
+    if (!open && test->forbidden == 0) {
         add_new_failure(c, NULL);
-    else
-        add_change(c, LIT_KNOWN_FAILURE, open ? open->failure : c->finding.old, no_chance,
-                   c->finding.link ? g_strconcat("expected: ", c->finding.link, NULL)
-                                   : g_strdup("it failed in the same way before"));
+        return;
+    }
+    c->finding.is_unlisted_failure |= test->forbidden == 0;
+    add_change(c, LIT_KNOWN_FAILURE, open ? open->failure : c->finding.old, no_chance,
+               c->finding.is_unlisted_failure
+                   ? g_strdup("it failed in the same way before, and no expectation lists it")
+                   : g_strconcat("expected: ", c->finding.link, NULL));
+    mark_unresolved(c, c->finding.is_unlisted_failure);
+}
+
+/* A line may be for the driver that failed, or for tonight's. */
+static gboolean is_listed(const Comparison *c, const LitOpenFailure *open)
+{
+    g_autoptr(GList) states = g_hash_table_get_keys(open->states);
+    for (const GList *state = states; state; state = state->next)
+        if (!lit_expects_state(c->expectations, open->failure, state->data) &&
+            !(c->finding.test && lit_expects_state(c->expectations, c->finding.test, state->data)))
+            return FALSE;
+    return states != NULL;
+}
+
+/* Takes the detail. */
+static void add_not_seen(Comparison *c, const LitOpenFailure *open, double chance, char *detail)
+{
+    add_change(c, LIT_NOT_SEEN, open->failure, chance, detail);
+    mark_unresolved(c, !is_listed(c, open));
 }
 
 static void judge_absence(Comparison *c, const LitOpenFailure *open)
@@ -133,7 +161,10 @@ static void judge_absence(Comparison *c, const LitOpenFailure *open)
                                c->finding.test->verdict == LIT_PASS ? "with another device or layout, or fewer units, a"
                                                                     : "a verdict of",
                                lit_verdict_names[c->finding.test->verdict]);
-    add_change(c, chance <= LIT_SIGNIFICANCE ? LIT_FIXED : LIT_NOT_SEEN, failure, chance, g_string_free(detail, FALSE));
+    if (chance <= LIT_SIGNIFICANCE)
+        add_change(c, LIT_FIXED, failure, chance, g_string_free(detail, FALSE));
+    else
+        add_not_seen(c, open, chance, g_string_free(detail, FALSE));
 }
 
 static void judge_errors(Comparison *c)
@@ -218,8 +249,11 @@ static void judge_row(Comparison *c)
         judge_arrival(c);
     if (!was_launched(test))
         judge_skip(c);
-    if (test->is_unclaimed)
+    if (test->is_unclaimed) {
+        if (open)
+            add_not_seen(c, open, 1, g_strdup("the test was only tried with unclaimed features"));
         return;
+    }
     if (test->verdict == LIT_FAIL)
         judge_failure(c, open);
     else if (open)
@@ -237,7 +271,7 @@ static void judge_departures(Comparison *c, const LitStation *station)
     gpointer value = NULL;
     for (g_hash_table_iter_init(&iter, c->lineage->open); g_hash_table_iter_next(&iter, &hash, &value);)
         if (!g_hash_table_contains(station->by_hash, hash))
-            add_change(c, LIT_NOT_SEEN, ((LitOpenFailure *)value)->failure, 1, g_strdup("the test did not run"));
+            add_not_seen(c, value, 1, g_strdup("the test did not run"));
     /* In an incomplete night, a test without a result may only be late. */
     for (g_hash_table_iter_init(&iter, c->departed);
          !station->gaps->len && g_hash_table_iter_next(&iter, NULL, &value);)

@@ -38,16 +38,18 @@ typedef struct {
     const LitSavedTest *old, *new; /* either may be NULL, but not both */
     char *detail;                  /* one sentence, which says how sure it is; may be empty */
     double chance;                 /* that luck alone explains a failure or an outcome coming or going; else -1 */
+    gboolean is_unresolved;        /* an earlier failure, known or not seen, that no expectation lists */
 } LitChange;
 
 /* What the gate makes of one row. */
 typedef struct {
     const LitStation *station;
     const LitRow *row;
-    const LitSavedTest *test;  /* the row's */
-    const LitSavedTest *old;   /* in the baseline, or NULL */
-    gboolean is_new_failure;   /* without a baseline or expectations, every claimed failure is */
-    const char *unknown_error; /* the reason of an error that no expectation lists, or NULL */
+    const LitSavedTest *test;     /* the row's */
+    const LitSavedTest *old;      /* in the baseline, or NULL */
+    gboolean is_new_failure;      /* without a baseline or expectations, every claimed failure is */
+    gboolean is_unlisted_failure; /* new, or known from the baseline alone */
+    const char *unknown_error;    /* the reason of an error that no expectation lists, or NULL */
     gboolean is_new_skip;
     const char *link; /* of the expectation that lists its failure or error, or excludes it; or NULL */
     guint changes;    /* a bit for each LitChangeKind */

@@ -39,7 +39,7 @@ static gboolean is_as_exposed(const LitSavedTest *failure, const LitSavedTest *l
 
 guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later)
 {
-    if (lit_failure_recurs(failure, later) || !is_as_exposed(failure, later))
+    if (later->is_incomplete || lit_failure_recurs(failure, later) || !is_as_exposed(failure, later))
         return 0;
     /* Within one work-group a CPU never shows an overlap, and a failure there needed none. */
     gboolean needed_no_overlap = failure->is_on_cpu && lit_json_count(failure->record, "work_groups") == 1;

@@ -5,6 +5,7 @@
 
 const char *const lit_verdict_names[LIT_VERDICTS] = {"pass", "fail", "inconclusive", "racy", "skip", "error"};
 const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread"};
+const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
 
 static void outcome_free(gpointer data)
 {
@@ -51,8 +52,10 @@ gboolean lit_result_is_folded(const LitResult *result)
     return result->launches > 0 && result->units < result->work_groups;
 }
 
-static LitEvidence evidence_of(const LitResult *result)
+LitEvidence lit_result_evidence(const LitResult *result)
 {
+    if (result->instances == 0)
+        return LIT_NO_EVIDENCE;
     if (result->control.sightings > 0)
         return LIT_BY_CONTROL;
     if (result->threads == 1)
@@ -84,8 +87,10 @@ LitJudgement lit_judge(const LitResult *result)
         return (LitJudgement){LIT_SKIP, .reason = result->lack};
     if (result->race)
         return (LitJudgement){LIT_RACY, .reason = result->race};
-    if (result->instances > 0 && evidence_of(result) != LIT_NO_EVIDENCE)
-        return (LitJudgement){LIT_PASS, evidence_of(result)};
+    if (result->is_incomplete)
+        return (LitJudgement){LIT_INCONCLUSIVE, .reason = lit_incomplete_reason};
+    if (lit_result_evidence(result) != LIT_NO_EVIDENCE)
+        return (LitJudgement){LIT_PASS, lit_result_evidence(result)};
     return (LitJudgement){LIT_INCONCLUSIVE, .reason = why_inconclusive(result)};
 }
 
@@ -143,6 +148,8 @@ json_t *lit_result_record(const LitResult *result, const char *type)
         {"excluded", judgement.verdict == LIT_SKIP ? json_string(result->excluded) : NULL},
         {"unclaimed", result->unclaimed ? lit_json_strings(result->unclaimed) : NULL},
         {"forbids", json_boolean(result->forbids)},
+        {"needs_overlap", json_boolean(result->needs_overlap)},
+        {"incomplete", result->is_incomplete ? json_true() : NULL},
         {"instances", json_integer((json_int_t)result->instances)},
         {"repeated_instances", result->repeated ? json_integer((json_int_t)result->repeated) : NULL},
         {"seconds", json_real(result->seconds)},

@@ -11,6 +11,7 @@ typedef enum { LIT_NO_EVIDENCE, LIT_BY_CONTROL, LIT_BY_OVERLAP, LIT_BY_ONE_THREA
 
 extern const char *const lit_verdict_names[LIT_VERDICTS];
 extern const char *const lit_evidence_names[LIT_EVIDENCES];
+extern const char lit_incomplete_reason[];
 
 /* Pre-emption on one core gives about one meeting in a launch. */
 enum { LIT_MEETINGS_FOR_OVERLAP = 16 };
@@ -31,7 +32,9 @@ typedef struct {
     int threads, work_groups, units;
     gboolean spans_groups; /* some location is accessed by two work-groups that can run together */
     gboolean forbids;
-    GStrv unclaimed; /* the features that it was tried with though the device does not claim them, or NULL */
+    gboolean needs_overlap; /* not one thread, commands or barriers in one work-group, which pass on one core too */
+    gboolean is_incomplete; /* the list of allowed outcomes may lack some, so no outcome counts as forbidden */
+    GStrv unclaimed;        /* the features that it was tried with though the device does not claim them, or NULL */
 
     char *race, *lack, *error, *log; /* each may be NULL */
     char *excluded;                  /* the link of the expectation that keeps it from being launched, or NULL */
@@ -65,6 +68,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResult, lit_result_free)
 
 guint64 lit_result_forbidden(const LitResult *result);
 gboolean lit_result_is_folded(const LitResult *result);
+LitEvidence lit_result_evidence(const LitResult *result); /* whatever the verdict */
 LitJudgement lit_judge(const LitResult *result);
 
 /* How sure it is that a driver with the twin's weakness would have been caught. */

@@ -48,6 +48,7 @@ static void add_station(LitReview *review, const LitStation *station, const LitL
                         const LitExpectations *expectations)
 {
     LitStationReview part = {station, lineage ? lineage->station : NULL,
+                             lit_summary_shortfall(&station->summary, review->rules.is_difference),
                              lit_find_changes(station, lineage, expectations, review->changes),
                              lit_trend_until(lineage, station)};
     g_array_append_val(review->stations, part);
@@ -60,7 +61,7 @@ static void add_station(LitReview *review, const LitStation *station, const LitL
         g_ptr_array_add(review->gaps, g_strdup_printf("%s: %s", station->title, (char *)station->gaps->pdata[g]));
     if (lineage)
         lit_find_losses(station, lineage, review->gaps);
-    review->empty_stations += lit_summary_shows_nothing(&station->summary);
+    review->empty_stations += part.shortfall != NULL;
     if (review->has_baseline)
         note_baseline(review, station, part.baseline);
 }
@@ -115,22 +116,38 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
     return strcmp((first->new ? first->new : first->old)->name, (second->new ? second->new : second->old)->name);
 }
 
-static LitGate gate_of(const LitReview *review, guint errors, gboolean is_empty)
+static void count_unresolved(LitReview *review)
 {
-    if (review->new_failures)
-        return LIT_GATE_FAILED;
-    if (errors || review->new_skips || review->gaps->len)
-        return LIT_GATE_INCOMPLETE;
-    return is_empty ? LIT_GATE_NOTHING_SHOWN : LIT_GATE_OK;
+    for (guint c = 0; c < review->changes->len; c++) {
+        const LitChange *change = &g_array_index(review->changes, LitChange, c);
+        *(change->kind == LIT_NOT_SEEN ? &review->unresolved_unseen : &review->unresolved) +=
+            change->is_unresolved != 0;
+    }
 }
 
-LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const LitExpectations *expectations)
+static LitGate gate_of(const LitReview *review)
+{
+    LitGateRules rules = review->rules;
+    if (review->new_failures || (rules.is_strict && review->unresolved))
+        return LIT_GATE_FAILED;
+    guint errors =
+        rules.is_difference && !rules.is_strict ? lit_review_count(review, LIT_NEW_ERROR) : review->unknown_errors;
+    if (errors || review->new_skips || review->gaps->len)
+        return LIT_GATE_INCOMPLETE;
+    if (review->empty_stations)
+        return LIT_GATE_NOTHING_SHOWN;
+    return review->unresolved || review->unresolved_unseen ? LIT_GATE_UNRESOLVED : LIT_GATE_OK;
+}
+
+LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const LitExpectations *expectations,
+                          LitGateRules rules)
 {
     LitReview *review = g_new(LitReview, 1);
     *review = (LitReview){g_array_new(FALSE, FALSE, sizeof(LitStationReview)),
                           g_array_new(FALSE, FALSE, sizeof(LitChange)),
                           past->nights > 0,
                           expectations != NULL,
+                          rules,
                           .gaps = g_ptr_array_new_with_free_func(g_free),
                           .notes = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(review->stations, clear_station_review);
@@ -151,13 +168,14 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
     if (!review->has_baseline && !review->has_expectations)
         g_array_set_size(review->changes, 0);
     g_array_sort(review->changes, most_pressing_first);
-    review->gate = gate_of(review, review->unknown_errors, review->empty_stations > 0);
+    count_unresolved(review);
+    review->gate = gate_of(review);
     return review;
 }
 
-void lit_review_judge_difference(LitReview *review)
+gboolean lit_review_rejects(const LitReview *review, const LitFinding *finding)
 {
-    review->gate = gate_of(review, lit_review_count(review, LIT_NEW_ERROR), FALSE);
+    return review->rules.is_strict ? finding->is_unlisted_failure : finding->is_new_failure;
 }
 
 guint lit_review_count(const LitReview *review, LitChangeKind kind)

@@ -1,5 +1,7 @@
 #include "record/saved.h"
 
+#include "record/upgrade.h"
+
 #include <string.h>
 
 G_DEFINE_QUARK(lit_read_error, lit_read_error)
@@ -68,7 +70,9 @@ static gboolean read_outcomes(LitSavedTest *test, GError **error)
         if (outcome.count > most_instances - test->instances)
             return lit_damaged(error, "the test's counts are too large");
         outcome.is_forbidden = outcome.count > 0 && g_strcmp0(outcome.class, "forbidden") == 0;
+        outcome.is_disputed = outcome.count > 0 && g_strcmp0(outcome.class, "disputed") == 0;
         test->instances += outcome.count;
+        test->disputed += outcome.is_disputed ? outcome.count : 0;
         if (outcome.is_forbidden) {
             test->forbidden += outcome.count;
             test->failing_launches = MAX(test->failing_launches, MAX(outcome.launches, 1));
@@ -82,8 +86,9 @@ static gboolean read_outcomes(LitSavedTest *test, GError **error)
     return TRUE;
 }
 
-LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error)
+LitSavedTest *lit_saved_test_new(json_t *saved, json_t *run, GError **error)
 {
+    g_autoptr(json_t) record = lit_record_upgraded(saved);
     const json_t *device = json_object_get(run, "device");
     const char *family = lit_json_text(record, "family");
     g_autoptr(LitSavedTest) test = g_rc_box_new(LitSavedTest);
@@ -106,6 +111,8 @@ LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error)
         .is_unclaimed = json_array_size(json_object_get(record, "unclaimed")) > 0,
         .forbids = !json_is_false(json_object_get(record, "forbids")),
         .is_folded = json_is_true(json_object_get(record, "folded")),
+        .needs_overlap = lit_record_needs_overlap(record),
+        .is_incomplete = json_is_true(json_object_get(record, "incomplete")),
         .failing_launches = lit_json_count(record, "failing_launches"),
         .outcomes = g_array_new(FALSE, FALSE, sizeof(LitSavedOutcome)),
     };

@@ -25,7 +25,7 @@ typedef struct {
     const char *state;
     const char *class; /* may be NULL */
     guint64 count, launches;
-    gboolean is_forbidden;
+    gboolean is_forbidden, is_disputed; /* and seen */
 } LitSavedOutcome;
 
 /* A `test` or `progress` record. Its strings point into the two records, of which it holds a reference each. */
@@ -41,16 +41,16 @@ typedef struct {
     gboolean is_on_cpu;
     gboolean is_finished;  /* not a `progress` record */
     gboolean is_unclaimed; /* tried with features that the device does not claim */
-    gboolean forbids, is_folded;
+    gboolean forbids, is_folded, needs_overlap, is_incomplete;
     LitVerdict verdict; /* a forbidden outcome makes it LIT_FAIL, whatever the record says */
     LitEvidence evidence;
-    guint64 instances, forbidden; /* sums of the counts */
-    guint64 failing_launches;     /* that showed a forbidden outcome */
-    GArray *outcomes;             /* LitSavedOutcome */
+    guint64 instances, forbidden, disputed; /* sums of the counts */
+    guint64 failing_launches;               /* that showed a forbidden outcome */
+    GArray *outcomes;                       /* LitSavedOutcome */
 } LitSavedTest;
 
 /* `run` needs only its `device`. Fails, naming the field, if either record is malformed. */
-LitSavedTest *lit_saved_test_new(json_t *record, json_t *run, GError **error);
+LitSavedTest *lit_saved_test_new(json_t *saved, json_t *run, GError **error);
 LitSavedTest *lit_saved_test_ref(LitSavedTest *test);
 void lit_saved_test_unref(LitSavedTest *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSavedTest, lit_saved_test_unref)

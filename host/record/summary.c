@@ -4,14 +4,14 @@
 typedef struct {
     LitJudgement judgement;
     guint64 instances;
-    gboolean forbids, is_folded, is_excluded, is_unclaimed;
+    gboolean forbids, is_folded, is_excluded, is_unclaimed, needs_overlap;
 } Counted;
 
 static Counted counted(const LitResult *result)
 {
-    return (Counted){lit_judge(result),        result->instances,
-                     result->forbids != 0,     lit_result_is_folded(result),
-                     result->excluded != NULL, result->unclaimed != NULL};
+    return (Counted){
+        lit_judge(result),        result->instances,         result->forbids != 0, lit_result_is_folded(result),
+        result->excluded != NULL, result->unclaimed != NULL, result->needs_overlap};
 }
 
 static void add_to_totals(LitTotals *totals, Counted test)
@@ -19,21 +19,22 @@ static void add_to_totals(LitTotals *totals, Counted test)
     totals->tests++;
     totals->verdicts[test.judgement.verdict]++;
     totals->instances += test.instances;
-    totals->forbidding += test.forbids;
     totals->excluded += test.judgement.verdict == LIT_SKIP && test.is_excluded;
     if (test.judgement.verdict != LIT_PASS)
         return;
     totals->evidence[test.judgement.evidence]++;
     totals->folded += test.is_folded;
     totals->forbid_nothing += !test.forbids;
-    totals->forbidding_passed += test.forbids;
 }
 
 static void add_to_summary(LitSummary *summary, Counted test)
 {
     add_to_totals(test.is_unclaimed ? &summary->unclaimed : &summary->claimed, test);
     /* Without the trial it would have been a skip, and the run must end as it would have then. */
-    summary->claimed.forbidding += test.is_unclaimed && test.forbids;
+    LitVerdict verdict = test.is_unclaimed ? LIT_SKIP : test.judgement.verdict;
+    summary->by_kind[LIT_ANY_TEST][verdict]++;
+    summary->by_kind[LIT_FORBIDDING_TEST][verdict] += test.forbids;
+    summary->by_kind[LIT_OVERLAP_TEST][verdict] += test.needs_overlap;
 }
 
 void lit_totals_add(LitTotals *totals, const LitResult *result)
@@ -48,7 +49,8 @@ void lit_summary_add_saved(LitSummary *summary, const LitSavedTest *test)
                                       test->forbids,
                                       test->is_folded,
                                       test->excluded != NULL,
-                                      test->is_unclaimed});
+                                      test->is_unclaimed,
+                                      test->needs_overlap});
 }
 
 void lit_summary_add(LitSummary *summary, const LitResult *result)
@@ -58,10 +60,26 @@ void lit_summary_add(LitSummary *summary, const LitResult *result)
                           lit_result_confidence(result) >= summary->confidence;
 }
 
+static gboolean lacks_pass(const guint *verdicts, gboolean spares_failures)
+{
+    guint untested = verdicts[LIT_INCONCLUSIVE] + verdicts[LIT_SKIP] + verdicts[LIT_ERROR];
+    return !verdicts[LIT_PASS] && (untested || (verdicts[LIT_FAIL] && !spares_failures));
+}
+
+const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_failures)
+{
+    const guint *any = summary->by_kind[LIT_ANY_TEST];
+    if (any[LIT_PASS] + any[LIT_FAIL] == 0 || lacks_pass(any, spares_failures))
+        return "test";
+    if (lacks_pass(summary->by_kind[LIT_FORBIDDING_TEST], spares_failures))
+        return "test that forbids an outcome";
+    /* Where every such test failed, none went untested. */
+    return lacks_pass(summary->by_kind[LIT_OVERLAP_TEST], TRUE) ? "test that needs its threads to overlap" : NULL;
+}
+
 gboolean lit_summary_shows_nothing(const LitSummary *summary)
 {
-    const LitTotals *totals = &summary->claimed;
-    return totals->verdicts[LIT_PASS] == 0 || (totals->forbidding > 0 && totals->forbidding_passed == 0);
+    return lit_summary_shortfall(summary, FALSE) != NULL;
 }
 
 guint lit_summary_new_failures(const LitSummary *summary)

@@ -3,12 +3,14 @@
 
 #include "record/saved.h"
 
+/* Kinds of test. If results hold one of a kind, one of that kind must pass for them to show anything. */
+typedef enum { LIT_ANY_TEST, LIT_FORBIDDING_TEST, LIT_OVERLAP_TEST, LIT_TEST_KINDS } LitTestKind;
+
 typedef struct {
     guint tests;
     guint verdicts[LIT_VERDICTS];
     guint evidence[LIT_EVIDENCES]; /* of the passes */
     guint folded, forbid_nothing;  /* of the passes */
-    guint forbidding, forbidding_passed;
     guint64 instances;
     guint excluded; /* of the skips */
 } LitTotals;
@@ -16,6 +18,7 @@ typedef struct {
 /* Tests tried with unclaimed features stand apart: they never decide how a run ends. */
 typedef struct {
     LitTotals claimed, unclaimed;
+    guint by_kind[LIT_TEST_KINDS][LIT_VERDICTS];
     guint incidents; /* driver failures that no one test could be blamed for */
     guint not_run;
     double confidence; /* that was asked for, or 0 */
@@ -29,7 +32,9 @@ void lit_totals_add(LitTotals *totals, const LitResult *result);
 void lit_summary_add(LitSummary *summary, const LitResult *result);
 void lit_summary_add_saved(LitSummary *summary, const LitSavedTest *test);
 
-/* No test passed, or some forbid an outcome and none of those passed. */
+/* Why the results show nothing: "test", "test that forbids an outcome" or the like, of which none passed. NULL if
+ * they show something. With `spares_failures`, a kind whose tests all failed needs no pass. */
+const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_failures);
 gboolean lit_summary_shows_nothing(const LitSummary *summary);
 
 guint lit_summary_new_failures(const LitSummary *summary);

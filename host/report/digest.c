@@ -6,10 +6,11 @@
 
 const char lit_report_disclaimer[] = "This is no Khronos conformance result. A pass means that no forbidden outcome "
                                      "was seen, not that none can occur.";
+const char lit_disputes_heading[] = "Disputed outcomes, which fail no test";
 
 const char *lit_gate_word(LitGate gate)
 {
-    return (const char *[]){"FAILED", "INCOMPLETE", "NOTHING SHOWN", "OK"}[gate];
+    return (const char *[]){"FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED", "OK"}[gate];
 }
 
 /* Adds "3 new skips" to a list, unless the count is 0. The noun takes an s. */
@@ -36,22 +37,48 @@ static char *why_incomplete(const LitReview *review)
                            review->known_failures ? "new " : "", list->str);
 }
 
+static char *why_failed(const LitReview *review)
+{
+    guint earlier = review->rules.is_strict ? review->unresolved : 0;
+    guint failures = review->new_failures + earlier;
+    gboolean has_past = review->has_baseline || review->has_expectations;
+    return g_strdup_printf("%s test%s showed %s outcome that the model forbids%s.", lit_grouped(failures).text,
+                           lit_plural(failures), has_past && !earlier ? "a new" : "an",
+                           earlier ? " and no expectation lists" : "");
+}
+
+static char *why_nothing_shown(const LitReview *review)
+{
+    const LitStationReview *part = (const LitStationReview *)review->stations->data;
+    while (!part->shortfall)
+        part++;
+    if (review->stations->len == 1)
+        return g_strdup_printf("%s %s passed.", review->rules.is_difference ? "Nothing is new, but no" : "No",
+                               part->shortfall);
+    return g_strdup_printf("Too little passed on %u of the %u devices.", review->empty_stations, review->stations->len);
+}
+
+static char *what_is_unresolved(const LitReview *review, const char *opening)
+{
+    guint open = review->unresolved + review->unresolved_unseen;
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_share(list, review->unresolved, "seen again");
+    list_share(list, review->unresolved_unseen, "not seen this time");
+    return g_strdup_printf("%s %s earlier failure%s open that no expectation lists: %s.", opening,
+                           lit_grouped(open).text, open == 1 ? " is" : "s are", list->str);
+}
+
 char *lit_review_headline(const LitReview *review)
 {
-    guint failures = review->new_failures;
     guint known = review->known_failures;
     if (review->gate == LIT_GATE_FAILED)
-        return g_strdup_printf("%s test%s showed %s outcome that the model forbids.", lit_grouped(failures).text,
-                               lit_plural(failures), review->has_baseline || review->has_expectations ? "a new" : "an");
+        return why_failed(review);
     if (review->gate == LIT_GATE_INCOMPLETE)
         return why_incomplete(review);
-    if (review->empty_stations) {
-        g_autofree char *where =
-            g_strdup_printf(" on %u of the %u devices", review->empty_stations, review->stations->len);
-        return g_strdup_printf("%s test%s passed%s.", review->gate == LIT_GATE_OK ? "Nothing is new, but no" : "No",
-                               review->summary.claimed.verdicts[LIT_PASS] ? " that forbids an outcome" : "",
-                               review->empty_stations < review->stations->len ? where : "");
-    }
+    if (review->gate == LIT_GATE_NOTHING_SHOWN)
+        return why_nothing_shown(review);
+    if (review->gate == LIT_GATE_UNRESOLVED)
+        return what_is_unresolved(review, "No new forbidden outcome was seen, but");
     if (known)
         return g_strdup_printf("No new forbidden outcome was seen; %s known failure%s remain%s.",
                                lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
@@ -100,6 +127,8 @@ GStrv lit_review_sentences(const LitReview *review)
     GPtrArray *sentences = g_ptr_array_new();
     if (review->has_baseline || review->changes->len)
         g_ptr_array_add(sentences, what_is_new(review));
+    if (review->gate != LIT_GATE_UNRESOLVED && (review->unresolved || review->unresolved_unseen))
+        g_ptr_array_add(sentences, what_is_unresolved(review, "From the nights before,"));
     const LitTotals *totals = &review->summary.claimed;
     g_autofree char *verdicts = lit_verdicts_text(totals);
     guint stations = review->stations->len;
@@ -108,10 +137,9 @@ GStrv lit_review_sentences(const LitReview *review)
                                                lit_plural(stations), lit_grouped(totals->instances).text, verdicts));
     say_evidence(sentences, totals);
     for (guint s = 0; stations > 1 && s < stations; s++) {
-        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
-        if (lit_summary_shows_nothing(&station->summary))
-            g_ptr_array_add(sentences,
-                            g_strdup_printf("No test that forbids an outcome passed on %s.", station->title));
+        const LitStationReview *part = &g_array_index(review->stations, LitStationReview, s);
+        if (part->shortfall)
+            g_ptr_array_add(sentences, g_strdup_printf("No %s passed on %s.", part->shortfall, part->station->title));
     }
     g_autoptr(GString) list = g_string_new(NULL);
     list_count(list, review->known_errors, "error", "");
@@ -124,6 +152,44 @@ GStrv lit_review_sentences(const LitReview *review)
                         g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));
     g_ptr_array_add(sentences, NULL);
     return (GStrv)g_ptr_array_free(sentences, FALSE);
+}
+
+char *lit_dispute_text(const LitSavedTest *test)
+{
+    enum { STATES_NAMED = 4 };
+    if (!test->disputed)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    guint states = 0;
+    for (guint o = 0; o < test->outcomes->len; o++) {
+        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        if (outcome->is_disputed && states++ < STATES_NAMED)
+            g_string_append_printf(text, "%s%s (%s time%s)", text->len ? ", " : "", outcome->state,
+                                   lit_grouped(outcome->count).text, lit_plural(outcome->count));
+    }
+    if (states > STATES_NAMED)
+        g_string_append_printf(text, " and %u more", states - STATES_NAMED);
+    if (test->is_incomplete)
+        g_string_append(text, "; its list of allowed outcomes is incomplete");
+    return g_string_free(text, FALSE);
+}
+
+GPtrArray *lit_review_disputes(const LitReview *review)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    int incomplete = 0;
+    for (guint s = 0; s < review->stations->len; s++) {
+        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
+        g_autofree char *place = g_strconcat(review->stations->len > 1 ? " on " : NULL, station->title, NULL);
+        for (guint r = 0; r < station->rows->len; r++) {
+            const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+            g_autofree char *text = lit_dispute_text(test);
+            if (text)
+                g_ptr_array_insert(sentences, test->is_incomplete ? incomplete++ : -1,
+                                   g_strdup_printf("%s%s: %s", test->name, place ? place : "", text));
+        }
+    }
+    return sentences;
 }
 
 char *lit_test_gist(const LitSavedTest *test)

@@ -3,7 +3,7 @@
 
 #include "record/review.h"
 
-/* "FAILED", "INCOMPLETE", "NOTHING SHOWN" or "OK". */
+/* "FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED" or "OK". */
 const char *lit_gate_word(LitGate gate);
 
 /* The answer in one sentence, without that word. */
@@ -11,6 +11,13 @@ char *lit_review_headline(const LitReview *review);
 
 /* Sentences on what is new, and on how much was really tested. */
 GStrv lit_review_sentences(const LitReview *review);
+
+/* Its disputed outcomes with their counts, in a sentence. NULL if it showed none. */
+char *lit_dispute_text(const LitSavedTest *test);
+
+/* char *: that sentence after the name of each test that has one. Tests that cannot fail come first. */
+GPtrArray *lit_review_disputes(const LitReview *review);
+extern const char lit_disputes_heading[];
 
 /* "12 pass, 1 fail" */
 char *lit_verdicts_text(const LitTotals *totals);

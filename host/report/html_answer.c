@@ -7,6 +7,7 @@ static const char *const gate_classes[] = {
     [LIT_GATE_FAILED] = "fail",
     [LIT_GATE_INCOMPLETE] = "error",
     [LIT_GATE_NOTHING_SHOWN] = "inconclusive",
+    [LIT_GATE_UNRESOLVED] = "inconclusive",
     [LIT_GATE_OK] = "pass",
 };
 
@@ -61,6 +62,8 @@ void lit_html_answer(GString *page, const LitReview *review)
         lit_html(page, "<li>%s</li>", *sentence);
     lit_html(page, "</ul>\n");
     write_sentences(page, "gaps", "Gaps", review->gaps);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    write_sentences(page, "disputes", lit_disputes_heading, disputes);
     write_sentences(page, "notes", "Notes", review->notes);
     lit_html(page, "<p class='faint small'>%s</p></div>\n", lit_report_disclaimer);
     write_shares(page, review);

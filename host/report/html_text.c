@@ -59,7 +59,7 @@ const char *lit_html_standing(const LitReview *review, const LitFinding *finding
         return NULL;
     if (finding->is_new_failure || finding->changes & 1U << LIT_NEW_ERROR || finding->is_new_skip)
         return "new";
-    if (finding->unknown_error && test->verdict != LIT_FAIL)
+    if (finding->is_unlisted_failure ? review->rules.is_strict : finding->unknown_error && test->verdict != LIT_FAIL)
         return "again";
     return test->verdict == LIT_FAIL || test->verdict == LIT_ERROR ? "known" : NULL;
 }

@@ -15,7 +15,7 @@ void lit_html_link(GString *page, const char *text);
 /* "key=value", for a fragment that page.js reads. */
 char *lit_html_parameter(const char *key, const char *value);
 
-/* "new", "known", "unclaimed", NULL, or "again" for an error that the baseline has and no expectation excuses.
+/* "new", "known", "unclaimed", NULL, or "again" for what the baseline has too, and still closes the gate.
  * Nothing is new or known without a baseline or expectations. */
 const char *lit_html_standing(const LitReview *review, const LitFinding *finding);
 

@@ -146,7 +146,7 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     const LitSavedTest *test = finding->test;
     const char *verdict = lit_verdict_names[test->verdict];
     g_autofree char *gist = lit_test_gist(test);
-    if (finding->is_new_failure)
+    if (lit_review_rejects(review, finding))
         return ruling_of(FAILED, "forbidden outcome", gist, NULL);
     if (finding->is_new_skip)
         return ruling_of(FAILED, lit_change_kinds[LIT_NEW_SKIP].word, gist, NULL);
@@ -156,6 +156,8 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     }
     if (finding->unknown_error)
         return ruling_of(ERRED, "error", finding->unknown_error, NULL);
+    if (finding->is_unlisted_failure)
+        return ruling_of(SKIPPED, "known failure that no expectation lists", gist, NULL);
     if (test->verdict == LIT_FAIL)
         return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, finding->link);
     if (test->verdict == LIT_ERROR)
@@ -174,6 +176,9 @@ static char *text_of(const LitFinding *finding, Ruling ruling)
 {
     const LitSavedTest *test = finding->test;
     GString *out = g_string_new(ruling.message);
+    g_autofree char *dispute = lit_dispute_text(test);
+    if (dispute)
+        g_string_append_printf(out, "\n%s: %s", lit_disputes_heading, dispute);
     if (ruling.result == PASSED || (ruling.result == SKIPPED && test->verdict != LIT_FAIL))
         return g_string_free(out, FALSE);
     g_string_append(out, "\n\n");
@@ -233,7 +238,7 @@ static void add_completeness(Writer *writer)
     const LitReview *review = writer->review;
     for (guint g = 0; g < review->gaps->len; g++)
         add_trouble(writer, "gap in the results", review->gaps->pdata[g]);
-    if (review->gate != LIT_GATE_OK && writer->total.results[FAILED] + writer->total.results[ERRED] == 0) {
+    if (review->gate < LIT_GATE_UNRESOLVED && writer->total.results[FAILED] + writer->total.results[ERRED] == 0) {
         g_autofree char *name = g_ascii_strdown(lit_gate_word(review->gate), -1);
         g_autofree char *headline = lit_review_headline(review);
         add_trouble(writer, name, headline);

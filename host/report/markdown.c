@@ -113,7 +113,9 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
     if (finding->test->is_unclaimed)
         g_string_append(out, " (tried with unclaimed features)");
     else if (review->has_baseline || review->has_expectations)
-        g_string_append(out, finding->is_new_failure ? " (**new**)" : " (known)");
+        g_string_append(out, finding->is_new_failure        ? " (**new**)"
+                             : finding->is_unlisted_failure ? " (known, but **in no expectation**)"
+                                                            : " (known)");
     if (finding->link) {
         g_string_append_c(out, ' ');
         lit_markdown_link(out, finding->link);
@@ -238,6 +240,8 @@ char *lit_markdown_report(const LitReview *review)
     add_changes_of_kind(out, review, LIT_NEW_SKIP);
     add_groups(out, review);
     add_errors(out, review);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_section(out, lit_disputes_heading, disputes);
     for (LitChangeKind kind = LIT_NOT_SEEN; kind < LIT_CHANGE_KINDS; kind++)
         add_changes_of_kind(out, review, kind);
     add_totals(out, review);

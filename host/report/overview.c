@@ -1,5 +1,6 @@
 #include "report/overview.h"
 
+#include "report/digest.h"
 #include "report/histogram.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct {
 
 struct LitOverview {
     GArray *families, *reasons;
+    GPtrArray *disputes; /* a line for each test with disputed outcomes */
 };
 
 static void clear_family(gpointer family)
@@ -32,7 +34,8 @@ static void clear_reason(gpointer reason)
 LitOverview *lit_overview_new(void)
 {
     LitOverview *overview = g_new(LitOverview, 1);
-    *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason))};
+    *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason)),
+                              g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(overview->families, clear_family);
     g_array_set_clear_func(overview->reasons, clear_reason);
     return overview;
@@ -42,6 +45,7 @@ void lit_overview_free(LitOverview *overview)
 {
     g_array_unref(overview->families);
     g_array_unref(overview->reasons);
+    g_ptr_array_unref(overview->disputes);
     g_free(overview);
 }
 
@@ -74,6 +78,13 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result)
     }
     g_array_append_vals(overview->reasons, &(Reason){judgement.verdict, g_strdup(text), 1}, 1);
     return 0;
+}
+
+void lit_overview_add_saved(LitOverview *overview, const LitSavedTest *test)
+{
+    g_autofree char *dispute = lit_dispute_text(test);
+    if (dispute)
+        g_ptr_array_add(overview->disputes, g_strconcat(test->name, ": ", dispute, NULL));
 }
 
 static void print_verdicts(const LitTotals *totals, gboolean with_controls)
@@ -141,6 +152,10 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
             print_count(reason->verdict == verdict ? reason->tests : 0, text);
         }
     }
+    if (overview->disputes->len)
+        printf("%s:\n", lit_disputes_heading);
+    for (guint d = 0; d < overview->disputes->len; d++)
+        lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
     lit_overview_print_conclusion(summary);
 }
 
@@ -162,7 +177,7 @@ void lit_overview_print_conclusion(const LitSummary *summary)
     else if (lit_summary_has_new_errors(summary))
         lit_paint(LIT_RED, "INCOMPLETE: there were errors.");
     else if (lit_summary_shows_nothing(summary))
-        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no test%s passed.", verdicts[LIT_PASS] ? " that forbids an outcome" : "");
+        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
     else
         lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s.", summary->known_failures ? "new " : "",
                   summary->unclaimed.tests ? " with the features that the device claims" : "");

@@ -15,6 +15,9 @@ void lit_overview_expect(LitOverview *overview, const char *family);
 /* Returns how many earlier results had the same verdict for the same reason. */
 guint lit_overview_add(LitOverview *overview, const LitResult *result);
 
+/* The same result as it is saved. */
+void lit_overview_add_saved(LitOverview *overview, const LitSavedTest *test);
+
 void lit_overview_print(const LitOverview *overview, const LitSummary *summary);
 
 /* The last lines alone, which say how the run ended. */

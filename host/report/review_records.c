@@ -59,9 +59,11 @@ static void add_difference(GString *out, const LitReview *review)
     }
     g_autofree char *answer = g_strdelimit(g_ascii_strdown(lit_gate_word(review->gate), -1), " ", '-');
     g_autofree char *headline = lit_review_headline(review);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     g_autoptr(json_t) record =
-        json_pack("{ss ss ss so so so}", "type", "review", "answer", answer, "headline", headline, "changes", counts,
-                  "gaps", sentences_of(review->gaps), "notes", sentences_of(review->notes));
+        json_pack("{ss ss ss so so so so*}", "type", "review", "answer", answer, "headline", headline, "changes",
+                  counts, "gaps", sentences_of(review->gaps), "notes", sentences_of(review->notes), "disputed",
+                  disputes->len ? sentences_of(disputes) : NULL);
     add_record(out, record);
 }
 

@@ -34,6 +34,12 @@ static void add_sentences(GString *out, const char *heading, const GPtrArray *se
         add_line(out, 2, "%s", (char *)sentences->pdata[s]);
 }
 
+static void add_disputes(GString *out, const LitReview *review)
+{
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_sentences(out, lit_disputes_heading, disputes);
+}
+
 static void add_answer(GString *out, const LitReview *review)
 {
     g_autofree char *headline = lit_review_headline(review);
@@ -132,6 +138,8 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
     add_name(out, review, finding->station, finding->test->name, words);
     if (finding->link)
         add_line(out, 6, "%s", finding->link);
+    if (finding->is_unlisted_failure && !finding->is_new_failure)
+        add_line(out, 6, "no expectation lists it");
     const LitChange *changes = (const LitChange *)review->changes->data;
     for (guint c = 0; finding->old && c < review->changes->len && changes[c].kind == LIT_NEW_FAILURE; c++)
         if (changes[c].new == finding->test)
@@ -221,6 +229,7 @@ char *lit_text_report(const LitReview *review)
     add_sentences(out, "Gaps", review->gaps);
     add_failures(out, review);
     add_errors(out, review);
+    add_disputes(out, review);
     add_changes(out, review, FALSE);
     add_sentences(out, "Notes", review->notes);
     for (guint s = 0; s < review->stations->len; s++)
@@ -233,6 +242,9 @@ char *lit_text_difference(const LitReview *review)
 {
     GString *out = g_string_new(NULL);
     add_changes(out, review, TRUE);
+    if (review->rules.is_strict)
+        add_errors(out, review);
+    add_disputes(out, review);
     add_sentences(out, "Gaps", review->gaps);
     add_sentences(out, "Notes", review->notes);
     g_string_append(out, out->len ? "\n" : "");

@@ -5,7 +5,9 @@
 #include "suite/suggest.h"
 #include "syntax/parse.h"
 
+#include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     GPtrArray *entries;
@@ -71,8 +73,25 @@ static int by_path(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void add_folder(Selection *selection, const char *folder)
+/* The search of one folder and all below it. */
+typedef struct {
+    GHashTable *visited; /* folders, by device and inode, since links can lead to one twice, or in a circle */
+    GPtrArray *links;    /* to folders. They wait, so that a folder's own name is its tests' family */
+} FolderWalk;
+
+static gboolean is_first_visit(FolderWalk *walk, const char *folder)
 {
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return TRUE; /* opening it will say why */
+    return g_hash_table_add(walk->visited,
+                            g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
+}
+
+static void add_folder(Selection *selection, FolderWalk *walk, const char *folder)
+{
+    if (!is_first_visit(walk, folder))
+        return;
     GError *error = NULL;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, &error);
     if (!dir) {
@@ -87,14 +106,24 @@ static void add_folder(Selection *selection, const char *folder)
 
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            /* A link to a folder could lead in a circle. */
-            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-                add_folder(selection, path);
-        } else if (is_test_file(path)) {
+        gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+        if (is_folder && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_add(walk->links, g_strdup(path));
+        else if (is_folder)
+            add_folder(selection, walk, path);
+        else if (is_test_file(path))
             add_file(selection, path);
-        }
     }
+}
+
+static void add_tree(Selection *selection, const char *root)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    FolderWalk walk = {visited, links};
+    add_folder(selection, &walk, root);
+    for (guint l = 0; l < links->len; l++)
+        add_folder(selection, &walk, links->pdata[l]);
 }
 
 /* Takes the entries. Returns whether there is any, even one that is selected already. */
@@ -114,7 +143,7 @@ static void add_argument(Selection *selection, const char *argument)
     guint before = selection->entries->len;
     g_autofree char *pattern = g_filename_display_name(argument);
     if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
-        add_folder(selection, argument);
+        add_tree(selection, argument);
         if (selection->entries->len == before)
             add_missing(selection, argument, "no .litmus file in the folder",
                         "a file with another ending must be named itself");

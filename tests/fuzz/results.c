@@ -65,14 +65,14 @@ static void report(LitReview *review)
 static void review_alone(const LitMerged *night, gboolean has_failure)
 {
     g_autoptr(LitPast) past = lit_past_new();
-    g_autoptr(LitReview) review = lit_review_new(night, past, NULL);
+    g_autoptr(LitReview) review = lit_review_new(night, past, NULL, (LitGateRules){0});
     g_assert_true(!has_failure || review->gate == LIT_GATE_FAILED);
 
     g_autofree char *records = lit_json_report(review);
     g_autoptr(GError) error = NULL;
     g_autoptr(LitMerged) read_back = merge(file_with(records, strlen(records)), &error);
     g_assert_no_error(error);
-    g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL);
+    g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL, (LitGateRules){0});
     g_assert_cmpint(again->gate, ==, review->gate);
 }
 
@@ -82,9 +82,10 @@ static void review_against(const LitMerged *history, const LitMerged *baseline, 
     g_autoptr(LitPast) past = lit_past_new();
     lit_past_add(past, history);
     lit_past_add(past, baseline);
-    g_autoptr(LitReview) review = lit_review_new(tonight, past, expectations);
+    g_autoptr(LitReview) review = lit_review_new(tonight, past, expectations, (LitGateRules){0});
     report(review);
-    lit_review_judge_difference(review);
+    g_autoptr(LitReview) strict = lit_review_new(tonight, past, expectations, (LitGateRules){TRUE, TRUE});
+    g_assert_true(review->gate != LIT_GATE_FAILED || strict->gate == LIT_GATE_FAILED);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

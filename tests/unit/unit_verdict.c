@@ -76,6 +76,21 @@ static void passes_that_forbid_nothing_show_nothing(void)
     g_assert_false(lit_summary_shows_nothing(&summary));
 }
 
+static void passes_without_overlap_vouch_for_no_other(void)
+{
+    g_autoptr(LitResult) lone = result_of(1, 1);
+    g_autoptr(LitResult) pair = result_of(2, 2);
+    pair->needs_overlap = TRUE;
+    LitSummary summary = {0};
+    lit_summary_add(&summary, lone);
+    g_assert_false(lit_summary_shows_nothing(&summary));
+    lit_summary_add(&summary, pair);
+    g_assert_true(lit_summary_shows_nothing(&summary));
+    pair->meetings = 100;
+    lit_summary_add(&summary, pair);
+    g_assert_false(lit_summary_shows_nothing(&summary));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -84,5 +99,6 @@ int main(int argc, char **argv)
     g_test_add_func("/verdict/no-instance", no_instance_is_no_pass);
     g_test_add_func("/verdict/failure", nothing_takes_a_failure_back);
     g_test_add_func("/verdict/summary", passes_that_forbid_nothing_show_nothing);
+    g_test_add_func("/verdict/overlap", passes_without_overlap_vouch_for_no_other);
     return g_test_run();
 }
