@@ -5,6 +5,8 @@
 #define FETCHES "atomic_fetch_.*"
 #define COMPARE_EXCHANGES "atomic_compare_exchange_.*"
 #define FENCES "atomic_work_item_fence"
+#define LOADS "atomic_load"
+#define STORES "atomic_store"
 
 /* Conditions. Side by side, all must hold. */
 #define ALWAYS ""
@@ -24,6 +26,17 @@
 #define BOTH_FLAGS " && $flags == (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)"
 #define APART " && !$same"
 #define SAME " && $same"
+#define IS_NOT(variable, order) " && $" #variable " != memory_order_" #order
+#define UNUSED " && $unused"
+#define KNOWN(variable) " && __builtin_constant_p($" #variable ")"
+#define AT_RUN_TIME(variable) " && !__builtin_constant_p($" #variable ")"
+#define OPERAND(value) " && $v == ($t)(" value ")"
+#define CONSTANT(value) KNOWN(v) OPERAND(value)
+#define LOADED(value) AT_RUN_TIME(v) OPERAND(value)
+/* pocl 3.1 makes a load of a relaxed read-modify-write that changes nothing, with no help from the layer. */
+#define ORDERED IS_NOT(order, relaxed)
+#define BESIDE_WEAKER SEQ_CST IS_NOT(other_order, seq_cst)
+#define BOTH_SEQ_CST SEQ_CST IS(other_order, seq_cst)
 #define AT_RARE_ADDRESSES " && $is_rare((size_t)$p)"
 /* For a call that has no address, or that would be retried at the same one for ever. */
 #define AT_RARE_TIMES " && $is_rare(__builtin_readcyclecounter())"
@@ -31,8 +44,11 @@
 /* Effects. */
 #define DROP ""
 #define DEMOTE(order) "const memory_order $order = memory_order_" #order "; $call;"
+#define TAKE_OTHER_ORDER "const memory_order $order = $other_order; $call;"
 #define NARROW_SCOPE "const memory_scope $scope = memory_scope_work_group; $call;"
 #define SPLIT "$enter; $r = $get($p); $put($p, $next); $leave;"
+#define ONLY_LOAD "$r = $get($p); $enter;"
+#define ONLY_STORE "$enter; $put($p, $v);"
 #define SPLIT_CMPXCHG "$r = $get($p); if ($r == $compared) $put($p, $v);"
 #define SPLIT_TEST_AND_SET "$enter; $r = *$words($p); *$words($p) = 1; $leave;"
 #define SPLIT_COMPARE_EXCHANGE                                                                                         \
@@ -44,6 +60,7 @@
     "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, $scope);"                                      \
     "$" #parts "($p)[1] = $bits($v) >> " #shift "; $leave;"
 #define TEAR_LOAD "ulong $low = $words($p)[0]; $r = $value($low | (ulong)$words($p)[1] << 32); $enter;"
+#define KEEP_EXPECTED "$t $kept = *$expected; $call; *$expected = $kept;"
 #define RETURN_NEW_VALUE "$call; $r = $next;"
 
 /* These stay atomic, so that only a test of values can catch them. */

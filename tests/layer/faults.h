@@ -4,6 +4,23 @@
 
 #include <glib.h>
 
+typedef enum {
+    BEFORE = 1 << 0,
+    AFTER = 1 << 1,
+    OTHER_ARM = 1 << 2, /* of an if and its else, as far from the start or from the end */
+} Side;
+
+/* A statement that must stand near a call for a fault to strike. The fault's code may then also use:
+ *   $other_order, $other_scope, $other_flags  the neighbour's, as given, or the defaults
+ *   $other_result                             the variable that holds its result
+ *   $same                                     whether it accesses the same location
+ *   $between_order                            the order of the call between the two */
+typedef struct {
+    Side sides;
+    const char *builtins;
+    const char *between; /* the built-ins of one statement that parts the two, or NULL if they touch */
+} Neighbour;
+
 /* Calls of some built-ins do something else. The code may use:
  *   $p, $t                    the object's address and the type of its value
  *   $v, $expected, $compared  the operand; the last two belong to compare-exchange and to cmpxchg
@@ -18,6 +35,7 @@ typedef struct {
     const char *builtins; /* a regular expression for whole names, without _explicit */
     const char *when;     /* terms that each start with && */
     const char *instead;  /* statements */
+    Neighbour neighbour;  /* optional */
 } CallFault;
 
 typedef enum {
@@ -36,13 +54,20 @@ typedef struct {
     gboolean crosses_fence;
 } MoveFault;
 
+/* An access that each round repeats is made once: a load before the loop, a store or a fence after it. */
+typedef struct {
+    Access access;
+    const char *when; /* as above, over $order */
+} LoopFault;
+
 typedef enum { SOUND_COMMANDS, IGNORES_WAIT_LISTS, LOSES_MAPPED_WRITES } CommandFault;
 
-/* It has one of `call`, `move` and `command`. */
+/* It has one of `call`, `move`, `loop` and `command`. */
 typedef struct {
     const char *name, *kind, *description;
     CallFault call;
     MoveFault move;
+    LoopFault loop;
     CommandFault command;
     const char *hidden; /* why an x86 CPU under pocl 3.1 cannot exhibit it, or NULL if it can */
 } Fault;

@@ -23,12 +23,18 @@ char *join_source(cl_uint count, const char **strings, const size_t *lengths)
     return g_string_free(source, FALSE);
 }
 
+static char *rewrite(const char *source)
+{
+    if (chosen->call.builtins)
+        return rewrite_calls(source, &chosen->call);
+    return chosen->loop.access ? move_out_of_loops(source, &chosen->loop) : move_accesses(source, &chosen->move);
+}
+
 static cl_program miscompile(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                              cl_int *status)
 {
     g_autofree char *original = join_source(count, strings, lengths);
-    g_autofree char *rewritten =
-        chosen->call.builtins ? rewrite_calls(original, &chosen->call) : move_accesses(original, &chosen->move);
+    g_autofree char *rewritten = rewrite(original);
     /* Warnings about constant conditions and unused results would bury a real error in the log. */
     g_autofree char *source = g_strconcat("#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
                                           "#pragma clang diagnostic ignored \"-Wunused-value\"\n"

@@ -2,7 +2,7 @@
  * call or the one that was written. */
 #include "rewrite.h"
 
-#include "scan.h"
+#include "neighbour.h"
 
 #include <string.h>
 
@@ -28,6 +28,8 @@ static const char prelude[] =
     "#define $bits(value) ({ $t $in = (value); $pun; $both.$typed = $in; $both.$wide; })\n"
     "#define $value(bits) ({ ulong $out = (bits); $pun; $both.$wide = $out; $both.$typed; })\n"
     "#define $flip(value) $value($bits(value) ^ 1UL << (8 * sizeof($t) - 1))\n"
+    "#define $least ($t)(($t)-1 < 0 ? 1UL << (8 * sizeof($t) - 1) : 0)\n"
+    "#define $greatest ($t)~(ulong)$least\n"
     "#define $get(p) $value(sizeof($t) == 8 ? *$longs(p) : *$words(p))\n"
     "#define $put(p, value) \\\n"
     "  ({ ulong $new = $bits(value); if (sizeof($t) == 8) *$longs(p) = $new; else *$words(p) = $new; })\n"
@@ -56,6 +58,7 @@ static const Variable variables[] = {
 
 typedef struct {
     const Source *source;
+    const GArray *pieces; /* only if the fault has a neighbour */
     const CallFault *fault;
     GString *out;
 } Rewriter;
@@ -124,7 +127,7 @@ static char *faulty_branch(const Rewriter *rewriter, const Call *call)
         {"$leave", is_ordered ? "$fence($order)" : ""},
     };
     GString *code = g_string_new(NULL);
-    g_string_printf(code, "if (1%s) { %s }", rewriter->fault->when, rewriter->fault->instead);
+    g_string_printf(code, "if (1%s) { %s } else ", rewriter->fault->when, rewriter->fault->instead);
     for (size_t m = 0; m < G_N_ELEMENTS(meanings); m++)
         g_string_replace(code, meanings[m][0], meanings[m][1], 0);
     return g_string_free(code, FALSE);
@@ -162,12 +165,15 @@ static void rewrite_call(const Rewriter *rewriter, const Call *call)
 {
     const char *result = call->builtin->result;
     g_autofree char *faulty = faulty_branch(rewriter, call);
+    g_autofree char *branches = rewriter->pieces ? branch_for_each_neighbour(rewriter->source, rewriter->pieces, call,
+                                                                             &rewriter->fault->neighbour, faulty)
+                                                 : g_strdup(faulty);
     g_autofree char *written = call_text(call, call->is_explicit, call->n_arguments);
     emit(rewriter->out, "({ ");
     declare_arguments(rewriter, call);
     if (result)
         emit(rewriter->out, "%s $r; ", result);
-    emit(rewriter->out, "%s else { %s; } %s})", faulty, written, result ? "$r; " : "");
+    emit(rewriter->out, "%s{ %s; } %s})", branches, written, result ? "$r; " : "");
 }
 
 static void rewrite_span(const Rewriter *rewriter, Span span)
@@ -189,7 +195,8 @@ static void rewrite_span(const Rewriter *rewriter, Span span)
 char *rewrite_calls(const char *text, const CallFault *fault)
 {
     g_auto(Source) source = source_open(text);
-    Rewriter rewriter = {&source, fault, g_string_new(NULL)};
+    g_autoptr(GArray) pieces = fault->neighbour.sides ? split_pieces(&source) : NULL;
+    Rewriter rewriter = {&source, pieces, fault, g_string_new(NULL)};
     emit(rewriter.out, "%s", prelude);
     rewrite_span(&rewriter, (Span){0, (int)strlen(text)});
     return g_string_free(rewriter.out, FALSE);
