@@ -22,10 +22,13 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<B
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS litmus/*.litmus litmus/*.txt)
 file(GLOB embedded_texts CONFIGURE_DEPENDS host/*/*.in host/*/*.js host/*/*.css host/*/*.cl)
+file(GLOB embedded_bugs CONFIGURE_DEPENDS results/bugs/*/README.md results/bugs/*/expectations.txt)
+# A file that is deleted leaves nothing newer than the output, but it changes this list.
+file(CONFIGURE OUTPUT embedded.list CONTENT "${embedded_files};${embedded_texts};${embedded_bugs}" @ONLY)
 add_custom_command(
     OUTPUT embedded.c
     COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=embedded.c -P ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${embedded_files} ${embedded_texts} cmake/embed.cmake
+    DEPENDS ${embedded_files} ${embedded_texts} ${embedded_bugs} ${CMAKE_BINARY_DIR}/embedded.list cmake/embed.cmake
     VERBATIM)
 
 file(GLOB room_sources CONFIGURE_DEPENDS host/*/*.c)

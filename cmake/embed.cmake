@@ -1,5 +1,5 @@
-# Writes OUTPUT, a C file that holds the classic tests and the lessons found under ROOT, and the rooms' own texts.
-# Each of those is named after its file: host/report/page.js gives `const char lit_text_page_js[]`.
+# Writes OUTPUT, a C file that holds the classic tests, the lessons and the known bugs found under ROOT, and the
+# rooms' own texts. Each of those is named after its file: host/report/page.js gives `const char lit_text_page_js[]`.
 
 function(c_string path result)
     file(READ "${path}" hex HEX)
@@ -16,6 +16,25 @@ function(append_table name)
     set(code "${code}    {NULL, NULL},\n};\n" PARENT_SCOPE)
 endfunction()
 
+# A bug without lines is one that no run can meet.
+function(append_known_bugs)
+    file(GLOB lists "${ROOT}/results/bugs/*/expectations.txt")
+    string(APPEND code "\nconst LitKnownBug lit_known_bugs[] = {\n")
+    foreach(path IN LISTS lists)
+        get_filename_component(folder "${path}" DIRECTORY)
+        get_filename_component(id "${folder}" NAME)
+        file(READ "${folder}/README.md" report)
+        if(NOT report MATCHES "^# ([^\r\n]+)")
+            message(FATAL_ERROR "${folder}/README.md must start with '# ' and the bug's title")
+        endif()
+        string(HEX "${CMAKE_MATCH_1}" hex)
+        string(REGEX REPLACE "(..)" "\\\\x\\1" title "${hex}")
+        c_string("${path}" lines)
+        string(APPEND code "    {\"${id}\", \"${title}\", ${lines}},\n")
+    endforeach()
+    set(code "${code}    {NULL, NULL, NULL},\n};\n" PARENT_SCOPE)
+endfunction()
+
 file(GLOB lessons RELATIVE "${ROOT}" "${ROOT}/litmus/lessons/*.txt")
 file(GLOB lesson_tests RELATIVE "${ROOT}" "${ROOT}/litmus/lessons/*.litmus")
 file(GLOB_RECURSE tests RELATIVE "${ROOT}" "${ROOT}/litmus/*.litmus")
@@ -24,7 +43,8 @@ list(FILTER tests EXCLUDE REGEX "^litmus/lessons/")
 file(GLOB texts "${ROOT}/host/*/*.in" "${ROOT}/host/*/*.js" "${ROOT}/host/*/*.css" "${ROOT}/host/*/*.cl")
 
 c_string("${ROOT}/host/kernel/harness.cl" harness)
-set(code "#include \"kernel/program.h\"\n#include \"suite/builtin.h\"\n\nconst char lit_harness_text[] = ${harness};\n")
+set(code "#include \"kernel/program.h\"\n#include \"record/known_bugs.h\"\n#include \"suite/builtin.h\"\n\n")
+string(APPEND code "const char lit_harness_text[] = ${harness};\n")
 foreach(path IN LISTS texts)
     get_filename_component(name "${path}" NAME)
     string(MAKE_C_IDENTIFIER "lit_text_${name}" symbol)
@@ -34,4 +54,5 @@ endforeach()
 append_table(lit_embedded_tests ${tests})
 append_table(lit_embedded_lessons ${lessons})
 append_table(lit_embedded_lesson_tests ${lesson_tests})
+append_known_bugs()
 file(WRITE "${OUTPUT}" "${code}")

@@ -14,6 +14,7 @@ SLOW_THREADS = {"LD_PRELOAD": str(BUILD / "tests/libslow_threads.so")}
 POCL = "/etc/OpenCL/vendors/pocl.icd"
 RUSTICL = "/etc/OpenCL/vendors/rusticl.icd"
 MORE_DRIVERS = [path for path in os.environ.get("LITMUS_TEST_ICDS", "").split(":") if path]
+BUGS = ROOT / "results/bugs"
 SB_FILE = ROOT / "litmus/store-buffering/SB+rlx.litmus"
 
 
@@ -55,6 +56,18 @@ def run_until(is_enough, *arguments, **keywords):
         if done.status in (1, 2, 3) or is_enough(done):
             break
     return done
+
+
+def assert_only_known_bugs(done):
+    """For a run that needs a sound driver: all that went wrong is in the catalogue. Returns the other tests."""
+    tests = done.records("test")
+    unknown = [test for test in tests if test["verdict"] in ("fail", "error") and "known_bug" not in test]
+    assert not unknown, [(test["name"], test.get("reason") or test["outcomes"]) for test in unknown]
+    [summary] = done.records("summary")
+    assert summary["not_run"] == summary["incidents"] == 0, done
+    verdicts = {test["verdict"] for test in tests if "unclaimed" not in test}
+    assert done.status == (1 if "fail" in verdicts else 3 if "error" in verdicts else 0), done
+    return {test["name"]: test for test in tests if "known_bug" not in test}
 
 
 def shows(output, excerpt):

@@ -224,7 +224,8 @@ def test_expectations_excuse_what_they_list_and_nothing_else():
     ("fail A bug-1", "write: fail TEST 'STATE' LINK"), ("fail A 0:r0=0 1:r0=0", "is no link"),
     ("fail A '*' bug-1", "is no state"), ("never A", "write: never TEST LINK"), ("skip A bug-1", "not 'skip'"),
     ("error A 'it crashed'", "is no link"),
-    ("error A 'x bug-1", "not closed"), ("device a b", "one pattern"), (b"never \xe9 bug-1", "not UTF-8"),
+    ("error A 'x bug-1", "not closed"), ("device a b", "one pattern"), ("driver a", "two or three patterns"),
+    (b"never \xe9 bug-1", "not UTF-8"),
 ])
 def test_a_bad_expectation_is_refused_with_its_line(line, complaint):
     known = write(b"\n" + (line if isinstance(line, bytes) else line.encode()), "known")

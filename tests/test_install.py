@@ -59,6 +59,7 @@ def test_cmake_installs_the_same_files(prefix):
     assert files(Path("mine")) == files(prefix)
     assert {path.name for path in (prefix / "bin").iterdir()} == {"litmus", "litmus-nightly", "litmus-bisect"}
     assert files(prefix / "share/doc/litmus/docs") == files(ROOT / "docs")
+    assert files(prefix / "share/doc/litmus/results/bugs") == files(ROOT / "results/bugs")
 
 
 def test_the_program_carries_its_tests_and_lessons(installed):

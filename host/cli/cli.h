@@ -49,6 +49,9 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
 #define CHOICE_OPTIONS(choice)                                                                                         \
     TEXT_OPTION("suite", &(choice)->suite, "Add a built-in suite: core (the default without TEST) or full", "S"),      \
         NARROWING_OPTIONS(choice)
+#define EXPECTATIONS_OPTION(target)                                                                                    \
+    LIST_OPTION("expectations", target, "Known failures and errors: a file, or a folder of bugs; may be repeated",     \
+                "PATH")
 #define MODEL_OPTION(target)                                                                                           \
     TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
 

@@ -7,10 +7,10 @@
 static ExitStatus diff_main(char **arguments)
 {
     g_autofree char *format_name = NULL;
-    g_autofree char *expectations = NULL;
+    g_auto(GStrv) expectations = NULL;
     LitGateRules rules = {.is_difference = TRUE};
     const GOptionEntry options[] = {
-        TEXT_OPTION("expectations", &expectations, "Known failures and errors, which are not new", "FILE"),
+        EXPECTATIONS_OPTION(&expectations),
         STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         {NULL},

@@ -20,10 +20,10 @@ static gboolean add_night(LitPast *past, char *const *paths)
 }
 
 gboolean nights_read(Nights *nights, char *const *history, char *const *baseline, char *const *tonight,
-                     const char *expectations, LitGateRules rules)
+                     char *const *expectations, LitGateRules rules)
 {
     g_autoptr(GError) error = NULL;
-    if (expectations && !(nights->expectations = lit_expectations_read(expectations, &error))) {
+    if (expectations && !(nights->expectations = lit_expectations_read((const char *const *)expectations, &error))) {
         complain("%s", error->message);
         return FALSE;
     }

@@ -17,7 +17,7 @@ typedef struct {
 /* Each path of `history` is one night, and all of `baseline` the next. Those two and `expectations` may be NULL.
  * Prints the warnings; on failure it complains. */
 gboolean nights_read(Nights *nights, char *const *history, char *const *baseline, char *const *tonight,
-                     const char *expectations, LitGateRules rules);
+                     char *const *expectations, LitGateRules rules);
 void nights_clear(Nights *nights);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nights, nights_clear)
 

@@ -1,4 +1,5 @@
 #include "cli/nights.h"
+#include "report/expectation_lines.h"
 #include "report/html.h"
 #include "report/junit.h"
 #include "report/markdown.h"
@@ -13,7 +14,7 @@ static const struct {
     char *(*make)(const LitReview *review);
 } formats[] = {
     {"text", lit_text_report},         {"html", lit_html_report}, {"junit", lit_junit_report},
-    {"markdown", lit_markdown_report}, {"json", lit_json_report},
+    {"markdown", lit_markdown_report}, {"json", lit_json_report}, {"expectations", lit_expectation_lines},
 };
 
 static gboolean parse_report_format(const char *text, int *format)
@@ -54,16 +55,16 @@ static ExitStatus report_main(char **arguments)
 {
     g_auto(GStrv) baseline = NULL;
     g_auto(GStrv) history = NULL;
-    g_autofree char *expectations = NULL;
+    g_auto(GStrv) expectations = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *output = NULL;
     LitGateRules rules = {0};
     const GOptionEntry options[] = {
         LIST_OPTION("baseline", &baseline, "Compare with these results; repeat it for the files of one night", "PATH"),
         LIST_OPTION("history", &history, "A night before the baseline; repeat it, oldest first", "PATH"),
-        TEXT_OPTION("expectations", &expectations, "Known failures and errors, which do not fail the report", "FILE"),
+        EXPECTATIONS_OPTION(&expectations),
         STRICT_OPTION(&rules),
-        TEXT_OPTION("format", &format_name, "text, html, junit, markdown or json", "F"),
+        TEXT_OPTION("format", &format_name, "text, html, junit, markdown, json or expectations", "F"),
         TEXT_OPTION("output", &output, "Write the report to this file, not to standard output", "FILE"),
         {NULL},
     };

@@ -10,19 +10,20 @@ enum { DEFAULT_ITERATIONS = 2000000 };
 
 typedef struct {
     char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *output, *format;
-    char *confidence, *settings, *budget, *shard, *build_options, *expectations, *replay;
-    GStrv labels;
+    char *confidence, *settings, *budget, *shard, *build_options, *replay;
+    GStrv labels, expectations;
 } Texts;
 
 static void texts_clear(Texts *texts)
 {
-    char *all[] = {texts->device,       texts->iterations, texts->time_per_test, texts->timeout, texts->seed,
-                   texts->layout,       texts->model,      texts->version,       texts->output,  texts->format,
-                   texts->confidence,   texts->settings,   texts->budget,        texts->shard,   texts->build_options,
-                   texts->expectations, texts->replay};
+    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout,
+                   texts->seed,   texts->layout,     texts->model,         texts->version,
+                   texts->output, texts->format,     texts->confidence,    texts->settings,
+                   texts->budget, texts->shard,      texts->build_options, texts->replay};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
     g_strfreev(texts->labels);
+    g_strfreev(texts->expectations);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Texts, texts_clear)
 
@@ -55,7 +56,7 @@ static ExitStatus run_selection(Run run, const Texts *texts, char *const *operan
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
     g_autoptr(LitExpectations) expectations =
-        texts->expectations ? lit_expectations_read(texts->expectations, &error) : NULL;
+        texts->expectations ? lit_expectations_read((const char *const *)texts->expectations, &error) : NULL;
     if (error) {
         complain("%s", error->message);
         return EXIT_USAGE;
@@ -222,8 +223,7 @@ static ExitStatus run_main(char **arguments)
         TEXT_OPTION("build-options", &texts.build_options, "More options for the driver's compiler", "TEXT"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts.shard, "Run only part I of N of the tests, from 1", "I/N"),
-        TEXT_OPTION("expectations", &texts.expectations, "Known failures and errors, and tests never to launch",
-                    "FILE"),
+        EXPECTATIONS_OPTION(&texts.expectations),
         TEXT_OPTION("replay", &texts.replay, "Repeat the kernel and launches with which TEST failed there", "RESULTS"),
         LIST_OPTION("label", &texts.labels, "Record this, such as commit=1a2b3c; repeat it for several", "KEY=VALUE"),
         TEXT_OPTION("output", &texts.output, "Save the results in this new file", "FILE"),

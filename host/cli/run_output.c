@@ -1,5 +1,7 @@
 #include "cli/run_output.h"
 
+#include "cli/bug_folder.h"
+#include "record/known_bugs.h"
 #include "record/lines.h"
 #include "report/herd.h"
 #include "report/histogram.h"
@@ -38,11 +40,27 @@ void output_emit(Output *out, json_t *record)
     json_decref(record);
 }
 
+static LitSavedTest *as_saved(const Output *out, const LitResult *result)
+{
+    g_autoptr(json_t) record = lit_result_record(result, "test");
+    return lit_saved_test_new(record, out->header, NULL);
+}
+
+static const char *known_bug_of(const Output *out, const LitResult *result)
+{
+    g_autoptr(LitSavedTest) saved = result->error || lit_result_forbidden(result) ? as_saved(out, result) : NULL;
+    return saved ? lit_known_bug_of(saved) : NULL;
+}
+
 static void emit_result(Output *out, const LitResult *result, const char *type)
 {
     if (result->program && g_hash_table_add(out->programs, g_strdup(lit_json_text(result->program, "hash"))))
         output_emit(out, json_incref(result->program));
-    output_emit(out, lit_result_record(result, type));
+    json_t *record = lit_result_record(result, type);
+    const char *bug = known_bug_of(out, result);
+    if (bug)
+        json_object_set_new(record, "known_bug", json_string(bug));
+    output_emit(out, record);
     if (lit_result_forbidden(result))
         sync_file(out);
 }
@@ -52,7 +70,8 @@ static void on_save(const LitResult *result, gpointer data)
     Output *out = data;
     emit_result(out, result, "progress");
     /* Under a budget, the histogram may be hours away. */
-    if (out->run->options.deadline && lit_result_forbidden(result) && g_hash_table_add(out->alarms, (gpointer)result)) {
+    if (out->run->options.deadline && lit_result_forbidden(result) && !known_bug_of(out, result) &&
+        g_hash_table_add(out->alarms, (gpointer)result)) {
         lit_progress_clear(&out->progress);
         complain("'%s': a forbidden outcome; it runs on, to learn the rate", result->name);
     }
@@ -61,12 +80,6 @@ static void on_save(const LitResult *result, gpointer data)
 static void on_progress(double share, gpointer data)
 {
     lit_progress_draw(&((Output *)data)->progress, share);
-}
-
-static LitSavedTest *as_saved(const Output *out, const LitResult *result)
-{
-    g_autoptr(json_t) record = lit_result_record(result, "test");
-    return lit_saved_test_new(record, out->header, NULL);
 }
 
 static gboolean expects_error(const LitResult *result, gpointer data)
@@ -105,7 +118,12 @@ static void on_result(const LitSubject *subject, const LitResult *result, gpoint
     if (saved)
         lit_overview_add_saved(out->overview, saved);
     LitJudgement judgement = lit_judge(result);
-    gboolean is_bad = !count_if_known(out, result) &&
+    gboolean is_excused = count_if_known(out, result);
+    const char *bug = known_bug_of(out, result);
+    if (bug)
+        lit_overview_add_bug(out->overview, bug, result, is_excused);
+    /* The overview tells of known bugs, so that what stands out here is news. */
+    gboolean is_bad = !is_excused && (!bug || out->run->format != FORMAT_TEXT) &&
                       (judgement.verdict == LIT_FAIL || (judgement.verdict == LIT_ERROR && repeats < REPEATS_SHOWN));
 
     Format format = out->run->format;
@@ -118,7 +136,8 @@ static void on_result(const LitSubject *subject, const LitResult *result, gpoint
     if (format == FORMAT_HERD && !result->instances)
         complain("'%s' is not in the log: %s", result->name, judgement.reason);
     else if (format != FORMAT_TEXT && is_bad)
-        complain("'%s': %s", result->name, judgement.verdict == LIT_FAIL ? "a forbidden outcome" : judgement.reason);
+        complain("'%s': %s%s%s", result->name, judgement.verdict == LIT_FAIL ? "a forbidden outcome" : judgement.reason,
+                 bug ? "; it is the known bug " : "", bug ? bug : "");
     if (fflush(stdout) != 0 || ferror(stdout))
         *out->run->stop = TRUE;
     out->progress.done += lit_subject_can_run(subject) != 0;
@@ -140,13 +159,14 @@ static void on_incident(const GError *error, gboolean ends_run, gpointer data)
 
 ExitStatus output_open(Output *out, const Run *run, json_t *header)
 {
+    g_autofree char *bug_folder = find_bug_folder();
     *out = (Output){run,
                     header,
                     run->output ? g_strdup(run->output) : lit_result_file_default(lit_json_text(header, "id")),
                     .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .alarms = g_hash_table_new(NULL, NULL),
                     .summary = {.confidence = run->options.confidence},
-                    .overview = lit_overview_new(),
+                    .overview = lit_overview_new(bug_folder),
                     .listener = {on_save, on_progress, on_result, on_incident, expects_error, out}};
     g_autoptr(GError) error = NULL;
     out->file = lit_result_file_open(out->path, run->resumes, &error);

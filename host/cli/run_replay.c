@@ -41,6 +41,7 @@ static ExitStatus conclude(const Output *out, const LitReplay *replay, const Lit
             complain("inconclusive: the failure did not show, but there were only %s", counts);
         return status;
     }
+    lit_overview_print_bugs(out->overview);
     if (status == EXIT_FORBIDDEN)
         lit_paint(LIT_RED, "FAILED: the test fails again.");
     else if (status == EXIT_TROUBLE)

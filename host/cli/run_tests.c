@@ -121,7 +121,7 @@ ExitStatus run_tests(const Run *run, const GPtrArray *entries, LitWorker *worker
     output_end(&out);
 
     if (run->format == FORMAT_TEXT && out.is_single)
-        lit_overview_print_conclusion(&out.summary);
+        lit_overview_print_conclusion(out.overview, &out.summary);
     else if (run->format == FORMAT_TEXT)
         lit_overview_print(out.overview, &out.summary);
     return output_status(&out);

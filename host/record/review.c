@@ -84,10 +84,12 @@ static gboolean is_met(const LitExpectation *entry, const LitRow *row)
 }
 
 /* Lines that have outlived their bug would hide its return. */
-static void note_unmet(LitReview *review, const LitMerged *tonight, const char *path, const LitExpectation *entry)
+static void note_unmet(LitReview *review, const LitMerged *tonight, const LitExpectation *entry)
 {
     static const char *const complaints[LIT_EXPECT_KINDS] = {"did not show the expected outcome this time",
                                                              "had no error this time", "was launched all the same"};
+    if (entry->source->is_bug)
+        return;
     gboolean is_named = FALSE;
     for (guint s = 0; s < tonight->stations->len; s++) {
         const LitStation *station = tonight->stations->pdata[s];
@@ -101,7 +103,7 @@ static void note_unmet(LitReview *review, const LitMerged *tonight, const char *
         }
     }
     if (is_named || !entry->device)
-        g_ptr_array_add(review->notes, g_strdup_printf("%s:%u: %s %s", path, entry->line, entry->test,
+        g_ptr_array_add(review->notes, g_strdup_printf("%s:%u: %s %s", entry->source->name, entry->line, entry->test,
                                                        is_named ? complaints[entry->kind] : "is not in these results"));
 }
 
@@ -148,6 +150,7 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
                           past->nights > 0,
                           expectations != NULL,
                           rules,
+                          expectations,
                           .gaps = g_ptr_array_new_with_free_func(g_free),
                           .notes = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(review->stations, clear_station_review);
@@ -164,7 +167,7 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
                                             lineage->station->title, lineage->station->model));
     }
     for (guint e = 0; expectations && e < expectations->entries->len; e++)
-        note_unmet(review, tonight, expectations->path, &g_array_index(expectations->entries, LitExpectation, e));
+        note_unmet(review, tonight, &g_array_index(expectations->entries, LitExpectation, e));
     if (!review->has_baseline && !review->has_expectations)
         g_array_set_size(review->changes, 0);
     g_array_sort(review->changes, most_pressing_first);

@@ -32,7 +32,8 @@ typedef struct {
     GArray *changes;  /* LitChange, by kind. Empty without a baseline and expectations */
     gboolean has_baseline, has_expectations;
     LitGateRules rules;
-    LitSummary summary; /* of all stations */
+    const LitExpectations *expectations; /* or NULL */
+    LitSummary summary;                  /* of all stations */
     guint new_failures, known_failures, unknown_errors, known_errors, new_skips, excluded;
     guint unresolved, unresolved_unseen; /* earlier failures that no expectation lists: seen again, and not seen */
     guint empty_stations;                /* that show nothing */

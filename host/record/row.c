@@ -113,6 +113,9 @@ static json_t *sum_of(const LitRow *row)
         instances += part->instances;
         passing_instances += lit_passing_instances(part);
         failing_launches += part->failing_launches;
+        /* A known bug in one run must not cover something else in another. */
+        if ((part->verdict == LIT_FAIL || part->verdict == LIT_ERROR) && !part->known_bug)
+            json_object_del(sum, "known_bug");
         if (part != row->best) {
             add_outcomes(by_state, part);
             add_part(sum, part);

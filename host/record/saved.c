@@ -103,6 +103,7 @@ LitSavedTest *lit_saved_test_new(json_t *saved, json_t *run, GError **error)
         .reason = lit_json_text(record, "reason"),
         .log = lit_json_text(record, "log"),
         .excluded = lit_json_text(record, "excluded"),
+        .known_bug = lit_json_text(record, "known_bug"),
         .device_name = lit_json_text(device, "name"),
         .platform = lit_json_text(device, "platform"),
         .layout = lit_json_text(json_object_get(record, "layout") ? record : run, "layout"),

@@ -35,7 +35,8 @@ typedef struct {
     const char *family;               /* "other" if the record has none */
     const char *source, *description; /* these and the rest may be NULL, but for the device's name */
     const char *reason, *log;
-    const char *excluded; /* the link of the expectation that kept it from being launched */
+    const char *excluded;  /* the link of the expectation that kept it from being launched */
+    const char *known_bug; /* the ID of the one that accounts for its failure or error */
     const char *device_name, *platform;
     const char *layout;
     gboolean is_on_cpu;

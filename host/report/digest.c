@@ -122,6 +122,23 @@ static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
         g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
 }
 
+static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
+{
+    guint of_bugs = 0;
+    for (guint s = 0; s < review->stations->len; s++) {
+        const GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+        for (guint f = 0; f < findings->len; f++) {
+            const LitSavedTest *test = g_array_index(findings, LitFinding, f).test;
+            of_bugs += test->known_bug && test->verdict == LIT_FAIL && !test->is_unclaimed;
+        }
+    }
+    guint failures = review->summary.claimed.verdicts[LIT_FAIL];
+    if (of_bugs)
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("Known driver bugs account for %s of %s failure%s.", lit_grouped(of_bugs).text,
+                                        lit_grouped(failures).text, lit_plural(failures)));
+}
+
 GStrv lit_review_sentences(const LitReview *review)
 {
     GPtrArray *sentences = g_ptr_array_new();
@@ -135,6 +152,7 @@ GStrv lit_review_sentences(const LitReview *review)
     g_ptr_array_add(sentences, g_strdup_printf("%s test%s on %u device%s, %s instances: %s.",
                                                lit_grouped(totals->tests).text, lit_plural(totals->tests), stations,
                                                lit_plural(stations), lit_grouped(totals->instances).text, verdicts));
+    say_known_bugs(sentences, review);
     say_evidence(sentences, totals);
     for (guint s = 0; stations > 1 && s < stations; s++) {
         const LitStationReview *part = &g_array_index(review->stations, LitStationReview, s);
@@ -152,6 +170,11 @@ GStrv lit_review_sentences(const LitReview *review)
                         g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));
     g_ptr_array_add(sentences, NULL);
     return (GStrv)g_ptr_array_free(sentences, FALSE);
+}
+
+char *lit_with_bug(const char *words, const LitSavedTest *test)
+{
+    return test->known_bug ? g_strdup_printf("%s (known bug %s)", words, test->known_bug) : g_strdup(words);
 }
 
 char *lit_dispute_text(const LitSavedTest *test)
@@ -192,7 +215,7 @@ GPtrArray *lit_review_disputes(const LitReview *review)
     return sentences;
 }
 
-char *lit_test_gist(const LitSavedTest *test)
+static char *gist_of(const LitSavedTest *test)
 {
     guint64 launches = lit_json_count(test->record, "launches");
     if (test->forbidden) {
@@ -213,6 +236,12 @@ char *lit_test_gist(const LitSavedTest *test)
         "a test of one thread needs no overlap",
     };
     return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
+}
+
+char *lit_test_gist(const LitSavedTest *test)
+{
+    g_autofree char *gist = gist_of(test);
+    return lit_with_bug(gist, test);
 }
 
 static void add_word(GString *command, const char *word)

@@ -12,6 +12,9 @@ char *lit_review_headline(const LitReview *review);
 /* Sentences on what is new, and on how much was really tested. */
 GStrv lit_review_sentences(const LitReview *review);
 
+/* The words, and after them the known bug that the test met, if any. */
+char *lit_with_bug(const char *words, const LitSavedTest *test);
+
 /* Its disputed outcomes with their counts, in a sentence. NULL if it showed none. */
 char *lit_dispute_text(const LitSavedTest *test);
 
@@ -26,7 +29,7 @@ char *lit_verdicts_text(const LitTotals *totals);
 extern const char lit_report_disclaimer[];
 
 /* "seen 1,234 times in 2,000,000 instances, in 12 of 40 launches" for a failure, the evidence for a pass, and the
- * reason otherwise. */
+ * reason otherwise; with its known bug. */
 char *lit_test_gist(const LitSavedTest *test);
 
 /* Shell commands, with every foreign word quoted. The second is NULL unless the test failed. */

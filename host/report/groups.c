@@ -65,12 +65,17 @@ static const char *most_telling(GHashTable *failed, GHashTable *tried)
     return best;
 }
 
+static int newness(const LitFinding *finding)
+{
+    return 2 * finding->is_new_failure + !finding->test->known_bug;
+}
+
 static int smallest_first(gconstpointer a, gconstpointer b, gpointer traits)
 {
     const LitFinding *first = *(const LitFinding *const *)a;
     const LitFinding *second = *(const LitFinding *const *)b;
-    if (first->is_new_failure != second->is_new_failure)
-        return first->is_new_failure ? -1 : 1;
+    if (newness(first) != newness(second))
+        return newness(second) - newness(first);
     const Traits *sizes[] = {traits_of(traits, first->test), traits_of(traits, second->test)};
     if (sizes[0]->threads != sizes[1]->threads)
         return sizes[0]->threads < sizes[1]->threads ? -1 : 1;
@@ -83,8 +88,7 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
 {
     const GPtrArray *first = ((const LitFailureGroup *)a)->findings;
     const GPtrArray *second = ((const LitFailureGroup *)b)->findings;
-    int news =
-        ((const LitFinding *)second->pdata[0])->is_new_failure - ((const LitFinding *)first->pdata[0])->is_new_failure;
+    int news = newness(second->pdata[0]) - newness(first->pdata[0]);
     return news ? news : (int)second->len - (int)first->len;
 }
 

@@ -1,3 +1,4 @@
+#include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/html_sections.h"
 #include "report/html_text.h"
@@ -62,6 +63,8 @@ void lit_html_answer(GString *page, const LitReview *review)
         lit_html(page, "<li>%s</li>", *sentence);
     lit_html(page, "</ul>\n");
     write_sentences(page, "gaps", "Gaps", review->gaps);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    write_sentences(page, "bugs", lit_bugs_heading, bugs);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     write_sentences(page, "disputes", lit_disputes_heading, disputes);
     write_sentences(page, "notes", "Notes", review->notes);

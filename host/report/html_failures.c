@@ -25,7 +25,9 @@ static void write_forbidden(GString *page, const LitFinding *finding)
 
 static void write_reason(GString *page, const LitFinding *finding)
 {
-    lit_html(page, "%s", finding->unknown_error ? finding->unknown_error : (char *)finding->row->errors->pdata[0]);
+    g_autofree char *reason =
+        lit_with_bug(finding->unknown_error ? finding->unknown_error : finding->row->errors->pdata[0], finding->test);
+    lit_html(page, "%s", reason);
 }
 
 static void write_rows(GString *page, const LitReview *review, const GPtrArray *findings, CellWriter write_cell)

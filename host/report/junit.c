@@ -1,5 +1,6 @@
 #include "report/junit.h"
 
+#include "record/known_bugs.h"
 #include "report/digest.h"
 #include "report/excerpt.h"
 
@@ -154,8 +155,10 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
         g_autofree char *why = g_strconcat(verdict, ", ", gist, NULL);
         return ruling_of(SKIPPED, "tried with unclaimed features", why, NULL);
     }
-    if (finding->unknown_error)
-        return ruling_of(ERRED, "error", finding->unknown_error, NULL);
+    if (finding->unknown_error) {
+        g_autofree char *why = lit_with_bug(finding->unknown_error, test);
+        return ruling_of(ERRED, "error", why, NULL);
+    }
     if (finding->is_unlisted_failure)
         return ruling_of(SKIPPED, "known failure that no expectation lists", gist, NULL);
     if (test->verdict == LIT_FAIL)
@@ -176,6 +179,9 @@ static char *text_of(const LitFinding *finding, Ruling ruling)
 {
     const LitSavedTest *test = finding->test;
     GString *out = g_string_new(ruling.message);
+    const char *title = test->known_bug ? lit_known_bug_title(test->known_bug) : NULL;
+    if (title)
+        g_string_append_printf(out, "\n%s: see " LIT_BUGS_FOLDER "/%s/README.md", title, test->known_bug);
     g_autofree char *dispute = lit_dispute_text(test);
     if (dispute)
         g_string_append_printf(out, "\n%s: %s", lit_disputes_heading, dispute);

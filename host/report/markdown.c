@@ -1,6 +1,7 @@
 #include "report/markdown.h"
 
 #include "record/exposure.h"
+#include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/excerpt.h"
 #include "report/groups.h"
@@ -188,7 +189,8 @@ static void add_errors(GString *out, const LitReview *review)
     g_string_append_printf(out, "\n## Errors (%s)\n\n", lit_grouped(errors->len).text);
     for (guint e = 0; e < MIN(errors->len, MOST_ITEMS); e++) {
         const LitFinding *finding = errors->pdata[e];
-        add_item(out, review, finding->station, finding->test, finding->unknown_error);
+        g_autofree char *reason = lit_with_bug(finding->unknown_error, finding->test);
+        add_item(out, review, finding->station, finding->test, reason);
         g_string_append(out, review->has_baseline && is_new_error(finding) ? " (**new**)\n" : "\n");
     }
     add_rest(out, errors->len, MOST_ITEMS);
@@ -236,6 +238,8 @@ char *lit_markdown_report(const LitReview *review)
     GString *out = g_string_new(NULL);
     add_answer(out, review);
     add_section(out, "Gaps in the results", review->gaps);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_section(out, lit_bugs_heading, bugs);
     add_changes_of_kind(out, review, LIT_NEW_FAILURE);
     add_changes_of_kind(out, review, LIT_NEW_SKIP);
     add_groups(out, review);

@@ -1,5 +1,6 @@
 #include "report/overview.h"
 
+#include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/histogram.h"
 
@@ -19,6 +20,9 @@ typedef struct {
 struct LitOverview {
     GArray *families, *reasons;
     GPtrArray *disputes; /* a line for each test with disputed outcomes */
+    GArray *bugs;
+    char *bug_folder;
+    guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
 
 static void clear_family(gpointer family)
@@ -31,11 +35,11 @@ static void clear_reason(gpointer reason)
     g_free(((Reason *)reason)->text);
 }
 
-LitOverview *lit_overview_new(void)
+LitOverview *lit_overview_new(const char *bug_folder)
 {
     LitOverview *overview = g_new(LitOverview, 1);
     *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason)),
-                              g_ptr_array_new_with_free_func(g_free)};
+                              g_ptr_array_new_with_free_func(g_free), lit_bugs_met_new(), g_strdup(bug_folder)};
     g_array_set_clear_func(overview->families, clear_family);
     g_array_set_clear_func(overview->reasons, clear_reason);
     return overview;
@@ -46,6 +50,8 @@ void lit_overview_free(LitOverview *overview)
     g_array_unref(overview->families);
     g_array_unref(overview->reasons);
     g_ptr_array_unref(overview->disputes);
+    g_array_unref(overview->bugs);
+    g_free(overview->bug_folder);
     g_free(overview);
 }
 
@@ -85,6 +91,13 @@ void lit_overview_add_saved(LitOverview *overview, const LitSavedTest *test)
     g_autofree char *dispute = lit_dispute_text(test);
     if (dispute)
         g_ptr_array_add(overview->disputes, g_strconcat(test->name, ": ", dispute, NULL));
+}
+
+void lit_overview_add_bug(LitOverview *overview, const char *id, const LitResult *result, gboolean is_excused)
+{
+    lit_bugs_met_add(overview->bugs, id, result->name);
+    if (!is_excused && !result->unclaimed)
+        ++*(lit_result_forbidden(result) ? &overview->bug_failures : &overview->bug_errors);
 }
 
 static void print_verdicts(const LitTotals *totals, gboolean with_controls)
@@ -156,11 +169,50 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
         printf("%s:\n", lit_disputes_heading);
     for (guint d = 0; d < overview->disputes->len; d++)
         lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
-    lit_overview_print_conclusion(summary);
+    if (overview->bugs->len)
+        putchar('\n');
+    lit_overview_print_conclusion(overview, summary);
 }
 
-void lit_overview_print_conclusion(const LitSummary *summary)
+void lit_overview_print_bugs(const LitOverview *overview)
 {
+    const GArray *bugs = overview->bugs;
+    if (bugs->len == 0)
+        return;
+    if (bugs->len == 1)
+        lit_paint(LIT_BOLD, "This driver has a known bug:");
+    else
+        lit_paint(LIT_BOLD, "This driver has %u known bugs:", bugs->len);
+    putchar('\n');
+    for (guint b = 0; b < bugs->len; b++) {
+        const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
+        g_autofree char *tests = lit_bug_tests_text(bug);
+        lit_print_paragraph(2, "%s", bug->title);
+        lit_print_paragraph(4, "Seen in %s", tests);
+        printf("    Read %s/%s/README.md\n", overview->bug_folder, bug->id);
+    }
+    putchar('\n');
+}
+
+static void print_failed(guint failures, guint of_bugs)
+{
+    g_autofree char *causes = !of_bugs ? g_strdup("")
+                              : of_bugs < failures
+                                  ? g_strdup_printf(": %u known, and %u new, shown above", of_bugs, failures - of_bugs)
+                                  : g_strdup(failures == 1 ? ", from a known bug" : ", all from known bugs");
+    lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids%s.", failures, lit_plural(failures),
+              causes);
+}
+
+static gboolean are_errors_bugs(const LitOverview *overview, const LitSummary *summary)
+{
+    return overview->bug_errors + summary->known_errors == summary->claimed.verdicts[LIT_ERROR] &&
+           !summary->cut_short && !summary->incidents;
+}
+
+void lit_overview_print_conclusion(const LitOverview *overview, const LitSummary *summary)
+{
+    lit_overview_print_bugs(overview);
     const guint *verdicts = summary->claimed.verdicts;
     if (summary->confidence > 0)
         printf("%u of %u pass%s reached a confidence of %g%%.\n", summary->confident, verdicts[LIT_PASS],
@@ -170,12 +222,12 @@ void lit_overview_print_conclusion(const LitSummary *summary)
         printf("The expectations list %u of the failures and %u of the errors.\n", summary->known_failures,
                summary->known_errors);
     if (failures)
-        lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids.", failures,
-                  lit_plural(failures));
+        print_failed(failures, overview->bug_failures);
     else if (summary->not_run)
         lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
     else if (lit_summary_has_new_errors(summary))
-        lit_paint(LIT_RED, "INCOMPLETE: there were errors.");
+        lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
+                  are_errors_bugs(overview, summary) ? ", all from known bugs" : "");
     else if (lit_summary_shows_nothing(summary))
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
     else

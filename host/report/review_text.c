@@ -1,6 +1,7 @@
 #include "report/review_text.h"
 
 #include "record/exposure.h"
+#include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/groups.h"
 #include "report/terminal.h"
@@ -38,6 +39,12 @@ static void add_disputes(GString *out, const LitReview *review)
 {
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     add_sentences(out, lit_disputes_heading, disputes);
+}
+
+static void add_bugs(GString *out, const LitReview *review)
+{
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_sentences(out, lit_bugs_heading, bugs);
 }
 
 static void add_answer(GString *out, const LitReview *review)
@@ -178,7 +185,8 @@ static void add_errors(GString *out, const LitReview *review)
         for (guint f = 0; f < findings->len; f++) {
             const LitFinding *finding = &g_array_index(findings, LitFinding, f);
             gboolean is_new = review->has_baseline && finding->changes & 1U << LIT_NEW_ERROR;
-            g_autofree char *words = g_strconcat(is_new ? "new error: " : "", finding->unknown_error, NULL);
+            g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->unknown_error, NULL);
+            g_autofree char *words = lit_with_bug(reason, finding->test);
             if (finding->unknown_error)
                 add_name(out, review, finding->station, finding->test->name, words);
         }
@@ -227,6 +235,7 @@ char *lit_text_report(const LitReview *review)
     GString *out = g_string_new(NULL);
     add_answer(out, review);
     add_sentences(out, "Gaps", review->gaps);
+    add_bugs(out, review);
     add_failures(out, review);
     add_errors(out, review);
     add_disputes(out, review);
@@ -244,6 +253,7 @@ char *lit_text_difference(const LitReview *review)
     add_changes(out, review, TRUE);
     if (review->rules.is_strict)
         add_errors(out, review);
+    add_bugs(out, review);
     add_disputes(out, review);
     add_sentences(out, "Gaps", review->gaps);
     add_sentences(out, "Notes", review->notes);

@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const uint8_t *feed = memchr(data, '\f', size);
     size_t length = feed ? (size_t)(feed - data) : size;
     g_autoptr(LitExpectations) expectations =
-        feed ? lit_expectations_read(file_with(feed + 1, size - length - 1), NULL) : NULL;
+        feed ? lit_expectations_read((const char *[]){file_with(feed + 1, size - length - 1), NULL}, NULL) : NULL;
     const char *path = file_with(data, length);
     g_autoptr(GError) error = NULL;
     g_autoptr(LitMerged) night = merge(path, &error);

@@ -1,0 +1,21 @@
+/* known_bugs.h: the confirmed driver bugs of results/bugs/, which the program carries. */
+#pragma once
+
+#include "record/saved.h"
+
+/* In the source tree, and among the installed documents. */
+#define LIT_BUGS_FOLDER "results/bugs"
+
+typedef struct {
+    const char *id, *title;
+    const char *lines; /* expectations */
+} LitKnownBug;
+
+/* Written by cmake/embed.cmake. It ends with a NULL id. */
+extern const LitKnownBug lit_known_bugs[];
+
+/* The ID of the bug that the test met. NULL if nothing went wrong, or if any forbidden outcome or error is no bug's. */
+const char *lit_known_bug_of(const LitSavedTest *test);
+
+/* NULL if this version does not know the ID. */
+const char *lit_known_bug_title(const char *id);

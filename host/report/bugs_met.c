@@ -1,0 +1,72 @@
+#include "report/bugs_met.h"
+
+#include "record/known_bugs.h"
+#include "report/terminal.h"
+
+#include <string.h>
+
+enum { TESTS_NAMED = 2 };
+
+const char lit_bugs_heading[] = "Known driver bugs";
+
+static void clear_bug(gpointer data)
+{
+    LitBugMet *bug = data;
+    g_free(bug->id);
+    g_ptr_array_unref(bug->tests);
+}
+
+GArray *lit_bugs_met_new(void)
+{
+    GArray *bugs = g_array_new(FALSE, FALSE, sizeof(LitBugMet));
+    g_array_set_clear_func(bugs, clear_bug);
+    return bugs;
+}
+
+void lit_bugs_met_add(GArray *bugs, const char *id, const char *test)
+{
+    guint b = 0;
+    while (b < bugs->len && strcmp(g_array_index(bugs, LitBugMet, b).id, id) != 0)
+        b++;
+    if (b == bugs->len) {
+        LitBugMet bug = {g_strdup(id), lit_known_bug_title(id), g_ptr_array_new_with_free_func(g_free)};
+        g_array_append_val(bugs, bug);
+    }
+    g_ptr_array_add(g_array_index(bugs, LitBugMet, b).tests, g_strdup(test));
+}
+
+char *lit_bug_tests_text(const LitBugMet *bug)
+{
+    guint count = bug->tests->len;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s test%s", lit_grouped(count).text, lit_plural(count));
+    for (guint t = 0; t < MIN(count, TESTS_NAMED); t++)
+        g_string_append_printf(text, "%s %s", t ? "," : ":", (char *)bug->tests->pdata[t]);
+    if (count > TESTS_NAMED)
+        g_string_append_printf(text, " and %s more", lit_grouped(count - TESTS_NAMED).text);
+    return g_string_free(text, FALSE);
+}
+
+static void add_station(GPtrArray *sentences, const LitStation *station)
+{
+    g_autoptr(GArray) bugs = lit_bugs_met_new();
+    for (guint r = 0; r < station->rows->len; r++) {
+        const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+        if (test->known_bug)
+            lit_bugs_met_add(bugs, test->known_bug, test->name);
+    }
+    for (guint b = 0; b < bugs->len; b++) {
+        const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
+        g_autofree char *tests = lit_bug_tests_text(bug);
+        g_ptr_array_add(sentences, g_strdup_printf("%s (" LIT_BUGS_FOLDER "/%s/README.md), on %s in %s",
+                                                   bug->title ? bug->title : bug->id, bug->id, station->title, tests));
+    }
+}
+
+GPtrArray *lit_review_bugs(const LitReview *review)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    for (guint s = 0; s < review->stations->len; s++)
+        add_station(sentences, g_array_index(review->stations, LitStationReview, s).station);
+    return sentences;
+}

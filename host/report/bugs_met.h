@@ -1,0 +1,21 @@
+/* bugs_met.h: the known bugs that some results met, each with its tests. */
+#pragma once
+
+#include "record/review.h"
+
+typedef struct {
+    char *id;
+    const char *title; /* or NULL */
+    GPtrArray *tests;  /* their names */
+} LitBugMet;
+
+/* LitBugMet, in the order in which they are first added. */
+GArray *lit_bugs_met_new(void);
+void lit_bugs_met_add(GArray *bugs, const char *id, const char *test);
+
+/* "3 tests: A, B and 1 more" */
+char *lit_bug_tests_text(const LitBugMet *bug);
+
+/* char *: a sentence for each bug on each station, which says where to read about it. */
+GPtrArray *lit_review_bugs(const LitReview *review);
+extern const char lit_bugs_heading[];

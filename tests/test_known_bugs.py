@@ -1,0 +1,159 @@
+"""The catalogue in results/bugs: its entries, the runs that meet them, and its use as expectations."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from saved_results import OTHER, WEAK, failure, night, result
+from support import (BUGS, BUILD, ROOT, Done, assert_only_known_bugs, faulty, litmus, lone_threads, run, run_until,
+                     threads, write)
+
+BUG = "pocl-idempotent-rmw"
+OR_ZERO = BUGS / BUG / "or-zero.litmus"
+TITLE = (BUGS / BUG / "README.md").read_text().splitlines()[0].removeprefix("# ")
+SOUND = result("Sound")
+ENTRIES = sorted(path for path in BUGS.iterdir() if path.is_dir())
+
+
+def words(text):
+    return " ".join(re.sub(r"[^\w.]", " ", text).split())
+
+
+@pytest.fixture(scope="module")
+def built_in():
+    return litmus("list", "--suite", "full", "lessons", "--format", "json").records("entry")
+
+
+@pytest.mark.parametrize("folder", ENTRIES, ids=lambda folder: folder.name)
+def test_an_entry_has_a_report_a_test_and_a_program(folder):
+    title, *body = (folder / "README.md").read_text().splitlines()
+    assert title.startswith("# ") and any(body)
+    assert litmus("check", folder).status == 0
+    programs = list(folder.glob("*.c"))
+    assert programs
+    for program in programs:
+        subprocess.run(["cc", "-Wall", "-Werror", program, "-o", "program", "-lOpenCL", "-lm", "-pthread"], check=True)
+
+
+@pytest.mark.parametrize("folder", ENTRIES, ids=lambda folder: folder.name)
+def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
+    assert litmus("report", night("night", SOUND), "--expectations", folder).status == 0
+    tests = built_in + litmus("list", folder, "--format", "json").records("entry")
+    known = {(test["hash"][:16], test["name"]) for test in tests}
+    has_driver = False
+    for line in (folder / "expectations.txt").read_text().splitlines():
+        match shlex.split(line, comments=True):
+            case []:
+                pass
+            case ["driver", platform, version, *_]:
+                has_driver = True
+                assert not set(platform + version) & set("*?"), line
+            case ["fail" | "error", digits, detail, link]:
+                assert has_driver and detail and link == f"results/bugs/{folder.name}", line
+                assert (digits, line.rpartition(" # ")[2]) in known, line
+            case _:
+                pytest.fail(line)
+
+
+def meet(*arguments, **environment):
+    """Runs until a test fails, and keeps that run as `night`."""
+    done = run_until(lambda _: False, *arguments, "--iterations", "500k", **environment)
+    write(done.out, "night")
+    return done
+
+
+def test_a_renamed_copy_meets_the_bug_and_stays_a_failure(two_cores):
+    done = meet(write(OR_ZERO.read_text().replace("OpenCL or-zero", "OpenCL mine")))
+    assert (done.status, done.test["verdict"], done.test["known_bug"]) == (1, "fail", BUG), done
+    assert assert_only_known_bugs(done) == {}
+    again = litmus("run", "test.litmus", "--output", "night", "--resume")
+    assert again.status == 1 and "This driver has a known bug" in again.out and TITLE in again.out, again
+    assert Path(re.search(r"Read (.*)", again.out)[1]).samefile(BUGS / BUG / "README.md")
+    for form in "text", "markdown", "html", "junit":
+        report = litmus("report", "night", "--format", form)
+        assert report.status == 1 and words(f"known bug {BUG}") in words(report.out), report
+        assert words(f"results/bugs/{BUG}/README.md") in words(report.out)
+
+
+def test_another_test_of_the_same_name_is_new(two_cores):
+    done = meet(write(OR_ZERO.read_text().replace("(y, 1,", "(y, 1234567,")))
+    assert done.status == 1 and "known_bug" not in done.test, done
+    with pytest.raises(AssertionError):
+        assert_only_known_bugs(done)
+
+
+def test_a_further_outcome_is_new(two_cores):
+    done = meet(OR_ZERO, **faulty(find=r"\)at_y, 1,", replace=")at_y, 7,"))
+    assert done.status == 1 and "known_bug" not in done.test, done
+    assert litmus("report", "night", "--expectations", BUGS).status == 1
+
+
+def test_the_summary_tells_known_failures_from_new_ones(two_cores):
+    fault = faulty(find=r"\)at_w, 1,", replace=")at_w, 7,")
+    mine = write(threads("atomic_store_explicit(w, 1, memory_order_relaxed);", parameters="global atomic_int *w"))
+    done = litmus("run", OR_ZERO, mine, "--time-per-test", "3s", **fault)
+    assert done.status == 1 and "1 known, and 1 new" in done.out, done
+    assert "test: fail" in done.out and "or-zero: fail" not in done.out
+
+
+@pytest.mark.parametrize("device, status", [({}, 0), ({"driver": "3.2"}, 1), ({"platform": "Other"}, 1)])
+def test_the_catalogue_excuses_one_version_of_one_driver_and_makes_no_noise(device, status):
+    [entry] = litmus("list", OR_ZERO, "--format", "json").records("entry")
+    path = night("night", SOUND, failure("any", hash=entry["hash"]),
+                 **{"platform": "Portable Computing Language", "driver": "3.1+debian", **device})
+    done = litmus("report", path, "--expectations", BUGS, "--format", "json")
+    assert done.status == status and done.records("review")[0]["notes"] == [], done
+
+
+def test_a_line_that_is_not_met_makes_a_note_only_outside_a_catalogue():
+    write(f"fail Sound '{WEAK}' bug-1\n", "bugs/one/expectations.txt")
+    for path, notes in ("bugs", 0), ("bugs/one", 0), ("bugs/one/expectations.txt", 1):
+        done = litmus("report", night("night", SOUND), "--expectations", path, "--format", "json")
+        assert done.status == 0 and len(done.records("review")[0]["notes"]) == notes, done
+    assert litmus("report", "night", "--expectations", lone_threads(1)).status == 2
+
+
+def test_a_driver_line_may_name_the_device():
+    known = write(f"driver Maker 1.0 'basic*'\nfail A '{WEAK}' bug-1", "known")
+    for name, status in ("basic-x86", 0), ("pthread-x86", 1):
+        path = night("night", SOUND, failure("A"), device=name)
+        assert litmus("report", path, "--expectations", known).status == status
+
+
+def test_a_known_bug_in_one_run_covers_nothing_in_another():
+    known = night("known", failure("A", known_bug=BUG))
+    assert litmus("report", known, night("clean", result("A")), "--format", "json").test["known_bug"] == BUG
+    for other in failure("A", OTHER), result("A", "error", reason="it crashed"):
+        assert "known_bug" not in litmus("report", known, night("other", other), "--format", "json").test
+
+
+def test_the_printed_lines_excuse_the_results_and_are_not_printed_again():
+    path = night("night", SOUND, failure("it's #1\nnever * x"), result("E", "error", reason="it's\ngone"),
+                 platform="A 'maker'")
+    lines = write(litmus("report", path, "--format", "expectations").out, "known")
+    assert len(Path(lines).read_text().splitlines()) == 3
+    done = litmus("report", path, "--format", "expectations", "--expectations", lines)
+    assert (done.status, done.out) == (0, ""), done
+
+
+def quickstart(*arguments):
+    """In a tree where all is installed and built already."""
+    if not Path("tree").exists():
+        for stub in "install-packages", "build":
+            Path(write("#!/bin/sh\n", f"tree/scripts/{stub}")).chmod(0o755)
+        shutil.copy(ROOT / "scripts/quickstart", "tree/scripts")
+        Path("tree/build").symlink_to(BUILD)
+        Path("tree/results").symlink_to(ROOT / "results")
+    return Done(subprocess.run(["tree/scripts/quickstart", *map(str, arguments)], capture_output=True, text=True))
+
+
+def test_quickstart_excuses_known_bugs_beside_the_users_own_expectations(two_cores):
+    arguments = [OR_ZERO, "SB+sc", "MP+rlx", "--time-per-test", "3s"]
+    done = quickstart(*arguments, "--expectations", write("never MP+rlx bug-1", "mine"), "--output", "night")
+    assert done.status == 0 and TITLE in done.out and "OK: no new" in done.out and "1 skip" in done.out, done
+    assert quickstart("--replay", "night", "or-zero").status in (1, 4)
+    assert run(*arguments, "--output", "night", "--resume").status == 1
