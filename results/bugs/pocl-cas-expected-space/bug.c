@@ -1,0 +1,58 @@
+/* A compare-exchange does not link unless `expected` is in private memory.
+ * cc -std=c11 bug.c -lOpenCL && ./a.out    exits 1 if it sees the bug, 0 if not, 2 if it cannot run. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *source = "kernel void k(global atomic_int *x, global int *in_global, local int *in_local) {\n"
+                            "  int in_private = 0;\n"
+                            "  atomic_compare_exchange_strong_explicit(x, EXPECTED, 1,\n"
+                            "      memory_order_relaxed, memory_order_relaxed, memory_scope_work_group);\n"
+                            "}\n";
+
+static void check(cl_int status, const char *what)
+{
+    if (status != CL_SUCCESS) {
+        printf("cannot run: %s gives %d\n", what, status);
+        exit(2);
+    }
+}
+
+static cl_device_id first_device(void)
+{
+    cl_platform_id platforms[16];
+    cl_uint count;
+    cl_device_id device;
+    check(clGetPlatformIDs(16, platforms, &count), "clGetPlatformIDs");
+    for (cl_uint p = 0; p < count && p < 16; p++)
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS)
+            return device;
+    puts("cannot run: no device");
+    exit(2);
+}
+
+static cl_int build(cl_context context, cl_device_id device, const char *options)
+{
+    cl_int status;
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    check(status, "clCreateProgramWithSource");
+    status = clBuildProgram(program, 1, &device, options, NULL, NULL);
+    char log[4096] = "";
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+    printf("%s: status %d\n%s", options, status, status == CL_SUCCESS ? "" : log);
+    return status;
+}
+
+int main(void)
+{
+    cl_int status;
+    cl_device_id device = first_device();
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    check(status, "clCreateContext");
+
+    check(build(context, device, "-cl-std=CL3.0 -DEXPECTED=&in_private"), "clBuildProgram");
+    cl_int in_global = build(context, device, "-cl-std=CL3.0 -DEXPECTED=in_global");
+    cl_int in_local = build(context, device, "-cl-std=CL3.0 -DEXPECTED=in_local");
+    return in_global != CL_SUCCESS || in_local != CL_SUCCESS;
+}
