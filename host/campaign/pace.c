@@ -2,6 +2,8 @@
 
 enum {
     MIN_LAUNCHES = 16,
+    BRIEF_LAUNCHES = 4,
+    BRIEF_LAUNCH = 1 << 10,   /* instances */
     SMALL_LAUNCH = 1 << 13,   /* instances */
     UNTIMED_LAUNCH = 1 << 17, /* the most instances on a GPU, with settings whose speed is unknown */
     LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
@@ -19,6 +21,12 @@ static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and 
 
 /* Telling instances: enough to give a fault that strikes one time in a thousand twenty chances. */
 static const double least_telling = 20000, least_telling_share = 0.01;
+
+/* What one thread computes does not depend on timing. */
+static gboolean is_brief(const LitPace *pace)
+{
+    return !pace->options->is_effort_stated && pace->result->threads == 1 && !pace->result->control.kind;
+}
 
 static gboolean has_enough_sightings(const LitPace *pace)
 {
@@ -57,6 +65,8 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
 {
     const LitRunOptions *options = pace->options;
     const LitResult *result = pace->result;
+    if (is_brief(pace))
+        return (LitRound){.instances = BRIEF_LAUNCH, .is_small = TRUE};
     guint64 left = options->iterations - MIN(result->instances, options->iterations);
     guint64 large = options->iterations / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
@@ -87,6 +97,8 @@ double lit_pace_seconds(const LitPace *pace)
 double lit_pace_share_done(const LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
+    if (is_brief(pace))
+        return MIN((double)pace->result->launches / BRIEF_LAUNCHES, 1);
     double share = MIN((double)pace->result->launches / MIN_LAUNCHES, 1);
     if (options->iterations)
         share = MIN(share, (double)pace->result->instances / (double)options->iterations);

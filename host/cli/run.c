@@ -153,6 +153,7 @@ static gboolean parse_effort(const Texts *texts, Run *run)
 {
     LitRunOptions *options = &run->options;
     gboolean is_stated = texts->iterations || texts->time_per_test;
+    options->is_effort_stated = is_stated;
     if (!is_stated && texts->budget && !texts->replay)
         options->time_per_test = UNLIMITED_TIME;
     else if (texts->confidence || (!is_stated && texts->replay))

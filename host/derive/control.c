@@ -13,33 +13,57 @@ gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
            (!control->is_narrow || lit_state_is_sought(test, state));
 }
 
-/* Takes the twin, and keeps it if it is the first that counts. */
+/* Takes the twin, and keeps it if it is the first that counts, or the first that an x86 CPU can show. */
 static void consider(LitControl *control, const char *kind, LitTest *candidate, LitFeatures features)
 {
     g_autoptr(LitTest) twin = candidate;
-    g_autoptr(LitAnalysis) analysis = twin ? lit_analyse(twin, control->original->rules, NULL) : NULL;
+    LitRules rules = control->original->rules;
+    rules.marks_x86 = TRUE;
+    g_autoptr(LitAnalysis) analysis = twin ? lit_analyse(twin, rules, NULL) : NULL;
     if (!analysis || lit_analysis_is_racy(analysis))
         return;
     LitControl trial = *control;
     trial.analysis = analysis;
     gboolean has_target = FALSE;
+    gboolean shows_on_x86 = FALSE;
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         control->forbids |= lit_classify(control->original, state->values) == LIT_FORBIDDEN;
-        has_target |= lit_control_is_target(&trial, state->values);
+        gboolean is_target = lit_control_is_target(&trial, state->values);
+        has_target |= is_target;
+        shows_on_x86 |= is_target && lit_x86_shows(analysis, state->values);
     }
-    if (has_target && !(lit_test_needs(twin) & ~features)) {
-        control->kind = kind;
-        control->twin = g_steal_pointer(&twin);
-        control->analysis = g_steal_pointer(&analysis);
+    if (!has_target || lit_test_needs(twin) & ~features || (control->twin && !shows_on_x86))
+        return;
+    g_clear_pointer(&control->analysis, lit_analysis_free);
+    g_clear_pointer(&control->twin, lit_test_free);
+    control->kind = kind;
+    control->shows_on_x86 = shows_on_x86;
+    control->twin = g_steal_pointer(&twin);
+    control->analysis = g_steal_pointer(&analysis);
+}
+
+static gboolean has_update(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (lit_node_is_access(node) && !lit_node_does(node, LIT_LOAD) && !lit_node_does(node, LIT_STORE))
+            return TRUE;
     }
+    return FALSE;
 }
 
 static void try_twins(LitControl *control, LitFeatures features)
 {
     const LitTest *test = control->original->test;
-    consider(control, "relaxed", lit_twin_relaxed(test), features);
-    if (!control->twin)
+    /* Orders and atomicity make no difference to one thread. */
+    if (test->n_threads > 1)
+        consider(control, "relaxed", lit_twin_relaxed(test), features);
+    /* A relaxed read-modify-write is still a locked instruction, which orders all that is around it. */
+    if (control->twin && !control->shows_on_x86 && control->is_narrow && has_update(test))
+        consider(control, "demoted", lit_twin_demoted(test), features);
+    if (test->n_threads > 1 && (!control->twin || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
         consider(control, "split", lit_twin_split(test), features);
     if (!control->twin && test->n_stages > 1)
         consider(control, "reversed", lit_twin_reversed(test), features);

@@ -8,10 +8,11 @@ typedef struct {
     gboolean forbids; /* the test forbids its condition, or something that a twin allows */
 
     /* These three are NULL if no twin counts. */
-    const char *kind; /* "relaxed", "split", "reversed" or "swapped" */
+    const char *kind; /* "relaxed", "demoted", "split", "reversed" or "swapped" */
     LitTest *twin;
     LitAnalysis *analysis;
 
+    gboolean shows_on_x86;     /* a target needs no more than store buffers, if the threads overlap */
     gboolean needs_no_overlap; /* a lost barrier or link shows even where threads take turns */
     gboolean is_narrow;        /* only the states that the condition asks about are targets */
 } LitControl;

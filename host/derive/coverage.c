@@ -28,17 +28,13 @@ static gboolean can_fail_on_x86(const LitControl *control)
 {
     if (!control->twin || strcmp(control->kind, "swapped") == 0)
         return FALSE;
-    gboolean can_overlap = lit_test_spans_groups(control->twin);
-    LitRules rules = control->original->rules;
-    rules.marks_x86 = TRUE;
-    g_autoptr(LitAnalysis) twin = lit_analyse(control->twin, rules, NULL);
-    for (guint s = 0; twin && s < twin->states->len; s++) {
-        const LitState *state = twin->states->pdata[s];
-        if (lit_control_is_target(control, state->values) &&
-            (state->class == LIT_SEQUENTIAL || (can_overlap && lit_x86_shows(twin, state->values))))
+    const GPtrArray *states = control->analysis->states;
+    for (guint s = 0; s < states->len; s++) {
+        const LitState *state = states->pdata[s];
+        if (state->class == LIT_SEQUENTIAL && lit_control_is_target(control, state->values))
             return TRUE;
     }
-    return FALSE;
+    return control->shows_on_x86 && lit_test_spans_groups(control->twin);
 }
 
 static void count(LitCover *cover, LitCover test)

@@ -1,5 +1,6 @@
 #include "derive/generate.h"
 
+#include "derive/compiler_tests.h"
 #include "derive/cycle.h"
 #include "derive/recipes.h"
 #include "derive/shapes.h"
@@ -79,16 +80,26 @@ static void follow(const Output *output, const LitRecipe *recipes)
     }
 }
 
+static void add_compiler_tests(LitSuite suite, const Output *output)
+{
+    const LitOutlet outlet = {output->sink, output->data, output->is_on_probation};
+    lit_generate_operands(suite, &outlet);
+    lit_generate_neighbours(suite, &outlet);
+    lit_generate_values(suite, &outlet);
+}
+
 void lit_generate_suite(LitSuite suite, LitTestSink sink, gpointer data)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Output output = {sink, data, keys};
     follow(&output, lit_core_recipes);
+    add_compiler_tests(LIT_CORE_SUITE, &output);
     if (suite != LIT_FULL_SUITE)
         return;
     follow(&output, lit_textbook_recipes);
     output.is_on_probation = TRUE;
     follow(&output, lit_full_recipes);
+    add_compiler_tests(LIT_FULL_SUITE, &output);
 }
 
 gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sink, gpointer data, GError **error)

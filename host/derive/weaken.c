@@ -192,6 +192,30 @@ LitTest *lit_twin_split(const LitTest *test)
     return reparse(twin);
 }
 
+static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
+{
+    LitNode *statement = *slot;
+    LitNode *update = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
+    if (!lit_node_is_access(update) || lit_node_does(update, LIT_LOAD) || lit_node_does(update, LIT_STORE) ||
+        !can_be_repeated(update->expected))
+        return &statement->next;
+    gboolean stores = statement == update && lit_node_does(update, LIT_MODIFY) && update->builtin->op == LIT_OP_REPLACE;
+    gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE) && statement != update;
+    call_relaxed(update, lit_builtin_find(stores ? "atomic_store" : "atomic_load"));
+    if (gives_success)
+        statement->left = make_operator(test, LIT_OP_EQUAL, update, update->expected);
+    return &statement->next;
+}
+
+LitTest *lit_twin_demoted(const LitTest *test)
+{
+    g_autoptr(LitTest) twin = relaxed_copy(test);
+    turn_flags_into_integers(twin);
+    for (int t = 0; t < twin->n_threads; t++)
+        rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, demote_update);
+    return reparse(twin);
+}
+
 /* The location of a statement that is one access, or -1. */
 static int location_accessed(const LitNode *statement)
 {

@@ -62,11 +62,13 @@ static void print_address(LitBody *body, const LitNode *address)
         g_string_append_printf(p->out, "GENERIC_%s(at_%s)", lit_spaces[location->space].name, location->name);
     else
         g_string_append_printf(p->out, "at_%s", location->name);
-    if (address->element) {
+    const char *gap = location->space == LIT_LOCAL ? "local_gap" : "gap";
+    if (address->element && address->element->kind == LIT_NODE_CONSTANT) {
+        g_string_append_printf(p->out, " + %du * a->%s)", (int)address->element->value, gap);
+    } else if (address->element) {
         g_string_append(p->out, " + min((uint)");
         lit_print_operand(p, address->element);
-        g_string_append_printf(p->out, ", %du) * a->%s)", location->length - 1,
-                               location->space == LIT_LOCAL ? "local_gap" : "gap");
+        g_string_append_printf(p->out, ", %du) * a->%s)", location->length - 1, gap);
     }
 }
 

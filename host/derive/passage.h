@@ -1,0 +1,36 @@
+/* passage.h: what a thread does from the first to the second of two accesses that must stay in order. One passage
+ * serves store buffering, which an x86 CPU shows, and message passing and load buffering, which need a GPU.
+ *
+ * A passage is steps joined by " | ". A step is a line of C, in which *one and *two are loaded values, or else
+ * `WHAT ORDER [HOW]...`:
+ *
+ *   WHAT   first, second: the shape's two accesses. fence, barrier, mem_fence. load, store, exchange: of a location
+ * that only this thread has. update: the thread's LitUpdate. reread: a load of the update's location. ORDER  an order's
+ * word; `needed`, the weakest with which the shape forbids its outcome; `one-way`, which is release for a store and
+ * acquire for a load. HOW    narrow, wide: a scope of one work-group or of all devices. other-flags, both-flags. spare:
+ * another value, or another register. cas: a load becomes a compare-exchange that must fail. runtime-LETTERS, as in
+ * LitNode. */
+#pragma once
+
+#include "derive/sketch.h"
+
+/* A read-modify-write of the location x, which both threads share. */
+typedef struct {
+    const LitBuiltin *builtin;
+    LitForm form;
+    LitType type;
+    LitValue initial, operand; /* a compare-exchange expects the initial value */
+    gboolean is_loaded, is_used;
+} LitUpdate;
+
+typedef struct {
+    const char *steps;
+    const LitUpdate *update; /* if a step needs one */
+} LitPassage;
+
+/* `shape` is "SB", "MP" or "LB", and its locations have this type. */
+LitSketch *lit_sketch_passages(const char *shape, const LitPassage passages[2], const LitPlacement *placement,
+                               LitType type);
+
+/* Two relaxed updates, and a condition that holds if neither is lost. NULL if a loss would not show. */
+LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *placement);
