@@ -145,6 +145,9 @@ static int choose_cell(LitWalk *walk, const LitNode *address, int index)
     const LitLocation *location = &walk->test->locations[address->index];
     if (index == LIT_NO_TERM)
         return location->first_cell;
+    const LitTerm *known = lit_walk_term(walk, index);
+    if (known->kind == LIT_TERM_CONSTANT && known->value >= 0 && known->value < location->length)
+        return location->first_cell + (int)known->value;
     for (int element = 0; element < location->length; element++) {
         int is_this = lit_walk_operate(walk, LIT_OP_EQUAL, LIT_LONG, index, lit_walk_constant(walk, element, LIT_INT));
         if (lit_walk_decide(walk, is_this))
