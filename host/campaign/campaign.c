@@ -4,7 +4,7 @@
 #include "campaign/roster.h"
 
 /* Drivers compile on one core. More workers than this would take too much memory. */
-enum { BATCH_TESTS = 64, SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
+enum { BATCH_TESTS = 160, SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
 
 /* In a row. A device that cannot even run the harness is gone; one that comes back may just have met bad tests. */
 enum { MAX_SILENCES = 3, MAX_LOSSES = 8 };
