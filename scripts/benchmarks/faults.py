@@ -23,7 +23,7 @@ LIST_FAULTS = ROOT / "build/tests/list_faults"
 class Hunt:
     """One run of the core suite under a fault."""
     status: int
-    seconds: float | None  # until the first forbidden outcome
+    seconds: float | None  # until the first forbidden outcome that no known bug explains
     failed: list[str]
     complaints: str
 
@@ -49,7 +49,7 @@ def hunt(fault: str, options: argparse.Namespace) -> Hunt:
         with busy_processes(options.busy), subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
                                                             stderr=complaints, text=True) as litmus:
             for record in map(json.loads, litmus.stdout or ()):
-                if record["type"] not in ("progress", "test") or record["verdict"] != "fail":
+                if record["type"] not in ("progress", "test") or record["verdict"] != "fail" or "known_bug" in record:
                     continue
                 if not failed:
                     seconds = time.monotonic() - start
