@@ -1,5 +1,4 @@
-/* Each passage orders the shape's two accesses, and stops doing so if a compiler merges, moves or drops a part of it.
- */
+/* Each passage orders the shape's two accesses, unless a compiler merges, moves or drops a part of it. */
 #include "derive/compiler_tests.h"
 #include "derive/crossing.h"
 #include "derive/passage.h"

@@ -4,12 +4,14 @@
  * A passage is steps joined by " | ". A step is a line of C, in which *one and *two are loaded values, or else
  * `WHAT ORDER [HOW]...`:
  *
- *   WHAT   first, second: the shape's two accesses. fence, barrier, mem_fence. load, store, exchange: of a location
- * that only this thread has. update: the thread's LitUpdate. reread: a load of the update's location. ORDER  an order's
- * word; `needed`, the weakest with which the shape forbids its outcome; `one-way`, which is release for a store and
- * acquire for a load. HOW    narrow, wide: a scope of one work-group or of all devices. other-flags, both-flags. spare:
- * another value, or another register. cas: a load becomes a compare-exchange that must fail. runtime-LETTERS, as in
- * LitNode. */
+ * - WHAT is `first` or `second`, the shape's two accesses; `fence`, `barrier` or `mem_fence`; `load`, `store` or
+ *   `exchange`, of a location that only this thread has; `update`, the thread's LitUpdate; or `reread`, a load of the
+ *   update's location.
+ * - ORDER is an order's word; `needed`, the weakest with which the shape forbids its outcome; or `one-way`, which is
+ *   release for a store and acquire for a load.
+ * - HOW is `narrow` or `wide`, for the scope of one work-group or of all devices; `other-flags` or `both-flags`;
+ *   `spare`, for another value or register; `cas`, which makes a load a compare-exchange that must fail; or
+ *   `runtime-LETTERS`, as in LitNode. */
 #pragma once
 
 #include "derive/sketch.h"

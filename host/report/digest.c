@@ -1,6 +1,8 @@
 #include "report/digest.h"
 
+#include "report/reanalysis.h"
 #include "report/terminal.h"
+#include "report/wrong_values.h"
 
 #include <string.h>
 
@@ -238,9 +240,24 @@ static char *gist_of(const LitSavedTest *test)
     return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
 }
 
+/* Of its first forbidden outcome. Only a test of one thread is sure to be checked in no time. */
+static char *wrong_values_of(const LitSavedTest *saved)
+{
+    if (!saved->forbidden || lit_json_count(saved->record, "threads") != 1)
+        return NULL;
+    const LitSavedOutcome *outcome = (const LitSavedOutcome *)saved->outcomes->data;
+    while (!outcome->is_forbidden)
+        outcome++;
+    g_autoptr(LitTest) test = NULL;
+    g_autoptr(LitAnalysis) analysis = lit_reanalyse(saved, &test, NULL);
+    return analysis ? lit_wrong_values(analysis, outcome->state) : NULL;
+}
+
 char *lit_test_gist(const LitSavedTest *test)
 {
-    g_autofree char *gist = gist_of(test);
+    g_autofree char *counts = gist_of(test);
+    g_autofree char *wrong = wrong_values_of(test);
+    g_autofree char *gist = g_strconcat(counts, wrong ? "; wrong: " : NULL, wrong, NULL);
     return lit_with_bug(gist, test);
 }
 

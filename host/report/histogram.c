@@ -1,9 +1,11 @@
 #include "report/histogram.h"
 
+#include "report/wrong_values.h"
+
 #include <math.h>
 #include <string.h>
 
-enum { BAR_WIDTH = 24, MAX_ROWS = 40, MAX_LOG_LINES = 30 };
+enum { BAR_WIDTH = 24, MAX_ROWS = 40, MAX_WRONG_STATES = 3, MAX_LOG_LINES = 30 };
 
 LitColour lit_class_colour(const char *class)
 {
@@ -81,6 +83,17 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
         printf("  and %u more outcomes, which are in the result file\n", result->outcomes->len - rows->len);
 }
 
+static void print_wrong_values(const LitResult *result, const LitAnalysis *analysis)
+{
+    for (guint o = 0, shown = 0; o < result->outcomes->len && shown < MAX_WRONG_STATES; o++) {
+        const LitOutcome *outcome = result->outcomes->pdata[o];
+        g_autofree char *wrong = outcome->is_forbidden ? lit_wrong_values(analysis, outcome->state) : NULL;
+        if (wrong)
+            lit_print_prose(printf("  Wrong: "), wrong);
+        shown += wrong != NULL;
+    }
+}
+
 static void print_evidence(const LitResult *result, LitJudgement judgement)
 {
     if (judgement.verdict == LIT_FAIL)
@@ -125,6 +138,8 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     }
     if (result->instances)
         print_bars(result, analysis);
+    if (result->threads == 1)
+        print_wrong_values(result, analysis);
     print_evidence(result, judgement);
     if (judgement.reason) {
         lit_print_prose(printf("  Reason: "), judgement.reason);

@@ -2,7 +2,7 @@
 
 #include "report/groups.h"
 #include "report/picture.h"
-#include "syntax/parse.h"
+#include "report/reanalysis.h"
 
 enum { MOST_STORIES = 1500, MOST_OF_ONE_TEST = 3 };
 
@@ -11,27 +11,6 @@ typedef struct {
     LitPool *pool;
     GHashTable *places; /* of the stories told so far, by rules, state and source */
 } Teller;
-
-static gboolean read_rules(const LitStation *station, LitRules *rules, GError **error)
-{
-    const char *version = lit_json_text(station->run, "cl_version");
-    *rules = (LitRules){*station->model ? lit_model_find(station->model) : lit_models, version ? 0 : LIT_CL_3_0};
-    while (version && rules->version < LIT_CL_VERSIONS && !g_str_equal(lit_cl_version_names[rules->version], version))
-        rules->version++;
-    if (rules->model && rules->version < LIT_CL_VERSIONS)
-        return TRUE;
-    g_set_error_literal(error, LIT_READ_ERROR, LIT_READ_ERROR_NEWER,
-                        "this release does not know the run's model or OpenCL version");
-    return FALSE;
-}
-
-static LitTest *parse_source(const LitSavedTest *test, GError **error)
-{
-    if (test->source)
-        return lit_parse_text("source", test->source, error);
-    g_set_error_literal(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, "the record has no source");
-    return NULL;
-}
 
 /* The page sets the sentences itself, so that they wrap and can be copied. */
 static char *picture_without_prose(const LitStory *story)
@@ -81,9 +60,8 @@ static json_t *story_data(LitPool *pool, const LitStory *story, const char *stat
 static json_t *tell(LitPool *pool, const LitFinding *finding, const char *state)
 {
     g_autoptr(GError) error = NULL;
-    LitRules rules;
-    g_autoptr(LitTest) test = read_rules(finding->station, &rules, &error) ? parse_source(finding->test, &error) : NULL;
-    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, rules, &error) : NULL;
+    g_autoptr(LitTest) test = NULL;
+    g_autoptr(LitAnalysis) analysis = lit_reanalyse(finding->test, &test, &error);
     g_autoptr(LitStory) story = analysis ? lit_story_new(analysis, state, &error) : NULL;
     if (story)
         return story_data(pool, story, state);

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { SKIP_REASONS_SHOWN = 4 };
+
 typedef struct {
     char *name;
     LitTotals totals;
@@ -143,6 +145,33 @@ static void print_passes(const LitTotals *totals)
     print_count(totals->forbid_nothing, "of the passes forbid no reordering");
 }
 
+static int commonest_first(gconstpointer a, gconstpointer b)
+{
+    return (int)((const Reason *)b)->tests - (int)((const Reason *)a)->tests;
+}
+
+static void print_reasons(const GArray *all, LitVerdict verdict)
+{
+    g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(Reason));
+    for (guint r = 0; r < all->len; r++)
+        if (g_array_index(all, Reason, r).verdict == verdict)
+            g_array_append_val(reasons, g_array_index(all, Reason, r));
+    g_array_sort(reasons, commonest_first);
+    guint shown = verdict == LIT_SKIP && reasons->len > SKIP_REASONS_SHOWN + 1 ? SKIP_REASONS_SHOWN : reasons->len;
+    guint others = 0;
+    for (guint r = 0; r < reasons->len; r++) {
+        const Reason *reason = &g_array_index(reasons, Reason, r);
+        g_autofree char *text = g_strdup_printf("%s: %s", lit_verdict_names[verdict], reason->text);
+        if (r < shown)
+            print_count(reason->tests, text);
+        else
+            others += reason->tests;
+    }
+    g_autofree char *rest = g_strdup_printf("%s: for %u other reasons, which the result file gives",
+                                            lit_verdict_names[verdict], reasons->len - shown);
+    print_count(others, rest);
+}
+
 void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
 {
     print_families(overview->families);
@@ -158,13 +187,8 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
     }
     if (overview->reasons->len)
         puts("Neither passed nor failed:");
-    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
-        for (guint r = 0; r < overview->reasons->len; r++) {
-            const Reason *reason = &g_array_index(overview->reasons, Reason, r);
-            g_autofree char *text = g_strdup_printf("%s: %s", lit_verdict_names[verdict], reason->text);
-            print_count(reason->verdict == verdict ? reason->tests : 0, text);
-        }
-    }
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
+        print_reasons(overview->reasons, verdict);
     if (overview->disputes->len)
         printf("%s:\n", lit_disputes_heading);
     for (guint d = 0; d < overview->disputes->len; d++)
