@@ -54,6 +54,10 @@ static const Passage passages[] = {
     {"weak-acq-rel",    "ordered atomics around an acq_rel fence",    "first needed | fence acq_rel | second needed"},
     {"weak-rel-before", "ordered atomics after a release fence",      "fence release | first needed | second needed"},
     {"failing-cas",     "compare-exchanges that must fail as the loads", "first needed cas | second needed cas"},
+    {"rmw",             "read-modify-writes as the accesses",         "first needed rmw | second needed rmw"},
+    {"rmw-first",       "a read-modify-write as the first access",    "first needed rmw | second needed"},
+    {"test-and-set",    "an acq_rel test-and-set whose result is unused", AROUND("flag_test_and_set acq_rel")},
+    {"default-test-and-set", "a default test-and-set whose result is unused", AROUND("flag_test_and_set seq_cst default")},
 
     {"repeated",        "the first access twice",                        "first needed spare | first needed | second needed"},
     {"repeated-weaker", "the first access again, relaxed",               "first needed | first relaxed | second needed"},
@@ -62,6 +66,10 @@ static const Passage passages[] = {
     {"second-twice",    "the second access twice",                       "first needed | second needed spare | second needed"},
     {"second-early",    "the second access also before the fence",       "second relaxed spare | " AROUND("fence needed")},
     {"sc-second-early", "the second access also before the first",       "second needed spare | first needed | second needed"},
+    {"across-sc-first", "the second access also before a seq_cst first", "second relaxed spare | first seq_cst | second needed"},
+    {"across-rmw-first", "the second access also before a read-modify-write", "second relaxed spare | first needed rmw | second needed"},
+    {"across-sc-second", "the first access also after a seq_cst second", "first needed | second seq_cst | first relaxed spare"},
+    {"across-rmw-second", "the first access also after a read-modify-write", "first needed | second needed rmw | first relaxed spare"},
     {"first-late",      "the first access also after the fence",         AROUND("fence needed") " | first relaxed spare"},
     {"sc-first-late",   "the first access also after the second",        "first needed | second needed | first needed spare"},
 
@@ -104,11 +112,13 @@ static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
            "acq-load-then-fence.fence-then-rel-store weak-acq-rel.weak-rel-before repeated.repeated-later "
            "repeated-weaker.overwritten second-early.first-late sc-second-early.sc-first-late then-first.else-first "
            "arms-first.arms-second arms-sink.loop-fence then-fence.else-fence loop.loop-orders loop-first.loop-second "
+           "test-and-set.default-test-and-set "
            "runtime-order.runtime-scope runtime-fence-order.runtime-fence-scope runtime-fence-flags.runtime-fence-all",
            "apart", "-"},
     {"SB", "runtime-all", "apart", "long"},
     {"SB", "runtime-barrier", "local", "-"},
-    {"MP", "fence.second-early fence.loop-second rel-then-acq.failing-cas runtime-all", "apart", "-"},
+    {"MP", "first-late.second-early sc-first-late.sc-second-early across-sc-second.across-rmw-first "
+           "across-rmw-second.across-sc-first fence.loop-second rel-then-acq.failing-cas runtime-all", "apart", "-"},
     {"LB", "acq-then-rel", "apart", "-"},
     {NULL},
 };

@@ -12,7 +12,7 @@
 enum { SHAPE, UPDATES, STYLE, OPERAND, PLACEMENT, TYPE };
 
 /* An update is a function and its operand. One alone has its result unused in P0 and used in P1. Of two that a dot
- * joins, each has a thread, and both results are unused. */
+ * joins, each has a thread, and both results are unused. With the OPERAND `used`, a constant, both results are used. */
 /* clang-format off */
 #define EACH(f) f "-zero " f "-one " f "-minus-one " f "-least " f "-greatest"
 #define EACH_REAL(f) f "-minus-zero " f "-inf " f "-minus-inf " f "-nan"
@@ -34,17 +34,20 @@ static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
     {"SB",    IDLE " " BUSY_PAIRS,                "acq-rel sc",     "constant", "apart", "-"},
     {"SB",    IDLE_PAIRS,                         "default",        "constant", "apart", "ulong"},
     {"SB",    IDLE_PAIRS " xchg-zero.add-one",    "acq-rel",        "loaded",   "apart", "long"},
-    {"SB",    "min-greatest.max-least or-zero.xchg-zero", "rel",    "constant", "apart", "uint"},
+    {"SB",    "min-greatest.max-least add-zero.xchg-zero", "rel",   "constant", "apart", "uint"},
     {"SB",    "add-zero or-zero and-minus-one cas-same sub-zero.xor-zero min-greatest.max-least xchg-zero.and-zero",
                                                   "1x",             "constant", "apart", "-"},
-    {"SB",    "add-zero.or-zero",                 "atom",           "constant", "apart", "long"},
+    {"SB",    "add-zero.and-minus-one",           "atom",           "constant", "apart", "long"},
     {"SB",    "add-zero.xchg-zero cas-same.min-greatest", "runtime", "constant", "apart", "-"},
     {"SB",    "add-zero sub-zero min-inf max-minus-inf", "sc",      "constant", "apart", "float"},
+    {"SB",    "xchg-zero.xchg-one",               "default",        "constant", "apart", "long float double"},
     {"SB",    "add-minus-zero",                   "acq-rel",        "loaded",   "apart", "half double"},
     {"MP LB", "or-zero",                          "acq-rel",        "constant", "apart", "-"},
     {"Lost",  "add-zero.sub-one sub-zero.add-one or-zero.xor-minus-one and-minus-one.add-minus-one min-greatest.or-one",
                                                   "rlx",            "constant", "apart", "-"},
     {"Lost",  "inc.dec add-one.sub-one",          "1x",             "constant", "apart", "-"},
+    {"Lost",  "add-one.sub-one",                  "rlx",            "constant", "apart", "ulong float"},
+    {"Lost",  "or-minus-one.and-zero min-least.max-greatest", "rlx 1x", "used", "apart", "-"},
     {NULL},
 };
 
@@ -60,6 +63,7 @@ static const char *const full_recipes[][LIT_MAX_LISTS + 1] = {
     {"MP LB", IDLE " " BUSY,     "fences acq-rel",                         "constant", "apart wg local", "-"},
     {"MP",    IDLE_REAL,         "acq-rel",                                "constant", "apart local", "float"},
     {"Lost",  EVERY,             "rlx 1x",                                 "constant", "apart local", "-"},
+    {"Lost",  EVERY,             "rlx 1x",                                 "used",     "apart", "-"},
     {"Lost",  IDLE " " BUSY,     "rlx atom",                               "constant loaded", "apart", "ulong"},
     {"Lost",  EVERY_REAL,        "rlx",                                    "constant", "apart", REALS},
     {NULL},
@@ -129,6 +133,7 @@ static void write_test(const char *const *words, gconstpointer outlet)
     LitVariant variant = {.placement = lit_placement_find(words[PLACEMENT]), .type = lit_type_find(words[TYPE])};
     LitType type = variant.type == LIT_VOID ? LIT_INT : variant.type;
     gboolean is_contest = strcmp(words[SHAPE], "Lost") == 0;
+    gboolean are_used = strcmp(words[OPERAND], "used") == 0;
     g_auto(GStrv) sides = g_strsplit(words[UPDATES], ".", 2);
     LitUpdate updates[2];
     for (int t = 0; t < 2; t++) {
@@ -137,7 +142,7 @@ static void write_test(const char *const *words, gconstpointer outlet)
                                  type,
                                  small_number(type, 6),
                                  .is_loaded = strcmp(words[OPERAND], "loaded") == 0,
-                                 .is_used = t && !sides[1] && !is_contest};
+                                 .is_used = are_used || (t && !sides[1] && !is_contest)};
         if (!read_update(&updates[t], t && sides[1] ? sides[1] : sides[0], styles[s].kind))
             return;
     }
@@ -153,9 +158,13 @@ static void write_test(const char *const *words, gconstpointer outlet)
         return;
     g_autofree char *suffix = lit_variant_suffix(&variant);
     g_autofree char *name = g_strdup_printf("%s+%s+%s%s%s", words[SHAPE], words[UPDATES], words[STYLE],
-                                            updates[0].is_loaded ? "+loaded" : "", suffix);
-    g_autofree char *description = describe(is_contest ? "Can an update be lost when no result is used"
-                                                       : lit_test_shape_find(words[SHAPE])->question,
+                                            updates[0].is_loaded ? "+loaded"
+                                            : are_used           ? "+used"
+                                                                 : "",
+                                            suffix);
+    g_autofree char *description = describe(are_used     ? "Can an update be lost when both results are used"
+                                            : is_contest ? "Can an update be lost when no result is used"
+                                                         : lit_test_shape_find(words[SHAPE])->question,
                                             updates, styles[s].phrase, variant.placement->phrase);
     lit_sketch_emit(sketch, outlet, "operands", name, description);
 }

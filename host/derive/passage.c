@@ -1,6 +1,7 @@
 #include "derive/passage.h"
 
 #include "derive/value_cases.h"
+#include "syntax/real.h"
 
 #include <string.h>
 
@@ -95,9 +96,12 @@ static void write_access(const Writer *w, LitCall call, int which, const char *c
     gboolean is_spare = g_strv_contains(how, "spare");
     const char *reg = which && !w->role->accesses[0].stores ? "r1" : "r0";
     gboolean compares = !stores && g_strv_contains(how, "cas");
-    call.builtin = lit_function_for(stores ? "store" : compares ? "cas" : "load", LIT_AS_ATOMICS, w->type);
+    const char *function = stores ? "store" : compares ? "cas" : "load";
+    if (g_strv_contains(how, "rmw"))
+        function = stores || lit_is_real(w->type) ? "xchg" : "add";
+    call.builtin = lit_function_for(function, LIT_AS_ATOMICS, w->type);
     call.address = w->role->accesses[which].location;
-    call.operand = compares ? "3" : is_spare ? "2" : "1";
+    call.operand = !stores ? "3" : is_spare ? "2" : "1";
     call.expected = reg;
     g_autofree char *text = lit_call_text(&call);
     if (compares)
@@ -114,13 +118,14 @@ static void write_access(const Writer *w, LitCall call, int which, const char *c
 static void write_other(const Writer *w, LitCall call, const char *what)
 {
     gboolean rereads = strcmp(what, "reread") == 0;
+    gboolean sets_flag = strcmp(what, "flag_test_and_set") == 0;
     g_autofree char *name = g_strconcat("atomic_", rereads ? "load" : what, NULL);
     call.builtin = lit_builtin_find(strcmp(what, "fence") == 0 ? "atomic_work_item_fence" : what);
     if (!call.builtin) {
         call.builtin = lit_builtin_find(name);
-        call.address = rereads ? "x" : thread_of(w) ? "v" : "u";
+        call.address = rereads || sets_flag ? "x" : thread_of(w) ? "v" : "u";
         call.operand = "1";
-        declare(w, call.address, LIT_INT, LIT_ATOMIC_POINTER, 0);
+        declare(w, call.address, sets_flag ? LIT_FLAG : LIT_INT, LIT_ATOMIC_POINTER, 0);
     }
     g_autofree char *text = lit_call_text(&call);
     lit_sketch_line(w->sketch, "%s;", text);
@@ -149,6 +154,8 @@ static LitCall modes_of(const Writer *w, const char *const *words, int which)
             call.flags = **how == 'b' ? both : both ^ call.flags;
         else if (g_str_has_prefix(*how, "runtime-"))
             call.runtime = *how + strlen("runtime-");
+        else if (strcmp(*how, "default") == 0)
+            call.form = LIT_IMPLICIT;
     }
     return call;
 }
@@ -191,6 +198,12 @@ static void write_thread(const Writer *w, const char *passage, GString *conditio
         write_step(w, *step);
 }
 
+static void write_locations(LitSketch *sketch, const GString *observed)
+{
+    if (observed->len)
+        g_string_printf(sketch->ending, "locations [%s]\n", observed->str);
+}
+
 LitSketch *lit_sketch_passages(const char *shape, const LitPassage passages[2], const LitPlacement *placement,
                                LitType type)
 {
@@ -203,8 +216,7 @@ LitSketch *lit_sketch_passages(const char *shape, const LitPassage passages[2], 
     for (int t = 0; t < 2; t++)
         write_thread(&(Writer){sketch, placement, type, &shapes[s].roles[t], passages[t].update, observed},
                      passages[t].steps, condition);
-    if (observed->len)
-        g_string_printf(sketch->ending, "locations [%s]\n", observed->str);
+    write_locations(sketch, observed);
     g_string_append_printf(sketch->ending, "exists (%s)", condition->str);
     return sketch;
 }
@@ -229,13 +241,16 @@ LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *pl
         if (!is_certain || !apply(&updates[!t], &finals[t]))
             return NULL;
     }
-    if (alone[0] == finals[0] || alone[0] == finals[1])
+    gboolean shows_in_results = updates[0].is_used && alone[1] != updates[1].initial && alone[0] != updates[0].initial;
+    if (!shows_in_results && (alone[0] == finals[0] || alone[0] == finals[1]))
         return NULL;
     LitSketch *sketch = lit_sketch_new(placement->seating);
+    g_autoptr(GString) observed = g_string_new(NULL);
     for (int t = 0; t < 2; t++) {
         lit_sketch_thread(sketch);
-        write_step(&(Writer){sketch, placement, .update = &updates[t]}, "update relaxed");
+        write_step(&(Writer){sketch, placement, .update = &updates[t], observed}, "update relaxed");
     }
+    write_locations(sketch, observed);
     lit_append_number(g_string_append(sketch->ending, "forall (x="), finals[0], updates[0].type);
     if (finals[1] != finals[0])
         lit_append_number(g_string_append(sketch->ending, " \\/ x="), finals[1], updates[0].type);

@@ -5,13 +5,14 @@
  * `WHAT ORDER [HOW]...`:
  *
  * - WHAT is `first` or `second`, the shape's two accesses; `fence`, `barrier` or `mem_fence`; `load`, `store` or
- *   `exchange`, of a location that only this thread has; `update`, the thread's LitUpdate; or `reread`, a load of the
- *   update's location.
+ *   `exchange`, of a location that only this thread has; `flag_test_and_set`, of a flag that both have; `update`, the
+ *   thread's LitUpdate; or `reread`, a load of the update's location.
  * - ORDER is an order's word; `needed`, the weakest with which the shape forbids its outcome; or `one-way`, which is
  *   release for a store and acquire for a load.
  * - HOW is `narrow` or `wide`, for the scope of one work-group or of all devices; `other-flags` or `both-flags`;
- *   `spare`, for another value or register; `cas`, which makes a load a compare-exchange that must fail; or
- *   `runtime-LETTERS`, as in LitNode. */
+ *   `spare`, for another value or register; `cas`, which makes a load a compare-exchange that must fail; `rmw`, which
+ *   makes an access a read-modify-write; `default`, for the form without order and scope; or `runtime-LETTERS`, as in
+ *   LitNode. */
 #pragma once
 
 #include "derive/sketch.h"
