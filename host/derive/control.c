@@ -60,9 +60,11 @@ static void try_twins(LitControl *control, LitFeatures features)
     /* Orders and atomicity make no difference to one thread. */
     if (test->n_threads > 1)
         consider(control, "relaxed", lit_twin_relaxed(test), features);
-    /* A relaxed read-modify-write is still a locked instruction, which orders all that is around it. */
-    if (control->twin && !control->shows_on_x86 && control->is_narrow && has_update(test))
-        consider(control, "demoted", lit_twin_demoted(test), features);
+    /* A relaxed read-modify-write is still a locked instruction, which orders all that is around it. A real
+     * fault may strike one thread and make it the faster, so the tuner should learn from a twin as lopsided. */
+    gboolean may_demote = control->twin && control->is_narrow && has_update(test);
+    for (int n = 1; may_demote && !control->shows_on_x86 && n <= test->n_threads; n++)
+        consider(control, "demoted", lit_twin_demoted(test, n), features);
     if (test->n_threads > 1 && (!control->twin || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
         consider(control, "split", lit_twin_split(test), features);
     if (!control->twin && test->n_stages > 1)

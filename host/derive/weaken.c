@@ -207,11 +207,11 @@ static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, L
     return &statement->next;
 }
 
-LitTest *lit_twin_demoted(const LitTest *test)
+LitTest *lit_twin_demoted(const LitTest *test, int n_threads)
 {
     g_autoptr(LitTest) twin = relaxed_copy(test);
     turn_flags_into_integers(twin);
-    for (int t = 0; t < twin->n_threads; t++)
+    for (int t = 0; t < n_threads; t++)
         rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, demote_update);
     return reparse(twin);
 }
