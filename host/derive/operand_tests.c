@@ -19,7 +19,7 @@ enum { SHAPE, UPDATES, STYLE, OPERAND, PLACEMENT, TYPE };
 #define EVERY EACH("xchg") " " EACH("add") " " EACH("sub") " " EACH("or") " " EACH("xor") " " EACH("and") " " \
               EACH("min") " " EACH("max") " cas-same inc dec"
 #define IDLE "add-zero sub-zero or-zero xor-zero and-minus-one min-greatest max-least cas-same"
-#define IDLE_PAIRS "add-zero.min-greatest sub-zero.max-least or-zero.cas-same xor-zero.and-minus-one"
+#define IDLE_PAIRS "add-zero.sub-zero xor-zero.and-minus-one or-zero.cas-same min-greatest.max-least"
 #define BUSY "xchg-zero or-minus-one and-zero min-least max-greatest add-one add-minus-one sub-one xor-minus-one"
 #define BUSY_PAIRS "xchg-zero.add-one or-minus-one.and-zero min-least.max-greatest sub-one.xor-minus-one"
 #define IDLE_REAL "add-zero add-minus-zero sub-zero min-inf max-minus-inf min-nan cas-same"
@@ -31,13 +31,14 @@ static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
     {"SB",    "or-zero",                          "fences",         "constant", "apart", "-"},
     {"SB",    "add-zero.and-minus-one min-greatest.max-least xchg-zero.xchg-one or-minus-one.and-zero "
               "cas-same",                         "fences",         "constant", "apart", "-"},
-    {"SB",    IDLE " " BUSY_PAIRS,                "acq-rel sc",     "constant", "apart", "-"},
-    {"SB",    IDLE_PAIRS,                         "default",        "constant", "apart", "ulong"},
+    {"SB",    IDLE " " BUSY_PAIRS,                "acq-rel",        "constant", "apart", "-"},
+    {"SB",    IDLE_PAIRS " " BUSY_PAIRS,          "sc",             "constant", "apart", "-"},
+    {"SB",    IDLE_PAIRS,                         "default",        "used",     "apart", "ulong"},
     {"SB",    IDLE_PAIRS " xchg-zero.add-one",    "acq-rel",        "loaded",   "apart", "long"},
     {"SB",    "min-greatest.max-least add-zero.xchg-zero", "rel",   "constant", "apart", "uint"},
-    {"SB",    "add-zero or-zero and-minus-one cas-same sub-zero.xor-zero min-greatest.max-least xchg-zero.and-zero",
+    {"SB",    "add-zero or-zero cas-same xor-zero.and-minus-one min-greatest.max-least xchg-zero.and-zero",
                                                   "1x",             "constant", "apart", "-"},
-    {"SB",    "add-zero.and-minus-one",           "atom",           "constant", "apart", "long"},
+    {"SB",    "add-zero.sub-zero",                "atom",           "constant", "apart", "long"},
     {"SB",    "add-zero.xchg-zero cas-same.min-greatest", "runtime", "constant", "apart", "-"},
     {"SB",    "add-zero sub-zero min-inf max-minus-inf", "sc",      "constant", "apart", "float"},
     {"SB",    "xchg-zero.xchg-one",               "default",        "constant", "apart", "long float double"},
@@ -117,11 +118,13 @@ static void append_update(GString *out, const LitUpdate *update)
 
 static char *describe(const char *question, const LitUpdate updates[2], const char *style, const char *placement)
 {
+    static const char *const uses[] = {"no result used", "one result used", "both results used"};
     GString *out = g_string_new(question);
     append_update(g_string_append(out, ", with "), &updates[0]);
     if (updates[1].builtin != updates[0].builtin || updates[1].operand != updates[0].operand)
         append_update(g_string_append(out, " and "), &updates[1]);
-    g_string_append_printf(out, " on %s values, %s, %s?", lit_types[updates[0].type].name, style, placement);
+    g_string_append_printf(out, " on %s values, %s, %s, %s?", lit_types[updates[0].type].name,
+                           uses[updates[0].is_used + updates[1].is_used], style, placement);
     return g_string_free(out, FALSE);
 }
 
@@ -157,15 +160,11 @@ static void write_test(const char *const *words, gconstpointer outlet)
     if (!sketch)
         return;
     g_autofree char *suffix = lit_variant_suffix(&variant);
-    g_autofree char *name = g_strdup_printf("%s+%s+%s%s%s", words[SHAPE], words[UPDATES], words[STYLE],
-                                            updates[0].is_loaded ? "+loaded"
-                                            : are_used           ? "+used"
-                                                                 : "",
-                                            suffix);
-    g_autofree char *description = describe(are_used     ? "Can an update be lost when both results are used"
-                                            : is_contest ? "Can an update be lost when no result is used"
-                                                         : lit_test_shape_find(words[SHAPE])->question,
-                                            updates, styles[s].phrase, variant.placement->phrase);
+    gboolean is_usual = strcmp(words[OPERAND], "constant") == 0;
+    g_autofree char *name = g_strconcat(words[SHAPE], "+", words[UPDATES], "+", words[STYLE], is_usual ? "" : "+",
+                                        is_usual ? "" : words[OPERAND], suffix, NULL);
+    const char *question = is_contest ? "Can an update be lost" : lit_test_shape_find(words[SHAPE])->question;
+    g_autofree char *description = describe(question, updates, styles[s].phrase, variant.placement->phrase);
     lit_sketch_emit(sketch, outlet, "operands", name, description);
 }
 

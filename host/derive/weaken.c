@@ -27,13 +27,16 @@ static LitNode **drop_fence(LitTest *test G_GNUC_UNUSED, LitThread *thread G_GNU
     return slot;
 }
 
-static GPtrArray *all_accesses(const LitTest *test)
+/* Those of the first `n_threads` threads. */
+static GPtrArray *accesses_of(const LitTest *test, int n_threads)
 {
     GPtrArray *accesses = g_ptr_array_new();
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++)
-        if (lit_node_is_access(nodes->pdata[n]))
-            g_ptr_array_add(accesses, nodes->pdata[n]);
+    for (int t = 0; t < n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++)
+            if (lit_node_is_access(nodes->pdata[n]))
+                g_ptr_array_add(accesses, nodes->pdata[n]);
+    }
     return accesses;
 }
 
@@ -46,10 +49,10 @@ static void call_relaxed(LitNode *call, const LitBuiltin *builtin)
     g_stpcpy(g_stpcpy(call->arguments, builtin->arguments), modes);
 }
 
-static LitTest *relaxed_copy(const LitTest *original)
+static LitTest *relaxed_copy(const LitTest *original, int n_threads)
 {
     LitTest *test = lit_parse_text(original->source->path, original->source->text, NULL);
-    g_autoptr(GPtrArray) accesses = all_accesses(test);
+    g_autoptr(GPtrArray) accesses = accesses_of(test, n_threads);
 
     /* A plain access takes the scope of the location's atomics, so as not to race with them. */
     LitScope scopes[LIT_MAX_CELLS];
@@ -69,7 +72,7 @@ static LitTest *relaxed_copy(const LitTest *original)
             call_relaxed(call, lit_builtin_find(call->operand ? "atomic_store" : "atomic_load"));
         }
     }
-    for (int t = 0; t < test->n_threads; t++)
+    for (int t = 0; t < n_threads; t++)
         rewrite_code(test, test->threads[t], &test->threads[t]->code, drop_fence);
     return test;
 }
@@ -82,7 +85,7 @@ static LitTest *reparse(const LitTest *test)
 
 LitTest *lit_twin_relaxed(const LitTest *test)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test);
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
     return reparse(twin);
 }
 
@@ -173,7 +176,7 @@ static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **slot)
 /* An atomic_flag has no load. */
 static void turn_flags_into_integers(LitTest *test)
 {
-    g_autoptr(GPtrArray) accesses = all_accesses(test);
+    g_autoptr(GPtrArray) accesses = accesses_of(test, test->n_threads);
     for (guint a = 0; a < accesses->len; a++) {
         LitNode *call = accesses->pdata[a];
         if (!(call->builtin->traits & LIT_ON_FLAG))
@@ -185,7 +188,7 @@ static void turn_flags_into_integers(LitTest *test)
 
 LitTest *lit_twin_split(const LitTest *test)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test);
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
     turn_flags_into_integers(twin);
     for (int t = 0; t < twin->n_threads; t++)
         rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, split_update);
@@ -209,7 +212,7 @@ static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, L
 
 LitTest *lit_twin_demoted(const LitTest *test, int n_threads)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test);
+    g_autoptr(LitTest) twin = relaxed_copy(test, n_threads);
     turn_flags_into_integers(twin);
     for (int t = 0; t < n_threads; t++)
         rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, demote_update);
@@ -225,7 +228,7 @@ static int location_accessed(const LitNode *statement)
 
 LitTest *lit_twin_swapped(const LitTest *test, int thread)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test);
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
     for (LitNode **slot = &twin->threads[thread]->code; *slot && (*slot)->next; slot = &(*slot)->next) {
         LitNode *first = *slot;
         LitNode *second = first->next;

@@ -10,8 +10,8 @@ LitTest *lit_twin_relaxed(const LitTest *test);
 /* As relaxed, and each read-modify-write that is a statement of its own is a load and then a store. */
 LitTest *lit_twin_split(const LitTest *test);
 
-/* As relaxed, and each read-modify-write that is a statement of its own is only a load, in the first `n_threads`
- * threads. An exchange whose result is unused is only a store. */
+/* The first `n_threads` threads are relaxed, and in them each read-modify-write that is a statement of its own is only
+ * a load. An exchange whose result is unused is only a store. */
 LitTest *lit_twin_demoted(const LitTest *test, int n_threads);
 
 /* As relaxed, and the thread's first two neighbouring accesses to one location have changed places. */
