@@ -234,7 +234,7 @@ static void save_registers(const LitPrinter *p)
 static void keep_result(const LitPrinter *p, int column, const char *value)
 {
     const char *coder = lit_wants_palette(p->test) ? "palette_code" : "small_code";
-    print_line(p, "keep(a, %d, i, %s(a, %d, i, %s));", column, coder, column, value);
+    print_line(p, "keep(a, %d, i, %s(arena, a, %d, i, %s));", column, coder, column, value);
 }
 
 static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)

@@ -57,28 +57,24 @@ static inline int runtime(int mode)
   return hidden;
 }
 
-/* Out of line, it leaves the usual path through a test's loop without a jump. */
-__attribute__((noinline, cold)) static void keep_wide(global long *place, long value)
+/* Out of line, it leaves the usual path through a test's loop without a jump, and is compiled only once. */
+__attribute__((noinline, cold)) static uchar escape(const Arena *arena, uint column, size_t i, long value)
 {
-  *place = value;
-}
-
-static uchar escape(Arena *a, uint column, size_t i, long value)
-{
-  keep_wide(a->wide + (size_t)column * a->count + i, value);
+  arena->wide[(size_t)column * arena->count + i] = value;
   return LIT_ESCAPE;
 }
 
-static uchar small_code(Arena *a, uint column, size_t i, long value)
+/* `a` is a copy of `arena` that stays in registers. */
+static uchar small_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
 {
-  return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(a, column, i, value);
+  return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(arena, column, i, value);
 }
 
-static uchar palette_code(Arena *a, uint column, size_t i, long value)
+static uchar palette_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
 {
   size_t slot = (ulong)value * a->multiplier >> (64 - LIT_PALETTE_BITS);
   uchar code = a->plan->codes[slot];
-  return a->plan->known[slot] == (ulong)value && code != LIT_ESCAPE ? code : escape(a, column, i, value);
+  return a->plan->known[slot] == (ulong)value && code != LIT_ESCAPE ? code : escape(arena, column, i, value);
 }
 
 /* A store for each result keeps threads on neighbouring cores in step. Eight to a store lost most weak outcomes. */
@@ -156,7 +152,7 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = from; i < to; i += hop) {
       const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
-      keep(a, column, i, a->multiplier ? palette_code(a, column, i, value) : small_code(a, column, i, value));
+      keep(a, column, i, a->multiplier ? palette_code(arena, a, column, i, value) : small_code(arena, a, column, i, value));
     }
   }
 }

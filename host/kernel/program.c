@@ -63,14 +63,14 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread, LitR
         return part;
     part = g_hash_table_size(program->parts) + 1;
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
-    /* One function with every part inlined would take much longer to compile. */
-    g_string_append_printf(
-        program->functions,
-        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
-        "  Arena in_registers = *arena, *a = &in_registers;\n"
-        "  __attribute__((opencl_unroll_hint(1)))\n  for (size_t i = from; rows > 0; rows--, i += LANES) {\n%s  }\n"
-        "  arena->fuel = a->fuel;\n  arena->finished = a->finished;\n}\n\n",
-        part, code->str);
+    /* One function with every part inlined would take much longer to compile, and so would loops that may be empty. */
+    g_string_append_printf(program->functions,
+                           "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
+                           "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
+                           "  __attribute__((opencl_unroll_hint(1)))\n  do {\n%s  } while (i += LANES, --rows > 0);\n"
+                           "%s  arena->finished = a->finished;\n}\n\n",
+                           part, code->str,
+                           lit_thread_loops(test->threads[thread]) ? "  arena->fuel = a->fuel;\n" : "");
     open_case(program->cases, part);
     g_string_append_printf(program->cases, "    part_%u(arena, from, rows);\n    break;\n", part);
     return part;
@@ -172,8 +172,8 @@ char *lit_program_source(const LitProgram *program)
     for (guint s = 0; s < program->stretches->len; s++)
         g_string_append_printf(
             functions,
-            "__attribute__((noinline)) static void stretch_%u(Arena *a, uint number, uint roles, uint i, "
-            "long *saved)\n{\n  switch (number) {\n%s  }\n}\n\n",
+            "__attribute__((noinline)) static void stretch_%u(Arena *arena, uint number, uint roles, uint i, "
+            "long *saved)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
             s, ((const GString *)program->stretches->pdata[s])->str);
 
     GString *source = g_string_new(lit_harness_text);
