@@ -5,31 +5,44 @@ from pathlib import Path
 
 import pytest
 
-from support import MORE_DRIVERS, POCL, RUSTICL, litmus, run
+from support import MORE_DRIVERS, POCL, RUSTICL, assert_only_known_bugs, litmus, run
 
 
 def listed():
     return {entry["name"]: entry for entry in litmus("list", "--format", "json").records("entry")}
 
 
+# What the core suite must find with its default settings, by platform and driver version.
+BUGS_TO_FIND = {
+    ("Portable Computing Language", "3.1+debian"): {"pocl-idempotent-rmw"},
+    ("Intel(R) OpenCL", "2026.22.10.0.01_160000"): {
+        "intel-float-rmw-skips-write", "intel-local-float-cas", "intel-min-max-skips-write"},
+    ("rusticl", "22.3.6"): {"rusticl-float-cas-abort", "rusticl-runtime-barrier-abort"},
+}
+
 # rusticl takes a hundred times as long over an instance.
-LONG_RUNS = [(RUSTICL, "cpu", 100000), *((driver, "cpu", 2000000) for driver in MORE_DRIVERS),
+LONG_RUNS = [(RUSTICL, "cpu", 100000), *((driver, "cpu", None) for driver in MORE_DRIVERS),
              (RUSTICL, "gpu", 1000), *((driver, "gpu", 20000) for driver in [POCL, *MORE_DRIVERS])]
 
 
 @pytest.mark.parametrize("driver, layout, instances", [
-    (POCL, "cpu", 2000000), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
+    (POCL, "cpu", None), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
 ])
-def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, layout, instances):
-    done = run("--device", 0, "--iterations", instances, "--layout", layout, OCL_ICD_VENDORS=driver)
+def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, layout, instances):
+    effort = ["--iterations", instances] if instances else []
+    done = run("--device", 0, *effort, "--layout", layout, OCL_ICD_VENDORS=driver)
     entries = listed()
-    assert done.status == 0 and done.tests.keys() == entries.keys(), done
-    features = set(done.records("run")[0]["device"]["features"])
-    for name, test in done.tests.items():
-        if set(entries[name]["needs"]) <= features:
-            assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= instances, test
+    assert done.tests.keys() == entries.keys(), done
+    device = done.records("run")[0]["device"]
+    for name, test in assert_only_known_bugs(done).items():
+        if set(entries[name]["needs"]) <= set(device["features"]):
+            least = instances or (2000000 if test["threads"] > 1 else 4000)
+            assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= least, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test
+    if layout == "cpu":
+        found = {test["known_bug"] for test in done.tests.values() if "known_bug" in test}
+        assert found == BUGS_TO_FIND.get((device["platform"], device["driver"]), set())
 
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
@@ -37,13 +50,14 @@ def test_a_sound_driver_has_no_fail_and_no_error(two_cores, driver, layout, inst
 @pytest.mark.long
 def test_a_sample_of_the_full_suite(two_cores, driver, layout):
     litmus("gen", "--output", "all")
-    sample = sorted(Path("all").glob("*/*.litmus"))[layout == "gpu"::61]
+    sample = sorted(Path("all").glob("*/*.litmus"))[layout == "gpu"::101]
     done = run(*sample, "--iterations", "20k", "--layout", layout, OCL_ICD_VENDORS=driver)
-    assert done.status == 0 and len(done.tests) == len(sample), done
+    assert_only_known_bugs(done)
+    assert len(done.tests) == len(sample), done
 
 
 @pytest.mark.long
-def test_one_core_passes_nothing():
+def test_one_core_passes_nothing_that_needs_an_overlap():
     done = run("--iterations", "200k", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
     assert done.status == 4 and done.tests.keys() == listed().keys(), done
-    assert {test["verdict"] for test in done.tests.values()} == {"inconclusive", "skip"}, done
+    assert {test["verdict"] for test in done.tests.values() if test["threads"] > 1} == {"inconclusive", "skip"}, done

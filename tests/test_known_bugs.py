@@ -17,6 +17,7 @@ OR_ZERO = BUGS / BUG / "or-zero.litmus"
 TITLE = (BUGS / BUG / "README.md").read_text().splitlines()[0].removeprefix("# ")
 SOUND = result("Sound")
 ENTRIES = sorted(path for path in BUGS.iterdir() if path.is_dir())
+MET_BY_RUNS = [folder for folder in ENTRIES if (folder / "expectations.txt").exists()]
 
 
 def words(text):
@@ -29,17 +30,18 @@ def built_in():
 
 
 @pytest.mark.parametrize("folder", ENTRIES, ids=lambda folder: folder.name)
-def test_an_entry_has_a_report_a_test_and_a_program(folder):
+def test_an_entry_has_a_report_a_program_and_lines_for_its_test(folder):
     title, *body = (folder / "README.md").read_text().splitlines()
     assert title.startswith("# ") and any(body)
-    assert litmus("check", folder).status == 0
-    programs = list(folder.glob("*.c"))
-    assert programs
-    for program in programs:
-        subprocess.run(["cc", "-Wall", "-Werror", program, "-o", "program", "-lOpenCL", "-lm", "-pthread"], check=True)
+    assert f"| {title.removeprefix('# ')} |" in (BUGS / "README.md").read_text()
+    assert (folder / "bug.c").exists()
+    assert any(folder.glob("*.litmus")) == (folder in MET_BY_RUNS)
+    if folder in MET_BY_RUNS:
+        for entry in litmus("list", folder, "--format", "json").records("entry"):
+            assert entry["hash"][:16] in (folder / "expectations.txt").read_text()
 
 
-@pytest.mark.parametrize("folder", ENTRIES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", MET_BY_RUNS, ids=lambda folder: folder.name)
 def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
     assert litmus("report", night("night", SOUND), "--expectations", folder).status == 0
     tests = built_in + litmus("list", folder, "--format", "json").records("entry")

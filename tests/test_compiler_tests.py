@@ -1,0 +1,91 @@
+"""The families that test the compiler: what they hold, their controls, and how a wrong value is told."""
+
+import re
+
+import pytest
+
+from support import LAYER, faulty, litmus, run, run_until, threads, write
+
+VALUES = "Values+add+rlx+mixed+int"
+WRONG_ADD = faulty(find=r"atomic_fetch_add_explicit", replace="atomic_fetch_sub_explicit")
+
+
+@pytest.fixture(scope="module")
+def full_suite():
+    return {entry["name"]: entry for entry in litmus("list", "--suite", "full", "--format", "json").records("entry")}
+
+
+@pytest.mark.parametrize("function", ["xchg", "add", "sub", "or", "xor", "and", "min", "max"])
+def test_each_update_meets_each_special_operand_in_a_shape_that_x86_shows(full_suite, function):
+    for operand in "zero", "one", "minus-one", "least", "greatest":
+        for form in "SB+{}+fences", "SB+{}+acq-rel", "SB+{}+sc", "SB+{}+1x", "Lost+{}+rlx", "Lost+{}+rlx+used":
+            assert full_suite[form.format(f"{function}-{operand}")]["family"] == "operands"
+
+
+@pytest.mark.parametrize("name, lines", [
+    ("SB+min-greatest+acq-rel", [r"^  atomic_fetch_min_explicit\(x, 2147483647,", r"int old = atomic_fetch_min_"]),
+    ("SB+add-nan+acq-rel+float", [r"atomic_fetch_add_explicit\(x, NAN,"]),
+    ("SB+acq-then-fence", [r"memory_order_acquire.*\n.*fence.*memory_order_seq_cst"]),
+    ("SB+loop", [r"for \("]),
+    ("SB+runtime-fence-all", [r"fence\(runtime\(.*\), runtime\(.*\), runtime\("]),
+    ("Values+min+rlx+local+float", ["INFINITY", "FLT_MAX", "local atomic_float"]),
+])
+def test_a_name_says_what_the_test_does(name, lines):
+    text = litmus("show", name).out
+    for line in lines:
+        assert re.search(line, text, re.M), text
+
+
+@pytest.mark.parametrize("name", ["SB+add-fences", "SB+xchg-fences", "SB+xchg-zero.add-one+acq-rel",
+                                  "SB+min-greatest.max-least+1x"])
+def test_the_control_of_an_update_that_orders_fires(two_cores, name):
+    test = run_until(lambda done: done.test.get("evidence") == "control", name).test
+    assert (test["verdict"], test["evidence"], test["control"]["kind"]) == ("pass", "control", "demoted"), test
+
+
+def test_one_thread_gets_few_instances_unless_more_are_asked_for():
+    brief, asked = run(VALUES), run(VALUES, "--iterations", "100k")
+    assert (brief.status, brief.test["verdict"], brief.test["evidence"]) == (0, "pass", "single-thread"), brief
+    assert 4000 <= brief.test["instances"] < 10000 and asked.test["instances"] >= 100000
+
+
+def test_a_wrong_value_is_named_by_the_run_and_by_the_report():
+    done = litmus("run", VALUES, "--output", "night", **WRONG_ADD)
+    wrong = re.search(r"Wrong: ([xy]\[\d+\]=-?\d+) \(allowed: (-?\d+)\)", done.out)
+    assert done.status == 1 and wrong and not wrong[1].endswith(f"={wrong[2]}"), done
+    assert "r[0]=" not in done.out[wrong.start():].splitlines()[0]
+    for form in "text", "markdown", "junit":
+        assert wrong[1] in litmus("report", "night", "--format", form).out.replace("\\", "")
+
+
+def test_a_wrong_value_replays_and_is_seen_to_be_fixed():
+    assert run(VALUES, "--output", "night", **WRONG_ADD).status == 1
+    assert run("--replay", "night", VALUES, **WRONG_ADD).status == 1
+    assert run("--replay", "night", VALUES).status == 0
+
+
+def test_only_the_commonest_reasons_for_skips_are_printed():
+    bodies = {
+        "half": "atomic_store_explicit(x, 1.0h, memory_order_relaxed);",
+        "float": "atomic_fetch_add_explicit(x, 1.0f, memory_order_relaxed);",
+        "double": "atomic_fetch_add_explicit(x, 1.0, memory_order_relaxed);",
+    }
+    for kind, body in bodies.items():
+        for space in "global", "local":
+            text = threads(body, parameters=f"{space} atomic_{kind} *x")
+            write(text.replace("OpenCL test", f"OpenCL {kind}-{space}"), f"t/{kind}-{space}.litmus")
+    reasons = {test["reason"] for test in run("t", "--output", "night").tests.values()}
+    out = litmus("run", "t", "--output", "night", "--resume").out
+    assert len(reasons) == 6 and re.search(r"2 skip: for 2 other reasons", out), out
+
+
+@pytest.mark.parametrize("fault, family", [
+    ("and-ones-as-load", "operands"), ("unused-add-one-split", "operands"), ("fences-keep-first", "neighbours"),
+    ("runtime-order-fence", "run-time"), ("local-exchange-infinity", "values"),
+])
+@pytest.mark.long
+def test_the_core_suite_catches_a_fault_with_the_family_that_is_for_it(two_cores, fault, family):
+    def news(done):
+        return [test for test in done.tests.values() if test["verdict"] == "fail" and "known_bug" not in test]
+
+    assert any(news(run("--family", family, OPENCL_LAYERS=LAYER, FAULT=fault)) for _ in range(10))
