@@ -185,7 +185,9 @@ const LitBuiltin *lit_function_for(const char *word, LitAccessKind kind, LitType
     }
     g_autofree char *name = g_strconcat(start, ending, NULL);
     const LitBuiltin *builtin = lit_builtin_find(name);
-    return builtin && lit_builtin_takes(builtin, type) ? builtin : NULL;
+    /* No feature of cl_ext_float_atomics promises atomic_init, and compilers lack it. */
+    gboolean is_promised = type != LIT_HALF || strcmp(word, "init") != 0;
+    return builtin && is_promised && lit_builtin_takes(builtin, type) ? builtin : NULL;
 }
 
 LitPointerKind lit_pointer_for(const LitBuiltin *builtin)
