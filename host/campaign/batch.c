@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+/* Each program costs pocl a second, whatever it holds. But where work-items run in vectors, each launch may step
+ * through every part, and so a large program is slow. */
+enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64 };
+
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b)
 {
     return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed;
@@ -26,7 +30,7 @@ static guint gather(LitSubject **subjects, guint length)
     return gathered;
 }
 
-GArray *lit_batches(GPtrArray *subjects, guint limit)
+GArray *lit_batches(GPtrArray *subjects)
 {
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     LitSubject **all = (LitSubject **)subjects->pdata;
@@ -40,6 +44,8 @@ GArray *lit_batches(GPtrArray *subjects, guint limit)
     GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     for (guint k = 0; k < kinds->len; k++) {
         LitBatch rest = g_array_index(kinds, LitBatch, k);
+        LitShape shape = rest.subjects[0]->shape;
+        guint limit = shape.seats * shape.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
         for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
             LitBatch batch = {rest.subjects, rest.length / pieces};
             g_array_append_val(batches, batch);

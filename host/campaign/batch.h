@@ -11,9 +11,9 @@ typedef struct {
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b);
 
-/* Reorders the subjects into batches of at most `limit`, and returns those as LitBatch. The commonest shapes come
- * first, so neighbours take about as long to build. */
-GArray *lit_batches(GPtrArray *subjects, guint limit);
+/* Reorders the subjects into batches, and returns those as LitBatch. The commonest shapes come first, so neighbours
+ * take about as long to build. */
+GArray *lit_batches(GPtrArray *subjects);
 
 /* Of their kernel, within the target's work-groups. */
 LitShape lit_batch_shape(LitBatch batch, const LitTarget *target);

@@ -4,7 +4,7 @@
 #include "campaign/roster.h"
 
 /* Drivers compile on one core. More workers than this would take too much memory. */
-enum { BATCH_TESTS = 160, SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
+enum { SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
 
 /* In a row. A device that cannot even run the harness is gone; one that comes back may just have met bad tests. */
 enum { MAX_SILENCES = 3, MAX_LOSSES = 8 };
@@ -135,7 +135,7 @@ static gboolean take_turn(Campaign *c, const LitCasting *casting)
 
 static guint program_limit(const Campaign *c)
 {
-    return c->wants_small_programs ? SMALL_BATCH_TESTS : BATCH_TESTS;
+    return c->wants_small_programs ? SMALL_BATCH_TESTS : G_MAXUINT;
 }
 
 /* Returns how many tests it dealt with. The others need a new program. */
@@ -207,7 +207,7 @@ void lit_campaign_run(const GPtrArray *subjects, const GPtrArray *results, LitWo
         else
             lit_roster_finish(roster, subjects->pdata[s]);
     }
-    g_autoptr(GArray) batches = lit_batches(runnable, BATCH_TESTS);
+    g_autoptr(GArray) batches = lit_batches(runnable);
     g_autoptr(LitWorker) second = lit_worker_new_like(worker);
     /* A device of its own may admit only one process at a time. */
     guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
