@@ -95,7 +95,8 @@ def test_list_selects_by_name_glob_and_family():
         return [entry["name"] for entry in litmus("list", "--format", "json", *arguments).records("entry")]
 
     families = {entry["family"] for entry in litmus("list", "--format", "json").records("entry")}
-    assert families == {*os.listdir(ROOT / "litmus"), "release-sequence", "commands"} - {"lessons"}
+    generated = "release-sequence", "commands", "operands", "neighbours", "run-time", "values"
+    assert families == {*os.listdir(ROOT / "litmus"), *generated} - {"lessons"}
     assert names("SB+rlx", "SB+rl?") == ["SB+rlx"]
     assert names("IRIW") == names("IRIW+*") and len(names("IRIW")) > 1
 

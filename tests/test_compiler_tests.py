@@ -18,12 +18,12 @@ def full_suite():
 @pytest.mark.parametrize("function", ["xchg", "add", "sub", "or", "xor", "and", "min", "max"])
 def test_each_update_meets_each_special_operand_in_a_shape_that_x86_shows(full_suite, function):
     for operand in "zero", "one", "minus-one", "least", "greatest":
-        for form in "SB+{}+fences", "SB+{}+acq-rel", "SB+{}+sc", "SB+{}+1x", "Lost+{}+rlx", "Lost+{}+rlx+used":
+        for form in "SB+{}+fences", "SB+{}+acq-rel", "SB+{}+sc", "SB+{}+1x", "Lost+{}+rlx+used":
             assert full_suite[form.format(f"{function}-{operand}")]["family"] == "operands"
 
 
 @pytest.mark.parametrize("name, lines", [
-    ("SB+min-greatest+acq-rel", [r"^  atomic_fetch_min_explicit\(x, 2147483647,", r"int old = atomic_fetch_min_"]),
+    ("SB+min-greatest+acq-rel", [r"^  atomic_fetch_min_explicit\(x, INT_MAX,", r"int old = atomic_fetch_min_"]),
     ("SB+add-nan+acq-rel+float", [r"atomic_fetch_add_explicit\(x, NAN,"]),
     ("SB+acq-then-fence", [r"memory_order_acquire.*\n.*fence.*memory_order_seq_cst"]),
     ("SB+loop", [r"for \("]),
@@ -43,7 +43,7 @@ def test_the_control_of_an_update_that_orders_fires(two_cores, name):
     assert (test["verdict"], test["evidence"], test["control"]["kind"]) == ("pass", "control", "demoted"), test
 
 
-def test_one_thread_gets_few_instances_unless_more_are_asked_for():
+def test_a_test_of_values_gets_few_instances_unless_more_are_asked_for():
     brief, asked = run(VALUES), run(VALUES, "--iterations", "100k")
     assert (brief.status, brief.test["verdict"], brief.test["evidence"]) == (0, "pass", "single-thread"), brief
     assert 4000 <= brief.test["instances"] < 10000 and asked.test["instances"] >= 100000

@@ -36,7 +36,7 @@ def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, layo
     device = done.records("run")[0]["device"]
     for name, test in assert_only_known_bugs(done).items():
         if set(entries[name]["needs"]) <= set(device["features"]):
-            least = instances or (2000000 if test["threads"] > 1 else 4000)
+            least = instances or (4000 if test["family"] == "values" else 2000000)
             assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= least, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test

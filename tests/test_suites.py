@@ -46,7 +46,10 @@ def test_gen_writes_thousands_of_distinct_tests_that_forbid_something():
     assert {record["name"] for record in records} <= listed("--suite", "full").keys()
     seen = {}
     for path in Path("all").glob("*/*.litmus"):
-        assert seen.setdefault(up_to_symmetry(path.read_text()), path) == path
+        # The tests of the compiler differ in their values, which a variation of a shape may not.
+        is_of_compiler = path.parent.name in ("operands", "neighbours", "run-time", "values")
+        text = path.read_text()
+        assert seen.setdefault(text.split("\n", 2)[2] if is_of_compiler else up_to_symmetry(text), path) == path
     assert len(seen) == len(records)
 
 
@@ -84,8 +87,7 @@ def test_the_core_suite_covers_everything_and_most_of_it_on_x86():
     rows = coverage()
     assert len(rows) > 100 and [name for name, row in rows.items() if not row["forbidding"]] == ["flush_finish"]
     assert {name for name, row in rows.items() if not row["on_x86"]} == {
-        "atomic_init", "mem_fence", "read_mem_fence", "write_mem_fence", "memory_scope_sub_group",
-        "memory_scope_work_group", "flush_finish"}
+        "atomic_init", "read_mem_fence", "write_mem_fence", "memory_scope_sub_group", "flush_finish"}
     for name, row in rows.items():
         if row["topic"] == "access" and re.match("atomic_(load|store|exchange|fetch|compare)", name):
             assert all(row["types"][f"atomic_{word}"]["on_x86"] for word in ("int", "uint", "long", "ulong")), name

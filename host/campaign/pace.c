@@ -1,5 +1,7 @@
 #include "campaign/pace.h"
 
+#include "derive/compiler_tests.h"
+
 enum {
     MIN_LAUNCHES = 16,
     BRIEF_LAUNCHES = 4,
@@ -22,10 +24,11 @@ static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and 
 /* Telling instances: enough to give a fault that strikes one time in a thousand twenty chances. */
 static const double least_telling = 20000, least_telling_share = 0.01;
 
-/* What one thread computes does not depend on timing. */
+/* What these tests compute does not depend on timing, and an instance of theirs costs as much as dozens of others. */
 static gboolean is_brief(const LitPace *pace)
 {
-    return !pace->options->is_effort_stated && pace->result->threads == 1 && !pace->result->control.kind;
+    return !pace->options->is_effort_stated && pace->result->threads == 1 &&
+           g_strcmp0(pace->result->family, LIT_VALUES_FAMILY) == 0;
 }
 
 static gboolean has_enough_sightings(const LitPace *pace)
@@ -112,10 +115,10 @@ static gboolean lacks_evidence(const LitPace *pace)
 {
     const LitResult *result = pace->result;
     gboolean should_meet = result->units > 1 && result->spans_groups;
-    gboolean awaits_overlap = lit_judge(result).verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
-    return (twin_may_fire(pace) && !has_enough_sightings(pace)) ||
-           (should_meet &&
-            (awaits_overlap || (pace->options->device->is_cpu && pace->together < pace->options->iterations / 2)));
+    gboolean awaits_overlap =
+        should_meet && lit_judge(result).verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
+    return (twin_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
+           (should_meet && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
 }
 
 gboolean lit_pace_is_done(LitPace *pace)

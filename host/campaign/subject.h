@@ -15,7 +15,7 @@ typedef struct {
     gboolean tries_unclaimed;
     guint64 iterations;        /* the least for each test */
     gint64 time_per_test;      /* the same, in microseconds */
-    gboolean is_effort_stated; /* by the user. If not, a test that leaves nothing to chance gets few instances */
+    gboolean is_effort_stated; /* by the user. If not, a test of values gets few instances */
     double confidence;         /* if above 0, a test ends before its time once its control gives this much */
     LitFixedSettings fixed;
     guint64 seed;

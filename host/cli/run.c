@@ -210,7 +210,8 @@ static ExitStatus run_main(char **arguments)
     LitRunOptions *options = &run.options;
     const GOptionEntry entries[] = {
         TEXT_OPTION("device", &texts.device, "An index, or a part of a name (default 0)", "D"),
-        TEXT_OPTION("iterations", &texts.iterations, "At least N instances of each test (default 2M; fewer with one thread)", "N"),
+        TEXT_OPTION("iterations", &texts.iterations,
+                    "At least N instances of each test (default 2M; fewer for the family values)", "N"),
         TEXT_OPTION("time-per-test", &texts.time_per_test, "Run each test for this long, such as 500ms", "T"),
         TEXT_OPTION("confidence", &texts.confidence, "End a test once its control gives this, or after T (1s)", "P"),
         TEXT_OPTION("budget", &texts.budget, "Spread this much time over all tests, such as 8h", "T"),

@@ -1,8 +1,10 @@
-/* compiler_tests.h: the families that test a compiler and its built-ins. For generate.c.
+/* compiler_tests.h: the families that test a compiler and its built-ins.
  * Each function gives only what the suite adds to the one before it. */
 #pragma once
 
 #include "derive/sketch.h"
+
+#define LIT_VALUES_FAMILY "values"
 
 /* `values`: what each built-in gives at special values, in one thread. */
 void lit_generate_values(LitSuite suite, const LitOutlet *outlet);

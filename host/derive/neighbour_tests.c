@@ -54,7 +54,7 @@ static const Passage passages[] = {
     {"weak-acq-rel",    "ordered atomics around an acq_rel fence",    "first needed | fence acq_rel | second needed"},
     {"weak-rel-before", "ordered atomics after a release fence",      "fence release | first needed | second needed"},
     {"failing-cas",     "compare-exchanges that must fail as the loads", "first needed cas | second needed cas"},
-    {"rmw",             "read-modify-writes as the accesses",         "first needed rmw | second needed rmw"},
+    {"rmw-both",        "read-modify-writes as the accesses",         "first needed rmw | second needed rmw"},
     {"rmw-first",       "a read-modify-write as the first access",    "first needed rmw | second needed"},
     {"test-and-set",    "an acq_rel test-and-set whose result is unused", AROUND("flag_test_and_set acq_rel")},
     {"default-test-and-set", "a default test-and-set whose result is unused", AROUND("flag_test_and_set seq_cst default")},
@@ -97,7 +97,6 @@ static const Passage passages[] = {
     {"runtime-fence-scope", "a fence whose scope is known only at run time",  AROUND("fence needed runtime-s")},
     {"runtime-fence-flags", "a fence whose flags are known only at run time", AROUND("fence needed runtime-f")},
     {"runtime-fence-all",   "a fence that is known only at run time",         AROUND("fence needed both-flags runtime-fos")},
-    {"runtime-mem-fence",   "a mem_fence whose flags are known only at run time", AROUND("mem_fence acq_rel runtime-f")},
     {"runtime-barrier",     "a barrier whose flags are known only at run time",   AROUND("barrier acq_rel runtime-f")},
     {"runtime-wg-barrier",  "a barrier whose flags and scope are known only at run time", AROUND("work_group_barrier acq_rel runtime-fs")},
 };

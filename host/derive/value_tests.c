@@ -187,7 +187,7 @@ static void finish_test(Writer *w, const char *const *words, int part, const Lit
         g_strdup_printf("Can %s%s give a wrong result at a special %s value, in %s?", builtin->name,
                         builtin->traits & LIT_HAS_EXPLICIT && w->call.form != LIT_IMPLICIT ? "_explicit" : "",
                         words[TYPE], memories[w->memory].phrase);
-    lit_sketch_emit(sketch, outlet, "values", name->str, description);
+    lit_sketch_emit(sketch, outlet, LIT_VALUES_FAMILY, name->str, description);
 }
 
 static void write_tests(const char *const *words, gconstpointer outlet)

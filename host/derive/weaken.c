@@ -129,8 +129,8 @@ static LitNode *make_write_back(LitTest *test, const LitNode *update, LitNode *o
         return make(test, (LitNode){LIT_NODE_IF, .condition = equal, .then = make_half(test, update, value)});
     }
     if (op == LIT_OP_MIN || op == LIT_OP_MAX) {
-        LitNode *keeps = make_operator(test, op == LIT_OP_MIN ? LIT_OP_LESS : LIT_OP_GREATER, old, value);
-        value = make(test, (LitNode){LIT_NODE_CHOICE, .condition = keeps, .then = old, .otherwise = value});
+        LitNode *wins = make_operator(test, op == LIT_OP_MIN ? LIT_OP_LESS : LIT_OP_GREATER, value, old);
+        value = make(test, (LitNode){LIT_NODE_CHOICE, .condition = wins, .then = value, .otherwise = old});
     } else if (op != LIT_OP_REPLACE) {
         value = make_operator(test, op, old, value);
     }
@@ -139,7 +139,8 @@ static LitNode *make_write_back(LitTest *test, const LitNode *update, LitNode *o
 
 static gboolean can_be_repeated(const LitNode *node)
 {
-    return !node || node->kind == LIT_NODE_CONSTANT || node->kind == LIT_NODE_REGISTER;
+    return !node || node->kind == LIT_NODE_CONSTANT || node->kind == LIT_NODE_REGISTER ||
+           (lit_node_does(node, LIT_LOAD) && !node->address->element);
 }
 
 static LitNode **append(LitNode **end, LitNode *statement)

@@ -99,8 +99,8 @@ static void print_host_helper(LitBody *body, const LitNode *call)
             type,
             op == LIT_OP_ADD        ? "old + value"
             : op == LIT_OP_SUBTRACT ? "old - value"
-            : op == LIT_OP_MIN      ? "value < old ? value : old"
-                                    : "value > old ? value : old");
+            : op == LIT_OP_MIN      ? "value < old || old != old ? value : old"
+                                    : "value > old || old != old ? value : old");
     g_string_append(body->helpers, "    return old;\n}\n\n");
 }
 

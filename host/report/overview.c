@@ -255,7 +255,8 @@ void lit_overview_print_conclusion(const LitOverview *overview, const LitSummary
     else if (lit_summary_shows_nothing(summary))
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
     else
-        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s.", summary->known_failures ? "new " : "",
-                  summary->unclaimed.tests ? " with the features that the device claims" : "");
+        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s.", summary->known_failures ? "new " : "",
+                  summary->unclaimed.tests ? " with the features that the device claims" : "",
+                  overview->disputes->len ? ", but there were disputed ones" : "");
     putchar('\n');
 }
