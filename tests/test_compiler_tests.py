@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import LAYER, faulty, litmus, run, run_until, threads, write
+from support import LAYER, RUSTICL, faulty, litmus, run, run_until, threads, write
 
 VALUES = "Values+add+rlx+mixed+int"
 WRONG_ADD = faulty(find=r"atomic_fetch_add_explicit", replace="atomic_fetch_sub_explicit")
@@ -89,3 +89,8 @@ def test_the_core_suite_catches_a_fault_with_the_family_that_is_for_it(two_cores
         return [test for test in done.tests.values() if test["verdict"] == "fail" and "known_bug" not in test]
 
     assert any(news(run("--family", family, OPENCL_LAYERS=LAYER, FAULT=fault)) for _ in range(10))
+
+
+def test_the_harness_lets_rusticl_build_a_threads_loop():
+    done = run("LB+loop-fence+wg", "SpinLock+1x-unfenced", "--iterations", "1k", OCL_ICD_VENDORS=RUSTICL)
+    assert [test["verdict"] for test in done.tests.values()] == ["inconclusive", "racy"], done

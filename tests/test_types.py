@@ -98,8 +98,10 @@ def test_a_mode_known_only_at_run_time_changes_the_kernel_and_not_the_model():
     hidden, known = check(text), check(store_buffering("memory_order_seq_cst", "memory_scope_device"))
     assert (hidden["answer"], hidden["states"], hidden["needs"]) == ("never", known["states"], known["needs"])
     assert hidden["hash"] != known["hash"]
-    assert "1, runtime(memory_order_seq_cst), runtime(memory_scope_device))" in litmus("show", "--kernel", write(text)).out
-    assert "cannot have the order" in check(store_buffering("runtime(memory_order_acquire)", "memory_scope_device"))["error"]
+    kernel = litmus("show", "--kernel", write(text)).out
+    assert "1, runtime(memory_order_seq_cst), runtime(memory_scope_device))" in kernel
+    refused = check(store_buffering("runtime(memory_order_acquire)", "memory_scope_device"))
+    assert "cannot have the order" in refused["error"]
 
 
 @pytest.mark.parametrize("type_name, initial, body, cause", [

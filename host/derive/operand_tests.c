@@ -14,6 +14,7 @@ enum { SHAPE, UPDATES, STYLE, OPERAND, PLACEMENT, TYPE };
 /* An update is a function and its operand. One alone has its result unused in P0 and used in P1. Of two that a dot
  * joins, each has a thread, and both results are unused. With the OPERAND `used`, a constant, both results are used. */
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): lists of words are joined */
 #define EACH(f) f "-zero " f "-one " f "-minus-one " f "-least " f "-greatest"
 #define EACH_REAL(f) f "-minus-zero " f "-inf " f "-minus-inf " f "-nan"
 #define EVERY EACH("xchg") " " EACH("add") " " EACH("sub") " " EACH("or") " " EACH("xor") " " EACH("and") " " \
@@ -92,6 +93,7 @@ static const struct {
     {"1x",        "of OpenCL 1.x",                                  FENCED("relaxed"), .kind = LIT_AS_LEGACY},
     {"atom",      "of OpenCL 1.x",                                  FENCED("relaxed"), .kind = LIT_AS_ATOM},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
 
 /* `update` comes with all but the function and its operand. Returns FALSE if the type has no such update. */

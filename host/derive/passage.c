@@ -92,6 +92,7 @@ static void write_update(const Writer *w, LitCall call)
 
 static void write_access(const Writer *w, LitCall call, int which, const char *const *how)
 {
+    g_assert(w->role); /* a contest has only updates */
     gboolean stores = w->role->accesses[which].stores;
     gboolean is_spare = g_strv_contains(how, "spare");
     const char *reg = which && !w->role->accesses[0].stores ? "r1" : "r0";

@@ -12,6 +12,7 @@ enum { MOST_CELLS = LIT_MAX_CELLS - 5, MOST_EVENTS = 118, MOST_EXECUTIONS = 128 
 enum { DEPTH, FUNCTION, STYLE, MEMORY, TYPE };
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): lists of words are joined */
 #define UPDATES "xchg add sub or xor and min max inc dec"
 #define ALL UPDATES " load store init cas weak-cas"
 #define INTEGERS "int uint long ulong"
@@ -54,6 +55,7 @@ static const struct {
     {"local-generic", "local memory through generic pointers",            FALSE, TRUE,  TRUE},
     {"mixed-generic", "global and local memory through generic pointers", TRUE,  TRUE,  TRUE},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
 
 typedef struct {

@@ -63,14 +63,16 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread, LitR
         return part;
     part = g_hash_table_size(program->parts) + 1;
     g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
-    /* One function with every part inlined would take much longer to compile, and so would loops that may be empty. */
-    g_string_append_printf(program->functions,
-                           "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
-                           "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
-                           "  __attribute__((opencl_unroll_hint(1)))\n  do {\n%s  } while (i += LANES, --rows > 0);\n"
-                           "%s  arena->finished = a->finished;\n}\n\n",
-                           part, code->str,
-                           lit_thread_loops(test->threads[thread]) ? "  arena->fuel = a->fuel;\n" : "");
+    /* One function with every part inlined would take much longer to compile, and so would loops that may be empty.
+     * But rusticl 22.3 aborts on a thread's own loop inside a `do`. */
+    gboolean loops = lit_thread_loops(test->threads[thread]);
+    g_string_append_printf(
+        program->functions,
+        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
+        "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
+        "  __attribute__((opencl_unroll_hint(1)))\n  %s {\n%s  }%s\n  arena->finished = a->finished;\n}\n\n",
+        part, loops ? "for (; rows > 0; rows--, i += LANES)" : "do", code->str,
+        loops ? "\n  arena->fuel = a->fuel;" : " while (i += LANES, --rows > 0);");
     open_case(program->cases, part);
     g_string_append_printf(program->cases, "    part_%u(arena, from, rows);\n    break;\n", part);
     return part;
