@@ -160,4 +160,6 @@ def test_failures_are_grouped_by_what_they_share_and_the_smallest_is_first():
 def test_a_reference_result_opens_whole(path):
     saved = [record for record in map(json.loads, path.read_text().splitlines()) if record["type"] == "test"]
     done = merged(path)
-    assert done.status == ("bugs" in path.name) and done.records("test") == saved, done
+    verdicts = {test["verdict"] for test in saved}
+    assert done.status == (1 if "fail" in verdicts else 3 if "error" in verdicts else 0), done
+    assert done.records("test") == saved
