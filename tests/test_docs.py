@@ -57,7 +57,7 @@ def lay_out_the_files_that_the_pages_name():
 
 
 def expected_statuses(command):
-    if "FAULT=" in command:
+    if "FAULT=" in command or "--format expectations" in command:  # both need a failure
         return {1}
     if "tonight/" in command:
         return {3}  # the saved night has an error

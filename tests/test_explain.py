@@ -63,7 +63,8 @@ def test_the_core_suite(model):
 @pytest.mark.long
 def test_the_full_suite():
     litmus("gen", "--suite", "full", "--output", "full")
-    assert all(story["scenes"] for story in verify_all("full"))
+    # One thread has no other order to tell of.
+    assert all(story["scenes"] or "/values/" in story["file"] for story in verify_all("full"))
 
 
 @pytest.mark.skipif(not CORPUS, reason="LITMUS_CORPUS names no folder of tests")

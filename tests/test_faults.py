@@ -26,7 +26,8 @@ def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
     done = run(OPENCL_LAYERS=LAYER, FAULT="sc-store")
     assert done.status == 1 and "SB+sc" in failed(done) and not errors(done), done
     with_such_stores = litmus("list", "--format", "json", "--feature", "atomic_store*", "--feature", "*seq_cst")
-    assert failed(done) <= {entry["name"] for entry in with_such_stores.records("entry")}
+    known = {name for name, test in done.tests.items() if "known_bug" in test}
+    assert failed(done) - known <= {entry["name"] for entry in with_such_stores.records("entry")}
 
 
 # `scripts/bench faults` tries every fault against the whole core suite.

@@ -243,7 +243,8 @@ LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *pl
             return NULL;
     }
     gboolean shows_in_results = updates[0].is_used && alone[1] != updates[1].initial && alone[0] != updates[0].initial;
-    if (!shows_in_results && (alone[0] == finals[0] || alone[0] == finals[1]))
+    gboolean shows_at_end = alone[0] != finals[0] && alone[0] != finals[1];
+    if (!shows_in_results && !shows_at_end)
         return NULL;
     LitSketch *sketch = lit_sketch_new(placement->seating);
     g_autoptr(GString) observed = g_string_new(NULL);
@@ -255,6 +256,10 @@ LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *pl
     lit_append_number(g_string_append(sketch->ending, "forall (x="), finals[0], updates[0].type);
     if (finals[1] != finals[0])
         lit_append_number(g_string_append(sketch->ending, " \\/ x="), finals[1], updates[0].type);
+    if (!shows_at_end) {
+        lit_append_number(g_string_append(sketch->ending, ") /\\ ~(0:old="), updates[0].initial, updates[0].type);
+        lit_append_number(g_string_append(sketch->ending, " /\\ 1:old="), updates[1].initial, updates[1].type);
+    }
     g_string_append_c(sketch->ending, ')');
     return sketch;
 }
