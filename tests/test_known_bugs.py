@@ -37,6 +37,7 @@ def test_an_entry_has_a_report_a_program_and_lines_for_its_test(folder):
     assert (folder / "bug.c").exists()
     assert any(folder.glob("*.litmus")) == (folder in MET_BY_RUNS)
     if folder in MET_BY_RUNS:
+        assert litmus("check", folder).status == 0
         for entry in litmus("list", folder, "--format", "json").records("entry"):
             assert entry["hash"][:16] in (folder / "expectations.txt").read_text()
 
