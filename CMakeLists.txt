@@ -21,7 +21,7 @@ add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECAT
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS litmus/*.litmus litmus/*.txt)
-file(GLOB embedded_texts CONFIGURE_DEPENDS host/*/*.in host/*/*.js host/*/*.css host/*/*.cl)
+file(GLOB_RECURSE embedded_texts CONFIGURE_DEPENDS host/*.in host/*.js host/*.css host/*.cl)
 file(GLOB embedded_bugs CONFIGURE_DEPENDS results/bugs/*/README.md results/bugs/*/expectations.txt)
 # A file that is deleted leaves nothing newer than the output, but it changes this list.
 file(CONFIGURE OUTPUT embedded.list CONTENT "${embedded_files};${embedded_texts};${embedded_bugs}" @ONLY)
@@ -31,7 +31,7 @@ add_custom_command(
     DEPENDS ${embedded_files} ${embedded_texts} ${embedded_bugs} ${CMAKE_BINARY_DIR}/embedded.list cmake/embed.cmake
     VERBATIM)
 
-file(GLOB room_sources CONFIGURE_DEPENDS host/*/*.c)
+file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS host/*.c)
 list(FILTER room_sources EXCLUDE REGEX "/host/cli/[^/]*$")
 add_library(rooms STATIC ${room_sources} embedded.c)
 target_include_directories(rooms PUBLIC host)

@@ -1,5 +1,5 @@
 # Writes OUTPUT, a C file that holds the classic tests, the lessons and the known bugs found under ROOT, and the
-# rooms' own texts. Each of those is named after its file: host/report/page.js gives `const char lit_text_page_js[]`.
+# rooms' own texts. Each of those is named after its file: host/report/html/page.js gives `const char lit_text_page_js[]`.
 
 function(c_string path result)
     file(READ "${path}" hex HEX)
@@ -40,10 +40,10 @@ file(GLOB lesson_tests RELATIVE "${ROOT}" "${ROOT}/litmus/lessons/*.litmus")
 file(GLOB_RECURSE tests RELATIVE "${ROOT}" "${ROOT}/litmus/*.litmus")
 list(FILTER tests EXCLUDE REGEX "^litmus/lessons/")
 
-file(GLOB texts "${ROOT}/host/*/*.in" "${ROOT}/host/*/*.js" "${ROOT}/host/*/*.css" "${ROOT}/host/*/*.cl")
+file(GLOB_RECURSE texts "${ROOT}/host/*.in" "${ROOT}/host/*.js" "${ROOT}/host/*.css" "${ROOT}/host/*.cl")
 
 c_string("${ROOT}/host/kernel/harness.cl" harness)
-set(code "#include \"kernel/program.h\"\n#include \"record/known_bugs.h\"\n#include \"suite/builtin.h\"\n\n")
+set(code "#include \"kernel/program.h\"\n#include \"review/known_bugs.h\"\n#include \"suite/builtin.h\"\n\n")
 string(APPEND code "const char lit_harness_text[] = ${harness};\n")
 foreach(path IN LISTS texts)
     get_filename_component(name "${path}" NAME)

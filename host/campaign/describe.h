@@ -1,7 +1,7 @@
 /* describe.h: launches and their settings, as the records have them. */
 #pragma once
 
-#include "campaign/tuner.h"
+#include "campaign/tune/tuner.h"
 #include "kernel/launch.h"
 #include "record/result.h"
 

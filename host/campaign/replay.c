@@ -2,7 +2,7 @@
 
 #include "campaign/describe.h"
 #include "campaign/restore.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 #include <string.h>
 

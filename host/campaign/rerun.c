@@ -1,6 +1,6 @@
 #include "campaign/rerun.h"
 
-#include "record/exposure.h"
+#include "review/exposure.h"
 
 enum {
     LEAST_LAUNCHES = 64, /* outcomes come in bursts, so a few big launches prove little */

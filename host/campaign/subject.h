@@ -1,11 +1,11 @@
 /* subject.h: a test made ready for one device: its allowed outcomes, its control, and what stands in its way. */
 #pragma once
 
-#include "derive/control.h"
 #include "device/info.h"
 #include "kernel/palette.h"
 #include "kernel/settings.h"
 #include "record/result.h"
+#include "rewrite/control.h"
 #include "suite/entry.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "campaign/trial.h"
 
 #include "campaign/describe.h"
-#include "campaign/pace.h"
-#include "campaign/seeds.h"
+#include "campaign/tune/pace.h"
+#include "campaign/tune/seeds.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "campaign/subject.h"
-#include "campaign/tuner.h"
+#include "campaign/tune/tuner.h"
 #include "worker/worker.h"
 
 typedef struct {

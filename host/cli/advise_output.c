@@ -2,8 +2,8 @@
 
 #include "explain/story.h"
 #include "record/lines.h"
-#include "report/advice.h"
-#include "report/terminal.h"
+#include "report/terminal/advice.h"
+#include "report/terminal/terminal.h"
 #include "syntax/print.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* advise_output.h: what `advise` prints on standard output. */
 #pragma once
 
+#include "advise/advice.h"
 #include "cli/cli.h"
-#include "derive/advice.h"
 
 typedef struct {
     const LitEntry *entry;

@@ -1,6 +1,6 @@
 #include "cli/bug_folder.h"
 
-#include "record/known_bugs.h"
+#include "review/known_bugs.h"
 
 #include <string.h>
 

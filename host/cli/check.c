@@ -1,6 +1,6 @@
-#include "report/check.h"
+#include "report/terminal/check.h"
 #include "cli/cli.h"
-#include "report/herd.h"
+#include "report/terminal/herd.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* cli.h: what the commands share. They alone print errors and choose the exit status. */
 #pragma once
 
-#include "derive/generate.h"
 #include "device/info.h"
+#include "generate/generate.h"
 #include "model/analysis.h"
 #include "record/result.h"
 #include "suite/entry.h"

@@ -1,4 +1,4 @@
-#include "report/compare.h"
+#include "report/terminal/compare.h"
 #include "cli/experiment.h"
 #include "record/summary.h"
 

@@ -1,7 +1,7 @@
 /* `list --coverage`: a matrix of built-in forms by types, and a row for everything else that a test can use. */
-#include "derive/coverage.h"
+#include "suite/coverage.h"
 #include "cli/cli.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "syntax/uses.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "worker/worker.h"
 
 static const LitFeatures of_one_device = ((1U << LIT_FEATURES) - 1) & ~LIT_FEATURE(SEVERAL_DEVICES);

@@ -1,6 +1,6 @@
 #include "cli/nights.h"
-#include "report/review_records.h"
-#include "report/review_text.h"
+#include "report/ci/review_records.h"
+#include "report/terminal/review_text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
-#include "report/picture.h"
-#include "report/story.h"
-#include "report/terminal.h"
+#include "report/picture/picture.h"
+#include "report/terminal/story.h"
+#include "report/terminal/terminal.h"
 
 typedef enum { AS_TEXT, AS_JSON, AS_SVG, FORMS } Form;
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "suite/builtin.h"
 
 #include <errno.h>

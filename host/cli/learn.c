@@ -1,7 +1,7 @@
 /* The options of `learn`, the list of lessons, and the choice of lessons and devices. */
 #include "cli/learn_course.h"
-#include "report/lesson.h"
-#include "report/terminal.h"
+#include "report/terminal/lesson.h"
+#include "report/terminal/terminal.h"
 #include "suite/suggest.h"
 
 #include <string.h>

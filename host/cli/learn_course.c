@@ -1,8 +1,8 @@
 #include "cli/learn_course.h"
 
-#include "report/lesson.h"
-#include "report/story.h"
-#include "report/terminal.h"
+#include "report/terminal/lesson.h"
+#include "report/terminal/story.h"
+#include "report/terminal/terminal.h"
 #include "syntax/hash.h"
 
 gboolean course_is_over(const Course *course)

@@ -1,6 +1,6 @@
 #include "cli/learn_prompt.h"
 
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

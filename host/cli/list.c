@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"
 

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "explain/caveats.h"
 #include "record/lines.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "suite/suggest.h"
 #include "worker/worker.h"
 

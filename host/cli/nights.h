@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "record/review.h"
+#include "review/review.h"
 
 #define STRICT_OPTION(rules)                                                                                           \
     FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure; earlier results do not")

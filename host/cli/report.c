@@ -1,10 +1,10 @@
 #include "cli/nights.h"
-#include "report/expectation_lines.h"
-#include "report/html.h"
-#include "report/junit.h"
-#include "report/markdown.h"
-#include "report/review_records.h"
-#include "report/review_text.h"
+#include "report/ci/expectation_lines.h"
+#include "report/ci/junit.h"
+#include "report/ci/markdown.h"
+#include "report/ci/review_records.h"
+#include "report/html/html.h"
+#include "report/terminal/review_text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "cli/cli.h"
 #include "cli/repro_folder.h"
 #include "cli/repro_try.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "syntax/needs.h"
 
 #include <math.h>

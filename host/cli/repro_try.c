@@ -1,7 +1,7 @@
 #include "cli/repro_try.h"
 
 #include "cli/repro_folder.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 #include <string.h>
 #include <sys/wait.h>

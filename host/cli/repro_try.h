@@ -1,7 +1,7 @@
 /* repro_try.h: what a reproducer shows when it is built and run. */
 #pragma once
 
-#include "kernel/repro.h"
+#include "repro/repro.h"
 
 typedef struct {
     gboolean was_tried; /* FALSE without a compiler or the device */

@@ -3,8 +3,8 @@
 
 #include "campaign/subject.h"
 #include "cli/cli.h"
-#include "record/expectations.h"
 #include "record/shard.h"
+#include "review/expectations.h"
 
 #include <signal.h>
 

@@ -1,10 +1,10 @@
 #include "cli/run_output.h"
 
 #include "cli/bug_folder.h"
-#include "record/known_bugs.h"
 #include "record/lines.h"
-#include "report/herd.h"
-#include "report/histogram.h"
+#include "report/terminal/herd.h"
+#include "report/terminal/histogram.h"
+#include "review/known_bugs.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -3,8 +3,8 @@
 
 #include "campaign/trial.h"
 #include "cli/run.h"
-#include "report/overview.h"
-#include "report/progress.h"
+#include "report/terminal/overview.h"
+#include "report/terminal/progress.h"
 
 typedef struct {
     const Run *run;

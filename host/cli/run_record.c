@@ -1,7 +1,7 @@
 #include "cli/run_record.h"
 
 #include "record/lines.h"
-#include "record/station.h"
+#include "review/configuration.h"
 #include "syntax/hash.h"
 
 #include <string.h>

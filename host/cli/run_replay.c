@@ -4,8 +4,8 @@
 #include "cli/device_choice.h"
 #include "cli/run_output.h"
 #include "cli/run_record.h"
-#include "record/exposure.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
+#include "review/exposure.h"
 
 static ExitStatus refuse(const GError *error)
 {

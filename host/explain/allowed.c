@@ -1,7 +1,7 @@
 /* An execution that the model, or one of its readings, allows. */
 #include "explain/teller.h"
 
-#include "model/witness.h"
+#include "explain/cause/witness.h"
 
 static void tell_turns(Teller *t)
 {

@@ -1,7 +1,7 @@
 /* An outcome that no allowed execution gives: the executions that would, and the rule that each breaks. */
 #include "explain/teller.h"
 
-#include "model/candidates.h"
+#include "explain/cause/candidates.h"
 
 enum { MAX_SCENES = 3, MAX_PROBES = 8, MAX_LISTED_VALUES = 8 };
 

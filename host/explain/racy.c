@@ -1,8 +1,8 @@
 /* A race: the two accesses, and the chain that comes nearest to ordering them. */
 #include "explain/teller.h"
 
+#include "explain/cause/witness.h"
 #include "model/race.h"
-#include "model/witness.h"
 
 /* Returns whether there was a flag that `second` could have waited for, and did not. */
 static gboolean tell_missed_flag(Teller *t, int first, int second)

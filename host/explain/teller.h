@@ -2,10 +2,10 @@
  * the execution gives them. Every string that a function here returns lasts as long as the teller. */
 #pragma once
 
+#include "explain/cause/breach.h"
+#include "explain/cause/flaw.h"
 #include "explain/question.h"
 #include "explain/story.h"
-#include "model/breach.h"
-#include "model/flaw.h"
 
 typedef struct {
     LitSpecimen *specimen;

@@ -1,6 +1,6 @@
 #include "model/race.h"
 
-#include "model/flaw.h"
+#include "explain/cause/flaw.h"
 
 static LitRacer racer(const LitGraph *g, int event)
 {

@@ -1,7 +1,7 @@
 #include "report/bugs_met.h"
 
-#include "record/known_bugs.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
+#include "review/known_bugs.h"
 
 #include <string.h>
 

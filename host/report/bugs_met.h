@@ -1,7 +1,7 @@
 /* bugs_met.h: the known bugs that some results met, each with its tests. */
 #pragma once
 
-#include "record/review.h"
+#include "review/review.h"
 
 typedef struct {
     char *id;

@@ -1,7 +1,7 @@
 #include "report/digest.h"
 
 #include "report/reanalysis.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "report/wrong_values.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* digest.h: what every format of a report says in the same words. */
 #pragma once
 
-#include "record/review.h"
+#include "review/review.h"
 
 /* "FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED" or "OK". */
 const char *lit_gate_word(LitGate gate);

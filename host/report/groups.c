@@ -1,6 +1,6 @@
 #include "report/groups.h"
 
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 #include "syntax/uses.h"
 
 #include <string.h>

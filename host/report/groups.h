@@ -1,7 +1,7 @@
 /* groups.h: failures, grouped by the feature that they share. */
 #pragma once
 
-#include "record/review.h"
+#include "review/review.h"
 
 typedef struct {
     char *feature;       /* a word of `list --coverage`, or NULL for failures that share none */

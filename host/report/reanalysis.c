@@ -1,7 +1,7 @@
 #include "report/reanalysis.h"
 
 #include "record/read.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 static gboolean read_rules(const json_t *run, LitRules *rules, GError **error)
 {

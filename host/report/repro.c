@@ -1,6 +1,6 @@
 #include "report/repro.h"
 
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 #include <string.h>
 

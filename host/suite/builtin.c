@@ -1,9 +1,9 @@
 #include "suite/builtin.h"
 
-#include "derive/shapes.h"
+#include "generate/shapes.h"
 #include "suite/suggest.h"
 #include "syntax/hash.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 #include <string.h>
 

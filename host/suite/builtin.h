@@ -1,7 +1,7 @@
 /* builtin.h: the tests that the program carries: the files of litmus/, and the generated ones. */
 #pragma once
 
-#include "derive/generate.h"
+#include "generate/generate.h"
 #include "suite/entry.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "suite/builtin.h"
 #include "suite/lesson.h"
 #include "suite/suggest.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 #include <stdint.h>
 #include <string.h>

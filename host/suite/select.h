@@ -1,7 +1,7 @@
 /* select.h: command-line arguments to tests. */
 #pragma once
 
-#include "derive/generate.h"
+#include "generate/generate.h"
 #include "suite/entry.h"
 
 /* Each argument is a file, a folder (searched recursively for .litmus files), or the name, glob or family of

@@ -1,7 +1,7 @@
 /* The worker's side: the only process that loads a driver. */
 #include "device/query.h"
 #include "device/session.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 #include "worker/wire.h"
 #include "worker/worker.h"
 

@@ -1,10 +1,10 @@
 /* A test that the parser accepts can be checked under every model, explained, weakened, and made a kernel. */
-#include "derive/control.h"
 #include "explain/caveats.h"
 #include "fuzz.h"
 #include "kernel/program.h"
-#include "report/picture.h"
-#include "report/story.h"
+#include "report/picture/picture.h"
+#include "report/terminal/story.h"
+#include "rewrite/control.h"
 
 static void emit_kernels(const LitTest *test)
 {

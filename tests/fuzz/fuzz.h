@@ -1,7 +1,7 @@
 /* fuzz.h: what the libFuzzer targets share. A target aborts where the product breaks a promise. */
 #pragma once
 
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 /* Any result file is refused or can be reviewed and reported, and no forbidden outcome in it goes unnoticed.
  * A form feed ends the results, and expectations follow. LITMUS_FUZZ_FIXTURE names the results of another night. */
 #include "fuzz.h"
-#include "report/html.h"
-#include "report/junit.h"
-#include "report/markdown.h"
-#include "report/review_records.h"
-#include "report/review_text.h"
+#include "report/ci/junit.h"
+#include "report/ci/markdown.h"
+#include "report/ci/review_records.h"
+#include "report/html/html.h"
+#include "report/terminal/review_text.h"
 
 #include <string.h>
 #include <sys/mman.h>

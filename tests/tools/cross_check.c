@@ -2,7 +2,7 @@
  * one, and printing and reparsing changes nothing. Aborts at the first that fails. */
 #include "model/analysis.h"
 #include "syntax/hash.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 #include "syntax/print.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The layout of scenes far more tangled than any story's. test_picture.py checks the SVG of real ones. */
-#include "report/picture_layout.h"
-#include "syntax/parse.h"
+#include "report/picture/layout.h"
+#include "syntax/parse/parse.h"
 
 enum { SCENES = 300, MOST_EVENTS = 40, MOST_EDGES = 60, HALF_LINE = 4 };
 

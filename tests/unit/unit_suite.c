@@ -1,4 +1,4 @@
-#include "derive/control.h"
+#include "rewrite/control.h"
 #include "suite/builtin.h"
 #include "syntax/needs.h"
 

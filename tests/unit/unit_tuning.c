@@ -1,8 +1,8 @@
 /* What two cores cannot show: plans for big devices, and the tuner and the pace on made-up ones. */
-#include "campaign/pace.h"
-#include "campaign/seeds.h"
+#include "campaign/tune/pace.h"
+#include "campaign/tune/seeds.h"
 #include "kernel/launch.h"
-#include "syntax/parse.h"
+#include "syntax/parse/parse.h"
 
 static const LitSettings plain = {64, 64, 1, .stress_lines = 1, .occupancy = 100};
 

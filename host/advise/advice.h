@@ -1,0 +1,43 @@
+/* advice.h: every minimal way to make a test right, or to make a right one weaker.
+ * A test is right if it has no race and never gives what its condition asks about. */
+#pragma once
+
+#include "advise/search.h"
+
+typedef enum {
+    LIT_ADVICE_STRENGTHEN,   /* the test is not right, or not on this device; the list may be empty only if cut */
+    LIT_ADVICE_WEAKEN,       /* it is right, and each piece of advice keeps it so; the same */
+    LIT_ADVICE_MINIMAL,      /* it is right, and nothing in it is stronger than it needs */
+    LIT_ADVICE_INTERLEAVING, /* plain interleaving gives the outcome */
+    LIT_ADVICE_NO_HELP,      /* no choice is right, for another reason */
+    LIT_ADVICE_UNSUPPORTED,  /* the device lacks something for every choice that is */
+    LIT_ADVICE_NO_CONDITION, /* there is neither a race nor a condition */
+    LIT_ADVICE_NEVER_ENDS,
+    LIT_ADVICE_FINDINGS,
+} LitAdviceFinding;
+
+extern const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS];
+
+typedef struct {
+    GArray *changes; /* LitCodeChange, in the order of the text */
+    GPtrArray
+        *elsewhere;    /* for each change, the LitCodeChange that put the same new fence in another place that works */
+    LitFeatures needs; /* of the changed test */
+} LitAdvice;
+
+/* Points into the test, which must outlive it. */
+typedef struct {
+    LitAdviceFinding finding;
+    LitCut cut;
+    GPtrArray *advice;   /* LitAdvice, cheapest first */
+    guint left_out;      /* the pieces of advice that need what the device lacks */
+    LitFeatures missing; /* what it lacks for the one of those that is nearest to running */
+    char *state;         /* one that interleaving gives */
+    LitRaceKind race;    /* one that no choice removes */
+} LitCounsel;
+
+/* `lacking` is what the device lacks, or 0. The search gets `microseconds` of processor time.
+ * Fails with LIT_TEST_ERROR_TOO_BIG. */
+LitCounsel *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error);
+void lit_counsel_free(LitCounsel *counsel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitCounsel, lit_counsel_free)

@@ -1,0 +1,126 @@
+/* menu.h: the ways in which a test's synchronisation can vary, as steps up from a weakest form.
+ * A choice is a set of steps that holds what each of them implies. A stronger choice is a superset. */
+#pragma once
+
+#include "model/analysis.h"
+#include "rewrite/change.h"
+
+enum { LIT_MAX_STEPS = 512 };
+
+typedef struct {
+    guint64 words[LIT_MAX_STEPS / 64];
+} LitSteps;
+
+static inline gboolean steps_have(const LitSteps *steps, guint step)
+{
+    return (steps->words[step / 64] >> step % 64 & 1) != 0;
+}
+
+static inline void steps_add(LitSteps *steps, guint step)
+{
+    steps->words[step / 64] |= 1ULL << step % 64;
+}
+
+static inline LitSteps steps_or(LitSteps a, const LitSteps *b)
+{
+    for (size_t w = 0; w < G_N_ELEMENTS(a.words); w++)
+        a.words[w] |= b->words[w];
+    return a;
+}
+
+static inline LitSteps steps_minus(LitSteps a, const LitSteps *b)
+{
+    for (size_t w = 0; w < G_N_ELEMENTS(a.words); w++)
+        a.words[w] &= ~b->words[w];
+    return a;
+}
+
+static inline gboolean steps_within(const LitSteps *a, const LitSteps *b)
+{
+    for (size_t w = 0; w < G_N_ELEMENTS(a->words); w++)
+        if (a->words[w] & ~b->words[w])
+            return FALSE;
+    return TRUE;
+}
+
+/* A strength as bits, so that a stronger one has all the bits of a weaker one. */
+typedef enum {
+    LIT_GRADE_ATOMIC = 1 << 0,
+    LIT_GRADE_ACQUIRE = 1 << 1,
+    LIT_GRADE_RELEASE = 1 << 2,
+    LIT_GRADE_SEQ_CST = 1 << 3,
+    LIT_GRADE_FAILURE_ACQUIRE = 1 << 4,
+    LIT_GRADE_FAILURE_SEQ_CST = 1 << 5,
+    LIT_GRADE_GLOBAL = 1 << 6,
+    LIT_GRADE_LOCAL = 1 << 7,
+    LIT_GRADE_WORK_GROUP = 1 << 8,
+    LIT_GRADE_DEVICE = 1 << 9,
+    LIT_GRADE_ALL_DEVICES = 1 << 10,
+
+    LIT_GRADE_ORDER = LIT_GRADE_ACQUIRE | LIT_GRADE_RELEASE | LIT_GRADE_SEQ_CST,
+    LIT_GRADE_FAILURE = LIT_GRADE_FAILURE_ACQUIRE | LIT_GRADE_FAILURE_SEQ_CST,
+    LIT_GRADE_FLAGS = LIT_GRADE_GLOBAL | LIT_GRADE_LOCAL,
+    LIT_GRADE_SCOPE = LIT_GRADE_WORK_GROUP | LIT_GRADE_DEVICE | LIT_GRADE_ALL_DEVICES,
+} LitGrade;
+
+/* A call, or a place for a fence. */
+typedef struct {
+    LitCodeChange change; /* but for its strength */
+    int loops;            /* the number around it */
+    guint leader;   /* the site whose grade it has: itself, unless it is a barrier that must match an earlier one */
+    unsigned floor; /* its grade without any step */
+    guint first_step, end_step;
+} LitSite;
+
+typedef struct {
+    guint site;
+    unsigned grade;
+    gboolean is_scope;
+    LitSteps implied, implying; /* both with itself */
+} LitMenuStep;
+
+/* Points into the test, which must outlive it. */
+typedef struct {
+    const LitTest *test;
+    LitRules rules;
+    GArray *sites, *steps;
+    LitSteps all;
+} LitMenu;
+
+#define LIT_SITE(menu, index) (&g_array_index((menu)->sites, LitSite, index))
+#define LIT_STEP(menu, index) (&g_array_index((menu)->steps, LitMenuStep, index))
+
+/* Steps up from the test as written. An order or scope that needs a `lacking` feature starts at its weakest.
+ * This and the next fail with LIT_TEST_ERROR_TOO_BIG. */
+LitMenu *lit_menu_stronger(const LitTest *test, LitRules rules, LitFeatures lacking, GError **error);
+
+/* Steps that lead up to the test as written. Atomics stay atomic. */
+LitMenu *lit_menu_weaker(const LitTest *test, LitRules rules, GError **error);
+
+void lit_menu_free(LitMenu *menu);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitMenu, lit_menu_free)
+
+/* advice_sites.c: the test's LitSite, without their steps, in the order of the text. */
+GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences);
+
+static inline gboolean lit_site_is_new(const LitSite *site)
+{
+    return lit_change_adds_fence(&site->change);
+}
+
+/* advice_grade.c */
+unsigned lit_grade_of_scope(LitScope scope);
+unsigned lit_grade_as_written(const LitNode *call);
+
+/* 0 for a fence or a barrier that orders nothing. */
+unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice);
+
+/* The LitCodeChange that turn the test into this choice. A new fence that takes a scope step of `spread`, which may be
+ * NULL, stands at its narrower scopes as well. */
+GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);
+
+/* A rough guide to what a choice costs at run time. */
+int lit_menu_cost(const LitMenu *menu, const LitSteps *choice);
+
+/* The test with those changes, or NULL if it has outgrown a limit. */
+LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);

@@ -1,0 +1,137 @@
+#include "campaign/tune/pace.h"
+
+#include "generate/compiler/compiler_tests.h"
+
+enum {
+    MIN_LAUNCHES = 16,
+    BRIEF_LAUNCHES = 4,
+    BRIEF_LAUNCH = 1 << 10,   /* instances */
+    SMALL_LAUNCH = 1 << 13,   /* instances */
+    UNTIMED_LAUNCH = 1 << 17, /* the most instances on a GPU, with settings whose speed is unknown */
+    LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
+    ENOUGH_SIGHTINGS = 12,
+    EVENTS_FOR_A_SIGHTING = 8, /* expected in a launch; they come in bursts */
+    IDLE_TWIN_ONE_IN = 7,      /* rounds; odd, so that it gets every rotation of the seats */
+    EXTRA_LAUNCHES = 48,       /* for a test that is short of evidence */
+    EXTRA_SHRINKING = 4,       /* of those launches */
+    HOPELESS_WAITS = 32,       /* stop once this many times the wanted instances, or this many launches, only gave up */
+};
+
+/* Far below the two seconds after which the strictest display watchdogs reset a GPU. */
+static const double longest_launch = 0.05;
+static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
+
+/* Telling instances: enough to give a fault that strikes one time in a thousand twenty chances. */
+static const double least_telling = 20000, least_telling_share = 0.01;
+
+/* What these tests compute does not depend on timing, and an instance of theirs costs as much as dozens of others. */
+static gboolean is_brief(const LitPace *pace)
+{
+    return !pace->options->is_effort_stated && pace->result->threads == 1 &&
+           g_strcmp0(pace->result->family, LIT_VALUES_FAMILY) == 0;
+}
+
+static gboolean has_enough_sightings(const LitPace *pace)
+{
+    double wanted = pace->options->confidence;
+    return wanted > 0 ? lit_result_confidence(pace->result) >= wanted
+                      : pace->result->control.sightings >= ENOUGH_SIGHTINGS;
+}
+
+double lit_pace_enough_share(const LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    /* A span of time is best filled with telling instances; a number of instances is best done soon. */
+    return options->time_per_test ? 1 : MAX(least_telling / (double)options->iterations, least_telling_share);
+}
+
+/* A CPU that can show a weakness at all shows it within the first launches. */
+static gboolean twin_may_fire(const LitPace *pace)
+{
+    return pace->result->control.kind &&
+           (pace->result->control.sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
+}
+
+/* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
+static guint64 small_launch(const LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    if (!options->time_per_test)
+        return MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
+    double rate = (double)pace->result->instances / MAX(lit_pace_seconds(pace), 1e-6);
+    double share = probe_share * (double)options->time_per_test / G_USEC_PER_SEC;
+    double seconds = options->confidence > 0 ? 0 : MIN(share, longest_probe);
+    return MAX((guint64)(rate * seconds), 2ULL * SMALL_LAUNCH);
+}
+
+LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
+{
+    const LitRunOptions *options = pace->options;
+    const LitResult *result = pace->result;
+    if (is_brief(pace))
+        return (LitRound){.instances = BRIEF_LAUNCH, .is_small = TRUE};
+    guint64 left = options->iterations - MIN(result->instances, options->iterations);
+    guint64 large = options->iterations / LARGE_LAUNCHES + 1;
+    large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
+    guint64 small = small_launch(pace);
+
+    /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
+    gboolean gathers_sightings = twin_may_fire(pace) && !has_enough_sightings(pace) &&
+                                 choice->telling_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
+                                 result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
+    LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
+    round.proves_overlap = result->spans_groups && result->meetings < LIT_MEETINGS_FOR_OVERLAP;
+    round.instances = round.is_small ? small : large;
+    if (!options->device->is_cpu) {
+        guint64 in_time = MAX((guint64)(choice->instances_per_second * longest_launch), SMALL_LAUNCH);
+        round.most_instances = choice->instances_per_second > 0 ? in_time : UNTIMED_LAUNCH;
+        round.instances = MIN(round.instances, round.most_instances);
+    }
+    gboolean has_turn = twin_may_fire(pace) || (result->spans_groups && result->launches % IDLE_TWIN_ONE_IN == 0);
+    round.has_twin = result->control.kind && (round.is_small || (has_turn && !has_enough_sightings(pace)));
+    return round;
+}
+
+double lit_pace_seconds(const LitPace *pace)
+{
+    return (double)(g_get_monotonic_time() - pace->start) / G_USEC_PER_SEC;
+}
+
+double lit_pace_share_done(const LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    if (is_brief(pace))
+        return MIN((double)pace->result->launches / BRIEF_LAUNCHES, 1);
+    double share = MIN((double)pace->result->launches / MIN_LAUNCHES, 1);
+    if (options->iterations)
+        share = MIN(share, (double)pace->result->instances / (double)options->iterations);
+    if (options->time_per_test && !(options->confidence > 0 && has_enough_sightings(pace)))
+        share = MIN(share, lit_pace_seconds(pace) * G_USEC_PER_SEC / (double)options->time_per_test);
+    return share;
+}
+
+/* Whether more launches would buy any. Work-groups that could overlap, but hardly have, may have met a busy moment. */
+static gboolean lacks_evidence(const LitPace *pace)
+{
+    const LitResult *result = pace->result;
+    gboolean should_meet = result->units > 1 && result->spans_groups;
+    gboolean awaits_overlap =
+        should_meet && lit_judge(result).verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
+    return (twin_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
+           (should_meet && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
+}
+
+gboolean lit_pace_is_done(LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    const LitResult *result = pace->result;
+    gboolean mostly_gives_up = options->iterations && result->gave_up / HOPELESS_WAITS > options->iterations;
+    if (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up))
+        return TRUE;
+    if (lit_pace_share_done(pace) < 1)
+        return FALSE;
+    /* A stated time is kept to. */
+    if (!pace->launches_due)
+        pace->launches_due = result->launches + (options->time_per_test ? 0 : EXTRA_LAUNCHES);
+    return result->launches >= pace->launches_due || !lacks_evidence(pace);
+}

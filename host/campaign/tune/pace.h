@@ -1,0 +1,26 @@
+/* pace.h: how one test's time is spent: how big a launch is, whether the twin plays, and when it is enough. */
+#pragma once
+
+#include "campaign/subject.h"
+#include "campaign/tune/tuner.h"
+
+typedef struct {
+    const LitRunOptions *options;
+    const LitResult *result;
+    gint64 start;
+    guint64 together;     /* instances of launches in which the units kept meeting */
+    guint64 launches_due; /* set once the test has had its share */
+} LitPace;
+
+typedef struct {
+    guint64 instances, most_instances; /* as in LitSizing */
+    gboolean is_small, has_twin, proves_overlap;
+} LitRound;
+
+/* The share of telling instances past which the tuner should go for speed. */
+double lit_pace_enough_share(const LitPace *pace);
+
+LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice);
+double lit_pace_seconds(const LitPace *pace);
+double lit_pace_share_done(const LitPace *pace); /* from 0 to 1 */
+gboolean lit_pace_is_done(LitPace *pace);

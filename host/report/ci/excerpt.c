@@ -1,0 +1,72 @@
+#include "report/ci/excerpt.h"
+
+#include "report/digest.h"
+#include "report/terminal/terminal.h"
+
+char *lit_printable(const char *text)
+{
+    g_autofree char *harmless = lit_harmless(text);
+    GString *out = g_string_new(harmless);
+    g_string_replace(out, "\xef\xbf\xbe", "?", 0); /* U+FFFE */
+    g_string_replace(out, "\xef\xbf\xbf", "?", 0); /* U+FFFF */
+    return g_string_free(out, FALSE);
+}
+
+char *lit_shortened(const char *text, long most)
+{
+    if (g_utf8_strlen(text, -1) <= most)
+        return g_strdup(text);
+    g_autofree char *start = g_utf8_substring(text, 0, most);
+    return g_strconcat(start, "...", NULL);
+}
+
+static int interest_of(const LitPairedOutcome *outcome)
+{
+    return 2 * (outcome->is_forbidden != 0) + (!outcome->old != !outcome->new);
+}
+
+static int by_interest(gconstpointer a, gconstpointer b)
+{
+    return interest_of(b) - interest_of(a);
+}
+
+void lit_excerpt_histogram(GString *out, const LitSavedTest *old, const LitSavedTest *new, guint most)
+{
+    g_autoptr(GArray) outcomes = lit_paired_outcomes(old, new);
+    if (outcomes->len == 0)
+        return;
+    if (outcomes->len > most)
+        g_array_sort(outcomes, by_interest);
+    if (old)
+        g_string_append_printf(out, "%15s ", "before");
+    g_string_append_printf(out, "%15s  %-11s  state\n", old ? "now" : "count", "class");
+    for (guint o = 0; o < MIN(outcomes->len, most); o++) {
+        const LitPairedOutcome *outcome = &g_array_index(outcomes, LitPairedOutcome, o);
+        const char *class = outcome->is_forbidden ? "FORBIDDEN" : outcome->class;
+        if (old)
+            g_string_append_printf(out, "%15s ", lit_grouped(outcome->old).text);
+        g_string_append_printf(out, "%15s  %-11s  %s\n", lit_grouped(outcome->new).text, class ? class : "",
+                               outcome->state);
+    }
+    if (outcomes->len > most)
+        g_string_append_printf(out, "... and %s more\n", lit_grouped(outcomes->len - most).text);
+}
+
+void lit_excerpt_commands(GString *out, const LitFinding *finding)
+{
+    g_autofree char *rerun = lit_rerun_command(finding);
+    g_autofree char *repro = lit_repro_command(finding);
+    g_string_append_printf(out, "%s\n", rerun);
+    if (repro)
+        g_string_append_printf(out, "%s\n", repro);
+}
+
+const LitChange *lit_finding_change(const LitReview *review, const LitFinding *finding, LitChangeKind kind)
+{
+    for (guint c = 0; (finding->changes & 1U << kind) && c < review->changes->len; c++) {
+        const LitChange *change = &g_array_index(review->changes, LitChange, c);
+        if (change->kind == kind && change->new == finding->test)
+            return change;
+    }
+    return NULL;
+}

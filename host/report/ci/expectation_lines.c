@@ -1,0 +1,78 @@
+#include "report/ci/expectation_lines.h"
+
+#include "report/ci/excerpt.h"
+#include "review/known_bugs.h"
+
+#include <string.h>
+
+enum { HASH_DIGITS = 16 };
+
+/* In a pattern, the "?" that takes a control character's place also matches it. */
+static char *one_line(const char *text)
+{
+    return g_strdelimit(lit_printable(text), "\t\n", '?');
+}
+
+static void add_word(GString *out, const char *text)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-./";
+    g_autofree char *line = one_line(text);
+    g_autofree char *quoted = *line && !line[strspn(line, plain)] ? g_strdup(line) : g_shell_quote(line);
+    g_string_append_printf(out, " %s", quoted);
+}
+
+static void add_line(GString *out, LitExpectKind kind, const LitSavedTest *test, const char *detail)
+{
+    g_autofree char *hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), HASH_DIGITS));
+    g_autofree char *link =
+        test->known_bug ? g_strconcat(LIT_BUGS_FOLDER "/", test->known_bug, NULL) : g_strdup("untriaged");
+    g_autofree char *name = one_line(test->name);
+    g_string_append(out, lit_expect_words[kind]);
+    add_word(out, hash);
+    add_word(out, detail);
+    add_word(out, link);
+    g_string_append_printf(out, " # %s\n", name);
+}
+
+/* A reason is no pattern, so it is cut where it cannot be written. */
+static char *writable_start(const char *reason)
+{
+    g_autofree char *line = one_line(reason);
+    size_t length = 0;
+    while (reason[length] && reason[length] == line[length])
+        length++;
+    return g_strndup(reason, length);
+}
+
+static void add_row(GString *out, const LitExpectations *listed, const LitRow *row)
+{
+    const LitSavedTest *test = row->test;
+    for (guint o = 0; o < test->outcomes->len; o++) {
+        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        if (outcome->is_forbidden && !lit_expects_state(listed, test, outcome->state))
+            add_line(out, LIT_EXPECT_FAIL, test, outcome->state);
+    }
+    for (guint e = 0; e < row->errors->len; e++) {
+        g_autofree char *reason = writable_start(row->errors->pdata[e]);
+        if (!lit_expects_error(listed, test, row->errors->pdata[e]))
+            add_line(out, LIT_EXPECT_ERROR, test, reason);
+    }
+}
+
+char *lit_expectation_lines(const LitReview *review)
+{
+    GString *out = g_string_new(NULL);
+    for (guint s = 0; s < review->stations->len; s++) {
+        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (guint r = 0; r < station->rows->len; r++)
+            add_row(lines, review->expectations, station->rows->pdata[r]);
+        if (!lines->len)
+            continue;
+        g_string_append(out, out->len ? "\ndriver" : "driver");
+        add_word(out, station->platform);
+        add_word(out, station->driver);
+        g_string_append_printf(out, "\n%s", lines->str);
+    }
+    return g_string_free(out, FALSE);
+}

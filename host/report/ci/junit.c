@@ -1,0 +1,270 @@
+#include "report/ci/junit.h"
+
+#include "report/ci/excerpt.h"
+#include "report/digest.h"
+#include "review/known_bugs.h"
+
+enum { LONGEST_MESSAGE = 500, LONGEST_TEXT = 50000, MOST_OUTCOMES = 64 };
+
+typedef enum { PASSED, FAILED, ERRED, SKIPPED, RESULTS } Result;
+
+static const char *const elements[RESULTS] = {NULL, "failure", "error", "skipped"};
+
+typedef struct {
+    Result result;
+    const char *type;
+    char *message;
+} Ruling;
+
+typedef struct {
+    guint results[RESULTS];
+    double seconds;
+} Counts;
+
+typedef struct {
+    const LitReview *review;
+    GString *suites, *cases; /* the finished suites, and the cases of the open one */
+    Counts total, suite;
+    GHashTable *names; /* of the cases so far, each with its class */
+} Writer;
+
+static char *escaped(const char *text, long most)
+{
+    g_autofree char *printable = lit_printable(text);
+    g_autofree char *start = lit_shortened(printable, most);
+    return g_markup_escape_text(start, -1);
+}
+
+/* A reader turns tabs and line feeds into spaces, so two names must differ without them. */
+static char *attribute_value(const char *text)
+{
+    return g_strdelimit(escaped(text, LONGEST_MESSAGE), "\t\n", ' ');
+}
+
+static void add_attribute(GString *out, const char *name, const char *text)
+{
+    g_autofree char *value = attribute_value(text);
+    g_string_append_printf(out, " %s=\"%s\"", name, value);
+}
+
+static void add_time(GString *out, double seconds)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    add_attribute(out, "time", g_ascii_formatd(text, sizeof text, "%.3f", seconds));
+}
+
+static void add_counts(GString *out, const Counts *counts)
+{
+    const guint *n = counts->results;
+    g_string_append_printf(out, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\"",
+                           n[PASSED] + n[FAILED] + n[ERRED] + n[SKIPPED], n[FAILED], n[ERRED], n[SKIPPED]);
+    add_time(out, counts->seconds);
+}
+
+/* GitLab keeps only one of the cases that share a class and a name. */
+static void add_identity(Writer *writer, const char *class, const char *name)
+{
+    g_autofree char *class_value = attribute_value(class);
+    g_autofree char *name_value = attribute_value(name);
+    char *identity = g_strdup_printf(" classname=\"%s\" name=\"%s\"", class_value, name_value);
+    for (guint copy = 2; g_hash_table_contains(writer->names, identity); copy++) {
+        g_free(identity);
+        identity = g_strdup_printf(" classname=\"%s\" name=\"%s (%u)\"", class_value, name_value, copy);
+    }
+    g_string_append(writer->cases, identity);
+    g_hash_table_add(writer->names, identity);
+}
+
+static void add_case(Writer *writer, const char *class, const char *name, double seconds, Ruling ruling,
+                     const char *text)
+{
+    writer->suite.results[ruling.result]++;
+    writer->total.results[ruling.result]++;
+    writer->suite.seconds += seconds;
+    writer->total.seconds += seconds;
+
+    GString *out = writer->cases;
+    g_string_append(out, "    <testcase");
+    add_identity(writer, class, name);
+    add_time(out, seconds);
+    const char *element = ruling.result == PASSED ? "system-out" : elements[ruling.result];
+    g_string_append_printf(out, ">\n      <%s", element);
+    if (ruling.result == FAILED || ruling.result == ERRED)
+        add_attribute(out, "type", ruling.type);
+    if (ruling.result != PASSED)
+        add_attribute(out, "message", ruling.message);
+    g_autofree char *body = escaped(text, LONGEST_TEXT);
+    g_string_append_printf(out, ">%s</%s>\n    </testcase>\n", body, element);
+}
+
+static void add_property(GString *out, const char *prefix, const char *key, const char *value)
+{
+    g_autofree char *name = g_strconcat(prefix, key, NULL);
+    g_string_append(out, "      <property");
+    add_attribute(out, "name", name);
+    add_attribute(out, "value", value ? value : "");
+    g_string_append(out, "/>\n");
+}
+
+static void add_properties(GString *out, const LitStation *station)
+{
+    g_string_append(out, "    <properties>\n");
+    add_property(out, "", "device", station->name);
+    add_property(out, "", "platform", station->platform);
+    add_property(out, "", "driver", station->driver);
+    add_property(out, "", "model", station->model);
+    for (void *at = json_object_iter(station->labels); at; at = json_object_iter_next(station->labels, at))
+        add_property(out, "label.", json_object_iter_key(at), json_string_value(json_object_iter_value(at)));
+    g_string_append(out, "    </properties>\n");
+}
+
+/* The station may be NULL. */
+static void close_suite(Writer *writer, const char *name, const LitStation *station)
+{
+    GString *out = writer->suites;
+    g_string_append(out, "  <testsuite");
+    add_attribute(out, "name", name);
+    add_counts(out, &writer->suite);
+    g_autoptr(GDateTime) started = station ? g_date_time_new_from_iso8601(station->started, NULL) : NULL;
+    if (started)
+        add_attribute(out, "timestamp", station->started);
+    g_string_append(out, ">\n");
+    if (station)
+        add_properties(out, station);
+    g_string_append_printf(out, "%s  </testsuite>\n", writer->cases->str);
+    g_string_truncate(writer->cases, 0);
+    writer->suite = (Counts){0};
+}
+
+static Ruling ruling_of(Result result, const char *type, const char *why, const char *link)
+{
+    return (Ruling){result, type,
+                    link ? g_strdup_printf("%s (%s): %s", type, link, why) : g_strdup_printf("%s: %s", type, why)};
+}
+
+static Ruling rule_on(const LitReview *review, const LitFinding *finding)
+{
+    const LitSavedTest *test = finding->test;
+    const char *verdict = lit_verdict_names[test->verdict];
+    g_autofree char *gist = lit_test_gist(test);
+    if (lit_review_rejects(review, finding))
+        return ruling_of(FAILED, "forbidden outcome", gist, NULL);
+    if (finding->is_new_skip)
+        return ruling_of(FAILED, lit_change_kinds[LIT_NEW_SKIP].word, gist, NULL);
+    if (test->is_unclaimed) {
+        g_autofree char *why = g_strconcat(verdict, ", ", gist, NULL);
+        return ruling_of(SKIPPED, "tried with unclaimed features", why, NULL);
+    }
+    if (finding->unknown_error) {
+        g_autofree char *why = lit_with_bug(finding->unknown_error, test);
+        return ruling_of(ERRED, "error", why, NULL);
+    }
+    if (finding->is_unlisted_failure)
+        return ruling_of(SKIPPED, "known failure that no expectation lists", gist, NULL);
+    if (test->verdict == LIT_FAIL)
+        return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, finding->link);
+    if (test->verdict == LIT_ERROR)
+        return ruling_of(SKIPPED, "known error", gist, finding->link);
+    /* A CI system would call the failure fixed as soon as its case passed. */
+    const LitChange *not_seen = lit_finding_change(review, finding, LIT_NOT_SEEN);
+    if (not_seen)
+        return ruling_of(SKIPPED, lit_change_kinds[LIT_NOT_SEEN].word, not_seen->detail, finding->link);
+    if (!test->is_finished)
+        return ruling_of(SKIPPED, "unfinished", gist, NULL);
+    return ruling_of(test->verdict == LIT_PASS ? PASSED : SKIPPED, verdict, gist, finding->link);
+}
+
+/* GitLab shows this text and not the message, so it starts with that. */
+static char *text_of(const LitFinding *finding, Ruling ruling)
+{
+    const LitSavedTest *test = finding->test;
+    GString *out = g_string_new(ruling.message);
+    const char *title = test->known_bug ? lit_known_bug_title(test->known_bug) : NULL;
+    if (title)
+        g_string_append_printf(out, "\n%s: see " LIT_BUGS_FOLDER "/%s/README.md", title, test->known_bug);
+    g_autofree char *dispute = lit_dispute_text(test);
+    if (dispute)
+        g_string_append_printf(out, "\n%s: %s", lit_disputes_heading, dispute);
+    if (ruling.result == PASSED || (ruling.result == SKIPPED && test->verdict != LIT_FAIL))
+        return g_string_free(out, FALSE);
+    g_string_append(out, "\n\n");
+    if (test->description)
+        g_string_append_printf(out, "%s\n", test->description);
+    if (test->instances > 0)
+        lit_excerpt_histogram(out, finding->old, test, MOST_OUTCOMES);
+    g_string_append_c(out, '\n');
+    lit_excerpt_commands(out, finding);
+    if (test->log)
+        g_string_append_printf(out, "\nThe driver's log:\n%s\n", test->log);
+    if (test->source)
+        g_string_append_printf(out, "\n%s", test->source);
+    return g_string_free(out, FALSE);
+}
+
+static GHashTable *repeated_names(const GArray *findings)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint f = 0; f < findings->len; f++) {
+        gpointer name = (gpointer)g_array_index(findings, LitFinding, f).test->name;
+        if (!g_hash_table_add(seen, name))
+            g_hash_table_add(repeated, name);
+    }
+    return repeated;
+}
+
+static void add_station(Writer *writer, const LitStationReview *part)
+{
+    g_autoptr(GHashTable) repeated = repeated_names(part->findings);
+    for (guint f = 0; f < part->findings->len; f++) {
+        const LitFinding *finding = &g_array_index(part->findings, LitFinding, f);
+        const LitSavedTest *test = finding->test;
+        /* Jenkins parts a class at its last dot, and so shows each station's families. */
+        g_autofree char *class = g_strconcat(part->station->title, ".", test->family, NULL);
+        g_autofree char *short_hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), 8));
+        g_autofree char *name = g_hash_table_contains(repeated, test->name)
+                                    ? g_strdup_printf("%s [%s]", test->name, short_hash)
+                                    : g_strdup(test->name);
+        double seconds = json_number_value(json_object_get(test->record, "seconds"));
+        Ruling ruling = rule_on(writer->review, finding);
+        g_autofree char *text = text_of(finding, ruling);
+        add_case(writer, class, name, MAX(seconds, 0), ruling, text);
+        g_free(ruling.message);
+    }
+    close_suite(writer, part->station->title, part->station);
+}
+
+static void add_trouble(Writer *writer, const char *name, const char *sentence)
+{
+    add_case(writer, "litmus.completeness", name, 0, (Ruling){ERRED, name, (char *)sentence}, sentence);
+}
+
+static void add_completeness(Writer *writer)
+{
+    const LitReview *review = writer->review;
+    for (guint g = 0; g < review->gaps->len; g++)
+        add_trouble(writer, "gap in the results", review->gaps->pdata[g]);
+    if (review->gate < LIT_GATE_UNRESOLVED && writer->total.results[FAILED] + writer->total.results[ERRED] == 0) {
+        g_autofree char *name = g_ascii_strdown(lit_gate_word(review->gate), -1);
+        g_autofree char *headline = lit_review_headline(review);
+        add_trouble(writer, name, headline);
+    }
+    if (writer->cases->len > 0)
+        close_suite(writer, "completeness", NULL);
+}
+
+char *lit_junit_report(const LitReview *review)
+{
+    g_autoptr(GString) suites = g_string_new(NULL);
+    g_autoptr(GString) cases = g_string_new(NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Writer writer = {review, suites, cases, .names = names};
+    for (guint s = 0; s < review->stations->len; s++)
+        add_station(&writer, &g_array_index(review->stations, LitStationReview, s));
+    add_completeness(&writer);
+
+    GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"litmus\"");
+    add_counts(out, &writer.total);
+    g_string_append_printf(out, ">\n%s</testsuites>\n", suites->str);
+    return g_string_free(out, FALSE);
+}

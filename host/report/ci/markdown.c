@@ -1,0 +1,255 @@
+#include "report/ci/markdown.h"
+
+#include "report/bugs_met.h"
+#include "report/ci/excerpt.h"
+#include "report/ci/markdown_text.h"
+#include "report/digest.h"
+#include "report/groups.h"
+#include "report/terminal/terminal.h"
+#include "review/exposure.h"
+
+enum { MOST_ITEMS = 8, MOST_GROUPS = 5, MOST_OUTCOMES = 10, MOST_STATIONS = 30, LONGEST_LOG = 600 };
+
+static void add_rest(GString *out, guint total, guint most)
+{
+    if (total > most)
+        g_string_append_printf(out, "- ... and %s more\n", lit_grouped(total - most).text);
+}
+
+static void add_sentences(GString *out, char *const *sentences, guint length, guint most)
+{
+    g_string_append_c(out, '\n');
+    for (guint s = 0; s < MIN(length, most); s++) {
+        g_string_append(out, "- ");
+        lit_markdown_text(out, sentences[s]);
+        g_string_append_c(out, '\n');
+    }
+    add_rest(out, length, most);
+}
+
+static void add_section(GString *out, const char *heading, const GPtrArray *sentences)
+{
+    if (sentences->len == 0)
+        return;
+    g_string_append_printf(out, "\n## %s\n", heading);
+    add_sentences(out, (char **)sentences->pdata, sentences->len, MOST_ITEMS);
+}
+
+static void add_answer(GString *out, const LitReview *review)
+{
+    g_autofree char *headline = lit_review_headline(review);
+    g_auto(GStrv) sentences = lit_review_sentences(review);
+    g_string_append_printf(out, "# litmus: %s\n\n", lit_gate_word(review->gate));
+    lit_markdown_text(out, headline);
+    g_string_append_c(out, '\n');
+    add_sentences(out, sentences, g_strv_length(sentences), G_MAXUINT);
+}
+
+static void add_name(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test)
+{
+    lit_markdown_text(out, test->name);
+    if (review->stations->len > 1) {
+        g_string_append(out, " on ");
+        lit_markdown_text(out, station->title);
+    }
+}
+
+/* Leaves the line open. */
+static void add_item(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test,
+                     const char *detail)
+{
+    g_string_append(out, "- ");
+    add_name(out, review, station, test);
+    if (*detail) {
+        g_string_append(out, ": ");
+        lit_markdown_text(out, detail);
+    }
+}
+
+static void add_example(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test,
+                        const char *code)
+{
+    g_string_append_c(out, '\n');
+    add_name(out, review, station, test);
+    g_string_append(out, ":\n");
+    lit_markdown_block(out, code);
+}
+
+/* Failures have theirs in their groups. */
+static gboolean deserves_histogram(const LitChange *change)
+{
+    gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
+    return lit_change_kinds[change->kind].has_histograms && !may_be_luck && change->old && change->new &&
+           change->new->instances > 0 && change->new->verdict != LIT_FAIL;
+}
+
+static void add_changes_of_kind(GString *out, const LitReview *review, LitChangeKind kind)
+{
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    for (guint c = 0; c < review->changes->len; c++)
+        if (g_array_index(review->changes, LitChange, c).kind == kind)
+            g_ptr_array_add(changes, &g_array_index(review->changes, LitChange, c));
+    if (changes->len == 0)
+        return;
+    g_string_append_printf(out, "\n## %s (%s)\n\n", lit_change_kinds[kind].heading, lit_grouped(changes->len).text);
+    for (guint c = 0; c < MIN(changes->len, MOST_ITEMS); c++) {
+        const LitChange *change = changes->pdata[c];
+        add_item(out, review, change->station, change->new ? change->new : change->old, change->detail);
+        g_string_append_c(out, '\n');
+    }
+    add_rest(out, changes->len, MOST_ITEMS);
+
+    const LitChange *first = changes->pdata[0];
+    if (deserves_histogram(first)) {
+        g_autoptr(GString) code = g_string_new(NULL);
+        lit_excerpt_histogram(code, first->old, first->new, MOST_OUTCOMES);
+        add_example(out, review, first->station, first->new, code->str);
+    }
+}
+
+static void add_failure(GString *out, const LitReview *review, const LitFinding *finding)
+{
+    g_autofree char *gist = lit_test_gist(finding->test);
+    add_item(out, review, finding->station, finding->test, gist);
+    if (finding->test->is_unclaimed)
+        g_string_append(out, " (tried with unclaimed features)");
+    else if (review->has_baseline || review->has_expectations)
+        g_string_append(out, finding->is_new_failure        ? " (**new**)"
+                             : finding->is_unlisted_failure ? " (known, but **in no expectation**)"
+                                                            : " (known)");
+    if (finding->link) {
+        g_string_append_c(out, ' ');
+        lit_markdown_link(out, finding->link);
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void add_group(GString *out, const LitReview *review, const LitFailureGroup *group)
+{
+    guint failures = group->findings->len;
+    g_string_append(out, "\n### ");
+    lit_markdown_text(out, group->feature ? group->feature : "No shared feature");
+    g_string_append_printf(out, ": %s", lit_grouped(failures).text);
+    if (group->feature)
+        g_string_append_printf(out, " of %s", lit_grouped(group->tried).text);
+    g_string_append(out, " failed\n\n");
+    for (guint f = 0; f < MIN(failures, MOST_ITEMS); f++)
+        add_failure(out, review, group->findings->pdata[f]);
+    add_rest(out, failures, MOST_ITEMS);
+
+    const LitFinding *first = group->findings->pdata[0];
+    g_autoptr(GString) code = g_string_new(NULL);
+    lit_excerpt_histogram(code, first->old, first->test, MOST_OUTCOMES);
+    add_example(out, review, first->station, first->test, code->str);
+    g_string_truncate(code, 0);
+    lit_excerpt_commands(code, first);
+    lit_markdown_block(out, code->str);
+}
+
+static void add_groups(GString *out, const LitReview *review)
+{
+    g_autoptr(GArray) groups = lit_failure_groups(review);
+    if (groups->len > 0)
+        g_string_append(out, "\n## Failures, by the feature that they share\n");
+    guint left_out = 0;
+    for (guint g = 0; g < groups->len; g++) {
+        const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
+        if (g < MOST_GROUPS)
+            add_group(out, review, group);
+        else
+            left_out += group->findings->len;
+    }
+    if (left_out > 0)
+        g_string_append_printf(out, "\n... and %s more failure%s in other groups\n", lit_grouped(left_out).text,
+                               lit_plural(left_out));
+}
+
+static gboolean is_new_error(const LitFinding *finding)
+{
+    return (finding->changes & 1U << LIT_NEW_ERROR) != 0;
+}
+
+static int new_errors_first(gconstpointer a, gconstpointer b)
+{
+    return is_new_error(*(const LitFinding *const *)b) - is_new_error(*(const LitFinding *const *)a);
+}
+
+static void add_errors(GString *out, const LitReview *review)
+{
+    g_autoptr(GPtrArray) errors = g_ptr_array_new();
+    for (guint s = 0; s < review->stations->len; s++) {
+        GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+        for (guint f = 0; f < findings->len; f++)
+            if (g_array_index(findings, LitFinding, f).unknown_error)
+                g_ptr_array_add(errors, &g_array_index(findings, LitFinding, f));
+    }
+    if (errors->len == 0)
+        return;
+    g_ptr_array_sort(errors, new_errors_first);
+    g_string_append_printf(out, "\n## Errors (%s)\n\n", lit_grouped(errors->len).text);
+    for (guint e = 0; e < MIN(errors->len, MOST_ITEMS); e++) {
+        const LitFinding *finding = errors->pdata[e];
+        g_autofree char *reason = lit_with_bug(finding->unknown_error, finding->test);
+        add_item(out, review, finding->station, finding->test, reason);
+        g_string_append(out, review->has_baseline && is_new_error(finding) ? " (**new**)\n" : "\n");
+    }
+    add_rest(out, errors->len, MOST_ITEMS);
+
+    const LitFinding *first = errors->pdata[0];
+    g_autoptr(GString) commands = g_string_new(NULL);
+    lit_excerpt_commands(commands, first);
+    add_example(out, review, first->station, first->test, commands->str);
+    if (first->test->log) {
+        g_autofree char *log = lit_shortened(first->test->log, LONGEST_LOG);
+        lit_markdown_block(out, log);
+    }
+}
+
+static void add_totals_row(GString *out, const LitStation *station)
+{
+    const LitTotals *totals = &station->summary.claimed;
+    g_string_append(out, "| ");
+    lit_markdown_text(out, station->title);
+    g_string_append(out, " | ");
+    lit_markdown_text(out, station->driver);
+    for (int v = 0; v < LIT_VERDICTS; v++)
+        g_string_append_printf(out, " | %s", lit_grouped(totals->verdicts[v]).text);
+    g_string_append_printf(out, " | %s | %s | %s |\n", lit_grouped(station->summary.not_run).text,
+                           lit_grouped(totals->evidence[LIT_BY_CONTROL]).text, lit_grouped(totals->instances).text);
+}
+
+static void add_totals(GString *out, const LitReview *review)
+{
+    g_string_append(out, "\n## Totals\n\n| device | driver");
+    for (int v = 0; v < LIT_VERDICTS; v++)
+        g_string_append_printf(out, " | %s", lit_verdict_names[v]);
+    g_string_append(out, " | not run | passed by control | instances |\n| --- | ---");
+    for (int column = 0; column < LIT_VERDICTS + 3; column++)
+        g_string_append(out, " | --:");
+    g_string_append(out, " |\n");
+    for (guint s = 0; s < MIN(review->stations->len, MOST_STATIONS); s++)
+        add_totals_row(out, g_array_index(review->stations, LitStationReview, s).station);
+    if (review->stations->len > MOST_STATIONS)
+        g_string_append_printf(out, "| ... and %u more |\n", review->stations->len - MOST_STATIONS);
+}
+
+char *lit_markdown_report(const LitReview *review)
+{
+    GString *out = g_string_new(NULL);
+    add_answer(out, review);
+    add_section(out, "Gaps in the results", review->gaps);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_section(out, lit_bugs_heading, bugs);
+    add_changes_of_kind(out, review, LIT_NEW_FAILURE);
+    add_changes_of_kind(out, review, LIT_NEW_SKIP);
+    add_groups(out, review);
+    add_errors(out, review);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_section(out, lit_disputes_heading, disputes);
+    for (LitChangeKind kind = LIT_NOT_SEEN; kind < LIT_CHANGE_KINDS; kind++)
+        add_changes_of_kind(out, review, kind);
+    add_totals(out, review);
+    add_section(out, "Notes", review->notes);
+    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer);
+    return g_string_free(out, FALSE);
+}

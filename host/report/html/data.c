@@ -1,0 +1,170 @@
+#include "report/html/data.h"
+
+#include "report/digest.h"
+#include "report/html/stories.h"
+#include "report/html/text.h"
+
+typedef struct {
+    const LitReview *review;
+    LitPool *pool;
+    const LitStories *stories;
+    json_t *columns; /* of the results: each field's name, and an array with its value for each result */
+} Data;
+
+static json_t *count(guint64 number)
+{
+    return json_integer((json_int_t)number);
+}
+
+/* State, class and count for each outcome, in one flat array. */
+static json_t *histogram(LitPool *pool, const LitSavedTest *test)
+{
+    if (!test)
+        return count(0);
+    json_t *cells = json_array();
+    for (guint o = 0; o < test->outcomes->len; o++) {
+        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        json_array_append_new(cells, lit_pool_string(pool, outcome->state));
+        json_array_append_new(cells, lit_pool_string(pool, outcome->class));
+        json_array_append_new(cells, count(outcome->count));
+    }
+    return cells;
+}
+
+/* Takes the words. */
+static json_t *sentence(LitPool *pool, char *words)
+{
+    json_t *number = lit_pool_string(pool, words);
+    g_free(words);
+    return number;
+}
+
+static json_t *command(LitPool *pool, char *words)
+{
+    json_t *number = lit_pool_text(pool, words, " ");
+    g_free(words);
+    return number;
+}
+
+static char *error_lines(const LitRow *row)
+{
+    GString *lines = g_string_new(NULL);
+    for (guint e = 0; e < row->errors->len; e++)
+        g_string_append_printf(lines, "%s%s", e ? "\n" : "", (const char *)row->errors->pdata[e]);
+    return g_string_free(lines, FALSE);
+}
+
+static const char *any_log(const LitRow *row)
+{
+    const char *log = row->best->log;
+    for (guint p = 0; !log && p < row->parts->len; p++)
+        log = ((const LitSavedTest *)row->parts->pdata[p])->log;
+    return log;
+}
+
+static void add_result(const Data *data, guint station, const LitFinding *finding)
+{
+    LitPool *pool = data->pool;
+    const LitSavedTest *test = finding->test;
+    const json_t *control = json_object_get(test->record, "control");
+    json_t *stories = g_hash_table_lookup(data->stories->of_finding, finding);
+    const struct {
+        const char *key;
+        json_t *value;
+    } fields[] = {
+        {"station", count(station)},
+        {"name", lit_pool_string(pool, test->name)},
+        {"hash", lit_pool_string(pool, test->hash)},
+        {"family", lit_pool_string(pool, test->family)},
+        {"description", lit_pool_string(pool, test->description)},
+        {"verdict", lit_pool_string(pool, lit_verdict_names[test->verdict])},
+        {"evidence", lit_pool_string(pool, lit_evidence_names[test->evidence])},
+        {"standing", lit_pool_string(pool, lit_html_standing(data->review, finding))},
+        {"gist", sentence(pool, lit_test_gist(test))},
+        {"errors", sentence(pool, error_lines(finding->row))},
+        {"link", lit_pool_string(pool, finding->link ? finding->link : test->excluded)},
+        {"twin", lit_pool_string(pool, lit_json_text(control, "kind"))},
+        {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_names[finding->old->verdict] : NULL)},
+        {"source", lit_pool_text(pool, test->source, "\n")},
+        {"log", lit_pool_text(pool, any_log(finding->row), "\n")},
+        {"rerun", command(pool, lit_rerun_command(finding))},
+        {"repro", command(pool, lit_repro_command(finding))},
+        {"outcomes", histogram(pool, test)},
+        {"oldOutcomes", histogram(pool, finding->old)},
+        {"stories", stories ? json_incref(stories) : count(0)},
+        {"changes", count(finding->changes)},
+        {"runs", count(finding->row->parts->len)},
+        {"instances", count(test->instances)},
+        {"launches", count(lit_json_count(test->record, "launches"))},
+        {"gaveUp", count(lit_json_count(test->record, "gave_up"))},
+        {"meetings", count(lit_json_count(test->record, "meetings"))},
+        {"sightings", count(lit_json_count(test->record, "sightings"))},
+        {"twinLaunches", count(lit_json_count(control, "launches"))},
+        {"isFolded", count(test->is_folded)},
+        {"forbids", count(test->forbids)},
+        {"isFinished", count(test->is_finished)},
+    };
+    for (size_t f = 0; f < G_N_ELEMENTS(fields); f++) {
+        if (!json_object_get(data->columns, fields[f].key))
+            json_object_set_new(data->columns, fields[f].key, json_array());
+        json_array_append_new(json_object_get(data->columns, fields[f].key), fields[f].value);
+    }
+}
+
+static json_t *changes_data(const Data *data)
+{
+    LitPool *pool = data->pool;
+    json_t *changes = json_array();
+    for (guint c = 0; c < data->review->changes->len; c++) {
+        const LitChange *change = &g_array_index(data->review->changes, LitChange, c);
+        const LitSavedTest *test = change->new ? change->new : change->old;
+        gboolean is_drawn = lit_change_kinds[change->kind].has_histograms;
+        json_array_append_new(
+            changes, json_pack("[i o o o o o o]", change->kind, lit_pool_string(pool, change->station->title),
+                               lit_pool_string(pool, test->name), lit_pool_string(pool, test->hash),
+                               lit_pool_string(pool, change->detail), histogram(pool, is_drawn ? change->old : NULL),
+                               histogram(pool, is_drawn ? change->new : NULL)));
+    }
+    return changes;
+}
+
+static json_t *kinds_data(void)
+{
+    json_t *kinds = json_array();
+    for (LitChangeKind k = 0; k < LIT_CHANGE_KINDS; k++) {
+        const LitChangeInfo *kind = &lit_change_kinds[k];
+        json_array_append_new(kinds,
+                              json_pack("{ss ss ss}", "key", kind->key, "word", kind->word, "heading", kind->heading));
+    }
+    return kinds;
+}
+
+static int append_json(const char *bytes, size_t length, void *text)
+{
+    for (size_t b = 0; b < length; b++)
+        if (bytes[b] == '<')
+            g_string_append(text, "\\u003c");
+        else
+            g_string_append_c((GString *)text, bytes[b]);
+    return 0;
+}
+
+char *lit_html_data(const LitReview *review, const GArray *groups)
+{
+    g_autoptr(LitPool) pool = lit_pool_new();
+    g_autoptr(LitStories) stories = lit_stories_new(groups, pool);
+    Data data = {review, pool, stories, json_object()};
+    json_t *stations = json_array();
+    for (guint s = 0; s < review->stations->len; s++) {
+        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
+        json_array_append_new(stations, lit_pool_string(pool, column->station->title));
+        for (guint f = 0; f < column->findings->len; f++)
+            add_result(&data, s, &g_array_index(column->findings, LitFinding, f));
+    }
+    g_autoptr(json_t) all = json_pack("{so so so so sO sO sO}", "stations", stations, "columns", data.columns, "kinds",
+                                      kinds_data(), "changes", changes_data(&data), "stories", stories->all, "strings",
+                                      pool->strings, "texts", pool->texts);
+    GString *text = g_string_new(NULL);
+    json_dump_callback(all, append_json, text, JSON_COMPACT);
+    return g_string_free(text, FALSE);
+}

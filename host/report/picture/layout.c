@@ -1,0 +1,104 @@
+/* What each box says, and its cell of the grid. The initial values stand above the threads' headings. */
+#include "report/picture/layout.h"
+
+#include "report/terminal/story.h"
+
+enum { MAX_TEXT_WIDTH = 224 };
+
+static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char *title, const char *detail)
+{
+    LitBox box = {kind, FALSE, lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH),
+                  lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH), column};
+    g_array_append_val(diagram->boxes, box);
+}
+
+static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *scene)
+{
+    for (guint e = 0; e < scene->events->len; e++) {
+        const LitStoryEvent *event = &g_array_index(scene->events, LitStoryEvent, e);
+        g_autofree char *detail = g_strdup_printf("%s\nline %d", event->manner, event->line);
+        add_box(diagram, event->thread < 0 ? LIT_BOX_INITIAL : LIT_BOX_EVENT, event->thread, event->action,
+                event->line ? detail : event->manner);
+    }
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autofree char *name = g_strdup_printf("Thread P%d", t);
+        g_autofree char *place = lit_thread_place(test, t, "\n");
+        add_box(diagram, LIT_BOX_HEADING, t, name, place);
+    }
+}
+
+static void add_arrows(LitDiagram *diagram, const LitScene *scene)
+{
+    LitBox *boxes = (LitBox *)diagram->boxes->data;
+    for (guint e = 0; e < scene->edges->len; e++) {
+        const LitStoryEdge *edge = &g_array_index(scene->edges, LitStoryEdge, e);
+        const LitFont *font = edge->is_key ? &lit_font_small_bold : &lit_font_small;
+        LitArrow arrow = {edge, .label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT)};
+        g_array_append_val(diagram->arrows, arrow);
+        boxes[edge->from].is_key |= edge->is_key;
+        boxes[edge->to].is_key |= edge->is_key;
+        /* An initial value stands above the first thread that it is linked to, which keeps that arrow short. */
+        if (boxes[edge->from].column < 0)
+            boxes[edge->from].column = boxes[edge->to].column;
+    }
+}
+
+static int emptiest(const int *heights, int n_columns)
+{
+    int best = 0;
+    for (int c = 1; c < n_columns; c++)
+        best = heights[c] < heights[best] ? c : best;
+    return best;
+}
+
+/* Stacks the boxes of one kind from `first_row` down, and returns the row after them. */
+static int stack(LitDiagram *diagram, LitBoxKind kind, int n_columns, int first_row)
+{
+    int heights[LIT_MAX_THREADS] = {0};
+    int end = first_row;
+    for (int has_column = TRUE; has_column >= FALSE; has_column--) {
+        for (guint b = 0; b < diagram->boxes->len; b++) {
+            LitBox *box = &g_array_index(diagram->boxes, LitBox, b);
+            if (box->kind != kind || (box->column >= 0) != has_column)
+                continue;
+            box->column = has_column ? box->column : emptiest(heights, n_columns);
+            box->row = first_row + heights[box->column]++;
+            end = MAX(end, box->row + 1);
+        }
+    }
+    return end;
+}
+
+static void box_clear(gpointer data)
+{
+    LitBox *box = data;
+    lit_block_clear(&box->title);
+    lit_block_clear(&box->detail);
+}
+
+static void arrow_clear(gpointer data)
+{
+    lit_block_clear(&((LitArrow *)data)->label);
+}
+
+LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene)
+{
+    LitDiagram *diagram = g_new(LitDiagram, 1);
+    *diagram = (LitDiagram){g_array_new(FALSE, FALSE, sizeof(LitBox)), g_array_new(FALSE, FALSE, sizeof(LitArrow))};
+    g_array_set_clear_func(diagram->boxes, box_clear);
+    g_array_set_clear_func(diagram->arrows, arrow_clear);
+    add_boxes(diagram, test, scene);
+    add_arrows(diagram, scene);
+    int n_rows = 0;
+    for (LitBoxKind kind = LIT_BOX_INITIAL; kind <= LIT_BOX_EVENT; kind++)
+        n_rows = stack(diagram, kind, test->n_threads, n_rows);
+    lit_diagram_route(diagram, test->n_threads, n_rows);
+    return diagram;
+}
+
+void lit_diagram_free(LitDiagram *diagram)
+{
+    g_array_unref(diagram->boxes);
+    g_array_unref(diagram->arrows);
+    g_free(diagram);
+}

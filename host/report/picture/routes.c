@@ -1,0 +1,268 @@
+/* Each arrow claims its slots, lanes and track. The grid is then sized to hold all claims, and they become pixels. */
+#include "report/picture/layout.h"
+
+enum {
+    BOX_PADDING = 8,
+    SLOT_HEIGHT = 20,
+    LANE_WIDTH = 14,
+    TRACK_HEIGHT = 12,
+    LABEL_MARGIN = 24, /* on each side of a label: room for an arrowhead and a piece of the line */
+    LEAST_GUTTER = 28,
+    LEAST_CHANNEL = 16,
+    STEP_CHANNEL = 36, /* holds a step and its label */
+    STEP_INDENT = 28,  /* from the left of its column */
+    STEP_LABEL_GAP = 12,
+};
+
+/* Gutter g lies left of column g. Its strip for labels is on its left, but for gutter 0, which has no box there. */
+typedef struct {
+    int strip_width, n_lanes;
+    int x, width;
+} Gutter;
+
+/* With the channel below it. */
+typedef struct {
+    int n_slots[LIT_MAX_THREADS + 1]; /* in each gutter */
+    int n_tracks;
+    gboolean has_step;
+    int y, height;
+} Row;
+
+typedef struct {
+    const LitBox *box;
+    int gutter, slot, lane;
+} End;
+
+typedef enum {
+    STEP,     /* straight down to the thread's next box */
+    LEVEL,    /* straight across one gutter */
+    ONE_LANE, /* both ends open on the same gutter */
+    TWO_LANES,
+} Shape;
+
+typedef struct {
+    LitArrow *arrow;
+    Shape shape;
+    End ends[2]; /* from left to right; the label is at the first */
+    gboolean is_reversed;
+    int channel, track;
+} Route;
+
+typedef struct {
+    int n_columns, n_rows;
+    Gutter gutters[LIT_MAX_THREADS + 1];
+    int column_widths[LIT_MAX_THREADS];
+    Row *rows;
+} Grid;
+
+static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, guint8 *has_step)
+{
+    const LitStoryEdge *edge = arrow->edge;
+    gboolean is_reversed = boxes[edge->from].column > boxes[edge->to].column;
+    const LitBox *left = &boxes[is_reversed ? edge->to : edge->from];
+    const LitBox *right = &boxes[is_reversed ? edge->from : edge->to];
+    Route route = {arrow, ONE_LANE, {{left, left->column + 1}, {right, right->column}}, is_reversed};
+    route.channel = MIN(left->row, right->row);
+    if (left->column == right->column) {
+        /* The first column has its outer gutter to itself. */
+        route.ends[0].gutter = route.ends[1].gutter = left->column == 0 && grid->n_columns > 1 ? 0 : left->column + 1;
+        if (edge->kind == LIT_EDGE_PROGRAM && right->row == left->row + 1 && !has_step[edge->from]) {
+            route.shape = STEP;
+            has_step[edge->from] = TRUE;
+        }
+    } else if (right->column > left->column + 1) {
+        route.shape = TWO_LANES;
+    } else if (left->row == right->row) {
+        route.shape = LEVEL;
+    }
+    return route;
+}
+
+static int rows_spanned(const Route *route)
+{
+    return ABS(route->ends[0].box->row - route->ends[1].box->row);
+}
+
+static int by_span(gconstpointer a, gconstpointer b)
+{
+    return rows_spanned(a) - rows_spanned(b);
+}
+
+/* -1 if the arrow turns upwards from that end, 1 if downwards, and 0 if it does not turn. */
+static int turn_at(const Route *route, int end)
+{
+    int row = route->ends[end].box->row;
+    return route->shape == LEVEL ? 0 : row > route->channel ? -1 : 1;
+}
+
+/* Arrows that turn upwards get the upper slots, so that fewer cross. */
+static void claim_slots(Grid *grid, GArray *routes)
+{
+    for (int turn = -1; turn <= 1; turn++) {
+        for (guint r = 0; r < routes->len; r++) {
+            Route *route = &g_array_index(routes, Route, turn < 0 ? r : routes->len - 1 - r);
+            for (int e = 0; e < 2 && route->shape != STEP; e++) {
+                End *end = &route->ends[e];
+                if (turn_at(route, e) == turn)
+                    end->slot = e && !turn ? route->ends[0].slot : grid->rows[end->box->row].n_slots[end->gutter]++;
+            }
+        }
+    }
+}
+
+static void claim_lanes(Grid *grid, Route *route)
+{
+    End *ends = route->ends;
+    int label_width = route->arrow->label.width;
+    if (route->shape == STEP) {
+        int *width = &grid->column_widths[ends[0].box->column];
+        *width = MAX(*width, STEP_INDENT + STEP_LABEL_GAP + label_width);
+        grid->rows[route->channel].has_step = TRUE;
+        return;
+    }
+    Gutter *gutter = &grid->gutters[ends[0].gutter];
+    gutter->strip_width = MAX(gutter->strip_width, label_width + 2 * LABEL_MARGIN);
+    if (route->shape != LEVEL)
+        ends[0].lane = ends[1].lane = gutter->n_lanes++;
+    if (route->shape == TWO_LANES) {
+        ends[1].lane = grid->gutters[ends[1].gutter].n_lanes++;
+        route->track = grid->rows[route->channel].n_tracks++;
+    }
+}
+
+static int place_columns(Grid *grid)
+{
+    int x = 0;
+    for (int g = 0; g <= grid->n_columns; g++) {
+        Gutter *gutter = &grid->gutters[g];
+        gboolean is_inner = g > 0 && g < grid->n_columns;
+        /* An inner gutter also has room for arrowheads on its right. */
+        int lanes_width = gutter->n_lanes ? (gutter->n_lanes + is_inner) * LANE_WIDTH : 0;
+        gutter->strip_width = MAX(gutter->strip_width, is_inner ? LEAST_GUTTER : 0);
+        gutter->x = x;
+        gutter->width = gutter->strip_width + lanes_width;
+        x += gutter->width + (g < grid->n_columns ? grid->column_widths[g] : 0);
+    }
+    return x;
+}
+
+static int top_of_tracks(const Row *row)
+{
+    return row->y + row->height + (row->has_step ? STEP_CHANNEL : LEAST_CHANNEL);
+}
+
+static int place_rows(Grid *grid)
+{
+    int y = 0;
+    for (Row *row = grid->rows; row < grid->rows + grid->n_rows; row++) {
+        for (int g = 0; g <= grid->n_columns; g++)
+            row->height = MAX(row->height, row->n_slots[g] * SLOT_HEIGHT);
+        row->y = y;
+        y = top_of_tracks(row) + (row->n_tracks ? row->n_tracks + 1 : 0) * TRACK_HEIGHT;
+    }
+    return y;
+}
+
+static int lane_x(const Grid *grid, const End *end)
+{
+    const Gutter *gutter = &grid->gutters[end->gutter];
+    int distance = gutter->strip_width + end->lane * LANE_WIDTH;
+    return gutter->x + (end->gutter == 0 ? gutter->width - distance : distance);
+}
+
+static LitPoint port_of(const Grid *grid, const End *end)
+{
+    const LitRect *frame = &end->box->frame;
+    int slots_height = grid->rows[end->box->row].n_slots[end->gutter] * SLOT_HEIGHT;
+    return (LitPoint){frame->x + (end->gutter > end->box->column ? frame->width : 0),
+                      frame->y + (frame->height - slots_height + SLOT_HEIGHT) / 2 + end->slot * SLOT_HEIGHT};
+}
+
+static void add_point(LitArrow *arrow, int x, int y)
+{
+    arrow->points[arrow->n_points++] = (LitPoint){x, y};
+}
+
+static void trace_step(const Route *route)
+{
+    LitArrow *arrow = route->arrow;
+    const LitRect *upper = &route->ends[0].box->frame;
+    int x = upper->x + STEP_INDENT;
+    int y = upper->y + upper->height;
+    add_point(arrow, x, y);
+    add_point(arrow, x, route->ends[1].box->frame.y);
+    arrow->label_corner = (LitPoint){x + STEP_LABEL_GAP, y + (STEP_CHANNEL - arrow->label.height) / 2};
+}
+
+static void trace(const Grid *grid, const Route *route)
+{
+    LitArrow *arrow = route->arrow;
+    const End *ends = route->ends;
+    LitPoint first = port_of(grid, &ends[0]);
+    LitPoint last = port_of(grid, &ends[1]);
+    add_point(arrow, first.x, first.y);
+    if (route->shape != LEVEL)
+        add_point(arrow, lane_x(grid, &ends[0]), first.y);
+    if (route->shape == TWO_LANES) {
+        int y = top_of_tracks(&grid->rows[route->channel]) + route->track * TRACK_HEIGHT;
+        add_point(arrow, lane_x(grid, &ends[0]), y);
+        add_point(arrow, lane_x(grid, &ends[1]), y);
+    }
+    if (route->shape != LEVEL)
+        add_point(arrow, lane_x(grid, &ends[1]), last.y);
+    add_point(arrow, last.x, last.y);
+    for (int a = 0, b = arrow->n_points - 1; route->is_reversed && a < b; a++, b--) {
+        LitPoint point = arrow->points[a];
+        arrow->points[a] = arrow->points[b];
+        arrow->points[b] = point;
+    }
+
+    int strip_width = grid->gutters[ends[0].gutter].strip_width;
+    int strip_x = ends[0].gutter == 0 ? first.x - strip_width : first.x;
+    arrow->label_corner =
+        (LitPoint){strip_x + (strip_width - arrow->label.width) / 2, first.y - arrow->label.height / 2};
+}
+
+static void place_boxes(Grid *grid, LitDiagram *diagram)
+{
+    LitBox *boxes = (LitBox *)diagram->boxes->data;
+    for (const LitBox *box = boxes; box < boxes + diagram->boxes->len; box++) {
+        int *width = &grid->column_widths[box->column];
+        int *height = &grid->rows[box->row].height;
+        *width = MAX(*width, MAX(box->title.width, box->detail.width) + 3 * BOX_PADDING);
+        *height = MAX(*height, box->title.height + box->detail.height + 2 * BOX_PADDING);
+    }
+    diagram->width = place_columns(grid);
+    diagram->height = place_rows(grid);
+    for (LitBox *box = boxes; box < boxes + diagram->boxes->len; box++) {
+        const Gutter *gutter = &grid->gutters[box->column];
+        const Row *row = &grid->rows[box->row];
+        box->frame = (LitRect){gutter->x + gutter->width, row->y, grid->column_widths[box->column], row->height};
+    }
+}
+
+void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows)
+{
+    g_autofree Row *rows = g_new0(Row, n_rows);
+    Grid grid = {n_columns, n_rows, .rows = rows};
+    g_autofree guint8 *has_step = g_new0(guint8, diagram->boxes->len);
+    g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(Route));
+    for (guint a = 0; a < diagram->arrows->len; a++) {
+        LitArrow *arrow = &g_array_index(diagram->arrows, LitArrow, a);
+        Route route = plan_route(&grid, (const LitBox *)diagram->boxes->data, arrow, has_step);
+        g_array_append_val(routes, route);
+    }
+    /* Short arrows take the inner lanes, and longer ones go round them. */
+    g_array_sort(routes, by_span);
+    claim_slots(&grid, routes);
+    for (guint r = 0; r < routes->len; r++)
+        claim_lanes(&grid, &g_array_index(routes, Route, r));
+    place_boxes(&grid, diagram);
+    for (guint r = 0; r < routes->len; r++) {
+        const Route *route = &g_array_index(routes, Route, r);
+        if (route->shape == STEP)
+            trace_step(route);
+        else
+            trace(&grid, route);
+    }
+}

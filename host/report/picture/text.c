@@ -1,0 +1,97 @@
+#include "report/picture/text.h"
+
+#include "report/terminal/terminal.h"
+
+/* The glyphs of the usual fixed-width fonts advance by 0.6 of their size. */
+const LitFont lit_font_title = {17, 10, 24, TRUE};
+const LitFont lit_font_strong = {13, 8, 18, TRUE};
+const LitFont lit_font_prose = {13, 8, 18, FALSE};
+const LitFont lit_font_small = {12, 7, 16, FALSE};
+const LitFont lit_font_small_bold = {12, 7, 16, TRUE};
+
+/* XML has no way to write most control characters, and the invisible ones could reorder a line. */
+static char *printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar character = *c == '\t' ? ' ' : g_utf8_get_char(c);
+        g_string_append_unichar(out, character == '\n' || g_unichar_isprint(character) ? character : 0xFFFD);
+    }
+    return g_string_free(out, FALSE);
+}
+
+void lit_svg_append_escaped(GString *svg, const char *text)
+{
+    g_autofree char *safe = printable(text);
+    g_autofree char *escaped = g_markup_escape_text(safe, -1);
+    g_string_append(svg, escaped);
+}
+
+/* Returns the end of the longest start of `text` that fits, which is after a whole word if one does. A short line,
+ * as in a box, ends after a comma if it can. */
+static const char *end_of_line(const char *text, int max_columns)
+{
+    enum { SHORT_LINE = 40 };
+    const char *last_space = NULL;
+    const char *c = text;
+    for (int used = 0; *c && *c != '\n'; c = g_utf8_next_char(c)) {
+        gboolean keeps_comma = max_columns < SHORT_LINE && last_space && last_space[-1] == ',' && c[-1] != ',';
+        last_space = *c == ' ' && !keeps_comma ? c : last_space;
+        used += lit_character_columns(g_utf8_get_char(c));
+        if (used > max_columns && c > text)
+            return last_space ? last_space : c;
+    }
+    return c;
+}
+
+LitBlock lit_block_new(const LitFont *font, const char *text, int max_width)
+{
+    g_autofree char *safe = printable(text);
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    LitBlock block = {font};
+    for (const char *start = safe; *start;) {
+        if (*start == ' ' || *start == '\n') {
+            start++;
+            continue;
+        }
+        const char *end = end_of_line(start, max_width / font->advance);
+        g_autofree char *line = g_strchomp(g_strndup(start, (gsize)(end - start)));
+        g_strv_builder_add(lines, line);
+        block.width = MAX(block.width, lit_text_columns(line) * font->advance);
+        block.height += font->line_height;
+        start = end;
+    }
+    block.lines = g_strv_builder_end(lines);
+    return block;
+}
+
+void lit_block_clear(LitBlock *block)
+{
+    g_clear_pointer(&block->lines, g_strfreev);
+}
+
+static void draw_lines(GString *svg, const LitBlock *block, int x, int y, const char *colour, gboolean is_centred)
+{
+    const LitFont *font = block->font;
+    int baseline = y + font->line_height / 2 + font->size / 3;
+    for (char **line = block->lines; *line; line++, baseline += font->line_height) {
+        int width = lit_text_columns(*line) * font->advance;
+        g_string_append_printf(
+            svg, "<text x=\"%d\" y=\"%d\" font-size=\"%d\"%s fill=\"%s\" textLength=\"%d\" lengthAdjust=\"%s\">",
+            is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "", colour,
+            width, "spacingAndGlyphs");
+        lit_svg_append_escaped(svg, *line);
+        g_string_append(svg, "</text>\n");
+    }
+}
+
+void lit_block_draw(GString *svg, const LitBlock *block, int x, int y, const char *colour)
+{
+    draw_lines(svg, block, x, y, colour, FALSE);
+}
+
+void lit_block_draw_centred(GString *svg, const LitBlock *block, int centre, int y, const char *colour)
+{
+    draw_lines(svg, block, centre, y, colour, TRUE);
+}

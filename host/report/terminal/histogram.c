@@ -1,0 +1,150 @@
+#include "report/terminal/histogram.h"
+
+#include "report/wrong_values.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BAR_WIDTH = 24, MAX_ROWS = 40, MAX_WRONG_STATES = 3, MAX_LOG_LINES = 30 };
+
+LitColour lit_class_colour(const char *class)
+{
+    static const LitColour colours[LIT_CLASSES] = {LIT_PLAIN, LIT_PLAIN, LIT_CYAN, LIT_YELLOW, LIT_RED};
+    LitClass found = 0;
+    while (found < LIT_FORBIDDEN && strcmp(lit_class_names[found], class) != 0)
+        found++;
+    return colours[found];
+}
+
+LitColour lit_verdict_colour(LitVerdict verdict)
+{
+    static const LitColour colours[LIT_VERDICTS] = {LIT_GREEN, LIT_RED, LIT_YELLOW, LIT_YELLOW, LIT_PLAIN, LIT_RED};
+    return colours[verdict];
+}
+
+static int by_state(gconstpointer a, gconstpointer b)
+{
+    return strcmp(((const LitOutcome *)a)->state, ((const LitOutcome *)b)->state);
+}
+
+static int by_interest(gconstpointer a, gconstpointer b)
+{
+    const LitOutcome *first = a;
+    const LitOutcome *second = b;
+    if (first->is_forbidden != second->is_forbidden)
+        return first->is_forbidden ? -1 : 1;
+    return (first->count < second->count) - (first->count > second->count);
+}
+
+static GArray *list_rows(const LitResult *result, const LitAnalysis *analysis)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(LitOutcome));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint o = 0; o < result->outcomes->len; o++) {
+        const LitOutcome *outcome = result->outcomes->pdata[o];
+        g_array_append_vals(rows, outcome, 1);
+        g_hash_table_add(seen, outcome->state);
+    }
+    for (guint s = 0; s < analysis->states->len && rows->len < MAX_ROWS; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        LitOutcome unseen = {state->text, lit_class_names[lit_classify(analysis, state->values)]};
+        if (!g_hash_table_contains(seen, state->text))
+            g_array_append_val(rows, unseen);
+    }
+    g_array_sort(rows, by_interest);
+    g_array_set_size(rows, MIN(rows->len, MAX_ROWS));
+    g_array_sort(rows, by_state);
+    return rows;
+}
+
+/* The scale is logarithmic, since the outcomes that matter are the rare ones. */
+static void print_bars(const LitResult *result, const LitAnalysis *analysis)
+{
+    g_autoptr(GArray) rows = list_rows(result, analysis);
+    int state_width = (int)strlen("state");
+    guint64 most = 1;
+    for (guint r = 0; r < rows->len; r++) {
+        state_width = MAX(state_width, (int)strlen(g_array_index(rows, LitOutcome, r).state));
+        most = MAX(most, g_array_index(rows, LitOutcome, r).count);
+    }
+    int count_width = MAX((int)strlen(lit_grouped(most).text), (int)strlen("count"));
+    lit_paint(LIT_DIM, "  %-*s  %-11s  %*s  log scale", state_width, "state", "class", count_width, "count");
+    putchar('\n');
+    for (guint r = 0; r < rows->len; r++) {
+        const LitOutcome *row = &g_array_index(rows, LitOutcome, r);
+        g_autofree char *bar =
+            g_strnfill((gsize)ceil(BAR_WIDTH * (log1p((double)row->count) / log1p((double)most))), '#');
+        printf("  %-*s  ", state_width, row->state);
+        lit_paint(row->count ? lit_class_colour(row->class) : LIT_DIM, "%-11s  %*s%s%s", row->class, count_width,
+                  lit_grouped(row->count).text, row->count ? "  " : "", bar);
+        putchar('\n');
+    }
+    if (result->outcomes->len > rows->len)
+        printf("  and %u more outcomes, which are in the result file\n", result->outcomes->len - rows->len);
+}
+
+static void print_wrong_values(const LitResult *result, const LitAnalysis *analysis)
+{
+    for (guint o = 0, shown = 0; o < result->outcomes->len && shown < MAX_WRONG_STATES; o++) {
+        const LitOutcome *outcome = result->outcomes->pdata[o];
+        g_autofree char *wrong = outcome->is_forbidden ? lit_wrong_values(analysis, outcome->state) : NULL;
+        if (wrong)
+            lit_print_prose(printf("  Wrong: "), wrong);
+        shown += wrong != NULL;
+    }
+}
+
+static void print_evidence(const LitResult *result, LitJudgement judgement)
+{
+    if (judgement.verdict == LIT_FAIL)
+        printf("  The model forbids %s of these instances.\n", lit_grouped(lit_result_forbidden(result)).text);
+    if (judgement.evidence == LIT_BY_CONTROL)
+        printf("  Evidence: a %s twin showed what this test forbids in %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+               " launches.\n",
+               result->control.kind, result->control.sightings, result->control.launches);
+    if (judgement.evidence == LIT_BY_OVERLAP)
+        printf("  Evidence: the threads overlapped%s.\n",
+               result->control.kind ? ", but no weakened twin showed what this test forbids" : "");
+    if (judgement.verdict == LIT_PASS && !result->forbids)
+        puts("  This test forbids no reordering, so its pass says little about the driver.");
+    if (lit_result_is_folded(result))
+        printf("  Its %d work-groups were folded onto %d compute unit%s.\n", result->work_groups, result->units,
+               lit_plural((guint64)result->units));
+    if (result->gave_up)
+        printf("  Another %s instances gave up a wait, and are not counted.\n", lit_grouped(result->gave_up).text);
+}
+
+static void print_log(const char *log)
+{
+    g_auto(GStrv) lines = g_strsplit(log, "\n", MAX_LOG_LINES + 1);
+    puts("  The driver said:");
+    for (int l = 0; lines[l]; l++)
+        lit_print_lines(stdout, 4, l < MAX_LOG_LINES ? lines[l] : "(the rest is in the result file)");
+}
+
+void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
+{
+    LitJudgement judgement = lit_judge(result);
+    lit_paint(LIT_BOLD, "%s: ", result->name);
+    lit_paint(lit_verdict_colour(judgement.verdict), "%s", lit_verdict_names[judgement.verdict]);
+    if (result->instances)
+        printf(", %s instances in %.2f s", lit_grouped(result->instances).text, result->seconds);
+    puts(result->unclaimed ? " (with features that the device does not claim)" : "");
+    if (result->file)
+        lit_print_lines(stdout, 2, result->file);
+    if (*result->description) {
+        printf("  ");
+        lit_print_prose(2, result->description);
+    }
+    if (result->instances)
+        print_bars(result, analysis);
+    if (result->threads == 1)
+        print_wrong_values(result, analysis);
+    print_evidence(result, judgement);
+    if (judgement.reason) {
+        lit_print_prose(printf("  Reason: "), judgement.reason);
+    }
+    if (result->log)
+        print_log(result->log);
+    putchar('\n');
+}

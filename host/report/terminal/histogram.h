@@ -1,0 +1,12 @@
+/* histogram.h: one test's result on standard output: its verdict, its outcomes as bars, and its evidence. */
+#pragma once
+
+#include "model/analysis.h"
+#include "record/result.h"
+#include "report/terminal/terminal.h"
+
+/* The analysis adds the allowed outcomes that were never seen. */
+void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis);
+
+LitColour lit_class_colour(const char *class);
+LitColour lit_verdict_colour(LitVerdict verdict);

@@ -1,0 +1,262 @@
+#include "report/terminal/overview.h"
+
+#include "report/bugs_met.h"
+#include "report/digest.h"
+#include "report/terminal/histogram.h"
+
+#include <string.h>
+
+enum { SKIP_REASONS_SHOWN = 4 };
+
+typedef struct {
+    char *name;
+    LitTotals totals;
+} Family;
+
+typedef struct {
+    LitVerdict verdict;
+    char *text;
+    guint tests;
+} Reason;
+
+struct LitOverview {
+    GArray *families, *reasons;
+    GPtrArray *disputes; /* a line for each test with disputed outcomes */
+    GArray *bugs;
+    char *bug_folder;
+    guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
+};
+
+static void clear_family(gpointer family)
+{
+    g_free(((Family *)family)->name);
+}
+
+static void clear_reason(gpointer reason)
+{
+    g_free(((Reason *)reason)->text);
+}
+
+LitOverview *lit_overview_new(const char *bug_folder)
+{
+    LitOverview *overview = g_new(LitOverview, 1);
+    *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason)),
+                              g_ptr_array_new_with_free_func(g_free), lit_bugs_met_new(), g_strdup(bug_folder)};
+    g_array_set_clear_func(overview->families, clear_family);
+    g_array_set_clear_func(overview->reasons, clear_reason);
+    return overview;
+}
+
+void lit_overview_free(LitOverview *overview)
+{
+    g_array_unref(overview->families);
+    g_array_unref(overview->reasons);
+    g_ptr_array_unref(overview->disputes);
+    g_array_unref(overview->bugs);
+    g_free(overview->bug_folder);
+    g_free(overview);
+}
+
+static Family *find_family(LitOverview *overview, const char *name)
+{
+    guint f = 0;
+    while (f < overview->families->len && strcmp(g_array_index(overview->families, Family, f).name, name) != 0)
+        f++;
+    if (f == overview->families->len)
+        g_array_append_vals(overview->families, &(Family){g_strdup(name)}, 1);
+    return &g_array_index(overview->families, Family, f);
+}
+
+void lit_overview_expect(LitOverview *overview, const char *family)
+{
+    find_family(overview, family);
+}
+
+guint lit_overview_add(LitOverview *overview, const LitResult *result)
+{
+    lit_totals_add(&find_family(overview, result->family)->totals, result);
+    LitJudgement judgement = lit_judge(result);
+    if (judgement.verdict == LIT_PASS || judgement.verdict == LIT_FAIL)
+        return 0;
+    const char *text = judgement.verdict == LIT_RACY ? "a data race allows any outcome" : judgement.reason;
+    for (guint r = 0; r < overview->reasons->len; r++) {
+        Reason *reason = &g_array_index(overview->reasons, Reason, r);
+        if (reason->verdict == judgement.verdict && strcmp(reason->text, text) == 0)
+            return reason->tests++;
+    }
+    g_array_append_vals(overview->reasons, &(Reason){judgement.verdict, g_strdup(text), 1}, 1);
+    return 0;
+}
+
+void lit_overview_add_saved(LitOverview *overview, const LitSavedTest *test)
+{
+    g_autofree char *dispute = lit_dispute_text(test);
+    if (dispute)
+        g_ptr_array_add(overview->disputes, g_strconcat(test->name, ": ", dispute, NULL));
+}
+
+void lit_overview_add_bug(LitOverview *overview, const char *id, const LitResult *result, gboolean is_excused)
+{
+    lit_bugs_met_add(overview->bugs, id, result->name);
+    if (!is_excused && !result->unclaimed)
+        ++*(lit_result_forbidden(result) ? &overview->bug_failures : &overview->bug_errors);
+}
+
+static void print_verdicts(const LitTotals *totals, gboolean with_controls)
+{
+    const char *separator = "";
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
+        if (!totals->verdicts[verdict])
+            continue;
+        printf("%s", separator);
+        lit_paint(lit_verdict_colour(verdict), "%u %s", totals->verdicts[verdict], lit_verdict_names[verdict]);
+        if (verdict == LIT_PASS && with_controls && totals->evidence[LIT_BY_CONTROL])
+            printf(" (%u by control)", totals->evidence[LIT_BY_CONTROL]);
+        separator = ", ";
+    }
+    puts(totals->tests ? "" : "none run");
+}
+
+static void print_families(const GArray *families)
+{
+    long width = 0;
+    for (guint f = 0; f < families->len; f++)
+        width = MAX(width, g_utf8_strlen(g_array_index(families, Family, f).name, -1));
+    for (guint f = 0; f < families->len; f++) {
+        const Family *family = &g_array_index(families, Family, f);
+        printf("%s%*s  ", family->name, (int)(width - g_utf8_strlen(family->name, -1)), "");
+        print_verdicts(&family->totals, TRUE);
+    }
+    putchar('\n');
+}
+
+static void print_count(guint count, const char *text)
+{
+    if (count)
+        printf("  %4u %s\n", count, text);
+}
+
+static void print_passes(const LitTotals *totals)
+{
+    print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened twin showed the forbidden outcome");
+    print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no twin fired");
+    print_count(totals->evidence[LIT_BY_ONE_THREAD], "pass with a single thread");
+    print_count(totals->folded, "of the passes had fewer compute units than work-groups");
+    print_count(totals->forbid_nothing, "of the passes forbid no reordering");
+}
+
+static int commonest_first(gconstpointer a, gconstpointer b)
+{
+    return (int)((const Reason *)b)->tests - (int)((const Reason *)a)->tests;
+}
+
+static void print_reasons(const GArray *all, LitVerdict verdict)
+{
+    g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(Reason));
+    for (guint r = 0; r < all->len; r++)
+        if (g_array_index(all, Reason, r).verdict == verdict)
+            g_array_append_val(reasons, g_array_index(all, Reason, r));
+    g_array_sort(reasons, commonest_first);
+    guint shown = verdict == LIT_SKIP && reasons->len > SKIP_REASONS_SHOWN + 1 ? SKIP_REASONS_SHOWN : reasons->len;
+    guint others = 0;
+    for (guint r = 0; r < reasons->len; r++) {
+        const Reason *reason = &g_array_index(reasons, Reason, r);
+        g_autofree char *text = g_strdup_printf("%s: %s", lit_verdict_names[verdict], reason->text);
+        if (r < shown)
+            print_count(reason->tests, text);
+        else
+            others += reason->tests;
+    }
+    g_autofree char *rest = g_strdup_printf("%s: for %u other reasons, which the result file gives",
+                                            lit_verdict_names[verdict], reasons->len - shown);
+    print_count(others, rest);
+}
+
+void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
+{
+    print_families(overview->families);
+    const LitTotals *totals = &summary->claimed;
+    printf("%u test%s, %s instances, %.1f s: ", totals->tests, lit_plural(totals->tests),
+           lit_grouped(totals->instances).text, summary->seconds);
+    print_verdicts(totals, FALSE);
+    print_passes(totals);
+    if (summary->unclaimed.tests) {
+        printf("%u more tried with unclaimed features, which never decide the run: ", summary->unclaimed.tests);
+        print_verdicts(&summary->unclaimed, FALSE);
+        print_passes(&summary->unclaimed);
+    }
+    if (overview->reasons->len)
+        puts("Neither passed nor failed:");
+    for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
+        print_reasons(overview->reasons, verdict);
+    if (overview->disputes->len)
+        printf("%s:\n", lit_disputes_heading);
+    for (guint d = 0; d < overview->disputes->len; d++)
+        lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
+    if (overview->bugs->len)
+        putchar('\n');
+    lit_overview_print_conclusion(overview, summary);
+}
+
+void lit_overview_print_bugs(const LitOverview *overview)
+{
+    const GArray *bugs = overview->bugs;
+    if (bugs->len == 0)
+        return;
+    if (bugs->len == 1)
+        lit_paint(LIT_BOLD, "This driver has a known bug:");
+    else
+        lit_paint(LIT_BOLD, "This driver has %u known bugs:", bugs->len);
+    putchar('\n');
+    for (guint b = 0; b < bugs->len; b++) {
+        const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
+        g_autofree char *tests = lit_bug_tests_text(bug);
+        lit_print_paragraph(2, "%s", bug->title);
+        lit_print_paragraph(4, "Seen in %s", tests);
+        printf("    Read %s/%s/README.md\n", overview->bug_folder, bug->id);
+    }
+    putchar('\n');
+}
+
+static void print_failed(guint failures, guint of_bugs)
+{
+    g_autofree char *causes = !of_bugs ? g_strdup("")
+                              : of_bugs < failures
+                                  ? g_strdup_printf(": %u known, and %u new, shown above", of_bugs, failures - of_bugs)
+                                  : g_strdup(failures == 1 ? ", from a known bug" : ", all from known bugs");
+    lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids%s.", failures, lit_plural(failures),
+              causes);
+}
+
+static gboolean are_errors_bugs(const LitOverview *overview, const LitSummary *summary)
+{
+    return overview->bug_errors + summary->known_errors == summary->claimed.verdicts[LIT_ERROR] &&
+           !summary->cut_short && !summary->incidents;
+}
+
+void lit_overview_print_conclusion(const LitOverview *overview, const LitSummary *summary)
+{
+    lit_overview_print_bugs(overview);
+    const guint *verdicts = summary->claimed.verdicts;
+    if (summary->confidence > 0)
+        printf("%u of %u pass%s reached a confidence of %g%%.\n", summary->confident, verdicts[LIT_PASS],
+               verdicts[LIT_PASS] == 1 ? "" : "es", 100 * summary->confidence);
+    guint failures = lit_summary_new_failures(summary);
+    if (summary->known_failures || summary->known_errors)
+        printf("The expectations list %u of the failures and %u of the errors.\n", summary->known_failures,
+               summary->known_errors);
+    if (failures)
+        print_failed(failures, overview->bug_failures);
+    else if (summary->not_run)
+        lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
+    else if (lit_summary_has_new_errors(summary))
+        lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
+                  are_errors_bugs(overview, summary) ? ", all from known bugs" : "");
+    else if (lit_summary_shows_nothing(summary))
+        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
+    else
+        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s.", summary->known_failures ? "new " : "",
+                  summary->unclaimed.tests ? " with the features that the device claims" : "",
+                  overview->disputes->len ? ", but there were disputed ones" : "");
+    putchar('\n');
+}

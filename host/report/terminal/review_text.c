@@ -1,0 +1,263 @@
+#include "report/terminal/review_text.h"
+
+#include "report/bugs_met.h"
+#include "report/digest.h"
+#include "report/groups.h"
+#include "report/terminal/terminal.h"
+#include "review/exposure.h"
+
+#include <string.h>
+
+/* Whatever fails the gate is always named. The rest is cut, and the JSON format has all of it. */
+enum { HISTOGRAMS_SHOWN = 10, NAMES_SHOWN = 20, OUTCOMES_SHOWN = 16 };
+
+/* One line, whatever the texts in it hold. */
+G_GNUC_PRINTF(3, 4) static void add_line(GString *out, int indent, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *harmless = lit_harmless(g_strdelimit(text, "\n", ' '));
+    g_string_append_printf(out, "%*s%s\n", indent, "", g_strchomp(harmless));
+}
+
+static void add_heading(GString *out, const char *heading, guint count)
+{
+    g_string_append_printf(out, "%s%s (%s)\n", out->len ? "\n" : "", heading, lit_grouped(count).text);
+}
+
+static void add_sentences(GString *out, const char *heading, const GPtrArray *sentences)
+{
+    if (sentences->len)
+        add_heading(out, heading, sentences->len);
+    for (guint s = 0; s < sentences->len; s++)
+        add_line(out, 2, "%s", (char *)sentences->pdata[s]);
+}
+
+static void add_disputes(GString *out, const LitReview *review)
+{
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_sentences(out, lit_disputes_heading, disputes);
+}
+
+static void add_bugs(GString *out, const LitReview *review)
+{
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_sentences(out, lit_bugs_heading, bugs);
+}
+
+static void add_answer(GString *out, const LitReview *review)
+{
+    g_autofree char *headline = lit_review_headline(review);
+    add_line(out, 0, "%s: %c%s", lit_gate_word(review->gate), g_ascii_tolower(*headline), headline + 1);
+    g_auto(GStrv) sentences = lit_review_sentences(review);
+    for (char **sentence = sentences; *sentence; sentence++)
+        add_line(out, 0, "%s", *sentence);
+}
+
+static int telling_first(gconstpointer a, gconstpointer b)
+{
+    const LitPairedOutcome *pairs[] = {a, b};
+    int ranks[2];
+    for (int p = 0; p < 2; p++)
+        ranks[p] = 2 * pairs[p]->is_forbidden + (!pairs[p]->old != !pairs[p]->new);
+    return ranks[1] - ranks[0];
+}
+
+/* With one of the two, it has one column of counts. */
+static void add_histogram(GString *out, const LitSavedTest *old, const LitSavedTest *new)
+{
+    g_autoptr(GArray) pairs = lit_paired_outcomes(old, new);
+    if (pairs->len > OUTCOMES_SHOWN)
+        g_array_sort(pairs, telling_first);
+    guint shown = MIN(pairs->len, OUTCOMES_SHOWN);
+    int width = (int)strlen("state");
+    for (guint p = 0; p < shown; p++)
+        width = MAX(width, (int)strlen(g_array_index(pairs, LitPairedOutcome, p).state));
+    int digits = (int)strlen(lit_grouped(MAX(MAX(old ? old->instances : 0, new ? new->instances : 0), 1000)).text) + 2;
+    int old_width = old ? digits : 0;
+    int new_width = new ? digits : 0;
+    if (shown)
+        add_line(out, 6, "%-*s  %-11s%*s%*s", width, "state", "class", old_width, old ? "old" : "", new_width,
+                 !new  ? ""
+                 : old ? "new"
+                       : "count");
+    for (guint p = 0; p < shown; p++) {
+        const LitPairedOutcome *pair = &g_array_index(pairs, LitPairedOutcome, p);
+        add_line(out, 6, "%-*s  %-11s%*s%*s", width, pair->state, pair->class ? pair->class : "", old_width,
+                 old ? lit_grouped(pair->old).text : "", new_width, new ? lit_grouped(pair->new).text : "");
+    }
+    if (pairs->len > shown)
+        add_line(out, 6, "and %u more outcomes", pairs->len - shown);
+}
+
+static void add_name(GString *out, const LitReview *review, const LitStation *station, const char *name,
+                     const char *words)
+{
+    gboolean has_several = review->stations->len > 1;
+    add_line(out, 2, "%s%s%s%s%s", name, has_several ? " on " : "", has_several ? station->title : "",
+             *words ? ": " : "", words);
+}
+
+static void add_change(GString *out, const LitReview *review, const LitChange *change, guint position)
+{
+    const LitChangeInfo *kind = &lit_change_kinds[change->kind];
+    g_autofree char *words = g_strconcat(kind->word, *change->detail ? ": " : "", change->detail, NULL);
+    add_name(out, review, change->station, (change->new ? change->new : change->old)->name, words);
+    gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
+    if (kind->has_histograms && position < HISTOGRAMS_SHOWN && !may_be_luck)
+        add_histogram(out, change->old, change->new);
+}
+
+static void add_changes(GString *out, const LitReview *review, gboolean with_failures)
+{
+    const LitChange *change = (const LitChange *)review->changes->data;
+    for (LitChangeKind kind = 0; kind < LIT_CHANGE_KINDS; kind++) {
+        guint count = lit_review_count(review, kind);
+        guint shown = kind <= LIT_FIXED ? count : MIN(count, NAMES_SHOWN);
+        if (count == 0)
+            continue;
+        if (with_failures || (kind != LIT_NEW_FAILURE && kind != LIT_KNOWN_FAILURE && kind != LIT_NEW_ERROR)) {
+            add_heading(out, lit_change_kinds[kind].heading, count);
+            for (guint c = 0; c < shown; c++)
+                add_change(out, review, change + c, c);
+            if (count > shown)
+                add_line(out, 2, "and %u more, which --format json lists", count - shown);
+        }
+        change += count;
+    }
+}
+
+static const char *news_of(const LitReview *review, const LitFinding *finding)
+{
+    if (finding->test->is_unclaimed)
+        return "with unclaimed features";
+    if (!review->has_baseline && !review->has_expectations)
+        return "fail";
+    return lit_change_kinds[finding->is_new_failure ? LIT_NEW_FAILURE : LIT_KNOWN_FAILURE].word;
+}
+
+static void add_failure(GString *out, const LitReview *review, const LitFinding *finding, gboolean is_detailed)
+{
+    g_autofree char *gist = lit_test_gist(finding->test);
+    g_autofree char *words = g_strconcat(news_of(review, finding), ", ", gist, NULL);
+    add_name(out, review, finding->station, finding->test->name, words);
+    if (finding->link)
+        add_line(out, 6, "%s", finding->link);
+    if (finding->is_unlisted_failure && !finding->is_new_failure)
+        add_line(out, 6, "no expectation lists it");
+    const LitChange *changes = (const LitChange *)review->changes->data;
+    for (guint c = 0; finding->old && c < review->changes->len && changes[c].kind == LIT_NEW_FAILURE; c++)
+        if (changes[c].new == finding->test)
+            add_line(out, 6, "%s", changes[c].detail);
+    if (!is_detailed)
+        return;
+    add_histogram(out, finding->old, finding->test);
+    g_autofree char *rerun = lit_rerun_command(finding);
+    g_autofree char *repro = lit_repro_command(finding);
+    add_line(out, 6, "$ %s", rerun);
+    add_line(out, 6, "$ %s", repro);
+}
+
+static void add_failures(GString *out, const LitReview *review)
+{
+    g_autoptr(GArray) groups = lit_failure_groups(review);
+    for (guint g = 0; g < groups->len; g++) {
+        const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
+        g_string_append_c(out, '\n');
+        if (group->feature)
+            add_line(out, 0, "Failures that use %s (%u of %u such tests)", group->feature, group->findings->len,
+                     group->tried);
+        else
+            add_line(out, 0, "%s (%u)", groups->len > 1 ? "Other failures" : "Failures", group->findings->len);
+        for (guint f = 0; f < group->findings->len; f++)
+            add_failure(out, review, group->findings->pdata[f], f == 0 || !group->feature);
+    }
+}
+
+static void add_errors(GString *out, const LitReview *review)
+{
+    if (review->unknown_errors)
+        add_heading(out, "Errors", review->unknown_errors);
+    for (guint s = 0; s < review->stations->len; s++) {
+        const GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+        for (guint f = 0; f < findings->len; f++) {
+            const LitFinding *finding = &g_array_index(findings, LitFinding, f);
+            gboolean is_new = review->has_baseline && finding->changes & 1U << LIT_NEW_ERROR;
+            g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->unknown_error, NULL);
+            g_autofree char *words = lit_with_bug(reason, finding->test);
+            if (finding->unknown_error)
+                add_name(out, review, finding->station, finding->test->name, words);
+        }
+    }
+}
+
+static void add_families(GString *out, const LitStation *station)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) summaries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    int width = 0;
+    for (guint r = 0; r < station->rows->len; r++) {
+        const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+        if (!g_hash_table_contains(summaries, test->family)) {
+            g_hash_table_insert(summaries, (char *)test->family, g_new0(LitSummary, 1));
+            g_ptr_array_add(names, (char *)test->family);
+            width = MAX(width, (int)strlen(test->family));
+        }
+        lit_summary_add_saved(g_hash_table_lookup(summaries, test->family), test);
+    }
+    for (guint n = 0; n < names->len; n++) {
+        g_autofree char *verdicts =
+            lit_verdicts_text(&((LitSummary *)g_hash_table_lookup(summaries, names->pdata[n]))->claimed);
+        add_line(out, 2, "%-*s  %s", width, (char *)names->pdata[n], verdicts);
+    }
+}
+
+static void add_station(GString *out, const LitStation *station)
+{
+    g_autofree char *verdicts = lit_verdicts_text(&station->summary.claimed);
+    g_string_append_c(out, '\n');
+    add_line(out, 0, "%s: %s", station->title, verdicts);
+    g_autoptr(GString) labels = g_string_new(NULL);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(station->labels, key, value)
+    {
+        g_string_append_printf(labels, "; %s=%s", key, json_string_value(value));
+    }
+    add_line(out, 0, "%s, driver %s; model %s%s", station->platform, station->driver, station->model, labels->str);
+    add_families(out, station);
+}
+
+char *lit_text_report(const LitReview *review)
+{
+    GString *out = g_string_new(NULL);
+    add_answer(out, review);
+    add_sentences(out, "Gaps", review->gaps);
+    add_bugs(out, review);
+    add_failures(out, review);
+    add_errors(out, review);
+    add_disputes(out, review);
+    add_changes(out, review, FALSE);
+    add_sentences(out, "Notes", review->notes);
+    for (guint s = 0; s < review->stations->len; s++)
+        add_station(out, g_array_index(review->stations, LitStationReview, s).station);
+    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer);
+    return g_string_free(out, FALSE);
+}
+
+char *lit_text_difference(const LitReview *review)
+{
+    GString *out = g_string_new(NULL);
+    add_changes(out, review, TRUE);
+    if (review->rules.is_strict)
+        add_errors(out, review);
+    add_bugs(out, review);
+    add_disputes(out, review);
+    add_sentences(out, "Gaps", review->gaps);
+    add_sentences(out, "Notes", review->notes);
+    g_string_append(out, out->len ? "\n" : "");
+    add_answer(out, review);
+    return g_string_free(out, FALSE);
+}

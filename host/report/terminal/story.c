@@ -1,0 +1,64 @@
+#include "report/terminal/story.h"
+
+#include "report/terminal/terminal.h"
+
+#include <string.h>
+
+static const LitColour colours[LIT_ANSWERS] = {
+    [LIT_ANSWER_NO_CONDITION] = LIT_BOLD, [LIT_ANSWER_NEVER] = LIT_GREEN, [LIT_ANSWER_REACHABLE] = LIT_CYAN,
+    [LIT_ANSWER_DISPUTED] = LIT_YELLOW,   [LIT_ANSWER_RACY] = LIT_RED,    [LIT_ANSWER_NEVER_ENDS] = LIT_RED,
+};
+
+static void print_heading(LitColour colour, const char *text)
+{
+    if ((int)strlen(text) < lit_terminal_width(stdout)) {
+        lit_paint(colour, "%s", text);
+        putchar('\n');
+    } else {
+        lit_print_prose(0, text);
+    }
+}
+
+static void print_scene(const LitScene *scene)
+{
+    g_autofree char *title = g_strconcat(scene->title, ":", NULL);
+    putchar('\n');
+    print_heading(LIT_BOLD, title);
+    for (guint i = 0; i < scene->sentences->len; i++) {
+        if (i < scene->n_steps)
+            printf("%3u. ", i + 1);
+        else
+            printf("%s  ", i ? "\n" : "");
+        lit_print_prose(i < scene->n_steps ? 5 : 2, scene->sentences->pdata[i]);
+    }
+}
+
+void lit_scenes_print(const LitStory *story)
+{
+    print_heading(colours[story->answer], story->headline);
+    for (guint s = 0; s < story->scenes->len; s++)
+        print_scene(story->scenes->pdata[s]);
+}
+
+void lit_story_print(const LitStory *story)
+{
+    lit_scenes_print(story);
+    for (guint n = 0; n < story->notes->len; n++) {
+        putchar('\n');
+        lit_print_prose(0, story->notes->pdata[n]);
+    }
+}
+
+void lit_terms_print(const GPtrArray *terms)
+{
+    enum { WORD_WIDTH = 18 };
+    if (terms->len) {
+        putchar('\n');
+        print_heading(LIT_BOLD, "Words used:");
+    }
+    for (guint i = 0; i < terms->len; i++) {
+        const LitGlossaryEntry *term = terms->pdata[i];
+        lit_paint(LIT_DIM, "  %-*s", WORD_WIDTH, term->word);
+        lit_print_prose(2 + WORD_WIDTH, term->meaning);
+    }
+}

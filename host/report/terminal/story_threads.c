@@ -1,0 +1,175 @@
+/* The threads of a test in columns. Their lines are those of the source, without the words that every call repeats. */
+#include "report/terminal/story.h"
+
+#include "report/terminal/terminal.h"
+
+#include <string.h>
+
+enum { DEFAULT_WIDTH = 120, NARROWEST_COLUMN = 34, GUTTER = 3, HANGING = 4, DEEPEST_INDENT = 12 };
+
+typedef struct {
+    int line; /* 0 if the row continues one */
+    char *text;
+} Row;
+
+static void clear_row(gpointer data)
+{
+    g_free(((Row *)data)->text);
+}
+
+static const char *after_comment(const char *c)
+{
+    const char *end = g_str_has_prefix(c, "//")   ? strchr(c, '\n')
+                      : g_str_has_prefix(c, "/*") ? strstr(c + 2, "*/")
+                                                  : NULL;
+    return end ? end + 1 + (*end == '*') : c + 1;
+}
+
+/* What stands between a thread's braces. */
+static char *body_of(const LitTest *test, int thread, int *first_line)
+{
+    const char *start = test->source->text + test->threads[thread]->pos;
+    while (*start && *start != '{')
+        start = after_comment(start);
+    const char *end = start += *start == '{';
+    for (int depth = 1; *end && (depth += (*end == '{') - (*end == '}'));)
+        end = after_comment(end);
+    *first_line = lit_source_line(test->source, (LitPos)(start - test->source->text));
+    return g_strndup(start, (gsize)(end - start));
+}
+
+/* Breaks a line at a space, a comma or a bracket, or failing that anywhere. */
+static void add_rows(GArray *rows, int line, int indent, const char *text, int width)
+{
+    for (int hanging = 0; *text; hanging = HANGING, line = 0) {
+        const char *end = text;
+        const char *gap = NULL;
+        for (int used = indent + hanging; *end && (end == text || used < width); end = g_utf8_next_char(end)) {
+            used += 1 + g_unichar_iswide(g_utf8_get_char(end));
+            gap = *end == '(' || *end == ',' || *g_utf8_next_char(end) == ' ' ? g_utf8_next_char(end) : gap;
+        }
+        end = *end && gap ? gap : end;
+        Row row = {line, g_strdup_printf("%*s%.*s", indent + hanging, "", (int)(end - text), text)};
+        g_array_append_val(rows, row);
+        text = end + strspn(end, " ");
+    }
+}
+
+static GArray *rows_of(const LitTest *test, int thread, int width)
+{
+    int first_line = 0;
+    g_autofree char *source = body_of(test, thread, &first_line);
+    g_autoptr(GString) body = g_string_new(source);
+    g_string_replace(body, "_explicit", "", 0);
+    g_string_replace(body, "memory_order_", "", 0);
+    g_string_replace(body, "memory_scope_", "", 0);
+    g_string_replace(body, "\t", "  ", 0);
+    g_auto(GStrv) lines = g_strsplit(body->str, "\n", -1);
+    int margin = G_MAXINT;
+    for (char **line = lines; *line; line++)
+        if (*g_strchomp(*line))
+            margin = MIN(margin, (int)strspn(*line, " "));
+
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_array_set_clear_func(rows, clear_row);
+    for (int i = 0; lines[i]; i++) {
+        int indent = (int)strspn(lines[i], " ");
+        if (*lines[i])
+            add_rows(rows, first_line + i, MIN(indent - margin, DEEPEST_INDENT), lines[i] + indent, width);
+    }
+    return rows;
+}
+
+char *lit_thread_place(const LitTest *test, int t, const char *separator)
+{
+    const LitThread *thread = test->threads[t];
+    GString *place = g_string_new(NULL);
+    if (thread->on_host) {
+        g_string_append(place, "on the host");
+    } else {
+        g_string_append_printf(place, "work-group %d", thread->work_group);
+        if (lit_test_shares_sub_group(test))
+            g_string_append_printf(place, ", sub-group %d", thread->sub_group);
+        if (test->n_devices - lit_test_hosts(test) > 1)
+            g_string_append_printf(place, "%sdevice %d", separator, thread->device);
+    }
+    if (test->n_stages > 1)
+        g_string_append_printf(place, "%scommand %d", separator, thread->stage + 1);
+    return g_string_free(place, FALSE);
+}
+
+static char *heading_of(const LitTest *test, int t)
+{
+    g_autofree char *place = lit_thread_place(test, t, ", ");
+    return g_strdup_printf("P%d, %s", t, place);
+}
+
+/* Threads `first` to `first + count - 1`, each in at most `room` columns. */
+static void print_band(const LitTest *test, int first, int count, int room)
+{
+    int digits = g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
+    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    int widths[LIT_MAX_THREADS] = {0};
+    guint height = 0;
+    for (int c = 0; c < count; c++) {
+        GArray *rows = rows_of(test, first + c, room - digits - 1);
+        g_autofree char *heading = heading_of(test, first + c);
+        g_ptr_array_add(columns, rows);
+        height = MAX(height, rows->len);
+        widths[c] = (int)strlen(heading);
+        for (guint r = 0; r < rows->len; r++)
+            widths[c] = MAX(widths[c], digits + 1 + lit_text_columns(g_array_index(rows, Row, r).text));
+        lit_paint(LIT_BOLD, "%-*s", c + 1 < count ? widths[c] + GUTTER : 0, heading);
+    }
+    putchar('\n');
+    for (guint r = 0; r < height; r++) {
+        for (int c = 0, padding = 0; c < count; c++) {
+            const GArray *rows = columns->pdata[c];
+            if (r < rows->len) {
+                const Row *row = &g_array_index(rows, Row, r);
+                printf("%*s", padding, "");
+                lit_paint(LIT_DIM, "%*.0d", digits, row->line);
+                printf(" %s", row->text);
+                padding = -(digits + 1 + lit_text_columns(row->text));
+            }
+            padding += widths[c] + GUTTER;
+        }
+        putchar('\n');
+    }
+}
+
+static void print_memory(const LitTest *test)
+{
+    g_autoptr(GString) text = g_string_new("Initially");
+    for (int cell = 0; cell < test->n_cells; cell++) {
+        const LitLocation *location = lit_cell_location(test, cell);
+        g_autofree char *name = lit_cell_name(test, cell);
+        g_string_append_printf(text, "%s %s=", cell ? "," : "", name);
+        lit_append_value(text, test->cells[cell].initial, location->type);
+        g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
+    }
+    g_string_append_c(text, '.');
+    if (strstr(test->source->text, "memory_order_"))
+        g_string_append(text, " Shown without _explicit, memory_order_ and memory_scope_.");
+    if (test->n_cells)
+        lit_print_prose(0, text->str);
+}
+
+void lit_threads_print(const LitTest *test)
+{
+    int width = (lit_terminal_width(stdout) ? lit_terminal_width(stdout) : DEFAULT_WIDTH) - 1;
+    int narrowest = NARROWEST_COLUMN;
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autofree char *heading = heading_of(test, t);
+        narrowest = MAX(narrowest, (int)strlen(heading));
+    }
+    int most = CLAMP((width + GUTTER) / (narrowest + GUTTER), 1, test->n_threads);
+    int bands = (test->n_threads + most - 1) / most;
+    int abreast = (test->n_threads + bands - 1) / bands;
+    print_memory(test);
+    for (int first = 0; first < test->n_threads; first += abreast) {
+        putchar('\n');
+        print_band(test, first, MIN(abreast, test->n_threads - first),
+                   MAX((width + GUTTER) / abreast - GUTTER, NARROWEST_COLUMN));
+    }
+}

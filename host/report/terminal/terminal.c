@@ -1,0 +1,116 @@
+#include "report/terminal/terminal.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+gboolean lit_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void lit_paint(LitColour colour, const char *format, ...)
+{
+    static const int codes[LIT_COLOURS] = {0, 1, 2, 31, 32, 33, 36};
+    const char *no_colour = g_getenv("NO_COLOR");
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (colour != LIT_PLAIN && !(no_colour && *no_colour) && lit_is_terminal(stdout))
+        printf("\033[%dm%s\033[0m", codes[colour], text);
+    else
+        printf("%s", text);
+}
+
+char *lit_harmless(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        g_string_append_unichar(out, *c != '\t' && *c != '\n' && g_unichar_iscntrl(character) ? '?' : character);
+    }
+    return g_string_free(out, FALSE);
+}
+
+void lit_print_lines(FILE *stream, int indent, const char *text)
+{
+    g_autofree char *harmless = lit_harmless(text);
+    g_autoptr(GString) lines = g_string_new(harmless);
+    g_autofree char *margin = g_strdup_printf("\n%*s", indent, "");
+    g_string_replace(lines, "\n", margin, 0);
+    fprintf(stream, "%s%s\n", margin + 1, lines->str);
+}
+
+int lit_terminal_width(FILE *stream)
+{
+    struct winsize window = {0};
+    return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
+
+void lit_print_prose(int indent, const char *text)
+{
+    enum { NARROWEST = 30 };
+    long room = lit_terminal_width(stdout) - indent;
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    long used = 0;
+    for (char **word = words; *word; word++) {
+        long length = g_utf8_strlen(*word, -1);
+        if (word != words && room >= NARROWEST && used + 1 + length >= room) {
+            g_string_append_printf(lines, "\n%*s", indent, "");
+            used = 0;
+        } else if (word != words) {
+            g_string_append_c(lines, ' ');
+            used++;
+        }
+        g_string_append(lines, *word);
+        used += length;
+    }
+    lit_print_lines(stdout, 0, lines->str);
+}
+
+void lit_print_paragraph(int indent, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    printf("%*s", indent, "");
+    lit_print_prose(indent, text);
+}
+
+void lit_print_field(const char *label, const char *text)
+{
+    lit_paint(LIT_DIM, "  %-10s", label);
+    lit_print_prose(12, text);
+}
+
+int lit_character_columns(gunichar character)
+{
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}
+
+int lit_text_columns(const char *text)
+{
+    int columns = 0;
+    for (const char *c = text; *c; c = g_utf8_next_char(c))
+        columns += lit_character_columns(g_utf8_get_char(c));
+    return columns;
+}
+
+LitNumber lit_grouped(guint64 number)
+{
+    LitNumber grouped = {""};
+    if (number < 1000)
+        g_snprintf(grouped.text, sizeof grouped.text, "%u", (guint)number);
+    else
+        g_snprintf(grouped.text, sizeof grouped.text, "%s,%03u", lit_grouped(number / 1000).text,
+                   (guint)(number % 1000));
+    return grouped;
+}
+
+const char *lit_plural(guint64 number)
+{
+    return number == 1 ? "" : "s";
+}

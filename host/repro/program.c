@@ -1,0 +1,208 @@
+#include "repro/commands.h"
+#include "syntax/real.h"
+
+#include <math.h>
+#include <string.h>
+
+extern const char lit_text_program_in[];
+
+/* What the template says in numbers. */
+G_STATIC_ASSERT(LIT_LINE_WORDS == 32 && LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 5);
+
+static void print_value(GString *out, LitValue value, gboolean is_bits)
+{
+    if (value == G_MININT64 || (is_bits && value < 0))
+        g_string_append_printf(out, "(long)%#" G_GINT64_MODIFIER "x", value);
+    else
+        g_string_append_printf(out, is_bits ? "%#" G_GINT64_MODIFIER "x" : "%" G_GINT64_FORMAT, value);
+}
+
+static const char *cell_type(LitType type)
+{
+    return lit_is_real(type)            ? (type == LIT_HALF    ? "cl_ushort"
+                                           : type == LIT_FLOAT ? "cl_uint"
+                                                               : "long")
+           : lit_types[type].bytes == 8 ? "long"
+           : type == LIT_UINT           ? "cl_uint"
+                                        : "int";
+}
+
+static void add_initial_values(LitBlanks *blanks, const LitTest *test)
+{
+    GString *out = lit_blank(blanks, "INITIALS");
+    for (int cell = 0; cell < test->n_cells; cell++) {
+        const LitLocation *location = lit_cell_location(test, cell);
+        g_string_append_printf(out, "        *(%s *)CELL(cells, %d, i) = ", cell_type(location->type), cell);
+        print_value(out, test->cells[cell].initial, lit_is_real(location->type));
+        g_string_append_printf(out, "; /* %s */\n", location->name);
+    }
+}
+
+static void add_allowed_states(LitBlanks *blanks, const LitRepro *repro)
+{
+    const LitTest *test = repro->cast.test;
+    GString *out = lit_blank(blanks, "ALLOWED");
+    for (guint s = 0; s < repro->allowed->len; s++) {
+        const LitValue *state = repro->allowed->pdata[s];
+        for (int o = 0; o < test->n_observed; o++)
+            print_value(g_string_append(out, o ? ", " : "    {"), state[o], lit_is_real(test->observed[o].type));
+        g_autofree char *text = lit_state_text(test, state);
+        g_string_append_printf(out, "}, /* %s */\n", text);
+    }
+}
+
+static char *column_value(LitBlanks *blanks, const LitColumn *column)
+{
+    if (column->is_on_host)
+        return g_strdup_printf("host_results[%d * COUNT + i]", column->index);
+    lit_blank_flag(blanks, "DEVICE_RESULTS", TRUE);
+    return g_strdup_printf("result(%d, i)", column->index);
+}
+
+static void add_state(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch)
+{
+    for (int c = launch->n_observed; c < launch->n_columns; c++) {
+        g_autofree char *value = column_value(blanks, &launch->columns[c]);
+        lit_blank_add(blanks, "GAVE_UP", "        if (%s) /* P%d gave up a wait */\n            continue;\n", value,
+                      launch->columns[c].thread);
+    }
+    for (int o = 0; o < test->n_observed; o++) {
+        const LitObserved *observed = &test->observed[o];
+        LitType type = observed->type;
+        g_autofree char *value = observed->thread >= 0
+                                     ? column_value(blanks, &launch->columns[o])
+                                     : g_strdup_printf("*(%s *)CELL(cells, %d, i)%s", cell_type(type), observed->index,
+                                                       type == LIT_FLAG ? " != 0" : "");
+        if (test->computes_reals && lit_is_real(type)) {
+            lit_blank_flag(blanks, "ANY_NAN", TRUE);
+            lit_blank_add(blanks, "STATE", "%12sone_nan(%s, %#" G_GINT64_MODIFIER "x, %d), /* %s */\n", "", value,
+                          lit_real_bits(INFINITY, type), lit_types[type].fraction_bits, observed->name);
+        } else {
+            lit_blank_add(blanks, "STATE", "%12s%s, /* %s */\n", "", value, observed->name);
+        }
+        lit_blank_add(blanks, "FORMAT", " %s=%%%s", observed->name,
+                      lit_is_real(type)           ? "#lx"
+                      : lit_types[type].is_signed ? "ld"
+                                                  : "lu");
+        lit_blank_add(blanks, "FIRST", ", first[%d]", o);
+    }
+}
+
+/* Prints what is not zero, and returns the field's end. `bounds` is "", "[64]" or "[16][16]". */
+static const guint8 *print_field(GString *out, const char *name, const char *bounds, const guint8 *field, size_t size)
+{
+    if (!*bounds) {
+        guint64 value = size == sizeof(LitBits) ? *(const LitBits *)field : *(const uint *)field;
+        if (value)
+            g_string_append_printf(out, "        .%s = %" G_GUINT64_FORMAT "%s,\n", name, value,
+                                   value > G_MAXINT32 ? "u" : "");
+        return field + size;
+    }
+    char *rest = NULL;
+    guint64 length = g_ascii_strtoull(bounds + 1, &rest, 10);
+    for (guint index = 0; index < length; index++) {
+        g_autofree char *element = g_strdup_printf("%s[%u]", name, index);
+        field = print_field(out, element, rest + 1, field, size);
+    }
+    return field;
+}
+
+/* The fields are read from their declaration, in which no padding comes between any two. */
+static void print_plan(GString *out, const LitPlan *plan)
+{
+    g_autoptr(GRegex) declarator = g_regex_new("(LitBits )?(\\w+)((?:\\[\\d+\\])*)[,;]", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    const guint8 *field = (const guint8 *)plan;
+    for (g_regex_match(declarator, TEXT_OF(LIT_PLAN_FIELDS), 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        field = print_field(out, parts[2], parts[3], field, *parts[1] ? sizeof(LitBits) : sizeof(uint));
+    }
+    g_assert(field == (const guint8 *)plan + offsetof(LitPlan, parts) + sizeof plan->parts);
+}
+
+static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
+{
+    lit_blank_add(blanks, "PLAN_FIELDS", "%s", TEXT_OF(LIT_PLAN_FIELDS));
+    g_string_replace(lit_blank(blanks, "PLAN_FIELDS"), "; ", ";\n    ", 0);
+    GString *out = lit_blank(blanks, "PLANS");
+    for (int stage = 0; stage < launch->n_stages; stage++) {
+        LitPlan plan = lit_launch_stage_plan(launch, stage);
+        print_plan(g_string_append(out, "    {\n"), &plan);
+        g_string_append(out, "    },\n");
+    }
+    for (int v = 0; v < launch->palette.n_values; v++)
+        print_value(g_string_append(lit_blank(blanks, "PALETTE"), v ? ", " : ""), launch->palette.values[v], FALSE);
+    lit_blank_add(blanks, "LOCAL_BYTES", "%zu", launch->local_bytes);
+}
+
+static void add_claims(LitBlanks *blanks, LitFeatures needs)
+{
+    static const char *const claims[LIT_FEATURES] = {
+        [LIT_FEATURE_ATOMIC_ACQ_REL] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL",
+        [LIT_FEATURE_ATOMIC_SEQ_CST] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST",
+        [LIT_FEATURE_ATOMIC_DEVICE] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE",
+        [LIT_FEATURE_ATOMIC_ALL_DEVICES] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES",
+        [LIT_FEATURE_FENCE_SEQ_CST] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST",
+        [LIT_FEATURE_FENCE_DEVICE] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE",
+        [LIT_FEATURE_FENCE_ALL_DEVICES] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES",
+        [LIT_FEATURE_SVM_ATOMICS] = "SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS",
+        [LIT_FEATURE_ADDRESS_64] = "ADDRESS_BITS, 64",
+    };
+    for (int f = 0; f < LIT_FEATURES; f++)
+        if (needs >> f & 1 && claims[f])
+            lit_blank_add(blanks, "CLAIMS", "    require(device, CL_DEVICE_%s);\n", claims[f]);
+}
+
+static void add_options(LitBlanks *blanks, const char *key, int language, const char *more)
+{
+    g_autofree char *options = lit_build_options(language, more);
+    lit_blank_string(blanks, key, g_strchomp(options));
+}
+
+static void add_device(LitBlanks *blanks, const LitRepro *repro)
+{
+    lit_blank_string(blanks, "DEVICE", repro->device);
+    lit_blank_string(blanks, "PLATFORM", repro->platform);
+    lit_blank_string(blanks, "DRIVER", repro->driver);
+    add_options(blanks, "OPTIONS", repro->language, repro->build_options);
+    if (repro->is_unclaimed)
+        add_options(blanks, "OLD_OPTIONS", 2, repro->build_options);
+    add_claims(blanks, repro->needs);
+}
+
+char *lit_repro_program(const LitRepro *repro, LitReproForm form)
+{
+    enum { ROOM_FOR_EDITS = 1 << 20 };
+    const LitTest *test = repro->cast.test;
+    LitLaunch launch;
+    lit_repro_launch(&launch, repro, form);
+    const LitPlan *plan = &launch.plan;
+    g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
+    lit_blank_remark(blanks, "DESCRIPTION", test->description);
+    lit_blank_remark(blanks, "MODEL", repro->model);
+    add_device(blanks, repro);
+    for (int o = 0; o < test->n_observed; o++)
+        if (lit_is_real(test->observed[o].type))
+            lit_blank_flag(blanks, "REALS", TRUE);
+    add_allowed_states(blanks, repro);
+    add_initial_values(blanks, test);
+    add_state(blanks, test, &launch);
+    lit_repro_add_commands(blanks, test, &launch);
+    if (form == LIT_REPRO_ORIGINAL)
+        add_plans(blanks, &launch);
+
+    lit_blank_flag(blanks, "ORIGINAL", form == LIT_REPRO_ORIGINAL);
+    lit_blank_flag(blanks, "PINS", repro->target.is_on_host_cores && plan->parties > 1);
+    lit_blank_flag(blanks, "NEEDS_OVERLAP", plan->parties > 1 && lit_test_spans_groups(test));
+    lit_blank_add(blanks, "ITEMS", "%zu", launch.groups * launch.group_size);
+    lit_blank_add(blanks, "N_STAGES", "%d", test->n_stages);
+    lit_blank_add(blanks, "DEVICE_THREADS", "%d", test->n_threads - lit_test_hosts(test));
+    lit_blank_add(blanks, "NAMES", "%d", test->n_observed);
+    lit_blank_add(blanks, "CELL_WORDS", "%zu", launch.cell_bytes / sizeof(guint32));
+    lit_blank_add(blanks, "RESULT_WORDS", "%u * COUNT + 1", plan->first_gathered);
+    lit_blank_add(blanks, "KERNEL_BYTES", "%zu << 20", strlen(repro->source) / ROOM_FOR_EDITS + 2);
+    lit_blank_add(blanks, "STAGE_ARGUMENT", "%s", form == LIT_REPRO_ORIGINAL ? "5" : test->n_stages > 1 ? "3" : "");
+    lit_blank_add(blanks, "SECONDS", "%d", repro->seconds);
+    return lit_template_fill(lit_text_program_in, blanks);
+}

@@ -1,0 +1,313 @@
+#include "repro/thread.h"
+
+#include "kernel/cast.h"
+#include "repro/repro.h"
+#include "syntax/real.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    LitBody body;
+    int index;
+    const char *location_prefix;
+    GPtrArray *types; /* char *: for each location, the pointer type of its first access, or NULL */
+    gboolean resumes, has_barriers, loops, has_results;
+} Thread;
+
+const char *lit_repro_obstacle(const LitTest *test)
+{
+    for (int t = 0; t < test->n_threads; t++) {
+        const LitThread *thread = test->threads[t];
+        g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+        gboolean has_half = FALSE;
+        for (int r = 0; r < thread->n_registers; r++)
+            has_half |= thread->registers[r].type == LIT_HALF;
+        for (guint n = 0; n < nodes->len && thread->on_host; n++) {
+            const LitNode *node = nodes->pdata[n];
+            has_half |= node->type == LIT_HALF;
+            if (lit_node_does(node, LIT_MODIFY) && lit_is_real(node->type) &&
+                (node->builtin->op == LIT_OP_MIN || node->builtin->op == LIT_OP_MAX))
+                return "a host thread takes an atomic minimum or maximum of floating-point values, which C11 lacks";
+        }
+        if (has_half && thread->on_host)
+            return "a host thread uses the type half, which C11 lacks";
+    }
+    return NULL;
+}
+
+/* Names such as x and r0 clash with nothing, and so can stay as they are. */
+static gboolean has_short_names(const LitTest *test, const LitThread *thread)
+{
+    static const char pattern[] = "^[a-z][0-9]*$";
+    gboolean are_short = TRUE;
+    for (int l = 0; l < test->n_locations; l++)
+        are_short &= g_regex_match_simple(pattern, test->locations[l].name, 0, 0);
+    for (int r = 0; r < thread->n_registers; r++)
+        are_short &= g_regex_match_simple(pattern, thread->registers[r].name, 0, 0);
+    return are_short;
+}
+
+static void print_after(LitPrinter *p, const char *before, const LitNode *node)
+{
+    g_string_append(p->out, before);
+    lit_print_expression(p, node);
+}
+
+static void print_address(LitBody *body, const LitNode *address)
+{
+    Thread *thread = (Thread *)body;
+    LitPrinter *p = &body->printer;
+    const LitLocation *location = &p->test->locations[address->index];
+    g_autofree char *type = p->thread->on_host ? g_strconcat(body->pointee, lit_types[address->type].name, " *", NULL)
+                                               : lit_pointer_type(p->test, address, body->pointee);
+    gpointer *declared = &thread->types->pdata[address->index];
+    if (!*declared)
+        *declared = g_strdup(type);
+    if (strcmp(*declared, type) != 0)
+        g_string_append_printf(p->out, "(%s)", type);
+    g_string_append_printf(p->out, "%s%s%s", address->element ? "ELEMENT(" : "", thread->location_prefix,
+                           location->name);
+    if (address->element) {
+        print_after(p, ", ", address->element);
+        g_string_append_printf(p->out, ", %du, %s)", location->length - 1,
+                               location->space == LIT_LOCAL ? "LOCAL_GAP" : "GAP");
+    }
+}
+
+/* C11 has no built-in for these read-modify-writes. */
+static void print_host_helper(LitBody *body, const LitNode *call)
+{
+    const char *type = lit_types[call->address->type].name;
+    LitOp op = call->builtin->op;
+    gboolean swaps = lit_node_does(call, LIT_COMPARE_SWAP);
+    g_autofree char *name = g_strdup_printf("%s_%s(", swaps ? "compare_swap" : lit_ops[op].name, type);
+    g_string_append(body->printer.out, name);
+    if (strstr(body->helpers->str, name))
+        return;
+    g_string_append_printf(body->helpers, "static %s %s_Atomic %s *object, %s%s%s value, memory_order order)\n{\n",
+                           type, name, type, swaps ? type : "", swaps ? " old, " : "", type);
+    if (swaps)
+        g_string_append(body->helpers,
+                        "    atomic_compare_exchange_strong_explicit(object, &old, value, order, order);\n");
+    else
+        g_string_append_printf(
+            body->helpers,
+            "    %s old = atomic_load_explicit(object, memory_order_relaxed);\n"
+            "    while (!atomic_compare_exchange_weak_explicit(object, &old, %s, order, memory_order_relaxed))\n"
+            "        continue;\n",
+            type,
+            op == LIT_OP_ADD        ? "old + value"
+            : op == LIT_OP_SUBTRACT ? "old - value"
+            : op == LIT_OP_MIN      ? "value < old || old != old ? value : old"
+                                    : "value > old || old != old ? value : old");
+    g_string_append(body->helpers, "    return old;\n}\n\n");
+}
+
+static void print_host_function(LitBody *body, const LitNode *call)
+{
+    static const char *const fetches[LIT_OPS] = {[LIT_OP_ADD] = "fetch_add",
+                                                 [LIT_OP_SUBTRACT] = "fetch_sub",
+                                                 [LIT_OP_OR] = "fetch_or",
+                                                 [LIT_OP_XOR] = "fetch_xor",
+                                                 [LIT_OP_AND] = "fetch_and"};
+    const char *const by_action[] = {[LIT_LOAD] = "load",
+                                     [LIT_STORE] = "store",
+                                     [LIT_MODIFY] = call->builtin->op == LIT_OP_REPLACE ? "exchange"
+                                                    : lit_is_real(call->address->type)  ? NULL
+                                                                                        : fetches[call->builtin->op],
+                                     [LIT_COMPARE_EXCHANGE] = "compare_exchange_strong",
+                                     [LIT_COMPARE_SWAP] = NULL};
+    if (by_action[call->builtin->action])
+        g_string_append_printf(body->printer.out, "atomic_%s_explicit(", by_action[call->builtin->action]);
+    else
+        print_host_helper(body, call);
+}
+
+/* On the host, `pointee` is only the qualifier of the address's type. */
+static void print_host_access(LitBody *body, const LitNode *call)
+{
+    LitPrinter *p = &body->printer;
+    gboolean is_plain = (call->builtin->traits & LIT_IS_PLAIN) != 0;
+    gboolean exchanges = lit_node_does(call, LIT_COMPARE_EXCHANGE);
+    if (!is_plain)
+        print_host_function(body, call);
+    body->pointee = is_plain ? "" : "_Atomic ";
+    print_after(p, is_plain ? "*" : "", call->address);
+    body->pointee = "";
+    if (call->expected)
+        print_after(p, exchanges && call->expected->kind == LIT_NODE_REGISTER ? ", &" : ", ", call->expected);
+    if (call->operand)
+        print_after(p, is_plain ? " = " : ", ", call->operand);
+    if (is_plain)
+        return;
+    /* C11 wants the order of a success to be at least that of a failure. */
+    gboolean is_mixed = exchanges && call->order == LIT_RELEASE && call->failure_order == LIT_ACQUIRE;
+    g_string_append_printf(p->out, ", %s%s%s)", lit_orders[is_mixed ? LIT_ACQ_REL : call->order].name,
+                           exchanges ? ", " : "", exchanges ? lit_orders[call->failure_order].name : "");
+}
+
+/* OpenCL C takes the count modulo the width, where C leaves the result undefined. */
+static void print_host_shift(LitPrinter *p, const LitNode *node)
+{
+    const LitTypeInfo *type = &lit_types[node->type];
+    g_string_append_printf(p->out, "(%s)((%s)", type->name, node->op == LIT_OP_SHIFT_LEFT ? "ulong" : type->name);
+    lit_print_operand(p, node->left);
+    g_string_append_printf(p->out, " %s (", lit_ops[node->op].symbol);
+    lit_print_operand(p, node->right);
+    g_string_append_printf(p->out, " & %d))", 8 * type->bytes - 1);
+}
+
+static gboolean override_on_host(LitPrinter *p, const LitNode *node)
+{
+    if (node->kind == LIT_NODE_CALL && node->address)
+        print_host_access((LitBody *)p, node);
+    else if (node->kind == LIT_NODE_CALL)
+        g_string_append_printf(p->out, "atomic_thread_fence(%s)", lit_orders[node->order].name);
+    else if (node->kind == LIT_NODE_OPERATOR && (node->op == LIT_OP_SHIFT_LEFT || node->op == LIT_OP_SHIFT_RIGHT))
+        print_host_shift(p, node);
+    else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type) &&
+             isfinite(lit_real_number(node->value, node->type)))
+        g_string_append_printf(p->out, "(%s)%a", lit_types[node->type].name, lit_real_number(node->value, node->type));
+    else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type))
+        lit_print_constant(p->out, node->value, node->type);
+    else
+        return lit_body_override(p, node);
+    return TRUE;
+}
+
+static void declare_registers(const Thread *thread, GString *types)
+{
+    const LitPrinter *p = &thread->body.printer;
+    g_autoptr(GString) members = g_string_new(NULL);
+    for (int r = 0; r < p->thread->n_registers; r++) {
+        const char *type = lit_types[p->thread->registers[r].type].name;
+        const char *name = p->thread->registers[r].name;
+        g_string_append_printf(members, "    %s my_%s;\n", type, name);
+        g_string_append_printf(p->out, "    %s %s%s = %s%s;\n", type, p->register_prefix, name,
+                               thread->resumes ? "saved->my_" : "0", thread->resumes ? name : "");
+    }
+    if (thread->loops)
+        g_string_append_printf(p->out, "    uint fuel = %s;\n", thread->resumes ? "saved->fuel" : "REFUEL(*tank)");
+    if (thread->has_barriers && !thread->resumes)
+        g_string_append_printf(types, "typedef struct {\n%s    uint fuel;\n} P%d_registers;\n\n", members->str,
+                               thread->index);
+}
+
+static void save_registers(const Thread *thread)
+{
+    const LitPrinter *p = &thread->body.printer;
+    for (int r = 0; r < p->thread->n_registers; r++)
+        g_string_append_printf(p->out, "    saved->my_%s = %s%s;\n", p->thread->registers[r].name, p->register_prefix,
+                               p->thread->registers[r].name);
+    if (thread->loops)
+        g_string_append(p->out, "    saved->fuel = fuel;\n");
+}
+
+static void keep_results(Thread *thread)
+{
+    const LitPrinter *p = &thread->body.printer;
+    for (int o = 0; o < p->test->n_observed; o++) {
+        const LitObserved *observed = &p->test->observed[o];
+        if (observed->thread != thread->index)
+            continue;
+        g_autofree char *name = g_strconcat(p->register_prefix, p->thread->registers[observed->index].name, NULL);
+        g_string_append_printf(p->out, "    out[%d * COUNT] = ", lit_register_column(p->test, o));
+        if (!lit_is_real(observed->type))
+            g_string_append_printf(p->out, "%s;\n", name);
+        else if (p->thread->on_host)
+            g_string_append_printf(p->out, "(union { %s real; %s bits; }){%s}.bits;\n", lit_types[observed->type].name,
+                                   lit_bits_type(observed->type), name);
+        else
+            g_string_append_printf(p->out, "as_%s(%s);\n", lit_bits_type(observed->type), name);
+    }
+    if (thread->loops)
+        g_string_append_printf(p->out, "    out[%d * COUNT] = fuel == 0; /* gave up */\n    *tank = fuel;\n",
+                               lit_status_column(p->test, thread->index));
+    thread->has_results = thread->loops || lit_observed_registers(p->test, thread->index) > 0;
+}
+
+typedef struct {
+    GString *parameters, *arguments;
+} Signature;
+
+static void add_parameter(Signature signature, const char *parameter, const char *argument)
+{
+    const char *comma = signature.parameters->len ? ", " : "";
+    g_string_append_printf(signature.parameters, "%s%s", comma, parameter);
+    g_string_append_printf(signature.arguments, "%s%s", comma, argument);
+}
+
+static void list_parameters(const Thread *thread, Signature signature)
+{
+    const LitPrinter *p = &thread->body.printer;
+    gboolean on_host = p->thread->on_host;
+    for (int l = 0; l < p->test->n_locations; l++) {
+        const LitLocation *location = &p->test->locations[l];
+        const char *type = thread->types->pdata[l];
+        if (!type)
+            continue;
+        g_autofree char *parameter = g_strconcat(type, thread->location_prefix, location->name, NULL);
+        g_autofree char *argument = g_strdup_printf("(%s)%s%d, i)", type,
+                                                    on_host                        ? "CELL(view, "
+                                                    : location->space == LIT_LOCAL ? "LOCAL_CELL("
+                                                                                   : "CELL(",
+                                                    location->first_cell);
+        add_parameter(signature, parameter, argument);
+    }
+    if (thread->has_results)
+        add_parameter(signature, on_host ? "long *out" : "global long *out",
+                      on_host ? "host_results + i" : "me->results + i");
+    if (thread->loops)
+        add_parameter(signature, "uint *tank", on_host ? "&tank" : "&me->tank");
+    if (thread->has_barriers) {
+        g_autofree char *parameter = g_strdup_printf("P%d_registers *saved", thread->index);
+        g_autofree char *argument = g_strdup_printf("&me->p%d", thread->index);
+        add_parameter(signature, parameter, argument);
+    }
+}
+
+static char *function_name(const Thread *thread, const LitNode *barrier)
+{
+    int part = 1;
+    for (const LitNode *passed = NULL; passed != barrier; part++)
+        passed = lit_next_barrier(passed ? passed->next : thread->body.printer.thread->code);
+    return thread->has_barriers ? g_strdup_printf("P%d_part%d", thread->index, part)
+                                : g_strdup_printf("P%d", thread->index);
+}
+
+const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thread, const LitNode *barrier)
+{
+    const LitThread *code = test->threads[thread];
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(types, test->n_locations);
+    Thread t = {lit_body_new(body, text.helpers, test, thread),
+                thread,
+                "at_",
+                types,
+                .resumes = barrier != NULL,
+                .has_barriers = lit_next_barrier(code->code) != NULL,
+                .loops = lit_thread_loops(code)};
+    t.body.print_address = print_address;
+    if (code->on_host)
+        t.body.printer.override = override_on_host;
+    if (has_short_names(test, code))
+        t.location_prefix = t.body.printer.register_prefix = "";
+
+    declare_registers(&t, text.helpers);
+    const LitNode *next = lit_print_stretch(&t.body, barrier);
+    if (next)
+        save_registers(&t);
+    else
+        keep_results(&t);
+
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    list_parameters(&t, (Signature){parameters, arguments});
+    g_autofree char *name = function_name(&t, barrier);
+    g_string_append_printf(text.functions, "static void %s(%s)\n{\n%s}\n\n", name,
+                           parameters->len ? parameters->str : "void", body->str);
+    g_string_printf(text.call, "%s(%s);", name, arguments->str);
+    return next;
+}

@@ -1,0 +1,51 @@
+/* past.h: what earlier nights leave to compare with. A failure stays open until enough clean instances have fixed it,
+ * and a night that is incomplete forgets nothing. */
+#pragma once
+
+#include "review/merge.h"
+
+/* One station on one night. */
+typedef struct {
+    char *night; /* its `night` label, or else the time at which it started */
+    char *build; /* as lit_station_build gives it */
+    LitTotals totals;
+    gboolean is_complete;
+} LitTrendPoint;
+
+typedef struct {
+    LitSavedTest *failure; /* the last, unless a rarer one of other outcomes came before */
+    GHashTable *states;    /* forbidden ones, of all nights since it opened */
+    guint64 clean;         /* instances since the last */
+} LitOpenFailure;
+
+/* One device over the nights, whatever its upgrades have called it. */
+typedef struct {
+    LitStation *station; /* the last */
+    guint night;         /* on which that was, from 1 */
+    GHashTable *latest;  /* LitSavedTest by hash */
+    GHashTable *open;    /* LitOpenFailure by hash */
+    GArray *trend;       /* LitTrendPoint, oldest first */
+} LitLineage;
+
+typedef struct {
+    GPtrArray *lineages;
+    guint nights;
+} LitPast;
+
+/* Nights are added oldest first, and may then be freed. The last is the baseline. */
+LitPast *lit_past_new(void);
+void lit_past_add(LitPast *past, const LitMerged *night);
+void lit_past_free(LitPast *past);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitPast, lit_past_free)
+
+/* For each station of a later night, its LitLineage or NULL. */
+GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night);
+
+/* A copy of the lineage's trend, with the station's point at its end. The lineage may be NULL. */
+GArray *lit_trend_until(const LitLineage *lineage, const LitStation *station);
+
+/* The clean instances since the failure, with those of a later row. */
+guint64 lit_open_failure_clean(const LitOpenFailure *open, const LitRow *later);
+
+/* That luck alone kept the failure out of so many. */
+double lit_open_failure_chance(const LitOpenFailure *open, guint64 clean);

@@ -1,0 +1,252 @@
+/* Each twin is a fresh parse of the test, changed in place, printed, and parsed again to validate it. */
+#include "rewrite/weaken.h"
+
+#include "syntax/parse/parse.h"
+#include "syntax/print.h"
+
+/* Replaces the statement at `*slot`, and returns the slot of the statement that follows. */
+typedef LitNode **(*Rewrite)(LitTest *test, LitThread *thread, LitNode **slot);
+
+static void rewrite_code(LitTest *test, LitThread *thread, LitNode **slot, Rewrite rewrite)
+{
+    while (*slot) {
+        LitNode *statement = *slot;
+        if (statement->kind == LIT_NODE_IF || lit_node_is_loop(statement))
+            rewrite_code(test, thread, &statement->then, rewrite);
+        if (statement->kind == LIT_NODE_IF)
+            rewrite_code(test, thread, &statement->otherwise, rewrite);
+        slot = rewrite(test, thread, slot);
+    }
+}
+
+static LitNode **drop_fence(LitTest *test G_GNUC_UNUSED, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
+{
+    if (!lit_node_does(*slot, LIT_FENCE) && !lit_node_does(*slot, LIT_BARRIER))
+        return &(*slot)->next;
+    *slot = (*slot)->next;
+    return slot;
+}
+
+/* Those of the first `n_threads` threads. */
+static GPtrArray *accesses_of(const LitTest *test, int n_threads)
+{
+    GPtrArray *accesses = g_ptr_array_new();
+    for (int t = 0; t < n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        for (guint n = 0; n < nodes->len; n++)
+            if (lit_node_is_access(nodes->pdata[n]))
+                g_ptr_array_add(accesses, nodes->pdata[n]);
+    }
+    return accesses;
+}
+
+static void call_relaxed(LitNode *call, const LitBuiltin *builtin)
+{
+    call->builtin = builtin;
+    *call->runtime = '\0';
+    call->order = call->failure_order = LIT_RELAXED;
+    const char *modes = builtin->traits & LIT_IS_LEGACY ? "" : builtin->action == LIT_COMPARE_EXCHANGE ? "oOs" : "os";
+    g_stpcpy(g_stpcpy(call->arguments, builtin->arguments), modes);
+}
+
+static LitTest *relaxed_copy(const LitTest *original, int n_threads)
+{
+    LitTest *test = lit_parse_text(original->source->path, original->source->text, NULL);
+    g_autoptr(GPtrArray) accesses = accesses_of(test, n_threads);
+
+    /* A plain access takes the scope of the location's atomics, so as not to race with them. */
+    LitScope scopes[LIT_MAX_CELLS];
+    for (int l = 0; l < test->n_locations; l++)
+        scopes[l] = MAX(LIT_WORK_GROUP, lit_threads_span(test, test->locations[l].accessors));
+    for (guint a = 0; a < accesses->len; a++) {
+        const LitNode *call = accesses->pdata[a];
+        if (lit_node_is_atomic_access(call))
+            scopes[call->address->index] = call->scope;
+    }
+    for (guint a = 0; a < accesses->len; a++) {
+        LitNode *call = accesses->pdata[a];
+        if (lit_node_is_atomic_access(call)) {
+            call_relaxed(call, call->builtin);
+        } else {
+            call->scope = scopes[call->address->index];
+            call_relaxed(call, lit_builtin_find(call->operand ? "atomic_store" : "atomic_load"));
+        }
+    }
+    for (int t = 0; t < n_threads; t++)
+        rewrite_code(test, test->threads[t], &test->threads[t]->code, drop_fence);
+    return test;
+}
+
+static LitTest *reparse(const LitTest *test)
+{
+    g_autofree char *text = lit_print_test(test);
+    return lit_parse_text(test->source->path, text, NULL);
+}
+
+LitTest *lit_twin_relaxed(const LitTest *test)
+{
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
+    return reparse(twin);
+}
+
+static LitNode *make(LitTest *test, LitNode fields)
+{
+    return lit_test_own(test, g_memdup2(&fields, sizeof fields));
+}
+
+static LitNode *make_operator(LitTest *test, LitOp op, LitNode *left, LitNode *right)
+{
+    return make(test, (LitNode){LIT_NODE_OPERATOR, .op = op, .left = left, .right = right});
+}
+
+static LitNode *make_assignment(LitTest *test, const LitNode *reg, LitNode *value)
+{
+    return make(test, (LitNode){LIT_NODE_ASSIGN, .type = reg->type, .index = reg->index, .left = value});
+}
+
+/* One half of `update`. A device may lack every atomic but those of OpenCL 1.x, so their halves stay among them. */
+static LitNode *make_half(LitTest *test, const LitNode *update, LitNode *stored)
+{
+    static const char *const functions[][2] = {
+        {"atomic_load", "atomic_store"}, {"atomic_add", "atomic_xchg"}, {"atom_add", "atom_xchg"}};
+    int kind = update->builtin->traits & LIT_IS_LEGACY && update->address->type != LIT_FLOAT
+                   ? lit_types[update->address->type].bytes / 4
+                   : 0;
+    LitNode *zero = make(test, (LitNode){LIT_NODE_CONSTANT, .type = LIT_INT});
+    LitNode *half = make(test, (LitNode){LIT_NODE_CALL, .type = update->address->type, .scope = update->scope,
+                                         .address = update->address, .operand = stored ? stored : zero});
+    call_relaxed(half, lit_builtin_find(functions[kind][stored != NULL]));
+    return half;
+}
+
+/* The statement that follows the load of `old`. */
+static LitNode *make_write_back(LitTest *test, const LitNode *update, LitNode *old)
+{
+    LitOp op = update->builtin->op;
+    LitNode *value = update->operand;
+    if (!lit_node_does(update, LIT_MODIFY)) {
+        LitNode *equal = make_operator(test, LIT_OP_EQUAL, old, update->expected);
+        return make(test, (LitNode){LIT_NODE_IF, .condition = equal, .then = make_half(test, update, value)});
+    }
+    if (op == LIT_OP_MIN || op == LIT_OP_MAX) {
+        LitNode *wins = make_operator(test, op == LIT_OP_MIN ? LIT_OP_LESS : LIT_OP_GREATER, value, old);
+        value = make(test, (LitNode){LIT_NODE_CHOICE, .condition = wins, .then = value, .otherwise = old});
+    } else if (op != LIT_OP_REPLACE) {
+        value = make_operator(test, op, old, value);
+    }
+    return make_half(test, update, value);
+}
+
+static gboolean can_be_repeated(const LitNode *node)
+{
+    return !node || node->kind == LIT_NODE_CONSTANT || node->kind == LIT_NODE_REGISTER ||
+           (lit_node_does(node, LIT_LOAD) && !node->address->element);
+}
+
+static LitNode **append(LitNode **end, LitNode *statement)
+{
+    *end = statement;
+    return &statement->next;
+}
+
+static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **slot)
+{
+    LitNode *statement = *slot;
+    const LitNode *update = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
+    if (!lit_node_is_access(update) || lit_node_does(update, LIT_LOAD) || lit_node_does(update, LIT_STORE) ||
+        !can_be_repeated(update->operand) || !can_be_repeated(update->expected) ||
+        !can_be_repeated(update->address->element) || thread->n_registers == LIT_MAX_REGISTERS)
+        return &statement->next;
+
+    int reg = thread->n_registers++;
+    thread->registers[reg] = (LitRegister){lit_test_own(test, g_strdup_printf("old_%d", reg)), update->address->type};
+    LitNode *old = make(test, (LitNode){LIT_NODE_REGISTER, .type = update->address->type, .index = reg});
+    gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE);
+    LitNode **end = append(slot, make_assignment(test, old, make_half(test, update, NULL)));
+    end = append(end, make_write_back(test, update, old));
+    if (statement != update) {
+        LitNode *result = gives_success ? make_operator(test, LIT_OP_EQUAL, old, update->expected) : old;
+        end = append(end, make_assignment(test, statement, result));
+    }
+    if (gives_success)
+        end = append(end, make_assignment(test, update->expected, old));
+    *end = statement->next;
+    return end;
+}
+
+/* An atomic_flag has no load. */
+static void turn_flags_into_integers(LitTest *test)
+{
+    g_autoptr(GPtrArray) accesses = accesses_of(test, test->n_threads);
+    for (guint a = 0; a < accesses->len; a++) {
+        LitNode *call = accesses->pdata[a];
+        if (!(call->builtin->traits & LIT_ON_FLAG))
+            continue;
+        test->locations[call->address->index].type = call->address->type = LIT_INT;
+        call_relaxed(call, lit_builtin_find(lit_node_does(call, LIT_STORE) ? "atomic_store" : "atomic_exchange"));
+    }
+}
+
+LitTest *lit_twin_split(const LitTest *test)
+{
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
+    turn_flags_into_integers(twin);
+    for (int t = 0; t < twin->n_threads; t++)
+        rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, split_update);
+    return reparse(twin);
+}
+
+static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
+{
+    LitNode *statement = *slot;
+    LitNode *update = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
+    if (!lit_node_is_access(update) || lit_node_does(update, LIT_LOAD) || lit_node_does(update, LIT_STORE) ||
+        !can_be_repeated(update->expected))
+        return &statement->next;
+    gboolean stores = statement == update && lit_node_does(update, LIT_MODIFY) && update->builtin->op == LIT_OP_REPLACE;
+    gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE) && statement != update;
+    call_relaxed(update, lit_builtin_find(stores ? "atomic_store" : "atomic_load"));
+    if (gives_success)
+        statement->left = make_operator(test, LIT_OP_EQUAL, update, update->expected);
+    return &statement->next;
+}
+
+LitTest *lit_twin_demoted(const LitTest *test, int n_threads)
+{
+    g_autoptr(LitTest) twin = relaxed_copy(test, n_threads);
+    turn_flags_into_integers(twin);
+    for (int t = 0; t < n_threads; t++)
+        rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, demote_update);
+    return reparse(twin);
+}
+
+/* The location of a statement that is one access, or -1. */
+static int location_accessed(const LitNode *statement)
+{
+    const LitNode *call = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
+    return lit_node_is_access(call) ? call->address->index : -1;
+}
+
+LitTest *lit_twin_swapped(const LitTest *test, int thread)
+{
+    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
+    for (LitNode **slot = &twin->threads[thread]->code; *slot && (*slot)->next; slot = &(*slot)->next) {
+        LitNode *first = *slot;
+        LitNode *second = first->next;
+        if (location_accessed(first) >= 0 && location_accessed(first) == location_accessed(second)) {
+            first->next = second->next;
+            second->next = first;
+            *slot = second;
+            return reparse(twin);
+        }
+    }
+    return NULL;
+}
+
+LitTest *lit_twin_reversed(const LitTest *test)
+{
+    g_autoptr(LitTest) twin = lit_parse_text(test->source->path, test->source->text, NULL);
+    for (int t = 0; t < twin->n_threads; t++)
+        twin->threads[t]->stage = twin->n_stages - 1 - twin->threads[t]->stage;
+    return reparse(twin);
+}
