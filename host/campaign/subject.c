@@ -40,7 +40,7 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
     subject->control = lit_control_find(analysis, options->device->features | for_twin);
     /* One core plays every thread in turn, and no twin may vouch for that. */
     gboolean can_overlap = options->target.units > 1 || !options->device->is_cpu || entry->test->n_threads == 1;
-    subject->twin = can_overlap ? subject->control->twin : NULL;
+    subject->twin = can_overlap ? subject->control->test : NULL;
     return subject;
 }
 

@@ -105,7 +105,7 @@ gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
 /* The class of any outcome, listed or not. In a racy test, nothing is worse than weak. */
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);
 
-/* Whether threads that only take turns, each up to its next barrier or its end, cannot give this outcome. */
+/* Whether threads that run one at a time, each up to its next barrier or its end, cannot give this outcome. */
 gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state);
 
 /* Whether an x86 CPU can give this outcome, if the compiler keeps the accesses in order. */

@@ -6,20 +6,20 @@
 gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
 {
     const LitTest *test = control->original->test;
-    LitClass in_twin = lit_classify(control->analysis, state);
+    LitClass in_control = lit_classify(control->analysis, state);
     /* One core gives every sequential outcome, so such a one would vouch for a run in which nothing overlapped. */
-    return lit_classify(control->original, state) == LIT_FORBIDDEN && in_twin <= LIT_WEAK &&
-           (in_twin != LIT_SEQUENTIAL || control->needs_no_overlap) &&
+    return lit_classify(control->original, state) == LIT_FORBIDDEN && in_control <= LIT_WEAK &&
+           (in_control != LIT_SEQUENTIAL || control->needs_no_overlap) &&
            (!control->is_narrow || lit_state_is_sought(test, state));
 }
 
-/* Takes the twin, and keeps it if it is the first that counts, or the first that an x86 CPU can show. */
+/* Takes the candidate, and keeps it if it is the first that counts, or the first that an x86 CPU can show. */
 static void consider(LitControl *control, const char *kind, LitTest *candidate, LitFeatures features)
 {
-    g_autoptr(LitTest) twin = candidate;
+    g_autoptr(LitTest) weaker = candidate;
     LitRules rules = control->original->rules;
     rules.marks_x86 = TRUE;
-    g_autoptr(LitAnalysis) analysis = twin ? lit_analyse(twin, rules, NULL) : NULL;
+    g_autoptr(LitAnalysis) analysis = weaker ? lit_analyse(weaker, rules, NULL) : NULL;
     if (!analysis || lit_analysis_is_racy(analysis))
         return;
     LitControl trial = *control;
@@ -33,13 +33,13 @@ static void consider(LitControl *control, const char *kind, LitTest *candidate, 
         has_target |= is_target;
         shows_on_x86 |= is_target && lit_x86_shows(analysis, state->values);
     }
-    if (!has_target || lit_test_needs(twin) & ~features || (control->twin && !shows_on_x86))
+    if (!has_target || lit_test_needs(weaker) & ~features || (control->test && !shows_on_x86))
         return;
     g_clear_pointer(&control->analysis, lit_analysis_free);
-    g_clear_pointer(&control->twin, lit_test_free);
+    g_clear_pointer(&control->test, lit_test_free);
     control->kind = kind;
     control->shows_on_x86 = shows_on_x86;
-    control->twin = g_steal_pointer(&twin);
+    control->test = g_steal_pointer(&weaker);
     control->analysis = g_steal_pointer(&analysis);
 }
 
@@ -54,25 +54,25 @@ static gboolean has_update(const LitTest *test)
     return FALSE;
 }
 
-static void try_twins(LitControl *control, LitFeatures features)
+static void try_candidates(LitControl *control, LitFeatures features)
 {
     const LitTest *test = control->original->test;
     /* Orders and atomicity make no difference to one thread. */
     if (test->n_threads > 1)
-        consider(control, "relaxed", lit_twin_relaxed(test), features);
+        consider(control, "relaxed", lit_control_relaxed(test), features);
     /* A relaxed read-modify-write is still a locked instruction, which orders all that is around it. A real
-     * fault may strike one thread and make it the faster, so the tuner should learn from a twin as lopsided. */
-    gboolean may_demote = control->twin && control->is_narrow && has_update(test);
+     * fault may strike one thread and make it the faster, so the tuner should learn from a control as lopsided. */
+    gboolean may_demote = control->test && control->is_narrow && has_update(test);
     for (int n = 1; may_demote && !control->shows_on_x86 && n <= test->n_threads; n++)
-        consider(control, "demoted", lit_twin_demoted(test, n), features);
-    if (test->n_threads > 1 && (!control->twin || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
-        consider(control, "split", lit_twin_split(test), features);
-    if (!control->twin && test->n_stages > 1)
-        consider(control, "reversed", lit_twin_reversed(test), features);
+        consider(control, "demoted", lit_control_demoted(test, n), features);
+    if (test->n_threads > 1 && (!control->test || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
+        consider(control, "split", lit_control_split(test), features);
+    if (!control->test && test->n_stages > 1)
+        consider(control, "reversed", lit_control_reversed(test), features);
     /* Nearly any test forbids some swap. That is worth a control only where it is what the test is about. */
     gboolean may_be_about_coherence = control->is_narrow || !test->proposition;
-    for (int t = 0; may_be_about_coherence && !control->twin && t < test->n_threads; t++)
-        consider(control, "swapped", lit_twin_swapped(test, t), features);
+    for (int t = 0; may_be_about_coherence && !control->test && t < test->n_threads; t++)
+        consider(control, "swapped", lit_control_swapped(test, t), features);
 }
 
 LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
@@ -85,10 +85,10 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
     if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
         return control;
     control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;
-    try_twins(control, features);
-    if (!control->twin && control->is_narrow) {
+    try_candidates(control, features);
+    if (!control->test && control->is_narrow) {
         control->is_narrow = FALSE;
-        try_twins(control, features);
+        try_candidates(control, features);
     }
     return control;
 }
@@ -96,6 +96,6 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
 void lit_control_free(LitControl *control)
 {
     g_clear_pointer(&control->analysis, lit_analysis_free);
-    g_clear_pointer(&control->twin, lit_test_free);
+    g_clear_pointer(&control->test, lit_test_free);
     g_free(control);
 }

@@ -1,4 +1,4 @@
-/* Each twin is a fresh parse of the test, changed in place, printed, and parsed again to validate it. */
+/* Each control is a fresh parse of the test, changed in place, printed, and parsed again to validate it. */
 #include "rewrite/weaken.h"
 
 #include "syntax/parse/parse.h"
@@ -83,10 +83,10 @@ static LitTest *reparse(const LitTest *test)
     return lit_parse_text(test->source->path, text, NULL);
 }
 
-LitTest *lit_twin_relaxed(const LitTest *test)
+LitTest *lit_control_relaxed(const LitTest *test)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
-    return reparse(twin);
+    g_autoptr(LitTest) copy = relaxed_copy(test, test->n_threads);
+    return reparse(copy);
 }
 
 static LitNode *make(LitTest *test, LitNode fields)
@@ -175,7 +175,7 @@ static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **slot)
 }
 
 /* An atomic_flag has no load. */
-static void turn_flags_into_integers(LitTest *test)
+static void make_flags_integers(LitTest *test)
 {
     g_autoptr(GPtrArray) accesses = accesses_of(test, test->n_threads);
     for (guint a = 0; a < accesses->len; a++) {
@@ -187,13 +187,13 @@ static void turn_flags_into_integers(LitTest *test)
     }
 }
 
-LitTest *lit_twin_split(const LitTest *test)
+LitTest *lit_control_split(const LitTest *test)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
-    turn_flags_into_integers(twin);
-    for (int t = 0; t < twin->n_threads; t++)
-        rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, split_update);
-    return reparse(twin);
+    g_autoptr(LitTest) copy = relaxed_copy(test, test->n_threads);
+    make_flags_integers(copy);
+    for (int t = 0; t < copy->n_threads; t++)
+        rewrite_code(copy, copy->threads[t], &copy->threads[t]->code, split_update);
+    return reparse(copy);
 }
 
 static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
@@ -211,13 +211,13 @@ static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, L
     return &statement->next;
 }
 
-LitTest *lit_twin_demoted(const LitTest *test, int n_threads)
+LitTest *lit_control_demoted(const LitTest *test, int n_threads)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test, n_threads);
-    turn_flags_into_integers(twin);
+    g_autoptr(LitTest) copy = relaxed_copy(test, n_threads);
+    make_flags_integers(copy);
     for (int t = 0; t < n_threads; t++)
-        rewrite_code(twin, twin->threads[t], &twin->threads[t]->code, demote_update);
-    return reparse(twin);
+        rewrite_code(copy, copy->threads[t], &copy->threads[t]->code, demote_update);
+    return reparse(copy);
 }
 
 /* The location of a statement that is one access, or -1. */
@@ -227,26 +227,26 @@ static int location_accessed(const LitNode *statement)
     return lit_node_is_access(call) ? call->address->index : -1;
 }
 
-LitTest *lit_twin_swapped(const LitTest *test, int thread)
+LitTest *lit_control_swapped(const LitTest *test, int thread)
 {
-    g_autoptr(LitTest) twin = relaxed_copy(test, test->n_threads);
-    for (LitNode **slot = &twin->threads[thread]->code; *slot && (*slot)->next; slot = &(*slot)->next) {
+    g_autoptr(LitTest) copy = relaxed_copy(test, test->n_threads);
+    for (LitNode **slot = &copy->threads[thread]->code; *slot && (*slot)->next; slot = &(*slot)->next) {
         LitNode *first = *slot;
         LitNode *second = first->next;
         if (location_accessed(first) >= 0 && location_accessed(first) == location_accessed(second)) {
             first->next = second->next;
             second->next = first;
             *slot = second;
-            return reparse(twin);
+            return reparse(copy);
         }
     }
     return NULL;
 }
 
-LitTest *lit_twin_reversed(const LitTest *test)
+LitTest *lit_control_reversed(const LitTest *test)
 {
-    g_autoptr(LitTest) twin = lit_parse_text(test->source->path, test->source->text, NULL);
-    for (int t = 0; t < twin->n_threads; t++)
-        twin->threads[t]->stage = twin->n_stages - 1 - twin->threads[t]->stage;
-    return reparse(twin);
+    g_autoptr(LitTest) copy = lit_parse_text(test->source->path, test->source->text, NULL);
+    for (int t = 0; t < copy->n_threads; t++)
+        copy->threads[t]->stage = copy->n_stages - 1 - copy->threads[t]->stage;
+    return reparse(copy);
 }

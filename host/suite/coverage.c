@@ -26,7 +26,7 @@ void lit_coverage_free(LitCoverage *coverage)
 /* CPU drivers run the work-items of a work-group in turn, and no CPU swaps two accesses to one location. */
 static gboolean can_fail_on_x86(const LitControl *control)
 {
-    if (!control->twin || strcmp(control->kind, "swapped") == 0)
+    if (!control->test || strcmp(control->kind, "swapped") == 0)
         return FALSE;
     const GPtrArray *states = control->analysis->states;
     for (guint s = 0; s < states->len; s++) {
@@ -34,7 +34,7 @@ static gboolean can_fail_on_x86(const LitControl *control)
         if (state->class == LIT_SEQUENTIAL && lit_control_is_target(control, state->values))
             return TRUE;
     }
-    return control->shows_on_x86 && lit_test_spans_groups(control->twin);
+    return control->shows_on_x86 && lit_test_spans_groups(control->test);
 }
 
 static void count(LitCover *cover, LitCover test)

@@ -6,7 +6,7 @@
 typedef struct {
     guint tests;
     guint forbidding; /* those that are race-free and forbid something */
-    guint on_x86;     /* those whose twin can show the forbidden outcome on an x86 CPU */
+    guint on_x86;     /* those whose control can show the forbidden outcome on an x86 CPU */
 } LitCover;
 
 typedef struct LitCoverage LitCoverage;

@@ -47,7 +47,7 @@ static void each_condition_is_a_real_cycle(void)
         g_assert_false(lit_analysis_is_racy(opencl) || lit_analysis_is_incomplete(opencl));
         if (lit_answer(opencl) == LIT_ANSWER_NEVER) {
             g_assert_true(control->forbids);
-            g_assert_true(control->twin || strcmp(family, "values") == 0);
+            g_assert_true(control->test || strcmp(family, "values") == 0);
         }
     }
 }
