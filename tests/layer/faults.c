@@ -140,7 +140,7 @@ const Fault faults[] = {
     {"mapped-writes-lost", "commands", "a map hands out a copy that is never written back",
      .command = LOSES_MAPPED_WRITES},
 
-    /* From here to the hidden ones, each strikes in one special case only, and has a test in tests/witnesses. */
+    /* From here to the hidden ones, each strikes in one special case only, and has a test in tests/faults/witnesses. */
     {"and-ones-as-load", "ordering", "an ordered atomic_fetch_and of a constant -1 becomes a load",
      .call = {"atomic_fetch_and", ORDERED CONSTANT("-1"), ONLY_LOAD}},
     {"min-greatest-as-load", "ordering", "an ordered atomic_fetch_min of the greatest unsigned value becomes a load",

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from saved_results import OTHER, WEAK, failure, night, result
 from support import (BUGS, BUILD, ROOT, Done, assert_only_known_bugs, faulty, litmus, lone_threads, run, run_until,
                      threads, write)
+from support.saved_results import OTHER, WEAK, failure, night, result
 
 BUG = "pocl-idempotent-rmw"
 OR_ZERO = BUGS / BUG / "or-zero.litmus"

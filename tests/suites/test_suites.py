@@ -127,7 +127,7 @@ def test_a_name_means_one_test_in_every_suite():
     core, full = listed(), listed("--suite", "full")
     assert 200 <= len(core) and all(full[name]["hash"] == entry["hash"] for name, entry in core.items())
     assert listed("Z6.3+sc")["Z6.3+sc"] == full["Z6.3+sc"] and "Z6.3+sc" not in core
-    released = json.loads((ROOT / "tests/released_tests.json").read_text())
+    released = json.loads((ROOT / "tests/suites/released_tests.json").read_text())
     assert {name: full[name]["hash"][:8] for name in released} == released
 
 

@@ -9,10 +9,9 @@ from urllib.parse import unquote
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-import saved_results
 from browser import Page, start_chromium
-from saved_results import night
-from support import LAYER, litmus, run_until, write
+from support import LAYER, litmus, run_until, saved_results, write
+from support.saved_results import night
 
 BOTH_MISS, ONE_SEES = "0:r0=0 1:r0=0", "0:r0=0 1:r0=1"
 HOSTILE = "</script><img src=x onerror='document.title=1'>\"'&amp;<!--<b>%s{{x}}$(id)`id`"

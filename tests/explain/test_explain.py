@@ -6,10 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-import random_programs
 from executions import COMMUNICATION, check_scene
-from support import litmus, lock, threads, write
-from test_model import APART, CASES, ONE, expand
+from support import litmus, lock, random_programs, threads, write
+from support.model_cases import APART, CASES, ONE, expand
 
 MODELS = ["opencl", "opencl-scoped-sc", "c11", "rc11", "sc"]
 CORPUS = os.environ.get("LITMUS_CORPUS")

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 from browser import Page, start_chromium
-from saved_results import night
 from support import litmus
+from support.saved_results import night
 
 # Until the frame that shows the change has been drawn.
 TIMED = """const done = arguments[0], start = performance.now(); %s;

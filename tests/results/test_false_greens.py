@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from saved_results import OTHER, WEAK, changes, failure, night, result
 from support import LAYER, ROOT, SB_FILE, WRONG_STORE, litmus, lone_threads, run, threads, write
-from test_nightly import RESULTS, complaints, nightly
+from support.nights import RESULTS, complaints, nightly
+from support.saved_results import OTHER, WEAK, changes, failure, night, result
 
 ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 FORMATS = ["text", "markdown", "html", "junit", "json"]
@@ -60,7 +60,7 @@ def test_shards_are_judged_together():
 
 @pytest.mark.parametrize("case, fault", [("counter-20", "split-add"), ("inexact-bystander", "sc-store")])
 def test_a_faulty_driver_never_passes_a_test_that_the_checker_may_not_finish(case, fault):
-    done = run(ROOT / f"tests/cases/{case}.litmus", "--time-per-test", "1s", OPENCL_LAYERS=LAYER, FAULT=fault)
+    done = run(ROOT / f"tests/results/cases/{case}.litmus", "--time-per-test", "1s", OPENCL_LAYERS=LAYER, FAULT=fault)
     assert not done.test.get("incomplete") or (done.status, done.test["verdict"]) == (4, "inconclusive"), done
     assert done.test.get("incomplete") or done.test["forbids"], done
 

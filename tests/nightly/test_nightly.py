@@ -6,30 +6,17 @@ import shutil
 import signal
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
 import slurm
-from support import LAYER, LITMUS, ROOT, Done, litmus, write
+from support import LAYER, LITMUS, litmus, write
+from support.nights import NIGHTLY, RESULTS, command, complaints, nightly
 
-NIGHTLY = ROOT / "scripts/nightly"
-RESULTS = Path("the team's \"nights\" 100%j $HOME")
 TESTS = ["Xor+rlx", "MP+rlx"]
 FEW = [*TESTS, "--iterations", "200k"]
 # Wrong in every instance, so that no test here waits for a rare outcome.
 FAULTY = {"OPENCL_LAYERS": LAYER, "FAULT_FIND": "atomic_fetch_xor", "FAULT_REPLACE": "atomic_fetch_and"}
-
-
-def command(*arguments):
-    return [NIGHTLY, "--litmus", LITMUS, "--results", RESULTS, *map(str, arguments)]
-
-
-def nightly(*arguments, environment=os.environ, prefix=(), **more):
-    done = Done(subprocess.run([*prefix, *command(*arguments)], env={**environment, **more}, capture_output=True,
-                               text=True, timeout=1500))
-    assert "Traceback" not in done.err, done
-    return done
 
 
 def nights():
@@ -39,10 +26,6 @@ def nights():
 def records(night, kind):
     lines = [line for file in sorted(night.glob("results/*.jsonl")) for line in file.read_text().split("\n")[:-1]]
     return [record for record in map(json.loads, lines) if record["type"] == kind]
-
-
-def complaints(tag):
-    return [element.get("message") for element in ElementTree.parse(RESULTS / "latest/junit.xml").iter(tag)]
 
 
 def start_endless(*arguments, environment=os.environ):

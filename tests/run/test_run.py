@@ -56,8 +56,8 @@ def test_store_buffering_fails_sequential_consistency(two_cores):
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
 @pytest.mark.long
 def test_real_kernels_run(driver, layout):
-    done = run(ROOT / "tests/kernels", "--iterations", "50k", "--layout", layout, OCL_ICD_VENDORS=driver)
-    assert len(done.tests) == len(list(ROOT.glob("tests/kernels/*"))), done
+    done = run(ROOT / "tests/run/kernels", "--iterations", "50k", "--layout", layout, OCL_ICD_VENDORS=driver)
+    assert len(done.tests) == len(list(ROOT.glob("tests/run/kernels/*"))), done
     for test in done.tests.values():
         assert test["verdict"] in ("pass", "inconclusive") and test["instances"] > 0, test
     assert [o["state"] for o in done.tests["look-back"]["outcomes"]] == [

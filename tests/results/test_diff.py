@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from saved_results import OTHER, WEAK, changes, failure, night, result
 from support import LAYER, litmus, run, write
+from support.saved_results import OTHER, WEAK, changes, failure, night, result
 
 SOUND = result("Sound")
 

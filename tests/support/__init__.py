@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LITMUS_BUILD", ROOT / "build"))
 LITMUS = str(BUILD / "bin/litmus")
 LAYER = str(BUILD / "tests/libfault_layer.so")

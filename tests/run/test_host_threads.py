@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from random_programs import random_program, text
 from support import MORE_DRIVERS, POCL, RUSTICL, SLOW_THREADS, check, count, run, run_until, threads, write
+from support.random_programs import random_program, text
 
 PLAIN = "global int *x"
 WRITE_THEN_READ = threads("*x = 1;", "int r = *x;", parameters=PLAIN)

@@ -4,7 +4,7 @@ import pytest
 
 from support import LAYER, ROOT, litmus, run, run_until, write
 
-WITNESSES = ROOT / "tests/witnesses"
+WITNESSES = ROOT / "tests/faults/witnesses"
 FAULTS = sorted(path.stem for path in WITNESSES.glob("*.litmus"))
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from support import ROOT, litmus, run
 
-FORMAT_1 = ROOT / "tests/formats/1.jsonl"
+FORMAT_1 = ROOT / "tests/results/formats/1.jsonl"
 RECORDS = [json.loads(line) for line in FORMAT_1.read_text().splitlines()]
 TESTS = {record["name"]: record for record in RECORDS if record["type"] == "test"}
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from random_programs import disguise, interleavings, random_program, state_text, text, with_barriers
 from support import BUILD, MORE_DRIVERS, POCL, ROOT, litmus, run, write
+from support.random_programs import disguise, interleavings, random_program, state_text, text, with_barriers
 
 PROGRAMS = [random_program(seed) for seed in range(400)]
 MODELS = ["opencl", "opencl-scoped-sc", "c11", "rc11", "sc"]
@@ -29,7 +29,7 @@ def test_sc_equals_an_interleaving_interpreter():
 
 def test_pruning_and_reprinting_change_nothing():
     past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken"}
-    written = [*ROOT.glob("tests/kernels/*"), *ROOT.glob("litmus/*/*.litmus")]
+    written = [*ROOT.glob("tests/run/kernels/*"), *ROOT.glob("litmus/*/*.litmus")]
     files = [*write_all(PROGRAMS, "random"), *(path for path in written if path.stem not in past_the_naive_limit)]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
 

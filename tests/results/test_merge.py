@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from saved_results import WEAK, failure, night, result
 from support import ROOT, litmus, write
+from support.saved_results import WEAK, failure, night, result
 
 
 def merged(*arguments):

@@ -53,7 +53,7 @@ def lay_out_the_files_that_the_pages_name():
     shutil.copy(ROOT / "litmus/message-passing/MP+rlx.litmus", "my.litmus")
     for name in "night.jsonl", "gpu.jsonl", "tonight/0.jsonl", "yesterday/0.jsonl", "two-days-ago/0.jsonl":
         Path(name).parent.mkdir(exist_ok=True)
-        shutil.copy(ROOT / "tests/formats/1.jsonl", name)
+        shutil.copy(ROOT / "tests/results/formats/1.jsonl", name)
 
 
 def expected_statuses(command):

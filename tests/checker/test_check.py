@@ -21,7 +21,7 @@ def test_the_record():
     assert record["states"] == [f"0:r0={a} 1:r0={b}" for a in (0, 1) for b in (0, 1)]
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/kernels/*")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/run/kernels/*")), ids=lambda path: path.stem)
 def test_real_kernels_are_exact(path):
     record = check(path.read_text())
     assert (record["answer"], record["warnings"]) == ("never", []), record
