@@ -42,9 +42,7 @@ list(FILTER tests EXCLUDE REGEX "^litmus/lessons/")
 
 file(GLOB_RECURSE texts "${ROOT}/host/*.in" "${ROOT}/host/*.js" "${ROOT}/host/*.css" "${ROOT}/host/*.cl")
 
-c_string("${ROOT}/host/kernel/harness.cl" harness)
-set(code "#include \"kernel/program.h\"\n#include \"review/known_bugs.h\"\n#include \"suite/builtin.h\"\n\n")
-string(APPEND code "const char lit_harness_text[] = ${harness};\n")
+set(code "#include \"review/known_bugs.h\"\n#include \"suite/builtin.h\"\n\n")
 foreach(path IN LISTS texts)
     get_filename_component(name "${path}" NAME)
     string(MAKE_C_IDENTIFIER "lit_text_${name}" symbol)

@@ -44,8 +44,8 @@ GArray *lit_batches(GPtrArray *subjects)
     GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     for (guint k = 0; k < kinds->len; k++) {
         LitBatch rest = g_array_index(kinds, LitBatch, k);
-        LitShape shape = rest.subjects[0]->shape;
-        guint limit = shape.seats * shape.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
+        LitGeometry shape = rest.subjects[0]->shape;
+        guint limit = shape.slots * shape.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
         for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
             LitBatch batch = {rest.subjects, rest.length / pieces};
             g_array_append_val(batches, batch);
@@ -55,10 +55,10 @@ GArray *lit_batches(GPtrArray *subjects)
     return batches;
 }
 
-LitShape lit_batch_shape(LitBatch batch, const LitTarget *target)
+LitGeometry lit_batch_shape(LitBatch batch, const LitTarget *target)
 {
-    return batch.subjects ? lit_shape_within(batch.subjects[0]->shape, target->max_group_size)
-                          : (LitShape){.seats = 1, .lanes = 1};
+    return batch.subjects ? lit_geometry_within(batch.subjects[0]->shape, target->max_group_size)
+                          : (LitGeometry){.slots = 1, .lanes = 1};
 }
 
 char *lit_batch_source(LitBatch batch, const LitTarget *target, LitCasting *castings)

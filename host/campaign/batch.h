@@ -16,7 +16,7 @@ gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b);
 GArray *lit_batches(GPtrArray *subjects);
 
 /* Of their kernel, within the target's work-groups. */
-LitShape lit_batch_shape(LitBatch batch, const LitTarget *target);
+LitGeometry lit_batch_shape(LitBatch batch, const LitTarget *target);
 
 /* The source of their kernel. Fills in a casting for each, but for its `program`. */
 char *lit_batch_source(LitBatch batch, const LitTarget *target, LitCasting *castings);

@@ -12,9 +12,9 @@ char *lit_describe_fold(const LitTest *test, const LitLaunch *launch)
     guint32 listed = 0;
     for (int first = 0; first < test->n_threads; first++) {
         const char *separator = listed ? " | " : "";
-        int unit = launch->unit_of[test->threads[first]->work_group];
+        int unit = launch->group_of[test->threads[first]->work_group];
         for (int thread = first; thread < test->n_threads; thread++) {
-            if (listed >> thread & 1 || launch->unit_of[test->threads[thread]->work_group] != unit)
+            if (listed >> thread & 1 || launch->group_of[test->threads[thread]->work_group] != unit)
                 continue;
             g_string_append_printf(fold, "%sP%d", separator, thread);
             separator = " ";
@@ -27,10 +27,10 @@ char *lit_describe_fold(const LitTest *test, const LitLaunch *launch)
 static json_t *describe_settings(const LitSettings *settings)
 {
     json_t *description = json_object();
-    for (const LitKnob *knob = lit_knobs; knob < lit_knobs + LIT_KNOBS; knob++) {
-        int value = lit_knob_get(knob, settings);
+    for (const LitSettingInfo *knob = lit_setting_infos; knob < lit_setting_infos + LIT_SETTINGS; knob++) {
+        int value = lit_setting_get(knob, settings);
         json_object_set_new(description, knob->name,
-                            lit_knob_is_flag(knob) ? json_boolean(value) : json_integer(value));
+                            lit_setting_is_flag(knob) ? json_boolean(value) : json_integer(value));
     }
     return description;
 }
@@ -39,12 +39,12 @@ static LitSettings read_settings(const json_t *description)
 {
     /* The first result files lack this setting, and then every core tested. */
     LitSettings settings = {.occupancy = 100};
-    for (const LitKnob *knob = lit_knobs; knob < lit_knobs + LIT_KNOBS; knob++) {
+    for (const LitSettingInfo *knob = lit_setting_infos; knob < lit_setting_infos + LIT_SETTINGS; knob++) {
         const json_t *field = json_object_get(description, knob->name);
-        int value = !field                ? lit_knob_get(knob, &settings)
+        int value = !field                ? lit_setting_get(knob, &settings)
                     : json_is_true(field) ? TRUE
                                           : (int)MIN(lit_json_count(description, knob->name), G_MAXINT);
-        lit_knob_set(knob, &settings, knob->values[lit_knob_rank(knob, value)]);
+        lit_setting_set(knob, &settings, knob->values[lit_setting_rank(knob, value)]);
     }
     return settings;
 }

@@ -8,9 +8,9 @@ static json_t *program_record(LitBatch batch, const char *source, int language, 
     for (guint s = 0; s < batch.length; s++)
         json_array_append_new(sources, json_string(batch.subjects[s]->entry->test->source->text));
     return json_pack("{ss ss si si si si sI sI so}", "type", "program", "hash", hash, "language", language, "units",
-                     target->units, "host_cores", target->host_cores, "max_group_size", target->max_group_size,
-                     "local_bytes", (json_int_t)target->local_bytes, "buffer_bytes", (json_int_t)target->buffer_bytes,
-                     "sources", sources);
+                     target->concurrent_groups, "host_cores", target->host_cores, "max_group_size",
+                     target->max_group_size, "local_bytes", (json_int_t)target->local_bytes, "buffer_bytes",
+                     (json_int_t)target->buffer_bytes, "sources", sources);
 }
 
 /* Returns the most work-items that the kernel takes in a work-group, or 0 on failure. */
@@ -43,16 +43,16 @@ static int build(LitLoad *load, const LitTarget *target)
 static gboolean build_to_fit(LitLoad *load, LitTarget *target)
 {
     for (int group_limit; (group_limit = build(load, target));) {
-        LitShape shape = lit_batch_shape(load->batch, target);
-        if (shape.seats * shape.lanes <= group_limit)
+        LitGeometry shape = lit_batch_shape(load->batch, target);
+        if (shape.slots * shape.lanes <= group_limit)
             return TRUE;
         if (shape.lanes == 1) {
             g_set_error(&load->error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK,
-                        "the device lacks work-groups of %d work-items for this kernel, whose limit is %d", shape.seats,
+                        "the device lacks work-groups of %d work-items for this kernel, whose limit is %d", shape.slots,
                         group_limit);
             break;
         }
-        target->max_group_size = MAX(group_limit, shape.seats);
+        target->max_group_size = MAX(group_limit, shape.slots);
     }
     return FALSE;
 }

@@ -40,7 +40,7 @@ static LitDeviceInfo recorded_device(const LitSavedTest *failure, const json_t *
                             .is_cpu = failure->is_on_cpu,
                             .is_gpu = g_strcmp0(lit_json_text(record, "kind"), "gpu") == 0,
                             .compute_units = count_or(record, "compute_units", units),
-                            .usable_units = units,
+                            .usable_compute_units = units,
                             .host_cores = count_or(program, "host_cores", units),
                             .max_group_size = count_or(program, "max_group_size", USUAL_GROUP_SIZE),
                             .local_bytes = local_bytes ? local_bytes : USUAL_LOCAL_BYTES,

@@ -25,21 +25,22 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
         return NULL;
     LitSubject *subject = g_new(LitSubject, 1);
     *subject = (LitSubject){entry, lit_test_hash(entry->test), analysis};
-    subject->shape = lit_shape_of(entry->test, &options->target);
+    subject->shape = lit_geometry_of(entry->test, &options->target);
 
     LitFeatures missing = lit_test_needs(entry->test) & ~options->device->features;
     if (missing && options->tries_unclaimed && !(missing & ~open_to_trial))
         subject->unclaimed = missing;
     else if (missing)
         subject->lack = describe_lack(missing, "");
-    else if (subject->shape.seats > options->target.max_group_size)
-        subject->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->shape.seats);
+    else if (subject->shape.slots > options->target.max_group_size)
+        subject->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->shape.slots);
     subject->obstacle = subject->lack ? NULL : lit_harness_obstacle(entry->test);
 
     LitFeatures for_twin = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
     subject->control = lit_control_find(analysis, options->device->features | for_twin);
     /* One core plays every thread in turn, and no twin may vouch for that. */
-    gboolean can_overlap = options->target.units > 1 || !options->device->is_cpu || entry->test->n_threads == 1;
+    gboolean can_overlap =
+        options->target.concurrent_groups > 1 || !options->device->is_cpu || entry->test->n_threads == 1;
     subject->twin = can_overlap ? subject->control->test : NULL;
     return subject;
 }
@@ -68,12 +69,12 @@ static gboolean shares_with_host(const LitTest *test)
 }
 
 /* Stages follow one another, so they can share a unit without being folded. */
-static gboolean stages_fit(const LitTest *test, LitUnits units)
+static gboolean stages_fit(const LitTest *test, LitClusterSize units)
 {
     int groups[LIT_MAX_THREADS] = {0};
     gboolean fits = test->n_stages > 1;
     for (int group = 0; group < test->n_work_groups; group++)
-        fits &= ++groups[lit_group_leader(test, group)->stage] <= units.device;
+        fits &= ++groups[lit_group_leader(test, group)->stage] <= units.groups;
     return fits;
 }
 
@@ -89,10 +90,11 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     result->file = subject->entry->file;
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
-    LitUnits units = lit_units_for(test, &options->target);
-    result->spans_groups = lit_test_spans_groups(test) && (units.device > 1 || !units.host || shares_with_host(test));
+    LitClusterSize units = lit_cluster_size(test, &options->target);
+    result->spans_groups =
+        lit_test_spans_groups(test) && (units.groups > 1 || !units.host_groups || shares_with_host(test));
     gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
-    result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.device + units.host;
+    result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.groups + units.host_groups;
     result->forbids = subject->control->forbids;
     result->needs_overlap = !subject->control->needs_no_overlap;
     result->is_incomplete = lit_analysis_is_incomplete(subject->analysis);
@@ -107,21 +109,21 @@ LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *op
     return result;
 }
 
-static void expect_values(LitPalette *palette, const LitAnalysis *analysis)
+static void expect_values(LitDictionary *palette, const LitAnalysis *analysis)
 {
     /* Truth values come first, since a column of low codes makes a small table. */
-    lit_palette_add(palette, 0);
-    lit_palette_add(palette, 1);
+    lit_dictionary_add(palette, 0);
+    lit_dictionary_add(palette, 1);
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         for (int v = 0; v < state->n_values; v++)
-            lit_palette_add(palette, state->values[v]);
+            lit_dictionary_add(palette, state->values[v]);
     }
 }
 
-LitPalette lit_subject_palette(const LitSubject *subject)
+LitDictionary lit_subject_palette(const LitSubject *subject)
 {
-    LitPalette palette = {0};
+    LitDictionary palette = {0};
     expect_values(&palette, subject->analysis);
     if (subject->twin)
         expect_values(&palette, subject->control->analysis);
@@ -130,13 +132,12 @@ LitPalette lit_subject_palette(const LitSubject *subject)
 
 void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error)
 {
-    size_t cause_length = strcspn(error->message, "\n");
     if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD)
         result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
     else if (error->code == LIT_RUN_ERROR_LACK)
         result->lack = g_strdup(error->message);
     else
-        result->error = g_strndup(error->message, cause_length);
-    if (error->message[cause_length])
-        result->log = g_strdup(error->message + cause_length + 1);
+        result->error = g_strdup(error->message);
+    if (lit_run_error_log(error))
+        result->log = g_strdup(lit_run_error_log(error));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/info.h"
-#include "kernel/palette.h"
+#include "kernel/dictionary.h"
 #include "kernel/settings.h"
 #include "record/result.h"
 #include "rewrite/control.h"
@@ -29,7 +29,7 @@ typedef struct {
     LitAnalysis *analysis;
     LitControl *control;
     const LitTest *twin; /* the control's, if it is worth running */
-    LitShape shape;
+    LitGeometry shape;
     LitFeatures unclaimed; /* what it is tried with all the same */
     char *lack;            /* what the device lacks for it, or NULL */
     const char *obstacle;  /* what the harness lacks for it, or NULL */
@@ -46,7 +46,7 @@ gboolean lit_subject_can_run(const LitSubject *subject);
 LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options);
 
 /* The values that its outcomes and those of its twin should have. */
-LitPalette lit_subject_palette(const LitSubject *subject);
+LitDictionary lit_subject_palette(const LitSubject *subject);
 
 /* Puts a LIT_RUN_ERROR into the result. */
 void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error);

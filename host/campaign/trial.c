@@ -91,14 +91,14 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     result->repeated += t->seeds.is_repeated ? yield->instances : 0;
     result->overlapping += yield->overlapping;
     result->gave_up += counts->gave_up;
-    result->meetings = MAX(result->meetings, counts->meetings);
+    result->meetings = MAX(result->meetings, counts->most_rendezvous);
     result->launches++;
     result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
     /* A unit counts a meeting only if it had to wait, so even a team that keeps in step misses some. */
-    guint64 enough = ((guint64)t->launch.plan.teams * t->launch.plan.chunks + 1) / 2;
-    t->pace.together += yield->instances * MIN(counts->all_meetings, enough) / enough;
-    yield->is_disturbed =
-        t->options->target.layout == LIT_LAYOUT_CPU && t->launch.plan.parties > 1 && 2 * counts->all_meetings < enough;
+    guint64 enough = ((guint64)t->launch.plan.clusters * t->launch.plan.chunks + 1) / 2;
+    t->pace.together += yield->instances * MIN(counts->all_rendezvous, enough) / enough;
+    yield->is_disturbed = t->options->target.layout == LIT_LAYOUT_CPU && t->launch.plan.parties > 1 &&
+                          2 * counts->all_rendezvous < enough;
     if (lit_result_is_folded(result))
         count_fold(t);
     gboolean has_twin = t->casting->twin.test != NULL;
@@ -135,7 +135,7 @@ static void complete_result(LitTrial *t)
     t->result->seconds = lit_pace_seconds(&t->pace);
 }
 
-static LitCounts *launch(LitTrial *t, const LitCast *cast, const LitSettings *settings, GError **error)
+static LitCounts *launch(LitTrial *t, const LitCompiledTest *cast, const LitSettings *settings, GError **error)
 {
     lit_launch_plan(&t->launch, cast, &t->options->target, settings, t->sizing);
     return lit_worker_launch(t->worker, &t->launch, cast->test, error);
@@ -145,7 +145,7 @@ static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **err
 {
     if (counts->is_misplaced) {
         t->result->lack = g_strdup_printf("the device lacks sub-groups of %d neighbouring work-items for this kernel",
-                                          t->launch.seats);
+                                          t->launch.slots);
         return TRUE;
     }
     t->result->short_launches++;

@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
     const LitSubject *subject;
-    LitCast test, twin; /* in the worker's program; the twin's test is NULL if there is none */
-    json_t *program;    /* the record of that program */
+    LitCompiledTest test, twin; /* in the worker's program; the twin's test is NULL if there is none */
+    json_t *program;            /* the record of that program */
 } LitCasting;
 
 typedef struct LitTrial LitTrial;

@@ -79,6 +79,7 @@ LitLayout device_layout(const LitDeviceInfo *device)
 
 ExitStatus refuse_device(const GError *error)
 {
-    complain("%s", error->message);
+    g_autofree char *text = lit_run_error_text(error);
+    complain("%s", text);
     return error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_TROUBLE;
 }

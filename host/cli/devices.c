@@ -103,7 +103,8 @@ static ExitStatus devices_main(char **arguments)
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) devices = lit_worker_devices(worker, &error);
     if (!devices) {
-        complain("%s", error->message);
+        g_autofree char *text = lit_run_error_text(error);
+        complain("%s", text);
         return EXIT_TROUBLE;
     }
     for (guint d = 0; d < devices->len; d++) {

@@ -1,4 +1,5 @@
 /* The options of `learn`, the list of lessons, and the choice of lessons and devices. */
+#include "cli/device_choice.h"
 #include "cli/learn_course.h"
 #include "report/terminal/lesson.h"
 #include "report/terminal/terminal.h"
@@ -115,9 +116,7 @@ static ExitStatus start_course(const GPtrArray *lessons, Range range, const char
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Lab) lab = no_device ? NULL : lab_open(device, &error);
-    if (error)
-        complain("%s", error->message);
-    if (error && device && error->domain == G_OPTION_ERROR)
+    if (error && refuse_device(error) == EXIT_USAGE && device)
         return EXIT_USAGE;
     /* Only someone who named a device counts on it. */
     Course course = {lab, results, prompt_start(), .saw_trouble = error && device};

@@ -149,8 +149,9 @@ static void on_incident(const GError *error, gboolean ends_run, gpointer data)
     Output *out = data;
     out->summary.incidents++;
     out->is_device_lost |= ends_run;
+    g_autofree char *text = lit_run_error_text(error);
     g_autofree char *reason =
-        g_strconcat(ends_run ? "the device was lost again and again, so the run stops: " : "", error->message, NULL);
+        g_strconcat(ends_run ? "the device was lost again and again, so the run stops: " : "", text, NULL);
     output_emit(out, json_pack("{ss ss ss}", "type", "incident", "kind", ends_run ? "device-lost" : "program", "reason",
                                reason));
     lit_progress_clear(&out->progress);
@@ -197,7 +198,7 @@ static void print_heading(const LitRunOptions *options)
     if (options->rules.model->follows_version)
         printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
     printf(", %s layout, %d compute unit%s, seed %" G_GUINT64_FORMAT "\n\n", lit_layout_names[options->target.layout],
-           options->target.units, lit_plural((guint64)options->target.units), options->seed);
+           options->target.concurrent_groups, lit_plural((guint64)options->target.concurrent_groups), options->seed);
     fflush(stdout);
 }
 

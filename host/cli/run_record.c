@@ -54,7 +54,7 @@ json_t *run_record(const Run *run, const GPtrArray *subjects)
         {"model", json_string(options->rules.model->name)},
         {"cl_version", json_string(lit_cl_version_names[options->rules.version])},
         {"layout", json_string(lit_layout_names[options->target.layout])},
-        {"units", json_integer(options->target.units)},
+        {"units", json_integer(options->target.concurrent_groups)},
         {"shard", json_sprintf("%u/%u", run->shard.index, run->shard.count)},
         {"iterations", json_integer((json_int_t)options->iterations)},
         {"time_per_test", seconds(options->time_per_test)},

@@ -7,7 +7,7 @@
 static char *kernel_of(const LitTest *test, LitLayout layout)
 {
     LitTarget target = {layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
-    g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
+    g_autoptr(LitProgram) program = lit_program_new(lit_geometry_of(test, &target), &target);
     lit_program_add(program, test);
     return lit_program_source(program);
 }

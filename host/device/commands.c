@@ -1,7 +1,7 @@
 #include "device/commands.h"
 
 #include "device/affinity.h"
-#include "device/host_unit.h"
+#include "device/host_group.h"
 
 enum { GATE_MICROSECONDS = 300 };
 
@@ -14,7 +14,7 @@ gboolean lit_command_close(cl_event event, GError **error)
     return LIT_CL(ok ? error : NULL, clReleaseEvent, event) && ok;
 }
 
-static gboolean enqueue_kernel(const LitCommands *c, LitTurn turn, cl_uint stage, cl_event *done, GError **error)
+static gboolean enqueue_kernel(const LitCommands *c, LitQueuePoint turn, cl_uint stage, cl_event *done, GError **error)
 {
     size_t items = c->launch->groups * c->launch->group_size;
     return LIT_CL(error, clSetKernelArg, c->kernel, c->stage_argument, sizeof stage, &stage) &&
@@ -23,17 +23,17 @@ static gboolean enqueue_kernel(const LitCommands *c, LitTurn turn, cl_uint stage
 }
 
 typedef struct {
-    LitHostUnit unit;
-    GAsyncQueue *seated; /* gets each player that has reached its core */
+    LitHostGroup unit;
+    GAsyncQueue *pinned; /* gets each player that has reached its core */
     GThread *thread;
 } Player;
 
 static gpointer play_on_own_core(gpointer data)
 {
     Player *player = data;
-    lit_affinity_take_spare((int)(player->unit.party - player->unit.launch->plan.units));
-    g_async_queue_push(player->seated, player);
-    lit_host_unit_play(&player->unit);
+    lit_affinity_take_spare((int)(player->unit.party - player->unit.launch->plan.cluster_groups));
+    g_async_queue_push(player->pinned, player);
+    lit_host_group_play(&player->unit);
     return NULL;
 }
 
@@ -45,20 +45,20 @@ static gboolean run_beside_host(LitCommands *c, cl_event *done, GError **error)
         return FALSE;
 
     Player players[LIT_MAX_THREADS];
-    g_autoptr(GAsyncQueue) seated = g_async_queue_new();
-    guint n_units = launch->plan.parties - launch->plan.units;
+    g_autoptr(GAsyncQueue) pinned = g_async_queue_new();
+    guint n_units = launch->plan.parties - launch->plan.cluster_groups;
     for (guint u = 0; u < n_units; u++) {
-        players[u] = (Player){{c->test, launch, launch->host_threads[u], c->cells->svm, c->host_results, c->board->svm,
-                               launch->plan.units + u},
-                              seated};
+        players[u] = (Player){{c->test, launch, launch->host_threads[u], c->cells->svm, c->host_results,
+                               c->harness->svm, launch->plan.cluster_groups + u},
+                              pinned};
         players[u].thread = g_thread_new("host unit", play_on_own_core, &players[u]);
         /* A thread is born on this one's cores. If the kernel got there first, the two would take turns. */
-        g_async_queue_pop(seated);
+        g_async_queue_pop(pinned);
     }
-    gboolean ok = enqueue_kernel(c, (LitTurn){queue}, 0, done, error) && LIT_CL(error, clFinish, queue);
+    gboolean ok = enqueue_kernel(c, (LitQueuePoint){queue}, 0, done, error) && LIT_CL(error, clFinish, queue);
     for (guint u = 0; u < n_units; u++) {
         g_thread_join(players[u].thread);
-        c->host_meetings = MAX(c->host_meetings, players[u].unit.meetings);
+        c->host_rendezvous = MAX(c->host_rendezvous, players[u].unit.meetings);
     }
     return ok;
 }
@@ -104,25 +104,26 @@ static gboolean remove_gate(const Gate *gate, GError **error)
     return !failure && LIT_CL(error, clReleaseEvent, gate->event);
 }
 
-static gboolean run_stage(const LitCommands *c, LitTurn turn, int stage, Gate *gate, cl_event *done, GError **error)
+static gboolean run_stage(const LitCommands *c, LitQueuePoint turn, int stage, Gate *gate, cl_event *done,
+                          GError **error)
 {
-    LitHostUnit unit = {c->test, c->launch, c->launch->stages[stage].host_threads, .results = c->host_results};
+    LitHostGroup unit = {c->test, c->launch, c->launch->stages[stage].host_threads, .results = c->host_results};
     if (!unit.threads)
         return hold_back(c, turn.queue, stage, gate, error) && enqueue_kernel(c, turn, (cl_uint)stage, done, error);
     unit.cells = lit_region_map(c->cells, turn, c->launch->cell_bytes, error);
     if (!unit.cells)
         return FALSE;
-    lit_host_unit_play(&unit);
+    lit_host_group_play(&unit);
     return hold_back(c, turn.queue, stage, gate, error) &&
            lit_region_unmap(c->cells, turn.queue, unit.cells, done, error);
 }
 
 /* Nothing but the link itself may order the two stages, so the later one changes queue unless the queue is the link. */
-static gboolean follow(const LitCommands *c, LitTurn *turn, LitLink link, cl_event earlier, GError **error)
+static gboolean follow(const LitCommands *c, LitQueuePoint *turn, LitLink link, cl_event earlier, GError **error)
 {
     cl_command_queue queue = turn->queue;
     cl_command_queue other = c->queues[queue == c->queues[0]];
-    *turn = (LitTurn){link == LIT_BY_QUEUE ? queue : other, link == LIT_BY_EVENT ? earlier : NULL};
+    *turn = (LitQueuePoint){link == LIT_BY_QUEUE ? queue : other, link == LIT_BY_EVENT ? earlier : NULL};
     gboolean flushes = link == LIT_BY_EVENT || link == LIT_BY_FLUSH_FINISH;
     gboolean finishes = link == LIT_BY_FINISH || link == LIT_BY_FLUSH_FINISH;
     return (!flushes || LIT_CL(error, clFlush, queue)) && (!finishes || LIT_CL(error, clFinish, queue));
@@ -133,7 +134,7 @@ static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
     const LitLaunch *launch = c->launch;
     cl_event events[LIT_MAX_THREADS] = {0};
     Gate gates[LIT_MAX_THREADS] = {0};
-    LitTurn turn = {c->queues[0]};
+    LitQueuePoint turn = {c->queues[0]};
     /* A driver that drops a link must then spoil the test, not the reset. */
     gboolean ok = LIT_CL(error, clFinish, turn.queue);
     for (int s = 0; ok && s < launch->n_stages; s++)
@@ -154,7 +155,7 @@ static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
 gboolean lit_commands_run(LitCommands *commands, cl_event *last, GError **error)
 {
     const LitLaunch *launch = commands->launch;
-    LitTurn turn = {commands->queues[0]};
+    LitQueuePoint turn = {commands->queues[0]};
     gboolean ok = launch->n_stages > 1             ? run_stages(commands, last, error)
                   : launch->memory == LIT_FINE_SVM ? run_beside_host(commands, last, error)
                                                    : enqueue_kernel(commands, turn, 0, last, error);

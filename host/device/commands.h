@@ -12,10 +12,10 @@ typedef struct {
     cl_command_queue queues[2]; /* the reset is in the first; only a launch of several stages needs the second */
     cl_kernel kernel;           /* with every argument but the stage */
     cl_uint stage_argument;
-    const LitRegion *cells, *board;
+    const LitRegion *cells, *harness;
     LitValue *host_results;
     LitAlarm alarm;
-    guint host_meetings; /* set by the run */
+    guint host_rendezvous; /* set by the run */
 } LitCommands;
 
 /* Whatever goes into the first queue afterwards follows them all. `*last` is the event of the test's last command,

@@ -4,7 +4,7 @@ LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
 {
     return (LitTarget){layout,
                        (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0,
-                       device->usable_units,
+                       device->usable_compute_units,
                        device->max_group_size,
                        device->local_bytes,
                        device->host_cores,

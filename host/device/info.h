@@ -13,7 +13,7 @@ typedef struct {
     int major, minor;
     gboolean is_cpu, is_gpu;
     int compute_units;
-    int usable_units; /* on a CPU, no more than the cores that this process may use */
+    int usable_compute_units; /* on a CPU, no more than the cores that this process may use */
     int host_cores;
     int max_group_size;
     guint64 local_bytes;

@@ -110,7 +110,7 @@ static Flow execute(LitInterpreter *in, const LitNode *code);
 static void loop(LitInterpreter *in, const LitNode *node)
 {
     for (gboolean skips_guard = node->kind == LIT_NODE_DO; skips_guard || evaluate(in, node->condition);) {
-        if (--in->fuel == 0 || execute(in, node->body) == BREAK)
+        if (--in->loop_budget == 0 || execute(in, node->body) == BREAK)
             return;
         if (node->step)
             evaluate(in, node->step);
@@ -127,7 +127,7 @@ static Flow execute(LitInterpreter *in, const LitNode *code)
             flow = execute(in, evaluate(in, node->condition) ? node->then : node->otherwise);
         } else if (node->kind == LIT_NODE_WHILE || node->kind == LIT_NODE_DO) {
             loop(in, node);
-            flow = in->fuel ? GO_ON : BREAK;
+            flow = in->loop_budget ? GO_ON : BREAK;
         } else if (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE) {
             flow = node->kind == LIT_NODE_BREAK ? BREAK : CONTINUE;
         } else {

@@ -6,8 +6,8 @@
 typedef struct {
     const LitTest *test;
     const LitPlan *plan;
-    guint32 *cells; /* of the instance */
-    guint fuel;     /* the rounds that its loops may still take; 0 once it has given up */
+    guint32 *cells;    /* of the instance */
+    guint loop_budget; /* the rounds that its loops may still take; 0 once it has given up */
     LitValue registers[LIT_MAX_REGISTERS];
 } LitInterpreter;
 

@@ -84,7 +84,8 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     device->compute_units = (int)CLAMP(units, 1, G_MAXINT16);
     device->host_cores = lit_affinity_cpus();
-    device->usable_units = device->is_cpu ? MIN(device->compute_units, device->host_cores) : device->compute_units;
+    device->usable_compute_units =
+        device->is_cpu ? MIN(device->compute_units, device->host_cores) : device->compute_units;
     return TRUE;
 }
 

@@ -72,7 +72,7 @@ gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t
                         NULL);
 }
 
-void *lit_region_map(const LitRegion *region, LitTurn turn, size_t size, GError **error)
+void *lit_region_map(const LitRegion *region, LitQueuePoint turn, size_t size, GError **error)
 {
     const cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
     if (region->svm)

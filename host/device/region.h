@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     cl_command_queue queue;
     cl_event after;
-} LitTurn;
+} LitQueuePoint;
 
 #define LIT_WAIT_LIST(turn) (turn).after != NULL, (turn).after ? &(turn).after : NULL
 
@@ -36,5 +36,5 @@ gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const 
 gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error);
 
 /* Blocks. Returns NULL on failure. */
-void *lit_region_map(const LitRegion *region, LitTurn turn, size_t size, GError **error);
+void *lit_region_map(const LitRegion *region, LitQueuePoint turn, size_t size, GError **error);
 gboolean lit_region_unmap(const LitRegion *region, cl_command_queue queue, void *view, cl_event *done, GError **error);

@@ -4,7 +4,7 @@
 #include "device/commands.h"
 
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
-typedef enum { PLANS, CELLS, BOARD, WIDE, REGIONS } RegionName;
+typedef enum { PLANS, CELLS, HARNESS, WIDE, REGIONS } RegionName;
 
 enum { MAX_KEPT_PROGRAMS = 128, LARGE_LAUNCH = 1 << 17 /* instances */ };
 
@@ -86,8 +86,8 @@ static gboolean compile(LitSession *session, const char *source, const char *opt
     g_autofree char *log = build_log(session);
     /* These say nothing about the source. */
     gboolean is_spent = status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES;
-    g_set_error(error, LIT_RUN_ERROR, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD,
-                "the kernel does not build: %s\n%s", cause->message, log);
+    g_prefix_error(&cause, "the kernel does not build: ");
+    lit_run_error_set(error, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD, cause->message, log);
     return FALSE;
 }
 
@@ -124,7 +124,7 @@ static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **
     } needs[REGIONS] = {
         {LIT_BUFFER, sizeof(LitPlan) * (size_t)lit_launch_plans(launch)},
         {launch->memory, launch->cell_bytes},
-        {launch->memory == LIT_FINE_SVM ? LIT_FINE_SVM : LIT_BUFFER, launch->board_bytes},
+        {launch->memory == LIT_FINE_SVM ? LIT_FINE_SVM : LIT_BUFFER, launch->harness_bytes},
         {LIT_BUFFER, launch->wide_bytes},
     };
     for (cl_uint r = 0; r < REGIONS; r++)
@@ -146,7 +146,7 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
         plans[stage] = lit_launch_stage_plan(launch, stage);
         plans[stage].stamp = s->stamp;
     }
-    return lit_region_fill(&s->regions[BOARD], queue, &(LitFill){.size = launch->board_bytes}, error) &&
+    return lit_region_fill(&s->regions[HARNESS], queue, &(LitFill){.size = launch->harness_bytes}, error) &&
            LIT_CL(error, clEnqueueWriteBuffer, queue, s->regions[PLANS].buffer, CL_FALSE, 0,
                   sizeof *plans * (size_t)lit_launch_plans(launch), plans, 0, NULL, NULL);
 }
@@ -158,7 +158,7 @@ static gboolean reset_ahead(LitSession *s, const LitLaunch *launch, GError **err
     if (launch->memory != LIT_BUFFER || launch->plan.count < LARGE_LAUNCH)
         return TRUE;
     return lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) &&
-           lit_region_fill_ahead(&s->regions[BOARD], queue, &(LitFill){.size = launch->board_bytes}, error) &&
+           lit_region_fill_ahead(&s->regions[HARNESS], queue, &(LitFill){.size = launch->harness_bytes}, error) &&
            LIT_CL(error, clFlush, queue);
 }
 
@@ -169,7 +169,7 @@ static gboolean read_back(const LitSession *s, RegionName name, size_t size, GEr
 
 static void share_cores(LitSession *s, const LitLaunch *launch)
 {
-    int spare_cores = (int)(launch->plan.parties - launch->plan.units);
+    int spare_cores = (int)(launch->plan.parties - launch->plan.cluster_groups);
     /* A driver may still compile in an idle launch, and start its threads as late as the first real ones. */
     if (s->is_cpu && launch->plan.count > 0 && (s->launches++ < 4 || spare_cores != s->spare_cores))
         lit_affinity_pin_driver(spare_cores);
@@ -185,21 +185,21 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
     const LitRegion *regions = session->regions;
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
     LitCommands commands = {launch,          test,          session->context, {session->queues[0], session->queues[1]},
-                            session->kernel, REGIONS + 1,   &regions[CELLS],  &regions[BOARD],
+                            session->kernel, REGIONS + 1,   &regions[CELLS],  &regions[HARNESS],
                             host_results,    session->alarm};
     cl_event last = NULL;
-    if (!lit_commands_run(&commands, &last, error) || !read_back(session, BOARD, launch->board_bytes, error) ||
+    if (!lit_commands_run(&commands, &last, error) || !read_back(session, HARNESS, launch->harness_bytes, error) ||
         !lit_command_close(last, error))
         return NULL;
-    const guint32 *board = regions[BOARD].copy;
-    LitMemory memory = {session->stamp, board, lit_tally_needs_wide(launch, board) ? regions[WIDE].copy : NULL,
+    const guint32 *harness = regions[HARNESS].copy;
+    LitMemory memory = {session->stamp, harness, lit_tally_needs_wide(launch, harness) ? regions[WIDE].copy : NULL,
                         host_results};
     if ((memory.wide && !read_back(session, WIDE, launch->wide_bytes, error)) || !reset_ahead(session, launch, error))
         return NULL;
     LitCounts *counts = lit_tally(launch, &memory, error);
     if (counts) {
-        counts->meetings = MAX(counts->meetings, commands.host_meetings);
-        counts->all_meetings += commands.host_meetings;
+        counts->most_rendezvous = MAX(counts->most_rendezvous, commands.host_rendezvous);
+        counts->all_rendezvous += commands.host_rendezvous;
     }
     return counts;
 }

@@ -1,6 +1,6 @@
 #include "kernel/body.h"
 
-#include "kernel/palette.h"
+#include "kernel/dictionary.h"
 #include "syntax/real.h"
 
 #include <string.h>
@@ -212,7 +212,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
             print_line(p, "%s my_%s = saved[%d];", type, reg->name, r + 1);
     }
     if (lit_thread_loops(p->thread))
-        print_line(p, "uint fuel = %s;", resumes ? "saved[0]" : "max(a->fuel, (uint)LIT_LAST_SPINS)");
+        print_line(p, "uint loop_budget = %s;", resumes ? "saved[0]" : "max(a->loop_budget, (uint)LIT_LAST_SPINS)");
 }
 
 static char *bits_of(const LitRegister *reg)
@@ -228,12 +228,12 @@ static void save_registers(const LitPrinter *p)
         print_line(p, "saved[%d] = %s;", r + 1, bits);
     }
     if (lit_thread_loops(p->thread))
-        print_line(p, "saved[0] = fuel;");
+        print_line(p, "saved[0] = loop_budget;");
 }
 
 static void keep_result(const LitPrinter *p, int column, const char *value)
 {
-    const char *coder = lit_wants_palette(p->test) ? "palette_code" : "small_code";
+    const char *coder = lit_wants_dictionary(p->test) ? "dictionary_code" : "small_code";
     print_line(p, "keep(a, %d, i, %s(arena, a, %d, i, %s));", column, coder, column, value);
 }
 
@@ -253,8 +253,8 @@ static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
     if (reverses)
         print_line(p, "}");
     if (lit_thread_loops(p->thread)) {
-        keep_result(p, lit_status_column(test, thread), "fuel == 0");
-        print_line(p, "a->fuel = fuel ? min(fuel + a->refill, a->most_fuel) : 0;");
+        keep_result(p, lit_status_column(test, thread), "loop_budget == 0");
+        print_line(p, "a->loop_budget = loop_budget ? min(loop_budget + a->refill, a->most_loop_budget) : 0;");
     }
     print_line(p, "a->finished++;");
 }
@@ -263,19 +263,19 @@ LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int th
 {
     /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
      * breaking out of one loop after another. */
-    return (LitBody){{out, test, test->threads[thread], "my_", "if (--fuel == 0) break;", "if (fuel == 0) break;",
-                      lit_body_override},
+    return (LitBody){{out, test, test->threads[thread], "my_", "if (--loop_budget == 0) break;",
+                      "if (loop_budget == 0) break;", lit_body_override},
                      helpers,
                      print_address};
 }
 
-const LitNode *lit_print_stretch(LitBody *body, const LitNode *barrier)
+const LitNode *lit_print_interval(LitBody *body, const LitNode *barrier)
 {
     LitPrinter *p = &body->printer;
     gboolean loops = lit_thread_loops(p->thread);
     int indent = loops ? INDENT + 2 : INDENT;
     if (loops)
-        print_line(p, "if (fuel > 0) do {");
+        print_line(p, "if (loop_budget > 0) do {");
     const LitNode *code = barrier ? barrier->next : p->thread->code;
     for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
         g_string_append_printf(p->out, "%*s", indent, "");
@@ -291,7 +291,7 @@ const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread,
 {
     LitBody body = lit_body_new(text.out, text.helpers, test, thread);
     declare_names(&body.printer, thread, barrier != NULL);
-    const LitNode *next = lit_print_stretch(&body, barrier);
+    const LitNode *next = lit_print_interval(&body, barrier);
     if (next)
         save_registers(&body.printer);
     else

@@ -26,7 +26,7 @@ int lit_register_column(const LitTest *test, int observed);
 int lit_status_column(const LitTest *test, int thread); /* for n_threads: the number of columns */
 gboolean lit_thread_loops(const LitThread *thread);
 
-/* The statements alone, for a reproducer, which has addresses and results of its own. Loops use `uint fuel`. */
+/* The statements alone, for a reproducer, which has addresses and results of its own. Loops use `uint loop_budget`. */
 typedef struct LitBody LitBody;
 struct LitBody {
     LitPrinter printer;
@@ -37,7 +37,7 @@ struct LitBody {
 
 LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread);
 gboolean lit_body_override(LitPrinter *p, const LitNode *node);
-const LitNode *lit_print_stretch(LitBody *body, const LitNode *barrier); /* as far as lit_print_body goes */
+const LitNode *lit_print_interval(LitBody *body, const LitNode *barrier); /* as far as lit_print_body goes */
 
 char *lit_pointer_type(const LitTest *test, const LitNode *address, const char *pointee);
 

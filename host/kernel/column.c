@@ -2,7 +2,7 @@
 
 LitValue lit_decode(const LitLaunch *launch, guint code)
 {
-    return launch->palette.n_values ? launch->palette.values[code - 1] : code - 1;
+    return launch->dictionary.n_values ? launch->dictionary.values[code - 1] : code - 1;
 }
 
 LitValue lit_codes_value(const LitCodes *codes, size_t instance)
@@ -17,8 +17,8 @@ static guint8 *code_values(const LitLaunch *launch, const LitValue *values)
     size_t count = launch->plan.count;
     guint8 *restrict codes = g_malloc0(count);
     for (size_t i = 0; i < count; i++)
-        codes[i] = launch->palette.n_values ? lit_palette_code(&launch->plan, values[i])
-                                            : (guint8)(MIN((guint64)values[i], LIT_ESCAPE - 1) + 1);
+        codes[i] = launch->dictionary.n_values ? lit_dictionary_code(&launch->plan, values[i])
+                                               : (guint8)(MIN((guint64)values[i], LIT_ESCAPE - 1) + 1);
     return codes;
 }
 
@@ -43,11 +43,11 @@ gboolean lit_codes_read(LitCodes *codes, const LitColumn *column, const LitLaunc
                                                              : NULL};
     codes->own_codes = column->is_on_host ? code_values(launch, codes->values) : NULL;
     codes->codes =
-        codes->own_codes ? codes->own_codes : (const guint8 *)(memory->board + launch->plan.bytes_at) + start;
+        codes->own_codes ? codes->own_codes : (const guint8 *)(memory->harness + launch->plan.bytes_at) + start;
 
     const guint8 *bytes = codes->codes;
     find_range(codes, count);
-    guint last = launch->palette.n_values ? (guint)launch->palette.n_values : LIT_ESCAPE;
+    guint last = launch->dictionary.n_values ? (guint)launch->dictionary.n_values : LIT_ESCAPE;
     gboolean is_sound = codes->least != LIT_UNWRITTEN;
     for (size_t i = 0; i < count && codes->greatest > last; i++)
         is_sound &= bytes[i] <= last || bytes[i] == LIT_ESCAPE;

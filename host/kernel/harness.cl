@@ -39,13 +39,13 @@ typedef struct {
   global uchar *bytes;
   global long *wide;
   ulong multiplier;
-  uint count, slot, pitch, gap, local_gap;
+  uint count, cell_words, pitch, gap, local_gap;
   uint first; /* instance of the chunk */
-  uint fuel, most_fuel, refill, finished;
+  uint loop_budget, most_loop_budget, refill, finished;
 } Arena;
 
 #define GLOBAL_CELL(cell, i) (a->cells + (size_t)(i) * a->pitch + (size_t)(cell) * a->gap)
-#define LOCAL_CELL(cell, i) (a->scratch + ((i) - a->first) * a->slot + (cell) * a->local_gap)
+#define LOCAL_CELL(cell, i) (a->scratch + ((i) - a->first) * a->cell_words + (cell) * a->local_gap)
 /* The compiler cannot tell which memory these generic pointers lead to, though the count is never 0. */
 #define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
 #define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
@@ -70,11 +70,11 @@ static uchar small_code(const Arena *arena, Arena *a, uint column, size_t i, lon
   return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(arena, column, i, value);
 }
 
-static uchar palette_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
+static uchar dictionary_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
 {
-  size_t slot = (ulong)value * a->multiplier >> (64 - LIT_PALETTE_BITS);
-  uchar code = a->plan->codes[slot];
-  return a->plan->known[slot] == (ulong)value && code != LIT_ESCAPE ? code : escape(arena, column, i, value);
+  size_t bucket = (ulong)value * a->multiplier >> (64 - LIT_DICTIONARY_BITS);
+  uchar code = a->plan->codes[bucket];
+  return a->plan->known[bucket] == (ulong)value && code != LIT_ESCAPE ? code : escape(arena, column, i, value);
 }
 
 /* A store for each result keeps threads on neighbouring cores in step. Eight to a store lost most weak outcomes. */
@@ -85,17 +85,17 @@ static void keep(Arena *a, uint column, size_t i, uchar code)
 
 @PARTS@
 /* Returns 1 if this unit had to wait and then saw all the others at the same place: they run at the same time. */
-static uint meet(global uint *places, uint units, uint unit, uint place, uint *patience)
+static uint meet(global uint *arrivals, uint units, uint unit, uint place, uint *spin_budget)
 {
-  uint allowed = max(*patience, (uint)LIT_LAST_SPINS), spins = 0, together = 1;
-  POST(places + unit * LIT_LINE_WORDS, place);
+  uint allowed = max(*spin_budget, (uint)LIT_LAST_SPINS), spins = 0, together = 1;
+  POST(arrivals + unit * LIT_LINE_WORDS, place);
   for (uint other = 0; other < units; other++) {
     uint seen = place;
-    while (other != unit && (seen = PEEK(places + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
+    while (other != unit && (seen = PEEK(arrivals + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
     }
     together &= seen == place;
   }
-  *patience -= min(spins, *patience);
+  *spin_budget -= min(spins, *spin_budget);
   return together & (spins > 0);
 }
 
@@ -105,16 +105,16 @@ static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
   uint hop = max(LIT_CACHE_LINE_WORDS / a->pitch, 1u);
   for (uint p = 0; p < plan->n_preloads; p++) {
     global uint *word = a->cells + plan->preloads[p];
-    for (uint i = a->first + item * hop; i < end; i += hop * SEATS * LANES)
+    for (uint i = a->first + item * hop; i < end; i += hop * SLOTS * LANES)
       (void)PEEK(word + (size_t)i * a->pitch);
   }
 }
 
-static void make_noise(global uint *board, global const LitPlan *plan, uint line, uint rounds)
+static void make_noise(global uint *harness, global const LitPlan *plan, uint line, uint rounds)
 {
   __attribute__((opencl_unroll_hint(1)))
   for (uint access = 0; access < 2 * rounds; access++) {
-    global uint *word = board + (line & (plan->stress_lines - 1)) * LIT_LINE_WORDS;
+    global uint *word = harness + (line & (plan->stress_lines - 1)) * LIT_LINE_WORDS;
     if (plan->stress_pattern >> access % 2 & 1)
       (void)PEEK(word);
     else
@@ -122,11 +122,11 @@ static void make_noise(global uint *board, global const LitPlan *plan, uint line
   }
 }
 
-/* Lasts until the team at `place` is done. That team may not even have started, so there is a bound. */
-__attribute__((noinline)) static void stress(global uint *board, global const LitPlan *plan, global uint *place, uint line)
+/* Lasts until the cluster at `place` is done. That cluster may not even have started, so there is a bound. */
+__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *place, uint line)
 {
   for (uint chunk = 0; chunk < plan->chunks && PEEK(place) < plan->chunks; chunk++)
-    make_noise(board, plan, line, plan->stress);
+    make_noise(harness, plan, line, plan->stress);
 }
 
 /* Returns the rounds that it really made. */
@@ -152,7 +152,7 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = from; i < to; i += hop) {
       const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
-      keep(a, column, i, a->multiplier ? palette_code(arena, a, column, i, value) : small_code(arena, a, column, i, value));
+      keep(a, column, i, a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, a, column, i, value));
     }
   }
 }
@@ -166,7 +166,7 @@ static void move_local_cells(const Arena *arena, global const LitPlan *plan, uin
     const bool is_wide = plan->is_wide[cell];
     const uint last = plan->owners[cell] == unit + 1 ? end : 0;
     __attribute__((opencl_unroll_hint(1)))
-    for (uint i = a->first + item; i < last; i += SEATS * LANES) {
+    for (uint i = a->first + item; i < last; i += SLOTS * LANES) {
       if (is_wide && inward)
         *(local ulong *)LOCAL_CELL(cell, i) = *(global ulong *)GLOBAL_CELL(cell, i);
       else if (is_wide)
@@ -180,12 +180,12 @@ static void move_local_cells(const Arena *arena, global const LitPlan *plan, uin
 }
 #endif
 
-/* In lockstep: a bit for each thread that this seat plays. */
-static inline uint roles_of(global const LitPlan *plan, uint unit, uint seat)
+/* In lockstep: a bit for each thread that this slot plays. */
+static inline uint roles_of(global const LitPlan *plan, uint unit, uint slot)
 {
   uint roles = 0;
-  for (uint turn = plan->first_turn[unit]; turn < plan->first_turn[unit + 1] && plan->lockstep; turn++)
-    roles |= 1u << plan->parts[turn][seat];
+  for (uint turn = plan->assignments[unit]; turn < plan->assignments[unit + 1] && plan->lockstep; turn++)
+    roles |= 1u << plan->bodies[turn][slot];
   return roles;
 }
 
@@ -196,87 +196,87 @@ __attribute__((noinline)) static void play(Arena *arena, uint number, uint from,
 @CASES@  }
 }
 
-kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *board, global long *wide,
+kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *harness, global long *wide,
                    local ulong *scratch, uint stage)
 {
   plan += stage;
-  volatile global uint *report = board + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
+  volatile global uint *report = harness + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
   report[LIT_REPORT_ENTERED] += 1;
   /* The host learns from these whether its resets and reads really took place. */
   if (get_global_id(0) == 0 && plan->stamps) {
-    board[plan->stamp_at + 1] = cells[0];
-    wide[0] = cells[0] = board[plan->stamp_at] = plan->stamp;
+    harness[plan->stamp_at + 1] = cells[0];
+    wide[0] = cells[0] = harness[plan->stamp_at] = plan->stamp;
   }
 
-  const uint item = get_local_id(0), units = plan->units;
+  const uint item = get_local_id(0), units = plan->cluster_groups;
   const uint group = (get_group_id(0) * plan->shuffle + plan->shift) % get_num_groups(0);
-  const uint all_teams = get_num_groups(0) / units;
-  const uint team = plan->spreads ? group % all_teams : group / units;
-  const uint unit = plan->spreads ? group / all_teams : group % units;
-#if PACKS_SEATS
+  const uint all_clusters = get_num_groups(0) / units;
+  const uint cluster = plan->spreads ? group % all_clusters : group / units;
+  const uint unit = plan->spreads ? group / all_clusters : group % units;
+#if PACKS_SLOTS
   report[LIT_REPORT_SUB_GROUP] = get_sub_group_id();
 #endif
-  const uint seat = ((plan->packs_seats ? item : item / LANES) + plan->rotation) % SEATS;
-  const uint rank = plan->packs_seats ? item / SEATS : item;
-  const uint twist = (PACKS_SEATS ? unit : unit * SEATS + seat) * plan->scatter;
+  const uint slot = ((plan->packs_slots ? item : item / LANES) + plan->rotation) % SLOTS;
+  const uint rank = plan->packs_slots ? item / SLOTS : item;
+  const uint twist = (PACKS_SLOTS ? unit : unit * SLOTS + slot) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
-  const uint chunks = team < plan->teams ? plan->chunks : 0;
+  const uint chunks = cluster < plan->clusters ? plan->chunks : 0;
   const uint span = plan->chunk * LANES, step = plan->step * LANES;
-  global uint *places = board + plan->places_at + team % max(plan->teams, 1u) * units * LIT_LINE_WORDS;
-  uint patience = plan->patience, meetings = 0, steps = 0;
-  Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(board + plan->bytes_at), wide + 1,
-                 plan->multiplier, plan->count, plan->slot, plan->pitch, plan->gap, span * plan->slot, 0,
-                 plan->fuel, plan->fuel, plan->refill, 0};
+  global uint *arrivals = harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * units * LIT_LINE_WORDS;
+  uint spin_budget = plan->spin_budget, meetings = 0, steps = 0;
+  Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(harness + plan->bytes_at), wide + 1,
+                 plan->multiplier, plan->count, plan->cell_words, plan->pitch, plan->gap, span * plan->cell_words, 0,
+                 plan->loop_budget, plan->loop_budget, plan->refill, 0};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
-    arena.first = (team * chunks + chunk) * span;
+    arena.first = (cluster * chunks + chunk) * span;
     const uint end = arena.first + span;
 #if HAS_LOCAL
     move_local_cells(&arena, plan, unit, item, end, true);
 #endif
     preload(&arena, plan, item, end);
-    if (item == 0 && meet(places, plan->parties, unit, chunk + 1, &patience)) {
+    if (item == 0 && meet(arrivals, plan->parties, unit, chunk + 1, &spin_budget)) {
       meetings++;
-      /* Waiting for a slower thread that does come is no reason to lose patience. */
-      patience = min(patience + plan->refill * plan->chunk, plan->patience);
+      /* Waiting for a slower thread that does come is no reason to lose spin_budget. */
+      spin_budget = min(spin_budget + plan->refill * plan->chunk, plan->spin_budget);
     } else if (item == 0) {
       /* The last to arrive has a head start, until the news reaches the others. */
       idle(plan, LIT_LAG(plan, chunk));
     }
-#if SEATS * LANES > 1
+#if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    make_noise(board, plan, team + seat, plan->pre_stress);
-    idle(plan, LIT_SKEW(plan, chunk, unit * SEATS + seat));
+    make_noise(harness, plan, cluster + slot, plan->pre_stress);
+    idle(plan, LIT_SKEW(plan, chunk, unit * SLOTS + slot));
 
     for (uint from = arena.first, hand = unit; from < end; from += step) {
       /* A store to a line that the other units want too holds up the stores behind it. */
       if (plan->contends)
-        POST(board + (2 * team + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
-      for (uint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + !plan->lockstep]; turn++)
-        play(&arena, plan->parts[turn][seat], from + lane, plan->step);
+        POST(harness + (2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
+      for (uint turn = plan->assignments[hand]; turn < plan->assignments[hand + !plan->lockstep]; turn++)
+        play(&arena, plan->bodies[turn][slot], from + lane, plan->step);
       hand = hand + plan->trades < units ? hand + plan->trades : 0;
     }
 #if HAS_LOCKSTEP
-    const uint roles = roles_of(plan, unit, seat), rows_end = plan->lockstep ? end : arena.first;
+    const uint roles = roles_of(plan, unit, slot), rows_end = plan->lockstep ? end : arena.first;
     long saved[SAVED_WORDS];
     for (uint row = arena.first; row < rows_end; row += LANES) {
 @LOCKSTEP@
     }
 #endif
 #if HAS_LOCAL
-#if SEATS * LANES > 1
+#if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     move_local_cells(&arena, plan, unit, item, end, false);
 #endif
   }
-  if (team >= plan->teams)
-    stress(board, plan, places, team + item);
+  if (cluster >= plan->clusters)
+    stress(harness, plan, arrivals, cluster + item);
   gather(&arena, get_global_id(0), get_global_size(0));
 
   /* Some drivers end every loop in silence once a work-item has looped too often. */
   report[LIT_REPORT_CANARY] = idle(plan, plan->canary);
-  report[LIT_REPORT_MEETINGS] = meetings;
+  report[LIT_REPORT_RENDEZVOUS] = meetings;
   report[LIT_REPORT_FINISHED] = arena.finished;
 }

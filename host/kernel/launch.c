@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-G_DEFINE_QUARK(lit_run_error, lit_run_error)
-
 enum {
     MIN_CHUNKS = 32, /* twice the meetings that count as evidence */
     MAX_RESULTS = 1 << 23,
@@ -17,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    guint per_lane, team_words, patience, fuel, refill, host_patience;
+    guint per_lane, cluster_words, spin_budget, loop_budget, refill, host_spin_budget;
 } Allowance;
 
 /* A spin takes a GPU hundreds of times longer than a CPU, whose cells should also stay in its cache. */
@@ -69,13 +67,13 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
     Allowance allowance = allowances[target->layout];
     guint per_lane = MAX(allowance.per_lane >> halvings, MIN_CHUNKS);
     /* The threads of a CPU driver wake up one after another, whatever the layout. */
-    allowance.patience = MAX(allowance.patience, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
-    plan->patience = halvings ? MIN(allowance.patience, per_lane) : allowance.patience;
-    plan->fuel = halvings ? MIN(allowance.fuel, per_lane) : allowance.fuel;
+    allowance.spin_budget = MAX(allowance.spin_budget, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
+    plan->spin_budget = halvings ? MIN(allowance.spin_budget, per_lane) : allowance.spin_budget;
+    plan->loop_budget = halvings ? MIN(allowance.loop_budget, per_lane) : allowance.loop_budget;
     plan->refill = halvings ? 0 : allowance.refill;
-    launch->host_patience = allowance.host_patience;
-    guint items = plan->teams * plan->units * (guint)(launch->seats * launch->lanes);
-    guint most_noise = MIN(plan->patience, MAX_NOISE_ROUNDS / items) / plan->chunks;
+    launch->host_spin_budget = allowance.host_spin_budget;
+    guint items = plan->clusters * plan->cluster_groups * (guint)(launch->slots * launch->lanes);
+    guint most_noise = MIN(plan->spin_budget, MAX_NOISE_ROUNDS / items) / plan->chunks;
     plan->stress = MIN((guint)settings->stress >> halvings, most_noise);
     plan->pre_stress = MIN((guint)settings->pre_stress >> halvings, most_noise);
     plan->lag = plan->parties > 1 ? (guint)settings->lag >> halvings : 0;
@@ -85,13 +83,16 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
 /* A work-group's local memory cannot follow its threads to another unit. */
 static gboolean can_trade(const LitLaunch *launch, const LitTest *test)
 {
-    return launch->plan.units > 1 && !launch->plan.lockstep && launch->n_stages == 1 && !lit_test_has_local(test);
+    return launch->plan.cluster_groups > 1 && !launch->plan.lockstep && launch->n_stages == 1 &&
+           !lit_test_has_local(test);
 }
 
-static guint teams_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
+static guint clusters_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
 {
-    /* A host unit keeps up with one team at most. */
-    return plan->parties > plan->units ? 1 : MAX((guint)(target->units * settings->occupancy) / 100 / plan->units, 1);
+    /* A host unit keeps up with one cluster at most. */
+    return plan->parties > plan->cluster_groups
+               ? 1
+               : MAX((guint)(target->concurrent_groups * settings->occupancy) / 100 / plan->cluster_groups, 1);
 }
 
 /* For what grows with the instances. The other half of a buffer is left for padding. */
@@ -100,15 +101,16 @@ static guint64 buffer_room(const LitTarget *target)
     return target->buffer_bytes ? target->buffer_bytes / 2 : G_MAXUINT32;
 }
 
-/* The most that an instance adds to any one buffer. A team has MIN_CHUNKS of them in each lane, or there is one team,
- * and it may bring another that stresses memory. */
+/* The most that an instance adds to any one buffer. A cluster has MIN_CHUNKS of them in each lane, or there is one
+ * cluster, and it may bring another that stresses memory. */
 static guint64 bytes_per_instance(const LitLaunch *launch, guint columns, guint cell_words)
 {
     size_t lanes = (size_t)launch->lanes;
-    size_t group_words = LIT_LINE_WORDS + (size_t)launch->seats * lanes * LIT_REPORT_WORDS;
-    size_t team_bytes = 2 * sizeof(guint32) * group_words * launch->plan.units * (size_t)(launch->n_stages + 1);
-    size_t on_board = columns + team_bytes / (MIN_CHUNKS * lanes) + 1;
-    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), on_board);
+    size_t group_words = LIT_LINE_WORDS + (size_t)launch->slots * lanes * LIT_REPORT_WORDS;
+    size_t cluster_bytes =
+        2 * sizeof(guint32) * group_words * launch->plan.cluster_groups * (size_t)(launch->n_stages + 1);
+    size_t on_harness = columns + cluster_bytes / (MIN_CHUNKS * lanes) + 1;
+    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), on_harness);
 }
 
 static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget *target, const LitSettings *settings,
@@ -118,42 +120,44 @@ static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget 
     Allowance allowance = allowances[target->layout];
     guint lanes = (guint)launch->lanes;
     guint per_lane = MAX(allowance.per_lane >> sizing.halvings, MIN_CHUNKS);
-    guint teams = teams_wanted(plan, target, settings);
+    guint clusters = clusters_wanted(plan, target, settings);
 
     /* Room is left for every column that a twin could have, so that it gets the same size. */
     guint columns = (guint)(test->n_observed + test->n_threads);
-    guint room = MIN((guint)MIN((guint64)allowance.team_words * teams, MAX_CELL_WORDS) / words_per_instance,
+    guint room = MIN((guint)MIN((guint64)allowance.cluster_words * clusters, MAX_CELL_WORDS) / words_per_instance,
                      MAX_RESULTS / columns);
     room = (guint)MIN(room, buffer_room(target) / bytes_per_instance(launch, columns, words_per_instance));
     size_t local_bytes = lit_local_bytes_needed(test) * lanes;
     plan->chunk = (guint)settings->chunk;
-    while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / teams) ||
+    while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / clusters) ||
                                plan->chunk * local_bytes > lit_local_bytes_usable(target)))
         plan->chunk /= 2;
-    gboolean takes_steps = !plan->lockstep && (plan->first_turn[1] > 1 || plan->contends || plan->trades);
+    gboolean takes_steps = !plan->lockstep && (plan->assignments[1] > 1 || plan->contends || plan->trades);
     plan->step = takes_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
     launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
 
     guint span = plan->chunk * lanes;
-    g_assert(span > 0 && plan->units > 0);
+    g_assert(span > 0 && plan->cluster_groups > 0);
     guint fewest_chunks = sizing.proves_overlap ? 2 * MIN_CHUNKS : 2;
     if (sizing.most_instances)
-        teams = (guint)CLAMP(sizing.most_instances / span / fewest_chunks, 1, teams);
-    plan->teams = CLAMP(room / (span * MIN_CHUNKS), 1, teams);
-    guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->teams) + 1;
-    guint most = MIN(per_lane / plan->chunk, room / (span * plan->teams));
+        clusters = (guint)CLAMP(sizing.most_instances / span / fewest_chunks, 1, clusters);
+    plan->clusters = CLAMP(room / (span * MIN_CHUNKS), 1, clusters);
+    guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->clusters) + 1;
+    guint most = MIN(per_lane / plan->chunk, room / (span * plan->clusters));
     plan->chunks = (guint)MIN(MAX(wished, fewest_chunks), MAX(most, MIN_CHUNKS));
-    plan->count = plan->teams * plan->chunks * span;
+    plan->count = plan->clusters * plan->chunks * span;
 }
 
 /* On a CPU, stress takes only the cores that no test thread needs. */
-static guint stressing_teams(const LitPlan *plan, const LitTarget *target)
+static guint stressing_clusters(const LitPlan *plan, const LitTarget *target)
 {
     if (!plan->stress)
         return 0;
     if (target->layout == LIT_LAYOUT_GPU)
-        return plan->teams / 2 + 1;
-    return plan->parties > plan->units ? 0 : MAX((guint)target->units / plan->units, plan->teams) - plan->teams;
+        return plan->clusters / 2 + 1;
+    return plan->parties > plan->cluster_groups
+               ? 0
+               : MAX((guint)target->concurrent_groups / plan->cluster_groups, plan->clusters) - plan->clusters;
 }
 
 static void put_initial(guint8 *bytes, const LitTest *test, guint cell)
@@ -167,8 +171,8 @@ static void put_initial(guint8 *bytes, const LitTest *test, guint cell)
 static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_by_side)
 {
     const LitPlan *plan = &launch->plan;
-    size_t slot_bytes = plan->slot * sizeof(guint32);
-    size_t period = is_side_by_side ? plan->pitch * sizeof(guint32) : slot_bytes;
+    size_t cell_bytes = plan->cell_words * sizeof(guint32);
+    size_t period = is_side_by_side ? plan->pitch * sizeof(guint32) : cell_bytes;
     for (guint cell = 0; cell < plan->n_cells; cell++) {
         gboolean repeats = cell > 0 && test->cells[cell].initial == test->cells[cell - 1].initial &&
                            lit_types[cell_type(test, cell)].bytes == lit_types[cell_type(test, cell - 1)].bytes;
@@ -176,7 +180,7 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
             launch->fills[launch->n_fills++] = (LitFill){sizeof(guint32) * cell * plan->gap};
         LitFill *fill = &launch->fills[launch->n_fills - 1];
         fill->size = is_side_by_side ? launch->cell_bytes : fill->size + sizeof(guint32) * plan->gap;
-        for (size_t at = is_side_by_side ? cell * slot_bytes : 0; at < LIT_PATTERN_BYTES; at += period)
+        for (size_t at = is_side_by_side ? cell * cell_bytes : 0; at < LIT_PATTERN_BYTES; at += period)
             put_initial(fill->pattern + at, test, cell);
     }
     /* The line of the stamp comes before the cells, and is reset with the first of them. */
@@ -187,17 +191,17 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
         launch->fills[f].offset += LIT_PATTERN_BYTES;
 }
 
-static void plan_preloads(LitPlan *plan, const LitCast *cast, gboolean is_side_by_side)
+static void plan_preloads(LitPlan *plan, const LitCompiledTest *compiled, gboolean is_side_by_side)
 {
-    const LitTest *test = cast->test;
-    guint used_words = is_side_by_side ? plan->slot * plan->n_cells : plan->slot;
+    const LitTest *test = compiled->test;
+    guint used_words = is_side_by_side ? plan->cell_words * plan->n_cells : plan->cell_words;
     for (guint cell = 0; cell < plan->n_cells && !(is_side_by_side && plan->n_preloads); cell++) {
         int location = test->cells[cell].location;
         if (test->locations[location].space == LIT_LOCAL)
             continue;
         if (used_words < plan->pitch)
             plan->preloads[plan->n_preloads++] = (is_side_by_side ? 0 : cell * plan->gap) + used_words;
-        else if (!(cast->not_to_read >> location & 1))
+        else if (!(compiled->not_to_read >> location & 1))
             plan->preloads[plan->n_preloads++] = cell * plan->gap;
     }
 }
@@ -207,8 +211,8 @@ static guint round_up(guint words, guint multiple)
     return (words + multiple - 1) / multiple * multiple;
 }
 
-/* The words that one stage takes for its places, and for its reports. */
-static guint places_size(const LitLaunch *launch)
+/* The words that one stage takes for its arrivals, and for its reports. */
+static guint arrivals_size(const LitLaunch *launch)
 {
     return ((guint)launch->groups + launch->plan.parties) * LIT_LINE_WORDS;
 }
@@ -218,67 +222,68 @@ static guint reports_size(const LitLaunch *launch)
     return round_up((guint)(launch->groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
 }
 
-static void lay_out_board(LitLaunch *launch)
+static void lay_out_harness(LitLaunch *launch)
 {
     LitPlan *plan = &launch->plan;
     guint stages = (guint)lit_launch_plans(launch);
     guint result_columns = plan->first_gathered + plan->n_gathered;
-    launch->group_size = (size_t)launch->seats * (size_t)launch->lanes;
+    launch->group_size = (size_t)launch->slots * (size_t)launch->lanes;
     plan->canary = 3;
     plan->one = 1;
     plan->stamp_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
-    plan->places_at = plan->stamp_at + LIT_LINE_WORDS;
-    plan->reports_at = plan->places_at + stages * places_size(launch);
+    plan->arrivals_at = plan->stamp_at + LIT_LINE_WORDS;
+    plan->reports_at = plan->arrivals_at + stages * arrivals_size(launch);
     plan->bytes_at = plan->reports_at + stages * reports_size(launch);
-    launch->board_bytes = sizeof(guint32) * plan->bytes_at + round_up(result_columns * plan->count, LIT_PATTERN_BYTES);
+    launch->harness_bytes =
+        sizeof(guint32) * plan->bytes_at + round_up(result_columns * plan->count, LIT_PATTERN_BYTES);
     launch->wide_bytes = sizeof(LitValue) * (1 + result_columns * plan->count);
 }
 
-void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *target, const LitSettings *settings,
-                     LitSizing sizing)
+void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const LitTarget *target,
+                     const LitSettings *settings, LitSizing sizing)
 {
-    const LitTest *test = cast->test;
-    *launch = (LitLaunch){.seats = cast->shape.seats,
-                          .lanes = cast->shape.lanes,
-                          .packs_seats = cast->shape.packs_seats,
+    const LitTest *test = compiled->test;
+    *launch = (LitLaunch){.slots = compiled->geometry.slots,
+                          .lanes = compiled->geometry.lanes,
+                          .packs_slots = compiled->geometry.packs_slots,
                           .memory = test->memory,
                           .n_stages = test->n_stages};
-    LitUnits units = lit_units_for(test, target);
+    LitClusterSize units = lit_cluster_size(test, target);
     LitPlan *plan = &launch->plan;
-    *plan = (LitPlan){.units = (guint)units.device,
-                      .parties = (guint)(units.device + (test->memory == LIT_FINE_SVM ? units.host : 0)),
+    *plan = (LitPlan){.cluster_groups = (guint)units.groups,
+                      .parties = (guint)(units.groups + (test->memory == LIT_FINE_SVM ? units.host_groups : 0)),
                       .spreads = settings->spreads != 0,
-                      .slot = lit_slot_words(test),
-                      .rotation = sizing.rotation % (guint)cast->shape.seats,
+                      .cell_words = lit_cell_words(test),
+                      .rotation = sizing.rotation % (guint)compiled->geometry.slots,
                       .shuffle = 1,
                       .stress_lines = (guint)settings->stress_lines,
                       .stress_pattern = (guint)settings->stress_pattern,
                       .n_cells = (guint)test->n_cells};
     /* llvmpipe takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than others.
      */
-    plan->packs_seats = cast->shape.packs_seats || sizing.halvings > 0;
+    plan->packs_slots = compiled->geometry.packs_slots || sizing.halvings > 0;
     plan->contends = settings->contends && target->has_device_scope && plan->parties > 1;
     for (guint cell = 0; cell < plan->n_cells; cell++)
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;
     g_autoptr(GRand) random = g_rand_new_with_seed(sizing.seed);
-    lit_deal_threads(launch, cast, units.host, random);
+    lit_deal_threads(launch, compiled, units.host_groups, random);
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
     plan->trades = settings->trades && can_trade(launch, test);
-    if (cast->has_palette) {
-        launch->palette = sizing.expected;
-        lit_palette_plan(&launch->palette, plan);
+    if (compiled->has_dictionary) {
+        launch->dictionary = sizing.expected;
+        lit_dictionary_plan(&launch->dictionary, plan);
     }
 
-    guint instance_words = plan->slot * MAX(plan->n_cells, 1);
+    guint instance_words = plan->cell_words * MAX(plan->n_cells, 1);
     gboolean is_side_by_side = settings->shares_lines && instance_words <= LIT_CACHE_LINE_WORDS;
     /* On one core, spacing instances out only costs time. */
     gboolean is_on_one_core = target->layout == LIT_LAYOUT_CPU && plan->parties == 1;
-    plan->pitch = MIN(plan->slot * (is_on_one_core ? 1 : (guint)settings->stride), LIT_LINE_WORDS);
+    plan->pitch = MIN(plan->cell_words * (is_on_one_core ? 1 : (guint)settings->stride), LIT_LINE_WORDS);
     guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
     guint64 fewest_cells = (guint64)MIN_CHUNKS * (guint)launch->lanes * columns_of_cells;
-    while (plan->pitch > plan->slot && fewest_cells * plan->pitch * sizeof(guint32) > buffer_room(target))
+    while (plan->pitch > plan->cell_words && fewest_cells * plan->pitch * sizeof(guint32) > buffer_room(target))
         plan->pitch /= 2;
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
@@ -288,26 +293,30 @@ void lit_launch_plan(LitLaunch *launch, const LitCast *cast, const LitTarget *ta
     /* An odd number of lines between columns keeps an instance's cells out of one cache set. */
     guint spare_lines = 2 * (guint)g_rand_int_range(random, 1, 8) + 1;
     guint column_words = round_up(plan->count * plan->pitch, LIT_LINE_WORDS) + spare_lines * LIT_LINE_WORDS;
-    plan->gap = is_side_by_side ? plan->slot : column_words;
+    plan->gap = is_side_by_side ? plan->cell_words : column_words;
     launch->cell_bytes = sizeof(guint32) * column_words * columns_of_cells;
     plan_fills(launch, test, is_side_by_side);
     if (settings->preloads && target->has_device_scope && plan->parties > 1)
-        plan_preloads(plan, cast, is_side_by_side);
+        plan_preloads(plan, compiled, is_side_by_side);
 
-    launch->groups = (size_t)(plan->teams + stressing_teams(plan, target)) * plan->units;
+    launch->groups = (size_t)(plan->clusters + stressing_clusters(plan, target)) * plan->cluster_groups;
     if (settings->shuffles)
         lit_deal_shuffle(launch, random);
-    lay_out_board(launch);
+    lay_out_harness(launch);
 }
 
-void lit_launch_plan_idle(LitLaunch *launch, LitShape shape, const LitTarget *target)
+void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarget *target)
 {
-    *launch = (LitLaunch){{.units = 1, .parties = 1}, .n_stages = 1,        .groups = 1,
-                          .seats = shape.seats,       .lanes = shape.lanes, .local_bytes = sizeof(guint64)};
-    lay_out_board(launch);
+    *launch = (LitLaunch){{.cluster_groups = 1, .parties = 1},
+                          .n_stages = 1,
+                          .groups = 1,
+                          .slots = geometry.slots,
+                          .lanes = geometry.lanes,
+                          .local_bytes = sizeof(guint64)};
+    lay_out_harness(launch);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
     launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, buffer_room(target));
-    launch->board_bytes = MAX(launch->board_bytes, launch->cell_bytes / 4);
+    launch->harness_bytes = MAX(launch->harness_bytes, launch->cell_bytes / 4);
 }
 
 int lit_launch_plans(const LitLaunch *launch)
@@ -318,10 +327,10 @@ int lit_launch_plans(const LitLaunch *launch)
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
 {
     LitPlan plan = launch->plan;
-    plan.places_at += (guint)stage * places_size(launch);
+    plan.arrivals_at += (guint)stage * arrivals_size(launch);
     plan.reports_at += (guint)stage * reports_size(launch);
     if (stage == launch->n_stages) {
-        plan.teams = plan.chunks = 0;
+        plan.clusters = plan.chunks = 0;
         return plan;
     }
     plan.n_gathered = 0;
@@ -329,7 +338,7 @@ LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
     for (int earlier = 0; earlier < stage; earlier++)
         plan.stamps &= launch->stages[earlier].host_threads != 0;
     for (int turn = 0; turn < LIT_MAX_THREADS; turn++)
-        if (!(launch->stages[stage].turns >> turn & 1))
-            memset(plan.parts[turn], 0, sizeof plan.parts[turn]);
+        if (!(launch->stages[stage].test_groups >> turn & 1))
+            memset(plan.bodies[turn], 0, sizeof plan.bodies[turn]);
     return plan;
 }

@@ -1,7 +1,7 @@
 /* plan.h: what the host and harness.cl agree on. The kernel's copy of each definition is made from this one.
  *
- * A launch has `teams` teams of `units` work-groups; any further work-groups only stress memory. A team plays its
- * own instances, chunk by chunk. A work-group has a seat for each thread of a test's work-group, and a seat has
+ * A launch has `clusters` clusters of `units` work-groups; any further work-groups only stress memory. A cluster plays
+ * its own instances, chunk by chunk. A work-group has a slot for each thread of a test's work-group, and a slot has
  * `lanes` work-items, each playing another instance. */
 #pragma once
 
@@ -15,24 +15,24 @@
 /* clang-format off */
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS \
-    LitBits multiplier;  /* of the palette's hash */ \
-    LitBits known[64];   /* the value in each of its slots */ \
+    LitBits multiplier;  /* of the dictionary's hash */ \
+    LitBits known[64];   /* the value in each of its buckets */ \
     uint codes[64];      /* and that value's code */ \
-    uint teams, units; \
+    uint clusters, cluster_groups; \
     uint parties;        /* of a meeting: the units, and then those of the host */ \
-    uint spreads;        /* a team's work-groups are far apart, rather than neighbours */ \
+    uint spreads;        /* a cluster's work-groups are far apart, rather than neighbours */ \
     uint shuffle, shift; /* work-group g stands at place g * shuffle + shift, modulo their number */ \
-    uint chunks, chunk;  /* of a team; the instances of one lane between two meetings */ \
+    uint chunks, chunk;  /* of a cluster; the instances of one lane between two meetings */ \
     uint step;           /* the instances that a unit plays of one work-group in a row */ \
     uint trades;         /* in step s of a chunk, unit u plays the turns of unit u + s */ \
     uint count;          /* of instances in the launch */ \
-    uint slot;           /* the words of one cell */ \
+    uint cell_words;           /* the words of one cell */ \
     uint pitch, gap;     /* from one instance to the next, and from one cell to the next */ \
-    uint rotation;       /* of the seats */ \
-    uint packs_seats;    /* neighbouring work-items take different seats */ \
+    uint rotation;       /* of the slots */ \
+    uint packs_slots;    /* neighbouring work-items take different slots */ \
     uint scatter;        /* chooses the permutations of the lanes */ \
-    uint patience;       /* the spins that all meetings may take together */ \
-    uint fuel;           /* the same for the rounds of the test's own loops */ \
+    uint spin_budget;       /* the spins that all meetings may take together */ \
+    uint loop_budget;           /* the same for the rounds of the test's own loops */ \
     uint refill;         /* of both, for each instance whose wait ended well */ \
     uint skew;           /* a mask for the rounds that a thread idles after a meeting */ \
     uint lag;            /* the most that the last to arrive idles first */ \
@@ -42,28 +42,28 @@
     uint one;            /* which the compiler cannot know */ \
     uint stamp;          /* of this launch alone; it heads each buffer that the host reads back */ \
     uint stamps;         /* whether this stage writes the stamp */ \
-    uint stamp_at, places_at, reports_at, bytes_at; /* on the board */ \
+    uint stamp_at, arrivals_at, reports_at, bytes_at; /* on the harness */ \
     uint n_cells, n_preloads; \
     uint preloads[64];   /* words of instance 0 that may be read at any time */ \
     uint owners[64];     /* of a local cell, its unit plus 1 */ \
     uint is_wide[64];    /* whether a cell has 64 bits */ \
     uint n_gathered, first_gathered; /* the cells whose final values become columns of results, and the first such */ \
     uint gathered[64], masks[64], signs[64]; /* each one's cell and, unless that is wide, its bits and sign bit */ \
-    uint first_turn[17]; /* of each unit */ \
-    uint parts[16][16];  /* by turn and seat: the part to play, or 0; in lockstep, the thread plus 1 */
+    uint assignments[17]; /* of each unit */ \
+    uint bodies[16][16];  /* by turn and slot: the part to play, or 0; in lockstep, the thread plus 1 */
 
 #define LIT_HARNESS_CONSTANTS \
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_LAST_SPINS = 64,  /* what a wait may still take when the allowance is spent */ \
-    LIT_NOISE_LINES = 64, /* at the start of the board */ \
+    LIT_NOISE_LINES = 64, /* at the start of the harness */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
-    LIT_PALETTE_BITS = 6, \
-    LIT_PALETTE_VALUES = 24, \
+    LIT_DICTIONARY_BITS = 6, \
+    LIT_DICTIONARY_VALUES = 24, \
     LIT_REPORT_ENTERED = 0, \
     LIT_REPORT_FINISHED = 1, \
-    LIT_REPORT_MEETINGS = 2, \
+    LIT_REPORT_RENDEZVOUS = 2, \
     LIT_REPORT_CANARY = 3, \
     LIT_REPORT_SUB_GROUP = 4, \
     LIT_REPORT_WORDS = 5,
@@ -82,4 +82,4 @@ typedef struct {
     LIT_PLAN_FIELDS
 } LitPlan;
 
-G_STATIC_ASSERT(1 << LIT_PALETTE_BITS == 64 && LIT_MAX_CELLS == 64 && LIT_MAX_THREADS == 16);
+G_STATIC_ASSERT(1 << LIT_DICTIONARY_BITS == 64 && LIT_MAX_CELLS == 64 && LIT_MAX_THREADS == 16);

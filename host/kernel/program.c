@@ -1,18 +1,20 @@
 #include "kernel/program.h"
 
-#include "kernel/palette.h"
+#include "kernel/dictionary.h"
+
+extern const char lit_text_harness_cl[];
 
 /* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
 enum { CASES_IN_SWITCH = 32 };
 
 struct LitProgram {
-    LitShape shape;
+    LitGeometry geometry;
     gboolean has_device_scope;
     GHashTable *parts; /* code to number */
     GString *helpers, *functions, *cases;
     guint n_lockstep;
     int most_registers;
-    GPtrArray *stretches; /* GString: for each stretch between barriers, a case for each test */
+    GPtrArray *intervals; /* GString: for each interval between barriers, a case for each test */
     GString *lockstep_calls;
 };
 
@@ -21,16 +23,16 @@ static void free_string(gpointer string)
     g_string_free(string, TRUE);
 }
 
-LitProgram *lit_program_new(LitShape shape, const LitTarget *target)
+LitProgram *lit_program_new(LitGeometry geometry, const LitTarget *target)
 {
     LitProgram *program = g_new(LitProgram, 1);
-    *program = (LitProgram){shape,
+    *program = (LitProgram){geometry,
                             target->has_device_scope,
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .helpers = g_string_new(NULL),
                             .functions = g_string_new(NULL),
                             .cases = g_string_new(NULL),
-                            .stretches = g_ptr_array_new_with_free_func(free_string),
+                            .intervals = g_ptr_array_new_with_free_func(free_string),
                             .lockstep_calls = g_string_new(NULL)};
     return program;
 }
@@ -41,7 +43,7 @@ void lit_program_free(LitProgram *program)
     g_string_free(program->helpers, TRUE);
     g_string_free(program->functions, TRUE);
     g_string_free(program->cases, TRUE);
-    g_ptr_array_unref(program->stretches);
+    g_ptr_array_unref(program->intervals);
     g_string_free(program->lockstep_calls, TRUE);
     g_free(program);
 }
@@ -72,34 +74,34 @@ static guint add_part(LitProgram *program, const LitTest *test, int thread, LitR
         "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
         "  __attribute__((opencl_unroll_hint(1)))\n  %s {\n%s  }%s\n  arena->finished = a->finished;\n}\n\n",
         part, loops ? "for (; rows > 0; rows--, i += LANES)" : "do", code->str,
-        loops ? "\n  arena->fuel = a->fuel;" : " while (i += LANES, --rows > 0);");
+        loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += LANES, --rows > 0);");
     open_case(program->cases, part);
     g_string_append_printf(program->cases, "    part_%u(arena, from, rows);\n    break;\n", part);
     return part;
 }
 
 /* The first test of a program lays the barriers down, and the others have the same. */
-static void add_stretch(LitProgram *program, const LitNode *barrier)
+static void add_interval(LitProgram *program, const LitNode *barrier)
 {
     GString *calls = program->lockstep_calls;
-    g_string_append_printf(calls, "      stretch_%u(&arena, plan->lockstep, roles, row + lane, saved);\n",
-                           program->stretches->len - 1);
+    g_string_append_printf(calls, "      interval_%u(&arena, plan->lockstep, roles, row + lane, saved);\n",
+                           program->intervals->len - 1);
     if (!barrier)
         return;
     lit_print_expression(&(LitPrinter){g_string_append(calls, "      ")}, barrier);
     g_string_append(calls, ";\n");
 }
 
-/* Each stretch between two barriers is one call. With branches on the work-item in their place, pocl runs them for
+/* Each interval between two barriers is one call. With branches on the work-item in their place, pocl runs them for
  * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
 static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrder order)
 {
     guint number = ++program->n_lockstep;
     const LitNode *barriers[LIT_MAX_THREADS] = {0};
-    for (guint stretch = 0, group = 0; group < (guint)test->n_work_groups; stretch++) {
+    for (guint interval = 0, group = 0; group < (guint)test->n_work_groups; interval++) {
         if (number == 1)
-            g_ptr_array_add(program->stretches, g_string_new(NULL));
-        GString *code = program->stretches->pdata[stretch];
+            g_ptr_array_add(program->intervals, g_string_new(NULL));
+        GString *code = program->intervals->pdata[interval];
         const LitNode *barrier = NULL;
         open_case(code, number);
         for (int t = 0; t < test->n_threads; t++) {
@@ -112,15 +114,15 @@ static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrd
         }
         g_string_append(code, "  break;\n");
         if (number == 1)
-            add_stretch(program, barrier);
+            add_interval(program, barrier);
         group += !barrier;
     }
     return number;
 }
 
-static guint64 locations_not_to_read(const LitTest *test, LitShape shape)
+static guint64 locations_not_to_read(const LitTest *test, LitGeometry geometry)
 {
-    LitScope of_harness = shape.meets_host ? LIT_ALL_DEVICES : LIT_DEVICE;
+    LitScope of_harness = geometry.has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE;
     guint64 locations = 0;
     for (int t = 0; t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
@@ -135,21 +137,22 @@ static guint64 locations_not_to_read(const LitTest *test, LitShape shape)
     return locations;
 }
 
-LitCast lit_program_add(LitProgram *program, const LitTest *test)
+LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCast cast = {test, program->shape, .not_to_read = locations_not_to_read(test, program->shape),
-                    .has_palette = lit_wants_palette(test)};
+    LitCompiledTest compiled = {test, program->geometry, .not_to_read = locations_not_to_read(test, program->geometry),
+                                .has_dictionary = lit_wants_dictionary(test)};
     gboolean has_orders = FALSE;
     for (int t = 0; t < test->n_threads; t++)
         has_orders |= lit_observed_registers(test, t) > 1;
     for (LitResultOrder order = 0; order < LIT_RESULT_ORDERS; order++) {
         if (lit_test_has_barriers(test))
-            cast.lockstep[order] = order == 0 || has_orders ? add_lockstep(program, test, order) : cast.lockstep[0];
+            compiled.lockstep[order] =
+                order == 0 || has_orders ? add_lockstep(program, test, order) : compiled.lockstep[0];
         for (int t = 0; t < test->n_threads; t++)
             if (!test->threads[t]->on_host)
-                cast.parts[order][t] = cast.lockstep[order] ? (guint)t + 1 : add_part(program, test, t, order);
+                compiled.bodies[order][t] = compiled.lockstep[order] ? (guint)t + 1 : add_part(program, test, t, order);
     }
-    return cast;
+    return compiled;
 }
 
 char *lit_program_source(const LitProgram *program)
@@ -158,27 +161,27 @@ char *lit_program_source(const LitProgram *program)
     g_string_replace(fields, "; ", ";\n  ", 0);
     g_autoptr(GString) constants = g_string_new(TEXT_OF(LIT_HARNESS_CONSTANTS));
     g_string_replace(constants, ", ", ",\n  ", 0);
-    const LitShape *shape = &program->shape;
+    const LitGeometry *geometry = &program->geometry;
     g_autofree char *definitions = g_strdup_printf(
-        "#define SEATS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SEATS %d\n"
+        "#define SLOTS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SLOTS %d\n"
         "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
         "#define LIT_SKEW(plan, chunk, thread) " TEXT_OF(
             LIT_SKEW(plan, chunk, thread)) "\n"
                                            "#define LIT_LAG(plan, chunk) " TEXT_OF(LIT_LAG(
                                                plan, chunk)) "\n\n"
                                                              "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
-        shape->seats, shape->lanes, shape->has_local, shape->packs_seats, program->n_lockstep > 0,
-        program->most_registers + 1, program->has_device_scope || shape->meets_host,
-        lit_scopes[shape->meets_host ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
+        geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
+        program->most_registers + 1, program->has_device_scope || geometry->has_host_party,
+        lit_scopes[geometry->has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
     g_autoptr(GString) functions = g_string_append(g_string_new(program->helpers->str), program->functions->str);
-    for (guint s = 0; s < program->stretches->len; s++)
+    for (guint s = 0; s < program->intervals->len; s++)
         g_string_append_printf(
             functions,
-            "__attribute__((noinline)) static void stretch_%u(Arena *arena, uint number, uint roles, uint i, "
+            "__attribute__((noinline)) static void interval_%u(Arena *arena, uint number, uint roles, uint i, "
             "long *saved)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
-            s, ((const GString *)program->stretches->pdata[s])->str);
+            s, ((const GString *)program->intervals->pdata[s])->str);
 
-    GString *source = g_string_new(lit_harness_text);
+    GString *source = g_string_new(lit_text_harness_cl);
     g_string_replace(source, "@DEFINITIONS@", definitions, 1);
     g_string_replace(source, "@CASES@", program->cases->str, 1);
     g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);

@@ -2,29 +2,26 @@
 #pragma once
 
 #include "kernel/body.h"
-#include "kernel/cast.h"
-
-/* kernel/harness.cl, written by cmake/embed.cmake. */
-extern const char lit_harness_text[];
+#include "kernel/layout.h"
 
 /* Where in a program one test is. */
 typedef struct {
     const LitTest *test;
-    LitShape shape;
-    guint lockstep[LIT_RESULT_ORDERS];               /* 0 unless the test has barriers */
-    guint parts[LIT_RESULT_ORDERS][LIT_MAX_THREADS]; /* 0 for a host thread */
+    LitGeometry geometry;
+    guint lockstep[LIT_RESULT_ORDERS];                /* 0 unless the test has barriers */
+    guint bodies[LIT_RESULT_ORDERS][LIT_MAX_THREADS]; /* 0 for a host thread */
     guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
-    gboolean has_palette;
-} LitCast;
+    gboolean has_dictionary;
+} LitCompiledTest;
 
 typedef struct LitProgram LitProgram;
 
-LitProgram *lit_program_new(LitShape shape, const LitTarget *target);
+LitProgram *lit_program_new(LitGeometry geometry, const LitTarget *target);
 void lit_program_free(LitProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitProgram, lit_program_free)
 
-/* The test must have no obstacle, and need no more than the program's shape. Threads with equal code share it. */
-LitCast lit_program_add(LitProgram *program, const LitTest *test);
+/* The test must have no obstacle, and need no more than the program's geometry. Threads with equal code share it. */
+LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test);
 
 char *lit_program_source(const LitProgram *program);
 

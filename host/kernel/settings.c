@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+G_DEFINE_QUARK(lit_settings_error, lit_settings_error)
+
 static const int flag[] = {FALSE, TRUE};
 static const int lengths[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096};
 static const int strides[] = {1, 2, 4, 8, 16, 32};
@@ -11,85 +13,85 @@ static const int lines[] = {1, 2, 4, 16, 64};
 static const int patterns[] = {0, 1, 2, 3};
 static const int shares[] = {25, 50, 100, 200, 400, 800};
 
-#define KNOB(member, values) #member, offsetof(LitSettings, member), values, G_N_ELEMENTS(values)
+#define SETTING(member, values) #member, offsetof(LitSettings, member), values, G_N_ELEMENTS(values)
 
 /* clang-format off */
-const LitKnob lit_knobs[LIT_KNOBS] = {
+const LitSettingInfo lit_setting_infos[LIT_SETTINGS] = {
     /*                                 CPU layout  GPU layout */
-    {KNOB(chunk, lengths),           {{32, 4096}, {1, 16}}},
-    {KNOB(step, lengths),            {{1, 4096},  {1, 4}}},
-    {KNOB(stride, strides),          {{1, 16},    {1, 32}}},
-    {KNOB(shares_lines, flag),       {{0, 1},     {0, 1}}},
-    {KNOB(preloads, flag),           {{0, 1},     {0, 1}}},
-    {KNOB(contends, flag),           {{0, 1},     {0, 1}}},
-    {KNOB(trades, flag),             {{0, 1},     {0, 0}}},
-    {KNOB(lag, delays),              {{0, 2048},  {0, 64}}},
-    {KNOB(skew, delays),             {{0, 1024},  {0, 64}}},
-    {KNOB(stress, rounds),           {{0, 256},   {0, 256}}},
-    {KNOB(pre_stress, rounds),       {{0, 4},     {0, 64}}},
-    {KNOB(stress_lines, lines),      {{1, 64},    {1, 64}}},
-    {KNOB(stress_pattern, patterns), {{0, 3},     {0, 3}}},
-    {KNOB(occupancy, shares),        {{25, 100},  {100, 800}}},
-    {KNOB(spreads, flag),            {{0, 1},     {0, 1}}},
-    {KNOB(shuffles, flag),           {{1, 1},     {0, 1}}},
+    {SETTING(chunk, lengths),           {{32, 4096}, {1, 16}}},
+    {SETTING(step, lengths),            {{1, 4096},  {1, 4}}},
+    {SETTING(stride, strides),          {{1, 16},    {1, 32}}},
+    {SETTING(shares_lines, flag),       {{0, 1},     {0, 1}}},
+    {SETTING(preloads, flag),           {{0, 1},     {0, 1}}},
+    {SETTING(contends, flag),           {{0, 1},     {0, 1}}},
+    {SETTING(trades, flag),             {{0, 1},     {0, 0}}},
+    {SETTING(lag, delays),              {{0, 2048},  {0, 64}}},
+    {SETTING(skew, delays),             {{0, 1024},  {0, 64}}},
+    {SETTING(stress, rounds),           {{0, 256},   {0, 256}}},
+    {SETTING(pre_stress, rounds),       {{0, 4},     {0, 64}}},
+    {SETTING(stress_lines, lines),      {{1, 64},    {1, 64}}},
+    {SETTING(stress_pattern, patterns), {{0, 3},     {0, 3}}},
+    {SETTING(occupancy, shares),        {{25, 100},  {100, 800}}},
+    {SETTING(spreads, flag),            {{0, 1},     {0, 1}}},
+    {SETTING(shuffles, flag),           {{1, 1},     {0, 1}}},
 };
 /* clang-format on */
 
 gboolean lit_settings_are_all_fixed(const LitFixedSettings *fixed)
 {
-    return fixed->knobs == (1U << LIT_KNOBS) - 1;
+    return fixed->mask == (1U << LIT_SETTINGS) - 1;
 }
 
-int lit_knob_get(const LitKnob *knob, const LitSettings *settings)
+int lit_setting_get(const LitSettingInfo *setting, const LitSettings *settings)
 {
-    return G_STRUCT_MEMBER(const int, settings, knob->offset);
+    return G_STRUCT_MEMBER(const int, settings, setting->offset);
 }
 
-void lit_knob_set(const LitKnob *knob, LitSettings *settings, int value)
+void lit_setting_set(const LitSettingInfo *setting, LitSettings *settings, int value)
 {
-    G_STRUCT_MEMBER(int, settings, knob->offset) = value;
+    G_STRUCT_MEMBER(int, settings, setting->offset) = value;
 }
 
-int lit_knob_rank(const LitKnob *knob, int value)
+int lit_setting_rank(const LitSettingInfo *setting, int value)
 {
     int rank = 0;
-    while (rank + 1 < knob->n_values && knob->values[rank] < value)
+    while (rank + 1 < setting->n_values && setting->values[rank] < value)
         rank++;
     return rank;
 }
 
-gboolean lit_knob_is_flag(const LitKnob *knob)
+gboolean lit_setting_is_flag(const LitSettingInfo *setting)
 {
-    return knob->values == flag;
+    return setting->values == flag;
 }
 
-static const LitKnob *find_knob(const char *name, GError **error)
+static const LitSettingInfo *find_setting(const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (const LitKnob *knob = lit_knobs; knob < lit_knobs + LIT_KNOBS; knob++) {
-        if (strcmp(knob->name, name) == 0)
-            return knob;
-        g_string_append_printf(known, "%s%s", known->len ? ", " : "", knob->name);
+    for (const LitSettingInfo *setting = lit_setting_infos; setting < lit_setting_infos + LIT_SETTINGS; setting++) {
+        if (strcmp(setting->name, name) == 0)
+            return setting;
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", setting->name);
     }
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "there is no setting '%s'; the settings are %s", name,
-                known->str);
+    g_set_error(error, LIT_SETTINGS_ERROR, LIT_SETTINGS_ERROR_NAME, "there is no setting '%s'; the settings are %s",
+                name, known->str);
     return NULL;
 }
 
-static gboolean parse_value(const LitKnob *knob, const char *text, LitSettings *settings, GError **error)
+static gboolean parse_value(const LitSettingInfo *setting, const char *text, LitSettings *settings, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (int v = 0; v < knob->n_values; v++) {
-        g_autofree char *number = g_strdup_printf("%d", knob->values[v]);
-        const char *word = !lit_knob_is_flag(knob) ? number : v ? "true" : "false";
+    for (int v = 0; v < setting->n_values; v++) {
+        g_autofree char *number = g_strdup_printf("%d", setting->values[v]);
+        const char *word = !lit_setting_is_flag(setting) ? number : v ? "true" : "false";
         if (g_ascii_strcasecmp(text, word) == 0 || strcmp(text, number) == 0) {
-            lit_knob_set(knob, settings, knob->values[v]);
+            lit_setting_set(setting, settings, setting->values[v]);
             return TRUE;
         }
-        g_string_append_printf(known, "%s%s", v == 0 ? "" : v + 1 < knob->n_values ? ", " : " or ", word);
+        g_string_append_printf(known, "%s%s", v == 0 ? "" : v + 1 < setting->n_values ? ", " : " or ", word);
     }
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "the setting '%s' takes %s, not '%s'", knob->name,
-                known->str, text);
+    g_set_error(error, LIT_SETTINGS_ERROR, LIT_SETTINGS_ERROR_VALUE, "the setting '%s' takes %s, not '%s'",
+                setting->name, known->str, text);
     return FALSE;
 }
 
@@ -100,10 +102,10 @@ gboolean lit_settings_parse(const char *text, LitFixedSettings *fixed, GError **
         char *value = *pair + strcspn(*pair, "=");
         if (*value)
             *value++ = '\0';
-        const LitKnob *knob = find_knob(g_strstrip(*pair), error);
-        if (!knob || !parse_value(knob, g_strstrip(value), &fixed->values, error))
+        const LitSettingInfo *setting = find_setting(g_strstrip(*pair), error);
+        if (!setting || !parse_value(setting, g_strstrip(value), &fixed->values, error))
             return FALSE;
-        fixed->knobs |= 1U << (knob - lit_knobs);
+        fixed->mask |= 1U << (setting - lit_setting_infos);
     }
     return TRUE;
 }

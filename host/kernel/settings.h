@@ -1,7 +1,7 @@
 /* settings.h: what is tuned in a launch. None of it changes which outcomes a test allows. */
 #pragma once
 
-#include "kernel/cast.h"
+#include "kernel/layout.h"
 
 typedef struct {
     int chunk;        /* instances of a lane between two meetings */
@@ -30,23 +30,28 @@ typedef struct {
     struct {
         int least, most;
     } tuned[LIT_LAYOUTS]; /* the values worth trying */
-} LitKnob;
+} LitSettingInfo;
 
-enum { LIT_KNOBS = sizeof(LitSettings) / sizeof(int) };
-extern const LitKnob lit_knobs[LIT_KNOBS];
+enum { LIT_SETTINGS = sizeof(LitSettings) / sizeof(int) };
+extern const LitSettingInfo lit_setting_infos[LIT_SETTINGS];
 
-int lit_knob_get(const LitKnob *knob, const LitSettings *settings);
-void lit_knob_set(const LitKnob *knob, LitSettings *settings, int value);
-int lit_knob_rank(const LitKnob *knob, int value); /* among its values */
-gboolean lit_knob_is_flag(const LitKnob *knob);
+int lit_setting_get(const LitSettingInfo *setting, const LitSettings *settings);
+void lit_setting_set(const LitSettingInfo *setting, LitSettings *settings, int value);
+int lit_setting_rank(const LitSettingInfo *setting, int value); /* among its values */
+gboolean lit_setting_is_flag(const LitSettingInfo *setting);
 
 /* Settings that the user chose. */
 typedef struct {
     LitSettings values;
-    guint32 knobs; /* a bit for each that is fixed */
+    guint32 mask; /* a bit for each that is fixed */
 } LitFixedSettings;
 
 gboolean lit_settings_are_all_fixed(const LitFixedSettings *fixed);
 
-/* Reads "chunk=64,preloads=false". Fails with G_OPTION_ERROR. */
+#define LIT_SETTINGS_ERROR (lit_settings_error_quark())
+GQuark lit_settings_error_quark(void);
+
+typedef enum { LIT_SETTINGS_ERROR_NAME, LIT_SETTINGS_ERROR_VALUE } LitSettingsError;
+
+/* Reads "chunk=64,preloads=false". The message of a failure lists what would be right. */
 gboolean lit_settings_parse(const char *text, LitFixedSettings *fixed, GError **error);

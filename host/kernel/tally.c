@@ -18,7 +18,7 @@ typedef struct {
     LitCodes *columns;
     gboolean is_short, is_misplaced;
     guint32 meetings;
-    guint64 all_meetings, gave_up;
+    guint64 all_rendezvous, gave_up;
     GArray *rows;
 } Tally;
 
@@ -32,28 +32,28 @@ const LitValue *lit_counts_row(const LitCounts *counts, guint row)
     return counts->rows + (size_t)row * (counts->n_values + 1);
 }
 
-gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board)
+gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness)
 {
-    return memchr(board + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
+    return memchr(harness + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
 }
 
 static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group, size_t item)
 {
-    size_t all_teams = launch->groups / plan->units;
+    size_t all_clusters = launch->groups / plan->cluster_groups;
     group = (group * plan->shuffle + plan->shift) % launch->groups;
-    size_t team = plan->spreads ? group % all_teams : group / plan->units;
-    size_t unit = plan->spreads ? group / all_teams : group % plan->units;
-    size_t seat = ((plan->packs_seats ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->seats;
-    if (team >= plan->teams)
+    size_t cluster = plan->spreads ? group % all_clusters : group / plan->cluster_groups;
+    size_t unit = plan->spreads ? group / all_clusters : group % plan->cluster_groups;
+    size_t slot = ((plan->packs_slots ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->slots;
+    if (cluster >= plan->clusters)
         return 0;
     guint steps = plan->chunk / plan->step;
-    guint hands = plan->trades ? plan->units : 1;
+    guint hands = plan->trades ? plan->cluster_groups : 1;
     guint parts = 0;
     for (guint trade = 0; trade < hands; trade++) {
-        size_t hand = (unit + trade) % plan->units;
+        size_t hand = (unit + trade) % plan->cluster_groups;
         guint steps_in_hand = (steps + hands - 1 - trade) / hands;
-        for (guint turn = plan->first_turn[hand]; turn < plan->first_turn[hand + 1]; turn++)
-            parts += plan->parts[turn][seat] ? steps_in_hand : 0;
+        for (guint turn = plan->assignments[hand]; turn < plan->assignments[hand + 1]; turn++)
+            parts += plan->bodies[turn][slot] ? steps_in_hand : 0;
     }
     return parts * plan->step * plan->chunks;
 }
@@ -68,7 +68,7 @@ static gboolean read_reports(Tally *t, int stage, GError **error)
 {
     const LitLaunch *launch = t->launch;
     const LitPlan plan = lit_launch_stage_plan(launch, stage);
-    const guint32 *report = t->memory->board + plan.reports_at;
+    const guint32 *report = t->memory->harness + plan.reports_at;
     for (size_t group = 0; group < launch->groups; group++) {
         for (size_t item = 0; item < launch->group_size; item++, report += LIT_REPORT_WORDS) {
             guint due = instances_due(launch, &plan, group, item);
@@ -77,10 +77,10 @@ static gboolean read_reports(Tally *t, int stage, GError **error)
             if (report[LIT_REPORT_ENTERED] > 1 || report[LIT_REPORT_FINISHED] > due)
                 return fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
             t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
-            if (launch->packs_seats && item % (size_t)launch->seats > 0)
+            if (launch->packs_slots && item % (size_t)launch->slots > 0)
                 t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
-            t->meetings = MAX(t->meetings, report[LIT_REPORT_MEETINGS]);
-            t->all_meetings += report[LIT_REPORT_MEETINGS];
+            t->meetings = MAX(t->meetings, report[LIT_REPORT_RENDEZVOUS]);
+            t->all_rendezvous += report[LIT_REPORT_RENDEZVOUS];
         }
     }
     return TRUE;
@@ -90,7 +90,7 @@ static gboolean check_stamps(const Tally *t, GError **error)
 {
     const LitLaunch *launch = t->launch;
     const LitMemory *memory = t->memory;
-    const guint32 *stamps = memory->board + launch->plan.stamp_at;
+    const guint32 *stamps = memory->harness + launch->plan.stamp_at;
     if (stamps[0] != memory->stamp || (memory->wide && memory->wide[0] != memory->stamp))
         return fail_misrun(error, "a write or read of its memory reported success, but left stale data");
     if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
@@ -255,8 +255,8 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;
-    *counts = (LitCounts){t.is_short, t.is_misplaced, t.meetings, t.all_meetings, t.gave_up, rows->len / (n_values + 1),
-                          n_values};
+    *counts = (LitCounts){
+        t.is_short, t.is_misplaced, t.meetings, t.all_rendezvous, t.gave_up, rows->len / (n_values + 1), n_values};
     memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));
     return counts;
 }

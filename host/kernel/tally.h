@@ -5,10 +5,10 @@
 
 /* One block of memory, so that it can cross to another process. Free it with g_free. */
 typedef struct {
-    gboolean is_short;     /* the driver cut the launch short; nothing else here is set */
-    gboolean is_misplaced; /* the same, because threads that should share a sub-group did not */
-    guint32 meetings;      /* the most that any unit had */
-    guint64 all_meetings;  /* of all units */
+    gboolean is_short;       /* the driver cut the launch short; nothing else here is set */
+    gboolean is_misplaced;   /* the same, because threads that should share a sub-group did not */
+    guint32 most_rendezvous; /* the most that any unit had */
+    guint64 all_rendezvous;  /* of all units */
     guint64 gave_up;
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */
@@ -16,12 +16,12 @@ typedef struct {
 
 typedef struct {
     guint32 stamp; /* that the plan had on the device */
-    const guint32 *board;
+    const guint32 *harness;
     const LitValue *wide; /* NULL unless lit_tally_needs_wide */
     const LitValue *host_results;
 } LitMemory;
 
-gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *board);
+gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness);
 
 /* Fails if the kernel did not run as launched: such a launch says nothing about the memory model. */
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error);

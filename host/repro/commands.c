@@ -48,20 +48,20 @@ static void add_kernel_beside_host(LitBlanks *blanks, const LitTest *test, const
         g_autofree char *call = add_host_thread(blanks, test, t);
         lit_blank_add(blanks, "BESIDE",
                       "        for (size_t i = first; party == %d && i < first + CHUNK; i++)\n%12s%s\n",
-                      launch->unit_of[test->threads[t]->work_group], "", call);
+                      launch->group_of[test->threads[t]->work_group], "", call);
     }
-    lit_blank_add(blanks, "HOST_PATIENCE", "%u", launch->host_patience);
+    lit_blank_add(blanks, "HOST_SPIN_BUDGET", "%u", launch->host_spin_budget);
     lit_blank_add(blanks, "COMMANDS",
                   "    pthread_t hosts[PARTIES];\n"
-                  "    CHECK(pthread_barrier_init(&seated, NULL, PARTIES - UNITS + 1));\n"
-                  "    for (size_t party = UNITS; party < PARTIES; party++)\n"
+                  "    CHECK(pthread_barrier_init(&pinned, NULL, PARTIES - GROUPS + 1));\n"
+                  "    for (size_t party = GROUPS; party < PARTIES; party++)\n"
                   "        CHECK(pthread_create(&hosts[party], NULL, play_beside_kernel, (void *)party));\n"
-                  "    pthread_barrier_wait(&seated);\n"
+                  "    pthread_barrier_wait(&pinned);\n"
                   "    launch(queues[0], 0, NULL, &done[0]);\n"
                   "    CHECK(clFinish(queues[0]));\n"
-                  "    for (size_t party = UNITS; party < PARTIES; party++)\n"
+                  "    for (size_t party = GROUPS; party < PARTIES; party++)\n"
                   "        CHECK(pthread_join(hosts[party], NULL));\n"
-                  "    CHECK(pthread_barrier_destroy(&seated));\n");
+                  "    CHECK(pthread_barrier_destroy(&pinned));\n");
 }
 
 typedef struct {
@@ -131,7 +131,7 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
 {
     gboolean is_beside = test->memory == LIT_FINE_SVM;
     add_memory(blanks, "CELLS_TYPE", "cells", test->memory);
-    add_memory(blanks, "BOARD_TYPE", "board", is_beside ? LIT_FINE_SVM : LIT_BUFFER);
+    add_memory(blanks, "HARNESS_TYPE", "harness", is_beside ? LIT_FINE_SVM : LIT_BUFFER);
     (is_beside ? add_kernel_beside_host : add_stages)(blanks, test, launch);
 
     GString *kernel_stages = lit_blank(blanks, "KERNEL_STAGES");
@@ -142,6 +142,6 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
     const char *threads = lit_blank(blanks, "HOST_THREADS")->str;
     lit_blank_add(blanks, "QUEUES", "%d", 1 + has_gates);
     lit_blank_flag(blanks, "THREADED", is_beside || has_gates);
-    lit_blank_flag(blanks, "HOST_LOOPS", strstr(threads, "REFUEL(") != NULL);
+    lit_blank_flag(blanks, "HOST_LOOPS", strstr(threads, "REFILLED(") != NULL);
     lit_blank_flag(blanks, "HOST_ARRAYS", strstr(threads, "ELEMENT(") != NULL);
 }

@@ -16,20 +16,20 @@ static char *who_plays(const Kernel *k, int thread)
 {
     GString *condition = g_string_new(NULL);
     const LitThread *code = k->test->threads[thread];
-    int seat = 0;
+    int slot = 0;
     for (int t = 0; t < thread; t++)
-        seat += k->test->threads[t]->work_group == code->work_group;
+        slot += k->test->threads[t]->work_group == code->work_group;
     g_string_append_printf(condition, "%s == %d", k->launch->plan.trades ? "hand" : "me->unit",
-                           k->launch->unit_of[code->work_group]);
-    if (k->launch->seats > 1)
-        g_string_append_printf(condition, " && me->seat == %d",
-                               (seat + k->launch->seats - (int)k->launch->plan.rotation) % k->launch->seats);
+                           k->launch->group_of[code->work_group]);
+    if (k->launch->slots > 1)
+        g_string_append_printf(condition, " && me->slot == %d",
+                               (slot + k->launch->slots - (int)k->launch->plan.rotation) % k->launch->slots);
     if (k->test->n_stages > 1)
         g_string_append_printf(condition, " && me->stage == %d", code->stage);
     return g_string_free(condition, FALSE);
 }
 
-static const LitNode *add_stretch(const Kernel *k, GString *call, int thread, const LitNode *barrier)
+static const LitNode *add_interval(const Kernel *k, GString *call, int thread, const LitNode *barrier)
 {
     LitThreadText text = {lit_blank(k->blanks, "HELPERS"), lit_blank(k->blanks, "THREADS"), call};
     return lit_repro_thread(text, k->test, thread, barrier);
@@ -42,12 +42,12 @@ static void add_free_threads(const Kernel *k)
     for (int t = 0; t < k->test->n_threads; t++) {
         g_autoptr(GString) call = g_string_new(NULL);
         if (!k->test->threads[t]->on_host)
-            add_stretch(k, call, t, NULL);
+            add_interval(k, call, t, NULL);
         g_ptr_array_add(calls, g_strdup(call->str));
     }
     for (int turn = 0; turn < LIT_MAX_THREADS; turn++) {
-        for (int seat = 0; seat < LIT_MAX_THREADS && k->launch->plan.parts[turn][seat]; seat++) {
-            int thread = (int)k->launch->plan.parts[turn][seat] - 1;
+        for (int slot = 0; slot < LIT_MAX_THREADS && k->launch->plan.bodies[turn][slot]; slot++) {
+            int thread = (int)k->launch->plan.bodies[turn][slot] - 1;
             g_autofree char *condition = who_plays(k, thread);
             lit_blank_add(k->blanks, "CALLS",
                           "        if (%s)\n"
@@ -62,26 +62,26 @@ static void add_free_threads(const Kernel *k)
 static void add_lockstep_threads(const Kernel *k)
 {
     const LitNode *barriers[LIT_MAX_THREADS] = {0};
-    GString *stretches = lit_blank(k->blanks, "STRETCHES");
+    GString *intervals = lit_blank(k->blanks, "INTERVALS");
     GString *lockstep = lit_blank(k->blanks, "LOCKSTEP");
     g_autoptr(GString) call = g_string_new(NULL);
-    for (int stretch = 1, group = 0; group < k->test->n_work_groups; stretch++) {
+    for (int interval = 1, group = 0; group < k->test->n_work_groups; interval++) {
         const LitNode *barrier = NULL;
-        g_string_append_printf(stretches, "__attribute__((noinline)) static void stretch%d(Item *me, uint i)\n{\n",
-                               stretch);
+        g_string_append_printf(intervals, "__attribute__((noinline)) static void interval%d(Item *me, uint i)\n{\n",
+                               interval);
         for (int t = 0; t < k->test->n_threads; t++) {
             if (k->test->threads[t]->work_group != group || k->test->threads[t]->on_host)
                 continue;
             gboolean starts = !barriers[t];
-            barrier = barriers[t] = add_stretch(k, call, t, barriers[t]);
+            barrier = barriers[t] = add_interval(k, call, t, barriers[t]);
             g_autofree char *condition = who_plays(k, t);
-            g_string_append_printf(stretches, "    if (%s) {\n        %s\n%s    }\n", condition, call->str,
+            g_string_append_printf(intervals, "    if (%s) {\n        %s\n%s    }\n", condition, call->str,
                                    barrier ? "" : "        me->finished++;\n");
             if (starts && barrier)
                 lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", t, t);
         }
-        g_string_append(stretches, "}\n\n");
-        g_string_append_printf(lockstep, "%12sstretch%d(me, row + lane);\n", "", stretch);
+        g_string_append(intervals, "}\n\n");
+        g_string_append_printf(lockstep, "%12sinterval%d(me, row + lane);\n", "", interval);
         if (barrier) {
             g_string_append_printf(lockstep, "%12s", "");
             lit_print_expression(&(LitPrinter){lockstep}, barrier);
@@ -98,7 +98,7 @@ static void add_local_cells(const Kernel *k)
         if (plan->owners[cell])
             lit_blank_add(k->blanks, "MOVES", "    move(me, %u, first, inward, me->unit == %u);\n", cell,
                           plan->owners[cell] - 1);
-    lit_blank_add(k->blanks, "SLOT", "%u", plan->slot);
+    lit_blank_add(k->blanks, "CELL_SIZE", "%u", plan->cell_words);
     lit_blank_add(k->blanks, "CELLS", "%u", plan->n_cells);
 }
 
@@ -134,28 +134,28 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_repro_launch(&launch, repro, form);
     const LitPlan *plan = &launch.plan;
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
-    Kernel k = {repro->cast.test, &launch, blanks};
+    Kernel k = {repro->compiled.test, &launch, blanks};
     (plan->lockstep ? add_lockstep_threads : add_free_threads)(&k);
     add_local_cells(&k);
     enable_extensions(&k, repro->needs);
 
     const char *threads = lit_blank(blanks, "THREADS")->str;
-    lit_blank_flag(blanks, "LOOPS", strstr(threads, "REFUEL(") != NULL);
+    lit_blank_flag(blanks, "LOOPS", strstr(threads, "REFILLED(") != NULL);
     lit_blank_flag(blanks, "ARRAYS", strstr(threads, "ELEMENT(") != NULL);
     lit_blank_flag(blanks, "RUNTIME_MODES", lit_test_has_runtime_modes(k.test));
     lit_blank_flag(blanks, "LAGS", plan->lag != 0);
     lit_blank_flag(blanks, "SKEWS", plan->skew != 0);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
-    lit_blank_flag(blanks, "PACKS_SEATS", plan->packs_seats != 0);
+    lit_blank_flag(blanks, "PACKS_SLOTS", plan->packs_slots != 0);
     lit_blank_flag(blanks, "TRADES", plan->trades != 0);
     lit_blank_flag(blanks, "CONTENDS", plan->contends != 0);
-    if (repro->target.has_device_scope || repro->cast.shape.meets_host)
+    if (repro->target.has_device_scope || repro->compiled.geometry.has_host_party)
         lit_blank_add(blanks, "SCOPE", "%s",
-                      lit_scopes[repro->cast.shape.meets_host ? LIT_ALL_DEVICES : LIT_DEVICE].name);
+                      lit_scopes[repro->compiled.geometry.has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name);
     lit_blank_add(blanks, "CHUNKS", "%u", plan->chunks);
     lit_blank_add(blanks, "STEP", "%u", plan->step * (guint)launch.lanes);
-    lit_blank_add(blanks, "PATIENCE", "%u", plan->patience);
+    lit_blank_add(blanks, "SPIN_BUDGET", "%u", plan->spin_budget);
     lit_blank_add(blanks, "SCATTER", "%u", plan->scatter);
     return lit_template_fill(lit_text_kernel_in, blanks);
 }

@@ -6,20 +6,20 @@ const char *const lit_repro_form_names[LIT_REPRO_FORMS] = {"small", "original"};
 
 void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm form)
 {
-    LitCast cast = repro->cast;
+    LitCompiledTest compiled = repro->compiled;
     LitSizing sizing = repro->sizing;
-    lit_launch_plan(launch, &cast, &repro->target, &repro->settings, sizing);
-    /* The same teams play, but long enough for their meetings to tell whether anything was tested. */
+    lit_launch_plan(launch, &compiled, &repro->target, &repro->settings, sizing);
+    /* The same clusters play, but long enough for their meetings to tell whether anything was tested. */
     sizing.proves_overlap = TRUE;
     sizing.most_instances = (guint64)launch->plan.count / launch->plan.chunks * CHUNKS_FOR_OVERLAP;
     if (form == LIT_REPRO_SMALL) {
         sizing.instances = CLAMP(sizing.instances, FEWEST_INSTANCES, MOST_INSTANCES);
-        for (int t = 0; t < cast.test->n_threads; t++)
-            cast.parts[launch->order][t] = (guint)t + 1;
+        for (int t = 0; t < compiled.test->n_threads; t++)
+            compiled.bodies[launch->order][t] = (guint)t + 1;
     }
-    lit_launch_plan(launch, &cast, &repro->target, &repro->settings, sizing);
+    lit_launch_plan(launch, &compiled, &repro->target, &repro->settings, sizing);
     if (form == LIT_REPRO_SMALL)
-        launch->groups = (size_t)launch->plan.teams * launch->plan.units;
+        launch->groups = (size_t)launch->plan.clusters * launch->plan.cluster_groups;
 }
 
 static void add_constant(LitBlanks *blanks, const char *name, size_t value, const char *remark)
@@ -28,48 +28,49 @@ static void add_constant(LitBlanks *blanks, const char *name, size_t value, cons
     lit_blank_add(blanks, "CONSTANTS", "    %-22s /* %s */\n", definition, remark);
 }
 
-static void add_board(LitBlanks *blanks, const LitLaunch *launch, LitReproForm form)
+static void add_harness(LitBlanks *blanks, const LitLaunch *launch, LitReproForm form)
 {
     const LitPlan *plan = &launch->plan;
     size_t reports_at = plan->reports_at;
     size_t stage_words = (plan->bytes_at - plan->reports_at) / (guint)lit_launch_plans(launch);
-    size_t board_words = launch->board_bytes / sizeof(guint32);
+    size_t harness_words = launch->harness_bytes / sizeof(guint32);
     if (form == LIT_REPRO_SMALL) {
-        /* After the places of each team comes the line that its units contend for. */
-        reports_at = (size_t)plan->teams * (plan->parties + 1) * LIT_LINE_WORDS;
+        /* After the arrivals of each cluster comes the line that its units contend for. */
+        reports_at = (size_t)plan->clusters * (plan->parties + 1) * LIT_LINE_WORDS;
         stage_words = reports_at + launch->groups * launch->group_size * LIT_REPORT_WORDS;
-        board_words = stage_words * (size_t)launch->n_stages;
+        harness_words = stage_words * (size_t)launch->n_stages;
     }
-    add_constant(blanks, "REPORTS_AT", reports_at, "on the board, where each work-item says what it did");
+    add_constant(blanks, "REPORTS_AT", reports_at, "on the harness, where each work-item says what it did");
     if (launch->n_stages > 1)
-        add_constant(blanks, "STAGE_WORDS", stage_words, "of the board, for each launch of the kernel");
-    lit_blank_add(blanks, "BOARD_WORDS", "%zu", board_words);
-    lit_blank_add(blanks, "PLACES_AT", "%u", form == LIT_REPRO_SMALL ? 0 : plan->places_at);
+        add_constant(blanks, "STAGE_WORDS", stage_words, "of the harness, for each launch of the kernel");
+    lit_blank_add(blanks, "HARNESS_WORDS", "%zu", harness_words);
+    lit_blank_add(blanks, "ARRIVALS_AT", "%u", form == LIT_REPRO_SMALL ? 0 : plan->arrivals_at);
 }
 
 LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitReproForm form)
 {
-    const LitTest *test = repro->cast.test;
+    const LitTest *test = repro->compiled.test;
     const LitPlan *plan = &launch->plan;
     LitBlanks *blanks = lit_blanks_new();
     lit_blank_remark(blanks, "NAME", test->name);
     add_constant(blanks, "COUNT", plan->count, "instances of the test in a launch, each with its own locations");
-    add_constant(blanks, "CHUNK", (size_t)plan->chunk * (size_t)launch->lanes, "instances between two meetings");
+    add_constant(blanks, "CHUNK", (size_t)plan->chunk * (size_t)launch->lanes,
+                 "instances from one rendezvous to the next");
     add_constant(blanks, "PITCH", plan->pitch, "32-bit words from one instance to the next");
     add_constant(blanks, "GAP", plan->gap, "and from one location to the next");
-    add_constant(blanks, "UNITS", plan->units, "work-groups that share instances");
+    add_constant(blanks, "GROUPS", plan->cluster_groups, "work-groups that share instances");
     add_constant(blanks, "PARTIES", plan->parties, "to a meeting: those, and any host threads");
-    add_constant(blanks, "SEATS", (size_t)launch->seats, "work-items of a work-group that share an instance");
+    add_constant(blanks, "SLOTS", (size_t)launch->slots, "work-items of a work-group that share an instance");
     add_constant(blanks, "LANES", (size_t)launch->lanes, "instances that a work-group plays side by side");
-    add_board(blanks, launch, form);
+    add_harness(blanks, launch, form);
 
-    lit_blank_add(blanks, "FUEL", "%u", plan->fuel);
+    lit_blank_add(blanks, "LOOP_BUDGET", "%u", plan->loop_budget);
     lit_blank_add(blanks, "REFILL", "%u", plan->refill);
     lit_blank_add(blanks, "LAG", "%u", plan->lag);
     lit_blank_add(blanks, "SKEW", "%u", plan->skew);
     lit_blank_flag(blanks, "STAGES", launch->n_stages > 1);
     lit_blank_flag(blanks, "MEETS", plan->parties > 1);
-    lit_blank_flag(blanks, "SUB_GROUPS", launch->packs_seats);
+    lit_blank_flag(blanks, "SUB_GROUPS", launch->packs_slots);
     for (guint p = 0; p < plan->n_preloads; p++)
         lit_blank_add(blanks, "PRELOADS", "%s%u", p ? ", " : "", plan->preloads[p]);
     return blanks;

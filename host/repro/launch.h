@@ -4,7 +4,8 @@
 #include "repro/repro.h"
 #include "repro/template.h"
 
-/* In the small form, each of the plan's parts is a thread's number plus 1, and the board has only places and reports.
+/* In the small form, each of the plan's parts is a thread's number plus 1, and the harness has only arrivals and
+ * reports.
  */
 void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm form);
 

@@ -40,7 +40,7 @@ static void add_initial_values(LitBlanks *blanks, const LitTest *test)
 
 static void add_allowed_states(LitBlanks *blanks, const LitRepro *repro)
 {
-    const LitTest *test = repro->cast.test;
+    const LitTest *test = repro->compiled.test;
     GString *out = lit_blank(blanks, "ALLOWED");
     for (guint s = 0; s < repro->allowed->len; s++) {
         const LitValue *state = repro->allowed->pdata[s];
@@ -118,7 +118,7 @@ static void print_plan(GString *out, const LitPlan *plan)
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         field = print_field(out, parts[2], parts[3], field, *parts[1] ? sizeof(LitBits) : sizeof(uint));
     }
-    g_assert(field == (const guint8 *)plan + offsetof(LitPlan, parts) + sizeof plan->parts);
+    g_assert(field == (const guint8 *)plan + offsetof(LitPlan, bodies) + sizeof plan->bodies);
 }
 
 static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
@@ -131,8 +131,9 @@ static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
         print_plan(g_string_append(out, "    {\n"), &plan);
         g_string_append(out, "    },\n");
     }
-    for (int v = 0; v < launch->palette.n_values; v++)
-        print_value(g_string_append(lit_blank(blanks, "PALETTE"), v ? ", " : ""), launch->palette.values[v], FALSE);
+    for (int v = 0; v < launch->dictionary.n_values; v++)
+        print_value(g_string_append(lit_blank(blanks, "DICTIONARY"), v ? ", " : ""), launch->dictionary.values[v],
+                    FALSE);
     lit_blank_add(blanks, "LOCAL_BYTES", "%zu", launch->local_bytes);
 }
 
@@ -174,7 +175,7 @@ static void add_device(LitBlanks *blanks, const LitRepro *repro)
 char *lit_repro_program(const LitRepro *repro, LitReproForm form)
 {
     enum { ROOM_FOR_EDITS = 1 << 20 };
-    const LitTest *test = repro->cast.test;
+    const LitTest *test = repro->compiled.test;
     LitLaunch launch;
     lit_repro_launch(&launch, repro, form);
     const LitPlan *plan = &launch.plan;

@@ -11,8 +11,8 @@ extern const char *const lit_repro_form_names[LIT_REPRO_FORMS];
 enum { LIT_REPRO_NOT_SEEN, LIT_REPRO_SEEN, LIT_REPRO_ERROR, LIT_REPRO_NOT_TESTED, LIT_REPRO_NO_DEVICE };
 
 typedef struct {
-    const char *source; /* of the program that failed */
-    LitCast cast;       /* the test's place in it */
+    const char *source;       /* of the program that failed */
+    LitCompiledTest compiled; /* the test's place in it */
     LitTarget target;
     LitSettings settings;
     LitSizing sizing;

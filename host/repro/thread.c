@@ -1,6 +1,6 @@
 #include "repro/thread.h"
 
-#include "kernel/cast.h"
+#include "kernel/layout.h"
 #include "repro/repro.h"
 #include "syntax/real.h"
 
@@ -188,9 +188,10 @@ static void declare_registers(const Thread *thread, GString *types)
                                thread->resumes ? "saved->my_" : "0", thread->resumes ? name : "");
     }
     if (thread->loops)
-        g_string_append_printf(p->out, "    uint fuel = %s;\n", thread->resumes ? "saved->fuel" : "REFUEL(*tank)");
+        g_string_append_printf(p->out, "    uint loop_budget = %s;\n",
+                               thread->resumes ? "saved->loop_budget" : "REFILLED(*tank)");
     if (thread->has_barriers && !thread->resumes)
-        g_string_append_printf(types, "typedef struct {\n%s    uint fuel;\n} P%d_registers;\n\n", members->str,
+        g_string_append_printf(types, "typedef struct {\n%s    uint loop_budget;\n} P%d_registers;\n\n", members->str,
                                thread->index);
 }
 
@@ -201,7 +202,7 @@ static void save_registers(const Thread *thread)
         g_string_append_printf(p->out, "    saved->my_%s = %s%s;\n", p->thread->registers[r].name, p->register_prefix,
                                p->thread->registers[r].name);
     if (thread->loops)
-        g_string_append(p->out, "    saved->fuel = fuel;\n");
+        g_string_append(p->out, "    saved->loop_budget = loop_budget;\n");
 }
 
 static void keep_results(Thread *thread)
@@ -222,7 +223,8 @@ static void keep_results(Thread *thread)
             g_string_append_printf(p->out, "as_%s(%s);\n", lit_bits_type(observed->type), name);
     }
     if (thread->loops)
-        g_string_append_printf(p->out, "    out[%d * COUNT] = fuel == 0; /* gave up */\n    *tank = fuel;\n",
+        g_string_append_printf(p->out,
+                               "    out[%d * COUNT] = loop_budget == 0; /* gave up */\n    *tank = loop_budget;\n",
                                lit_status_column(p->test, thread->index));
     thread->has_results = thread->loops || lit_observed_registers(p->test, thread->index) > 0;
 }
@@ -296,7 +298,7 @@ const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thr
         t.location_prefix = t.body.printer.register_prefix = "";
 
     declare_registers(&t, text.helpers);
-    const LitNode *next = lit_print_stretch(&t.body, barrier);
+    const LitNode *next = lit_print_interval(&t.body, barrier);
     if (next)
         save_registers(&t);
     else

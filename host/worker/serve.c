@@ -15,7 +15,11 @@ static const LitWire wire = {LIT_WORKER_FD};
 /* The program ends a worker whose launch has failed, so it reads no reply after an alarm's. */
 static void send_error(const GError *error)
 {
-    lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, error->message, strlen(error->message));
+    g_autoptr(GString) texts = g_string_new(error->message);
+    const char *log = lit_run_error_log(error);
+    if (log)
+        g_string_append(g_string_append_c(texts, '\0'), log);
+    lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, texts->str, texts->len);
 }
 
 static GBytes *list_devices(GError **error)

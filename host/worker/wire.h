@@ -1,5 +1,6 @@
 /* wire.h: the messages between the program and its worker. Both are the same binary, so structures cross as they
- * are. Each request gets one reply: LIT_REPLY_OK, or LIT_REPLY_ERROR plus a LitRunError, with the message. */
+ * are. Each request gets one reply: LIT_REPLY_OK, or LIT_REPLY_ERROR plus a LitRunError, with the message and,
+ * if there is a log, a zero byte and the log. */
 #pragma once
 
 #include "device/info.h"

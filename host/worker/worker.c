@@ -145,14 +145,15 @@ static char *describe_loss(LitWorker *worker, const char *activity, gboolean is_
     return g_strdup_printf("the driver crashed while %s: it exited with status %d", activity, WEXITSTATUS(status));
 }
 
-static void fail(const LitWorker *worker, int code, const char *message, GError **error)
+/* The error's log is the start of the build log, if there is one, and then the end of what the driver printed. */
+static void fail(const LitWorker *worker, LitRunError code, const char *message, const char *build_log, GError **error)
 {
     char output[LOG_BYTES] = "";
     off_t end = lseek(worker->output, 0, SEEK_END);
     ssize_t length = pread(worker->output, output, sizeof output - 1, MAX(end - LOG_BYTES + 1, 0));
-    g_autofree char *whole = g_strdup_printf("%.*s\n%s", LOG_BYTES, message, length > 0 ? output : "");
-    g_autofree char *valid = g_utf8_make_valid(g_strchomp(whole), -1);
-    g_set_error_literal(error, LIT_RUN_ERROR, code, valid);
+    g_autofree char *log = g_strdup_printf("%.*s%s%s", LOG_BYTES, build_log ? build_log : "", build_log ? "\n" : "",
+                                           length > 0 ? output : "");
+    lit_run_error_set(error, code, message, *g_strchomp(log) ? log : NULL);
 }
 
 static void *request(LitWorker *worker, LitHeader *header, const void *body, const char *activity, GError **error)
@@ -170,11 +171,12 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
     if (must_end(worker)) {
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED, "interrupted");
     } else if (reply) {
-        fail(worker, (int)(header->kind - LIT_REPLY_ERROR), reply, error);
+        size_t length = strlen(reply);
+        fail(worker, header->kind - LIT_REPLY_ERROR, reply, length < header->size ? reply + length + 1 : NULL, error);
     } else {
         gboolean is_late = g_get_monotonic_time() >= worker->deadline && !has_exited(worker);
         g_autofree char *loss = describe_loss(worker, activity, is_late);
-        fail(worker, is_late ? LIT_RUN_ERROR_TIMEOUT : LIT_RUN_ERROR_CRASH, loss, error);
+        fail(worker, is_late ? LIT_RUN_ERROR_TIMEOUT : LIT_RUN_ERROR_CRASH, loss, NULL, error);
     }
     if (!reply || header->kind != LIT_REPLY_ERROR + LIT_RUN_ERROR_BUILD)
         stop(worker);

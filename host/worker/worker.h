@@ -1,5 +1,5 @@
 /* worker.h: the driver in a process of its own, so that a crash or a hang costs one request.
- * Failures are LIT_RUN_ERROR, and carry what the driver printed. A lost worker is replaced at the next build. */
+ * Failures are LIT_RUN_ERROR, whose log is what the driver printed. A lost worker is replaced at the next build. */
 #pragma once
 
 #include "device/info.h"

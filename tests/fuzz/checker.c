@@ -10,7 +10,7 @@ static void emit_kernels(const LitTest *test)
 {
     for (LitLayout layout = 0; layout < LIT_LAYOUTS && !lit_harness_obstacle(test); layout++) {
         LitTarget target = {layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
-        g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
+        g_autoptr(LitProgram) program = lit_program_new(lit_geometry_of(test, &target), &target);
         lit_program_add(program, test);
         g_free(lit_program_source(program));
     }

@@ -12,8 +12,8 @@ static LitLaunch *plan_beside(const char *second_thread, LitTarget target, LitSe
                                         "P1@wg 1, dev 0 ",
                                         second_thread, NULL);
     g_autoptr(LitTest) test = lit_parse_text("", text, NULL);
-    g_autoptr(LitProgram) program = lit_program_new(lit_shape_of(test, &target), &target);
-    LitCast cast = lit_program_add(program, test);
+    g_autoptr(LitProgram) program = lit_program_new(lit_geometry_of(test, &target), &target);
+    LitCompiledTest cast = lit_program_add(program, test);
     LitLaunch *launch = g_new(LitLaunch, 1);
     lit_launch_plan(launch, &cast, &target, &settings, sizing);
     return launch;
@@ -37,7 +37,7 @@ static void many_cores_play_many_teams_in_varied_pairs(void)
     guint partners_of_first = 0;
     for (guint32 seed = 0; seed < 200; seed++) {
         g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_CPU, TRUE, CORES, 256, 1 << 15}, settings, seed);
-        g_assert_cmpuint(launch->plan.teams, ==, CORES / 2);
+        g_assert_cmpuint(launch->plan.clusters, ==, CORES / 2);
         g_assert_cmpuint(launch->groups, ==, CORES);
         guint places = 0;
         for (guint group = 0; group < CORES; group++) {
@@ -56,7 +56,7 @@ static void stress_takes_only_spare_cores(void)
     settings.stress = 16;
     settings.occupancy = 50;
     g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_CPU, TRUE, 16, 256, 1 << 15}, settings, 0);
-    g_assert_cmpuint(launch->plan.teams, ==, 4);
+    g_assert_cmpuint(launch->plan.clusters, ==, 4);
     g_assert_cmpuint(launch->groups, ==, 16);
 }
 
@@ -65,9 +65,9 @@ static void a_gpu_plays_thousands_at_once_in_bounded_memory(void)
     LitSettings settings = {16, 1, 32, .stress = 256, .stress_lines = 1, .occupancy = 800};
     for (; settings.stride > 0; settings.stride /= 2) {
         g_autofree LitLaunch *launch = plan_for((LitTarget){LIT_LAYOUT_GPU, TRUE, 132, 1024, 1 << 15}, settings, 0);
-        g_assert_cmpuint((size_t)launch->plan.teams * (size_t)launch->lanes, >=, 2000);
-        g_assert_cmpuint(launch->groups, >, (size_t)launch->plan.teams * launch->plan.units);
-        g_assert_cmpuint(launch->cell_bytes + launch->board_bytes + launch->wide_bytes, <, 128 << 20);
+        g_assert_cmpuint((size_t)launch->plan.clusters * (size_t)launch->lanes, >=, 2000);
+        g_assert_cmpuint(launch->groups, >, (size_t)launch->plan.clusters * launch->plan.cluster_groups);
+        g_assert_cmpuint(launch->cell_bytes + launch->harness_bytes + launch->wide_bytes, <, 128 << 20);
     }
 }
 

@@ -126,9 +126,10 @@ static Candidate *least_useful(LitTuner *tuner)
 
 static Candidate *admit(LitTuner *tuner, LitSettings settings)
 {
-    for (int k = 0; k < LIT_KNOBS; k++)
-        if (tuner->fixed.knobs >> k & 1)
-            lit_knob_set(&lit_knobs[k], &settings, lit_knob_get(&lit_knobs[k], &tuner->fixed.values));
+    for (int k = 0; k < LIT_SETTINGS; k++)
+        if (tuner->fixed.mask >> k & 1)
+            lit_setting_set(&lit_setting_infos[k], &settings,
+                            lit_setting_get(&lit_setting_infos[k], &tuner->fixed.values));
     for (guint c = 0; c < tuner->n_candidates; c++)
         if (memcmp(&tuner->candidates[c].settings, &settings, sizeof settings) == 0)
             return &tuner->candidates[c];
@@ -158,15 +159,15 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_share)
 /* Gives a random knob a neighbouring value, or any. On a CPU the first knobs matter most, and are drawn most often. */
 static void turn_knob(const LitTuner *tuner, LitSettings *settings, GRand *random)
 {
-    int first = g_rand_int_range(random, 0, LIT_KNOBS);
-    int second = g_rand_int_range(random, 0, LIT_KNOBS);
-    const LitKnob *knob = &lit_knobs[tuner->layout == LIT_LAYOUT_CPU ? MIN(first, second) : first];
-    int least = lit_knob_rank(knob, knob->tuned[tuner->layout].least);
-    int most = lit_knob_rank(knob, knob->tuned[tuner->layout].most);
-    int rank = lit_knob_rank(knob, lit_knob_get(knob, settings));
+    int first = g_rand_int_range(random, 0, LIT_SETTINGS);
+    int second = g_rand_int_range(random, 0, LIT_SETTINGS);
+    const LitSettingInfo *knob = &lit_setting_infos[tuner->layout == LIT_LAYOUT_CPU ? MIN(first, second) : first];
+    int least = lit_setting_rank(knob, knob->tuned[tuner->layout].least);
+    int most = lit_setting_rank(knob, knob->tuned[tuner->layout].most);
+    int rank = lit_setting_rank(knob, lit_setting_get(knob, settings));
     gboolean rises = rank <= least || (rank < most && g_rand_boolean(random));
     rank = g_rand_int_range(random, 0, 3) ? rank + (rises ? 1 : -1) : g_rand_int_range(random, least, most + 1);
-    lit_knob_set(knob, settings, knob->values[CLAMP(rank, least, most)]);
+    lit_setting_set(knob, settings, knob->values[CLAMP(rank, least, most)]);
 }
 
 /* A variation of `base`, or one that was tried before and may do better now. */
@@ -210,7 +211,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         tuner->current = &tuner->candidates[tuner->next_starter];
     } else if (best->telling.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
         /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
-        int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_KNOBS;
+        int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_SETTINGS;
         const Candidate *any = &tuner->candidates[g_rand_int_range(random, 0, (gint32)tuner->n_candidates)];
         tuner->current =
             something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);

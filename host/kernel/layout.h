@@ -1,4 +1,4 @@
-/* cast.h: what kind of program a test needs, and how its threads are spread over a device and the host. */
+/* compiled.h: what kind of program a test needs, and how its threads are spread over a device and the host. */
 #pragma once
 
 #include "syntax/test.h"
@@ -11,7 +11,7 @@ extern const char *const lit_layout_names[LIT_LAYOUTS];
 typedef struct {
     LitLayout layout;
     gboolean has_device_scope;
-    int units; /* the work-groups that can run at the same time */
+    int concurrent_groups; /* the work-groups that can run at the same time */
     int max_group_size;
     guint64 local_bytes;
     int host_cores;
@@ -19,22 +19,22 @@ typedef struct {
     guint64 buffer_bytes; /* the most for one buffer, or 0 for no limit */
 } LitTarget;
 
-/* Tests of one shape can share a program. */
+/* Tests of one geometry can share a program. */
 typedef struct {
-    int seats, lanes;
+    int slots, lanes;
     gboolean has_local;
-    gboolean packs_seats; /* the threads of an instance are neighbours, so as to share a sub-group */
-    gboolean meets_host;
+    gboolean packs_slots; /* the threads of an instance are neighbours, so as to share a sub-group */
+    gboolean has_host_party;
     GQuark barriers; /* their sequence, work-group after work-group; 0 without any */
-} LitShape;
+} LitGeometry;
 
-LitShape lit_shape_of(const LitTest *test, const LitTarget *target);
+LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);
 
 /* Gives up lanes until a work-group has at most this many work-items, or one lane is left. */
-LitShape lit_shape_within(LitShape shape, int group_size);
+LitGeometry lit_geometry_within(LitGeometry geometry, int group_size);
 
 /* The words of one cell: those of the test's widest. */
-guint lit_slot_words(const LitTest *test);
+guint lit_cell_words(const LitTest *test);
 
 /* The local memory that one instance takes, and how much of the device's a launch may take. */
 size_t lit_local_bytes_needed(const LitTest *test);
@@ -45,10 +45,10 @@ const char *lit_harness_obstacle(const LitTest *test);
 
 /* The work-groups of the device, and the threads of the host, among which a test's work-groups are dealt. */
 typedef struct {
-    int device, host;
-} LitUnits;
+    int groups, host_groups;
+} LitClusterSize;
 
-LitUnits lit_units_for(const LitTest *test, const LitTarget *target);
+LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target);
 
 /* The first thread of a work-group. */
 const LitThread *lit_group_leader(const LitTest *test, int work_group);

@@ -1,4 +1,4 @@
-/* host_unit.h: the host's counterpart of a work-group of the harness. It plays some of a test's host threads
+/* host_group.h: the host's counterpart of a work-group of the harness. It plays some of a test's host threads
  * through all instances of a launch. Not for use outside device/. */
 #pragma once
 
@@ -12,9 +12,9 @@ typedef struct {
     LitValue *results; /* column after column, numbered as the kernel's */
 
     /* Only beside a running kernel. */
-    guint32 *board;
+    guint32 *harness;
     guint party;
     guint meetings; /* so far */
-} LitHostUnit;
+} LitHostGroup;
 
-void lit_host_unit_play(LitHostUnit *unit);
+void lit_host_group_play(LitHostGroup *unit);

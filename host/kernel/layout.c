@@ -1,8 +1,8 @@
-#include "kernel/cast.h"
+#include "kernel/layout.h"
 
 #include "syntax/print.h"
 
-enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SEATS = 4, MAX_LOCAL_BYTES = 1 << 15 };
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES = 1 << 15 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
@@ -44,7 +44,7 @@ static gboolean has_nested_barrier(const LitThread *thread)
     return nested > 0;
 }
 
-guint lit_slot_words(const LitTest *test)
+guint lit_cell_words(const LitTest *test)
 {
     for (int cell = 0; cell < test->n_cells; cell++)
         if (lit_types[lit_cell_location(test, cell)->type].bytes == 8)
@@ -54,7 +54,7 @@ guint lit_slot_words(const LitTest *test)
 
 size_t lit_local_bytes_needed(const LitTest *test)
 {
-    return lit_test_has_local(test) ? sizeof(guint32) * lit_slot_words(test) * (size_t)test->n_cells : 0;
+    return lit_test_has_local(test) ? sizeof(guint32) * lit_cell_words(test) * (size_t)test->n_cells : 0;
 }
 
 /* A driver may need some for itself. */
@@ -63,35 +63,35 @@ size_t lit_local_bytes_usable(const LitTarget *target)
     return (size_t)MIN(target->local_bytes / 2, MAX_LOCAL_BYTES);
 }
 
-LitShape lit_shape_within(LitShape shape, int group_size)
+LitGeometry lit_geometry_within(LitGeometry geometry, int group_size)
 {
-    while (shape.lanes > 1 && shape.seats * shape.lanes > group_size)
-        shape.lanes /= 2;
-    return shape;
+    while (geometry.lanes > 1 && geometry.slots * geometry.lanes > group_size)
+        geometry.lanes /= 2;
+    return geometry;
 }
 
-LitShape lit_shape_of(const LitTest *test, const LitTarget *target)
+LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
 {
-    LitShape shape = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
-                      .packs_seats = lit_test_shares_sub_group(test),
-                      .meets_host = test->memory == LIT_FINE_SVM && lit_test_hosts(test),
-                      .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
+    LitGeometry geometry = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
+                            .packs_slots = lit_test_shares_sub_group(test),
+                            .has_host_party = test->memory == LIT_FINE_SVM && lit_test_hosts(test),
+                            .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
     int members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++) {
         members[test->threads[t]->work_group]++;
-        shape.seats = MAX(shape.seats, members[test->threads[t]->work_group]);
+        geometry.slots = MAX(geometry.slots, members[test->threads[t]->work_group]);
     }
-    /* Each further shape costs a build. */
-    shape.has_local = shape.seats > 1 || lit_test_has_local(test);
-    /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare seats play nothing. */
-    if ((shape.barriers || shape.seats > 2) && shape.lanes == 1)
-        shape.seats = MAX(shape.seats, MIN(LOCKSTEP_SEATS, target->max_group_size));
+    /* Each further geometry costs a build. */
+    geometry.has_local = geometry.slots > 1 || lit_test_has_local(test);
+    /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare slots play nothing. */
+    if ((geometry.barriers || geometry.slots > 2) && geometry.lanes == 1)
+        geometry.slots = MAX(geometry.slots, MIN(LOCKSTEP_SLOTS, target->max_group_size));
     /* Sub-groups have a power of two of work-items. */
-    if (shape.packs_seats)
-        shape.seats = 1 << g_bit_storage((gulong)shape.seats - 1);
-    while (shape.lanes > 1 && (size_t)shape.lanes * lit_local_bytes_needed(test) > lit_local_bytes_usable(target))
-        shape.lanes /= 2;
-    return lit_shape_within(shape, MIN(target->max_group_size, GPU_GROUP_SIZE));
+    if (geometry.packs_slots)
+        geometry.slots = 1 << g_bit_storage((gulong)geometry.slots - 1);
+    while (geometry.lanes > 1 && (size_t)geometry.lanes * lit_local_bytes_needed(test) > lit_local_bytes_usable(target))
+        geometry.lanes /= 2;
+    return lit_geometry_within(geometry, MIN(target->max_group_size, GPU_GROUP_SIZE));
 }
 
 static gboolean barriers_agree(const LitThread *first, const LitThread *second)
@@ -117,18 +117,18 @@ const char *lit_harness_obstacle(const LitTest *test)
     return NULL;
 }
 
-LitUnits lit_units_for(const LitTest *test, const LitTarget *target)
+LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target)
 {
     int hosts = lit_test_hosts(test);
     /* One unit of a GPU holds several work-groups at once. Folded into one, they could never overlap. */
-    int room = target->is_on_host_cores ? target->units : MAX(target->units, 2);
-    LitUnits units = {MIN(test->n_work_groups - hosts, room), hosts};
+    int room = target->is_on_host_cores ? target->concurrent_groups : MAX(target->concurrent_groups, 2);
+    LitClusterSize units = {MIN(test->n_work_groups - hosts, room), hosts};
     if (test->memory != LIT_FINE_SVM || hosts == 0)
         return units;
     /* Host threads spin beside the kernel, so each host unit takes a core. */
-    int taken = target->is_on_host_cores ? units.device : 0;
-    units.host = CLAMP(target->host_cores - taken, 1, hosts);
+    int taken = target->is_on_host_cores ? units.groups : 0;
+    units.host_groups = CLAMP(target->host_cores - taken, 1, hosts);
     if (target->is_on_host_cores)
-        units.device = MIN(units.device, MAX(target->host_cores - units.host, 1));
+        units.groups = MIN(units.groups, MAX(target->host_cores - units.host_groups, 1));
     return units;
 }
