@@ -1,5 +1,6 @@
 #include "campaign/subject.h"
 
+#include "explain/race_text.h"
 #include "kernel/launch.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"

@@ -1,5 +1,6 @@
 #include "cli/advise_output.h"
 
+#include "explain/race_text.h"
 #include "explain/story.h"
 #include "record/lines.h"
 #include "report/terminal/advice.h"

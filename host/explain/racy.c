@@ -2,7 +2,7 @@
 #include "explain/teller.h"
 
 #include "explain/cause/witness.h"
-#include "model/race.h"
+#include "explain/race_text.h"
 
 /* Returns whether there was a flag that `second` could have waited for, and did not. */
 static gboolean tell_missed_flag(Teller *t, int first, int second)
@@ -71,8 +71,8 @@ static void tell_no_link(Teller *t, int a, int b)
 
 static void tell_pair(Teller *t, const LitRace *race)
 {
-    int a = race->racers[0].event;
-    int b = race->racers[1].event;
+    int a = MIN(race->events[0], race->events[1]);
+    int b = MAX(race->events[0], race->events[1]);
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_pair(&t->specimen->x, t->book, a, b);
     t->scene->title = g_strdup_printf("An execution with a race on %s", event_of(t, a)->location);
     /* A racing load that reads the racing store is no link: their scopes are what is wrong. */
@@ -129,11 +129,7 @@ static void tell_witness(LitStory *story, LitSpecimen *witness)
 void tell_race(LitStory *story)
 {
     g_autoptr(LitSpecimen) witness = lit_witness_of_race(story->analysis);
-    g_autofree char *cause = witness ? NULL : lit_race_text(story->analysis);
-    if (witness)
-        tell_witness(story, witness);
-    else
-        add_note(story, "The cause: %s.", cause);
+    tell_witness(story, witness);
     add_note(story, "One such execution is enough to take away every promise about the whole test, even if a device "
                     "gives the expected values each time.");
 }

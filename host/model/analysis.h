@@ -42,39 +42,9 @@ typedef enum {
 } LitRaceKind;
 
 typedef struct {
-    const LitNode *node;
-    int thread;
-    gboolean writes, is_atomic;
-    int event; /* in the racing execution */
-} LitRacer;
-
-/* How close the racing execution comes to ordering two accesses, from far to near. */
-typedef enum {
-    LIT_GAP_NO_LINK, /* between them, no atomic read of one thread takes its value from the other */
-    LIT_GAP_NO_ORDER,
-    LIT_GAP_NO_RELEASE,
-    LIT_GAP_NO_ACQUIRE,
-    LIT_GAP_SCOPE,
-    LIT_GAP_REGION,
-    LIT_GAP_BARRIER, /* a barrier lies between them, for the other address space */
-
-    /* Only flaw.h finds the rest. */
-    LIT_GAP_UNJOINED, /* each link of a chain synchronises, but one does not lead on to the next */
-    LIT_GAP_NO_SEQ_CST,
-    LIT_GAP_SEQ_CST_SCOPE,
-    LIT_GAP_SEQ_CST_REGION,
-    LIT_GAP_SEQ_CST_END,    /* a seq_cst fence is in another thread than the access that needs one */
-    LIT_GAP_SEQ_CST_DETOUR, /* the cycle passes through a store that is not seq_cst */
-    LIT_GAP_SEQ_CST_RULE,   /* seq_cst is used throughout, in a way that the model's rule does not cover */
-    LIT_GAPS,
-} LitGap;
-
-typedef struct {
     LitRaceKind kind;
-    int cell;
-    LitRacer racers[2]; /* for an index or a barrier, only the first one's node */
-    LitGap gap;
-    LitRacer link[2]; /* the write and the read that nearly order them */
+    const LitNode *node; /* the address or the barrier */
+    int events[2];       /* the two accesses, in the first execution that has the race; the first one writes */
 } LitRace;
 
 /* Points into the test, which must outlive it. */
@@ -125,6 +95,3 @@ typedef enum {
 extern const char *const lit_answer_names[LIT_ANSWERS];
 
 LitAnswer lit_answer(const LitAnalysis *analysis);
-
-/* The two accesses, their lines, and why nothing orders them. NULL if the test has no race. */
-char *lit_race_text(const LitAnalysis *analysis);

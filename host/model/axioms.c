@@ -99,3 +99,20 @@ gboolean lit_is_store_buffered(LitExecution *x)
                          rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
     return rel_acyclic(rel_or(rel_or(kept, g->bar), rel_or(rel_minus(x->rf, g->thd), rel_or(x->mo, x->rb))));
 }
+
+LitRace lit_find_race(const LitExecution *x)
+{
+    const LitGraph *g = x->g;
+    if (g->stray_address)
+        return (LitRace){.kind = LIT_RACE_INDEX, .node = g->stray_address};
+    if (g->unmatched_barrier)
+        return (LitRace){.kind = LIT_RACE_BARRIER, .node = g->unmatched_barrier};
+    SET_EACH (a, g->writes) {
+        SET_EACH (b, x->unsafe->to[a] & ~x->hb->to[a]) {
+            gboolean are_atomic = g->events[a].is_atomic && g->events[b].is_atomic;
+            if (!set_has(x->hb->to[b], a))
+                return (LitRace){.kind = are_atomic ? LIT_RACE_SCOPES : LIT_RACE_PLAIN, .events = {a, b}};
+        }
+    }
+    return (LitRace){.kind = LIT_NO_RACE};
+}

@@ -2,8 +2,8 @@
  * docs/model.md gives each in the usual notation, with the section of the specification it comes from. */
 #pragma once
 
+#include "model/analysis.h"
 #include "model/graph.h"
-#include "model/models.h"
 
 typedef struct {
     const LitGraph *g;
@@ -50,6 +50,9 @@ gboolean lit_seq_cst_applies(const LitExecution *x, const LitRulebook *book);
 
 /* A bit for each reading of the model that accepts the execution, whose rb and eco must be set. */
 unsigned lit_accepting_readings(const LitModel *model, LitExecution *x);
+
+/* Uses the happens-before that the last reading left in `x`. The kind is LIT_NO_RACE if there is none. */
+LitRace lit_find_race(const LitExecution *x);
 
 /* seq_cst.c */
 gboolean lit_total_order_exists(LitExecution *x, Rel hb);

@@ -3,8 +3,6 @@
  * branch, or leaves no reading that could accept the whole. */
 #include "model/enumerator.h"
 
-#include "model/race.h"
-
 enum {
     CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
 };

@@ -1,5 +1,6 @@
 /* A test that the parser accepts can be checked under every model, explained, weakened, and made a kernel. */
 #include "explain/caveats.h"
+#include "explain/race_text.h"
 #include "fuzz.h"
 #include "kernel/program.h"
 #include "report/picture/picture.h"

@@ -5,6 +5,26 @@
 #include "explain/cause/route.h"
 #include "model/analysis.h"
 
+/* How close an execution comes to ordering two accesses, from far to near. */
+typedef enum {
+    LIT_GAP_NO_LINK, /* between them, no atomic read of one thread takes its value from the other */
+    LIT_GAP_NO_ORDER,
+    LIT_GAP_NO_RELEASE,
+    LIT_GAP_NO_ACQUIRE,
+    LIT_GAP_SCOPE,
+    LIT_GAP_REGION,
+    LIT_GAP_BARRIER, /* a barrier lies between them, for the other address space */
+
+    LIT_GAP_UNJOINED, /* each link of a chain synchronises, but one does not lead on to the next */
+    LIT_GAP_NO_SEQ_CST,
+    LIT_GAP_SEQ_CST_SCOPE,
+    LIT_GAP_SEQ_CST_REGION,
+    LIT_GAP_SEQ_CST_END,    /* a seq_cst fence is in another thread than the access that needs one */
+    LIT_GAP_SEQ_CST_DETOUR, /* the cycle passes through a store that is not seq_cst */
+    LIT_GAP_SEQ_CST_RULE,   /* seq_cst is used throughout, in a way that the model's rule does not cover */
+    LIT_GAPS,
+} LitGap;
+
 /* Events that do not apply are -1. */
 typedef struct {
     LitGap gap;

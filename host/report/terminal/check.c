@@ -1,6 +1,7 @@
 #include "report/terminal/check.h"
 
 #include "explain/caveats.h"
+#include "explain/race_text.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/terminal.h"
 #include "syntax/hash.h"

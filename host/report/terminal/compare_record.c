@@ -1,6 +1,7 @@
 /* A comparison as data: its rows and its record. */
 #include "report/terminal/compare.h"
 
+#include "explain/race_text.h"
 #include "syntax/hash.h"
 
 #include <string.h>
