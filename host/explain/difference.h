@@ -2,8 +2,14 @@
  * A difference owns its parts, and points into the two analyses, which must outlive it. */
 #pragma once
 
-#include "explain/difference_lines.h"
 #include "explain/story.h"
+
+typedef struct {
+    int side;      /* 0 or 1: the test that has this line */
+    char part[16]; /* "initially", "P0", "commands" or "condition" */
+    int line;      /* in that test's source, or 0 */
+    char *text;
+} LitChangedLine;
 
 /* An outcome over the names that both tests observe. */
 typedef struct {
@@ -42,3 +48,7 @@ LitContrast lit_difference_unlisted(const LitDifference *difference, char *state
 
 /* The name of the class, or "racy". */
 const char *lit_contrast_class(const LitDifference *difference, const LitContrast *outcome, int side);
+
+/* difference_lines.c: LitChangedLine, part by part, with the lines of side 0 before those that replace them. Both tests
+ * are first written in one standard form, so their names, comments, spacing and order of declarations do not count. */
+GArray *lit_changed_lines(const LitTest *a, const LitTest *b);

@@ -1,4 +1,4 @@
-#include "explain/difference_lines.h"
+#include "explain/difference.h"
 
 #include "syntax/print.h"
 

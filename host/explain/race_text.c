@@ -1,6 +1,6 @@
 #include "explain/race_text.h"
 
-#include "explain/cause/flaw.h"
+#include "explain/cause/missing_link.h"
 #include "explain/cause/witness.h"
 
 static int line_of(const LitGraph *g, int event)
@@ -9,15 +9,15 @@ static int line_of(const LitGraph *g, int event)
 }
 
 /* Replaces `nearest` with any barrier or read that comes nearer to ordering `first` before `second`. */
-static void find_nearest_link(const LitExecution *x, int first, int second, LitFlaw *nearest)
+static void find_nearest_link(const LitExecution *x, int first, int second, LitMissingLink *nearest)
 {
     const LitGraph *g = x->g;
     SET_EACH (entry, g->sb->to[first] & ~g->region[lit_space_of(g, first)])
         if (set_any(g->bar->to[entry] & g->events[second].before))
-            *nearest = (LitFlaw){.gap = LIT_GAP_BARRIER, .release = entry};
+            *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER, .release = entry};
     SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
         SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
-            LitFlaw link = lit_link_flaw(x, first, write, read, second);
+            LitMissingLink link = lit_missing_link(x, first, write, read, second);
             *nearest = link.gap > nearest->gap ? link : *nearest;
         }
     }
@@ -53,7 +53,7 @@ static void append_gap(GString *out, const LitExecution *x, int a, int b)
         [LIT_GAP_REGION] = "that synchronisation does not cover this address space; check the fence flags",
     };
     const LitGraph *g = x->g;
-    LitFlaw link = {.gap = LIT_GAP_NO_LINK};
+    LitMissingLink link = {.gap = LIT_GAP_NO_LINK};
     find_nearest_link(x, a, b, &link);
     find_nearest_link(x, b, a, &link);
     if (set_has(g->thd->to[a], b))
@@ -79,7 +79,7 @@ char *lit_race_text(const LitAnalysis *analysis)
                                    ? "the index at line %d can lie outside its array"
                                    : "the barrier at line %d is not run alike by every thread of its group",
                                lit_source_line(analysis->test->source, race->node->pos));
-    g_autoptr(LitSpecimen) witness = lit_witness_of_race(analysis);
+    g_autoptr(LitSnapshot) witness = lit_witness_of_race(analysis);
     const LitGraph *g = witness->g;
     int earlier = MIN(race->events[0], race->events[1]);
     int later = MAX(race->events[0], race->events[1]);

@@ -1,7 +1,62 @@
 #include "explain/story.h"
 
 #include "explain/caveats.h"
-#include "explain/teller.h"
+#include "explain/scene.h"
+
+/* The technical words of a story. */
+static const struct {
+    const char *pattern;
+    LitGlossaryEntry entry;
+} glossary[] = {
+    {"\\b\\d+:\\w+!?=", {"outcome", "the values at the end. 1:r0=0 says that the variable r0 of thread P1 holds 0"}},
+    {"\\bplain\\b", {"plain", "not atomic: an access written *x or a[i]"}},
+    {"\\bupdate", {"update", "an atomic read-modify-write, such as atomic_fetch_add or atomic_exchange"}},
+    {"\\brelaxed\\b", {"relaxed", "atomic, but with no promise about the order of accesses to other locations"}},
+    {"\\b(release|acquire|acq_rel|synchronis)",
+     {"release, acquire", "when an acquire load reads a release store, the two synchronise. A release fence acts "
+                          "through any atomic store after it, and an acquire fence through any atomic load before it. "
+                          "acq_rel and seq_cst count as both"}},
+    {"\\bhappen(s|ed)? before",
+     {"happens before", "comes earlier in one thread, or is joined by a chain of such steps, synchronisation, barriers "
+                        "and commands. Merely being earlier in time does not count"}},
+    {"\\bprogram order", {"program order", "the order in which one thread's code runs its operations"}},
+    {"\\brelease sequence",
+     {"release sequence", "a release store and the updates that follow it without a break, which pass the release on. "
+                          "Some models also count later stores of the same thread"}},
+    {"\\bseq_cst", {"seq_cst", "sequentially consistent: the strongest memory order, and the default"}},
+    {"\\bscope",
+     {"scope", "the threads for which an atomic or a fence counts: a sub-group, a work-group, a device, or "
+               "all devices and the host. Two scopes include each other if each holds both threads and, "
+               "before OpenCL 3.1, they are the same"}},
+    {"\\b(global|local) memory",
+     {"global, local", "all work-groups share global memory, and each has local memory of its own. A fence or a "
+                       "barrier orders only the memory that its flags name"}},
+    {"\\b(strict|lenient) reading",
+     {"reading", "where the specification is unclear, the strict reading promises the most that its text may mean, and "
+                 "the lenient reading the least"}},
+};
+
+static GPtrArray *terms_of(const LitStory *story)
+{
+    g_autoptr(GString) text = g_string_new(story->headline);
+    for (guint s = 0; s <= story->scenes->len; s++) {
+        const GPtrArray *sentences =
+            s < story->scenes->len ? ((const LitScene *)story->scenes->pdata[s])->sentences : story->notes;
+        for (guint i = 0; i < sentences->len; i++)
+            g_string_append_printf(text, " %s", (const char *)sentences->pdata[i]);
+    }
+    /* A picture also shows each event's manner. */
+    for (guint s = 0; s < story->scenes->len; s++) {
+        const GArray *events = ((const LitScene *)story->scenes->pdata[s])->events;
+        for (guint e = 0; e < events->len; e++)
+            g_string_append_printf(text, " %s", g_array_index(events, LitStoryEvent, e).manner);
+    }
+    GPtrArray *terms = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(glossary); i++)
+        if (g_regex_match_simple(glossary[i].pattern, text->str, G_REGEX_CASELESS, 0))
+            g_ptr_array_add(terms, (gpointer)&glossary[i].entry);
+    return terms;
+}
 
 /* The least surprising state that meets the goal, or without a goal the most surprising of all. */
 static const LitState *choose_state(const LitAnalysis *analysis, const LitProp *goal, guint *n_fitting)
@@ -58,8 +113,9 @@ static void note_blind_spots(LitStory *story)
 {
     LitBlindSpot spots[LIT_MAX_BLIND_SPOTS];
     for (int s = 0, count = lit_find_blind_spots(story->analysis, spots); s < count; s++)
-        add_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
-                 spots[s].subject, lit_source_line(story->analysis->test->source, spots[s].node->pos), spots[s].cause);
+        lit_story_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
+                       spots[s].subject, lit_source_line(story->analysis->test->source, spots[s].node->pos),
+                       spots[s].cause);
 }
 
 LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error)
@@ -79,17 +135,17 @@ LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError
     story->notes = g_ptr_array_new_with_free_func(g_free);
 
     if (story->answer == LIT_ANSWER_RACY) {
-        tell_race(story);
+        lit_explain_race(story);
     } else if (story->answer == LIT_ANSWER_NEVER_ENDS) {
-        tell_endless(story);
+        lit_explain_endless(story);
     } else if (state) {
-        tell_allowed(story, state);
+        lit_explain_allowed(story, state);
         if (n_fitting > 1)
-            add_note(story, "%u outcomes %s, and this is among the %s surprising. --outcome asks about another.",
-                     n_fitting, question->goal ? "fit" : "are listed", question->goal ? "least" : "most");
+            lit_story_note(story, "%u outcomes %s, and this is among the %s surprising. --outcome asks about another.",
+                           n_fitting, question->goal ? "fit" : "are listed", question->goal ? "least" : "most");
     } else {
         if (question->goal)
-            tell_forbidden(story, question);
+            lit_explain_forbidden(story, question);
         note_blind_spots(story);
     }
     story->terms = terms_of(story);

@@ -73,7 +73,7 @@ static LitClass class_of(const LitModel *model, unsigned readings)
         return LIT_SEQUENTIAL;
     if (readings & LIT_BY_INTERLEAVING)
         return LIT_INTERLEAVED;
-    return model->books[1] && (readings & LIT_BY_MODEL) != LIT_BY_MODEL ? LIT_DISPUTED : LIT_WEAK;
+    return model->readings[1] && (readings & LIT_BY_MODEL) != LIT_BY_MODEL ? LIT_DISPUTED : LIT_WEAK;
 }
 
 static int by_text(gconstpointer a, gconstpointer b)
@@ -140,7 +140,7 @@ gboolean lit_needs_overlap(const LitAnalysis *analysis, const LitValue *state)
 {
     const LitState *known = lit_state_find(analysis, state);
     /* What an incomplete list leaves out may well be sequential. */
-    return known ? !(known->readings & (LIT_BY_SEQUENCE | LIT_BY_TURNS)) : !lit_analysis_is_incomplete(analysis);
+    return known ? !(known->readings & (LIT_BY_SEQUENCE | LIT_BY_PHASES)) : !lit_analysis_is_incomplete(analysis);
 }
 
 gboolean lit_x86_shows(const LitAnalysis *analysis, const LitValue *state)

@@ -2,67 +2,68 @@
 
 void lit_derive_communication(LitExecution *x)
 {
-    x->rb = rel_without_loops(rel_seq(rel_inverse(x->rf), x->mo));
-    x->eco = rel_transitive(rel_or(x->rf, rel_or(x->mo, x->rb)));
+    x->rb = lit_rel_without_loops(lit_rel_seq(lit_rel_inverse(x->rf), x->mo));
+    x->eco = lit_rel_transitive(lit_rel_or(x->rf, lit_rel_or(x->mo, x->rb)));
 }
 
 void lit_prepare_races(LitExecution *x, const LitModel *model)
 {
     const LitGraph *g = x->g;
-    Rel safe = rel_product(g->arena, g->atomics, g->atomics);
+    Rel safe = lit_rel_product(g->arena, g->atomics, g->atomics);
     if (model->has_scopes) {
         LitInclusion rule = !model->follows_version    ? LIT_INCLUSION_WRITTEN
                             : x->version == LIT_CL_3_1 ? LIT_INCLUSION_CONTAIN
                                                        : LIT_INCLUSION_EQUAL;
-        safe = rel_empty(g->arena);
+        safe = lit_rel_empty(g->arena);
         for (LitSpace space = 0; space < LIT_SPACES; space++) {
             x->incl[space] = lit_graph_inclusive(g, space, rule);
-            safe = rel_or(safe, rel_between(g->region[space], x->incl[space], g->all));
+            safe = lit_rel_or(safe, lit_rel_between(g->region[space], x->incl[space], g->all));
         }
     }
     /* Program order between accesses to one location is in every model's happens-before. */
-    safe = rel_optional(rel_or(safe, rel_or(g->sb, rel_inverse(g->sb))));
+    safe = lit_rel_optional(lit_rel_or(safe, lit_rel_or(g->sb, lit_rel_inverse(g->sb))));
     LitSet writers = model->has_races ? g->writes & ~g->initial : LIT_NOTHING;
-    x->unsafe = rel_minus(rel_between(writers, g->loc, ~g->initial), safe);
+    x->unsafe = lit_rel_minus(lit_rel_between(writers, g->loc, ~g->initial), safe);
 }
 
 /* An unbroken run of the same thread's writes and anyone's read-modify-writes. */
-Rel lit_release_sequence_c11(const LitExecution *x)
+static Rel release_sequence_c11(const LitExecution *x)
 {
-    Rel carries = rel_or(x->g->thd, rel_product(x->g->arena, x->g->all, x->g->updates));
-    return rel_optional(rel_minus(rel_and(x->mo, carries), rel_seq(rel_minus(x->mo, carries), x->mo)));
+    Rel carries = lit_rel_or(x->g->thd, lit_rel_product(x->g->arena, x->g->all, x->g->updates));
+    return lit_rel_optional(
+        lit_rel_minus(lit_rel_and(x->mo, carries), lit_rel_seq(lit_rel_minus(x->mo, carries), x->mo)));
 }
 
 /* Read-modify-writes only, as in C++20. */
-Rel lit_release_sequence_rmw(const LitExecution *x)
+static Rel release_sequence_rmw(const LitExecution *x)
 {
-    return rel_optional(rel_transitive(rel_between(x->g->all, x->rf, x->g->updates)));
+    return lit_rel_optional(lit_rel_transitive(lit_rel_between(x->g->all, x->rf, x->g->updates)));
 }
 
-Rel lit_release_sequence_rc11(const LitExecution *x)
+static Rel release_sequence_rc11(const LitExecution *x)
 {
     const LitGraph *g = x->g;
-    Rel own_write = rel_between(g->all, rel_optional(rel_and(g->sb, g->loc)), g->atomics & g->writes);
-    return rel_seq(own_write, lit_release_sequence_rmw(x));
+    Rel own_write = lit_rel_between(g->all, lit_rel_optional(lit_rel_and(g->sb, g->loc)), g->atomics & g->writes);
+    return lit_rel_seq(own_write, release_sequence_rmw(x));
 }
 
 /* A release, or the atomic write after a release fence, is read by an acquire, or before an acquire fence. */
-Rel lit_synchronises(const LitExecution *x, Rel release_sequence, LitSet region)
+static Rel synchronises_with(const LitExecution *x, Rel release_sequence, LitSet region)
 {
     const LitGraph *g = x->g;
-    Rel release = rel_between(g->releases & region, rel_optional(g->fb), g->atomics & g->writes & region);
-    Rel acquire = rel_between(g->atomics, rel_optional(g->bf), g->acquires & region);
-    return rel_minus(rel_seq(rel_seq3(release, release_sequence, x->rf), acquire), g->thd);
+    Rel release = lit_rel_between(g->releases & region, lit_rel_optional(g->fb), g->atomics & g->writes & region);
+    Rel acquire = lit_rel_between(g->atomics, lit_rel_optional(g->bf), g->acquires & region);
+    return lit_rel_minus(lit_rel_seq(lit_rel_seq3(release, release_sequence, x->rf), acquire), g->thd);
 }
 
 /* Happens-before has no cycle, and never runs against the order of one location's history. */
-gboolean lit_coherent(const LitExecution *x, Rel hb)
+static gboolean is_coherent(const LitExecution *x, Rel hb)
 {
-    return rel_irreflexive(hb) && rel_irreflexive(rel_seq(x->eco, hb));
+    return lit_rel_irreflexive(hb) && lit_rel_irreflexive(lit_rel_seq(x->eco, hb));
 }
 
 /* A plain read takes its value from a write that happens before it. */
-gboolean lit_visible(const LitExecution *x, Rel hb, LitSet region)
+static gboolean reads_visible_writes(const LitExecution *x, Rel hb, LitSet region)
 {
     SET_EACH (write, x->g->writes & region)
         if (set_any(x->rf->to[write] & ~x->g->atomics & ~hb->to[write]))
@@ -70,16 +71,101 @@ gboolean lit_visible(const LitExecution *x, Rel hb, LitSet region)
     return TRUE;
 }
 
+static Rel given_order(const LitGraph *g)
+{
+    return lit_rel_or(g->sb, lit_rel_or(g->init, g->bar));
+}
+
+Rel lit_release_sequence(const LitExecution *x, const LitReading *reading)
+{
+    return reading->sequence == LIT_SEQUENCE_C11   ? release_sequence_c11(x)
+           : reading->sequence == LIT_SEQUENCE_RMW ? release_sequence_rmw(x)
+                                                   : release_sequence_rc11(x);
+}
+
+/* Synchronisation counts in both regions between fences that name both, and perhaps between seq_cst events. */
+static LitOrdering synchronise(const LitExecution *x, const LitReading *reading)
+{
+    const LitGraph *g = x->g;
+    Rel sequence = lit_release_sequence(x, reading);
+    if (!reading->has_regions)
+        return (LitOrdering){1, {g->all}, {synchronises_with(x, sequence, g->all)}};
+
+    LitOrdering o = {LIT_SPACES, {g->region[LIT_GLOBAL], g->region[LIT_LOCAL]}};
+    for (LitSpace space = 0; space < LIT_SPACES; space++)
+        o.sw[space] = lit_rel_and(synchronises_with(x, sequence, g->region[space]), x->incl[space]);
+    LitSet in_both = g->region[LIT_GLOBAL] & g->region[LIT_LOCAL];
+    LitSet crosses = reading->seq_cst_crosses ? g->seq_cst : LIT_NOTHING;
+    Rel either = lit_rel_or(o.sw[LIT_GLOBAL], o.sw[LIT_LOCAL]);
+    o.cross_region = lit_rel_or(lit_rel_between(in_both, either, in_both), lit_rel_between(crosses, either, crosses));
+    return o;
+}
+
+static void order_region(LitExecution *x, LitOrdering *o, int r)
+{
+    Rel given = given_order(x->g);
+    if (o->cross_region) {
+        given = lit_rel_between(o->region[r], given, o->region[r]);
+        o->sw[r] = lit_rel_or(o->sw[r], o->cross_region);
+    }
+    o->hb[r] = lit_rel_transitive(lit_rel_or(given, o->sw[r]));
+}
+
+static Rel in_any_region(const LitOrdering *o)
+{
+    return o->n_regions == 1 ? o->hb[0] : lit_rel_or(o->hb[LIT_GLOBAL], o->hb[LIT_LOCAL]);
+}
+
+LitOrdering lit_ordering(LitExecution *x, const LitReading *reading)
+{
+    LitOrdering o = synchronise(x, reading);
+    for (int r = 0; r < o.n_regions; r++)
+        order_region(x, &o, r);
+    x->hb = in_any_region(&o);
+    return o;
+}
+
+static gboolean seq_cst_scopes_differ(const LitGraph *g)
+{
+    unsigned scopes = 0;
+    SET_EACH (e, g->seq_cst)
+        scopes |= 1U << lit_graph_written_scope(g, e);
+    return (scopes & (scopes - 1)) != 0;
+}
+
+gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading)
+{
+    return x->is_complete && set_any(x->g->seq_cst) &&
+           !(reading->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0 && seq_cst_scopes_differ(x->g));
+}
+
+gboolean lit_obeys(LitExecution *x, const LitReading *reading)
+{
+    if (reading->interleaves)
+        return lit_is_interleaving(x);
+    LitOrdering o = synchronise(x, reading);
+    for (int r = 0; r < o.n_regions; r++) {
+        order_region(x, &o, r);
+        if (!is_coherent(x, o.hb[r]) ||
+            (x->is_complete && !reading->forbids_thin_air && !reads_visible_writes(x, o.hb[r], o.region[r])))
+            return FALSE;
+    }
+    x->hb = in_any_region(&o);
+    if (reading->forbids_thin_air && !lit_rel_acyclic(lit_rel_or(lit_rel_or(x->g->sb, x->g->bar), x->rf)))
+        return FALSE;
+    return !lit_seq_cst_applies(x, reading) || lit_seq_cst_order_exists(x, reading->seq_cst, &o);
+}
+
 gboolean lit_is_interleaving(LitExecution *x)
 {
-    return rel_acyclic(rel_or(rel_or(x->g->sb, x->g->bar), x->eco));
+    return lit_rel_acyclic(lit_rel_or(lit_rel_or(x->g->sb, x->g->bar), x->eco));
 }
 
 /* Whole blocks of events can be put in an order that all communication follows. */
 static gboolean runs_in_blocks(LitExecution *x, Rel same_block)
 {
-    Rel between_blocks = rel_minus(rel_or(rel_or(x->g->sb, x->g->bar), x->eco), same_block);
-    return rel_acyclic(rel_seq(between_blocks, same_block)) && lit_is_interleaving(x);
+    Rel between_blocks = lit_rel_minus(lit_rel_or(lit_rel_or(x->g->sb, x->g->bar), x->eco), same_block);
+    return lit_rel_acyclic(lit_rel_seq(between_blocks, same_block)) && lit_is_interleaving(x);
 }
 
 gboolean lit_is_sequential(LitExecution *x)
@@ -87,17 +173,18 @@ gboolean lit_is_sequential(LitExecution *x)
     return runs_in_blocks(x, x->g->thd);
 }
 
-gboolean lit_is_in_turns(LitExecution *x)
+gboolean lit_is_sequential_in_phases(LitExecution *x)
 {
-    return runs_in_blocks(x, x->g->turn);
+    return runs_in_blocks(x, x->g->phase);
 }
 
 gboolean lit_is_store_buffered(LitExecution *x)
 {
     const LitGraph *g = x->g;
-    Rel kept = rel_minus(rel_between(g->reads | g->writes, g->sb, g->reads | g->writes),
-                         rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
-    return rel_acyclic(rel_or(rel_or(kept, g->bar), rel_or(rel_minus(x->rf, g->thd), rel_or(x->mo, x->rb))));
+    Rel kept = lit_rel_minus(lit_rel_between(g->reads | g->writes, g->sb, g->reads | g->writes),
+                             lit_rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
+    return lit_rel_acyclic(
+        lit_rel_or(lit_rel_or(kept, g->bar), lit_rel_or(lit_rel_minus(x->rf, g->thd), lit_rel_or(x->mo, x->rb))));
 }
 
 LitRace lit_find_race(const LitExecution *x)

@@ -26,39 +26,25 @@ void lit_derive_communication(LitExecution *x);
 /* Sets incl and unsafe. */
 void lit_prepare_races(LitExecution *x, const LitModel *model);
 
-Rel lit_release_sequence_c11(const LitExecution *x);
-Rel lit_release_sequence_rmw(const LitExecution *x);
-Rel lit_release_sequence_rc11(const LitExecution *x);
-Rel lit_synchronises(const LitExecution *x, Rel release_sequence, LitSet region);
-
-gboolean lit_coherent(const LitExecution *x, Rel hb);
-gboolean lit_visible(const LitExecution *x, Rel hb, LitSet region);
-
-/* What a rulebook makes of an execution. Without regions there is one, which holds every event. */
+/* What a reading makes of an execution. Without regions there is one, which holds every event. */
 typedef struct {
     int n_regions;
     LitSet region[LIT_SPACES];
     Rel sw[LIT_SPACES], hb[LIT_SPACES];
-    Rel crossing; /* the part of sw that counts in both regions */
+    Rel cross_region; /* the part of sw that counts in both regions */
 } LitOrdering;
 
-/* rulebook.c. Unlike lit_obeys, lit_ordering goes on where an axiom is broken. Both set x->hb. */
-gboolean lit_obeys(LitExecution *x, const LitRulebook *book);
-LitOrdering lit_ordering(LitExecution *x, const LitRulebook *book);
-Rel lit_release_sequence(const LitExecution *x, const LitRulebook *book);
-gboolean lit_seq_cst_applies(const LitExecution *x, const LitRulebook *book);
-
-/* A bit for each reading of the model that accepts the execution, whose rb and eco must be set. */
-unsigned lit_accepting_readings(const LitModel *model, LitExecution *x);
+/* Unlike lit_obeys, lit_ordering goes on where an axiom is broken. Both set x->hb. */
+gboolean lit_obeys(LitExecution *x, const LitReading *reading);
+LitOrdering lit_ordering(LitExecution *x, const LitReading *reading);
+Rel lit_release_sequence(const LitExecution *x, const LitReading *reading);
+gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading);
 
 /* Uses the happens-before that the last reading left in `x`. The kind is LIT_NO_RACE if there is none. */
 LitRace lit_find_race(const LitExecution *x);
 
 /* seq_cst.c */
-gboolean lit_total_order_exists(LitExecution *x, Rel hb);
-gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb);
-gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES]);
-gboolean lit_partial_order_exists(const LitExecution *x, Rel hb);
+gboolean lit_seq_cst_order_exists(LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering);
 
 /* The pairs of seq_cst events that a rule puts in order. Only the total rule can fail though they have no cycle. */
 Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering);
@@ -66,8 +52,8 @@ Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrderi
 /* From a seq_cst read to each write that may not be the last one of its location before it in the total order. */
 Rel lit_hiding_writes(const LitExecution *x, Rel hb);
 
-/* The yardsticks that every outcome is also held against, for its class. */
+/* The reference models that every outcome is also held against, for its class. */
 gboolean lit_is_interleaving(LitExecution *x);
 gboolean lit_is_sequential(LitExecution *x);
-gboolean lit_is_in_turns(LitExecution *x);       /* the threads take turns, each from one barrier to the next */
-gboolean lit_is_store_buffered(LitExecution *x); /* only a store and a later load change places */
+gboolean lit_is_sequential_in_phases(LitExecution *x); /* one thread at a time, each to its next barrier */
+gboolean lit_is_store_buffered(LitExecution *x);       /* only a store and a later load change places */

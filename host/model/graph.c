@@ -121,7 +121,7 @@ static void link_stages(const LitGraph *g, LitRelation *bar)
 
 static Rel barrier_relation(LitGraph *g)
 {
-    LitRelation *bar = rel_empty(g->arena);
+    LitRelation *bar = lit_rel_empty(g->arena);
     for (LitScope group = LIT_SUB_GROUP; group <= LIT_WORK_GROUP; group++) {
         LitSet entries[LIT_MAX_THREADS] = {0};
         SET_EACH (e, g->fences & g->releases)
@@ -137,22 +137,22 @@ static Rel barrier_relation(LitGraph *g)
     return bar;
 }
 
-static Rel turn_relation(const LitGraph *g)
+static Rel same_phase_relation(const LitGraph *g)
 {
-    LitRelation *apart = rel_empty(g->arena);
+    LitRelation *apart = lit_rel_empty(g->arena);
     SET_EACH (exit, g->fences & g->acquires) {
         LitSet from_exit = set_of(exit) | g->sb->to[exit];
         SET_EACH (e, lit_node_does(g->events[exit].node, LIT_BARRIER) ? g->thd->to[exit] : LIT_NOTHING)
             apart->to[e] |= set_has(from_exit, e) ? ~from_exit : from_exit;
     }
-    return rel_minus(g->thd, apart);
+    return lit_rel_minus(g->thd, apart);
 }
 
 static void relate(LitGraph *g)
 {
-    LitRelation *sb = rel_empty(g->arena);
-    LitRelation *thd = rel_empty(g->arena);
-    LitRelation *loc = rel_empty(g->arena);
+    LitRelation *sb = lit_rel_empty(g->arena);
+    LitRelation *thd = lit_rel_empty(g->arena);
+    LitRelation *loc = lit_rel_empty(g->arena);
     for (int a = 0; a < g->n_events; a++) {
         const LitEvent *event = &g->events[a];
         for (int b = 0; b < g->n_events; b++) {
@@ -164,11 +164,11 @@ static void relate(LitGraph *g)
     g->sb = sb;
     g->thd = thd;
     g->loc = loc;
-    g->init = rel_product(g->arena, g->initial, g->all & ~g->initial);
+    g->init = lit_rel_product(g->arena, g->initial, g->all & ~g->initial);
     g->bar = barrier_relation(g);
-    g->turn = turn_relation(g);
-    g->fb = rel_between(g->fences, sb, g->all);
-    g->bf = rel_between(g->all, sb, g->fences);
+    g->phase = same_phase_relation(g);
+    g->fb = lit_rel_between(g->fences, sb, g->all);
+    g->bf = lit_rel_between(g->all, sb, g->fences);
 }
 
 gboolean lit_graph_build(LitGraph *graph)
@@ -218,7 +218,7 @@ Rel lit_graph_inclusive(const LitGraph *graph, LitSpace region, LitInclusion rul
         scopes[e] =
             rule == LIT_INCLUSION_WRITTEN ? lit_graph_written_scope(graph, e) : effective_scope(graph, e, region);
 
-    LitRelation *incl = rel_empty(graph->arena);
+    LitRelation *incl = lit_rel_empty(graph->arena);
     SET_EACH (a, scoped) {
         SET_EACH (b, scoped) {
             LitScope distance = lit_threads_distance(graph->test, graph->events[a].thread, graph->events[b].thread);

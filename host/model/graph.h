@@ -19,7 +19,7 @@ typedef struct {
     LitSet region[LIT_SPACES];
     Rel sb, thd, loc, init;
     Rel bar;    /* what barriers and commands order */
-    Rel turn;   /* thd, with no barrier between the two */
+    Rel phase;  /* thd, with no barrier between the two */
     Rel fb, bf; /* [F];sb and sb;[F] */
 
     gboolean is_unfinished;           /* some thread has not finished */
@@ -36,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitGraph, lit_graph_free)
 /* Lays out graph->paths, and rewinds the arena. Returns FALSE if they have more than LIT_MAX_EVENTS events. */
 gboolean lit_graph_build(LitGraph *graph);
 
-/* What building it took, in the units of LIT_MAX_WORK. */
+/* What building it took, counted as LIT_MAX_WORK is. */
 gint64 lit_graph_work(const LitGraph *graph);
 
 /* incl(X): the pairs of atomic accesses and fences whose scopes are inclusive in a region. */

@@ -4,21 +4,21 @@
 
 const char *const lit_cl_version_names[LIT_CL_VERSIONS] = {"2.0", "3.0", "3.1"};
 
-static const LitRulebook strict_book = {"strict", LIT_SEQUENCE_C11, LIT_ORDER_TOTAL, .has_regions = TRUE,
-                                        .seq_cst_crosses = TRUE};
-static const LitRulebook lenient_book = {"lenient", LIT_SEQUENCE_RMW, LIT_ORDER_AGREED, .has_regions = TRUE};
-static const LitRulebook scoped_sc_book = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_SCOPED, .has_regions = TRUE,
-                                           .seq_cst_crosses = TRUE};
-static const LitRulebook c11_book = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_TOTAL};
-static const LitRulebook rc11_book = {NULL, LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};
-static const LitRulebook sc_book = {.interleaves = TRUE};
+static const LitReading strict_reading = {"strict", LIT_SEQUENCE_C11, LIT_ORDER_TOTAL, .has_regions = TRUE,
+                                          .seq_cst_crosses = TRUE};
+static const LitReading lenient_reading = {"lenient", LIT_SEQUENCE_RMW, LIT_ORDER_AGREED, .has_regions = TRUE};
+static const LitReading scoped_sc_reading = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_SCOPED, .has_regions = TRUE,
+                                             .seq_cst_crosses = TRUE};
+static const LitReading c11_reading = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_TOTAL};
+static const LitReading rc11_reading = {NULL, LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};
+static const LitReading sc_reading = {.interleaves = TRUE};
 
 const LitModel lit_models[] = {
-    {"opencl", {&strict_book, &lenient_book}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
-    {"opencl-scoped-sc", {&scoped_sc_book}, .has_races = TRUE, .has_scopes = TRUE},
-    {"c11", {&c11_book}, .has_races = TRUE},
-    {"rc11", {&rc11_book}, .has_races = TRUE},
-    {"sc", {&sc_book}},
+    {"opencl", {&strict_reading, &lenient_reading}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
+    {"opencl-scoped-sc", {&scoped_sc_reading}, .has_races = TRUE, .has_scopes = TRUE},
+    {"c11", {&c11_reading}, .has_races = TRUE},
+    {"rc11", {&rc11_reading}, .has_races = TRUE},
+    {"sc", {&sc_reading}},
     {NULL},
 };
 
@@ -28,9 +28,4 @@ const LitModel *lit_model_find(const char *name)
         if (strcmp(model->name, name) == 0)
             return model;
     return NULL;
-}
-
-const LitRulebook *lit_lenient_book(const LitModel *model)
-{
-    return model->books[model->books[1] != NULL];
 }

@@ -19,13 +19,13 @@ typedef struct {
     gboolean seq_cst_crosses;  /* synchronisation between seq_cst events counts in both regions */
     gboolean forbids_thin_air; /* in place of the rule for plain reads */
     gboolean interleaves;      /* in place of all the above */
-} LitRulebook;
+} LitReading;
 
 enum { LIT_MAX_READINGS = 2 };
 
 typedef struct {
     const char *name;
-    const LitRulebook *books[LIT_MAX_READINGS]; /* the second may be NULL; it is the more lenient */
+    const LitReading *readings[LIT_MAX_READINGS]; /* the second may be NULL; it is the more lenient */
     gboolean has_races;
     gboolean has_scopes;
     gboolean follows_version; /* and with it effective scopes, rather than written ones */
@@ -36,6 +36,3 @@ extern const LitModel lit_models[];
 
 /* NULL if there is no such model. */
 const LitModel *lit_model_find(const char *name);
-
-/* The most lenient of the model's rulebooks. */
-const LitRulebook *lit_lenient_book(const LitModel *model);

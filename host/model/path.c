@@ -1,8 +1,10 @@
 /* Paths are found by walking the thread again and again, each time changing the last open choice. */
 #include "model/path.h"
 
+#include "model/evaluate.h"
 #include "model/liveness.h"
-#include "model/round.h"
+
+#include <string.h>
 
 enum { MAX_STEPS = 1 << 20 };
 
@@ -18,10 +20,109 @@ typedef struct {
     int steps;
 } Finder;
 
+/* One round of a loop, from the loop's head back to it. It is idle if it writes only what it read, and leaves every
+ * live register as it was. Taking it out of a consistent execution leaves the same final state, so no state needs it.
+ */
+typedef struct {
+    int registers[LIT_MAX_REGISTERS];
+    int first_event;
+    guint first_choice;
+    guint64 live;
+} Round;
+
 /* The rounds of one loop so far. */
 typedef struct {
     int all, writing, chosen;
-} Rounds;
+} RoundCounts;
+
+static Round round_begin(const LitWalk *walk, guint64 live)
+{
+    Round round = {.first_event = (int)walk->path->events->len, .first_choice = walk->n_choices, .live = live};
+    memcpy(round.registers, walk->path->registers, sizeof round.registers);
+    return round;
+}
+
+static int end_of(const LitWalk *walk)
+{
+    return (int)walk->path->events->len;
+}
+
+/* Whether it has a store or a barrier, which no values can make idle. */
+static gboolean round_has_effects(const LitWalk *walk, const Round *round)
+{
+    for (int e = round->first_event; e < end_of(walk); e++) {
+        const LitEvent *event = lit_walk_event(walk, e);
+        if (lit_node_does(event->node, LIT_BARRIER) || (event->written != LIT_NO_TERM && event->read == LIT_NO_TERM))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether it took a live register from one constant to another. */
+static gboolean round_counts(const LitWalk *walk, const Round *round)
+{
+    for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
+        const LitTerm *then = lit_walk_term(walk, round->registers[r]);
+        const LitTerm *now = lit_walk_term(walk, walk->path->registers[r]);
+        if (round->live >> r & 1 && then->kind == LIT_TERM_CONSTANT && now->kind == LIT_TERM_CONSTANT &&
+            then->value != now->value)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean round_accesses(const LitWalk *walk, const Round *round, guint64 locations)
+{
+    for (int e = round->first_event; e < end_of(walk); e++) {
+        int cell = lit_walk_event(walk, e)->cell;
+        if (cell >= 0 && locations >> walk->test->cells[cell].location & 1)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* any || a != b */
+static int or_differ(LitWalk *walk, int any, int a, int b)
+{
+    int differ = lit_walk_operate(walk, LIT_OP_UNEQUAL, LIT_LONG, a, b);
+    const int sides[] = {any, differ};
+    for (int side = 0; side < 2; side++)
+        if (lit_walk_term(walk, sides[side])->kind == LIT_TERM_CONSTANT)
+            return lit_walk_term(walk, sides[side])->value ? sides[side] : sides[1 - side];
+    return lit_walk_operate(walk, LIT_OP_OR, LIT_INT, any, differ);
+}
+
+/* A term that is true unless the round is idle. */
+static int round_changes(LitWalk *walk, const Round *round)
+{
+    int any = lit_walk_constant(walk, round_has_effects(walk, round), LIT_INT);
+    for (int r = 0; r < LIT_MAX_REGISTERS; r++)
+        if (round->live >> r & 1 && round->registers[r] != walk->path->registers[r])
+            any = or_differ(walk, any, round->registers[r], walk->path->registers[r]);
+    for (int e = round->first_event; e < end_of(walk); e++) {
+        const LitEvent *event = lit_walk_event(walk, e);
+        if (event->read != LIT_NO_TERM && event->written != LIT_NO_TERM)
+            any = or_differ(walk, any, event->read, event->written);
+    }
+    return any;
+}
+
+/* A term that is true unless an idle round would go the same way again for as long as memory stays as it is. */
+static int round_may_differ(LitWalk *walk, const Round *round)
+{
+    int any = lit_walk_constant(walk, FALSE, LIT_INT);
+    for (int e = round->first_event; e < end_of(walk); e++) {
+        const LitEvent *event = lit_walk_event(walk, e);
+        if (event->is_spurious_failure)
+            return lit_walk_constant(walk, TRUE, LIT_INT);
+        for (int earlier = round->first_event; earlier < e && event->cell >= 0; earlier++) {
+            const LitEvent *other = lit_walk_event(walk, earlier);
+            if (other->cell == event->cell && other->node->address->type == event->node->address->type)
+                any = or_differ(walk, any, other->read, event->read);
+        }
+    }
+    return any;
+}
 
 static Flow run(Finder *f, const LitNode *code);
 
@@ -38,25 +139,25 @@ static Flow stop(Finder *f, LitEnding ending, const LitNode *loop)
 }
 
 /* A race has one access of this thread, so one idle round on a path is enough to find any. */
-static Flow end_idle_round(Finder *f, const LitNode *loop, const LitLoopRound *round)
+static Flow end_idle_round(Finder *f, const LitNode *loop, const Round *round)
 {
     LitWalk *walk = &f->walk;
-    gboolean may_race = lit_round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
+    gboolean may_race = round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
     if (may_race && !f->has_idled && lit_walk_choose(walk)) {
         f->has_idled = TRUE;
         return FLOW_NEXT;
     }
-    return lit_walk_decide(walk, lit_round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
+    return lit_walk_decide(walk, round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
 }
 
 /* Decides whether the path goes into another round. */
-static Flow end_round(Finder *f, const LitNode *loop, const LitLoopRound *round, Rounds *rounds)
+static Flow end_round(Finder *f, const LitNode *loop, const Round *round, RoundCounts *rounds)
 {
     LitWalk *walk = &f->walk;
-    if (!lit_walk_decide(walk, lit_round_changes(walk, round)))
+    if (!lit_walk_decide(walk, round_changes(walk, round)))
         return end_idle_round(f, loop, round);
 
-    gboolean writes = lit_round_has_effects(walk, round) && !lit_round_counts(walk, round);
+    gboolean writes = round_has_effects(walk, round) && !round_counts(walk, round);
     rounds->all++;
     rounds->writing += writes;
     rounds->chosen += !writes && walk->n_choices > round->first_choice;
@@ -71,9 +172,9 @@ static Flow end_round(Finder *f, const LitNode *loop, const LitLoopRound *round,
 
 static Flow run_loop(Finder *f, const LitNode *loop)
 {
-    Rounds rounds = {0};
+    RoundCounts rounds = {0};
     for (;;) {
-        LitLoopRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
+        Round round = round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
         if (loop->kind == LIT_NODE_WHILE && !test_condition(f, loop))
             return FLOW_NEXT;
         Flow flow = run(f, loop->body);

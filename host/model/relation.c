@@ -25,30 +25,30 @@ static LitRelation *uninitialised(LitArena *arena)
     return r;
 }
 
-LitRelation *rel_empty(LitArena *arena)
+LitRelation *lit_rel_empty(LitArena *arena)
 {
     LitRelation *r = uninitialised(arena);
     memset(r->to, 0, (size_t)r->size * sizeof *r->to);
     return r;
 }
 
-LitRelation *rel_product(LitArena *arena, LitSet from, LitSet to)
+LitRelation *lit_rel_product(LitArena *arena, LitSet from, LitSet to)
 {
-    LitRelation *r = rel_empty(arena);
+    LitRelation *r = lit_rel_empty(arena);
     SET_EACH (e, from)
         r->to[e] = to;
     return r;
 }
 
-Rel rel_identity(LitArena *arena, LitSet events)
+Rel lit_rel_identity(LitArena *arena, LitSet events)
 {
-    LitRelation *r = rel_empty(arena);
+    LitRelation *r = lit_rel_empty(arena);
     SET_EACH (e, events)
         r->to[e] = set_of(e);
     return r;
 }
 
-Rel rel_or(Rel a, Rel b)
+Rel lit_rel_or(Rel a, Rel b)
 {
     LitRelation *r = uninitialised(a->arena);
     for (int e = 0; e < a->size; e++)
@@ -56,7 +56,7 @@ Rel rel_or(Rel a, Rel b)
     return r;
 }
 
-Rel rel_and(Rel a, Rel b)
+Rel lit_rel_and(Rel a, Rel b)
 {
     LitRelation *r = uninitialised(a->arena);
     for (int e = 0; e < a->size; e++)
@@ -64,7 +64,7 @@ Rel rel_and(Rel a, Rel b)
     return r;
 }
 
-Rel rel_minus(Rel a, Rel b)
+Rel lit_rel_minus(Rel a, Rel b)
 {
     LitRelation *r = uninitialised(a->arena);
     for (int e = 0; e < a->size; e++)
@@ -72,7 +72,7 @@ Rel rel_minus(Rel a, Rel b)
     return r;
 }
 
-Rel rel_seq(Rel a, Rel b)
+Rel lit_rel_seq(Rel a, Rel b)
 {
     LitRelation *r = uninitialised(a->arena);
     for (int e = 0; e < a->size; e++) {
@@ -84,29 +84,29 @@ Rel rel_seq(Rel a, Rel b)
     return r;
 }
 
-Rel rel_seq3(Rel a, Rel b, Rel c)
+Rel lit_rel_seq3(Rel a, Rel b, Rel c)
 {
-    return rel_seq(rel_seq(a, b), c);
+    return lit_rel_seq(lit_rel_seq(a, b), c);
 }
 
-Rel rel_between(LitSet from, Rel r, LitSet to)
+Rel lit_rel_between(LitSet from, Rel r, LitSet to)
 {
-    LitRelation *cut = rel_empty(r->arena);
+    LitRelation *cut = lit_rel_empty(r->arena);
     SET_EACH (e, from)
         cut->to[e] = r->to[e] & to;
     return cut;
 }
 
-Rel rel_inverse(Rel r)
+Rel lit_rel_inverse(Rel r)
 {
-    LitRelation *inverse = rel_empty(r->arena);
+    LitRelation *inverse = lit_rel_empty(r->arena);
     for (int e = 0; e < r->size; e++)
         SET_EACH (target, r->to[e])
             inverse->to[target] |= set_of(e);
     return inverse;
 }
 
-Rel rel_optional(Rel r)
+Rel lit_rel_optional(Rel r)
 {
     LitRelation *result = uninitialised(r->arena);
     for (int e = 0; e < r->size; e++)
@@ -114,7 +114,7 @@ Rel rel_optional(Rel r)
     return result;
 }
 
-Rel rel_without_loops(Rel r)
+Rel lit_rel_without_loops(Rel r)
 {
     LitRelation *result = uninitialised(r->arena);
     for (int e = 0; e < r->size; e++)
@@ -123,7 +123,7 @@ Rel rel_without_loops(Rel r)
 }
 
 /* Later events are closed first. Most edges point to them, and a closed row needs no second look. */
-Rel rel_transitive(Rel r)
+Rel lit_rel_transitive(Rel r)
 {
     LitRelation *closure = uninitialised(r->arena);
     for (int e = r->size - 1; e >= 0; e--) {
@@ -143,7 +143,7 @@ Rel rel_transitive(Rel r)
     return closure;
 }
 
-gboolean rel_irreflexive(Rel r)
+gboolean lit_rel_irreflexive(Rel r)
 {
     for (int e = 0; e < r->size; e++)
         if (set_has(r->to[e], e))
@@ -151,7 +151,7 @@ gboolean rel_irreflexive(Rel r)
     return TRUE;
 }
 
-gboolean rel_acyclic(Rel r)
+gboolean lit_rel_acyclic(Rel r)
 {
-    return rel_irreflexive(rel_transitive(r));
+    return lit_rel_irreflexive(lit_rel_transitive(r));
 }

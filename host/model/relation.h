@@ -69,20 +69,20 @@ LitArena *lit_arena_new(void);
 void lit_arena_free(LitArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitArena, lit_arena_free)
 
-LitRelation *rel_empty(LitArena *arena);
-LitRelation *rel_product(LitArena *arena, LitSet from, LitSet to); /* from × to */
-Rel rel_identity(LitArena *arena, LitSet events);                  /* [events] */
+LitRelation *lit_rel_empty(LitArena *arena);
+LitRelation *lit_rel_product(LitArena *arena, LitSet from, LitSet to); /* from × to */
+Rel lit_rel_identity(LitArena *arena, LitSet events);                  /* [events] */
 
-Rel rel_or(Rel a, Rel b);
-Rel rel_and(Rel a, Rel b);
-Rel rel_minus(Rel a, Rel b);
-Rel rel_seq(Rel a, Rel b); /* a;b */
-Rel rel_seq3(Rel a, Rel b, Rel c);
-Rel rel_between(LitSet from, Rel r, LitSet to); /* [from];r;[to] */
-Rel rel_inverse(Rel r);
-Rel rel_optional(Rel r);      /* r? */
-Rel rel_transitive(Rel r);    /* r⁺ */
-Rel rel_without_loops(Rel r); /* r \ [E] */
+Rel lit_rel_or(Rel a, Rel b);
+Rel lit_rel_and(Rel a, Rel b);
+Rel lit_rel_minus(Rel a, Rel b);
+Rel lit_rel_seq(Rel a, Rel b); /* a;b */
+Rel lit_rel_seq3(Rel a, Rel b, Rel c);
+Rel lit_rel_between(LitSet from, Rel r, LitSet to); /* [from];r;[to] */
+Rel lit_rel_inverse(Rel r);
+Rel lit_rel_optional(Rel r);      /* r? */
+Rel lit_rel_transitive(Rel r);    /* r⁺ */
+Rel lit_rel_without_loops(Rel r); /* r \ [E] */
 
-gboolean rel_irreflexive(Rel r);
-gboolean rel_acyclic(Rel r);
+gboolean lit_rel_irreflexive(Rel r);
+gboolean lit_rel_acyclic(Rel r);

@@ -1,4 +1,4 @@
-/* search.h: the search through a test's executions that fills in an analysis. For analysis.c, witness.c and advice. */
+/* search.h: the search through a test's executions that fills in an analysis. A watcher can follow it. */
 #pragma once
 
 #include "model/analysis.h"
@@ -7,7 +7,7 @@
 
 enum { LIT_MAX_STATES = 100000 };
 
-/* In units of about 4 ns. The fuzzers are built with less. */
+/* One takes about 4 ns. The fuzzers are built with less. */
 #ifndef LIT_MAX_WORK
 #define LIT_MAX_WORK 400000000
 #endif
@@ -17,7 +17,7 @@ enum {
     LIT_BY_MODEL = (1 << LIT_MAX_READINGS) - 1,
     LIT_BY_INTERLEAVING = 1 << LIT_MAX_READINGS,
     LIT_BY_SEQUENCE = 2 << LIT_MAX_READINGS,
-    LIT_BY_TURNS = 4 << LIT_MAX_READINGS,         /* only in a test with barriers */
+    LIT_BY_PHASES = 4 << LIT_MAX_READINGS,        /* only in a test with barriers */
     LIT_BY_STORE_BUFFERS = 8 << LIT_MAX_READINGS, /* only if the rules ask */
 };
 

@@ -3,17 +3,17 @@
 
 static Rel atomic_part(const LitGraph *g, Rel r, LitSet region)
 {
-    return rel_between(g->atomics & region, r, g->atomics);
+    return lit_rel_between(g->atomics & region, r, g->atomics);
 }
 
 static Rel with_optional_fences(const LitGraph *g, Rel r)
 {
-    return rel_seq3(rel_optional(g->fb), r, rel_optional(g->bf));
+    return lit_rel_seq3(lit_rel_optional(g->fb), r, lit_rel_optional(g->bf));
 }
 
 static Rel among_seq_cst(const LitGraph *g, Rel r)
 {
-    return rel_between(g->seq_cst, r, g->seq_cst);
+    return lit_rel_between(g->seq_cst, r, g->seq_cst);
 }
 
 /* The search for the total order S. Whether an event may come next depends only on the set before it. */
@@ -75,33 +75,35 @@ static Rel total_edges(const LitExecution *x, Rel hb, Rel source)
 {
     const LitGraph *g = x->g;
     Rel arb = atomic_part(g, x->rb, g->all);
-    Rel reads_seq_cst = rel_and(arb, rel_seq(source, rel_between(g->seq_cst, x->mo, g->all)));
-    Rel fenced_reads = rel_or(rel_seq3(g->fb, arb, rel_optional(g->bf)), rel_seq(arb, g->bf));
+    Rel reads_seq_cst = lit_rel_and(arb, lit_rel_seq(source, lit_rel_between(g->seq_cst, x->mo, g->all)));
+    Rel fenced_reads = lit_rel_or(lit_rel_seq3(g->fb, arb, lit_rel_optional(g->bf)), lit_rel_seq(arb, g->bf));
     Rel writes = with_optional_fences(g, atomic_part(g, x->mo, g->all));
-    return rel_without_loops(among_seq_cst(g, rel_or(rel_or(hb, writes), rel_or(reads_seq_cst, fenced_reads))));
+    return lit_rel_without_loops(
+        among_seq_cst(g, lit_rel_or(lit_rel_or(hb, writes), lit_rel_or(reads_seq_cst, fenced_reads))));
 }
 
 static Rel hiding_writes(const LitGraph *g, Rel hb, Rel source)
 {
-    return rel_without_loops(rel_between(g->seq_cst, rel_and(rel_seq(source, hb), g->loc), g->seq_cst & g->writes));
+    return lit_rel_without_loops(
+        lit_rel_between(g->seq_cst, lit_rel_and(lit_rel_seq(source, hb), g->loc), g->seq_cst & g->writes));
 }
 
 Rel lit_hiding_writes(const LitExecution *x, Rel hb)
 {
-    return hiding_writes(x->g, hb, rel_inverse(x->rf));
+    return hiding_writes(x->g, hb, lit_rel_inverse(x->rf));
 }
 
 /* C11 and the OpenCL text: one order S of all seq_cst events. */
-gboolean lit_total_order_exists(LitExecution *x, Rel hb)
+static gboolean total_order_exists(LitExecution *x, Rel hb)
 {
-    Rel source = rel_inverse(x->rf);
+    Rel source = lit_rel_inverse(x->rf);
     Rel order = total_edges(x, hb, source);
-    if (!rel_acyclic(order))
+    if (!lit_rel_acyclic(order))
         return FALSE;
 
     g_autoptr(GHashTable) dead_ends =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Placement placement = {x, rel_inverse(order), hiding_writes(x->g, hb, source), dead_ends};
+    Placement placement = {x, lit_rel_inverse(order), hiding_writes(x->g, hb, source), dead_ends};
     return can_place_rest(&placement, LIT_NOTHING);
 }
 
@@ -109,27 +111,22 @@ gboolean lit_total_order_exists(LitExecution *x, Rel hb)
 static Rel scoped_edges(const LitExecution *x, Rel hb)
 {
     const LitGraph *g = x->g;
-    Rel edges = with_optional_fences(g, rel_or(hb, atomic_part(g, rel_or(x->mo, x->rb), g->all)));
-    return among_seq_cst(g, rel_and(edges, x->incl[LIT_GLOBAL]));
-}
-
-gboolean lit_scoped_order_exists(const LitExecution *x, Rel hb)
-{
-    return rel_acyclic(scoped_edges(x, hb));
+    Rel edges = with_optional_fences(g, lit_rel_or(hb, atomic_part(g, lit_rel_or(x->mo, x->rb), g->all)));
+    return among_seq_cst(g, lit_rel_and(edges, x->incl[LIT_GLOBAL]));
 }
 
 /* The part of happens-before that RC11 demands of S between two accesses. */
 static Rel ordering_part(const LitGraph *g, Rel hb)
 {
-    Rel apart = rel_minus(g->sb, g->loc);
-    return rel_or(rel_or(g->sb, rel_and(hb, g->loc)), rel_seq3(apart, hb, apart));
+    Rel apart = lit_rel_minus(g->sb, g->loc);
+    return lit_rel_or(lit_rel_or(g->sb, lit_rel_and(hb, g->loc)), lit_rel_seq3(apart, hb, apart));
 }
 
 /* The read's source is seq_cst, or happens before the write and before every seq_cst write after that. */
 static Rel firm_part(const LitExecution *x, Rel arb, Rel hb)
 {
     const LitGraph *g = x->g;
-    LitRelation *firm = rel_empty(g->arena);
+    LitRelation *firm = lit_rel_empty(g->arena);
     SET_EACH (source, g->writes)
         SET_EACH (read, x->rf->to[source])
             SET_EACH (write, arb->to[read])
@@ -144,31 +141,26 @@ static Rel agreed_edges(const LitExecution *x, Rel hb, LitSet region)
     const LitGraph *g = x->g;
     Rel amo = atomic_part(g, x->mo, region);
     Rel arb = atomic_part(g, x->rb, region);
-    Rel at_fence = rel_or(rel_between(g->fences, hb, g->all), rel_between(g->all, hb, g->fences));
-    Rel happens = rel_or(rel_and(hb, ordering_part(g, hb)), at_fence);
-    Rel one_fence = rel_or(rel_seq(g->fb, arb), rel_seq(arb, g->bf));
-    Rel two_fences = rel_seq3(g->fb, rel_or(amo, arb), g->bf);
-    return rel_or(rel_or(happens, rel_or(amo, firm_part(x, arb, hb))), rel_or(one_fence, two_fences));
+    Rel at_fence = lit_rel_or(lit_rel_between(g->fences, hb, g->all), lit_rel_between(g->all, hb, g->fences));
+    Rel happens = lit_rel_or(lit_rel_and(hb, ordering_part(g, hb)), at_fence);
+    Rel one_fence = lit_rel_or(lit_rel_seq(g->fb, arb), lit_rel_seq(arb, g->bf));
+    Rel two_fences = lit_rel_seq3(g->fb, lit_rel_or(amo, arb), g->bf);
+    return lit_rel_or(lit_rel_or(happens, lit_rel_or(amo, firm_part(x, arb, hb))), lit_rel_or(one_fence, two_fences));
 }
 
 /* Only the edges that both the OpenCL text and RC11 demand, between inclusive events of one region. */
 static Rel agreed_order(const LitExecution *x, const Rel hb[LIT_SPACES])
 {
     const LitGraph *g = x->g;
-    Rel order = rel_empty(g->arena);
+    Rel order = lit_rel_empty(g->arena);
     for (LitSpace space = 0; space < LIT_SPACES; space++) {
         LitSet members = g->seq_cst & g->region[space];
         if (!set_any(members))
             continue;
-        Rel edges = rel_and(agreed_edges(x, hb[space], g->region[space]), x->incl[space]);
-        order = rel_or(order, rel_between(members, edges, members));
+        Rel edges = lit_rel_and(agreed_edges(x, hb[space], g->region[space]), x->incl[space]);
+        order = lit_rel_or(order, lit_rel_between(members, edges, members));
     }
-    return rel_without_loops(order);
-}
-
-gboolean lit_agreed_order_exists(const LitExecution *x, const Rel hb[LIT_SPACES])
-{
-    return rel_acyclic(agreed_order(x, hb));
+    return lit_rel_without_loops(order);
 }
 
 /* RC11 (Lahav and others, PLDI 2017): psc is acyclic. */
@@ -176,18 +168,13 @@ static Rel partial_edges(const LitExecution *x, Rel hb)
 {
     const LitGraph *g = x->g;
     LitSet fences = g->fences & g->seq_cst;
-    Rel members = rel_identity(g->arena, g->seq_cst);
-    Rel from_fence = rel_between(fences, hb, g->all);
-    Rel to_fence = rel_between(g->all, hb, fences);
-    Rel scb = rel_or(ordering_part(g, hb), rel_or(x->mo, x->rb));
-    Rel base = rel_seq3(rel_or(members, from_fence), scb, rel_or(members, to_fence));
-    Rel between_fences = rel_or(rel_between(fences, hb, fences), rel_seq3(from_fence, x->eco, to_fence));
-    return rel_or(base, between_fences);
-}
-
-gboolean lit_partial_order_exists(const LitExecution *x, Rel hb)
-{
-    return rel_acyclic(partial_edges(x, hb));
+    Rel members = lit_rel_identity(g->arena, g->seq_cst);
+    Rel from_fence = lit_rel_between(fences, hb, g->all);
+    Rel to_fence = lit_rel_between(g->all, hb, fences);
+    Rel scb = lit_rel_or(ordering_part(g, hb), lit_rel_or(x->mo, x->rb));
+    Rel base = lit_rel_seq3(lit_rel_or(members, from_fence), scb, lit_rel_or(members, to_fence));
+    Rel between_fences = lit_rel_or(lit_rel_between(fences, hb, fences), lit_rel_seq3(from_fence, x->eco, to_fence));
+    return lit_rel_or(base, between_fences);
 }
 
 Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering)
@@ -195,8 +182,8 @@ Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrderi
     const LitGraph *g = x->g;
     switch (rule) {
     case LIT_ORDER_TOTAL: /* a read must precede a write that, like all after it, would hide its source */
-        return rel_or(total_edges(x, x->hb, rel_inverse(x->rf)),
-                      among_seq_cst(g, firm_part(x, atomic_part(g, x->rb, g->all), x->hb)));
+        return lit_rel_or(total_edges(x, x->hb, lit_rel_inverse(x->rf)),
+                          among_seq_cst(g, firm_part(x, atomic_part(g, x->rb, g->all), x->hb)));
     case LIT_ORDER_SCOPED:
         return scoped_edges(x, x->hb);
     case LIT_ORDER_AGREED:
@@ -204,4 +191,10 @@ Rel lit_seq_cst_edges(const LitExecution *x, LitSeqCstRule rule, const LitOrderi
     default:
         return partial_edges(x, x->hb);
     }
+}
+
+gboolean lit_seq_cst_order_exists(LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering)
+{
+    return rule == LIT_ORDER_TOTAL ? total_order_exists(x, x->hb)
+                                   : lit_rel_acyclic(lit_seq_cst_edges(x, rule, ordering));
 }

@@ -130,7 +130,7 @@ def test_a_forbidden_outcome_has_its_rule_and_shortest_cycle(case, together, out
     ("Wx F.sc Wx=2 | Rx.acq Ry | Wy.sc Rx.sc", APART, "2 0 0", "no-seq-cst", "P1's relaxed load of y"),
     ("Wx.sc Rl.sc | Wl.sc Rx.sc", ONE, "0 0", "fence-flag", "Even seq_cst"),
     ("Wx F.sc | F.sc Rx", APART, "0", "no-carrier", "no memory order, scope or fence can forbid"),
-    ("Wx Ry | Wy Rx", APART, "1 1", "", "simply take turns"),
+    ("Wx Ry | Wy Rx", APART, "1 1", "", "simply interleave"),
     ("wx F.sc | F.sc rx", APART, "0", "no-link no-carrier", "has no atomic to carry it"),
     ("wx Wy.rel | Ry ? rx", APART, "1 0", "no-acquire", "plain store of 1 to x (line 4) and P1's plain load"),
     ("wx Wy.rel | Ry.acq rx", APART, "1 0", "no-link", "goes on all the same"),

@@ -2,18 +2,18 @@
  * those, so they have a search of their own, which the outcome steers and a budget bounds. */
 #pragma once
 
-#include "explain/cause/specimen.h"
+#include "explain/cause/snapshot.h"
 
-/* How far a candidate strays within one location, whatever the model. */
+/* What is wrong with a candidate within one location, whatever the model. */
 typedef enum {
-    LIT_STRAYS_NOT,
-    LIT_STRAYS_FROM_ATOMICITY, /* a write comes between the halves of a read-modify-write */
-    LIT_STRAYS_FROM_PROGRAM,   /* a thread's accesses to one location are out of order, or one reads the future */
-    LIT_STRAYINGS,
-} LitStraying;
+    LIT_NO_ANOMALY,
+    LIT_ANOMALY_ATOMICITY, /* a write comes between the halves of a read-modify-write */
+    LIT_ANOMALY_ORDER,     /* a thread's accesses to one location are out of order, or one reads the future */
+    LIT_ANOMALIES,
+} LitAnomaly;
 
 typedef struct {
-    GPtrArray *kept[LIT_STRAYINGS]; /* LitSpecimen: the first few of each kind */
+    GPtrArray *kept[LIT_ANOMALIES]; /* LitSnapshot: the first few of each kind */
     guint count;
     gboolean is_cut;    /* the budget ran out, so there may be more */
     gboolean has_loops; /* more rounds of a loop may give more */

@@ -1,4 +1,4 @@
-/* walk.h: one walk along one path of a thread. Shared by path.c (statements) and walk.c (expressions). */
+/* evaluate.h: the events and terms of expressions, on one walk along a path. path.c walks the statements. */
 #pragma once
 
 #include "model/path.h"

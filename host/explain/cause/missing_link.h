@@ -1,8 +1,8 @@
-/* flaw.h: the links that a consistent execution lacks, without which two accesses are unordered or a weak outcome
- * is allowed. */
+/* missing_link.h: the links that a consistent execution lacks, without which two accesses are unordered or a weak
+ * outcome is allowed. */
 #pragma once
 
-#include "explain/cause/route.h"
+#include "explain/cause/chains.h"
 #include "model/analysis.h"
 
 /* How close an execution comes to ordering two accesses, from far to near. */
@@ -31,11 +31,11 @@ typedef struct {
     int first, second;    /* the events that are left unordered */
     int write, read;      /* the atomics that could carry the link; for LIT_GAP_SEQ_CST_END, `read` is that access */
     int release, acquire; /* what stands ready on each side; for a barrier or seq_cst, the events at fault */
-} LitFlaw;
+} LitMissingLink;
 
 typedef struct {
     GArray *steps;  /* LitStep: a chain or a cycle. NULL if there is none */
-    GArray *flaws;  /* LitFlaw */
+    GArray *links;  /* LitMissingLink */
     LitSpace space; /* of the location whose accesses a chain would order */
     gboolean needs_seq_cst;
 } LitDiagnosis;
@@ -46,11 +46,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitDiagnosis, lit_diagnosis_clear)
 LitSpace lit_space_of(const LitGraph *g, int access);
 
 /* Why `write`, after `first`, and `read`, before `second`, do not order those two. They must not. */
-LitFlaw lit_link_flaw(const LitExecution *x, int first, int write, int read, int second);
+LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int read, int second);
 
-/* The shortest chain of reads and barriers between two unordered accesses, in either direction, and its flaws. */
-LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitRulebook *book, int a, int b);
+/* The shortest chain of reads and barriers between two unordered accesses, in either direction, and what it lacks. */
+LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitReading *reading, int a, int b);
 
-/* The cycle that keeps an execution from being an interleaving, and why the rulebook lets it stand. It has no flaws
+/* The cycle that keeps an execution from being an interleaving, and why the reading lets it stand. It lacks no link
  * if barriers alone make it. */
-LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitRulebook *book);
+LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitReading *reading);

@@ -1,19 +1,19 @@
-#include "explain/cause/specimen.h"
+#include "explain/cause/snapshot.h"
 
 #include <string.h>
 
 static Rel copy_relation(LitArena *arena, Rel original)
 {
-    LitRelation *copy = rel_empty(arena);
+    LitRelation *copy = lit_rel_empty(arena);
     memcpy(copy->to, original->to, (size_t)copy->size * sizeof *copy->to);
     return copy;
 }
 
-LitSpecimen *lit_specimen_new(const LitModel *model, const LitExecution *x, const LitValues *values,
+LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, const LitValues *values,
                               const LitValue *state)
 {
     const LitTest *test = x->g->test;
-    LitSpecimen *s = g_new0(LitSpecimen, 1);
+    LitSnapshot *s = g_new0(LitSnapshot, 1);
     s->model = model;
     s->g = lit_graph_new(test);
     for (int t = 0; t < test->n_threads; t++) {
@@ -39,13 +39,26 @@ LitSpecimen *lit_specimen_new(const LitModel *model, const LitExecution *x, cons
     return s;
 }
 
-void lit_specimen_free(LitSpecimen *specimen)
+void lit_snapshot_free(LitSnapshot *snapshot)
 {
-    for (int t = 0; t < specimen->g->test->n_threads; t++) {
-        g_array_unref(specimen->paths[t].events);
-        g_array_unref(specimen->paths[t].terms);
-        g_array_unref(specimen->paths[t].guards);
+    for (int t = 0; t < snapshot->g->test->n_threads; t++) {
+        g_array_unref(snapshot->paths[t].events);
+        g_array_unref(snapshot->paths[t].terms);
+        g_array_unref(snapshot->paths[t].guards);
     }
-    lit_graph_free(specimen->g);
-    g_free(specimen);
+    lit_graph_free(snapshot->g);
+    g_free(snapshot);
+}
+
+unsigned lit_accepting_readings(const LitModel *model, LitExecution *x)
+{
+    unsigned accepting = 0;
+    for (int r = 0; r < LIT_MAX_READINGS && model->readings[r]; r++)
+        accepting |= (unsigned)(lit_obeys(x, model->readings[r]) != FALSE) << r;
+    return accepting;
+}
+
+const LitReading *lit_lenient_reading(const LitModel *model)
+{
+    return model->readings[model->readings[1] != NULL];
 }

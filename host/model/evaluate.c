@@ -1,4 +1,4 @@
-#include "model/walk.h"
+#include "model/evaluate.h"
 
 #include "syntax/real.h"
 

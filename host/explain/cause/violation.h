@@ -1,8 +1,8 @@
-/* breach.h: why a reading rejects an execution, as a rule and a cycle of basic steps. */
+/* violation.h: why a reading rejects an execution, as a rule and a cycle of basic steps. */
 #pragma once
 
-#include "explain/cause/route.h"
-#include "explain/cause/specimen.h"
+#include "explain/cause/chains.h"
+#include "explain/cause/snapshot.h"
 
 /* In the order in which they are tried. */
 typedef enum {
@@ -20,9 +20,9 @@ typedef enum {
 typedef struct {
     LitRule rule;
     GArray *steps; /* LitStep: the shortest cycle that breaks the rule. The caller owns it; NULL with no rule */
-} LitBreach;
+} LitViolation;
 
-LitBreach lit_find_breach(LitSpecimen *specimen, const LitRulebook *book);
+LitViolation lit_find_violation(LitSnapshot *snapshot, const LitReading *reading);
 
 /* The atomics behind a step that synchronises: `read` takes its value from `write`, or from a later write in its
  * release sequence. They are the step's own ends unless those are fences. */
@@ -30,12 +30,12 @@ typedef struct {
     int write, read;
 } LitCarriers;
 
-LitCarriers lit_find_carriers(const LitSpecimen *specimen, const LitRulebook *book, const LitStep *step);
+LitCarriers lit_find_carriers(const LitSnapshot *snapshot, const LitReading *reading, const LitStep *step);
 
 /* The points on which the readings of `opencl` differ. */
 typedef enum {
     LIT_POINT_SEQUENCE,
-    LIT_POINT_CROSSING,
+    LIT_POINT_CROSS_REGION,
     LIT_POINT_VERSION,
     LIT_POINT_SCOPES,
     LIT_POINT_REGIONS,
@@ -44,4 +44,4 @@ typedef enum {
 } LitDisputedPoint;
 
 /* A bit for each point that makes the strict reading reject an execution which the lenient one accepts. */
-unsigned lit_disputed_points(LitSpecimen *specimen);
+unsigned lit_disputed_points(LitSnapshot *snapshot);

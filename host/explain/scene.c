@@ -1,4 +1,4 @@
-#include "explain/teller.h"
+#include "explain/scene.h"
 
 #include <string.h>
 
@@ -38,7 +38,7 @@ static void describe_fence(const LitGraph *g, int e, LitStoryEvent *event)
     }
 }
 
-static void describe_access(const LitSpecimen *s, int e, LitStoryEvent *event)
+static void describe_access(const LitSnapshot *s, int e, LitStoryEvent *event)
 {
     const LitGraph *g = s->g;
     int cell = g->events[e].cell;
@@ -65,7 +65,7 @@ static void describe_access(const LitSpecimen *s, int e, LitStoryEvent *event)
                                  : g_strdup(event->thread < 0 ? "" : "plain");
 }
 
-static LitStoryEvent describe(const LitSpecimen *s, int e)
+static LitStoryEvent describe(const LitSnapshot *s, int e)
 {
     const LitGraph *g = s->g;
     const LitEvent *original = &g->events[e];
@@ -95,7 +95,7 @@ static void clear_event(gpointer data)
     g_free(event->written);
 }
 
-Teller *teller_new(LitStory *story, LitSpecimen *specimen, const LitRulebook *book)
+LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, const LitReading *reading)
 {
     LitScene *scene = g_new0(LitScene, 1);
     scene->events = g_array_new(FALSE, FALSE, sizeof(LitStoryEvent));
@@ -103,22 +103,22 @@ Teller *teller_new(LitStory *story, LitSpecimen *specimen, const LitRulebook *bo
     scene->edges = g_array_new(FALSE, FALSE, sizeof(LitStoryEdge));
     scene->sentences = g_ptr_array_new_with_free_func(g_free);
     scene->missing = g_ptr_array_new();
-    scene->state = specimen->g->is_unfinished ? NULL : lit_state_text(specimen->g->test, specimen->state);
-    for (int e = 0; e < specimen->g->n_events; e++) {
-        LitStoryEvent event = describe(specimen, e);
+    scene->state = snapshot->g->is_unfinished ? NULL : lit_state_text(snapshot->g->test, snapshot->state);
+    for (int e = 0; e < snapshot->g->n_events; e++) {
+        LitStoryEvent event = describe(snapshot, e);
         g_array_append_val(scene->events, event);
     }
     g_ptr_array_add(story->scenes, scene);
-    Teller t = {specimen, specimen->g, book, scene, g_ptr_array_new_with_free_func(g_free)};
-    return g_memdup2(&t, sizeof t);
+    LitSceneBuilder s = {snapshot, snapshot->g, reading, scene, g_ptr_array_new_with_free_func(g_free)};
+    return g_memdup2(&s, sizeof s);
 }
 
-void teller_free(Teller *t)
+void lit_scene_builder_free(LitSceneBuilder *s)
 {
-    SET_EACH (read, t->g->reads)
-        draw(t, LIT_EDGE_READS_FROM, t->specimen->source[read], read, FALSE);
-    g_ptr_array_unref(t->strings);
-    g_free(t);
+    SET_EACH (read, s->g->reads)
+        lit_scene_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);
+    g_ptr_array_unref(s->strings);
+    g_free(s);
 }
 
 void lit_scene_free(LitScene *scene)
@@ -132,27 +132,27 @@ void lit_scene_free(LitScene *scene)
     g_free(scene);
 }
 
-const char *phrase(Teller *t, const char *format, ...)
+const char *lit_phrase(LitSceneBuilder *s, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(t->strings, text);
+    g_ptr_array_add(s->strings, text);
     return text;
 }
 
-void say(Teller *t, const char *format, ...)
+void lit_scene_say(LitSceneBuilder *s, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     text[0] = g_ascii_toupper(text[0]);
-    g_ptr_array_add(t->scene->sentences, text);
+    g_ptr_array_add(s->scene->sentences, text);
 }
 
-void add_note(LitStory *story, const char *format, ...)
+void lit_story_note(LitStory *story, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -160,72 +160,72 @@ void add_note(LitStory *story, const char *format, ...)
     va_end(arguments);
 }
 
-void draw(Teller *t, LitEdgeKind kind, int from, int to, gboolean is_key)
+void lit_scene_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key)
 {
-    for (guint i = 0; !is_key && i < t->scene->edges->len; i++) {
-        const LitStoryEdge *edge = &g_array_index(t->scene->edges, LitStoryEdge, i);
+    for (guint i = 0; !is_key && i < s->scene->edges->len; i++) {
+        const LitStoryEdge *edge = &g_array_index(s->scene->edges, LitStoryEdge, i);
         if (edge->from == from && edge->to == to && (edge->kind == kind || edge->kind == LIT_EDGE_SYNCHRONISES))
             return;
     }
     LitStoryEdge edge = {kind, from, to, is_key};
-    g_array_append_val(t->scene->edges, edge);
+    g_array_append_val(s->scene->edges, edge);
 }
 
-const LitStoryEvent *event_of(const Teller *t, int event)
+const LitStoryEvent *lit_scene_event(const LitSceneBuilder *s, int event)
 {
-    return &g_array_index(t->scene->events, LitStoryEvent, event);
+    return &g_array_index(s->scene->events, LitStoryEvent, event);
 }
 
-gboolean is_barrier(const Teller *t, int event)
+gboolean lit_is_barrier(const LitSceneBuilder *s, int event)
 {
-    return t->g->events[event].node && lit_node_does(t->g->events[event].node, LIT_BARRIER);
+    return s->g->events[event].node && lit_node_does(s->g->events[event].node, LIT_BARRIER);
 }
 
-static gboolean is_failed_exchange(const Teller *t, int event)
+static gboolean is_failed_exchange(const LitSceneBuilder *s, int event)
 {
-    const LitEvent *e = &t->g->events[event];
+    const LitEvent *e = &s->g->events[event];
     return e->is_atomic && e->written == LIT_NO_TERM && !lit_node_does(e->node, LIT_LOAD);
 }
 
-static const char *name_with(Teller *t, int event, const char *adjective)
+static const char *name_with(LitSceneBuilder *s, int event, const char *adjective)
 {
-    const LitStoryEvent *e = event_of(t, event);
+    const LitStoryEvent *e = lit_scene_event(s, event);
     if (e->thread < 0)
-        return phrase(t, "the initial value of %s", e->location);
-    const char *what = is_barrier(t, event)           ? "barrier"
+        return lit_phrase(s, "the initial value of %s", e->location);
+    const char *what = lit_is_barrier(s, event)       ? "barrier"
                        : !e->location                 ? "fence"
-                       : is_failed_exchange(t, event) ? phrase(t, "failed compare-exchange of %s", e->location)
-                       : !e->written                  ? phrase(t, "load of %s", e->location)
-                       : e->read                      ? phrase(t, "update of %s to %s", e->location, e->written)
-                                                      : phrase(t, "store of %s to %s", e->written, e->location);
-    gboolean has_adjective = adjective && !is_barrier(t, event);
-    return phrase(t, "P%d's %s%s%s (line %d)", e->thread, has_adjective ? adjective : "", has_adjective ? " " : "",
-                  what, e->line);
+                       : is_failed_exchange(s, event) ? lit_phrase(s, "failed compare-exchange of %s", e->location)
+                       : !e->written                  ? lit_phrase(s, "load of %s", e->location)
+                       : e->read                      ? lit_phrase(s, "update of %s to %s", e->location, e->written)
+                                                      : lit_phrase(s, "store of %s to %s", e->written, e->location);
+    gboolean has_adjective = adjective && !lit_is_barrier(s, event);
+    return lit_phrase(s, "P%d's %s%s%s (line %d)", e->thread, has_adjective ? adjective : "", has_adjective ? " " : "",
+                      what, e->line);
 }
 
-const char *full_name_of(Teller *t, int event)
+const char *lit_full_name_of(LitSceneBuilder *s, int event)
 {
-    return name_with(t, event, event_of(t, event)->order ? event_of(t, event)->order : "plain");
+    return name_with(s, event, lit_scene_event(s, event)->order ? lit_scene_event(s, event)->order : "plain");
 }
 
-const char *name_of(Teller *t, int event)
+const char *lit_name_of(LitSceneBuilder *s, int event)
 {
-    return set_has(t->g->atomics, event) ? name_with(t, event, NULL) : full_name_of(t, event);
+    return set_has(s->g->atomics, event) ? name_with(s, event, NULL) : lit_full_name_of(s, event);
 }
 
-const char *deed_of(Teller *t, int event)
+const char *lit_action_of(LitSceneBuilder *s, int event)
 {
-    const LitStoryEvent *e = event_of(t, event);
-    if (is_barrier(t, event))
-        return phrase(t, "%s the barrier (line %d)", set_has(t->g->releases, event) ? "enters" : "leaves", e->line);
+    const LitStoryEvent *e = lit_scene_event(s, event);
+    if (lit_is_barrier(s, event))
+        return lit_phrase(s, "%s the barrier (line %d)", set_has(s->g->releases, event) ? "enters" : "leaves", e->line);
     if (!e->location)
-        return phrase(t, "passes %s %s fence (line %d)", e->order[0] == 'a' ? "an" : "a", e->order, e->line);
-    if (is_failed_exchange(t, event))
-        return phrase(t, "finds %s in %s and fails to exchange it%s (line %d)", e->read, e->location,
-                      t->g->events[event].is_spurious_failure ? ", as the weak form always may" : "", e->line);
+        return lit_phrase(s, "passes %s %s fence (line %d)", e->order[0] == 'a' ? "an" : "a", e->order, e->line);
+    if (is_failed_exchange(s, event))
+        return lit_phrase(s, "finds %s in %s and fails to exchange it%s (line %d)", e->read, e->location,
+                          s->g->events[event].is_spurious_failure ? ", as the weak form always may" : "", e->line);
     if (!e->written)
-        return phrase(t, "loads %s from %s (line %d)", e->read, e->location, e->line);
+        return lit_phrase(s, "loads %s from %s (line %d)", e->read, e->location, e->line);
     if (e->read)
-        return phrase(t, "updates %s from %s to %s (line %d)", e->location, e->read, e->written, e->line);
-    return phrase(t, "stores %s to %s (line %d)", e->written, e->location, e->line);
+        return lit_phrase(s, "updates %s from %s to %s (line %d)", e->location, e->read, e->written, e->line);
+    return lit_phrase(s, "stores %s to %s (line %d)", e->written, e->location, e->line);
 }

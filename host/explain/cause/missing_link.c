@@ -1,0 +1,334 @@
+#include "explain/cause/missing_link.h"
+
+#define STEP(steps, i) (&g_array_index(steps, LitStep, i))
+
+/* An execution as one reading sees it. */
+typedef struct {
+    const LitExecution *x;
+    const LitReading *reading;
+    LitOrdering ordering;
+    Rel carries; /* from a write to the reads of its release sequence */
+} View;
+
+static void add_link(GArray *links, LitMissingLink link)
+{
+    g_array_append_val(links, link);
+}
+
+static int any_of(LitSet set)
+{
+    return set_take(&set);
+}
+
+static int region_for(const View *v, LitSpace space)
+{
+    return v->ordering.n_regions == 1 ? 0 : (int)space;
+}
+
+void lit_diagnosis_clear(LitDiagnosis *diagnosis)
+{
+    g_clear_pointer(&diagnosis->steps, g_array_unref);
+    g_clear_pointer(&diagnosis->links, g_array_unref);
+}
+
+LitSpace lit_space_of(const LitGraph *g, int access)
+{
+    return set_has(g->region[LIT_LOCAL], access) ? LIT_LOCAL : LIT_GLOBAL;
+}
+
+static LitSet releases_for(const LitGraph *g, int first, int write)
+{
+    LitSet since = set_has(g->thd->to[first], write) ? set_of(first) | g->sb->to[first] : g->all;
+    return g->releases & (set_of(write) | (g->fences & since & g->events[write].before));
+}
+
+static LitSet acquires_for(const LitGraph *g, int read, int second)
+{
+    LitSet until = set_has(g->thd->to[read], second) ? set_of(second) | g->events[second].before : g->all;
+    return g->acquires & (set_of(read) | (g->fences & g->sb->to[read] & until));
+}
+
+LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int read, int second)
+{
+    const LitGraph *g = x->g;
+    LitSet releases = releases_for(g, first, write);
+    LitSet acquires = acquires_for(g, read, second);
+    LitMissingLink link = {LIT_GAP_SCOPE, first, second, write, read, any_of(releases), any_of(acquires)};
+    if (link.release < 0 || link.acquire < 0) {
+        link.gap = link.release >= 0 ? LIT_GAP_NO_ACQUIRE : link.acquire >= 0 ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
+        return link;
+    }
+    /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
+    SET_EACH (release, releases)
+        SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release])
+            return (LitMissingLink){LIT_GAP_REGION, first, second, write, read, release, acquire};
+    return link;
+}
+
+static View view_of(LitExecution *x, const LitReading *reading)
+{
+    return (View){x, reading, lit_ordering(x, reading), lit_rel_seq(lit_release_sequence(x, reading), x->rf)};
+}
+
+/* The link made by the run of reads-from at step `*i`, which moves to the last of them. Another access to the same
+ * location takes the place of one at either end, if it has the order that this one lacks and would do as well. */
+static LitMissingLink link_at(const View *v, const GArray *steps, guint length, guint *i)
+{
+    const LitGraph *g = v->x->g;
+    LitMissingLink link = {.first = STEP(steps, *i ? *i - 1 : 0)->from, .write = STEP(steps, *i)->from};
+    while (*i + 1 < length && STEP(steps, *i + 1)->kind == LIT_EDGE_READS_FROM)
+        ++*i;
+    link.read = STEP(steps, *i)->to;
+    link.second = STEP(steps, MIN(*i + 1, length - 1))->to;
+    SET_EACH (head, g->releases & g->sb->to[link.first] & g->events[link.write].before)
+        if (set_has(v->carries->to[head], link.read) && !set_any(releases_for(g, link.first, link.write)))
+            link.write = head;
+    SET_EACH (later, g->acquires & g->sb->to[link.read] & g->events[link.second].before)
+        if (set_has(v->carries->to[link.write], later) && !set_any(acquires_for(g, link.read, link.second)))
+            link.read = later;
+    return link;
+}
+
+static gboolean link_holds(const View *v, LitSpace space, const LitMissingLink *link)
+{
+    const LitGraph *g = v->x->g;
+    const LitOrdering *o = &v->ordering;
+    int r = region_for(v, space);
+    SET_EACH (release, releases_for(g, link->first, link->write) & o->region[r])
+        if (set_any(o->sw[r]->to[release] & acquires_for(g, link->read, link->second) & o->region[r]))
+            return TRUE;
+    return set_has(o->hb[r]->to[link->first], link->second) || set_has(g->thd->to[link->write], link->read);
+}
+
+/* The first `length` steps, which only order or read, fail to make one end happen before the other in `space`. */
+static GArray *chain_missing_links(const View *v, const GArray *steps, guint length, LitSpace space)
+{
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(LitMissingLink));
+    for (guint i = 0; i < length; i++) {
+        const LitStep *step = STEP(steps, i);
+        if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.region[region_for(v, space)], step->from))
+            add_link(links, (LitMissingLink){LIT_GAP_BARRIER, step->from, step->to, -1, -1, step->from, step->to});
+        if (step->kind != LIT_EDGE_READS_FROM)
+            continue;
+        LitMissingLink link = link_at(v, steps, length, &i);
+        if (!link_holds(v, space, &link))
+            add_link(links, lit_missing_link(v->x, link.first, link.write, link.read, link.second));
+    }
+    if (!links->len)
+        add_link(links,
+                 (LitMissingLink){LIT_GAP_UNJOINED, STEP(steps, 0)->from, STEP(steps, length - 1)->to, -1, -1, -1, -1});
+    return links;
+}
+
+/* What would happen before what, if every atomic read synchronised with its source. */
+static Chains possible_order(LitChainArena *arena, const LitExecution *x)
+{
+    const LitGraph *g = x->g;
+    return lit_chains_transitive(
+        lit_chains_or(lit_chains_given(arena, g->all),
+                      lit_chains_of(arena, LIT_EDGE_READS_FROM, lit_rel_between(g->atomics, x->rf, g->atomics))));
+}
+
+LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitReading *reading, int a, int b)
+{
+    g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
+    View view = view_of(x, reading);
+    Chains possible = possible_order(arena, x);
+    LitDiagnosis d = {lit_chains_steps(possible, a, b), .space = lit_space_of(x->g, a)};
+    d.steps = d.steps ? d.steps : lit_chains_steps(possible, b, a);
+    d.links = d.steps ? chain_missing_links(&view, d.steps, d.steps->len, d.space)
+                      : g_array_new(FALSE, FALSE, sizeof(LitMissingLink));
+    return d;
+}
+
+/* Rotates a cycle to the next place where communication ends and a thread's stretch begins. */
+static void rotate_to_next_stretch(GArray *cycle)
+{
+    for (guint i = 0; i < cycle->len; i++) {
+        lit_cycle_rotate(cycle, 1);
+        if (!lit_step_communicates(STEP(cycle, 0)) && lit_step_communicates(STEP(cycle, cycle->len - 1)))
+            return;
+    }
+}
+
+/* The length of the cycle without its last run of communication; 0 if releases and acquires cannot order the rest. */
+static guint chain_length(const LitGraph *g, const GArray *cycle)
+{
+    guint length = cycle->len;
+    while (length && lit_step_communicates(STEP(cycle, length - 1)))
+        length--;
+    for (guint i = 0; i < length; i++) {
+        const LitStep *step = STEP(cycle, i);
+        if (lit_step_communicates(step) &&
+            (step->kind != LIT_EDGE_READS_FROM || !set_has(g->atomics, step->from) || !set_has(g->atomics, step->to)))
+            return 0;
+    }
+    return length;
+}
+
+/* Coherence would forbid the cycle if all but one of its runs of communication synchronised. Where any run could be
+ * that one, it is the one that leaves the least to mend. */
+static LitDiagnosis diagnose_chain(const View *v, GArray *cycle)
+{
+    LitDiagnosis best = {0};
+    int least = G_MAXINT;
+    for (guint rotation = 0; rotation < cycle->len; rotation++) {
+        rotate_to_next_stretch(cycle);
+        guint length = chain_length(v->x->g, cycle);
+        if (!length)
+            continue;
+        LitDiagnosis d = {g_array_copy(cycle), .space = lit_space_of(v->x->g, STEP(cycle, 0)->from)};
+        d.links = chain_missing_links(v, cycle, length, d.space);
+        int cost = STEP(cycle, 0)->from;
+        for (guint f = 0; f < d.links->len; f++)
+            cost += (g_array_index(d.links, LitMissingLink, f).gap == LIT_GAP_NO_ORDER ? 3 : 2) * LIT_MAX_EVENTS;
+        lit_diagnosis_clear(cost < least ? &best : &d);
+        if (cost < least) {
+            best = d;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+/* A part of a cycle that program order, barriers and working links already put in order. */
+typedef struct {
+    LitMissingLink link; /* LIT_GAP_NO_LINK if seq_cst covers it; `release` and `acquire` then stand for its two ends */
+    guint next;          /* the step after it */
+} Stretch;
+
+static LitMissingLink stretch_link(const View *v, int first, int second)
+{
+    const LitGraph *g = v->x->g;
+    Rel order = lit_rel_transitive(lit_rel_or(v->x->hb, lit_rel_or(g->sb, g->bar)));
+    LitSet between = order->to[first] & lit_rel_inverse(order)->to[second] & g->fences;
+    LitSet covering = v->ordering.region[region_for(v, lit_space_of(g, first))] &
+                      v->ordering.region[region_for(v, lit_space_of(g, second))];
+    LitSet fences = between & g->seq_cst;
+    LitMissingLink link = {LIT_GAP_NO_LINK, first, second, -1, -1, first, second};
+    gboolean are_seq_cst = set_has(g->seq_cst, first) && set_has(g->seq_cst, second);
+    if (are_seq_cst && set_has(covering, first) && set_has(covering, second))
+        return link;
+    link.release = link.acquire = any_of(set_any(fences & covering) ? fences & covering
+                                         : set_any(fences)          ? fences
+                                                                    : between);
+    SET_EACH (last, fences & covering & g->events[second].before)
+        link.acquire = last;
+    if (!set_any(fences & covering))
+        link.gap = are_seq_cst || set_any(fences) ? LIT_GAP_SEQ_CST_REGION : LIT_GAP_NO_SEQ_CST;
+
+    /* Only RC11 lets a fence stand for another thread's access. */
+    for (int end = 0; end < 2 && link.gap == LIT_GAP_NO_LINK && v->reading->seq_cst != LIT_ORDER_PARTIAL; end++) {
+        int access = end ? second : first;
+        if (!set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
+            link = (LitMissingLink){LIT_GAP_SEQ_CST_END, first, second, -1, access, -1, -1};
+    }
+    return link;
+}
+
+static GArray *find_stretches(const View *v, const GArray *cycle)
+{
+    GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    for (guint i = 0; i < cycle->len; i++) {
+        if (lit_step_communicates(STEP(cycle, i)))
+            continue;
+        int first = STEP(cycle, i)->from;
+        for (guint next = i + 1; next < cycle->len; i = next++) {
+            if (!lit_step_communicates(STEP(cycle, next)))
+                continue;
+            if (STEP(cycle, next)->kind != LIT_EDGE_READS_FROM)
+                break;
+            LitMissingLink link = link_at(v, cycle, cycle->len, &next);
+            if (next + 1 == cycle->len || lit_step_communicates(STEP(cycle, next + 1)) ||
+                !link_holds(v, lit_space_of(v->x->g, first), &link))
+                break;
+        }
+        Stretch stretch = {stretch_link(v, first, STEP(cycle, i)->to), i + 1};
+        g_array_append_val(stretches, stretch);
+    }
+    return stretches;
+}
+
+static void add_stretch_link(GArray *links, const View *v, LitMissingLink link)
+{
+    if (link.gap == LIT_GAP_NO_LINK && v->reading->has_regions &&
+        !set_has(v->x->incl[lit_space_of(v->x->g, link.first)]->to[link.release], link.acquire))
+        link.gap = LIT_GAP_SEQ_CST_SCOPE;
+    if (link.gap != LIT_GAP_NO_LINK)
+        add_link(links, link);
+}
+
+/* What keeps seq_cst from ordering one stretch before the next. */
+static void add_joint_links(GArray *links, const View *v, const GArray *cycle, const Stretch *one,
+                            const LitMissingLink *next)
+{
+    const LitGraph *g = v->x->g;
+    gboolean are_covered = one->link.gap == LIT_GAP_NO_LINK && next->gap == LIT_GAP_NO_LINK;
+    int from = one->link.acquire;
+    if (are_covered && v->reading->has_regions &&
+        !set_has(v->x->incl[lit_space_of(g, next->first)]->to[from], next->release))
+        add_link(links,
+                 (LitMissingLink){LIT_GAP_SEQ_CST_SCOPE, one->link.second, next->first, -1, -1, from, next->release});
+
+    const LitStep *step = STEP(cycle, one->next);
+    gboolean may_be_fences = (one->link.gap != LIT_GAP_NO_LINK || set_has(g->fences, from)) &&
+                             (next->gap != LIT_GAP_NO_LINK || set_has(g->fences, next->release));
+    if (step->kind != LIT_EDGE_READS_FROM && step->to != next->first && !set_has(g->seq_cst, step->to) &&
+        !(v->reading->seq_cst == LIT_ORDER_PARTIAL && may_be_fences))
+        add_link(links, (LitMissingLink){LIT_GAP_SEQ_CST_DETOUR, step->to, next->first, -1, -1, -1, -1});
+}
+
+/* Starts at the earliest event that follows a store that is missed or overwritten, so that no link is cut in two. */
+static void rotate_to_break(GArray *cycle)
+{
+    guint best = 0;
+    int earliest = G_MAXINT;
+    gboolean follows_break = FALSE;
+    for (guint i = 0; i < 2 * cycle->len; i++) {
+        const LitStep *step = STEP(cycle, i % cycle->len);
+        if (follows_break && !lit_step_communicates(step) && step->from < earliest) {
+            best = i % cycle->len;
+            earliest = step->from;
+        }
+        follows_break = lit_step_communicates(step) && (follows_break || step->kind != LIT_EDGE_READS_FROM);
+    }
+    lit_cycle_rotate(cycle, best);
+}
+
+/* Why seq_cst does not forbid a cycle that releases and acquires cannot. It may rotate the cycle. */
+static GArray *seq_cst_missing_links(const View *v, GArray *cycle)
+{
+    rotate_to_break(cycle);
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(LitMissingLink));
+    g_autoptr(GArray) stretches = find_stretches(v, cycle);
+    const Stretch *all = &g_array_index(stretches, Stretch, 0);
+    for (guint i = 0; i < stretches->len; i++)
+        add_stretch_link(links, v, all[i].link);
+    for (guint i = 0; i < stretches->len; i++)
+        add_joint_links(links, v, cycle, &all[i], &all[(i + 1) % stretches->len].link);
+    if (!links->len)
+        add_link(links, (LitMissingLink){LIT_GAP_SEQ_CST_RULE, -1, -1, -1, -1, -1, -1});
+    return links;
+}
+
+LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitReading *reading)
+{
+    g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
+    GArray *deadlock = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_given(arena, x->g->all)));
+    if (deadlock)
+        return (LitDiagnosis){deadlock, g_array_new(FALSE, FALSE, sizeof(LitMissingLink))};
+
+    View view = view_of(x, reading);
+    Chains eco = lit_chains_transitive(lit_chains_communicating(arena));
+    g_autoptr(GArray) chain = lit_chains_shortest_loop(lit_chains_seq(possible_order(arena, x), eco));
+    LitDiagnosis d = chain ? diagnose_chain(&view, chain) : (LitDiagnosis){0};
+    if (d.steps)
+        return d;
+
+    d.steps = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_or(lit_chains_given(arena, x->g->all), eco)));
+    g_assert(d.steps);
+    rotate_to_next_stretch(d.steps);
+    d.links = seq_cst_missing_links(&view, d.steps);
+    d.needs_seq_cst = TRUE;
+    return d;
+}

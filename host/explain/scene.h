@@ -1,0 +1,55 @@
+/* scene.h: builds one scene of a story from one execution. For the files of this room. Events have the numbers that
+ * the execution gives them. Every string that a function here returns lasts as long as the builder. */
+#pragma once
+
+#include "explain/cause/missing_link.h"
+#include "explain/cause/violation.h"
+#include "explain/question.h"
+#include "explain/story.h"
+
+typedef struct {
+    LitSnapshot *snapshot;
+    const LitGraph *g;
+    const LitReading *reading;
+    LitScene *scene;
+    GPtrArray *strings;
+} LitSceneBuilder;
+
+/* A new builder adds its scene to the story. Freeing it draws each read's source, if nothing else has. */
+LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, const LitReading *reading);
+void lit_scene_builder_free(LitSceneBuilder *s);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSceneBuilder, lit_scene_builder_free)
+void lit_scene_free(LitScene *scene);
+
+const char *lit_phrase(LitSceneBuilder *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void lit_scene_say(LitSceneBuilder *s, const char *format, ...)
+    G_GNUC_PRINTF(2, 3); /* gives the sentence its capital */
+void lit_story_note(LitStory *story, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void lit_scene_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key);
+
+const LitStoryEvent *lit_scene_event(const LitSceneBuilder *s, int event);
+gboolean lit_is_barrier(const LitSceneBuilder *s, int event);
+const char *lit_name_of(LitSceneBuilder *s, int event);      /* "P0's store of 1 to x (line 5)" */
+const char *lit_full_name_of(LitSceneBuilder *s, int event); /* "P0's release store of 1 to x (line 5)" */
+const char *lit_action_of(LitSceneBuilder *s, int event);    /* "stores 1 to x (line 5)" */
+
+/* steps.c. Each draws key edges and says what they mean. */
+void lit_explain_steps(LitSceneBuilder *s, const GArray *steps);
+void lit_explain_cycle(LitSceneBuilder *s, const GArray *steps);
+void lit_explain_interleaving(LitSceneBuilder *s);
+
+/* missing_links.c */
+void lit_explain_missing_links(LitSceneBuilder *s, const LitDiagnosis *diagnosis);
+void lit_explain_idle_fences(LitSceneBuilder *s);
+const char *lit_scope_mismatch(LitSceneBuilder *s, int a, int b); /* why the scopes of two events are not inclusive */
+
+/* forbidden.c */
+void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation);
+void lit_explain_forbidden(LitStory *story, LitQuestion *question);
+
+/* allowed.c */
+void lit_explain_allowed(LitStory *story, const LitState *state);
+void lit_explain_endless(LitStory *story);
+
+/* racy.c */
+void lit_explain_race(LitStory *story);
