@@ -11,7 +11,7 @@ const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS] = {
 typedef struct {
     LitSteps steps;
     int cost;
-    gboolean is_told; /* as advice of its own, or as another's with fences elsewhere */
+    gboolean is_listed; /* as advice of its own, or as another's with fences elsewhere */
     guint16 grades[];
 } Choice;
 
@@ -23,11 +23,11 @@ static void advice_free(gpointer data)
     g_free(advice);
 }
 
-void lit_counsel_free(LitCounsel *counsel)
+void lit_advice_list_free(LitAdviceList *list)
 {
-    g_ptr_array_unref(counsel->advice);
-    g_free(counsel->state);
-    g_free(counsel);
+    g_ptr_array_unref(list->advice);
+    g_free(list->state);
+    g_free(list);
 }
 
 /* Of two that cost the same, the one that changes something earlier in the text comes first. */
@@ -41,15 +41,15 @@ static int by_cost(gconstpointer a, gconstpointer b)
     return first->cost - second->cost;
 }
 
-static GPtrArray *cheapest_first(const LitMenu *menu, const GArray *found)
+static GPtrArray *cheapest_first(const LitLattice *lattice, const GArray *found)
 {
     GPtrArray *choices = g_ptr_array_new_with_free_func(g_free);
     for (guint f = 0; f < found->len; f++) {
-        Choice *choice = g_malloc0(sizeof *choice + menu->sites->len * sizeof *choice->grades);
+        Choice *choice = g_malloc0(sizeof *choice + lattice->sites->len * sizeof *choice->grades);
         choice->steps = g_array_index(found, LitSteps, f);
-        choice->cost = lit_menu_cost(menu, &choice->steps);
-        for (guint s = 0; s < menu->sites->len; s++)
-            choice->grades[s] = (guint16)lit_menu_grade(menu, s, &choice->steps);
+        choice->cost = lit_lattice_cost(lattice, &choice->steps);
+        for (guint s = 0; s < lattice->sites->len; s++)
+            choice->grades[s] = (guint16)lit_lattice_grade(lattice, s, &choice->steps);
         g_ptr_array_add(choices, choice);
     }
     g_ptr_array_sort(choices, by_cost);
@@ -62,27 +62,27 @@ typedef struct {
 } Move;
 
 /* Whether `b` is `a` with one fence moved. */
-static gboolean find_move(const LitMenu *menu, const Choice *a, const Choice *b, Move *move)
+static gboolean find_move(const LitLattice *lattice, const Choice *a, const Choice *b, Move *move)
 {
     int differences = 0;
     *move = (Move){0};
-    for (guint s = 0; s < menu->sites->len; s++) {
+    for (guint s = 0; s < lattice->sites->len; s++) {
         if (a->grades[s] == b->grades[s])
             continue;
-        if (++differences > 2 || !lit_site_is_new(LIT_SITE(menu, s)) || (a->grades[s] && b->grades[s]))
+        if (++differences > 2 || !lit_site_is_new(LIT_SITE(lattice, s)) || (a->grades[s] && b->grades[s]))
             return FALSE;
         *(a->grades[s] ? &move->from : &move->to) = s + 1;
     }
     if (!move->from-- || !move->to--)
         return FALSE;
     return a->grades[move->from] == b->grades[move->to] &&
-           LIT_SITE(menu, move->from)->change.thread == LIT_SITE(menu, move->to)->change.thread;
+           LIT_SITE(lattice, move->from)->change.thread == LIT_SITE(lattice, move->to)->change.thread;
 }
 
-static gboolean is_reached_by(const LitMenu *menu, const Choice *a, const Choice *b, const GArray *moves)
+static gboolean is_reached_by(const LitLattice *lattice, const Choice *a, const Choice *b, const GArray *moves)
 {
     guint16 grades[LIT_MAX_STEPS];
-    memcpy(grades, a->grades, menu->sites->len * sizeof *grades);
+    memcpy(grades, a->grades, lattice->sites->len * sizeof *grades);
     for (guint m = 0; m < moves->len; m++) {
         Move move = g_array_index(moves, Move, m);
         if (grades[move.from] && !b->grades[move.from] && !grades[move.to] && b->grades[move.to] == grades[move.from]) {
@@ -90,7 +90,7 @@ static gboolean is_reached_by(const LitMenu *menu, const Choice *a, const Choice
             grades[move.from] = 0;
         }
     }
-    return memcmp(grades, b->grades, menu->sites->len * sizeof *grades) == 0;
+    return memcmp(grades, b->grades, lattice->sites->len * sizeof *grades) == 0;
 }
 
 static int by_destination(gconstpointer a, gconstpointer b)
@@ -99,27 +99,27 @@ static int by_destination(gconstpointer a, gconstpointer b)
 }
 
 /* Makes advice of a choice, which then speaks for those that only have its fences elsewhere. */
-static LitAdvice *tell(const LitMenu *menu, const Choice *choice, const GPtrArray *choices)
+static LitAdvice *make_advice(const LitLattice *lattice, const Choice *choice, const GPtrArray *choices)
 {
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
     Move move;
     for (guint c = 0; c < choices->len; c++)
-        if (find_move(menu, choice, choices->pdata[c], &move))
+        if (find_move(lattice, choice, choices->pdata[c], &move))
             g_array_append_val(moves, move);
     g_array_sort(moves, by_destination);
     for (guint c = 0; c < choices->len; c++)
-        ((Choice *)choices->pdata[c])->is_told |= is_reached_by(menu, choice, choices->pdata[c], moves);
+        ((Choice *)choices->pdata[c])->is_listed |= is_reached_by(lattice, choice, choices->pdata[c], moves);
 
-    g_autoptr(LitTest) test = lit_menu_test(menu, &choice->steps, NULL);
+    g_autoptr(LitTest) test = lit_lattice_test(lattice, &choice->steps, NULL);
     LitAdvice *advice = g_new(LitAdvice, 1);
-    *advice = (LitAdvice){lit_menu_changes(menu, &choice->steps, NULL),
+    *advice = (LitAdvice){lit_lattice_changes(lattice, &choice->steps, NULL),
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), lit_test_needs(test)};
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
         GArray *places = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
         for (guint m = 0; m < moves->len; m++) {
-            const LitCodeChange *from = &LIT_SITE(menu, g_array_index(moves, Move, m).from)->change;
-            LitCodeChange to = LIT_SITE(menu, g_array_index(moves, Move, m).to)->change;
+            const LitCodeChange *from = &LIT_SITE(lattice, g_array_index(moves, Move, m).from)->change;
+            LitCodeChange to = LIT_SITE(lattice, g_array_index(moves, Move, m).to)->change;
             to.to = change->to;
             if (from->node == change->node && from->kind == change->kind)
                 g_array_append_val(places, to);
@@ -129,20 +129,20 @@ static LitAdvice *tell(const LitMenu *menu, const Choice *choice, const GPtrArra
     return advice;
 }
 
-static void collect(LitCounsel *counsel, const LitMenu *menu, const GArray *found, LitFeatures lacking)
+static void collect(LitAdviceList *list, const LitLattice *lattice, const GArray *found, LitFeatures lacking)
 {
-    g_autoptr(GPtrArray) choices = cheapest_first(menu, found);
+    g_autoptr(GPtrArray) choices = cheapest_first(lattice, found);
     for (guint c = 0; c < choices->len; c++) {
-        if (((const Choice *)choices->pdata[c])->is_told)
+        if (((const Choice *)choices->pdata[c])->is_listed)
             continue;
-        LitAdvice *advice = tell(menu, choices->pdata[c], choices);
+        LitAdvice *advice = make_advice(lattice, choices->pdata[c], choices);
         LitFeatures missing = advice->needs & lacking;
-        if (missing && (!counsel->left_out++ || __builtin_popcount(missing) < __builtin_popcount(counsel->missing)))
-            counsel->missing = missing;
+        if (missing && (!list->left_out++ || __builtin_popcount(missing) < __builtin_popcount(list->missing)))
+            list->missing = missing;
         if (missing || advice->changes->len == 0)
             advice_free(advice);
         else
-            g_ptr_array_add(counsel->advice, advice);
+            g_ptr_array_add(list->advice, advice);
     }
 }
 
@@ -158,42 +158,42 @@ static char *interleaved_state(const LitTest *test)
     return NULL;
 }
 
-static LitRaceKind lasting_race(const LitMenu *menu)
+static LitRaceKind lasting_race(const LitLattice *lattice)
 {
-    g_autoptr(LitTest) test = lit_menu_test(menu, &menu->all, NULL);
-    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, menu->rules, NULL) : NULL;
+    g_autoptr(LitTest) test = lit_lattice_test(lattice, &lattice->all, NULL);
+    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, lattice->rules, NULL) : NULL;
     return analysis ? analysis->race.kind : LIT_NO_RACE;
 }
 
-LitCounsel *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error)
+LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error)
 {
     const LitTest *test = analysis->test;
     LitAnswer answer = lit_answer(analysis);
-    g_autoptr(LitCounsel) counsel = g_new0(LitCounsel, 1);
-    counsel->advice = g_ptr_array_new_with_free_func(advice_free);
+    g_autoptr(LitAdviceList) list = g_new0(LitAdviceList, 1);
+    list->analysis = analysis;
+    list->time_limit = microseconds;
+    list->advice = g_ptr_array_new_with_free_func(advice_free);
     if (answer == LIT_ANSWER_NO_CONDITION || answer == LIT_ANSWER_NEVER_ENDS) {
-        counsel->finding = answer == LIT_ANSWER_NO_CONDITION ? LIT_ADVICE_NO_CONDITION : LIT_ADVICE_NEVER_ENDS;
-        return g_steal_pointer(&counsel);
+        list->finding = answer == LIT_ANSWER_NO_CONDITION ? LIT_ADVICE_NO_CONDITION : LIT_ADVICE_NEVER_ENDS;
+        return g_steal_pointer(&list);
     }
-    if (answer != LIT_ANSWER_NEVER && (counsel->state = interleaved_state(test))) {
-        counsel->finding = LIT_ADVICE_INTERLEAVING;
-        return g_steal_pointer(&counsel);
+    if (answer != LIT_ANSWER_NEVER && (list->state = interleaved_state(test))) {
+        list->finding = LIT_ADVICE_INTERLEAVING;
+        return g_steal_pointer(&list);
     }
 
     gboolean weakens = answer == LIT_ANSWER_NEVER && !(lit_test_needs(test) & lacking);
-    g_autoptr(LitMenu) menu = weakens ? lit_menu_weaker(test, analysis->rules, error)
-                                      : lit_menu_stronger(test, analysis->rules, lacking, error);
-    if (!menu)
+    g_autoptr(LitLattice) lattice = weakens ? lit_lattice_weaker(test, analysis->rules, error)
+                                            : lit_lattice_stronger(test, analysis->rules, lacking, error);
+    if (!lattice)
         return NULL;
-    g_autoptr(GArray) found = lit_minimal_choices(menu, microseconds, &counsel->cut);
-    collect(counsel, menu, found, lacking);
-    if (counsel->advice->len || counsel->cut)
-        counsel->finding = weakens ? LIT_ADVICE_WEAKEN : LIT_ADVICE_STRENGTHEN;
+    g_autoptr(GArray) found = lit_minimal_choices(lattice, microseconds, &list->cut);
+    collect(list, lattice, found, lacking);
+    if (list->advice->len || list->cut)
+        list->finding = weakens ? LIT_ADVICE_WEAKEN : LIT_ADVICE_STRENGTHEN;
     else
-        counsel->finding = weakens             ? LIT_ADVICE_MINIMAL
-                           : counsel->left_out ? LIT_ADVICE_UNSUPPORTED
-                                               : LIT_ADVICE_NO_HELP;
-    if (counsel->finding == LIT_ADVICE_NO_HELP)
-        counsel->race = lasting_race(menu);
-    return g_steal_pointer(&counsel);
+        list->finding = weakens ? LIT_ADVICE_MINIMAL : list->left_out ? LIT_ADVICE_UNSUPPORTED : LIT_ADVICE_NO_HELP;
+    if (list->finding == LIT_ADVICE_NO_HELP)
+        list->race = lasting_race(lattice);
+    return g_steal_pointer(&list);
 }

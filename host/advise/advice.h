@@ -25,8 +25,10 @@ typedef struct {
     LitFeatures needs; /* of the changed test */
 } LitAdvice;
 
-/* Points into the test, which must outlive it. */
+/* Points into the analysis, which must outlive it. */
 typedef struct {
+    const LitAnalysis *analysis;
+    gint64 time_limit;
     LitAdviceFinding finding;
     LitCut cut;
     GPtrArray *advice;   /* LitAdvice, cheapest first */
@@ -34,10 +36,16 @@ typedef struct {
     LitFeatures missing; /* what it lacks for the one of those that is nearest to running */
     char *state;         /* one that interleaving gives */
     LitRaceKind race;    /* one that no choice removes */
-} LitCounsel;
+} LitAdviceList;
 
 /* `lacking` is what the device lacks, or 0. The search gets `microseconds` of processor time.
  * Fails with LIT_TEST_ERROR_TOO_BIG. */
-LitCounsel *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error);
-void lit_counsel_free(LitCounsel *counsel);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitCounsel, lit_counsel_free)
+LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error);
+void lit_advice_list_free(LitAdviceList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAdviceList, lit_advice_list_free)
+
+/* wording.c. The caller owns each text. */
+char *lit_advice_summary(const LitTest *test,
+                         const LitAdvice *advice); /* "make P0's store to y release (line 12); ..." */
+char *lit_advice_part(const LitTest *test, const LitAdvice *advice, guint index); /* one of those */
+char *lit_advice_note(const LitAdviceList *list); /* why nothing helps, or what to beware of; or NULL */

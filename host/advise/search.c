@@ -7,9 +7,49 @@
  * that it does not have yet is free: that is tried at all its scopes at once, and one more fence does no harm. */
 #include "advise/search.h"
 
-#include "advise/check.h"
+#include "model/search.h"
 
 #include <time.h>
+
+typedef enum { FAILS, PASSES, NEVER_ENDS, UNKNOWN /* too big to check, or out of time */ } Result;
+
+/* Ends a search at the first execution that a right test may not have. */
+typedef struct {
+    LitWatcher watcher;
+    gboolean has_seen_fault;
+} FaultWatcher;
+
+static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x G_GNUC_UNUSED,
+                          const LitValues *values G_GNUC_UNUSED, const LitValue *state)
+{
+    FaultWatcher *faults = (FaultWatcher *)watcher;
+    const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
+    faults->has_seen_fault |= lit_analysis_is_racy(so_far) || (sought && sought->readings & LIT_BY_MODEL);
+    return faults->has_seen_fault;
+}
+
+static gboolean has_states(const LitAnalysis *analysis)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, analysis->index);
+    for (LitState *state; g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);)
+        if (state->readings & LIT_BY_MODEL)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a test is right. It agrees with lit_answer, but stops at the first sign of a fault. */
+static Result try_test(const LitTest *test, LitRules rules)
+{
+    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
+    FaultWatcher faults = {{see_fault}};
+    gboolean has_finished = lit_search(analysis, &faults.watcher, NULL);
+    if (faults.has_seen_fault || !has_finished)
+        return faults.has_seen_fault ? FAILS : UNKNOWN;
+    if (lit_analysis_is_incomplete(analysis))
+        return test->proposition ? FAILS : PASSES;
+    return has_states(analysis) ? PASSES : NEVER_ENDS;
+}
 
 /* Every choice between the two fails. */
 typedef struct {
@@ -18,7 +58,7 @@ typedef struct {
 } Failure;
 
 typedef struct {
-    const LitMenu *menu;
+    const LitLattice *lattice;
     LitRules loose;
     gboolean has_two_rules, has_plain;
     GArray *failures;
@@ -52,32 +92,32 @@ static gboolean covers(const Failure *failure, const LitSteps *choice)
     return steps_within(choice, &failure->most) && steps_within(&failure->least, choice);
 }
 
-static LitTrial check(Search *s, const LitSteps *choice, LitRules rules, const LitSteps *spread)
+static Result check(Search *s, const LitSteps *choice, LitRules rules, const LitSteps *spread)
 {
     if (processor_time() > s->deadline)
         s->cut = LIT_CUT_BY_TIME;
     if (has_ended(s))
-        return LIT_TRIAL_UNKNOWN;
-    g_autoptr(LitTest) test = lit_menu_test(s->menu, choice, spread);
-    LitTrial result = test ? lit_try_test(test, rules) : LIT_TRIAL_UNKNOWN;
-    if (result == LIT_TRIAL_UNKNOWN)
+        return UNKNOWN;
+    g_autoptr(LitTest) test = lit_lattice_test(s->lattice, choice, spread);
+    Result result = test ? try_test(test, rules) : UNKNOWN;
+    if (result == UNKNOWN)
         s->cut = LIT_CUT_BY_CHECKER;
-    if (result == LIT_TRIAL_PASSES && !is_above_any(choice, s->loosely_passing))
+    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
         g_array_append_val(s->loosely_passing, *choice);
     return result;
 }
 
-static LitTrial judge(Search *s, const LitSteps *choice, gboolean loosely)
+static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
 {
     loosely |= !s->has_two_rules;
     for (guint f = 0; f < s->failures->len; f++) {
         const Failure *failure = &g_array_index(s->failures, Failure, f);
         if ((failure->is_loose || !loosely) && covers(failure, choice))
-            return LIT_TRIAL_FAILS;
+            return FAILS;
     }
     if (loosely && is_above_any(choice, s->loosely_passing))
-        return LIT_TRIAL_PASSES;
-    return check(s, choice, loosely ? s->loose : s->menu->rules, NULL);
+        return PASSES;
+    return check(s, choice, loosely ? s->loose : s->lattice->rules, NULL);
 }
 
 /* Adds as many of the steps as leave the choice failing, by halves. */
@@ -85,11 +125,11 @@ static void grow(Search *s, Failure *failure, const LitSteps *spread, const guin
 {
     LitSteps grown = failure->most;
     for (guint i = 0; i < count; i++)
-        grown = steps_or(grown, &LIT_STEP(s->menu, steps[i])->implied);
+        grown = steps_or(grown, &LIT_STEP(s->lattice, steps[i])->implied);
     if (steps_within(&grown, &failure->most))
         return;
-    LitTrial result = failure->is_loose ? judge(s, &grown, TRUE) : check(s, &grown, s->menu->rules, spread);
-    if (result == LIT_TRIAL_FAILS) {
+    Result result = failure->is_loose ? judge(s, &grown, TRUE) : check(s, &grown, s->lattice->rules, spread);
+    if (result == FAILS) {
         failure->most = grown;
     } else if (count > 1) {
         grow(s, failure, spread, steps, count / 2);
@@ -99,23 +139,24 @@ static void grow(Search *s, Failure *failure, const LitSteps *spread, const guin
 
 /* The steps that can make a choice worse under the real rule. Under 2.0, one seq_cst operation of another scope
  * than the rest takes the order from them all, and a flag can bring such a fence into being. */
-static LitSteps risky_steps(const LitMenu *menu)
+static LitSteps risky_steps(const LitLattice *lattice)
 {
-    gboolean is_2_0 = menu->rules.model->follows_version && menu->rules.version == LIT_CL_2_0;
+    gboolean is_2_0 = lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_2_0;
     LitSteps risky = {0};
-    for (guint step = 0; step < menu->steps->len; step++)
-        if (LIT_STEP(menu, step)->is_scope ||
-            (is_2_0 && LIT_STEP(menu, step)->grade & (LIT_GRADE_SEQ_CST | LIT_GRADE_FLAGS)))
+    for (guint step = 0; step < lattice->steps->len; step++)
+        if (LIT_STEP(lattice, step)->is_scope ||
+            (is_2_0 && LIT_STEP(lattice, step)->grade & (LIT_GRADE_SEQ_CST | LIT_GRADE_FLAGS)))
             steps_add(&risky, step);
     return risky;
 }
 
-static LitSteps scopes_of_absent_fences(const LitMenu *menu, const LitSteps *choice)
+static LitSteps scopes_of_absent_fences(const LitLattice *lattice, const LitSteps *choice)
 {
     LitSteps scopes = {0};
-    for (guint i = 0; i < menu->steps->len; i++) {
-        const LitMenuStep *step = LIT_STEP(menu, i);
-        if (step->is_scope && lit_site_is_new(LIT_SITE(menu, step->site)) && !lit_menu_grade(menu, step->site, choice))
+    for (guint i = 0; i < lattice->steps->len; i++) {
+        const LitLatticeStep *step = LIT_STEP(lattice, i);
+        if (step->is_scope && lit_site_is_new(LIT_SITE(lattice, step->site)) &&
+            !lit_lattice_grade(lattice, step->site, choice))
             steps_add(&scopes, i);
     }
     return scopes;
@@ -124,14 +165,14 @@ static LitSteps scopes_of_absent_fences(const LitMenu *menu, const LitSteps *cho
 /* Steps that the climb may still take are added first, since each that is left out is a branch. */
 static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *closed, gboolean is_loose)
 {
-    LitSteps spread = scopes_of_absent_fences(s->menu, choice);
-    LitSteps risky = is_loose ? (LitSteps){0} : steps_minus(risky_steps(s->menu), &spread);
-    LitSteps safe = steps_minus(s->menu->all, &risky);
+    LitSteps spread = scopes_of_absent_fences(s->lattice, choice);
+    LitSteps risky = is_loose ? (LitSteps){0} : steps_minus(risky_steps(s->lattice), &spread);
+    LitSteps safe = steps_minus(s->lattice->all, &risky);
     Failure failure = {steps_minus(*choice, &safe), *choice, is_loose};
     for (int are_closed = FALSE; are_closed <= TRUE; are_closed++) {
         guint steps[LIT_MAX_STEPS];
         guint count = 0;
-        for (guint step = 0; step < s->menu->steps->len; step++)
+        for (guint step = 0; step < s->lattice->steps->len; step++)
             if (steps_have(&safe, step) && !steps_have(choice, step) && steps_have(closed, step) == are_closed)
                 steps[count++] = step;
         grow(s, &failure, &spread, steps, count);
@@ -145,10 +186,10 @@ static void shrink(Search *s, LitSteps *choice, const guint *steps, guint count)
 {
     LitSteps smaller = *choice;
     for (guint i = 0; i < count; i++)
-        smaller = steps_minus(smaller, &LIT_STEP(s->menu, steps[i])->implying);
+        smaller = steps_minus(smaller, &LIT_STEP(s->lattice, steps[i])->implying);
     if (steps_within(choice, &smaller))
         return;
-    if (judge(s, &smaller, FALSE) == LIT_TRIAL_PASSES) {
+    if (judge(s, &smaller, FALSE) == PASSES) {
         *choice = smaller;
     } else if (count > 1) {
         shrink(s, choice, steps, count / 2);
@@ -162,9 +203,9 @@ static void descend(Search *s, LitSteps *choice)
     for (int group = 0; group < 3; group++) {
         guint steps[LIT_MAX_STEPS];
         guint count = 0;
-        for (guint i = 0; i < s->menu->steps->len; i++) {
-            const LitMenuStep *step = LIT_STEP(s->menu, i);
-            if (group == (lit_site_is_new(LIT_SITE(s->menu, step->site)) ? 0 : 1 + step->is_scope))
+        for (guint i = 0; i < s->lattice->steps->len; i++) {
+            const LitLatticeStep *step = LIT_STEP(s->lattice, i);
+            if (group == (lit_site_is_new(LIT_SITE(s->lattice, step->site)) ? 0 : 1 + step->is_scope))
                 steps[count++] = i;
         }
         shrink(s, choice, steps, count);
@@ -177,15 +218,15 @@ static void keep_minimal(Search *s, LitSteps choice)
 {
     for (gboolean has_shrunk = TRUE; has_shrunk;) {
         has_shrunk = FALSE;
-        for (guint step = s->menu->steps->len; step-- > 0;) {
+        for (guint step = s->lattice->steps->len; step-- > 0;) {
             if (!steps_have(&choice, step))
                 continue;
-            LitSteps smaller = steps_minus(choice, &LIT_STEP(s->menu, step)->implying);
-            LitTrial result = s->has_plain ? check(s, &smaller, s->menu->rules, NULL) : judge(s, &smaller, FALSE);
-            if (result == LIT_TRIAL_UNKNOWN)
+            LitSteps smaller = steps_minus(choice, &LIT_STEP(s->lattice, step)->implying);
+            Result result = s->has_plain ? check(s, &smaller, s->lattice->rules, NULL) : judge(s, &smaller, FALSE);
+            if (result == UNKNOWN)
                 return;
-            choice = result == LIT_TRIAL_PASSES ? smaller : choice;
-            has_shrunk |= result == LIT_TRIAL_PASSES;
+            choice = result == PASSES ? smaller : choice;
+            has_shrunk |= result == PASSES;
         }
     }
     if (is_above_any(&choice, s->found))
@@ -200,7 +241,7 @@ static void keep_minimal(Search *s, LitSteps choice)
 
 static int count_exits(const Search *s, const Failure *failure, const LitSteps *closed)
 {
-    LitSteps exits = steps_minus(steps_minus(s->menu->all, &failure->most), closed);
+    LitSteps exits = steps_minus(steps_minus(s->lattice->all, &failure->most), closed);
     int count = 0;
     for (size_t w = 0; w < G_N_ELEMENTS(exits.words); w++)
         count += exits.words[w] ? __builtin_popcountll(exits.words[w]) : 0;
@@ -230,28 +271,29 @@ static void climb(Search *s, LitSteps choice, LitSteps closed)
         return;
     Failure failure;
     if (!recall_failure(s, &choice, &closed, &failure)) {
-        LitTrial result = check(s, &choice, s->menu->rules, NULL);
-        if (result == LIT_TRIAL_PASSES)
+        Result result = check(s, &choice, s->lattice->rules, NULL);
+        if (result == PASSES)
             keep_minimal(s, choice);
-        if (result != LIT_TRIAL_FAILS)
+        if (result != FAILS)
             return;
-        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == LIT_TRIAL_FAILS);
+        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == FAILS);
     }
     /* A step comes after those that it implies, which have closed it by then if they are ways out themselves. */
-    for (guint step = 0; step < s->menu->steps->len; step++) {
+    for (guint step = 0; step < s->lattice->steps->len; step++) {
         if (steps_have(&failure.most, step) || steps_have(&closed, step))
             continue;
-        climb(s, steps_or(choice, &LIT_STEP(s->menu, step)->implied), closed);
-        closed = steps_or(closed, &LIT_STEP(s->menu, step)->implying);
+        climb(s, steps_or(choice, &LIT_STEP(s->lattice, step)->implied), closed);
+        closed = steps_or(closed, &LIT_STEP(s->lattice, step)->implying);
     }
 }
 
 /* One check finds each step that nothing can stand in for. */
 static void learn_essentials(Search *s)
 {
-    for (guint step = 0; step < s->menu->steps->len; step++) {
-        Failure failure = {.most = steps_minus(s->menu->all, &LIT_STEP(s->menu, step)->implying), .is_loose = TRUE};
-        if (judge(s, &failure.most, TRUE) == LIT_TRIAL_FAILS)
+    for (guint step = 0; step < s->lattice->steps->len; step++) {
+        Failure failure = {.most = steps_minus(s->lattice->all, &LIT_STEP(s->lattice, step)->implying),
+                           .is_loose = TRUE};
+        if (judge(s, &failure.most, TRUE) == FAILS)
             g_array_append_val(s->failures, failure);
     }
 }
@@ -265,24 +307,24 @@ static gboolean has_plain_access(const LitTest *test)
     return FALSE;
 }
 
-GArray *lit_minimal_choices(const LitMenu *menu, gint64 microseconds, LitCut *cut)
+GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitCut *cut)
 {
-    LitModel model = *menu->rules.model;
+    LitModel model = *lattice->rules.model;
     model.follows_version = model.has_scopes;
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
     g_autoptr(GArray) loosely_passing = g_array_new(FALSE, FALSE, sizeof(LitSteps));
-    Search s = {.menu = menu,
+    Search s = {.lattice = lattice,
                 .loose = {&model, LIT_CL_3_1},
-                .has_two_rules =
-                    model.has_scopes && !(menu->rules.model->follows_version && menu->rules.version == LIT_CL_3_1),
-                .has_plain = has_plain_access(menu->test),
+                .has_two_rules = model.has_scopes &&
+                                 !(lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_3_1),
+                .has_plain = has_plain_access(lattice->test),
                 .failures = failures,
                 .loosely_passing = loosely_passing,
                 .found = g_array_new(FALSE, FALSE, sizeof(LitSteps)),
                 .deadline = processor_time() + microseconds};
     /* Coming down from the top gives one answer early, in case time runs out. */
-    LitSteps first = menu->all;
-    gboolean has_first = check(&s, &first, menu->rules, NULL) == LIT_TRIAL_PASSES;
+    LitSteps first = lattice->all;
+    gboolean has_first = check(&s, &first, lattice->rules, NULL) == PASSES;
     if (has_first)
         descend(&s, &first);
     learn_essentials(&s);

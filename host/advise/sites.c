@@ -1,5 +1,5 @@
 /* The calls of a test, and the places where a new fence could order something that none nearby could. */
-#include "advise/menu.h"
+#include "advise/lattice.h"
 
 typedef struct {
     GArray *sites;
@@ -112,7 +112,7 @@ static int count_barriers(const GArray *sites, const LitSite *site, guint end)
     return count;
 }
 
-/* Where threads have different numbers of barriers, some are in branches or loops, and any two alike may meet. */
+/* Where threads have different numbers of barriers, some are in branches or loops, and any two alike may pair up. */
 static gboolean must_match(const LitTest *test, const GArray *sites, guint first, guint second)
 {
     const LitSite *a = &g_array_index(sites, LitSite, first);

@@ -1,32 +1,38 @@
-#include "cli/advise_output.h"
+#include "cli/cli.h"
 #include "cli/experiment.h"
+#include "report/terminal/advice.h"
 
 #define DEFAULT_TIME_LIMIT (10 * G_TIME_SPAN_SECOND)
 
-static ExitStatus advise_entry(Advising *job, LitRules rules, guint64 number, Format format)
+typedef struct {
+    LitRules rules;
+    gint64 time_limit;
+    guint64 diff; /* the number of the one piece of advice to print, or 0 */
+    Format format;
+} Request;
+
+static ExitStatus advise(const Request *request, const LitEntry *entry, const LitDeviceInfo *device)
 {
-    LitFeatures lacking = job->device ? ~job->device->features : 0;
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitAnalysis) analysis = lit_analyse(job->entry->test, rules, &error);
-    g_autoptr(LitCounsel) counsel = analysis ? lit_advise(analysis, lacking, job->time_limit, &error) : NULL;
-    if (!counsel) {
+    g_autoptr(LitAnalysis) analysis = lit_analyse(entry->test, request->rules, &error);
+    g_autoptr(LitAdviceList) list =
+        analysis ? lit_advise(analysis, device ? ~device->features : 0, request->time_limit, &error) : NULL;
+    if (!list) {
         complain_of_test(error);
         return EXIT_USAGE;
     }
     warn_of_test(analysis);
-    job->analysis = analysis;
-    job->counsel = counsel;
-    if (number > counsel->advice->len) {
-        complain("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", number,
-                 lit_entry_origin(job->entry), counsel->advice->len);
+    if (request->diff > list->advice->len) {
+        complain("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
+                 lit_entry_origin(entry), list->advice->len);
         return EXIT_USAGE;
     }
-    if (number)
-        print_advice_diff(job, counsel->advice->pdata[number - 1]);
-    else if (format == FORMAT_JSON)
-        print_counsel_records(job);
+    if (request->diff)
+        lit_advice_print_diff(entry->test, list->advice->pdata[request->diff - 1], entry->file);
+    else if (request->format == FORMAT_JSON)
+        print_records(lit_advice_records(list, entry->file, device ? device->name : NULL));
     else
-        print_counsel(job);
+        lit_advice_print(list, entry->file, device ? device->name : NULL);
     return EXIT_CLEAN;
 }
 
@@ -48,14 +54,13 @@ static ExitStatus advise_main(char **arguments)
         {NULL},
     };
     g_auto(GStrv) operands = parse_options(&command_advise, arguments, options);
-    Advising job = {.time_limit = DEFAULT_TIME_LIMIT};
-    LitRules rules;
-    Format format = FORMAT_TEXT;
-    guint64 number = 0;
-    if (!operands || !parse_rules(model, version, &rules) || !parse_format(format_name, FORMAT_JSON, &format) ||
-        !parse_time("time-limit", time_limit, &job.time_limit))
+    Request request = {.time_limit = DEFAULT_TIME_LIMIT};
+    if (!operands || !parse_rules(model, version, &request.rules) ||
+        !parse_format(format_name, FORMAT_JSON, &request.format) ||
+        !parse_time("time-limit", time_limit, &request.time_limit))
         return EXIT_USAGE;
-    if (diff && (format == FORMAT_JSON || !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &number, NULL))) {
+    if (diff &&
+        (request.format == FORMAT_JSON || !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &request.diff, NULL))) {
         complain("--diff takes the number of a piece of advice, from 1, and does not go with --format json");
         return EXIT_USAGE;
     }
@@ -66,12 +71,10 @@ static ExitStatus advise_main(char **arguments)
     g_autoptr(GPtrArray) entries = select_one(operands[0]);
     if (!entries)
         return EXIT_USAGE;
-    job.entry = entries->pdata[0];
 
     g_autoptr(Lab) lab = NULL;
-    ExitStatus status = lab_open_if_named(device, version, &rules, &lab);
-    job.device = lab ? lab_device(lab) : NULL;
-    return status == EXIT_CLEAN ? advise_entry(&job, rules, number, format) : status;
+    ExitStatus status = lab_open_if_named(device, version, &request.rules, &lab);
+    return status == EXIT_CLEAN ? advise(&request, entries->pdata[0], lab ? lab_device(lab) : NULL) : status;
 }
 
 const Command command_advise = {

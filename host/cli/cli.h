@@ -26,6 +26,7 @@ void complain_of_test(const GError *error);
 void warn_of_test(const LitAnalysis *analysis);
 
 void print_record(json_t *record); /* takes it */
+void print_records(json_t *array); /* takes it */
 
 /* options.c. Each of these complains, and then returns FALSE or NULL. A NULL text leaves the value as it is. */
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
@@ -80,9 +81,6 @@ gboolean narrow_tests(GPtrArray *entries, const Choice *choice);
 
 /* Complains of each entry with an error, and returns whether there was none. */
 gboolean all_readable(const GPtrArray *entries);
-
-/* coverage.c */
-ExitStatus print_coverage(const GPtrArray *entries, Format format);
 
 /* devices.c */
 #define DEFAULT_TIMEOUT (60 * G_TIME_SPAN_SECOND)

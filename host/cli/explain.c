@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 #include "report/picture/picture.h"
 #include "report/terminal/story.h"
-#include "report/terminal/terminal.h"
 
 typedef enum { AS_TEXT, AS_JSON, AS_SVG, FORMS } Form;
 
@@ -11,21 +10,6 @@ typedef struct {
     Form form;
     guint explained;
 } Request;
-
-static void print_text(const LitStory *story)
-{
-    const LitTest *test = story->analysis->test;
-    const LitRules *rules = &story->analysis->rules;
-    lit_paint(LIT_BOLD, "%s", test->name);
-    const char *version = lit_rules_version(*rules);
-    printf(", under %s%s%s\n", rules->model->name, version ? " " : "", version ? version : "");
-    if (*test->description)
-        lit_print_prose(0, test->description);
-    lit_threads_print(test);
-    putchar('\n');
-    lit_story_print(story);
-    lit_terms_print(story->terms);
-}
 
 static gboolean explain_entry(Request *request, const LitEntry *entry)
 {
@@ -45,7 +29,7 @@ static gboolean explain_entry(Request *request, const LitEntry *entry)
         putchar('\n');
     warn_of_test(analysis);
     if (request->form == AS_TEXT) {
-        print_text(story);
+        lit_explanation_print(story);
     } else if (request->form == AS_JSON) {
         print_record(lit_story_record(story, lit_entry_origin(entry)));
     } else {

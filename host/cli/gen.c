@@ -1,48 +1,7 @@
 #include "cli/cli.h"
 #include "report/terminal/terminal.h"
 #include "suite/builtin.h"
-
-#include <errno.h>
-#include <string.h>
-
-static char *path_of(const char *folder, const LitEntry *entry)
-{
-    g_autofree char *file = g_strconcat(entry->test->name, ".litmus", NULL);
-    return g_build_filename(folder, entry->family, file, NULL);
-}
-
-/* Someone may have edited a test since it was written. */
-static gboolean would_lose_nothing(const char *folder, const GPtrArray *entries)
-{
-    for (guint e = 0; e < entries->len; e++) {
-        const LitEntry *entry = entries->pdata[e];
-        g_autofree char *path = path_of(folder, entry);
-        g_autofree char *text = NULL;
-        if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-            (!g_file_get_contents(path, &text, NULL, NULL) || strcmp(text, entry->test->source->text) != 0)) {
-            complain("'%s' exists and differs, so nothing was written; choose another folder", path);
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
-static gboolean write_test(const char *folder, const LitEntry *entry)
-{
-    g_autofree char *path = path_of(folder, entry);
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(GError) error = NULL;
-    if (g_mkdir_with_parents(parent, 0777) != 0) {
-        complain("cannot create the folder '%s': %s", parent, g_strerror(errno));
-        return FALSE;
-    }
-    if (g_file_test(path, G_FILE_TEST_EXISTS) ||
-        g_file_set_contents_full(path, entry->test->source->text, -1,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, &error))
-        return TRUE;
-    complain("%s", error->message);
-    return FALSE;
-}
+#include "suite/export.h"
 
 static GPtrArray *tests_of_cycle(const char *cycle, const char *name)
 {
@@ -86,11 +45,13 @@ static ExitStatus gen_main(char **arguments)
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) entries = cycle ? tests_of_cycle(cycle, name ? name : "Cycle") : lit_generated_tests(suite);
-    if (!entries || !narrow_tests(entries, &choice) || !would_lose_nothing(folder, entries))
+    if (!entries || !narrow_tests(entries, &choice))
         return EXIT_USAGE;
-    for (guint e = 0; e < entries->len; e++)
-        if (!write_test(folder, entries->pdata[e]))
-            return EXIT_TROUBLE;
+    g_autoptr(GError) error = NULL;
+    if (!lit_export_tests(entries, folder, &error)) {
+        complain("%s", error->message);
+        return error->domain == G_FILE_ERROR ? EXIT_TROUBLE : EXIT_USAGE;
+    }
     complain("%s test%s in %s", lit_grouped(entries->len).text, lit_plural(entries->len), folder);
     return EXIT_CLEAN;
 }

@@ -1,26 +1,23 @@
+#include "report/terminal/list.h"
 #include "cli/cli.h"
-#include "report/terminal/terminal.h"
-#include "syntax/hash.h"
-#include "syntax/needs.h"
 
-static json_t *entry_record(const LitEntry *entry)
+static ExitStatus list_coverage(const GPtrArray *entries, Format format)
 {
-    const LitTest *test = entry->test;
-    g_autofree char *hash = lit_test_hash(test);
-    g_auto(GStrv) needs = lit_features_keys(lit_test_needs(test));
-    return json_pack("{ss ss ss ss ss* ss si si so}", "type", "entry", "name", test->name, "hash", hash, "family",
-                     entry->family, "file", entry->file, "description", test->description, "threads", test->n_threads,
-                     "work_groups", test->n_work_groups, "needs", lit_json_strings(needs));
-}
-
-static void print_entry(const LitEntry *entry, const LitEntry *previous)
-{
-    if (!previous || g_strcmp0(previous->family, entry->family) != 0) {
-        lit_paint(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
-        putchar('\n');
+    g_autoptr(LitCoverage) coverage = lit_coverage_new();
+    gboolean ok = all_readable(entries);
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        g_autoptr(GError) error = NULL;
+        if (entry->test && !lit_coverage_add(coverage, entry->test, &error)) {
+            complain_of_test(error);
+            ok = FALSE;
+        }
     }
-    const LitTest *test = entry->test;
-    lit_print_prose(printf(*test->description ? "  %-20s " : "  %s", test->name), test->description);
+    if (format == FORMAT_JSON)
+        print_records(lit_coverage_records(coverage));
+    else
+        lit_coverage_print(coverage);
+    return ok ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static ExitStatus list_main(char **arguments)
@@ -41,16 +38,16 @@ static ExitStatus list_main(char **arguments)
     if (!entries)
         return EXIT_USAGE;
     if (wants_coverage)
-        return print_coverage(entries, format);
+        return list_coverage(entries, format);
     const LitEntry *previous = NULL;
     for (guint e = 0; e < entries->len; e++) {
         const LitEntry *entry = entries->pdata[e];
         if (!entry->test)
             continue;
         if (format == FORMAT_JSON)
-            print_record(entry_record(entry));
+            print_record(lit_entry_record(entry));
         else
-            print_entry(entry, previous);
+            lit_entry_print(entry, previous);
         previous = entry;
     }
     return all_readable(entries) ? EXIT_CLEAN : EXIT_USAGE;

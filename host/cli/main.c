@@ -50,6 +50,13 @@ void print_record(json_t *record)
     json_decref(record);
 }
 
+void print_records(json_t *array)
+{
+    for (size_t r = 0; r < json_array_size(array); r++)
+        print_record(json_incref(json_array_get(array, r)));
+    json_decref(array);
+}
+
 /* The man page and the bash completion are made from this text and from each command's. */
 static void print_usage(FILE *stream)
 {

@@ -1,6 +1,5 @@
 /* The tests that a command line names. */
 #include "cli/cli.h"
-#include "suite/narrow.h"
 #include "suite/select.h"
 
 void choice_clear(Choice *choice)
@@ -13,7 +12,7 @@ void choice_clear(Choice *choice)
 gboolean narrow_tests(GPtrArray *entries, const Choice *choice)
 {
     g_autoptr(GError) error = NULL;
-    if (lit_narrow(entries, choice->families, choice->features, &error))
+    if (lit_filter(entries, choice->families, choice->features, &error))
         return TRUE;
     all_readable(entries);
     complain("%s", error->message);

@@ -89,7 +89,7 @@ int lit_cycle_check(const char *cycle, GError **error)
         if (in->to != EITHER && out->from != EITHER && in->to != out->from)
             return refuse(error, "%s cannot follow %s: one has a read there, and the other a write", out->name,
                           in->name);
-        /* The outcome would not tell such a cycle from a breach of coherence. */
+        /* The outcome would not tell such a cycle from a violation of coherence. */
         gboolean is_roundabout =
             (in->changes_thread || in == find_edge("Rfi")) && out->changes_thread && out->to == WRITE;
         if (locations > 0 && in == find_edge("Pos"))

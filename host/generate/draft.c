@@ -27,17 +27,13 @@ static void add_step(LitDraft *draft, LitDraftStep step)
     draft->is_impossible |= !step.builtin || (step.builtin->traits & LIT_IS_LEGACY && is_generic) ||
                             (step.location >= 0 && !lit_builtin_takes(step.builtin, draft->type));
     step.thread = draft->n_threads - 1;
-    step.form = current_style(draft)->form;
+
     draft->steps[draft->n_steps++] = step;
 }
 
-const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *function, const char *legacy_ending)
+const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *word)
 {
-    LitAccessKind kind = current_style(draft)->kind;
-    if (kind != LIT_AS_LEGACY && kind != LIT_AS_ATOM)
-        return function ? lit_builtin_find(function) : NULL;
-    g_autofree char *name = g_strconcat(kind == LIT_AS_ATOM ? "atom_" : "atomic_", legacy_ending, NULL);
-    return lit_builtin_find(name);
+    return lit_function_for(word, current_style(draft)->kind, draft->type);
 }
 
 static LitOrder update_order(const LitStyle *style)
@@ -59,8 +55,7 @@ static void add_access(LitDraft *draft, gboolean writes, LitDraftStep step)
     else if (kind == LIT_AS_ATOMICS)
         step.builtin = lit_builtin_find(writes ? "atomic_store" : "atomic_load");
     else
-        step.builtin =
-            lit_draft_choose(draft, writes ? "atomic_exchange" : "atomic_fetch_add", writes ? "xchg" : "add");
+        step.builtin = lit_draft_choose(draft, writes ? "xchg" : "add");
     add_step(draft, step);
 }
 
@@ -76,7 +71,7 @@ void lit_draft_load(LitDraft *draft, int location, LitValue sought)
 
 void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, LitValue sought)
 {
-    add_step(draft, (LitDraftStep){.builtin = lit_draft_choose(draft, "atomic_exchange", "xchg"),
+    add_step(draft, (LitDraftStep){.builtin = lit_draft_choose(draft, "xchg"),
                                    .location = location,
                                    .value = value,
                                    .is_kept = TRUE,
@@ -85,16 +80,10 @@ void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, L
 
 void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value)
 {
-    static const LitOrder ladder[] = {LIT_RELAXED, LIT_ACQUIRE, LIT_SEQ_CST};
-    const LitStyle *style = current_style(draft);
-    int rung = (style->load != LIT_RELAXED) + (style->load == LIT_SEQ_CST) - style->failure_weakening;
-    gboolean gives_success = update->action == LIT_COMPARE_EXCHANGE;
-    add_step(draft, (LitDraftStep){.builtin = update,
-                                   .order = update_order(style),
-                                   .failure_order = ladder[MAX(rung, 0)],
-                                   .value = value,
-                                   .is_kept = TRUE,
-                                   .sought = gives_success ? 1 : draft->initial});
+    LitDraftStep step = {
+        .builtin = update, .order = update_order(current_style(draft)), .value = value, .is_kept = TRUE};
+    step.sought = update->action == LIT_COMPARE_EXCHANGE ? 1 : draft->initial;
+    add_step(draft, step);
 }
 
 static LitOrder fence_order(LitOrder style, gboolean follows_read, gboolean precedes_write)

@@ -1,15 +1,15 @@
-/* draft.h: a straight-line test under construction. Its variant decides how each step is written. */
+/* draft.h: a test of a shape under construction, as straight-line steps. Its variant decides how each is written,
+ * and its key tells whether it is another test in all but names. */
 #pragma once
 
-#include "generate/variant.h"
+#include "generate/call.h"
 
 enum { LIT_MAX_DRAFT_STEPS = 32, LIT_MAX_DRAFT_LOCATIONS = 13 };
 
 typedef struct {
     int thread;
     const LitBuiltin *builtin;
-    LitForm form;
-    LitOrder order, failure_order;
+    LitOrder order;
     int location; /* -1 for a fence or barrier */
     LitValue value;
     gboolean is_kept; /* in a register, which the condition compares with `sought` */
@@ -47,8 +47,8 @@ void lit_draft_load(LitDraft *draft, int location, LitValue sought);
 void lit_draft_relaxed_exchange(LitDraft *draft, int location, LitValue value, LitValue sought);
 void lit_draft_fence(LitDraft *draft, gboolean follows_read, gboolean precedes_write);
 
-/* The update that the current thread's style calls for, given its C11 name and its 1.x ending. May be NULL. */
-const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *function, const char *legacy_ending);
+/* lit_function_for, in the current thread's style. */
+const LitBuiltin *lit_draft_choose(const LitDraft *draft, const char *word);
 
 /* Of the first location. It is sought to start from the initial value. */
 void lit_draft_update(LitDraft *draft, const LitBuiltin *update, LitValue value);

@@ -19,14 +19,14 @@ static LitSpace space_of(const LitDraft *draft, int location)
 /* -1 for the host. */
 static int work_group_of(const LitDraft *draft, int thread)
 {
-    switch (draft->variant->placement->seating) {
-    case LIT_SEATED_APART:
+    switch (draft->variant->placement->grouping) {
+    case LIT_THREADS_APART:
         return draft->host_stages >> thread & 1 ? -1 : thread;
-    case LIT_SEATED_FIRST_PAIR:
+    case LIT_THREADS_FIRST_PAIR:
         return MAX(thread - 1, 0);
-    case LIT_SEATED_HOST_FIRST:
+    case LIT_THREADS_HOST_FIRST:
         return thread - 1;
-    case LIT_SEATED_HOST_LAST:
+    case LIT_THREADS_HOST_LAST:
         return thread + 1 < draft->n_threads ? thread : -1;
     default:
         return 0;
@@ -42,20 +42,17 @@ static LitScope scope_of(const LitDraft *draft, const LitDraftStep *step)
     return is_narrow ? LIT_WORK_GROUP : draft->variant->placement->scope;
 }
 
-static void append_modes(GString *out, const LitDraft *draft, const LitDraftStep *step)
+static char *call_text(const LitDraft *draft, const LitDraftStep *step, const char *address, const char *expected,
+                       const char *operand)
 {
-    const LitBuiltin *builtin = step->builtin;
-    gboolean is_explicit = builtin->traits & LIT_HAS_EXPLICIT && step->form != LIT_IMPLICIT;
-    if (step->location < 0)
-        g_string_append(out, lit_fence_flags_text(has_trait(draft, LIT_BOTH_FLAGS) ? 1U << LIT_GLOBAL | 1U << LIT_LOCAL
-                                                                                   : 1U << space_of(draft, 0)));
-    if (is_explicit || strchr(builtin->arguments, LIT_ARG_ORDER))
-        g_string_append_printf(out, ", %s", lit_orders[step->order].name);
-    if (is_explicit && builtin->action == LIT_COMPARE_EXCHANGE)
-        g_string_append_printf(out, ", %s", lit_orders[step->failure_order].name);
-    if (strchr(builtin->arguments, LIT_ARG_SCOPE) ||
-        (step->form == LIT_WITH_SCOPE && builtin->traits & (LIT_HAS_EXPLICIT | LIT_MAY_TAKE_SCOPE)))
-        g_string_append_printf(out, ", %s", lit_scopes[scope_of(draft, step)].name);
+    const LitStyle *style = lit_variant_style(draft->variant, step->thread);
+    LitCall call = {.builtin = step->builtin, .address = address, .expected = expected, .operand = operand};
+    call.form = style->form;
+    call.order = step->order;
+    call.failure_weakening = style->failure_weakening;
+    call.scope = scope_of(draft, step);
+    call.flags = has_trait(draft, LIT_BOTH_FLAGS) ? 1U << LIT_GLOBAL | 1U << LIT_LOCAL : 1U << space_of(draft, 0);
+    return lit_call_text(&call);
 }
 
 /* Integers that fill their type read best in hexadecimal. */
@@ -75,25 +72,18 @@ static void append_value(GString *out, const LitDraft *draft, LitValue value, gb
 
 static void append_call(GString *out, const LitDraft *draft, const LitDraftStep *step)
 {
-    const LitBuiltin *builtin = step->builtin;
-    if (builtin->traits & LIT_IS_PLAIN) {
-        g_string_append_printf(out, step->is_kept ? "*%c" : "*%c = ", location_names[step->location]);
-        if (!step->is_kept)
-            append_value(out, draft, step->value, TRUE);
+    const char address[] = {location_names[MAX(step->location, 0)], '\0'};
+    g_autoptr(GString) operand = g_string_new(NULL);
+    append_value(operand, draft, step->value, TRUE);
+    if (step->builtin->traits & LIT_IS_PLAIN) {
+        g_string_append_printf(out, "*%s%s%s", address, step->is_kept ? "" : " = ", step->is_kept ? "" : operand->str);
         return;
     }
-    gboolean is_explicit = builtin->traits & LIT_HAS_EXPLICIT && step->form != LIT_IMPLICIT;
-    g_string_append_printf(out, "%s%s(", builtin->name, is_explicit ? "_explicit" : "");
-    if (step->location >= 0)
-        g_string_append_c(out, location_names[step->location]);
-    if (builtin->action == LIT_COMPARE_EXCHANGE)
-        g_string_append(out, ", &r0");
-    if (builtin->action == LIT_COMPARE_SWAP)
-        append_value(g_string_append(out, ", "), draft, draft->initial, TRUE);
-    if (strchr(builtin->arguments, LIT_ARG_VALUE))
-        append_value(g_string_append(out, ", "), draft, step->value, TRUE);
-    append_modes(out, draft, step);
-    g_string_append_c(out, ')');
+    g_autoptr(GString) expected = g_string_new(step->builtin->action == LIT_COMPARE_EXCHANGE ? "r0" : "");
+    if (step->builtin->action == LIT_COMPARE_SWAP)
+        append_value(expected, draft, draft->initial, TRUE);
+    g_autofree char *text = call_text(draft, step, address, expected->str, operand->str);
+    g_string_append(out, text);
 }
 
 static void append_heading(GString *out, const LitDraft *draft, int thread)
@@ -101,7 +91,7 @@ static void append_heading(GString *out, const LitDraft *draft, int thread)
     LitAccessKind kind = lit_variant_style(draft->variant, thread)->kind;
     gboolean is_legacy = kind == LIT_AS_LEGACY || kind == LIT_AS_ATOM;
     const LitTypeInfo *type = &lit_types[draft->type];
-    gboolean shares_sub_group = draft->variant->placement->seating == LIT_SEATED_IN_SUB_GROUP;
+    gboolean shares_sub_group = draft->variant->placement->grouping == LIT_THREADS_IN_SUB_GROUP;
     if (work_group_of(draft, thread) < 0)
         g_string_append_printf(out, "\nP%d@host (", thread);
     else
@@ -216,12 +206,12 @@ static char *key_from(const LitDraft *draft, int first_thread)
 {
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%d %d %d %d", draft->variant->type, draft->question, has_trait(draft, LIT_VIA_GENERIC),
-                    draft->variant->placement->seating == LIT_SEATED_IN_SUB_GROUP);
+                    draft->variant->placement->grouping == LIT_THREADS_IN_SUB_GROUP);
     if (draft->is_staged)
         append_commands(key, draft);
     int numbers[LIT_MAX_DRAFT_LOCATIONS] = {0};
-    for (int turn = 0, named = 0; turn < draft->n_threads; turn++) {
-        int thread = (first_thread + turn) % draft->n_threads;
+    for (int offset = 0, named = 0; offset < draft->n_threads; offset++) {
+        int thread = (first_thread + offset) % draft->n_threads;
         int group = work_group_of(draft, thread);
         g_string_append(key, group < 0                                                        ? "|host"
                              : group == work_group_of(draft, (thread + 1) % draft->n_threads) ? "|with next"
@@ -229,8 +219,8 @@ static char *key_from(const LitDraft *draft, int first_thread)
         for (const LitDraftStep *step = draft->steps; step < draft->steps + draft->n_steps; step++) {
             if (step->thread != thread)
                 continue;
-            g_string_append_printf(key, ";%s ", step->builtin->name);
-            append_modes(key, draft, step);
+            g_autofree char *call = call_text(draft, step, "", "", "");
+            g_string_append(key, call);
             if (step->location >= 0 && !numbers[step->location])
                 numbers[step->location] = ++named;
             if (step->location >= 0)

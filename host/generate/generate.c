@@ -2,15 +2,152 @@
 
 #include "generate/compiler/compiler_tests.h"
 #include "generate/cycle.h"
-#include "generate/recipes.h"
 #include "generate/shapes.h"
 #include "model/analysis.h"
 
+/* Every shape, crossed with every style, placement and type. Each list is words separated by spaces. In a style,
+ * dots join the styles of the threads. */
+typedef struct {
+    const char *shapes, *styles, *placements, *types;
+} Recipe;
+
+/* Adds every way to give each thread one of the styles. */
+#define MIX(styles) "*" styles
+
+#define PAIRS "MP SB LB 2+2W R S"
+#define TRIPLES "3.SB 3.LB WRC RWC ISA2"
+#define MORE_TRIPLES "3.2W WWC WRW+WR WRW+2W WRR+2W W+RWC Z6.0 Z6.1 Z6.2 Z6.3 Z6.4 Z6.5"
+#define COHERENCE "CoRR CoRW CoWR CoLB MP-CO"
+#define ARITHMETIC "Add Sub Or Xor And Min Max"
+#define UPDATES ARITHMETIC " Xchg CAS WeakCAS"
+#define LEGACY_UPDATES ARITHMETIC " Inc Dec Xchg CAS"
+#define STAGED "Relay Relay3 Upload Download RoundTrip Echo"
+
+#define ORDERINGS "rel-acq sc fences sc-fences"
+#define ALL_ORDERS "rlx acq rel rel-acq sc"
+#define BARRIERS "barrier wg-barrier wg-barrier-scope"
+
+#define INTEGERS "int uint long ulong"
+#define REALS "half float double"
+#define ADDRESSES "intptr_t uintptr_t size_t ptrdiff_t"
+#define ALL_TYPES INTEGERS " " REALS " " ADDRESSES
+
+/* clang-format off */
+static const Recipe core_recipes[] = {
+    {"MP",                     ORDERINGS " default fence-acq rel-fence rmw", "apart", "-"},
+    {"LB S",                   "rel-acq fences sc",                       "apart",    "-"},
+    {"SB R 2+2W",              "sc sc-fences",                            "apart",    "-"},
+    {"SB",                     "default",                                 "apart",    "-"},
+    {"SB-own",                 "rlx sc",                                  "apart",    "-"},
+    {"WRC ISA2 RelSeq",        "rel-acq fences",                          "apart",    "-"},
+    {"3.SB RWC IRIW",          "sc sc-fences",                            "apart",    "-"},
+    {COHERENCE,                "rlx",                                     "apart",    "-"},
+    {"CoRR CoWR",              "1x",                                      "apart",    "-"},
+    {"MP",                     "flag-rmw rel-acq-noscope",                "apart",    "-"},
+    {"Xor TAS",                "rlx",                                     "apart",    "-"},
+    {"MP LB WRC",              "rel-acq fences",                          "wg local", "-"},
+    {"SB",                     "sc sc-fences",                            "wg local", "-"},
+    {"S 2+2W",                 "sc",                                      "wg",       "-"},
+    {COHERENCE,                "rlx",                                     "wg local", "-"},
+
+    /* An x86 CPU shows a weak store only in store buffering, where a fault in either thread is enough. */
+    {"SB",                     "default.sc-noscope sc",                   "apart",    INTEGERS " " REALS},
+    {"SB",                     "default.sc",                              "apart",    ADDRESSES},
+    {"SB",                     "sc.sc-fences add-fences xchg-fences",     "apart",    "-"},
+    {"SB",                     "sc-fences",                               "both-flags", "-"},
+    {"SB",                     "sc sc-fences",                            "generic all-devices", "-"},
+    {"MP-CO",                  "rlx",                                     "apart",    INTEGERS " " REALS},
+
+    /* It shows any update that is not atomic. Each thread has another form, and each type other orders. */
+    {UPDATES,                  "default.rlx-noscope.rel",                 "apart",    "int"},
+    {UPDATES,                  "default.rel-acq-noscope.acq",             "apart",    "uint"},
+    {UPDATES,                  "default.sc-noscope.rlx",                  "apart",    "long"},
+    {UPDATES,                  "default.rlx-noscope.sc",                  "apart",    "ulong"},
+    {"Add Sub Min Max Xchg CAS WeakCAS", "default.acq-noscope.rlx",       "apart",    REALS},
+    {"Add CAS",                "default.rlx",                             "apart",    ADDRESSES},
+    {"TAS",                    "default.rlx-noscope.acq",                 "apart",    "-"},
+    {"CAS WeakCAS",            "sc-fail-rlx.rel-acq-fail-rlx",            "apart",    "-"},
+    {LEGACY_UPDATES,           "1x.atom",                                 "apart",    "int"},
+    {"Add Xor Min Xchg CAS",   "atom",                                    "apart",    "ulong"},
+    {"Min Max",                "1x.atom",                                 "apart",    "uint"},
+    {"Max",                    "atom",                                    "apart",    "long"},
+    {"Xchg",                   "1x",                                      "apart",    "float"},
+    {"Add CAS",                "rlx",                                     "generic all-devices", "-"},
+
+    /* All that the minimum of OpenCL 3.0 can say. */
+    {UPDATES,                  "rlx",                                     "local",    "uint"},
+    {LEGACY_UPDATES,           "1x.atom",                                 "local",    "int"},
+    {"Add Xchg CAS TAS",       "rlx",                                     "wg",       "-"},
+    {"TAS",                    "rlx",                                     "local",    "-"},
+    {"MP",                     "mem-fence rw-fences 1x-fences",           "wg local", "-"},
+    {"MP",                     "fences",                                  "mixed",    "-"},
+    {"SB",                     "barrier",                                 "wg",       "-"},
+    {"SB",                     "wg-barrier",                              "local",    "-"},
+    {"SB",                     "wg-barrier-scope",                        "mixed",    "-"},
+    {"Relay",                  "queue event finish",                      "buffer",   "-"},
+    {"RoundTrip",              "event",                                   "buffer svm", "-"},
+
+    {"Add Min",                "rlx",                                     "local",    "long"},
+    {"MP",                     "rel-acq fences",                          "sg sg-local local-generic host host-first", "-"},
+    {"Add",                    "rlx",                                     "sg sg-local local-generic host", "-"},
+    {"SB",                     "sg-barrier",                              "sg",       "-"},
+    {"SB",                     "sg-barrier-scope",                        "sg-local", "-"},
+    {"SB",                     "rlx sc sc-fences",                        "host",     "-"},
+    {0},
+};
+
+/* In the full suite, whether they forbid anything or not. */
+static const Recipe textbook_recipes[] = {
+    {PAIRS " SB-own",          "default rmw",                             "apart",    "-"},
+    {PAIRS " SB-own IRIW " TRIPLES, "rlx " ORDERINGS " fence-acq rel-fence", "apart", "-"},
+    {PAIRS " RWC IRIW",        ORDERINGS,                                 "wg",       "-"},
+    {PAIRS " WRC ISA2",        "rel-acq sc fences",                       "local",    "-"},
+    {COHERENCE " TAS " UPDATES, "rlx rel-acq sc 1x",                      "apart",    "-"},
+    {COHERENCE " TAS " UPDATES, "rlx",                                    "wg local", "-"},
+    {COHERENCE " " UPDATES,    "1x",                                      "local",    "-"},
+    {0},
+};
+
+/* Only those tests that are race-free and forbid their condition. */
+static const Recipe full_recipes[] = {
+    {PAIRS,                    ORDERINGS " default sc-noscope rel-acq-noscope fence-acq rel-fence mem-fence rw-fences 1x-fences "
+                               "add-fences xchg-fences rmw sc-rmw flag-rmw",
+                               "apart both-flags generic all-devices wg wg-device local local-generic mixed sg sg-local", "-"},
+    {PAIRS,                    ORDERINGS " fence-acq rel-fence rmw sc-rmw", "host host-first", "-"},
+    {PAIRS,                    MIX(ORDERINGS " sc-rmw"),                  "apart wg local sg host", "-"},
+    {"MP SB LB",               ORDERINGS " default",                      "apart local", ALL_TYPES},
+    {"MP SB",                  "sc",                                      "generic host", ALL_TYPES},
+    {TRIPLES " " MORE_TRIPLES " IRIW IRRWIW IRWIW RelSeq RelSeq2", ORDERINGS, "apart wg local sg pair pair-narrow host", "-"},
+    {TRIPLES " " MORE_TRIPLES " RelSeq", MIX("rel-acq sc sc-fences"),     "apart",    "-"},
+    {COHERENCE,                "rlx rel-acq sc default 1x atom",          "apart wg local generic sg", "-"},
+    {COHERENCE,                "rlx sc",                                  "host host-first", "-"},
+    {"CoRR MP-CO",             "rlx rel-acq",                             "apart wg local", ALL_TYPES},
+    {UPDATES " TAS",           ALL_ORDERS " default rlx-noscope",         "apart local", "-"},
+    {UPDATES,                  ALL_ORDERS,                                "apart",    ALL_TYPES},
+    {UPDATES,                  "rlx",                                     "wg local generic host", INTEGERS " " REALS},
+    {UPDATES " TAS",           "rlx sc",                                  "all-devices local-generic sg sg-local host", "-"},
+    {"CAS WeakCAS",            "acq-fail-rlx rel-acq-fail-rlx sc-fail-acq sc-fail-rlx", "apart local", "int long"},
+    {LEGACY_UPDATES,           "1x atom",                                 "apart local", INTEGERS},
+    {PAIRS,                    BARRIERS,                                  "wg local mixed wg-device", "-"},
+    {"MP SB",                  "barrier",                                 "wg local", ALL_TYPES},
+    {PAIRS,                    "sg-barrier sg-barrier-scope",             "sg sg-local", "-"},
+    {STAGED,                   "queue event finish",                      "buffer svm", "- long"},
+    {"Relay Download",         "flush-finish",                            "buffer svm", "-"},
+    {0},
+};
+
+/* The same, for a user's cycle. */
+static const Recipe cycle_recipes[] = {
+    {NULL, "rlx " ORDERINGS " default fence-acq rel-fence rmw sc-rmw", "apart all-devices generic wg local mixed sg host", "-"},
+    {NULL, "rlx " ORDERINGS, "apart local", ALL_TYPES},
+    {NULL, MIX(ORDERINGS),   "apart",       "-"},
+    {0},
+};
+/* clang-format on */
+
 typedef struct {
     LitTestSink sink;
-    gpointer data;
     GHashTable *keys;
-    gboolean is_on_probation;
 } Output;
 
 static void emit(const Output *output, const LitTestShape *shape, const LitVariant *variant)
@@ -30,10 +167,10 @@ static void emit(const Output *output, const LitTestShape *shape, const LitVaria
     g_autofree char *sentence =
         g_strconcat(shape->question, draft.question == LIT_ASKS_ANY ? ", even in part" : "", phrase, "?", NULL);
     g_autofree char *text = lit_draft_text(&draft, name, sentence);
-    output->sink(&(LitGeneratedTest){shape->family, name, text, output->is_on_probation}, output->data);
+    output->sink.put(&output->sink, shape->family, name, text);
 }
 
-/* Gives the threads from `thread` on each of the styles in turn. */
+/* Gives the threads from `thread` on every one of the styles. */
 static void mix_styles(const Output *output, const LitTestShape *shape, LitVariant *variant, char **styles, int thread)
 {
     if (thread == variant->n_styles) {
@@ -46,9 +183,10 @@ static void mix_styles(const Output *output, const LitTestShape *shape, LitVaria
     }
 }
 
-static void cross_styles(const Output *output, const LitTestShape *shape, LitVariant *variant, const LitRecipe *recipe)
+static void cross_styles(const Output *output, const LitTestShape *shape, LitVariant *variant, const Recipe *recipe)
 {
-    g_auto(GStrv) styles = g_strsplit(recipe->styles, " ", -1);
+    gboolean mixes = *recipe->styles == '*';
+    g_auto(GStrv) styles = g_strsplit(recipe->styles + mixes, " ", -1);
     for (char **style = styles; *style; style++) {
         g_auto(GStrv) of_threads = g_strsplit(*style, ".", -1);
         for (variant->n_styles = 0; of_threads[variant->n_styles]; variant->n_styles++)
@@ -56,11 +194,11 @@ static void cross_styles(const Output *output, const LitTestShape *shape, LitVar
         emit(output, shape, variant);
     }
     variant->n_styles = lit_test_shape_threads(shape);
-    if (recipe->mixes)
+    if (mixes)
         mix_styles(output, shape, variant, styles, 0);
 }
 
-static void cross(const Output *output, const LitTestShape *shape, const LitRecipe *recipe)
+static void cross(const Output *output, const LitTestShape *shape, const Recipe *recipe)
 {
     g_auto(GStrv) placements = g_strsplit(recipe->placements, " ", -1);
     g_auto(GStrv) types = g_strsplit(recipe->types, " ", -1);
@@ -71,45 +209,45 @@ static void cross(const Output *output, const LitTestShape *shape, const LitReci
                          recipe);
 }
 
-static void follow(const Output *output, const LitRecipe *recipes)
+static void follow(const Output *output, const Recipe *recipes)
 {
-    for (const LitRecipe *recipe = recipes; recipe->styles; recipe++) {
+    for (const Recipe *recipe = recipes; recipe->styles; recipe++) {
         g_auto(GStrv) shapes = g_strsplit(recipe->shapes, " ", -1);
         for (char **shape = shapes; *shape; shape++)
             cross(output, lit_test_shape_find(*shape), recipe);
     }
 }
 
-static void add_compiler_tests(LitSuite suite, const Output *output)
+static void add_compiler_tests(LitSuite suite, const LitTestSink *sink)
 {
-    const LitOutlet outlet = {output->sink, output->data, output->is_on_probation};
-    lit_generate_operands(suite, &outlet);
-    lit_generate_neighbours(suite, &outlet);
-    lit_generate_values(suite, &outlet);
+    lit_generate_operands(suite, sink);
+    lit_generate_neighbours(suite, sink);
+    lit_generate_values(suite, sink);
 }
 
-void lit_generate_suite(LitSuite suite, LitTestSink sink, gpointer data)
+void lit_generate_suite(LitSuite suite, LitTestSink sink)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Output output = {sink, data, keys};
-    follow(&output, lit_core_recipes);
-    add_compiler_tests(LIT_CORE_SUITE, &output);
+    Output output = {sink, keys};
+    follow(&output, core_recipes);
+    add_compiler_tests(LIT_CORE_SUITE, &output.sink);
     if (suite != LIT_FULL_SUITE)
         return;
-    follow(&output, lit_textbook_recipes);
-    output.is_on_probation = TRUE;
-    follow(&output, lit_full_recipes);
-    add_compiler_tests(LIT_FULL_SUITE, &output);
+    follow(&output, textbook_recipes);
+    output.sink.needs_check = TRUE;
+    follow(&output, full_recipes);
+    add_compiler_tests(LIT_FULL_SUITE, &output.sink);
 }
 
-gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sink, gpointer data, GError **error)
+gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sink, GError **error)
 {
     if (!lit_cycle_check(cycle, error))
         return FALSE;
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *question = g_strconcat("Can an execution have the cycle ", cycle, NULL);
-    for (const LitRecipe *recipe = lit_cycle_recipes; recipe->styles; recipe++)
-        cross(&(Output){sink, data, keys, TRUE}, &(LitTestShape){name, name, question, cycle}, recipe);
+    sink.needs_check = TRUE;
+    for (const Recipe *recipe = cycle_recipes; recipe->styles; recipe++)
+        cross(&(Output){sink, keys}, &(LitTestShape){name, name, question, cycle}, recipe);
     return TRUE;
 }
 

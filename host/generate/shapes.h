@@ -3,12 +3,12 @@
 
 #include "generate/draft.h"
 
-/* Exactly one of `cycle`, `function` with `legacy_ending`, and `stages` is set. */
+/* Exactly one of `cycle`, `function` and `stages` is set. */
 typedef struct {
     const char *name, *family, *question;
     const char *cycle;
-    const char *function, *legacy_ending; /* of the update that each thread makes; either may be NULL */
-    const char *stages;                   /* a K for each kernel, and an H for the host */
+    const char *function; /* the update that each thread makes, as a word of lit_function_for */
+    const char *stages;   /* a K for each kernel, and an H for the host */
 } LitTestShape;
 
 /* The name must be in the table. */

@@ -4,13 +4,13 @@
 #include "syntax/test.h"
 
 typedef enum {
-    LIT_SEATED_APART,
-    LIT_SEATED_IN_GROUP,
-    LIT_SEATED_IN_SUB_GROUP,
-    LIT_SEATED_FIRST_PAIR, /* the first two share a work-group */
-    LIT_SEATED_HOST_FIRST,
-    LIT_SEATED_HOST_LAST,
-} LitSeating;
+    LIT_THREADS_APART,
+    LIT_THREADS_IN_GROUP,
+    LIT_THREADS_IN_SUB_GROUP,
+    LIT_THREADS_FIRST_PAIR, /* the first two share a work-group */
+    LIT_THREADS_HOST_FIRST,
+    LIT_THREADS_HOST_LAST,
+} LitGrouping;
 
 typedef enum {
     LIT_ALL_LOCAL = 1 << 0,
@@ -23,7 +23,7 @@ typedef enum {
 
 typedef struct {
     const char *word, *phrase; /* the word of the first row is left out of names */
-    LitSeating seating;
+    LitGrouping grouping;
     LitScope scope;
     unsigned traits;
 } LitPlacement;

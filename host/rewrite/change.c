@@ -13,6 +13,11 @@ gboolean lit_change_adds_fence(const LitCodeChange *change)
     return change->kind == LIT_CHANGE_FENCE_BEFORE || change->kind == LIT_CHANGE_FENCE_AFTER;
 }
 
+gboolean lit_change_makes_atomic(const LitCodeChange *change)
+{
+    return !lit_change_adds_fence(change) && change->node->builtin->traits & LIT_IS_PLAIN;
+}
+
 gboolean lit_call_is_removable(const LitNode *call)
 {
     return !call->address && (call->label || call->spelling.statement.from == call->pos);

@@ -27,6 +27,7 @@ typedef struct {
 
 LitStrength lit_strength_of(const LitNode *call);
 gboolean lit_change_adds_fence(const LitCodeChange *change);
+gboolean lit_change_makes_atomic(const LitCodeChange *change);
 
 /* Whether it is a fence or a barrier that is a statement of its own. */
 gboolean lit_call_is_removable(const LitNode *call);

@@ -1,6 +1,7 @@
 /* Calls and plain accesses: rewrites each in the form nearest to the one it has. */
 #include "rewrite/change.h"
 #include "syntax/parse/lexer.h"
+#include "syntax/print.h"
 
 #include <string.h>
 
@@ -15,18 +16,9 @@ typedef struct {
 /* NULL for an argument that a strength does not set. */
 static const char *argument_text(LitStrength strength, LitArgument argument)
 {
-    switch (argument) {
-    case LIT_ARG_FLAGS:
-        return lit_fence_flags_text(strength.flags);
-    case LIT_ARG_ORDER:
-        return lit_orders[strength.order].name;
-    case LIT_ARG_FAILURE_ORDER:
-        return lit_orders[strength.failure_order].name;
-    case LIT_ARG_SCOPE:
-        return lit_scopes[strength.scope].name;
-    default:
-        return NULL;
-    }
+    LitNode call = {.order = strength.order, .failure_order = strength.failure_order, .scope = strength.scope};
+    call.flags = strength.flags;
+    return lit_argument_is_mode(argument) ? lit_mode_text(&call, argument) : NULL;
 }
 
 static LitLexer lexer_at(const Writer *w, LitPos pos)

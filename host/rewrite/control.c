@@ -46,11 +46,9 @@ static void consider(LitControl *control, const char *kind, LitTest *candidate, 
 static gboolean has_update(const LitTest *test)
 {
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        if (lit_node_is_access(node) && !lit_node_does(node, LIT_LOAD) && !lit_node_does(node, LIT_STORE))
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_update(nodes->pdata[n]))
             return TRUE;
-    }
     return FALSE;
 }
 

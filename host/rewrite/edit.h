@@ -22,5 +22,5 @@ char *lit_edits_take(LitEdits *edits, LitSpan span);
 
 char *lit_edits_file(const LitEdits *edits);
 
-/* `path` names the file in the diff's header. */
+/* A unified diff, as `patch` reads it. `path` names the file in its header. */
 char *lit_edits_diff(const LitEdits *edits, const char *path);

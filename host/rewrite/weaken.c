@@ -4,27 +4,27 @@
 #include "syntax/parse/parse.h"
 #include "syntax/print.h"
 
-/* Replaces the statement at `*slot`, and returns the slot of the statement that follows. */
-typedef LitNode **(*Rewrite)(LitTest *test, LitThread *thread, LitNode **slot);
+/* Replaces the statement at `*link`, and returns the link to the statement that follows. */
+typedef LitNode **(*Rewrite)(LitTest *test, LitThread *thread, LitNode **link);
 
-static void rewrite_code(LitTest *test, LitThread *thread, LitNode **slot, Rewrite rewrite)
+static void rewrite_code(LitTest *test, LitThread *thread, LitNode **link, Rewrite rewrite)
 {
-    while (*slot) {
-        LitNode *statement = *slot;
+    while (*link) {
+        LitNode *statement = *link;
         if (statement->kind == LIT_NODE_IF || lit_node_is_loop(statement))
             rewrite_code(test, thread, &statement->then, rewrite);
         if (statement->kind == LIT_NODE_IF)
             rewrite_code(test, thread, &statement->otherwise, rewrite);
-        slot = rewrite(test, thread, slot);
+        link = rewrite(test, thread, link);
     }
 }
 
-static LitNode **drop_fence(LitTest *test G_GNUC_UNUSED, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
+static LitNode **drop_fence(LitTest *test G_GNUC_UNUSED, LitThread *thread G_GNUC_UNUSED, LitNode **link)
 {
-    if (!lit_node_does(*slot, LIT_FENCE) && !lit_node_does(*slot, LIT_BARRIER))
-        return &(*slot)->next;
-    *slot = (*slot)->next;
-    return slot;
+    if (!lit_node_does(*link, LIT_FENCE) && !lit_node_does(*link, LIT_BARRIER))
+        return &(*link)->next;
+    *link = (*link)->next;
+    return link;
 }
 
 /* Those of the first `n_threads` threads. */
@@ -149,12 +149,11 @@ static LitNode **append(LitNode **end, LitNode *statement)
     return &statement->next;
 }
 
-static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **slot)
+static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **link)
 {
-    LitNode *statement = *slot;
+    LitNode *statement = *link;
     const LitNode *update = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
-    if (!lit_node_is_access(update) || lit_node_does(update, LIT_LOAD) || lit_node_does(update, LIT_STORE) ||
-        !can_be_repeated(update->operand) || !can_be_repeated(update->expected) ||
+    if (!lit_node_is_update(update) || !can_be_repeated(update->operand) || !can_be_repeated(update->expected) ||
         !can_be_repeated(update->address->element) || thread->n_registers == LIT_MAX_REGISTERS)
         return &statement->next;
 
@@ -162,7 +161,7 @@ static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **slot)
     thread->registers[reg] = (LitRegister){lit_test_own(test, g_strdup_printf("old_%d", reg)), update->address->type};
     LitNode *old = make(test, (LitNode){LIT_NODE_REGISTER, .type = update->address->type, .index = reg});
     gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE);
-    LitNode **end = append(slot, make_assignment(test, old, make_half(test, update, NULL)));
+    LitNode **end = append(link, make_assignment(test, old, make_half(test, update, NULL)));
     end = append(end, make_write_back(test, update, old));
     if (statement != update) {
         LitNode *result = gives_success ? make_operator(test, LIT_OP_EQUAL, old, update->expected) : old;
@@ -196,12 +195,11 @@ LitTest *lit_control_split(const LitTest *test)
     return reparse(copy);
 }
 
-static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, LitNode **slot)
+static LitNode **demote_update(LitTest *test, LitThread *thread G_GNUC_UNUSED, LitNode **link)
 {
-    LitNode *statement = *slot;
+    LitNode *statement = *link;
     LitNode *update = statement->kind == LIT_NODE_ASSIGN ? statement->left : statement;
-    if (!lit_node_is_access(update) || lit_node_does(update, LIT_LOAD) || lit_node_does(update, LIT_STORE) ||
-        !can_be_repeated(update->expected))
+    if (!lit_node_is_update(update) || !can_be_repeated(update->expected))
         return &statement->next;
     gboolean stores = statement == update && lit_node_does(update, LIT_MODIFY) && update->builtin->op == LIT_OP_REPLACE;
     gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE) && statement != update;
@@ -230,13 +228,13 @@ static int location_accessed(const LitNode *statement)
 LitTest *lit_control_swapped(const LitTest *test, int thread)
 {
     g_autoptr(LitTest) copy = relaxed_copy(test, test->n_threads);
-    for (LitNode **slot = &copy->threads[thread]->code; *slot && (*slot)->next; slot = &(*slot)->next) {
-        LitNode *first = *slot;
+    for (LitNode **link = &copy->threads[thread]->code; *link && (*link)->next; link = &(*link)->next) {
+        LitNode *first = *link;
         LitNode *second = first->next;
         if (location_accessed(first) >= 0 && location_accessed(first) == location_accessed(second)) {
             first->next = second->next;
             second->next = first;
-            *slot = second;
+            *link = second;
             return reparse(copy);
         }
     }

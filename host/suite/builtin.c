@@ -10,25 +10,25 @@
 /* A file or a generated test. */
 typedef struct {
     char *family, *name, *text;
-    gboolean is_on_probation, is_rejected, is_only_in_full;
+    gboolean needs_check, is_rejected, is_only_in_full;
     LitEntry *entry; /* NULL until it is first wanted */
     char *hash;
-} Card;
+} Item;
 
 struct LitCatalogue {
-    GPtrArray *files, *generated[LIT_FULL_SUITE + 1]; /* Card */
+    GPtrArray *files, *generated[LIT_FULL_SUITE + 1]; /* Item */
     GHashTable *of_files; /* names and hashes. A file that a suite leaves out still claims its own */
 };
 
-static void card_free(gpointer data)
+static void item_free(gpointer data)
 {
-    Card *card = data;
-    g_free(card->family);
-    g_free(card->name);
-    g_free(card->text);
-    g_free(card->hash);
-    g_clear_pointer(&card->entry, lit_entry_unref);
-    g_free(card);
+    Item *item = data;
+    g_free(item->family);
+    g_free(item->name);
+    g_free(item->text);
+    g_free(item->hash);
+    g_clear_pointer(&item->entry, lit_entry_unref);
+    g_free(item);
 }
 
 LitTest *lit_parse_built_in(const char *path, const char *text)
@@ -39,50 +39,50 @@ LitTest *lit_parse_built_in(const char *path, const char *text)
     return test;
 }
 
-static void add_card(const LitGeneratedTest *generated, gpointer cards)
+static void add_item(const LitTestSink *sink, const char *family, const char *name, const char *text)
 {
-    Card card = {g_strdup(generated->family), g_strdup(generated->name), g_strdup(generated->text),
-                 generated->is_on_probation};
-    g_ptr_array_add(cards, g_memdup2(&card, sizeof card));
+    Item item = {.family = g_strdup(family), .name = g_strdup(name), .text = g_strdup(text)};
+    item.needs_check = sink->needs_check;
+    g_ptr_array_add(sink->data, g_memdup2(&item, sizeof item));
 }
 
-static void fill(Card *card, LitTest *test)
+static void fill(Item *item, LitTest *test)
 {
-    card->entry = lit_entry_new(NULL, card->family, test);
-    card->hash = lit_test_hash(test);
+    item->entry = lit_entry_new(NULL, item->family, test);
+    item->hash = lit_test_hash(test);
 }
 
-static gboolean belongs(Card *card)
+static gboolean belongs(Item *item)
 {
-    if (!card->entry && !card->is_rejected) {
-        g_autoptr(LitTest) test = lit_parse_built_in(card->name, card->text);
-        card->is_rejected = card->is_on_probation && !lit_test_proves_something(test);
-        if (!card->is_rejected)
-            fill(card, g_steal_pointer(&test));
+    if (!item->entry && !item->is_rejected) {
+        g_autoptr(LitTest) test = lit_parse_built_in(item->name, item->text);
+        item->is_rejected = item->needs_check && !lit_test_proves_something(test);
+        if (!item->is_rejected)
+            fill(item, g_steal_pointer(&test));
     }
-    return !card->is_rejected;
+    return !item->is_rejected;
 }
 
 static void read_files(LitCatalogue *catalogue)
 {
     for (const LitEmbedded *file = lit_embedded_tests; file->path; file++) {
         LitTest *test = lit_parse_built_in(file->path, file->text);
-        Card card = {lit_family_of(file->path), g_strdup(test->name),
+        Item item = {lit_family_of(file->path), g_strdup(test->name),
                      .is_only_in_full = strstr(test->source->text, "\nSuite=full\n") != NULL};
-        fill(&card, test);
-        g_hash_table_add(catalogue->of_files, card.name);
-        g_hash_table_add(catalogue->of_files, card.hash);
-        g_ptr_array_add(catalogue->files, g_memdup2(&card, sizeof card));
+        fill(&item, test);
+        g_hash_table_add(catalogue->of_files, item.name);
+        g_hash_table_add(catalogue->of_files, item.hash);
+        g_ptr_array_add(catalogue->files, g_memdup2(&item, sizeof item));
     }
 }
 
-static const GPtrArray *generated_cards(LitCatalogue *catalogue, LitSuite suite)
+static const GPtrArray *generated_items(LitCatalogue *catalogue, LitSuite suite)
 {
     if (catalogue->files->len == 0)
         read_files(catalogue);
     if (!catalogue->generated[suite]) {
-        catalogue->generated[suite] = g_ptr_array_new_with_free_func(card_free);
-        lit_generate_suite(suite, add_card, catalogue->generated[suite]);
+        catalogue->generated[suite] = g_ptr_array_new_with_free_func(item_free);
+        lit_generate_suite(suite, (LitTestSink){add_item, catalogue->generated[suite]});
     }
     return catalogue->generated[suite];
 }
@@ -92,9 +92,9 @@ static gboolean is_shadowed(const LitCatalogue *catalogue, const char *name_or_h
     return catalogue && g_hash_table_contains(catalogue->of_files, name_or_hash);
 }
 
-static gboolean is_wanted(const Card *card, const char *pattern, GPatternSpec *glob)
+static gboolean is_wanted(const Item *item, const char *pattern, GPatternSpec *glob)
 {
-    return g_pattern_spec_match_string(glob, card->name) || strcmp(pattern, card->family) == 0;
+    return g_pattern_spec_match_string(glob, item->name) || strcmp(pattern, item->family) == 0;
 }
 
 static int by_family(gconstpointer a, gconstpointer b)
@@ -103,22 +103,22 @@ static int by_family(gconstpointer a, gconstpointer b)
            lit_family_rank((*(const LitEntry *const *)b)->family);
 }
 
-/* The wanted files of the catalogue, which may be NULL, and each other test that a wanted card gives, once. */
-static GPtrArray *collect(const LitCatalogue *catalogue, LitSuite suite, const GPtrArray *cards, const char *pattern)
+/* The wanted files of the catalogue, which may be NULL, and each other test that a wanted item gives, once. */
+static GPtrArray *collect(const LitCatalogue *catalogue, LitSuite suite, const GPtrArray *items, const char *pattern)
 {
     GPtrArray *entries = lit_entries_new();
     g_autoptr(GPatternSpec) glob = g_pattern_spec_new(pattern);
     for (guint f = 0; catalogue && f < catalogue->files->len; f++) {
-        const Card *file = catalogue->files->pdata[f];
+        const Item *file = catalogue->files->pdata[f];
         if ((suite == LIT_FULL_SUITE || !file->is_only_in_full) && is_wanted(file, pattern, glob))
             g_ptr_array_add(entries, lit_entry_ref(file->entry));
     }
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint c = 0; c < cards->len; c++) {
-        Card *card = cards->pdata[c];
-        if (is_wanted(card, pattern, glob) && !is_shadowed(catalogue, card->name) && belongs(card) &&
-            !is_shadowed(catalogue, card->hash) && g_hash_table_add(hashes, card->hash))
-            g_ptr_array_add(entries, lit_entry_ref(card->entry));
+    for (guint c = 0; c < items->len; c++) {
+        Item *item = items->pdata[c];
+        if (is_wanted(item, pattern, glob) && !is_shadowed(catalogue, item->name) && belongs(item) &&
+            !is_shadowed(catalogue, item->hash) && g_hash_table_add(hashes, item->hash))
+            g_ptr_array_add(entries, lit_entry_ref(item->entry));
     }
     g_ptr_array_sort(entries, by_family);
     return entries;
@@ -127,7 +127,7 @@ static GPtrArray *collect(const LitCatalogue *catalogue, LitSuite suite, const G
 LitCatalogue *lit_catalogue_new(void)
 {
     LitCatalogue *catalogue = g_new0(LitCatalogue, 1);
-    catalogue->files = g_ptr_array_new_with_free_func(card_free);
+    catalogue->files = g_ptr_array_new_with_free_func(item_free);
     catalogue->of_files = g_hash_table_new(g_str_hash, g_str_equal);
     return catalogue;
 }
@@ -143,20 +143,20 @@ void lit_catalogue_free(LitCatalogue *catalogue)
 
 GPtrArray *lit_catalogue_tests(LitCatalogue *catalogue, LitSuite suite, const char *pattern)
 {
-    return collect(catalogue, suite, generated_cards(catalogue, suite), pattern);
+    return collect(catalogue, suite, generated_items(catalogue, suite), pattern);
 }
 
 void lit_catalogue_add_near(LitCatalogue *catalogue, const char *typed, GPtrArray *names)
 {
-    const GPtrArray *generated = generated_cards(catalogue, LIT_FULL_SUITE);
+    const GPtrArray *generated = generated_items(catalogue, LIT_FULL_SUITE);
     const GPtrArray *files = catalogue->files;
     for (guint c = 0; c < files->len + generated->len; c++) {
         gboolean is_file = c < files->len;
-        Card *card = is_file ? files->pdata[c] : generated->pdata[c - files->len];
-        if (lit_is_near(typed, card->family))
-            g_ptr_array_add(names, g_strdup(card->family));
-        if (lit_is_near(typed, card->name) && (is_file || (belongs(card) && !is_shadowed(catalogue, card->hash))))
-            g_ptr_array_add(names, g_strdup(card->name));
+        Item *item = is_file ? files->pdata[c] : generated->pdata[c - files->len];
+        if (lit_is_near(typed, item->family))
+            g_ptr_array_add(names, g_strdup(item->family));
+        if (lit_is_near(typed, item->name) && (is_file || (belongs(item) && !is_shadowed(catalogue, item->hash))))
+            g_ptr_array_add(names, g_strdup(item->name));
     }
 }
 
@@ -168,13 +168,15 @@ GPtrArray *lit_built_in_tests(LitSuite suite, const char *pattern)
 
 GPtrArray *lit_generated_tests(LitSuite suite)
 {
-    g_autoptr(GPtrArray) cards = g_ptr_array_new_with_free_func(card_free);
-    lit_generate_suite(suite, add_card, cards);
-    return collect(NULL, suite, cards, "*");
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(item_free);
+    lit_generate_suite(suite, (LitTestSink){add_item, items});
+    return collect(NULL, suite, items, "*");
 }
 
 GPtrArray *lit_cycle_tests(const char *cycle, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) cards = g_ptr_array_new_with_free_func(card_free);
-    return lit_generate_cycle(cycle, name, add_card, cards, error) ? collect(NULL, LIT_NO_SUITE, cards, "*") : NULL;
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(item_free);
+    return lit_generate_cycle(cycle, name, (LitTestSink){add_item, items}, error)
+               ? collect(NULL, LIT_NO_SUITE, items, "*")
+               : NULL;
 }

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-struct LitCoverage {
-    GHashTable *covers; /* word to LitCover */
-    LitCover total;
-};
-
 LitCoverage *lit_coverage_new(void)
 {
     LitCoverage *coverage = g_new0(LitCoverage, 1);
@@ -23,7 +18,7 @@ void lit_coverage_free(LitCoverage *coverage)
     g_free(coverage);
 }
 
-/* CPU drivers run the work-items of a work-group in turn, and no CPU swaps two accesses to one location. */
+/* CPU drivers run the work-items of a work-group one after another, and no CPU swaps two accesses to one location. */
 static gboolean can_fail_on_x86(const LitControl *control)
 {
     if (!control->test || strcmp(control->kind, "swapped") == 0)
@@ -65,9 +60,4 @@ LitCover lit_coverage_of(const LitCoverage *coverage, const char *word)
 {
     const LitCover *cover = g_hash_table_lookup(coverage->covers, word);
     return cover ? *cover : (LitCover){0};
-}
-
-LitCover lit_coverage_total(const LitCoverage *coverage)
-{
-    return coverage->total;
 }

@@ -9,7 +9,10 @@ typedef struct {
     guint on_x86;     /* those whose control can show the forbidden outcome on an x86 CPU */
 } LitCover;
 
-typedef struct LitCoverage LitCoverage;
+typedef struct {
+    GHashTable *covers; /* word to LitCover */
+    LitCover total;
+} LitCoverage;
 
 LitCoverage *lit_coverage_new(void);
 void lit_coverage_free(LitCoverage *coverage);
@@ -19,4 +22,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitCoverage, lit_coverage_free)
 gboolean lit_coverage_add(LitCoverage *coverage, const LitTest *test, GError **error);
 
 LitCover lit_coverage_of(const LitCoverage *coverage, const char *word);
-LitCover lit_coverage_total(const LitCoverage *coverage);

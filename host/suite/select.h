@@ -8,3 +8,8 @@
  * tests of the core suite, or failing that of the full one, or of the lessons. `suite` is added whole. Returns
  * LitEntry in the order given. An argument that gives no test becomes an entry with an error. */
 GPtrArray *lit_select(char *const *arguments, LitSuite suite);
+
+/* filter.c. Removes each LitEntry that is in none of the families, or lacks one of the features (see syntax/uses.h).
+ * Both lists hold globs, and may be NULL. Entries with errors stay. Fails if a glob matches no test, or none is left.
+ */
+gboolean lit_filter(GPtrArray *entries, char *const *families, char *const *features, GError **error);

@@ -2,27 +2,27 @@
 
 #include <string.h>
 
-enum { MOST_SLIPS = 3, SHORTEST_START = 3, MOST_SUGGESTIONS = 3 };
-enum { SAME, STEM, UNFINISHED = STEM + MOST_SLIPS + 1, FAR };
+enum { MOST_EDITS = 3, SHORTEST_START = 3, MOST_SUGGESTIONS = 3 };
+enum { SAME, STEM, UNFINISHED = STEM + MOST_EDITS + 1, FAR };
 
 static gboolean same(char a, char b)
 {
     return g_ascii_tolower(a) == g_ascii_tolower(b);
 }
 
-/* A slip adds, drops or changes a letter, or swaps two neighbours. */
-static gboolean is_within(const char *a, const char *b, int slips)
+/* An edit adds, drops or changes a letter, or swaps two neighbours. */
+static gboolean is_within(const char *a, const char *b, int edits)
 {
     for (; *a && same(*a, *b); a++)
         b++;
     if (!*a || !*b)
-        return strlen(a) + strlen(b) <= (size_t)slips;
-    return slips > 0 &&
-           (is_within(a + 1, b, slips - 1) || is_within(a, b + 1, slips - 1) || is_within(a + 1, b + 1, slips - 1) ||
-            (same(a[0], b[1]) && same(a[1], b[0]) && is_within(a + 2, b + 2, slips - 1)));
+        return strlen(a) + strlen(b) <= (size_t)edits;
+    return edits > 0 &&
+           (is_within(a + 1, b, edits - 1) || is_within(a, b + 1, edits - 1) || is_within(a + 1, b + 1, edits - 1) ||
+            (same(a[0], b[1]) && same(a[1], b[0]) && is_within(a + 2, b + 2, edits - 1)));
 }
 
-static int remoteness(const char *typed, const char *name)
+static int distance_between(const char *typed, const char *name)
 {
     size_t length = strlen(typed);
     gboolean is_start = g_ascii_strncasecmp(typed, name, length) == 0;
@@ -31,15 +31,15 @@ static int remoteness(const char *typed, const char *name)
         return name[length] ? STEM : SAME;
     /* The dashes of an option make it no easier to recognise. */
     int letters = (int)(length - strspn(typed, "-"));
-    for (int slips = 1; slips <= MIN((letters + 1) / 3, MOST_SLIPS); slips++)
-        if (is_within(typed, name, slips))
-            return STEM + slips;
+    for (int edits = 1; edits <= MIN((letters + 1) / 3, MOST_EDITS); edits++)
+        if (is_within(typed, name, edits))
+            return STEM + edits;
     return letters >= SHORTEST_START && is_start ? UNFINISHED : FAR;
 }
 
 gboolean lit_is_near(const char *typed, const char *name)
 {
-    return remoteness(typed, name) < FAR;
+    return distance_between(typed, name) < FAR;
 }
 
 char *lit_suggestion(const char *typed, const GPtrArray *names, const char *otherwise)
@@ -47,7 +47,7 @@ char *lit_suggestion(const char *typed, const GPtrArray *names, const char *othe
     g_autoptr(GPtrArray) nearest = g_ptr_array_new();
     int least = UNFINISHED;
     for (guint n = 0; n < names->len; n++) {
-        int distance = remoteness(typed, names->pdata[n]);
+        int distance = distance_between(typed, names->pdata[n]);
         if (distance < least)
             g_ptr_array_set_size(nearest, 0);
         least = MIN(least, distance);

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Whether the name is a few slips of the hand away from what was typed, or starts with it. */
+/* Whether the name is a few edits away from what was typed, or starts with it. */
 gboolean lit_is_near(const char *typed, const char *name);
 
 /* "did you mean 'a' or 'b'?" with the nearest of the names, or a copy of `otherwise` if none is near. */

@@ -59,7 +59,7 @@ LitFeatures lit_test_needs(const LitTest *test)
     static const LitFeatures of_memory[] = {
         [LIT_COARSE_SVM] = LIT_FEATURE(SVM_COARSE), [LIT_FINE_SVM] = LIT_FEATURE(SVM_ATOMICS)};
     LitFeatures needs = of_memory[test->memory] | (lit_test_shares_sub_group(test) ? LIT_FEATURE(SUB_GROUPS) : 0);
-    /* Even the harness meets a host thread only at all-devices scope. */
+    /* Even the harness's rendezvous with a host thread takes all-devices scope. */
     if (test->memory == LIT_FINE_SVM && lit_test_hosts(test))
         needs |= LIT_FEATURE(ATOMIC_ALL_DEVICES);
     for (int t = 0; t < test->n_threads; t++)

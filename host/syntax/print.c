@@ -41,7 +41,7 @@ static void print_function_name(GString *out, const LitNode *call)
         g_string_append(out, "_explicit");
 }
 
-static const char *mode_text(const LitNode *call, LitArgument argument)
+const char *lit_mode_text(const LitNode *call, LitArgument argument)
 {
     if (argument == LIT_ARG_FLAGS)
         return lit_fence_flags_text(call->flags);
@@ -52,7 +52,8 @@ static const char *mode_text(const LitNode *call, LitArgument argument)
 
 void lit_print_mode(GString *out, const LitNode *call, LitArgument argument)
 {
-    g_string_append_printf(out, strchr(call->runtime, (int)argument) ? "runtime(%s)" : "%s", mode_text(call, argument));
+    g_string_append_printf(out, strchr(call->runtime, (int)argument) ? "runtime(%s)" : "%s",
+                           lit_mode_text(call, argument));
 }
 
 void lit_print_operand(LitPrinter *p, const LitNode *node)

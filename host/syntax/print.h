@@ -14,7 +14,8 @@ void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *
 void lit_print_stage(GString *out, const LitTest *test, int stage);                         /* event (P1 P2) */
 void lit_print_observed(GString *out, const LitTest *test);                                 /* locations [0:r0; x] */
 
-/* An order, the scope or the flags of a call, as its argument. */
+/* An order, the scope or the flags of a call, as its argument. The first leaves out any `runtime(...)`. */
+const char *lit_mode_text(const LitNode *call, LitArgument argument);
 void lit_print_mode(GString *out, const LitNode *call, LitArgument argument);
 
 /* As an initial value or in a condition. */

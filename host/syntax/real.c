@@ -52,6 +52,18 @@ gboolean lit_real_is_nan(LitValue bits, LitType type)
     return lit_is_real(type) && isnan(lit_real_number(bits, type));
 }
 
+gboolean lit_is_subnormal(LitValue bits, LitType type)
+{
+    Format f = format_of(type);
+    guint64 magnitude = (guint64)bits & (f.sign - 1);
+    return magnitude > 0 && magnitude >> f.fraction_bits == 0;
+}
+
+LitValue lit_flip_sign(LitValue bits, LitType type)
+{
+    return lit_convert((LitValue)((guint64)bits ^ format_of(type).sign), type);
+}
+
 LitValue lit_real_without_payload(LitValue bits, LitType type)
 {
     return lit_real_is_nan(bits, type) ? lit_real_bits(NAN, type) : bits;
@@ -69,12 +81,10 @@ static void add_value(LitRealResult *result, LitValue value)
 /* Fills in the number and, if it is subnormal, both zeros. Returns how many that is. */
 static int with_flushes(LitValue bits, LitType type, double numbers[3])
 {
-    Format f = format_of(type);
-    guint64 magnitude = (guint64)bits & (f.sign - 1);
     numbers[0] = lit_real_number(bits, type);
     numbers[1] = 0.0;
     numbers[2] = -0.0;
-    return magnitude > 0 && magnitude >> f.fraction_bits == 0 ? 3 : 1;
+    return lit_is_subnormal(bits, type) ? 3 : 1;
 }
 
 static void add_real(LitRealResult *result, double number, LitType type, gboolean is_exact)

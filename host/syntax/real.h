@@ -10,6 +10,8 @@ double lit_real_number(LitValue bits, LitType type);
 LitValue lit_real_bits(double number, LitType type); /* rounds to the nearest; any NaN gives NAN */
 
 gboolean lit_real_is_nan(LitValue bits, LitType type);
+gboolean lit_is_subnormal(LitValue bits, LitType type);
+LitValue lit_flip_sign(LitValue bits, LitType type); /* of an integer, its highest bit */
 
 /* The bits of NAN if these are those of any NaN, and otherwise the same bits. */
 LitValue lit_real_without_payload(LitValue bits, LitType type);

@@ -11,6 +11,7 @@ typedef enum {
     LIT_TEST_ERROR_MALFORMED,
     LIT_TEST_ERROR_TOO_BIG,
     LIT_TEST_ERROR_NOT_FOUND,
+    LIT_TEST_ERROR_DIFFERS,
 } LitTestError;
 
 enum { LIT_MAX_FILE_BYTES = 1 << 20 };

@@ -79,6 +79,11 @@ gboolean lit_node_is_atomic_access(const LitNode *node)
     return lit_node_is_access(node) && !(node->builtin->traits & LIT_IS_PLAIN);
 }
 
+gboolean lit_node_is_update(const LitNode *node)
+{
+    return lit_node_is_access(node) && !lit_node_does(node, LIT_LOAD) && !lit_node_does(node, LIT_STORE);
+}
+
 gboolean lit_node_is_dereference(const LitNode *node)
 {
     return node->builtin == &lit_plain_load || node->builtin == &lit_plain_store;

@@ -190,6 +190,7 @@ gboolean lit_node_does(const LitNode *node, LitAction action);
 gboolean lit_node_is_loop(const LitNode *node);
 gboolean lit_node_is_access(const LitNode *node);
 gboolean lit_node_is_atomic_access(const LitNode *node);
+gboolean lit_node_is_update(const LitNode *node);      /* a read-modify-write */
 gboolean lit_node_is_dereference(const LitNode *node); /* `*p` or `*p = v`; atomic_init is plain too, but a call */
 
 gboolean lit_test_has_barriers(const LitTest *test);

@@ -1,16 +1,15 @@
-/* Each passage orders the shape's two accesses, unless a compiler merges, moves or drops a part of it. */
+/* Each snippet orders the shape's two accesses, unless a compiler merges, moves or drops a part of it. */
 #include "generate/compiler/compiler_tests.h"
-#include "generate/compiler/crossing.h"
-#include "generate/compiler/passage.h"
+#include "generate/compiler/snippet.h"
 #include "generate/shapes.h"
 
 #include <string.h>
 
-enum { SHAPE, PASSAGES, PLACEMENT, TYPE };
+enum { SHAPE, SNIPPETS, PLACEMENT, TYPE };
 
 typedef struct {
     const char *word, *phrase, *steps;
-} Passage;
+} Snippet;
 
 /* clang-format off */
 #define AROUND(steps) "first relaxed | " steps " | second relaxed"
@@ -22,7 +21,7 @@ typedef struct {
 /* The constant bound is for the checker, and the loaded one keeps the compiler from knowing the rounds. */
 #define LOOP(body) "int rounds = *two; | for (int i = 0; i < 3 && i < rounds; i++) { | " body " | }"
 
-static const Passage passages[] = {
+static const Snippet snippets[] = {
     {"fence",  "one fence",       AROUND("fence needed")},
 
     BESIDE_FENCE("acq",          "an acquire fence",                         "fence acquire"),
@@ -101,7 +100,7 @@ static const Passage passages[] = {
     {"runtime-wg-barrier",  "a barrier whose flags and scope are known only at run time", AROUND("work_group_barrier acq_rel runtime-fs")},
 };
 
-/* On an x86 CPU, store buffering shows if either thread is compiled wrongly, so each has a passage of its own. */
+/* On an x86 CPU, store buffering shows if either thread is compiled wrongly, so each has a snippet of its own. */
 #define BOTH_SIDES(word) word "-then-fence.fence-then-" word " "
 
 static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
@@ -123,24 +122,24 @@ static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
 };
 /* clang-format on */
 
-static const Passage *find_passage(const char *word)
+static const Snippet *find_snippet(const char *word)
 {
-    for (size_t p = 0; p < G_N_ELEMENTS(passages); p++)
-        if (strcmp(passages[p].word, word) == 0)
-            return &passages[p];
-    g_error("no passage is called '%s'", word);
+    for (size_t p = 0; p < G_N_ELEMENTS(snippets); p++)
+        if (strcmp(snippets[p].word, word) == 0)
+            return &snippets[p];
+    g_error("no snippet is called '%s'", word);
 }
 
-static void write_test(const char *const *words, gconstpointer outlet)
+static void write_test(const char *const *words, gconstpointer sink)
 {
-    g_auto(GStrv) sides = g_strsplit(words[PASSAGES], ".", 2);
-    const Passage *first = find_passage(sides[0]);
-    const Passage *second = sides[1] ? find_passage(sides[1]) : first;
+    g_auto(GStrv) sides = g_strsplit(words[SNIPPETS], ".", 2);
+    const Snippet *first = find_snippet(sides[0]);
+    const Snippet *second = sides[1] ? find_snippet(sides[1]) : first;
     LitVariant variant = {.placement = lit_placement_find(words[PLACEMENT]), .type = lit_type_find(words[TYPE])};
-    g_autoptr(LitSketch) sketch = lit_sketch_passages(words[SHAPE], (LitPassage[]){{first->steps}, {second->steps}},
-                                                      variant.placement, MAX(variant.type, LIT_INT));
+    g_autoptr(LitTestBuilder) builder = lit_build_from_snippets(
+        words[SHAPE], (LitSnippet[]){{first->steps}, {second->steps}}, variant.placement, MAX(variant.type, LIT_INT));
     g_autofree char *suffix = lit_variant_suffix(&variant);
-    g_autofree char *name = g_strconcat(words[SHAPE], "+", words[PASSAGES], suffix, NULL);
+    g_autofree char *name = g_strconcat(words[SHAPE], "+", words[SNIPPETS], suffix, NULL);
     g_autoptr(GString) description = g_string_new(lit_test_shape_find(words[SHAPE])->question);
     g_string_append_printf(description, ", with %s", first->phrase);
     if (sides[1])
@@ -148,29 +147,29 @@ static void write_test(const char *const *words, gconstpointer outlet)
     if (variant.type != LIT_VOID)
         g_string_append_printf(description, ", on %s values", words[TYPE]);
     g_string_append_printf(description, ", %s?", variant.placement->phrase);
-    lit_sketch_emit(sketch, outlet, strstr(name, "runtime") ? "run-time" : "neighbours", name, description->str);
+    lit_builder_emit(builder, sink, strstr(name, "runtime") ? "run-time" : "neighbours", name, description->str);
 }
 
 /* Each sequence of barriers needs a program of its own, so those get few placements. */
-static void write_full_tests(const Passage *passage, const LitOutlet *outlet)
+static void write_full_tests(const Snippet *snippet, const LitTestSink *sink)
 {
-    gboolean has_barrier = strstr(passage->steps, "barrier") != NULL;
-    gboolean has_fence = has_barrier || strstr(passage->steps, "fence") != NULL;
+    gboolean has_barrier = strstr(snippet->steps, "barrier") != NULL;
+    gboolean has_fence = has_barrier || strstr(snippet->steps, "fence") != NULL;
     const char *placements = has_barrier ? "apart local" : "apart generic wg local";
-    lit_cross_words((const char *[LIT_MAX_LISTS + 1]){"SB LB", passage->word, placements, "-"}, write_test, outlet);
+    lit_each_combination((const char *[LIT_MAX_LISTS + 1]){"SB LB", snippet->word, placements, "-"}, write_test, sink);
     if (!has_fence)
-        lit_cross_words((const char *[LIT_MAX_LISTS + 1]){"SB MP", passage->word, "apart", "long float"}, write_test,
-                        outlet);
-    /* A passage may suit only the writer or only the reader. */
-    g_autofree char *sides = g_strdup_printf("%s.fence fence.%s", passage->word, passage->word);
-    lit_cross_words((const char *[LIT_MAX_LISTS + 1]){"MP", has_barrier ? passage->word : sides, placements, "-"},
-                    write_test, outlet);
+        lit_each_combination((const char *[LIT_MAX_LISTS + 1]){"SB MP", snippet->word, "apart", "long float"},
+                             write_test, sink);
+    /* A snippet may suit only the writer or only the reader. */
+    g_autofree char *sides = g_strdup_printf("%s.fence fence.%s", snippet->word, snippet->word);
+    lit_each_combination((const char *[LIT_MAX_LISTS + 1]){"MP", has_barrier ? snippet->word : sides, placements, "-"},
+                         write_test, sink);
 }
 
-void lit_generate_neighbours(LitSuite suite, const LitOutlet *outlet)
+void lit_generate_neighbours(LitSuite suite, const LitTestSink *sink)
 {
     for (size_t r = 0; suite == LIT_CORE_SUITE && *core_recipes[r]; r++)
-        lit_cross_words(core_recipes[r], write_test, outlet);
-    for (size_t p = 1; suite == LIT_FULL_SUITE && p < G_N_ELEMENTS(passages); p++)
-        write_full_tests(&passages[p], outlet);
+        lit_each_combination(core_recipes[r], write_test, sink);
+    for (size_t p = 1; suite == LIT_FULL_SUITE && p < G_N_ELEMENTS(snippets); p++)
+        write_full_tests(&snippets[p], sink);
 }

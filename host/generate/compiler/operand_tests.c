@@ -1,9 +1,8 @@
 /* Two threads each update x. One update reads from the other, whatever the operands, so with release and acquire the
  * two order all that is around them. A compiler that takes an update for a load or a store loses that. */
 #include "generate/compiler/compiler_tests.h"
-#include "generate/compiler/crossing.h"
-#include "generate/compiler/passage.h"
-#include "generate/compiler/special.h"
+#include "generate/compiler/snippet.h"
+#include "generate/compiler/special_values.h"
 #include "generate/shapes.h"
 #include "syntax/real.h"
 
@@ -131,14 +130,14 @@ static char *describe(const char *question, const LitUpdate updates[2], const ch
     return g_string_free(out, FALSE);
 }
 
-static void write_test(const char *const *words, gconstpointer outlet)
+static void write_test(const char *const *words, gconstpointer sink)
 {
     size_t s = 0;
     while (strcmp(styles[s].word, words[STYLE]) != 0)
         s++;
     LitVariant variant = {.placement = lit_placement_find(words[PLACEMENT]), .type = lit_type_find(words[TYPE])};
     LitType type = variant.type == LIT_VOID ? LIT_INT : variant.type;
-    gboolean is_contest = strcmp(words[SHAPE], "Lost") == 0;
+    gboolean seeks_loss = strcmp(words[SHAPE], "Lost") == 0;
     gboolean are_used = strcmp(words[OPERAND], "used") == 0;
     g_auto(GStrv) sides = g_strsplit(words[UPDATES], ".", 2);
     LitUpdate updates[2];
@@ -148,32 +147,33 @@ static void write_test(const char *const *words, gconstpointer outlet)
                                  type,
                                  small_number(type, 6),
                                  .is_loaded = strcmp(words[OPERAND], "loaded") == 0,
-                                 .is_used = are_used || (t && !sides[1] && !is_contest)};
+                                 .is_used = are_used || (t && !sides[1] && !seeks_loss)};
         if (!read_update(&updates[t], t && sides[1] ? sides[1] : sides[0], styles[s].kind))
             return;
     }
     /* Alone, an update contends with an exchange. */
-    if (is_contest && !sides[1]) {
+    if (seeks_loss && !sides[1]) {
         updates[1].builtin = lit_function_for("xchg", styles[s].kind, type);
         updates[1].operand = small_number(type, 24);
     }
-    const LitPassage passages[2] = {{styles[s].steps, &updates[0]}, {styles[s].steps, &updates[1]}};
-    g_autoptr(LitSketch) sketch = is_contest ? lit_sketch_contest(updates, variant.placement)
-                                             : lit_sketch_passages(words[SHAPE], passages, variant.placement, LIT_INT);
-    if (!sketch)
+    const LitSnippet snippets[2] = {{styles[s].steps, &updates[0]}, {styles[s].steps, &updates[1]}};
+    g_autoptr(LitTestBuilder) builder =
+        seeks_loss ? lit_build_lost_update(updates, variant.placement)
+                   : lit_build_from_snippets(words[SHAPE], snippets, variant.placement, LIT_INT);
+    if (!builder)
         return;
     g_autofree char *suffix = lit_variant_suffix(&variant);
     gboolean is_usual = strcmp(words[OPERAND], "constant") == 0;
     g_autofree char *name = g_strconcat(words[SHAPE], "+", words[UPDATES], "+", words[STYLE], is_usual ? "" : "+",
                                         is_usual ? "" : words[OPERAND], suffix, NULL);
-    const char *question = is_contest ? "Can an update be lost" : lit_test_shape_find(words[SHAPE])->question;
+    const char *question = seeks_loss ? "Can an update be lost" : lit_test_shape_find(words[SHAPE])->question;
     g_autofree char *description = describe(question, updates, styles[s].phrase, variant.placement->phrase);
-    lit_sketch_emit(sketch, outlet, "operands", name, description);
+    lit_builder_emit(builder, sink, "operands", name, description);
 }
 
-void lit_generate_operands(LitSuite suite, const LitOutlet *outlet)
+void lit_generate_operands(LitSuite suite, const LitTestSink *sink)
 {
     const char *const(*recipes)[LIT_MAX_LISTS + 1] = suite == LIT_CORE_SUITE ? core_recipes : full_recipes;
     for (; **recipes; recipes++)
-        lit_cross_words(*recipes, write_test, outlet);
+        lit_each_combination(*recipes, write_test, sink);
 }

@@ -1,6 +1,6 @@
 #include "generate/compiler/value_cases.h"
 
-#include "generate/compiler/special.h"
+#include "generate/compiler/special_values.h"
 
 #include <string.h>
 
@@ -35,9 +35,9 @@ LitRealResult lit_value_case_finals(const LitBuiltin *builtin, LitType type, con
 /* The model lets only arithmetic flush a subnormal. So that no verdict rests on that, none is merely copied here. */
 static void add(const Cases *c, LitValueCase one)
 {
-    gboolean starts_subnormal = lit_is_subnormal(c->type, one.initial);
+    gboolean starts_subnormal = lit_is_subnormal(one.initial, c->type);
     gboolean has_subnormal =
-        starts_subnormal || lit_is_subnormal(c->type, one.operand) || lit_is_subnormal(c->type, one.expected);
+        starts_subnormal || lit_is_subnormal(one.operand, c->type) || lit_is_subnormal(one.expected, c->type);
     one.is_used = one.is_used && c->builtin->action != LIT_STORE && !starts_subnormal;
     one.finals = lit_value_case_finals(c->builtin, c->type, &one);
     if (one.finals.is_exact && (computes(c->builtin) || !has_subnormal))
@@ -65,15 +65,16 @@ static void add_operand(const Cases *c, int s)
     }
 }
 
-/* It stores what it expected, and succeeds or must fail; it succeeds; it fails on a near miss. */
-static void add_comparand(const Cases *c, int s, int turn)
+/* It stores what it expected, and succeeds or must fail; it succeeds; it fails on a flipped sign bit, which a
+ * comparison of floating-point numbers or of low halves may miss. */
+static void add_comparand(const Cases *c, int s, int offset)
 {
     LitValue value = c->specials.all[s].value;
     LitValue other = lit_ordinary(c->type, s % 2);
     const LitValue kinds[WAYS][2] = {
-        {value, value}, {other, value}, {value, other}, {lit_look_alike(c->type, value), other}};
+        {value, value}, {other, value}, {value, other}, {lit_flip_sign(value, c->type), other}};
     for (int kind = 0; kind < WAYS; kind++) {
-        LitValueCase one = in_way((kind + s + turn) % WAYS, s / 2);
+        LitValueCase one = in_way((kind + s + offset) % WAYS, s / 2);
         one.initial = kinds[kind][0];
         one.expected = value;
         one.operand = kinds[kind][1];

@@ -1,7 +1,6 @@
 /* One thread makes many calls, each on a location of its own. Results go to an array, since a kernel that keeps
  * them in registers takes five times as long to compile. */
 #include "generate/compiler/compiler_tests.h"
-#include "generate/compiler/crossing.h"
 #include "generate/compiler/value_cases.h"
 
 #include <string.h>
@@ -62,33 +61,33 @@ typedef struct {
     LitCall call;
     LitType type;
     size_t memory;
-    LitSketch *sketch;
-    LitSketchLocation *targets[LIT_SPACES], *operands, *olds, *successes;
+    LitTestBuilder *builder;
+    LitBuilderLocation *targets[LIT_SPACES], *operands, *olds, *successes;
     int cells, accesses, executions;
     gboolean has_expected;
 } Writer;
 
 static void start_test(Writer *w)
 {
-    w->sketch = lit_sketch_new(LIT_SEATED_APART);
+    w->builder = lit_builder_new(LIT_THREADS_APART);
     w->cells = w->accesses = w->has_expected = 0;
     w->executions = 1;
     for (LitSpace space = 0; space < LIT_SPACES; space++)
-        w->targets[space] = lit_sketch_declare(w->sketch, &(LitSketchLocation){space == LIT_LOCAL ? "y" : "x", w->type,
-                                                                               lit_pointer_for(w->call.builtin), space,
-                                                                               memories[w->memory].is_generic, TRUE});
-    LitSketchLocation plain = {"k", w->type, LIT_PLAIN_POINTER, .is_array = TRUE};
-    w->operands = lit_sketch_declare(w->sketch, &plain);
+        w->targets[space] = lit_builder_declare(
+            w->builder, &(LitBuilderLocation){space == LIT_LOCAL ? "y" : "x", w->type, lit_pointer_for(w->call.builtin),
+                                              space, memories[w->memory].is_generic, TRUE});
+    LitBuilderLocation plain = {"k", w->type, LIT_PLAIN_POINTER, .is_array = TRUE};
+    w->operands = lit_builder_declare(w->builder, &plain);
     plain.name = "r";
-    w->olds = lit_sketch_declare(w->sketch, &plain);
+    w->olds = lit_builder_declare(w->builder, &plain);
     plain.name = "s";
     plain.type = LIT_INT;
-    w->successes = lit_sketch_declare(w->sketch, &plain);
-    lit_sketch_thread(w->sketch);
+    w->successes = lit_builder_declare(w->builder, &plain);
+    lit_builder_thread(w->builder);
 }
 
 /* Returns the new element, as in "x[3]". */
-static char *add_cell(Writer *w, LitSketchLocation *array, LitValue initial)
+static char *add_cell(Writer *w, LitBuilderLocation *array, LitValue initial)
 {
     w->cells++;
     w->accesses++;
@@ -111,7 +110,7 @@ static char *operand_text(Writer *w, const LitValueCase *one, LitValue value)
 
 static void require_any(Writer *w, const char *cell, LitType type, const LitValue *values, int count)
 {
-    GString *out = w->sketch->ending;
+    GString *out = w->builder->ending;
     g_string_append(out, count > 1 ? " /\\ (" : " /\\ ");
     for (int v = 0; v < count; v++) {
         g_string_append_printf(out, "%s%s=", v ? " \\/ " : "", cell);
@@ -122,19 +121,19 @@ static void require_any(Writer *w, const char *cell, LitType type, const LitValu
 
 static void write_compare_exchange(Writer *w, const LitValueCase *one, LitCall call, gboolean may_fail)
 {
-    lit_sketch_line(w->sketch, "%s%se = %s;", w->has_expected ? "" : lit_types[w->type].name,
-                    w->has_expected ? "" : " ", call.expected);
+    lit_builder_line(w->builder, "%s%se = %s;", w->has_expected ? "" : lit_types[w->type].name,
+                     w->has_expected ? "" : " ", call.expected);
     w->has_expected = TRUE;
     call.expected = "e";
     g_autofree char *text = lit_call_text(&call);
     if (!one->is_used) {
-        lit_sketch_line(w->sketch, "%s;", text);
+        lit_builder_line(w->builder, "%s;", text);
         return;
     }
     g_autofree char *success = add_cell(w, w->successes, 0);
     g_autofree char *old = add_cell(w, w->olds, 0);
-    lit_sketch_line(w->sketch, "%s = %s;", success, text);
-    lit_sketch_line(w->sketch, "%s = e;", old);
+    lit_builder_line(w->builder, "%s = %s;", success, text);
+    lit_builder_line(w->builder, "%s = e;", old);
     require_any(w, success, LIT_INT, (LitValue[]){one->initial == one->expected, FALSE}, 1 + may_fail);
     require_any(w, old, w->type, &one->initial, 1);
 }
@@ -163,11 +162,11 @@ static void write_case(Writer *w, const LitValueCase *one)
     } else {
         g_autofree char *old = one->is_used ? add_cell(w, w->olds, 0) : NULL;
         g_autofree char *text = lit_call_text(&call);
-        lit_sketch_line(w->sketch, "%s%s%s;", old ? old : "", old ? " = " : "", text);
+        lit_builder_line(w->builder, "%s%s%s;", old ? old : "", old ? " = " : "", text);
         if (old)
             require_any(w, old, w->type, &one->initial, 1);
     }
-    g_string_append(w->sketch->ending, "\n    ");
+    g_string_append(w->builder->ending, "\n    ");
 }
 
 static gboolean has_room(const Writer *w)
@@ -175,11 +174,11 @@ static gboolean has_room(const Writer *w)
     return w->cells <= MOST_CELLS && w->cells + w->accesses <= MOST_EVENTS && w->executions <= MOST_EXECUTIONS;
 }
 
-static void finish_test(Writer *w, const char *const *words, int part, const LitOutlet *outlet)
+static void finish_test(Writer *w, const char *const *words, int part, const LitTestSink *sink)
 {
-    g_autoptr(LitSketch) sketch = g_steal_pointer(&w->sketch);
-    g_string_prepend(g_string_erase(sketch->ending, 0, strlen(" /\\ ")), "forall (");
-    g_string_append_c(g_string_truncate(sketch->ending, sketch->ending->len - strlen("\n    ")), ')');
+    g_autoptr(LitTestBuilder) builder = g_steal_pointer(&w->builder);
+    g_string_prepend(g_string_erase(builder->ending, 0, strlen(" /\\ ")), "forall (");
+    g_string_append_c(g_string_truncate(builder->ending, builder->ending->len - strlen("\n    ")), ')');
     g_autoptr(GString) name = g_string_new(NULL);
     g_string_printf(name, "%s+%s+%s+%s+%s", words[DEPTH], words[FUNCTION], words[STYLE], words[MEMORY], words[TYPE]);
     if (part > 1)
@@ -189,10 +188,10 @@ static void finish_test(Writer *w, const char *const *words, int part, const Lit
         g_strdup_printf("Can %s%s give a wrong result at a special %s value, in %s?", builtin->name,
                         builtin->traits & LIT_HAS_EXPLICIT && w->call.form != LIT_IMPLICIT ? "_explicit" : "",
                         words[TYPE], memories[w->memory].phrase);
-    lit_sketch_emit(sketch, outlet, LIT_VALUES_FAMILY, name->str, description);
+    lit_builder_emit(builder, sink, LIT_VALUES_FAMILY, name->str, description);
 }
 
-static void write_tests(const char *const *words, gconstpointer outlet)
+static void write_tests(const char *const *words, gconstpointer sink)
 {
     gboolean is_runtime = strcmp(words[STYLE], "runtime") == 0;
     const LitStyle *style = lit_style_find(is_runtime ? "sc" : words[STYLE]);
@@ -211,15 +210,15 @@ static void write_tests(const char *const *words, gconstpointer outlet)
         start_test(&w);
         while (next < cases->len && has_room(&w))
             write_case(&w, &g_array_index(cases, LitValueCase, next++));
-        finish_test(&w, words, (int)part, outlet);
+        finish_test(&w, words, (int)part, sink);
     }
 }
 
-void lit_generate_values(LitSuite suite, const LitOutlet *outlet)
+void lit_generate_values(LitSuite suite, const LitTestSink *sink)
 {
     /* The checker has nothing to decide here, and would only slow every listing down. */
-    const LitOutlet unchecked = {outlet->sink, outlet->data};
+    const LitTestSink unchecked = {sink->put, sink->data};
     const char *const(*recipes)[LIT_MAX_LISTS + 1] = suite == LIT_CORE_SUITE ? core_recipes : full_recipes;
     for (; **recipes; recipes++)
-        lit_cross_words(*recipes, write_tests, &unchecked);
+        lit_each_combination(*recipes, write_tests, &unchecked);
 }

@@ -1,8 +1,8 @@
 /* layout.h: where the boxes, arrows and labels of one scene go. Nothing can overlap, whatever the scene.
  *
  * Boxes stand in a grid, with gutters between the columns and channels between the rows. An arrow leaves the side of a
- * box in a slot, runs up or down a gutter in a lane, and passes other columns along a channel in a track. Each slot,
- * lane and track belongs to one arrow. A label sits in its arrow's slot, in a strip of the gutter that has no lanes. */
+ * box at a port, runs up or down a gutter in a rail, and passes other columns along a channel in a track. Each port,
+ * rail and track belongs to one arrow. A label sits at its arrow's port, in a strip of the gutter that has no rails. */
 #pragma once
 
 #include "explain/story.h"
@@ -45,5 +45,5 @@ LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene);
 void lit_diagram_free(LitDiagram *diagram);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitDiagram, lit_diagram_free)
 
-/* picture_routes.c: gives the boxes their frames and the arrows their points, once each box has a cell. */
+/* routes.c: gives the boxes their frames and the arrows their points, once each box has a cell. */
 void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows);

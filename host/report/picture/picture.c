@@ -87,7 +87,7 @@ static void draw_head(GString *svg, LitPoint tip, LitPoint behind, const char *f
                            base.x + half.x, base.y + half.y, base.x - half.x, base.y - half.y, fill, colour);
 }
 
-/* Turns are round, and a rim of paper cuts the lines underneath, so that a crossing never looks like a join. */
+/* Bends are round, and a rim of paper cuts the lines underneath, so that a crossing never looks like a join. */
 static void draw_line(GString *svg, const LitPoint *points, int n_points, LitEdgeKind kind, gboolean is_key)
 {
     const EdgeStyle *style = &edge_styles[kind];
@@ -97,10 +97,10 @@ static void draw_line(GString *svg, const LitPoint *points, int n_points, LitEdg
     LitPoint end = towards(last[0], last[-1], HEAD);
     g_autoptr(GString) path = g_string_new(NULL);
     g_string_printf(path, "M%d,%d", start.x, start.y);
-    for (const LitPoint *turn = points + 1; turn < last; turn++) {
-        LitPoint before = towards(turn[0], turn[-1], CORNER);
-        LitPoint after = towards(turn[0], turn[1], CORNER);
-        g_string_append_printf(path, " L%d,%d Q%d,%d %d,%d", before.x, before.y, turn->x, turn->y, after.x, after.y);
+    for (const LitPoint *bend = points + 1; bend < last; bend++) {
+        LitPoint before = towards(bend[0], bend[-1], CORNER);
+        LitPoint after = towards(bend[0], bend[1], CORNER);
+        g_string_append_printf(path, " L%d,%d Q%d,%d %d,%d", before.x, before.y, bend->x, bend->y, after.x, after.y);
     }
     g_string_append_printf(path, " L%d,%d", end.x, end.y);
     g_string_append_printf(svg, "<path d=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"8\"/>\n", path->str, paper);

@@ -1,10 +1,10 @@
-/* Each arrow claims its slots, lanes and track. The grid is then sized to hold all claims, and they become pixels. */
+/* Each arrow claims its ports, rails and track. The grid is then sized to hold all claims, and they become pixels. */
 #include "report/picture/layout.h"
 
 enum {
     BOX_PADDING = 8,
-    SLOT_HEIGHT = 20,
-    LANE_WIDTH = 14,
+    PORT_HEIGHT = 20,
+    RAIL_WIDTH = 14,
     TRACK_HEIGHT = 12,
     LABEL_MARGIN = 24, /* on each side of a label: room for an arrowhead and a piece of the line */
     LEAST_GUTTER = 28,
@@ -16,13 +16,13 @@ enum {
 
 /* Gutter g lies left of column g. Its strip for labels is on its left, but for gutter 0, which has no box there. */
 typedef struct {
-    int strip_width, n_lanes;
+    int strip_width, n_rails;
     int x, width;
 } Gutter;
 
 /* With the channel below it. */
 typedef struct {
-    int n_slots[LIT_MAX_THREADS + 1]; /* in each gutter */
+    int n_ports[LIT_MAX_THREADS + 1]; /* in each gutter */
     int n_tracks;
     gboolean has_step;
     int y, height;
@@ -30,14 +30,14 @@ typedef struct {
 
 typedef struct {
     const LitBox *box;
-    int gutter, slot, lane;
+    int gutter, port, rail;
 } End;
 
 typedef enum {
     STEP,     /* straight down to the thread's next box */
     LEVEL,    /* straight across one gutter */
-    ONE_LANE, /* both ends open on the same gutter */
-    TWO_LANES,
+    ONE_RAIL, /* both ends open on the same gutter */
+    TWO_RAILS,
 } Shape;
 
 typedef struct {
@@ -61,7 +61,7 @@ static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, 
     gboolean is_reversed = boxes[edge->from].column > boxes[edge->to].column;
     const LitBox *left = &boxes[is_reversed ? edge->to : edge->from];
     const LitBox *right = &boxes[is_reversed ? edge->from : edge->to];
-    Route route = {arrow, ONE_LANE, {{left, left->column + 1}, {right, right->column}}, is_reversed};
+    Route route = {arrow, ONE_RAIL, {{left, left->column + 1}, {right, right->column}}, is_reversed};
     route.channel = MIN(left->row, right->row);
     if (left->column == right->column) {
         /* The first column has its outer gutter to itself. */
@@ -71,7 +71,7 @@ static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, 
             has_step[edge->from] = TRUE;
         }
     } else if (right->column > left->column + 1) {
-        route.shape = TWO_LANES;
+        route.shape = TWO_RAILS;
     } else if (left->row == right->row) {
         route.shape = LEVEL;
     }
@@ -88,29 +88,29 @@ static int by_span(gconstpointer a, gconstpointer b)
     return rows_spanned(a) - rows_spanned(b);
 }
 
-/* -1 if the arrow turns upwards from that end, 1 if downwards, and 0 if it does not turn. */
-static int turn_at(const Route *route, int end)
+/* -1 if the arrow bends upwards from that end, 1 if downwards, and 0 if it does not bend. */
+static int bend_at(const Route *route, int end)
 {
     int row = route->ends[end].box->row;
     return route->shape == LEVEL ? 0 : row > route->channel ? -1 : 1;
 }
 
-/* Arrows that turn upwards get the upper slots, so that fewer cross. */
-static void claim_slots(Grid *grid, GArray *routes)
+/* Arrows that bend upwards get the upper ports, so that fewer cross. */
+static void claim_ports(Grid *grid, GArray *routes)
 {
-    for (int turn = -1; turn <= 1; turn++) {
+    for (int bend = -1; bend <= 1; bend++) {
         for (guint r = 0; r < routes->len; r++) {
-            Route *route = &g_array_index(routes, Route, turn < 0 ? r : routes->len - 1 - r);
+            Route *route = &g_array_index(routes, Route, bend < 0 ? r : routes->len - 1 - r);
             for (int e = 0; e < 2 && route->shape != STEP; e++) {
                 End *end = &route->ends[e];
-                if (turn_at(route, e) == turn)
-                    end->slot = e && !turn ? route->ends[0].slot : grid->rows[end->box->row].n_slots[end->gutter]++;
+                if (bend_at(route, e) == bend)
+                    end->port = e && !bend ? route->ends[0].port : grid->rows[end->box->row].n_ports[end->gutter]++;
             }
         }
     }
 }
 
-static void claim_lanes(Grid *grid, Route *route)
+static void claim_rails(Grid *grid, Route *route)
 {
     End *ends = route->ends;
     int label_width = route->arrow->label.width;
@@ -123,9 +123,9 @@ static void claim_lanes(Grid *grid, Route *route)
     Gutter *gutter = &grid->gutters[ends[0].gutter];
     gutter->strip_width = MAX(gutter->strip_width, label_width + 2 * LABEL_MARGIN);
     if (route->shape != LEVEL)
-        ends[0].lane = ends[1].lane = gutter->n_lanes++;
-    if (route->shape == TWO_LANES) {
-        ends[1].lane = grid->gutters[ends[1].gutter].n_lanes++;
+        ends[0].rail = ends[1].rail = gutter->n_rails++;
+    if (route->shape == TWO_RAILS) {
+        ends[1].rail = grid->gutters[ends[1].gutter].n_rails++;
         route->track = grid->rows[route->channel].n_tracks++;
     }
 }
@@ -137,10 +137,10 @@ static int place_columns(Grid *grid)
         Gutter *gutter = &grid->gutters[g];
         gboolean is_inner = g > 0 && g < grid->n_columns;
         /* An inner gutter also has room for arrowheads on its right. */
-        int lanes_width = gutter->n_lanes ? (gutter->n_lanes + is_inner) * LANE_WIDTH : 0;
+        int rails_width = gutter->n_rails ? (gutter->n_rails + is_inner) * RAIL_WIDTH : 0;
         gutter->strip_width = MAX(gutter->strip_width, is_inner ? LEAST_GUTTER : 0);
         gutter->x = x;
-        gutter->width = gutter->strip_width + lanes_width;
+        gutter->width = gutter->strip_width + rails_width;
         x += gutter->width + (g < grid->n_columns ? grid->column_widths[g] : 0);
     }
     return x;
@@ -156,26 +156,26 @@ static int place_rows(Grid *grid)
     int y = 0;
     for (Row *row = grid->rows; row < grid->rows + grid->n_rows; row++) {
         for (int g = 0; g <= grid->n_columns; g++)
-            row->height = MAX(row->height, row->n_slots[g] * SLOT_HEIGHT);
+            row->height = MAX(row->height, row->n_ports[g] * PORT_HEIGHT);
         row->y = y;
         y = top_of_tracks(row) + (row->n_tracks ? row->n_tracks + 1 : 0) * TRACK_HEIGHT;
     }
     return y;
 }
 
-static int lane_x(const Grid *grid, const End *end)
+static int rail_x(const Grid *grid, const End *end)
 {
     const Gutter *gutter = &grid->gutters[end->gutter];
-    int distance = gutter->strip_width + end->lane * LANE_WIDTH;
+    int distance = gutter->strip_width + end->rail * RAIL_WIDTH;
     return gutter->x + (end->gutter == 0 ? gutter->width - distance : distance);
 }
 
-static LitPoint port_of(const Grid *grid, const End *end)
+static LitPoint port_point(const Grid *grid, const End *end)
 {
     const LitRect *frame = &end->box->frame;
-    int slots_height = grid->rows[end->box->row].n_slots[end->gutter] * SLOT_HEIGHT;
+    int ports_height = grid->rows[end->box->row].n_ports[end->gutter] * PORT_HEIGHT;
     return (LitPoint){frame->x + (end->gutter > end->box->column ? frame->width : 0),
-                      frame->y + (frame->height - slots_height + SLOT_HEIGHT) / 2 + end->slot * SLOT_HEIGHT};
+                      frame->y + (frame->height - ports_height + PORT_HEIGHT) / 2 + end->port * PORT_HEIGHT};
 }
 
 static void add_point(LitArrow *arrow, int x, int y)
@@ -198,18 +198,18 @@ static void trace(const Grid *grid, const Route *route)
 {
     LitArrow *arrow = route->arrow;
     const End *ends = route->ends;
-    LitPoint first = port_of(grid, &ends[0]);
-    LitPoint last = port_of(grid, &ends[1]);
+    LitPoint first = port_point(grid, &ends[0]);
+    LitPoint last = port_point(grid, &ends[1]);
     add_point(arrow, first.x, first.y);
     if (route->shape != LEVEL)
-        add_point(arrow, lane_x(grid, &ends[0]), first.y);
-    if (route->shape == TWO_LANES) {
+        add_point(arrow, rail_x(grid, &ends[0]), first.y);
+    if (route->shape == TWO_RAILS) {
         int y = top_of_tracks(&grid->rows[route->channel]) + route->track * TRACK_HEIGHT;
-        add_point(arrow, lane_x(grid, &ends[0]), y);
-        add_point(arrow, lane_x(grid, &ends[1]), y);
+        add_point(arrow, rail_x(grid, &ends[0]), y);
+        add_point(arrow, rail_x(grid, &ends[1]), y);
     }
     if (route->shape != LEVEL)
-        add_point(arrow, lane_x(grid, &ends[1]), last.y);
+        add_point(arrow, rail_x(grid, &ends[1]), last.y);
     add_point(arrow, last.x, last.y);
     for (int a = 0, b = arrow->n_points - 1; route->is_reversed && a < b; a++, b--) {
         LitPoint point = arrow->points[a];
@@ -252,11 +252,11 @@ void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows)
         Route route = plan_route(&grid, (const LitBox *)diagram->boxes->data, arrow, has_step);
         g_array_append_val(routes, route);
     }
-    /* Short arrows take the inner lanes, and longer ones go round them. */
+    /* Short arrows take the inner rails, and longer ones go round them. */
     g_array_sort(routes, by_span);
-    claim_slots(&grid, routes);
+    claim_ports(&grid, routes);
     for (guint r = 0; r < routes->len; r++)
-        claim_lanes(&grid, &g_array_index(routes, Route, r));
+        claim_rails(&grid, &g_array_index(routes, Route, r));
     place_boxes(&grid, diagram);
     for (guint r = 0; r < routes->len; r++) {
         const Route *route = &g_array_index(routes, Route, r);

@@ -1,118 +1,126 @@
 #include "report/terminal/advice.h"
 
+#include "explain/race_text.h"
+#include "report/terminal/check.h"
 #include "report/terminal/terminal.h"
+#include "syntax/print.h"
 
 #include <string.h>
 
-static gboolean makes_atomic(const LitCodeChange *change)
+static char *headline(const LitAdviceList *list)
 {
-    return !lit_change_adds_fence(change) && change->node->builtin->traits & LIT_IS_PLAIN;
-}
-
-static const char *flags_text(unsigned flags)
-{
-    return (const char *[]){"no memory", "global memory", "local memory", "global and local memory"}[flags];
-}
-
-static const char *side_of(const LitCodeChange *change)
-{
-    return change->kind == LIT_CHANGE_FENCE_BEFORE ? "before" : "after";
-}
-
-static const char *article(LitOrder order)
-{
-    return lit_orders[order].word[0] == 'a' ? "an" : "a";
-}
-
-static void append_subject(GString *out, const LitTest *test, const LitCodeChange *change)
-{
-    static const char *const nouns[] = {
-        [LIT_LOAD] = "load of",
-        [LIT_STORE] = "store to",
-        [LIT_MODIFY] = "update of",
-        [LIT_COMPARE_EXCHANGE] = "compare-exchange of",
-        [LIT_COMPARE_SWAP] = "compare-and-swap of",
-        [LIT_FENCE] = "fence",
-        [LIT_BARRIER] = "barrier",
-    };
-    const LitNode *call = change->node;
-    g_string_append_printf(out, "P%d's %s", change->thread, nouns[call->builtin->action]);
-    if (call->address)
-        g_string_append_printf(out, " %s", test->locations[call->address->index].name);
-}
-
-static void append_place(GString *out, const LitTest *test, const LitCodeChange *change)
-{
-    int line = lit_change_line(test, change);
-    if (change->kind == LIT_CHANGE_FENCE_AFTER)
-        g_string_append_printf(out, "after line %d, inside the loop", line);
-    else if (lit_change_column(test, change))
-        g_string_append_printf(out, "line %d, before column %d", line, lit_change_column(test, change));
-    else
-        g_string_append_printf(out, "before line %d", line);
-}
-
-static void append_new_fence(GString *out, const LitTest *test, const LitCodeChange *change, const GArray *places)
-{
-    LitStrength to = change->to;
-    g_string_append_printf(out, "add %s %s fence", article(to.order), lit_orders[to.order].word);
-    if (test->is_opencl)
-        g_string_append_printf(out, " of %s scope", lit_scopes[to.scope].word);
-    if (lit_test_has_local(test))
-        g_string_append_printf(out, " for %s", flags_text(to.flags));
-    g_string_append_printf(out, " to P%d (", change->thread);
-    append_place(out, test, change);
-    for (guint p = 0; p < places->len; p++)
-        append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitCodeChange, p));
-    g_string_append_c(out, ')');
-}
-
-static void append_call(GString *out, const LitTest *test, const LitCodeChange *change)
-{
-    LitStrength from = lit_strength_of(change->node);
-    LitStrength to = change->to;
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    if (makes_atomic(change))
-        g_ptr_array_add(words, g_strdup_printf("%s %s atomic", article(to.order), lit_orders[to.order].word));
-    else if (to.order != from.order)
-        g_ptr_array_add(words, g_strdup(lit_orders[to.order].word));
-    if (to.failure_order != from.failure_order)
-        g_ptr_array_add(words, g_strdup_printf("%s on failure", lit_orders[to.failure_order].word));
-    if (!change->node->address && to.flags != from.flags)
-        g_ptr_array_add(words, g_strdup_printf("cover %s%s", to.flags && from.flags & ~to.flags ? "only " : "",
-                                               flags_text(to.flags)));
-
-    g_string_append(out, words->len ? "make " : "give ");
-    append_subject(out, test, change);
-    for (guint w = 0; w < words->len; w++)
-        g_string_append_printf(out, "%s %s", w ? " and" : "", (const char *)words->pdata[w]);
-    if (makes_atomic(change) ? test->is_opencl : to.scope != from.scope)
-        g_string_append_printf(out, "%s %s scope", words->len ? " with" : "", lit_scopes[to.scope].word);
-}
-
-static char *change_text(const LitTest *test, const LitCodeChange *change, const GArray *places)
-{
-    GString *out = g_string_new(NULL);
-    if (lit_change_adds_fence(change)) {
-        append_new_fence(out, test, change, places);
-        return g_string_free(out, FALSE);
+    LitAnswer answer = lit_answer(list->analysis);
+    const char *fault = answer == LIT_ANSWER_RACY    ? "it is racy"
+                        : answer == LIT_ANSWER_NEVER ? "it is right, but the device cannot run it"
+                                                     : lit_check_headline(list->analysis);
+    guint count = list->advice->len;
+    const char *at_least = list->cut ? "at least " : "";
+    switch (list->finding) {
+    case LIT_ADVICE_STRENGTHEN:
+        return count ? g_strdup_printf("%s; %s%u minimal way%s to fix that", fault, at_least, count, lit_plural(count))
+                     : g_strdup_printf("%s; the search was cut short before it found a fix", fault);
+    case LIT_ADVICE_WEAKEN:
+        return count ? g_strdup_printf("it is right, but stronger than it needs; %s%u way%s to weaken it", at_least,
+                                       count, lit_plural(count))
+                     : g_strdup("it is right; the search was cut short before it found anything to weaken");
+    case LIT_ADVICE_MINIMAL:
+        return g_strdup("it is right, and nothing in it is stronger than it needs");
+    case LIT_ADVICE_UNSUPPORTED:
+        return g_strdup_printf("%s, and no fix is left that the device supports", fault);
+    case LIT_ADVICE_NO_CONDITION:
+        return g_strdup("it has no race and no condition, so there is nothing to advise");
+    case LIT_ADVICE_NEVER_ENDS:
+        return g_strdup("no execution ends, and no ordering can help");
+    default:
+        return g_strdup_printf("%s, and no ordering can help", fault);
     }
-    if (change->kind == LIT_CHANGE_REMOVE)
-        append_subject(g_string_append(out, "remove "), test, change);
-    else
-        append_call(out, test, change);
-    g_string_append_printf(out, " (line %d)", lit_change_line(test, change));
-    return g_string_free(out, FALSE);
 }
 
-char *lit_changes_summary(const LitTest *test, const GArray *changes, const GPtrArray *elsewhere)
+static char *why_incomplete(const LitAdviceList *list)
 {
-    GString *out = g_string_new(NULL);
-    for (guint c = 0; c < changes->len; c++) {
-        g_autofree char *text = change_text(test, &g_array_index(changes, LitCodeChange, c), elsewhere->pdata[c]);
-        g_string_append_printf(out, "%s%s", c ? "; " : "", text);
+    switch (list->cut) {
+    case LIT_CUT_BY_TIME:
+        return g_strdup_printf("The list may be incomplete: the search reached its limit of %g s of processor time, "
+                               "which --time-limit raises.",
+                               (double)list->time_limit / G_USEC_PER_SEC);
+    case LIT_CUT_BY_COUNT:
+        return g_strdup_printf("The list may be incomplete: the search reached its limit of %s minimal choices.",
+                               lit_grouped(LIT_MAX_CHOICES).text);
+    case LIT_CUT_BY_CHECKER:
+        return g_strdup("The list may be incomplete: some changes make the test too big to check.");
+    default:
+        return NULL;
     }
-    return g_string_free(out, FALSE);
+}
+
+static char *diff_of(const LitTest *test, const LitEdits *edits, const char *file)
+{
+    g_autofree char *of_builtin = g_strconcat(test->name, ".litmus", NULL);
+    return lit_edits_diff(edits, file ? file : of_builtin);
+}
+
+void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const char *file)
+{
+    enum { HEADER_LINES = 2 };
+    g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
+    g_autofree char *diff = diff_of(test, edits, file);
+    if (!lit_is_terminal(stdout)) {
+        fputs(diff, stdout);
+        return;
+    }
+    /* A carriage return, the only control character that a test may hold, would overwrite its line. */
+    g_auto(GStrv) lines = g_strsplit_set(diff, "\r\n", -1);
+    for (int l = 0; lines[l]; l++) {
+        char mark = lines[l][0];
+        LitColour colour = l < HEADER_LINES || mark == '@' ? LIT_DIM
+                           : mark == '+'                   ? LIT_GREEN
+                           : mark == '-'                   ? LIT_RED
+                                                           : LIT_PLAIN;
+        if (mark) {
+            lit_paint(colour, "%s", lines[l]);
+            putchar('\n');
+        }
+    }
+}
+
+/* Takes the text, which may be NULL. */
+static void print_field(const char *label, char *text)
+{
+    if (text)
+        lit_print_field(label, text);
+    g_free(text);
+}
+
+static char *device_text(const LitAdviceList *list, const char *device)
+{
+    if (!list->left_out)
+        return g_strdup(device);
+    g_autofree char *missing = lit_features_text(list->missing);
+    return g_strdup_printf("%s. Left out: %u way%s that it cannot run. For the nearest, it lacks %s.", device,
+                           list->left_out, lit_plural(list->left_out), missing);
+}
+
+void lit_advice_print(const LitAdviceList *list, const char *file, const char *device)
+{
+    const LitTest *test = list->analysis->test;
+    g_autofree char *first_line = headline(list);
+    lit_paint(LIT_BOLD, "%s: ", test->name);
+    printf("%s\n", first_line);
+    print_field("condition", lit_print_condition(test));
+    print_field("race", lit_race_text(list->analysis));
+    print_field("model", lit_rules_text(list->analysis->rules));
+    print_field("device", device_text(list, device));
+    print_field("note", lit_advice_note(list));
+    print_field("limit", why_incomplete(list));
+    for (guint a = 0; a < list->advice->len; a++) {
+        g_autofree char *number = g_strdup_printf("%u. ", a + 1);
+        g_autofree char *summary = lit_advice_summary(test, list->advice->pdata[a]);
+        putchar('\n');
+        lit_paint(LIT_BOLD, "%s", number);
+        summary[0] = g_ascii_toupper(summary[0]);
+        lit_print_prose((int)strlen(number), summary);
+        lit_advice_print_diff(test, list->advice->pdata[a], file);
+    }
 }
 
 static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
@@ -134,19 +142,21 @@ static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
 static json_t *place_json(const LitTest *test, const LitCodeChange *change)
 {
     int column = lit_change_column(test, change);
-    return json_pack("{ss si so*}", "side", side_of(change), "line", lit_change_line(test, change), "column",
-                     column ? json_integer(column) : NULL);
+    return json_pack("{ss si so*}", "side", change->kind == LIT_CHANGE_FENCE_BEFORE ? "before" : "after", "line",
+                     lit_change_line(test, change), "column", column ? json_integer(column) : NULL);
 }
 
-static json_t *change_json(const LitTest *test, const LitCodeChange *change, const GArray *places)
+static json_t *change_json(const LitTest *test, const LitAdvice *advice, guint index)
 {
+    const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, index);
+    const GArray *places = advice->elsewhere->pdata[index];
     gboolean removes = change->kind == LIT_CHANGE_REMOVE;
-    const char *kind = lit_change_adds_fence(change) ? "add-fence"
-                       : removes                     ? "remove"
-                       : makes_atomic(change)        ? "make-atomic"
-                                                     : "change";
-    g_autofree char *text = change_text(test, change, places);
-    json_t *from = lit_change_adds_fence(change) || makes_atomic(change)
+    const char *kind = lit_change_adds_fence(change)     ? "add-fence"
+                       : removes                         ? "remove"
+                       : lit_change_makes_atomic(change) ? "make-atomic"
+                                                         : "change";
+    g_autofree char *text = lit_advice_part(test, advice, index);
+    json_t *from = lit_change_adds_fence(change) || lit_change_makes_atomic(change)
                        ? NULL
                        : strength_json(change, lit_strength_of(change->node));
     json_t *part = json_pack("{ss si si ss so* so*}", "kind", kind, "thread", change->thread, "line",
@@ -164,32 +174,41 @@ static json_t *change_json(const LitTest *test, const LitCodeChange *change, con
     return part;
 }
 
-json_t *lit_changes_json(const LitTest *test, const GArray *changes, const GPtrArray *elsewhere)
+static json_t *features_json(LitFeatures features)
 {
-    json_t *parts = json_array();
-    for (guint c = 0; c < changes->len; c++)
-        json_array_append_new(parts, change_json(test, &g_array_index(changes, LitCodeChange, c), elsewhere->pdata[c]));
-    return parts;
+    g_auto(GStrv) keys = lit_features_keys(features);
+    return lit_json_strings(keys);
 }
 
-void lit_print_diff(const char *diff)
+static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int number, const char *file)
 {
-    enum { HEADER_LINES = 2 };
-    if (!lit_is_terminal(stdout)) {
-        fputs(diff, stdout);
-        return;
-    }
-    /* A carriage return, the only control character that a test may hold, would overwrite its line. */
-    g_auto(GStrv) lines = g_strsplit_set(diff, "\r\n", -1);
-    for (int l = 0; lines[l]; l++) {
-        char mark = lines[l][0];
-        LitColour colour = l < HEADER_LINES || mark == '@' ? LIT_DIM
-                           : mark == '+'                   ? LIT_GREEN
-                           : mark == '-'                   ? LIT_RED
-                                                           : LIT_PLAIN;
-        if (mark) {
-            lit_paint(colour, "%s", lines[l]);
-            putchar('\n');
-        }
-    }
+    g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
+    g_autofree char *summary = lit_advice_summary(test, advice);
+    g_autofree char *diff = diff_of(test, edits, file);
+    g_autofree char *source = lit_edits_file(edits);
+    json_t *parts = json_array();
+    for (guint c = 0; c < advice->changes->len; c++)
+        json_array_append_new(parts, change_json(test, advice, c));
+    return json_pack("{ss si ss so so ss ss}", "type", "advice", "number", number, "summary", summary, "parts", parts,
+                     "needs", features_json(advice->needs), "diff", diff, "source", source);
+}
+
+json_t *lit_advice_records(const LitAdviceList *list, const char *file, const char *device)
+{
+    const LitTest *test = list->analysis->test;
+    const LitRules *rules = &list->analysis->rules;
+    g_autofree char *first_line = headline(list);
+    g_autofree char *note = lit_advice_note(list);
+    g_autofree char *limit = why_incomplete(list);
+    g_autofree char *valid_device = device ? g_utf8_make_valid(device, -1) : NULL;
+    json_t *records = json_pack("[{ss ss ss ss ss* ss* ss ss ss ss* si sb ss* si so}]", "type", "advise", "file",
+                                file ? file : test->name, "name", test->name, "model", rules->model->name, "cl_version",
+                                lit_rules_version(*rules), "device", valid_device, "answer",
+                                lit_answer_names[lit_answer(list->analysis)], "finding",
+                                lit_advice_finding_names[list->finding], "summary", first_line, "reason", note, "count",
+                                (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit", limit,
+                                "left_out", (int)list->left_out, "missing", features_json(list->missing));
+    for (guint a = 0; a < list->advice->len; a++)
+        json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));
+    return records;
 }

@@ -1,17 +1,15 @@
-/* advice.h: changes to a test, in words and in JSON. The caller owns each result.
- * `changes` holds LitCodeChange. `elsewhere` holds, for each of them, an array of the LitCodeChange that may replace
- * it. */
+/* advice.h: the answer of `litmus advise`, on standard output or as records.
+ * `file` is NULL for a built-in test. `device` is the name of the one that the advice is for, or NULL. */
 #pragma once
 
-#include "rewrite/change.h"
+#include "advise/advice.h"
 
 #include <jansson.h>
 
-/* One line, such as "make P0's store to y release (line 12); add ...". */
-char *lit_changes_summary(const LitTest *test, const GArray *changes, const GPtrArray *elsewhere);
+void lit_advice_print(const LitAdviceList *list, const char *file, const char *device);
 
-/* An array with an object for each change. */
-json_t *lit_changes_json(const LitTest *test, const GArray *changes, const GPtrArray *elsewhere);
+/* Off a terminal, it is byte for byte what `patch` needs. */
+void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const char *file);
 
-/* Prints to standard output. Off a terminal, it is byte for byte what `patch` needs. */
-void lit_print_diff(const char *diff);
+/* An array: the "advise" record, and then an "advice" record for each piece. */
+json_t *lit_advice_records(const LitAdviceList *list, const char *file, const char *device);

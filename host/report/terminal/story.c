@@ -62,3 +62,18 @@ void lit_terms_print(const GPtrArray *terms)
         lit_print_prose(2 + WORD_WIDTH, term->meaning);
     }
 }
+
+void lit_explanation_print(const LitStory *story)
+{
+    const LitTest *test = story->analysis->test;
+    const LitRules *rules = &story->analysis->rules;
+    lit_paint(LIT_BOLD, "%s", test->name);
+    const char *version = lit_rules_version(*rules);
+    printf(", under %s%s%s\n", rules->model->name, version ? " " : "", version ? version : "");
+    if (*test->description)
+        lit_print_prose(0, test->description);
+    lit_threads_print(test);
+    putchar('\n');
+    lit_story_print(story);
+    lit_terms_print(story->terms);
+}

@@ -20,5 +20,8 @@ void lit_story_print(const LitStory *story);
 /* What a story's technical words mean. `terms` holds LitGlossaryEntry. */
 void lit_terms_print(const GPtrArray *terms);
 
+/* All that `litmus explain` prints: the test, the story and its words. */
+void lit_explanation_print(const LitStory *story);
+
 /* The "explain" record. */
 json_t *lit_story_record(const LitStory *story, const char *file);

@@ -39,7 +39,7 @@ typedef struct {
     LitSpace space;
 } LitSpecifiers;
 
-/* parse_words.c */
+/* words.c */
 const char *lit_parse_name(LitParser *p, const char *what);
 gboolean lit_at_specifiers(const LitParser *p);
 LitSpecifiers lit_parse_specifiers(LitParser *p);
@@ -51,7 +51,7 @@ const LitParameter *lit_find_parameter(const LitTest *test, const LitThread *thr
 void lit_descend(LitParser *p);
 void lit_ascend(LitParser *p);
 
-/* parse_literal.c */
+/* literal.c */
 gboolean lit_at_literal(const LitParser *p);
 
 /* Saved tests may have a register or a location called NAN or the like, so those names are free to hide. */
@@ -64,7 +64,7 @@ LitLiteral lit_negated(LitLiteral literal);
 LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitType type);
 LitValue lit_fit_literal(LitParser *p, LitPos pos, LitLiteral literal, LitType type, const char *name);
 
-/* build.c */
+/* nodes.c */
 LitNode *lit_finish_node(LitParser *p, LitNode *node);           /* call once its children are set */
 LitNode *lit_with_value(LitParser *p, LitNode *node);            /* fails if it has none */
 LitNode *lit_coerce(LitParser *p, LitNode *value, LitType type); /* an implicit conversion */
@@ -73,30 +73,30 @@ LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType typ
 LitNode *lit_make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right);
 LitNode *lit_make_assignment(LitParser *p, LitPos pos, int reg, LitNode *value);
 
-/* parse_expression.c */
+/* expression.c */
 LitNode *lit_parse_expression(LitParser *p); /* may have no value */
 LitNode *lit_parse_value(LitParser *p);
 LitNode *lit_parse_truth(LitParser *p);
 LitNode *lit_parse_address(LitParser *p);
 
-/* parse_call.c */
+/* call.c */
 LitNode *lit_parse_call(LitParser *p);
 LitNode *lit_make_plain_access(LitParser *p, LitPos pos, LitNode *address, LitNode *stored);
 
-/* parse_statement.c */
+/* statement.c */
 LitNode *lit_parse_thread_code(LitParser *p); /* NULL if there is no statement */
 int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType type);
 
-/* parse_placement.c */
+/* placement.c */
 void lit_parse_place(LitParser *p, int thread);
 void lit_parse_scope_tree(LitParser *p);
 void lit_number_places(LitParser *p);
 int lit_parse_thread_name(LitParser *p); /* within parentheses; -1 after a failure */
 
-/* parse_commands.c */
+/* commands.c */
 void lit_parse_commands(LitParser *p);
 
-/* parse_condition.c */
+/* condition.c */
 void lit_parse_condition(LitParser *p);
 
 /* validate.c */

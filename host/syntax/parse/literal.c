@@ -54,18 +54,13 @@ static LitLiteral read_integer(LitParser *p, const char *text)
                         integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
 }
 
-static LitValue flip_sign(LitValue bits, LitType type)
-{
-    return (LitValue)((guint64)bits ^ 1ULL << (8 * lit_types[type].bytes - 1));
-}
-
 static LitValue round_to(LitParser *p, LitPos pos, double number, LitType type)
 {
     LitValue bits = lit_real_bits(number, type);
     double rounded = lit_real_number(bits, type);
     if ((isfinite(number) && !isfinite(rounded)) || (number != 0 && rounded == 0))
         lit_lex_fail(&p->lex, pos, "this lies outside the range of a %s", lit_types[type].name);
-    return isnan(number) && signbit(number) ? flip_sign(bits, type) : bits;
+    return isnan(number) && signbit(number) ? lit_flip_sign(bits, type) : bits;
 }
 
 static LitLiteral read_real(LitParser *p, const char *text)
@@ -118,8 +113,9 @@ LitLiteral lit_parse_literal(LitParser *p)
 LitLiteral lit_negated(LitLiteral literal)
 {
     LitType type = literal.type;
-    return (LitLiteral){
-        lit_is_real(type) ? flip_sign(literal.value, type) : lit_apply(LIT_OP_NEGATE, type, literal.value, 0), type};
+    return (LitLiteral){lit_is_real(type) ? lit_flip_sign(literal.value, type)
+                                          : lit_apply(LIT_OP_NEGATE, type, literal.value, 0),
+                        type};
 }
 
 LitLiteral lit_parse_signed_literal(LitParser *p)

@@ -1,4 +1,4 @@
-#include "generate/compiler/special.h"
+#include "generate/compiler/special_values.h"
 
 #include "generate/samples.h"
 #include "syntax/real.h"
@@ -21,7 +21,7 @@ static int list_words(LitType type, LitSpecial words[LIT_MAX_SPECIALS])
             {"minus-zero", lit_real_bits(-0.0, type)},
             {"one", lit_real_bits(1, type)},
             {"minus-one", lit_real_bits(-1, type)},
-            {"least", lit_look_alike(type, greatest)},
+            {"least", lit_flip_sign(greatest, type)},
             {"greatest", greatest},
             {"inf", lit_real_bits(INFINITY, type)},
             {"minus-inf", lit_real_bits(-INFINITY, type)},
@@ -79,15 +79,4 @@ gboolean lit_special_find(LitType type, const char *word, LitValue *value)
 LitValue lit_ordinary(LitType type, int n)
 {
     return lit_is_real(type) ? lit_real_bits(n ? -6.25 : 2.5, type) : lit_sample(type, 2 - n);
-}
-
-LitValue lit_look_alike(LitType type, LitValue value)
-{
-    return lit_convert((LitValue)((guint64)value ^ sign_bit(type)), type);
-}
-
-gboolean lit_is_subnormal(LitType type, LitValue value)
-{
-    guint64 magnitude = (guint64)value & (sign_bit(type) - 1);
-    return magnitude > 0 && magnitude >> lit_types[type].fraction_bits == 0;
 }

@@ -1,10 +1,31 @@
-/* `list --coverage`: a matrix of built-in forms by types, and a row for everything else that a test can use. */
-#include "suite/coverage.h"
-#include "cli/cli.h"
+#include "report/terminal/list.h"
+
 #include "report/terminal/terminal.h"
+#include "syntax/hash.h"
+#include "syntax/needs.h"
 #include "syntax/uses.h"
 
 #include <string.h>
+
+json_t *lit_entry_record(const LitEntry *entry)
+{
+    const LitTest *test = entry->test;
+    g_autofree char *hash = lit_test_hash(test);
+    g_auto(GStrv) needs = lit_features_keys(lit_test_needs(test));
+    return json_pack("{ss ss ss ss ss* ss si si so}", "type", "entry", "name", test->name, "hash", hash, "family",
+                     entry->family, "file", entry->file, "description", test->description, "threads", test->n_threads,
+                     "work_groups", test->n_work_groups, "needs", lit_json_strings(needs));
+}
+
+void lit_entry_print(const LitEntry *entry, const LitEntry *previous)
+{
+    if (!previous || g_strcmp0(previous->family, entry->family) != 0) {
+        lit_paint(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
+        putchar('\n');
+    }
+    const LitTest *test = entry->test;
+    lit_print_prose(printf(*test->description ? "  %-20s " : "  %s", test->name), test->description);
+}
 
 enum { WORD_WIDTH = 45, COLUMN_WIDTH = 5 };
 
@@ -66,33 +87,26 @@ static void print_row(const LitCoverage *coverage, const LitUse *use)
     putchar('\n');
 }
 
-ExitStatus print_coverage(const GPtrArray *entries, Format format)
+json_t *lit_coverage_records(const LitCoverage *coverage)
 {
-    g_autoptr(LitCoverage) coverage = lit_coverage_new();
-    gboolean ok = all_readable(entries);
-    for (guint e = 0; e < entries->len; e++) {
-        const LitEntry *entry = entries->pdata[e];
-        g_autoptr(GError) error = NULL;
-        if (entry->test && !lit_coverage_add(coverage, entry->test, &error)) {
-            complain_of_test(error);
-            ok = FALSE;
-        }
-    }
-    LitCover total = lit_coverage_total(coverage);
-    if (format == FORMAT_TEXT)
-        printf("%u test%s: %u race-free and forbidding something, %u able to fail on an x86 CPU.\n"
-               "A number counts the tests that use a feature; a * says that one of them can fail on x86.\n"
-               "A blank is a type that the built-in does not take. --feature selects by the words on the left.\n",
-               total.tests, lit_plural(total.tests), total.forbidding, total.on_x86);
+    json_t *records = json_array();
+    g_autoptr(GArray) uses = lit_all_uses();
+    for (guint u = 0; u < uses->len; u++)
+        json_array_append_new(records, use_record(coverage, &g_array_index(uses, LitUse, u)));
+    return records;
+}
+
+void lit_coverage_print(const LitCoverage *coverage)
+{
+    LitCover total = coverage->total;
+    printf("%u test%s: %u race-free and forbidding something, %u able to fail on an x86 CPU.\n"
+           "A number counts the tests that use a feature; a * says that one of them can fail on x86.\n"
+           "A blank is a type that the built-in does not take. --feature selects by the words on the left.\n",
+           total.tests, lit_plural(total.tests), total.forbidding, total.on_x86);
     g_autoptr(GArray) uses = lit_all_uses();
     for (const LitUse *first = (const LitUse *)uses->data, *use = first; use < first + uses->len; use++) {
-        if (format == FORMAT_JSON) {
-            print_record(use_record(coverage, use));
-            continue;
-        }
         if (use == first || strcmp(use->topic, use[-1].topic) != 0)
             print_heading(use);
         print_row(coverage, use);
     }
-    return ok ? EXIT_CLEAN : EXIT_USAGE;
 }

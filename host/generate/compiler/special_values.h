@@ -1,4 +1,4 @@
-/* special.h: the operands that compilers and libraries of built-ins treat apart from the rest. */
+/* special_values.h: the operands that compilers and libraries of built-ins treat apart from the rest. */
 #pragma once
 
 #include "syntax/value.h"
@@ -22,8 +22,3 @@ gboolean lit_special_find(LitType type, const char *word, LitValue *value);
 
 /* A value that nothing treats specially, for n = 0 or 1. The second has its sign bit set. */
 LitValue lit_ordinary(LitType type, int n);
-
-/* The value with its sign bit flipped. A comparison of floating-point numbers, or of low halves, may miss that. */
-LitValue lit_look_alike(LitType type, LitValue value);
-
-gboolean lit_is_subnormal(LitType type, LitValue value);

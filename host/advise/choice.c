@@ -1,5 +1,5 @@
 /* From a choice of steps to each site's grade, and from there to changes in the text. */
-#include "advise/menu.h"
+#include "advise/lattice.h"
 #include "syntax/parse/parse.h"
 
 static const unsigned order_grades[LIT_ORDERS] = {
@@ -48,31 +48,31 @@ static gboolean is_access(const LitSite *site)
     return !lit_site_is_new(site) && site->change.node->address;
 }
 
-static unsigned chosen_grade(const LitMenu *menu, guint site, const LitSteps *choice)
+static unsigned chosen_grade(const LitLattice *lattice, guint site, const LitSteps *choice)
 {
-    const LitSite *leader = LIT_SITE(menu, LIT_SITE(menu, site)->leader);
+    const LitSite *leader = LIT_SITE(lattice, LIT_SITE(lattice, site)->leader);
     unsigned grade = leader->floor;
     for (guint step = leader->first_step; step < leader->end_step; step++)
-        grade |= steps_have(choice, step) ? LIT_STEP(menu, step)->grade : 0;
+        grade |= steps_have(choice, step) ? LIT_STEP(lattice, step)->grade : 0;
     return grade;
 }
 
-unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice)
+unsigned lit_lattice_grade(const LitLattice *lattice, guint site, const LitSteps *choice)
 {
-    unsigned grade = chosen_grade(menu, site, choice);
-    if (is_access(LIT_SITE(menu, site)))
+    unsigned grade = chosen_grade(lattice, site, choice);
+    if (is_access(LIT_SITE(lattice, site)))
         return grade & LIT_GRADE_ATOMIC ? grade : 0;
-    return grade & LIT_GRADE_ORDER && (grade & LIT_GRADE_FLAGS || !menu->rules.model->has_scopes) ? grade : 0;
+    return grade & LIT_GRADE_ORDER && (grade & LIT_GRADE_FLAGS || !lattice->rules.model->has_scopes) ? grade : 0;
 }
 
-GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread)
+GArray *lit_lattice_changes(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
-    for (guint s = 0; s < menu->sites->len; s++) {
-        const LitSite *site = LIT_SITE(menu, s);
+    for (guint s = 0; s < lattice->sites->len; s++) {
+        const LitSite *site = LIT_SITE(lattice, s);
         LitCodeChange change = site->change;
-        unsigned grade = chosen_grade(menu, s, choice);
-        gboolean is_void = !lit_menu_grade(menu, s, choice);
+        unsigned grade = chosen_grade(lattice, s, choice);
+        gboolean is_void = !lit_lattice_grade(lattice, s, choice);
         if (lit_site_is_new(site) ? is_void
                                   : grade == lit_grade_as_written(change.node) || (is_void && is_access(site)))
             continue;
@@ -80,8 +80,8 @@ GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitS
         for (guint step = site->first_step; spread && step < site->end_step; step++)
             if (steps_have(spread, step) && steps_have(choice, step))
                 change.more_scopes |=
-                    1U << strength_of(site->floor).scope | 1U << strength_of(LIT_STEP(menu, step)->grade).scope;
-        /* A barrier without flags has only to go if the others that it meets do. */
+                    1U << strength_of(site->floor).scope | 1U << strength_of(LIT_STEP(lattice, step)->grade).scope;
+        /* A barrier without flags has only to go if those that it matches do. */
         gboolean is_kept = lit_node_does(change.node, LIT_BARRIER) && grade & LIT_GRADE_ORDER;
         if (is_void && !is_kept && lit_call_is_removable(change.node))
             change.kind = LIT_CHANGE_REMOVE;
@@ -90,26 +90,26 @@ GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitS
     return changes;
 }
 
-int lit_menu_cost(const LitMenu *menu, const LitSteps *choice)
+int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
 {
     /* For each bit of a grade. */
     static const int costs[] = {3, 2, 2, 5, 1, 2, 1, 1, 1, 1, 1};
     enum { OF_FENCE = 2, OF_FENCE_IN_LOOP = 3 };
     int cost = 0;
-    for (guint s = 0; s < menu->sites->len; s++) {
-        unsigned grade = lit_menu_grade(menu, s, choice);
+    for (guint s = 0; s < lattice->sites->len; s++) {
+        unsigned grade = lit_lattice_grade(lattice, s, choice);
         for (size_t bit = 0; bit < G_N_ELEMENTS(costs); bit++)
             cost += grade >> bit & 1 ? costs[bit] : 0;
-        if (grade && !is_access(LIT_SITE(menu, s)))
-            cost += OF_FENCE + OF_FENCE_IN_LOOP * LIT_SITE(menu, s)->loops;
+        if (grade && !is_access(LIT_SITE(lattice, s)))
+            cost += OF_FENCE + OF_FENCE_IN_LOOP * LIT_SITE(lattice, s)->loops;
     }
     return cost;
 }
 
-LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread)
+LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread)
 {
-    g_autoptr(GArray) changes = lit_menu_changes(menu, choice, spread);
-    g_autoptr(LitEdits) edits = lit_changes_edits(menu->test, changes);
+    g_autoptr(GArray) changes = lit_lattice_changes(lattice, choice, spread);
+    g_autoptr(LitEdits) edits = lit_changes_edits(lattice->test, changes);
     g_autofree char *text = lit_edits_file(edits);
-    return lit_parse_text(menu->test->source->path, text, NULL);
+    return lit_parse_text(lattice->test->source->path, text, NULL);
 }

@@ -1,4 +1,5 @@
-#include "suite/narrow.h"
+/* Keeps those of some tests that have a family or use a feature. */
+#include "suite/select.h"
 
 #include "suite/suggest.h"
 #include "syntax/uses.h"
@@ -37,17 +38,17 @@ static char *suggestion(const GPtrArray *entries, Words words_of, const char *ty
     return lit_suggestion(typed, names, otherwise);
 }
 
-/* Adds 1 to `hits` for each entry and each glob that matches it. A mistyped glob must not shrink a run in silence. */
-static gboolean count_hits(const GPtrArray *entries, char *const *globs, Words words_of, guint *hits,
-                           const char **unmatched)
+/* Adds 1 to `counts` for each entry and each glob that matches it. A mistyped glob must not shrink a run in silence. */
+static gboolean count_matches(const GPtrArray *entries, char *const *globs, Words words_of, guint *counts,
+                              const char **unmatched)
 {
     for (char *const *glob = globs; glob && *glob; glob++) {
         gboolean is_matched = FALSE;
         for (guint e = 0; e < entries->len; e++) {
             const LitEntry *entry = entries->pdata[e];
-            gboolean is_hit = entry->test && matches(entry, words_of, *glob);
-            hits[e] += is_hit != 0;
-            is_matched |= is_hit;
+            gboolean is_match = entry->test && matches(entry, words_of, *glob);
+            counts[e] += is_match != 0;
+            is_matched |= is_match;
         }
         *unmatched = *glob;
         if (!is_matched)
@@ -56,18 +57,18 @@ static gboolean count_hits(const GPtrArray *entries, char *const *globs, Words w
     return TRUE;
 }
 
-gboolean lit_narrow(GPtrArray *entries, char *const *families, char *const *features, GError **error)
+gboolean lit_filter(GPtrArray *entries, char *const *families, char *const *features, GError **error)
 {
     g_autofree guint *in_families = g_new0(guint, entries->len + 1);
     g_autofree guint *with_features = g_new0(guint, entries->len + 1);
     const char *glob = NULL;
-    if (!count_hits(entries, families, family_of, in_families, &glob)) {
+    if (!count_matches(entries, families, family_of, in_families, &glob)) {
         g_autofree char *advice = suggestion(entries, family_of, glob, "'litmus list' shows the families");
         g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "no selected test is in the family '%s'; %s", glob,
                     advice);
         return FALSE;
     }
-    if (!count_hits(entries, features, features_of, with_features, &glob)) {
+    if (!count_matches(entries, features, features_of, with_features, &glob)) {
         g_autofree char *advice = suggestion(entries, features_of, glob, "'litmus list --coverage' shows the features");
         g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "no selected test uses '%s'; %s", glob, advice);
         return FALSE;

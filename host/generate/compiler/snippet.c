@@ -1,4 +1,4 @@
-#include "generate/compiler/passage.h"
+#include "generate/compiler/snippet.h"
 
 #include "generate/compiler/value_cases.h"
 #include "syntax/real.h"
@@ -31,7 +31,7 @@ static const struct {
 /* clang-format on */
 
 typedef struct {
-    LitSketch *sketch;
+    LitTestBuilder *builder;
     const LitPlacement *placement;
     LitType type;
     const Role *role;
@@ -41,7 +41,7 @@ typedef struct {
 
 static int thread_of(const Writer *w)
 {
-    return w->sketch->n_threads - 1;
+    return w->builder->n_threads - 1;
 }
 
 static LitSpace space_of(const Writer *w)
@@ -53,14 +53,14 @@ static void declare(const Writer *w, const char *name, LitType type, LitPointerK
 {
     gboolean is_plain = kind == LIT_PLAIN_POINTER;
     gboolean is_generic = kind == LIT_ATOMIC_POINTER && w->placement->traits & LIT_VIA_GENERIC;
-    lit_sketch_declare(w->sketch, &(LitSketchLocation){name, type, kind, is_plain ? LIT_GLOBAL : space_of(w),
-                                                       is_generic, .initials = {initial}, .length = 1});
+    lit_builder_declare(w->builder, &(LitBuilderLocation){name, type, kind, is_plain ? LIT_GLOBAL : space_of(w),
+                                                          is_generic, .initials = {initial}, .length = 1});
 }
 
 /* An unobserved result would be an unused one. */
 static void write_observed(const Writer *w, LitType type, const char *name, const char *value)
 {
-    lit_sketch_line(w->sketch, "%s %s = %s;", lit_types[type].name, name, value);
+    lit_builder_line(w->builder, "%s %s = %s;", lit_types[type].name, name, value);
     g_string_append_printf(w->observed, "%s%d:%s", w->observed->len ? "; " : "", thread_of(w), name);
 }
 
@@ -80,19 +80,19 @@ static void write_update(const Writer *w, LitCall call)
     call.expected = initial;
     gboolean exchanges = update->builtin->action == LIT_COMPARE_EXCHANGE;
     if (exchanges) {
-        lit_sketch_line(w->sketch, "%s e = %s;", lit_types[update->type].name, initial);
+        lit_builder_line(w->builder, "%s e = %s;", lit_types[update->type].name, initial);
         call.expected = "e";
     }
     g_autofree char *text = lit_call_text(&call);
     if (update->is_used)
         write_observed(w, exchanges ? LIT_INT : update->type, "old", text);
     else
-        lit_sketch_line(w->sketch, "%s;", text);
+        lit_builder_line(w->builder, "%s;", text);
 }
 
 static void write_access(const Writer *w, LitCall call, int which, const char *const *how)
 {
-    g_assert(w->role); /* a contest has only updates */
+    g_assert(w->role); /* a test of lost updates has only updates */
     gboolean stores = w->role->accesses[which].stores;
     gboolean is_spare = g_strv_contains(how, "spare");
     const char *reg = which && !w->role->accesses[0].stores ? "r1" : "r0";
@@ -106,13 +106,13 @@ static void write_access(const Writer *w, LitCall call, int which, const char *c
     call.expected = reg;
     g_autofree char *text = lit_call_text(&call);
     if (compares)
-        lit_sketch_line(w->sketch, "%s = 3;", reg);
+        lit_builder_line(w->builder, "%s = 3;", reg);
     if (stores || compares)
-        lit_sketch_line(w->sketch, "%s;", text);
+        lit_builder_line(w->builder, "%s;", text);
     else if (is_spare)
         write_observed(w, w->type, "spare", text);
     else
-        lit_sketch_line(w->sketch, "%s = %s;", reg, text);
+        lit_builder_line(w->builder, "%s = %s;", reg, text);
 }
 
 /* A fence, or an access that only keeps others company. */
@@ -129,7 +129,7 @@ static void write_other(const Writer *w, LitCall call, const char *what)
         declare(w, call.address, sets_flag ? LIT_FLAG : LIT_INT, LIT_ATOMIC_POINTER, 0);
     }
     g_autofree char *text = lit_call_text(&call);
-    lit_sketch_line(w->sketch, "%s;", text);
+    lit_builder_line(w->builder, "%s;", text);
 }
 
 /* `which` is 0 or 1 for an access of the shape, and -1 for any other step. */
@@ -168,7 +168,7 @@ static void write_step(const Writer *w, const char *step)
             declare(w, "one", LIT_INT, LIT_PLAIN_POINTER, 1);
         if (strstr(step, "*two"))
             declare(w, "two", LIT_INT, LIT_PLAIN_POINTER, 2);
-        lit_sketch_line(w->sketch, "%s", step);
+        lit_builder_line(w->builder, "%s", step);
         return;
     }
     g_auto(GStrv) split = g_strsplit(step, " ", -1);
@@ -183,43 +183,43 @@ static void write_step(const Writer *w, const char *step)
         write_other(w, call, words[0]);
 }
 
-static void write_thread(const Writer *w, const char *passage, GString *condition)
+static void write_thread(const Writer *w, const char *snippet, GString *condition)
 {
-    lit_sketch_thread(w->sketch);
+    lit_builder_thread(w->builder);
     for (int which = 0, reg = 0; which < 2; which++) {
         declare(w, w->role->accesses[which].location, w->type, LIT_ATOMIC_POINTER, 0);
         if (w->role->accesses[which].stores)
             continue;
-        lit_sketch_line(w->sketch, "%s r%d;", lit_types[w->type].name, reg);
+        lit_builder_line(w->builder, "%s r%d;", lit_types[w->type].name, reg);
         g_string_append_printf(condition, "%s%d:r%d=%d", condition->len ? " /\\ " : "", thread_of(w), reg++,
                                w->role->accesses[which].sought);
     }
-    g_auto(GStrv) steps = g_strsplit(passage, " | ", -1);
+    g_auto(GStrv) steps = g_strsplit(snippet, " | ", -1);
     for (char **step = steps; *step; step++)
         write_step(w, *step);
 }
 
-static void write_locations(LitSketch *sketch, const GString *observed)
+static void write_locations(LitTestBuilder *builder, const GString *observed)
 {
     if (observed->len)
-        g_string_printf(sketch->ending, "locations [%s]\n", observed->str);
+        g_string_printf(builder->ending, "locations [%s]\n", observed->str);
 }
 
-LitSketch *lit_sketch_passages(const char *shape, const LitPassage passages[2], const LitPlacement *placement,
-                               LitType type)
+LitTestBuilder *lit_build_from_snippets(const char *shape, const LitSnippet snippets[2], const LitPlacement *placement,
+                                        LitType type)
 {
     size_t s = 0;
     while (strcmp(shapes[s].name, shape) != 0)
         s++;
-    LitSketch *sketch = lit_sketch_new(placement->seating);
+    LitTestBuilder *builder = lit_builder_new(placement->grouping);
     g_autoptr(GString) observed = g_string_new(NULL);
     g_autoptr(GString) condition = g_string_new(NULL);
     for (int t = 0; t < 2; t++)
-        write_thread(&(Writer){sketch, placement, type, &shapes[s].roles[t], passages[t].update, observed},
-                     passages[t].steps, condition);
-    write_locations(sketch, observed);
-    g_string_append_printf(sketch->ending, "exists (%s)", condition->str);
-    return sketch;
+        write_thread(&(Writer){builder, placement, type, &shapes[s].roles[t], snippets[t].update, observed},
+                     snippets[t].steps, condition);
+    write_locations(builder, observed);
+    g_string_append_printf(builder->ending, "exists (%s)", condition->str);
+    return builder;
 }
 
 /* Returns FALSE unless every device gives one and the same value. */
@@ -231,7 +231,7 @@ static gboolean apply(const LitUpdate *update, LitValue *value)
     return finals.is_exact && finals.count == 1;
 }
 
-LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *placement)
+LitTestBuilder *lit_build_lost_update(const LitUpdate updates[2], const LitPlacement *placement)
 {
     LitValue alone[2];
     LitValue finals[2];
@@ -246,20 +246,20 @@ LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *pl
     gboolean shows_at_end = alone[0] != finals[0] && alone[0] != finals[1];
     if (!shows_in_results && !shows_at_end)
         return NULL;
-    LitSketch *sketch = lit_sketch_new(placement->seating);
+    LitTestBuilder *builder = lit_builder_new(placement->grouping);
     g_autoptr(GString) observed = g_string_new(NULL);
     for (int t = 0; t < 2; t++) {
-        lit_sketch_thread(sketch);
-        write_step(&(Writer){sketch, placement, .update = &updates[t], observed}, "update relaxed");
+        lit_builder_thread(builder);
+        write_step(&(Writer){builder, placement, .update = &updates[t], observed}, "update relaxed");
     }
-    write_locations(sketch, observed);
-    lit_append_number(g_string_append(sketch->ending, "forall (x="), finals[0], updates[0].type);
+    write_locations(builder, observed);
+    lit_append_number(g_string_append(builder->ending, "forall (x="), finals[0], updates[0].type);
     if (finals[1] != finals[0])
-        lit_append_number(g_string_append(sketch->ending, " \\/ x="), finals[1], updates[0].type);
+        lit_append_number(g_string_append(builder->ending, " \\/ x="), finals[1], updates[0].type);
     if (!shows_at_end) {
-        lit_append_number(g_string_append(sketch->ending, ") /\\ ~(0:old="), updates[0].initial, updates[0].type);
-        lit_append_number(g_string_append(sketch->ending, " /\\ 1:old="), updates[1].initial, updates[1].type);
+        lit_append_number(g_string_append(builder->ending, ") /\\ ~(0:old="), updates[0].initial, updates[0].type);
+        lit_append_number(g_string_append(builder->ending, " /\\ 1:old="), updates[1].initial, updates[1].type);
     }
-    g_string_append_c(sketch->ending, ')');
-    return sketch;
+    g_string_append_c(builder->ending, ')');
+    return builder;
 }

@@ -1,4 +1,4 @@
-/* menu.h: the ways in which a test's synchronisation can vary, as steps up from a weakest form.
+/* lattice.h: the ways in which a test's synchronisation can vary, as steps up from a weakest form.
  * A choice is a set of steps that holds what each of them implies. A stronger choice is a superset. */
 #pragma once
 
@@ -77,7 +77,7 @@ typedef struct {
     unsigned grade;
     gboolean is_scope;
     LitSteps implied, implying; /* both with itself */
-} LitMenuStep;
+} LitLatticeStep;
 
 /* Points into the test, which must outlive it. */
 typedef struct {
@@ -85,22 +85,22 @@ typedef struct {
     LitRules rules;
     GArray *sites, *steps;
     LitSteps all;
-} LitMenu;
+} LitLattice;
 
-#define LIT_SITE(menu, index) (&g_array_index((menu)->sites, LitSite, index))
-#define LIT_STEP(menu, index) (&g_array_index((menu)->steps, LitMenuStep, index))
+#define LIT_SITE(lattice, index) (&g_array_index((lattice)->sites, LitSite, index))
+#define LIT_STEP(lattice, index) (&g_array_index((lattice)->steps, LitLatticeStep, index))
 
 /* Steps up from the test as written. An order or scope that needs a `lacking` feature starts at its weakest.
  * This and the next fail with LIT_TEST_ERROR_TOO_BIG. */
-LitMenu *lit_menu_stronger(const LitTest *test, LitRules rules, LitFeatures lacking, GError **error);
+LitLattice *lit_lattice_stronger(const LitTest *test, LitRules rules, LitFeatures lacking, GError **error);
 
 /* Steps that lead up to the test as written. Atomics stay atomic. */
-LitMenu *lit_menu_weaker(const LitTest *test, LitRules rules, GError **error);
+LitLattice *lit_lattice_weaker(const LitTest *test, LitRules rules, GError **error);
 
-void lit_menu_free(LitMenu *menu);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitMenu, lit_menu_free)
+void lit_lattice_free(LitLattice *lattice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLattice, lit_lattice_free)
 
-/* advice_sites.c: the test's LitSite, without their steps, in the order of the text. */
+/* sites.c: the test's LitSite, without their steps, in the order of the text. */
 GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences);
 
 static inline gboolean lit_site_is_new(const LitSite *site)
@@ -108,19 +108,19 @@ static inline gboolean lit_site_is_new(const LitSite *site)
     return lit_change_adds_fence(&site->change);
 }
 
-/* advice_grade.c */
+/* choice.c */
 unsigned lit_grade_of_scope(LitScope scope);
 unsigned lit_grade_as_written(const LitNode *call);
 
 /* 0 for a fence or a barrier that orders nothing. */
-unsigned lit_menu_grade(const LitMenu *menu, guint site, const LitSteps *choice);
+unsigned lit_lattice_grade(const LitLattice *lattice, guint site, const LitSteps *choice);
 
 /* The LitCodeChange that turn the test into this choice. A new fence that takes a scope step of `spread`, which may be
  * NULL, stands at its narrower scopes as well. */
-GArray *lit_menu_changes(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);
+GArray *lit_lattice_changes(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread);
 
 /* A rough guide to what a choice costs at run time. */
-int lit_menu_cost(const LitMenu *menu, const LitSteps *choice);
+int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice);
 
 /* The test with those changes, or NULL if it has outgrown a limit. */
-LitTest *lit_menu_test(const LitMenu *menu, const LitSteps *choice, const LitSteps *spread);
+LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread);

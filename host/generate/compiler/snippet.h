@@ -1,7 +1,7 @@
-/* passage.h: what a thread does from the first to the second of two accesses that must stay in order. One passage
+/* snippet.h: what a thread does from the first to the second of two accesses that must stay in order. One snippet
  * serves store buffering, which an x86 CPU shows, and message passing and load buffering, which need a GPU.
  *
- * A passage is steps joined by " | ". A step is a line of C, in which *one and *two are loaded values, or else
+ * A snippet is steps joined by " | ". A step is a line of C, in which *one and *two are loaded values, or else
  * `WHAT ORDER [HOW]...`:
  *
  * - WHAT is `first` or `second`, the shape's two accesses; `fence`, `barrier` or `mem_fence`; `load`, `store` or
@@ -15,7 +15,7 @@
  *   LitNode. */
 #pragma once
 
-#include "generate/compiler/sketch.h"
+#include "generate/compiler/builder.h"
 
 /* A read-modify-write of the location x, which both threads share. */
 typedef struct {
@@ -29,11 +29,11 @@ typedef struct {
 typedef struct {
     const char *steps;
     const LitUpdate *update; /* if a step needs one */
-} LitPassage;
+} LitSnippet;
 
 /* `shape` is "SB", "MP" or "LB", and its locations have this type. */
-LitSketch *lit_sketch_passages(const char *shape, const LitPassage passages[2], const LitPlacement *placement,
-                               LitType type);
+LitTestBuilder *lit_build_from_snippets(const char *shape, const LitSnippet snippets[2], const LitPlacement *placement,
+                                        LitType type);
 
 /* Two relaxed updates, and a condition that holds if neither is lost. NULL if a loss would not show. */
-LitSketch *lit_sketch_contest(const LitUpdate updates[2], const LitPlacement *placement);
+LitTestBuilder *lit_build_lost_update(const LitUpdate updates[2], const LitPlacement *placement);
