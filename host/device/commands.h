@@ -15,7 +15,7 @@ typedef struct {
     const LitRegion *cells, *harness;
     LitValue *host_results;
     LitAlarm alarm;
-    guint host_rendezvous; /* set by the run */
+    guint host_rendezvous; /* the most that a host group counted; set by the run */
 } LitCommands;
 
 /* Whatever goes into the first queue afterwards follows them all. `*last` is the event of the test's last command,

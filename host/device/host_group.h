@@ -14,7 +14,7 @@ typedef struct {
     /* Only beside a running kernel. */
     guint32 *harness;
     guint party;
-    guint meetings; /* so far */
+    guint rendezvous; /* that counted; set by the run */
 } LitHostGroup;
 
-void lit_host_group_play(LitHostGroup *unit);
+void lit_host_group_play(LitHostGroup *group);

@@ -26,4 +26,18 @@ typedef struct {
     LitFeatures without_device;   /* claimed by the compiler alone */
 } LitDeviceInfo;
 
-LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout);
+/* LitDeviceInfo, in index order. This loads the drivers, so only a worker process calls it. Fails with LIT_RUN_ERROR if
+ * there is no device. */
+GArray *lit_query_devices(GError **error);
+
+static inline LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
+{
+    return (LitTarget){.layout = layout,
+                       .has_device_scope = (device->features & LIT_FEATURE(ATOMIC_DEVICE)) != 0,
+                       .concurrent_groups = device->usable_compute_units,
+                       .max_group_size = device->max_group_size,
+                       .local_bytes = device->local_bytes,
+                       .host_cores = device->host_cores,
+                       .is_on_host_cores = device->is_cpu,
+                       .buffer_bytes = device->buffer_bytes};
+}

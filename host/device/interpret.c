@@ -1,11 +1,78 @@
 #include "device/interpret.h"
 
-#include "device/host_atomics.h"
 #include "syntax/real.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 typedef enum { GO_ON, BREAK, CONTINUE } Flow;
+
+typedef struct {
+    void *address;
+    int bytes;
+} Word;
+
+/* A compiler takes any order that is not a constant as seq_cst, which would hide every weak outcome. So each width
+ * and order has its own access. Values are zero-extended bits. */
+/* clang-format off */
+#define BY_WIDTH(word, ACCESS, ...) \
+    switch ((word).bytes) { \
+    case 2:  ACCESS(guint16, __VA_ARGS__) \
+    case 4:  ACCESS(guint32, __VA_ARGS__) \
+    default: ACCESS(guint64, __VA_ARGS__) \
+    }
+
+#define LOAD(type, order) return atomic_load_explicit((_Atomic(type) *)word.address, order);
+#define STORE(type, order) atomic_store_explicit((_Atomic(type) *)word.address, (type)bits, order); return;
+#define EXCHANGE(type, success, failure) { \
+    type seen = (type)*expected; \
+    gboolean wrote = atomic_compare_exchange_strong_explicit((_Atomic(type) *)word.address, &seen, (type)desired, \
+                                                             success, failure); \
+    *expected = seen; \
+    return wrote; \
+}
+
+static guint64 load_word(Word word, LitOrder order)
+{
+    switch (order) {
+    case LIT_RELAXED: BY_WIDTH(word, LOAD, memory_order_relaxed)
+    case LIT_ACQUIRE: BY_WIDTH(word, LOAD, memory_order_acquire)
+    default:          BY_WIDTH(word, LOAD, memory_order_seq_cst)
+    }
+}
+
+static void store_word(Word word, guint64 bits, LitOrder order)
+{
+    switch (order) {
+    case LIT_RELAXED: BY_WIDTH(word, STORE, memory_order_relaxed)
+    case LIT_RELEASE: BY_WIDTH(word, STORE, memory_order_release)
+    default:          BY_WIDTH(word, STORE, memory_order_seq_cst)
+    }
+}
+
+/* Strong. Leaves what it read in `*expected`. The order holds for a failure too, as far as a read can have it. */
+static gboolean compare_exchange_word(Word word, guint64 *expected, guint64 desired, LitOrder order)
+{
+    switch (order) {
+    case LIT_RELAXED: BY_WIDTH(word, EXCHANGE, memory_order_relaxed, memory_order_relaxed)
+    case LIT_ACQUIRE: BY_WIDTH(word, EXCHANGE, memory_order_acquire, memory_order_acquire)
+    case LIT_RELEASE: BY_WIDTH(word, EXCHANGE, memory_order_release, memory_order_relaxed)
+    case LIT_ACQ_REL: BY_WIDTH(word, EXCHANGE, memory_order_acq_rel, memory_order_acquire)
+    default:          BY_WIDTH(word, EXCHANGE, memory_order_seq_cst, memory_order_seq_cst)
+    }
+}
+
+static void fence(LitOrder order)
+{
+    switch (order) {
+    case LIT_RELAXED: break;
+    case LIT_ACQUIRE: atomic_thread_fence(memory_order_acquire); break;
+    case LIT_RELEASE: atomic_thread_fence(memory_order_release); break;
+    case LIT_ACQ_REL: atomic_thread_fence(memory_order_acq_rel); break;
+    default:          atomic_thread_fence(memory_order_seq_cst);
+    }
+}
+/* clang-format on */
 
 static LitValue evaluate(LitInterpreter *in, const LitNode *node);
 
@@ -16,39 +83,39 @@ static LitValue apply(LitOp op, LitType from, LitType to, LitValue left, LitValu
 }
 
 /* As in a kernel, an index outside its array must not damage another instance. */
-static LitWord locate(LitInterpreter *in, const LitNode *address)
+static Word locate(LitInterpreter *in, const LitNode *address)
 {
     const LitLocation *location = &in->test->locations[address->index];
     guint element = address->element ? (guint)evaluate(in, address->element) : 0;
     size_t cell = (size_t)location->first_cell + MIN(element, (guint)location->length - 1);
-    return (LitWord){in->cells + cell * in->plan->gap, lit_types[address->type].bytes};
+    return (Word){.address = in->cells + cell * in->plan->gap, .bytes = lit_types[address->type].bytes};
 }
 
-static LitValue modify(const LitNode *call, LitWord word, LitValue operand)
+static LitValue modify(const LitNode *call, Word word, LitValue operand)
 {
     LitType type = call->address->type;
     LitOp op = call->builtin->op;
-    guint64 seen = lit_host_load(word, LIT_RELAXED);
+    guint64 seen = load_word(word, LIT_RELAXED);
     for (;;) {
         LitValue old = lit_convert((LitValue)seen, type);
         LitValue result = op == LIT_OP_REPLACE ? operand : apply(op, type, type, old, operand);
-        if (lit_host_compare_exchange(word, &seen, (guint64)result, call->order))
+        if (compare_exchange_word(word, &seen, (guint64)result, call->order))
             return old;
     }
 }
 
-static LitValue compare_exchange(LitInterpreter *in, const LitNode *call, LitWord word, LitValue desired)
+static LitValue compare_exchange(LitInterpreter *in, const LitNode *call, Word word, LitValue desired)
 {
     const LitNode *expected = call->expected;
-    LitWord home = expected->kind == LIT_NODE_ADDRESS ? locate(in, expected) : (LitWord){0};
-    guint64 seen = home.address ? lit_host_load(home, LIT_RELAXED) : (guint64)evaluate(in, expected);
+    Word home = expected->kind == LIT_NODE_ADDRESS ? locate(in, expected) : (Word){0};
+    guint64 seen = home.address ? load_word(home, LIT_RELAXED) : (guint64)evaluate(in, expected);
     LitOrder order = call->order == LIT_RELEASE && call->failure_order == LIT_ACQUIRE ? LIT_ACQ_REL : call->order;
-    gboolean wrote = lit_host_compare_exchange(word, &seen, (guint64)desired, order);
+    gboolean wrote = compare_exchange_word(word, &seen, (guint64)desired, order);
     LitValue old = lit_convert((LitValue)seen, call->address->type);
     if (lit_node_does(call, LIT_COMPARE_SWAP))
         return old;
     if (!wrote && home.address)
-        lit_host_store(home, seen, LIT_RELAXED);
+        store_word(home, seen, LIT_RELAXED);
     else if (!wrote)
         in->registers[expected->index] = old;
     return wrote;
@@ -58,16 +125,16 @@ static LitValue compare_exchange(LitInterpreter *in, const LitNode *call, LitWor
 static LitValue call_builtin(LitInterpreter *in, const LitNode *call)
 {
     if (!call->address) {
-        lit_host_fence(call->order);
+        fence(call->order);
         return 0;
     }
-    LitWord word = locate(in, call->address);
+    Word word = locate(in, call->address);
     LitValue operand = call->operand ? evaluate(in, call->operand) : 0;
     switch (call->builtin->action) {
     case LIT_LOAD:
-        return lit_convert((LitValue)lit_host_load(word, call->order), call->type);
+        return lit_convert((LitValue)load_word(word, call->order), call->type);
     case LIT_STORE:
-        lit_host_store(word, (guint64)operand, call->order);
+        store_word(word, (guint64)operand, call->order);
         return 0;
     case LIT_MODIFY:
         return modify(call, word, operand);

@@ -14,8 +14,5 @@ gboolean lit_cl_check(cl_int status, const char *call, GError **error);
     lit_cl_check(clGetDeviceInfo(id, name, sizeof(__typeof__(*(value))), value, NULL), "clGetDeviceInfo(" #name ")",   \
                  error)
 
-/* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
-GArray *lit_cl_devices(GError **error);
-
-/* Fails unless the device is still in its place, with the same driver: a lost one hands its index to the next. */
+/* Fails unless the device is still in its place, with the same driver: a lost one leaves its index to the next. */
 cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error);

@@ -1,5 +1,4 @@
-#include "device/query.h"
-
+/* What the loader and the devices say of themselves. */
 #include "device/affinity.h"
 #include "device/opencl.h"
 
@@ -13,7 +12,7 @@
 #define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
 #endif
 
-enum { MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
+enum { MAX_IDS = 256, MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
 
 /* What OpenCL 3.0 made optional. A device claims it by a capability bit, and its compiler by a feature macro. */
 static const struct {
@@ -67,13 +66,13 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     size_t size = 0;
     cl_platform_id platform = NULL;
     cl_device_type type = 0;
-    cl_uint units = 0;
+    cl_uint compute_units = 0;
     if (!keep_name(device->name, QUERY_LIST(id, CL_DEVICE_NAME, &size, error)) ||
         !keep_name(device->driver, QUERY_LIST(id, CL_DRIVER_VERSION, &size, error)) ||
         !keep_name(device->version, QUERY_LIST(id, CL_DEVICE_VERSION, &size, error)) ||
         !LIT_QUERY(id, CL_DEVICE_PLATFORM, &platform, error) ||
         !keep_name(device->platform, platform_name(platform, error)) || !LIT_QUERY(id, CL_DEVICE_TYPE, &type, error) ||
-        !LIT_QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &units, error))
+        !LIT_QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &compute_units, error))
         return FALSE;
 
     const char *number = device->version + strcspn(device->version, "0123456789");
@@ -82,7 +81,7 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
     device->minor = *rest == '.' ? (int)g_ascii_strtoll(rest + 1, NULL, 10) : 0;
     device->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
-    device->compute_units = (int)CLAMP(units, 1, G_MAXINT16);
+    device->compute_units = (int)CLAMP(compute_units, 1, G_MAXINT16);
     device->host_cores = lit_affinity_cpus();
     device->usable_compute_units =
         device->is_cpu ? MIN(device->compute_units, device->host_cores) : device->compute_units;
@@ -235,9 +234,46 @@ static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **er
            (!device->language || query_extensions(id, device, error));
 }
 
+static gboolean fail_without(const char *what, GError **error)
+{
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                "no OpenCL %s was found; install a driver, such as the package pocl-opencl-icd", what);
+    return FALSE;
+}
+
+static gboolean list_devices(GArray *devices, GError **error)
+{
+    cl_platform_id platforms[MAX_IDS];
+    cl_uint n_platforms = 0;
+    cl_int status = clGetPlatformIDs(MAX_IDS, platforms, &n_platforms);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && n_platforms == 0))
+        return fail_without("platform", error);
+    if (!lit_cl_check(status, "clGetPlatformIDs", error))
+        return FALSE;
+    for (cl_uint p = 0; p < MIN(n_platforms, MAX_IDS); p++) {
+        cl_device_id ids[MAX_IDS];
+        cl_uint n_ids = 0;
+        status = clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_IDS, ids, &n_ids);
+        if (status == CL_DEVICE_NOT_FOUND)
+            continue;
+        if (!lit_cl_check(status, "clGetDeviceIDs", error))
+            return FALSE;
+        g_array_append_vals(devices, ids, MIN(n_ids, MAX_IDS));
+    }
+    return devices->len > 0 || fail_without("device", error);
+}
+
+/* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
+static GArray *device_ids(GError **error)
+{
+    lit_affinity_prepare();
+    g_autoptr(GArray) devices = g_array_new(FALSE, FALSE, sizeof(cl_device_id));
+    return list_devices(devices, error) ? g_steal_pointer(&devices) : NULL;
+}
+
 cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error)
 {
-    g_autoptr(GArray) ids = lit_cl_devices(error);
+    g_autoptr(GArray) ids = device_ids(error);
     if (!ids ||
         !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
         return NULL;
@@ -255,7 +291,7 @@ cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error)
 
 GArray *lit_query_devices(GError **error)
 {
-    g_autoptr(GArray) ids = lit_cl_devices(error);
+    g_autoptr(GArray) ids = device_ids(error);
     if (!ids)
         return NULL;
     g_autoptr(GArray) devices = g_array_new(FALSE, TRUE, sizeof(LitDeviceInfo));

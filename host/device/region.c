@@ -21,7 +21,7 @@ gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind
     if (!release(region, context, error))
         return FALSE;
     size_t capacity = (size_t)1 << g_bit_storage(MAX(size, LIT_PATTERN_BYTES) - 1);
-    *region = (LitRegion){kind, .capacity = capacity, .copy = g_malloc0(capacity)};
+    *region = (LitRegion){.kind = kind, .capacity = capacity, .copy = g_malloc0(capacity)};
     if (kind == LIT_BUFFER) {
         cl_int status = CL_SUCCESS;
         region->buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, capacity, NULL, &status);
@@ -72,16 +72,16 @@ gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t
                         NULL);
 }
 
-void *lit_region_map(const LitRegion *region, LitQueuePoint turn, size_t size, GError **error)
+void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GError **error)
 {
     const cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
     if (region->svm)
-        return LIT_CL(error, clEnqueueSVMMap, turn.queue, CL_TRUE, access, region->svm, size, LIT_WAIT_LIST(turn), NULL)
+        return LIT_CL(error, clEnqueueSVMMap, at.queue, CL_TRUE, access, region->svm, size, LIT_WAIT_LIST(at), NULL)
                    ? region->svm
                    : NULL;
     cl_int status = CL_SUCCESS;
     void *view =
-        clEnqueueMapBuffer(turn.queue, region->buffer, CL_TRUE, access, 0, size, LIT_WAIT_LIST(turn), NULL, &status);
+        clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, 0, size, LIT_WAIT_LIST(at), NULL, &status);
     return lit_cl_check(status || view ? status : CL_MAP_FAILURE, "clEnqueueMapBuffer", error) ? view : NULL;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     cl_event after;
 } LitQueuePoint;
 
-#define LIT_WAIT_LIST(turn) (turn).after != NULL, (turn).after ? &(turn).after : NULL
+#define LIT_WAIT_LIST(at) (at).after != NULL, (at).after ? &(at).after : NULL
 
 /* No command may be using an SVM region. */
 gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error);
@@ -36,5 +36,5 @@ gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const 
 gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error);
 
 /* Blocks. Returns NULL on failure. */
-void *lit_region_map(const LitRegion *region, LitQueuePoint turn, size_t size, GError **error);
+void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GError **error);
 gboolean lit_region_unmap(const LitRegion *region, cl_command_queue queue, void *view, cl_event *done, GError **error);

@@ -18,7 +18,7 @@ struct LitSession {
     LitRegion regions[REGIONS];
     gboolean is_cpu;
     guint launches;  /* of this program */
-    int spare_cores; /* kept from the driver for host units */
+    int spare_cores; /* kept from the driver for host groups */
     guint32 stamp;
     LitAlarm alarm;
 };
@@ -34,8 +34,8 @@ static gboolean open_queue(LitSession *s, int index, GError **error)
 
 LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError **error)
 {
-    LitSession session = {lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int(),
-                          .alarm = alarm};
+    LitSession session = {
+        .device = lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int(), .alarm = alarm};
     cl_platform_id platform = NULL;
     if (!session.device || !LIT_QUERY(session.device, CL_DEVICE_PLATFORM, &platform, error))
         return NULL;
@@ -184,16 +184,25 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
         return NULL;
     const LitRegion *regions = session->regions;
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
-    LitCommands commands = {launch,          test,          session->context, {session->queues[0], session->queues[1]},
-                            session->kernel, REGIONS + 1,   &regions[CELLS],  &regions[HARNESS],
-                            host_results,    session->alarm};
+    LitCommands commands = {.launch = launch,
+                            .test = test,
+                            .context = session->context,
+                            .queues = {session->queues[0], session->queues[1]},
+                            .kernel = session->kernel,
+                            .stage_argument = REGIONS + 1,
+                            .cells = &regions[CELLS],
+                            .harness = &regions[HARNESS],
+                            .host_results = host_results,
+                            .alarm = session->alarm};
     cl_event last = NULL;
     if (!lit_commands_run(&commands, &last, error) || !read_back(session, HARNESS, launch->harness_bytes, error) ||
         !lit_command_close(last, error))
         return NULL;
     const guint32 *harness = regions[HARNESS].copy;
-    LitMemory memory = {session->stamp, harness, lit_tally_needs_wide(launch, harness) ? regions[WIDE].copy : NULL,
-                        host_results};
+    LitMemory memory = {.stamp = session->stamp,
+                        .harness = harness,
+                        .wide = lit_tally_needs_wide(launch, harness) ? regions[WIDE].copy : NULL,
+                        .host_results = host_results};
     if ((memory.wide && !read_back(session, WIDE, launch->wide_bytes, error)) || !reset_ahead(session, launch, error))
         return NULL;
     LitCounts *counts = lit_tally(launch, &memory, error);

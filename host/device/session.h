@@ -7,13 +7,13 @@
 
 typedef struct LitSession LitSession;
 
-/* Called on another thread, with a failure after which the launch in hand may never return. */
+/* Called on another thread, with a failure after which the current launch may never return. */
 typedef void (*LitAlarm)(const GError *error);
 
 LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError **error);
 
 /* Replaces the program. If `keeps`, the new one stays in memory while there is room, and is not built a second time.
- * A failure carries the driver's log. */
+ * A failure's log is the build log. */
 gboolean lit_session_build(LitSession *session, const char *source, const char *options, gboolean keeps,
                            GError **error);
 

@@ -133,9 +133,12 @@ static LitType operand_type(const LitNode *call)
 static gboolean print_call(LitBody *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
-        LitNode fence = {LIT_NODE_CALL,        .builtin = lit_builtin_find("atomic_work_item_fence"),
-                         .arguments = "fos",   .order = call->order,
-                         .scope = call->scope, .flags = call->flags};
+        LitNode fence = {.kind = LIT_NODE_CALL,
+                         .builtin = lit_builtin_find("atomic_work_item_fence"),
+                         .arguments = "fos",
+                         .order = call->order,
+                         .scope = call->scope,
+                         .flags = call->flags};
         g_strlcpy(fence.runtime, call->runtime, sizeof fence.runtime);
         lit_print_expression(&body->printer, &fence);
         return TRUE;
@@ -146,7 +149,8 @@ static gboolean print_call(LitBody *body, const LitNode *call)
     for (size_t c = 1; c < G_N_ELEMENTS(call->children) && call->address->type != LIT_FLAG; c++) {
         if (!call->children[c] || call->children[c]->type == operand_type(call))
             continue;
-        LitNode cast = {LIT_NODE_OPERATOR, .type = operand_type(call), .op = LIT_OP_CONVERT, .left = call->children[c]};
+        LitNode cast = {
+            .kind = LIT_NODE_OPERATOR, .type = operand_type(call), .op = LIT_OP_CONVERT, .left = call->children[c]};
         LitNode with_cast = *call;
         with_cast.children[c] = &cast;
         lit_print_expression(&body->printer, &with_cast);
@@ -233,8 +237,8 @@ static void save_registers(const LitPrinter *p)
 
 static void keep_result(const LitPrinter *p, int column, const char *value)
 {
-    const char *coder = lit_wants_dictionary(p->test) ? "dictionary_code" : "small_code";
-    print_line(p, "keep(a, %d, i, %s(arena, a, %d, i, %s));", column, coder, column, value);
+    const char *coder = lit_wants_dictionary(p->test) ? "dictionary_code(arena, a" : "small_code(arena";
+    print_line(p, "keep(a, %d, i, %s, %d, i, %s));", column, coder, column, value);
 }
 
 static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
@@ -263,10 +267,14 @@ LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int th
 {
     /* With their prefixes, the user's names cannot clash with OpenCL C's or the harness's. A thread gives up by
      * breaking out of one loop after another. */
-    return (LitBody){{out, test, test->threads[thread], "my_", "if (--loop_budget == 0) break;",
-                      "if (loop_budget == 0) break;", lit_body_override},
-                     helpers,
-                     print_address};
+    LitPrinter printer = {.out = out,
+                          .test = test,
+                          .thread = test->threads[thread],
+                          .register_prefix = "my_",
+                          .round_opening = "if (--loop_budget == 0) break;",
+                          .after_loop = "if (loop_budget == 0) break;",
+                          .override = lit_body_override};
+    return (LitBody){.printer = printer, .helpers = helpers, .print_address = print_address};
 }
 
 const LitNode *lit_print_interval(LitBody *body, const LitNode *barrier)

@@ -64,12 +64,12 @@ __attribute__((noinline, cold)) static uchar escape(const Arena *arena, uint col
   return LIT_ESCAPE;
 }
 
-/* `a` is a copy of `arena` that stays in registers. */
-static uchar small_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
+static uchar small_code(const Arena *arena, uint column, size_t i, long value)
 {
   return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(arena, column, i, value);
 }
 
+/* `a` is a copy of `arena` that stays in registers. */
 static uchar dictionary_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
 {
   size_t bucket = (ulong)value * a->multiplier >> (64 - LIT_DICTIONARY_BITS);
@@ -83,15 +83,15 @@ static void keep(Arena *a, uint column, size_t i, uchar code)
   a->bytes[(size_t)column * a->count + i] = code;
 }
 
-@PARTS@
-/* Returns 1 if this unit had to wait and then saw all the others at the same place: they run at the same time. */
-static uint meet(global uint *arrivals, uint units, uint unit, uint place, uint *spin_budget)
+@BODIES@
+/* Returns 1 if this group had to wait and then saw all the others at the same place: they run at the same time. */
+static uint meet(global uint *arrivals, uint cluster_groups, uint group, uint place, uint *spin_budget)
 {
   uint allowed = max(*spin_budget, (uint)LIT_LAST_SPINS), spins = 0, together = 1;
-  POST(arrivals + unit * LIT_LINE_WORDS, place);
-  for (uint other = 0; other < units; other++) {
+  POST(arrivals + group * LIT_LINE_WORDS, place);
+  for (uint other = 0; other < cluster_groups; other++) {
     uint seen = place;
-    while (other != unit && (seen = PEEK(arrivals + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
+    while (other != group && (seen = PEEK(arrivals + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
     }
     together &= seen == place;
   }
@@ -139,7 +139,7 @@ static uint idle(global const LitPlan *plan, uint rounds)
   return made;
 }
 
-/* Turns the final values of locations into results, so that the host reads a byte for each. */
+/* Makes results of the final values of locations, so that the host reads a byte for each. */
 __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint items)
 {
   Arena in_registers = *arena, *a = &in_registers;
@@ -152,19 +152,19 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = from; i < to; i += hop) {
       const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
-      keep(a, column, i, a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, a, column, i, value));
+      keep(a, column, i, a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value));
     }
   }
 }
 
 #if HAS_LOCAL
 /* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
-static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint unit, uint item, uint end, bool inward)
+static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint group, uint item, uint end, bool inward)
 {
   const Arena in_registers = *arena, *a = &in_registers;
   for (uint cell = 0; cell < plan->n_cells; cell++) {
     const bool is_wide = plan->is_wide[cell];
-    const uint last = plan->owners[cell] == unit + 1 ? end : 0;
+    const uint last = plan->owners[cell] == group + 1 ? end : 0;
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = a->first + item; i < last; i += SLOTS * LANES) {
       if (is_wide && inward)
@@ -181,16 +181,16 @@ static void move_local_cells(const Arena *arena, global const LitPlan *plan, uin
 #endif
 
 /* In lockstep: a bit for each thread that this slot plays. */
-static inline uint roles_of(global const LitPlan *plan, uint unit, uint slot)
+static inline uint roles_of(global const LitPlan *plan, uint group, uint slot)
 {
   uint roles = 0;
-  for (uint turn = plan->assignments[unit]; turn < plan->assignments[unit + 1] && plan->lockstep; turn++)
-    roles |= 1u << plan->bodies[turn][slot];
+  for (uint row = plan->assignments[group]; row < plan->assignments[group + 1] && plan->lockstep; row++)
+    roles |= 1u << plan->bodies[row][slot];
   return roles;
 }
 
 /* Inlined between barriers, this would be compiled again for each work-item by some CPU drivers. */
-__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint rows)
+__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint length)
 {
   switch (number) {
 @CASES@  }
@@ -208,21 +208,21 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     wide[0] = cells[0] = harness[plan->stamp_at] = plan->stamp;
   }
 
-  const uint item = get_local_id(0), units = plan->cluster_groups;
-  const uint group = (get_group_id(0) * plan->shuffle + plan->shift) % get_num_groups(0);
-  const uint all_clusters = get_num_groups(0) / units;
-  const uint cluster = plan->spreads ? group % all_clusters : group / units;
-  const uint unit = plan->spreads ? group / all_clusters : group % units;
+  const uint item = get_local_id(0), cluster_groups = plan->cluster_groups;
+  const uint position = (get_group_id(0) * plan->shuffle + plan->shift) % get_num_groups(0);
+  const uint all_clusters = get_num_groups(0) / cluster_groups;
+  const uint cluster = plan->spreads ? position % all_clusters : position / cluster_groups;
+  const uint group = plan->spreads ? position / all_clusters : position % cluster_groups;
 #if PACKS_SLOTS
   report[LIT_REPORT_SUB_GROUP] = get_sub_group_id();
 #endif
   const uint slot = ((plan->packs_slots ? item : item / LANES) + plan->rotation) % SLOTS;
   const uint rank = plan->packs_slots ? item / SLOTS : item;
-  const uint twist = (PACKS_SLOTS ? unit : unit * SLOTS + slot) * plan->scatter;
+  const uint twist = (PACKS_SLOTS ? group : group * SLOTS + slot) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = cluster < plan->clusters ? plan->chunks : 0;
   const uint span = plan->chunk * LANES, step = plan->step * LANES;
-  global uint *arrivals = harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * units * LIT_LINE_WORDS;
+  global uint *arrivals = harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
   uint spin_budget = plan->spin_budget, meetings = 0, steps = 0;
   Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(harness + plan->bytes_at), wide + 1,
                  plan->multiplier, plan->count, plan->cell_words, plan->pitch, plan->gap, span * plan->cell_words, 0,
@@ -232,10 +232,10 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     arena.first = (cluster * chunks + chunk) * span;
     const uint end = arena.first + span;
 #if HAS_LOCAL
-    move_local_cells(&arena, plan, unit, item, end, true);
+    move_local_cells(&arena, plan, group, item, end, true);
 #endif
     preload(&arena, plan, item, end);
-    if (item == 0 && meet(arrivals, plan->parties, unit, chunk + 1, &spin_budget)) {
+    if (item == 0 && meet(arrivals, plan->parties, group, chunk + 1, &spin_budget)) {
       meetings++;
       /* Waiting for a slower thread that does come is no reason to lose spin_budget. */
       spin_budget = min(spin_budget + plan->refill * plan->chunk, plan->spin_budget);
@@ -247,20 +247,20 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     make_noise(harness, plan, cluster + slot, plan->pre_stress);
-    idle(plan, LIT_SKEW(plan, chunk, unit * SLOTS + slot));
+    idle(plan, LIT_SKEW(plan, chunk, group * SLOTS + slot));
 
-    for (uint from = arena.first, hand = unit; from < end; from += step) {
-      /* A store to a line that the other units want too holds up the stores behind it. */
+    for (uint from = arena.first, assignment = group; from < end; from += step) {
+      /* A store to a line that the other work-groups want too holds up the stores behind it. */
       if (plan->contends)
         POST(harness + (2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
-      for (uint turn = plan->assignments[hand]; turn < plan->assignments[hand + !plan->lockstep]; turn++)
-        play(&arena, plan->bodies[turn][slot], from + lane, plan->step);
-      hand = hand + plan->trades < units ? hand + plan->trades : 0;
+      for (uint row = plan->assignments[assignment]; row < plan->assignments[assignment + !plan->lockstep]; row++)
+        play(&arena, plan->bodies[row][slot], from + lane, plan->step);
+      assignment = assignment + plan->trades < cluster_groups ? assignment + plan->trades : 0;
     }
 #if HAS_LOCKSTEP
-    const uint roles = roles_of(plan, unit, slot), rows_end = plan->lockstep ? end : arena.first;
+    const uint roles = roles_of(plan, group, slot), lockstep_end = plan->lockstep ? end : arena.first;
     long saved[SAVED_WORDS];
-    for (uint row = arena.first; row < rows_end; row += LANES) {
+    for (uint from = arena.first; from < lockstep_end; from += LANES) {
 @LOCKSTEP@
     }
 #endif
@@ -268,7 +268,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 #if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    move_local_cells(&arena, plan, unit, item, end, false);
+    move_local_cells(&arena, plan, group, item, end, false);
 #endif
   }
   if (cluster >= plan->clusters)

@@ -1,12 +1,9 @@
 #include "kernel/launch.h"
 
-#include "kernel/body.h"
-#include "kernel/deal.h"
-
 #include <string.h>
 
 enum {
-    MIN_CHUNKS = 32, /* twice the meetings that count as evidence */
+    MIN_CHUNKS = 32, /* twice the rendezvous that count as evidence */
     MAX_RESULTS = 1 << 23,
     MAX_CELL_WORDS = 1 << 23,
     CPU_WAKING_SPINS = 1 << 18,
@@ -16,13 +13,93 @@ enum {
 
 typedef struct {
     guint per_lane, cluster_words, spin_budget, loop_budget, refill, host_spin_budget;
-} Allowance;
+} Limits;
 
 /* A spin takes a GPU hundreds of times longer than a CPU, whose cells should also stay in its cache. */
-static const Allowance allowances[LIT_LAYOUTS] = {
-    [LIT_LAYOUT_CPU] = {1 << 19, 1 << 20, 1 << 22, 1 << 20, 1 << 9, 1 << 21},
-    [LIT_LAYOUT_GPU] = {1 << 12, MAX_CELL_WORDS, 1 << 14, 1 << 12, 1 << 4, 1 << 24},
+static const Limits limits_of[LIT_LAYOUTS] = {
+    [LIT_LAYOUT_CPU] = {.per_lane = 1 << 19,
+                        .cluster_words = 1 << 20,
+                        .spin_budget = 1 << 22,
+                        .loop_budget = 1 << 20,
+                        .refill = 1 << 9,
+                        .host_spin_budget = 1 << 21},
+    [LIT_LAYOUT_GPU] = {.per_lane = 1 << 12,
+                        .cluster_words = MAX_CELL_WORDS,
+                        .spin_budget = 1 << 14,
+                        .loop_budget = 1 << 12,
+                        .refill = 1 << 4,
+                        .host_spin_budget = 1 << 24},
 };
+
+static void assign_host_threads(LitLaunch *launch, const LitTest *test, int host_groups)
+{
+    for (int t = 0, assigned = 0; t < test->n_threads; t++) {
+        const LitThread *thread = test->threads[t];
+        if (!thread->on_host)
+            continue;
+        int group = assigned++ % host_groups;
+        launch->group_of[thread->work_group] = (int)launch->plan.cluster_groups + group;
+        *(test->n_stages > 1 ? &launch->stages[thread->stage].host_threads : &launch->host_threads[group]) |= 1U << t;
+    }
+}
+
+/* In a random order, so that over many launches any two test groups get apart. */
+static void assign_test_groups(LitLaunch *launch, const LitCompiledTest *compiled, GRand *random)
+{
+    const LitTest *test = compiled->test;
+    LitPlan *plan = &launch->plan;
+    int shuffled[LIT_MAX_THREADS] = {0};
+    int count = 0;
+    for (int test_group = 0; test_group < test->n_work_groups; test_group++) {
+        if (lit_group_leader(test, test_group)->on_host)
+            continue;
+        int other = g_rand_int_range(random, 0, count + 1);
+        shuffled[count++] = shuffled[other];
+        shuffled[other] = test_group;
+    }
+    guint row = 0;
+    for (guint group = 0; group < plan->cluster_groups; group++) {
+        for (guint s = group; s < (guint)count; s += plan->cluster_groups, row++) {
+            launch->group_of[shuffled[s]] = (int)group;
+            launch->stages[lit_group_leader(test, shuffled[s])->stage].test_groups |= 1U << row;
+            for (int t = 0, slot = 0; t < test->n_threads; t++)
+                if (test->threads[t]->work_group == shuffled[s])
+                    plan->bodies[row][slot++] = compiled->bodies[launch->order][t];
+        }
+        plan->assignments[group + 1] = row;
+    }
+    for (int cell = 0; cell < test->n_cells; cell++) {
+        const LitLocation *location = lit_cell_location(test, cell);
+        if (location->space == LIT_LOCAL && location->accessors)
+            plan->owners[cell] =
+                1 + (guint)launch->group_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];
+    }
+}
+
+/* A saved seed must give the same launch, so the order of all draws from `random` is part of the file format. */
+static void assign_threads(LitLaunch *launch, const LitCompiledTest *compiled, int host_groups, GRand *random)
+{
+    launch->order = (LitResultOrder)g_rand_int_range(random, 0, LIT_RESULT_ORDERS);
+    launch->plan.lockstep = compiled->lockstep[launch->order];
+    assign_test_groups(launch, compiled, random);
+    assign_host_threads(launch, compiled->test, host_groups);
+    launch->plan.scatter = g_rand_int(random) % 4096;
+}
+
+static guint greatest_common_divisor(guint a, guint b)
+{
+    return b ? greatest_common_divisor(b, a % b) : a;
+}
+
+static void shuffle_groups(LitLaunch *launch, GRand *random)
+{
+    LitPlan *plan = &launch->plan;
+    gint32 groups = (gint32)launch->groups;
+    plan->shift = (guint)g_rand_int_range(random, 0, groups);
+    do
+        plan->shuffle = (guint)g_rand_int_range(random, 1, groups + 1);
+    while (greatest_common_divisor(plan->shuffle, (guint)groups) != 1);
+}
 
 static LitType cell_type(const LitTest *test, guint cell)
 {
@@ -31,7 +108,7 @@ static LitType cell_type(const LitTest *test, guint cell)
 
 static LitColumn result_column(const LitTest *test, int thread, int index, LitType type)
 {
-    return (LitColumn){test->threads[thread]->on_host, index, type, thread};
+    return (LitColumn){.is_on_host = test->threads[thread]->on_host, .index = index, .type = type, .thread = thread};
 }
 
 /* The final values of locations get their columns after those that the threads write. */
@@ -41,7 +118,7 @@ static LitColumn gathered_column(LitPlan *plan, const LitObserved *observed)
     plan->gathered[gathered] = (guint)observed->index;
     plan->masks[gathered] = observed->type == LIT_HALF ? G_MAXUINT16 : G_MAXUINT32;
     plan->signs[gathered] = observed->type == LIT_INT ? 1U << 31 : 0;
-    return (LitColumn){FALSE, (int)(plan->first_gathered + gathered), observed->type, -1};
+    return (LitColumn){.index = (int)(plan->first_gathered + gathered), .type = observed->type, .thread = -1};
 }
 
 static void list_columns(LitLaunch *launch, const LitTest *test)
@@ -64,14 +141,14 @@ static void list_columns(LitLaunch *launch, const LitTest *test)
 static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSettings *settings, int halvings)
 {
     LitPlan *plan = &launch->plan;
-    Allowance allowance = allowances[target->layout];
-    guint per_lane = MAX(allowance.per_lane >> halvings, MIN_CHUNKS);
+    Limits limits = limits_of[target->layout];
+    guint per_lane = MAX(limits.per_lane >> halvings, MIN_CHUNKS);
     /* The threads of a CPU driver wake up one after another, whatever the layout. */
-    allowance.spin_budget = MAX(allowance.spin_budget, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
-    plan->spin_budget = halvings ? MIN(allowance.spin_budget, per_lane) : allowance.spin_budget;
-    plan->loop_budget = halvings ? MIN(allowance.loop_budget, per_lane) : allowance.loop_budget;
-    plan->refill = halvings ? 0 : allowance.refill;
-    launch->host_spin_budget = allowance.host_spin_budget;
+    limits.spin_budget = MAX(limits.spin_budget, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
+    plan->spin_budget = halvings ? MIN(limits.spin_budget, per_lane) : limits.spin_budget;
+    plan->loop_budget = halvings ? MIN(limits.loop_budget, per_lane) : limits.loop_budget;
+    plan->refill = halvings ? 0 : limits.refill;
+    launch->host_spin_budget = limits.host_spin_budget;
     guint items = plan->clusters * plan->cluster_groups * (guint)(launch->slots * launch->lanes);
     guint most_noise = MIN(plan->spin_budget, MAX_NOISE_ROUNDS / items) / plan->chunks;
     plan->stress = MIN((guint)settings->stress >> halvings, most_noise);
@@ -80,7 +157,7 @@ static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSet
     plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
 
-/* A work-group's local memory cannot follow its threads to another unit. */
+/* A test group's local memory cannot follow its threads to another work-group. */
 static gboolean can_trade(const LitLaunch *launch, const LitTest *test)
 {
     return launch->plan.cluster_groups > 1 && !launch->plan.lockstep && launch->n_stages == 1 &&
@@ -89,7 +166,7 @@ static gboolean can_trade(const LitLaunch *launch, const LitTest *test)
 
 static guint clusters_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
 {
-    /* A host unit keeps up with one cluster at most. */
+    /* A host group keeps up with one cluster at most. */
     return plan->parties > plan->cluster_groups
                ? 1
                : MAX((guint)(target->concurrent_groups * settings->occupancy) / 100 / plan->cluster_groups, 1);
@@ -109,22 +186,22 @@ static guint64 bytes_per_instance(const LitLaunch *launch, guint columns, guint 
     size_t group_words = LIT_LINE_WORDS + (size_t)launch->slots * lanes * LIT_REPORT_WORDS;
     size_t cluster_bytes =
         2 * sizeof(guint32) * group_words * launch->plan.cluster_groups * (size_t)(launch->n_stages + 1);
-    size_t on_harness = columns + cluster_bytes / (MIN_CHUNKS * lanes) + 1;
-    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), on_harness);
+    size_t in_harness = columns + cluster_bytes / (MIN_CHUNKS * lanes) + 1;
+    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), in_harness);
 }
 
 static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget *target, const LitSettings *settings,
                         LitSizing sizing, guint words_per_instance)
 {
     LitPlan *plan = &launch->plan;
-    Allowance allowance = allowances[target->layout];
+    Limits limits = limits_of[target->layout];
     guint lanes = (guint)launch->lanes;
-    guint per_lane = MAX(allowance.per_lane >> sizing.halvings, MIN_CHUNKS);
+    guint per_lane = MAX(limits.per_lane >> sizing.halvings, MIN_CHUNKS);
     guint clusters = clusters_wanted(plan, target, settings);
 
-    /* Room is left for every column that a twin could have, so that it gets the same size. */
+    /* Room is left for every column that a control could have, so that it gets the same size. */
     guint columns = (guint)(test->n_observed + test->n_threads);
-    guint room = MIN((guint)MIN((guint64)allowance.cluster_words * clusters, MAX_CELL_WORDS) / words_per_instance,
+    guint room = MIN((guint)MIN((guint64)limits.cluster_words * clusters, MAX_CELL_WORDS) / words_per_instance,
                      MAX_RESULTS / columns);
     room = (guint)MIN(room, buffer_room(target) / bytes_per_instance(launch, columns, words_per_instance));
     size_t local_bytes = lit_local_bytes_needed(test) * lanes;
@@ -132,8 +209,8 @@ static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget 
     while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / clusters) ||
                                plan->chunk * local_bytes > lit_local_bytes_usable(target)))
         plan->chunk /= 2;
-    gboolean takes_steps = !plan->lockstep && (plan->assignments[1] > 1 || plan->contends || plan->trades);
-    plan->step = takes_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
+    gboolean has_steps = !plan->lockstep && (plan->assignments[1] > 1 || plan->contends || plan->trades);
+    plan->step = has_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
     launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
 
     guint span = plan->chunk * lanes;
@@ -177,7 +254,7 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
         gboolean repeats = cell > 0 && test->cells[cell].initial == test->cells[cell - 1].initial &&
                            lit_types[cell_type(test, cell)].bytes == lit_types[cell_type(test, cell - 1)].bytes;
         if (cell == 0 || (!is_side_by_side && !repeats))
-            launch->fills[launch->n_fills++] = (LitFill){sizeof(guint32) * cell * plan->gap};
+            launch->fills[launch->n_fills++] = (LitFill){.offset = sizeof(guint32) * cell * plan->gap};
         LitFill *fill = &launch->fills[launch->n_fills - 1];
         fill->size = is_side_by_side ? launch->cell_bytes : fill->size + sizeof(guint32) * plan->gap;
         for (size_t at = is_side_by_side ? cell * cell_bytes : 0; at < LIT_PATTERN_BYTES; at += period)
@@ -222,7 +299,7 @@ static guint reports_size(const LitLaunch *launch)
     return round_up((guint)(launch->groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
 }
 
-static void lay_out_harness(LitLaunch *launch)
+static void lay_out_harness_buffer(LitLaunch *launch)
 {
     LitPlan *plan = &launch->plan;
     guint stages = (guint)lit_launch_plans(launch);
@@ -248,10 +325,10 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
                           .packs_slots = compiled->geometry.packs_slots,
                           .memory = test->memory,
                           .n_stages = test->n_stages};
-    LitClusterSize units = lit_cluster_size(test, target);
+    LitClusterSize size = lit_cluster_size(test, target);
     LitPlan *plan = &launch->plan;
-    *plan = (LitPlan){.cluster_groups = (guint)units.groups,
-                      .parties = (guint)(units.groups + (test->memory == LIT_FINE_SVM ? units.host_groups : 0)),
+    *plan = (LitPlan){.cluster_groups = (guint)size.groups,
+                      .parties = (guint)(size.groups + (test->memory == LIT_FINE_SVM ? size.host_groups : 0)),
                       .spreads = settings->spreads != 0,
                       .cell_words = lit_cell_words(test),
                       .rotation = sizing.rotation % (guint)compiled->geometry.slots,
@@ -259,14 +336,14 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
                       .stress_lines = (guint)settings->stress_lines,
                       .stress_pattern = (guint)settings->stress_pattern,
                       .n_cells = (guint)test->n_cells};
-    /* llvmpipe takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than others.
-     */
+    /* llvmpipe 22.3 takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than
+     * others. */
     plan->packs_slots = compiled->geometry.packs_slots || sizing.halvings > 0;
     plan->contends = settings->contends && target->has_device_scope && plan->parties > 1;
     for (guint cell = 0; cell < plan->n_cells; cell++)
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;
     g_autoptr(GRand) random = g_rand_new_with_seed(sizing.seed);
-    lit_deal_threads(launch, compiled, units.host_groups, random);
+    assign_threads(launch, compiled, size.host_groups, random);
     for (int stage = 0; stage < test->n_stages; stage++)
         launch->stages[stage].link = test->links[stage];
     list_columns(launch, test);
@@ -301,19 +378,19 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
 
     launch->groups = (size_t)(plan->clusters + stressing_clusters(plan, target)) * plan->cluster_groups;
     if (settings->shuffles)
-        lit_deal_shuffle(launch, random);
-    lay_out_harness(launch);
+        shuffle_groups(launch, random);
+    lay_out_harness_buffer(launch);
 }
 
 void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarget *target)
 {
-    *launch = (LitLaunch){{.cluster_groups = 1, .parties = 1},
+    *launch = (LitLaunch){.plan = {.cluster_groups = 1, .parties = 1},
                           .n_stages = 1,
                           .groups = 1,
                           .slots = geometry.slots,
                           .lanes = geometry.lanes,
                           .local_bytes = sizeof(guint64)};
-    lay_out_harness(launch);
+    lay_out_harness_buffer(launch);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
     launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, buffer_room(target));
     launch->harness_bytes = MAX(launch->harness_bytes, launch->cell_bytes / 4);
@@ -337,8 +414,8 @@ LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
     plan.stamps = TRUE;
     for (int earlier = 0; earlier < stage; earlier++)
         plan.stamps &= launch->stages[earlier].host_threads != 0;
-    for (int turn = 0; turn < LIT_MAX_THREADS; turn++)
-        if (!(launch->stages[stage].test_groups >> turn & 1))
-            memset(plan.bodies[turn], 0, sizeof plan.bodies[turn]);
+    for (int row = 0; row < LIT_MAX_THREADS; row++)
+        if (!(launch->stages[stage].test_groups >> row & 1))
+            memset(plan.bodies[row], 0, sizeof plan.bodies[row]);
     return plan;
 }

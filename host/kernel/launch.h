@@ -9,10 +9,10 @@
 typedef struct {
     guint64 instances;       /* a wish: the launch may be bigger or smaller */
     guint64 most_instances;  /* fewer clusters play to keep within this; 0 for no limit */
-    gboolean proves_overlap; /* it must be long enough for its meetings to count as evidence */
+    gboolean proves_overlap; /* it must be long enough for its rendezvous to count as evidence */
     int halvings;            /* how often a launch came back short */
-    guint32 seed;            /* of the folding, the permutations and the order of the results */
-    guint32 rotation;        /* of the slots, so that each thread has its turn at going first */
+    guint32 seed;            /* of the assignments, the permutations and the order of the results */
+    guint32 rotation;        /* of the slots, so that each thread goes first in some launches */
     LitDictionary expected;  /* the values that the outcomes should have; never empty */
 } LitSizing;
 
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     LitLink link;         /* to the stage before */
-    guint32 test_groups;  /* of a kernel: a bit for each that it plays */
+    guint32 test_groups;  /* of a kernel: a bit for each row of the plan's bodies that it plays */
     guint32 host_threads; /* 0 for a kernel */
 } LitStage;
 
@@ -45,19 +45,19 @@ typedef struct {
     LitMemoryKind memory;
     LitStage stages[LIT_MAX_THREADS];
     int n_stages;
-    guint32 host_threads[LIT_MAX_THREADS]; /* of each host unit beside the kernel */
+    guint32 host_threads[LIT_MAX_THREADS]; /* of each host group beside the kernel */
     guint host_spin_budget;
     size_t cell_bytes, harness_bytes, wide_bytes, local_bytes;
-    LitFill fills[LIT_MAX_CELLS]; /* reset the cells; the harness starts as zeros */
+    LitFill fills[LIT_MAX_CELLS]; /* reset the cells; the harness buffer starts as zeros */
     int n_fills;
     LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
     int n_columns, n_observed;
     gboolean computes_reals;       /* as in LitTest */
     LitDictionary dictionary;      /* empty if values are their own codes */
-    int group_of[LIT_MAX_THREADS]; /* each work-group of the test */
+    int group_of[LIT_MAX_THREADS]; /* each test group: the work-group of a cluster, or the host group after those */
 } LitLaunch;
 
-/* A test and its twin get the same launch from the same settings and sizing. */
+/* A test and its control get the same launch from the same settings and sizing. */
 void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const LitTarget *target,
                      const LitSettings *settings, LitSizing sizing);
 
@@ -67,5 +67,5 @@ void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarg
 /* One for each stage, and a last one that gathers the final values of locations, if any is observed. */
 int lit_launch_plans(const LitLaunch *launch);
 
-/* One of those. Each has its own arrivals and reports on the harness. */
+/* One of those. Each has its own arrivals and reports in the harness buffer. */
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage);

@@ -6,10 +6,10 @@ enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
-const LitThread *lit_group_leader(const LitTest *test, int work_group)
+const LitThread *lit_group_leader(const LitTest *test, int test_group)
 {
     int t = 0;
-    while (test->threads[t]->work_group != work_group)
+    while (test->threads[t]->work_group != test_group)
         t++;
     return test->threads[t];
 }
@@ -27,7 +27,7 @@ static GQuark barrier_sequence(const LitTest *test)
     for (int group = 0; group < test->n_work_groups; group++) {
         const LitNode *barrier = lit_next_barrier(lit_group_leader(test, group)->code);
         for (; barrier; barrier = lit_next_barrier(barrier->next))
-            lit_print_expression(&(LitPrinter){text, test}, barrier);
+            lit_print_expression(&(LitPrinter){.out = text, .test = test}, barrier);
         g_string_append_c(text, ';');
     }
     return g_quark_from_string(text->str);
@@ -120,15 +120,15 @@ const char *lit_harness_obstacle(const LitTest *test)
 LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target)
 {
     int hosts = lit_test_hosts(test);
-    /* One unit of a GPU holds several work-groups at once. Folded into one, they could never overlap. */
+    /* One compute unit of a GPU holds several work-groups at once. Multiplexed, test groups could never overlap. */
     int room = target->is_on_host_cores ? target->concurrent_groups : MAX(target->concurrent_groups, 2);
-    LitClusterSize units = {MIN(test->n_work_groups - hosts, room), hosts};
+    LitClusterSize size = {.groups = MIN(test->n_work_groups - hosts, room), .host_groups = hosts};
     if (test->memory != LIT_FINE_SVM || hosts == 0)
-        return units;
-    /* Host threads spin beside the kernel, so each host unit takes a core. */
-    int taken = target->is_on_host_cores ? units.groups : 0;
-    units.host_groups = CLAMP(target->host_cores - taken, 1, hosts);
+        return size;
+    /* Host threads spin beside the kernel, so each host group takes a core. */
+    int taken = target->is_on_host_cores ? size.groups : 0;
+    size.host_groups = CLAMP(target->host_cores - taken, 1, hosts);
     if (target->is_on_host_cores)
-        units.groups = MIN(units.groups, MAX(target->host_cores - units.host_groups, 1));
-    return units;
+        size.groups = MIN(size.groups, MAX(target->host_cores - size.host_groups, 1));
+    return size;
 }

@@ -1,4 +1,4 @@
-/* compiled.h: what kind of program a test needs, and how its threads are spread over a device and the host. */
+/* layout.h: what kind of program a test needs, and how its threads are spread over a device and the host. */
 #pragma once
 
 #include "syntax/test.h"
@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     int slots, lanes;
     gboolean has_local;
-    gboolean packs_slots; /* the threads of an instance are neighbours, so as to share a sub-group */
-    gboolean has_host_party;
-    GQuark barriers; /* their sequence, work-group after work-group; 0 without any */
+    gboolean packs_slots;    /* the threads of an instance are neighbours, so as to share a sub-group */
+    gboolean has_host_party; /* host threads run beside the kernel, and come to its rendezvous */
+    GQuark barriers;         /* their sequence, test group after test group; 0 without any */
 } LitGeometry;
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);
@@ -43,15 +43,15 @@ size_t lit_local_bytes_usable(const LitTarget *target);
 /* Why the harness cannot play the test on any device, or NULL if it can. */
 const char *lit_harness_obstacle(const LitTest *test);
 
-/* The work-groups of the device, and the threads of the host, among which a test's work-groups are dealt. */
+/* The work-groups and the host groups to which a test's groups are assigned. */
 typedef struct {
     int groups, host_groups;
 } LitClusterSize;
 
 LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target);
 
-/* The first thread of a work-group. */
-const LitThread *lit_group_leader(const LitTest *test, int work_group);
+/* The first thread of a test group. */
+const LitThread *lit_group_leader(const LitTest *test, int test_group);
 
 /* The first barrier among these statements, or NULL. */
 const LitNode *lit_next_barrier(const LitNode *code);

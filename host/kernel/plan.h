@@ -1,62 +1,62 @@
 /* plan.h: what the host and harness.cl agree on. The kernel's copy of each definition is made from this one.
  *
- * A launch has `clusters` clusters of `units` work-groups; any further work-groups only stress memory. A cluster plays
- * its own instances, chunk by chunk. A work-group has a slot for each thread of a test's work-group, and a slot has
- * `lanes` work-items, each playing another instance. */
+ * A launch has `clusters` clusters of `cluster_groups` work-groups; any further work-groups only stress memory. A
+ * cluster plays its own instances, chunk by chunk. A work-group has a slot for each thread of a test group, and a slot
+ * has `lanes` work-items, each playing another instance. */
 #pragma once
 
 #include "syntax/test.h"
 
 #include <sys/types.h>
 
-#define QUOTE(...) #__VA_ARGS__
-#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+#define LIT_QUOTE(...) #__VA_ARGS__
+#define LIT_TEXT_OF(...) LIT_QUOTE(__VA_ARGS__)
 
 /* clang-format off */
 /* Offsets and distances are in 32-bit words. */
 #define LIT_PLAN_FIELDS \
-    LitBits multiplier;  /* of the dictionary's hash */ \
-    LitBits known[64];   /* the value in each of its buckets */ \
-    uint codes[64];      /* and that value's code */ \
+    LitBits multiplier;   /* of the dictionary's hash */ \
+    LitBits known[64];    /* the value in each of its buckets */ \
+    uint codes[64];       /* and that value's code */ \
     uint clusters, cluster_groups; \
-    uint parties;        /* of a meeting: the units, and then those of the host */ \
-    uint spreads;        /* a cluster's work-groups are far apart, rather than neighbours */ \
-    uint shuffle, shift; /* work-group g stands at place g * shuffle + shift, modulo their number */ \
-    uint chunks, chunk;  /* of a cluster; the instances of one lane between two meetings */ \
-    uint step;           /* the instances that a unit plays of one work-group in a row */ \
-    uint trades;         /* in step s of a chunk, unit u plays the turns of unit u + s */ \
-    uint count;          /* of instances in the launch */ \
-    uint cell_words;           /* the words of one cell */ \
-    uint pitch, gap;     /* from one instance to the next, and from one cell to the next */ \
-    uint rotation;       /* of the slots */ \
-    uint packs_slots;    /* neighbouring work-items take different slots */ \
-    uint scatter;        /* chooses the permutations of the lanes */ \
-    uint spin_budget;       /* the spins that all meetings may take together */ \
-    uint loop_budget;           /* the same for the rounds of the test's own loops */ \
-    uint refill;         /* of both, for each instance whose wait ended well */ \
-    uint skew;           /* a mask for the rounds that a thread idles after a meeting */ \
-    uint lag;            /* the most that the last to arrive idles first */ \
+    uint parties;         /* to a rendezvous: a cluster's work-groups, and then the host groups */ \
+    uint spreads;         /* a cluster's work-groups are far apart, rather than neighbours */ \
+    uint shuffle, shift;  /* work-group g has the position g * shuffle + shift, modulo their number */ \
+    uint chunks, chunk;   /* of a cluster; the instances of one lane from one rendezvous to the next */ \
+    uint step;            /* the instances of one test group that a work-group plays in a row */ \
+    uint trades;          /* in step s of a chunk, work-group g plays the assignment of g + s */ \
+    uint count;           /* of instances in the launch */ \
+    uint cell_words; \
+    uint pitch, gap;      /* from one instance to the next, and from one cell to the next */ \
+    uint rotation;        /* of the slots */ \
+    uint packs_slots;     /* neighbouring work-items take different slots */ \
+    uint scatter;         /* chooses the permutations of the lanes */ \
+    uint spin_budget;     /* the spins that a work-group has for all its rendezvous */ \
+    uint loop_budget;     /* the same for the rounds of the test's own loops */ \
+    uint refill;          /* of both, for each instance whose wait ended well */ \
+    uint skew;            /* a mask for the rounds that a thread idles after a rendezvous */ \
+    uint lag;             /* the most that the last to arrive idles first */ \
     uint contends, stress, pre_stress, stress_lines, stress_pattern; \
-    uint lockstep;       /* the number of the test to play in lockstep, or 0 */ \
-    uint canary;         /* rounds of a last loop, which shows whether loops still run */ \
-    uint one;            /* which the compiler cannot know */ \
-    uint stamp;          /* of this launch alone; it heads each buffer that the host reads back */ \
-    uint stamps;         /* whether this stage writes the stamp */ \
-    uint stamp_at, arrivals_at, reports_at, bytes_at; /* on the harness */ \
+    uint lockstep;        /* the number of the test to play in lockstep, or 0 */ \
+    uint canary;          /* rounds of a last loop, which shows whether loops still run */ \
+    uint one;             /* which the compiler cannot know */ \
+    uint stamp;           /* of this launch alone; it heads each buffer that the host reads back */ \
+    uint stamps;          /* whether this stage writes the stamp */ \
+    uint stamp_at, arrivals_at, reports_at, bytes_at; /* in the harness buffer */ \
     uint n_cells, n_preloads; \
-    uint preloads[64];   /* words of instance 0 that may be read at any time */ \
-    uint owners[64];     /* of a local cell, its unit plus 1 */ \
-    uint is_wide[64];    /* whether a cell has 64 bits */ \
+    uint preloads[64];    /* words of instance 0 that may be read at any time */ \
+    uint owners[64];      /* of a local cell, its work-group in the cluster plus 1 */ \
+    uint is_wide[64];     /* whether a cell has 64 bits */ \
     uint n_gathered, first_gathered; /* the cells whose final values become columns of results, and the first such */ \
     uint gathered[64], masks[64], signs[64]; /* each one's cell and, unless that is wide, its bits and sign bit */ \
-    uint assignments[17]; /* of each unit */ \
-    uint bodies[16][16];  /* by turn and slot: the part to play, or 0; in lockstep, the thread plus 1 */
+    uint assignments[17]; /* work-group g plays the rows of `bodies` from assignments[g] up to assignments[g + 1] */ \
+    uint bodies[16][16];  /* a row for each test group, by slot: what to play, or 0; in lockstep, the thread plus 1 */
 
 #define LIT_HARNESS_CONSTANTS \
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_LAST_SPINS = 64,  /* what a wait may still take when the allowance is spent */ \
-    LIT_NOISE_LINES = 64, /* at the start of the harness */ \
+    LIT_NOISE_LINES = 64, /* at the start of the harness buffer */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
     LIT_DICTIONARY_BITS = 6, \

@@ -10,7 +10,7 @@ enum { CASES_IN_SWITCH = 32 };
 struct LitProgram {
     LitGeometry geometry;
     gboolean has_device_scope;
-    GHashTable *parts; /* code to number */
+    GHashTable *bodies; /* code to number */
     GString *helpers, *functions, *cases;
     guint n_lockstep;
     int most_registers;
@@ -26,9 +26,9 @@ static void free_string(gpointer string)
 LitProgram *lit_program_new(LitGeometry geometry, const LitTarget *target)
 {
     LitProgram *program = g_new(LitProgram, 1);
-    *program = (LitProgram){geometry,
-                            target->has_device_scope,
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    *program = (LitProgram){.geometry = geometry,
+                            .has_device_scope = target->has_device_scope,
+                            .bodies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .helpers = g_string_new(NULL),
                             .functions = g_string_new(NULL),
                             .cases = g_string_new(NULL),
@@ -39,7 +39,7 @@ LitProgram *lit_program_new(LitGeometry geometry, const LitTarget *target)
 
 void lit_program_free(LitProgram *program)
 {
-    g_hash_table_unref(program->parts);
+    g_hash_table_unref(program->bodies);
     g_string_free(program->helpers, TRUE);
     g_string_free(program->functions, TRUE);
     g_string_free(program->cases, TRUE);
@@ -55,40 +55,40 @@ static void open_case(GString *code, guint number)
     g_string_append_printf(code, "  case %u:\n", number);
 }
 
-static guint add_part(LitProgram *program, const LitTest *test, int thread, LitResultOrder order)
+static guint add_body(LitProgram *program, const LitTest *test, int thread, LitResultOrder order)
 {
     g_autoptr(GString) code = g_string_new(NULL);
-    lit_print_body((LitBodyText){code, program->helpers, order}, test, thread, NULL);
+    lit_print_body((LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test, thread, NULL);
 
-    guint part = GPOINTER_TO_UINT(g_hash_table_lookup(program->parts, code->str));
-    if (part)
-        return part;
-    part = g_hash_table_size(program->parts) + 1;
-    g_hash_table_insert(program->parts, g_strdup(code->str), GUINT_TO_POINTER(part));
-    /* One function with every part inlined would take much longer to compile, and so would loops that may be empty.
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(program->bodies, code->str));
+    if (number)
+        return number;
+    number = g_hash_table_size(program->bodies) + 1;
+    g_hash_table_insert(program->bodies, g_strdup(code->str), GUINT_TO_POINTER(number));
+    /* One function with every body inlined would take much longer to compile, and so would loops that may be empty.
      * But rusticl 22.3 aborts on a thread's own loop inside a `do`. */
     gboolean loops = lit_thread_loops(test->threads[thread]);
     g_string_append_printf(
         program->functions,
-        "__attribute__((noinline)) static void part_%u(Arena *arena, uint from, uint rows)\n{\n"
+        "__attribute__((noinline)) static void body_%u(Arena *arena, uint from, uint length)\n{\n"
         "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
         "  __attribute__((opencl_unroll_hint(1)))\n  %s {\n%s  }%s\n  arena->finished = a->finished;\n}\n\n",
-        part, loops ? "for (; rows > 0; rows--, i += LANES)" : "do", code->str,
-        loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += LANES, --rows > 0);");
-    open_case(program->cases, part);
-    g_string_append_printf(program->cases, "    part_%u(arena, from, rows);\n    break;\n", part);
-    return part;
+        number, loops ? "for (; length > 0; length--, i += LANES)" : "do", code->str,
+        loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += LANES, --length > 0);");
+    open_case(program->cases, number);
+    g_string_append_printf(program->cases, "    body_%u(arena, from, length);\n    break;\n", number);
+    return number;
 }
 
 /* The first test of a program lays the barriers down, and the others have the same. */
 static void add_interval(LitProgram *program, const LitNode *barrier)
 {
     GString *calls = program->lockstep_calls;
-    g_string_append_printf(calls, "      interval_%u(&arena, plan->lockstep, roles, row + lane, saved);\n",
+    g_string_append_printf(calls, "      interval_%u(&arena, plan->lockstep, roles, from + lane, saved);\n",
                            program->intervals->len - 1);
     if (!barrier)
         return;
-    lit_print_expression(&(LitPrinter){g_string_append(calls, "      ")}, barrier);
+    lit_print_expression(&(LitPrinter){.out = g_string_append(calls, "      ")}, barrier);
     g_string_append(calls, ";\n");
 }
 
@@ -109,7 +109,8 @@ static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrd
                 continue;
             program->most_registers = MAX(program->most_registers, test->threads[t]->n_registers);
             g_string_append_printf(code, "  if (roles & 2 << %d) {\n", t);
-            barrier = barriers[t] = lit_print_body((LitBodyText){code, program->helpers, order}, test, t, barriers[t]);
+            barrier = barriers[t] = lit_print_body(
+                (LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test, t, barriers[t]);
             g_string_append(code, "  }\n");
         }
         g_string_append(code, "  break;\n");
@@ -139,7 +140,9 @@ static guint64 locations_not_to_read(const LitTest *test, LitGeometry geometry)
 
 LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
 {
-    LitCompiledTest compiled = {test, program->geometry, .not_to_read = locations_not_to_read(test, program->geometry),
+    LitCompiledTest compiled = {.test = test,
+                                .geometry = program->geometry,
+                                .not_to_read = locations_not_to_read(test, program->geometry),
                                 .has_dictionary = lit_wants_dictionary(test)};
     gboolean has_orders = FALSE;
     for (int t = 0; t < test->n_threads; t++)
@@ -150,24 +153,24 @@ LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
                 order == 0 || has_orders ? add_lockstep(program, test, order) : compiled.lockstep[0];
         for (int t = 0; t < test->n_threads; t++)
             if (!test->threads[t]->on_host)
-                compiled.bodies[order][t] = compiled.lockstep[order] ? (guint)t + 1 : add_part(program, test, t, order);
+                compiled.bodies[order][t] = compiled.lockstep[order] ? (guint)t + 1 : add_body(program, test, t, order);
     }
     return compiled;
 }
 
 char *lit_program_source(const LitProgram *program)
 {
-    g_autoptr(GString) fields = g_string_new(TEXT_OF(LIT_PLAN_FIELDS));
+    g_autoptr(GString) fields = g_string_new(LIT_TEXT_OF(LIT_PLAN_FIELDS));
     g_string_replace(fields, "; ", ";\n  ", 0);
-    g_autoptr(GString) constants = g_string_new(TEXT_OF(LIT_HARNESS_CONSTANTS));
+    g_autoptr(GString) constants = g_string_new(LIT_TEXT_OF(LIT_HARNESS_CONSTANTS));
     g_string_replace(constants, ", ", ",\n  ", 0);
     const LitGeometry *geometry = &program->geometry;
     g_autofree char *definitions = g_strdup_printf(
         "#define SLOTS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SLOTS %d\n"
         "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
-        "#define LIT_SKEW(plan, chunk, thread) " TEXT_OF(
+        "#define LIT_SKEW(plan, chunk, thread) " LIT_TEXT_OF(
             LIT_SKEW(plan, chunk, thread)) "\n"
-                                           "#define LIT_LAG(plan, chunk) " TEXT_OF(LIT_LAG(
+                                           "#define LIT_LAG(plan, chunk) " LIT_TEXT_OF(LIT_LAG(
                                                plan, chunk)) "\n\n"
                                                              "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
         geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
@@ -185,7 +188,7 @@ char *lit_program_source(const LitProgram *program)
     g_string_replace(source, "@DEFINITIONS@", definitions, 1);
     g_string_replace(source, "@CASES@", program->cases->str, 1);
     g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);
-    g_string_replace(source, "@PARTS@\n", functions->str, 1);
+    g_string_replace(source, "@BODIES@\n", functions->str, 1);
     return g_string_free(source, FALSE);
 }
 

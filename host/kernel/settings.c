@@ -17,7 +17,7 @@ static const int shares[] = {25, 50, 100, 200, 400, 800};
 
 /* clang-format off */
 const LitSettingInfo lit_setting_infos[LIT_SETTINGS] = {
-    /*                                 CPU layout  GPU layout */
+    /*                                    CPU layout  GPU layout */
     {SETTING(chunk, lengths),           {{32, 4096}, {1, 16}}},
     {SETTING(step, lengths),            {{1, 4096},  {1, 4}}},
     {SETTING(stride, strides),          {{1, 16},    {1, 32}}},

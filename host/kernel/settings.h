@@ -4,19 +4,19 @@
 #include "kernel/layout.h"
 
 typedef struct {
-    int chunk;        /* instances of a lane between two meetings */
-    int step;         /* those played in a row, before a contended store, a trade or the turn of a folded work-group */
+    int chunk;        /* instances of a lane from one rendezvous to the next */
+    int step;         /* those played in a row, before a contended store, a trade or the next multiplexed test group */
     int stride;       /* cells from one instance to the next */
     int shares_lines; /* the locations of one instance lie side by side, where they fit a cache line */
-    int preloads;     /* each unit reads a chunk's lines before it meets the others */
-    int contends;     /* each step starts with a store to a line that the other units want too */
-    int trades;       /* after each step a unit takes over the threads of the next, so that all keep the same pace */
-    int lag;          /* after a meeting, the last to arrive idles for half to all of this many rounds */
+    int preloads;     /* each work-group reads a chunk's lines before the rendezvous */
+    int contends;     /* each step starts with a store to a line that the other work-groups want too */
+    int trades;       /* after each step a work-group takes the next one's assignment, so that all keep the same pace */
+    int lag;          /* after a rendezvous, the last to arrive idles for half to all of this many rounds */
     int skew;         /* then each thread idles for up to this many rounds */
     int stress;       /* rounds of noise from spare work-groups, for each chunk */
     int pre_stress;   /* rounds of noise from the test's own work-items, before each chunk */
     int stress_lines; /* that the noise goes to */
-    int stress_pattern; /* a round has two accesses; each bit turns one from a store into a load */
+    int stress_pattern; /* a round has two accesses; each bit makes one a load instead of a store */
     int occupancy;      /* work-groups that test, for each hundred compute units */
     int spreads;        /* the work-groups of an instance are far apart in the launch, rather than neighbours */
     int shuffles;       /* all work-groups are permuted */

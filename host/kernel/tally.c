@@ -1,9 +1,15 @@
 #include "kernel/tally.h"
 
-#include "kernel/column.h"
 #include "syntax/real.h"
 
 #include <string.h>
+
+/* For the loops over every result, during which no test runs. */
+#if defined __x86_64__ && defined __GLIBC__
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS __attribute__((noinline))
+#endif
 
 enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, MAX_KEYS = 1 << 15, BLOCK = 1024, MAX_COMMON = 16 };
 
@@ -12,12 +18,21 @@ typedef struct {
     int n_keys;
 } Common;
 
+/* The values that one name took in a launch, as a byte for each instance. */
+typedef struct {
+    const LitLaunch *launch;
+    const guint8 *codes;
+    guint8 least, greatest; /* of the codes; the greatest is LIT_ESCAPE if some value has none */
+    guint8 *own_codes;
+    const LitValue *values; /* at least those that have no code */
+} Codes;
+
 typedef struct {
     const LitLaunch *launch;
     const LitMemory *memory;
-    LitCodes *columns;
+    Codes *columns;
     gboolean is_short, is_misplaced;
-    guint32 meetings;
+    guint32 most_rendezvous;
     guint64 all_rendezvous, gave_up;
     GArray *rows;
 } Tally;
@@ -37,25 +52,25 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness)
     return memchr(harness + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
 }
 
-static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group, size_t item)
+static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group_id, size_t item)
 {
     size_t all_clusters = launch->groups / plan->cluster_groups;
-    group = (group * plan->shuffle + plan->shift) % launch->groups;
-    size_t cluster = plan->spreads ? group % all_clusters : group / plan->cluster_groups;
-    size_t unit = plan->spreads ? group / all_clusters : group % plan->cluster_groups;
+    size_t position = (group_id * plan->shuffle + plan->shift) % launch->groups;
+    size_t cluster = plan->spreads ? position % all_clusters : position / plan->cluster_groups;
+    size_t group = plan->spreads ? position / all_clusters : position % plan->cluster_groups;
     size_t slot = ((plan->packs_slots ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->slots;
     if (cluster >= plan->clusters)
         return 0;
     guint steps = plan->chunk / plan->step;
-    guint hands = plan->trades ? plan->cluster_groups : 1;
-    guint parts = 0;
-    for (guint trade = 0; trade < hands; trade++) {
-        size_t hand = (unit + trade) % plan->cluster_groups;
-        guint steps_in_hand = (steps + hands - 1 - trade) / hands;
-        for (guint turn = plan->assignments[hand]; turn < plan->assignments[hand + 1]; turn++)
-            parts += plan->bodies[turn][slot] ? steps_in_hand : 0;
+    guint n_assignments = plan->trades ? plan->cluster_groups : 1;
+    guint played = 0;
+    for (guint trade = 0; trade < n_assignments; trade++) {
+        size_t assignment = (group + trade) % plan->cluster_groups;
+        guint its_steps = (steps + n_assignments - 1 - trade) / n_assignments;
+        for (guint row = plan->assignments[assignment]; row < plan->assignments[assignment + 1]; row++)
+            played += plan->bodies[row][slot] ? its_steps : 0;
     }
-    return parts * plan->step * plan->chunks;
+    return played * plan->step * plan->chunks;
 }
 
 static gboolean fail_misrun(GError **error, const char *cause)
@@ -79,7 +94,7 @@ static gboolean read_reports(Tally *t, int stage, GError **error)
             t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
             if (launch->packs_slots && item % (size_t)launch->slots > 0)
                 t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
-            t->meetings = MAX(t->meetings, report[LIT_REPORT_RENDEZVOUS]);
+            t->most_rendezvous = MAX(t->most_rendezvous, report[LIT_REPORT_RENDEZVOUS]);
             t->all_rendezvous += report[LIT_REPORT_RENDEZVOUS];
         }
     }
@@ -96,6 +111,62 @@ static gboolean check_stamps(const Tally *t, GError **error)
     if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
         return fail_misrun(error, "the reset of its memory reported success, but did not take place");
     return TRUE;
+}
+
+static LitValue decode(const LitLaunch *launch, guint code)
+{
+    return launch->dictionary.n_values ? launch->dictionary.values[code - 1] : code - 1;
+}
+
+static LitValue value_at(const Codes *codes, size_t instance)
+{
+    guint8 code = codes->codes[instance];
+    return code == LIT_ESCAPE ? codes->values[instance] : decode(codes->launch, code);
+}
+
+/* As the kernel codes its own. */
+static guint8 *code_values(const LitLaunch *launch, const LitValue *values)
+{
+    size_t count = launch->plan.count;
+    guint8 *restrict codes = g_malloc0(count);
+    for (size_t i = 0; i < count; i++)
+        codes[i] = launch->dictionary.n_values ? lit_dictionary_code(&launch->plan, values[i])
+                                               : (guint8)(MIN((guint64)values[i], LIT_ESCAPE - 1) + 1);
+    return codes;
+}
+
+WIDE_VECTORS static void find_range(Codes *codes, size_t count)
+{
+    guint8 least = LIT_ESCAPE;
+    guint8 greatest = LIT_UNWRITTEN;
+    for (size_t i = 0; i < count; i++) {
+        least = MIN(least, codes->codes[i]);
+        greatest = MAX(greatest, codes->codes[i]);
+    }
+    codes->least = least;
+    codes->greatest = greatest;
+}
+
+/* Returns FALSE if the kernel left some result unwritten, or wrote a code that stands for nothing. */
+static gboolean read_codes(Codes *codes, const LitColumn *column, const LitLaunch *launch, const LitMemory *memory)
+{
+    size_t count = launch->plan.count;
+    size_t start = (size_t)column->index * count;
+    *codes = (Codes){.launch = launch,
+                     .values = column->is_on_host ? memory->host_results + start
+                               : memory->wide     ? memory->wide + 1 + start
+                                                  : NULL};
+    codes->own_codes = column->is_on_host ? code_values(launch, codes->values) : NULL;
+    codes->codes =
+        codes->own_codes ? codes->own_codes : (const guint8 *)(memory->harness + launch->plan.bytes_at) + start;
+
+    const guint8 *bytes = codes->codes;
+    find_range(codes, count);
+    guint last = launch->dictionary.n_values ? (guint)launch->dictionary.n_values : LIT_ESCAPE;
+    gboolean is_sound = codes->least != LIT_UNWRITTEN;
+    for (size_t i = 0; i < count && codes->greatest > last; i++)
+        is_sound &= bytes[i] <= last || bytes[i] == LIT_ESCAPE;
+    return is_sound;
 }
 
 static void add_row(Tally *t, LitValue *values, guint64 count)
@@ -128,14 +199,14 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
     g_array_append_vals(t->rows, values, (guint)launch->n_observed);
 }
 
-static guint16 radix_of(const LitCodes *column)
+static guint16 radix_of(const Codes *column)
 {
     return (guint16)(column->greatest - column->least + 1);
 }
 
 /* Inlined, GCC fuses the loops of two columns into one that it no longer vectorises. */
-LIT_WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
-                                           guint16 radix, guint8 least)
+WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
+                                       guint16 radix, guint8 least)
 {
     for (size_t i = 0; i < length; i++)
         keys[i] = (guint16)(keys[i] * radix + codes[i] - least);
@@ -145,14 +216,14 @@ LIT_WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 
 static void make_keys(const Tally *t, size_t start, size_t length, guint16 *restrict keys)
 {
     memset(keys, 0, length * sizeof *keys);
-    for (const LitCodes *column = t->columns; column < t->columns + t->launch->n_columns; column++)
+    for (const Codes *column = t->columns; column < t->columns + t->launch->n_columns; column++)
         if (radix_of(column) > 1)
             append_digits(keys, column->codes + start, length, radix_of(column), column->least);
 }
 
 /* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
  * block has one that is not among them. */
-LIT_WIDE_VECTORS static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
+WIDE_VECTORS static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
 {
     guint16 counts[MAX_COMMON] = {0};
     size_t total = 0;
@@ -190,7 +261,7 @@ static void count_densely(Tally *t, size_t n_keys)
         for (int c = launch->n_columns - 1; c >= 0; c--) {
             size_t radix = radix_of(&t->columns[c]);
             g_assert(radix > 0);
-            values[c] = lit_decode(launch, (guint)(rest % radix) + t->columns[c].least);
+            values[c] = decode(launch, (guint)(rest % radix) + t->columns[c].least);
             rest /= radix;
         }
         add_row(t, values, table[key]);
@@ -208,7 +279,7 @@ static void count_by_hashing(Tally *t)
     guint64 *count = NULL;
     for (size_t i = 0; i < launch->plan.count; i++) {
         for (int c = 0; c < launch->n_columns; c++) {
-            LitValue value = lit_codes_value(&t->columns[c], i);
+            LitValue value = value_at(&t->columns[c], i);
             count = value == values[c] ? count : NULL;
             values[c] = value;
         }
@@ -228,11 +299,11 @@ static void count_by_hashing(Tally *t)
 static gboolean count_outcomes(Tally *t, GError **error)
 {
     const LitLaunch *launch = t->launch;
-    g_autofree LitCodes *columns = t->columns = g_new0(LitCodes, (size_t)launch->n_columns);
+    g_autofree Codes *columns = t->columns = g_new0(Codes, (size_t)launch->n_columns);
     size_t n_keys = 1;
     gboolean is_whole = TRUE;
     for (int c = 0; c < launch->n_columns; c++) {
-        is_whole &= lit_codes_read(&columns[c], &launch->columns[c], launch, t->memory);
+        is_whole &= read_codes(&columns[c], &launch->columns[c], launch, t->memory);
         n_keys = columns[c].greatest == LIT_ESCAPE ? MAX_KEYS : MIN(n_keys * radix_of(&columns[c]), MAX_KEYS);
     }
     if (is_whole && n_keys == MAX_KEYS)
@@ -240,14 +311,14 @@ static gboolean count_outcomes(Tally *t, GError **error)
     else if (is_whole)
         count_densely(t, n_keys);
     for (int c = 0; c < launch->n_columns; c++)
-        lit_codes_clear(&columns[c]);
+        g_free(columns[c].own_codes);
     return is_whole || fail_misrun(error, "some results were never written, or garbled");
 }
 
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error)
 {
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
-    Tally t = {launch, memory, .rows = rows};
+    Tally t = {.launch = launch, .memory = memory, .rows = rows};
     for (int stage = 0; stage < lit_launch_plans(launch); stage++)
         if ((stage == launch->n_stages || !launch->stages[stage].host_threads) && !read_reports(&t, stage, error))
             return NULL;
@@ -255,8 +326,13 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;
-    *counts = (LitCounts){
-        t.is_short, t.is_misplaced, t.meetings, t.all_rendezvous, t.gave_up, rows->len / (n_values + 1), n_values};
+    *counts = (LitCounts){.is_short = t.is_short,
+                          .is_misplaced = t.is_misplaced,
+                          .most_rendezvous = t.most_rendezvous,
+                          .all_rendezvous = t.all_rendezvous,
+                          .gave_up = t.gave_up,
+                          .n_rows = rows->len / (n_values + 1),
+                          .n_values = n_values};
     memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));
     return counts;
 }

@@ -7,8 +7,8 @@
 typedef struct {
     gboolean is_short;       /* the driver cut the launch short; nothing else here is set */
     gboolean is_misplaced;   /* the same, because threads that should share a sub-group did not */
-    guint32 most_rendezvous; /* the most that any unit had */
-    guint64 all_rendezvous;  /* of all units */
+    guint32 most_rendezvous; /* the most that any party counted */
+    guint64 all_rendezvous;  /* of all parties */
     guint64 gave_up;
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */

@@ -1,6 +1,5 @@
 /* The generated calls are those of device/commands.c, written out for one test. */
-#include "repro/commands.h"
-
+#include "repro/launch.h"
 #include "repro/thread.h"
 
 #include <string.h>
@@ -35,8 +34,10 @@ static void add_memory(LitBlanks *blanks, const char *type_key, const char *name
 static char *add_host_thread(LitBlanks *blanks, const LitTest *test, int thread)
 {
     GString *call = g_string_new(NULL);
-    lit_repro_thread((LitThreadText){lit_blank(blanks, "HELPERS"), lit_blank(blanks, "HOST_THREADS"), call}, test,
-                     thread, NULL);
+    lit_repro_thread((LitThreadText){.helpers = lit_blank(blanks, "HELPERS"),
+                                     .functions = lit_blank(blanks, "HOST_THREADS"),
+                                     .call = call},
+                     test, thread, NULL);
     return g_string_free(call, FALSE);
 }
 
@@ -75,7 +76,7 @@ static void hold_back(const Stage *s)
 {
     if (s->stage + 1 == s->test->n_stages || s->test->links[s->stage + 1] == LIT_BY_QUEUE)
         return;
-    lit_blank_flag(s->blanks, "GATES", TRUE);
+    lit_blank_flag(s->blanks, "DELAYS", TRUE);
     lit_blank_add(s->blanks, "COMMANDS", "    hold_back(queues[%d]);\n", s->queue);
 }
 
@@ -108,7 +109,7 @@ static void add_host_stage(const Stage *s, int thread)
 
 static void add_stages(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch)
 {
-    for (Stage s = {blanks, test}; s.stage < test->n_stages; s.stage++) {
+    for (Stage s = {.blanks = blanks, .test = test}; s.stage < test->n_stages; s.stage++) {
         LitLink link = s.stage ? test->links[s.stage] : LIT_BY_QUEUE;
         if (link == LIT_BY_EVENT || link == LIT_BY_FLUSH_FINISH)
             lit_blank_add(blanks, "COMMANDS", "    CHECK(clFlush(queues[%d]));\n", s.queue);
@@ -138,10 +139,10 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
     for (int stage = 0; stage < test->n_stages; stage++)
         if (!launch->stages[stage].host_threads)
             g_string_append_printf(kernel_stages, "%s%d", kernel_stages->len ? ", " : "", stage);
-    gboolean has_gates = lit_blank(blanks, "GATES")->len > 0;
+    gboolean has_delays = lit_blank(blanks, "DELAYS")->len > 0;
     const char *threads = lit_blank(blanks, "HOST_THREADS")->str;
-    lit_blank_add(blanks, "QUEUES", "%d", 1 + has_gates);
-    lit_blank_flag(blanks, "THREADED", is_beside || has_gates);
+    lit_blank_add(blanks, "QUEUES", "%d", 1 + has_delays);
+    lit_blank_flag(blanks, "THREADED", is_beside || has_delays);
     lit_blank_flag(blanks, "HOST_LOOPS", strstr(threads, "REFILLED(") != NULL);
     lit_blank_flag(blanks, "HOST_ARRAYS", strstr(threads, "ELEMENT(") != NULL);
 }

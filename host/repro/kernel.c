@@ -19,7 +19,7 @@ static char *who_plays(const Kernel *k, int thread)
     int slot = 0;
     for (int t = 0; t < thread; t++)
         slot += k->test->threads[t]->work_group == code->work_group;
-    g_string_append_printf(condition, "%s == %d", k->launch->plan.trades ? "hand" : "me->unit",
+    g_string_append_printf(condition, "%s == %d", k->launch->plan.trades ? "assignment" : "me->group",
                            k->launch->group_of[code->work_group]);
     if (k->launch->slots > 1)
         g_string_append_printf(condition, " && me->slot == %d",
@@ -35,7 +35,7 @@ static const LitNode *add_interval(const Kernel *k, GString *call, int thread, c
     return lit_repro_thread(text, k->test, thread, barrier);
 }
 
-/* They are called in the order of the failing launch, which matters where work-groups are folded onto one unit. */
+/* They are called in the order of the failing launch, which matters where test groups are multiplexed. */
 static void add_free_threads(const Kernel *k)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
@@ -45,9 +45,9 @@ static void add_free_threads(const Kernel *k)
             add_interval(k, call, t, NULL);
         g_ptr_array_add(calls, g_strdup(call->str));
     }
-    for (int turn = 0; turn < LIT_MAX_THREADS; turn++) {
-        for (int slot = 0; slot < LIT_MAX_THREADS && k->launch->plan.bodies[turn][slot]; slot++) {
-            int thread = (int)k->launch->plan.bodies[turn][slot] - 1;
+    for (int row = 0; row < LIT_MAX_THREADS; row++) {
+        for (int slot = 0; slot < LIT_MAX_THREADS && k->launch->plan.bodies[row][slot]; slot++) {
+            int thread = (int)k->launch->plan.bodies[row][slot] - 1;
             g_autofree char *condition = who_plays(k, thread);
             lit_blank_add(k->blanks, "CALLS",
                           "        if (%s)\n"
@@ -96,7 +96,7 @@ static void add_local_cells(const Kernel *k)
     const LitPlan *plan = &k->launch->plan;
     for (guint cell = 0; cell < plan->n_cells; cell++)
         if (plan->owners[cell])
-            lit_blank_add(k->blanks, "MOVES", "    move(me, %u, first, inward, me->unit == %u);\n", cell,
+            lit_blank_add(k->blanks, "MOVES", "    move(me, %u, first, inward, me->group == %u);\n", cell,
                           plan->owners[cell] - 1);
     lit_blank_add(k->blanks, "CELL_SIZE", "%u", plan->cell_words);
     lit_blank_add(k->blanks, "CELLS", "%u", plan->n_cells);
@@ -134,7 +134,7 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_repro_launch(&launch, repro, form);
     const LitPlan *plan = &launch.plan;
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
-    Kernel k = {repro->compiled.test, &launch, blanks};
+    Kernel k = {.test = repro->compiled.test, .launch = &launch, .blanks = blanks};
     (plan->lockstep ? add_lockstep_threads : add_free_threads)(&k);
     add_local_cells(&k);
     enable_extensions(&k, repro->needs);

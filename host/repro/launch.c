@@ -9,7 +9,7 @@ void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm for
     LitCompiledTest compiled = repro->compiled;
     LitSizing sizing = repro->sizing;
     lit_launch_plan(launch, &compiled, &repro->target, &repro->settings, sizing);
-    /* The same clusters play, but long enough for their meetings to tell whether anything was tested. */
+    /* The same clusters play, but long enough for their rendezvous to tell whether anything was tested. */
     sizing.proves_overlap = TRUE;
     sizing.most_instances = (guint64)launch->plan.count / launch->plan.chunks * CHUNKS_FOR_OVERLAP;
     if (form == LIT_REPRO_SMALL) {
@@ -28,21 +28,21 @@ static void add_constant(LitBlanks *blanks, const char *name, size_t value, cons
     lit_blank_add(blanks, "CONSTANTS", "    %-22s /* %s */\n", definition, remark);
 }
 
-static void add_harness(LitBlanks *blanks, const LitLaunch *launch, LitReproForm form)
+static void add_harness_buffer(LitBlanks *blanks, const LitLaunch *launch, LitReproForm form)
 {
     const LitPlan *plan = &launch->plan;
     size_t reports_at = plan->reports_at;
     size_t stage_words = (plan->bytes_at - plan->reports_at) / (guint)lit_launch_plans(launch);
     size_t harness_words = launch->harness_bytes / sizeof(guint32);
     if (form == LIT_REPRO_SMALL) {
-        /* After the arrivals of each cluster comes the line that its units contend for. */
+        /* After the arrivals of each cluster comes the line that its work-groups contend for. */
         reports_at = (size_t)plan->clusters * (plan->parties + 1) * LIT_LINE_WORDS;
         stage_words = reports_at + launch->groups * launch->group_size * LIT_REPORT_WORDS;
         harness_words = stage_words * (size_t)launch->n_stages;
     }
-    add_constant(blanks, "REPORTS_AT", reports_at, "on the harness, where each work-item says what it did");
+    add_constant(blanks, "REPORTS_AT", reports_at, "in the harness buffer, where each work-item says what it did");
     if (launch->n_stages > 1)
-        add_constant(blanks, "STAGE_WORDS", stage_words, "of the harness, for each launch of the kernel");
+        add_constant(blanks, "STAGE_WORDS", stage_words, "of the harness buffer, for each launch of the kernel");
     lit_blank_add(blanks, "HARNESS_WORDS", "%zu", harness_words);
     lit_blank_add(blanks, "ARRIVALS_AT", "%u", form == LIT_REPRO_SMALL ? 0 : plan->arrivals_at);
 }
@@ -59,10 +59,10 @@ LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitR
     add_constant(blanks, "PITCH", plan->pitch, "32-bit words from one instance to the next");
     add_constant(blanks, "GAP", plan->gap, "and from one location to the next");
     add_constant(blanks, "GROUPS", plan->cluster_groups, "work-groups that share instances");
-    add_constant(blanks, "PARTIES", plan->parties, "to a meeting: those, and any host threads");
+    add_constant(blanks, "PARTIES", plan->parties, "to a rendezvous: those, and any host threads");
     add_constant(blanks, "SLOTS", (size_t)launch->slots, "work-items of a work-group that share an instance");
     add_constant(blanks, "LANES", (size_t)launch->lanes, "instances that a work-group plays side by side");
-    add_harness(blanks, launch, form);
+    add_harness_buffer(blanks, launch, form);
 
     lit_blank_add(blanks, "LOOP_BUDGET", "%u", plan->loop_budget);
     lit_blank_add(blanks, "REFILL", "%u", plan->refill);

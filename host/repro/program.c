@@ -1,4 +1,4 @@
-#include "repro/commands.h"
+#include "repro/launch.h"
 #include "syntax/real.h"
 
 #include <math.h>
@@ -113,7 +113,7 @@ static void print_plan(GString *out, const LitPlan *plan)
     g_autoptr(GRegex) declarator = g_regex_new("(LitBits )?(\\w+)((?:\\[\\d+\\])*)[,;]", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     const guint8 *field = (const guint8 *)plan;
-    for (g_regex_match(declarator, TEXT_OF(LIT_PLAN_FIELDS), 0, &match); g_match_info_matches(match);
+    for (g_regex_match(declarator, LIT_TEXT_OF(LIT_PLAN_FIELDS), 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         field = print_field(out, parts[2], parts[3], field, *parts[1] ? sizeof(LitBits) : sizeof(uint));
@@ -123,7 +123,7 @@ static void print_plan(GString *out, const LitPlan *plan)
 
 static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
 {
-    lit_blank_add(blanks, "PLAN_FIELDS", "%s", TEXT_OF(LIT_PLAN_FIELDS));
+    lit_blank_add(blanks, "PLAN_FIELDS", "%s", LIT_TEXT_OF(LIT_PLAN_FIELDS));
     g_string_replace(lit_blank(blanks, "PLAN_FIELDS"), "; ", ";\n    ", 0);
     GString *out = lit_blank(blanks, "PLANS");
     for (int stage = 0; stage < launch->n_stages; stage++) {

@@ -284,10 +284,10 @@ const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thr
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(types, test->n_locations);
-    Thread t = {lit_body_new(body, text.helpers, test, thread),
-                thread,
-                "at_",
-                types,
+    Thread t = {.body = lit_body_new(body, text.helpers, test, thread),
+                .index = thread,
+                .location_prefix = "at_",
+                .types = types,
                 .resumes = barrier != NULL,
                 .has_barriers = lit_next_barrier(code->code) != NULL,
                 .loops = lit_thread_loops(code)};
@@ -306,7 +306,7 @@ const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thr
 
     g_autoptr(GString) parameters = g_string_new(NULL);
     g_autoptr(GString) arguments = g_string_new(NULL);
-    list_parameters(&t, (Signature){parameters, arguments});
+    list_parameters(&t, (Signature){.parameters = parameters, .arguments = arguments});
     g_autofree char *name = function_name(&t, barrier);
     g_string_append_printf(text.functions, "static void %s(%s)\n{\n%s}\n\n", name,
                            parameters->len ? parameters->str : "void", body->str);

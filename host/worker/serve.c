@@ -1,5 +1,4 @@
 /* The worker's side: the only process that loads a driver. */
-#include "device/query.h"
 #include "device/session.h"
 #include "syntax/parse/parse.h"
 #include "worker/wire.h"
@@ -10,7 +9,7 @@
 
 enum { LINGER_MICROSECONDS = 300 };
 
-static const LitWire wire = {LIT_WORKER_FD};
+static const LitWire wire = {.fd = LIT_WORKER_FD};
 
 /* The program ends a worker whose launch has failed, so it reads no reply after an alarm's. */
 static void send_error(const GError *error)
@@ -50,7 +49,7 @@ static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GErr
 static void linger(void)
 {
     gint64 end = g_get_monotonic_time() + LINGER_MICROSECONDS;
-    while (poll(&(struct pollfd){wire.fd, POLLIN}, 1, 0) == 0 && g_get_monotonic_time() < end)
+    while (poll(&(struct pollfd){.fd = wire.fd, .events = POLLIN}, 1, 0) == 0 && g_get_monotonic_time() < end)
         g_thread_yield();
 }
 

@@ -26,7 +26,7 @@ gboolean lit_wire_send(const LitWire *wire, guint32 kind, const void *body, size
 {
     /* In one piece, so that the other process wakes once. */
     g_autoptr(GByteArray) message = g_byte_array_new();
-    g_byte_array_append(message, (const guint8 *)&(LitHeader){kind, (guint32)size}, sizeof(LitHeader));
+    g_byte_array_append(message, (const guint8 *)&(LitHeader){.kind = kind, .size = (guint32)size}, sizeof(LitHeader));
     g_byte_array_append(message, body, (guint)size);
     return transfer(wire, (char *)message->data, message->len, POLLOUT);
 }

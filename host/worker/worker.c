@@ -49,7 +49,7 @@ static gboolean has_exited(const LitWorker *worker)
 static gboolean await(short events, gpointer data)
 {
     const LitWorker *worker = data;
-    struct pollfd socket = {worker->wire.fd, events};
+    struct pollfd socket = {.fd = worker->wire.fd, .events = events};
     while (!must_end(worker)) {
         gint64 left = worker->deadline - g_get_monotonic_time();
         if (poll(&socket, 1, (int)CLAMP(left / 1000 + 1, 0, POLL_MILLISECONDS)) > 0)
@@ -63,7 +63,10 @@ static gboolean await(short events, gpointer data)
 LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted)
 {
     LitWorker *worker = g_new(LitWorker, 1);
-    *worker = (LitWorker){timeout, 0, interrupted, 0, {-1, await, worker}, -1};
+    *worker = (LitWorker){.timeout = timeout,
+                          .interrupted = interrupted,
+                          .wire = {.fd = -1, .await = await, .data = worker},
+                          .output = -1};
     return worker;
 }
 
@@ -185,7 +188,7 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
 
 GArray *lit_worker_devices(LitWorker *worker, GError **error)
 {
-    LitHeader header = {LIT_REQUEST_DEVICES};
+    LitHeader header = {.kind = LIT_REQUEST_DEVICES};
     g_autofree void *reply = request(worker, &header, NULL, "listing its devices", error);
     return reply ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(LitDeviceInfo)), reply,
                                        header.size / sizeof(LitDeviceInfo))
@@ -197,9 +200,9 @@ int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild bu
     g_autofree char *options = lit_build_options(build.language, build.options);
     g_autoptr(GString) texts = g_string_new(options);
     g_string_append(g_string_append_c(texts, '\0'), build.source);
-    LitHeader header = {LIT_REQUEST_BUILD, (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
+    LitHeader header = {.kind = LIT_REQUEST_BUILD, .size = (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
     g_autofree LitBuildRequest *body = g_malloc0(header.size);
-    *body = (LitBuildRequest){*device, build.keeps};
+    *body = (LitBuildRequest){.device = *device, .keeps = build.keeps};
     memcpy(body->texts, texts->str, texts->len);
     g_autofree size_t *group_limit = request(worker, &header, body, "building the kernel", error);
     return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;
@@ -210,7 +213,7 @@ LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const L
     g_assert(worker->pid);
     const char *text = test && lit_test_hosts(test) ? test->source->text : "";
     size_t length = strlen(text) + 1;
-    LitHeader header = {LIT_REQUEST_LAUNCH, (guint32)(sizeof(LitLaunchRequest) + length)};
+    LitHeader header = {.kind = LIT_REQUEST_LAUNCH, .size = (guint32)(sizeof(LitLaunchRequest) + length)};
     g_autofree LitLaunchRequest *body = g_malloc(header.size);
     body->launch = *launch;
     memcpy(body->test, text, length);

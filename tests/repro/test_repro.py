@@ -65,7 +65,7 @@ def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk
     name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, **planted("split-add"))
     assert repro(name, "--form", "small", "--no-try").status == 0
     kernel = Path("bug/kernel.cl").read_text()
-    assert ("hand == 1" in kernel) == trades
+    assert ("assignment == 1" in kernel) == trades
     build()
     seen, sound = play(300, **planted("split-add")), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)
