@@ -216,7 +216,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
             print_line(p, "%s my_%s = saved[%d];", type, reg->name, r + 1);
     }
     if (lit_thread_loops(p->thread))
-        print_line(p, "uint loop_budget = %s;", resumes ? "saved[0]" : "max(a->loop_budget, (uint)LIT_LAST_SPINS)");
+        print_line(p, "uint loop_budget = %s;", resumes ? "saved[0]" : "allowance(a->loop_budget)");
 }
 
 static char *bits_of(const LitRegister *reg)
@@ -258,7 +258,7 @@ static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
         print_line(p, "}");
     if (lit_thread_loops(p->thread)) {
         keep_result(p, lit_status_column(test, thread), "loop_budget == 0");
-        print_line(p, "a->loop_budget = loop_budget ? min(loop_budget + a->refill, a->most_loop_budget) : 0;");
+        print_line(p, "a->loop_budget = loop_budget ? refilled(loop_budget, a->refill, a->most_loop_budget) : 0;");
     }
     print_line(p, "a->finished++;");
 }

@@ -1,3 +1,51 @@
+/* Why the harness is sound. (program.c leaves this comment out of what a driver gets.)
+ *
+ * A launch plays many instances of one test, and the host counts their outcomes. That count is evidence only if two
+ * claims hold. The first protects a sound driver from blame, and the second keeps a broken one from passing.
+ *
+ * 1. On a sound driver, each counted outcome is one that the test's own code could give, whatever the settings, and
+ *    however many waits time out.
+ *
+ *    The code is the test's. A built-in reaches the driver as written, with nothing between two statements. body.c
+ *    adds only a bound on each loop and each index, a cast where a value's type is not the location's, unsigned
+ *    arithmetic where signed could overflow, and a private copy of a compare-exchange's shared `expected`. The harness
+ *    itself uses only what the device claims.
+ *
+ *    The memory is the instance's. Each instance has cells of its own, which one command resets before the test's
+ *    commands start, and another reads after they have all ended. A reset inside the launch would rest on the
+ *    rendezvous: after a time-out it could come late, and fake a forbidden outcome. Local cells are the one thing set
+ *    up here, by the work-group that owns them, with a barrier on either side of the chunk where it has several
+ *    work-items. Otherwise the harness only loads from cells, to warm the cache, and only from padding or from
+ *    locations that no such load can race with. Arrivals, noise and contended stores go to the harness buffer.
+ *
+ *    So all that is left to the settings is who plays a thread, and when. The threads of a test group always share a
+ *    work-group. Multiplexing several test groups onto one, a barrier between chunks and every delay can only add order
+ *    or bring threads closer than the test asks. That may hide an allowed outcome, but cannot add one. Threads that
+ *    must share a sub-group are neighbours and report theirs; if the driver parts them, the test is skipped.
+ *
+ *    Nothing above needs the rendezvous to succeed. When it times out, the parties play the chunk apart, which is one
+ *    more legal schedule. When a loop of the test spends its budget, the thread skips the rest of its code, which the
+ *    test could not do; so it says that it gave up, and the whole instance is left out of the count.
+ *
+ * 2. A broken driver gives a failure or an error, never a wrong histogram or a hang.
+ *
+ *    No count passes through an atomic. Each result and each report has one writer, which uses a plain store, and the
+ *    host does the adding. A result is a byte: a small value, its code in the dictionary, or an escape to a wide result
+ *    that keeps any other value exactly. So no wrong value is taken for a right one. Broken atomics can spoil only the
+ *    test, which is the finding, and the rendezvous, which decides how much a pass is worth but no outcome.
+ *
+ *    Nor is the launch taken on trust; tally.c checks it. Each work-item reports how often it was entered and how many
+ *    instances it finished, and the host knows how many are due. Results start as "unwritten". Each launch stamps the
+ *    buffers that the host reads, and hands back a word that only a reset can have put there. So a kernel that never
+ *    ran, ran twice or lost results, and a reset or read that did nothing, are errors. A last loop shows whether loops
+ *    still run, as llvmpipe ends them all in silence after 65,535 rounds; such a launch is discarded, and later ones
+ *    are smaller. What remains is a driver that stores one plausible result in place of another. It cannot be told
+ *    from one that miscompiles the test, and is judged as that.
+ *
+ *    Every wait is paid from a budget, and every other loop has a count from the plan. A budget is refilled only by a
+ *    wait that ended well, and never beyond its start. So a launch ends whichever work-groups are resident, and
+ *    whatever the atomics return. A driver that hangs or crashes all the same does so in a worker process, under a
+ *    time-out. */
 /* The harness around the tests. It orders nothing inside an instance, and trusts no atomic to work. */
 
 #pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
@@ -32,6 +80,8 @@ typedef ulong LitBits;
 #define POST(p, v) atomic_xchg((volatile global uint *)(p), v)
 #endif
 
+@BUDGET@
+@RENDEZVOUS@
 typedef struct {
   global const LitPlan *plan;
   global uint *cells;
@@ -84,21 +134,6 @@ static void keep(Arena *a, uint column, size_t i, uchar code)
 }
 
 @BODIES@
-/* Returns 1 if this group had to wait and then saw all the others at the same place: they run at the same time. */
-static uint meet(global uint *arrivals, uint cluster_groups, uint group, uint place, uint *spin_budget)
-{
-  uint allowed = max(*spin_budget, (uint)LIT_LAST_SPINS), spins = 0, together = 1;
-  POST(arrivals + group * LIT_LINE_WORDS, place);
-  for (uint other = 0; other < cluster_groups; other++) {
-    uint seen = place;
-    while (other != group && (seen = PEEK(arrivals + other * LIT_LINE_WORDS)) < place && ++spins < allowed) {
-    }
-    together &= seen == place;
-  }
-  *spin_budget -= min(spins, *spin_budget);
-  return together & (spins > 0);
-}
-
 /* With every line shared, loads hit in the cache while stores must wait for ownership. */
 static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
 {
@@ -122,10 +157,10 @@ static void make_noise(global uint *harness, global const LitPlan *plan, uint li
   }
 }
 
-/* Lasts until the cluster at `place` is done. That cluster may not even have started, so there is a bound. */
-__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *place, uint line)
+/* Lasts until the cluster of that arrival is done. That cluster may not even have started, so there is a bound. */
+__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *arrival, uint line)
 {
-  for (uint chunk = 0; chunk < plan->chunks && PEEK(place) < plan->chunks; chunk++)
+  for (uint chunk = 0; chunk < plan->chunks && PEEK(arrival) < plan->chunks; chunk++)
     make_noise(harness, plan, line, plan->stress);
 }
 
@@ -222,11 +257,16 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
   const uint chunks = cluster < plan->clusters ? plan->chunks : 0;
   const uint span = plan->chunk * LANES, step = plan->step * LANES;
-  global uint *arrivals = harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
-  uint spin_budget = plan->spin_budget, meetings = 0, steps = 0;
-  Arena arena = {plan, cells + LIT_LINE_WORDS, (local uint *)scratch, (global uchar *)(harness + plan->bytes_at), wide + 1,
-                 plan->multiplier, plan->count, plan->cell_words, plan->pitch, plan->gap, span * plan->cell_words, 0,
-                 plan->loop_budget, plan->loop_budget, plan->refill, 0};
+  global uint *arrivals =
+      harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
+  uint steps = 0;
+  Party party = {.arrivals = arrivals, .parties = plan->parties, .index = group, .spin_budget = plan->spin_budget,
+                 .most_spins = plan->spin_budget, .refill = plan->refill * plan->chunk, .most_lag = plan->lag};
+  Arena arena = {.plan = plan, .cells = cells + LIT_LINE_WORDS, .scratch = (local uint *)scratch,
+                 .bytes = (global uchar *)(harness + plan->bytes_at), .wide = wide + 1, .multiplier = plan->multiplier,
+                 .count = plan->count, .cell_words = plan->cell_words, .pitch = plan->pitch, .gap = plan->gap,
+                 .local_gap = span * plan->cell_words, .loop_budget = plan->loop_budget,
+                 .most_loop_budget = plan->loop_budget, .refill = plan->refill};
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
     arena.first = (cluster * chunks + chunk) * span;
@@ -235,19 +275,13 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, group, item, end, true);
 #endif
     preload(&arena, plan, item, end);
-    if (item == 0 && meet(arrivals, plan->parties, group, chunk + 1, &spin_budget)) {
-      meetings++;
-      /* Waiting for a slower thread that does come is no reason to lose spin_budget. */
-      spin_budget = min(spin_budget + plan->refill * plan->chunk, plan->spin_budget);
-    } else if (item == 0) {
-      /* The last to arrive has a head start, until the news reaches the others. */
-      idle(plan, LIT_LAG(plan, chunk));
-    }
+    if (item == 0)
+      idle(plan, rendezvous(&party, chunk));
 #if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     make_noise(harness, plan, cluster + slot, plan->pre_stress);
-    idle(plan, LIT_SKEW(plan, chunk, group * SLOTS + slot));
+    idle(plan, skew(chunk, group * SLOTS + slot, plan->skew));
 
     for (uint from = arena.first, assignment = group; from < end; from += step) {
       /* A store to a line that the other work-groups want too holds up the stores behind it. */
@@ -277,6 +311,6 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 
   /* Some drivers end every loop in silence once a work-item has looped too often. */
   report[LIT_REPORT_CANARY] = idle(plan, plan->canary);
-  report[LIT_REPORT_RENDEZVOUS] = meetings;
+  report[LIT_REPORT_RENDEZVOUS] = party.count;
   report[LIT_REPORT_FINISHED] = arena.finished;
 }

@@ -55,7 +55,6 @@
 #define LIT_HARNESS_CONSTANTS \
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
-    LIT_LAST_SPINS = 64,  /* what a wait may still take when the allowance is spent */ \
     LIT_NOISE_LINES = 64, /* at the start of the harness buffer */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
@@ -68,10 +67,6 @@
     LIT_REPORT_SUB_GROUP = 4, \
     LIT_REPORT_WORDS = 5,
 /* clang-format on */
-
-/* The rounds that a thread idles before a chunk. Over the chunks, any two threads get every distance. */
-#define LIT_SKEW(plan, chunk, thread) (((chunk) + 1) * (2 * (thread) + 1) * 2654435761U >> 16 & (plan)->skew)
-#define LIT_LAG(plan, chunk) ((plan)->lag - (plan)->lag * ((chunk)*5 & 7) / 16)
 
 enum { LIT_HARNESS_CONSTANTS };
 

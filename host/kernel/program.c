@@ -2,6 +2,8 @@
 
 #include "kernel/dictionary.h"
 
+#include <string.h>
+
 extern const char lit_text_harness_cl[];
 
 /* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
@@ -168,11 +170,7 @@ char *lit_program_source(const LitProgram *program)
     g_autofree char *definitions = g_strdup_printf(
         "#define SLOTS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SLOTS %d\n"
         "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
-        "#define LIT_SKEW(plan, chunk, thread) " LIT_TEXT_OF(
-            LIT_SKEW(plan, chunk, thread)) "\n"
-                                           "#define LIT_LAG(plan, chunk) " LIT_TEXT_OF(LIT_LAG(
-                                               plan, chunk)) "\n\n"
-                                                             "enum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
+        "\nenum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
         geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
         program->most_registers + 1, program->has_device_scope || geometry->has_host_party,
         lit_scopes[geometry->has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
@@ -184,7 +182,10 @@ char *lit_program_source(const LitProgram *program)
             "long *saved)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
             s, ((const GString *)program->intervals->pdata[s])->str);
 
-    GString *source = g_string_new(lit_text_harness_cl);
+    /* The opening comment is for those who change the harness, not for those who read one program. */
+    GString *source = g_string_new(strstr(lit_text_harness_cl, "*/\n") + strlen("*/\n"));
+    g_string_replace(source, "@BUDGET@", lit_text_budget_cl, 1);
+    g_string_replace(source, "@RENDEZVOUS@", lit_text_rendezvous_cl, 1);
     g_string_replace(source, "@DEFINITIONS@", definitions, 1);
     g_string_replace(source, "@CASES@", program->cases->str, 1);
     g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);

@@ -4,6 +4,9 @@
 #include "kernel/body.h"
 #include "kernel/layout.h"
 
+/* The texts of budget.cl and rendezvous.cl, which every kernel and reproducer holds, and the host includes. */
+extern const char lit_text_budget_cl[], lit_text_rendezvous_cl[];
+
 /* Where in a program one test is. */
 typedef struct {
     const LitTest *test;

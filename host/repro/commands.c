@@ -143,6 +143,8 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
     const char *threads = lit_blank(blanks, "HOST_THREADS")->str;
     lit_blank_add(blanks, "QUEUES", "%d", 1 + has_delays);
     lit_blank_flag(blanks, "THREADED", is_beside || has_delays);
-    lit_blank_flag(blanks, "HOST_LOOPS", strstr(threads, "REFILLED(") != NULL);
+    gboolean loops = strstr(threads, "allowance(") != NULL;
+    lit_blank_flag(blanks, "HOST_LOOPS", loops);
+    lit_blank_flag(blanks, "HOST_WAITS", loops || is_beside);
     lit_blank_flag(blanks, "HOST_ARRAYS", strstr(threads, "ELEMENT(") != NULL);
 }

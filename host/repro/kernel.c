@@ -81,7 +81,7 @@ static void add_lockstep_threads(const Kernel *k)
                 lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", t, t);
         }
         g_string_append(intervals, "}\n\n");
-        g_string_append_printf(lockstep, "%12sinterval%d(me, row + lane);\n", "", interval);
+        g_string_append_printf(lockstep, "%12sinterval%d(me, from + lane);\n", "", interval);
         if (barrier) {
             g_string_append_printf(lockstep, "%12s", "");
             lit_print_expression(&(LitPrinter){lockstep}, barrier);
@@ -140,11 +140,15 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     enable_extensions(&k, repro->needs);
 
     const char *threads = lit_blank(blanks, "THREADS")->str;
-    lit_blank_flag(blanks, "LOOPS", strstr(threads, "REFILLED(") != NULL);
+    gboolean loops = strstr(threads, "allowance(") != NULL;
+    /* A skew matters only between two threads, and comes with the rendezvous. */
+    gboolean has_rendezvous = plan->parties > 1 || (plan->skew && launch.slots > 1);
+    lit_blank_flag(blanks, "LOOPS", loops);
+    lit_blank_flag(blanks, "HAS_RENDEZVOUS", has_rendezvous);
+    lit_blank_flag(blanks, "WAITS", loops || has_rendezvous);
     lit_blank_flag(blanks, "ARRAYS", strstr(threads, "ELEMENT(") != NULL);
     lit_blank_flag(blanks, "RUNTIME_MODES", lit_test_has_runtime_modes(k.test));
-    lit_blank_flag(blanks, "LAGS", plan->lag != 0);
-    lit_blank_flag(blanks, "SKEWS", plan->skew != 0);
+    lit_blank_flag(blanks, "SKEWS", plan->skew && has_rendezvous);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
     lit_blank_flag(blanks, "PACKS_SLOTS", plan->packs_slots != 0);

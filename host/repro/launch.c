@@ -62,14 +62,16 @@ LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitR
     add_constant(blanks, "PARTIES", plan->parties, "to a rendezvous: those, and any host threads");
     add_constant(blanks, "SLOTS", (size_t)launch->slots, "work-items of a work-group that share an instance");
     add_constant(blanks, "LANES", (size_t)launch->lanes, "instances that a work-group plays side by side");
+    add_constant(blanks, "REFILL", plan->refill, "rounds that an instance adds to a budget for waiting");
+    add_constant(blanks, "LIT_LINE_WORDS", LIT_LINE_WORDS, "far enough apart not to share a cache line");
     add_harness_buffer(blanks, launch, form);
 
+    lit_blank_add(blanks, "BUDGET", "%s", lit_text_budget_cl);
+    lit_blank_add(blanks, "RENDEZVOUS", "%s", lit_text_rendezvous_cl);
     lit_blank_add(blanks, "LOOP_BUDGET", "%u", plan->loop_budget);
-    lit_blank_add(blanks, "REFILL", "%u", plan->refill);
     lit_blank_add(blanks, "LAG", "%u", plan->lag);
     lit_blank_add(blanks, "SKEW", "%u", plan->skew);
     lit_blank_flag(blanks, "STAGES", launch->n_stages > 1);
-    lit_blank_flag(blanks, "MEETS", plan->parties > 1);
     lit_blank_flag(blanks, "SUB_GROUPS", launch->packs_slots);
     for (guint p = 0; p < plan->n_preloads; p++)
         lit_blank_add(blanks, "PRELOADS", "%s%u", p ? ", " : "", plan->preloads[p]);

@@ -7,7 +7,7 @@
 extern const char lit_text_program_in[];
 
 /* What the template says in numbers. */
-G_STATIC_ASSERT(LIT_LINE_WORDS == 32 && LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 5);
+G_STATIC_ASSERT(LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 5);
 
 static void print_value(GString *out, LitValue value, gboolean is_bits)
 {

@@ -189,7 +189,7 @@ static void declare_registers(const Thread *thread, GString *types)
     }
     if (thread->loops)
         g_string_append_printf(p->out, "    uint loop_budget = %s;\n",
-                               thread->resumes ? "saved->loop_budget" : "REFILLED(*tank)");
+                               thread->resumes ? "saved->loop_budget" : "allowance(*budget)");
     if (thread->has_barriers && !thread->resumes)
         g_string_append_printf(types, "typedef struct {\n%s    uint loop_budget;\n} P%d_registers;\n\n", members->str,
                                thread->index);
@@ -224,7 +224,8 @@ static void keep_results(Thread *thread)
     }
     if (thread->loops)
         g_string_append_printf(p->out,
-                               "    out[%d * COUNT] = loop_budget == 0; /* gave up */\n    *tank = loop_budget;\n",
+                               "    out[%d * COUNT] = loop_budget == 0; /* gave up */\n"
+                               "    *budget = loop_budget ? refilled(loop_budget, REFILL, LOOP_BUDGET) : 0;\n",
                                lit_status_column(p->test, thread->index));
     thread->has_results = thread->loops || lit_observed_registers(p->test, thread->index) > 0;
 }
@@ -261,7 +262,7 @@ static void list_parameters(const Thread *thread, Signature signature)
         add_parameter(signature, on_host ? "long *out" : "global long *out",
                       on_host ? "host_results + i" : "me->results + i");
     if (thread->loops)
-        add_parameter(signature, "uint *tank", on_host ? "&tank" : "&me->tank");
+        add_parameter(signature, "uint *budget", on_host ? "&host_loop_budget" : "&me->loop_budget");
     if (thread->has_barriers) {
         g_autofree char *parameter = g_strdup_printf("P%d_registers *saved", thread->index);
         g_autofree char *argument = g_strdup_printf("&me->p%d", thread->index);
