@@ -277,32 +277,29 @@ LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int th
     return (LitBody){.printer = printer, .helpers = helpers, .print_address = print_address};
 }
 
-const LitNode *lit_print_interval(LitBody *body, const LitNode *barrier)
+void lit_print_interval(LitBody *body, LitInterval interval)
 {
     LitPrinter *p = &body->printer;
     gboolean loops = lit_thread_loops(p->thread);
     int indent = loops ? INDENT + 2 : INDENT;
     if (loops)
         print_line(p, "if (loop_budget > 0) do {");
-    const LitNode *code = barrier ? barrier->next : p->thread->code;
-    for (; code && !lit_node_does(code, LIT_BARRIER); code = code->next) {
+    for (const LitNode *code = interval.code; code != interval.barrier; code = code->next) {
         g_string_append_printf(p->out, "%*s", indent, "");
         lit_print_statement(p, code, indent);
         g_string_append_c(p->out, '\n');
     }
     if (loops)
         print_line(p, "} while (0);");
-    return code;
 }
 
-const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier)
+void lit_print_body(LitBodyText text, const LitTest *test, LitInterval interval)
 {
-    LitBody body = lit_body_new(text.out, text.helpers, test, thread);
-    declare_names(&body.printer, thread, barrier != NULL);
-    const LitNode *next = lit_print_interval(&body, barrier);
-    if (next)
+    LitBody body = lit_body_new(text.out, text.helpers, test, interval.thread);
+    declare_names(&body.printer, interval.thread, interval.index > 0);
+    lit_print_interval(&body, interval);
+    if (interval.barrier)
         save_registers(&body.printer);
     else
-        keep_results(&body.printer, thread, text.order);
-    return next;
+        keep_results(&body.printer, interval.thread, text.order);
 }

@@ -1,8 +1,8 @@
 /* body.h: one thread of a test as OpenCL C, whatever the layout. The code plays instance `i` of the Arena `a`.
- * Every built-in keeps its name, order, scope and flags, and nothing is added between statements but the
- * bound on each loop. */
+ * The opening comment of harness.cl lists all that may be added to it. */
 #pragma once
 
+#include "kernel/interval.h"
 #include "syntax/print.h"
 
 /* What follows a thread's code steers the compiler's schedule for it, and has decided whether a driver bug showed. */
@@ -14,10 +14,8 @@ typedef struct {
     LitResultOrder order;
 } LitBodyText;
 
-/* Prints the thread's code from `barrier`, or from its start if that is NULL, up to its next barrier, which it
- * returns. Registers cross a barrier in `long *saved`. At the thread's end it keeps the observed ones and returns
- * NULL. */
-const LitNode *lit_print_body(LitBodyText text, const LitTest *test, int thread, const LitNode *barrier);
+/* Registers cross a barrier in `long *saved`. The thread's last interval keeps the observed ones as results. */
+void lit_print_body(LitBodyText text, const LitTest *test, LitInterval interval);
 
 int lit_observed_registers(const LitTest *test, int thread);
 
@@ -37,7 +35,7 @@ struct LitBody {
 
 LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread);
 gboolean lit_body_override(LitPrinter *p, const LitNode *node);
-const LitNode *lit_print_interval(LitBody *body, const LitNode *barrier); /* as far as lit_print_body goes */
+void lit_print_interval(LitBody *body, LitInterval interval);
 
 char *lit_pointer_type(const LitTest *test, const LitNode *address, const char *pointee);
 

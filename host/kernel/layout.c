@@ -1,33 +1,31 @@
 #include "kernel/layout.h"
 
+#include "kernel/interval.h"
 #include "syntax/print.h"
 
 enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES = 1 << 15 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
-const LitThread *lit_group_leader(const LitTest *test, int test_group)
+static int leader_of(const LitTest *test, int test_group)
 {
     int t = 0;
     while (test->threads[t]->work_group != test_group)
         t++;
-    return test->threads[t];
+    return t;
 }
 
-const LitNode *lit_next_barrier(const LitNode *code)
+const LitThread *lit_group_leader(const LitTest *test, int test_group)
 {
-    while (code && !lit_node_does(code, LIT_BARRIER))
-        code = code->next;
-    return code;
+    return test->threads[leader_of(test, test_group)];
 }
 
 static GQuark barrier_sequence(const LitTest *test)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int group = 0; group < test->n_work_groups; group++) {
-        const LitNode *barrier = lit_next_barrier(lit_group_leader(test, group)->code);
-        for (; barrier; barrier = lit_next_barrier(barrier->next))
-            lit_print_expression(&(LitPrinter){.out = text, .test = test}, barrier);
+        for (LitInterval i = lit_first_interval(test, leader_of(test, group)); i.barrier; i = lit_next_interval(i))
+            lit_print_expression(&(LitPrinter){.out = text, .test = test}, i.barrier);
         g_string_append_c(text, ';');
     }
     return g_quark_from_string(text->str);
@@ -94,13 +92,11 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
     return lit_geometry_within(geometry, MIN(target->max_group_size, GPU_GROUP_SIZE));
 }
 
-static gboolean barriers_agree(const LitThread *first, const LitThread *second)
+static gboolean barriers_agree(LitInterval a, LitInterval b)
 {
-    const LitNode *a = lit_next_barrier(first->code);
-    const LitNode *b = lit_next_barrier(second->code);
-    for (; a && b && lit_barriers_match(a, b); b = lit_next_barrier(b->next))
-        a = lit_next_barrier(a->next);
-    return !a && !b;
+    for (; a.barrier && b.barrier && lit_barriers_match(a.barrier, b.barrier); b = lit_next_interval(b))
+        a = lit_next_interval(a);
+    return !a.barrier && !b.barrier;
 }
 
 const char *lit_harness_obstacle(const LitTest *test)
@@ -111,7 +107,7 @@ const char *lit_harness_obstacle(const LitTest *test)
         const LitThread *thread = test->threads[t];
         if (has_nested_barrier(thread))
             return "litmus cannot run a barrier inside a branch or a loop";
-        if (!barriers_agree(thread, lit_group_leader(test, thread->work_group)))
+        if (!barriers_agree(lit_first_interval(test, t), lit_first_interval(test, leader_of(test, thread->work_group))))
             return "the threads of one work-group have different barriers, so they cannot be one kernel";
     }
     return NULL;

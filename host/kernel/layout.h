@@ -52,6 +52,3 @@ LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target);
 
 /* The first thread of a test group. */
 const LitThread *lit_group_leader(const LitTest *test, int test_group);
-
-/* The first barrier among these statements, or NULL. */
-const LitNode *lit_next_barrier(const LitNode *code);

@@ -60,7 +60,8 @@ static void open_case(GString *code, guint number)
 static guint add_body(LitProgram *program, const LitTest *test, int thread, LitResultOrder order)
 {
     g_autoptr(GString) code = g_string_new(NULL);
-    lit_print_body((LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test, thread, NULL);
+    lit_print_body((LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test,
+                   lit_first_interval(test, thread));
 
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(program->bodies, code->str));
     if (number)
@@ -87,38 +88,32 @@ static void add_interval(LitProgram *program, const LitNode *barrier)
 {
     GString *calls = program->lockstep_calls;
     g_string_append_printf(calls, "      interval_%u(&arena, plan->lockstep, roles, from + lane, saved);\n",
-                           program->intervals->len - 1);
+                           program->intervals->len);
+    g_ptr_array_add(program->intervals, g_string_new(NULL));
     if (!barrier)
         return;
     lit_print_expression(&(LitPrinter){.out = g_string_append(calls, "      ")}, barrier);
     g_string_append(calls, ";\n");
 }
 
-/* Each interval between two barriers is one call. With branches on the work-item in their place, pocl runs them for
- * the wrong work-items. Every work-item of the launch runs every barrier, whichever work-group it plays. */
+/* All that lies between two barriers is one call. With branches on the work-item in its place, pocl runs them for the
+ * wrong work-items. */
 static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrder order)
 {
     guint number = ++program->n_lockstep;
-    const LitNode *barriers[LIT_MAX_THREADS] = {0};
-    for (guint interval = 0, group = 0; group < (guint)test->n_work_groups; interval++) {
+    LitLockstep walk = {.test = test};
+    for (guint call = 0; lit_lockstep_next(&walk); call++) {
         if (number == 1)
-            g_ptr_array_add(program->intervals, g_string_new(NULL));
-        GString *code = program->intervals->pdata[interval];
-        const LitNode *barrier = NULL;
-        open_case(code, number);
-        for (int t = 0; t < test->n_threads; t++) {
-            if (test->threads[t]->work_group != (int)group || test->threads[t]->on_host)
-                continue;
-            program->most_registers = MAX(program->most_registers, test->threads[t]->n_registers);
-            g_string_append_printf(code, "  if (roles & 2 << %d) {\n", t);
-            barrier = barriers[t] = lit_print_body(
-                (LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test, t, barriers[t]);
-            g_string_append(code, "  }\n");
+            add_interval(program, walk.barrier);
+        LitBodyText text = {.out = program->intervals->pdata[call], .helpers = program->helpers, .order = order};
+        open_case(text.out, number);
+        for (const LitInterval *interval = walk.intervals; interval < walk.intervals + walk.n_intervals; interval++) {
+            program->most_registers = MAX(program->most_registers, test->threads[interval->thread]->n_registers);
+            g_string_append_printf(text.out, "  if (roles & 2 << %d) {\n", interval->thread);
+            lit_print_body(text, test, *interval);
+            g_string_append(text.out, "  }\n");
         }
-        g_string_append(code, "  break;\n");
-        if (number == 1)
-            add_interval(program, barrier);
-        group += !barrier;
+        g_string_append(text.out, "  break;\n");
     }
     return number;
 }

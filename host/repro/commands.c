@@ -31,22 +31,12 @@ static void add_memory(LitBlanks *blanks, const char *type_key, const char *name
     }
 }
 
-static char *add_host_thread(LitBlanks *blanks, const LitTest *test, int thread)
-{
-    GString *call = g_string_new(NULL);
-    lit_repro_thread((LitThreadText){.helpers = lit_blank(blanks, "HELPERS"),
-                                     .functions = lit_blank(blanks, "HOST_THREADS"),
-                                     .call = call},
-                     test, thread, NULL);
-    return g_string_free(call, FALSE);
-}
-
 static void add_kernel_beside_host(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch)
 {
     for (int t = 0; t < test->n_threads; t++) {
         if (!test->threads[t]->on_host)
             continue;
-        g_autofree char *call = add_host_thread(blanks, test, t);
+        g_autofree char *call = lit_repro_thread(blanks, test, lit_first_interval(test, t));
         lit_blank_add(blanks, "BESIDE",
                       "        for (size_t i = first; party == %d && i < first + CHUNK; i++)\n%12s%s\n",
                       launch->group_of[test->threads[t]->work_group], "", call);
@@ -99,7 +89,7 @@ static void add_host_stage(const Stage *s, int thread)
                                "CL_MAP_WRITE, 0, sizeof cells,\n%30s%d, %s, NULL, &status);\n"
                                "    check(status, \"clEnqueueMapBuffer\");\n",
                                s->queue, "", waits, s->after);
-    g_autofree char *call = add_host_thread(s->blanks, s->test, thread);
+    g_autofree char *call = lit_repro_thread(s->blanks, s->test, lit_first_interval(s->test, thread));
     g_string_append_printf(out, "    for (size_t i = 0; i < COUNT; i++)\n        %s\n", call);
     hold_back(s);
     g_string_append_printf(out, "    CHECK(%s(queues[%d], %sview, 0, NULL, &done[%d]));\n",

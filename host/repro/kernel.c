@@ -29,22 +29,14 @@ static char *who_plays(const Kernel *k, int thread)
     return g_string_free(condition, FALSE);
 }
 
-static const LitNode *add_interval(const Kernel *k, GString *call, int thread, const LitNode *barrier)
-{
-    LitThreadText text = {lit_blank(k->blanks, "HELPERS"), lit_blank(k->blanks, "THREADS"), call};
-    return lit_repro_thread(text, k->test, thread, barrier);
-}
-
 /* They are called in the order of the failing launch, which matters where test groups are multiplexed. */
 static void add_free_threads(const Kernel *k)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
-    for (int t = 0; t < k->test->n_threads; t++) {
-        g_autoptr(GString) call = g_string_new(NULL);
-        if (!k->test->threads[t]->on_host)
-            add_interval(k, call, t, NULL);
-        g_ptr_array_add(calls, g_strdup(call->str));
-    }
+    for (int t = 0; t < k->test->n_threads; t++)
+        g_ptr_array_add(calls, k->test->threads[t]->on_host
+                                   ? NULL
+                                   : lit_repro_thread(k->blanks, k->test, lit_first_interval(k->test, t)));
     for (int row = 0; row < LIT_MAX_THREADS; row++) {
         for (int slot = 0; slot < LIT_MAX_THREADS && k->launch->plan.bodies[row][slot]; slot++) {
             int thread = (int)k->launch->plan.bodies[row][slot] - 1;
@@ -58,36 +50,30 @@ static void add_free_threads(const Kernel *k)
     }
 }
 
-/* As in the harness, every work-item runs every barrier, and no branch on the work-item stands between two. */
+/* As in the harness, no branch on the work-item stands between two barriers. */
 static void add_lockstep_threads(const Kernel *k)
 {
-    const LitNode *barriers[LIT_MAX_THREADS] = {0};
     GString *intervals = lit_blank(k->blanks, "INTERVALS");
     GString *lockstep = lit_blank(k->blanks, "LOCKSTEP");
-    g_autoptr(GString) call = g_string_new(NULL);
-    for (int interval = 1, group = 0; group < k->test->n_work_groups; interval++) {
-        const LitNode *barrier = NULL;
+    LitLockstep walk = {.test = k->test};
+    for (int number = 1; lit_lockstep_next(&walk); number++) {
         g_string_append_printf(intervals, "__attribute__((noinline)) static void interval%d(Item *me, uint i)\n{\n",
-                               interval);
-        for (int t = 0; t < k->test->n_threads; t++) {
-            if (k->test->threads[t]->work_group != group || k->test->threads[t]->on_host)
-                continue;
-            gboolean starts = !barriers[t];
-            barrier = barriers[t] = add_interval(k, call, t, barriers[t]);
-            g_autofree char *condition = who_plays(k, t);
-            g_string_append_printf(intervals, "    if (%s) {\n        %s\n%s    }\n", condition, call->str,
-                                   barrier ? "" : "        me->finished++;\n");
-            if (starts && barrier)
-                lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", t, t);
+                               number);
+        for (const LitInterval *interval = walk.intervals; interval < walk.intervals + walk.n_intervals; interval++) {
+            g_autofree char *call = lit_repro_thread(k->blanks, k->test, *interval);
+            g_autofree char *condition = who_plays(k, interval->thread);
+            g_string_append_printf(intervals, "    if (%s) {\n        %s\n%s    }\n", condition, call,
+                                   interval->barrier ? "" : "        me->finished++;\n");
+            if (interval->index == 0 && interval->barrier)
+                lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", interval->thread, interval->thread);
         }
         g_string_append(intervals, "}\n\n");
-        g_string_append_printf(lockstep, "%12sinterval%d(me, from + lane);\n", "", interval);
-        if (barrier) {
+        g_string_append_printf(lockstep, "%12sinterval%d(me, from + lane);\n", "", number);
+        if (walk.barrier) {
             g_string_append_printf(lockstep, "%12s", "");
-            lit_print_expression(&(LitPrinter){lockstep}, barrier);
+            lit_print_expression(&(LitPrinter){.out = lockstep}, walk.barrier);
             g_string_append(lockstep, ";\n");
         }
-        group += !barrier;
     }
 }
 

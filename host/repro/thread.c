@@ -1,6 +1,5 @@
 #include "repro/thread.h"
 
-#include "kernel/layout.h"
 #include "repro/repro.h"
 #include "syntax/real.h"
 
@@ -270,27 +269,20 @@ static void list_parameters(const Thread *thread, Signature signature)
     }
 }
 
-static char *function_name(const Thread *thread, const LitNode *barrier)
+char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval)
 {
-    int part = 1;
-    for (const LitNode *passed = NULL; passed != barrier; part++)
-        passed = lit_next_barrier(passed ? passed->next : thread->body.printer.thread->code);
-    return thread->has_barriers ? g_strdup_printf("P%d_part%d", thread->index, part)
-                                : g_strdup_printf("P%d", thread->index);
-}
-
-const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thread, const LitNode *barrier)
-{
+    int thread = interval.thread;
     const LitThread *code = test->threads[thread];
+    GString *helpers = lit_blank(blanks, "HELPERS");
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(types, test->n_locations);
-    Thread t = {.body = lit_body_new(body, text.helpers, test, thread),
+    Thread t = {.body = lit_body_new(body, helpers, test, thread),
                 .index = thread,
                 .location_prefix = "at_",
                 .types = types,
-                .resumes = barrier != NULL,
-                .has_barriers = lit_next_barrier(code->code) != NULL,
+                .resumes = interval.index > 0,
+                .has_barriers = interval.index > 0 || interval.barrier,
                 .loops = lit_thread_loops(code)};
     t.body.print_address = print_address;
     if (code->on_host)
@@ -298,9 +290,9 @@ const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thr
     if (has_short_names(test, code))
         t.location_prefix = t.body.printer.register_prefix = "";
 
-    declare_registers(&t, text.helpers);
-    const LitNode *next = lit_print_interval(&t.body, barrier);
-    if (next)
+    declare_registers(&t, helpers);
+    lit_print_interval(&t.body, interval);
+    if (interval.barrier)
         save_registers(&t);
     else
         keep_results(&t);
@@ -308,9 +300,10 @@ const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thr
     g_autoptr(GString) parameters = g_string_new(NULL);
     g_autoptr(GString) arguments = g_string_new(NULL);
     list_parameters(&t, (Signature){.parameters = parameters, .arguments = arguments});
-    g_autofree char *name = function_name(&t, barrier);
-    g_string_append_printf(text.functions, "static void %s(%s)\n{\n%s}\n\n", name,
-                           parameters->len ? parameters->str : "void", body->str);
-    g_string_printf(text.call, "%s(%s);", name, arguments->str);
-    return next;
+    g_autofree char *name =
+        t.has_barriers ? g_strdup_printf("P%d_part%d", thread, interval.index + 1) : g_strdup_printf("P%d", thread);
+    g_string_append_printf(lit_blank(blanks, code->on_host ? "HOST_THREADS" : "THREADS"),
+                           "static void %s(%s)\n{\n%s}\n\n", name, parameters->len ? parameters->str : "void",
+                           body->str);
+    return g_strdup_printf("%s(%s);", name, arguments->str);
 }

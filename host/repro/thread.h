@@ -1,13 +1,10 @@
 /* thread.h: a thread of a test as a function that reads like the test: OpenCL C, or C11 for a host thread. */
 #pragma once
 
-#include "kernel/body.h"
+#include "kernel/interval.h"
+#include "repro/template.h"
 
-typedef struct {
-    GString *helpers, *functions; /* added to */
-    GString *call;                /* set to a call that plays instance `i` */
-} LitThreadText;
-
-/* Writes the interval from `barrier`, or from the thread's start if that is NULL. Returns the next barrier, or NULL.
- * The registers of thread 0 cross a barrier in `me->p0`, whose type P0_registers comes with the first interval. */
-const LitNode *lit_repro_thread(LitThreadText text, const LitTest *test, int thread, const LitNode *barrier);
+/* Adds the function to the blank THREADS or HOST_THREADS, and what it needs to HELPERS. Returns a call that plays
+ * instance `i`. The registers of thread 0 cross a barrier in `me->p0`, whose type P0_registers comes with the first
+ * interval. */
+char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval);
