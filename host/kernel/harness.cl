@@ -21,7 +21,7 @@
  *    So all that is left to the settings is who plays a thread, and when. The threads of a test group always share a
  *    work-group. Multiplexing several test groups onto one, a barrier between chunks and every delay can only add order
  *    or bring threads closer than the test asks. That may hide an allowed outcome, but cannot add one. Threads that
- *    must share a sub-group are neighbours and report theirs; if the driver parts them, the test is skipped.
+ *    must share a sub-group are neighbours and report theirs; if the driver splits them, the test is skipped.
  *
  *    Nothing above needs the rendezvous to succeed. When it times out, the parties play the chunk apart, which is one
  *    more legal schedule. When a loop of the test spends its budget, the thread skips the rest of its code, which the
@@ -36,7 +36,7 @@
  *
  *    Nor is the launch taken on trust; tally.c checks it. Each work-item reports how often it was entered and how many
  *    instances it finished, and the host knows how many are due. Results start as "unwritten". Each launch stamps the
- *    buffers that the host reads, and hands back a word that only a reset can have put there. So a kernel that never
+ *    buffers that the host reads, and returns a word that only a reset can have put there. So a kernel that never
  *    ran, ran twice or lost results, and a reset or read that did nothing, are errors. A last loop shows whether loops
  *    still run, as llvmpipe ends them all in silence after 65,535 rounds; such a launch is discarded, and later ones
  *    are smaller. What remains is a driver that stores one plausible result in place of another. It cannot be told
@@ -158,7 +158,8 @@ static void make_noise(global uint *harness, global const LitPlan *plan, uint li
 }
 
 /* Lasts until the cluster of that arrival is done. That cluster may not even have started, so there is a bound. */
-__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *arrival, uint line)
+__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *arrival,
+                                             uint line)
 {
   for (uint chunk = 0; chunk < plan->chunks && PEEK(arrival) < plan->chunks; chunk++)
     make_noise(harness, plan, line, plan->stress);
@@ -186,15 +187,18 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
     const long mask = plan->masks[g], sign = plan->signs[g];
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = from; i < to; i += hop) {
-      const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
-      keep(a, column, i, a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value));
+      const long value =
+          is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
+      keep(a, column, i,
+           a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value));
     }
   }
 }
 
 #if HAS_LOCAL
 /* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
-static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint group, uint item, uint end, bool inward)
+static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint group, uint item, uint end,
+                             bool inward)
 {
   const Arena in_registers = *arena, *a = &in_registers;
   for (uint cell = 0; cell < plan->n_cells; cell++) {
