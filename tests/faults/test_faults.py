@@ -209,5 +209,5 @@ def test_a_lost_barrier_is_caught_even_where_work_items_take_turns():
 
 
 def test_threads_that_never_see_each_other_neither_hang_nor_pass():
-    done = run("MP+rlx", "--iterations", "10k", **faulty(find=r"POST\(arrivals[^;]*;", replace=";"))
+    done = run("MP+rlx", "--iterations", "10k", **faulty(find=r"POST\(me->arrivals[^;]*;", replace=";"))
     assert (done.status, done.test["verdict"]) == (4, "inconclusive")
