@@ -11,7 +11,7 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY results/bugs DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
 file(RELATIVE_PATH docs_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
-set_source_files_properties(host/cli/bug_folder.c PROPERTIES COMPILE_DEFINITIONS LIT_DOCS_FROM_BIN="${docs_from_bin}")
+set_source_files_properties(host/review/known_bugs.c PROPERTIES COMPILE_DEFINITIONS LIT_DOCS_FROM_BIN="${docs_from_bin}")
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     message(WARNING "The man page is left out: it is made by running litmus. Set CMAKE_CROSSCOMPILING_EMULATOR to get it.")

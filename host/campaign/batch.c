@@ -8,7 +8,7 @@ enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64 };
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b)
 {
-    return memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 && a->unclaimed == b->unclaimed;
+    return memcmp(&a->geometry, &b->geometry, sizeof a->geometry) == 0 && a->unclaimed == b->unclaimed;
 }
 
 static int by_length(gconstpointer a, gconstpointer b)
@@ -35,7 +35,7 @@ GArray *lit_batches(GPtrArray *subjects)
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     LitSubject **all = (LitSubject **)subjects->pdata;
     for (guint first = 0; first < subjects->len;) {
-        LitBatch kind = {all + first, gather(all + first, subjects->len - first)};
+        LitBatch kind = {.subjects = all + first, .length = gather(all + first, subjects->len - first)};
         g_array_append_val(kinds, kind);
         first += kind.length;
     }
@@ -44,31 +44,34 @@ GArray *lit_batches(GPtrArray *subjects)
     GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     for (guint k = 0; k < kinds->len; k++) {
         LitBatch rest = g_array_index(kinds, LitBatch, k);
-        LitGeometry shape = rest.subjects[0]->shape;
-        guint limit = shape.slots * shape.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
+        LitGeometry geometry = rest.subjects[0]->geometry;
+        guint limit = geometry.slots * geometry.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
         for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
-            LitBatch batch = {rest.subjects, rest.length / pieces};
+            LitBatch batch = {.subjects = rest.subjects, .length = rest.length / pieces};
             g_array_append_val(batches, batch);
-            rest = (LitBatch){rest.subjects + batch.length, rest.length - batch.length};
+            rest = (LitBatch){.subjects = rest.subjects + batch.length, .length = rest.length - batch.length};
         }
     }
     return batches;
 }
 
-LitGeometry lit_batch_shape(LitBatch batch, const LitTarget *target)
+void lit_batch_drop_errors(LitBatch *batch)
 {
-    return batch.subjects ? lit_geometry_within(batch.subjects[0]->shape, target->max_group_size)
-                          : (LitGeometry){.slots = 1, .lanes = 1};
+    guint kept = 0;
+    for (guint s = 0; s < batch->length; s++)
+        if (!batch->subjects[s]->result->error)
+            batch->subjects[kept++] = batch->subjects[s];
+    batch->length = kept;
 }
 
-char *lit_batch_source(LitBatch batch, const LitTarget *target, LitCasting *castings)
+char *lit_batch_source(LitBatch batch, LitGeometry geometry, const LitTarget *target, LitLoadedTest *tests)
 {
-    g_autoptr(LitProgram) program = lit_program_new(lit_batch_shape(batch, target), target);
+    g_autoptr(LitProgram) program = lit_program_new(lit_geometry_within(geometry, target->max_group_size), target);
     for (guint s = 0; s < batch.length; s++) {
-        const LitSubject *subject = batch.subjects[s];
-        castings[s] = (LitCasting){subject, lit_program_add(program, subject->entry->test)};
-        if (subject->twin)
-            castings[s].twin = lit_program_add(program, subject->twin);
+        LitSubject *subject = batch.subjects[s];
+        tests[s] = (LitLoadedTest){.subject = subject, .test = lit_program_add(program, subject->entry->test)};
+        if (subject->result->control)
+            tests[s].control = lit_program_add(program, subject->control->test);
     }
     return lit_program_source(program);
 }

@@ -1,22 +1,52 @@
-/* batch.h: tests that share a program. */
+/* batch.h: tests that share a program, and how that is built in a worker. */
 #pragma once
 
-#include "campaign/trial.h"
+#include "campaign/subject.h"
+#include "worker/worker.h"
 
 typedef struct {
-    LitSubject *const *subjects;
+    LitSubject **subjects;
     guint length;
-    gboolean is_half; /* of a batch that failed, though the harness alone did not */
 } LitBatch;
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b);
 
-/* Reorders the subjects into batches, and returns those as LitBatch. The commonest shapes come first, so neighbours
+/* Reorders the subjects into batches, and returns those as LitBatch. The commonest geometries come first, so neighbours
  * take about as long to build. */
 GArray *lit_batches(GPtrArray *subjects);
 
-/* Of their kernel, within the target's work-groups. */
-LitGeometry lit_batch_shape(LitBatch batch, const LitTarget *target);
+/* Other finished tests stay in, so that the program need not be built again. */
+void lit_batch_drop_errors(LitBatch *batch);
 
-/* The source of their kernel. Fills in a casting for each, but for its `program`. */
-char *lit_batch_source(LitBatch batch, const LitTarget *target, LitCasting *castings);
+/* Where a subject is in a program. */
+typedef struct {
+    LitSubject *subject;
+    LitCompiledTest test, control; /* the control's `test` is NULL if there is none */
+    const LitProgramRecord *program;
+} LitLoadedTest;
+
+/* The source of the batch's kernel. Fills in a LitLoadedTest for each subject, but for its `program`. */
+char *lit_batch_source(LitBatch batch, LitGeometry geometry, const LitTarget *target, LitLoadedTest *tests);
+
+typedef struct {
+    LitBatch batch;
+    LitGeometry geometry;
+    gboolean is_unclaimed;
+    LitWorker *worker;
+    const LitRunOptions *options;
+
+    LitLoadedTest *tests; /* one for each subject */
+    LitProgramRecord *program;
+    GError *error;
+    gboolean is_built; /* so that an error is its launch's */
+    gint64 time_taken;
+} LitLoad;
+
+LitLoad lit_load_of(LitBatch batch, LitWorker *worker, const LitRunOptions *options);
+
+/* Builds each program in its own worker, all at the same time, and makes its first launch. Under a deadline, the worker
+ * keeps the program for a later pass. */
+void lit_load(LitLoad *const *loads, guint count);
+
+void lit_load_clear(LitLoad *load);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitLoad, lit_load_clear)

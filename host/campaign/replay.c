@@ -1,90 +1,66 @@
 #include "campaign/replay.h"
 
-#include "campaign/describe.h"
-#include "campaign/restore.h"
+#include "record/launch.h"
 #include "syntax/parse/parse.h"
 
 #include <string.h>
 
 /* For a failure without a `program` record: what nearly every device has. */
-enum { USUAL_GROUP_SIZE = 256, USUAL_LOCAL_BYTES = 1 << 15, MOST_UNITS = 1 << 16, LEAST_BUFFER_BYTES = 1 << 16 };
+enum { USUAL_GROUP_SIZE = 256, USUAL_LOCAL_BYTES = 1 << 15, LARGEST_COUNT = 1 << 16, LEAST_BUFFER_BYTES = 1 << 16 };
 
 static gboolean damaged(const LitReplay *replay, const char *cause, GError **error)
 {
-    g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, "cannot replay '%s': %s", replay->failure->name, cause);
-    return FALSE;
+    return LIT_REFUSE(error, DAMAGED, "cannot replay '%s': %s", replay->failure->name, cause);
 }
 
-static int count_or(const json_t *record, const char *key, int otherwise)
+static int count_or(int count, int otherwise)
 {
-    guint64 count = lit_json_count(record, key);
-    return count ? (int)MIN(count, MOST_UNITS) : otherwise;
+    return count ? MIN(count, LARGEST_COUNT) : otherwise;
 }
 
-static void copy_text(char *target, const json_t *record, const char *key)
+static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *program)
 {
-    const char *text = lit_json_text(record, key);
-    g_strlcpy(target, text ? text : "", LIT_NAME_BYTES);
-}
-
-static LitDeviceInfo recorded_device(const LitSavedTest *failure, const json_t *program)
-{
-    const json_t *record = json_object_get(failure->run, "device");
-    const char *opencl = lit_json_text(record, "opencl");
-    int major = opencl && *opencl == '2' ? 2 : 3;
-    int units = count_or(program, "units", count_or(failure->run, "units", 1));
-    guint64 local_bytes = lit_json_count(program, "local_bytes");
-    guint64 buffer_bytes = lit_json_count(program, "buffer_bytes");
-    LitDeviceInfo device = {count_or(record, "index", 0),
+    const LitDeviceRecord *record = run->device;
+    int major = record->opencl && *record->opencl == '2' ? 2 : 3;
+    int usable = count_or(program->compute_units, count_or(run->compute_units, 1));
+    LitDeviceInfo device = {.index = count_or(record->index, 0),
                             .major = major,
-                            .is_cpu = failure->is_on_cpu,
-                            .is_gpu = g_strcmp0(lit_json_text(record, "kind"), "gpu") == 0,
-                            .compute_units = count_or(record, "compute_units", units),
-                            .usable_compute_units = units,
-                            .host_cores = count_or(program, "host_cores", units),
-                            .max_group_size = count_or(program, "max_group_size", USUAL_GROUP_SIZE),
-                            .local_bytes = local_bytes ? local_bytes : USUAL_LOCAL_BYTES,
-                            .buffer_bytes = buffer_bytes ? MAX(buffer_bytes, LEAST_BUFFER_BYTES) : 0,
-                            .language = count_or(program, "language", major)};
-    copy_text(device.name, record, "name");
-    copy_text(device.platform, record, "platform");
-    copy_text(device.driver, record, "driver");
-    copy_text(device.version, record, "version");
-    const json_t *features = json_object_get(record, "features");
-    for (size_t f = 0; f < json_array_size(features); f++)
-        for (int known = 0; known < LIT_FEATURES; known++)
-            if (g_strcmp0(json_string_value(json_array_get(features, f)), lit_features[known].key) == 0)
-                device.features |= 1U << known;
+                            .is_cpu = lit_run_is_on_cpu(run),
+                            .is_gpu = g_strcmp0(record->kind, "gpu") == 0,
+                            .compute_units = count_or(record->compute_units, usable),
+                            .usable_compute_units = usable,
+                            .host_cores = count_or(program->host_cores, usable),
+                            .max_group_size = count_or(program->max_group_size, USUAL_GROUP_SIZE),
+                            .local_bytes = program->local_bytes ? program->local_bytes : USUAL_LOCAL_BYTES,
+                            .buffer_bytes = program->buffer_bytes ? MAX(program->buffer_bytes, LEAST_BUFFER_BYTES) : 0,
+                            .language = count_or(program->language, major)};
+    g_strlcpy(device.name, record->name, sizeof device.name);
+    g_strlcpy(device.platform, record->platform, sizeof device.platform);
+    g_strlcpy(device.driver, record->driver, sizeof device.driver);
+    g_strlcpy(device.version, record->version, sizeof device.version);
+    for (int f = 0; f < LIT_FEATURES; f++)
+        if (g_ptr_array_find_with_equal_func(record->features, lit_features[f].key, g_str_equal, NULL))
+            device.features |= 1U << f;
     return device;
-}
-
-/* Returns -1 if the run names something else. */
-static int read_choice(const char *text, const char *const *names, int length, int otherwise)
-{
-    for (int n = 0; text && n < length; n++)
-        if (strcmp(text, names[n]) == 0)
-            return n;
-    return text ? -1 : otherwise;
 }
 
 static gboolean read_options(LitReplay *replay, GError **error)
 {
-    const json_t *run = replay->failure->run;
-    const char *model_name = lit_json_text(run, "model");
-    const LitModel *model = model_name ? lit_model_find(model_name) : lit_models;
-    int version = read_choice(lit_json_text(run, "cl_version"), lit_cl_version_names, LIT_CL_VERSIONS, LIT_CL_3_0);
-    int layout = read_choice(replay->failure->layout, lit_layout_names, LIT_LAYOUTS,
-                             replay->failure->is_on_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU);
-    if (!model || version < 0 || layout < 0)
+    const LitRun *run = replay->failure->run;
+    const char *layout_name = lit_result_layout(replay->failure);
+    LitLayout layout = layout_name || lit_run_is_on_cpu(run) ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
+    while (layout_name && layout < LIT_LAYOUTS && strcmp(layout_name, lit_layout_names[layout]) != 0)
+        layout++;
+    LitRules rules;
+    if (!lit_run_rules(run, &rules) || layout == LIT_LAYOUTS)
         return damaged(replay, "its run has a model, OpenCL version or layout that this litmus does not know", error);
-    replay->options = (LitRunOptions){&replay->device,
-                                      lit_device_target(&replay->device, (LitLayout)layout),
-                                      {model, (LitClVersion)version},
-                                      replay->failure->is_unclaimed,
-                                      .seed = lit_json_count(run, "seed"),
-                                      .build_options = lit_json_text(run, "build_options")};
-    const char *fixed = lit_json_text(run, "fixed_settings");
-    return !fixed || lit_settings_parse(fixed, &replay->options.fixed, NULL) ||
+    replay->options = (LitRunOptions){.device = &replay->device,
+                                      .target = lit_device_target(&replay->device, layout),
+                                      .rules = rules,
+                                      .tries_unclaimed = lit_result_is_unclaimed(replay->failure),
+                                      .seed = run->seed,
+                                      .build_options = run->build_options};
+    return !run->fixed_settings || lit_settings_parse(run->fixed_settings, &replay->options.fixed, NULL) ||
            damaged(replay, "its run has 'fixed_settings' that this litmus does not know", error);
 }
 
@@ -99,51 +75,51 @@ static LitSubject *make_subject(LitReplay *replay, const char *source, GError **
 }
 
 /* Those that cannot share the program here are left out, which changes its hash. */
-static void add_neighbours(LitReplay *replay, const json_t *sources)
+static void add_neighbours(LitReplay *replay, const GPtrArray *sources)
 {
     guint before = 0;
     gboolean is_placed = FALSE;
-    for (size_t s = 0; s < json_array_size(sources); s++) {
-        const char *source = json_string_value(json_array_get(sources, s));
+    for (guint s = 0; sources && s < sources->len; s++) {
+        const char *source = sources->pdata[s];
         if (!is_placed && g_strcmp0(source, replay->failure->source) == 0) {
             is_placed = TRUE;
             continue;
         }
-        LitSubject *neighbour = source ? make_subject(replay, source, NULL) : NULL;
-        if (neighbour && lit_subject_can_run(neighbour) && lit_can_share_program(neighbour, replay->subject))
+        LitSubject *neighbour = make_subject(replay, source, NULL);
+        if (neighbour && neighbour->can_run && lit_can_share_program(neighbour, replay->subject))
             g_ptr_array_insert(replay->subjects, is_placed ? -1 : (int)before++, neighbour);
         else if (neighbour)
             lit_subject_free(neighbour);
     }
 }
 
-static void rebuild(LitReplay *replay, const json_t *program)
+static void rebuild(LitReplay *replay, const LitProgramRecord *program)
 {
-    add_neighbours(replay, json_object_get(program, "sources"));
-    g_autofree LitCasting *castings = g_new(LitCasting, replay->subjects->len);
-    replay->source = lit_batch_source(lit_replay_batch(replay), &replay->options.target, castings);
+    add_neighbours(replay, program->sources);
+    g_autofree LitLoadedTest *tests = g_new(LitLoadedTest, replay->subjects->len);
+    replay->source =
+        lit_batch_source(lit_replay_batch(replay), replay->subject->geometry, &replay->options.target, tests);
     guint place = 0;
     g_ptr_array_find(replay->subjects, replay->subject, &place);
-    replay->casting = castings[place];
+    replay->loaded = tests[place];
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, replay->source, -1);
-    if (!program)
+    if (!program->hash)
         replay->warning = g_strdup("the results do not hold the program that failed, so the test is built alone");
-    else if (strcmp(hash, lit_json_text(program, "hash")) != 0)
+    else if (strcmp(hash, program->hash) != 0)
         replay->warning = g_strdup("the kernel's source is not the one that failed: the device or litmus differs");
 }
 
 static void read_launches(LitReplay *replay)
 {
-    const LitSavedTest *failure = replay->failure;
+    const LitResult *failure = replay->failure;
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint o = 0; o < failure->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(failure->outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = failure->outcomes->pdata[o];
         if (!outcome->is_forbidden)
             continue;
-        const json_t *record = json_array_get(json_object_get(failure->record, "outcomes"), o);
-        LitFailingLaunch launch = {outcome->state};
-        lit_read_launch(json_object_get(record, "settings"), &launch.settings, &launch.sizing);
-        launch.sizing.expected = lit_subject_palette(replay->subject);
+        LitFailingLaunch launch = {.state = outcome->state};
+        lit_outcome_launch(outcome, &launch.settings, &launch.sizing);
+        launch.sizing.expected = lit_subject_dictionary(replay->subject);
         guint place = 0;
         while (place < counts->len && g_array_index(counts, guint64, place) >= outcome->count)
             place++;
@@ -160,29 +136,31 @@ static gboolean read_subject(LitReplay *replay, GError **error)
     if (!replay->subject)
         return FALSE;
     g_ptr_array_add(replay->subjects, replay->subject);
-    return strcmp(replay->subject->hash, replay->failure->hash) == 0 ||
+    return strcmp(replay->subject->result->hash, replay->failure->hash) == 0 ||
            damaged(replay, "its 'source' does not have its 'hash'", error);
 }
 
-LitReplay *lit_replay_new(const LitResultFile *file, const LitSavedTest *failure, const LitDeviceInfo *device,
+LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, const LitDeviceInfo *device,
                           GError **error)
 {
-    if (!failure->forbidden) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "'%s' showed no forbidden outcome in '%s'; its verdict is '%s'", failure->name, file->path,
-                    lit_verdict_names[failure->verdict]);
+    static const LitProgramRecord unknown_program;
+    if (!failure->forbidden &&
+        !LIT_REFUSE(error, UNFIT, "'%s' showed no forbidden outcome in '%s'; its verdict is '%s'", failure->name,
+                    file->path, lit_verdict_names[failure->verdict]))
         return NULL;
-    }
-    const json_t *program = lit_program_of(file, failure);
+    const LitProgramRecord *program = lit_result_file_program(file, failure);
+    program = program ? program : &unknown_program;
     g_autoptr(LitReplay) replay = g_new(LitReplay, 1);
-    *replay = (LitReplay){failure, device ? *device : recorded_device(failure, program), .entries = lit_entries_new(),
+    *replay = (LitReplay){.failure = failure,
+                          .device = device ? *device : recorded_device(failure->run, program),
+                          .entries = lit_entries_new(),
                           .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free),
                           .launches = g_array_new(FALSE, FALSE, sizeof(LitFailingLaunch))};
     /* The kernel that failed may have taken smaller work-groups than its device. */
-    replay->device.max_group_size = MIN(replay->device.max_group_size, count_or(program, "max_group_size", G_MAXINT));
+    replay->device.max_group_size = MIN(replay->device.max_group_size, count_or(program->max_group_size, G_MAXINT));
     if (!read_options(replay, error) || !read_subject(replay, error))
         return NULL;
-    if (lit_subject_can_run(replay->subject))
+    if (replay->subject->can_run)
         rebuild(replay, program);
     read_launches(replay);
     return g_steal_pointer(&replay);
@@ -200,5 +178,5 @@ void lit_replay_free(LitReplay *replay)
 
 LitBatch lit_replay_batch(const LitReplay *replay)
 {
-    return (LitBatch){(LitSubject *const *)replay->subjects->pdata, replay->subjects->len};
+    return (LitBatch){.subjects = (LitSubject **)replay->subjects->pdata, .length = replay->subjects->len};
 }

@@ -1,13 +1,15 @@
 #include "campaign/rerun.h"
 
+#include "campaign/trial.h"
 #include "review/exposure.h"
 
 enum {
     LEAST_LAUNCHES = 64, /* outcomes come in bursts, so a few big launches prove little */
-    PATIENCE = 16,       /* times the launches and instances that would do if the threads kept meeting */
+    MOST_EFFORT = 16,    /* times the launches and instances that would do if every rendezvous were kept */
 };
 
-guint64 lit_rerun_wanted(const LitReplay *replay)
+/* What the failure calls for, or the iterations if those are more. */
+static guint64 instances_wanted(const LitReplay *replay)
 {
     return MAX(lit_exposure_needed(replay->failure), replay->options.iterations);
 }
@@ -15,63 +17,65 @@ guint64 lit_rerun_wanted(const LitReplay *replay)
 /* On a busy CPU, most launches run their work-groups one after another. */
 static guint64 exposure(const LitReplay *replay, const LitTrial *trial, const LitResult *result)
 {
-    gboolean should_meet = replay->device.is_cpu && result->spans_groups;
-    return should_meet ? lit_trial_together(trial) : result->instances;
+    gboolean needs_rendezvous = replay->device.is_cpu && result->spans_groups;
+    return needs_rendezvous ? lit_trial_together(trial) : result->instances;
 }
 
 static gboolean is_over(const LitReplay *replay, const LitTrial *trial, const LitResult *result)
 {
     const LitRunOptions *options = &replay->options;
-    if (lit_result_forbidden(result) || result->lack || (result->is_incomplete && result->launches) ||
+    if (result->forbidden || result->lack || (result->is_incomplete && result->launches) ||
         (options->deadline && g_get_monotonic_time() >= options->deadline))
         return TRUE;
     if (result->launches < LEAST_LAUNCHES || lit_trial_seconds(trial) * G_USEC_PER_SEC < (double)options->time_per_test)
         return FALSE;
-    guint64 wanted = lit_rerun_wanted(replay);
-    gboolean can_meet = result->units > 1 || !result->spans_groups;
-    gboolean awaits_evidence = result->spans_groups && lit_judge(result).verdict == LIT_INCONCLUSIVE;
-    return !can_meet || (exposure(replay, trial, result) >= wanted && !awaits_evidence) ||
-           (result->launches / PATIENCE >= LEAST_LAUNCHES &&
-            (result->instances + result->gave_up) / PATIENCE >= wanted);
+    guint64 wanted = instances_wanted(replay);
+    gboolean can_overlap = result->compute_units > 1 || !result->spans_groups;
+    gboolean awaits_evidence = result->spans_groups && result->verdict == LIT_INCONCLUSIVE;
+    return !can_overlap || (exposure(replay, trial, result) >= wanted && !awaits_evidence) ||
+           (result->launches / MOST_EFFORT >= LEAST_LAUNCHES &&
+            (result->instances + result->gave_up) / MOST_EFFORT >= wanted);
 }
 
-static guint64 repeat(const LitReplay *replay, const LitLoad *load, LitResult *result, const LitListener *listener,
-                      GError **error)
+static guint64 repeat(const LitReplay *replay, const LitLoad *load, LitJournal *journal, GError **error)
 {
+    const LitResult *result = replay->subject->result;
     guint place = 0;
     g_ptr_array_find(replay->subjects, replay->subject, &place);
     g_autoptr(LitTuner) tuner = lit_tuner_new(&replay->options.target, &replay->options.fixed);
-    g_autoptr(LitTrial) trial =
-        lit_trial_start(&load->castings[place], load->worker, tuner, &replay->options, listener, result);
+    g_autoptr(LitTrial) trial = lit_trial_start(&load->tests[place], load->worker, tuner, journal);
     g_autoptr(GArray) launches = g_array_copy(replay->launches);
     for (guint round = 0; !*error && !is_over(replay, trial, result); round++) {
         LitFailingLaunch *launch = &g_array_index(launches, LitFailingLaunch, round % launches->len);
         LitSizing sizing = launch->sizing;
-        /* The launch that failed may be too short for its meetings to count as evidence. */
-        sizing.proves_overlap |= round / launches->len % 2 && result->meetings < LIT_MEETINGS_FOR_OVERLAP;
+        /* The launch that failed may have too few rendezvous to count as evidence. */
+        sizing.proves_overlap |= round / launches->len % 2 && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
         lit_trial_repeat(trial, &launch->settings, &sizing, error);
         launch->sizing.halvings = sizing.halvings;
-        listener->progress(MIN((double)exposure(replay, trial, result) / (double)lit_rerun_wanted(replay), 1),
-                           listener->data);
+        lit_journal_progress(journal,
+                             MIN((double)exposure(replay, trial, result) / (double)instances_wanted(replay), 1));
     }
     return exposure(replay, trial, result);
 }
 
-guint64 lit_rerun(const LitReplay *replay, LitResult *result, LitWorker *worker, const LitListener *listener)
+void lit_rerun(const LitReplay *replay, LitJournal *journal, LitWorker *worker)
 {
-    g_auto(LitLoad) load = {lit_replay_batch(replay), worker, &replay->options};
-    g_autoptr(GError) error = NULL;
-    guint64 exposed = 0;
-    if (lit_subject_can_run(replay->subject)) {
-        lit_load(&load, 1);
-        error = g_steal_pointer(&load.error);
-        exposed = error ? 0 : repeat(replay, &load, result, listener, &error);
-        if (g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED) ||
-            (!error && !result->launches && !result->lack))
-            return 0;
-    }
-    if (error)
-        lit_subject_blame(replay->subject, result, error);
-    listener->result(replay->subject, result, listener->data);
-    return exposed;
+    LitReplayRecord *record = journal->header->replay = lit_record_new(&lit_replay_schema);
+    record->run_id = g_strdup(replay->failure->run->id);
+    record->instances_needed = instances_wanted(replay);
+    lit_journal_begin(journal);
+
+    LitSubject *subject = replay->subject;
+    g_auto(LitLoad) load = lit_load_of(lit_replay_batch(replay), worker, &replay->options);
+    if (subject->can_run)
+        lit_load((LitLoad *[]){&load}, 1);
+    guint64 exposed = subject->can_run && !load.error ? repeat(replay, &load, journal, &load.error) : 0;
+    gboolean has_ended = load.error ? load.error->code != LIT_RUN_ERROR_INTERRUPTED
+                                    : !subject->can_run || subject->result->launches || subject->result->lack;
+    if (has_ended && load.error)
+        lit_subject_blame(subject, load.error);
+    if (has_ended)
+        lit_journal_finish(journal, subject);
+    journal->clean_instances = has_ended ? MIN(lit_clean_instances(replay->failure, subject->result), exposed) : 0;
+    lit_journal_end(journal);
 }

@@ -8,10 +8,10 @@
 #include <string.h>
 
 /* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
-static const LitFeatures open_to_trial = LIT_FEATURE(ATOMIC_ACQ_REL) | LIT_FEATURE(ATOMIC_SEQ_CST) |
-                                         LIT_FEATURE(ATOMIC_DEVICE) | LIT_FEATURE(ATOMIC_ALL_DEVICES) |
-                                         LIT_FEATURE(FENCE_SEQ_CST) | LIT_FEATURE(FENCE_DEVICE) |
-                                         LIT_FEATURE(FENCE_ALL_DEVICES);
+static const LitFeatures can_be_tried = LIT_FEATURE(ATOMIC_ACQ_REL) | LIT_FEATURE(ATOMIC_SEQ_CST) |
+                                        LIT_FEATURE(ATOMIC_DEVICE) | LIT_FEATURE(ATOMIC_ALL_DEVICES) |
+                                        LIT_FEATURE(FENCE_SEQ_CST) | LIT_FEATURE(FENCE_DEVICE) |
+                                        LIT_FEATURE(FENCE_ALL_DEVICES);
 
 static char *describe_lack(LitFeatures missing, const char *remark)
 {
@@ -19,48 +19,8 @@ static char *describe_lack(LitFeatures missing, const char *remark)
     return g_strdup_printf("the device lacks %s%s", features, remark);
 }
 
-LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error)
-{
-    LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
-    if (!analysis)
-        return NULL;
-    LitSubject *subject = g_new(LitSubject, 1);
-    *subject = (LitSubject){entry, lit_test_hash(entry->test), analysis};
-    subject->shape = lit_geometry_of(entry->test, &options->target);
-
-    LitFeatures missing = lit_test_needs(entry->test) & ~options->device->features;
-    if (missing && options->tries_unclaimed && !(missing & ~open_to_trial))
-        subject->unclaimed = missing;
-    else if (missing)
-        subject->lack = describe_lack(missing, "");
-    else if (subject->shape.slots > options->target.max_group_size)
-        subject->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->shape.slots);
-    subject->obstacle = subject->lack ? NULL : lit_harness_obstacle(entry->test);
-
-    LitFeatures for_twin = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
-    subject->control = lit_control_find(analysis, options->device->features | for_twin);
-    /* One core plays every thread in turn, and no twin may vouch for that. */
-    gboolean can_overlap =
-        options->target.concurrent_groups > 1 || !options->device->is_cpu || entry->test->n_threads == 1;
-    subject->twin = can_overlap ? subject->control->test : NULL;
-    return subject;
-}
-
-void lit_subject_free(LitSubject *subject)
-{
-    lit_control_free(subject->control);
-    lit_analysis_free(subject->analysis);
-    g_free(subject->hash);
-    g_free(subject->lack);
-    g_free(subject);
-}
-
-gboolean lit_subject_can_run(const LitSubject *subject)
-{
-    return !subject->lack && !subject->obstacle && !subject->excluded;
-}
-
-/* Where the host leaves the device one unit, meeting it shows nothing about what only work-groups share. */
+/* Where the host leaves the device one work-group, a rendezvous with it shows nothing about what only work-groups
+ * share. */
 static gboolean shares_with_host(const LitTest *test)
 {
     for (int l = 0; l < test->n_locations; l++)
@@ -69,76 +29,132 @@ static gboolean shares_with_host(const LitTest *test)
     return FALSE;
 }
 
-/* Stages follow one another, so they can share a unit without being folded. */
-static gboolean stages_fit(const LitTest *test, LitClusterSize units)
+/* Stages follow one another, so they can share a work-group without being multiplexed. */
+static gboolean stages_fit(const LitTest *test, LitClusterSize size)
 {
     int groups[LIT_MAX_THREADS] = {0};
     gboolean fits = test->n_stages > 1;
     for (int group = 0; group < test->n_work_groups; group++)
-        fits &= ++groups[lit_group_leader(test, group)->stage] <= units.groups;
+        fits &= ++groups[lit_group_leader(test, group)->stage] <= size.groups;
     return fits;
 }
 
-LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options)
+static void describe_test(LitResult *result, const LitEntry *entry, const LitRunOptions *options)
 {
-    const LitTest *test = subject->entry->test;
-    LitResult *result = lit_result_new();
-    result->name = test->name;
-    result->hash = subject->hash;
-    result->family = subject->entry->family;
-    result->description = test->description;
-    result->source = test->source->text;
-    result->file = subject->entry->file;
+    const LitTest *test = entry->test;
+    result->name = g_strdup(test->name);
+    result->hash = lit_test_hash(test);
+    result->family = g_strdup(entry->family);
+    result->description = g_strdup(test->description);
+    result->source = g_strdup(test->source->text);
+    result->file = g_strdup(entry->file);
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
-    LitClusterSize units = lit_cluster_size(test, &options->target);
+    LitClusterSize size = lit_cluster_size(test, &options->target);
     result->spans_groups =
-        lit_test_spans_groups(test) && (units.groups > 1 || !units.host_groups || shares_with_host(test));
+        lit_test_spans_groups(test) && (size.groups > 1 || !size.host_groups || shares_with_host(test));
     gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
-    result->units = has_one_core ? 1 : stages_fit(test, units) ? test->n_work_groups : units.groups + units.host_groups;
-    result->forbids = subject->control->forbids;
-    result->needs_overlap = !subject->control->needs_no_overlap;
-    result->is_incomplete = lit_analysis_is_incomplete(subject->analysis);
-    result->unclaimed = subject->unclaimed ? lit_features_keys(subject->unclaimed) : NULL;
-    result->race = lit_race_text(subject->analysis);
-    result->lack = g_strdup(subject->lack);
-    result->excluded = g_strdup(subject->excluded);
-    /* A racy test allows everything, so no verdict is lost by not running it. */
-    result->error = result->race || subject->excluded ? NULL : g_strdup(subject->obstacle);
-    result->control.kind = subject->twin ? subject->control->kind : NULL;
-    result->control.fires_anywhere = g_strcmp0(result->control.kind, "reversed") == 0;
-    return result;
+    result->compute_units = has_one_core             ? 1
+                            : stages_fit(test, size) ? test->n_work_groups
+                                                     : size.groups + size.host_groups;
 }
 
-static void expect_values(LitDictionary *palette, const LitAnalysis *analysis)
+static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
+{
+    LitResult *result = subject->result;
+    LitFeatures missing = lit_test_needs(subject->entry->test) & ~options->device->features;
+    if (missing && options->tries_unclaimed && !(missing & ~can_be_tried))
+        subject->unclaimed = missing;
+    else if (missing)
+        result->lack = describe_lack(missing, "");
+    else if (subject->geometry.slots > options->target.max_group_size)
+        result->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->geometry.slots);
+    lit_add_feature_keys(result->unclaimed, subject->unclaimed);
+    subject->obstacle = result->lack ? NULL : lit_harness_obstacle(subject->entry->test);
+    subject->can_run = !result->lack && !subject->obstacle;
+    /* A racy test allows everything, so no verdict is lost by not running it. */
+    result->error = result->race ? NULL : g_strdup(subject->obstacle);
+}
+
+static void find_control(LitSubject *subject, const LitRunOptions *options)
+{
+    LitResult *result = subject->result;
+    LitFeatures tried = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
+    const LitControl *control = subject->control =
+        lit_control_find(subject->analysis, options->device->features | tried);
+    result->forbids = control->forbids;
+    result->needs_overlap = !control->needs_no_overlap;
+    /* One core plays the threads one after another, and no control may vouch for that. */
+    gboolean can_overlap = options->target.concurrent_groups > 1 || !options->device->is_cpu || result->threads == 1;
+    if (!control->test || !can_overlap)
+        return;
+    result->control = lit_record_new(&lit_control_schema);
+    result->control->kind = g_strdup(control->kind);
+    result->control_fires_anywhere = strcmp(control->kind, "reversed") == 0;
+}
+
+LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error)
+{
+    LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
+    if (!analysis)
+        return NULL;
+    LitSubject *subject = g_new(LitSubject, 1);
+    *subject = (LitSubject){.entry = entry,
+                            .analysis = analysis,
+                            .geometry = lit_geometry_of(entry->test, &options->target),
+                            .result = lit_result_new()};
+    describe_test(subject->result, entry, options);
+    subject->result->is_incomplete = lit_analysis_is_incomplete(analysis);
+    subject->result->race = lit_race_text(analysis);
+    find_obstacles(subject, options);
+    find_control(subject, options);
+    lit_result_judge(subject->result);
+    return subject;
+}
+
+void lit_subject_free(LitSubject *subject)
+{
+    lit_control_free(subject->control);
+    lit_analysis_free(subject->analysis);
+    lit_record_unref(subject->result);
+    lit_record_unref(subject->program);
+    g_free(subject);
+}
+
+static void expect_values(LitDictionary *dictionary, const LitAnalysis *analysis)
 {
     /* Truth values come first, since a column of low codes makes a small table. */
-    lit_dictionary_add(palette, 0);
-    lit_dictionary_add(palette, 1);
+    lit_dictionary_add(dictionary, 0);
+    lit_dictionary_add(dictionary, 1);
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         for (int v = 0; v < state->n_values; v++)
-            lit_dictionary_add(palette, state->values[v]);
+            lit_dictionary_add(dictionary, state->values[v]);
     }
 }
 
-LitDictionary lit_subject_palette(const LitSubject *subject)
+LitDictionary lit_subject_dictionary(const LitSubject *subject)
 {
-    LitDictionary palette = {0};
-    expect_values(&palette, subject->analysis);
-    if (subject->twin)
-        expect_values(&palette, subject->control->analysis);
-    return palette;
+    LitDictionary dictionary = {0};
+    expect_values(&dictionary, subject->analysis);
+    if (subject->result->control)
+        expect_values(&dictionary, subject->control->analysis);
+    return dictionary;
 }
 
-void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error)
+void lit_subject_exclude(LitSubject *subject, const char *link)
 {
+    subject->can_run = FALSE;
+    lit_set_text(&subject->result->excluded, link);
+    lit_set_text(&subject->result->error, NULL);
+}
+
+void lit_subject_blame(LitSubject *subject, const GError *error)
+{
+    LitResult *result = subject->result;
     if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD)
         result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
-    else if (error->code == LIT_RUN_ERROR_LACK)
-        result->lack = g_strdup(error->message);
     else
-        result->error = g_strdup(error->message);
-    if (lit_run_error_log(error))
-        result->log = g_strdup(lit_run_error_log(error));
+        lit_set_text(error->code == LIT_RUN_ERROR_LACK ? &result->lack : &result->error, error->message);
+    lit_set_text(&result->log, lit_run_error_log(error));
 }

@@ -1,4 +1,4 @@
-/* subject.h: a test made ready for one device: its allowed outcomes, its control, and what stands in its way. */
+/* subject.h: a test in a run: its allowed outcomes, its control, what stands in its way, and its result so far. */
 #pragma once
 
 #include "device/info.h"
@@ -25,28 +25,26 @@ typedef struct {
 
 typedef struct {
     const LitEntry *entry;
-    char *hash;
     LitAnalysis *analysis;
-    LitControl *control;
-    const LitTest *twin; /* the control's, if it is worth running */
-    LitGeometry shape;
+    LitControl *control; /* it runs only if the result has counts for it */
+    LitGeometry geometry;
     LitFeatures unclaimed; /* what it is tried with all the same */
-    char *lack;            /* what the device lacks for it, or NULL */
     const char *obstacle;  /* what the harness lacks for it, or NULL */
-    const char *excluded;  /* the link of the expectation that keeps it from being launched, or NULL */
+    gboolean can_run;      /* if not, its result is final from the start */
+    LitResult *result;
+    LitProgramRecord *program; /* that first showed a forbidden outcome, or NULL */
+    gboolean is_announced;     /* that outcome, to the user */
 } LitSubject;
 
 /* Fails if the test is too big to check. The entry must outlive the subject. */
 LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error);
 void lit_subject_free(LitSubject *subject);
 
-gboolean lit_subject_can_run(const LitSubject *subject);
+/* The values that its outcomes and those of its control should have. */
+LitDictionary lit_subject_dictionary(const LitSubject *subject);
 
-/* Its result before any launch, which is final if it cannot run. */
-LitResult *lit_subject_result(const LitSubject *subject, const LitRunOptions *options);
-
-/* The values that its outcomes and those of its twin should have. */
-LitDictionary lit_subject_palette(const LitSubject *subject);
+/* `link` is that of the expectation which keeps it from being launched. */
+void lit_subject_exclude(LitSubject *subject, const char *link);
 
 /* Puts a LIT_RUN_ERROR into the result. */
-void lit_subject_blame(const LitSubject *subject, LitResult *result, const GError *error);
+void lit_subject_blame(LitSubject *subject, const GError *error);

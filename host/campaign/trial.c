@@ -1,20 +1,18 @@
 #include "campaign/trial.h"
 
-#include "campaign/describe.h"
 #include "campaign/tune/pace.h"
 #include "campaign/tune/seeds.h"
-
-#include <string.h>
+#include "record/launch.h"
 
 enum { MAX_OUTCOMES = 1000 }; /* beyond the allowed ones: only a driver that returns noise gets there */
 
 static const gint64 checkpoint_interval = G_TIME_SPAN_MINUTE;
 
 struct LitTrial {
-    const LitCasting *casting;
+    const LitLoadedTest *loaded;
     LitWorker *worker;
     const LitRunOptions *options;
-    const LitListener *listener;
+    LitJournal *journal;
     LitResult *result;
     GHashTable *outcomes;  /* state text to LitOutcome */
     GHashTable *by_values; /* GBytes to the same, since printing a state takes longer than counting a small launch */
@@ -28,26 +26,19 @@ struct LitTrial {
     gint64 next_save;
 };
 
-static void count_fold(LitTrial *t)
-{
-    g_autofree char *fold = lit_describe_fold(t->casting->test.test, &t->launch);
-    if (!t->result->folds)
-        t->result->folds = json_object();
-    json_int_t before = json_integer_value(json_object_get(t->result->folds, fold));
-    json_object_set_new(t->result->folds, fold, json_integer(before + 1));
-}
-
 static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
 {
-    const LitTest *test = t->casting->test.test;
+    const LitTest *test = t->loaded->test.test;
     g_autofree char *state = lit_state_text(test, values);
     LitOutcome *outcome = g_hash_table_lookup(t->outcomes, state);
     if (outcome)
         return outcome;
-    outcome = g_new(LitOutcome, 1);
-    *outcome = (LitOutcome){g_steal_pointer(&state), lit_class_names[class], class == LIT_FORBIDDEN,
-                            lit_state_satisfies(test, values)};
-    outcome->settings = outcome->is_forbidden ? lit_describe_launch(test, &t->launch, settings, &t->sizing) : NULL;
+    outcome = lit_record_new(&lit_outcome_schema);
+    outcome->state = g_steal_pointer(&state);
+    outcome->class = g_strdup(lit_class_names[class]);
+    outcome->satisfies = lit_state_satisfies(test, values);
+    if (class == LIT_FORBIDDEN)
+        lit_outcome_set_launch(outcome, test, &t->launch, settings, &t->sizing);
     g_hash_table_insert(t->outcomes, outcome->state, outcome);
     g_ptr_array_add(t->result->outcomes, outcome);
     return outcome;
@@ -55,7 +46,7 @@ static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass
 
 static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
 {
-    g_autoptr(GBytes) key = g_bytes_new(values, sizeof *values * (size_t)t->casting->test.test->n_observed);
+    g_autoptr(GBytes) key = g_bytes_new(values, sizeof *values * (size_t)t->loaded->test.test->n_observed);
     LitOutcome *outcome = g_hash_table_lookup(t->by_values, key);
     if (!outcome)
         g_hash_table_insert(t->by_values, g_bytes_ref(key), outcome = outcome_by_text(t, values, class, settings));
@@ -64,14 +55,14 @@ static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass cl
 
 static gboolean has_too_many_outcomes(const LitTrial *t)
 {
-    return t->result->outcomes->len > t->casting->subject->analysis->states->len + MAX_OUTCOMES;
+    return t->result->outcomes->len > t->loaded->subject->analysis->states->len + MAX_OUTCOMES;
 }
 
 /* Returns whether a forbidden outcome is new. */
 static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitSettings *settings, LitYield *yield)
 {
     gboolean is_alarming = FALSE;
-    const LitAnalysis *analysis = t->casting->subject->analysis;
+    const LitAnalysis *analysis = t->loaded->subject->analysis;
     LitResult *result = t->result;
     guint64 by_class[LIT_CLASSES] = {0};
     for (guint r = 0; r < counts->n_rows; r++) {
@@ -80,65 +71,65 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
         if (class >= LIT_WEAK && has_too_many_outcomes(t) && (class != LIT_FORBIDDEN || is_alarming))
             continue;
         LitOutcome *outcome = find_outcome(t, row + 1, class, settings);
-        is_alarming |= outcome->is_forbidden && outcome->count == 0;
+        is_alarming |= class == LIT_FORBIDDEN && outcome->count == 0;
         outcome->count += (guint64)row[0];
         outcome->launches += !t->seeds.is_repeated || !outcome->launches;
         by_class[class] += (guint64)row[0];
         yield->instances += (guint64)row[0];
         yield->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
     }
-    result->instances += yield->instances;
     result->repeated += t->seeds.is_repeated ? yield->instances : 0;
     result->overlapping += yield->overlapping;
     result->gave_up += counts->gave_up;
-    result->meetings = MAX(result->meetings, counts->most_rendezvous);
+    result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
     result->launches++;
     result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
-    /* A unit counts a meeting only if it had to wait, so even a team that keeps in step misses some. */
+    /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */
     guint64 enough = ((guint64)t->launch.plan.clusters * t->launch.plan.chunks + 1) / 2;
     t->pace.together += yield->instances * MIN(counts->all_rendezvous, enough) / enough;
     yield->is_disturbed = t->options->target.layout == LIT_LAYOUT_CPU && t->launch.plan.parties > 1 &&
                           2 * counts->all_rendezvous < enough;
-    if (lit_result_is_folded(result))
-        count_fold(t);
-    gboolean has_twin = t->casting->twin.test != NULL;
-    yield->telling = by_class[LIT_FORBIDDEN] + (has_twin ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
-    yield->judged = !has_twin || yield->telling ? yield->instances : 0;
+    if (result->compute_units < result->work_groups)
+        lit_result_count_multiplexing(result, t->loaded->test.test, &t->launch);
+    gboolean has_control = t->loaded->control.test != NULL;
+    yield->hits = by_class[LIT_FORBIDDEN] + (has_control ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
+    yield->judged = !has_control || yield->hits ? yield->instances : 0;
     return is_alarming;
 }
 
-static void add_twin_counts(LitTrial *t, const LitCounts *counts, LitYield *yield)
+static void add_control_counts(LitTrial *t, const LitCounts *counts, LitYield *yield)
 {
     guint64 targets = 0;
     for (guint r = 0; r < counts->n_rows; r++) {
         const LitValue *row = lit_counts_row(counts, r);
-        t->result->control.instances += (guint64)row[0];
-        targets += lit_control_is_target(t->casting->subject->control, row + 1) ? (guint64)row[0] : 0;
+        t->result->control->instances += (guint64)row[0];
+        targets += lit_control_is_target(t->loaded->subject->control, row + 1) ? (guint64)row[0] : 0;
     }
-    t->result->control.launches++;
-    t->result->control.count += targets;
-    t->result->control.sightings += targets > 0 && yield->instances > 0;
-    yield->telling += targets;
+    t->result->control->launches++;
+    t->result->control->count += targets;
+    t->result->sightings += targets > 0 && yield->instances > 0;
+    yield->hits += targets;
     yield->judged = yield->instances;
-}
-
-static int by_state(gconstpointer a, gconstpointer b)
-{
-    return strcmp((*(const LitOutcome *const *)a)->state, (*(const LitOutcome *const *)b)->state);
 }
 
 static void complete_result(LitTrial *t)
 {
-    g_ptr_array_sort(t->result->outcomes, by_state);
-    json_decref(t->result->settings);
-    t->result->settings = lit_describe_uses(t->uses, t->tuner);
-    t->result->seconds = lit_pace_seconds(&t->pace);
+    LitResult *result = t->result;
+    lit_result_sort_outcomes(result);
+    json_decref(result->settings);
+    result->settings = json_incref(t->uses);
+    g_autoptr(GArray) tuned = lit_tuner_uses(t->tuner);
+    for (guint u = 0; u < tuned->len; u++) {
+        const LitSettingsUse *use = &g_array_index(tuned, LitSettingsUse, u);
+        lit_count_settings(&result->settings, &use->settings, use->launches);
+    }
+    result->seconds = lit_pace_seconds(&t->pace);
 }
 
-static LitCounts *launch(LitTrial *t, const LitCompiledTest *cast, const LitSettings *settings, GError **error)
+static LitCounts *launch(LitTrial *t, const LitCompiledTest *code, const LitSettings *settings, GError **error)
 {
-    lit_launch_plan(&t->launch, cast, &t->options->target, settings, t->sizing);
-    return lit_worker_launch(t->worker, &t->launch, cast->test, error);
+    lit_launch_plan(&t->launch, code, &t->options->target, settings, t->sizing);
+    return lit_worker_launch(t->worker, &t->launch, code->test, error);
 }
 
 static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **error)
@@ -161,21 +152,21 @@ static void save_if_due(LitTrial *t)
     if (g_get_monotonic_time() < t->next_save)
         return;
     complete_result(t);
-    t->listener->save(t->result, t->listener->data);
+    lit_journal_save(t->journal, t->loaded->subject);
     t->next_save = g_get_monotonic_time() + checkpoint_interval;
 }
 
-/* The twin goes first, so that nothing can stand between a forbidden outcome and its record. `yield` is left empty if
- * the round is discarded. */
-static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_twin, LitYield *yield, GError **error)
+/* The control goes first, so that nothing can stand between a forbidden outcome and its record. `yield` is left empty
+ * if the round is discarded. */
+static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_control, LitYield *yield, GError **error)
 {
-    g_autofree LitCounts *of_twin = NULL;
-    if (has_twin && !(of_twin = launch(t, &t->casting->twin, settings, error)))
+    g_autofree LitCounts *of_control = NULL;
+    if (has_control && !(of_control = launch(t, &t->loaded->control, settings, error)))
         return FALSE;
-    if (of_twin && (of_twin->is_short || of_twin->is_misplaced))
-        return discard_round(t, of_twin, error);
+    if (of_control && (of_control->is_short || of_control->is_misplaced))
+        return discard_round(t, of_control, error);
     double start = lit_pace_seconds(&t->pace);
-    g_autofree LitCounts *of_test = launch(t, &t->casting->test, settings, error);
+    g_autofree LitCounts *of_test = launch(t, &t->loaded->test, settings, error);
     if (!of_test)
         return FALSE;
     if (of_test->is_short || of_test->is_misplaced)
@@ -183,17 +174,20 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_twin
 
     yield->seconds = lit_pace_seconds(&t->pace) - start;
     gboolean is_alarming = add_test_counts(t, of_test, settings, yield);
-    if (of_twin)
-        add_twin_counts(t, of_twin, yield);
-    if (is_alarming && !t->result->program)
-        t->result->program = json_incref(t->casting->program);
+    if (of_control)
+        add_control_counts(t, of_control, yield);
+    lit_result_judge(t->result);
+    if (is_alarming && !t->result->program) {
+        t->loaded->subject->program = lit_record_ref(t->loaded->program);
+        t->result->program = g_strdup(t->loaded->program->hash);
+    }
     if (is_alarming)
         t->next_save = 0;
     return TRUE;
 }
 
 /* Comparisons take each launch that showed an outcome for a separate event, which one with a repeated seed is not. So
- * only a hunt by time repeats any, not a night's budget, and only until the test fails. */
+ * only a run by time repeats any, not a night's budget, and only until the test fails. */
 static gboolean may_repeat_seeds(const LitTrial *t)
 {
     const LitRunOptions *options = t->options;
@@ -203,8 +197,8 @@ static gboolean may_repeat_seeds(const LitTrial *t)
 
 static void learn(LitTrial *t, LitYield yield)
 {
-    gboolean judges_seed = may_repeat_seeds(t) && yield.judged && (yield.telling || !yield.is_disturbed);
-    if (judges_seed && !lit_seeds_learn(&t->seeds, (double)yield.telling / (double)yield.judged))
+    gboolean judges_seed = may_repeat_seeds(t) && yield.judged && (yield.hits || !yield.is_disturbed);
+    if (judges_seed && !lit_seeds_learn(&t->seeds, (double)yield.hits / (double)yield.judged))
         yield.judged = 0;
     lit_tuner_learn(t->tuner, &yield);
 }
@@ -218,9 +212,9 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
     t->sizing.instances = round.instances;
     t->sizing.most_instances = round.most_instances;
     t->sizing.proves_overlap = round.proves_overlap;
-    LitYield yield = {round.is_small};
+    LitYield yield = {.is_small = round.is_small};
     guint64 launches = t->result->launches;
-    if (!play(t, &choice.settings, round.has_twin, &yield, error))
+    if (!play(t, &choice.settings, round.has_control, &yield, error))
         return FALSE;
     if (t->result->launches > launches)
         learn(t, yield);
@@ -233,37 +227,42 @@ gboolean lit_trial_repeat(LitTrial *t, const LitSettings *settings, LitSizing *s
     LitSizing own = t->sizing;
     t->sizing = *sizing;
     guint64 launches = t->result->launches;
-    gboolean has_twin = lit_pace_round(&t->pace, &(LitChoice){*settings}).has_twin;
-    gboolean ok = play(t, settings, has_twin, &(LitYield){0}, error);
+    gboolean has_control = lit_pace_round(&t->pace, &(LitChoice){.settings = *settings}).has_control;
+    gboolean ok = play(t, settings, has_control, &(LitYield){0}, error);
     if (t->result->launches > launches)
-        lit_uses_add(t->uses, settings, 1);
+        lit_count_settings(&t->uses, settings, 1);
     save_if_due(t);
     *sizing = t->sizing;
     t->sizing = own;
     return ok;
 }
 
-LitTrial *lit_trial_start(const LitCasting *casting, LitWorker *worker, LitTuner *tuner, const LitRunOptions *options,
-                          const LitListener *listener, LitResult *result)
+LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTuner *tuner, LitJournal *journal)
 {
+    const LitRunOptions *options = &journal->request->options;
+    LitResult *result = loaded->subject->result;
     const guint32 seeds[] = {(guint32)options->seed, (guint32)(options->seed >> 32),
-                             g_str_hash(casting->subject->hash) + (guint32)result->launches};
+                             g_str_hash(result->hash) + (guint32)result->launches};
     gint64 now = g_get_monotonic_time();
     LitTrial *t = g_new(LitTrial, 1);
-    *t =
-        (LitTrial){casting,
-                   worker,
-                   options,
-                   listener,
-                   result,
-                   g_hash_table_new(g_str_hash, g_str_equal),
-                   g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-                   tuner,
-                   .pace = {options, result, now - (gint64)(result->seconds * G_USEC_PER_SEC), result->instances},
-                   .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_palette(casting->subject)},
-                   .random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds)),
-                   .uses = result->settings ? json_deep_copy(result->settings) : json_array(),
-                   .next_save = now + checkpoint_interval};
+    *t = (LitTrial){
+        .loaded = loaded,
+        .worker = worker,
+        .options = options,
+        .journal = journal,
+        .result = result,
+        .outcomes = g_hash_table_new(g_str_hash, g_str_equal),
+        .by_values = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .tuner = tuner,
+        .pace = {.options = options,
+                 .result = result,
+                 .start = now - (gint64)(result->seconds * G_USEC_PER_SEC),
+                 .together = result->instances},
+        .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_dictionary(loaded->subject)},
+        .random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds)),
+        .uses = json_incref(result->settings),
+        .next_save = now + checkpoint_interval,
+    };
     for (guint o = 0; o < result->outcomes->len; o++) {
         LitOutcome *outcome = result->outcomes->pdata[o];
         g_hash_table_insert(t->outcomes, outcome->state, outcome);
@@ -300,14 +299,4 @@ guint64 lit_trial_together(const LitTrial *t)
 gboolean lit_trial_is_done(LitTrial *t)
 {
     return t->result->lack || has_too_many_outcomes(t) || lit_pace_is_done(&t->pace);
-}
-
-gboolean lit_trial_run(const LitCasting *casting, LitWorker *worker, LitTuner *tuner, const LitRunOptions *options,
-                       const LitListener *listener, LitResult *result, GError **error)
-{
-    g_autoptr(LitTrial) t = lit_trial_start(casting, worker, tuner, options, listener, result);
-    gboolean ok = TRUE;
-    while (ok && !lit_trial_is_done(t))
-        ok = lit_trial_round(t, error);
-    return ok;
 }

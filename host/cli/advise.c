@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "cli/experiment.h"
 #include "report/terminal/advice.h"
 
 #define DEFAULT_TIME_LIMIT (10 * G_TIME_SPAN_SECOND)
@@ -8,7 +7,7 @@ typedef struct {
     LitRules rules;
     gint64 time_limit;
     guint64 diff; /* the number of the one piece of advice to print, or 0 */
-    Format format;
+    LitFormat format;
 } Request;
 
 static ExitStatus advise(const Request *request, const LitEntry *entry, const LitDeviceInfo *device)
@@ -23,13 +22,13 @@ static ExitStatus advise(const Request *request, const LitEntry *entry, const Li
     }
     warn_of_test(analysis);
     if (request->diff > list->advice->len) {
-        complain("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
-                 lit_entry_origin(entry), list->advice->len);
+        lit_complain("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
+                     lit_entry_origin(entry), list->advice->len);
         return EXIT_USAGE;
     }
     if (request->diff)
         lit_advice_print_diff(entry->test, list->advice->pdata[request->diff - 1], entry->file);
-    else if (request->format == FORMAT_JSON)
+    else if (request->format == LIT_FORMAT_JSON)
         print_records(lit_advice_records(list, entry->file, device ? device->name : NULL));
     else
         lit_advice_print(list, entry->file, device ? device->name : NULL);
@@ -56,25 +55,26 @@ static ExitStatus advise_main(char **arguments)
     g_auto(GStrv) operands = parse_options(&command_advise, arguments, options);
     Request request = {.time_limit = DEFAULT_TIME_LIMIT};
     if (!operands || !parse_rules(model, version, &request.rules) ||
-        !parse_format(format_name, FORMAT_JSON, &request.format) ||
+        !parse_format(format_name, LIT_FORMAT_JSON, &request.format) ||
         !parse_time("time-limit", time_limit, &request.time_limit))
         return EXIT_USAGE;
-    if (diff &&
-        (request.format == FORMAT_JSON || !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &request.diff, NULL))) {
-        complain("--diff takes the number of a piece of advice, from 1, and does not go with --format json");
+    if (diff && (request.format == LIT_FORMAT_JSON ||
+                 !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &request.diff, NULL))) {
+        lit_complain("--diff takes the number of a piece of advice, from 1, and does not go with --format json");
         return EXIT_USAGE;
     }
     if (g_strv_length(operands) != 1) {
-        complain("advise takes one test, as in 'litmus advise MP+rlx'");
+        lit_complain("advise takes one test, as in 'litmus advise MP+rlx'");
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) entries = select_one(operands[0]);
     if (!entries)
         return EXIT_USAGE;
 
-    g_autoptr(Lab) lab = NULL;
-    ExitStatus status = lab_open_if_named(device, version, &request.rules, &lab);
-    return status == EXIT_CLEAN ? advise(&request, entries->pdata[0], lab ? lab_device(lab) : NULL) : status;
+    g_autoptr(LitRunner) runner = device ? lit_runner_new(device, DEFAULT_TIMEOUT) : NULL;
+    const LitDeviceInfo *info = NULL;
+    ExitStatus status = follow_device(runner, version, &request.rules, &info);
+    return status == EXIT_CLEAN ? advise(&request, entries->pdata[0], info) : status;
 }
 
 const Command command_advise = {

@@ -6,7 +6,7 @@
 
 typedef struct {
     LitRules rules;
-    Format format;
+    LitFormat format;
     gboolean expects_never;
     guint answered;
     gboolean saw_bad_input, saw_unexpected;
@@ -15,10 +15,10 @@ typedef struct {
 static void check_expectation(Check *check, const LitEntry *entry, LitAnswer answer)
 {
     if (answer == LIT_ANSWER_NO_CONDITION) {
-        complain("'%s' has no condition for --expect to judge", lit_entry_origin(entry));
+        lit_complain("'%s' has no condition for --expect to judge", lit_entry_origin(entry));
         check->saw_bad_input = TRUE;
     } else if (answer != LIT_ANSWER_NEVER) {
-        complain("'%s': expected never, but the answer is %s", lit_entry_origin(entry), lit_answer_names[answer]);
+        lit_complain("'%s': expected never, but the answer is %s", lit_entry_origin(entry), lit_answer_names[answer]);
         check->saw_unexpected = TRUE;
     }
 }
@@ -30,7 +30,7 @@ static void check_entry(Check *check, const LitEntry *entry)
     g_autoptr(LitAnalysis) analysis = entry->test ? lit_analyse(entry->test, check->rules, &too_big) : NULL;
     if (!analysis) {
         const GError *error = too_big ? too_big : entry->error;
-        if (check->format == FORMAT_JSON)
+        if (check->format == LIT_FORMAT_JSON)
             print_record(
                 json_pack("{ss ss ss}", "type", "check", "file", lit_entry_origin(entry), "error", error->message));
         complain_of_test(error);
@@ -38,12 +38,12 @@ static void check_entry(Check *check, const LitEntry *entry)
         return;
     }
 
-    if (check->format == FORMAT_TEXT && check->answered++)
+    if (check->format == LIT_FORMAT_TEXT && check->answered++)
         putchar('\n');
     warn_of_test(analysis);
-    if (check->format == FORMAT_JSON)
+    if (check->format == LIT_FORMAT_JSON)
         print_record(lit_check_record(analysis, lit_entry_origin(entry)));
-    else if (check->format == FORMAT_HERD)
+    else if (check->format == LIT_FORMAT_HERD)
         lit_herd_print_states(analysis, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     else
         lit_check_print(analysis, entry->file);
@@ -68,7 +68,8 @@ static ExitStatus check_main(char **arguments)
     };
     g_auto(GStrv) operands = parse_options(&command_check, arguments, options);
     Check check = {.expects_never = expect != NULL};
-    if (!operands || !parse_rules(model, version, &check.rules) || !parse_format(format, FORMAT_HERD, &check.format) ||
+    if (!operands || !parse_rules(model, version, &check.rules) ||
+        !parse_format(format, LIT_FORMAT_HERD, &check.format) ||
         !parse_choice("expect", expect, (const char *[]){"never"}, 1, &(int){0}))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) entries = select_tests(operands, &choice);

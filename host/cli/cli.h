@@ -1,10 +1,11 @@
-/* cli.h: what the commands share. They alone print errors and choose the exit status. */
+/* cli.h: what the commands share. They alone choose the exit status. */
 #pragma once
 
-#include "device/info.h"
+#include "campaign/runner.h"
 #include "generate/generate.h"
-#include "model/analysis.h"
-#include "record/result.h"
+#include "report/terminal/run_view.h"
+#include "report/terminal/terminal.h"
+#include "review/review.h"
 #include "suite/entry.h"
 
 typedef enum { EXIT_CLEAN, EXIT_FORBIDDEN, EXIT_USAGE, EXIT_TROUBLE, EXIT_NOTHING_SHOWN } ExitStatus;
@@ -18,8 +19,10 @@ extern const Command command_check, command_devices, command_gen, command_list, 
 extern const Command command_advise, command_compare, command_explain, command_learn;
 extern const Command command_diff, command_report, command_repro;
 
-/* Prints "litmus: " and the message on standard error. */
-void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Complains, and gives the status for a command that could not start. */
+ExitStatus refuse(const GError *error);
+ExitStatus status_of(LitGate gate);
+void warn(const char *text);
 
 /* Prints a test's own error or warning, which starts with its position. */
 void complain_of_test(const GError *error);
@@ -29,7 +32,6 @@ void print_record(json_t *record); /* takes it */
 void print_records(json_t *array); /* takes it */
 
 /* options.c. Each of these complains, and then returns FALSE or NULL. A NULL text leaves the value as it is. */
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
 
 /* Texts are taken as bytes, whatever the locale. */
 #define TEXT_OPTION(name, target, help, placeholder)                                                                   \
@@ -53,17 +55,23 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HERD } Format;
 #define EXPECTATIONS_OPTION(target)                                                                                    \
     LIST_OPTION("expectations", target, "Known failures and errors: a file, or a folder of bugs; may be repeated",     \
                 "PATH")
+#define STRICT_OPTION(rules)                                                                                           \
+    FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure; earlier results do not")
 #define MODEL_OPTION(target)                                                                                           \
     TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
 
 /* Returns the operands. */
 GStrv parse_options(const Command *command, char **arguments, const GOptionEntry *entries);
 gboolean parse_choice(const char *option, const char *text, const char *const *names, int n_names, int *choice);
-gboolean parse_format(const char *text, Format last, Format *format);
+gboolean parse_format(const char *text, LitFormat last, LitFormat *format);
 gboolean parse_rules(const char *model, const char *version, LitRules *rules);
 gboolean parse_count(const char *option, const char *text, guint64 *count);
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds);
 gboolean parse_suite(const char *text, LitSuite *suite);
+
+/* For an optional --device, without which the runner is NULL. The rules take the device's OpenCL version unless the
+ * user gave a `version`. Returns EXIT_CLEAN, or complains. */
+ExitStatus follow_device(LitRunner *runner, const char *version, LitRules *rules, const LitDeviceInfo **device);
 
 /* The options that choose tests. */
 typedef struct {
@@ -82,6 +90,7 @@ gboolean narrow_tests(GPtrArray *entries, const Choice *choice);
 /* Complains of each entry with an error, and returns whether there was none. */
 gboolean all_readable(const GPtrArray *entries);
 
-/* devices.c */
 #define DEFAULT_TIMEOUT (60 * G_TIME_SPAN_SECOND)
-json_t *device_record(const LitDeviceInfo *device);
+
+/* report.c: prints the warnings, and complains of a failure. */
+LitReview *read_review(const LitReviewPaths *paths, LitGateRules rules);

@@ -1,12 +1,12 @@
 #include "report/terminal/compare.h"
-#include "cli/experiment.h"
-#include "record/summary.h"
+#include "cli/cli.h"
 
 typedef struct {
     const LitEntry *entries[2];
     LitRules rules;
-    Format format;
-    Lab *lab; /* NULL without --device */
+    LitFormat format;
+    LitRunner *runner;
+    const LitDeviceInfo *device; /* NULL without --device */
 } Compare;
 
 static LitAnalysis *analyse(const Compare *compare, int side)
@@ -20,26 +20,20 @@ static LitAnalysis *analyse(const Compare *compare, int side)
     return analysis;
 }
 
-static LitResult *run_side(const Compare *compare, int side)
-{
-    g_autoptr(GError) error = NULL;
-    LitResult *result = lab_run(compare->lab, compare->entries[side], compare->rules, &error);
-    if (!result)
-        complain_of_test(error);
-    return result;
-}
-
 /* As `run` would end. */
-static ExitStatus status_of(const LitComparison *comparison)
+static ExitStatus status_of_results(const LitResult *const results[2], gboolean is_interrupted)
 {
     LitSummary summary = {0};
-    for (int side = 0; side < 2; side++)
-        lit_summary_add(&summary, comparison->results[side]);
-    if (summary.claimed.verdicts[LIT_FAIL])
-        return EXIT_FORBIDDEN;
-    if (summary.claimed.verdicts[LIT_ERROR])
-        return EXIT_TROUBLE;
-    return lit_summary_shows_nothing(&summary) ? EXIT_NOTHING_SHOWN : EXIT_CLEAN;
+    LitGateCounts counts = {.gaps = is_interrupted};
+    for (int side = 0; side < 2 && results[side]; side++) {
+        LitStanding standing = lit_standing(results[side], NULL, NULL, NULL);
+        lit_gate_count(&counts, results[side], &standing);
+        lit_summary_add(&summary, results[side]);
+        if (is_interrupted && standing.is_new_failure)
+            lit_complain("'%s': a forbidden outcome", results[side]->name);
+    }
+    counts.empty = lit_summary_shortfall(&summary, FALSE) != NULL;
+    return status_of(lit_gate(&counts, (LitGateRules){0}));
 }
 
 static ExitStatus compare_tests(const Compare *compare)
@@ -48,21 +42,23 @@ static ExitStatus compare_tests(const Compare *compare)
     g_autoptr(LitAnalysis) b = analyse(compare, 1);
     if (!a || !b)
         return EXIT_USAGE;
-    g_autoptr(LitResult) a_result = compare->lab ? run_side(compare, 0) : NULL;
-    g_autoptr(LitResult) b_result = a_result ? run_side(compare, 1) : NULL;
-    if (compare->lab && !b_result)
-        return EXIT_USAGE;
-
-    g_autoptr(LitDifference) difference = lit_difference_new(a, b);
-    LitComparison comparison = {difference,
-                                {compare->entries[0]->file, compare->entries[1]->file},
-                                compare->lab ? lab_device(compare->lab)->name : NULL,
-                                {a_result, b_result}};
-    if (compare->format == FORMAT_JSON)
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitResult) of_a =
+        compare->device ? lit_runner_try(compare->runner, compare->entries[0], compare->rules, &error) : NULL;
+    g_autoptr(LitResult) of_b =
+        of_a && !error ? lit_runner_try(compare->runner, compare->entries[1], compare->rules, &error) : NULL;
+    g_autoptr(LitDifference) difference = error ? NULL : lit_difference_new(a, b);
+    LitComparison comparison = {.difference = difference,
+                                .files = {compare->entries[0]->file, compare->entries[1]->file},
+                                .device = compare->device ? compare->device->name : NULL,
+                                .results = {of_a, of_b}};
+    if (error)
+        refuse(error);
+    else if (compare->format == LIT_FORMAT_JSON)
         print_record(lit_compare_record(&comparison));
     else
         lit_compare_print(&comparison);
-    return compare->lab ? status_of(&comparison) : EXIT_CLEAN;
+    return compare->device ? status_of_results(comparison.results, error != NULL) : EXIT_CLEAN;
 }
 
 static ExitStatus compare_main(char **arguments)
@@ -76,15 +72,15 @@ static ExitStatus compare_main(char **arguments)
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1 (the default follows the device, or is 3.0)", "V"),
         TEXT_OPTION("device", &device, "Also run both tests there: an index, or a part of a name", "D"),
         TEXT_OPTION("format", &format, "text or json", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_compare, arguments, options);
     Compare compare = {0};
     if (!operands || !parse_rules(model, version, &compare.rules) ||
-        !parse_format(format, FORMAT_JSON, &compare.format))
+        !parse_format(format, LIT_FORMAT_JSON, &compare.format))
         return EXIT_USAGE;
     if (g_strv_length(operands) != 2) {
-        complain("compare takes two tests, as in 'litmus compare SB+rlx SB+sc-fences'");
+        lit_complain("compare takes two tests, as in 'litmus compare SB+rlx SB+sc-fences'");
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) a = select_one(operands[0]);
@@ -94,16 +90,15 @@ static ExitStatus compare_main(char **arguments)
     compare.entries[0] = a->pdata[0];
     compare.entries[1] = b->pdata[0];
 
-    g_autoptr(Lab) lab = NULL;
-    ExitStatus status = lab_open_if_named(device, version, &compare.rules, &lab);
-    compare.lab = lab;
+    g_autoptr(LitRunner) runner = compare.runner = device ? lit_runner_new(device, DEFAULT_TIMEOUT) : NULL;
+    ExitStatus status = follow_device(runner, version, &compare.rules, &compare.device);
     return status == EXIT_CLEAN ? compare_tests(&compare) : status;
 }
 
 const Command command_compare = {
-    "compare",
-    "A B",
-    "Show the lines and the outcomes in which two tests differ, and why",
-    "Examples:\n  litmus compare MP+rlx MP+fences\n  litmus compare SB+rlx SB+sc-fences --device 0\n",
-    compare_main,
+    .name = "compare",
+    .operands = "A B",
+    .summary = "Show the lines and the outcomes in which two tests differ, and why",
+    .examples = "Examples:\n  litmus compare MP+rlx MP+fences\n  litmus compare SB+rlx SB+sc-fences --device 0\n",
+    .main = compare_main,
 };

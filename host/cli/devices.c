@@ -1,83 +1,6 @@
 #include "cli/cli.h"
-#include "report/terminal/terminal.h"
+#include "report/terminal/device.h"
 #include "worker/worker.h"
-
-static const LitFeatures of_one_device = ((1U << LIT_FEATURES) - 1) & ~LIT_FEATURE(SEVERAL_DEVICES);
-
-static const char *kind_of(const LitDeviceInfo *device)
-{
-    return device->is_cpu ? "cpu" : device->is_gpu ? "gpu" : "other";
-}
-
-json_t *device_record(const LitDeviceInfo *device)
-{
-    g_autofree char *version = g_strdup_printf("%d.%d", device->major, device->minor);
-    json_t *record = json_pack("{ss si ss ss ss ss ss ss si sb}", "type", "device", "index", device->index, "name",
-                               device->name, "platform", device->platform, "driver", device->driver, "version",
-                               device->version, "opencl", version, "kind", kind_of(device), "compute_units",
-                               device->compute_units, "c11_atomics", device->language != 0);
-    if (*device->obstacle)
-        json_object_set_new(record, "unusable", json_string(device->obstacle));
-    const struct {
-        const char *key;
-        LitFeatures features;
-    } lists[] = {
-        {"features", device->features},
-        {"lacks", of_one_device & ~device->features},
-        {"without_compiler", device->without_compiler},
-        {"without_device", device->without_device},
-    };
-    for (size_t l = 0; l < G_N_ELEMENTS(lists); l++) {
-        g_auto(GStrv) keys = lit_features_keys(lists[l].features);
-        json_object_set_new(record, lists[l].key, lit_json_strings(keys));
-    }
-    return record;
-}
-
-static void print_capabilities(const LitDeviceInfo *device, gboolean of_fences)
-{
-    const struct {
-        const char *label;
-        const LitModeInfo *modes;
-        int first, end;
-    } kinds[] = {{"orders", lit_orders, LIT_RELAXED, LIT_ORDERS}, {"; scopes", lit_scopes, LIT_SUB_GROUP, LIT_SCOPES}};
-    printf("  %-10s", of_fences ? "fences" : "atomics");
-    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
-        printf("%s", kinds[k].label);
-        for (const LitModeInfo *mode = kinds[k].modes + kinds[k].first; mode < kinds[k].modes + kinds[k].end; mode++)
-            if (!((of_fences ? mode->fence_needs : mode->atomic_needs) & ~device->features))
-                printf(" %s", mode->word);
-    }
-    putchar('\n');
-}
-
-static void print_features(const char *label, LitFeatures features, const char *remark)
-{
-    g_autofree char *text = lit_features_text(features);
-    if (features)
-        printf("  %-10s%s%s\n", label, text, remark);
-}
-
-static void print_device(const LitDeviceInfo *device)
-{
-    lit_paint(LIT_BOLD, "%s%d: %s", device->index ? "\n" : "", device->index, device->name);
-    printf("\n  %-10s%s, driver %s\n", "platform", device->platform, device->driver);
-    printf("  %-10sOpenCL %d.%d, %s, %d compute unit%s\n", "device", device->major, device->minor, kind_of(device),
-           device->compute_units, lit_plural((guint64)device->compute_units));
-    if (*device->obstacle) {
-        printf("  %-10sit %s, so nothing can be tested on it\n", "unusable", device->obstacle);
-        return;
-    }
-    if (!device->language) {
-        printf("  %-10sC11 atomics (OpenCL C 2.0 or later), so nothing can be tested on it\n", "lacks");
-        return;
-    }
-    print_capabilities(device, FALSE);
-    print_capabilities(device, TRUE);
-    print_features("lacks", of_one_device & ~device->features, "; tests that need these are skipped");
-    print_features("mismatch", device->without_compiler, ": the device claims this, but its compiler does not");
-    print_features("mismatch", device->without_device, ": the compiler claims this, but the device does not");
-}
 
 static ExitStatus devices_main(char **arguments)
 {
@@ -86,15 +9,16 @@ static ExitStatus devices_main(char **arguments)
     const GOptionEntry options[] = {
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         TEXT_OPTION("timeout", &timeout_text, "How long the drivers may take to answer (default 60s)", "T"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_devices, arguments, options);
-    Format format = FORMAT_TEXT;
+    LitFormat format = LIT_FORMAT_TEXT;
     gint64 timeout = DEFAULT_TIMEOUT;
-    if (!operands || !parse_format(format_name, FORMAT_JSON, &format) || !parse_time("timeout", timeout_text, &timeout))
+    if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format) ||
+        !parse_time("timeout", timeout_text, &timeout))
         return EXIT_USAGE;
     if (*operands) {
-        complain("devices takes no operand, but got '%s'", *operands);
+        lit_complain("devices takes no operand, but got '%s'", *operands);
         return EXIT_USAGE;
     }
 
@@ -102,24 +26,20 @@ static ExitStatus devices_main(char **arguments)
     g_autoptr(LitWorker) worker = lit_worker_new(timeout, &never_interrupted);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) devices = lit_worker_devices(worker, &error);
-    if (!devices) {
-        g_autofree char *text = lit_run_error_text(error);
-        complain("%s", text);
-        return EXIT_TROUBLE;
-    }
+    if (!devices)
+        return refuse(error);
     for (guint d = 0; d < devices->len; d++) {
-        if (format == FORMAT_JSON)
-            print_record(device_record(&g_array_index(devices, LitDeviceInfo, d)));
+        if (format == LIT_FORMAT_JSON)
+            print_record(lit_device_json(&g_array_index(devices, LitDeviceInfo, d)));
         else
-            print_device(&g_array_index(devices, LitDeviceInfo, d));
+            lit_device_print(&g_array_index(devices, LitDeviceInfo, d));
     }
     return EXIT_CLEAN;
 }
 
 const Command command_devices = {
-    "devices",
-    NULL,
-    "List the devices, and what can be tested on each",
-    "Examples:\n  litmus devices\n  litmus devices --format json\n",
-    devices_main,
+    .name = "devices",
+    .summary = "List the devices, and what can be tested on each",
+    .examples = "Examples:\n  litmus devices\n  litmus devices --format json\n",
+    .main = devices_main,
 };

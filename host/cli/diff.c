@@ -1,6 +1,5 @@
-#include "cli/nights.h"
-#include "report/ci/review_records.h"
-#include "report/terminal/review_text.h"
+#include "cli/cli.h"
+#include "report/documents.h"
 
 #include <stdio.h>
 
@@ -13,28 +12,30 @@ static ExitStatus diff_main(char **arguments)
         EXPECTATIONS_OPTION(&expectations),
         STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_diff, arguments, options);
-    Format format = FORMAT_TEXT;
-    if (!operands || !parse_format(format_name, FORMAT_JSON, &format))
+    LitFormat format = LIT_FORMAT_TEXT;
+    if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
     if (g_strv_length(operands) != 2) {
-        complain("diff takes two result files or folders, the older first; see 'litmus diff --help'");
+        lit_complain("diff takes two result files or folders, the older first; see 'litmus diff --help'");
         return EXIT_USAGE;
     }
-    g_auto(Nights) nights = {0};
-    if (!nights_read(&nights, NULL, (char *[]){operands[0], NULL}, operands + 1, expectations, rules))
+    LitReviewPaths paths = {
+        .baseline = (char *[]){operands[0], NULL}, .tonight = operands + 1, .expectations = expectations};
+    g_autoptr(LitReview) review = read_review(&paths, rules);
+    if (!review)
         return EXIT_USAGE;
-    g_autofree char *text = (format == FORMAT_JSON ? lit_json_difference : lit_text_difference)(nights.review);
+    g_autofree char *text = (format == LIT_FORMAT_JSON ? lit_json_difference : lit_text_difference)(review);
     fputs(text, stdout);
-    return status_of_review(nights.review);
+    return status_of(review->gate);
 }
 
 const Command command_diff = {
-    "diff",
-    "OLD NEW",
-    "Say what changed between two runs",
-    "Examples:\n  litmus diff monday.jsonl tuesday.jsonl\n  litmus diff monday/ tuesday/ --format json\n",
-    diff_main,
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "Say what changed between two runs",
+    .examples = "Examples:\n  litmus diff monday.jsonl tuesday.jsonl\n  litmus diff monday/ tuesday/ --format json\n",
+    .main = diff_main,
 };

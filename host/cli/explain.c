@@ -60,14 +60,14 @@ static ExitStatus explain_main(char **arguments)
         return EXIT_USAGE;
     request.form = (Form)form;
     if (!*operands) {
-        complain("explain takes a test, as in 'litmus explain MP+fences'");
+        lit_complain("explain takes a test, as in 'litmus explain MP+fences'");
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
     if (!entries)
         return EXIT_USAGE;
     if (request.form == AS_SVG && entries->len > 1) {
-        complain("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
+        lit_complain("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
         return EXIT_USAGE;
     }
     gboolean ok = TRUE;

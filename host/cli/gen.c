@@ -6,14 +6,14 @@
 static GPtrArray *tests_of_cycle(const char *cycle, const char *name)
 {
     if (!g_regex_match_simple("^\\w[\\w.+-]{0,63}\\z", name, G_REGEX_RAW, 0) || !g_str_is_ascii(name)) {
-        complain("--name takes up to 64 letters, digits and '_.+-', not '%s'", name);
+        lit_complain("--name takes up to 64 letters, digits and '_.+-', not '%s'", name);
         return NULL;
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) entries = lit_cycle_tests(cycle, name, &error);
     if (entries && entries->len > 0)
         return g_steal_pointer(&entries);
-    complain("--cycle: %s", error ? error->message : "no variation of this cycle is forbidden");
+    lit_complain("--cycle: %s", error ? error->message : "no variation of this cycle is forbidden");
     return NULL;
 }
 
@@ -41,7 +41,7 @@ static ExitStatus gen_main(char **arguments)
                           : name && !cycle        ? "--name names a --cycle"
                                                   : NULL;
     if (mistake) {
-        complain("%s", mistake);
+        lit_complain("%s", mistake);
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) entries = cycle ? tests_of_cycle(cycle, name ? name : "Cycle") : lit_generated_tests(suite);
@@ -49,10 +49,10 @@ static ExitStatus gen_main(char **arguments)
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
     if (!lit_export_tests(entries, folder, &error)) {
-        complain("%s", error->message);
+        lit_complain("%s", error->message);
         return error->domain == G_FILE_ERROR ? EXIT_TROUBLE : EXIT_USAGE;
     }
-    complain("%s test%s in %s", lit_grouped(entries->len).text, lit_plural(entries->len), folder);
+    lit_complain("%s test%s in %s", lit_grouped(entries->len).text, lit_plural(entries->len), folder);
     return EXIT_CLEAN;
 }
 

@@ -1,7 +1,7 @@
 #include "report/terminal/list.h"
 #include "cli/cli.h"
 
-static ExitStatus list_coverage(const GPtrArray *entries, Format format)
+static ExitStatus list_coverage(const GPtrArray *entries, LitFormat format)
 {
     g_autoptr(LitCoverage) coverage = lit_coverage_new();
     gboolean ok = all_readable(entries);
@@ -13,7 +13,7 @@ static ExitStatus list_coverage(const GPtrArray *entries, Format format)
             ok = FALSE;
         }
     }
-    if (format == FORMAT_JSON)
+    if (format == LIT_FORMAT_JSON)
         print_records(lit_coverage_records(coverage));
     else
         lit_coverage_print(coverage);
@@ -32,9 +32,9 @@ static ExitStatus list_main(char **arguments)
         {NULL},
     };
     g_auto(GStrv) operands = parse_options(&command_list, arguments, options);
-    Format format = FORMAT_TEXT;
+    LitFormat format = LIT_FORMAT_TEXT;
     g_autoptr(GPtrArray) entries =
-        operands && parse_format(format_name, FORMAT_JSON, &format) ? select_tests(operands, &choice) : NULL;
+        operands && parse_format(format_name, LIT_FORMAT_JSON, &format) ? select_tests(operands, &choice) : NULL;
     if (!entries)
         return EXIT_USAGE;
     if (wants_coverage)
@@ -44,7 +44,7 @@ static ExitStatus list_main(char **arguments)
         const LitEntry *entry = entries->pdata[e];
         if (!entry->test)
             continue;
-        if (format == FORMAT_JSON)
+        if (format == LIT_FORMAT_JSON)
             print_record(lit_entry_record(entry));
         else
             lit_entry_print(entry, previous);

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "explain/caveats.h"
-#include "record/lines.h"
+#include "record/write.h"
 #include "report/terminal/terminal.h"
 #include "suite/suggest.h"
 #include "worker/worker.h"
@@ -16,21 +16,34 @@ static const Command *const commands[] = {&command_devices, &command_list,    &c
                                           &command_gen,     &command_explain, &command_compare, &command_advise,
                                           &command_learn};
 
-void complain(const char *format, ...)
+ExitStatus refuse(const GError *error)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fflush(stdout);
-    fputs("litmus: ", stderr);
-    lit_print_lines(stderr, 0, message);
+    g_autofree char *text = lit_run_error_text(error);
+    lit_complain("%s", text);
+    gboolean is_trouble =
+        error->domain == LIT_RUN_ERROR || g_error_matches(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_WRITE);
+    return is_trouble ? EXIT_TROUBLE : EXIT_USAGE;
+}
+
+ExitStatus status_of(LitGate gate)
+{
+    static const ExitStatus statuses[] = {[LIT_GATE_FAILED] = EXIT_FORBIDDEN,
+                                          [LIT_GATE_INCOMPLETE] = EXIT_TROUBLE,
+                                          [LIT_GATE_NOTHING_SHOWN] = EXIT_NOTHING_SHOWN,
+                                          [LIT_GATE_UNRESOLVED] = EXIT_CLEAN,
+                                          [LIT_GATE_OK] = EXIT_CLEAN};
+    return statuses[gate];
+}
+
+void warn(const char *text)
+{
+    lit_complain("warning: %s", text);
 }
 
 void complain_of_test(const GError *error)
 {
     if (error->domain != LIT_TEST_ERROR || error->code == LIT_TEST_ERROR_NOT_FOUND) {
-        complain("%s", error->message);
+        lit_complain("%s", error->message);
         return;
     }
     fflush(stdout);
@@ -41,12 +54,12 @@ void warn_of_test(const LitAnalysis *analysis)
 {
     g_auto(GStrv) warnings = lit_explain_warnings(analysis);
     for (char **warning = warnings; *warning; warning++)
-        complain("warning: %s", *warning);
+        warn(*warning);
 }
 
 void print_record(json_t *record)
 {
-    lit_record_write(stdout, record);
+    lit_json_write(stdout, record);
     json_decref(record);
 }
 
@@ -91,7 +104,7 @@ static const Command *find_command(const char *word)
     else if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
         otherwise = "put one such as 'check' or 'run' before the file";
     g_autofree char *advice = lit_suggestion(word, names, otherwise);
-    complain("there is no command '%s'; %s", word, advice);
+    lit_complain("there is no command '%s'; %s", word, advice);
     return NULL;
 }
 
@@ -129,7 +142,7 @@ static ExitStatus after_flushing(ExitStatus status)
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     if (!reader_has_left())
-        complain("cannot write to standard output");
+        lit_complain("cannot write to standard output");
     return status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
 }
 

@@ -1,3 +1,4 @@
+#include "campaign/device_choice.h"
 #include "cli/cli.h"
 #include "suite/suggest.h"
 
@@ -5,9 +6,9 @@
 #include <string.h>
 
 typedef struct {
-    const char *suffix;
+    const char *text;
     double factor;
-} Unit;
+} Suffix;
 
 static char *advice_on_options(const GError *error, const GOptionEntry *entries)
 {
@@ -32,7 +33,7 @@ GStrv parse_options(const Command *command, char **arguments, const GOptionEntry
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->examples);
     GStrv operands = NULL;
-    const GOptionEntry rest[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands}, {NULL}};
+    const GOptionEntry rest[] = {LIST_OPTION(G_OPTION_REMAINING, &operands, NULL, NULL), {0}};
     g_option_context_add_main_entries(context, entries, NULL);
     g_option_context_add_main_entries(context, rest, NULL);
 
@@ -41,7 +42,7 @@ GStrv parse_options(const Command *command, char **arguments, const GOptionEntry
     if (g_option_context_parse_strv(context, &copy, &error))
         return operands ? operands : g_new0(char *, 1);
     g_autofree char *advice = advice_on_options(error, entries);
-    complain("%c%s; %s", g_ascii_tolower(error->message[0]), error->message + 1, advice);
+    lit_complain("%c%s; %s", g_ascii_tolower(error->message[0]), error->message + 1, advice);
     return NULL;
 }
 
@@ -59,16 +60,16 @@ gboolean parse_choice(const char *option, const char *text, const char *const *n
     }
     g_autofree char *list = lit_either(names, known->len, "");
     g_autofree char *advice = lit_suggestion(text, known, "");
-    complain("--%s takes %s, not '%s'%s%s", option, list, text, *advice ? "; " : "", advice);
+    lit_complain("--%s takes %s, not '%s'%s%s", option, list, text, *advice ? "; " : "", advice);
     return FALSE;
 }
 
-gboolean parse_format(const char *text, Format last, Format *format)
+gboolean parse_format(const char *text, LitFormat last, LitFormat *format)
 {
     static const char *const names[] = {"text", "json", "herd"};
-    int choice = FORMAT_TEXT;
+    int choice = LIT_FORMAT_TEXT;
     gboolean ok = parse_choice("format", text, names, (int)last + 1, &choice);
-    *format = (Format)choice;
+    *format = (LitFormat)choice;
     return ok;
 }
 
@@ -81,36 +82,36 @@ gboolean parse_rules(const char *model, const char *version, LitRules *rules)
     int version_choice = LIT_DEFAULT_RULES.version;
     gboolean ok = parse_choice("model", model, (const char *const *)names->pdata, (int)names->len, &model_choice) &&
                   parse_choice("cl-version", version, lit_cl_version_names, LIT_CL_VERSIONS, &version_choice);
-    *rules = (LitRules){&lit_models[model_choice], (LitClVersion)version_choice};
+    *rules = (LitRules){.model = &lit_models[model_choice], .version = (LitClVersion)version_choice};
     return ok;
 }
 
-/* Returns 0 unless the text is a number and one of the units, and comes to between 1 and 10^18. */
-static gint64 parse_quantity(const char *text, const Unit *units)
+/* Returns 0 unless the text is a number and one of the suffixes, and comes to between 1 and 10^18. */
+static gint64 parse_quantity(const char *text, const Suffix *suffixes)
 {
     char *suffix = NULL;
     double number = g_ascii_isdigit(*text) ? g_ascii_strtod(text, &suffix) : 0;
-    for (const Unit *unit = units; suffix && unit->suffix; unit++)
-        if (strcmp(suffix, unit->suffix) == 0 && number * unit->factor >= 1 && number * unit->factor <= 1e18)
-            return llround(number * unit->factor);
+    for (const Suffix *known = suffixes; suffix && known->text; known++)
+        if (strcmp(suffix, known->text) == 0 && number * known->factor >= 1 && number * known->factor <= 1e18)
+            return llround(number * known->factor);
     return 0;
 }
 
 gboolean parse_count(const char *option, const char *text, guint64 *count)
 {
-    static const Unit units[] = {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {NULL}};
-    if (!text || (*count = (guint64)parse_quantity(text, units)))
+    static const Suffix suffixes[] = {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {0}};
+    if (!text || (*count = (guint64)parse_quantity(text, suffixes)))
         return TRUE;
-    complain("--%s takes a positive count such as 20000, 500k, 5M or 1G, not '%s'", option, text);
+    lit_complain("--%s takes a positive count such as 20000, 500k, 5M or 1G, not '%s'", option, text);
     return FALSE;
 }
 
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
 {
-    static const Unit units[] = {{"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}, {NULL}};
-    if (!text || (*microseconds = parse_quantity(text, units)))
+    static const Suffix suffixes[] = {{"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}, {0}};
+    if (!text || (*microseconds = parse_quantity(text, suffixes)))
         return TRUE;
-    complain("--%s takes a positive time such as 500ms, 2s, 10m or 8h, not '%s'", option, text);
+    lit_complain("--%s takes a positive time such as 500ms, 2s, 10m or 8h, not '%s'", option, text);
     return FALSE;
 }
 
@@ -120,4 +121,13 @@ gboolean parse_suite(const char *text, LitSuite *suite)
     gboolean ok = parse_choice("suite", text, (const char *[]){"core", "full"}, 2, &choice);
     *suite = text ? (LitSuite)(LIT_CORE_SUITE + choice) : *suite;
     return ok;
+}
+
+ExitStatus follow_device(LitRunner *runner, const char *version, LitRules *rules, const LitDeviceInfo **device)
+{
+    g_autoptr(GError) error = NULL;
+    *device = runner ? lit_runner_device(runner, &error) : NULL;
+    if (*device && !version)
+        rules->version = lit_device_version(*device);
+    return error ? refuse(error) : EXIT_CLEAN;
 }

@@ -1,10 +1,5 @@
-#include "cli/nights.h"
-#include "report/ci/expectation_lines.h"
-#include "report/ci/junit.h"
-#include "report/ci/markdown.h"
-#include "report/ci/review_records.h"
-#include "report/html/html.h"
-#include "report/terminal/review_text.h"
+#include "cli/cli.h"
+#include "report/documents.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,15 +23,9 @@ static gboolean parse_report_format(const char *text, int *format)
 /* A report can be made again, and a night's results cannot. */
 static gboolean may_replace(const char *path)
 {
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !lit_is_result_file(path))
         return TRUE;
-    /* The first record tells even if the file is damaged, or of a newer format. */
-    g_autoptr(json_t) first = json_load_file(path, JSON_DISABLE_EOF_CHECK, NULL);
-    gboolean starts_with_run = g_strcmp0(lit_json_text(first, "type"), "run") == 0;
-    g_autoptr(LitResultFile) results = starts_with_run ? NULL : lit_result_file_read(path, NULL);
-    if (!starts_with_run && !results)
-        return TRUE;
-    complain("'%s' is a result file, and those are never overwritten", path);
+    lit_complain("'%s' is a result file, and those are never overwritten", path);
     return FALSE;
 }
 
@@ -47,8 +36,20 @@ static gboolean save(const char *path, const char *text)
     if (stream && fclose(stream) != 0)
         ok = FALSE;
     if (!ok)
-        complain("cannot write the report to '%s': %s", path, g_strerror(errno));
+        lit_complain("cannot write the report to '%s': %s", path, g_strerror(errno));
     return ok;
+}
+
+LitReview *read_review(const LitReviewPaths *paths, LitGateRules rules)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    LitReview *review = lit_review_read(paths, rules, warnings, &error);
+    for (guint w = 0; w < warnings->len; w++)
+        warn(warnings->pdata[w]);
+    if (!review)
+        refuse(error);
+    return review;
 }
 
 static ExitStatus report_main(char **arguments)
@@ -66,31 +67,34 @@ static ExitStatus report_main(char **arguments)
         STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text, html, junit, markdown, json or expectations", "F"),
         TEXT_OPTION("output", &output, "Write the report to this file, not to standard output", "FILE"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_report, arguments, options);
     int format = 0;
     if (!operands || !parse_report_format(format_name, &format) || !may_replace(output))
         return EXIT_USAGE;
     if (!*operands) {
-        complain("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
+        lit_complain("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
         return EXIT_USAGE;
     }
-    g_auto(Nights) nights = {0};
-    if (!nights_read(&nights, history, baseline, operands, expectations, rules))
+    g_autoptr(LitReview) review = read_review(
+        &(LitReviewPaths){.history = history, .baseline = baseline, .tonight = operands, .expectations = expectations},
+        rules);
+    if (!review)
         return EXIT_USAGE;
-    g_autofree char *text = formats[format].make(nights.review);
+    g_autofree char *text = formats[format].make(review);
     if (!output)
         fputs(text, stdout);
-    ExitStatus status = status_of_review(nights.review);
+    ExitStatus status = status_of(review->gate);
     return !output || save(output, text) || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
 }
 
 const Command command_report = {
-    "report",
-    "RESULTS...",
-    "Make one report from runs and shards",
-    "Examples:\n  litmus report tonight.jsonl\n  litmus report shard-*.jsonl --baseline last-night/ --format html "
-    "--output report.html\n  litmus report tonight/ --expectations known.txt --strict --format junit\n",
-    report_main,
+    .name = "report",
+    .operands = "RESULTS...",
+    .summary = "Make one report from runs and shards",
+    .examples =
+        "Examples:\n  litmus report tonight.jsonl\n  litmus report shard-*.jsonl --baseline last-night/ --format html "
+        "--output report.html\n  litmus report tonight/ --expectations known.txt --strict --format junit\n",
+    .main = report_main,
 };

@@ -1,8 +1,4 @@
-/* The options of `run`, and everything else that can refuse a run before it starts. */
-#include "cli/device_choice.h"
-#include "cli/run_record.h"
-#include "cli/run_replay.h"
-#include "cli/run_tests.h"
+#include "cli/cli.h"
 
 #include <string.h>
 
@@ -27,64 +23,12 @@ static void texts_clear(Texts *texts)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Texts, texts_clear)
 
-static volatile sig_atomic_t stop;
-
-static void on_signal(int number G_GNUC_UNUSED)
-{
-    stop = TRUE;
-}
-
-static void catch_signals(void)
-{
-    struct sigaction stopping = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &stopping, NULL);
-    sigaction(SIGTERM, &stopping, NULL);
-    struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* as under nohup */
-        sigaction(SIGHUP, &stopping, NULL);
-    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
-    struct sigaction ignoring = {.sa_handler = SIG_IGN};
-    sigaction(SIGPIPE, &ignoring, NULL);
-    sigaction(SIGXFSZ, &ignoring, NULL);
-}
-
-static ExitStatus run_selection(Run run, const Texts *texts, char *const *operands, const Choice *choice,
-                                LitWorker *worker)
-{
-    int layout = LIT_LAYOUT_CPU;
-    if (!parse_choice("layout", texts->layout, lit_layout_names, LIT_LAYOUTS, &layout))
-        return EXIT_USAGE;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(LitExpectations) expectations =
-        texts->expectations ? lit_expectations_read((const char *const *)texts->expectations, &error) : NULL;
-    if (error) {
-        complain("%s", error->message);
-        return EXIT_USAGE;
-    }
-    g_autoptr(GPtrArray) entries = select_tests(operands, choice);
-    if (!entries || !all_readable(entries))
-        return EXIT_USAGE;
-
-    catch_signals();
-    LitDeviceInfo device;
-    if (!choose_device(worker, texts->device, &device, &error))
-        return refuse_device(error);
-    if (!texts->version)
-        run.options.rules.version = device_version(&device);
-    run.options.device = &device;
-    run.options.target = lit_device_target(&device, texts->layout ? (LitLayout)layout : device_layout(&device));
-    g_autofree char *selection = selection_digest(entries);
-    run.selection = selection;
-    run.expectations = expectations;
-    return run_tests(&run, entries, worker);
-}
-
 static gboolean parse_seed(const char *text, guint64 *seed)
 {
     *seed = g_random_int();
     if (!text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, seed, NULL))
         return TRUE;
-    complain("--seed takes a whole number from 0 to 2^63 - 1, not '%s'", text);
+    lit_complain("--seed takes a whole number from 0 to 2^63 - 1, not '%s'", text);
     return FALSE;
 }
 
@@ -98,8 +42,8 @@ static gboolean parse_confidence(const char *text, double *confidence)
         *confidence = MIN(*confidence, LIT_MAX_CONFIDENCE);
         return TRUE;
     }
-    complain("--confidence takes a probability above 0 and up to %g, such as 0.99 or 99%%, not '%s'",
-             LIT_MAX_CONFIDENCE, text);
+    lit_complain("--confidence takes a probability above 0 and up to %g, such as 0.99 or 99%%, not '%s'",
+                 LIT_MAX_CONFIDENCE, text);
     return FALSE;
 }
 
@@ -108,7 +52,7 @@ static gboolean parse_settings(const char *text, LitFixedSettings *fixed)
     g_autoptr(GError) error = NULL;
     if (!text || lit_settings_parse(text, fixed, &error))
         return TRUE;
-    complain("--settings: %s", error->message);
+    lit_complain("--settings: %s", error->message);
     return FALSE;
 }
 
@@ -116,7 +60,7 @@ static gboolean parse_shard(const char *text, LitShard *shard)
 {
     if (lit_shard_parse(text, shard) || !text)
         return TRUE;
-    complain("--shard takes I/N, with I from 1 to N and N up to %d, such as 2/8, not '%s'", LIT_MAX_SHARDS, text);
+    lit_complain("--shard takes I/N, with I from 1 to N and N up to %d, such as 2/8, not '%s'", LIT_MAX_SHARDS, text);
     return FALSE;
 }
 
@@ -124,38 +68,39 @@ static gboolean is_utf8(const char *option, const char *text)
 {
     if (!text || g_utf8_validate(text, -1, NULL))
         return TRUE;
-    complain("--%s takes UTF-8 text", option);
+    lit_complain("--%s takes UTF-8 text", option);
     return FALSE;
 }
 
-static gboolean parse_labels(char *const *texts, json_t *labels)
+static gboolean parse_labels(char *const *texts, GPtrArray *labels)
 {
     for (char *const *text = texts; text && *text; text++) {
         if (!is_utf8("label", *text))
             return FALSE;
         g_auto(GStrv) parts = g_strsplit(*text, "=", 2);
         if (g_strv_length(parts) < 2 || !*parts[0]) {
-            complain("--label takes KEY=VALUE, such as commit=1a2b3c, not '%s'", *text);
+            lit_complain("--label takes KEY=VALUE, such as commit=1a2b3c, not '%s'", *text);
             return FALSE;
         }
-        const char *earlier = lit_json_text(labels, parts[0]);
+        const char *earlier = lit_label(labels, parts[0]);
         if (earlier && strcmp(earlier, parts[1]) != 0) {
-            complain("--label '%s' has two values: '%s' and '%s'", parts[0], earlier, parts[1]);
+            lit_complain("--label '%s' has two values: '%s' and '%s'", parts[0], earlier, parts[1]);
             return FALSE;
         }
-        json_object_set_new(labels, parts[0], json_string(parts[1]));
+        if (!earlier)
+            lit_labels_add(labels, parts[0], parts[1]);
     }
     return TRUE;
 }
 
 /* How long a test runs. */
-static gboolean parse_effort(const Texts *texts, Run *run)
+static gboolean parse_effort(const Texts *texts, LitRunRequest *request)
 {
-    LitRunOptions *options = &run->options;
+    LitRunOptions *options = &request->options;
     gboolean is_stated = texts->iterations || texts->time_per_test;
     options->is_effort_stated = is_stated;
     if (!is_stated && texts->budget && !texts->replay)
-        options->time_per_test = UNLIMITED_TIME;
+        options->time_per_test = LIT_UNLIMITED_TIME;
     else if (texts->confidence || (!is_stated && texts->replay))
         options->time_per_test = G_TIME_SPAN_SECOND;
     else if (!is_stated)
@@ -165,11 +110,12 @@ static gboolean parse_effort(const Texts *texts, Run *run)
                   parse_time("time-per-test", texts->time_per_test, &options->time_per_test) &&
                   parse_time("budget", texts->budget, &budget) &&
                   parse_confidence(texts->confidence, &options->confidence);
-    options->deadline = budget ? run->start + budget : 0;
+    options->deadline = budget ? request->start + budget : 0;
     return ok;
 }
 
-static gboolean suits_replay(const Texts *texts, const Run *run, const Choice *choice, char *const *operands)
+static gboolean suits_replay(const Texts *texts, const LitRunRequest *request, const Choice *choice,
+                             char *const *operands)
 {
     const struct {
         const char *name;
@@ -179,7 +125,7 @@ static gboolean suits_replay(const Texts *texts, const Run *run, const Choice *c
         {"family", !!choice->families},
         {"feature", !!choice->features},
         {"shard", !!texts->shard},
-        {"resume", run->resumes},
+        {"resume", request->resumes},
         {"model", !!texts->model},
         {"cl-version", !!texts->version},
         {"layout", !!texts->layout},
@@ -187,17 +133,17 @@ static gboolean suits_replay(const Texts *texts, const Run *run, const Choice *c
         {"seed", !!texts->seed},
         {"confidence", !!texts->confidence},
         {"expectations", !!texts->expectations},
-        {"try-unclaimed", run->options.tries_unclaimed},
+        {"try-unclaimed", request->options.tries_unclaimed},
     };
     for (size_t o = 0; o < G_N_ELEMENTS(others); o++) {
         if (others[o].is_given) {
-            complain("--replay repeats one test as it failed, and takes no --%s", others[o].name);
+            lit_complain("--replay repeats one test as it failed, and takes no --%s", others[o].name);
             return FALSE;
         }
     }
     if (operands[0] && !operands[1])
         return TRUE;
-    complain("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
+    lit_complain("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
     return FALSE;
 }
 
@@ -205,9 +151,9 @@ static ExitStatus run_main(char **arguments)
 {
     g_auto(Texts) texts = {0};
     g_auto(Choice) choice = {0};
-    g_autoptr(json_t) labels = json_object();
-    Run run = {.labels = labels, .start = g_get_monotonic_time(), .stop = &stop};
-    LitRunOptions *options = &run.options;
+    g_autoptr(GPtrArray) labels = lit_labels_new();
+    LitRunRequest request = {.labels = labels, .start = g_get_monotonic_time()};
+    LitRunOptions *options = &request.options;
     const GOptionEntry entries[] = {
         TEXT_OPTION("device", &texts.device, "An index, or a part of a name (default 0)", "D"),
         TEXT_OPTION("iterations", &texts.iterations,
@@ -229,40 +175,65 @@ static ExitStatus run_main(char **arguments)
         TEXT_OPTION("replay", &texts.replay, "Repeat the kernel and launches with which TEST failed there", "RESULTS"),
         LIST_OPTION("label", &texts.labels, "Record this, such as commit=1a2b3c; repeat it for several", "KEY=VALUE"),
         TEXT_OPTION("output", &texts.output, "Save the results in this new file", "FILE"),
-        FLAG_OPTION("resume", &run.resumes, "Go on from the --output file, if there is one"),
+        FLAG_OPTION("resume", &request.resumes, "Go on from the --output file, if there is one"),
         TEXT_OPTION("format", &texts.format, "text, json or herd", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_run, arguments, entries);
+    LitFormat format = LIT_FORMAT_TEXT;
+    int layout = LIT_LAYOUTS;
     gint64 timeout = DEFAULT_TIMEOUT;
-    run.output = texts.output;
-    run.settings = texts.settings;
+    request.output = texts.output;
+    request.fixed_settings = texts.settings;
+    request.follows_version = !texts.version;
     options->build_options = texts.build_options;
-    if (!operands || !parse_effort(&texts, &run) || !parse_time("timeout", texts.timeout, &timeout) ||
+    if (!operands || !parse_effort(&texts, &request) || !parse_time("timeout", texts.timeout, &timeout) ||
         !parse_seed(texts.seed, &options->seed) || !parse_settings(texts.settings, &options->fixed) ||
-        !parse_shard(texts.shard, &run.shard) || !parse_labels(texts.labels, labels) ||
+        !parse_shard(texts.shard, &request.shard) || !parse_labels(texts.labels, labels) ||
         !is_utf8("build-options", texts.build_options) || !parse_rules(texts.model, texts.version, &options->rules) ||
-        !parse_format(texts.format, FORMAT_HERD, &run.format) ||
-        (texts.replay && !suits_replay(&texts, &run, &choice, operands)))
+        !parse_format(texts.format, LIT_FORMAT_HERD, &format) ||
+        (texts.replay && !suits_replay(&texts, &request, &choice, operands)) ||
+        !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout))
         return EXIT_USAGE;
-    if (run.resumes && !run.output) {
-        complain("--resume needs --output FILE, the file to go on from");
+    if (request.resumes && !request.output) {
+        lit_complain("--resume needs --output FILE, the file to go on from");
         return EXIT_USAGE;
     }
-    g_autoptr(LitWorker) worker = lit_worker_new(timeout, &stop);
-    if (!texts.replay)
-        return run_selection(run, &texts, operands, &choice, worker);
-    catch_signals();
-    return run_replay(run, texts.replay, operands[0], texts.device, worker);
+    request.layout = (LitLayout)layout;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitExpectations) expectations =
+        texts.expectations ? lit_expectations_read((const char *const *)texts.expectations, &error) : NULL;
+    if (error)
+        return refuse(error);
+    request.expectations = expectations;
+    g_autoptr(GPtrArray) tests = texts.replay ? NULL : select_tests(operands, &choice);
+    if (!texts.replay && (!tests || !all_readable(tests)))
+        return EXIT_USAGE;
+
+    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_auto(LitRunView) view = lit_terminal_view(format);
+    request.view = &view;
+    g_autoptr(LitRunner) runner = lit_runner_new(texts.device, timeout);
+    LitGate gate = LIT_GATE_INCOMPLETE;
+    if (texts.replay ? lit_runner_replay(runner, request, texts.replay, operands[0], &gate, &error)
+                     : lit_runner_run(runner, request, tests, &gate, &error))
+        return status_of(gate);
+    if (texts.replay || error->domain != LIT_TEST_ERROR)
+        return refuse(error);
+    complain_of_test(error);
+    return EXIT_USAGE;
 }
 
 const Command command_run = {
-    "run",
-    "[TEST...]",
-    "Run tests on a device, and judge their outcomes",
-    "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
-    "json\n"
-    "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
-    "  litmus run --replay night.jsonl SB+sc\n",
-    run_main,
+    .name = "run",
+    .operands = "[TEST...]",
+    .summary = "Run tests on a device, and judge their outcomes",
+    .examples =
+        "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
+        "json\n"
+        "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
+        "  litmus run --replay night.jsonl SB+sc\n",
+    .main = run_main,
 };

@@ -25,12 +25,12 @@ static ExitStatus show_main(char **arguments)
     };
     g_auto(GStrv) operands = parse_options(&command_show, arguments, options);
     int layout = LIT_LAYOUT_CPU;
-    Format format = FORMAT_TEXT;
+    LitFormat format = LIT_FORMAT_TEXT;
     if (!operands || !parse_choice("layout", layout_name, lit_layout_names, LIT_LAYOUTS, &layout) ||
-        !parse_format(format_name, FORMAT_JSON, &format))
+        !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
     if (g_strv_length(operands) != 1) {
-        complain("show takes one test, as in 'litmus show SB+rlx'");
+        lit_complain("show takes one test, as in 'litmus show SB+rlx'");
         return EXIT_USAGE;
     }
     g_autoptr(GPtrArray) entries = select_one(operands[0]);
@@ -38,14 +38,14 @@ static ExitStatus show_main(char **arguments)
         return EXIT_USAGE;
     const LitTest *test = ((const LitEntry *)entries->pdata[0])->test;
     if (wants_kernel && lit_harness_obstacle(test)) {
-        complain("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
+        lit_complain("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
         return EXIT_USAGE;
     }
 
     g_autofree char *kernel = wants_kernel ? kernel_of(test, (LitLayout)layout) : NULL;
     g_autofree char *hash = lit_test_hash(test);
     const char *text = kernel ? kernel : test->source->text;
-    if (format == FORMAT_JSON)
+    if (format == LIT_FORMAT_JSON)
         print_record(json_pack("{ss ss ss ss ss*}", "type", "show", "name", test->name, "hash", hash, "source",
                                test->source->text, "kernel", kernel));
     else

@@ -15,7 +15,7 @@ gboolean narrow_tests(GPtrArray *entries, const Choice *choice)
     if (lit_filter(entries, choice->families, choice->features, &error))
         return TRUE;
     all_readable(entries);
-    complain("%s", error->message);
+    lit_complain("%s", error->message);
     return FALSE;
 }
 
@@ -33,7 +33,7 @@ GPtrArray *select_one(char *operand)
         return NULL;
     if (entries->len == 1)
         return g_steal_pointer(&entries);
-    complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
+    lit_complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
     return NULL;
 }
 

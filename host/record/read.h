@@ -1,13 +1,19 @@
-/* read.h: a result file, read back. Records and fields of unknown kinds are ignored. */
+/* read.h: a result file, read back. Records of unknown kinds are ignored. Failures are LIT_RECORD_ERROR. */
 #pragma once
 
-#include "record/saved.h"
+#include "record/result.h"
 
+/* All that a file holds of one run. */
 typedef struct {
-    json_t *record;
-    json_t *summary;              /* NULL unless a `summary` record is the last that the run wrote */
-    json_t *incidents, *programs; /* the records of those types */
-    GPtrArray *tests;             /* LitSavedTest. A `progress` record stays only if no later record replaces it */
+    LitRun *header;
+    const char *path;     /* the file's */
+    GPtrArray *results;   /* LitResult. A `progress` record stays only if no later record replaces it */
+    GPtrArray *incidents; /* LitIncident */
+    GPtrArray *programs;  /* LitProgramRecord */
+    GPtrArray *parts;     /* LitRunPart: those of a merged run, or else one for the run itself */
+    gboolean has_summary; /* as the last that the run wrote */
+    guint64 not_run;      /* these two are that summary's */
+    double seconds;
 } LitSavedRun;
 
 typedef struct {
@@ -23,9 +29,17 @@ LitResultFile *lit_result_file_read(const char *path, GError **error);
 void lit_result_file_free(LitResultFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResultFile, lit_result_file_free)
 
-/* Of the tests with this hash, one that failed, or else the one with the most instances. NULL if there is none. */
-const LitSavedTest *lit_result_file_find(const LitResultFile *file, const char *hash);
+/* Whether the file holds results, even damaged ones or those of a newer format. */
+gboolean lit_is_result_file(const char *path);
 
-/* The same for a name, or the first 8 or more digits of a hash. Fails with G_OPTION_ERROR if no test answers to it,
- * or if several hashes do. */
-const LitSavedTest *lit_result_file_named(const LitResultFile *file, const char *name, GError **error);
+/* Whether it is that of a run which was stopped before its first record was whole. */
+gboolean lit_result_file_is_blank(const char *path);
+
+/* Of the tests with this hash, one that failed, or else the one with the most instances. NULL if there is none. */
+const LitResult *lit_result_file_find(const LitResultFile *file, const char *hash);
+
+/* The same for a name, or the first 8 or more digits of a hash. Fails if no test answers to it, or several hashes. */
+const LitResult *lit_result_file_named(const LitResultFile *file, const char *name, GError **error);
+
+/* The program in which the test failed, or NULL. */
+const LitProgramRecord *lit_result_file_program(const LitResultFile *file, const LitResult *result);

@@ -1,183 +1,297 @@
 #include "record/result.h"
 
-#include <math.h>
+#include "record/launch.h"
+
 #include <string.h>
 
 const char *const lit_verdict_names[LIT_VERDICTS] = {"pass", "fail", "inconclusive", "racy", "skip", "error"};
 const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread"};
-const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
+static const char *const types[] = {[FALSE] = "progress", [TRUE] = "test"};
 
-static void outcome_free(gpointer data)
+/* Far beyond any run, and low enough that the sum of a great many stays a JSON integer. */
+static const guint64 most_instances = 1ULL << 53;
+
+static void keep_forbidden(gpointer sum, gconstpointer part)
 {
-    LitOutcome *outcome = data;
-    g_free(outcome->state);
-    json_decref(outcome->settings);
-    g_free(outcome);
+    if (g_strcmp0(*(char *const *)part, lit_class_names[LIT_FORBIDDEN]) == 0)
+        lit_set_text(sum, lit_class_names[LIT_FORBIDDEN]);
 }
+
+static void merge_outcomes(gpointer sum, gconstpointer part)
+{
+    GPtrArray *outcomes = *(GPtrArray **)sum;
+    const GPtrArray *more = *(GPtrArray *const *)part;
+    g_autoptr(GHashTable) by_state = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint o = 0; o < outcomes->len; o++)
+        g_hash_table_insert(by_state, ((LitOutcome *)outcomes->pdata[o])->state, outcomes->pdata[o]);
+    for (guint o = 0; o < more->len; o++) {
+        const LitOutcome *added = more->pdata[o];
+        LitOutcome *outcome = g_hash_table_lookup(by_state, added->state);
+        if (!outcome) {
+            g_ptr_array_add(outcomes, outcome = lit_record_copy(added));
+            g_hash_table_insert(by_state, outcome->state, outcome);
+            outcome->record.is_changed = TRUE; /* a resumed test counts on */
+        } else if (added->count) {
+            lit_record_merge(outcome, added);
+        }
+    }
+}
+
+/* A weak driver goes unseen only if it escapes both runs. */
+static void multiply_doubts(gpointer sum, gconstpointer part)
+{
+    *(double *)sum = MIN(1 - (1 - *(double *)sum) * (1 - *(const double *)part), LIT_MAX_CONFIDENCE);
+}
+
+/* Progress is saved often, so it has the bulky fields only if a failure must be replayed from it. */
+static gboolean is_whole(gconstpointer record)
+{
+    return ((const LitResult *)record)->is_finished || ((const LitResult *)record)->verdict == LIT_FAIL;
+}
+
+static gboolean is_skip(gconstpointer record)
+{
+    return ((const LitResult *)record)->verdict == LIT_SKIP;
+}
+
+static gboolean has_confidence(gconstpointer record)
+{
+    return ((const LitResult *)record)->control || ((const LitResult *)record)->confidence > 0;
+}
+
+static gboolean is_sum(gconstpointer record)
+{
+    return ((const LitResult *)record)->is_sum;
+}
+
+static gboolean is_sum_with_errors(gconstpointer record)
+{
+    return is_sum(record) && ((const LitResult *)record)->errors->len > 0;
+}
+
+static void clear_result(gpointer record)
+{
+    LitResult *result = record;
+    lit_record_unref(result->run);
+    g_free(result->error);
+    g_free(result->race);
+    g_free(result->lack);
+}
+
+#define RECORD LitOutcome
+static const LitField outcome_fields[] = {
+    LIT_FIELD("state", state, TEXT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("count", count, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("class", class, TEXT, keep_forbidden),
+    LIT_FIELD("launches", launches, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("satisfies", satisfies, FLAG, LIT_KEEP),
+    LIT_FIELD("settings", launch, JSON, LIT_KEEP),
+    {0},
+};
+const LitSchema lit_outcome_schema = {.size = sizeof(RECORD), .fields = outcome_fields};
+#undef RECORD
+
+#define RECORD LitControlCounts
+static const LitField control_fields[] = {
+    LIT_FIELD("kind", kind, TEXT, LIT_KEEP),
+    LIT_FIELD("instances", instances, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("launches", launches, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("count", count, COUNT, lit_add_counts, LIT_ALWAYS),
+    {0},
+};
+const LitSchema lit_control_schema = {.size = sizeof(RECORD), .fields = control_fields};
+#undef RECORD
+
+/* The rules serve a merge of runs, and a resumed test that takes up its saved counts. */
+#define RECORD LitResult
+static const LitField result_fields[] = {
+    LIT_FIELD("type", is_finished, WORD, lit_keep_greater, LIT_WORDS(types)),
+    LIT_FIELD("name", name, TEXT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("hash", hash, TEXT, LIT_KEEP),
+    LIT_FIELD("family", family, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = "other"),
+    LIT_FIELD("file", file, TEXT, LIT_KEEP),
+    LIT_FIELD("verdict", verdict, WORD, LIT_KEEP, LIT_WORDS(lit_verdict_names)),
+    LIT_FIELD("evidence", evidence, WORD, LIT_KEEP, LIT_WORDS(lit_evidence_names)),
+    LIT_FIELD("reason", reason, TEXT, LIT_KEEP),
+    LIT_FIELD("log", log, TEXT, LIT_KEEP),
+    LIT_FIELD("excluded", excluded, TEXT, LIT_KEEP, .is_written = is_skip),
+    LIT_FIELD("unclaimed", unclaimed, TEXTS, LIT_KEEP),
+    LIT_FIELD("forbids", forbids, FLAG, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("needs_overlap", needs_overlap, FLAG, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("incomplete", is_incomplete, FLAG, LIT_KEEP),
+    LIT_FIELD("instances", instances, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("repeated_instances", repeated, COUNT, lit_add_counts),
+    LIT_FIELD("seconds", seconds, REAL, lit_add_reals, LIT_ALWAYS),
+    LIT_FIELD("outcomes", outcomes, LIST, merge_outcomes, LIT_ALWAYS, .schema = &lit_outcome_schema),
+    LIT_FIELD("gave_up", gave_up, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("launches", launches, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("short_launches", short_launches, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("failing_launches", failing_launches, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("program", program, TEXT, LIT_KEEP),
+    LIT_FIELD("overlapping", overlapping, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("meetings", rendezvous, INT, lit_keep_greater, LIT_ALWAYS),
+    LIT_FIELD("sightings", sightings, COUNT, lit_add_counts, LIT_ALWAYS),
+    LIT_FIELD("confidence", confidence, REAL, multiply_doubts, .is_written = has_confidence),
+    LIT_FIELD("control", control, RECORD, lit_merge_records, .schema = &lit_control_schema),
+    LIT_FIELD("threads", threads, INT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("work_groups", work_groups, INT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("units", compute_units, INT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("folded", is_multiplexed, FLAG, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("folds", multiplexings, JSON, lit_add_multiplexings),
+    LIT_FIELD("settings", settings, JSON, lit_add_settings, .is_written = is_whole),
+    LIT_FIELD("description", description, TEXT, LIT_KEEP, .is_written = is_whole),
+    LIT_FIELD("source", source, TEXT, LIT_KEEP, .is_written = is_whole),
+    LIT_FIELD("known_bug", known_bug, TEXT, lit_set_by_caller),
+    LIT_FIELD("passing_instances", passing_instances, COUNT, lit_add_counts, .is_written = is_sum),
+    LIT_FIELD("errors", errors, TEXTS, lit_unite_texts, .is_written = is_sum_with_errors),
+    LIT_FIELD("layout", layout, TEXT, LIT_KEEP),
+    {0},
+};
+static const LitSchema result_schema = {.size = sizeof(RECORD), .fields = result_fields, .clear = clear_result};
+#undef RECORD
 
 LitResult *lit_result_new(void)
 {
-    LitResult *result = g_new0(LitResult, 1);
-    result->outcomes = g_ptr_array_new_with_free_func(outcome_free);
+    LitResult *result = lit_record_new(&result_schema);
+    result->settings = json_array();
     return result;
 }
 
-void lit_result_free(LitResult *result)
+void lit_result_total(LitResult *result)
 {
-    g_strfreev(result->unclaimed);
-    g_free(result->race);
-    g_free(result->lack);
-    g_free(result->error);
-    g_free(result->log);
-    g_free(result->excluded);
-    json_decref(result->program);
-    g_ptr_array_unref(result->outcomes);
-    json_decref(result->settings);
-    json_decref(result->folds);
-    g_free(result);
+    result->instances = result->forbidden = result->disputed = 0;
+    for (guint o = 0; o < result->outcomes->len; o++) {
+        LitOutcome *outcome = result->outcomes->pdata[o];
+        outcome->is_forbidden = outcome->count && g_strcmp0(outcome->class, lit_class_names[LIT_FORBIDDEN]) == 0;
+        outcome->is_disputed = outcome->count && g_strcmp0(outcome->class, lit_class_names[LIT_DISPUTED]) == 0;
+        lit_add_counts(&result->instances, &outcome->count);
+        result->disputed += outcome->is_disputed ? outcome->count : 0;
+        result->forbidden += outcome->is_forbidden ? outcome->count : 0;
+        if (outcome->is_forbidden)
+            result->failing_launches = MAX(result->failing_launches, MAX(outcome->launches, 1));
+    }
+    result->failing_launches = MIN(result->failing_launches, result->forbidden);
 }
 
-guint64 lit_result_forbidden(const LitResult *result)
+static int by_state(gconstpointer a, gconstpointer b)
 {
-    guint64 count = 0;
+    return strcmp((*(const LitOutcome *const *)a)->state, (*(const LitOutcome *const *)b)->state);
+}
+
+void lit_result_sort_outcomes(LitResult *result)
+{
+    g_ptr_array_sort(result->outcomes, by_state);
+}
+
+static gboolean is_count(const json_t *value)
+{
+    return json_is_integer(value) && json_integer_value(value) >= 0;
+}
+
+static const char *damage_of(const LitResult *result, const json_t *json)
+{
+    const json_t *outcomes = json_object_get(json, "outcomes");
+    const json_t *instances = json_object_get(json, "instances");
+    if (!result->name || !result->hash)
+        return "the test lacks its 'name' or its 'hash'";
+    if (outcomes && !json_is_array(outcomes))
+        return "the test's 'outcomes' are not a list";
     for (guint o = 0; o < result->outcomes->len; o++) {
         const LitOutcome *outcome = result->outcomes->pdata[o];
-        count += outcome->is_forbidden ? outcome->count : 0;
+        if (!outcome->state || !is_count(json_object_get(outcome->record.origin, "count")))
+            return "an outcome needs a 'state', and a whole 'count' of 0 or more";
     }
-    return count;
+    if (result->instances > most_instances)
+        return "the test's counts are too large";
+    if (instances && !(is_count(instances) && (guint64)json_integer_value(instances) == result->instances))
+        return "the counts of the test's 'outcomes' do not add up to its 'instances'";
+    return result->verdict == LIT_VERDICTS ? "the test has no known 'verdict'" : NULL;
 }
 
-gboolean lit_result_is_folded(const LitResult *result)
+static void read_judgement(LitResult *result)
 {
-    return result->launches > 0 && result->units < result->work_groups;
-}
+    result->verdict = result->forbidden ? LIT_FAIL : result->verdict;
+    if (result->verdict != LIT_PASS || result->evidence == LIT_EVIDENCES)
+        result->evidence = LIT_NO_EVIDENCE;
+    guint64 passing = result->is_sum ? MIN(result->passing_instances, result->instances) : result->instances;
+    result->passing_instances = result->verdict == LIT_PASS ? passing : 0;
+    if (result->verdict == LIT_ERROR || (result->verdict == LIT_FAIL && result->reason))
+        result->error = g_strdup(result->reason ? result->reason : "no reason is recorded");
 
-LitEvidence lit_result_evidence(const LitResult *result)
-{
-    if (result->instances == 0)
-        return LIT_NO_EVIDENCE;
-    if (result->control.sightings > 0)
-        return LIT_BY_CONTROL;
-    if (result->threads == 1)
-        return LIT_BY_ONE_THREAD;
-    /* Threads of one work-group cannot wait for each other, so only their outcomes can show an overlap. */
-    gboolean overlapped = result->spans_groups ? result->meetings >= LIT_MEETINGS_FOR_OVERLAP : result->overlapping > 0;
-    return overlapped ? LIT_BY_OVERLAP : LIT_NO_EVIDENCE;
-}
-
-static const char *why_inconclusive(const LitResult *result)
-{
-    if (result->instances == 0)
-        return "every instance gave up a wait";
-    if (result->units == 1 && result->work_groups > 1)
-        return "only one compute unit was available, so the threads never overlapped";
-    return result->spans_groups ? "the work-groups did not run at the same time; is the machine busy?"
-                                : "no outcome shows that work-items of one work-group overlapped";
-}
-
-LitJudgement lit_judge(const LitResult *result)
-{
-    if (lit_result_forbidden(result) > 0)
-        return (LitJudgement){LIT_FAIL, .reason = result->error};
+    g_autoptr(GPtrArray) listed = result->errors;
+    result->errors = g_ptr_array_new_with_free_func(g_free);
     if (result->error)
-        return (LitJudgement){LIT_ERROR, .reason = result->error};
-    if (result->excluded)
-        return (LitJudgement){LIT_SKIP, .reason = "the expectations say never to launch it"};
-    if (result->lack)
-        return (LitJudgement){LIT_SKIP, .reason = result->lack};
-    if (result->race)
-        return (LitJudgement){LIT_RACY, .reason = result->race};
-    if (result->is_incomplete)
-        return (LitJudgement){LIT_INCONCLUSIVE, .reason = lit_incomplete_reason};
-    if (lit_result_evidence(result) != LIT_NO_EVIDENCE)
-        return (LitJudgement){LIT_PASS, lit_result_evidence(result)};
-    return (LitJudgement){LIT_INCONCLUSIVE, .reason = why_inconclusive(result)};
+        g_ptr_array_add(result->errors, g_strdup(result->error));
+    lit_unite_texts(&result->errors, &listed);
 }
 
-double lit_result_confidence(const LitResult *result)
+LitResult *lit_result_read(json_t *saved, const LitRun *run, GError **error)
 {
-    return result->control.fires_anywhere ? 0 : MIN(1 - exp2(-(double)result->control.sightings), LIT_MAX_CONFIDENCE);
+    g_autoptr(json_t) json = lit_json_upgraded(saved);
+    g_autoptr(LitResult) result = lit_record_read(&result_schema, json);
+    result->run = lit_record_ref(run);
+    result->forbids = !json_is_false(json_object_get(json, "forbids"));
+    result->needs_overlap = lit_json_needs_overlap(json);
+    result->is_sum = json_object_get(json, "passing_instances") != NULL;
+    lit_result_total(result);
+    const char *damage = damage_of(result, json);
+    if (damage && !LIT_REFUSE(error, DAMAGED, "%s", damage))
+        return NULL;
+    read_judgement(result);
+    return g_steal_pointer(&result);
 }
 
-json_t *lit_json_strings(char *const *strings)
+static void add_parts(LitResult *sum, const GPtrArray *parts, const LitResult *best)
 {
-    json_t *array = json_array();
-    for (char *const *string = strings; string && *string; string++)
-        json_array_append_new(array, json_string(*string));
-    return array;
+    sum->is_sum = TRUE;
+    g_ptr_array_set_size(sum->errors, 0);
+    for (guint p = 0; p < parts->len; p++) {
+        const LitResult *part = parts->pdata[p];
+        if (part == best)
+            lit_unite_texts(&sum->errors, &best->errors);
+        else
+            lit_record_merge(sum, part);
+        /* A known bug in one run must not cover something else in another. */
+        if ((part->verdict == LIT_FAIL || part->verdict == LIT_ERROR) && !part->known_bug)
+            lit_set_text(&sum->known_bug, NULL);
+    }
+    lit_result_sort_outcomes(sum);
+    lit_result_total(sum);
 }
 
-static json_t *outcomes_of(const LitResult *result)
+LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error)
 {
-    json_t *outcomes = json_array();
+    g_autoptr(json_t) json = json_copy(best->record.origin);
+    if (lit_result_layout(best) && g_strcmp0(lit_result_layout(best), run->layout) != 0)
+        json_object_set_new(json, "layout", json_string(lit_result_layout(best)));
+    g_autoptr(LitResult) sum = lit_result_read(json, run, error);
+    if (sum && parts->len > 1)
+        add_parts(sum, parts, best);
+    gboolean ok = sum && (sum->instances <= most_instances || LIT_REFUSE(error, DAMAGED, "its counts are too large"));
+    return ok ? g_steal_pointer(&sum) : NULL;
+}
+
+gboolean lit_result_is_unclaimed(const LitResult *result)
+{
+    return result->unclaimed->len > 0;
+}
+
+const char *lit_result_layout(const LitResult *result)
+{
+    return result->layout ? result->layout : result->run->layout;
+}
+
+const LitOutcome *lit_result_outcome(const LitResult *result, const char *state)
+{
     for (guint o = 0; o < result->outcomes->len; o++) {
         const LitOutcome *outcome = result->outcomes->pdata[o];
-        json_array_append_new(
-            outcomes, json_pack("{ss sI ss sI so* sO*}", "state", outcome->state, "count", (json_int_t)outcome->count,
-                                "class", outcome->class, "launches", (json_int_t)outcome->launches, "satisfies",
-                                outcome->satisfies ? json_true() : NULL, "settings", outcome->settings));
+        if (outcome->count > 0 && strcmp(outcome->state, state) == 0)
+            return outcome;
     }
-    return outcomes;
+    return NULL;
 }
 
-static json_t *control_of(const LitResult *result)
+gboolean lit_hash_starts_with(const char *hash, const char *word)
 {
-    if (!result->control.kind)
-        return NULL;
-    return json_pack("{ss sI sI sI}", "kind", result->control.kind, "instances", (json_int_t)result->control.instances,
-                     "launches", (json_int_t)result->control.launches, "count", (json_int_t)result->control.count);
-}
-
-json_t *lit_result_record(const LitResult *result, const char *type)
-{
-    LitJudgement judgement = lit_judge(result);
-    gboolean is_whole = judgement.verdict == LIT_FAIL || strcmp(type, "test") == 0;
-    const struct {
-        const char *key;
-        json_t *value; /* NULL to leave the field out */
-    } fields[] = {
-        {"type", json_string(type)},
-        {"name", json_string(result->name)},
-        {"hash", json_string(result->hash)},
-        {"family", json_string(result->family)},
-        {"file", json_string(result->file)},
-        {"verdict", json_string(lit_verdict_names[judgement.verdict])},
-        {"evidence", json_string(lit_evidence_names[judgement.evidence])},
-        {"reason", json_string(judgement.reason)},
-        {"log", json_string(result->log)},
-        {"excluded", judgement.verdict == LIT_SKIP ? json_string(result->excluded) : NULL},
-        {"unclaimed", result->unclaimed ? lit_json_strings(result->unclaimed) : NULL},
-        {"forbids", json_boolean(result->forbids)},
-        {"needs_overlap", json_boolean(result->needs_overlap)},
-        {"incomplete", result->is_incomplete ? json_true() : NULL},
-        {"instances", json_integer((json_int_t)result->instances)},
-        {"repeated_instances", result->repeated ? json_integer((json_int_t)result->repeated) : NULL},
-        {"seconds", json_real(result->seconds)},
-        {"outcomes", outcomes_of(result)},
-        {"gave_up", json_integer((json_int_t)result->gave_up)},
-        {"launches", json_integer((json_int_t)result->launches)},
-        {"short_launches", json_integer((json_int_t)result->short_launches)},
-        {"failing_launches", json_integer((json_int_t)result->failing_launches)},
-        {"program", json_incref(json_object_get(result->program, "hash"))},
-        {"overlapping", json_integer((json_int_t)result->overlapping)},
-        {"meetings", json_integer(result->meetings)},
-        {"sightings", json_integer((json_int_t)result->control.sightings)},
-        {"confidence", result->control.kind ? json_real(lit_result_confidence(result)) : NULL},
-        {"control", control_of(result)},
-        {"threads", json_integer(result->threads)},
-        {"work_groups", json_integer(result->work_groups)},
-        {"units", json_integer(result->units)},
-        {"folded", json_boolean(lit_result_is_folded(result))},
-        {"folds", json_incref(result->folds)},
-        {"settings", !is_whole          ? NULL
-                     : result->settings ? json_incref(result->settings)
-                                        : json_array()},
-        {"description", is_whole ? json_string(result->description) : NULL},
-        {"source", is_whole ? json_string(result->source) : NULL},
-    };
-    json_t *record = json_object();
-    for (size_t f = 0; f < G_N_ELEMENTS(fields); f++)
-        if (fields[f].value)
-            json_object_set_new(record, fields[f].key, fields[f].value);
-    return record;
+    return strlen(word) >= 8 && g_str_has_prefix(hash, word);
 }

@@ -1,82 +1,116 @@
-/* result.h: what running one test gave, and the one function that turns that into a verdict. */
+/* result.h: what running one test gave, whether it is running now, was read from a file, or is the sum of several runs.
+ * docs/results.md explains each field. */
 #pragma once
 
-#include <glib.h>
-#include <jansson.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "record/run.h"
 
 typedef enum { LIT_PASS, LIT_FAIL, LIT_INCONCLUSIVE, LIT_RACY, LIT_SKIP, LIT_ERROR, LIT_VERDICTS } LitVerdict;
 typedef enum { LIT_NO_EVIDENCE, LIT_BY_CONTROL, LIT_BY_OVERLAP, LIT_BY_ONE_THREAD, LIT_EVIDENCES } LitEvidence;
 
 extern const char *const lit_verdict_names[LIT_VERDICTS];
 extern const char *const lit_evidence_names[LIT_EVIDENCES];
-extern const char lit_incomplete_reason[];
 
-/* Pre-emption on one core gives about one meeting in a launch. */
-enum { LIT_MEETINGS_FOR_OVERLAP = 16 };
+/* Pre-emption on one core gives about one rendezvous in a launch. */
+enum { LIT_RENDEZVOUS_FOR_OVERLAP = 16 };
+#define LIT_MAX_CONFIDENCE 0.999999
 
 typedef struct {
-    char *state;
-    const char *class;
-    gboolean is_forbidden;
-    gboolean satisfies; /* the condition's proposition */
+    LitRecord record;
+    char *state, *class; /* a file may lack the class */
     guint64 count, launches;
-    json_t *settings; /* of the first launch that showed a forbidden outcome */
+    gboolean satisfies;                 /* the condition's proposition */
+    json_t *launch;                     /* the first that showed a forbidden outcome; see launch.h */
+    gboolean is_forbidden, is_disputed; /* and seen */
 } LitOutcome;
 
-/* Owns its strings, but for the constant ones, which belong to the test. */
 typedef struct {
-    const char *name, *hash, *family, *description, *source;
-    const char *file; /* NULL for a built-in test */
-    int threads, work_groups, units;
-    gboolean spans_groups; /* some location is accessed by two work-groups that can run together */
+    LitRecord record;
+    char *kind;
+    guint64 instances, launches;
+    guint64 count; /* of the instances that showed what the test forbids */
+} LitControlCounts;
+
+typedef struct {
+    LitRecord record;
+    LitRun *run;
+    gboolean is_finished; /* a `test` record, and not a `progress` one */
+
+    /* The test. Any other text than these three may be NULL. */
+    char *name, *hash, *family;
+    char *file, *description, *source;
+    int threads, work_groups;
     gboolean forbids;
     gboolean needs_overlap; /* not one thread, commands or barriers in one work-group, which pass on one core too */
     gboolean is_incomplete; /* the list of allowed outcomes may lack some, so no outcome counts as forbidden */
-    GStrv unclaimed;        /* the features that it was tried with though the device does not claim them, or NULL */
+    GPtrArray *unclaimed;   /* the features that it was tried with though the device does not claim them */
 
-    char *race, *lack, *error, *log; /* each may be NULL */
-    char *excluded;                  /* the link of the expectation that keeps it from being launched, or NULL */
-    json_t *program;                 /* the record of the program that first showed a forbidden outcome, or NULL */
-
-    GPtrArray *outcomes; /* LitOutcome, sorted by state */
-    guint64 instances, gave_up, launches, short_launches, failing_launches;
-    guint64 repeated;    /* instances of launches that repeated a seed */
-    guint64 overlapping; /* instances whose outcome needs the threads to overlap */
-    guint meetings;      /* the most in one launch */
+    /* What the launches gave. */
+    GPtrArray *outcomes; /* LitOutcome */
+    guint64 launches, short_launches, failing_launches, gave_up;
+    guint64 repeated;          /* instances of launches that repeated a seed */
+    guint64 overlapping;       /* instances whose outcome needs the threads to overlap */
+    int rendezvous;            /* the most in one launch */
+    LitControlCounts *control; /* or NULL */
+    guint64 sightings;         /* launches in which the control showed what the test forbids */
     double seconds;
-    json_t *settings, *folds; /* how many launches had each */
+    int compute_units;
+    json_t *settings, *multiplexings; /* how many launches had each; see launch.h */
+    char *program;                    /* the hash of the one that first showed a forbidden outcome */
+    char *error, *log;                /* an error may also cut a failing test short */
+    char *excluded;                   /* the link of the expectation that keeps it from being launched */
 
-    struct {
-        const char *kind;        /* NULL without a twin */
-        gboolean fires_anywhere; /* so that its sightings measure nothing */
-        guint64 instances, launches;
-        guint64 count, sightings; /* the instances and the launches that showed what the test forbids */
-    } control;
-} LitResult;
+    /* What the verdict needs besides. A file has only the verdict. */
+    char *race, *lack;
+    gboolean spans_groups;           /* some location is accessed by two work-groups that can run together */
+    gboolean control_fires_anywhere; /* so that its sightings measure nothing */
 
-typedef struct {
+    /* What follows from the above, once the result is judged or read. */
     LitVerdict verdict;
     LitEvidence evidence; /* of a pass */
-    const char *reason;   /* for a racy, skipped or inconclusive test and for an error */
-} LitJudgement;
+    char *reason;         /* of any other verdict; of a failure, only its error */
+    GPtrArray *errors;    /* the error of each run that had one */
+    guint64 instances, forbidden, disputed;
+    double confidence; /* that a driver with the control's weakness would have been caught */
+    gboolean is_multiplexed;
+    char *known_bug; /* the ID of the one that accounts for its failure or error; see review/known_bugs.h */
+
+    /* Of a sum. */
+    gboolean is_sum;
+    guint64 passing_instances; /* those of its runs that passed */
+    char *layout;              /* where it is not the run's */
+} LitResult;
+
+extern const LitSchema lit_outcome_schema, lit_control_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResult, lit_record_unref)
 
 LitResult *lit_result_new(void);
-void lit_result_free(LitResult *result);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResult, lit_result_free)
 
-guint64 lit_result_forbidden(const LitResult *result);
-gboolean lit_result_is_folded(const LitResult *result);
+/* Fails, naming the field, if the record is malformed. A forbidden outcome makes it a failure, whatever it says. */
+LitResult *lit_result_read(json_t *json, const LitRun *run, GError **error);
+
+/* Adds up the LitResult of one test in several runs, as a result of `run`. What has no rule, such as the verdict, is
+ * that of `best`, which is one of them. Fails if the sums are too large. */
+LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error);
+
+/* Works out the totals of the outcomes. */
+void lit_result_total(LitResult *result);
+void lit_result_sort_outcomes(LitResult *result);
+
+gboolean lit_result_is_unclaimed(const LitResult *result);
+const char *lit_result_layout(const LitResult *result); /* or NULL */
+
+/* NULL if the test did not show that state. */
+const LitOutcome *lit_result_outcome(const LitResult *result, const char *state);
+
+/* Whether the word is 8 or more of the hash's first digits. */
+gboolean lit_hash_starts_with(const char *hash, const char *word);
+
+/* verdict.c: the one function that gives a verdict. Call it after each change to a running test's result. */
+void lit_result_judge(LitResult *result);
 LitEvidence lit_result_evidence(const LitResult *result); /* whatever the verdict */
-LitJudgement lit_judge(const LitResult *result);
+extern const char lit_incomplete_reason[];
 
-/* How sure it is that a driver with the twin's weakness would have been caught. */
-double lit_result_confidence(const LitResult *result);
-#define LIT_MAX_CONFIDENCE 0.999999
-
-/* `type` is "test" or "progress". The latter has the bulky fields only for a failure. */
-json_t *lit_result_record(const LitResult *result, const char *type);
-
-/* NULL gives an empty array. */
-json_t *lit_json_strings(char *const *strings);
+/* upgrade.c. The second gives a new reference to the record, or to an inconclusive copy if it calls a test that could
+ * not fail a pass. */
+gboolean lit_json_needs_overlap(const json_t *record);
+json_t *lit_json_upgraded(json_t *record);

@@ -1,7 +1,7 @@
 /* summary.h: how much a set of results really tested. */
 #pragma once
 
-#include "record/saved.h"
+#include "record/result.h"
 
 /* Kinds of test. If results hold one of a kind, one of that kind must pass for them to show anything. */
 typedef enum { LIT_ANY_TEST, LIT_FORBIDDING_TEST, LIT_OVERLAP_TEST, LIT_TEST_KINDS } LitTestKind;
@@ -9,8 +9,8 @@ typedef enum { LIT_ANY_TEST, LIT_FORBIDDING_TEST, LIT_OVERLAP_TEST, LIT_TEST_KIN
 typedef struct {
     guint tests;
     guint verdicts[LIT_VERDICTS];
-    guint evidence[LIT_EVIDENCES]; /* of the passes */
-    guint folded, forbid_nothing;  /* of the passes */
+    guint evidence[LIT_EVIDENCES];     /* of the passes */
+    guint multiplexed, forbid_nothing; /* of the passes */
     guint64 instances;
     guint excluded; /* of the skips */
 } LitTotals;
@@ -24,20 +24,14 @@ typedef struct {
     double confidence; /* that was asked for, or 0 */
     guint confident;   /* passes whose control gave it */
     double seconds;
-    guint known_failures, known_errors; /* the claimed ones that the expectations list */
-    guint cut_short;                    /* known failures that ended in an error which they do not list */
+    guint known_failures, known_errors; /* the claimed tests with these verdicts that the expectations list */
 } LitSummary;
 
 void lit_totals_add(LitTotals *totals, const LitResult *result);
 void lit_summary_add(LitSummary *summary, const LitResult *result);
-void lit_summary_add_saved(LitSummary *summary, const LitSavedTest *test);
 
 /* Why the results show nothing: "test", "test that forbids an outcome" or the like, of which none passed. NULL if
  * they show something. With `spares_failures`, a kind whose tests all failed needs no pass. */
 const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_failures);
-gboolean lit_summary_shows_nothing(const LitSummary *summary);
 
-guint lit_summary_new_failures(const LitSummary *summary);
-gboolean lit_summary_has_new_errors(const LitSummary *summary);
-
-json_t *lit_summary_record(const LitSummary *summary);
+json_t *lit_summary_json(const LitSummary *summary);

@@ -1,6 +1,5 @@
-#include "record/upgrade.h"
-
-#include "record/saved.h"
+/* What the first files of format 1 do not say of a test. */
+#include "record/result.h"
 
 static gboolean has_text(const json_t *record, const char *key, const char *text)
 {
@@ -13,7 +12,7 @@ static gboolean source_has(const json_t *record, const char *pattern)
     return source && g_regex_match_simple(pattern, source, 0, 0);
 }
 
-gboolean lit_record_needs_overlap(const json_t *record)
+gboolean lit_json_needs_overlap(const json_t *record)
 {
     const json_t *stated = json_object_get(record, "needs_overlap");
     if (stated)
@@ -49,7 +48,7 @@ static gboolean shows_unlisted_outcome(const json_t *record)
     return disputed && (overlapping < weak + disputed || overlapping == weak + count_of(record, "interleaved"));
 }
 
-json_t *lit_record_upgraded(json_t *record)
+json_t *lit_json_upgraded(json_t *record)
 {
     gboolean is_old = !json_object_get(record, "needs_overlap");
     if (!is_old || !has_text(record, "verdict", lit_verdict_names[LIT_PASS]) || !shows_unlisted_outcome(record))

@@ -1,7 +1,7 @@
 #include "report/bugs_met.h"
 
-#include "report/terminal/terminal.h"
 #include "review/known_bugs.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -29,7 +29,8 @@ void lit_bugs_met_add(GArray *bugs, const char *id, const char *test)
     while (b < bugs->len && strcmp(g_array_index(bugs, LitBugMet, b).id, id) != 0)
         b++;
     if (b == bugs->len) {
-        LitBugMet bug = {g_strdup(id), lit_known_bug_title(id), g_ptr_array_new_with_free_func(g_free)};
+        LitBugMet bug = {
+            .id = g_strdup(id), .title = lit_known_bug_title(id), .tests = g_ptr_array_new_with_free_func(g_free)};
         g_array_append_val(bugs, bug);
     }
     g_ptr_array_add(g_array_index(bugs, LitBugMet, b).tests, g_strdup(test));
@@ -47,11 +48,11 @@ char *lit_bug_tests_text(const LitBugMet *bug)
     return g_string_free(text, FALSE);
 }
 
-static void add_station(GPtrArray *sentences, const LitStation *station)
+static void add_config(GPtrArray *sentences, const LitConfiguration *config)
 {
     g_autoptr(GArray) bugs = lit_bugs_met_new();
-    for (guint r = 0; r < station->rows->len; r++) {
-        const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+    for (guint r = 0; r < config->rows->len; r++) {
+        const LitResult *test = ((const LitRow *)config->rows->pdata[r])->test;
         if (test->known_bug)
             lit_bugs_met_add(bugs, test->known_bug, test->name);
     }
@@ -59,14 +60,14 @@ static void add_station(GPtrArray *sentences, const LitStation *station)
         const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
         g_autofree char *tests = lit_bug_tests_text(bug);
         g_ptr_array_add(sentences, g_strdup_printf("%s (" LIT_BUGS_FOLDER "/%s/README.md), on %s in %s",
-                                                   bug->title ? bug->title : bug->id, bug->id, station->title, tests));
+                                                   bug->title ? bug->title : bug->id, bug->id, config->title, tests));
     }
 }
 
 GPtrArray *lit_review_bugs(const LitReview *review)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    for (guint s = 0; s < review->stations->len; s++)
-        add_station(sentences, g_array_index(review->stations, LitStationReview, s).station);
+    for (guint s = 0; s < review->configs->len; s++)
+        add_config(sentences, g_array_index(review->configs, LitConfigurationReview, s).config);
     return sentences;
 }

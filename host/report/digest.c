@@ -1,8 +1,7 @@
 #include "report/digest.h"
 
-#include "report/reanalysis.h"
-#include "report/terminal/terminal.h"
-#include "report/wrong_values.h"
+#include "report/recheck.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -32,18 +31,18 @@ static void list_share(GString *list, guint count, const char *words)
 static char *why_incomplete(const LitReview *review)
 {
     g_autoptr(GString) list = g_string_new(NULL);
-    list_count(list, review->unknown_errors, "test", " ended in an error");
-    list_count(list, review->new_skips, "test", " that ran before went untested");
+    list_count(list, review->counts.unknown_errors, "test", " ended in an error");
+    list_count(list, review->counts.new_skips, "test", " that ran before went untested");
     list_count(list, review->gaps->len, "gap", " in the results");
     return g_strdup_printf("No %sforbidden outcome was seen, but not all was tested: %s.",
-                           review->known_failures ? "new " : "", list->str);
+                           review->counts.known_failures ? "new " : "", list->str);
 }
 
 static char *why_failed(const LitReview *review)
 {
-    guint earlier = review->rules.is_strict ? review->unresolved : 0;
-    guint failures = review->new_failures + earlier;
-    gboolean has_past = review->has_baseline || review->has_expectations;
+    guint earlier = review->rules.is_strict ? review->counts.unresolved : 0;
+    guint failures = review->counts.new_failures + earlier;
+    gboolean has_past = review->has_baseline || review->expectations;
     return g_strdup_printf("%s test%s showed %s outcome that the model forbids%s.", lit_grouped(failures).text,
                            lit_plural(failures), has_past && !earlier ? "a new" : "an",
                            earlier ? " and no expectation lists" : "");
@@ -51,28 +50,28 @@ static char *why_failed(const LitReview *review)
 
 static char *why_nothing_shown(const LitReview *review)
 {
-    const LitStationReview *part = (const LitStationReview *)review->stations->data;
+    const LitConfigurationReview *part = (const LitConfigurationReview *)review->configs->data;
     while (!part->shortfall)
         part++;
-    if (review->stations->len == 1)
+    if (review->configs->len == 1)
         return g_strdup_printf("%s %s passed.", review->rules.is_difference ? "Nothing is new, but no" : "No",
                                part->shortfall);
-    return g_strdup_printf("Too little passed on %u of the %u devices.", review->empty_stations, review->stations->len);
+    return g_strdup_printf("Too little passed on %u of the %u devices.", review->counts.empty, review->configs->len);
 }
 
 static char *what_is_unresolved(const LitReview *review, const char *opening)
 {
-    guint open = review->unresolved + review->unresolved_unseen;
+    guint open = review->counts.unresolved + review->counts.unresolved_unseen;
     g_autoptr(GString) list = g_string_new(NULL);
-    list_share(list, review->unresolved, "seen again");
-    list_share(list, review->unresolved_unseen, "not seen this time");
+    list_share(list, review->counts.unresolved, "seen again");
+    list_share(list, review->counts.unresolved_unseen, "not seen this time");
     return g_strdup_printf("%s %s earlier failure%s open that no expectation lists: %s.", opening,
                            lit_grouped(open).text, open == 1 ? " is" : "s are", list->str);
 }
 
 char *lit_review_headline(const LitReview *review)
 {
-    guint known = review->known_failures;
+    guint known = review->counts.known_failures;
     if (review->gate == LIT_GATE_FAILED)
         return why_failed(review);
     if (review->gate == LIT_GATE_INCOMPLETE)
@@ -112,13 +111,13 @@ static char *what_is_new(const LitReview *review)
 static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
 {
     g_autoptr(GString) list = g_string_new(NULL);
-    list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened twin showed the forbidden outcome)");
-    list_share(list, totals->evidence[LIT_BY_OVERLAP], "by overlap alone (the threads ran together; no twin fired)");
+    list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened copy showed the forbidden outcome)");
+    list_share(list, totals->evidence[LIT_BY_OVERLAP], "by overlap alone (the threads ran together; no control fired)");
     list_share(list, totals->evidence[LIT_BY_ONE_THREAD], "with a single thread");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", list->str));
     g_string_truncate(list, 0);
-    list_share(list, totals->folded, "had fewer compute units than work-groups");
+    list_share(list, totals->multiplexed, "had fewer compute units than work-groups");
     list_share(list, totals->forbid_nothing, "forbid no reordering");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
@@ -127,11 +126,11 @@ static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
 static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
 {
     guint of_bugs = 0;
-    for (guint s = 0; s < review->stations->len; s++) {
-        const GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
         for (guint f = 0; f < findings->len; f++) {
-            const LitSavedTest *test = g_array_index(findings, LitFinding, f).test;
-            of_bugs += test->known_bug && test->verdict == LIT_FAIL && !test->is_unclaimed;
+            const LitResult *test = g_array_index(findings, LitFinding, f).test;
+            of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test);
         }
     }
     guint failures = review->summary.claimed.verdicts[LIT_FAIL];
@@ -146,24 +145,24 @@ GStrv lit_review_sentences(const LitReview *review)
     GPtrArray *sentences = g_ptr_array_new();
     if (review->has_baseline || review->changes->len)
         g_ptr_array_add(sentences, what_is_new(review));
-    if (review->gate != LIT_GATE_UNRESOLVED && (review->unresolved || review->unresolved_unseen))
+    if (review->gate != LIT_GATE_UNRESOLVED && (review->counts.unresolved || review->counts.unresolved_unseen))
         g_ptr_array_add(sentences, what_is_unresolved(review, "From the nights before,"));
     const LitTotals *totals = &review->summary.claimed;
     g_autofree char *verdicts = lit_verdicts_text(totals);
-    guint stations = review->stations->len;
+    guint configs = review->configs->len;
     g_ptr_array_add(sentences, g_strdup_printf("%s test%s on %u device%s, %s instances: %s.",
-                                               lit_grouped(totals->tests).text, lit_plural(totals->tests), stations,
-                                               lit_plural(stations), lit_grouped(totals->instances).text, verdicts));
+                                               lit_grouped(totals->tests).text, lit_plural(totals->tests), configs,
+                                               lit_plural(configs), lit_grouped(totals->instances).text, verdicts));
     say_known_bugs(sentences, review);
     say_evidence(sentences, totals);
-    for (guint s = 0; stations > 1 && s < stations; s++) {
-        const LitStationReview *part = &g_array_index(review->stations, LitStationReview, s);
+    for (guint s = 0; configs > 1 && s < configs; s++) {
+        const LitConfigurationReview *part = &g_array_index(review->configs, LitConfigurationReview, s);
         if (part->shortfall)
-            g_ptr_array_add(sentences, g_strdup_printf("No %s passed on %s.", part->shortfall, part->station->title));
+            g_ptr_array_add(sentences, g_strdup_printf("No %s passed on %s.", part->shortfall, part->config->title));
     }
     g_autoptr(GString) list = g_string_new(NULL);
-    list_count(list, review->known_errors, "error", "");
-    list_count(list, review->excluded, "test", " never to launch");
+    list_count(list, review->counts.known_errors, "error", "");
+    list_count(list, review->counts.excluded, "test", " never to launch");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
     g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
@@ -174,12 +173,12 @@ GStrv lit_review_sentences(const LitReview *review)
     return (GStrv)g_ptr_array_free(sentences, FALSE);
 }
 
-char *lit_with_bug(const char *words, const LitSavedTest *test)
+char *lit_with_bug(const char *words, const LitResult *test)
 {
     return test->known_bug ? g_strdup_printf("%s (known bug %s)", words, test->known_bug) : g_strdup(words);
 }
 
-char *lit_dispute_text(const LitSavedTest *test)
+char *lit_dispute_text(const LitResult *test)
 {
     enum { STATES_NAMED = 4 };
     if (!test->disputed)
@@ -187,7 +186,7 @@ char *lit_dispute_text(const LitSavedTest *test)
     GString *text = g_string_new(NULL);
     guint states = 0;
     for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = test->outcomes->pdata[o];
         if (outcome->is_disputed && states++ < STATES_NAMED)
             g_string_append_printf(text, "%s%s (%s time%s)", text->len ? ", " : "", outcome->state,
                                    lit_grouped(outcome->count).text, lit_plural(outcome->count));
@@ -203,11 +202,11 @@ GPtrArray *lit_review_disputes(const LitReview *review)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     int incomplete = 0;
-    for (guint s = 0; s < review->stations->len; s++) {
-        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
-        g_autofree char *place = g_strconcat(review->stations->len > 1 ? " on " : NULL, station->title, NULL);
-        for (guint r = 0; r < station->rows->len; r++) {
-            const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
+        g_autofree char *place = g_strconcat(review->configs->len > 1 ? " on " : NULL, config->title, NULL);
+        for (guint r = 0; r < config->rows->len; r++) {
+            const LitResult *test = ((const LitRow *)config->rows->pdata[r])->test;
             g_autofree char *text = lit_dispute_text(test);
             if (text)
                 g_ptr_array_insert(sentences, test->is_incomplete ? incomplete++ : -1,
@@ -217,9 +216,9 @@ GPtrArray *lit_review_disputes(const LitReview *review)
     return sentences;
 }
 
-static char *gist_of(const LitSavedTest *test)
+static char *gist_of(const LitResult *test)
 {
-    guint64 launches = lit_json_count(test->record, "launches");
+    guint64 launches = test->launches;
     if (test->forbidden) {
         g_autofree char *of = launches ? g_strdup_printf(" of %s", lit_grouped(launches).text) : g_strdup("");
         return g_strdup_printf("seen %s time%s in %s instances, in %s%s launch%s", lit_grouped(test->forbidden).text,
@@ -227,33 +226,33 @@ static char *gist_of(const LitSavedTest *test)
                                lit_grouped(test->failing_launches).text, of,
                                MAX(launches, test->failing_launches) == 1 ? "" : "es");
     }
-    guint64 sightings = lit_json_count(test->record, "sightings");
+    guint64 sightings = test->sightings;
     if (test->evidence == LIT_BY_CONTROL && sightings)
-        return g_strdup_printf("a weakened twin showed what this test forbids, in %s launch%s",
-                               lit_grouped(sightings).text, sightings == 1 ? "" : "es");
+        return g_strdup_printf("a control showed what this test forbids, in %s launch%s", lit_grouped(sightings).text,
+                               sightings == 1 ? "" : "es");
     static const char *const evidence[LIT_EVIDENCES] = {
         "",
-        "a weakened twin showed what this test forbids",
-        "the threads overlapped, but no weakened twin showed what this test forbids",
+        "a control showed what this test forbids",
+        "the threads overlapped, but no control showed what this test forbids",
         "a test of one thread needs no overlap",
     };
     return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
 }
 
 /* Of its first forbidden outcome. Only a test of one thread is sure to be checked in no time. */
-static char *wrong_values_of(const LitSavedTest *saved)
+static char *wrong_values_of(const LitResult *saved)
 {
-    if (!saved->forbidden || lit_json_count(saved->record, "threads") != 1)
+    if (!saved->forbidden || saved->threads != 1)
         return NULL;
-    const LitSavedOutcome *outcome = (const LitSavedOutcome *)saved->outcomes->data;
-    while (!outcome->is_forbidden)
-        outcome++;
+    const LitOutcome *outcome = saved->outcomes->pdata[0];
+    for (guint o = 1; !outcome->is_forbidden; o++)
+        outcome = saved->outcomes->pdata[o];
     g_autoptr(LitTest) test = NULL;
-    g_autoptr(LitAnalysis) analysis = lit_reanalyse(saved, &test, NULL);
+    g_autoptr(LitAnalysis) analysis = lit_recheck(saved, &test, NULL);
     return analysis ? lit_wrong_values(analysis, outcome->state) : NULL;
 }
 
-char *lit_test_gist(const LitSavedTest *test)
+char *lit_test_gist(const LitResult *test)
 {
     g_autofree char *counts = gist_of(test);
     g_autofree char *wrong = wrong_values_of(test);
@@ -285,10 +284,10 @@ static void add_path(GString *command, const char *path)
 /* The result file, and a word that names no other test in it. */
 static void add_failure(GString *command, const LitFinding *finding)
 {
-    const LitSavedTest *test = finding->row->best;
+    const LitResult *test = finding->row->best;
     gboolean is_clear = test->name[0] != '-';
-    for (guint r = 0; r < finding->station->rows->len; r++) {
-        const LitRow *other = finding->station->rows->pdata[r];
+    for (guint r = 0; r < finding->config->rows->len; r++) {
+        const LitRow *other = finding->config->rows->pdata[r];
         is_clear &= other == finding->row || strcmp(other->test->name, test->name) != 0;
     }
     g_autofree char *word = is_clear ? g_strdup(test->name) : g_strndup(test->hash, 12);
@@ -298,24 +297,22 @@ static void add_failure(GString *command, const LitFinding *finding)
 
 char *lit_rerun_command(const LitFinding *finding)
 {
-    const LitSavedTest *test = finding->row->best;
+    const LitResult *test = finding->row->best;
     GString *command = g_string_new("litmus run");
     if (test->verdict == LIT_FAIL) {
         add_word(command, "--replay");
         add_failure(command, finding);
-        add_option(command, "--device", test->device_name);
+        add_option(command, "--device", test->run->device->name);
         return g_string_free(command, FALSE);
     }
-    const char *file = lit_json_text(test->record, "file");
-    add_path(command, file ? file : test->name);
-    add_option(command, "--device", test->device_name);
-    const char *model = lit_json_text(test->run, "model");
-    add_option(command, "--model", g_strcmp0(model, "opencl") == 0 ? NULL : model);
-    add_option(command, "--layout", test->layout);
-    add_option(command, "--build-options", lit_json_text(test->run, "build_options"));
-    if (json_object_get(test->run, "seed"))
-        g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, lit_json_count(test->run, "seed"));
-    if (test->is_unclaimed)
+    add_path(command, test->file ? test->file : test->name);
+    add_option(command, "--device", test->run->device->name);
+    add_option(command, "--model", strcmp(test->run->model, "opencl") == 0 ? NULL : test->run->model);
+    add_option(command, "--layout", lit_result_layout(test));
+    add_option(command, "--build-options", test->run->build_options);
+    if (test->run->has_seed)
+        g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, test->run->seed);
+    if (lit_result_is_unclaimed(test))
         add_word(command, "--try-unclaimed");
     return g_string_free(command, FALSE);
 }
@@ -331,10 +328,10 @@ char *lit_repro_command(const LitFinding *finding)
     return g_string_free(command, FALSE);
 }
 
-static void pair_outcomes(GTree *by_state, const LitSavedTest *test, gboolean is_new)
+static void pair_outcomes(GTree *by_state, const LitResult *test, gboolean is_new)
 {
     for (guint o = 0; test && o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = test->outcomes->pdata[o];
         LitPairedOutcome *pair = g_tree_lookup(by_state, outcome->state);
         if (!pair)
             g_tree_insert(by_state, (char *)outcome->state, pair = g_new0(LitPairedOutcome, 1));
@@ -345,18 +342,30 @@ static void pair_outcomes(GTree *by_state, const LitSavedTest *test, gboolean is
     }
 }
 
-static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+static int by_state_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
     return strcmp(a, b);
 }
 
-GArray *lit_paired_outcomes(const LitSavedTest *old, const LitSavedTest *new)
+static int interest_of(const LitPairedOutcome *outcome)
 {
-    g_autoptr(GTree) by_state = g_tree_new_full(by_text, NULL, NULL, g_free);
+    return 2 * (outcome->is_forbidden != 0) + (!outcome->old != !outcome->new);
+}
+
+static int by_interest(gconstpointer a, gconstpointer b)
+{
+    return interest_of(b) - interest_of(a);
+}
+
+GArray *lit_paired_outcomes(const LitResult *old, const LitResult *new, guint shown)
+{
+    g_autoptr(GTree) by_state = g_tree_new_full(by_state_text, NULL, NULL, g_free);
     pair_outcomes(by_state, old, FALSE);
     pair_outcomes(by_state, new, TRUE);
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(LitPairedOutcome));
     for (GTreeNode *node = g_tree_node_first(by_state); node; node = g_tree_node_next(node))
         g_array_append_vals(pairs, g_tree_node_value(node), 1);
+    if (pairs->len > shown)
+        g_array_sort(pairs, by_interest);
     return pairs;
 }

@@ -13,10 +13,10 @@ char *lit_review_headline(const LitReview *review);
 GStrv lit_review_sentences(const LitReview *review);
 
 /* The words, and after them the known bug that the test met, if any. */
-char *lit_with_bug(const char *words, const LitSavedTest *test);
+char *lit_with_bug(const char *words, const LitResult *test);
 
 /* Its disputed outcomes with their counts, in a sentence. NULL if it showed none. */
-char *lit_dispute_text(const LitSavedTest *test);
+char *lit_dispute_text(const LitResult *test);
 
 /* char *: that sentence after the name of each test that has one. Tests that cannot fail come first. */
 GPtrArray *lit_review_disputes(const LitReview *review);
@@ -30,7 +30,7 @@ extern const char lit_report_disclaimer[];
 
 /* "seen 1,234 times in 2,000,000 instances, in 12 of 40 launches" for a failure, the evidence for a pass, and the
  * reason otherwise; with its known bug. */
-char *lit_test_gist(const LitSavedTest *test);
+char *lit_test_gist(const LitResult *test);
 
 /* Shell commands, with every foreign word quoted. The second is NULL unless the test failed. */
 char *lit_rerun_command(const LitFinding *finding);
@@ -42,5 +42,6 @@ typedef struct {
     guint64 old, new;
 } LitPairedOutcome;
 
-/* LitPairedOutcome, sorted by state. Either test may be NULL. */
-GArray *lit_paired_outcomes(const LitSavedTest *old, const LitSavedTest *new);
+/* LitPairedOutcome, sorted by state. If there are more than will be shown, forbidden ones and those that only one side
+ * has come first. Either test may be NULL. */
+GArray *lit_paired_outcomes(const LitResult *old, const LitResult *new, guint shown);

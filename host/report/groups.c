@@ -17,19 +17,20 @@ static void traits_free(gpointer traits)
     g_free(traits);
 }
 
-static const Traits *traits_of(GHashTable *by_hash, const LitSavedTest *saved)
+static const Traits *traits_of(GHashTable *by_hash, const LitResult *saved)
 {
     Traits *traits = g_hash_table_lookup(by_hash, saved->hash);
     if (traits)
         return traits;
     g_autoptr(LitTest) test = saved->source ? lit_parse_text(saved->name, saved->source, NULL) : NULL;
     traits = g_new(Traits, 1);
-    *traits = (Traits){test ? lit_test_uses(test) : g_new0(char *, 1), test ? (guint)test->n_threads : G_MAXUINT};
+    *traits = (Traits){.words = test ? lit_test_uses(test) : g_new0(char *, 1),
+                       .threads = test ? (guint)test->n_threads : G_MAXUINT};
     for (int t = 0; test && t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
         traits->nodes += nodes->len;
     }
-    g_hash_table_insert(by_hash, (char *)saved->hash, traits);
+    g_hash_table_insert(by_hash, saved->hash, traits);
     return traits;
 }
 
@@ -49,7 +50,7 @@ static GHashTable *count_words(GHashTable *traits, const GPtrArray *findings)
 }
 
 /* The word that many of the failures use, and few other tests: every test uses "global". */
-static const char *most_telling(GHashTable *failed, GHashTable *tried)
+static const char *most_distinctive(GHashTable *failed, GHashTable *tried)
 {
     const char *best = NULL;
     double highest = 0;
@@ -67,7 +68,7 @@ static const char *most_telling(GHashTable *failed, GHashTable *tried)
 
 static int newness(const LitFinding *finding)
 {
-    return 2 * finding->is_new_failure + !finding->test->known_bug;
+    return 2 * finding->standing.is_new_failure + !finding->test->known_bug;
 }
 
 static int smallest_first(gconstpointer a, gconstpointer b, gpointer traits)
@@ -92,14 +93,14 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
     return news ? news : (int)second->len - (int)first->len;
 }
 
-/* Only a station with a failure says anything of its cause. */
-static void collect(const LitStationReview *station, GPtrArray *failures, GPtrArray *launched)
+/* Only a configuration with a failure says anything of its cause. */
+static void collect(const LitConfigurationReview *config, GPtrArray *failures, GPtrArray *launched)
 {
-    const LitSummary *summary = &station->station->summary;
+    const LitSummary *summary = &config->config->summary;
     if (summary->claimed.verdicts[LIT_FAIL] + summary->unclaimed.verdicts[LIT_FAIL] == 0)
         return;
-    for (guint f = 0; f < station->findings->len; f++) {
-        LitFinding *finding = &g_array_index(station->findings, LitFinding, f);
+    for (guint f = 0; f < config->findings->len; f++) {
+        LitFinding *finding = &g_array_index(config->findings, LitFinding, f);
         if (finding->test->verdict == LIT_FAIL)
             g_ptr_array_add(failures, finding);
         if (finding->test->verdict == LIT_FAIL || finding->test->instances)
@@ -118,8 +119,8 @@ GArray *lit_failure_groups(const LitReview *review)
 {
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_autoptr(GPtrArray) launched = g_ptr_array_new();
-    for (guint s = 0; s < review->stations->len; s++)
-        collect(&g_array_index(review->stations, LitStationReview, s), failures, launched);
+    for (guint s = 0; s < review->configs->len; s++)
+        collect(&g_array_index(review->configs, LitConfigurationReview, s), failures, launched);
     g_autoptr(GHashTable) traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, traits_free);
     g_autoptr(GHashTable) tried = count_words(traits, launched);
 
@@ -127,8 +128,10 @@ GArray *lit_failure_groups(const LitReview *review)
     g_array_set_clear_func(groups, clear_group);
     while (failures->len) {
         g_autoptr(GHashTable) failed = count_words(traits, failures);
-        const char *word = most_telling(failed, tried);
-        LitFailureGroup group = {g_strdup(word), word ? count_of(tried, word) : failures->len, g_ptr_array_new()};
+        const char *word = most_distinctive(failed, tried);
+        LitFailureGroup group = {.feature = g_strdup(word),
+                                 .tried = word ? count_of(tried, word) : failures->len,
+                                 .findings = g_ptr_array_new()};
         for (guint f = failures->len; f-- > 0;) {
             const Traits *uses = traits_of(traits, ((const LitFinding *)failures->pdata[f])->test);
             if (!word || g_strv_contains((const char *const *)uses->words, word))

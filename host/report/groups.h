@@ -5,7 +5,7 @@
 
 typedef struct {
     char *feature;       /* a word of `list --coverage`, or NULL for failures that share none */
-    guint tried;         /* results with that feature that ran on the same stations, these failures among them */
+    guint tried;         /* results with that feature that ran on the same configurations, these failures among them */
     GPtrArray *findings; /* const LitFinding *: new failures first, and then the smallest test first */
 } LitFailureGroup;
 

@@ -1,7 +1,7 @@
-/* change.h: how each of a station's results differs from the past and from the expectations. */
+/* change.h: how each of a configuration's results differs from the past and from the expectations. */
 #pragma once
 
-#include "review/expectations.h"
+#include "review/gate.h"
 #include "review/past.h"
 
 /* The most pressing first. */
@@ -34,27 +34,24 @@ extern const LitChangeInfo lit_change_kinds[LIT_CHANGE_KINDS];
 
 typedef struct {
     LitChangeKind kind;
-    const LitStation *station;
-    const LitSavedTest *old, *new; /* either may be NULL, but not both */
-    char *detail;                  /* one sentence, which says how sure it is; may be empty */
-    double chance;                 /* that luck alone explains a failure or an outcome coming or going; else -1 */
-    gboolean is_unresolved;        /* an earlier failure, known or not seen, that no expectation lists */
+    const LitConfiguration *config;
+    const LitResult *old, *new; /* either may be NULL, but not both */
+    char *detail;               /* one sentence, which says how sure it is; may be empty */
+    double chance;              /* that luck alone explains a failure or an outcome coming or going; else -1 */
+    gboolean is_unresolved;     /* an earlier failure, known or not seen, that no expectation lists */
 } LitChange;
 
-/* What the gate makes of one row. */
+/* All that a review has on one row. */
 typedef struct {
-    const LitStation *station;
+    const LitConfiguration *config;
     const LitRow *row;
-    const LitSavedTest *test;     /* the row's */
-    const LitSavedTest *old;      /* in the baseline, or NULL */
-    gboolean is_new_failure;      /* without a baseline or expectations, every claimed failure is */
-    gboolean is_unlisted_failure; /* new, or known from the baseline alone */
-    const char *unknown_error;    /* the reason of an error that no expectation lists, or NULL */
+    const LitResult *test; /* the row's */
+    const LitResult *old;  /* in the baseline, or NULL */
+    LitStanding standing;
     gboolean is_new_skip;
-    const char *link; /* of the expectation that lists its failure or error, or excludes it; or NULL */
-    guint changes;    /* a bit for each LitChangeKind */
+    guint changes; /* a bit for each LitChangeKind */
 } LitFinding;
 
-/* Returns a LitFinding for each row, and appends each LitChange. The lineage and the expectations may be NULL. */
-GArray *lit_find_changes(const LitStation *station, const LitLineage *lineage, const LitExpectations *expectations,
+/* Returns a LitFinding for each row, and appends each LitChange. The history and the expectations may be NULL. */
+GArray *lit_find_changes(const LitConfiguration *config, const LitHistory *history, const LitExpectations *expectations,
                          GArray *changes);

@@ -1,182 +1,173 @@
 #include "review/configuration.h"
 
-#include <string.h>
+#include "review/parts.h"
 
-const char *const lit_passing_labels[] = {"machine", "host", "night", "job", NULL};
-
-static const char *text_or(const json_t *object, const char *key, const char *otherwise)
+GPtrArray *lit_configuration_identity(const LitRun *run)
 {
-    const char *text = lit_json_text(object, key);
-    return text ? text : otherwise;
-}
-
-json_t *lit_station_identity(const json_t *run)
-{
-    const json_t *device = json_object_get(run, "device");
-    json_t *identity =
-        json_pack("{ss ss ss ss ss ss ss}", "name", text_or(device, "name", ""), "platform",
-                  text_or(device, "platform", ""), "driver", text_or(device, "driver", ""), "model",
-                  text_or(run, "model", "opencl"), "cl_version", text_or(run, "cl_version", ""), "build_options",
-                  text_or(run, "build_options", ""), "version", text_or(device, "version", ""));
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(json_object_get(run, "labels"), key, value)
-    {
-        g_autofree char *facet = g_strconcat("label ", key, NULL);
-        if (json_is_string(value) && !g_strv_contains(lit_passing_labels, key))
-            json_object_set(identity, facet, value);
+    GPtrArray *identity = lit_labels_new();
+    lit_labels_add(identity, "name", run->device->name);
+    lit_labels_add(identity, "platform", run->device->platform);
+    lit_labels_add(identity, "driver", run->device->driver);
+    lit_labels_add(identity, "model", run->model);
+    lit_labels_add(identity, "OpenCL", run->cl_version ? run->cl_version : "");
+    lit_labels_add(identity, "build options", run->build_options);
+    lit_labels_add(identity, "version", run->device->version);
+    for (guint l = 0; l < run->labels->len; l++) {
+        const LitLabel *label = run->labels->pdata[l];
+        g_autofree char *key = g_strconcat("label ", label->key, NULL);
+        if (!lit_label_is_passing(label->key))
+            lit_labels_add(identity, key, label->value);
     }
     return identity;
 }
 
-char *lit_station_build(const LitStation *station)
+gboolean lit_identities_are_equal(const GPtrArray *a, const GPtrArray *b)
 {
-    GString *build = g_string_new(station->driver);
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(station->labels, key, value)
-    {
-        if (!g_strv_contains(lit_passing_labels, key))
-            g_string_append_printf(build, ", %s=%s", key, json_string_value(value));
+    for (guint l = 0; l < a->len; l++)
+        if (g_strcmp0(((const LitLabel *)a->pdata[l])->value, lit_label(b, ((const LitLabel *)a->pdata[l])->key)) != 0)
+            return FALSE;
+    return a->len == b->len;
+}
+
+char *lit_configuration_build(const LitConfiguration *config)
+{
+    GString *build = g_string_new(config->device->driver);
+    for (guint l = 0; l < config->run->labels->len; l++) {
+        const LitLabel *label = config->run->labels->pdata[l];
+        if (!lit_label_is_passing(label->key))
+            g_string_append_printf(build, ", %s=%s", label->key, label->value);
     }
     return g_string_free(build, FALSE);
 }
 
-static void join_labels(json_t *labels, json_t *more)
+static void extend(GPtrArray *records, const GPtrArray *more)
 {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(more, key, value)
-    {
-        const char *text = json_string_value(value);
-        const char *known = lit_json_text(labels, key);
-        g_auto(GStrv) values = g_strsplit(known ? known : "", ", ", -1);
-        if (text && !known)
-            json_object_set(labels, key, value);
-        else if (text && strcmp(known, text) != 0 && !g_strv_contains((const char *const *)values, text))
-            json_object_set_new(labels, key, json_sprintf("%s, %s", known, text));
-    }
+    for (guint m = 0; m < more->len; m++)
+        g_ptr_array_add(records, lit_record_ref(more->pdata[m]));
 }
 
-static json_t *joint_run(const GArray *runs)
+static LitRun *joint_run(const GPtrArray *runs)
 {
-    json_t *joint = json_copy(g_array_index(runs, LitFiledRun, 0).run->record);
-    json_t *labels = json_object();
-    json_t *parts = json_array();
-    json_t *hashes = json_array();
-    g_autoptr(GHashTable) is_listed = g_hash_table_new(g_str_hash, g_str_equal);
+    LitRun *joint = lit_record_copy(((const LitSavedRun *)runs->pdata[0])->header);
+    g_ptr_array_set_size(joint->parts, 0);
+    g_ptr_array_set_size(joint->hashes, 0);
     g_autoptr(GString) ids = g_string_new(NULL);
     for (guint r = 0; r < runs->len; r++) {
-        const LitFiledRun *filed = &g_array_index(runs, LitFiledRun, r);
-        json_t *record = filed->run->record;
-        join_labels(labels, json_object_get(record, "labels"));
-        json_array_extend(parts, filed->parts);
-        g_string_append(ids, lit_json_text(json_array_get(filed->parts, 0), "id"));
-        const json_t *selected = json_object_get(record, "hashes");
-        for (size_t h = 0; h < json_array_size(selected); h++)
-            if (g_hash_table_add(is_listed, (char *)json_string_value(json_array_get(selected, h))))
-                json_array_append(hashes, json_array_get(selected, h));
-        if (strcmp(text_or(record, "started", "~"), text_or(joint, "started", "~")) < 0)
-            json_object_set(joint, "started", json_object_get(record, "started"));
+        const LitSavedRun *run = runs->pdata[r];
+        lit_record_merge(joint, run->header);
+        extend(joint->parts, run->parts);
+        g_string_append(ids, ((const LitRunPart *)run->parts->pdata[0])->id);
     }
-    json_object_set_new(joint, "labels", labels);
-    json_object_set_new(joint, "parts", parts);
-    json_object_set_new(joint, "hashes", hashes);
     if (runs->len > 1) {
         g_autofree char *id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ids->str, -1);
-        json_object_set_new(joint, "id", json_string(id));
-        json_object_set_new(joint, "shard", json_string("1/1"));
+        lit_set_text(&joint->id, id);
+        lit_set_text(&joint->shard, "1/1");
     }
     return joint;
 }
 
-static void add_run(LitStation *station, const LitFiledRun *filed)
+static void row_free(gpointer data)
 {
-    const LitSavedRun *run = filed->run;
-    for (guint t = 0; t < run->tests->len; t++) {
-        LitSavedTest *test = run->tests->pdata[t];
-        LitRow *row = g_hash_table_lookup(station->by_hash, test->hash);
-        if (!row) {
-            row = lit_row_new();
-            g_ptr_array_add(station->rows, row);
-            g_hash_table_insert(station->by_hash, (char *)test->hash, row);
-        }
-        lit_row_add(row, test, filed->path);
-    }
-    json_array_extend(station->incidents, run->incidents);
-    json_array_extend(station->programs, run->programs);
-    station->summary.seconds += json_number_value(json_object_get(run->summary, "seconds"));
+    LitRow *row = data;
+    lit_record_unref(row->test);
+    g_ptr_array_unref(row->parts);
+    g_free(row->path);
+    g_free(row);
 }
 
-static void find_gaps(LitStation *station)
+/* No pass takes back a failure or an error. */
+static int weight_of(const LitResult *result)
 {
-    const json_t *hashes = json_object_get(station->run, "hashes");
-    for (size_t h = 0; h < json_array_size(hashes); h++) {
-        const LitRow *row = g_hash_table_lookup(station->by_hash, json_string_value(json_array_get(hashes, h)));
-        station->summary.not_run += !row || !row->test->is_finished;
+    static const int verdicts[LIT_VERDICTS] = {
+        [LIT_FAIL] = 5, [LIT_ERROR] = 4, [LIT_PASS] = 3, [LIT_RACY] = 2, [LIT_INCONCLUSIVE] = 1};
+    return 8 * verdicts[result->verdict] + 4 * !lit_result_is_unclaimed(result) +
+           2 * (result->evidence == LIT_BY_CONTROL) + !result->is_multiplexed;
+}
+
+static void add_result(LitConfiguration *config, const LitResult *result, const char *path)
+{
+    LitRow *row = g_hash_table_lookup(config->by_hash, result->hash);
+    if (!row) {
+        g_ptr_array_add(config->rows, row = g_new0(LitRow, 1));
+        g_hash_table_insert(config->by_hash, result->hash, row);
+        row->parts = lit_records_new();
     }
-    lit_parts_gaps(json_object_get(station->run, "parts"), station->gaps);
-    guint not_run = station->summary.not_run;
+    g_ptr_array_add(row->parts, lit_record_ref(result));
+    int lead = row->best ? weight_of(result) - weight_of(row->best) : 1;
+    if (lead > 0 || (lead == 0 && result->forbidden > row->best->forbidden)) {
+        row->best = result;
+        lit_set_text(&row->path, path);
+    }
+}
+
+static void find_gaps(LitConfiguration *config)
+{
+    for (guint h = 0; h < config->run->hashes->len; h++) {
+        const LitRow *row = g_hash_table_lookup(config->by_hash, config->run->hashes->pdata[h]);
+        config->summary.not_run += !row || !row->test->is_finished;
+    }
+    lit_parts_gaps(config->run->parts, config->gaps);
+    guint not_run = config->summary.not_run;
     if (not_run)
-        g_ptr_array_add(station->gaps,
+        g_ptr_array_add(config->gaps,
                         g_strdup_printf("%u selected test%s did not finish", not_run, not_run == 1 ? "" : "s"));
-    station->summary.incidents = (guint)json_array_size(station->incidents);
-    for (guint i = 0; i < station->summary.incidents; i++) {
-        const json_t *incident = json_array_get(station->incidents, i);
-        const char *what = text_or(incident, "what", "the driver failed, and no one test is to blame");
-        g_ptr_array_add(station->gaps, g_strconcat(what, ": ", text_or(incident, "reason", ""), NULL));
+    config->summary.incidents = config->incidents->len;
+    for (guint i = 0; i < config->incidents->len; i++) {
+        const LitIncident *incident = config->incidents->pdata[i];
+        g_ptr_array_add(config->gaps, g_strconcat(incident->what, ": ", incident->reason, NULL));
     }
 }
 
-LitStation *lit_station_new(const GArray *runs, GError **error)
+LitConfiguration *lit_configuration_new(const GPtrArray *runs, GError **error)
 {
-    json_t *run = joint_run(runs);
-    const json_t *device = json_object_get(run, "device");
-    g_autoptr(LitStation) station = g_rc_box_new(LitStation);
-    *station = (LitStation){
-        run,
-        .name = text_or(device, "name", ""),
-        .platform = text_or(device, "platform", ""),
-        .driver = text_or(device, "driver", ""),
-        .model = text_or(run, "model", "opencl"),
-        .started = text_or(run, "started", ""),
-        .labels = json_object_get(run, "labels"),
-        .rows = g_ptr_array_new_with_free_func((GDestroyNotify)lit_row_free),
-        .by_hash = g_hash_table_new(g_str_hash, g_str_equal),
-        .gaps = g_ptr_array_new_with_free_func(g_free),
-        .incidents = json_array(),
-        .programs = json_array(),
-    };
-    for (guint r = 0; r < runs->len; r++)
-        add_run(station, &g_array_index(runs, LitFiledRun, r));
-    for (guint r = 0; r < station->rows->len; r++) {
-        LitRow *row = station->rows->pdata[r];
-        if (!lit_row_add_up(row, run, error))
+    LitRun *joint = joint_run(runs);
+    g_autoptr(LitConfiguration) config = g_rc_box_new(LitConfiguration);
+    *config = (LitConfiguration){.run = joint,
+                                 .device = joint->device,
+                                 .rows = g_ptr_array_new_with_free_func(row_free),
+                                 .by_hash = g_hash_table_new(g_str_hash, g_str_equal),
+                                 .gaps = g_ptr_array_new_with_free_func(g_free),
+                                 .incidents = lit_records_new(),
+                                 .programs = lit_records_new()};
+    for (guint r = 0; r < runs->len; r++) {
+        const LitSavedRun *run = runs->pdata[r];
+        for (guint t = 0; t < run->results->len; t++)
+            add_result(config, run->results->pdata[t], run->path);
+        extend(config->incidents, run->incidents);
+        extend(config->programs, run->programs);
+        config->summary.seconds += run->seconds;
+    }
+    for (guint r = 0; r < config->rows->len; r++) {
+        LitRow *row = config->rows->pdata[r];
+        row->test = lit_result_sum(row->parts, row->best, joint, error);
+        if (!row->test) {
+            g_prefix_error(error, "%s: cannot add up '%s': ", row->path, row->best->name);
             return NULL;
-        lit_summary_add_saved(&station->summary, row->test);
+        }
+        lit_summary_add(&config->summary, row->test);
     }
-    find_gaps(station);
-    return g_steal_pointer(&station);
+    find_gaps(config);
+    return g_steal_pointer(&config);
 }
 
-LitStation *lit_station_ref(LitStation *station)
+LitConfiguration *lit_configuration_ref(LitConfiguration *config)
 {
-    return g_rc_box_acquire(station);
+    return g_rc_box_acquire(config);
 }
 
-static void clear_station(gpointer data)
+static void clear_configuration(gpointer data)
 {
-    LitStation *station = data;
-    json_decref(station->run);
-    g_free(station->title);
-    g_hash_table_unref(station->by_hash);
-    g_ptr_array_unref(station->rows);
-    g_ptr_array_unref(station->gaps);
-    json_decref(station->incidents);
-    json_decref(station->programs);
+    LitConfiguration *config = data;
+    lit_record_unref(config->run);
+    g_free(config->title);
+    g_hash_table_unref(config->by_hash);
+    g_ptr_array_unref(config->rows);
+    g_ptr_array_unref(config->gaps);
+    g_ptr_array_unref(config->incidents);
+    g_ptr_array_unref(config->programs);
 }
 
-void lit_station_unref(LitStation *station)
+void lit_configuration_unref(LitConfiguration *config)
 {
-    g_rc_box_release_full(station, clear_station);
+    g_rc_box_release_full(config, clear_configuration);
 }

@@ -1,5 +1,7 @@
 #include "review/expectations.h"
 
+#include "text/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,8 +19,6 @@ static const struct {
     {2, 3, "error TEST ['PART OF THE REASON'] LINK"},
     {2, 2, "never TEST LINK"},
 };
-
-#define REFUSE(error, ...) (g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, __VA_ARGS__), FALSE)
 
 static int by_name(const void *a, const void *b)
 {
@@ -52,16 +52,18 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
 {
     guint count = g_strv_length(words);
     if (count < forms[entry.kind].least_words || count > forms[entry.kind].most_words || !*words[count - 1])
-        return REFUSE(error, "the line has %u words after '%s'; write: %s", count, lit_expect_words[entry.kind],
-                      forms[entry.kind].form);
+        return LIT_REFUSE(error, DAMAGED, "the line has %u words after '%s'; write: %s", count,
+                          lit_expect_words[entry.kind], forms[entry.kind].form);
     /* Without its link, a line's last word is a reason or the end of a state. */
     if (g_regex_match_simple("\\s|^[\\w:\\[\\]]+=\\S+$", words[count - 1], 0, 0))
-        return REFUSE(error, "'%s' is no link; write: %s", words[count - 1], forms[entry.kind].form);
+        return LIT_REFUSE(error, DAMAGED, "'%s' is no link; write: %s", words[count - 1], forms[entry.kind].form);
     char *detail = entry.kind == LIT_EXPECT_FAIL ? canonical_state(words[1]) : count == 3 ? g_strdup(words[1]) : NULL;
     if (entry.kind == LIT_EXPECT_FAIL && !detail)
-        return REFUSE(error, "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0'", words[1]);
-    entry = (LitExpectation){entry.kind,   entry.device, g_strdup(words[0]), detail, g_strdup(words[count - 1]),
-                             entry.source, entry.line};
+        return LIT_REFUSE(error, DAMAGED, "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0'",
+                          words[1]);
+    entry.test = g_strdup(words[0]);
+    entry.detail = detail;
+    entry.link = g_strdup(words[count - 1]);
     g_array_append_val(entries, entry);
     return TRUE;
 }
@@ -97,31 +99,35 @@ static gboolean add_line(LitExpectations *expectations, char *line, LitExpectati
         return TRUE;
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(g_strdelimit(line, "\t", ' '), NULL, &words, NULL))
-        return REFUSE(error, "the line has a quote that is not closed, or ends in a backslash");
+        return LIT_REFUSE(error, DAMAGED, "the line has a quote that is not closed, or ends in a backslash");
     guint count = g_strv_length(words);
     if (g_ascii_strcasecmp(*words, "device") == 0) {
         if (count != 2)
-            return REFUSE(error, "'device' takes one pattern; quote it if it has spaces");
-        return set_device(expectations, next, (LitDevicePattern){g_strdup(words[1])});
+            return LIT_REFUSE(error, DAMAGED, "'device' takes one pattern; quote it if it has spaces");
+        return set_device(expectations, next, (LitDevicePattern){.any = g_strdup(words[1])});
     }
     if (g_ascii_strcasecmp(*words, "driver") == 0) {
         if (count != 3 && count != 4)
-            return REFUSE(error, "'driver' takes two or three patterns; write: driver 'PLATFORM' 'VERSION' ['DEVICE']");
+            return LIT_REFUSE(error, DAMAGED,
+                              "'driver' takes two or three patterns; write: driver 'PLATFORM' 'VERSION' ['DEVICE']");
         return set_device(expectations, next,
-                          (LitDevicePattern){NULL, g_strdup(words[1]), g_strdup(words[2]), g_strdup(words[3])});
+                          (LitDevicePattern){.platform = g_strdup(words[1]),
+                                             .driver = g_strdup(words[2]),
+                                             .name = g_strdup(words[3])});
     }
     for (next->kind = 0; next->kind < LIT_EXPECT_KINDS; next->kind++)
         if (g_ascii_strcasecmp(*words, lit_expect_words[next->kind]) == 0)
             return add_entry(expectations->entries, *next, words + 1, error);
-    return REFUSE(error, "a line starts with 'fail', 'error', 'never', 'device' or 'driver', not '%s'", *words);
+    return LIT_REFUSE(error, DAMAGED, "a line starts with 'fail', 'error', 'never', 'device' or 'driver', not '%s'",
+                      *words);
 }
 
 LitExpectations *lit_expectations_new(void)
 {
     LitExpectations *expectations = g_new(LitExpectations, 1);
-    *expectations =
-        (LitExpectations){g_array_new(FALSE, FALSE, sizeof(LitExpectation)),
-                          g_ptr_array_new_with_free_func(free_source), g_ptr_array_new_with_free_func(free_device)};
+    *expectations = (LitExpectations){.entries = g_array_new(FALSE, FALSE, sizeof(LitExpectation)),
+                                      .sources = g_ptr_array_new_with_free_func(free_source),
+                                      .devices = g_ptr_array_new_with_free_func(free_device)};
     g_array_set_clear_func(expectations->entries, clear_entry);
     return expectations;
 }
@@ -130,7 +136,7 @@ gboolean lit_expectations_parse(LitExpectations *expectations, const char *text,
                                 GError **error)
 {
     LitExpectationSource *source = g_new(LitExpectationSource, 1);
-    *source = (LitExpectationSource){g_strdup(name), is_bug};
+    *source = (LitExpectationSource){.name = g_strdup(name), .is_bug = is_bug};
     g_ptr_array_add(expectations->sources, source);
     g_auto(GStrv) lines = g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
     for (LitExpectation next = {.source = source, .line = 1}; lines[next.line - 1]; next.line++) {
@@ -153,13 +159,14 @@ static char *read_text(const char *path, const char *shown, GError **error)
         fclose(stream);
     const char *end = NULL;
     if (cause || length > limit) {
-        g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_FILE, "cannot read expectations from '%s': %s", shown,
+        g_set_error(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_READ, "cannot read expectations from '%s': %s", shown,
                     cause ? g_strerror(cause) : "the file may hold at most 4 MiB");
     } else if (!g_utf8_validate_len(text, length, &end)) {
         guint line = 1;
         for (const char *c = text; c < end; c++)
             line += *c == '\n';
-        g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_DAMAGED, "%s:%u: the file is not UTF-8 text", shown, line);
+        g_set_error(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_DAMAGED, "%s:%u: the file is not UTF-8 text", shown,
+                    line);
     } else {
         return g_steal_pointer(&text);
     }
@@ -180,11 +187,6 @@ static void add_if_there(GPtrArray *paths, const char *folder, const char *bug)
         g_ptr_array_add(paths, g_steal_pointer(&path));
 }
 
-static int by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static gboolean read_folder(LitExpectations *expectations, const char *folder, GError **error)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
@@ -195,15 +197,12 @@ static gboolean read_folder(LitExpectations *expectations, const char *folder, G
     for (const char *name = NULL; (name = g_dir_read_name(dir));)
         if (name[0] != '.')
             add_if_there(paths, folder, name);
-    g_ptr_array_sort(paths, by_text);
+    g_ptr_array_sort(paths, lit_compare_texts);
     for (guint p = 0; p < paths->len; p++)
         if (!read_file(expectations, paths->pdata[p], TRUE, error))
             return FALSE;
     g_autofree char *shown = g_filename_display_name(folder);
-    if (paths->len == 0)
-        g_set_error(error, LIT_READ_ERROR, LIT_READ_ERROR_FILE, "there is no " LIT_BUG_LINES " in '%s' or its folders",
-                    shown);
-    return paths->len > 0;
+    return paths->len > 0 || LIT_REFUSE(error, READ, "there is no " LIT_BUG_LINES " in '%s' or its folders", shown);
 }
 
 LitExpectations *lit_expectations_read(const char *const *paths, GError **error)
@@ -224,45 +223,32 @@ void lit_expectations_free(LitExpectations *expectations)
     g_free(expectations);
 }
 
-static gboolean matches(const char *pattern, const char *text)
+static gboolean is_for_device(const LitDevicePattern *pattern, const LitRun *run)
 {
-    return text && g_pattern_match_simple(pattern, text);
-}
-
-static gboolean matches_anything_of(const char *pattern, const json_t *run)
-{
-    const json_t *device = json_object_get(run, "device");
-    gboolean found = matches(pattern, lit_json_text(device, "name")) ||
-                     matches(pattern, lit_json_text(device, "platform")) ||
-                     matches(pattern, lit_json_text(device, "driver"));
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(json_object_get(run, "labels"), key, value)
-    {
-        g_autofree char *label = g_strconcat(key, "=", json_string_value(value), NULL);
-        found |= matches(pattern, label);
+    const LitDeviceRecord *device = run->device;
+    if (!pattern->any)
+        return g_pattern_match_simple(pattern->platform, device->platform) &&
+               g_pattern_match_simple(pattern->driver, device->driver) &&
+               (!pattern->name || g_pattern_match_simple(pattern->name, device->name));
+    gboolean found = g_pattern_match_simple(pattern->any, device->name) ||
+                     g_pattern_match_simple(pattern->any, device->platform) ||
+                     g_pattern_match_simple(pattern->any, device->driver);
+    for (guint l = 0; l < run->labels->len && !found; l++) {
+        const LitLabel *label = run->labels->pdata[l];
+        g_autofree char *text = g_strconcat(label->key, "=", label->value, NULL);
+        found = g_pattern_match_simple(pattern->any, text);
     }
     return found;
 }
 
-static gboolean is_for_device(const LitDevicePattern *pattern, const json_t *run)
+gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result)
 {
-    if (pattern->any)
-        return matches_anything_of(pattern->any, run);
-    const json_t *device = json_object_get(run, "device");
-    return matches(pattern->platform, lit_json_text(device, "platform")) &&
-           matches(pattern->driver, lit_json_text(device, "driver")) &&
-           (!pattern->name || matches(pattern->name, lit_json_text(device, "name")));
+    return (g_pattern_match_simple(entry->test, result->name) || lit_hash_starts_with(result->hash, entry->test)) &&
+           (!entry->device || is_for_device(entry->device, result->run));
 }
 
-gboolean lit_expectation_names(const LitExpectation *entry, const json_t *run, const char *name, const char *hash)
-{
-    return (matches(entry->test, name) || lit_hash_starts_with(hash, entry->test)) &&
-           (!entry->device || is_for_device(entry->device, run));
-}
-
-static const LitExpectation *find(const LitExpectations *expectations, LitExpectKind kind, const json_t *run,
-                                  const char *name, const char *hash, const char *detail)
+const LitExpectation *lit_expectation_of(const LitExpectations *expectations, const LitResult *result,
+                                         LitExpectKind kind, const char *detail)
 {
     for (guint e = 0; expectations && e < expectations->entries->len; e++) {
         const LitExpectation *entry = &g_array_index(expectations->entries, LitExpectation, e);
@@ -270,36 +256,8 @@ static const LitExpectation *find(const LitExpectations *expectations, LitExpect
             continue;
         gboolean has_detail = !entry->detail || (kind == LIT_EXPECT_FAIL ? strcmp(detail, entry->detail) == 0
                                                                          : strstr(detail, entry->detail) != NULL);
-        if (has_detail && lit_expectation_names(entry, run, name, hash))
+        if (has_detail && lit_expectation_names(entry, result))
             return entry;
     }
     return NULL;
-}
-
-const LitExpectation *lit_expects_never(const LitExpectations *expectations, const json_t *run, const char *name,
-                                        const char *hash)
-{
-    return find(expectations, LIT_EXPECT_NEVER, run, name, hash, "");
-}
-
-const LitExpectation *lit_expects_state(const LitExpectations *expectations, const LitSavedTest *test,
-                                        const char *state)
-{
-    return find(expectations, LIT_EXPECT_FAIL, test->run, test->name, test->hash, state);
-}
-
-const LitExpectation *lit_expects_error(const LitExpectations *expectations, const LitSavedTest *test,
-                                        const char *reason)
-{
-    return find(expectations, LIT_EXPECT_ERROR, test->run, test->name, test->hash, reason ? reason : "");
-}
-
-gboolean lit_expects_failure(const LitExpectations *expectations, const LitSavedTest *test)
-{
-    for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
-        if (outcome->is_forbidden && !lit_expects_state(expectations, test, outcome->state))
-            return FALSE;
-    }
-    return test->forbidden > 0;
 }

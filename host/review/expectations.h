@@ -3,11 +3,10 @@
  *   error TEST ['PART OF THE REASON'] LINK
  *   never TEST LINK
  *   device PATTERN          the lines below are for matching devices alone
- *   driver PLATFORM VERSION [DEVICE]   the same, where each of these must match
- * Each query takes the `run` record, or at least its `device` and `labels`. NULL expectations expect nothing. */
+ *   driver PLATFORM VERSION [DEVICE]   the same, where each of these must match */
 #pragma once
 
-#include "record/saved.h"
+#include "record/result.h"
 
 typedef enum { LIT_EXPECT_FAIL, LIT_EXPECT_ERROR, LIT_EXPECT_NEVER, LIT_EXPECT_KINDS } LitExpectKind;
 
@@ -54,19 +53,9 @@ LitExpectations *lit_expectations_read(const char *const *paths, GError **error)
 void lit_expectations_free(LitExpectations *expectations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitExpectations, lit_expectations_free)
 
-gboolean lit_expectation_names(const LitExpectation *entry, const json_t *run, const char *name, const char *hash);
+gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result);
 
-/* The entry that forbids launching the test, or NULL. */
-const LitExpectation *lit_expects_never(const LitExpectations *expectations, const json_t *run, const char *name,
-                                        const char *hash);
-
-/* The entry that lists this forbidden state of the test, or NULL. */
-const LitExpectation *lit_expects_state(const LitExpectations *expectations, const LitSavedTest *test,
-                                        const char *state);
-
-/* The entry that lists this error of the test, or NULL. */
-const LitExpectation *lit_expects_error(const LitExpectations *expectations, const LitSavedTest *test,
-                                        const char *reason);
-
-/* Whether the test failed, and each of its forbidden outcomes is listed. */
-gboolean lit_expects_failure(const LitExpectations *expectations, const LitSavedTest *test);
+/* The entry of that kind for the result's test and device, or NULL. `detail` is a forbidden state, the reason of an
+ * error, or "". NULL expectations expect nothing. */
+const LitExpectation *lit_expectation_of(const LitExpectations *expectations, const LitResult *result,
+                                         LitExpectKind kind, const char *detail);

@@ -7,52 +7,53 @@ double lit_chance_of_absence(guint64 k, guint64 old, guint64 new)
     return new == 0 ? 1 : pow((double)old / ((double)old + (double)new), (double)MAX(k, 1));
 }
 
-static guint64 less_repeats(guint64 instances, const LitSavedTest *test)
+static guint64 less_repeats(guint64 instances, const LitResult *test)
 {
-    return instances - MIN(lit_json_count(test->record, "repeated_instances"), instances);
+    return instances - MIN(test->repeated, instances);
 }
 
-guint64 lit_fresh_instances(const LitSavedTest *test)
+guint64 lit_fresh_instances(const LitResult *test)
 {
     return less_repeats(test->instances, test);
 }
 
-guint64 lit_exposure_needed(const LitSavedTest *failure)
+guint64 lit_exposure_needed(const LitResult *failure)
 {
     double growth = pow(LIT_SIGNIFICANCE, -1 / (double)MAX(failure->failing_launches, 1));
     return (guint64)MAX(ceil((double)failure->instances * (growth - 1)), 1);
 }
 
 /* An upgrade may rename the device or its platform. If both differ, it may as well be another vendor's. */
-static gboolean is_same_device(const LitSavedTest *a, const LitSavedTest *b)
+static gboolean is_same_device(const LitResult *a, const LitResult *b)
 {
-    return a->is_on_cpu == b->is_on_cpu &&
-           (g_strcmp0(a->device_name, b->device_name) == 0 || g_strcmp0(a->platform, b->platform) == 0);
+    return lit_run_is_on_cpu(a->run) == lit_run_is_on_cpu(b->run) &&
+           (g_strcmp0(a->run->device->name, b->run->device->name) == 0 ||
+            g_strcmp0(a->run->device->platform, b->run->device->platform) == 0);
 }
 
-/* On fewer units, threads that overlapped in the failure take turns. */
-static gboolean is_as_exposed(const LitSavedTest *failure, const LitSavedTest *later)
+/* On fewer compute units, threads that overlapped in the failure run one after another. */
+static gboolean is_as_exposed(const LitResult *failure, const LitResult *later)
 {
-    return is_same_device(failure, later) && g_strcmp0(failure->layout, later->layout) == 0 &&
-           lit_json_count(later->record, "units") >= lit_json_count(failure->record, "units");
+    return is_same_device(failure, later) && g_strcmp0(lit_result_layout(failure), lit_result_layout(later)) == 0 &&
+           later->compute_units >= failure->compute_units;
 }
 
-guint64 lit_clean_instances(const LitSavedTest *failure, const LitSavedTest *later)
+guint64 lit_clean_instances(const LitResult *failure, const LitResult *later)
 {
     if (later->is_incomplete || lit_failure_recurs(failure, later) || !is_as_exposed(failure, later))
         return 0;
     /* Within one work-group a CPU never shows an overlap, and a failure there needed none. */
-    gboolean needed_no_overlap = failure->is_on_cpu && lit_json_count(failure->record, "work_groups") == 1;
+    gboolean needed_no_overlap = lit_run_is_on_cpu(failure->run) && failure->work_groups == 1;
     if (later->verdict == LIT_INCONCLUSIVE && needed_no_overlap)
         return lit_fresh_instances(later);
-    return less_repeats(lit_passing_instances(later), later);
+    return less_repeats(later->passing_instances, later);
 }
 
-gboolean lit_failure_recurs(const LitSavedTest *failure, const LitSavedTest *later)
+gboolean lit_failure_recurs(const LitResult *failure, const LitResult *later)
 {
     for (guint o = 0; o < failure->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(failure->outcomes, LitSavedOutcome, o);
-        if (outcome->is_forbidden && lit_saved_outcome(later, outcome->state))
+        const LitOutcome *outcome = failure->outcomes->pdata[o];
+        if (outcome->is_forbidden && lit_result_outcome(later, outcome->state))
             return TRUE;
     }
     return FALSE;

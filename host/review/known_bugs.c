@@ -15,21 +15,20 @@ static gpointer parse_all(gpointer unused G_GNUC_UNUSED)
     return expectations;
 }
 
-const char *lit_known_bug_of(const LitSavedTest *test)
+const char *lit_known_bug_of(const LitResult *test)
 {
     static GOnce parsed = G_ONCE_INIT;
     if (test->verdict != LIT_FAIL && test->verdict != LIT_ERROR)
         return NULL;
     const LitExpectations *bugs = g_once(&parsed, parse_all, NULL);
-    /* A failure has a reason only if an error cut it short. */
-    const LitExpectation *entry = test->reason ? lit_expects_error(bugs, test, test->reason) : NULL;
-    if (test->reason && !entry)
+    const LitExpectation *entry = test->error ? lit_expectation_of(bugs, test, LIT_EXPECT_ERROR, test->error) : NULL;
+    if (test->error && !entry)
         return NULL;
     for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = test->outcomes->pdata[o];
         if (!outcome->is_forbidden)
             continue;
-        entry = lit_expects_state(bugs, test, outcome->state);
+        entry = lit_expectation_of(bugs, test, LIT_EXPECT_FAIL, outcome->state);
         if (!entry)
             return NULL;
     }
@@ -42,4 +41,19 @@ const char *lit_known_bug_title(const char *id)
     while (bug->id && strcmp(bug->id, id) != 0)
         bug++;
     return bug->title;
+}
+
+char *lit_bug_folder(void)
+{
+    static const char *const from_program[] = {LIT_DOCS_FROM_BIN, "../.." /* out of build/bin */};
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *here = g_strconcat(current, "/", NULL);
+    for (size_t p = 0; program && p < G_N_ELEMENTS(from_program); p++) {
+        g_autofree char *path = g_build_filename(program, "..", from_program[p], LIT_BUGS_FOLDER, NULL);
+        g_autofree char *folder = g_canonicalize_filename(path, NULL);
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+            return g_filename_display_name(folder + (g_str_has_prefix(folder, here) ? strlen(here) : 0));
+    }
+    return g_strdup(LIT_BUGS_FOLDER);
 }

@@ -1,7 +1,7 @@
 /* known_bugs.h: the confirmed driver bugs of results/bugs/, which the program carries. */
 #pragma once
 
-#include "record/saved.h"
+#include "record/result.h"
 
 /* In the source tree, and among the installed documents. */
 #define LIT_BUGS_FOLDER "results/bugs"
@@ -15,7 +15,11 @@ typedef struct {
 extern const LitKnownBug lit_known_bugs[];
 
 /* The ID of the bug that the test met. NULL if nothing went wrong, or if any forbidden outcome or error is no bug's. */
-const char *lit_known_bug_of(const LitSavedTest *test);
+const char *lit_known_bug_of(const LitResult *test);
 
 /* NULL if this version does not know the ID. */
 const char *lit_known_bug_title(const char *id);
+
+/* Where their reports lie on this machine; relative if that is below the current folder. If the program was copied
+ * without them, their place in the source. */
+char *lit_bug_folder(void);

@@ -5,11 +5,11 @@
 #include "review/configuration.h"
 
 typedef struct {
-    GPtrArray *stations; /* LitStation; never empty */
-    GPtrArray *warnings; /* char *: cut lines, and runs that were given twice */
+    GPtrArray *configs; /* LitConfiguration; never empty */
 } LitMerged;
 
-/* A folder stands for the .jsonl files directly in it. Fails with LIT_READ_ERROR. */
-LitMerged *lit_merge(const char *const *paths, GError **error);
+/* A folder stands for the .jsonl files directly in it. Adds a sentence to `warnings` for each cut line,
+ * and for each run that is given twice. */
+LitMerged *lit_merge(const char *const *paths, GPtrArray *warnings, GError **error);
 void lit_merged_free(LitMerged *merged);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitMerged, lit_merged_free)

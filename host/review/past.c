@@ -5,31 +5,31 @@
 static void open_failure_free(gpointer data)
 {
     LitOpenFailure *open = data;
-    lit_saved_test_unref(open->failure);
+    lit_record_unref(open->failure);
     g_hash_table_unref(open->states);
     g_free(open);
 }
 
-static void lineage_free(gpointer data)
+static void history_free(gpointer data)
 {
-    LitLineage *lineage = data;
-    lit_station_unref(lineage->station);
-    g_hash_table_unref(lineage->latest);
-    g_hash_table_unref(lineage->open);
-    g_array_unref(lineage->trend);
-    g_free(lineage);
+    LitHistory *history = data;
+    lit_configuration_unref(history->config);
+    g_hash_table_unref(history->latest);
+    g_hash_table_unref(history->open);
+    g_array_unref(history->trend);
+    g_free(history);
 }
 
 LitPast *lit_past_new(void)
 {
     LitPast *past = g_new0(LitPast, 1);
-    past->lineages = g_ptr_array_new_with_free_func(lineage_free);
+    past->histories = g_ptr_array_new_with_free_func(history_free);
     return past;
 }
 
 void lit_past_free(LitPast *past)
 {
-    g_ptr_array_unref(past->lineages);
+    g_ptr_array_unref(past->histories);
     g_free(past);
 }
 
@@ -41,20 +41,24 @@ static void clear_point(gpointer point)
 
 static void add_point(GArray *trend, const char *night, const char *build, LitTotals totals, gboolean is_complete)
 {
-    g_array_append_vals(trend, &(LitTrendPoint){g_strdup(night), g_strdup(build), totals, is_complete}, 1);
+    g_array_append_vals(
+        trend,
+        &(LitTrendPoint){
+            .night = g_strdup(night), .build = g_strdup(build), .totals = totals, .is_complete = is_complete},
+        1);
 }
 
-GArray *lit_trend_until(const LitLineage *lineage, const LitStation *station)
+GArray *lit_trend_until(const LitHistory *history, const LitConfiguration *config)
 {
     GArray *trend = g_array_new(FALSE, FALSE, sizeof(LitTrendPoint));
     g_array_set_clear_func(trend, clear_point);
-    for (guint p = 0; lineage && p < lineage->trend->len; p++) {
-        const LitTrendPoint *point = &g_array_index(lineage->trend, LitTrendPoint, p);
+    for (guint p = 0; history && p < history->trend->len; p++) {
+        const LitTrendPoint *point = &g_array_index(history->trend, LitTrendPoint, p);
         add_point(trend, point->night, point->build, point->totals, point->is_complete);
     }
-    const char *night = lit_json_text(station->labels, "night");
-    g_autofree char *build = lit_station_build(station);
-    add_point(trend, night ? night : station->started, build, station->summary.claimed, station->gaps->len == 0);
+    const char *night = lit_label(config->run->labels, "night");
+    g_autofree char *build = lit_configuration_build(config);
+    add_point(trend, night ? night : config->run->started, build, config->summary.claimed, config->gaps->len == 0);
     return trend;
 }
 
@@ -72,7 +76,7 @@ double lit_open_failure_chance(const LitOpenFailure *open, guint64 clean)
 }
 
 /* A common failure is soon fixed, and must not take a rare one of another outcome with it. */
-static gboolean outlasts(const LitOpenFailure *open, const LitSavedTest *later)
+static gboolean outlasts(const LitOpenFailure *open, const LitResult *later)
 {
     return !lit_failure_recurs(open->failure, later) &&
            lit_exposure_needed(open->failure) > open->clean + lit_exposure_needed(later);
@@ -80,7 +84,7 @@ static gboolean outlasts(const LitOpenFailure *open, const LitSavedTest *later)
 
 static void follow_failure(GHashTable *failures, const LitRow *row)
 {
-    LitSavedTest *test = row->test;
+    LitResult *test = row->test;
     LitOpenFailure *open = g_hash_table_lookup(failures, test->hash);
     if (test->verdict != LIT_FAIL) {
         if (open)
@@ -95,25 +99,25 @@ static void follow_failure(GHashTable *failures, const LitRow *row)
         g_hash_table_insert(failures, g_strdup(test->hash), open);
     }
     if (!open->failure || !outlasts(open, test)) {
-        g_clear_pointer(&open->failure, lit_saved_test_unref);
-        *open = (LitOpenFailure){lit_saved_test_ref(test), open->states};
+        lit_record_unref(open->failure);
+        *open = (LitOpenFailure){.failure = lit_record_ref(test), .states = open->states};
     }
     for (guint o = 0; o < test->outcomes->len; o++)
-        if (g_array_index(test->outcomes, LitSavedOutcome, o).is_forbidden)
-            g_hash_table_add(open->states, g_strdup(g_array_index(test->outcomes, LitSavedOutcome, o).state));
+        if (((const LitOutcome *)test->outcomes->pdata[o])->is_forbidden)
+            g_hash_table_add(open->states, g_strdup(((const LitOutcome *)test->outcomes->pdata[o])->state));
 }
 
-static void follow(LitLineage *lineage, const LitStation *station)
+static void follow(LitHistory *history, const LitConfiguration *config)
 {
-    if (station->gaps->len == 0)
-        g_hash_table_remove_all(lineage->latest);
-    for (guint r = 0; r < station->rows->len; r++) {
-        const LitRow *row = station->rows->pdata[r];
-        LitSavedTest *test = row->test;
-        if (test->is_finished || test->verdict == LIT_FAIL || !g_hash_table_contains(lineage->latest, test->hash))
-            g_hash_table_replace(lineage->latest, (char *)test->hash, lit_saved_test_ref(test));
-        if (!test->is_unclaimed)
-            follow_failure(lineage->open, row);
+    if (config->gaps->len == 0)
+        g_hash_table_remove_all(history->latest);
+    for (guint r = 0; r < config->rows->len; r++) {
+        const LitRow *row = config->rows->pdata[r];
+        LitResult *test = row->test;
+        if (test->is_finished || test->verdict == LIT_FAIL || !g_hash_table_contains(history->latest, test->hash))
+            g_hash_table_replace(history->latest, test->hash, lit_record_ref(test));
+        if (!lit_result_is_unclaimed(test))
+            follow_failure(history->open, row);
     }
 }
 
@@ -121,23 +125,22 @@ void lit_past_add(LitPast *past, const LitMerged *night)
 {
     g_autoptr(GPtrArray) matches = lit_past_match(past, night);
     past->nights++;
-    for (guint s = 0; s < night->stations->len; s++) {
-        LitStation *station = night->stations->pdata[s];
-        LitLineage *lineage = matches->pdata[s];
-        GArray *trend = lit_trend_until(lineage, station);
-        if (lineage) {
-            lit_station_unref(lineage->station);
-            g_array_unref(lineage->trend);
+    for (guint s = 0; s < night->configs->len; s++) {
+        LitConfiguration *config = night->configs->pdata[s];
+        LitHistory *history = matches->pdata[s];
+        GArray *trend = lit_trend_until(history, config);
+        if (history) {
+            lit_configuration_unref(history->config);
+            g_array_unref(history->trend);
         } else {
-            lineage = g_new(LitLineage, 1);
-            lineage->latest =
-                g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)lit_saved_test_unref);
-            lineage->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, open_failure_free);
-            g_ptr_array_add(past->lineages, lineage);
+            history = g_new(LitHistory, 1);
+            history->latest = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, lit_record_unref);
+            history->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, open_failure_free);
+            g_ptr_array_add(past->histories, history);
         }
-        lineage->station = lit_station_ref(station);
-        lineage->night = past->nights;
-        lineage->trend = trend;
-        follow(lineage, station);
+        history->config = lit_configuration_ref(config);
+        history->night = past->nights;
+        history->trend = trend;
+        follow(history, config);
     }
 }

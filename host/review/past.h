@@ -4,31 +4,31 @@
 
 #include "review/merge.h"
 
-/* One station on one night. */
+/* One configuration on one night. */
 typedef struct {
     char *night; /* its `night` label, or else the time at which it started */
-    char *build; /* as lit_station_build gives it */
+    char *build; /* as lit_configuration_build gives it */
     LitTotals totals;
     gboolean is_complete;
 } LitTrendPoint;
 
 typedef struct {
-    LitSavedTest *failure; /* the last, unless a rarer one of other outcomes came before */
-    GHashTable *states;    /* forbidden ones, of all nights since it opened */
-    guint64 clean;         /* instances since the last */
+    LitResult *failure; /* the last, unless a rarer one of other outcomes came before */
+    GHashTable *states; /* forbidden ones, of all nights since it opened */
+    guint64 clean;      /* instances since the last */
 } LitOpenFailure;
 
 /* One device over the nights, whatever its upgrades have called it. */
 typedef struct {
-    LitStation *station; /* the last */
-    guint night;         /* on which that was, from 1 */
-    GHashTable *latest;  /* LitSavedTest by hash */
-    GHashTable *open;    /* LitOpenFailure by hash */
-    GArray *trend;       /* LitTrendPoint, oldest first */
-} LitLineage;
+    LitConfiguration *config; /* the last */
+    guint night;              /* on which that was, from 1 */
+    GHashTable *latest;       /* LitResult by hash */
+    GHashTable *open;         /* LitOpenFailure by hash */
+    GArray *trend;            /* LitTrendPoint, oldest first */
+} LitHistory;
 
 typedef struct {
-    GPtrArray *lineages;
+    GPtrArray *histories;
     guint nights;
 } LitPast;
 
@@ -38,11 +38,14 @@ void lit_past_add(LitPast *past, const LitMerged *night);
 void lit_past_free(LitPast *past);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitPast, lit_past_free)
 
-/* For each station of a later night, its LitLineage or NULL. */
+/* For each configuration of a later night, its LitHistory or NULL. */
 GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night);
 
-/* A copy of the lineage's trend, with the station's point at its end. The lineage may be NULL. */
-GArray *lit_trend_until(const LitLineage *lineage, const LitStation *station);
+/* A copy of the history's trend, with the configuration's point at its end. The history may be NULL. */
+GArray *lit_trend_until(const LitHistory *history, const LitConfiguration *config);
+
+/* Adds a sentence to `gaps` for each thing that earlier nights tested and this configuration has lost. */
+void lit_find_losses(const LitConfiguration *config, const LitHistory *history, GPtrArray *gaps);
 
 /* The clean instances since the failure, with those of a later row. */
 guint64 lit_open_failure_clean(const LitOpenFailure *open, const LitRow *later);

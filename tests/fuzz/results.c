@@ -1,11 +1,7 @@
 /* Any result file is refused or can be reviewed and reported, and no forbidden outcome in it goes unnoticed.
  * A form feed ends the results, and expectations follow. LITMUS_FUZZ_FIXTURE names the results of another night. */
 #include "fuzz.h"
-#include "report/ci/junit.h"
-#include "report/ci/markdown.h"
-#include "report/ci/review_records.h"
-#include "report/html/html.h"
-#include "report/terminal/review_text.h"
+#include "report/documents.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -26,16 +22,17 @@ static const char *file_with(const void *bytes, size_t size)
 
 static LitMerged *merge(const char *path, GError **error)
 {
-    return lit_merge((const char *[]){path, NULL}, error);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    return lit_merge((const char *[]){path, NULL}, warnings, error);
 }
 
 static gboolean claims_failure(const char *path)
 {
     g_autoptr(LitResultFile) file = lit_result_file_read(path, NULL);
     for (guint r = 0; r < file->runs->len; r++) {
-        const GPtrArray *tests = ((const LitSavedRun *)file->runs->pdata[r])->tests;
+        const GPtrArray *tests = ((const LitSavedRun *)file->runs->pdata[r])->results;
         for (guint t = 0; t < tests->len; t++)
-            if (((LitSavedTest *)tests->pdata[t])->forbidden && !((LitSavedTest *)tests->pdata[t])->is_unclaimed)
+            if (((LitResult *)tests->pdata[t])->forbidden && !lit_result_is_unclaimed(((LitResult *)tests->pdata[t])))
                 return TRUE;
     }
     return FALSE;

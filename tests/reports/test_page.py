@@ -102,7 +102,7 @@ def test_it_opens_on_the_answer(report, nights):
     assert "FAILED" in page.driver.title and "2 tests" in page.text("h1") and "Khronos" in page.text("#answer")
     assert page.evaluate("document.getElementById('answer').getBoundingClientRect().bottom < innerHeight")
     assert [text.split("\n") for text in page.texts(".shares li")] == [
-        ["failed", "3"], ["passed, and a weakened twin fired", "2"], ["passed, on overlap alone", "5"],
+        ["failed", "3"], ["passed, and a control fired", "2"], ["passed, on overlap alone", "5"],
         ["inconclusive", "2"], ["skipped", "2"]]
     assert page.texts("#failures .name")[0] == "SB+sc" and page.texts("#failures .tag") == ["new", "new", "known"]
     assert "seq_cst" in page.text("#failures h3")

@@ -115,7 +115,7 @@ static void the_tuner_climbs_to_what_hits(void)
     for (int round = 0; round < 5000; round++) {
         LitChoice choice = lit_tuner_choose(tuner, random);
         guint64 hits = (choice.settings.stride == 8 ? 100ULL : 1) * (choice.settings.chunk == 2048 ? 100 : 1);
-        lit_tuner_learn(tuner, &(LitYield){.instances = 100000, .seconds = 0.001, .telling = hits, .judged = 100000});
+        lit_tuner_learn(tuner, &(LitYield){.instances = 100000, .seconds = 0.001, .hits = hits, .judged = 100000});
         favourite = choice.is_probe ? favourite : choice.settings;
     }
     g_assert_cmpint(favourite.stride, ==, 8);
@@ -140,7 +140,7 @@ static guint64 launches_with_hits_on_a_gpu(guint32 seed)
         lit_tuner_learn(tuner, &(LitYield){.instances = 1000000,
                                            .overlapping = overlapping,
                                            .seconds = 0.001 * (1 + settings.stress),
-                                           .telling = hits,
+                                           .hits = hits,
                                            .judged = 1000000});
         with_hits += hits;
     }
@@ -156,7 +156,7 @@ static void on_a_gpu_the_search_stays_wide(void)
 static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
 {
     LitChoice choice = lit_tuner_choose(tuner, random);
-    yield.telling *= choice.settings.stride == 4 ? 3 : 1;
+    yield.hits *= choice.settings.stride == 4 ? 3 : 1;
     lit_tuner_learn(tuner, &yield);
     return choice;
 }
@@ -166,7 +166,7 @@ static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
     g_autoptr(LitTuner) tuner = start_on_a_cpu(0.01);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 20; round++)
-        play_round(tuner, random, (LitYield){.instances = 100000, .seconds = 0.001, .telling = 100, .judged = 100000});
+        play_round(tuner, random, (LitYield){.instances = 100000, .seconds = 0.001, .hits = 100, .judged = 100000});
     int round = 0;
     for (LitChoice choice = {.is_probe = TRUE}; round < 100 && (choice.is_probe || choice.settings.stride == 4);
          round++)
@@ -184,7 +184,7 @@ static void the_profiles_are_tried_again_once_something_hits(void)
     for (int round = 0; round < 40; round++)
         choice = play_round(
             tuner, random,
-            (LitYield){.instances = 100000, .seconds = 0.001, .telling = round < 10 ? 0 : 100, .judged = 100000});
+            (LitYield){.instances = 100000, .seconds = 0.001, .hits = round < 10 ? 0 : 100, .judged = 100000});
     g_assert_true(!choice.is_probe && choice.settings.stride == 4);
 }
 
@@ -277,23 +277,23 @@ static void a_slow_device_gets_short_launches(void)
 static void a_control_that_fires_rarely_gets_more_launches(void)
 {
     LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 1000};
-    LitResult result = {.launches = 16, .instances = 1000, .control = {.kind = "relaxed", .sightings = 3}};
+    LitResult result = {.launches = 16, .instances = 1000, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
     LitPace pace = {.options = &options, .result = &result};
     g_assert_false(lit_pace_is_done(&pace));
-    g_assert_true(lit_pace_round(&pace, &(LitChoice){0}).has_twin);
-    result.control.sightings = 12;
+    g_assert_true(lit_pace_round(&pace, &(LitChoice){0}).has_control);
+    result.sightings = 12;
     g_assert_true(lit_pace_is_done(&pace));
 }
 
 static void sightings_are_gathered_in_small_launches_if_those_show_the_outcome(void)
 {
     LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 2000000};
-    LitResult result = {.launches = 16, .control = {.kind = "relaxed", .sightings = 3}};
+    LitResult result = {.launches = 16, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
     LitPace pace = {.options = &options, .result = &result};
-    g_assert_true(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.01}).is_small);
-    g_assert_false(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.0001}).is_small);
-    result.control.sightings = 12;
-    g_assert_false(lit_pace_round(&pace, &(LitChoice){.telling_share = 0.01}).is_small);
+    g_assert_true(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.01}).is_small);
+    g_assert_false(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.0001}).is_small);
+    result.sightings = 12;
+    g_assert_false(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.01}).is_small);
 }
 
 int main(int argc, char **argv)

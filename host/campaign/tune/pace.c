@@ -11,7 +11,7 @@ enum {
     LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
     EVENTS_FOR_A_SIGHTING = 8, /* expected in a launch; they come in bursts */
-    IDLE_TWIN_ONE_IN = 7,      /* rounds; odd, so that it gets every rotation of the seats */
+    IDLE_CONTROL_ONE_IN = 7,   /* rounds; odd, so that it gets every rotation of the slots */
     EXTRA_LAUNCHES = 48,       /* for a test that is short of evidence */
     EXTRA_SHRINKING = 4,       /* of those launches */
     HOPELESS_WAITS = 32,       /* stop once this many times the wanted instances, or this many launches, only gave up */
@@ -21,8 +21,8 @@ enum {
 static const double longest_launch = 0.05;
 static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
 
-/* Telling instances: enough to give a fault that strikes one time in a thousand twenty chances. */
-static const double least_telling = 20000, least_telling_share = 0.01;
+/* Hits: enough to give a fault that strikes one time in a thousand twenty chances. */
+static const double least_hits = 20000, least_hit_share = 0.01;
 
 /* What these tests compute does not depend on timing, and an instance of theirs costs as much as dozens of others. */
 static gboolean is_brief(const LitPace *pace)
@@ -34,22 +34,21 @@ static gboolean is_brief(const LitPace *pace)
 static gboolean has_enough_sightings(const LitPace *pace)
 {
     double wanted = pace->options->confidence;
-    return wanted > 0 ? lit_result_confidence(pace->result) >= wanted
-                      : pace->result->control.sightings >= ENOUGH_SIGHTINGS;
+    return wanted > 0 ? pace->result->confidence >= wanted : pace->result->sightings >= ENOUGH_SIGHTINGS;
 }
 
 double lit_pace_enough_share(const LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
-    /* A span of time is best filled with telling instances; a number of instances is best done soon. */
-    return options->time_per_test ? 1 : MAX(least_telling / (double)options->iterations, least_telling_share);
+    /* A span of time is best filled with hits; a number of instances is best done soon. */
+    return options->time_per_test ? 1 : MAX(least_hits / (double)options->iterations, least_hit_share);
 }
 
 /* A CPU that can show a weakness at all shows it within the first launches. */
-static gboolean twin_may_fire(const LitPace *pace)
+static gboolean control_may_fire(const LitPace *pace)
 {
-    return pace->result->control.kind &&
-           (pace->result->control.sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
+    return pace->result->control &&
+           (pace->result->sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
 }
 
 /* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
@@ -76,19 +75,19 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     guint64 small = small_launch(pace);
 
     /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
-    gboolean gathers_sightings = twin_may_fire(pace) && !has_enough_sightings(pace) &&
-                                 choice->telling_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
+    gboolean gathers_sightings = control_may_fire(pace) && !has_enough_sightings(pace) &&
+                                 choice->hit_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
                                  result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
     LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
-    round.proves_overlap = result->spans_groups && result->meetings < LIT_MEETINGS_FOR_OVERLAP;
+    round.proves_overlap = result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
     round.instances = round.is_small ? small : large;
     if (!options->device->is_cpu) {
         guint64 in_time = MAX((guint64)(choice->instances_per_second * longest_launch), SMALL_LAUNCH);
         round.most_instances = choice->instances_per_second > 0 ? in_time : UNTIMED_LAUNCH;
         round.instances = MIN(round.instances, round.most_instances);
     }
-    gboolean has_turn = twin_may_fire(pace) || (result->spans_groups && result->launches % IDLE_TWIN_ONE_IN == 0);
-    round.has_twin = result->control.kind && (round.is_small || (has_turn && !has_enough_sightings(pace)));
+    gboolean is_due = control_may_fire(pace) || (result->spans_groups && result->launches % IDLE_CONTROL_ONE_IN == 0);
+    round.has_control = result->control && (round.is_small || (is_due && !has_enough_sightings(pace)));
     return round;
 }
 
@@ -110,15 +109,15 @@ double lit_pace_share_done(const LitPace *pace)
     return share;
 }
 
-/* Whether more launches would buy any. Work-groups that could overlap, but hardly have, may have met a busy moment. */
+/* Whether more launches would buy any. Work-groups that could overlap, but hardly have, may have struck a busy moment.
+ */
 static gboolean lacks_evidence(const LitPace *pace)
 {
     const LitResult *result = pace->result;
-    gboolean should_meet = result->units > 1 && result->spans_groups;
-    gboolean awaits_overlap =
-        should_meet && lit_judge(result).verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
-    return (twin_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
-           (should_meet && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
+    gboolean has_rendezvous = result->compute_units > 1 && result->spans_groups;
+    gboolean awaits_overlap = has_rendezvous && result->verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
+    return (control_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
+           (has_rendezvous && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
 }
 
 gboolean lit_pace_is_done(LitPace *pace)

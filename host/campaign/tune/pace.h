@@ -1,4 +1,4 @@
-/* pace.h: how one test's time is spent: how big a launch is, whether the twin plays, and when it is enough. */
+/* pace.h: how one test's time is spent: how big a launch is, whether the control plays, and when it is enough. */
 #pragma once
 
 #include "campaign/subject.h"
@@ -8,16 +8,16 @@ typedef struct {
     const LitRunOptions *options;
     const LitResult *result;
     gint64 start;
-    guint64 together;     /* instances of launches in which the units kept meeting */
+    guint64 together;     /* instances of launches in which the work-groups kept their rendezvous */
     guint64 launches_due; /* set once the test has had its share */
 } LitPace;
 
 typedef struct {
     guint64 instances, most_instances; /* as in LitSizing */
-    gboolean is_small, has_twin, proves_overlap;
+    gboolean is_small, has_control, proves_overlap;
 } LitRound;
 
-/* The share of telling instances past which the tuner should go for speed. */
+/* The share of hits past which the tuner should go for speed. */
 double lit_pace_enough_share(const LitPace *pace);
 
 LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice);

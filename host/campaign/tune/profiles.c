@@ -49,6 +49,6 @@ static const LitSettings gpu_profiles[] = {
 LitProfiles lit_profiles(LitLayout layout, gboolean has_time)
 {
     if (layout == LIT_LAYOUT_GPU)
-        return (LitProfiles){gpu_profiles, G_N_ELEMENTS(gpu_profiles)};
-    return (LitProfiles){cpu_profiles, has_time ? G_N_ELEMENTS(cpu_profiles) : QUICK_PROFILES};
+        return (LitProfiles){.settings = gpu_profiles, .count = G_N_ELEMENTS(gpu_profiles)};
+    return (LitProfiles){.settings = cpu_profiles, .count = has_time ? G_N_ELEMENTS(cpu_profiles) : QUICK_PROFILES};
 }

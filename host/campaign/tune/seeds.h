@@ -1,5 +1,6 @@
-/* seeds.h: chooses the seed of each launch. An outcome may need what only some seeds give, such as one way of folding
- * the work-groups or one pair of cores. So where few new seeds are telling, one that was gets most of the launches. */
+/* seeds.h: chooses the seed of each launch. An outcome may need what only some seeds give, such as one way of
+ * multiplexing the work-groups or one pair of cores. So where few new seeds have hits, one that had gets most of the
+ * launches. */
 #pragma once
 
 #include <glib.h>
@@ -8,13 +9,13 @@
 typedef struct {
     guint32 current, favourite;
     gboolean is_repeated;   /* the current one */
-    double favourite_share; /* of its instances that were telling lately; 0 while there is no favourite */
-    double tried, told;     /* launches with new seeds, of which the older count for less */
+    double favourite_share; /* of its instances that were hits lately; 0 while there is no favourite */
+    double tried, hit;      /* launches with new seeds, of which the older count for less */
     int misses;             /* of the favourite, in a row */
 } LitSeeds;
 
 guint32 lit_seeds_choose(LitSeeds *seeds, GRand *random, gboolean may_repeat);
 
-/* Takes the share of telling instances under the seed chosen last. Returns FALSE if there were none, and the seed is
+/* Takes the share of hits under the seed chosen last. Returns FALSE if there were none, and the seed is
  * more likely to blame than the settings. */
-gboolean lit_seeds_learn(LitSeeds *seeds, double telling_share);
+gboolean lit_seeds_learn(LitSeeds *seeds, double hit_share);

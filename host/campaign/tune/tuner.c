@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_TURNS = 3, MAX_EXCUSES = 8 };
+enum { MAX_CANDIDATES = 48, FEW_EVENTS = 8, MAX_MUTATIONS = 3, MAX_EXCUSES = 8 };
 
 /* Of the time in the test's own launches. */
 static const double probing_share = 0.08;
@@ -14,7 +14,7 @@ static const double least_curiosity = 0.2;
 static const double least_trust = 0.6;
 /* Older launches count for less: a machine's timing drifts. */
 static const double memory = 0.6;
-/* Of an overlap against a telling outcome, and of any instance against an overlap. */
+/* Of an overlap against a hit, and of any instance against an overlap. */
 static const double lesser_worth = 1e-12;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     LitSettings settings;
     guint64 launches;
     guint64 last_large; /* the round of its last large launch */
-    Ratio telling, overlapping;
+    Ratio hits, overlapping;
     Ratio small_speed, speed; /* instances per second */
 } Candidate;
 
@@ -42,21 +42,21 @@ struct LitTuner {
     Candidate *current;
     gboolean is_probing;
     guint64 rounds; /* of this test */
-    gboolean has_told;
-    guint turn;         /* among the starters, kept from test to test */
+    gboolean has_hit;
+    guint rotation;     /* among the starters, kept from test to test */
     guint disturbances; /* launches in a row */
 };
 
 static void ratio_add(Ratio *ratio, double part, double whole)
 {
-    *ratio = (Ratio){ratio->part * memory + part, ratio->whole * memory + whole};
+    *ratio = (Ratio){.part = ratio->part * memory + part, .whole = ratio->whole * memory + whole};
 }
 
 /* A rare event is not forgotten: its few sightings are all that is known of it. */
 static void count_events(Ratio *ratio, guint64 events, guint64 chances)
 {
     double kept = ratio->part >= FEW_EVENTS ? memory : 1;
-    *ratio = (Ratio){ratio->part * kept + (double)events, ratio->whole * kept + (double)chances};
+    *ratio = (Ratio){.part = ratio->part * kept + (double)events, .whole = ratio->whole * kept + (double)chances};
 }
 
 static double ratio_value(Ratio ratio)
@@ -98,9 +98,9 @@ static double worth_of(const LitTuner *tuner, Ratio share)
 
 static double score_of(const LitTuner *tuner, const Candidate *candidate)
 {
-    double telling = worth_of(tuner, candidate->telling);
+    double hits = worth_of(tuner, candidate->hits);
     double overlapping = worth_of(tuner, candidate->overlapping);
-    return (telling + lesser_worth * (overlapping + lesser_worth)) * speed_of(candidate) * trust_in(tuner, candidate);
+    return (hits + lesser_worth * (overlapping + lesser_worth)) * speed_of(candidate) * trust_in(tuner, candidate);
 }
 
 static Candidate *best_candidate(LitTuner *tuner)
@@ -135,7 +135,7 @@ static Candidate *admit(LitTuner *tuner, LitSettings settings)
             return &tuner->candidates[c];
     Candidate *place =
         tuner->n_candidates < MAX_CANDIDATES ? &tuner->candidates[tuner->n_candidates++] : least_useful(tuner);
-    *place = (Candidate){settings};
+    *place = (Candidate){.settings = settings};
     return place;
 }
 
@@ -146,7 +146,7 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_share)
     LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles.settings[0];
     tuner->n_candidates = tuner->next_starter = 0;
     tuner->rounds = 0;
-    tuner->has_told = FALSE;
+    tuner->has_hit = FALSE;
     tuner->probing = (Ratio){0};
     /* The first launch has enough chunks to prove overlap, so the winner, whose chunks may be big, comes second. */
     admit(tuner, profiles.settings[0]);
@@ -156,34 +156,35 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_share)
     tuner->n_starters = tuner->n_candidates;
 }
 
-/* Gives a random knob a neighbouring value, or any. On a CPU the first knobs matter most, and are drawn most often. */
-static void turn_knob(const LitTuner *tuner, LitSettings *settings, GRand *random)
+/* Gives a random setting a neighbouring value, or any. On a CPU the first settings matter most, and are drawn most
+ * often. */
+static void mutate(const LitTuner *tuner, LitSettings *settings, GRand *random)
 {
     int first = g_rand_int_range(random, 0, LIT_SETTINGS);
     int second = g_rand_int_range(random, 0, LIT_SETTINGS);
-    const LitSettingInfo *knob = &lit_setting_infos[tuner->layout == LIT_LAYOUT_CPU ? MIN(first, second) : first];
-    int least = lit_setting_rank(knob, knob->tuned[tuner->layout].least);
-    int most = lit_setting_rank(knob, knob->tuned[tuner->layout].most);
-    int rank = lit_setting_rank(knob, lit_setting_get(knob, settings));
+    const LitSettingInfo *setting = &lit_setting_infos[tuner->layout == LIT_LAYOUT_CPU ? MIN(first, second) : first];
+    int least = lit_setting_rank(setting, setting->tuned[tuner->layout].least);
+    int most = lit_setting_rank(setting, setting->tuned[tuner->layout].most);
+    int rank = lit_setting_rank(setting, lit_setting_get(setting, settings));
     gboolean rises = rank <= least || (rank < most && g_rand_boolean(random));
     rank = g_rand_int_range(random, 0, 3) ? rank + (rises ? 1 : -1) : g_rand_int_range(random, least, most + 1);
-    lit_setting_set(knob, settings, knob->values[CLAMP(rank, least, most)]);
+    lit_setting_set(setting, settings, setting->values[CLAMP(rank, least, most)]);
 }
 
 /* A variation of `base`, or one that was tried before and may do better now. */
-static Candidate *something_else(LitTuner *tuner, const Candidate *base, int turns, GRand *random)
+static Candidate *something_else(LitTuner *tuner, const Candidate *base, int mutations, GRand *random)
 {
     LitSettings settings = base->settings;
-    for (int turn = 0; turn < turns; turn++)
-        turn_knob(tuner, &settings, random);
+    for (int m = 0; m < mutations; m++)
+        mutate(tuner, &settings, random);
     guint among = g_rand_boolean(random) ? tuner->n_candidates : tuner->n_starters;
-    return turns ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
+    return mutations ? admit(tuner, settings) : &tuner->candidates[g_rand_int_range(random, 0, (gint32)among)];
 }
 
-/* Settings under which most instances are telling leave little to look for. */
+/* Settings under which most instances are hits leave little to look for. */
 static double curiosity(const Candidate *best)
 {
-    return 1 - (1 - least_curiosity) * MIN(ratio_value(best->telling), 1);
+    return 1 - (1 - least_curiosity) * MIN(ratio_value(best->hits), 1);
 }
 
 /* One slow moment can sink a good profile, and a probe cannot show its speed. So its claim grows while it waits. */
@@ -209,38 +210,40 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     tuner->is_probing = TRUE;
     if (tuner->next_starter < tuner->n_starters) {
         tuner->current = &tuner->candidates[tuner->next_starter];
-    } else if (best->telling.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
+    } else if (best->hits.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
         /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
-        int turns = tuner->is_on_cpu ? MAX_TURNS : LIT_SETTINGS;
+        int mutations = tuner->is_on_cpu ? MAX_MUTATIONS : LIT_SETTINGS;
         const Candidate *any = &tuner->candidates[g_rand_int_range(random, 0, (gint32)tuner->n_candidates)];
         tuner->current =
-            something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? turns : 0, random);
+            something_else(tuner, tuner->is_on_cpu ? best : any, g_rand_boolean(random) ? mutations : 0, random);
         tuner->is_probing = tuner->current->launches == 0;
-    } else if (best->telling.part == 0 && best->overlapping.part > 0 && tuner->layout == LIT_LAYOUT_CPU) {
-        /* Nothing says which settings a fault would need, and the fastest often hide it, so the profiles take turns. */
-        tuner->current = &tuner->candidates[tuner->turn++ % tuner->n_starters];
+    } else if (best->hits.part == 0 && best->overlapping.part > 0 && tuner->layout == LIT_LAYOUT_CPU) {
+        /* Nothing says which settings a fault would need, and the fastest often hide it, so the profiles rotate. */
+        tuner->current = &tuner->candidates[tuner->rotation++ % tuner->n_starters];
         tuner->is_probing = FALSE;
     } else if (!lit_settings_are_all_fixed(&tuner->fixed) &&
                ratio_value(tuner->probing) < probing_share * curiosity(best)) {
-        tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_TURNS + 1), random);
+        tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_MUTATIONS + 1), random);
     } else {
         tuner->current = tuner->enough_share >= 1 ? challenger(tuner, best) : best;
         tuner->is_probing = FALSE;
     }
     /* One that lost gets a fresh hearing. */
     if (tuner->is_probing && tuner->current != best)
-        *tuner->current = (Candidate){tuner->current->settings, tuner->current->launches};
-    return (LitChoice){tuner->current->settings, tuner->is_probing, speed_of(tuner->current),
-                       ratio_value(tuner->current->telling)};
+        *tuner->current = (Candidate){.settings = tuner->current->settings, .launches = tuner->current->launches};
+    return (LitChoice){.settings = tuner->current->settings,
+                       .is_probe = tuner->is_probing,
+                       .instances_per_second = speed_of(tuner->current),
+                       .hit_share = ratio_value(tuner->current->hits)};
 }
 
-static void learn_what_tells(LitTuner *tuner, const LitYield *yield)
+static void learn_from_hits(LitTuner *tuner, const LitYield *yield)
 {
-    count_events(&tuner->current->telling, yield->telling, yield->judged);
-    /* The profiles that were tried before anything told may only have had the wrong seeds. */
-    if (!tuner->has_told && yield->telling && tuner->rounds > 1 && tuner->enough_share >= 1)
+    count_events(&tuner->current->hits, yield->hits, yield->judged);
+    /* The profiles that were tried before any hit may only have had the wrong seeds. */
+    if (!tuner->has_hit && yield->hits && tuner->rounds > 1 && tuner->enough_share >= 1)
         tuner->next_starter = 0;
-    tuner->has_told |= yield->telling > 0;
+    tuner->has_hit |= yield->hits > 0;
 }
 
 void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
@@ -267,7 +270,7 @@ void lit_tuner_learn(LitTuner *tuner, const LitYield *yield)
         ratio_add(&candidate->speed, instances, yield->seconds);
     count_events(&candidate->overlapping, yield->overlapping, yield->instances);
     if (yield->judged)
-        learn_what_tells(tuner, yield);
+        learn_from_hits(tuner, yield);
     if (is_promoted && promised > 0)
         ratio_add(&tuner->promise_kept, MIN(score_of(tuner, candidate) / promised, 2), 1);
 }
@@ -284,7 +287,7 @@ GArray *lit_tuner_uses(const LitTuner *tuner)
     GArray *uses = g_array_new(FALSE, FALSE, sizeof(LitSettingsUse));
     for (const Candidate *c = tuner->candidates; c < tuner->candidates + tuner->n_candidates; c++)
         if (c->launches)
-            g_array_append_vals(uses, &(LitSettingsUse){c->settings, c->launches}, 1);
+            g_array_append_vals(uses, &(LitSettingsUse){.settings = c->settings, .launches = c->launches}, 1);
     g_array_sort(uses, by_launches);
     return uses;
 }

@@ -9,7 +9,7 @@ typedef struct LitTuner LitTuner;
 typedef struct {
     LitSettings settings;
     gboolean is_probe;
-    double instances_per_second, telling_share; /* 0 if these settings are new */
+    double instances_per_second, hit_share; /* 0 if these settings are new */
 } LitChoice;
 
 /* What one round showed under the settings chosen last. */
@@ -17,15 +17,15 @@ typedef struct {
     gboolean is_small;
     guint64 instances, overlapping; /* of the test */
     double seconds;                 /* that those took */
-    guint64 telling, judged;        /* how many instances showed what is hunted, of how many that could */
-    gboolean is_disturbed;          /* units that had a core each mostly failed to meet */
+    guint64 hits, judged;           /* how many instances showed what is sought, of how many that could */
+    gboolean is_disturbed;          /* work-groups that had a core each missed most rendezvous */
 } LitYield;
 
 LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed);
 void lit_tuner_free(LitTuner *tuner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTuner, lit_tuner_free)
 
-/* Once `enough_share` of the instances are telling, only speed counts. */
+/* Once `enough_share` of the instances are hits, only speed counts. */
 void lit_tuner_start_test(LitTuner *tuner, double enough_share);
 
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random);

@@ -1,7 +1,7 @@
 #include "report/ci/excerpt.h"
 
 #include "report/digest.h"
-#include "report/terminal/terminal.h"
+#include "text/text.h"
 
 char *lit_printable(const char *text)
 {
@@ -12,31 +12,11 @@ char *lit_printable(const char *text)
     return g_string_free(out, FALSE);
 }
 
-char *lit_shortened(const char *text, long most)
+void lit_excerpt_histogram(GString *out, const LitResult *old, const LitResult *new, guint most)
 {
-    if (g_utf8_strlen(text, -1) <= most)
-        return g_strdup(text);
-    g_autofree char *start = g_utf8_substring(text, 0, most);
-    return g_strconcat(start, "...", NULL);
-}
-
-static int interest_of(const LitPairedOutcome *outcome)
-{
-    return 2 * (outcome->is_forbidden != 0) + (!outcome->old != !outcome->new);
-}
-
-static int by_interest(gconstpointer a, gconstpointer b)
-{
-    return interest_of(b) - interest_of(a);
-}
-
-void lit_excerpt_histogram(GString *out, const LitSavedTest *old, const LitSavedTest *new, guint most)
-{
-    g_autoptr(GArray) outcomes = lit_paired_outcomes(old, new);
+    g_autoptr(GArray) outcomes = lit_paired_outcomes(old, new, most);
     if (outcomes->len == 0)
         return;
-    if (outcomes->len > most)
-        g_array_sort(outcomes, by_interest);
     if (old)
         g_string_append_printf(out, "%15s ", "before");
     g_string_append_printf(out, "%15s  %-11s  state\n", old ? "now" : "count", "class");

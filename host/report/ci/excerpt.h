@@ -2,16 +2,14 @@
 #pragma once
 
 #include "review/review.h"
+#include "text/text.h"
 
 /* With '?' for each character that XML cannot hold or that a terminal would obey. Tabs and line feeds stay. */
 char *lit_printable(const char *text);
 
-/* At most that many characters, with "..." for the rest. */
-char *lit_shortened(const char *text, long most);
-
-/* Appends a line for each outcome, with the earlier count beside the later one if there are both. Beyond `most` lines,
- * forbidden outcomes and those that only one side has are kept first. Either test may be NULL. */
-void lit_excerpt_histogram(GString *out, const LitSavedTest *old, const LitSavedTest *new, guint most);
+/* Appends a line for each outcome, with the earlier count beside the later one if there are both. Either test may be
+ * NULL. */
+void lit_excerpt_histogram(GString *out, const LitResult *old, const LitResult *new, guint most);
 
 /* Appends the commands that rerun the test and, for a failure, make its reproducer. */
 void lit_excerpt_commands(GString *out, const LitFinding *finding);

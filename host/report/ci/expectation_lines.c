@@ -1,4 +1,4 @@
-#include "report/ci/expectation_lines.h"
+#include "report/documents.h"
 
 #include "report/ci/excerpt.h"
 #include "review/known_bugs.h"
@@ -21,7 +21,7 @@ static void add_word(GString *out, const char *text)
     g_string_append_printf(out, " %s", quoted);
 }
 
-static void add_line(GString *out, LitExpectKind kind, const LitSavedTest *test, const char *detail)
+static void add_line(GString *out, LitExpectKind kind, const LitResult *test, const char *detail)
 {
     g_autofree char *hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), HASH_DIGITS));
     g_autofree char *link =
@@ -46,15 +46,15 @@ static char *writable_start(const char *reason)
 
 static void add_row(GString *out, const LitExpectations *listed, const LitRow *row)
 {
-    const LitSavedTest *test = row->test;
+    const LitResult *test = row->test;
     for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
-        if (outcome->is_forbidden && !lit_expects_state(listed, test, outcome->state))
+        const LitOutcome *outcome = test->outcomes->pdata[o];
+        if (outcome->is_forbidden && !lit_expectation_of(listed, test, LIT_EXPECT_FAIL, outcome->state))
             add_line(out, LIT_EXPECT_FAIL, test, outcome->state);
     }
-    for (guint e = 0; e < row->errors->len; e++) {
-        g_autofree char *reason = writable_start(row->errors->pdata[e]);
-        if (!lit_expects_error(listed, test, row->errors->pdata[e]))
+    for (guint e = 0; e < test->errors->len; e++) {
+        g_autofree char *reason = writable_start(test->errors->pdata[e]);
+        if (!lit_expectation_of(listed, test, LIT_EXPECT_ERROR, test->errors->pdata[e]))
             add_line(out, LIT_EXPECT_ERROR, test, reason);
     }
 }
@@ -62,16 +62,16 @@ static void add_row(GString *out, const LitExpectations *listed, const LitRow *r
 char *lit_expectation_lines(const LitReview *review)
 {
     GString *out = g_string_new(NULL);
-    for (guint s = 0; s < review->stations->len; s++) {
-        const LitStation *station = g_array_index(review->stations, LitStationReview, s).station;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
         g_autoptr(GString) lines = g_string_new(NULL);
-        for (guint r = 0; r < station->rows->len; r++)
-            add_row(lines, review->expectations, station->rows->pdata[r]);
+        for (guint r = 0; r < config->rows->len; r++)
+            add_row(lines, review->expectations, config->rows->pdata[r]);
         if (!lines->len)
             continue;
         g_string_append(out, out->len ? "\ndriver" : "driver");
-        add_word(out, station->platform);
-        add_word(out, station->driver);
+        add_word(out, config->device->platform);
+        add_word(out, config->device->driver);
         g_string_append_printf(out, "\n%s", lines->str);
     }
     return g_string_free(out, FALSE);

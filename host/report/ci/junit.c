@@ -1,4 +1,4 @@
-#include "report/ci/junit.h"
+#include "report/documents.h"
 
 #include "report/ci/excerpt.h"
 #include "report/digest.h"
@@ -35,7 +35,7 @@ static char *escaped(const char *text, long most)
     return g_markup_escape_text(start, -1);
 }
 
-/* A reader turns tabs and line feeds into spaces, so two names must differ without them. */
+/* A reader changes tabs and line feeds into spaces, so two names must differ without them. */
 static char *attribute_value(const char *text)
 {
     return g_strdelimit(escaped(text, LONGEST_MESSAGE), "\t\n", ' ');
@@ -102,35 +102,37 @@ static void add_property(GString *out, const char *prefix, const char *key, cons
     g_autofree char *name = g_strconcat(prefix, key, NULL);
     g_string_append(out, "      <property");
     add_attribute(out, "name", name);
-    add_attribute(out, "value", value ? value : "");
+    add_attribute(out, "value", value);
     g_string_append(out, "/>\n");
 }
 
-static void add_properties(GString *out, const LitStation *station)
+static void add_properties(GString *out, const LitConfiguration *config)
 {
     g_string_append(out, "    <properties>\n");
-    add_property(out, "", "device", station->name);
-    add_property(out, "", "platform", station->platform);
-    add_property(out, "", "driver", station->driver);
-    add_property(out, "", "model", station->model);
-    for (void *at = json_object_iter(station->labels); at; at = json_object_iter_next(station->labels, at))
-        add_property(out, "label.", json_object_iter_key(at), json_string_value(json_object_iter_value(at)));
+    add_property(out, "", "device", config->device->name);
+    add_property(out, "", "platform", config->device->platform);
+    add_property(out, "", "driver", config->device->driver);
+    add_property(out, "", "model", config->run->model);
+    for (guint l = 0; l < config->run->labels->len; l++) {
+        const LitLabel *label = config->run->labels->pdata[l];
+        add_property(out, "label.", label->key, label->value);
+    }
     g_string_append(out, "    </properties>\n");
 }
 
-/* The station may be NULL. */
-static void close_suite(Writer *writer, const char *name, const LitStation *station)
+/* The configuration may be NULL. */
+static void close_suite(Writer *writer, const char *name, const LitConfiguration *config)
 {
     GString *out = writer->suites;
     g_string_append(out, "  <testsuite");
     add_attribute(out, "name", name);
     add_counts(out, &writer->suite);
-    g_autoptr(GDateTime) started = station ? g_date_time_new_from_iso8601(station->started, NULL) : NULL;
+    g_autoptr(GDateTime) started = config ? g_date_time_new_from_iso8601(config->run->started, NULL) : NULL;
     if (started)
-        add_attribute(out, "timestamp", station->started);
+        add_attribute(out, "timestamp", config->run->started);
     g_string_append(out, ">\n");
-    if (station)
-        add_properties(out, station);
+    if (config)
+        add_properties(out, config);
     g_string_append_printf(out, "%s  </testsuite>\n", writer->cases->str);
     g_string_truncate(writer->cases, 0);
     writer->suite = (Counts){0};
@@ -138,46 +140,48 @@ static void close_suite(Writer *writer, const char *name, const LitStation *stat
 
 static Ruling ruling_of(Result result, const char *type, const char *why, const char *link)
 {
-    return (Ruling){result, type,
-                    link ? g_strdup_printf("%s (%s): %s", type, link, why) : g_strdup_printf("%s: %s", type, why)};
+    return (Ruling){.result = result,
+                    .type = type,
+                    .message =
+                        link ? g_strdup_printf("%s (%s): %s", type, link, why) : g_strdup_printf("%s: %s", type, why)};
 }
 
 static Ruling rule_on(const LitReview *review, const LitFinding *finding)
 {
-    const LitSavedTest *test = finding->test;
+    const LitResult *test = finding->test;
     const char *verdict = lit_verdict_names[test->verdict];
     g_autofree char *gist = lit_test_gist(test);
     if (lit_review_rejects(review, finding))
         return ruling_of(FAILED, "forbidden outcome", gist, NULL);
     if (finding->is_new_skip)
         return ruling_of(FAILED, lit_change_kinds[LIT_NEW_SKIP].word, gist, NULL);
-    if (test->is_unclaimed) {
+    if (lit_result_is_unclaimed(test)) {
         g_autofree char *why = g_strconcat(verdict, ", ", gist, NULL);
         return ruling_of(SKIPPED, "tried with unclaimed features", why, NULL);
     }
-    if (finding->unknown_error) {
-        g_autofree char *why = lit_with_bug(finding->unknown_error, test);
+    if (finding->standing.unknown_error) {
+        g_autofree char *why = lit_with_bug(finding->standing.unknown_error, test);
         return ruling_of(ERRED, "error", why, NULL);
     }
-    if (finding->is_unlisted_failure)
+    if (finding->standing.is_unlisted_failure)
         return ruling_of(SKIPPED, "known failure that no expectation lists", gist, NULL);
     if (test->verdict == LIT_FAIL)
-        return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, finding->link);
+        return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, finding->standing.link);
     if (test->verdict == LIT_ERROR)
-        return ruling_of(SKIPPED, "known error", gist, finding->link);
+        return ruling_of(SKIPPED, "known error", gist, finding->standing.link);
     /* A CI system would call the failure fixed as soon as its case passed. */
     const LitChange *not_seen = lit_finding_change(review, finding, LIT_NOT_SEEN);
     if (not_seen)
-        return ruling_of(SKIPPED, lit_change_kinds[LIT_NOT_SEEN].word, not_seen->detail, finding->link);
+        return ruling_of(SKIPPED, lit_change_kinds[LIT_NOT_SEEN].word, not_seen->detail, finding->standing.link);
     if (!test->is_finished)
         return ruling_of(SKIPPED, "unfinished", gist, NULL);
-    return ruling_of(test->verdict == LIT_PASS ? PASSED : SKIPPED, verdict, gist, finding->link);
+    return ruling_of(test->verdict == LIT_PASS ? PASSED : SKIPPED, verdict, gist, finding->standing.link);
 }
 
 /* GitLab shows this text and not the message, so it starts with that. */
 static char *text_of(const LitFinding *finding, Ruling ruling)
 {
-    const LitSavedTest *test = finding->test;
+    const LitResult *test = finding->test;
     GString *out = g_string_new(ruling.message);
     const char *title = test->known_bug ? lit_known_bug_title(test->known_bug) : NULL;
     if (title)
@@ -213,30 +217,30 @@ static GHashTable *repeated_names(const GArray *findings)
     return repeated;
 }
 
-static void add_station(Writer *writer, const LitStationReview *part)
+static void add_config(Writer *writer, const LitConfigurationReview *part)
 {
     g_autoptr(GHashTable) repeated = repeated_names(part->findings);
     for (guint f = 0; f < part->findings->len; f++) {
         const LitFinding *finding = &g_array_index(part->findings, LitFinding, f);
-        const LitSavedTest *test = finding->test;
-        /* Jenkins parts a class at its last dot, and so shows each station's families. */
-        g_autofree char *class = g_strconcat(part->station->title, ".", test->family, NULL);
+        const LitResult *test = finding->test;
+        /* Jenkins parts a class at its last dot, and so shows each configuration's families. */
+        g_autofree char *class = g_strconcat(part->config->title, ".", test->family, NULL);
         g_autofree char *short_hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), 8));
         g_autofree char *name = g_hash_table_contains(repeated, test->name)
                                     ? g_strdup_printf("%s [%s]", test->name, short_hash)
                                     : g_strdup(test->name);
-        double seconds = json_number_value(json_object_get(test->record, "seconds"));
         Ruling ruling = rule_on(writer->review, finding);
         g_autofree char *text = text_of(finding, ruling);
-        add_case(writer, class, name, MAX(seconds, 0), ruling, text);
+        add_case(writer, class, name, test->seconds, ruling, text);
         g_free(ruling.message);
     }
-    close_suite(writer, part->station->title, part->station);
+    close_suite(writer, part->config->title, part->config);
 }
 
 static void add_trouble(Writer *writer, const char *name, const char *sentence)
 {
-    add_case(writer, "litmus.completeness", name, 0, (Ruling){ERRED, name, (char *)sentence}, sentence);
+    add_case(writer, "litmus.completeness", name, 0,
+             (Ruling){.result = ERRED, .type = name, .message = (char *)sentence}, sentence);
 }
 
 static void add_completeness(Writer *writer)
@@ -258,9 +262,9 @@ char *lit_junit_report(const LitReview *review)
     g_autoptr(GString) suites = g_string_new(NULL);
     g_autoptr(GString) cases = g_string_new(NULL);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Writer writer = {review, suites, cases, .names = names};
-    for (guint s = 0; s < review->stations->len; s++)
-        add_station(&writer, &g_array_index(review->stations, LitStationReview, s));
+    Writer writer = {.review = review, .suites = suites, .cases = cases, .names = names};
+    for (guint s = 0; s < review->configs->len; s++)
+        add_config(&writer, &g_array_index(review->configs, LitConfigurationReview, s));
     add_completeness(&writer);
 
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"litmus\"");

@@ -1,14 +1,14 @@
-#include "report/ci/markdown.h"
+#include "report/documents.h"
 
 #include "report/bugs_met.h"
 #include "report/ci/excerpt.h"
 #include "report/ci/markdown_text.h"
 #include "report/digest.h"
 #include "report/groups.h"
-#include "report/terminal/terminal.h"
 #include "review/exposure.h"
+#include "text/text.h"
 
-enum { MOST_ITEMS = 8, MOST_GROUPS = 5, MOST_OUTCOMES = 10, MOST_STATIONS = 30, LONGEST_LOG = 600 };
+enum { MOST_ITEMS = 8, MOST_GROUPS = 5, MOST_OUTCOMES = 10, MOST_CONFIGURATIONS = 30, LONGEST_LOG = 600 };
 
 static void add_rest(GString *out, guint total, guint most)
 {
@@ -45,32 +45,32 @@ static void add_answer(GString *out, const LitReview *review)
     add_sentences(out, sentences, g_strv_length(sentences), G_MAXUINT);
 }
 
-static void add_name(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test)
+static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test)
 {
     lit_markdown_text(out, test->name);
-    if (review->stations->len > 1) {
+    if (review->configs->len > 1) {
         g_string_append(out, " on ");
-        lit_markdown_text(out, station->title);
+        lit_markdown_text(out, config->title);
     }
 }
 
 /* Leaves the line open. */
-static void add_item(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test,
+static void add_item(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test,
                      const char *detail)
 {
     g_string_append(out, "- ");
-    add_name(out, review, station, test);
+    add_name(out, review, config, test);
     if (*detail) {
         g_string_append(out, ": ");
         lit_markdown_text(out, detail);
     }
 }
 
-static void add_example(GString *out, const LitReview *review, const LitStation *station, const LitSavedTest *test,
+static void add_example(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test,
                         const char *code)
 {
     g_string_append_c(out, '\n');
-    add_name(out, review, station, test);
+    add_name(out, review, config, test);
     g_string_append(out, ":\n");
     lit_markdown_block(out, code);
 }
@@ -94,7 +94,7 @@ static void add_changes_of_kind(GString *out, const LitReview *review, LitChange
     g_string_append_printf(out, "\n## %s (%s)\n\n", lit_change_kinds[kind].heading, lit_grouped(changes->len).text);
     for (guint c = 0; c < MIN(changes->len, MOST_ITEMS); c++) {
         const LitChange *change = changes->pdata[c];
-        add_item(out, review, change->station, change->new ? change->new : change->old, change->detail);
+        add_item(out, review, change->config, change->new ? change->new : change->old, change->detail);
         g_string_append_c(out, '\n');
     }
     add_rest(out, changes->len, MOST_ITEMS);
@@ -103,23 +103,23 @@ static void add_changes_of_kind(GString *out, const LitReview *review, LitChange
     if (deserves_histogram(first)) {
         g_autoptr(GString) code = g_string_new(NULL);
         lit_excerpt_histogram(code, first->old, first->new, MOST_OUTCOMES);
-        add_example(out, review, first->station, first->new, code->str);
+        add_example(out, review, first->config, first->new, code->str);
     }
 }
 
 static void add_failure(GString *out, const LitReview *review, const LitFinding *finding)
 {
     g_autofree char *gist = lit_test_gist(finding->test);
-    add_item(out, review, finding->station, finding->test, gist);
-    if (finding->test->is_unclaimed)
+    add_item(out, review, finding->config, finding->test, gist);
+    if (lit_result_is_unclaimed(finding->test))
         g_string_append(out, " (tried with unclaimed features)");
-    else if (review->has_baseline || review->has_expectations)
-        g_string_append(out, finding->is_new_failure        ? " (**new**)"
-                             : finding->is_unlisted_failure ? " (known, but **in no expectation**)"
-                                                            : " (known)");
-    if (finding->link) {
+    else if (review->has_baseline || review->expectations)
+        g_string_append(out, finding->standing.is_new_failure        ? " (**new**)"
+                             : finding->standing.is_unlisted_failure ? " (known, but **in no expectation**)"
+                                                                     : " (known)");
+    if (finding->standing.link) {
         g_string_append_c(out, ' ');
-        lit_markdown_link(out, finding->link);
+        lit_markdown_link(out, finding->standing.link);
     }
     g_string_append_c(out, '\n');
 }
@@ -140,7 +140,7 @@ static void add_group(GString *out, const LitReview *review, const LitFailureGro
     const LitFinding *first = group->findings->pdata[0];
     g_autoptr(GString) code = g_string_new(NULL);
     lit_excerpt_histogram(code, first->old, first->test, MOST_OUTCOMES);
-    add_example(out, review, first->station, first->test, code->str);
+    add_example(out, review, first->config, first->test, code->str);
     g_string_truncate(code, 0);
     lit_excerpt_commands(code, first);
     lit_markdown_block(out, code->str);
@@ -177,10 +177,10 @@ static int new_errors_first(gconstpointer a, gconstpointer b)
 static void add_errors(GString *out, const LitReview *review)
 {
     g_autoptr(GPtrArray) errors = g_ptr_array_new();
-    for (guint s = 0; s < review->stations->len; s++) {
-        GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+    for (guint s = 0; s < review->configs->len; s++) {
+        GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
         for (guint f = 0; f < findings->len; f++)
-            if (g_array_index(findings, LitFinding, f).unknown_error)
+            if (g_array_index(findings, LitFinding, f).standing.unknown_error)
                 g_ptr_array_add(errors, &g_array_index(findings, LitFinding, f));
     }
     if (errors->len == 0)
@@ -189,8 +189,8 @@ static void add_errors(GString *out, const LitReview *review)
     g_string_append_printf(out, "\n## Errors (%s)\n\n", lit_grouped(errors->len).text);
     for (guint e = 0; e < MIN(errors->len, MOST_ITEMS); e++) {
         const LitFinding *finding = errors->pdata[e];
-        g_autofree char *reason = lit_with_bug(finding->unknown_error, finding->test);
-        add_item(out, review, finding->station, finding->test, reason);
+        g_autofree char *reason = lit_with_bug(finding->standing.unknown_error, finding->test);
+        add_item(out, review, finding->config, finding->test, reason);
         g_string_append(out, review->has_baseline && is_new_error(finding) ? " (**new**)\n" : "\n");
     }
     add_rest(out, errors->len, MOST_ITEMS);
@@ -198,23 +198,23 @@ static void add_errors(GString *out, const LitReview *review)
     const LitFinding *first = errors->pdata[0];
     g_autoptr(GString) commands = g_string_new(NULL);
     lit_excerpt_commands(commands, first);
-    add_example(out, review, first->station, first->test, commands->str);
+    add_example(out, review, first->config, first->test, commands->str);
     if (first->test->log) {
         g_autofree char *log = lit_shortened(first->test->log, LONGEST_LOG);
         lit_markdown_block(out, log);
     }
 }
 
-static void add_totals_row(GString *out, const LitStation *station)
+static void add_totals_row(GString *out, const LitConfiguration *config)
 {
-    const LitTotals *totals = &station->summary.claimed;
+    const LitTotals *totals = &config->summary.claimed;
     g_string_append(out, "| ");
-    lit_markdown_text(out, station->title);
+    lit_markdown_text(out, config->title);
     g_string_append(out, " | ");
-    lit_markdown_text(out, station->driver);
+    lit_markdown_text(out, config->device->driver);
     for (int v = 0; v < LIT_VERDICTS; v++)
         g_string_append_printf(out, " | %s", lit_grouped(totals->verdicts[v]).text);
-    g_string_append_printf(out, " | %s | %s | %s |\n", lit_grouped(station->summary.not_run).text,
+    g_string_append_printf(out, " | %s | %s | %s |\n", lit_grouped(config->summary.not_run).text,
                            lit_grouped(totals->evidence[LIT_BY_CONTROL]).text, lit_grouped(totals->instances).text);
 }
 
@@ -227,10 +227,10 @@ static void add_totals(GString *out, const LitReview *review)
     for (int column = 0; column < LIT_VERDICTS + 3; column++)
         g_string_append(out, " | --:");
     g_string_append(out, " |\n");
-    for (guint s = 0; s < MIN(review->stations->len, MOST_STATIONS); s++)
-        add_totals_row(out, g_array_index(review->stations, LitStationReview, s).station);
-    if (review->stations->len > MOST_STATIONS)
-        g_string_append_printf(out, "| ... and %u more |\n", review->stations->len - MOST_STATIONS);
+    for (guint s = 0; s < MIN(review->configs->len, MOST_CONFIGURATIONS); s++)
+        add_totals_row(out, g_array_index(review->configs, LitConfigurationReview, s).config);
+    if (review->configs->len > MOST_CONFIGURATIONS)
+        g_string_append_printf(out, "| ... and %u more |\n", review->configs->len - MOST_CONFIGURATIONS);
 }
 
 char *lit_markdown_report(const LitReview *review)

@@ -2,7 +2,7 @@
 #include "report/digest.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
-#include "report/terminal/terminal.h"
+#include "text/text.h"
 
 static const char *const gate_classes[] = {
     [LIT_GATE_FAILED] = "fail",
@@ -30,7 +30,7 @@ static void write_shares(GString *page, const LitReview *review)
 {
     const LitTotals *totals = &review->summary.claimed;
     lit_html(page, "<div class='shares'><h2>%s result%s on %u device%s</h2>", lit_grouped(totals->tests).text,
-             lit_plural(totals->tests), review->stations->len, lit_plural(review->stations->len));
+             lit_plural(totals->tests), review->configs->len, lit_plural(review->configs->len));
     lit_html_bar(page, totals);
     lit_html(page, "<ul>");
     for (int s = 0; s < LIT_SHARES; s++) {

@@ -1,4 +1,4 @@
-#include "report/html/data.h"
+#include "report/html/sections.h"
 
 #include "report/digest.h"
 #include "report/html/stories.h"
@@ -17,13 +17,13 @@ static json_t *count(guint64 number)
 }
 
 /* State, class and count for each outcome, in one flat array. */
-static json_t *histogram(LitPool *pool, const LitSavedTest *test)
+static json_t *histogram(LitPool *pool, const LitResult *test)
 {
     if (!test)
         return count(0);
     json_t *cells = json_array();
     for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(test->outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = test->outcomes->pdata[o];
         json_array_append_new(cells, lit_pool_string(pool, outcome->state));
         json_array_append_new(cells, lit_pool_string(pool, outcome->class));
         json_array_append_new(cells, count(outcome->count));
@@ -49,8 +49,8 @@ static json_t *command(LitPool *pool, char *words)
 static char *error_lines(const LitRow *row)
 {
     GString *lines = g_string_new(NULL);
-    for (guint e = 0; e < row->errors->len; e++)
-        g_string_append_printf(lines, "%s%s", e ? "\n" : "", (const char *)row->errors->pdata[e]);
+    for (guint e = 0; e < row->test->errors->len; e++)
+        g_string_append_printf(lines, "%s%s", e ? "\n" : "", (const char *)row->test->errors->pdata[e]);
     return g_string_free(lines, FALSE);
 }
 
@@ -58,21 +58,20 @@ static const char *any_log(const LitRow *row)
 {
     const char *log = row->best->log;
     for (guint p = 0; !log && p < row->parts->len; p++)
-        log = ((const LitSavedTest *)row->parts->pdata[p])->log;
+        log = ((const LitResult *)row->parts->pdata[p])->log;
     return log;
 }
 
-static void add_result(const Data *data, guint station, const LitFinding *finding)
+static void add_result(const Data *data, guint config, const LitFinding *finding)
 {
     LitPool *pool = data->pool;
-    const LitSavedTest *test = finding->test;
-    const json_t *control = json_object_get(test->record, "control");
+    const LitResult *test = finding->test;
     json_t *stories = g_hash_table_lookup(data->stories->of_finding, finding);
     const struct {
         const char *key;
         json_t *value;
     } fields[] = {
-        {"station", count(station)},
+        {"config", count(config)},
         {"name", lit_pool_string(pool, test->name)},
         {"hash", lit_pool_string(pool, test->hash)},
         {"family", lit_pool_string(pool, test->family)},
@@ -82,8 +81,8 @@ static void add_result(const Data *data, guint station, const LitFinding *findin
         {"standing", lit_pool_string(pool, lit_html_standing(data->review, finding))},
         {"gist", sentence(pool, lit_test_gist(test))},
         {"errors", sentence(pool, error_lines(finding->row))},
-        {"link", lit_pool_string(pool, finding->link ? finding->link : test->excluded)},
-        {"twin", lit_pool_string(pool, lit_json_text(control, "kind"))},
+        {"link", lit_pool_string(pool, finding->standing.link)},
+        {"control", lit_pool_string(pool, test->control ? test->control->kind : NULL)},
         {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_names[finding->old->verdict] : NULL)},
         {"source", lit_pool_text(pool, test->source, "\n")},
         {"log", lit_pool_text(pool, any_log(finding->row), "\n")},
@@ -95,12 +94,12 @@ static void add_result(const Data *data, guint station, const LitFinding *findin
         {"changes", count(finding->changes)},
         {"runs", count(finding->row->parts->len)},
         {"instances", count(test->instances)},
-        {"launches", count(lit_json_count(test->record, "launches"))},
-        {"gaveUp", count(lit_json_count(test->record, "gave_up"))},
-        {"meetings", count(lit_json_count(test->record, "meetings"))},
-        {"sightings", count(lit_json_count(test->record, "sightings"))},
-        {"twinLaunches", count(lit_json_count(control, "launches"))},
-        {"isFolded", count(test->is_folded)},
+        {"launches", count(test->launches)},
+        {"gaveUp", count(test->gave_up)},
+        {"rendezvous", count(test->rendezvous)},
+        {"sightings", count(test->sightings)},
+        {"controlLaunches", count(test->control ? test->control->launches : 0)},
+        {"isMultiplexed", count(test->is_multiplexed)},
         {"forbids", count(test->forbids)},
         {"isFinished", count(test->is_finished)},
     };
@@ -117,10 +116,10 @@ static json_t *changes_data(const Data *data)
     json_t *changes = json_array();
     for (guint c = 0; c < data->review->changes->len; c++) {
         const LitChange *change = &g_array_index(data->review->changes, LitChange, c);
-        const LitSavedTest *test = change->new ? change->new : change->old;
+        const LitResult *test = change->new ? change->new : change->old;
         gboolean is_drawn = lit_change_kinds[change->kind].has_histograms;
         json_array_append_new(
-            changes, json_pack("[i o o o o o o]", change->kind, lit_pool_string(pool, change->station->title),
+            changes, json_pack("[i o o o o o o]", change->kind, lit_pool_string(pool, change->config->title),
                                lit_pool_string(pool, test->name), lit_pool_string(pool, test->hash),
                                lit_pool_string(pool, change->detail), histogram(pool, is_drawn ? change->old : NULL),
                                histogram(pool, is_drawn ? change->new : NULL)));
@@ -153,15 +152,15 @@ char *lit_html_data(const LitReview *review, const GArray *groups)
 {
     g_autoptr(LitPool) pool = lit_pool_new();
     g_autoptr(LitStories) stories = lit_stories_new(groups, pool);
-    Data data = {review, pool, stories, json_object()};
-    json_t *stations = json_array();
-    for (guint s = 0; s < review->stations->len; s++) {
-        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
-        json_array_append_new(stations, lit_pool_string(pool, column->station->title));
+    Data data = {.review = review, .pool = pool, .stories = stories, .columns = json_object()};
+    json_t *configs = json_array();
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
+        json_array_append_new(configs, lit_pool_string(pool, column->config->title));
         for (guint f = 0; f < column->findings->len; f++)
             add_result(&data, s, &g_array_index(column->findings, LitFinding, f));
     }
-    g_autoptr(json_t) all = json_pack("{so so so so sO sO sO}", "stations", stations, "columns", data.columns, "kinds",
+    g_autoptr(json_t) all = json_pack("{so so so so sO sO sO}", "configs", configs, "columns", data.columns, "kinds",
                                       kinds_data(), "changes", changes_data(&data), "stories", stories->all, "strings",
                                       pool->strings, "texts", pool->texts);
     GString *text = g_string_new(NULL);

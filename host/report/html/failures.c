@@ -2,7 +2,7 @@
 #include "report/groups.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
-#include "report/terminal/terminal.h"
+#include "text/text.h"
 
 enum { ROWS_SHOWN = 5, STATES_SHOWN = 2 };
 
@@ -10,10 +10,10 @@ typedef void (*CellWriter)(GString *page, const LitFinding *finding);
 
 static void write_forbidden(GString *page, const LitFinding *finding)
 {
-    const GArray *outcomes = finding->test->outcomes;
+    const GPtrArray *outcomes = finding->test->outcomes;
     guint states = 0;
     for (guint o = 0; o < outcomes->len; o++) {
-        const LitSavedOutcome *outcome = &g_array_index(outcomes, LitSavedOutcome, o);
+        const LitOutcome *outcome = outcomes->pdata[o];
         if (outcome->is_forbidden && states++ < STATES_SHOWN)
             lit_html(page, "<code class='state'>%s</code> ", outcome->state);
     }
@@ -25,8 +25,9 @@ static void write_forbidden(GString *page, const LitFinding *finding)
 
 static void write_reason(GString *page, const LitFinding *finding)
 {
-    g_autofree char *reason =
-        lit_with_bug(finding->unknown_error ? finding->unknown_error : finding->row->errors->pdata[0], finding->test);
+    g_autofree char *reason = lit_with_bug(finding->standing.unknown_error ? finding->standing.unknown_error
+                                                                           : finding->test->errors->pdata[0],
+                                           finding->test);
     lit_html(page, "%s", reason);
 }
 
@@ -39,16 +40,16 @@ static void write_rows(GString *page, const LitReview *review, const GPtrArray *
             lit_html(page, "</ul><details><summary>%s more</summary><ul class='findings'>",
                      lit_grouped(findings->len - f).text);
         g_autofree char *test = lit_html_parameter("test", finding->test->hash);
-        g_autofree char *station = lit_html_parameter("on", finding->station->title);
+        g_autofree char *config = lit_html_parameter("on", finding->config->title);
         const char *standing = lit_html_standing(review, finding);
-        lit_html(page, "<li><div><a class='name' href='#%s&amp;%s'>%s</a>", test, station, finding->test->name);
+        lit_html(page, "<li><div><a class='name' href='#%s&amp;%s'>%s</a>", test, config, finding->test->name);
         if (standing)
             lit_html(page, " <span class='tag %s'>%s</span>", standing, standing);
-        lit_html(page, "</div><div class='faint'>%s</div><div>", finding->station->title);
+        lit_html(page, "</div><div class='faint'>%s</div><div>", finding->config->title);
         write_cell(page, finding);
-        if (finding->link) {
+        if (finding->standing.link) {
             lit_html(page, " ");
-            lit_html_link(page, finding->link);
+            lit_html_link(page, finding->standing.link);
         }
         lit_html(page, "</div></li>\n");
     }
@@ -89,12 +90,12 @@ void lit_html_errors(GString *page, const LitReview *review)
 {
     g_autoptr(GPtrArray) errors = g_ptr_array_new();
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    for (guint s = 0; s < review->stations->len; s++) {
-        const GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
         for (guint f = 0; f < findings->len; f++) {
             LitFinding *finding = &g_array_index(findings, LitFinding, f);
-            if (finding->unknown_error || finding->row->errors->len)
-                g_ptr_array_add(finding->unknown_error ? errors : listed, finding);
+            if (finding->standing.unknown_error || finding->test->errors->len)
+                g_ptr_array_add(finding->standing.unknown_error ? errors : listed, finding);
         }
     }
     g_ptr_array_extend(errors, listed, NULL, NULL);

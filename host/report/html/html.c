@@ -1,8 +1,7 @@
-#include "report/html/html.h"
+#include "report/documents.h"
 
 #include "report/digest.h"
 #include "report/groups.h"
-#include "report/html/data.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
 
@@ -26,8 +25,8 @@ static char *digest_of(const char *text)
 static const char *latest_night(const LitReview *review)
 {
     const char *latest = "";
-    for (guint s = 0; s < review->stations->len; s++) {
-        const GArray *trend = g_array_index(review->stations, LitStationReview, s).trend;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const GArray *trend = g_array_index(review->configs, LitConfigurationReview, s).trend;
         const char *night = g_array_index(trend, LitTrendPoint, trend->len - 1).night;
         latest = strcmp(night, latest) > 0 ? night : latest;
     }
@@ -68,13 +67,13 @@ static void write_changes(GString *page, const LitReview *review)
              !review->changes->len  ? "None against the baseline."
              : review->has_baseline ? "Against the baseline."
                                     : "Against the expectations.");
-    for (guint s = 0; s < review->stations->len; s++) {
-        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
-        g_autofree char *before = column->baseline ? lit_station_build(column->baseline) : NULL;
-        g_autofree char *now = lit_station_build(column->station);
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
+        g_autofree char *before = column->baseline ? lit_configuration_build(column->baseline) : NULL;
+        g_autofree char *now = lit_configuration_build(column->config);
         if (before && strcmp(before, now) != 0)
             lit_html(page, "<dt>%s</dt><dd>The driver was <code>%s</code> and is now <code>%s</code></dd>",
-                     column->station->title, before, now);
+                     column->config->title, before, now);
     }
     lit_html(page, "</dl><noscript><p>The list of changes needs JavaScript.</p></noscript></section>\n");
 }

@@ -1,12 +1,12 @@
 #include "report/html/sections.h"
 #include "report/html/text.h"
-#include "report/terminal/terminal.h"
+#include "text/text.h"
 
 #include <string.h>
 
 typedef struct {
     GString *page;
-    const GArray *stations;
+    const GArray *configs;
 } Matrix;
 
 static const struct {
@@ -22,24 +22,21 @@ static const struct {
 };
 
 /* A device cannot be blamed or praised for a feature that it does not claim. */
-static void count_test(LitTotals *totals, const LitSavedTest *test)
+static void count_test(LitTotals *totals, const LitResult *test)
 {
-    if (test->is_unclaimed)
-        return;
-    totals->tests++;
-    totals->verdicts[test->verdict]++;
-    totals->evidence[test->evidence]++;
+    if (!lit_result_is_unclaimed(test))
+        lit_totals_add(totals, test);
 }
 
 /* `family` is NULL for all of them. */
-static void write_cell(GString *page, const LitStation *station, const char *family, const LitTotals *totals)
+static void write_cell(GString *page, const LitConfiguration *config, const char *family, const LitTotals *totals)
 {
     if (!totals->tests) {
         lit_html(page, "<td class='faint'>no results</td>");
         return;
     }
     const guint *verdicts = totals->verdicts;
-    g_autofree char *of_device = lit_html_parameter("device", station->title);
+    g_autofree char *of_device = lit_html_parameter("device", config->title);
     g_autofree char *of_family = family ? lit_html_parameter("family", family) : g_strdup("");
     lit_html(page, "<td class='%s'><a href='#%s%s%s'><span>", verdicts[LIT_FAIL] ? "failing" : "", of_device,
              family ? "&" : "", of_family);
@@ -56,8 +53,8 @@ static void write_cell(GString *page, const LitStation *station, const char *fam
 
 static void write_cells(const Matrix *matrix, const char *family, const LitTotals *cells)
 {
-    for (guint s = 0; s < matrix->stations->len; s++)
-        write_cell(matrix->page, g_array_index(matrix->stations, LitStationReview, s).station, family, &cells[s]);
+    for (guint s = 0; s < matrix->configs->len; s++)
+        write_cell(matrix->page, g_array_index(matrix->configs, LitConfigurationReview, s).config, family, &cells[s]);
     lit_html(matrix->page, "</tr>\n");
 }
 
@@ -77,27 +74,27 @@ static int compare_names(gconstpointer a, gconstpointer b, gpointer unused G_GNU
 
 void lit_html_matrix(GString *page, const LitReview *review)
 {
-    guint columns = review->stations->len;
+    guint columns = review->configs->len;
     g_autoptr(GTree) families = g_tree_new_full(compare_names, NULL, NULL, g_free);
     g_autofree LitTotals *sums = g_new0(LitTotals, columns);
     lit_html(page, "<section id='families'><header><h2>Families</h2><p>A cell leads to its results.</p></header>\n"
                    "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>");
     for (guint s = 0; s < columns; s++) {
-        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
-        lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", column->station->title, column->station->platform,
-                 column->station->driver);
+        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
+        lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", column->config->title,
+                 column->config->device->platform, column->config->device->driver);
         for (guint f = 0; f < column->findings->len; f++) {
-            const LitSavedTest *test = g_array_index(column->findings, LitFinding, f).test;
+            const LitResult *test = g_array_index(column->findings, LitFinding, f).test;
             LitTotals *cells = g_tree_lookup(families, test->family);
             if (!cells) {
                 cells = g_new0(LitTotals, columns);
-                g_tree_insert(families, (char *)test->family, cells);
+                g_tree_insert(families, test->family, cells);
             }
             count_test(&cells[s], test);
             count_test(&sums[s], test);
         }
     }
-    Matrix matrix = {page, review->stations};
+    Matrix matrix = {.page = page, .configs = review->configs};
     lit_html(page, "</tr></thead><tbody>\n");
     g_tree_foreach(families, write_family, &matrix);
     lit_html(page, "</tbody><tfoot><tr><th scope='row'>All</th>");
@@ -111,24 +108,26 @@ static void write_fact(GString *page, const char *name, const char *value)
         lit_html(page, "<dt>%s</dt><dd>%s</dd>", name, value);
 }
 
-static void write_device(GString *page, const LitReview *review, const LitStationReview *column)
+static void write_device(GString *page, const LitReview *review, const LitConfigurationReview *column)
 {
-    const LitStation *station = column->station;
-    lit_html(page, "<article class='card'><header><h3>%s</h3></header><dl class='facts'>", station->title);
-    write_fact(page, "Device", station->name);
-    write_fact(page, "Platform", station->platform);
-    write_fact(page, "Driver", station->driver);
-    write_fact(page, "Model", station->model);
-    write_fact(page, "OpenCL", lit_json_text(station->run, "cl_version"));
-    write_fact(page, "Build options", lit_json_text(station->run, "build_options"));
-    write_fact(page, "Started", station->started);
-    write_fact(page, "Instances", lit_grouped(station->summary.claimed.instances).text);
-    for (void *at = json_object_iter(station->labels); at; at = json_object_iter_next(station->labels, at))
-        write_fact(page, json_object_iter_key(at), json_string_value(json_object_iter_value(at)));
-    g_autofree char *build = column->baseline ? lit_station_build(column->baseline) : NULL;
+    const LitConfiguration *config = column->config;
+    lit_html(page, "<article class='card'><header><h3>%s</h3></header><dl class='facts'>", config->title);
+    write_fact(page, "Device", config->device->name);
+    write_fact(page, "Platform", config->device->platform);
+    write_fact(page, "Driver", config->device->driver);
+    write_fact(page, "Model", config->run->model);
+    write_fact(page, "OpenCL", config->run->cl_version);
+    write_fact(page, "Build options", config->run->build_options);
+    write_fact(page, "Started", config->run->started);
+    write_fact(page, "Instances", lit_grouped(config->summary.claimed.instances).text);
+    for (guint l = 0; l < config->run->labels->len; l++) {
+        const LitLabel *label = config->run->labels->pdata[l];
+        write_fact(page, label->key, label->value);
+    }
+    g_autofree char *build = column->baseline ? lit_configuration_build(column->baseline) : NULL;
     if (column->baseline)
         lit_html(page, "<dt>Baseline</dt><dd>%s, driver %s<br>%s</dd>", column->baseline->title, build,
-                 column->baseline->started);
+                 column->baseline->run->started);
     else if (review->has_baseline)
         write_fact(page, "Baseline", "none matches");
     lit_html(page, "</dl></article>\n");
@@ -137,7 +136,7 @@ static void write_device(GString *page, const LitReview *review, const LitStatio
 void lit_html_devices(GString *page, const LitReview *review)
 {
     lit_html(page, "<section id='devices'><header><h2>Devices</h2></header><div class='cards'>\n");
-    for (guint s = 0; s < review->stations->len; s++)
-        write_device(page, review, &g_array_index(review->stations, LitStationReview, s));
+    for (guint s = 0; s < review->configs->len; s++)
+        write_device(page, review, &g_array_index(review->configs, LitConfigurationReview, s));
     lit_html(page, "</div></section>\n");
 }

@@ -24,7 +24,7 @@ function changeState(values, isNewEntry) {
 
 function fillFilter(key) {
     const statuses = ["new", "again", "known", "unclaimed", ...data.kinds.map(kind => kind.key)];
-    const order = {verdict: VERDICTS, device: stations, status: statuses};
+    const order = {verdict: VERDICTS, device: configs, status: statuses};
     const values = [...new Set(results.flatMap(FILTERS[key]))].sort();
     values.sort((a, b) => order[key] ? order[key].indexOf(a) - order[key].indexOf(b) : 0);
     const label = value => (key === "status" && data.kinds.find(kind => kind.key === value)?.word) || value;

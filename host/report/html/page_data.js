@@ -2,11 +2,11 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const string = number => data.strings[number];
 const text = number => data.texts[number].map(string).join("");
-const stations = data.stations.map(string);
+const configs = data.configs.map(string);
 
 const VERDICTS = ["fail", "error", "inconclusive", "racy", "pass", "skip"];
 const STRING_FIELDS = ["name", "hash", "family", "description", "verdict", "evidence", "standing", "gist", "errors",
-                       "link", "twin", "oldVerdict"];
+                       "link", "control", "oldVerdict"];
 const TEXT_FIELDS = ["source", "log", "rerun", "repro"];
 
 // Null if there is no such result.
@@ -26,7 +26,7 @@ class Result {
     }
 
     get device() {
-        return stations[this.station];
+        return configs[this.config];
     }
 
     // Its standing, and the key of each kind of change that it has.
@@ -54,7 +54,7 @@ function mostPressingFirst(unsorted) {
 }
 
 const results = mostPressingFirst((data.columns.name ?? []).map((name, row) => new Result(row)));
-const resultsOf = hash => results.filter(result => result.hash === hash).sort((a, b) => a.station - b.station);
+const resultsOf = hash => results.filter(result => result.hash === hash).sort((a, b) => a.config - b.config);
 
 const changes = data.changes.map(([kind, device, name, hash, detail, before, after]) => ({
     kind: data.kinds[kind], device: string(device), name: string(name), hash: string(hash), detail: string(detail),

@@ -3,15 +3,15 @@ const part = (heading, ...content) => make("section", make("h3", heading), conte
 const facts = pairs => make("dl.facts", pairs.map(([name, value]) => value && [make("dt", name), make("dd", value)]));
 
 function evidencePart(result) {
-    const fired = `fired in ${grouped(result.sightings)} of ${counted(result.twinLaunches, "launch", "es")}`;
+    const fired = `fired in ${grouped(result.sightings)} of ${counted(result.controlLaunches, "launch", "es")}`;
     return part("Evidence", facts([
         ["Instances", [grouped(result.instances), result.launches && ` in ${counted(result.launches, "launch", "es")}`,
                        result.runs > 1 && `, over ${result.runs} runs`]],
         ["Passed by", result.evidence],
-        ["Control", result.launches && (result.twin ? `a ${result.twin} twin, which ${fired}` : "it has no twin")],
-        ["Meetings", result.meetings && `up to ${grouped(result.meetings)} in one launch`],
+        ["Control", result.launches && (result.control ? `a ${result.control} copy, which ${fired}` : "it has no control")],
+        ["Rendezvous", result.rendezvous && `up to ${grouped(result.rendezvous)} in one launch`],
         ["Gave up", result.gaveUp && `${counted(result.gaveUp, "more instance")}, in a wait`],
-        ["Folded", result.isFolded && "work-groups shared compute units, so not all overlapped at once"],
+        ["Multiplexed", result.isMultiplexed && "work-groups shared compute units, so not all overlapped at once"],
         ["Forbids", !result.forbids && "nothing that its condition asks about"],
         ["Unfinished", !result.isFinished && "the run ended during this test"],
         ["Unclaimed", result.standing === "unclaimed" && "tried with features that the device does not claim"],

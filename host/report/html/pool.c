@@ -7,9 +7,10 @@
 LitPool *lit_pool_new(void)
 {
     LitPool *pool = g_new(LitPool, 1);
-    *pool =
-        (LitPool){json_pack("[s]", ""), json_pack("[[]]"), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *pool = (LitPool){.strings = json_pack("[s]", ""),
+                      .texts = json_pack("[[]]"),
+                      .string_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      .text_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return pool;
 }
 

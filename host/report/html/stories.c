@@ -2,7 +2,7 @@
 
 #include "report/groups.h"
 #include "report/picture/picture.h"
-#include "report/reanalysis.h"
+#include "report/recheck.h"
 
 enum { MOST_STORIES = 1500, MOST_OF_ONE_TEST = 3 };
 
@@ -10,7 +10,7 @@ typedef struct {
     LitStories *stories;
     LitPool *pool;
     GHashTable *places; /* of the stories told so far, by rules, state and source */
-} Teller;
+} Collector;
 
 /* The page sets the sentences itself, so that they wrap and can be copied. */
 static char *picture_without_prose(const LitStory *story)
@@ -22,7 +22,10 @@ static char *picture_without_prose(const LitStory *story)
         scene->sentences = nothing;
         g_ptr_array_add(scenes, scene);
     }
-    LitStory bare = {story->analysis, story->answer, story->outcome, "", scenes, nothing, nothing};
+    LitStory bare = *story;
+    bare.headline = "";
+    bare.scenes = scenes;
+    bare.notes = bare.terms = nothing;
     return scenes->len ? lit_picture_svg(&bare) : NULL;
 }
 
@@ -61,7 +64,7 @@ static json_t *tell(LitPool *pool, const LitFinding *finding, const char *state)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(LitTest) test = NULL;
-    g_autoptr(LitAnalysis) analysis = lit_reanalyse(finding->test, &test, &error);
+    g_autoptr(LitAnalysis) analysis = lit_recheck(finding->test, &test, &error);
     g_autoptr(LitStory) story = analysis ? lit_story_new(analysis, state, &error) : NULL;
     if (story)
         return story_data(pool, story, state);
@@ -71,9 +74,9 @@ static json_t *tell(LitPool *pool, const LitFinding *finding, const char *state)
 /* States that the baseline lacks come first, and then the most frequent. */
 static int compare_outcomes(gconstpointer left, gconstpointer right, gpointer old)
 {
-    const LitSavedOutcome *a = *(const LitSavedOutcome *const *)left;
-    const LitSavedOutcome *b = *(const LitSavedOutcome *const *)right;
-    int by_age = old ? (lit_saved_outcome(old, a->state) != NULL) - (lit_saved_outcome(old, b->state) != NULL) : 0;
+    const LitOutcome *a = *(const LitOutcome *const *)left;
+    const LitOutcome *b = *(const LitOutcome *const *)right;
+    int by_age = old ? (lit_result_outcome(old, a->state) != NULL) - (lit_result_outcome(old, b->state) != NULL) : 0;
     return by_age ? by_age : (a->count < b->count) - (a->count > b->count);
 }
 
@@ -81,31 +84,30 @@ static const char *forbidden_state(const LitFinding *finding, guint rank)
 {
     g_autoptr(GPtrArray) forbidden = g_ptr_array_new();
     for (guint o = 0; o < finding->test->outcomes->len; o++) {
-        LitSavedOutcome *outcome = &g_array_index(finding->test->outcomes, LitSavedOutcome, o);
+        LitOutcome *outcome = finding->test->outcomes->pdata[o];
         if (outcome->is_forbidden)
             g_ptr_array_add(forbidden, outcome);
     }
     g_ptr_array_sort_with_data(forbidden, compare_outcomes, (gpointer)finding->old);
-    return rank < forbidden->len ? ((const LitSavedOutcome *)forbidden->pdata[rank])->state : NULL;
+    return rank < forbidden->len ? ((const LitOutcome *)forbidden->pdata[rank])->state : NULL;
 }
 
-static void explain(const Teller *teller, const LitFinding *finding, guint rank)
+static void explain(const Collector *collector, const LitFinding *finding, guint rank)
 {
     const char *state = forbidden_state(finding, rank);
     if (!state)
         return;
-    LitStories *stories = teller->stories;
-    g_autoptr(json_t) subject =
-        json_pack("[s s? s s?]", finding->station->model, lit_json_text(finding->station->run, "cl_version"), state,
-                  finding->test->source);
+    LitStories *stories = collector->stories;
+    g_autoptr(json_t) subject = json_pack("[s s? s s?]", finding->config->run->model, finding->config->run->cl_version,
+                                          state, finding->test->source);
     g_autofree char *key = json_dumps(subject, JSON_COMPACT);
     gpointer place = NULL;
-    if (!g_hash_table_lookup_extended(teller->places, key, NULL, &place)) {
+    if (!g_hash_table_lookup_extended(collector->places, key, NULL, &place)) {
         if (json_array_size(stories->all) == MOST_STORIES)
             return;
         place = GSIZE_TO_POINTER(json_array_size(stories->all));
-        json_array_append_new(stories->all, tell(teller->pool, finding, state));
-        g_hash_table_insert(teller->places, g_steal_pointer(&key), place);
+        json_array_append_new(stories->all, tell(collector->pool, finding, state));
+        g_hash_table_insert(collector->places, g_steal_pointer(&key), place);
     }
     if (!g_hash_table_contains(stories->of_finding, finding))
         g_hash_table_insert(stories->of_finding, (gpointer)finding, json_array());
@@ -120,23 +122,23 @@ static void release_json(gpointer value)
 LitStories *lit_stories_new(const GArray *groups, LitPool *pool)
 {
     LitStories *stories = g_new(LitStories, 1);
-    *stories = (LitStories){json_array(), g_hash_table_new_full(NULL, NULL, NULL, release_json)};
+    *stories = (LitStories){.all = json_array(), .of_finding = g_hash_table_new_full(NULL, NULL, NULL, release_json)};
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Teller teller = {stories, pool, places};
+    Collector collector = {.stories = stories, .pool = pool, .places = places};
 
-    /* The groups take turns, so that the limit cannot fall on the head of one. */
+    /* The groups alternate, so that the limit cannot fall on the head of one. */
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    for (guint turn = 0, before = G_MAXUINT; queue->len != before; turn++) {
+    for (guint place = 0, before = G_MAXUINT; queue->len != before; place++) {
         before = queue->len;
         for (guint g = 0; g < groups->len; g++) {
             const GPtrArray *findings = g_array_index(groups, LitFailureGroup, g).findings;
-            if (turn < findings->len)
-                g_ptr_array_add(queue, findings->pdata[turn]);
+            if (place < findings->len)
+                g_ptr_array_add(queue, findings->pdata[place]);
         }
     }
     for (guint rank = 0; rank < MOST_OF_ONE_TEST; rank++)
         for (guint f = 0; f < queue->len; f++)
-            explain(&teller, queue->pdata[f], rank);
+            explain(&collector, queue->pdata[f], rank);
     return stories;
 }
 

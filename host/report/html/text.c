@@ -52,14 +52,15 @@ char *lit_html_parameter(const char *key, const char *value)
 
 const char *lit_html_standing(const LitReview *review, const LitFinding *finding)
 {
-    const LitSavedTest *test = finding->test;
-    if (test->is_unclaimed)
+    const LitResult *test = finding->test;
+    if (lit_result_is_unclaimed(test))
         return "unclaimed";
-    if (!review->has_baseline && !review->has_expectations)
+    if (!review->has_baseline && !review->expectations)
         return NULL;
-    if (finding->is_new_failure || finding->changes & 1U << LIT_NEW_ERROR || finding->is_new_skip)
+    if (finding->standing.is_new_failure || finding->changes & 1U << LIT_NEW_ERROR || finding->is_new_skip)
         return "new";
-    if (finding->is_unlisted_failure ? review->rules.is_strict : finding->unknown_error && test->verdict != LIT_FAIL)
+    if (finding->standing.is_unlisted_failure ? review->rules.is_strict
+                                              : finding->standing.unknown_error && test->verdict != LIT_FAIL)
         return "again";
     return test->verdict == LIT_FAIL || test->verdict == LIT_ERROR ? "known" : NULL;
 }
@@ -67,7 +68,7 @@ const char *lit_html_standing(const LitReview *review, const LitFinding *finding
 const LitShare lit_shares[LIT_SHARES] = {
     {"fail", "failed", "verdict=fail"},
     {"error", "ended in an error", "verdict=error"},
-    {"control", "passed, and a weakened twin fired", "evidence=control"},
+    {"control", "passed, and a control fired", "evidence=control"},
     {"overlap", "passed, on overlap alone", "evidence=overlap"},
     {"single", "passed, with one thread", "evidence=single-thread"},
     {"inconclusive", "inconclusive", "verdict=inconclusive"},

@@ -1,9 +1,9 @@
 /* For each device, the failures of each night stand above a line, and how much it tested hangs below. */
 #include "report/html/sections.h"
 #include "report/html/text.h"
-#include "report/terminal/terminal.h"
+#include "text/text.h"
 
-enum { MOST_NIGHTS = 21, FEWEST_SLOTS = 5, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 14 };
+enum { MOST_NIGHTS = 21, FEWEST_COLUMNS = 5, WIDTH = 420, AXIS = 64, ABOVE = 46, BELOW = 30, MARKS = 14 };
 enum { DATE_CHARACTERS = 10, DATE_WIDTH = 68, DATE_PITCH = 84 };
 
 typedef struct {
@@ -54,7 +54,7 @@ static void draw_date(GString *page, const char *night, guint middle, guint y)
 static void draw_chart(const Chart *chart, const GArray *trend)
 {
     guint first = first_drawn(trend);
-    guint slot = WIDTH / MAX(trend->len - first, FEWEST_SLOTS);
+    guint pitch = WIDTH / MAX(trend->len - first, FEWEST_COLUMNS);
     guint bottom = AXIS + BELOW + 2 * MARKS;
     lit_html(chart->page,
              "<svg class='chart' viewBox='0 0 %d %u' role='img' aria-label='The table below, as a chart'>"
@@ -63,9 +63,9 @@ static void draw_chart(const Chart *chart, const GArray *trend)
     for (guint n = first; n < trend->len; n++) {
         const LitTrendPoint *point = point_at(trend, n);
         guint age = trend->len - 1 - n;
-        guint middle = WIDTH - age * slot - slot / 2; /* tonight is in the same place in every chart */
-        draw_night(chart, point, n > 0 && g_strcmp0(point->build, point[-1].build) != 0, middle, slot * 2 / 3);
-        if (age % ((DATE_PITCH + slot - 1) / slot) == 0)
+        guint middle = WIDTH - age * pitch - pitch / 2; /* tonight is in the same place in every chart */
+        draw_night(chart, point, n > 0 && g_strcmp0(point->build, point[-1].build) != 0, middle, pitch * 2 / 3);
+        if (age % ((DATE_PITCH + pitch - 1) / pitch) == 0)
             draw_date(chart->page, point->night, middle, bottom);
     }
     lit_html(chart->page, "</svg>\n");
@@ -91,10 +91,10 @@ static void write_table(GString *page, const GArray *trend)
 
 void lit_html_trend(GString *page, const LitReview *review)
 {
-    Chart chart = {page, 1, 1};
+    Chart chart = {.page = page, .most_failures = 1, .most_tests = 1};
     guint most_nights = 0;
-    for (guint s = 0; s < review->stations->len; s++) {
-        const GArray *trend = g_array_index(review->stations, LitStationReview, s).trend;
+    for (guint s = 0; s < review->configs->len; s++) {
+        const GArray *trend = g_array_index(review->configs, LitConfigurationReview, s).trend;
         most_nights = MAX(most_nights, trend->len);
         for (guint n = first_drawn(trend); n < trend->len; n++) {
             chart.most_failures = MAX(chart.most_failures, point_at(trend, n)->totals.verdicts[LIT_FAIL]);
@@ -106,9 +106,9 @@ void lit_html_trend(GString *page, const LitReview *review)
     lit_html(page,
              "<section id='trend'><header><h2>Trend</h2><p>Each night's failures stand above the line, and its "
              "other results below. ◆ another build of the driver, ◌ incomplete.</p></header><div class='cards'>\n");
-    for (guint s = 0; s < review->stations->len; s++) {
-        const LitStationReview *column = &g_array_index(review->stations, LitStationReview, s);
-        lit_html(page, "<article class='card'><header><h3>%s</h3></header>", column->station->title);
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
+        lit_html(page, "<article class='card'><header><h3>%s</h3></header>", column->config->title);
         draw_chart(&chart, column->trend);
         write_table(page, column->trend);
         lit_html(page, "</article>\n");

@@ -1,7 +1,6 @@
 #include "report/terminal/compare.h"
 
 #include "report/terminal/check.h"
-#include "report/terminal/compare_table.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/story.h"
 
@@ -91,12 +90,11 @@ static void print_verdict(const LitResult *result, int side)
         [LIT_BY_OVERLAP] = "no forbidden outcome appeared, and the threads ran at the same time",
         [LIT_BY_ONE_THREAD] = "no forbidden outcome appeared",
     };
-    LitJudgement judgement = lit_judge(result);
-    const char *reason = judgement.verdict == LIT_RACY ? "no outcome can count against the device"
-                         : judgement.reason            ? judgement.reason
-                                                       : passes[judgement.evidence];
+    const char *reason = result->verdict == LIT_RACY ? "no outcome can count against the device"
+                         : result->reason            ? result->reason
+                                                     : passes[result->evidence];
     printf("  %s  ", lit_compare_side_names[side]);
-    lit_paint(lit_verdict_colour(judgement.verdict), "%s", lit_verdict_names[judgement.verdict]);
+    lit_paint(lit_verdict_colour(result->verdict), "%s", lit_verdict_names[result->verdict]);
     if (result->instances)
         printf(", %s instances\n", lit_grouped(result->instances).text);
     else

@@ -25,3 +25,6 @@ typedef struct {
 
 /* LitCompareRow, by state: the difference's outcomes, and any others that the device showed. */
 GArray *lit_compare_rows(const LitComparison *comparison);
+
+/* compare_table.c. Without a device, only the rows that differ. */
+void lit_compare_print_table(const LitComparison *comparison, const GArray *rows);

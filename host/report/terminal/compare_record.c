@@ -21,7 +21,7 @@ static int by_state(gconstpointer a, gconstpointer b)
 /* `index` leads from a state to 1 + its place among the rows. */
 static void add_row(GArray *rows, GHashTable *index, LitContrast outcome)
 {
-    LitCompareRow row = {outcome};
+    LitCompareRow row = {.outcome = outcome};
     row.outcome.state = g_strdup(outcome.state);
     g_array_append_val(rows, row);
     g_hash_table_insert(index, row.outcome.state, GUINT_TO_POINTER(rows->len));
@@ -63,7 +63,7 @@ static json_t *tests_of(const LitComparison *comparison)
         const LitAnalysis *analysis = comparison->difference->sides[side];
         g_autofree char *hash = lit_test_hash(analysis->test);
         g_autofree char *race = lit_race_text(analysis);
-        json_t *result = comparison->device ? lit_result_record(comparison->results[side], "test") : NULL;
+        json_t *result = comparison->device ? lit_record_json(comparison->results[side]) : NULL;
         json_array_append_new(
             tests, json_pack("{ss ss* ss ss sb ss* sb so so*}", "name", analysis->test->name, "file",
                              comparison->files[side], "hash", hash, "answer", lit_answer_names[lit_answer(analysis)],

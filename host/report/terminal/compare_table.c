@@ -1,4 +1,4 @@
-#include "report/terminal/compare_table.h"
+#include "report/terminal/compare.h"
 
 #include "report/terminal/histogram.h"
 
@@ -121,7 +121,7 @@ void lit_compare_print_table(const LitComparison *comparison, const GArray *rows
     g_ptr_array_set_size(shown, (int)(shown->len - n_left_out));
     g_ptr_array_sort(shown, by_state);
 
-    Table table = {comparison, (int)strlen("state"), (int)strlen("seen")};
+    Table table = {.comparison = comparison, .state_width = (int)strlen("state"), .count_width = (int)strlen("seen")};
     if (shown->len)
         print_rows(&table, shown);
     if (n_left_out)

@@ -19,7 +19,8 @@ static Log open_log(const LitTest *test)
                                         [LIT_NOT_EXISTS] = "Forbidden",
                                         [LIT_FORALL] = "Required"};
     /* mcompare7 skips, in silence, a test whose name has any other character. */
-    Log log = {test, g_strcanon(g_strdup(test->name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_/.-+[]:", '_')};
+    Log log = {.test = test,
+               .name = g_strcanon(g_strdup(test->name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_/.-+[]:", '_')};
     printf("Test %s %s\n", log.name, kinds[test->quantifier]);
     return log;
 }
@@ -107,7 +108,7 @@ void lit_herd_print_histogram(const LitTest *test, const LitResult *result)
     print_witnesses(&log, ",");
     print_condition(&log, is_validated(&log) ? " is validated" : " is NOT validated");
     print_hash(&log);
-    printf("Verdict=%s\n", lit_verdict_names[lit_judge(result).verdict]);
+    printf("Verdict=%s\n", lit_verdict_names[result->verdict]);
     print_observation(&log, result->seconds);
     putchar('\n');
     g_free(log.name);

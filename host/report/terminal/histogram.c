@@ -1,6 +1,6 @@
 #include "report/terminal/histogram.h"
 
-#include "report/wrong_values.h"
+#include "report/recheck.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,7 +47,8 @@ static GArray *list_rows(const LitResult *result, const LitAnalysis *analysis)
     }
     for (guint s = 0; s < analysis->states->len && rows->len < MAX_ROWS; s++) {
         const LitState *state = analysis->states->pdata[s];
-        LitOutcome unseen = {state->text, lit_class_names[lit_classify(analysis, state->values)]};
+        LitOutcome unseen = {.state = state->text,
+                             .class = (char *)lit_class_names[lit_classify(analysis, state->values)]};
         if (!g_hash_table_contains(seen, state->text))
             g_array_append_val(rows, unseen);
     }
@@ -94,22 +95,22 @@ static void print_wrong_values(const LitResult *result, const LitAnalysis *analy
     }
 }
 
-static void print_evidence(const LitResult *result, LitJudgement judgement)
+static void print_evidence(const LitResult *result)
 {
-    if (judgement.verdict == LIT_FAIL)
-        printf("  The model forbids %s of these instances.\n", lit_grouped(lit_result_forbidden(result)).text);
-    if (judgement.evidence == LIT_BY_CONTROL)
-        printf("  Evidence: a %s twin showed what this test forbids in %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+    if (result->verdict == LIT_FAIL)
+        printf("  The model forbids %s of these instances.\n", lit_grouped(result->forbidden).text);
+    if (result->evidence == LIT_BY_CONTROL && result->control)
+        printf("  Evidence: a %s control showed what this test forbids in %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
                " launches.\n",
-               result->control.kind, result->control.sightings, result->control.launches);
-    if (judgement.evidence == LIT_BY_OVERLAP)
+               result->control->kind, result->sightings, result->control->launches);
+    if (result->evidence == LIT_BY_OVERLAP)
         printf("  Evidence: the threads overlapped%s.\n",
-               result->control.kind ? ", but no weakened twin showed what this test forbids" : "");
-    if (judgement.verdict == LIT_PASS && !result->forbids)
+               result->control ? ", but no control showed what this test forbids" : "");
+    if (result->verdict == LIT_PASS && !result->forbids)
         puts("  This test forbids no reordering, so its pass says little about the driver.");
-    if (lit_result_is_folded(result))
-        printf("  Its %d work-groups were folded onto %d compute unit%s.\n", result->work_groups, result->units,
-               lit_plural((guint64)result->units));
+    if (result->is_multiplexed)
+        printf("  Its %d work-groups were multiplexed onto %d compute unit%s.\n", result->work_groups,
+               result->compute_units, lit_plural((guint64)result->compute_units));
     if (result->gave_up)
         printf("  Another %s instances gave up a wait, and are not counted.\n", lit_grouped(result->gave_up).text);
 }
@@ -124,12 +125,11 @@ static void print_log(const char *log)
 
 void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
 {
-    LitJudgement judgement = lit_judge(result);
     lit_paint(LIT_BOLD, "%s: ", result->name);
-    lit_paint(lit_verdict_colour(judgement.verdict), "%s", lit_verdict_names[judgement.verdict]);
+    lit_paint(lit_verdict_colour(result->verdict), "%s", lit_verdict_names[result->verdict]);
     if (result->instances)
         printf(", %s instances in %.2f s", lit_grouped(result->instances).text, result->seconds);
-    puts(result->unclaimed ? " (with features that the device does not claim)" : "");
+    puts(lit_result_is_unclaimed(result) ? " (with features that the device does not claim)" : "");
     if (result->file)
         lit_print_lines(stdout, 2, result->file);
     if (*result->description) {
@@ -140,9 +140,9 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
         print_bars(result, analysis);
     if (result->threads == 1)
         print_wrong_values(result, analysis);
-    print_evidence(result, judgement);
-    if (judgement.reason) {
-        lit_print_prose(printf("  Reason: "), judgement.reason);
+    print_evidence(result);
+    if (result->reason) {
+        lit_print_prose(printf("  Reason: "), result->reason);
     }
     if (result->log)
         print_log(result->log);

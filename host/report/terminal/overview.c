@@ -3,6 +3,7 @@
 #include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/terminal/histogram.h"
+#include "review/known_bugs.h"
 
 #include <string.h>
 
@@ -23,7 +24,6 @@ struct LitOverview {
     GArray *families, *reasons;
     GPtrArray *disputes; /* a line for each test with disputed outcomes */
     GArray *bugs;
-    char *bug_folder;
     guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
 
@@ -37,11 +37,13 @@ static void clear_reason(gpointer reason)
     g_free(((Reason *)reason)->text);
 }
 
-LitOverview *lit_overview_new(const char *bug_folder)
+LitOverview *lit_overview_new(void)
 {
     LitOverview *overview = g_new(LitOverview, 1);
-    *overview = (LitOverview){g_array_new(FALSE, FALSE, sizeof(Family)), g_array_new(FALSE, FALSE, sizeof(Reason)),
-                              g_ptr_array_new_with_free_func(g_free), lit_bugs_met_new(), g_strdup(bug_folder)};
+    *overview = (LitOverview){.families = g_array_new(FALSE, FALSE, sizeof(Family)),
+                              .reasons = g_array_new(FALSE, FALSE, sizeof(Reason)),
+                              .disputes = g_ptr_array_new_with_free_func(g_free),
+                              .bugs = lit_bugs_met_new()};
     g_array_set_clear_func(overview->families, clear_family);
     g_array_set_clear_func(overview->reasons, clear_reason);
     return overview;
@@ -53,7 +55,6 @@ void lit_overview_free(LitOverview *overview)
     g_array_unref(overview->reasons);
     g_ptr_array_unref(overview->disputes);
     g_array_unref(overview->bugs);
-    g_free(overview->bug_folder);
     g_free(overview);
 }
 
@@ -63,7 +64,7 @@ static Family *find_family(LitOverview *overview, const char *name)
     while (f < overview->families->len && strcmp(g_array_index(overview->families, Family, f).name, name) != 0)
         f++;
     if (f == overview->families->len)
-        g_array_append_vals(overview->families, &(Family){g_strdup(name)}, 1);
+        g_array_append_vals(overview->families, &(Family){.name = g_strdup(name)}, 1);
     return &g_array_index(overview->families, Family, f);
 }
 
@@ -72,34 +73,28 @@ void lit_overview_expect(LitOverview *overview, const char *family)
     find_family(overview, family);
 }
 
-guint lit_overview_add(LitOverview *overview, const LitResult *result)
+guint lit_overview_add(LitOverview *overview, const LitResult *result, const LitStanding *standing)
 {
+    g_autofree char *dispute = lit_dispute_text(result);
+    if (dispute)
+        g_ptr_array_add(overview->disputes, g_strconcat(result->name, ": ", dispute, NULL));
+    if (result->known_bug) {
+        lit_bugs_met_add(overview->bugs, result->known_bug, result->name);
+        overview->bug_failures += standing->is_new_failure;
+        overview->bug_errors += result->verdict == LIT_ERROR && standing->unknown_error;
+    }
     lit_totals_add(&find_family(overview, result->family)->totals, result);
-    LitJudgement judgement = lit_judge(result);
-    if (judgement.verdict == LIT_PASS || judgement.verdict == LIT_FAIL)
+    if (result->verdict == LIT_PASS || result->verdict == LIT_FAIL)
         return 0;
-    const char *text = judgement.verdict == LIT_RACY ? "a data race allows any outcome" : judgement.reason;
+    const char *text = result->verdict == LIT_RACY ? "a data race allows any outcome" : result->reason;
     for (guint r = 0; r < overview->reasons->len; r++) {
         Reason *reason = &g_array_index(overview->reasons, Reason, r);
-        if (reason->verdict == judgement.verdict && strcmp(reason->text, text) == 0)
+        if (reason->verdict == result->verdict && strcmp(reason->text, text) == 0)
             return reason->tests++;
     }
-    g_array_append_vals(overview->reasons, &(Reason){judgement.verdict, g_strdup(text), 1}, 1);
+    g_array_append_vals(overview->reasons, &(Reason){.verdict = result->verdict, .text = g_strdup(text), .tests = 1},
+                        1);
     return 0;
-}
-
-void lit_overview_add_saved(LitOverview *overview, const LitSavedTest *test)
-{
-    g_autofree char *dispute = lit_dispute_text(test);
-    if (dispute)
-        g_ptr_array_add(overview->disputes, g_strconcat(test->name, ": ", dispute, NULL));
-}
-
-void lit_overview_add_bug(LitOverview *overview, const char *id, const LitResult *result, gboolean is_excused)
-{
-    lit_bugs_met_add(overview->bugs, id, result->name);
-    if (!is_excused && !result->unclaimed)
-        ++*(lit_result_forbidden(result) ? &overview->bug_failures : &overview->bug_errors);
 }
 
 static void print_verdicts(const LitTotals *totals, gboolean with_controls)
@@ -138,10 +133,10 @@ static void print_count(guint count, const char *text)
 
 static void print_passes(const LitTotals *totals)
 {
-    print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened twin showed the forbidden outcome");
-    print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no twin fired");
+    print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened copy showed the forbidden outcome");
+    print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no control fired");
     print_count(totals->evidence[LIT_BY_ONE_THREAD], "pass with a single thread");
-    print_count(totals->folded, "of the passes had fewer compute units than work-groups");
+    print_count(totals->multiplexed, "of the passes had fewer compute units than work-groups");
     print_count(totals->forbid_nothing, "of the passes forbid no reordering");
 }
 
@@ -172,7 +167,7 @@ static void print_reasons(const GArray *all, LitVerdict verdict)
     print_count(others, rest);
 }
 
-void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
+static void print_totals(const LitOverview *overview, const LitSummary *summary)
 {
     print_families(overview->families);
     const LitTotals *totals = &summary->claimed;
@@ -195,7 +190,6 @@ void lit_overview_print(const LitOverview *overview, const LitSummary *summary)
         lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
     if (overview->bugs->len)
         putchar('\n');
-    lit_overview_print_conclusion(overview, summary);
 }
 
 void lit_overview_print_bugs(const LitOverview *overview)
@@ -203,6 +197,7 @@ void lit_overview_print_bugs(const LitOverview *overview)
     const GArray *bugs = overview->bugs;
     if (bugs->len == 0)
         return;
+    g_autofree char *folder = lit_bug_folder();
     if (bugs->len == 1)
         lit_paint(LIT_BOLD, "This driver has a known bug:");
     else
@@ -213,7 +208,7 @@ void lit_overview_print_bugs(const LitOverview *overview)
         g_autofree char *tests = lit_bug_tests_text(bug);
         lit_print_paragraph(2, "%s", bug->title);
         lit_print_paragraph(4, "Seen in %s", tests);
-        printf("    Read %s/%s/README.md\n", overview->bug_folder, bug->id);
+        printf("    Read %s/%s/README.md\n", folder, bug->id);
     }
     putchar('\n');
 }
@@ -228,31 +223,28 @@ static void print_failed(guint failures, guint of_bugs)
               causes);
 }
 
-static gboolean are_errors_bugs(const LitOverview *overview, const LitSummary *summary)
+void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
 {
-    return overview->bug_errors + summary->known_errors == summary->claimed.verdicts[LIT_ERROR] &&
-           !summary->cut_short && !summary->incidents;
-}
-
-void lit_overview_print_conclusion(const LitOverview *overview, const LitSummary *summary)
-{
+    const LitSummary *summary = &journal->summary;
+    const LitGateCounts *counts = &journal->counts;
+    if (journal->subjects->len != 1)
+        print_totals(overview, summary);
     lit_overview_print_bugs(overview);
     const guint *verdicts = summary->claimed.verdicts;
     if (summary->confidence > 0)
         printf("%u of %u pass%s reached a confidence of %g%%.\n", summary->confident, verdicts[LIT_PASS],
                verdicts[LIT_PASS] == 1 ? "" : "es", 100 * summary->confidence);
-    guint failures = lit_summary_new_failures(summary);
     if (summary->known_failures || summary->known_errors)
         printf("The expectations list %u of the failures and %u of the errors.\n", summary->known_failures,
                summary->known_errors);
-    if (failures)
-        print_failed(failures, overview->bug_failures);
+    if (journal->gate == LIT_GATE_FAILED)
+        print_failed(counts->new_failures, overview->bug_failures);
     else if (summary->not_run)
         lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
-    else if (lit_summary_has_new_errors(summary))
+    else if (journal->gate == LIT_GATE_INCOMPLETE)
         lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
-                  are_errors_bugs(overview, summary) ? ", all from known bugs" : "");
-    else if (lit_summary_shows_nothing(summary))
+                  overview->bug_errors == counts->unknown_errors && !counts->gaps ? ", all from known bugs" : "");
+    else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
     else
         lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s.", summary->known_failures ? "new " : "",

@@ -10,7 +10,7 @@ typedef struct {
     gint64 end; /* if not 0, the bar shows the time until then, and no count */
 } LitProgress;
 
-LitProgress lit_progress_start(guint total);
+LitProgress lit_progress_start(guint total, gint64 end);
 
 /* `share` is how far the test in hand has come. */
 void lit_progress_draw(LitProgress *progress, double share);

@@ -1,4 +1,4 @@
-#include "report/terminal/review_text.h"
+#include "report/documents.h"
 
 #include "report/bugs_met.h"
 #include "report/digest.h"
@@ -56,21 +56,10 @@ static void add_answer(GString *out, const LitReview *review)
         add_line(out, 0, "%s", *sentence);
 }
 
-static int telling_first(gconstpointer a, gconstpointer b)
-{
-    const LitPairedOutcome *pairs[] = {a, b};
-    int ranks[2];
-    for (int p = 0; p < 2; p++)
-        ranks[p] = 2 * pairs[p]->is_forbidden + (!pairs[p]->old != !pairs[p]->new);
-    return ranks[1] - ranks[0];
-}
-
 /* With one of the two, it has one column of counts. */
-static void add_histogram(GString *out, const LitSavedTest *old, const LitSavedTest *new)
+static void add_histogram(GString *out, const LitResult *old, const LitResult *new)
 {
-    g_autoptr(GArray) pairs = lit_paired_outcomes(old, new);
-    if (pairs->len > OUTCOMES_SHOWN)
-        g_array_sort(pairs, telling_first);
+    g_autoptr(GArray) pairs = lit_paired_outcomes(old, new, OUTCOMES_SHOWN);
     guint shown = MIN(pairs->len, OUTCOMES_SHOWN);
     int width = (int)strlen("state");
     for (guint p = 0; p < shown; p++)
@@ -92,11 +81,11 @@ static void add_histogram(GString *out, const LitSavedTest *old, const LitSavedT
         add_line(out, 6, "and %u more outcomes", pairs->len - shown);
 }
 
-static void add_name(GString *out, const LitReview *review, const LitStation *station, const char *name,
+static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const char *name,
                      const char *words)
 {
-    gboolean has_several = review->stations->len > 1;
-    add_line(out, 2, "%s%s%s%s%s", name, has_several ? " on " : "", has_several ? station->title : "",
+    gboolean has_several = review->configs->len > 1;
+    add_line(out, 2, "%s%s%s%s%s", name, has_several ? " on " : "", has_several ? config->title : "",
              *words ? ": " : "", words);
 }
 
@@ -104,7 +93,7 @@ static void add_change(GString *out, const LitReview *review, const LitChange *c
 {
     const LitChangeInfo *kind = &lit_change_kinds[change->kind];
     g_autofree char *words = g_strconcat(kind->word, *change->detail ? ": " : "", change->detail, NULL);
-    add_name(out, review, change->station, (change->new ? change->new : change->old)->name, words);
+    add_name(out, review, change->config, (change->new ? change->new : change->old)->name, words);
     gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
     if (kind->has_histograms && position < HISTOGRAMS_SHOWN && !may_be_luck)
         add_histogram(out, change->old, change->new);
@@ -131,21 +120,21 @@ static void add_changes(GString *out, const LitReview *review, gboolean with_fai
 
 static const char *news_of(const LitReview *review, const LitFinding *finding)
 {
-    if (finding->test->is_unclaimed)
+    if (lit_result_is_unclaimed(finding->test))
         return "with unclaimed features";
-    if (!review->has_baseline && !review->has_expectations)
+    if (!review->has_baseline && !review->expectations)
         return "fail";
-    return lit_change_kinds[finding->is_new_failure ? LIT_NEW_FAILURE : LIT_KNOWN_FAILURE].word;
+    return lit_change_kinds[finding->standing.is_new_failure ? LIT_NEW_FAILURE : LIT_KNOWN_FAILURE].word;
 }
 
 static void add_failure(GString *out, const LitReview *review, const LitFinding *finding, gboolean is_detailed)
 {
     g_autofree char *gist = lit_test_gist(finding->test);
     g_autofree char *words = g_strconcat(news_of(review, finding), ", ", gist, NULL);
-    add_name(out, review, finding->station, finding->test->name, words);
-    if (finding->link)
-        add_line(out, 6, "%s", finding->link);
-    if (finding->is_unlisted_failure && !finding->is_new_failure)
+    add_name(out, review, finding->config, finding->test->name, words);
+    if (finding->standing.link)
+        add_line(out, 6, "%s", finding->standing.link);
+    if (finding->standing.is_unlisted_failure && !finding->standing.is_new_failure)
         add_line(out, 6, "no expectation lists it");
     const LitChange *changes = (const LitChange *)review->changes->data;
     for (guint c = 0; finding->old && c < review->changes->len && changes[c].kind == LIT_NEW_FAILURE; c++)
@@ -178,34 +167,34 @@ static void add_failures(GString *out, const LitReview *review)
 
 static void add_errors(GString *out, const LitReview *review)
 {
-    if (review->unknown_errors)
-        add_heading(out, "Errors", review->unknown_errors);
-    for (guint s = 0; s < review->stations->len; s++) {
-        const GArray *findings = g_array_index(review->stations, LitStationReview, s).findings;
+    if (review->counts.unknown_errors)
+        add_heading(out, "Errors", review->counts.unknown_errors);
+    for (guint s = 0; s < review->configs->len; s++) {
+        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
         for (guint f = 0; f < findings->len; f++) {
             const LitFinding *finding = &g_array_index(findings, LitFinding, f);
             gboolean is_new = review->has_baseline && finding->changes & 1U << LIT_NEW_ERROR;
-            g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->unknown_error, NULL);
+            g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->standing.unknown_error, NULL);
             g_autofree char *words = lit_with_bug(reason, finding->test);
-            if (finding->unknown_error)
-                add_name(out, review, finding->station, finding->test->name, words);
+            if (finding->standing.unknown_error)
+                add_name(out, review, finding->config, finding->test->name, words);
         }
     }
 }
 
-static void add_families(GString *out, const LitStation *station)
+static void add_families(GString *out, const LitConfiguration *config)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GHashTable) summaries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     int width = 0;
-    for (guint r = 0; r < station->rows->len; r++) {
-        const LitSavedTest *test = ((const LitRow *)station->rows->pdata[r])->test;
+    for (guint r = 0; r < config->rows->len; r++) {
+        const LitResult *test = ((const LitRow *)config->rows->pdata[r])->test;
         if (!g_hash_table_contains(summaries, test->family)) {
-            g_hash_table_insert(summaries, (char *)test->family, g_new0(LitSummary, 1));
-            g_ptr_array_add(names, (char *)test->family);
+            g_hash_table_insert(summaries, test->family, g_new0(LitSummary, 1));
+            g_ptr_array_add(names, test->family);
             width = MAX(width, (int)strlen(test->family));
         }
-        lit_summary_add_saved(g_hash_table_lookup(summaries, test->family), test);
+        lit_summary_add(g_hash_table_lookup(summaries, test->family), test);
     }
     for (guint n = 0; n < names->len; n++) {
         g_autofree char *verdicts =
@@ -214,20 +203,19 @@ static void add_families(GString *out, const LitStation *station)
     }
 }
 
-static void add_station(GString *out, const LitStation *station)
+static void add_config(GString *out, const LitConfiguration *config)
 {
-    g_autofree char *verdicts = lit_verdicts_text(&station->summary.claimed);
+    g_autofree char *verdicts = lit_verdicts_text(&config->summary.claimed);
     g_string_append_c(out, '\n');
-    add_line(out, 0, "%s: %s", station->title, verdicts);
+    add_line(out, 0, "%s: %s", config->title, verdicts);
     g_autoptr(GString) labels = g_string_new(NULL);
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(station->labels, key, value)
-    {
-        g_string_append_printf(labels, "; %s=%s", key, json_string_value(value));
+    for (guint l = 0; l < config->run->labels->len; l++) {
+        const LitLabel *label = config->run->labels->pdata[l];
+        g_string_append_printf(labels, "; %s=%s", label->key, label->value);
     }
-    add_line(out, 0, "%s, driver %s; model %s%s", station->platform, station->driver, station->model, labels->str);
-    add_families(out, station);
+    add_line(out, 0, "%s, driver %s; model %s%s", config->device->platform, config->device->driver, config->run->model,
+             labels->str);
+    add_families(out, config);
 }
 
 char *lit_text_report(const LitReview *review)
@@ -241,8 +229,8 @@ char *lit_text_report(const LitReview *review)
     add_disputes(out, review);
     add_changes(out, review, FALSE);
     add_sentences(out, "Notes", review->notes);
-    for (guint s = 0; s < review->stations->len; s++)
-        add_station(out, g_array_index(review->stations, LitStationReview, s).station);
+    for (guint s = 0; s < review->configs->len; s++)
+        add_config(out, g_array_index(review->configs, LitConfigurationReview, s).config);
     g_string_append_printf(out, "\n%s\n", lit_report_disclaimer);
     return g_string_free(out, FALSE);
 }

@@ -22,17 +22,6 @@ void lit_paint(LitColour colour, const char *format, ...)
         printf("%s", text);
 }
 
-char *lit_harmless(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *out = g_string_new(NULL);
-    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
-        g_string_append_unichar(out, *c != '\t' && *c != '\n' && g_unichar_iscntrl(character) ? '?' : character);
-    }
-    return g_string_free(out, FALSE);
-}
-
 void lit_print_lines(FILE *stream, int indent, const char *text)
 {
     g_autofree char *harmless = lit_harmless(text);
@@ -40,6 +29,17 @@ void lit_print_lines(FILE *stream, int indent, const char *text)
     g_autofree char *margin = g_strdup_printf("\n%*s", indent, "");
     g_string_replace(lines, "\n", margin, 0);
     fprintf(stream, "%s%s\n", margin + 1, lines->str);
+}
+
+void lit_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fputs("litmus: ", stderr);
+    lit_print_lines(stderr, 0, message);
 }
 
 int lit_terminal_width(FILE *stream)
@@ -97,20 +97,4 @@ int lit_text_columns(const char *text)
     for (const char *c = text; *c; c = g_utf8_next_char(c))
         columns += lit_character_columns(g_utf8_get_char(c));
     return columns;
-}
-
-LitNumber lit_grouped(guint64 number)
-{
-    LitNumber grouped = {""};
-    if (number < 1000)
-        g_snprintf(grouped.text, sizeof grouped.text, "%u", (guint)number);
-    else
-        g_snprintf(grouped.text, sizeof grouped.text, "%s,%03u", lit_grouped(number / 1000).text,
-                   (guint)(number % 1000));
-    return grouped;
-}
-
-const char *lit_plural(guint64 number)
-{
-    return number == 1 ? "" : "s";
 }

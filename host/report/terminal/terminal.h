@@ -1,7 +1,8 @@
-/* terminal.h: colour, numbers and foreign text, for people. */
+/* terminal.h: colour, prose and messages, for someone at a terminal. */
 #pragma once
 
-#include <glib.h>
+#include "text/text.h"
+
 #include <stdio.h>
 
 typedef enum { LIT_PLAIN, LIT_BOLD, LIT_DIM, LIT_RED, LIT_GREEN, LIT_YELLOW, LIT_CYAN, LIT_COLOURS } LitColour;
@@ -12,8 +13,8 @@ gboolean lit_is_terminal(FILE *stream);
 /* Prints to standard output, in colour if that is a terminal and NO_COLOR is not set. */
 void lit_paint(LitColour colour, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Valid UTF-8, with "?" for each control character but tab and newline. */
-char *lit_harmless(const char *text);
+/* Prints "litmus: " and the message on standard error. */
+void lit_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Prints each line of the text after `indent` spaces, with control characters made harmless. */
 void lit_print_lines(FILE *stream, int indent, const char *text);
@@ -33,13 +34,3 @@ int lit_text_columns(const char *text);
 
 /* 0 if it is unknown. */
 int lit_terminal_width(FILE *stream);
-
-typedef struct {
-    char text[32];
-} LitNumber;
-
-/* "1,234,567" */
-LitNumber lit_grouped(guint64 number);
-
-/* The ending of a plural. */
-const char *lit_plural(guint64 number);

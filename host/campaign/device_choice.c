@@ -1,0 +1,73 @@
+#include "campaign/device_choice.h"
+
+#include <string.h>
+
+G_DEFINE_QUARK(lit_device_name_error, lit_device_name_error)
+
+static gboolean is_called(const LitDeviceInfo *device, const char *wanted)
+{
+    guint64 index = 0;
+    if (g_ascii_string_to_unsigned(wanted, 10, 0, G_MAXUINT64, &index, NULL))
+        return index == (guint64)device->index;
+    return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted);
+}
+
+static gboolean find_device(const GArray *devices, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    guint matches = 0;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint d = 0; d < devices->len; d++) {
+        const LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
+        g_string_append_printf(known, "\n  %d: %s (%s)", device->index, device->name, device->platform);
+        if (is_called(device, wanted)) {
+            *chosen = *device;
+            matches++;
+        }
+    }
+    if (matches != 1)
+        g_set_error(error, LIT_DEVICE_NAME_ERROR, 0, "%s '%s'; the devices are:%s",
+                    matches ? "several devices match" : "there is no device", wanted, known->str);
+    return matches == 1;
+}
+
+static gboolean can_be_tested(const LitDeviceInfo *chosen, GError **error)
+{
+    if (*chosen->obstacle)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d, '%s', %s, so nothing can be tested on it",
+                    chosen->index, chosen->name, chosen->obstacle);
+    else if (!chosen->language)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                    "device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
+                    chosen->index, chosen->name, chosen->major, chosen->minor);
+    return !*chosen->obstacle && chosen->language;
+}
+
+gboolean lit_choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    return devices && find_device(devices, wanted ? wanted : "0", chosen, error) && can_be_tested(chosen, error);
+}
+
+static int likeness(const LitDeviceInfo *device, const LitDeviceRecord *record)
+{
+    return 4 * (strcmp(device->platform, record->platform) == 0) + 2 * (strcmp(device->name, record->name) == 0) +
+           (device->index == record->index);
+}
+
+gboolean lit_choose_device_like(LitWorker *worker, const LitDeviceRecord *record, LitDeviceInfo *chosen, GError **error)
+{
+    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    if (!devices)
+        return FALSE;
+    *chosen = g_array_index(devices, LitDeviceInfo, 0);
+    for (guint d = 1; d < devices->len; d++)
+        if (likeness(&g_array_index(devices, LitDeviceInfo, d), record) > likeness(chosen, record))
+            *chosen = g_array_index(devices, LitDeviceInfo, d);
+    return can_be_tested(chosen, error);
+}
+
+LitClVersion lit_device_version(const LitDeviceInfo *device)
+{
+    int version = device->major * 10 + device->minor;
+    return version >= 31 ? LIT_CL_3_1 : version >= 22 ? LIT_CL_3_0 : LIT_CL_2_0;
+}

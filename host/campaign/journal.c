@@ -1,0 +1,207 @@
+#include "campaign/journal.h"
+
+#include "kernel/run_error.h"
+#include "review/known_bugs.h"
+#include "syntax/hash.h"
+
+#include <string.h>
+
+void lit_note(const LitRunRequest *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (request->view)
+        request->view->note(request->view->data, text);
+}
+
+static char *selection_digest(const GPtrArray *entries)
+{
+    g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint e = 0; e < entries->len; e++)
+        g_hash_table_add(hashes, lit_test_hash(((const LitEntry *)entries->pdata[e])->test));
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(hashes), (GCompareFunc)strcmp);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (const GList *hash = sorted; hash; hash = hash->next)
+        g_string_append_printf(lines, "%s\n", (const char *)hash->data);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, lines->str, -1);
+}
+
+static LitRun *header_of(const LitRunRequest *request, const GPtrArray *subjects, const GPtrArray *selection)
+{
+    const LitRunOptions *options = &request->options;
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    LitRun *run = lit_record_new(&lit_run_schema);
+    run->format = LIT_RECORD_FORMAT;
+    run->id = g_uuid_string_random();
+    run->seed = options->seed;
+    run->device = lit_device_record(options->device);
+    run->started = g_date_time_format(now, "%FT%TZ");
+    run->version = g_strdup(LIT_VERSION);
+    run->model = g_strdup(options->rules.model->name);
+    run->cl_version = g_strdup(lit_cl_version_names[options->rules.version]);
+    run->layout = g_strdup(lit_layout_names[options->target.layout]);
+    run->compute_units = options->target.concurrent_groups;
+    run->shard = g_strdup_printf("%u/%u", request->shard.index, request->shard.count);
+    run->iterations = options->iterations;
+    if (options->time_per_test != LIT_UNLIMITED_TIME)
+        run->time_per_test = (double)options->time_per_test / G_USEC_PER_SEC;
+    if (options->deadline)
+        run->budget = (double)(options->deadline - request->start) / G_USEC_PER_SEC;
+    run->confidence = options->confidence;
+    run->tries_unclaimed = options->tries_unclaimed;
+    run->fixed_settings = g_strdup(request->fixed_settings);
+    run->build_options = g_strdup(options->build_options ? options->build_options : "");
+    run->selection = selection_digest(selection);
+    for (guint l = 0; request->labels && l < request->labels->len; l++) {
+        const LitLabel *label = request->labels->pdata[l];
+        lit_labels_add(run->labels, label->key, label->value);
+    }
+    for (guint s = 0; s < subjects->len; s++)
+        g_ptr_array_add(run->hashes, g_strdup(((const LitSubject *)subjects->pdata[s])->result->hash));
+    return run;
+}
+
+gboolean lit_journal_open(LitJournal *journal, const GPtrArray *selection, GError **error)
+{
+    const LitRunRequest *request = journal->request;
+    journal->header = header_of(request, journal->subjects, selection);
+    journal->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    journal->summary = (LitSummary){.not_run = journal->subjects->len, .confidence = request->options.confidence};
+    return !request->view ||
+           lit_writer_open(&journal->writer, request->output, journal->header->id, request->resumes, error);
+}
+
+void lit_journal_clear(LitJournal *journal)
+{
+    lit_writer_clear(&journal->writer);
+    lit_record_unref(journal->header);
+    g_clear_pointer(&journal->programs, g_hash_table_unref);
+}
+
+static void add_record(LitJournal *journal, json_t *record, gboolean is_urgent)
+{
+    const LitRunView *view = journal->request->view;
+    if (view && !journal->is_recalling)
+        lit_writer_add(&journal->writer, record, is_urgent);
+    if ((view && !view->record(view->data, record)) || journal->writer.error)
+        *journal->stop = TRUE;
+    json_decref(record);
+}
+
+void lit_journal_add(LitJournal *journal, json_t *record)
+{
+    add_record(journal, record, FALSE);
+}
+
+void lit_journal_add_program(LitJournal *journal, const LitProgramRecord *program)
+{
+    if (program && program->hash && g_hash_table_add(journal->programs, g_strdup(program->hash)))
+        lit_journal_add(journal, lit_record_json(program));
+}
+
+void lit_journal_begin(LitJournal *journal)
+{
+    const LitRunRequest *request = journal->request;
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        LitSubject *subject = journal->subjects->pdata[s];
+        subject->result->run = lit_record_ref(journal->header);
+        const LitExpectation *never = lit_expectation_of(request->expectations, subject->result, LIT_EXPECT_NEVER, "");
+        if (never && !subject->result->is_finished)
+            lit_subject_exclude(subject, never->link);
+    }
+    if (request->view) {
+        lit_note(request, "saving results to %s", journal->writer.path);
+        request->view->begin(request->view->data, journal);
+    }
+    lit_journal_add(journal, lit_record_json(journal->header));
+}
+
+void lit_journal_progress(const LitJournal *journal, double share)
+{
+    if (journal->request->view)
+        journal->request->view->progress(journal->request->view->data, share);
+}
+
+static void add_result(LitJournal *journal, const LitSubject *subject)
+{
+    LitResult *result = subject->result;
+    lit_result_judge(result);
+    if (!journal->request->view)
+        return;
+    lit_set_text(&result->known_bug, lit_known_bug_of(result));
+    lit_journal_add_program(journal, subject->program);
+    add_record(journal, lit_record_json(result), result->forbidden > 0);
+}
+
+void lit_journal_save(LitJournal *journal, LitSubject *subject)
+{
+    const LitResult *result = subject->result;
+    add_result(journal, subject);
+    /* Under a budget, the histogram may be hours away. */
+    if (journal->request->options.deadline && result->forbidden && !result->known_bug && !subject->is_announced) {
+        subject->is_announced = TRUE;
+        lit_note(journal->request, "'%s': a forbidden outcome; it runs on, to learn the rate", result->name);
+    }
+}
+
+void lit_journal_finish(LitJournal *journal, LitSubject *subject)
+{
+    LitResult *result = subject->result;
+    result->is_finished = TRUE;
+    add_result(journal, subject);
+    LitStanding standing = lit_standing(result, NULL, NULL, journal->request->expectations);
+    lit_gate_count(&journal->counts, result, &standing);
+    lit_summary_add(&journal->summary, result);
+    journal->summary.not_run--;
+    journal->summary.known_failures = journal->counts.known_failures;
+    journal->summary.known_errors +=
+        result->verdict == LIT_ERROR && !lit_result_is_unclaimed(result) && !standing.unknown_error;
+    const LitRunView *view = journal->request->view;
+    if (view && !view->result(view->data, subject, &standing))
+        *journal->stop = TRUE;
+}
+
+void lit_journal_incident(LitJournal *journal, const GError *error, gboolean ends_run)
+{
+    journal->summary.incidents++;
+    journal->is_device_lost |= ends_run;
+    g_autofree char *text = lit_run_error_text(error);
+    g_autoptr(LitIncident) incident = lit_record_new(&lit_incident_schema);
+    incident->kind = g_strdup(ends_run ? "device-lost" : "program");
+    incident->reason =
+        g_strconcat(ends_run ? "the device was lost again and again, so the run stops: " : "", text, NULL);
+    lit_journal_add(journal, lit_record_json(incident));
+    lit_note(journal->request, "%s%s",
+             ends_run ? "" : "a program of several tests failed, though its halves did not: ", incident->reason);
+}
+
+void lit_journal_end(LitJournal *journal)
+{
+    const LitRunRequest *request = journal->request;
+    const LitReplayRecord *replay = journal->header->replay;
+    LitSummary *summary = &journal->summary;
+    summary->seconds += (double)(g_get_monotonic_time() - request->start) / G_USEC_PER_SEC;
+    add_record(journal, lit_summary_json(summary), TRUE);
+    lit_writer_close(&journal->writer);
+
+    const char *cause = journal->is_device_lost ? "the device is lost"
+                        : *journal->stop        ? "interrupted"
+                                                : "the budget is spent";
+    if (journal->writer.error)
+        lit_note(request, "%s", journal->writer.error->message);
+    else if (summary->not_run && request->view)
+        lit_note(request, "%s; the finished tests are in %s%s", cause, journal->writer.path,
+                 replay ? "" : ", and --resume goes on from there");
+
+    journal->counts.gaps = summary->incidents + summary->not_run + (journal->writer.error != NULL);
+    journal->counts.empty =
+        replay ? journal->clean_instances < replay->instances_needed : lit_summary_shortfall(summary, FALSE) != NULL;
+    /* A replay is asked about one failure, even if the device does not claim what its test needs. */
+    journal->counts.new_failures += replay ? summary->unclaimed.verdicts[LIT_FAIL] : 0;
+    journal->counts.unknown_errors += replay ? summary->unclaimed.verdicts[LIT_ERROR] : 0;
+    journal->gate = lit_gate(&journal->counts, (LitGateRules){0});
+    if (request->view)
+        request->view->end(request->view->data);
+}

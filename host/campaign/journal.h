@@ -1,0 +1,80 @@
+/* journal.h: everything that a run finds goes through its journal, to the result file, to the totals and to a view. */
+#pragma once
+
+#include "campaign/subject.h"
+#include "record/read.h"
+#include "record/summary.h"
+#include "record/write.h"
+#include "review/gate.h"
+
+#include <signal.h>
+
+typedef struct LitJournal LitJournal;
+
+/* Shows a run as it goes. The two that return FALSE can no longer be read, and that stops the run. */
+typedef struct {
+    void (*note)(gpointer data, const char *text);
+    void (*begin)(gpointer data, const LitJournal *journal);
+    gboolean (*record)(gpointer data, const json_t *record);
+    void (*progress)(gpointer data, double share); /* of the test in hand, from 0 to 1 */
+    gboolean (*result)(gpointer data, const LitSubject *subject, const LitStanding *standing);
+    void (*end)(gpointer data);
+    gpointer data;
+} LitRunView;
+
+typedef struct {
+    LitRunOptions options;      /* the runner fills in the device and the target */
+    LitLayout layout;           /* LIT_LAYOUTS to follow the device */
+    gboolean follows_version;   /* the rules take the device's OpenCL version */
+    const char *fixed_settings; /* the text of the options', or NULL */
+    const char *output;         /* NULL for a new file in the state folder */
+    gboolean resumes;
+    LitShard shard;
+    const GPtrArray *labels;             /* LitLabel; may be NULL */
+    const LitExpectations *expectations; /* or NULL */
+    gint64 start;                        /* the monotonic time from which the run counts */
+    const LitRunView *view;              /* without one, nothing is shown or saved */
+} LitRunRequest;
+
+/* The time per test of a run that only its budget ends. */
+#define LIT_UNLIMITED_TIME G_MAXINT64
+
+struct LitJournal {
+    const LitRunRequest *request;
+    const GPtrArray *subjects;   /* LitSubject */
+    volatile sig_atomic_t *stop; /* set by a signal, or when results can no longer be saved or shown */
+    LitRun *header;
+    LitWriter writer;
+    GHashTable *programs;  /* the hashes of those that are saved */
+    gboolean is_recalling; /* the records are in the file already */
+    gboolean is_device_lost;
+    LitSummary summary; /* `not_run` counts the tests that are still open */
+    LitGateCounts counts;
+    guint64 clean_instances; /* of a replay: those in which the failure had a chance */
+    LitGate gate;            /* at the end */
+};
+
+/* Makes the header, and locks the file without writing to it. `selection` has the LitEntry of all shards. */
+gboolean lit_journal_open(LitJournal *journal, const GPtrArray *selection, GError **error);
+void lit_journal_clear(LitJournal *journal);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitJournal, lit_journal_clear)
+
+/* Writes the header, and keeps the tests that the expectations exclude from being launched. */
+void lit_journal_begin(LitJournal *journal);
+
+void lit_journal_add(LitJournal *journal, json_t *record); /* takes it */
+void lit_journal_add_program(LitJournal *journal, const LitProgramRecord *program);
+void lit_journal_progress(const LitJournal *journal, double share);
+
+/* The result is not final, but must not be lost: a forbidden outcome is new, or a time slice or a minute has passed. */
+void lit_journal_save(LitJournal *journal, LitSubject *subject);
+void lit_journal_finish(LitJournal *journal, LitSubject *subject);
+
+/* The driver failed, and no one test could be blamed; or the device was lost so often that the run ends. */
+void lit_journal_incident(LitJournal *journal, const GError *error, gboolean ends_run);
+
+/* Writes the summary, closes the file, and decides the gate. */
+void lit_journal_end(LitJournal *journal);
+
+/* A line for the user, beside the results. */
+void lit_note(const LitRunRequest *request, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,284 @@
+#include "campaign/queue.h"
+
+#include "campaign/recovery.h"
+#include "campaign/schedule.h"
+#include "campaign/trial.h"
+
+/* Drivers compile on one core. More workers than this would take too much memory. */
+enum { SMALL_BATCH_TESTS = 2, MAX_WORKERS = 2 };
+
+/* A batch to load, a program to run, or, once the load has an error, a failure to recover from. */
+typedef struct {
+    LitLoad load;
+    LitFailure failure;
+    guint suspect;       /* the test that pays if the device is lost */
+    guint blamed_before; /* these two are the queue's, when the batch was halved */
+    gint64 load_time_before;
+} Work;
+
+typedef struct {
+    GQueue work; /* the first is next */
+    LitJournal *journal;
+    const LitRunOptions *options;
+    LitTuner *tuner;
+    LitSchedule schedule;
+    guint blamed;                /* tests and incidents */
+    gint64 load_time;            /* of all programs so far */
+    guint failed_probes, losses; /* in a row */
+    gboolean is_cut;             /* by an interruption, the deadline or the loss of the device */
+    /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
+    guint most_tests;
+} Queue;
+
+static void work_free(gpointer work)
+{
+    lit_load_clear(&((Work *)work)->load);
+    g_free(work);
+}
+
+static gboolean must_end(Queue *q)
+{
+    q->is_cut |= q->options->deadline && g_get_monotonic_time() >= q->options->deadline;
+    return q->is_cut;
+}
+
+/* Puts the work's tests from `first` to before `end` at the head of the queue, as a new batch. */
+static void push_part(Queue *q, const Work *whole, guint first, guint end, gboolean is_half)
+{
+    if (first == end)
+        return;
+    LitBatch batch = {.subjects = whole->load.batch.subjects + first, .length = end - first};
+    Work part = {.load = lit_load_of(batch, whole->load.worker, q->options), .failure.is_half = is_half};
+    g_queue_push_head(&q->work, g_memdup2(&part, sizeof part));
+}
+
+static void push_rest(Queue *q, const Work *work, guint first)
+{
+    push_part(q, work, first, work->load.batch.length, work->failure.is_half);
+}
+
+/* Returns whether the expectations do not list the error. */
+static gboolean blame(Queue *q, LitSubject *subject, const GError *error)
+{
+    q->blamed++;
+    if (subject->result->is_finished)
+        return FALSE;
+    lit_subject_blame(subject, error);
+    lit_journal_finish(q->journal, subject);
+    const LitResult *result = subject->result;
+    return !result->error ||
+           !lit_expectation_of(q->journal->request->expectations, result, LIT_EXPECT_ERROR, result->error);
+}
+
+static void blame_suspect(Queue *q, const Work *work)
+{
+    q->losses += blame(q, work->load.batch.subjects[work->suspect], work->load.error);
+    push_rest(q, work, work->suspect + 1);
+    if ((q->losses >= LIT_MAX_LOSSES || q->failed_probes >= LIT_MAX_FAILED_PROBES) && q->journal->summary.not_run) {
+        q->is_cut = TRUE;
+        lit_journal_incident(q->journal, work->load.error, TRUE);
+    }
+}
+
+static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean is_unclaimed)
+{
+    g_auto(LitLoad) harness = {
+        .geometry = geometry, .is_unclaimed = is_unclaimed, .worker = work->load.worker, .options = q->options};
+    lit_load((LitLoad *[]){&harness}, 1);
+    q->is_cut |= g_error_matches(harness.error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
+    return harness.error ? LIT_PROBE_FAILED : LIT_PROBE_WORKED;
+}
+
+/* Takes one step. Returns whether the work is back on the queue. */
+static gboolean recover(Queue *q, Work *work)
+{
+    LitFailure *failure = &work->failure;
+    LitBatch batch = work->load.batch;
+    failure->cause = work->load.error->code;
+    failure->is_last_test = q->journal->summary.not_run == 1;
+    failure->is_explained = q->blamed > work->blamed_before;
+    failure->halves_time = q->load_time - work->load_time_before;
+    LitRecoveryStep step = lit_recovery_step(failure);
+    if (failure->place != LIT_IN_TEST && !failure->are_halves_done && step != LIT_PROBE_DEVICE)
+        q->failed_probes = failure->device == LIT_PROBE_FAILED ? q->failed_probes + 1 : 0;
+    gboolean comes_back = step == LIT_PROBE_DEVICE || step == LIT_PROBE_HARNESS || step == LIT_HALVE;
+    if (comes_back)
+        g_queue_push_head(&q->work, work);
+
+    switch (step) {
+    case LIT_STOP:
+        q->is_cut = TRUE;
+        break;
+    case LIT_PROBE_DEVICE:
+        failure->device = probe(q, work, (LitGeometry){.slots = 1, .lanes = 1}, FALSE);
+        break;
+    case LIT_PROBE_HARNESS:
+        failure->harness = probe(q, work, work->load.geometry, work->load.is_unclaimed);
+        break;
+    case LIT_BLAME_FIRST:
+        blame_suspect(q, work);
+        break;
+    case LIT_BLAME_ALL:
+        for (guint s = 0; s < batch.length; s++)
+            blame(q, batch.subjects[s], work->load.error);
+        break;
+    case LIT_HALVE:
+        failure->are_halves_done = TRUE; /* by the time that the work is at the head again */
+        work->blamed_before = q->blamed;
+        work->load_time_before = q->load_time;
+        push_part(q, work, batch.length / 2, batch.length, TRUE);
+        push_part(q, work, 0, batch.length / 2, TRUE);
+        break;
+    case LIT_REPORT_INCIDENT:
+        q->blamed++;
+        lit_journal_incident(q->journal, work->load.error, FALSE);
+        break;
+    case LIT_MOVE_ON:
+        break;
+    }
+    return comes_back;
+}
+
+static gboolean run_time_slice(Queue *q, const LitLoad *load, guint index, GError **error)
+{
+    LitSubject *subject = load->batch.subjects[index];
+    const LitResult *result = subject->result;
+    guint64 launches = result->launches;
+    LitTrial *trial = lit_trial_start(&load->tests[index], load->worker, q->tuner, q->journal);
+    gboolean is_done = FALSE;
+    while (!*error && !(is_done = lit_trial_is_done(trial)) &&
+           lit_schedule_wants_more(&q->schedule, result->launches, lit_trial_seconds(trial))) {
+        lit_trial_round(trial, error);
+        lit_journal_progress(q->journal, lit_trial_share_done(trial));
+    }
+    lit_trial_end(trial);
+
+    if (is_done)
+        lit_journal_finish(q->journal, subject);
+    else if (result->launches > launches && (!*error || (*error)->code == LIT_RUN_ERROR_INTERRUPTED))
+        lit_journal_save(q->journal, subject);
+    if (*error)
+        return FALSE;
+    q->failed_probes = q->losses = 0;
+    q->most_tests = result->short_launches ? SMALL_BATCH_TESTS : q->most_tests;
+    return TRUE;
+}
+
+/* Returns whether the work is back on the queue. */
+static gboolean run_program(Queue *q, Work *work)
+{
+    LitBatch batch = work->load.batch;
+    guint s = 0;
+    for (; s < batch.length && batch.length <= q->most_tests && !must_end(q); s++) {
+        if (lit_schedule_is_due(&q->schedule, batch.subjects[s]) &&
+            !run_time_slice(q, &work->load, s, &work->load.error)) {
+            work->failure.place = LIT_IN_TEST;
+            work->suspect = s;
+            return recover(q, work);
+        }
+    }
+    push_rest(q, work, s);
+    return FALSE;
+}
+
+/* Its length if no test is due. */
+static guint first_due(const Queue *q, LitBatch batch)
+{
+    guint s = 0;
+    while (s < batch.length && !lit_schedule_is_due(&q->schedule, batch.subjects[s]))
+        s++;
+    return s;
+}
+
+/* Loads that many from the head of the queue, at the same time. */
+static void load_next(Queue *q, guint count)
+{
+    LitLoad *loads[MAX_WORKERS] = {0};
+    for (guint w = 0; w < count; w++)
+        loads[w] = &((Work *)g_queue_peek_nth(&q->work, w))->load;
+    lit_load(loads, count);
+    for (guint w = 0; w < count; w++) {
+        Work *work = g_queue_peek_nth(&q->work, w);
+        work->failure.place = work->load.is_built ? LIT_IN_FIRST_LAUNCH : LIT_IN_BUILD;
+        work->failure.time = work->load.time_taken;
+        work->failure.tests = work->load.batch.length;
+        work->failure.is_unclaimed = work->load.is_unclaimed;
+        work->suspect = first_due(q, work->load.batch);
+    }
+}
+
+static void work_off(Queue *q)
+{
+    while (q->work.length && !must_end(q)) {
+        Work *work = g_queue_pop_head(&q->work);
+        LitBatch batch = work->load.batch;
+        q->load_time += work->load.time_taken;
+        work->load.time_taken = 0;
+        gboolean comes_back = FALSE;
+        if (work->load.error) {
+            comes_back = recover(q, work);
+        } else if (work->load.is_built) {
+            comes_back = run_program(q, work);
+        } else if (batch.length > q->most_tests) {
+            push_rest(q, work, q->most_tests);
+            push_part(q, work, 0, q->most_tests, work->failure.is_half);
+        } else if ((comes_back = first_due(q, batch) < batch.length)) {
+            g_queue_push_head(&q->work, work);
+            load_next(q, 1);
+        }
+        if (!comes_back)
+            work_free(work);
+    }
+    g_queue_clear_full(&q->work, work_free);
+}
+
+/* All are built before any runs, since a test needs the cores to itself. A batch has the same worker in each pass,
+ * which has kept its program. */
+static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, guint count)
+{
+    for (guint b = 0; b < count; b++) {
+        lit_batch_drop_errors(&batches[b]);
+        if (first_due(q, batches[b]) < batches[b].length)
+            g_queue_push_tail(
+                &q->work, g_memdup2(&(Work){.load = lit_load_of(batches[b], workers[b], q->options)}, sizeof(Work)));
+    }
+    if (q->work.length && q->most_tests == G_MAXUINT)
+        load_next(q, q->work.length);
+    work_off(q);
+}
+
+void lit_queue_run(LitJournal *journal, LitWorker *worker)
+{
+    const LitRunOptions *options = &journal->request->options;
+    g_autoptr(GPtrArray) runnable = g_ptr_array_new();
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        LitSubject *subject = journal->subjects->pdata[s];
+        if (!subject->result->is_finished && subject->can_run)
+            g_ptr_array_add(runnable, subject);
+        else if (!subject->result->is_finished)
+            lit_journal_finish(journal, subject);
+    }
+    lit_journal_progress(journal, 0);
+    g_autoptr(LitTuner) tuner = lit_tuner_new(&options->target, &options->fixed);
+    Queue q = {.journal = journal,
+               .options = options,
+               .tuner = tuner,
+               .schedule = lit_schedule_start(journal->subjects, options->deadline),
+               .most_tests = G_MAXUINT};
+    g_autoptr(GArray) batches = lit_batches(runnable);
+    g_autoptr(LitWorker) second = lit_worker_new_like(worker);
+    /* A device of its own may admit only one process at a time. */
+    guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
+    do {
+        for (guint b = 0; b < batches->len && !must_end(&q); b += n_workers)
+            run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
+                        MIN(n_workers, batches->len - b));
+    } while (!must_end(&q) && journal->summary.not_run && lit_schedule_next_pass(&q.schedule));
+
+    gboolean has_had_time = !journal->is_device_lost && !lit_worker_is_interrupted(worker);
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        const LitResult *result = ((const LitSubject *)journal->subjects->pdata[s])->result;
+        if (!result->is_finished && (result->forbidden || (has_had_time && result->launches)))
+            lit_journal_finish(journal, journal->subjects->pdata[s]);
+    }
+}

@@ -1,0 +1,10 @@
+/* queue.h: runs a journal's open tests, from a queue of batches. A batch that fails comes back on the queue as
+ * whatever recovery.h asks for. */
+#pragma once
+
+#include "campaign/journal.h"
+#include "worker/worker.h"
+
+/* Tests that never ran stay open, and after an interruption or the loss of the device, so do the others that have not
+ * failed. */
+void lit_queue_run(LitJournal *journal, LitWorker *worker);

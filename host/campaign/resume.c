@@ -1,0 +1,171 @@
+#include "campaign/resume.h"
+
+#include <string.h>
+
+/* How many of the hashes the others lack. */
+static guint missing_from(const GPtrArray *others, const GPtrArray *hashes)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint h = 0; h < others->len; h++)
+        g_hash_table_add(known, others->pdata[h]);
+    guint missing = 0;
+    for (guint h = 0; h < hashes->len; h++)
+        missing += !g_hash_table_contains(known, hashes->pdata[h]);
+    return missing;
+}
+
+static gboolean is_same(const char *what, const char *then, const char *now, GError **error)
+{
+    then = then ? then : "";
+    now = now ? now : "";
+    return strcmp(then, now) == 0 || LIT_REFUSE(error, UNFIT, "it has %s: '%s', and not '%s'", what, then, now);
+}
+
+static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **error)
+{
+    const char *const fields[][3] = {
+        {"another device", then->device->name, now->device->name},
+        {"another platform", then->device->platform, now->device->platform},
+        {"another driver", then->device->driver, now->device->driver},
+        {"another driver", then->device->version, now->device->version},
+        {"another model", then->model, now->model},
+        {"another OpenCL version", then->cl_version, now->cl_version},
+        {"another layout", then->layout, now->layout},
+        {"another shard", then->shard, now->shard},
+        {"other build options", then->build_options, now->build_options},
+        {"other fixed settings", then->fixed_settings, now->fixed_settings},
+        {"another --try-unclaimed", then->tries_unclaimed ? "on" : "", now->tries_unclaimed ? "on" : ""},
+    };
+    for (size_t f = 0; f < G_N_ELEMENTS(fields); f++)
+        if (!is_same(fields[f][0], fields[f][1], fields[f][2], error))
+            return FALSE;
+    guint gone = missing_from(now->hashes, then->hashes);
+    guint added = missing_from(then->hashes, now->hashes);
+    if (gone || added)
+        return LIT_REFUSE(error, UNFIT, "it has another selection: this one leaves out %u of its tests, and adds %u",
+                          gone, added);
+    if (then->selection && strcmp(then->selection, now->selection) != 0)
+        return LIT_REFUSE(error, UNFIT, "it has another selection, which differs in the other shards");
+    /* Labels that are not given again stand. */
+    for (guint l = 0; l < now->labels->len; l++) {
+        const LitLabel *label = now->labels->pdata[l];
+        g_autofree char *what = g_strdup_printf("another label '%s'", label->key);
+        if (!lit_label_is_passing(label->key) &&
+            !is_same(what, lit_label(then->labels, label->key), label->value, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The test is judged again, since this release may know more of it. A finished one keeps how it ended. */
+static void restore(LitSubject *subject, const LitResult *saved, const LitResultFile *file)
+{
+    LitResult *result = subject->result;
+    lit_record_merge(result, saved);
+    result->overlapping = MAX(result->overlapping, saved->evidence == LIT_BY_OVERLAP);
+    subject->program = lit_record_ref(lit_result_file_program(file, saved));
+    lit_set_text(&result->program, subject->program ? saved->program : NULL);
+    for (guint o = 0; o < result->outcomes->len; o++) {
+        LitOutcome *outcome = result->outcomes->pdata[o];
+        lit_set_text(&outcome->class, outcome->class ? outcome->class : lit_class_names[LIT_DISPUTED]);
+    }
+    if (saved->is_finished) {
+        const char *reason = saved->reason ? saved->reason : "no reason is recorded";
+        lit_set_text(&result->error, saved->error);
+        lit_set_text(&result->lack, saved->verdict == LIT_SKIP ? reason : NULL);
+        lit_set_text(&result->excluded, saved->excluded);
+        lit_set_text(&result->log, saved->log);
+        result->compute_units = saved->compute_units;
+    }
+    lit_result_judge(result);
+}
+
+static char *key_of(const LitResult *result)
+{
+    return g_strconcat(result->hash, " ", result->name, NULL);
+}
+
+static gboolean restore_all(const LitJournal *journal, const LitResultFile *file, GError **error)
+{
+    const LitSavedRun *run = file->runs->pdata[0];
+    if (file->runs->len > 1 || run->header->replay)
+        return LIT_REFUSE(error, UNFIT, "it holds %s", file->runs->len > 1 ? "several runs" : "a replay");
+    if (!is_same_run(run->header, journal->header, error))
+        return FALSE;
+    g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        LitSubject *subject = journal->subjects->pdata[s];
+        g_hash_table_insert(subjects, key_of(subject->result), subject);
+    }
+    for (guint r = 0; r < run->results->len; r++) {
+        const LitResult *saved = run->results->pdata[r];
+        g_autofree char *key = key_of(saved);
+        if (!g_hash_table_contains(subjects, key))
+            return LIT_REFUSE(error, UNFIT, "it has another selection: its test '%s' now has another name",
+                              saved->name);
+        restore(g_hash_table_lookup(subjects, key), saved, file);
+    }
+    return TRUE;
+}
+
+/* Counts and shows what the file has, and writes nothing. */
+static void recall(LitJournal *journal, const LitSavedRun *run)
+{
+    lit_record_unref(journal->header);
+    journal->header = lit_record_ref(run->header);
+    journal->is_recalling = TRUE;
+    lit_journal_begin(journal);
+    for (guint s = 0; s < journal->subjects->len; s++)
+        if (((const LitSubject *)journal->subjects->pdata[s])->result->is_finished)
+            lit_journal_finish(journal, journal->subjects->pdata[s]);
+    journal->summary.incidents = run->incidents->len;
+    for (guint i = 0; i < run->incidents->len; i++)
+        lit_journal_add(journal, lit_record_json(run->incidents->pdata[i]));
+    for (guint p = 0; p < run->programs->len; p++)
+        lit_journal_add_program(journal, run->programs->pdata[p]);
+    /* A run that was killed has no summary, and only its tests tell of its time. */
+    double seconds = 0;
+    for (guint r = 0; r < run->results->len; r++) {
+        const LitResult *saved = run->results->pdata[r];
+        seconds += saved->seconds;
+        if (!saved->is_finished)
+            lit_journal_add(journal, lit_record_json(saved));
+    }
+    journal->summary.seconds = MAX(seconds, run->seconds);
+}
+
+gboolean lit_resume(LitJournal *journal, GError **error)
+{
+    const char *path = journal->writer.path;
+    gboolean is_stream = !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (is_stream || lit_result_file_is_blank(path)) {
+        gboolean ok = is_stream || lit_writer_cut(&journal->writer, 0, FALSE, error);
+        if (ok)
+            lit_journal_begin(journal);
+        return ok;
+    }
+    g_autoptr(LitResultFile) file = lit_result_file_read(path, error);
+    if (!file)
+        return FALSE;
+    if (!restore_all(journal, file, error)) {
+        g_prefix_error(error, "cannot resume '%s': ", file->path);
+        return FALSE;
+    }
+    if (file->warning)
+        lit_note(journal->request, "warning: %s", file->warning);
+    const LitSavedRun *run = file->runs->pdata[0];
+    gboolean goes_on = !run->has_summary || run->not_run;
+    for (guint s = 0; s < journal->subjects->len; s++)
+        goes_on |= !((const LitSubject *)journal->subjects->pdata[s])->result->is_finished;
+    if ((goes_on || file->warning) && !lit_writer_cut(&journal->writer, file->whole_bytes, file->lacks_line_end, error))
+        return FALSE;
+
+    g_autoptr(json_t) resumption = lit_resume_json(journal->header);
+    recall(journal, run);
+    journal->is_recalling = !goes_on;
+    if (goes_on)
+        lit_journal_add(journal, g_steal_pointer(&resumption));
+    else
+        lit_note(journal->request, "the run is finished already, and its file stays as it is");
+    return TRUE;
+}

@@ -1,0 +1,8 @@
+/* resume.h: a run goes on from what its file already holds. */
+#pragma once
+
+#include "campaign/journal.h"
+
+/* Takes the place of lit_journal_begin. Drops a cut last line, adds the saved counts to the subjects, and shows the
+ * saved records again. From then on the journal has the saved header. A file that is refused stays as it is. */
+gboolean lit_resume(LitJournal *journal, GError **error);

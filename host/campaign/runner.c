@@ -1,0 +1,231 @@
+#include "campaign/runner.h"
+
+#include "campaign/device_choice.h"
+#include "campaign/queue.h"
+#include "campaign/rerun.h"
+#include "campaign/resume.h"
+#include "explain/caveats.h"
+#include "syntax/hash.h"
+
+#include <string.h>
+
+enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a test */
+
+/* Long enough for the tuner to find a weak outcome, and short enough for someone who is watching. */
+static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
+
+struct LitRunner {
+    LitWorker *worker;
+    const char *wanted;
+    gboolean has_device;
+    LitDeviceInfo device;
+};
+
+static volatile sig_atomic_t stop;
+static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+typedef struct {
+    struct sigaction before[G_N_ELEMENTS(stopping_signals)];
+} Handlers;
+
+static void on_signal(int number G_GNUC_UNUSED)
+{
+    stop = TRUE;
+}
+
+/* A busy worker may have started a compiler, which only lit_worker_free ends. An idle one dies with the program. */
+static Handlers catch_signals(void)
+{
+    Handlers handlers;
+    for (size_t s = 0; s < G_N_ELEMENTS(stopping_signals); s++) {
+        sigaction(stopping_signals[s], NULL, &handlers.before[s]);
+        if (stopping_signals[s] != SIGHUP || handlers.before[s].sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(stopping_signals[s], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+    }
+    return handlers;
+}
+
+/* After one signal, a second must not cut the program's exit short. */
+static void release_signals(Handlers *handlers)
+{
+    for (size_t s = 0; s < G_N_ELEMENTS(stopping_signals) && !stop; s++)
+        sigaction(stopping_signals[s], &handlers->before[s], NULL);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Handlers, release_signals)
+
+static gboolean may_go_on(GError **error)
+{
+    if (stop)
+        lit_run_error_set(error, LIT_RUN_ERROR_INTERRUPTED, "interrupted", NULL);
+    return !stop;
+}
+
+LitRunner *lit_runner_new(const char *device, gint64 timeout)
+{
+    return g_memdup2(&(LitRunner){.worker = lit_worker_new(timeout, &stop), .wanted = device}, sizeof(LitRunner));
+}
+
+void lit_runner_free(LitRunner *runner)
+{
+    lit_worker_free(runner->worker);
+    g_free(runner);
+}
+
+const LitDeviceInfo *lit_runner_device(LitRunner *runner, GError **error)
+{
+    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
+    if (!runner->has_device)
+        runner->has_device = lit_choose_device(runner->worker, runner->wanted, &runner->device, error);
+    return runner->has_device && may_go_on(error) ? &runner->device : NULL;
+}
+
+typedef struct {
+    const LitEntry *entry;
+    LitSubject *subject; /* NULL after an error or an interruption */
+    GError *error;
+} Check;
+
+static GArray *list_checks(const LitRunRequest *request, const GPtrArray *entries)
+{
+    GArray *checks = g_array_new(FALSE, FALSE, sizeof(Check));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        g_autofree char *hash = lit_test_hash(entry->test);
+        if (!lit_shard_holds(request->shard, hash))
+            continue;
+        if (g_hash_table_add(seen, g_strconcat(hash, entry->test->name, NULL)))
+            g_array_append_vals(checks, &(Check){.entry = entry}, 1);
+        else
+            lit_note(request, "'%s' repeats a test of the same name, which runs once", lit_entry_origin(entry));
+    }
+    return checks;
+}
+
+static void do_check(gpointer item, gpointer options)
+{
+    Check *check = item;
+    if (!stop)
+        check->subject = lit_subject_new(check->entry, options, &check->error);
+}
+
+/* The LitSubject of the shard. The error has a line for each test that is too big. */
+static GPtrArray *check_tests(const LitRunRequest *request, const GPtrArray *entries, GError **error)
+{
+    g_autoptr(GArray) checks = list_checks(request, entries);
+    int checkers = MIN(request->options.device->host_cores, MAX_CHECKERS);
+    GThreadPool *pool = g_thread_pool_new(do_check, (gpointer)&request->options, checkers, FALSE, NULL);
+    for (guint c = 0; c < checks->len; c++)
+        g_thread_pool_push(pool, &g_array_index(checks, Check, c), NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
+    GError *refusal = NULL;
+    for (guint c = 0; c < checks->len; c++) {
+        Check *check = &g_array_index(checks, Check, c);
+        g_auto(GStrv) warnings = check->subject ? lit_explain_warnings(check->subject->analysis) : NULL;
+        for (char **warning = warnings; warning && *warning; warning++)
+            lit_note(request, "warning: %s", *warning);
+        if (check->subject)
+            g_ptr_array_add(subjects, check->subject);
+        g_autoptr(GError) earlier = check->error ? refusal : NULL;
+        if (earlier)
+            g_prefix_error(&check->error, "%s\n", earlier->message);
+        refusal = check->error ? check->error : refusal;
+    }
+    if (refusal)
+        g_propagate_error(error, refusal);
+    return !refusal && may_go_on(error) ? g_steal_pointer(&subjects) : NULL;
+}
+
+/* Returns the subjects, with their results. */
+static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtrArray *entries, LitGate *gate,
+                            GError **error)
+{
+    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
+    LitRunOptions *options = &request.options;
+    const LitDeviceInfo *device = options->device = lit_runner_device(runner, error);
+    if (!device)
+        return NULL;
+    LitLayout own_layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
+    options->target = lit_device_target(device, request.layout == LIT_LAYOUTS ? own_layout : request.layout);
+    options->rules.version = request.follows_version ? lit_device_version(device) : options->rules.version;
+
+    g_autoptr(GPtrArray) subjects = check_tests(&request, entries, error);
+    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects, .stop = &stop};
+    if (!subjects || !lit_journal_open(&journal, entries, error) || (request.resumes && !lit_resume(&journal, error)))
+        return NULL;
+    if (!subjects->len)
+        lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);
+    if (!request.resumes)
+        lit_journal_begin(&journal);
+    lit_queue_run(&journal, runner->worker);
+    lit_journal_end(&journal);
+    *gate = journal.gate;
+    return g_steal_pointer(&subjects);
+}
+
+gboolean lit_runner_run(LitRunner *runner, LitRunRequest request, const GPtrArray *entries, LitGate *gate,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) subjects = run_tests(runner, request, entries, gate, error);
+    return subjects != NULL;
+}
+
+LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error)
+{
+    LitRunRequest request = {.options = {.rules = rules, .time_per_test = time_per_try, .seed = g_random_int()},
+                             .layout = LIT_LAYOUTS,
+                             .shard = {.index = 1, .count = 1}};
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_ptr_array_add(entries, (gpointer)entry);
+    g_autoptr(GPtrArray) subjects = run_tests(runner, request, entries, &(LitGate){0}, error);
+    const LitResult *result = subjects ? ((const LitSubject *)subjects->pdata[0])->result : NULL;
+    return result && (may_go_on(error) || result->forbidden) ? lit_record_ref(result) : NULL;
+}
+
+static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *replay, LitGate *gate, GError **error)
+{
+    replay->options.iterations = request.options.iterations;
+    replay->options.time_per_test = request.options.time_per_test;
+    replay->options.deadline = request.options.deadline;
+    if (request.options.build_options)
+        replay->options.build_options = request.options.build_options;
+    request.options = replay->options;
+
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    g_ptr_array_add(entries, (gpointer)replay->subject->entry);
+    g_ptr_array_add(subjects, replay->subject);
+    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects, .stop = &stop};
+    if (!lit_journal_open(&journal, entries, error))
+        return FALSE;
+    const LitDeviceRecord *then = replay->failure->run->device;
+    if (strcmp(then->name, replay->device.name) != 0 || strcmp(then->driver, replay->device.driver) != 0)
+        lit_note(&request, "the failure was on '%s', driver '%s'; this is '%s', driver '%s'", then->name, then->driver,
+                 replay->device.name, replay->device.driver);
+    if (replay->warning)
+        lit_note(&request, "warning: %s", replay->warning);
+    lit_rerun(replay, &journal, runner->worker);
+    *gate = journal.gate;
+    return TRUE;
+}
+
+gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char *path, const char *name, LitGate *gate,
+                           GError **error)
+{
+    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
+    g_autoptr(LitResultFile) file = lit_result_file_read(path, error);
+    const LitResult *failure = file ? lit_result_file_named(file, name, error) : NULL;
+    /* Bad input is refused before a driver is loaded. */
+    g_autoptr(LitReplay) as_saved = failure ? lit_replay_new(file, failure, NULL, error) : NULL;
+    if (!as_saved)
+        return FALSE;
+    if (file->warning)
+        lit_note(&request, "warning: %s", file->warning);
+    if (runner->wanted ? !lit_runner_device(runner, error)
+                       : !lit_choose_device_like(runner->worker, failure->run->device, &runner->device, error))
+        return FALSE;
+    g_autoptr(LitReplay) replay = lit_replay_new(file, failure, &runner->device, error);
+    return replay && run_replay(runner, request, replay, gate, error);
+}

@@ -1,0 +1,28 @@
+/* runner.h: runs tests on a device, for every command that does. While one of these calls lasts, SIGINT, SIGTERM and
+ * SIGHUP end it in good order, and each later call then fails with LIT_RUN_ERROR_INTERRUPTED. */
+#pragma once
+
+#include "campaign/journal.h"
+#include "kernel/run_error.h"
+
+typedef struct LitRunner LitRunner;
+
+/* Loads no driver yet. `device` is as for lit_choose_device, and `timeout` is for each build or launch. */
+LitRunner *lit_runner_new(const char *device, gint64 timeout);
+void lit_runner_free(LitRunner *runner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRunner, lit_runner_free)
+
+const LitDeviceInfo *lit_runner_device(LitRunner *runner, GError **error);
+
+/* Checks, runs and saves one shard of the readable LitEntry, afresh or from where its file ends. Fails only before the
+ * run has begun. */
+gboolean lit_runner_run(LitRunner *runner, LitRunRequest request, const GPtrArray *entries, LitGate *gate,
+                        GError **error);
+
+/* The same for a saved failure. Without a named device, it takes the one most like the failure's. */
+gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char *path, const char *name, LitGate *gate,
+                           GError **error);
+
+/* A short run of one test, for the commands that teach; nothing is saved. A skip or a driver's failure is a verdict.
+ * An interruption is an error, but a result that has failed by then is returned with it. */
+LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);

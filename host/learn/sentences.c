@@ -1,0 +1,139 @@
+#include "learn/sentences.h"
+
+#include "report/terminal/terminal.h"
+
+#include <string.h>
+
+enum { LABEL_CHARACTERS = 80, REASON_CHARACTERS = 300 };
+
+static const struct {
+    const char *phrase, *sentence;
+} answers[LIT_ANSWERS] = {
+    [LIT_ANSWER_NO_CONDITION] = {"no question", "The test asks no question."},
+    [LIT_ANSWER_NEVER] = {"bad outcome: forbidden", "The answer is no: the model forbids it."},
+    [LIT_ANSWER_REACHABLE] = {"bad outcome: allowed", "The answer is yes: the model allows it."},
+    [LIT_ANSWER_DISPUTED] = {"bad outcome: disputed", "The specification can be read either way."},
+    [LIT_ANSWER_RACY] = {"a data race", "The program has a data race, so anything can happen."},
+    [LIT_ANSWER_NEVER_ENDS] = {"never ends", "The program never ends."},
+};
+
+void lit_lesson_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (g_str_has_prefix(text, "- "))
+        lit_print_prose(printf("  - "), text + 2);
+    else
+        lit_print_prose(0, text);
+    putchar('\n');
+}
+
+static char *tame(const char *text, int most)
+{
+    g_autofree char *line = lit_harmless_line(text);
+    return lit_shortened(line, most);
+}
+
+char *lit_device_label(const char *name, const char *platform)
+{
+    g_autofree char *tame_name = tame(name, LABEL_CHARACTERS);
+    g_autofree char *tame_platform = tame(platform, LABEL_CHARACTERS);
+    return *platform ? g_strdup_printf("%s (%s)", tame_name, tame_platform) : g_steal_pointer(&tame_name);
+}
+
+const char *lit_answer_phrase(LitAnswer answer)
+{
+    return answers[answer].phrase;
+}
+
+void lit_answer_print(LitAnswer answer, LitAnswer prediction)
+{
+    const char *remark = prediction == LIT_ANSWER_NO_CONDITION                             ? ""
+                         : prediction == answer                                            ? "Right. "
+                         : prediction == LIT_ANSWER_REACHABLE && answer == LIT_ANSWER_RACY ? "Yes, and worse. "
+                                                                                           : "Not so. ";
+    lit_paint(LIT_BOLD, "%s%s", remark, answers[answer].sentence);
+    puts("\n");
+}
+
+/* Where the threads may never have run at the same time, says why. */
+static const char *lack_of_overlap(const LitAnalysis *analysis, const LitResult *test)
+{
+    if (test->verdict == LIT_PASS)
+        return NULL;
+    if (lit_run_is_on_cpu(test->run) && analysis->test->n_work_groups == 1)
+        return "A CPU driver usually runs the threads of one work-group one after another.";
+    if (test->verdict == LIT_INCONCLUSIVE)
+        return "Nothing shows that the threads ever ran at the same time; that takes two idle cores.";
+    return NULL;
+}
+
+/* Returns whether the device missed an outcome that it was free to show. */
+static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const LitCountColumn *column)
+{
+    LitAnswer answer = lit_answer(analysis);
+    LitNumber tries = lit_grouped(column->test->instances);
+    const char *no_overlap = lack_of_overlap(analysis, column->test);
+    if (column->forbidden) {
+        g_string_append_printf(out, " gave a forbidden outcome in %s of %s tries. %s",
+                               lit_grouped(column->forbidden).text, tries.text,
+                               lit_result_is_unclaimed(column->test)
+                                   ? "It does not claim the features that this needs, so that is no fault."
+                                   : "That is a fault in the device or its driver.");
+        return FALSE;
+    }
+    if (column->sought) {
+        g_string_append_printf(out, " showed it in %s of %s tries.", lit_grouped(column->sought).text, tries.text);
+        return FALSE;
+    }
+    g_string_append_printf(out, " did not show it in %s tries.", tries.text);
+    if (no_overlap)
+        g_string_append_printf(out, " %s%s", no_overlap,
+                               answer == LIT_ANSWER_NEVER ? " So this run says little about the device." : "");
+    return answer != LIT_ANSWER_NEVER;
+}
+
+static gboolean print_observation(const LitLessonTable *table, LitSide side)
+{
+    const LitCountColumn *column = &table->columns[side];
+    const LitResult *test = column->test;
+    g_autofree char *reason = tame(test->reason ? test->reason : "no reason is given", REASON_CHARACTERS);
+    g_autoptr(GString) out = g_string_new(lit_side_names[side]);
+    out->str[0] = g_ascii_toupper(out->str[0]);
+    if (side == LIT_OTHER_DEVICE) {
+        g_autofree char *label = lit_device_label(test->run->device->name, "");
+        g_string_append_printf(out, ", %s,", label);
+    }
+
+    gboolean missed = FALSE;
+    if (test->instances)
+        missed = describe_counts(out, table->analysis, column);
+    else if (test->verdict == LIT_ERROR)
+        g_string_append_printf(out, " failed to run it: %s.", reason);
+    else
+        g_string_append_printf(out, " %s: %s.", test->verdict == LIT_SKIP ? "cannot run it" : "gave no outcome",
+                               reason);
+    if (test->instances && test->error)
+        g_string_append_printf(out, " The run ended in an error: %s.", reason);
+    if (side == LIT_OWN_DEVICE && (column->forbidden || test->verdict == LIT_ERROR))
+        g_string_append_printf(out, " 'litmus run %s' gives the details.", table->analysis->test->name);
+    lit_lesson_say("%s", out->str);
+    return missed;
+}
+
+void lit_observations_print(const LitLessonTable *table, const char *unseen)
+{
+    gboolean missed = FALSE;
+    for (LitSide side = 0; side < LIT_SIDES; side++)
+        if (table->columns[side].test)
+            missed |= print_observation(table, side);
+    if (!missed)
+        return;
+    const char *why = lit_analysis_is_racy(table->analysis)
+                          ? "a program with a data race may seem to work, until the device or the compiler changes"
+                          : "the model says what a device may do, not what it must do. Another device or compiler, or "
+                            "a longer run, may show it";
+    lit_lesson_say("Not seeing it proves nothing: %s.%s%s", why, unseen ? " " : "", unseen ? unseen : "");
+}

@@ -1,0 +1,34 @@
+/* table.h: the outcomes of a lesson's experiment, with the model's word on each and the counts of up to two
+ * devices side by side. Outcomes are classed by the analysis, whatever a record says of them. */
+#pragma once
+
+#include "model/analysis.h"
+#include "record/read.h"
+
+typedef enum { LIT_OWN_DEVICE, LIT_OTHER_DEVICE, LIT_SIDES } LitSide;
+
+/* "your device", "the other device" */
+extern const char *const lit_side_names[LIT_SIDES];
+
+typedef struct {
+    const LitResult *test; /* NULL if this side has no result */
+    guint64 sought;        /* the instances that meet the test's condition */
+    guint64 forbidden;
+} LitCountColumn;
+
+typedef struct {
+    const LitAnalysis *analysis;
+    GArray *rows;
+    LitCountColumn columns[LIT_SIDES];
+} LitLessonTable;
+
+/* Has a row for each allowed state, and for `outcome`, which must be a state of the test. Its values are integers. */
+LitLessonTable *lit_lesson_table_new(const LitAnalysis *analysis, const char *outcome);
+void lit_lesson_table_free(LitLessonTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLessonTable, lit_lesson_table_free)
+
+/* The result must outlive the table. Adds nothing, and returns FALSE, if it has an outcome that is no state of the
+ * test. */
+gboolean lit_lesson_table_add(LitLessonTable *table, LitSide side, const LitResult *test);
+
+void lit_lesson_table_print(const LitLessonTable *table);

@@ -1,0 +1,96 @@
+/* run.h: the header of a run, and the records that belong to a run as a whole. docs/results.md explains each field. */
+#pragma once
+
+#include "device/info.h"
+#include "model/analysis.h"
+#include "record/fields.h"
+
+enum { LIT_RECORD_FORMAT = 1, LIT_MAX_SHARDS = 10000 };
+
+/* No text is NULL, but the last three. */
+typedef struct {
+    LitRecord record;
+    int index, compute_units;
+    gboolean has_atomics;
+    GPtrArray *features, *lacks, *without_compiler, *without_device;
+    char *name, *platform, *driver, *version;
+    char *opencl, *kind, *obstacle;
+} LitDeviceRecord;
+
+/* One of the runs that went into a merged one. */
+typedef struct {
+    LitRecord record;
+    char *id, *shard, *selection;
+    gboolean is_finished;
+} LitRunPart;
+
+/* What a run of `--replay` repeats. */
+typedef struct {
+    LitRecord record;
+    char *run_id;
+    guint64 instances_needed;
+} LitReplayRecord;
+
+typedef struct {
+    LitRecord record;
+    int format;
+    LitDeviceRecord *device;
+    char *model, *started, *build_options; /* never NULL, unlike the other texts */
+    char *id, *version, *cl_version, *layout, *shard, *fixed_settings, *selection;
+    guint64 seed, iterations;
+    double time_per_test, budget, confidence;
+    int compute_units;
+    gboolean has_seed, tries_unclaimed;
+    GPtrArray *labels, *hashes;
+    GPtrArray *parts; /* LitRunPart; empty unless the run is merged */
+    LitReplayRecord *replay;
+} LitRun;
+
+/* The tests that were compiled together, and what shaped their kernel and is not in the device's record. */
+typedef struct {
+    LitRecord record;
+    char *hash;
+    int language, compute_units, host_cores, max_group_size;
+    guint64 local_bytes, buffer_bytes;
+    GPtrArray *sources;
+} LitProgramRecord;
+
+/* Trouble that no one test can be blamed for. */
+typedef struct {
+    LitRecord record;
+    char *kind, *reason, *what;
+} LitIncident;
+
+extern const LitSchema lit_run_schema, lit_run_part_schema, lit_replay_schema, lit_program_schema, lit_incident_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRun, lit_record_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitIncident, lit_record_unref)
+
+LitDeviceRecord *lit_device_record(const LitDeviceInfo *device);
+json_t *lit_device_json(const LitDeviceInfo *device); /* as a record of its own */
+const char *lit_device_kind(const LitDeviceInfo *device);
+LitFeatures lit_device_lacks(const LitDeviceInfo *device);
+void lit_add_feature_keys(GPtrArray *keys, LitFeatures features);
+
+/* Fails, naming the field, if the record is malformed or of a later format. */
+LitRun *lit_run_read(json_t *json, GError **error);
+
+gboolean lit_run_is_on_cpu(const LitRun *run);
+
+/* FALSE if this release does not know the run's model or OpenCL version. */
+gboolean lit_run_rules(const LitRun *run, LitRules *rules);
+
+/* The `resume` record: those fields of a run that may change when it goes on. */
+json_t *lit_resume_json(const LitRun *run);
+
+/* Whether the label says where or when a run took place, which differs between the shards of one night. */
+gboolean lit_label_is_passing(const char *key);
+
+typedef struct {
+    guint index, count; /* the index is from 1 */
+} LitShard;
+
+/* Reads "I/N". Anything else, and NULL, gives the only shard of one. */
+gboolean lit_shard_parse(const char *text, LitShard *shard);
+
+/* A test's hash alone decides, so adding tests moves none. */
+gboolean lit_shard_holds(LitShard shard, const char *hash);

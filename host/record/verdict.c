@@ -1,0 +1,64 @@
+/* From what a test's launches gave to its verdict. */
+#include "record/result.h"
+
+#include <math.h>
+
+const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
+
+LitEvidence lit_result_evidence(const LitResult *result)
+{
+    if (result->instances == 0)
+        return LIT_NO_EVIDENCE;
+    if (result->sightings > 0)
+        return LIT_BY_CONTROL;
+    if (result->threads == 1)
+        return LIT_BY_ONE_THREAD;
+    /* Threads of one work-group cannot wait for each other, so only their outcomes can show an overlap. */
+    gboolean overlapped =
+        result->spans_groups ? result->rendezvous >= LIT_RENDEZVOUS_FOR_OVERLAP : result->overlapping > 0;
+    return overlapped ? LIT_BY_OVERLAP : LIT_NO_EVIDENCE;
+}
+
+static const char *why_inconclusive(const LitResult *result)
+{
+    if (result->instances == 0)
+        return "every instance gave up a wait";
+    if (result->compute_units == 1 && result->work_groups > 1)
+        return "only one compute unit was available, so the threads never overlapped";
+    return result->spans_groups ? "the work-groups did not run at the same time; is the machine busy?"
+                                : "no outcome shows that work-items of one work-group overlapped";
+}
+
+void lit_result_judge(LitResult *result)
+{
+    lit_result_total(result);
+    LitEvidence evidence = lit_result_evidence(result);
+    const struct {
+        gboolean applies;
+        LitVerdict verdict;
+        const char *reason;
+    } rules[] =
+        {
+            {result->forbidden > 0, LIT_FAIL, result->error},
+            {result->error != NULL, LIT_ERROR, result->error},
+            {result->excluded != NULL, LIT_SKIP, "the expectations say never to launch it"},
+            {result->lack != NULL, LIT_SKIP, result->lack},
+            {result->race != NULL, LIT_RACY, result->race},
+            {result->is_incomplete, LIT_INCONCLUSIVE, lit_incomplete_reason},
+            {evidence != LIT_NO_EVIDENCE, LIT_PASS, NULL},
+            {TRUE, LIT_INCONCLUSIVE, why_inconclusive(result)},
+        },
+      *rule = rules;
+    while (!rule->applies)
+        rule++;
+    result->verdict = rule->verdict;
+    lit_set_text(&result->reason, rule->reason);
+    result->evidence = rule->verdict == LIT_PASS ? evidence : LIT_NO_EVIDENCE;
+    result->passing_instances = rule->verdict == LIT_PASS ? result->instances : 0;
+    result->confidence =
+        result->control_fires_anywhere ? 0 : MIN(1 - exp2(-(double)result->sightings), LIT_MAX_CONFIDENCE);
+    result->is_multiplexed = result->launches > 0 && result->compute_units < result->work_groups;
+    g_ptr_array_set_size(result->errors, 0);
+    if (result->error)
+        g_ptr_array_add(result->errors, g_strdup(result->error));
+}

@@ -1,0 +1,143 @@
+#include "report/terminal/run_view.h"
+
+#include "report/terminal/herd.h"
+#include "report/terminal/histogram.h"
+#include "report/terminal/overview.h"
+#include "report/terminal/progress.h"
+
+enum { REPEATS_SHOWN = 3 }; /* of one and the same error; the overview counts the rest */
+
+typedef struct {
+    LitFormat format;
+    const LitJournal *journal;
+    LitProgress progress;
+    LitOverview *overview;
+} View;
+
+static void on_note(gpointer data, const char *text)
+{
+    lit_progress_clear(&((View *)data)->progress);
+    lit_complain("%s", text);
+}
+
+static void print_heading(const LitRunOptions *options)
+{
+    const LitDeviceInfo *device = options->device;
+    int compute_units = options->target.concurrent_groups;
+    lit_paint(LIT_BOLD, "Device %d: %s", device->index, device->name);
+    printf("\n%s, driver %s\nModel %s", device->platform, device->driver, options->rules.model->name);
+    if (options->rules.model->follows_version)
+        printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
+    printf(", %s layout, %d compute unit%s, seed %" G_GUINT64_FORMAT "\n\n", lit_layout_names[options->target.layout],
+           compute_units, lit_plural((guint64)compute_units), options->seed);
+    fflush(stdout);
+}
+
+static void on_begin(gpointer data, const LitJournal *journal)
+{
+    View *view = data;
+    view->journal = journal;
+    if (view->format == LIT_FORMAT_TEXT)
+        print_heading(&journal->request->options);
+    guint runnable = 0;
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        const LitSubject *subject = journal->subjects->pdata[s];
+        lit_overview_expect(view->overview, subject->result->family);
+        runnable += subject->can_run && !subject->result->is_finished;
+    }
+    view->progress = lit_progress_start(runnable, journal->header->replay ? 0 : journal->request->options.deadline);
+}
+
+static gboolean on_record(gpointer data, const json_t *record)
+{
+    View *view = data;
+    if (view->format != LIT_FORMAT_JSON)
+        return TRUE;
+    lit_progress_clear(&view->progress);
+    return lit_json_write(stdout, record);
+}
+
+static void on_progress(gpointer data, double share)
+{
+    lit_progress_draw(&((View *)data)->progress, share);
+}
+
+static gboolean on_result(gpointer data, const LitSubject *subject, const LitStanding *standing)
+{
+    View *view = data;
+    const LitResult *result = subject->result;
+    LitFormat format = view->format;
+    const char *bug = result->known_bug;
+    guint repeats = lit_overview_add(view->overview, result, standing);
+    gboolean is_excused = !lit_result_is_unclaimed(result) && !standing->is_new_failure && !standing->unknown_error;
+    /* The overview tells of known bugs, so that what stands out here is news. */
+    gboolean is_bad = !is_excused && (!bug || format != LIT_FORMAT_TEXT) &&
+                      (result->verdict == LIT_FAIL || (result->verdict == LIT_ERROR && repeats < REPEATS_SHOWN));
+    gboolean is_shown = is_bad || view->journal->subjects->len == 1;
+
+    if (is_shown || format == LIT_FORMAT_HERD)
+        lit_progress_clear(&view->progress);
+    if (format == LIT_FORMAT_TEXT && is_shown)
+        lit_histogram_print(result, subject->analysis);
+    if (format == LIT_FORMAT_HERD && result->instances)
+        lit_herd_print_histogram(subject->entry->test, result);
+    if (format == LIT_FORMAT_HERD && !result->instances)
+        lit_complain("'%s' is not in the log: %s", result->name, result->reason);
+    else if (format != LIT_FORMAT_TEXT && is_bad)
+        lit_complain("'%s': %s%s%s", result->name, result->verdict == LIT_FAIL ? "a forbidden outcome" : result->reason,
+                     bug ? "; it is the known bug " : "", bug ? bug : "");
+    gboolean is_read = fflush(stdout) == 0 && !ferror(stdout);
+    view->progress.done += subject->can_run && !view->journal->is_recalling;
+    lit_progress_draw(&view->progress, 0);
+    return is_read;
+}
+
+static void conclude_replay(const View *view)
+{
+    const LitJournal *journal = view->journal;
+    g_autofree char *counts = g_strdup_printf("%s clean instances in which it had a chance, of %s needed",
+                                              lit_grouped(journal->clean_instances).text,
+                                              lit_grouped(journal->header->replay->instances_needed).text);
+    if (view->format != LIT_FORMAT_TEXT) {
+        if (journal->gate == LIT_GATE_NOTHING_SHOWN)
+            lit_complain("inconclusive: the failure did not show, but there were only %s", counts);
+        return;
+    }
+    lit_overview_print_bugs(view->overview);
+    if (journal->gate == LIT_GATE_FAILED)
+        lit_paint(LIT_RED, "FAILED: the test fails again.");
+    else if (journal->gate == LIT_GATE_INCOMPLETE)
+        lit_paint(LIT_RED, "INCOMPLETE: the replay did not run to its end.");
+    else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
+        lit_paint(LIT_YELLOW, "INCONCLUSIVE: the failure did not show, but there were only %s.", counts);
+    else
+        lit_paint(LIT_GREEN, "OK: the failure did not show in %s.", counts);
+    putchar('\n');
+}
+
+static void on_end(gpointer data)
+{
+    View *view = data;
+    lit_progress_clear(&view->progress);
+    if (view->journal->header->replay)
+        conclude_replay(view);
+    else if (view->format == LIT_FORMAT_TEXT)
+        lit_overview_print(view->overview, view->journal);
+}
+
+LitRunView lit_terminal_view(LitFormat format)
+{
+    return (LitRunView){.note = on_note,
+                        .begin = on_begin,
+                        .record = on_record,
+                        .progress = on_progress,
+                        .result = on_result,
+                        .end = on_end,
+                        .data = g_memdup2(&(View){.format = format, .overview = lit_overview_new()}, sizeof(View))};
+}
+
+void lit_terminal_view_clear(LitRunView *view)
+{
+    lit_overview_free(((View *)view->data)->overview);
+    g_free(view->data);
+}

@@ -1,0 +1,10 @@
+/* run_view.h: a run on the terminal, as text, records or a herd log. */
+#pragma once
+
+#include "campaign/journal.h"
+
+typedef enum { LIT_FORMAT_TEXT, LIT_FORMAT_JSON, LIT_FORMAT_HERD } LitFormat;
+
+LitRunView lit_terminal_view(LitFormat format);
+void lit_terminal_view_clear(LitRunView *view);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitRunView, lit_terminal_view_clear)

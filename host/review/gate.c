@@ -1,0 +1,68 @@
+#include "review/gate.h"
+
+/* Run by run, since a line may be for one machine alone. NULL unless each run with that trouble has a line. */
+static const LitExpectation *excuse_of(const LitResult *sum, const GPtrArray *parts,
+                                       const LitExpectations *expectations, LitExpectKind kind, const char *detail)
+{
+    const LitExpectation *entry = NULL;
+    for (guint p = 0; parts && p < parts->len; p++) {
+        const LitResult *part = parts->pdata[p];
+        if (kind == LIT_EXPECT_FAIL ? !lit_result_outcome(part, detail) : g_strcmp0(part->reason, detail) != 0)
+            continue;
+        entry = lit_expectation_of(expectations, part, kind, detail);
+        if (!entry)
+            return NULL;
+    }
+    return entry ? entry : lit_expectation_of(expectations, sum, kind, detail);
+}
+
+LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashTable *earlier_states,
+                         const LitExpectations *expectations)
+{
+    LitStanding standing = {.link = result->verdict == LIT_SKIP ? result->excluded : NULL};
+    if (lit_result_is_unclaimed(result))
+        return standing;
+    standing.is_unlisted_failure = result->verdict == LIT_FAIL && !result->forbidden;
+    standing.is_new_failure = standing.is_unlisted_failure && !earlier_states;
+    /* Outcome by outcome, so that a known failure masks no other. */
+    for (guint o = 0; o < result->outcomes->len && !standing.is_new_failure; o++) {
+        const LitOutcome *outcome = result->outcomes->pdata[o];
+        if (!outcome->is_forbidden)
+            continue;
+        const LitExpectation *entry = excuse_of(result, parts, expectations, LIT_EXPECT_FAIL, outcome->state);
+        standing.link = entry ? entry->link : standing.link;
+        standing.is_unlisted_failure |= !entry;
+        standing.is_new_failure = !entry && !(earlier_states && g_hash_table_contains(earlier_states, outcome->state));
+        standing.new_outcome = standing.is_new_failure ? outcome : NULL;
+    }
+    for (guint e = 0; e < result->errors->len && !standing.unknown_error; e++) {
+        const LitExpectation *entry =
+            excuse_of(result, parts, expectations, LIT_EXPECT_ERROR, result->errors->pdata[e]);
+        standing.unknown_error = entry ? NULL : result->errors->pdata[e];
+        standing.link = entry && !standing.link ? entry->link : standing.link;
+    }
+    return standing;
+}
+
+void lit_gate_count(LitGateCounts *counts, const LitResult *result, const LitStanding *standing)
+{
+    if (lit_result_is_unclaimed(result))
+        return;
+    counts->new_failures += standing->is_new_failure;
+    counts->known_failures += result->verdict == LIT_FAIL && !standing->is_new_failure;
+    counts->unknown_errors += standing->unknown_error != NULL;
+    counts->known_errors += result->errors->len > 0 && !standing->unknown_error;
+    counts->excluded += result->verdict == LIT_SKIP && result->excluded;
+}
+
+LitGate lit_gate(const LitGateCounts *counts, LitGateRules rules)
+{
+    if (counts->new_failures || (rules.is_strict && counts->unresolved))
+        return LIT_GATE_FAILED;
+    guint errors = rules.is_difference && !rules.is_strict ? counts->new_errors : counts->unknown_errors;
+    if (errors || counts->new_skips || counts->gaps)
+        return LIT_GATE_INCOMPLETE;
+    if (counts->empty)
+        return LIT_GATE_NOTHING_SHOWN;
+    return counts->unresolved || counts->unresolved_unseen ? LIT_GATE_UNRESOLVED : LIT_GATE_OK;
+}

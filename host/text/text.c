@@ -1,0 +1,56 @@
+#include "text/text.h"
+
+#include <string.h>
+
+LitNumber lit_grouped(guint64 number)
+{
+    LitNumber grouped = {""};
+    if (number < 1000)
+        g_snprintf(grouped.text, sizeof grouped.text, "%u", (guint)number);
+    else
+        g_snprintf(grouped.text, sizeof grouped.text, "%s,%03u", lit_grouped(number / 1000).text,
+                   (guint)(number % 1000));
+    return grouped;
+}
+
+const char *lit_plural(guint64 number)
+{
+    return number == 1 ? "" : "s";
+}
+
+char *lit_harmless(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        g_string_append_unichar(out, *c != '\t' && *c != '\n' && g_unichar_iscntrl(character) ? '?' : character);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *lit_harmless_line(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        g_string_append_unichar(out, g_unichar_isspace(character)   ? ' '
+                                     : g_unichar_isprint(character) ? character
+                                                                    : '?');
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *lit_shortened(const char *text, long most)
+{
+    if (g_utf8_strlen(text, -1) <= most)
+        return g_strdup(text);
+    g_autofree char *start = g_utf8_substring(text, 0, most);
+    return g_strconcat(start, "...", NULL);
+}
+
+int lit_compare_texts(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}

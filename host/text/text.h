@@ -1,0 +1,26 @@
+/* text.h: numbers and foreign text, for people. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char text[32];
+} LitNumber;
+
+/* "1,234,567" */
+LitNumber lit_grouped(guint64 number);
+
+/* The ending of a plural. */
+const char *lit_plural(guint64 number);
+
+/* Valid UTF-8, with "?" for each control character but tab and newline. */
+char *lit_harmless(const char *text);
+
+/* The same on one line, and without direction characters, so that foreign text cannot pass for ours. */
+char *lit_harmless_line(const char *text);
+
+/* At most that many characters, with "..." for the rest. */
+char *lit_shortened(const char *text, long most);
+
+/* For sorting a GPtrArray of strings. */
+int lit_compare_texts(gconstpointer a, gconstpointer b);
