@@ -112,8 +112,9 @@ static LitAdvice *make_advice(const LitLattice *lattice, const Choice *choice, c
 
     g_autoptr(LitTest) test = lit_lattice_test(lattice, &choice->steps, NULL);
     LitAdvice *advice = g_new(LitAdvice, 1);
-    *advice = (LitAdvice){lit_lattice_changes(lattice, &choice->steps, NULL),
-                          g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), lit_test_needs(test)};
+    *advice = (LitAdvice){.changes = lit_lattice_changes(lattice, &choice->steps, NULL),
+                          .elsewhere = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                          .needs = lit_test_needs(test)};
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
         GArray *places = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
@@ -149,7 +150,7 @@ static void collect(LitAdviceList *list, const LitLattice *lattice, const GArray
 /* A state that the condition asks about and that needs no reordering, or NULL. */
 static char *interleaved_state(const LitTest *test)
 {
-    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){lit_model_find("sc")}, NULL);
+    g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){.model = lit_model_find("sc")}, NULL);
     for (guint s = 0; analysis && s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         if (lit_state_is_sought(test, state->values))
@@ -183,8 +184,7 @@ LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint
     }
 
     gboolean weakens = answer == LIT_ANSWER_NEVER && !(lit_test_needs(test) & lacking);
-    g_autoptr(LitLattice) lattice = weakens ? lit_lattice_weaker(test, analysis->rules, error)
-                                            : lit_lattice_stronger(test, analysis->rules, lacking, error);
+    g_autoptr(LitLattice) lattice = lit_lattice_new(test, analysis->rules, !weakens, lacking, error);
     if (!lattice)
         return NULL;
     g_autoptr(GArray) found = lit_minimal_choices(lattice, microseconds, &list->cut);

@@ -2,7 +2,7 @@
  * A test is right if it has no race and never gives what its condition asks about. */
 #pragma once
 
-#include "advise/search.h"
+#include "advise/lattice.h"
 
 typedef enum {
     LIT_ADVICE_STRENGTHEN,   /* the test is not right, or not on this device; the list may be empty only if cut */

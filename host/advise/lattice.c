@@ -152,7 +152,9 @@ static void add_step(LitLattice *lattice, guint site, Range range, unsigned own,
 {
     if ((own & range.ceiling) != own || !(own & ~range.floor))
         return;
-    LitLatticeStep step = {site, (own | implied | LIT_GRADE_ATOMIC) & range.ceiling, (own & LIT_GRADE_SCOPE) != 0};
+    LitLatticeStep step = {.site = site,
+                           .grade = (own | implied | LIT_GRADE_ATOMIC) & range.ceiling,
+                           .is_scope = (own & LIT_GRADE_SCOPE) != 0};
     g_array_append_val(lattice->steps, step);
 }
 
@@ -196,12 +198,14 @@ static void relate_steps(LitLattice *lattice)
     }
 }
 
-static LitLattice *lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking,
+LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking,
                                GError **error)
 {
     g_autoptr(LitLattice) lattice = g_new(LitLattice, 1);
-    *lattice =
-        (LitLattice){test, rules, lit_sites_of(test, goes_up), g_array_new(FALSE, FALSE, sizeof(LitLatticeStep))};
+    *lattice = (LitLattice){.test = test,
+                            .rules = rules,
+                            .sites = lit_sites_of(test, goes_up),
+                            .steps = g_array_new(FALSE, FALSE, sizeof(LitLatticeStep))};
     for (guint leader = 0; leader < lattice->sites->len && lattice->sites->len <= LIT_MAX_STEPS; leader++) {
         Range range = {0};
         for (guint s = leader; s < lattice->sites->len; s++) {
@@ -209,7 +213,9 @@ static LitLattice *lattice_new(const LitTest *test, LitRules rules, gboolean goe
                 continue;
             Range own =
                 goes_up ? range_up(lattice, LIT_SITE(lattice, s), lacking) : range_down(lattice, LIT_SITE(lattice, s));
-            range = (Range){range.floor | own.floor, range.ceiling | own.ceiling, range.scopes | own.scopes};
+            range = (Range){.floor = range.floor | own.floor,
+                            .ceiling = range.ceiling | own.ceiling,
+                            .scopes = range.scopes | own.scopes};
         }
         add_steps(lattice, leader, range);
     }
@@ -222,16 +228,6 @@ static LitLattice *lattice_new(const LitTest *test, LitRules rules, gboolean goe
     }
     relate_steps(lattice);
     return g_steal_pointer(&lattice);
-}
-
-LitLattice *lit_lattice_stronger(const LitTest *test, LitRules rules, LitFeatures lacking, GError **error)
-{
-    return lattice_new(test, rules, TRUE, lacking, error);
-}
-
-LitLattice *lit_lattice_weaker(const LitTest *test, LitRules rules, GError **error)
-{
-    return lattice_new(test, rules, FALSE, 0, error);
 }
 
 void lit_lattice_free(LitLattice *lattice)

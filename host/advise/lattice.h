@@ -90,12 +90,9 @@ typedef struct {
 #define LIT_SITE(lattice, index) (&g_array_index((lattice)->sites, LitSite, index))
 #define LIT_STEP(lattice, index) (&g_array_index((lattice)->steps, LitLatticeStep, index))
 
-/* Steps up from the test as written. An order or scope that needs a `lacking` feature starts at its weakest.
- * This and the next fail with LIT_TEST_ERROR_TOO_BIG. */
-LitLattice *lit_lattice_stronger(const LitTest *test, LitRules rules, LitFeatures lacking, GError **error);
-
-/* Steps that lead up to the test as written. Atomics stay atomic. */
-LitLattice *lit_lattice_weaker(const LitTest *test, LitRules rules, GError **error);
+/* With `goes_up`, steps up from the test as written; an order or scope that needs a `lacking` feature starts at its
+ * weakest. Otherwise steps that lead up to it, in which atomics stay atomic. Fails with LIT_TEST_ERROR_TOO_BIG. */
+LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking, GError **error);
 
 void lit_lattice_free(LitLattice *lattice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLattice, lit_lattice_free)
@@ -124,3 +121,12 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice);
 
 /* The test with those changes, or NULL if it has outgrown a limit. */
 LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread);
+
+enum { LIT_MAX_CHOICES = 2000 };
+
+/* Why a list may be incomplete. */
+typedef enum { LIT_WHOLE, LIT_CUT_BY_TIME, LIT_CUT_BY_COUNT, LIT_CUT_BY_CHECKER } LitCut;
+
+/* search.c: the minimal choices that pass, as LitSteps: they have no race, and never give what the condition asks
+ * about. Each has been checked as text. Starts no check after `microseconds` of processor time. */
+GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitCut *cut);

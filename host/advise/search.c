@@ -5,7 +5,7 @@
  * choice is first judged loosely, by the rule of OpenCL 3.1, under which it cannot: what fails there fails under any
  * rule. What fails only under the real rule is grown with its scopes left as they are. Only a fence
  * that it does not have yet is free: that is tried at all its scopes at once, and one more fence does no harm. */
-#include "advise/search.h"
+#include "advise/lattice.h"
 
 #include "model/search.h"
 
@@ -42,7 +42,7 @@ static gboolean has_states(const LitAnalysis *analysis)
 static Result try_test(const LitTest *test, LitRules rules)
 {
     g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
-    FaultWatcher faults = {{see_fault}};
+    FaultWatcher faults = {.watcher = {.see = see_fault}};
     gboolean has_finished = lit_search(analysis, &faults.watcher, NULL);
     if (faults.has_seen_fault || !has_finished)
         return faults.has_seen_fault ? FAILS : UNKNOWN;
@@ -168,7 +168,7 @@ static Failure learn_failure(Search *s, const LitSteps *choice, const LitSteps *
     LitSteps spread = scopes_of_absent_fences(s->lattice, choice);
     LitSteps risky = is_loose ? (LitSteps){0} : steps_minus(risky_steps(s->lattice), &spread);
     LitSteps safe = steps_minus(s->lattice->all, &risky);
-    Failure failure = {steps_minus(*choice, &safe), *choice, is_loose};
+    Failure failure = {.least = steps_minus(*choice, &safe), .most = *choice, .is_loose = is_loose};
     for (int are_closed = FALSE; are_closed <= TRUE; are_closed++) {
         guint steps[LIT_MAX_STEPS];
         guint count = 0;
@@ -314,7 +314,7 @@ GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitC
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
     g_autoptr(GArray) loosely_passing = g_array_new(FALSE, FALSE, sizeof(LitSteps));
     Search s = {.lattice = lattice,
-                .loose = {&model, LIT_CL_3_1},
+                .loose = {.model = &model, .version = LIT_CL_3_1},
                 .has_two_rules = model.has_scopes &&
                                  !(lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_3_1),
                 .has_plain = has_plain_access(lattice->test),

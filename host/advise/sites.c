@@ -10,7 +10,8 @@ typedef struct {
 
 static void add_site(Survey *s, LitCodeChangeKind kind, const LitNode *node)
 {
-    LitSite site = {{kind, s->thread, node}, s->loops, s->sites->len};
+    LitSite site = {
+        .change = {.kind = kind, .thread = s->thread, .node = node}, .loops = s->loops, .leader = s->sites->len};
     g_array_append_val(s->sites, site);
 }
 
@@ -144,7 +145,7 @@ GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences)
 {
     GArray *sites = g_array_new(FALSE, FALSE, sizeof(LitSite));
     for (int t = 0; t < test->n_threads; t++)
-        survey_code(&(Survey){sites, t, .with_new_fences = with_new_fences}, test->threads[t]->code);
+        survey_code(&(Survey){.sites = sites, .thread = t, .with_new_fences = with_new_fences}, test->threads[t]->code);
     if (sites->len <= LIT_MAX_STEPS)
         tie_barriers(test, sites);
     return sites;

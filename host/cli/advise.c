@@ -50,7 +50,7 @@ static ExitStatus advise_main(char **arguments)
         TEXT_OPTION("diff", &diff, "Print only the diff of the advice with this number", "N"),
         TEXT_OPTION("time-limit", &time_limit, "The processor time that the search may take; 10s by default", "T"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_advise, arguments, options);
     Request request = {.time_limit = DEFAULT_TIME_LIMIT};
@@ -78,10 +78,10 @@ static ExitStatus advise_main(char **arguments)
 }
 
 const Command command_advise = {
-    "advise",
-    "TEST",
-    "List the minimal changes that make a test right, or what it can do without",
-    "Examples:\n  litmus advise MP+rlx\n  litmus advise my.litmus --device 0\n"
-    "  litmus advise my.litmus --diff 1 | patch my.litmus\n",
-    advise_main,
+    .name = "advise",
+    .operands = "TEST",
+    .summary = "List the minimal changes that make a test right, or what it can do without",
+    .examples = "Examples:\n  litmus advise MP+rlx\n  litmus advise my.litmus --device 0\n"
+                "  litmus advise my.litmus --diff 1 | patch my.litmus\n",
+    .main = advise_main,
 };

@@ -64,7 +64,7 @@ static ExitStatus check_main(char **arguments)
         TEXT_OPTION("expect", &expect, "Exit with 1 if the condition is reachable, disputed or racy", "never"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_check, arguments, options);
     Check check = {.expects_never = expect != NULL};
@@ -81,9 +81,9 @@ static ExitStatus check_main(char **arguments)
 }
 
 const Command command_check = {
-    "check",
-    "[TEST...]",
-    "Say whether a test's condition can happen, and list the allowed outcomes",
-    "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n",
-    check_main,
+    .name = "check",
+    .operands = "[TEST...]",
+    .summary = "Say whether a test's condition can happen, and list the allowed outcomes",
+    .examples = "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n",
+    .main = check_main,
 };

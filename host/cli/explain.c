@@ -50,7 +50,7 @@ static ExitStatus explain_main(char **arguments)
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
         TEXT_OPTION("format", &format, "text, json or svg", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_explain, arguments, options);
     Request request = {.outcome = outcome};
@@ -77,10 +77,10 @@ static ExitStatus explain_main(char **arguments)
 }
 
 const Command command_explain = {
-    "explain",
-    "TEST...",
-    "Say why a test's outcome can or cannot happen",
-    "Examples:\n  litmus explain MP+fences\n  litmus explain SB+rlx --outcome '0:r0=1 1:r0=1'\n"
-    "  litmus explain MP+rel-acq --format svg > mp.svg\n",
-    explain_main,
+    .name = "explain",
+    .operands = "TEST...",
+    .summary = "Say why a test's outcome can or cannot happen",
+    .examples = "Examples:\n  litmus explain MP+fences\n  litmus explain SB+rlx --outcome '0:r0=1 1:r0=1'\n"
+                "  litmus explain MP+rel-acq --format svg > mp.svg\n",
+    .main = explain_main,
 };

@@ -29,7 +29,7 @@ static ExitStatus gen_main(char **arguments)
         NARROWING_OPTIONS(&choice),
         TEXT_OPTION("cycle", &cycle, "In place of a suite, the variations of this cycle of edges", "EDGES"),
         TEXT_OPTION("name", &name, "Of that cycle and its family (default Cycle)", "NAME"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_gen, arguments, options);
     LitSuite suite = LIT_FULL_SUITE;
@@ -57,10 +57,10 @@ static ExitStatus gen_main(char **arguments)
 }
 
 const Command command_gen = {
-    "gen",
-    NULL,
-    "Write generated families of tests as .litmus files",
-    "Examples:\n  litmus gen --output all\n  litmus gen --output floats --family atomicity --feature atomic_float\n"
-    "  litmus gen --output mine --cycle 'Po Coe Rfi Po Fre' --name Mine\n",
-    gen_main,
+    .name = "gen",
+    .summary = "Write generated families of tests as .litmus files",
+    .examples =
+        "Examples:\n  litmus gen --output all\n  litmus gen --output floats --family atomicity --feature atomic_float\n"
+        "  litmus gen --output mine --cycle 'Po Coe Rfi Po Fre' --name Mine\n",
+    .main = gen_main,
 };

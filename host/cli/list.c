@@ -29,7 +29,7 @@ static ExitStatus list_main(char **arguments)
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         FLAG_OPTION("coverage", &wants_coverage, "Count the tests that use each built-in, type, order and scope"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_list, arguments, options);
     LitFormat format = LIT_FORMAT_TEXT;
@@ -54,10 +54,11 @@ static ExitStatus list_main(char **arguments)
 }
 
 const Command command_list = {
-    "list",
-    "[TEST...]",
-    "List the tests, and what each is about",
-    "Examples:\n  litmus list 'SB+*'\n  litmus list --suite full --family coherence --feature local\n  litmus list "
-    "--coverage\n",
-    list_main,
+    .name = "list",
+    .operands = "[TEST...]",
+    .summary = "List the tests, and what each is about",
+    .examples =
+        "Examples:\n  litmus list 'SB+*'\n  litmus list --suite full --family coherence --feature local\n  litmus list "
+        "--coverage\n",
+    .main = list_main,
 };

@@ -6,7 +6,8 @@
 /* For a device that claims everything. */
 static char *kernel_of(const LitTest *test, LitLayout layout)
 {
-    LitTarget target = {layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
+    LitTarget target = {
+        .layout = layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
     g_autoptr(LitProgram) program = lit_program_new(lit_geometry_of(test, &target), &target);
     lit_program_add(program, test);
     return lit_program_source(program);
@@ -21,7 +22,7 @@ static ExitStatus show_main(char **arguments)
         FLAG_OPTION("kernel", &wants_kernel, "Show the OpenCL C that the test becomes"),
         TEXT_OPTION("layout", &layout_name, "Of the kernel: cpu (the default) or gpu", "L"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
-        {NULL},
+        {0},
     };
     g_auto(GStrv) operands = parse_options(&command_show, arguments, options);
     int layout = LIT_LAYOUT_CPU;
@@ -54,9 +55,9 @@ static ExitStatus show_main(char **arguments)
 }
 
 const Command command_show = {
-    "show",
-    "TEST",
-    "Print a test's text, or the OpenCL C that it becomes",
-    "Examples:\n  litmus show MP+fences > mine.litmus\n  litmus show --kernel SB+rlx\n",
-    show_main,
+    .name = "show",
+    .operands = "TEST",
+    .summary = "Print a test's text, or the OpenCL C that it becomes",
+    .examples = "Examples:\n  litmus show MP+fences > mine.litmus\n  litmus show --kernel SB+rlx\n",
+    .main = show_main,
 };

@@ -9,10 +9,10 @@ static void explain_interleaved(LitSceneBuilder *s)
     s->scene->title = g_strdup_printf("An execution that gives %s", s->scene->state);
     lit_explain_interleaving(s);
     if (s->g->test->n_threads == 1) {
-        lit_scene_say(s, "Nothing is reordered here: the thread simply runs.");
+        lit_say(s, "Nothing is reordered here: the thread simply runs.");
         return;
     }
-    lit_scene_say(
+    lit_say(
         s,
         "Nothing is reordered here: the threads simply %s, and each load reads the latest store. So no memory order, "
         "scope or fence can forbid this outcome. Only a change to what the threads do can, such as a wait, a barrier "
@@ -31,7 +31,7 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
         if (step->kind == LIT_EDGE_OVERWRITTEN && step[1].kind == LIT_EDGE_READS_FROM &&
             set_has(g->releases, step->from) && set_has(g->acquires, step[1].to) &&
             !set_has(g->updates | g->thd->to[step->from], step->to))
-            lit_scene_say(
+            lit_say(
                 s,
                 "%s does not reach that load: another thread's store ends its release sequence, which an update "
                 "would not.",
@@ -45,18 +45,18 @@ static void explain_weakness(LitSceneBuilder *s)
     s->scene->title = g_strdup_printf("An execution that gives %s", s->scene->state);
     lit_explain_cycle(s, diagnosis.steps);
     if (!diagnosis.links->len) {
-        lit_scene_say(
+        lit_say(
             s,
             "These barriers wait for each other, so on a device the threads would hang. The model lets the cycle stand "
             "only because their flags do not name one memory.");
         return;
     }
-    lit_scene_say(
+    lit_say(
         s,
         "These steps form a cycle, so threads that only interleaved could not do this. But a compiler or a device may "
         "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");
     if (diagnosis.needs_seq_cst) {
-        lit_scene_say(
+        lit_say(
             s, "Release and acquire cannot forbid it: they order only through a load that sees a store. Here two or "
                "more steps are a store that is missed or overwritten instead, and of the memory orders only seq_cst "
                "covers that.");
@@ -66,7 +66,7 @@ static void explain_weakness(LitSceneBuilder *s)
         guint last = diagnosis.steps->len - 1;
         while (lit_step_communicates(&steps[last]))
             last--;
-        lit_scene_say(s, "This execution would be forbidden if %s happened before %s.", lit_name_of(s, steps[0].from),
+        lit_say(s, "This execution would be forbidden if %s happened before %s.", lit_name_of(s, steps[0].from),
                       lit_name_of(s, steps[last].to));
     }
     lit_explain_missing_links(s, &diagnosis);
@@ -101,7 +101,7 @@ static void explain_dispute(LitSceneBuilder *s)
     unsigned points = lit_disputed_points(s->snapshot);
     for (LitDisputedPoint point = 0; point < LIT_POINTS; point++)
         if (points >> point & 1)
-            lit_scene_say(s, "The lenient reading allows this same execution. %s", disputes[point]);
+            lit_say(s, "The lenient reading allows this same execution. %s", disputes[point]);
 }
 
 void lit_explain_allowed(LitStory *story, const LitState *state)
@@ -156,7 +156,7 @@ void lit_explain_endless(LitStory *story)
         SET_EACH (e, g->all)
             if (g->events[e].thread == thread)
                 actions = lit_phrase(s, "%s%s, then ", actions, lit_action_of(s, e));
-        lit_scene_say(s, "P%d %s%s.", thread, actions,
+        lit_say(s, "P%d %s%s.", thread, actions,
                       path->ending == LIT_PATH_FINISHES ? "ends"
                       : path->ending == LIT_PATH_BLOCKS
                           ? "waits at a barrier"

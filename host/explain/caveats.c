@@ -158,7 +158,8 @@ GStrv lit_explain_versions(const LitAnalysis *analysis)
     for (LitClVersion version = 0; may_differ && version < LIT_CL_VERSIONS; version++) {
         if (version == analysis->rules.version)
             continue;
-        g_autoptr(LitAnalysis) other = lit_analyse(analysis->test, (LitRules){analysis->rules.model, version}, NULL);
+        g_autoptr(LitAnalysis) other =
+            lit_analyse(analysis->test, (LitRules){.model = analysis->rules.model, .version = version}, NULL);
         g_autofree char *difference =
             other ? describe_difference(analysis, other) : g_strdup("the test is too big to check");
         if (difference)

@@ -40,7 +40,7 @@ static gboolean classes_differ(const LitDifference *difference, const LitContras
 
 LitContrast lit_difference_unlisted(const LitDifference *difference, char *state)
 {
-    LitContrast outcome = {state};
+    LitContrast outcome = {.state = state};
     for (int side = 0; side < 2; side++)
         outcome.classes[side] = lit_analysis_is_incomplete(difference->sides[side]) ? LIT_DISPUTED : LIT_FORBIDDEN;
     outcome.differs = classes_differ(difference, &outcome);
@@ -122,7 +122,7 @@ static void list_outcomes(LitDifference *difference)
 
 static void add_reason(LitDifference *difference, const char *state)
 {
-    LitReason reason = {state};
+    LitReason reason = {.state = state};
     for (int side = 0; side < 2; side++) {
         const LitAnalysis *analysis = difference->sides[side];
         if (state || lit_answer(analysis) != LIT_ANSWER_NO_CONDITION)

@@ -22,7 +22,9 @@ static void lines_clear(Lines *lines)
 
 static Lines lines_new(const LitTest *test)
 {
-    return (Lines){test, g_ptr_array_new_with_free_func(g_free), g_array_new(FALSE, FALSE, sizeof(LitPos))};
+    return (Lines){.test = test,
+                   .texts = g_ptr_array_new_with_free_func(g_free),
+                   .positions = g_array_new(FALSE, FALSE, sizeof(LitPos))};
 }
 
 /* Takes the text. */
@@ -114,7 +116,12 @@ static void list_code(Lines *lines, const LitThread *thread)
 {
     g_autoptr(GString) code = g_string_new(NULL);
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    Tracer tracer = {{code, lines->test, thread, .register_prefix = "", .override = trace_expression}, positions};
+    Tracer tracer = {.printer = {.out = code,
+                                 .test = lines->test,
+                                 .thread = thread,
+                                 .register_prefix = "",
+                                 .override = trace_expression},
+                     .positions = positions};
     for (const LitNode *statement = thread->code; statement; statement = statement->next) {
         lit_print_statement(&tracer.printer, statement, 0);
         g_string_append_c(code, '\n');
@@ -149,8 +156,10 @@ static void list_condition(Lines *lines)
 static void add_change(GArray *changes, const char *part, const Lines sides[2], int side, guint index)
 {
     LitPos pos = g_array_index(sides[side].positions, LitPos, index);
-    LitChangedLine change = {side, "", pos == NO_POS ? 0 : lit_source_line(sides[side].test->source, pos),
-                             g_strdup(sides[side].texts->pdata[index])};
+    LitChangedLine change = {.side = side,
+                             .part = "",
+                             .line = pos == NO_POS ? 0 : lit_source_line(sides[side].test->source, pos),
+                             .text = g_strdup(sides[side].texts->pdata[index])};
     g_strlcpy(change.part, part, sizeof change.part);
     g_array_append_val(changes, change);
 }

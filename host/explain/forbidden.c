@@ -53,11 +53,11 @@ static void conclude_coherence(LitSceneBuilder *s, const GArray *steps)
     guint all = s->scene->n_steps;
     guint last_ordering = all - (steps->len - ordered);
     if (ordered == steps->len)
-        lit_scene_say(s, "So %s happens before itself.", lit_name_of(s, first));
+        lit_say(s, "So %s happens before itself.", lit_name_of(s, first));
     else
-        lit_scene_say(s, "By %s, %s happens before %s. Yet by %s, they stand the other way round in the history of %s.",
+        lit_say(s, "By %s, %s happens before %s. Yet by %s, they stand the other way round in the history of %s.",
                       steps_named(s, 1, last_ordering), lit_name_of(s, first), lit_name_of(s, last),
-                      steps_named(s, last_ordering + 1, all), lit_scene_event(s, first)->location);
+                      steps_named(s, last_ordering + 1, all), lit_event_of(s, first)->location);
 }
 
 static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
@@ -77,13 +77,13 @@ static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
     else if (set_any(members & s->g->fences))
         how = "If an access misses a store or is overwritten by it, then that access, or a fence before it, comes "
               "before that store, or a fence after it.";
-    lit_scene_say(
+    lit_say(
         s,
         "Try to put the seq_cst operations in one order. What happens before comes first. %s So these steps put %s "
         "before itself.",
         how, lit_full_name_of(s, first));
     if (violation->rule == LIT_RULE_SEQ_CST_READS)
-        lit_scene_say(
+        lit_say(
             s,
             "There is one exception: a load of a value that is not seq_cst may stand after a store that it misses, if "
             "a later store, which its source does not happen before, stands between them. No such order works here "
@@ -97,7 +97,7 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
     s->scene->rule = rules[violation->rule].key;
     if (violation->rule == LIT_RULE_VISIBILITY) {
         lit_explain_steps(s, violation->steps);
-        lit_scene_say(s, "But no chain of program order and synchronisation makes that store happen before that load.");
+        lit_say(s, "But no chain of program order and synchronisation makes that store happen before that load.");
     } else {
         lit_explain_cycle(s, violation->steps);
     }
@@ -106,16 +106,16 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
         if (!lit_step_communicates(first + violation->steps->len - 1))
             statement = "nothing happens before itself";
     } else if (violation->rule == LIT_RULE_ATOMICITY) {
-        lit_scene_say(s, "So %s does not read the write just before its own, and that write is lost.",
+        lit_say(s, "So %s does not read the write just before its own, and that write is lost.",
                       lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(s, violation);
         statement = seq_cst_statement(s->reading->seq_cst);
     } else if (violation->rule != LIT_RULE_VISIBILITY) {
-        lit_scene_say(s, "Each step leads from something earlier to something later, so %s comes before itself.",
+        lit_say(s, "Each step leads from something earlier to something later, so %s comes before itself.",
                       lit_name_of(s, first->from));
     }
-    lit_scene_say(s, "That breaks the %s rule: %s.", rules[violation->rule].name, statement);
+    lit_say(s, "That breaks the %s rule: %s.", rules[violation->rule].name, statement);
 }
 
 /* Two candidates tell the same story if their cycles pass the same operations of the source. */
@@ -166,7 +166,8 @@ static GArray *find_rejected(const LitCandidates *candidates, const LitReading *
             LitSnapshot *snapshot = candidates->kept[anomaly]->pdata[i];
             int size = snapshot->g->n_events;
             spent += size * size * size;
-            Rejected rejected = {snapshot, lit_find_violation(snapshot, reading), anomaly};
+            Rejected rejected = {
+                .snapshot = snapshot, .violation = lit_find_violation(snapshot, reading), .anomaly = anomaly};
             g_assert(rejected.violation.steps);
             rejected.signature = signature_of(snapshot, &rejected.violation);
             rejected.rank =

@@ -28,7 +28,7 @@ const char *lit_scope_mismatch(LitSceneBuilder *s, int a, int b)
         [LIT_DEVICE] = "are in different work-groups",
         [LIT_ALL_DEVICES] = "are not on one device",
     };
-    int threads[] = {lit_scene_event(s, a)->thread, lit_scene_event(s, b)->thread};
+    int threads[] = {lit_event_of(s, a)->thread, lit_event_of(s, b)->thread};
     LitScope distance = lit_threads_distance(s->g->test, threads[0], threads[1]);
     LitScope scopes[] = {lit_graph_written_scope(s->g, a), lit_graph_written_scope(s->g, b)};
     const char *both = scopes[0] == scopes[1]
@@ -56,12 +56,12 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
     LitSet able = of_release ? g->releases : g->acquires;
     LitSet between = g->sb->to[from] & g->events[to].before;
     SET_EACH (fence, g->fences & between) {
-        lit_scene_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
+        lit_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
                       of_release ? "release" : "acquire");
         return;
     }
     SET_EACH (other, able & between) {
-        lit_scene_say(s, "%s does not help: %s on an access counts only for %s.", lit_full_name_of(s, other),
+        lit_say(s, "%s does not help: %s on an access counts only for %s.", lit_full_name_of(s, other),
                       of_release ? "a release" : "an acquire",
                       !of_release ? "the write that this very access reads"
                       : set_has(g->loc->to[other], access)
@@ -75,12 +75,12 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
             continue;
         /* One that works both ways may be needed where it is. */
         if (set_has(g->releases & g->acquires, fence))
-            lit_scene_say(s, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
+            lit_say(s, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
                           lit_full_name_of(s, fence), of_release ? "this release" : "this acquire",
-                          lit_scene_event(s, from)->line, lit_scene_event(s, to)->line);
+                          lit_event_of(s, from)->line, lit_event_of(s, to)->line);
         else
-            lit_scene_say(s, "%s is in the wrong place: it has to stand between lines %d and %d.",
-                          lit_full_name_of(s, fence), lit_scene_event(s, from)->line, lit_scene_event(s, to)->line);
+            lit_say(s, "%s is in the wrong place: it has to stand between lines %d and %d.",
+                          lit_full_name_of(s, fence), lit_event_of(s, from)->line, lit_event_of(s, to)->line);
         return;
     }
 }
@@ -89,7 +89,7 @@ static void explain_missing_order(LitSceneBuilder *s, const LitMissingLink *link
 {
     if (link->release < 0) {
         lacks(s, "no-release");
-        lit_scene_say(s, "Missing: a release. %s is not one, and %s.", lit_full_name_of(s, link->write),
+        lit_say(s, "Missing: a release. %s is not one, and %s.", lit_full_name_of(s, link->write),
                       link->first == link->write
                           ? "it would have to be"
                           : lit_phrase(s, "no release fence stands between it and %s", lit_name_of(s, link->first)));
@@ -97,7 +97,7 @@ static void explain_missing_order(LitSceneBuilder *s, const LitMissingLink *link
     }
     if (link->acquire < 0) {
         lacks(s, "no-acquire");
-        lit_scene_say(s, "Missing: an acquire. %s is not one, and %s.", lit_full_name_of(s, link->read),
+        lit_say(s, "Missing: an acquire. %s is not one, and %s.", lit_full_name_of(s, link->read),
                       link->second == link->read
                           ? "it would have to be"
                           : lit_phrase(s, "no acquire fence stands between it and %s", lit_name_of(s, link->second)));
@@ -114,33 +114,33 @@ static const char *flags_text(LitSceneBuilder *s, unsigned spaces)
 static const char *whereabouts(LitSceneBuilder *s, int a, int b)
 {
     const char *first = lit_spaces[lit_space_of(s->g, a)].name;
-    if (lit_scene_event(s, a)->spaces != lit_scene_event(s, b)->spaces)
-        return lit_phrase(s, "%s is in %s memory and %s in %s memory", lit_scene_event(s, a)->location, first,
-                          lit_scene_event(s, b)->location, lit_spaces[lit_space_of(s->g, b)].name);
+    if (lit_event_of(s, a)->spaces != lit_event_of(s, b)->spaces)
+        return lit_phrase(s, "%s is in %s memory and %s in %s memory", lit_event_of(s, a)->location, first,
+                          lit_event_of(s, b)->location, lit_spaces[lit_space_of(s->g, b)].name);
     if (set_has(s->g->loc->to[a], b))
-        return lit_phrase(s, "%s is in %s memory", lit_scene_event(s, a)->location, first);
-    return lit_phrase(s, "%s and %s are in %s memory", lit_scene_event(s, a)->location, lit_scene_event(s, b)->location,
+        return lit_phrase(s, "%s is in %s memory", lit_event_of(s, a)->location, first);
+    return lit_phrase(s, "%s and %s are in %s memory", lit_event_of(s, a)->location, lit_event_of(s, b)->location,
                       first);
 }
 
 static gboolean lacks_memory(LitSceneBuilder *s, const LitMissingLink *link, int data)
 {
-    unsigned needed = lit_scene_event(s, data)->spaces | lit_scene_event(s, link->write)->spaces;
-    return (needed & ~(lit_scene_event(s, link->release)->spaces & lit_scene_event(s, link->acquire)->spaces)) != 0;
+    unsigned needed = lit_event_of(s, data)->spaces | lit_event_of(s, link->write)->spaces;
+    return (needed & ~(lit_event_of(s, link->release)->spaces & lit_event_of(s, link->acquire)->spaces)) != 0;
 }
 
 static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link, int data)
 {
-    unsigned needed = lit_scene_event(s, data)->spaces | lit_scene_event(s, link->write)->spaces;
-    lit_scene_say(s, "Missing: an order for the right memory. Global and local memory are ordered apart, and %s.",
+    unsigned needed = lit_event_of(s, data)->spaces | lit_event_of(s, link->write)->spaces;
+    lit_say(s, "Missing: an order for the right memory. Global and local memory are ordered apart, and %s.",
                   whereabouts(s, data, link->write));
     const int ends[] = {link->release, link->acquire};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        unsigned lacking = needed & ~lit_scene_event(s, ends[i])->spaces;
+        unsigned lacking = needed & ~lit_event_of(s, ends[i])->spaces;
         if (lacking && set_has(s->g->fences, ends[i]))
-            lit_scene_say(s, "%s lacks %s.", lit_full_name_of(s, ends[i]), flags_text(s, lacking));
+            lit_say(s, "%s lacks %s.", lit_full_name_of(s, ends[i]), flags_text(s, lacking));
         else if (lacking)
-            lit_scene_say(s, "%s orders only %s memory. It takes a fence with both flags to order the other too.",
+            lit_say(s, "%s orders only %s memory. It takes a fence with both flags to order the other too.",
                           lit_full_name_of(s, ends[i]), lit_spaces[lit_space_of(s->g, ends[i])].name);
     }
 }
@@ -148,18 +148,18 @@ static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link,
 static void explain_unordered_stretch(LitSceneBuilder *s, const LitMissingLink *link)
 {
     const char *pair = lit_phrase(s, "%s and %s", lit_full_name_of(s, link->first), lit_full_name_of(s, link->second));
-    unsigned needed = lit_scene_event(s, link->first)->spaces | lit_scene_event(s, link->second)->spaces;
+    unsigned needed = lit_event_of(s, link->first)->spaces | lit_event_of(s, link->second)->spaces;
     gboolean has_fence = link->release >= 0;
     if (link->gap == LIT_GAP_NO_SEQ_CST)
-        lit_scene_say(s, "Missing: seq_cst. %s are not both seq_cst, and %s.", pair,
+        lit_say(s, "Missing: seq_cst. %s are not both seq_cst, and %s.", pair,
                       has_fence ? lit_phrase(s, "%s between them is not seq_cst", lit_full_name_of(s, link->release))
                                 : "no seq_cst fence stands between them");
     else if (has_fence && set_has(s->g->seq_cst, link->release))
-        lit_scene_say(s, "Missing: a fence flag. %s lacks %s, and %s.", lit_full_name_of(s, link->release),
-                      flags_text(s, needed & ~lit_scene_event(s, link->release)->spaces),
+        lit_say(s, "Missing: a fence flag. %s lacks %s, and %s.", lit_full_name_of(s, link->release),
+                      flags_text(s, needed & ~lit_event_of(s, link->release)->spaces),
                       whereabouts(s, link->first, link->second));
     else
-        lit_scene_say(
+        lit_say(
             s,
             "Missing: an order across the two memories. Even seq_cst does not keep %s in order, because %s. That "
             "takes a seq_cst fence with both flags between them.",
@@ -168,7 +168,7 @@ static void explain_unordered_stretch(LitSceneBuilder *s, const LitMissingLink *
 
 static void explain_loose_rule(LitSceneBuilder *s)
 {
-    lit_scene_say(
+    lit_say(
         s, "Missing: seq_cst throughout. The cycle passes through seq_cst operations, but where those mix with weaker "
            "ones, this model's rule does not turn every step into an order between them.");
     for (guint i = 0; s->reading->seq_cst != LIT_ORDER_PARTIAL && i < s->scene->cycle_length; i++) {
@@ -176,7 +176,7 @@ static void explain_loose_rule(LitSceneBuilder *s)
         int source = s->snapshot->source[edge->from];
         if (edge->kind == LIT_EDGE_MISSES && set_has(s->g->seq_cst, edge->from) &&
             !set_has(s->g->seq_cst | s->g->initial, source))
-            lit_scene_say(
+            lit_say(
                 s,
                 "%s takes its value from %s, which is not seq_cst. Such a load need not come before every store "
                 "that it misses.",
@@ -190,7 +190,7 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
     switch (link->gap) {
     case LIT_GAP_SCOPE:
     case LIT_GAP_SEQ_CST_SCOPE:
-        lit_scene_say(s, "Missing: scopes that include each other. %s.",
+        lit_say(s, "Missing: scopes that include each other. %s.",
                       lit_scope_mismatch(s, link->release, link->acquire));
         if (link->gap == LIT_GAP_SCOPE && lacks_memory(s, link, data)) {
             lacks(s, gap_keys[LIT_GAP_REGION]);
@@ -201,12 +201,12 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
         explain_wrong_memory(s, link, data);
         break;
     case LIT_GAP_BARRIER:
-        lit_scene_say(s, "Missing: a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
-                      lit_name_of(s, link->release), flags_text(s, lit_scene_event(s, data)->spaces),
+        lit_say(s, "Missing: a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
+                      lit_name_of(s, link->release), flags_text(s, lit_event_of(s, data)->spaces),
                       whereabouts(s, data, data));
         break;
     case LIT_GAP_UNJOINED:
-        lit_scene_say(
+        lit_say(
             s,
             "Missing: one unbroken chain. Each link holds, but they do not join up. A thread that passes the order "
             "on must acquire first and release afterwards%s.",
@@ -214,12 +214,12 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
                                     : "");
         break;
     case LIT_GAP_SEQ_CST_END:
-        lit_scene_say(
+        lit_say(
             s, "Missing: seq_cst. %s is not seq_cst, and no seq_cst fence on the cycle stands %s it in its own thread.",
             lit_full_name_of(s, link->read), link->read == link->first ? "after" : "before");
         break;
     case LIT_GAP_SEQ_CST_DETOUR:
-        lit_scene_say(
+        lit_say(
             s,
             "Missing: seq_cst on %s. The cycle passes through that store, and as it stands, it has no place in the "
             "order of the seq_cst operations.%s",
@@ -250,7 +250,7 @@ void lit_explain_missing_links(LitSceneBuilder *s, const LitDiagnosis *diagnosis
         int to = link->acquire >= 0 ? link->acquire : link->read;
         /* Where the link would run along a step that is drawn already, one arrow says enough. */
         if (link->write >= 0 && (from != link->write || s->snapshot->source[to] != from))
-            lit_scene_draw(s, LIT_EDGE_MISSING, from, to, TRUE);
+            lit_draw(s, LIT_EDGE_MISSING, from, to, TRUE);
     }
 }
 
@@ -268,7 +268,7 @@ void lit_explain_idle_fences(LitSceneBuilder *s)
             continue;
         gboolean is_first = !g_ptr_array_find_with_equal_func(s->scene->missing, "no-carrier", g_str_equal, NULL);
         lacks(s, "no-carrier");
-        lit_scene_say(s, "%s has no atomic to carry it: there is %s%s%s.%s", lit_full_name_of(s, fence),
+        lit_say(s, "%s has no atomic to carry it: there is %s%s%s.%s", lit_full_name_of(s, fence),
                       releases ? "no atomic store after it" : "", releases && acquires ? " and " : "",
                       acquires ? "no atomic load before it" : "",
                       is_first

@@ -57,9 +57,9 @@ GPtrArray *lit_question_parts(const LitQuestion *question)
 
 const LitProp *lit_question_join(LitQuestion *question, const GPtrArray *parts)
 {
-    LitProp *all = parts->len ? parts->pdata[0] : new_prop(question, (LitProp){LIT_PROP_TRUE});
+    LitProp *all = parts->len ? parts->pdata[0] : new_prop(question, (LitProp){.kind = LIT_PROP_TRUE});
     for (guint i = 1; i < parts->len; i++)
-        all = new_prop(question, (LitProp){LIT_PROP_AND, all, parts->pdata[i]});
+        all = new_prop(question, (LitProp){.kind = LIT_PROP_AND, .left = all, .right = parts->pdata[i]});
     return all;
 }
 
@@ -100,7 +100,7 @@ static LitProp *parse_binding(LitQuestion *question, const LitTest *test, const 
                     "an outcome is made of NAME=VALUE pairs, as in '0:r0=1 x=2', and '%s' is not one", word);
         return NULL;
     }
-    LitProp binding = {LIT_PROP_EQUALS, .observed = find_observed(test, sides[0], error)};
+    LitProp binding = {.kind = LIT_PROP_EQUALS, .observed = find_observed(test, sides[0], error)};
     if (binding.observed < 0)
         return NULL;
     LitType type = test->observed[binding.observed].type;
@@ -162,8 +162,9 @@ LitQuestion *lit_question_new(const LitTest *test, const char *outcome, GError *
     if (outcome && !parse_outcome(question, test, outcome, error))
         return NULL;
     if (!outcome)
-        question->goal = test->quantifier == LIT_FORALL ? new_prop(question, (LitProp){LIT_PROP_NOT, test->proposition})
-                                                        : test->proposition;
+        question->goal = test->quantifier == LIT_FORALL
+                             ? new_prop(question, (LitProp){.kind = LIT_PROP_NOT, .left = test->proposition})
+                             : test->proposition;
     question->words = question->goal ? goal_words(question, test) : g_strdup("");
     return g_steal_pointer(&question);
 }

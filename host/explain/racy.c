@@ -10,12 +10,12 @@ static gboolean explain_missed_flag(LitSceneBuilder *s, int first, int second)
     const LitGraph *g = s->g;
     SET_EACH (read, g->events[second].before & g->atomics) {
         SET_EACH (write, s->snapshot->x.rb->to[read] & g->sb->to[first] & g->atomics) {
-            lit_scene_say(s,
+            lit_say(s,
                           "%s could be the link, but here it reads %s, misses %s, and P%d goes on all the same. A load "
                           "synchronises only with a store that it sees.",
-                          lit_name_of(s, read), lit_scene_event(s, read)->read, lit_name_of(s, write),
+                          lit_name_of(s, read), lit_event_of(s, read)->read, lit_name_of(s, write),
                           g->events[read].thread);
-            lit_scene_draw(s, LIT_EDGE_MISSES, read, write, FALSE);
+            lit_draw(s, LIT_EDGE_MISSES, read, write, FALSE);
             return TRUE;
         }
     }
@@ -28,7 +28,7 @@ static void explain_useless_barrier(LitSceneBuilder *s, int a, int b)
     LitScope distance = lit_threads_distance(g->test, g->events[a].thread, g->events[b].thread);
     SET_EACH (barrier, g->fences & (g->sb->to[a] | g->sb->to[b])) {
         if (lit_is_barrier(s, barrier) && g->events[barrier].node->builtin->scope < distance) {
-            lit_scene_say(s, "%s does not help: it joins only the threads of one %s, and P%d and P%d are not in one.",
+            lit_say(s, "%s does not help: it joins only the threads of one %s, and P%d and P%d are not in one.",
                           lit_name_of(s, barrier), lit_scopes[g->events[barrier].node->builtin->scope].word,
                           g->events[a].thread, g->events[b].thread);
             return;
@@ -43,12 +43,12 @@ static gboolean explain_misplaced_link(LitSceneBuilder *s, int a, int b)
     for (int r = 0; r < ordering.n_regions; r++) {
         SET_EACH (release, s->g->thd->to[a]) {
             SET_EACH (acquire, ordering.sw[r]->to[release] & s->g->thd->to[b]) {
-                lit_scene_say(
+                lit_say(
                     s,
                     "%s does synchronise with %s. But that orders only what comes before the release with what comes "
                     "after the acquire.",
                     lit_full_name_of(s, release), lit_full_name_of(s, acquire));
-                lit_scene_draw(s, LIT_EDGE_SYNCHRONISES, release, acquire, FALSE);
+                lit_draw(s, LIT_EDGE_SYNCHRONISES, release, acquire, FALSE);
                 return TRUE;
             }
         }
@@ -59,11 +59,11 @@ static gboolean explain_misplaced_link(LitSceneBuilder *s, int a, int b)
 static void explain_no_link(LitSceneBuilder *s, int a, int b)
 {
     if (set_has(s->g->thd->to[a], b)) {
-        lit_scene_say(s, "They are operands of one expression, which C evaluates in no set order.");
+        lit_say(s, "They are operands of one expression, which C evaluates in no set order.");
         return;
     }
     g_ptr_array_add(s->scene->missing, "no-link");
-    lit_scene_say(
+    lit_say(
         s, "Missing: any link between them. No barrier separates them, and in this execution no atomic carries word "
            "of the first access to the thread that makes the second.");
     if (!explain_missed_flag(s, a, b) && !explain_missed_flag(s, b, a) && !explain_misplaced_link(s, a, b))
@@ -77,22 +77,22 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
     int a = MIN(race->events[0], race->events[1]);
     int b = MAX(race->events[0], race->events[1]);
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_pair(&s->snapshot->x, s->reading, a, b);
-    s->scene->title = g_strdup_printf("An execution with a race on %s", lit_scene_event(s, a)->location);
+    s->scene->title = g_strdup_printf("An execution with a race on %s", lit_event_of(s, a)->location);
     /* A racing load that reads the racing store is no link: their scopes are what is wrong. */
     gboolean has_chain = diagnosis.steps && diagnosis.steps->len > 1;
     if (has_chain)
         lit_explain_steps(s, diagnosis.steps);
-    lit_scene_draw(s, LIT_EDGE_RACE, a, b, TRUE);
-    lit_scene_say(s, "%s and %s race: %s, and neither happens before the other.", lit_name_of(s, a), lit_name_of(s, b),
+    lit_draw(s, LIT_EDGE_RACE, a, b, TRUE);
+    lit_say(s, "%s and %s race: %s, and neither happens before the other.", lit_name_of(s, a), lit_name_of(s, b),
                   race->kind == LIT_RACE_SCOPES
                       ? "they access one location, at least one writes, their scopes do not include each other"
                       : "they access one location, at least one writes, they are not both atomic");
     if (race->kind == LIT_RACE_SCOPES) {
         g_ptr_array_add(s->scene->missing, "scope");
-        lit_scene_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, a, b));
+        lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, a, b));
     }
     if (has_chain) {
-        lit_scene_say(s, "The steps above lead from the one to the other, but do not order them.");
+        lit_say(s, "The steps above lead from the one to the other, but do not order them.");
         lit_explain_missing_links(s, &diagnosis);
     } else if (race->kind != LIT_RACE_SCOPES) {
         explain_no_link(s, a, b);
@@ -101,7 +101,7 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
 
 static gboolean has_race(LitSnapshot *witness, const LitReading *reading, LitRace *race)
 {
-    *race = lit_obeys(&witness->x, reading) ? lit_find_race(&witness->x) : (LitRace){LIT_NO_RACE};
+    *race = lit_obeys(&witness->x, reading) ? lit_find_race(&witness->x) : (LitRace){.kind = LIT_NO_RACE};
     return race->kind != LIT_NO_RACE;
 }
 
@@ -119,13 +119,13 @@ static void explain_witness(LitStory *story, LitSnapshot *witness)
                                                                : "An execution with barriers that do not match");
         if (lit_is_interleaving(&witness->x))
             lit_explain_interleaving(s);
-        lit_scene_say(s, "%s. That is undefined behaviour, like a race.", cause);
+        lit_say(s, "%s. That is undefined behaviour, like a race.", cause);
         return;
     }
     explain_pair(s, &race);
     if (!is_strict) {
         s->scene->reading = s->reading->name;
-        lit_scene_say(
+        lit_say(
             s, "Only the lenient reading of the specification finds a race in this execution, but one is enough.");
     }
 }

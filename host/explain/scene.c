@@ -69,7 +69,7 @@ static LitStoryEvent describe(const LitSnapshot *s, int e)
 {
     const LitGraph *g = s->g;
     const LitEvent *original = &g->events[e];
-    LitStoryEvent event = {original->thread, .source = s->source[e], .rank = -1};
+    LitStoryEvent event = {.thread = original->thread, .source = s->source[e], .rank = -1};
     SET_EACH (other, g->thd->to[e] & ~original->before & ~g->sb->to[e] & ~set_of(e))
         event.unordered |= set_of(other);
     if (original->node)
@@ -109,14 +109,18 @@ LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, c
         g_array_append_val(scene->events, event);
     }
     g_ptr_array_add(story->scenes, scene);
-    LitSceneBuilder s = {snapshot, snapshot->g, reading, scene, g_ptr_array_new_with_free_func(g_free)};
+    LitSceneBuilder s = {.snapshot = snapshot,
+                         .g = snapshot->g,
+                         .reading = reading,
+                         .scene = scene,
+                         .strings = g_ptr_array_new_with_free_func(g_free)};
     return g_memdup2(&s, sizeof s);
 }
 
 void lit_scene_builder_free(LitSceneBuilder *s)
 {
     SET_EACH (read, s->g->reads)
-        lit_scene_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);
+        lit_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);
     g_ptr_array_unref(s->strings);
     g_free(s);
 }
@@ -142,7 +146,7 @@ const char *lit_phrase(LitSceneBuilder *s, const char *format, ...)
     return text;
 }
 
-void lit_scene_say(LitSceneBuilder *s, const char *format, ...)
+void lit_say(LitSceneBuilder *s, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -160,18 +164,18 @@ void lit_story_note(LitStory *story, const char *format, ...)
     va_end(arguments);
 }
 
-void lit_scene_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key)
+void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key)
 {
     for (guint i = 0; !is_key && i < s->scene->edges->len; i++) {
         const LitStoryEdge *edge = &g_array_index(s->scene->edges, LitStoryEdge, i);
         if (edge->from == from && edge->to == to && (edge->kind == kind || edge->kind == LIT_EDGE_SYNCHRONISES))
             return;
     }
-    LitStoryEdge edge = {kind, from, to, is_key};
+    LitStoryEdge edge = {.kind = kind, .from = from, .to = to, .is_key = is_key};
     g_array_append_val(s->scene->edges, edge);
 }
 
-const LitStoryEvent *lit_scene_event(const LitSceneBuilder *s, int event)
+const LitStoryEvent *lit_event_of(const LitSceneBuilder *s, int event)
 {
     return &g_array_index(s->scene->events, LitStoryEvent, event);
 }
@@ -189,7 +193,7 @@ static gboolean is_failed_exchange(const LitSceneBuilder *s, int event)
 
 static const char *name_with(LitSceneBuilder *s, int event, const char *adjective)
 {
-    const LitStoryEvent *e = lit_scene_event(s, event);
+    const LitStoryEvent *e = lit_event_of(s, event);
     if (e->thread < 0)
         return lit_phrase(s, "the initial value of %s", e->location);
     const char *what = lit_is_barrier(s, event)       ? "barrier"
@@ -205,7 +209,7 @@ static const char *name_with(LitSceneBuilder *s, int event, const char *adjectiv
 
 const char *lit_full_name_of(LitSceneBuilder *s, int event)
 {
-    return name_with(s, event, lit_scene_event(s, event)->order ? lit_scene_event(s, event)->order : "plain");
+    return name_with(s, event, lit_event_of(s, event)->order ? lit_event_of(s, event)->order : "plain");
 }
 
 const char *lit_name_of(LitSceneBuilder *s, int event)
@@ -215,7 +219,7 @@ const char *lit_name_of(LitSceneBuilder *s, int event)
 
 const char *lit_action_of(LitSceneBuilder *s, int event)
 {
-    const LitStoryEvent *e = lit_scene_event(s, event);
+    const LitStoryEvent *e = lit_event_of(s, event);
     if (lit_is_barrier(s, event))
         return lit_phrase(s, "%s the barrier (line %d)", set_has(s->g->releases, event) ? "enters" : "leaves", e->line);
     if (!e->location)

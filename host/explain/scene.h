@@ -22,12 +22,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSceneBuilder, lit_scene_builder_free)
 void lit_scene_free(LitScene *scene);
 
 const char *lit_phrase(LitSceneBuilder *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void lit_scene_say(LitSceneBuilder *s, const char *format, ...)
+void lit_say(LitSceneBuilder *s, const char *format, ...)
     G_GNUC_PRINTF(2, 3); /* gives the sentence its capital */
 void lit_story_note(LitStory *story, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void lit_scene_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key);
+void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key);
 
-const LitStoryEvent *lit_scene_event(const LitSceneBuilder *s, int event);
+const LitStoryEvent *lit_event_of(const LitSceneBuilder *s, int event);
 gboolean lit_is_barrier(const LitSceneBuilder *s, int event);
 const char *lit_name_of(LitSceneBuilder *s, int event);      /* "P0's store of 1 to x (line 5)" */
 const char *lit_full_name_of(LitSceneBuilder *s, int event); /* "P0's release store of 1 to x (line 5)" */

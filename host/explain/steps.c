@@ -9,44 +9,44 @@ static const char *kind_of_fence(const LitSceneBuilder *s, int fence)
 static void explain_synchronisation(LitSceneBuilder *s, const LitStep *step)
 {
     LitCarriers carriers = lit_find_carriers(s->snapshot, s->reading, step);
-    const LitStoryEvent *read = lit_scene_event(s, carriers.read);
+    const LitStoryEvent *read = lit_event_of(s, carriers.read);
     const char *pair =
         lit_phrase(s, "%s synchronises with %s", lit_full_name_of(s, step->from), lit_full_name_of(s, step->to));
     const char *writing = carriers.write == step->from
                               ? ""
                               : lit_phrase(s, "after its %s P%d %s, and ", kind_of_fence(s, step->from),
-                                           lit_scene_event(s, step->from)->thread, lit_action_of(s, carriers.write));
+                                           lit_event_of(s, step->from)->thread, lit_action_of(s, carriers.write));
     const char *when = carriers.read == step->to ? "" : lit_phrase(s, "before its %s ", kind_of_fence(s, step->to));
     if (read->source != carriers.write)
-        lit_scene_say(s, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair,
+        lit_say(s, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair,
                       writing, when, read->thread, read->line, lit_name_of(s, read->source));
     else if (*writing || *when)
-        lit_scene_say(s, "%s: %s%sP%d reads that value (line %d).", pair, writing, when, read->thread, read->line);
+        lit_say(s, "%s: %s%sP%d reads that value (line %d).", pair, writing, when, read->thread, read->line);
     else
-        lit_scene_say(s, "%s, which reads that value.", pair);
+        lit_say(s, "%s, which reads that value.", pair);
 }
 
 static void explain_miss(LitSceneBuilder *s, const LitStep *step)
 {
     int source = s->snapshot->source[step->from];
-    const char *value = lit_scene_event(s, step->from)->read;
-    const char *seen = lit_scene_event(s, source)->thread < 0
+    const char *value = lit_event_of(s, step->from)->read;
+    const char *seen = lit_event_of(s, source)->thread < 0
                            ? lit_phrase(s, "the initial %s", value)
                            : lit_phrase(s, "the older %s that P%d wrote (line %d)", value,
-                                        lit_scene_event(s, source)->thread, lit_scene_event(s, source)->line);
-    lit_scene_say(s, "%s reads %s, so it misses %s.", lit_name_of(s, step->from), seen, lit_name_of(s, step->to));
+                                        lit_event_of(s, source)->thread, lit_event_of(s, source)->line);
+    lit_say(s, "%s reads %s, so it misses %s.", lit_name_of(s, step->from), seen, lit_name_of(s, step->to));
 }
 
 static void explain_step(LitSceneBuilder *s, const LitStep *step)
 {
-    const LitStoryEvent *from = lit_scene_event(s, step->from);
-    const LitStoryEvent *to = lit_scene_event(s, step->to);
+    const LitStoryEvent *from = lit_event_of(s, step->from);
+    const LitStoryEvent *to = lit_event_of(s, step->to);
     switch (step->kind) {
     case LIT_EDGE_READS_FROM:
-        lit_scene_say(s, "%s is read by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));
+        lit_say(s, "%s is read by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));
         break;
     case LIT_EDGE_OVERWRITTEN:
-        lit_scene_say(s, "%s is overwritten by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));
+        lit_say(s, "%s is overwritten by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));
         break;
     case LIT_EDGE_MISSES:
         explain_miss(s, step);
@@ -55,11 +55,11 @@ static void explain_step(LitSceneBuilder *s, const LitStep *step)
         explain_synchronisation(s, step);
         break;
     case LIT_EDGE_BARRIER:
-        lit_scene_say(s, "P%d enters the barrier (line %d) before P%d can leave it (line %d).", from->thread,
+        lit_say(s, "P%d enters the barrier (line %d) before P%d can leave it (line %d).", from->thread,
                       from->line, to->thread, to->line);
         break;
     default:
-        lit_scene_say(s, "%s is in a command that ends before the one with %s begins.", lit_name_of(s, step->from),
+        lit_say(s, "%s is in a command that ends before the one with %s begins.", lit_name_of(s, step->from),
                       lit_name_of(s, step->to));
     }
 }
@@ -68,7 +68,7 @@ void lit_explain_steps(LitSceneBuilder *s, const GArray *steps)
 {
     const LitStep *all = &g_array_index(steps, LitStep, 0);
     for (guint i = 0; i < steps->len; i++)
-        lit_scene_draw(s, all[i].kind, all[i].from, all[i].to, TRUE);
+        lit_draw(s, all[i].kind, all[i].from, all[i].to, TRUE);
     for (guint i = 0; i < steps->len; i++) {
         if (all[i].kind != LIT_EDGE_PROGRAM) {
             explain_step(s, &all[i]);
@@ -77,7 +77,7 @@ void lit_explain_steps(LitSceneBuilder *s, const GArray *steps)
         const char *actions = lit_phrase(s, "%s, then %s", lit_action_of(s, all[i].from), lit_action_of(s, all[i].to));
         while (i + 1 < steps->len && all[i + 1].kind == LIT_EDGE_PROGRAM)
             actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, all[++i].to));
-        lit_scene_say(s, "P%d %s.", lit_scene_event(s, all[i].to)->thread, actions);
+        lit_say(s, "P%d %s.", lit_event_of(s, all[i].to)->thread, actions);
     }
     s->scene->n_steps = s->scene->sentences->len;
 }
@@ -136,7 +136,7 @@ void lit_explain_interleaving(LitSceneBuilder *s)
         const char *actions = lit_action_of(s, first);
         for (int e; (e = take_first(&run, predecessors)) >= 0;)
             actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, e));
-        lit_scene_say(s, "P%d %s.", g->events[first].thread, actions);
+        lit_say(s, "P%d %s.", g->events[first].thread, actions);
     }
     s->scene->n_steps = s->scene->sentences->len;
 }

@@ -7,7 +7,8 @@
 LitDraft lit_draft_start(const LitVariant *variant, int n_locations)
 {
     g_assert(n_locations < LIT_MAX_DRAFT_LOCATIONS);
-    return (LitDraft){variant, variant->type == LIT_VOID ? LIT_INT : variant->type, .n_locations = n_locations};
+    return (LitDraft){
+        .variant = variant, .type = variant->type == LIT_VOID ? LIT_INT : variant->type, .n_locations = n_locations};
 }
 
 void lit_draft_thread(LitDraft *draft)

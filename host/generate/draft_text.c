@@ -187,7 +187,7 @@ char *lit_draft_text(const LitDraft *draft, const char *name, const char *descri
 
     g_autoptr(GString) names = g_string_new(NULL);
     g_autoptr(GPtrArray) comparisons = g_ptr_array_new_with_free_func(g_free);
-    Outcome outcome = {names, comparisons};
+    Outcome outcome = {.names = names, .comparisons = comparisons};
     for (int t = 0; t < draft->n_threads; t++)
         append_thread(out, draft, t, &outcome);
     for (int l = 0; l < draft->n_locations; l++)

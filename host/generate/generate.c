@@ -228,7 +228,7 @@ static void add_compiler_tests(LitSuite suite, const LitTestSink *sink)
 void lit_generate_suite(LitSuite suite, LitTestSink sink)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Output output = {sink, keys};
+    Output output = {.sink = sink, .keys = keys};
     follow(&output, core_recipes);
     add_compiler_tests(LIT_CORE_SUITE, &output.sink);
     if (suite != LIT_FULL_SUITE)
@@ -247,7 +247,8 @@ gboolean lit_generate_cycle(const char *cycle, const char *name, LitTestSink sin
     g_autofree char *question = g_strconcat("Can an execution have the cycle ", cycle, NULL);
     sink.needs_check = TRUE;
     for (const Recipe *recipe = cycle_recipes; recipe->styles; recipe++)
-        cross(&(Output){sink, keys}, &(LitTestShape){name, name, question, cycle}, recipe);
+        cross(&(Output){.sink = sink, .keys = keys},
+              &(LitTestShape){.name = name, .family = name, .question = question, .cycle = cycle}, recipe);
     return TRUE;
 }
 

@@ -71,10 +71,7 @@ static const LitTestShape shapes[] = {
 
 const LitTestShape *lit_test_shape_find(const char *name)
 {
-    for (size_t s = 0; s < G_N_ELEMENTS(shapes); s++)
-        if (strcmp(shapes[s].name, name) == 0)
-            return &shapes[s];
-    g_error("no shape is called '%s'", name);
+return LIT_ROW(shapes, name);
 }
 
 int lit_test_shape_threads(const LitTestShape *shape)

@@ -58,6 +58,10 @@ typedef struct {
     LitType type; /* LIT_VOID for int with small values, as in textbooks */
 } LitVariant;
 
+/* The row of a table whose first member is this word. There must be one. */
+#define LIT_ROW(table, word) lit_find_row(table, G_N_ELEMENTS(table), sizeof *(table), word)
+gconstpointer lit_find_row(gconstpointer table, size_t n_rows, size_t row_size, const char *word);
+
 /* The word must be in the table. "-" is LIT_VOID. */
 const LitStyle *lit_style_find(const char *word);
 const LitPlacement *lit_placement_find(const char *word);

@@ -17,7 +17,7 @@ typedef struct {
 } LitRules;
 
 /* The first model under OpenCL 3.0. */
-#define LIT_DEFAULT_RULES ((LitRules){lit_models, LIT_CL_3_0})
+#define LIT_DEFAULT_RULES ((LitRules){.model = lit_models, .version = LIT_CL_3_0})
 
 /* "3.0", or NULL if the model is the same in every version. */
 const char *lit_rules_version(LitRules rules);

@@ -89,9 +89,9 @@ static LitOrdering synchronise(const LitExecution *x, const LitReading *reading)
     const LitGraph *g = x->g;
     Rel sequence = lit_release_sequence(x, reading);
     if (!reading->has_regions)
-        return (LitOrdering){1, {g->all}, {synchronises_with(x, sequence, g->all)}};
+        return (LitOrdering){.n_regions = 1, .region = {g->all}, .sw = {synchronises_with(x, sequence, g->all)}};
 
-    LitOrdering o = {LIT_SPACES, {g->region[LIT_GLOBAL], g->region[LIT_LOCAL]}};
+    LitOrdering o = {.n_regions = LIT_SPACES, .region = {g->region[LIT_GLOBAL], g->region[LIT_LOCAL]}};
     for (LitSpace space = 0; space < LIT_SPACES; space++)
         o.sw[space] = lit_rel_and(synchronises_with(x, sequence, g->region[space]), x->incl[space]);
     LitSet in_both = g->region[LIT_GLOBAL] & g->region[LIT_LOCAL];

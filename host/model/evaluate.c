@@ -28,7 +28,7 @@ gboolean lit_walk_decide(LitWalk *walk, int term)
     for (guint g = 0; g < walk->path->guards->len; g++)
         if (g_array_index(walk->path->guards, LitGuard, g).term == term)
             return g_array_index(walk->path->guards, LitGuard, g).is_true;
-    LitGuard guard = {term, lit_walk_choose(walk)};
+    LitGuard guard = {.term = term, .is_true = lit_walk_choose(walk)};
     g_array_append_val(walk->path->guards, guard);
     return guard.is_true;
 }
@@ -45,7 +45,7 @@ static int add_term(LitWalk *walk, LitTerm term)
 
 int lit_walk_constant(LitWalk *walk, LitValue value, LitType type)
 {
-    return add_term(walk, (LitTerm){LIT_TERM_CONSTANT, type, .value = value});
+    return add_term(walk, (LitTerm){.kind = LIT_TERM_CONSTANT, .type = type, .value = value});
 }
 
 static gboolean are_same(const LitWalk *walk, int a, int b)
@@ -82,13 +82,16 @@ int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
     const LitTerm *b = lit_walk_term(walk, right);
     if (a->kind == LIT_TERM_CONSTANT && b->kind == LIT_TERM_CONSTANT)
         return lit_walk_constant(walk, lit_apply(op, type, a->value, b->value), type);
-    return add_term(walk, (LitTerm){LIT_TERM_OPERATOR, type, op, left, right});
+    return add_term(walk, (LitTerm){.kind = LIT_TERM_OPERATOR, .type = type, .op = op, .left = left, .right = right});
 }
 
 /* Never folded: whether it is exact matters only if some execution gets there. */
 static int operate_on_reals(LitWalk *walk, const LitNode *node, LitOp op, int left, int right)
 {
-    return add_term(walk, (LitTerm){LIT_TERM_REAL_OPERATOR, node->type, op, left, right, .node = node});
+    return add_term(
+        walk,
+        (LitTerm){
+            .kind = LIT_TERM_REAL_OPERATOR, .type = node->type, .op = op, .left = left, .right = right, .node = node});
 }
 
 static int convert(LitWalk *walk, int term, LitType type)
@@ -123,7 +126,7 @@ static void add_event(LitWalk *walk, LitEvent event)
 /* The value that the next event reads. */
 static int unknown(LitWalk *walk, LitType type)
 {
-    return add_term(walk, (LitTerm){LIT_TERM_READ, type, .event = (int)walk->path->events->len});
+    return add_term(walk, (LitTerm){.kind = LIT_TERM_READ, .type = type, .event = (int)walk->path->events->len});
 }
 
 /* C leaves the operands of an operator or a call unordered with each other. */

@@ -30,7 +30,7 @@ static void add_initial_writes(LitGraph *g)
             g->initial_write[cell] = g->n_events;
             g->events[g->n_events++] =
                 (LitEvent){.thread = -1, .cell = cell, .read = LIT_NO_TERM, .written = (int)g->terms->len};
-            LitTerm value = {LIT_TERM_CONSTANT, .value = g->test->cells[cell].initial};
+            LitTerm value = {.kind = LIT_TERM_CONSTANT, .value = g->test->cells[cell].initial};
             g_array_append_val(g->terms, value);
         }
     }

@@ -1,4 +1,4 @@
-#include "model/liveness.h"
+#include "model/path.h"
 
 /* A backward analysis of live registers, repeated until no loop's set grows. */
 typedef struct {
@@ -73,7 +73,7 @@ static guint64 live_before(Flow *flow, const LitNode *code, guint64 after)
 
 GHashTable *lit_live_at_loops(const LitTest *test, int thread)
 {
-    Flow flow = {g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    Flow flow = {.at_heads = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[thread]->code);
     for (guint n = 0; n < nodes->len; n++)
         if (lit_node_is_loop(nodes->pdata[n]))

@@ -4,22 +4,22 @@
 
 const char *const lit_cl_version_names[LIT_CL_VERSIONS] = {"2.0", "3.0", "3.1"};
 
-static const LitReading strict_reading = {"strict", LIT_SEQUENCE_C11, LIT_ORDER_TOTAL, .has_regions = TRUE,
-                                          .seq_cst_crosses = TRUE};
-static const LitReading lenient_reading = {"lenient", LIT_SEQUENCE_RMW, LIT_ORDER_AGREED, .has_regions = TRUE};
-static const LitReading scoped_sc_reading = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_SCOPED, .has_regions = TRUE,
-                                             .seq_cst_crosses = TRUE};
-static const LitReading c11_reading = {NULL, LIT_SEQUENCE_C11, LIT_ORDER_TOTAL};
-static const LitReading rc11_reading = {NULL, LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};
-static const LitReading sc_reading = {.interleaves = TRUE};
+/* clang-format off */
+static const LitReading strict =    {"strict",  LIT_SEQUENCE_C11,  LIT_ORDER_TOTAL,  .has_regions = TRUE, .seq_cst_crosses = TRUE};
+static const LitReading lenient =   {"lenient", LIT_SEQUENCE_RMW,  LIT_ORDER_AGREED, .has_regions = TRUE};
+static const LitReading scoped_sc = {NULL,      LIT_SEQUENCE_C11,  LIT_ORDER_SCOPED, .has_regions = TRUE, .seq_cst_crosses = TRUE};
+static const LitReading c11 =       {NULL,      LIT_SEQUENCE_C11,  LIT_ORDER_TOTAL,  .has_regions = FALSE};
+static const LitReading rc11 =      {NULL,      LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};
+static const LitReading sc =        {.interleaves = TRUE};
+/* clang-format on */
 
 const LitModel lit_models[] = {
-    {"opencl", {&strict_reading, &lenient_reading}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
-    {"opencl-scoped-sc", {&scoped_sc_reading}, .has_races = TRUE, .has_scopes = TRUE},
-    {"c11", {&c11_reading}, .has_races = TRUE},
-    {"rc11", {&rc11_reading}, .has_races = TRUE},
-    {"sc", {&sc_reading}},
-    {NULL},
+    {"opencl", {&strict, &lenient}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
+    {"opencl-scoped-sc", {&scoped_sc}, .has_races = TRUE, .has_scopes = TRUE},
+    {"c11", {&c11}, .has_races = TRUE},
+    {"rc11", {&rc11}, .has_races = TRUE},
+    {"sc", {&sc}, .has_races = FALSE},
+    {0},
 };
 
 const LitModel *lit_model_find(const char *name)

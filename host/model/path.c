@@ -2,7 +2,6 @@
 #include "model/path.h"
 
 #include "model/evaluate.h"
-#include "model/liveness.h"
 
 #include <string.h>
 
@@ -287,10 +286,13 @@ static void survey_test(Finder *f)
 
 gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GHashTable *depths, GError **error)
 {
-    *paths = (LitPaths){g_ptr_array_new_with_free_func(path_free)};
+    *paths = (LitPaths){.paths = g_ptr_array_new_with_free_func(path_free)};
     g_autoptr(GByteArray) choices = g_byte_array_new();
     g_autoptr(GHashTable) live_at_loops = lit_live_at_loops(test, thread);
-    Finder f = {{.test = test, .thread = thread, .choices = choices}, paths, live_at_loops, depths};
+    Finder f = {.walk = {.test = test, .thread = thread, .choices = choices},
+                .result = paths,
+                .live_at_loops = live_at_loops,
+                .depths = depths};
     survey_test(&f);
     int walks = 0;
     do {

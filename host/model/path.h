@@ -69,3 +69,6 @@ gboolean lit_paths_find(LitPaths *paths, const LitTest *test, int thread, GHashT
 void lit_paths_clear(LitPaths *paths);
 
 void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error);
+
+/* liveness.c: maps each loop's node to a guint64, with a bit for each register that may yet be read or observed. */
+GHashTable *lit_live_at_loops(const LitTest *test, int thread);

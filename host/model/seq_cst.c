@@ -103,7 +103,10 @@ static gboolean total_order_exists(LitExecution *x, Rel hb)
 
     g_autoptr(GHashTable) dead_ends =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Placement placement = {x, lit_rel_inverse(order), hiding_writes(x->g, hb, source), dead_ends};
+    Placement placement = {.x = x,
+                           .predecessors = lit_rel_inverse(order),
+                           .hiding = hiding_writes(x->g, hb, source),
+                           .dead_ends = dead_ends};
     return can_place_rest(&placement, LIT_NOTHING);
 }
 

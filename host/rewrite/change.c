@@ -5,7 +5,8 @@
 
 LitStrength lit_strength_of(const LitNode *call)
 {
-    return (LitStrength){call->order, call->failure_order, call->scope, call->flags};
+    return (LitStrength){
+        .order = call->order, .failure_order = call->failure_order, .scope = call->scope, .flags = call->flags};
 }
 
 gboolean lit_change_adds_fence(const LitCodeChange *change)
@@ -31,13 +32,6 @@ int lit_change_line(const LitTest *test, const LitCodeChange *change)
                                                                                   : change->node->pos);
 }
 
-static LitPos line_start(const char *text, LitPos pos)
-{
-    while (pos && text[pos - 1] != '\n')
-        pos--;
-    return pos;
-}
-
 static LitPos after_blanks(const char *text, LitPos pos)
 {
     return pos + (LitPos)strspn(text + pos, " \t");
@@ -45,16 +39,14 @@ static LitPos after_blanks(const char *text, LitPos pos)
 
 static gboolean starts_line(const char *text, LitPos pos)
 {
-    return after_blanks(text, line_start(text, pos)) == pos;
+    return after_blanks(text, lit_line_start(text, pos)) == pos;
 }
 
 int lit_change_column(const LitTest *test, const LitCodeChange *change)
 {
-    const char *text = test->source->text;
     LitPos pos = change->node->spelling.statement.from;
-    if (change->kind != LIT_CHANGE_FENCE_BEFORE || starts_line(text, pos))
-        return 0;
-    return (int)g_utf8_pointer_to_offset(text + line_start(text, pos), text + pos) + 1;
+    gboolean is_inside_line = change->kind == LIT_CHANGE_FENCE_BEFORE && !starts_line(test->source->text, pos);
+    return is_inside_line ? lit_source_column(test->source, pos) : 0;
 }
 
 /* The end of the line if only a comment follows on it, and otherwise 0. */
@@ -67,7 +59,7 @@ static LitPos free_line_end(const char *text, LitPos pos)
 /* A line end, the indent of the line that holds `pos`, and `more`. */
 static char *new_line_like(const char *text, LitPos pos, const char *more)
 {
-    LitPos start = line_start(text, pos);
+    LitPos start = lit_line_start(text, pos);
     return g_strdup_printf("\n%.*s%s", after_blanks(text, start) - start, text + start, more);
 }
 
@@ -78,7 +70,7 @@ static void remove_statement(LitEdits *edits, const char *text, const LitSpellin
     if (spelling->bare_after)
         lit_edits_replace(edits, span, "{}");
     else if (starts_line(text, span.from) && text[next] == '\n')
-        lit_edits_replace(edits, (LitSpan){line_start(text, span.from), next + 1}, "%s", "");
+        lit_edits_replace(edits, (LitSpan){lit_line_start(text, span.from), next + 1}, "%s", "");
     else
         lit_edits_replace(edits, (LitSpan){span.from, next}, "%s", "");
 }

@@ -23,7 +23,7 @@ static const char *argument_text(LitStrength strength, LitArgument argument)
 
 static LitLexer lexer_at(const Writer *w, LitPos pos)
 {
-    LitLexer lexer = {w->test->source, .in_code = TRUE};
+    LitLexer lexer = {.source = w->test->source, .in_code = TRUE};
     lit_lex_from(&lexer, pos);
     return lexer;
 }
@@ -257,5 +257,5 @@ void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *change
             g_hash_table_insert(strengths, (gpointer)change->node, &change->to);
     }
     for (int t = 0; t < test->n_threads; t++)
-        write_thread(&(Writer){edits, test, test->threads[t], strengths});
+        write_thread(&(Writer){.edits = edits, .test = test, .thread = test->threads[t], .strengths = strengths});
 }

@@ -23,7 +23,7 @@ static void edit_clear(gpointer edit)
 LitEdits *lit_edits_new(const LitSource *source)
 {
     LitEdits *edits = g_new(LitEdits, 1);
-    *edits = (LitEdits){source->text, source->bytes, g_array_new(FALSE, FALSE, sizeof(Edit))};
+    *edits = (LitEdits){.text = source->text, .bytes = source->bytes, .list = g_array_new(FALSE, FALSE, sizeof(Edit))};
     g_array_set_clear_func(edits->list, edit_clear);
     return edits;
 }
@@ -53,7 +53,7 @@ void lit_edits_replace(LitEdits *edits, LitSpan span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add(edits, (Edit){span, 0, g_strdup_vprintf(format, arguments)});
+    add(edits, (Edit){.span = span, .rank = 0, .text = g_strdup_vprintf(format, arguments)});
     va_end(arguments);
 }
 
@@ -61,7 +61,7 @@ void lit_edits_insert(LitEdits *edits, LitPos pos, int rank, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    add(edits, (Edit){{pos, pos}, rank, g_strdup_vprintf(format, arguments)});
+    add(edits, (Edit){.span = {pos, pos}, .rank = rank, .text = g_strdup_vprintf(format, arguments)});
     va_end(arguments);
 }
 
@@ -138,7 +138,7 @@ static GArray *rows_of(char mark, const char *text, const char *end)
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     while (text < end) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
-        Row row = {mark, text, (int)((newline ? newline + 1 : end) - text)};
+        Row row = {.mark = mark, .text = text, .length = (int)((newline ? newline + 1 : end) - text)};
         g_array_append_val(rows, row);
         text += row.length;
     }
@@ -155,7 +155,7 @@ static gboolean are_alike(const Row *a, const Row *b)
 static void append_rows(GArray *rows, char mark, const GArray *more, guint first, guint end)
 {
     for (guint r = first; r < end; r++) {
-        Row row = {mark, ROW(more, r)->text, ROW(more, r)->length};
+        Row row = {.mark = mark, .text = ROW(more, r)->text, .length = ROW(more, r)->length};
         g_array_append_val(rows, row);
     }
 }
@@ -210,8 +210,7 @@ static char *quoted_path(const char *path)
 
 static LitSpan whole_lines(const char *text, LitSpan span)
 {
-    while (span.from && text[span.from - 1] != '\n')
-        span.from--;
+    span.from = lit_line_start(text, span.from);
     span.to += (LitPos)strcspn(text + span.to, "\n");
     span.to += text[span.to] != '\0';
     return span;

@@ -96,12 +96,12 @@ static LitNode *make(LitTest *test, LitNode fields)
 
 static LitNode *make_operator(LitTest *test, LitOp op, LitNode *left, LitNode *right)
 {
-    return make(test, (LitNode){LIT_NODE_OPERATOR, .op = op, .left = left, .right = right});
+    return make(test, (LitNode){.kind = LIT_NODE_OPERATOR, .op = op, .left = left, .right = right});
 }
 
 static LitNode *make_assignment(LitTest *test, const LitNode *reg, LitNode *value)
 {
-    return make(test, (LitNode){LIT_NODE_ASSIGN, .type = reg->type, .index = reg->index, .left = value});
+    return make(test, (LitNode){.kind = LIT_NODE_ASSIGN, .type = reg->type, .index = reg->index, .left = value});
 }
 
 /* One half of `update`. A device may lack every atomic but those of OpenCL 1.x, so their halves stay among them. */
@@ -112,9 +112,12 @@ static LitNode *make_half(LitTest *test, const LitNode *update, LitNode *stored)
     int kind = update->builtin->traits & LIT_IS_LEGACY && update->address->type != LIT_FLOAT
                    ? lit_types[update->address->type].bytes / 4
                    : 0;
-    LitNode *zero = make(test, (LitNode){LIT_NODE_CONSTANT, .type = LIT_INT});
-    LitNode *half = make(test, (LitNode){LIT_NODE_CALL, .type = update->address->type, .scope = update->scope,
-                                         .address = update->address, .operand = stored ? stored : zero});
+    LitNode *zero = make(test, (LitNode){.kind = LIT_NODE_CONSTANT, .type = LIT_INT});
+    LitNode *half = make(test, (LitNode){.kind = LIT_NODE_CALL,
+                                         .type = update->address->type,
+                                         .scope = update->scope,
+                                         .address = update->address,
+                                         .operand = stored ? stored : zero});
     call_relaxed(half, lit_builtin_find(functions[kind][stored != NULL]));
     return half;
 }
@@ -126,11 +129,11 @@ static LitNode *make_write_back(LitTest *test, const LitNode *update, LitNode *o
     LitNode *value = update->operand;
     if (!lit_node_does(update, LIT_MODIFY)) {
         LitNode *equal = make_operator(test, LIT_OP_EQUAL, old, update->expected);
-        return make(test, (LitNode){LIT_NODE_IF, .condition = equal, .then = make_half(test, update, value)});
+        return make(test, (LitNode){.kind = LIT_NODE_IF, .condition = equal, .then = make_half(test, update, value)});
     }
     if (op == LIT_OP_MIN || op == LIT_OP_MAX) {
         LitNode *wins = make_operator(test, op == LIT_OP_MIN ? LIT_OP_LESS : LIT_OP_GREATER, value, old);
-        value = make(test, (LitNode){LIT_NODE_CHOICE, .condition = wins, .then = value, .otherwise = old});
+        value = make(test, (LitNode){.kind = LIT_NODE_CHOICE, .condition = wins, .then = value, .otherwise = old});
     } else if (op != LIT_OP_REPLACE) {
         value = make_operator(test, op, old, value);
     }
@@ -158,8 +161,9 @@ static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **link)
         return &statement->next;
 
     int reg = thread->n_registers++;
-    thread->registers[reg] = (LitRegister){lit_test_own(test, g_strdup_printf("old_%d", reg)), update->address->type};
-    LitNode *old = make(test, (LitNode){LIT_NODE_REGISTER, .type = update->address->type, .index = reg});
+    thread->registers[reg] =
+        (LitRegister){.name = lit_test_own(test, g_strdup_printf("old_%d", reg)), .type = update->address->type};
+    LitNode *old = make(test, (LitNode){.kind = LIT_NODE_REGISTER, .type = update->address->type, .index = reg});
     gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE);
     LitNode **end = append(link, make_assignment(test, old, make_half(test, update, NULL)));
     end = append(end, make_write_back(test, update, old));

@@ -67,7 +67,8 @@ static void read_files(LitCatalogue *catalogue)
 {
     for (const LitEmbedded *file = lit_embedded_tests; file->path; file++) {
         LitTest *test = lit_parse_built_in(file->path, file->text);
-        Item item = {lit_family_of(file->path), g_strdup(test->name),
+        Item item = {.family = lit_family_of(file->path),
+                     .name = g_strdup(test->name),
                      .is_only_in_full = strstr(test->source->text, "\nSuite=full\n") != NULL};
         fill(&item, test);
         g_hash_table_add(catalogue->of_files, item.name);
@@ -82,7 +83,7 @@ static const GPtrArray *generated_items(LitCatalogue *catalogue, LitSuite suite)
         read_files(catalogue);
     if (!catalogue->generated[suite]) {
         catalogue->generated[suite] = g_ptr_array_new_with_free_func(item_free);
-        lit_generate_suite(suite, (LitTestSink){add_item, catalogue->generated[suite]});
+        lit_generate_suite(suite, (LitTestSink){.put = add_item, .data = catalogue->generated[suite]});
     }
     return catalogue->generated[suite];
 }
@@ -169,14 +170,14 @@ GPtrArray *lit_built_in_tests(LitSuite suite, const char *pattern)
 GPtrArray *lit_generated_tests(LitSuite suite)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(item_free);
-    lit_generate_suite(suite, (LitTestSink){add_item, items});
+    lit_generate_suite(suite, (LitTestSink){.put = add_item, .data = items});
     return collect(NULL, suite, items, "*");
 }
 
 GPtrArray *lit_cycle_tests(const char *cycle, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(item_free);
-    return lit_generate_cycle(cycle, name, (LitTestSink){add_item, items}, error)
+    return lit_generate_cycle(cycle, name, (LitTestSink){.put = add_item, .data = items}, error)
                ? collect(NULL, LIT_NO_SUITE, items, "*")
                : NULL;
 }

@@ -45,7 +45,7 @@ gboolean lit_coverage_add(LitCoverage *coverage, const LitTest *test, GError **e
     if (!analysis)
         return FALSE;
     g_autoptr(LitControl) control = lit_control_find(analysis, G_MAXUINT32);
-    LitCover of_test = {1, control->forbids != 0, can_fail_on_x86(control) != 0};
+    LitCover of_test = {.tests = 1, .forbidding = control->forbids != 0, .on_x86 = can_fail_on_x86(control) != 0};
     count(&coverage->total, of_test);
     g_auto(GStrv) words = lit_test_uses(test);
     for (char **word = words; *word; word++) {

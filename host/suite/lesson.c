@@ -50,7 +50,8 @@ static void add_directive(GArray *steps, const char *paragraph)
         last->unseen = one_line(parts[1]);
         return;
     }
-    LitLessonStep step = {index_of(words[0], lit_lesson_step_names, LIT_LESSON_STEP_KINDS), one_line(parts[1])};
+    LitLessonStep step = {.kind = index_of(words[0], lit_lesson_step_names, LIT_LESSON_STEP_KINDS),
+                          .text = one_line(parts[1])};
     if (step.kind == LIT_LESSON_EXPERIMENT || step.kind == LIT_LESSON_CLAIM) {
         g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_LESSON_EXPERIMENT ? 4 : 3);
         step.test = g_strdup(words[1]);
@@ -84,7 +85,8 @@ static LitLesson *parse_lesson(const LitEmbedded *file, int number)
         else if (**paragraph == '@')
             add_directive(lesson->steps, *paragraph);
         else if (**paragraph)
-            g_array_append_vals(lesson->steps, &(LitLessonStep){LIT_LESSON_PROSE, one_line(*paragraph)}, 1);
+            g_array_append_vals(lesson->steps, &(LitLessonStep){.kind = LIT_LESSON_PROSE, .text = one_line(*paragraph)},
+                                1);
     }
     return lesson;
 }

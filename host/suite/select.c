@@ -120,7 +120,7 @@ static void add_tree(Selection *selection, const char *root)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
-    FolderWalk walk = {visited, links};
+    FolderWalk walk = {.visited = visited, .links = links};
     add_folder(selection, &walk, root);
     for (guint l = 0; l < links->len; l++)
         add_folder(selection, &walk, links->pdata[l]);
@@ -160,7 +160,7 @@ GPtrArray *lit_select(char *const *arguments, LitSuite suite)
 {
     g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(LitCatalogue) catalogue = lit_catalogue_new();
-    Selection selection = {lit_entries_new(), built_in, catalogue};
+    Selection selection = {.entries = lit_entries_new(), .built_in = built_in, .catalogue = catalogue};
     if (suite != LIT_NO_SUITE)
         add_built_in(&selection, lit_catalogue_tests(catalogue, suite, "*"));
     for (char *const *argument = arguments; argument && *argument; argument++)

@@ -108,11 +108,12 @@ gboolean lit_argument_is_mode(LitArgument argument)
            argument == LIT_ARG_SCOPE;
 }
 
-const LitBuiltin lit_plain_load = {"plain-load", "a", LIT_LOAD, LIT_IS_PLAIN};
-const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN};
+const LitBuiltin lit_plain_load = {.name = "plain-load", .arguments = "a", .action = LIT_LOAD, .traits = LIT_IS_PLAIN};
+const LitBuiltin lit_plain_store = {
+    .name = "plain-store", .arguments = "av", .action = LIT_STORE, .traits = LIT_IS_PLAIN};
 
 /* clang-format off */
-#define C11(traits) LIT_HAS_EXPLICIT | (traits), LIT_SEQ_CST, LIT_DEVICE
+#define C11(more) .traits = LIT_HAS_EXPLICIT | (more), .order = LIT_SEQ_CST, .scope = LIT_DEVICE
 #define LEGACY(name, arguments, action, op) \
     {"atomic_" name, arguments, action, LIT_IS_LEGACY, LIT_RELAXED, LIT_DEVICE, op, 1}, \
     {"atom_" name,   arguments, action, LIT_IS_LEGACY, LIT_RELAXED, LIT_DEVICE, op, 1}
@@ -120,29 +121,29 @@ const LitBuiltin lit_plain_store = {"plain-store", "av", LIT_STORE, LIT_IS_PLAIN
 const LitBuiltin lit_builtins[] = {
     {"atomic_load",                    "a",   LIT_LOAD,             C11(0)},
     {"atomic_store",                   "av",  LIT_STORE,            C11(0)},
-    {"atomic_exchange",                "av",  LIT_MODIFY,           C11(0), LIT_OP_REPLACE},
-    {"atomic_fetch_add",               "av",  LIT_MODIFY,           C11(0), LIT_OP_ADD},
-    {"atomic_fetch_sub",               "av",  LIT_MODIFY,           C11(0), LIT_OP_SUBTRACT},
-    {"atomic_fetch_or",                "av",  LIT_MODIFY,           C11(0), LIT_OP_OR},
-    {"atomic_fetch_xor",               "av",  LIT_MODIFY,           C11(0), LIT_OP_XOR},
-    {"atomic_fetch_and",               "av",  LIT_MODIFY,           C11(0), LIT_OP_AND},
-    {"atomic_fetch_min",               "av",  LIT_MODIFY,           C11(0), LIT_OP_MIN},
-    {"atomic_fetch_max",               "av",  LIT_MODIFY,           C11(0), LIT_OP_MAX},
+    {"atomic_exchange",                "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_REPLACE},
+    {"atomic_fetch_add",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_ADD},
+    {"atomic_fetch_sub",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_SUBTRACT},
+    {"atomic_fetch_or",                "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_OR},
+    {"atomic_fetch_xor",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_XOR},
+    {"atomic_fetch_and",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_AND},
+    {"atomic_fetch_min",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_MIN},
+    {"atomic_fetch_max",               "av",  LIT_MODIFY,           C11(0), .op = LIT_OP_MAX},
     {"atomic_compare_exchange_strong", "aev", LIT_COMPARE_EXCHANGE, C11(0)},
     {"atomic_compare_exchange_weak",   "aev", LIT_COMPARE_EXCHANGE, C11(LIT_IS_WEAK)},
-    {"atomic_flag_test_and_set",       "a",   LIT_MODIFY,           C11(LIT_ON_FLAG), LIT_OP_REPLACE, 1},
+    {"atomic_flag_test_and_set",       "a",   LIT_MODIFY,           C11(LIT_ON_FLAG), .op = LIT_OP_REPLACE, .implied_value = 1},
     {"atomic_flag_clear",              "a",   LIT_STORE,            C11(LIT_ON_FLAG)},
-    {"atomic_init",                    "av",  LIT_STORE,            LIT_IS_PLAIN},
+    {"atomic_init",                    "av",  LIT_STORE,            .traits = LIT_IS_PLAIN},
 
-    {"atomic_work_item_fence", "fos", LIT_FENCE},
-    {"fence",                  "fos", LIT_FENCE,   LIT_IS_FOREIGN},
-    {"atomic_thread_fence",    "o",   LIT_FENCE,   LIT_IS_FOREIGN,     LIT_SEQ_CST, LIT_DEVICE},
-    {"mem_fence",              "f",   LIT_FENCE,   0,                  LIT_ACQ_REL, LIT_WORK_GROUP},
-    {"read_mem_fence",         "f",   LIT_FENCE,   0,                  LIT_ACQUIRE, LIT_WORK_GROUP},
-    {"write_mem_fence",        "f",   LIT_FENCE,   0,                  LIT_RELEASE, LIT_WORK_GROUP},
-    {"barrier",                "f",   LIT_BARRIER, 0,                  LIT_ACQ_REL, LIT_WORK_GROUP},
-    {"work_group_barrier",     "f",   LIT_BARRIER, LIT_MAY_TAKE_SCOPE, LIT_ACQ_REL, LIT_WORK_GROUP},
-    {"sub_group_barrier",      "f",   LIT_BARRIER, LIT_MAY_TAKE_SCOPE, LIT_ACQ_REL, LIT_SUB_GROUP},
+    {"atomic_work_item_fence", "fos", LIT_FENCE,   .traits = 0},
+    {"fence",                  "fos", LIT_FENCE,   .traits = LIT_IS_FOREIGN},
+    {"atomic_thread_fence",    "o",   LIT_FENCE,   .traits = LIT_IS_FOREIGN,     .order = LIT_SEQ_CST, .scope = LIT_DEVICE},
+    {"mem_fence",              "f",   LIT_FENCE,   .traits = 0,                  .order = LIT_ACQ_REL, .scope = LIT_WORK_GROUP},
+    {"read_mem_fence",         "f",   LIT_FENCE,   .traits = 0,                  .order = LIT_ACQUIRE, .scope = LIT_WORK_GROUP},
+    {"write_mem_fence",        "f",   LIT_FENCE,   .traits = 0,                  .order = LIT_RELEASE, .scope = LIT_WORK_GROUP},
+    {"barrier",                "f",   LIT_BARRIER, .traits = 0,                  .order = LIT_ACQ_REL, .scope = LIT_WORK_GROUP},
+    {"work_group_barrier",     "f",   LIT_BARRIER, .traits = LIT_MAY_TAKE_SCOPE, .order = LIT_ACQ_REL, .scope = LIT_WORK_GROUP},
+    {"sub_group_barrier",      "f",   LIT_BARRIER, .traits = LIT_MAY_TAKE_SCOPE, .order = LIT_ACQ_REL, .scope = LIT_SUB_GROUP},
 
     LEGACY("add",     "av",  LIT_MODIFY,       LIT_OP_ADD),
     LEGACY("sub",     "av",  LIT_MODIFY,       LIT_OP_SUBTRACT),
@@ -155,7 +156,7 @@ const LitBuiltin lit_builtins[] = {
     LEGACY("min",     "av",  LIT_MODIFY,       LIT_OP_MIN),
     LEGACY("max",     "av",  LIT_MODIFY,       LIT_OP_MAX),
     LEGACY("cmpxchg", "acv", LIT_COMPARE_SWAP, LIT_OP_REPLACE),
-    {NULL},
+    {0},
 };
 /* clang-format on */
 

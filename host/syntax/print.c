@@ -270,7 +270,7 @@ void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *
 
 static void print_thread(GString *out, const LitTest *test, int t)
 {
-    LitPrinter p = {out, test, test->threads[t], .register_prefix = ""};
+    LitPrinter p = {.out = out, .test = test, .thread = test->threads[t], .register_prefix = ""};
     lit_print_place(g_string_append_c(out, '\n'), test, t);
     g_string_append(out, " (");
     for (int i = 0; i < p.thread->n_parameters; i++)

@@ -12,7 +12,10 @@ static Format format_of(LitType type)
 {
     int fraction_bits = lit_types[type].fraction_bits;
     guint64 sign = 1ULL << (lit_types[type].bytes * 8 - 1);
-    return (Format){fraction_bits, (int)(sign >> fraction_bits) / 2 - 1, sign, sign - (1ULL << fraction_bits)};
+    return (Format){.fraction_bits = fraction_bits,
+                    .bias = (int)(sign >> fraction_bits) / 2 - 1,
+                    .sign = sign,
+                    .infinity = sign - (1ULL << fraction_bits)};
 }
 
 gboolean lit_is_real(LitType type)

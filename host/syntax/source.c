@@ -8,12 +8,16 @@ G_DEFINE_QUARK(lit_test_error, lit_test_error)
 
 enum { EXCERPT_CHARACTERS = 100 };
 
-static const char *line_start(const LitSource *source, LitPos pos)
+LitPos lit_line_start(const char *text, LitPos pos)
 {
-    const char *start = source->text + pos;
-    while (start > source->text && start[-1] != '\n')
-        start--;
-    return start;
+    while (pos && text[pos - 1] != '\n')
+        pos--;
+    return pos;
+}
+
+int lit_source_column(const LitSource *source, LitPos pos)
+{
+    return (int)g_utf8_pointer_to_offset(source->text + lit_line_start(source->text, pos), source->text + pos) + 1;
 }
 
 int lit_source_line(const LitSource *source, LitPos pos)
@@ -26,14 +30,13 @@ int lit_source_line(const LitSource *source, LitPos pos)
 
 char *lit_source_locate(const LitSource *source, LitPos pos, const char *message)
 {
-    long column = g_utf8_pointer_to_offset(line_start(source, pos), source->text + pos) + 1;
-    return g_strdup_printf("%s:%d:%ld: %s", source->path, lit_source_line(source, pos), column, message);
+    return g_strdup_printf("%s:%d:%d: %s", source->path, lit_source_line(source, pos), lit_source_column(source, pos), message);
 }
 
 void lit_source_fail(const LitSource *source, LitPos pos, const char *message, GError **error)
 {
     const char *at = source->text + pos;
-    const char *start = line_start(source, pos);
+    const char *start = source->text + lit_line_start(source->text, pos);
     if (g_utf8_pointer_to_offset(start, at) > EXCERPT_CHARACTERS)
         start = g_utf8_offset_to_pointer(at, -EXCERPT_CHARACTERS);
     const char *end = at;

@@ -35,6 +35,8 @@ void lit_source_free(LitSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSource, lit_source_free)
 
 int lit_source_line(const LitSource *source, LitPos pos);
+int lit_source_column(const LitSource *source, LitPos pos);
+LitPos lit_line_start(const char *text, LitPos pos);
 
 /* "path:line:column: message" */
 char *lit_source_locate(const LitSource *source, LitPos pos, const char *message);

@@ -32,18 +32,19 @@ static void clear_use(gpointer use)
 
 static void list(GArray *uses, const char *topic, const char *word)
 {
-    g_array_append_vals(uses, &(LitUse){topic, g_strdup(word)}, 1);
+    g_array_append_vals(uses, &(LitUse){.topic = topic, .word = g_strdup(word)}, 1);
 }
 
 static void list_forms(GArray *uses, const LitBuiltin *builtin)
 {
     const LitBuiltin *access = builtin->action < LIT_FENCE ? builtin : NULL;
     const char *topic = access ? "access" : "fence";
-    g_array_append_vals(uses, &(LitUse){topic, form_of(builtin, FALSE, FALSE), access}, 1);
+    g_array_append_vals(uses, &(LitUse){.topic = topic, .word = form_of(builtin, FALSE, FALSE), .access = access}, 1);
     if (builtin->traits & LIT_HAS_EXPLICIT)
-        g_array_append_vals(uses, &(LitUse){topic, form_of(builtin, TRUE, FALSE), access}, 1);
+        g_array_append_vals(uses, &(LitUse){.topic = topic, .word = form_of(builtin, TRUE, FALSE), .access = access},
+                            1);
     if (builtin->traits & (LIT_HAS_EXPLICIT | LIT_MAY_TAKE_SCOPE))
-        g_array_append_vals(uses, &(LitUse){topic, form_of(builtin, TRUE, TRUE), access}, 1);
+        g_array_append_vals(uses, &(LitUse){.topic = topic, .word = form_of(builtin, TRUE, TRUE), .access = access}, 1);
 }
 
 GArray *lit_all_uses(void)
@@ -60,7 +61,7 @@ GArray *lit_all_uses(void)
         list(uses, "order", lit_orders[order].name);
     for (LitOrder order = 0; order < LIT_ORDERS; order++)
         if (order == LIT_SEQ_CST || !lit_order_releases(order))
-            g_array_append_vals(uses, &(LitUse){"order", failure_of(order)}, 1);
+            g_array_append_vals(uses, &(LitUse){.topic = "order", .word = failure_of(order)}, 1);
     for (LitScope scope = LIT_SUB_GROUP; scope < LIT_SCOPES; scope++)
         list(uses, "scope", lit_scopes[scope].name);
     const struct {

@@ -56,7 +56,7 @@ static gboolean is_accepted(Search *s, LitExecution *x)
 
 static void record(Search *s, const LitValue *state, LitAnomaly anomaly)
 {
-    LitExecution x = {s->g, s->analysis->rules.version, .is_complete = TRUE, .rf = s->rf, .mo = s->mo};
+    LitExecution x = {.g = s->g, .version = s->analysis->rules.version, .is_complete = TRUE, .rf = s->rf, .mo = s->mo};
     /* The analysis lists every accepted one, but for those beyond its own guesses and rounds. */
     if (!s->only_probes && anomaly == LIT_NO_ANOMALY && is_accepted(s, &x)) {
         s->found->is_cut = TRUE;
@@ -259,7 +259,12 @@ static LitCandidates *find(const LitAnalysis *analysis, const LitProp *goal, gbo
     g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
     g_autoptr(GArray) guesses = lit_guesses(analysis->test);
     lit_add_compared_values(guesses, goal);
-    Search s = {analysis, goal, g_new0(LitCandidates, 1), only_probes, .g = graph, .guesses = guesses};
+    Search s = {.analysis = analysis,
+                .goal = goal,
+                .found = g_new0(LitCandidates, 1),
+                .only_probes = only_probes,
+                .g = graph,
+                .guesses = guesses};
     for (LitAnomaly anomaly = 0; anomaly < LIT_ANOMALIES; anomaly++)
         s.found->kept[anomaly] = g_ptr_array_new_with_free_func((GDestroyNotify)lit_snapshot_free);
     for (int cell = 0; cell < LIT_MAX_CELLS; cell++)

@@ -23,7 +23,7 @@ typedef struct LitChains {
 
 LitChainArena *lit_chain_arena_new(const LitExecution *x)
 {
-    LitChainArena arena = {x, x->g->n_events, g_ptr_array_new_with_free_func(g_free)};
+    LitChainArena arena = {.x = x, .size = x->g->n_events, .allocations = g_ptr_array_new_with_free_func(g_free)};
     return g_memdup2(&arena, sizeof arena);
 }
 
@@ -51,7 +51,8 @@ Chains lit_chains_of(LitChainArena *arena, LitEdgeKind kind, Rel steps)
     LitChains *r = no_chains(arena);
     for (int from = 0; from < arena->size; from++)
         SET_EACH (to, steps->to[from])
-            BEST(r, from, to) = own(arena, g_memdup2(&(Chain){1, {kind, from, to}}, sizeof(Chain)));
+            BEST(r, from, to) = own(
+                arena, g_memdup2(&(Chain){.length = 1, .step = {.kind = kind, .from = from, .to = to}}, sizeof(Chain)));
     return r;
 }
 
@@ -94,7 +95,7 @@ static void join_at(LitChains *r, Chains a, Chains b, int middle)
             const Chain *second = BEST(b, middle, to);
             if (!second || (BEST(r, from, to) && BEST(r, from, to)->length <= first->length + second->length))
                 continue;
-            Chain joined = {first->length + second->length, .first = first, .second = second};
+            Chain joined = {.length = first->length + second->length, .first = first, .second = second};
             BEST(r, from, to) = own(r->arena, g_memdup2(&joined, sizeof joined));
         }
     }

@@ -10,6 +10,14 @@ typedef struct {
     Rel carries; /* from a write to the reads of its release sequence */
 } View;
 
+/* A link that no write and read could carry. */
+static LitMissingLink uncarried(LitGap gap, int first, int second, int release, int acquire)
+{
+    LitMissingLink link = {.gap = gap, .first = first, .second = second, .release = release, .acquire = acquire};
+    link.write = link.read = -1;
+    return link;
+}
+
 static void add_link(GArray *links, LitMissingLink link)
 {
     g_array_append_val(links, link);
@@ -53,21 +61,31 @@ LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int
     const LitGraph *g = x->g;
     LitSet releases = releases_for(g, first, write);
     LitSet acquires = acquires_for(g, read, second);
-    LitMissingLink link = {LIT_GAP_SCOPE, first, second, write, read, any_of(releases), any_of(acquires)};
+    LitMissingLink link = {.gap = LIT_GAP_SCOPE, .first = first, .second = second, .write = write, .read = read};
+link.release = any_of(releases);
+link.acquire = any_of(acquires);
     if (link.release < 0 || link.acquire < 0) {
         link.gap = link.release >= 0 ? LIT_GAP_NO_ACQUIRE : link.acquire >= 0 ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
         return link;
     }
     /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
-    SET_EACH (release, releases)
-        SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release])
-            return (LitMissingLink){LIT_GAP_REGION, first, second, write, read, release, acquire};
+    SET_EACH (release, releases) {
+SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release]) {
+link.gap = LIT_GAP_REGION;
+link.release = release;
+link.acquire = acquire;
+return link;
+}
+}
     return link;
 }
 
 static View view_of(LitExecution *x, const LitReading *reading)
 {
-    return (View){x, reading, lit_ordering(x, reading), lit_rel_seq(lit_release_sequence(x, reading), x->rf)};
+    return (View){.x = x,
+                  .reading = reading,
+                  .ordering = lit_ordering(x, reading),
+                  .carries = lit_rel_seq(lit_release_sequence(x, reading), x->rf)};
 }
 
 /* The link made by the run of reads-from at step `*i`, which moves to the last of them. Another access to the same
@@ -107,7 +125,7 @@ static GArray *chain_missing_links(const View *v, const GArray *steps, guint len
     for (guint i = 0; i < length; i++) {
         const LitStep *step = STEP(steps, i);
         if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.region[region_for(v, space)], step->from))
-            add_link(links, (LitMissingLink){LIT_GAP_BARRIER, step->from, step->to, -1, -1, step->from, step->to});
+            add_link(links, uncarried(LIT_GAP_BARRIER, step->from, step->to, step->from, step->to));
         if (step->kind != LIT_EDGE_READS_FROM)
             continue;
         LitMissingLink link = link_at(v, steps, length, &i);
@@ -115,8 +133,7 @@ static GArray *chain_missing_links(const View *v, const GArray *steps, guint len
             add_link(links, lit_missing_link(v->x, link.first, link.write, link.read, link.second));
     }
     if (!links->len)
-        add_link(links,
-                 (LitMissingLink){LIT_GAP_UNJOINED, STEP(steps, 0)->from, STEP(steps, length - 1)->to, -1, -1, -1, -1});
+        add_link(links, uncarried(LIT_GAP_UNJOINED, STEP(steps, 0)->from, STEP(steps, length - 1)->to, -1, -1));
     return links;
 }
 
@@ -134,7 +151,7 @@ LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitReading *reading, int a
     g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
     View view = view_of(x, reading);
     Chains possible = possible_order(arena, x);
-    LitDiagnosis d = {lit_chains_steps(possible, a, b), .space = lit_space_of(x->g, a)};
+    LitDiagnosis d = {.steps = lit_chains_steps(possible, a, b), .space = lit_space_of(x->g, a)};
     d.steps = d.steps ? d.steps : lit_chains_steps(possible, b, a);
     d.links = d.steps ? chain_missing_links(&view, d.steps, d.steps->len, d.space)
                       : g_array_new(FALSE, FALSE, sizeof(LitMissingLink));
@@ -177,7 +194,7 @@ static LitDiagnosis diagnose_chain(const View *v, GArray *cycle)
         guint length = chain_length(v->x->g, cycle);
         if (!length)
             continue;
-        LitDiagnosis d = {g_array_copy(cycle), .space = lit_space_of(v->x->g, STEP(cycle, 0)->from)};
+        LitDiagnosis d = {.steps = g_array_copy(cycle), .space = lit_space_of(v->x->g, STEP(cycle, 0)->from)};
         d.links = chain_missing_links(v, cycle, length, d.space);
         int cost = STEP(cycle, 0)->from;
         for (guint f = 0; f < d.links->len; f++)
@@ -205,7 +222,7 @@ static LitMissingLink stretch_link(const View *v, int first, int second)
     LitSet covering = v->ordering.region[region_for(v, lit_space_of(g, first))] &
                       v->ordering.region[region_for(v, lit_space_of(g, second))];
     LitSet fences = between & g->seq_cst;
-    LitMissingLink link = {LIT_GAP_NO_LINK, first, second, -1, -1, first, second};
+    LitMissingLink link = uncarried(LIT_GAP_NO_LINK, first, second, first, second);
     gboolean are_seq_cst = set_has(g->seq_cst, first) && set_has(g->seq_cst, second);
     if (are_seq_cst && set_has(covering, first) && set_has(covering, second))
         return link;
@@ -220,8 +237,10 @@ static LitMissingLink stretch_link(const View *v, int first, int second)
     /* Only RC11 lets a fence stand for another thread's access. */
     for (int end = 0; end < 2 && link.gap == LIT_GAP_NO_LINK && v->reading->seq_cst != LIT_ORDER_PARTIAL; end++) {
         int access = end ? second : first;
-        if (!set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
-            link = (LitMissingLink){LIT_GAP_SEQ_CST_END, first, second, -1, access, -1, -1};
+        if (set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
+continue;
+link = uncarried(LIT_GAP_SEQ_CST_END, first, second, -1, -1);
+link.read = access;
     }
     return link;
 }
@@ -243,7 +262,7 @@ static GArray *find_stretches(const View *v, const GArray *cycle)
                 !link_holds(v, lit_space_of(v->x->g, first), &link))
                 break;
         }
-        Stretch stretch = {stretch_link(v, first, STEP(cycle, i)->to), i + 1};
+        Stretch stretch = {.link = stretch_link(v, first, STEP(cycle, i)->to), .next = i + 1};
         g_array_append_val(stretches, stretch);
     }
     return stretches;
@@ -267,15 +286,14 @@ static void add_joint_links(GArray *links, const View *v, const GArray *cycle, c
     int from = one->link.acquire;
     if (are_covered && v->reading->has_regions &&
         !set_has(v->x->incl[lit_space_of(g, next->first)]->to[from], next->release))
-        add_link(links,
-                 (LitMissingLink){LIT_GAP_SEQ_CST_SCOPE, one->link.second, next->first, -1, -1, from, next->release});
+        add_link(links, uncarried(LIT_GAP_SEQ_CST_SCOPE, one->link.second, next->first, from, next->release));
 
     const LitStep *step = STEP(cycle, one->next);
     gboolean may_be_fences = (one->link.gap != LIT_GAP_NO_LINK || set_has(g->fences, from)) &&
                              (next->gap != LIT_GAP_NO_LINK || set_has(g->fences, next->release));
     if (step->kind != LIT_EDGE_READS_FROM && step->to != next->first && !set_has(g->seq_cst, step->to) &&
         !(v->reading->seq_cst == LIT_ORDER_PARTIAL && may_be_fences))
-        add_link(links, (LitMissingLink){LIT_GAP_SEQ_CST_DETOUR, step->to, next->first, -1, -1, -1, -1});
+        add_link(links, uncarried(LIT_GAP_SEQ_CST_DETOUR, step->to, next->first, -1, -1));
 }
 
 /* Starts at the earliest event that follows a store that is missed or overwritten, so that no link is cut in two. */
@@ -307,7 +325,7 @@ static GArray *seq_cst_missing_links(const View *v, GArray *cycle)
     for (guint i = 0; i < stretches->len; i++)
         add_joint_links(links, v, cycle, &all[i], &all[(i + 1) % stretches->len].link);
     if (!links->len)
-        add_link(links, (LitMissingLink){LIT_GAP_SEQ_CST_RULE, -1, -1, -1, -1, -1, -1});
+        add_link(links, uncarried(LIT_GAP_SEQ_CST_RULE, -1, -1, -1, -1));
     return links;
 }
 
@@ -316,7 +334,7 @@ LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitReading *reading)
     g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
     GArray *deadlock = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_given(arena, x->g->all)));
     if (deadlock)
-        return (LitDiagnosis){deadlock, g_array_new(FALSE, FALSE, sizeof(LitMissingLink))};
+        return (LitDiagnosis){.steps = deadlock, .links = g_array_new(FALSE, FALSE, sizeof(LitMissingLink))};
 
     View view = view_of(x, reading);
     Chains eco = lit_chains_transitive(lit_chains_communicating(arena));

@@ -25,7 +25,10 @@ LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, cons
     }
     lit_graph_build(s->g);
 
-    s->x = (LitExecution){s->g, x->version, .is_complete = TRUE, .rf = copy_relation(s->g->arena, x->rf),
+    s->x = (LitExecution){.g = s->g,
+                          .version = x->version,
+                          .is_complete = TRUE,
+                          .rf = copy_relation(s->g->arena, x->rf),
                           .mo = copy_relation(s->g->arena, x->mo)};
     lit_derive_communication(&s->x);
     lit_prepare_races(&s->x, model);

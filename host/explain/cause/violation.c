@@ -121,7 +121,10 @@ LitViolation lit_find_violation(LitSnapshot *snapshot, const LitReading *reading
         [LIT_RULE_VISIBILITY] = visibility,
     };
     g_autoptr(LitChainArena) arena = lit_chain_arena_new(&snapshot->x);
-    Relations q = {&snapshot->x, reading, arena, .eco = lit_chains_transitive(lit_chains_communicating(arena))};
+    Relations q = {.x = &snapshot->x,
+                   .reading = reading,
+                   .arena = arena,
+                   .eco = lit_chains_transitive(lit_chains_communicating(arena))};
     if (!reading->interleaves)
         q.ordering = lit_ordering(q.x, reading);
     for (int r = 0; r < q.ordering.n_regions; r++)
@@ -132,10 +135,10 @@ LitViolation lit_find_violation(LitSnapshot *snapshot, const LitReading *reading
         GArray *steps = finders[rule](&q);
         if (steps) {
             start_after_communication(steps);
-            return (LitViolation){rule, steps};
+            return (LitViolation){.rule = rule, .steps = steps};
         }
     }
-    return (LitViolation){LIT_RULE_NONE};
+    return (LitViolation){.rule = LIT_RULE_NONE};
 }
 
 LitCarriers lit_find_carriers(const LitSnapshot *snapshot, const LitReading *reading, const LitStep *step)
@@ -154,7 +157,7 @@ LitCarriers lit_find_carriers(const LitSnapshot *snapshot, const LitReading *rea
     for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
         SET_EACH (write, writes & g->writes & g->atomics & carrying)
             SET_EACH (read, reaches[i]->to[write] & reads & g->atomics)
-                return (LitCarriers){write, read};
+                return (LitCarriers){.write = write, .read = read};
     g_assert_not_reached();
 }
 

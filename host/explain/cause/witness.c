@@ -82,15 +82,15 @@ static LitSnapshot *find_witness(const LitAnalysis *analysis, Search search)
 
 LitSnapshot *lit_witness_of_state(const LitAnalysis *analysis, const LitState *state)
 {
-    return find_witness(analysis, (Search){{see_state}, state});
+    return find_witness(analysis, (Search){.watcher = {.see = see_state}, .state = state});
 }
 
 LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis)
 {
-    return find_witness(analysis, (Search){{see_race}});
+    return find_witness(analysis, (Search){.watcher = {.see = see_race}});
 }
 
 LitSnapshot *lit_witness_of_wait(const LitAnalysis *analysis)
 {
-    return find_witness(analysis, (Search){{see_wait}});
+    return find_witness(analysis, (Search){.watcher = {.see = see_wait}});
 }

@@ -122,22 +122,15 @@ static const char *const core_recipes[][LIT_MAX_LISTS + 1] = {
 };
 /* clang-format on */
 
-static const Snippet *find_snippet(const char *word)
-{
-    for (size_t p = 0; p < G_N_ELEMENTS(snippets); p++)
-        if (strcmp(snippets[p].word, word) == 0)
-            return &snippets[p];
-    g_error("no snippet is called '%s'", word);
-}
-
 static void write_test(const char *const *words, gconstpointer sink)
 {
     g_auto(GStrv) sides = g_strsplit(words[SNIPPETS], ".", 2);
-    const Snippet *first = find_snippet(sides[0]);
-    const Snippet *second = sides[1] ? find_snippet(sides[1]) : first;
+    const Snippet *first = LIT_ROW(snippets, sides[0]);
+    const Snippet *second = sides[1] ? LIT_ROW(snippets, sides[1]) : first;
     LitVariant variant = {.placement = lit_placement_find(words[PLACEMENT]), .type = lit_type_find(words[TYPE])};
-    g_autoptr(LitTestBuilder) builder = lit_build_from_snippets(
-        words[SHAPE], (LitSnippet[]){{first->steps}, {second->steps}}, variant.placement, MAX(variant.type, LIT_INT));
+    g_autoptr(LitTestBuilder) builder =
+        lit_build_from_snippets(words[SHAPE], (LitSnippet[]){{.steps = first->steps}, {.steps = second->steps}},
+                                variant.placement, MAX(variant.type, LIT_INT));
     g_autofree char *suffix = lit_variant_suffix(&variant);
     g_autofree char *name = g_strconcat(words[SHAPE], "+", words[SNIPPETS], suffix, NULL);
     g_autoptr(GString) description = g_string_new(lit_test_shape_find(words[SHAPE])->question);

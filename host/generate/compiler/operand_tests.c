@@ -74,23 +74,25 @@ static const char *const full_recipes[][LIT_MAX_LISTS + 1] = {
 #define FENCED(order) "first relaxed | fence release | update " order " | fence acquire | second relaxed"
 #define ALONE(order) "first relaxed | update " order " | second relaxed"
 
-static const struct {
+typedef struct {
     const char *word, *phrase, *steps;
     LitForm form;
     LitAccessKind kind;
-} styles[] = {
-    {"rlx",       "relaxed"},
-    {"fences",    "relaxed between a release and an acquire fence", FENCED("relaxed")},
-    {"acq-rel",   "acq_rel",                                        ALONE("acq_rel")},
-    {"sc",        "seq_cst",                                        ALONE("seq_cst")},
-    {"noscope",   "acq_rel and naming no scope",                    ALONE("acq_rel"), LIT_WITH_ORDER},
-    {"default",   "of the default order and scope",                 ALONE("seq_cst"), LIT_IMPLICIT},
-    {"runtime",   "acq_rel as known only at run time",              ALONE("acq_rel runtime-oOs")},
-    {"rel",       "release and followed by an acquire load",        ALONE("release | reread acquire")},
-    {"rel-fence", "release and followed by an acquire fence",       ALONE("release | fence acquire")},
-    {"acq",       "acquire after a release fence",                  "first relaxed | fence release | update acquire | second relaxed"},
-    {"1x",        "of OpenCL 1.x",                                  FENCED("relaxed"), .kind = LIT_AS_LEGACY},
-    {"atom",      "of OpenCL 1.x",                                  FENCED("relaxed"), .kind = LIT_AS_ATOM},
+} Style;
+
+static const Style styles[] = {
+    {"rlx",       "relaxed",                                        .steps = NULL},
+    {"fences",    "relaxed between a release and an acquire fence", .steps = FENCED("relaxed")},
+    {"acq-rel",   "acq_rel",                                        .steps = ALONE("acq_rel")},
+    {"sc",        "seq_cst",                                        .steps = ALONE("seq_cst")},
+    {"noscope",   "acq_rel and naming no scope",                    .steps = ALONE("acq_rel"), .form = LIT_WITH_ORDER},
+    {"default",   "of the default order and scope",                 .steps = ALONE("seq_cst"), .form = LIT_IMPLICIT},
+    {"runtime",   "acq_rel as known only at run time",              .steps = ALONE("acq_rel runtime-oOs")},
+    {"rel",       "release and followed by an acquire load",        .steps = ALONE("release | reread acquire")},
+    {"rel-fence", "release and followed by an acquire fence",       .steps = ALONE("release | fence acquire")},
+    {"acq",       "acquire after a release fence",                  .steps = "first relaxed | fence release | update acquire | second relaxed"},
+    {"1x",        "of OpenCL 1.x",                                  .steps = FENCED("relaxed"), .kind = LIT_AS_LEGACY},
+    {"atom",      "of OpenCL 1.x",                                  .steps = FENCED("relaxed"), .kind = LIT_AS_ATOM},
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
@@ -132,9 +134,7 @@ static char *describe(const char *question, const LitUpdate updates[2], const ch
 
 static void write_test(const char *const *words, gconstpointer sink)
 {
-    size_t s = 0;
-    while (strcmp(styles[s].word, words[STYLE]) != 0)
-        s++;
+    const Style *style = LIT_ROW(styles, words[STYLE]);
     LitVariant variant = {.placement = lit_placement_find(words[PLACEMENT]), .type = lit_type_find(words[TYPE])};
     LitType type = variant.type == LIT_VOID ? LIT_INT : variant.type;
     gboolean seeks_loss = strcmp(words[SHAPE], "Lost") == 0;
@@ -142,21 +142,20 @@ static void write_test(const char *const *words, gconstpointer sink)
     g_auto(GStrv) sides = g_strsplit(words[UPDATES], ".", 2);
     LitUpdate updates[2];
     for (int t = 0; t < 2; t++) {
-        updates[t] = (LitUpdate){NULL,
-                                 styles[s].form,
-                                 type,
-                                 small_number(type, 6),
+        updates[t] = (LitUpdate){.form = style->form,
+                                 .type = type,
+                                 .initial = small_number(type, 6),
                                  .is_loaded = strcmp(words[OPERAND], "loaded") == 0,
                                  .is_used = are_used || (t && !sides[1] && !seeks_loss)};
-        if (!read_update(&updates[t], t && sides[1] ? sides[1] : sides[0], styles[s].kind))
+        if (!read_update(&updates[t], t && sides[1] ? sides[1] : sides[0], style->kind))
             return;
     }
     /* Alone, an update contends with an exchange. */
     if (seeks_loss && !sides[1]) {
-        updates[1].builtin = lit_function_for("xchg", styles[s].kind, type);
+        updates[1].builtin = lit_function_for("xchg", style->kind, type);
         updates[1].operand = small_number(type, 24);
     }
-    const LitSnippet snippets[2] = {{styles[s].steps, &updates[0]}, {styles[s].steps, &updates[1]}};
+    const LitSnippet snippets[2] = {{style->steps, &updates[0]}, {style->steps, &updates[1]}};
     g_autoptr(LitTestBuilder) builder =
         seeks_loss ? lit_build_lost_update(updates, variant.placement)
                    : lit_build_from_snippets(words[SHAPE], snippets, variant.placement, LIT_INT);
@@ -167,7 +166,7 @@ static void write_test(const char *const *words, gconstpointer sink)
     g_autofree char *name = g_strconcat(words[SHAPE], "+", words[UPDATES], "+", words[STYLE], is_usual ? "" : "+",
                                         is_usual ? "" : words[OPERAND], suffix, NULL);
     const char *question = seeks_loss ? "Can an update be lost" : lit_test_shape_find(words[SHAPE])->question;
-    g_autofree char *description = describe(question, updates, styles[s].phrase, variant.placement->phrase);
+    g_autofree char *description = describe(question, updates, style->phrase, variant.placement->phrase);
     lit_builder_emit(builder, sink, "operands", name, description);
 }
 

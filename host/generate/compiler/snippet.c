@@ -17,16 +17,18 @@ typedef struct {
 } Role;
 
 /* clang-format off */
-static const struct {
+typedef struct {
     const char *name;
     Role roles[2];
-} shapes[] = {
-    {"SB", {{{{"y", TRUE,  LIT_SEQ_CST},    {"z", FALSE, LIT_SEQ_CST}}, LIT_SEQ_CST},
-            {{{"z", TRUE,  LIT_SEQ_CST},    {"y", FALSE, LIT_SEQ_CST}}, LIT_SEQ_CST}}},
-    {"MP", {{{{"y", TRUE,  LIT_RELAXED},    {"z", TRUE,  LIT_RELEASE}}, LIT_RELEASE},
-            {{{"z", FALSE, LIT_ACQUIRE, 1}, {"y", FALSE, LIT_RELAXED}}, LIT_ACQUIRE}}},
-    {"LB", {{{{"y", FALSE, LIT_ACQUIRE, 1}, {"z", TRUE,  LIT_RELEASE}}, LIT_ACQ_REL},
-            {{{"z", FALSE, LIT_ACQUIRE, 1}, {"y", TRUE,  LIT_RELEASE}}, LIT_ACQ_REL}}},
+} Shape;
+
+static const Shape shapes[] = {
+    {"SB", {{{{"y", TRUE,  LIT_SEQ_CST, 0}, {"z", FALSE, LIT_SEQ_CST, 0}}, LIT_SEQ_CST},
+            {{{"z", TRUE,  LIT_SEQ_CST, 0}, {"y", FALSE, LIT_SEQ_CST, 0}}, LIT_SEQ_CST}}},
+    {"MP", {{{{"y", TRUE,  LIT_RELAXED, 0}, {"z", TRUE,  LIT_RELEASE, 0}}, LIT_RELEASE},
+            {{{"z", FALSE, LIT_ACQUIRE, 1}, {"y", FALSE, LIT_RELAXED, 0}}, LIT_ACQUIRE}}},
+    {"LB", {{{{"y", FALSE, LIT_ACQUIRE, 1}, {"z", TRUE,  LIT_RELEASE, 0}}, LIT_ACQ_REL},
+            {{{"z", FALSE, LIT_ACQUIRE, 1}, {"y", TRUE,  LIT_RELEASE, 0}}, LIT_ACQ_REL}}},
 };
 /* clang-format on */
 
@@ -51,10 +53,10 @@ static LitSpace space_of(const Writer *w)
 
 static void declare(const Writer *w, const char *name, LitType type, LitPointerKind kind, LitValue initial)
 {
-    gboolean is_plain = kind == LIT_PLAIN_POINTER;
-    gboolean is_generic = kind == LIT_ATOMIC_POINTER && w->placement->traits & LIT_VIA_GENERIC;
-    lit_builder_declare(w->builder, &(LitBuilderLocation){name, type, kind, is_plain ? LIT_GLOBAL : space_of(w),
-                                                          is_generic, .initials = {initial}, .length = 1});
+    LitBuilderLocation location = {.name = name, .type = type, .kind = kind, .initials = {initial}, .length = 1};
+location.space = kind == LIT_PLAIN_POINTER ? LIT_GLOBAL : space_of(w);
+location.is_generic = kind == LIT_ATOMIC_POINTER && w->placement->traits & LIT_VIA_GENERIC;
+lit_builder_declare(w->builder, &location);
 }
 
 /* An unobserved result would be an unused one. */
@@ -208,15 +210,16 @@ static void write_locations(LitTestBuilder *builder, const GString *observed)
 LitTestBuilder *lit_build_from_snippets(const char *shape, const LitSnippet snippets[2], const LitPlacement *placement,
                                         LitType type)
 {
-    size_t s = 0;
-    while (strcmp(shapes[s].name, shape) != 0)
-        s++;
+    const Role *roles = ((const Shape *)LIT_ROW(shapes, shape))->roles;
     LitTestBuilder *builder = lit_builder_new(placement->grouping);
     g_autoptr(GString) observed = g_string_new(NULL);
     g_autoptr(GString) condition = g_string_new(NULL);
-    for (int t = 0; t < 2; t++)
-        write_thread(&(Writer){builder, placement, type, &shapes[s].roles[t], snippets[t].update, observed},
-                     snippets[t].steps, condition);
+    Writer w = {.builder = builder, .placement = placement, .type = type, .observed = observed};
+for (int t = 0; t < 2; t++) {
+w.role = &roles[t];
+w.update = snippets[t].update;
+write_thread(&w, snippets[t].steps, condition);
+}
     write_locations(builder, observed);
     g_string_append_printf(builder->ending, "exists (%s)", condition->str);
     return builder;
@@ -225,8 +228,9 @@ LitTestBuilder *lit_build_from_snippets(const char *shape, const LitSnippet snip
 /* Returns FALSE unless every device gives one and the same value. */
 static gboolean apply(const LitUpdate *update, LitValue *value)
 {
-    LitRealResult finals =
-        lit_value_case_finals(update->builtin, update->type, &(LitValueCase){*value, update->operand, update->initial});
+    LitRealResult finals = lit_value_case_finals(
+        update->builtin, update->type,
+        &(LitValueCase){.initial = *value, .operand = update->operand, .expected = update->initial});
     *value = finals.values[0];
     return finals.is_exact && finals.count == 1;
 }
@@ -250,7 +254,8 @@ LitTestBuilder *lit_build_lost_update(const LitUpdate updates[2], const LitPlace
     g_autoptr(GString) observed = g_string_new(NULL);
     for (int t = 0; t < 2; t++) {
         lit_builder_thread(builder);
-        write_step(&(Writer){builder, placement, .update = &updates[t], observed}, "update relaxed");
+        write_step(&(Writer){.builder = builder, .placement = placement, .update = &updates[t], .observed = observed},
+                   "update relaxed");
     }
     write_locations(builder, observed);
     lit_append_number(g_string_append(builder->ending, "forall (x="), finals[0], updates[0].type);

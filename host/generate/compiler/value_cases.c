@@ -29,7 +29,7 @@ LitRealResult lit_value_case_finals(const LitBuiltin *builtin, LitType type, con
         return lit_apply_real(builtin->op, type, type, one->initial, one->operand);
     gboolean writes = lit_builtin_compares(builtin) ? one->initial == one->expected : builtin->action != LIT_LOAD;
     LitValue written = computes(builtin) ? lit_apply(builtin->op, type, one->initial, one->operand) : one->operand;
-    return (LitRealResult){{writes ? written : one->initial}, 1, TRUE};
+    return (LitRealResult){.values = {writes ? written : one->initial}, .count = 1, .is_exact = TRUE};
 }
 
 /* The model lets only arithmetic flush a subnormal. So that no verdict rests on that, none is merely copied here. */
@@ -88,7 +88,7 @@ static void add_comparand(const Cases *c, int s, int offset)
 static void add_initial(const Cases *c, int s)
 {
     for (int way = 0; way < (c->builtin->action == LIT_LOAD ? 2 : WAYS); way++) {
-        LitValueCase one = {c->specials.all[s].value, c->builtin->implied_value};
+        LitValueCase one = {.initial = c->specials.all[s].value, .operand = c->builtin->implied_value};
         one.is_used = way < 2;
         one.is_local = way % 2;
         add(c, one);
@@ -99,15 +99,21 @@ static void add_pairs(const Cases *c, int s)
 {
     for (int other = 0; other < c->specials.count; other++) {
         LitValue value = c->specials.all[s].value;
-        add(c, (LitValueCase){c->specials.all[other].value,
-                              lit_builtin_compares(c->builtin) ? lit_ordinary(c->type, s % 2) : value,
-                              lit_builtin_compares(c->builtin) ? value : 0, TRUE, TRUE, (s + other) % 2});
+        add(c, (LitValueCase){.initial = c->specials.all[other].value,
+                              .operand = lit_builtin_compares(c->builtin) ? lit_ordinary(c->type, s % 2) : value,
+                              .expected = lit_builtin_compares(c->builtin) ? value : 0,
+                              .is_loaded = TRUE,
+                              .is_used = TRUE,
+                              .is_local = (s + other) % 2});
     }
 }
 
 GArray *lit_value_cases(const LitBuiltin *builtin, LitType type, LitValueDepth depth)
 {
-    Cases c = {builtin, type, lit_specials(type), g_array_new(FALSE, FALSE, sizeof(LitValueCase))};
+    Cases c = {.builtin = builtin,
+               .type = type,
+               .specials = lit_specials(type),
+               .cases = g_array_new(FALSE, FALSE, sizeof(LitValueCase))};
     gboolean has_operand = strchr(builtin->arguments, LIT_ARG_VALUE) != NULL;
     for (int s = 0; s < c.specials.count; s++) {
         if (depth == LIT_EACH_PAIR && has_operand)

@@ -47,9 +47,9 @@ static const struct {
     const char *word, *phrase;
     gboolean has_global, has_local, is_generic;
 } memories[] = {
-    {"global",        "global memory",                                    TRUE,  FALSE},
-    {"local",         "local memory",                                     FALSE, TRUE},
-    {"mixed",         "global and local memory",                          TRUE,  TRUE},
+    {"global",        "global memory",                                    TRUE,  FALSE, FALSE},
+    {"local",         "local memory",                                     FALSE, TRUE,  FALSE},
+    {"mixed",         "global and local memory",                          TRUE,  TRUE,  FALSE},
     {"generic",       "global memory through generic pointers",           TRUE,  FALSE, TRUE},
     {"local-generic", "local memory through generic pointers",            FALSE, TRUE,  TRUE},
     {"mixed-generic", "global and local memory through generic pointers", TRUE,  TRUE,  TRUE},
@@ -72,11 +72,13 @@ static void start_test(Writer *w)
     w->builder = lit_builder_new(LIT_THREADS_APART);
     w->cells = w->accesses = w->has_expected = 0;
     w->executions = 1;
-    for (LitSpace space = 0; space < LIT_SPACES; space++)
-        w->targets[space] = lit_builder_declare(
-            w->builder, &(LitBuilderLocation){space == LIT_LOCAL ? "y" : "x", w->type, lit_pointer_for(w->call.builtin),
-                                              space, memories[w->memory].is_generic, TRUE});
-    LitBuilderLocation plain = {"k", w->type, LIT_PLAIN_POINTER, .is_array = TRUE};
+    LitBuilderLocation target = {.type = w->type, .kind = lit_pointer_for(w->call.builtin), .is_array = TRUE};
+target.is_generic = memories[w->memory].is_generic;
+for (target.space = 0; target.space < LIT_SPACES; target.space++) {
+target.name = target.space == LIT_LOCAL ? "y" : "x";
+w->targets[target.space] = lit_builder_declare(w->builder, &target);
+}
+    LitBuilderLocation plain = {.name = "k", .type = w->type, .kind = LIT_PLAIN_POINTER, .is_array = TRUE};
     w->operands = lit_builder_declare(w->builder, &plain);
     plain.name = "r";
     w->olds = lit_builder_declare(w->builder, &plain);
@@ -197,9 +199,12 @@ static void write_tests(const char *const *words, gconstpointer sink)
     const LitStyle *style = lit_style_find(is_runtime ? "sc" : words[STYLE]);
     LitType type = lit_type_find(words[TYPE]);
     /* The narrowest scope is the one that every device has. */
-    Writer w = {{lit_function_for(words[FUNCTION], style->kind, type), style->form, .order = style->store,
-                 .scope = LIT_WORK_GROUP, .runtime = is_runtime ? "oOs" : NULL},
-                type};
+    Writer w = {.call = {.builtin = lit_function_for(words[FUNCTION], style->kind, type),
+                         .form = style->form,
+                         .order = style->store,
+                         .scope = LIT_WORK_GROUP,
+                         .runtime = is_runtime ? "oOs" : NULL},
+                .type = type};
     if (!w.call.builtin)
         return;
     while (strcmp(memories[w.memory].word, words[MEMORY]) != 0)
@@ -217,7 +222,7 @@ static void write_tests(const char *const *words, gconstpointer sink)
 void lit_generate_values(LitSuite suite, const LitTestSink *sink)
 {
     /* The checker has nothing to decide here, and would only slow every listing down. */
-    const LitTestSink unchecked = {sink->put, sink->data};
+    const LitTestSink unchecked = {.put = sink->put, .data = sink->data};
     const char *const(*recipes)[LIT_MAX_LISTS + 1] = suite == LIT_CORE_SUITE ? core_recipes : full_recipes;
     for (; **recipes; recipes++)
         lit_each_combination(*recipes, write_tests, &unchecked);

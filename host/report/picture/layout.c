@@ -7,8 +7,10 @@ enum { MAX_TEXT_WIDTH = 224 };
 
 static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char *title, const char *detail)
 {
-    LitBox box = {kind, FALSE, lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH),
-                  lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH), column};
+    LitBox box = {.kind = kind, .column = column};
+box.title = lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH);
+box.detail = lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH);
+box.title.is_centred = box.detail.is_centred = TRUE;
     g_array_append_val(diagram->boxes, box);
 }
 
@@ -33,7 +35,7 @@ static void add_arrows(LitDiagram *diagram, const LitScene *scene)
     for (guint e = 0; e < scene->edges->len; e++) {
         const LitStoryEdge *edge = &g_array_index(scene->edges, LitStoryEdge, e);
         const LitFont *font = edge->is_key ? &lit_font_small_bold : &lit_font_small;
-        LitArrow arrow = {edge, .label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT)};
+        LitArrow arrow = {.edge = edge, .label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT)};
         g_array_append_val(diagram->arrows, arrow);
         boxes[edge->from].is_key |= edge->is_key;
         boxes[edge->to].is_key |= edge->is_key;
@@ -84,7 +86,8 @@ static void arrow_clear(gpointer data)
 LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene)
 {
     LitDiagram *diagram = g_new(LitDiagram, 1);
-    *diagram = (LitDiagram){g_array_new(FALSE, FALSE, sizeof(LitBox)), g_array_new(FALSE, FALSE, sizeof(LitArrow))};
+    *diagram = (LitDiagram){.boxes = g_array_new(FALSE, FALSE, sizeof(LitBox)),
+                            .arrows = g_array_new(FALSE, FALSE, sizeof(LitArrow))};
     g_array_set_clear_func(diagram->boxes, box_clear);
     g_array_set_clear_func(diagram->arrows, arrow_clear);
     add_boxes(diagram, test, scene);

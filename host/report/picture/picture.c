@@ -67,8 +67,8 @@ static void draw_box(GString *svg, const LitBox *box)
                            box->is_key ? 2 : 1);
     int centre = frame->x + frame->width / 2;
     int y = frame->y + (frame->height - box->title.height - box->detail.height) / 2;
-    lit_block_draw_centred(svg, &box->title, centre, y, styles[box->kind].text);
-    lit_block_draw_centred(svg, &box->detail, centre, y + box->title.height, styles[box->kind].text);
+    lit_block_draw(svg, &box->title, centre, y, styles[box->kind].text);
+    lit_block_draw(svg, &box->detail, centre, y + box->title.height, styles[box->kind].text);
     g_string_append(svg, "</g>\n");
 }
 
@@ -244,7 +244,7 @@ char *lit_picture_svg(const LitStory *story)
     g_autofree char *model = g_strconcat("Model: ", rules, NULL);
     g_autofree char *title = g_strconcat(test->name, *story->outcome ? ": " : "", story->outcome, NULL);
     g_autoptr(GString) body = g_string_new(NULL);
-    Page page = {body, MIN(width, WIDEST_PROSE), MARGIN};
+    Page page = {.svg = body, .prose_width = MIN(width, WIDEST_PROSE), .y = MARGIN};
     write_prose(&page, &lit_font_title, title, ink);
     write_prose(&page, &lit_font_prose, story->headline, ink);
     write_prose(&page, &lit_font_small, model, faint_ink);

@@ -61,7 +61,10 @@ static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, 
     gboolean is_reversed = boxes[edge->from].column > boxes[edge->to].column;
     const LitBox *left = &boxes[is_reversed ? edge->to : edge->from];
     const LitBox *right = &boxes[is_reversed ? edge->from : edge->to];
-    Route route = {arrow, ONE_RAIL, {{left, left->column + 1}, {right, right->column}}, is_reversed};
+    Route route = {.arrow = arrow,
+                   .shape = ONE_RAIL,
+                   .ends = {{.box = left, .gutter = left->column + 1}, {.box = right, .gutter = right->column}},
+                   .is_reversed = is_reversed};
     route.channel = MIN(left->row, right->row);
     if (left->column == right->column) {
         /* The first column has its outer gutter to itself. */
@@ -237,14 +240,17 @@ static void place_boxes(Grid *grid, LitDiagram *diagram)
     for (LitBox *box = boxes; box < boxes + diagram->boxes->len; box++) {
         const Gutter *gutter = &grid->gutters[box->column];
         const Row *row = &grid->rows[box->row];
-        box->frame = (LitRect){gutter->x + gutter->width, row->y, grid->column_widths[box->column], row->height};
+        box->frame = (LitRect){.x = gutter->x + gutter->width,
+                               .y = row->y,
+                               .width = grid->column_widths[box->column],
+                               .height = row->height};
     }
 }
 
 void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows)
 {
     g_autofree Row *rows = g_new0(Row, n_rows);
-    Grid grid = {n_columns, n_rows, .rows = rows};
+    Grid grid = {.n_columns = n_columns, .n_rows = n_rows, .rows = rows};
     g_autofree guint8 *has_step = g_new0(guint8, diagram->boxes->len);
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(Route));
     for (guint a = 0; a < diagram->arrows->len; a++) {

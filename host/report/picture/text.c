@@ -3,11 +3,11 @@
 #include "report/terminal/terminal.h"
 
 /* The glyphs of the usual fixed-width fonts advance by 0.6 of their size. */
-const LitFont lit_font_title = {17, 10, 24, TRUE};
-const LitFont lit_font_strong = {13, 8, 18, TRUE};
-const LitFont lit_font_prose = {13, 8, 18, FALSE};
-const LitFont lit_font_small = {12, 7, 16, FALSE};
-const LitFont lit_font_small_bold = {12, 7, 16, TRUE};
+const LitFont lit_font_title = {.size = 17, .advance = 10, .line_height = 24, .is_bold = TRUE};
+const LitFont lit_font_strong = {.size = 13, .advance = 8, .line_height = 18, .is_bold = TRUE};
+const LitFont lit_font_prose = {.size = 13, .advance = 8, .line_height = 18, .is_bold = FALSE};
+const LitFont lit_font_small = {.size = 12, .advance = 7, .line_height = 16, .is_bold = FALSE};
+const LitFont lit_font_small_bold = {.size = 12, .advance = 7, .line_height = 16, .is_bold = TRUE};
 
 /* XML has no way to write most control characters, and the invisible ones could reorder a line. */
 static char *printable(const char *text)
@@ -49,7 +49,7 @@ LitBlock lit_block_new(const LitFont *font, const char *text, int max_width)
 {
     g_autofree char *safe = printable(text);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    LitBlock block = {font};
+    LitBlock block = {.font = font};
     for (const char *start = safe; *start;) {
         if (*start == ' ' || *start == '\n') {
             start++;
@@ -71,7 +71,7 @@ void lit_block_clear(LitBlock *block)
     g_clear_pointer(&block->lines, g_strfreev);
 }
 
-static void draw_lines(GString *svg, const LitBlock *block, int x, int y, const char *colour, gboolean is_centred)
+void lit_block_draw(GString *svg, const LitBlock *block, int x, int y, const char *colour)
 {
     const LitFont *font = block->font;
     int baseline = y + font->line_height / 2 + font->size / 3;
@@ -79,19 +79,10 @@ static void draw_lines(GString *svg, const LitBlock *block, int x, int y, const 
         int width = lit_text_columns(*line) * font->advance;
         g_string_append_printf(
             svg, "<text x=\"%d\" y=\"%d\" font-size=\"%d\"%s fill=\"%s\" textLength=\"%d\" lengthAdjust=\"%s\">",
-            is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "", colour,
+            block->is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "", colour,
             width, "spacingAndGlyphs");
         lit_svg_append_escaped(svg, *line);
         g_string_append(svg, "</text>\n");
     }
 }
 
-void lit_block_draw(GString *svg, const LitBlock *block, int x, int y, const char *colour)
-{
-    draw_lines(svg, block, x, y, colour, FALSE);
-}
-
-void lit_block_draw_centred(GString *svg, const LitBlock *block, int centre, int y, const char *colour)
-{
-    draw_lines(svg, block, centre, y, colour, TRUE);
-}

@@ -16,6 +16,7 @@ typedef struct {
     const LitFont *font;
     GStrv lines;
     int width, height;
+gboolean is_centred;
 } LitBlock;
 
 /* Breaks lines at each newline, between words, and inside a word that is too long. */
@@ -23,9 +24,8 @@ LitBlock lit_block_new(const LitFont *font, const char *text, int max_width);
 void lit_block_clear(LitBlock *block);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitBlock, lit_block_clear)
 
-/* `x` and `y` are its top left corner. */
+/* `x` and `y` are its top left corner, or the middle of its top if it is centred. */
 void lit_block_draw(GString *svg, const LitBlock *block, int x, int y, const char *colour);
-void lit_block_draw_centred(GString *svg, const LitBlock *block, int centre, int y, const char *colour);
 
 /* Any bytes, as the content of an element or an attribute. */
 void lit_svg_append_escaped(GString *svg, const char *text);

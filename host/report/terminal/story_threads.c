@@ -49,7 +49,7 @@ static void add_rows(GArray *rows, int line, int indent, const char *text, int w
             gap = *end == '(' || *end == ',' || *g_utf8_next_char(end) == ' ' ? g_utf8_next_char(end) : gap;
         }
         end = *end && gap ? gap : end;
-        Row row = {line, g_strdup_printf("%*s%.*s", indent + hanging, "", (int)(end - text), text)};
+        Row row = {.line = line, .text = g_strdup_printf("%*s%.*s", indent + hanging, "", (int)(end - text), text)};
         g_array_append_val(rows, row);
         text = end + strspn(end, " ");
     }

@@ -22,7 +22,7 @@ static int observe(LitParser *p, char *name, LitType type, int thread, int index
         lit_lex_fail(&p->lex, p->lex.previous_end, "more than the limit of %d observed names", LIT_MAX_OBSERVED);
         return 0;
     }
-    test->observed[test->n_observed] = (LitObserved){name, type, thread, index};
+    test->observed[test->n_observed] = (LitObserved){.name = name, .type = type, .thread = thread, .index = index};
     return test->n_observed++;
 }
 
@@ -92,7 +92,7 @@ static int parse_observed(LitParser *p)
 static LitProp *make_prop(LitParser *p, LitPropKind kind, LitProp *left, LitProp *right)
 {
     LitProp *prop = lit_test_own(p->test, g_new(LitProp, 1));
-    *prop = (LitProp){kind, left, right};
+    *prop = (LitProp){.kind = kind, .left = left, .right = right};
     return prop;
 }
 
@@ -106,11 +106,12 @@ static LitLiteral parse_real(LitParser *p, LitType type)
         if (!lit_real_is_nan(bits, type))
             lit_lex_fail(&p->lex, pos, "these are not the bits of a NaN of the type %s", lit_types[type].name);
         lit_lex_expect(&p->lex, ")");
-        return (LitLiteral){bits, type};
+        return (LitLiteral){.value = bits, .type = type};
     }
     gboolean is_negative = lit_lex_next_is(&p->lex, "inf") && lit_lex_accept(&p->lex, "-");
-    return lit_lex_accept(&p->lex, "inf") ? (LitLiteral){lit_real_bits(is_negative ? -INFINITY : INFINITY, type), type}
-                                          : lit_parse_signed_literal(p);
+    return lit_lex_accept(&p->lex, "inf")
+               ? (LitLiteral){.value = lit_real_bits(is_negative ? -INFINITY : INFINITY, type), .type = type}
+               : lit_parse_signed_literal(p);
 }
 
 /* comparison = observed ("=" | "==" | "!=") number */
@@ -234,7 +235,7 @@ static void sort_observed(Condition *c)
 void lit_parse_condition(LitParser *p)
 {
     g_autoptr(GPtrArray) comparisons = g_ptr_array_new();
-    Condition c = {p, comparisons};
+    Condition c = {.p = p, .comparisons = comparisons};
     parse_locations(p);
     p->test->quantifier = parse_quantifier(p);
     if (p->test->quantifier != LIT_NO_CONDITION) {

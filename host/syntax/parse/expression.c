@@ -200,8 +200,8 @@ static LitNode *parse_postfix(LitParser *p, LitPos start, LitNode *operand)
     if (operand->type == LIT_BOOL)
         lit_lex_fail(&p->lex, pos, "a bool cannot be counted up or down");
     LitNode *one = lit_make_constant(p, pos, 1, LIT_INT);
-    LitNode *update =
-        make_compound_update(p, (UpdatePos){start, pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
+    LitNode *update = make_compound_update(p, (UpdatePos){.start = start, .sign = pos},
+                                           adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
     /* The old value is the new one with the step undone. */
     return update->type == LIT_VOID ? update
                                     : lit_make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
@@ -209,7 +209,7 @@ static LitNode *parse_postfix(LitParser *p, LitPos start, LitNode *operand)
 
 static gboolean at_pointer_cast(const LitParser *p)
 {
-    LitParser ahead = {p->lex, p->test};
+    LitParser ahead = {.lex = p->lex, .test = p->test};
     gboolean is_cast = !p->lex.error && lit_lex_accept(&ahead.lex, "(") && lit_at_specifiers(&ahead);
     while (is_cast && lit_at_specifiers(&ahead))
         lit_lex_next(&ahead.lex);
@@ -264,8 +264,8 @@ static LitNode *parse_prefixed(LitParser *p)
         return lit_with_value(p, parse_unary(p));
     gboolean adds = lit_lex_at(&p->lex, "++");
     if (lit_lex_accept(&p->lex, "++") || lit_lex_accept(&p->lex, "--"))
-        return make_compound_update(p, (UpdatePos){pos, pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, parse_unary(p),
-                                    lit_make_constant(p, pos, 1, LIT_INT));
+        return make_compound_update(p, (UpdatePos){.start = pos, .sign = pos}, adds ? LIT_OP_ADD : LIT_OP_SUBTRACT,
+                                    parse_unary(p), lit_make_constant(p, pos, 1, LIT_INT));
     if (lit_lex_accept(&p->lex, "*"))
         return parse_dereference(p, pos);
     if (lit_lex_accept(&p->lex, "("))
@@ -332,11 +332,11 @@ LitNode *lit_parse_expression(LitParser *p)
     if (lit_lex_accept(&p->lex, "?")) {
         node = parse_choice(p, pos, node);
     } else if (lit_lex_accept(&p->lex, "=")) {
-        UpdatePos at = {start, pos, p->lex.token.pos};
+        UpdatePos at = {.start = start, .sign = pos, .value = p->lex.token.pos};
         node = make_update(p, at, node, lit_parse_value(p));
     } else if (compound != LIT_OPS) {
         lit_lex_next(&p->lex);
-        UpdatePos at = {start, pos, p->lex.token.pos};
+        UpdatePos at = {.start = start, .sign = pos, .value = p->lex.token.pos};
         node = make_compound_update(p, at, compound, node, lit_parse_value(p));
     }
     lit_ascend(p);

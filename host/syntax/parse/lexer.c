@@ -62,7 +62,7 @@ void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     lit_source_fail(lexer->source, pos, message, &lexer->error);
-    lexer->token = (LitToken){LIT_TOKEN_END, pos, 0};
+    lexer->token = (LitToken){.kind = LIT_TOKEN_END, .pos = pos, .length = 0};
 }
 
 void lit_lex_fail_expected(LitLexer *lexer, const char *what)
@@ -148,7 +148,7 @@ void lit_lex_from(LitLexer *lexer, LitPos pos)
         return;
 
     lexer->previous_end = pos;
-    LitToken token = {LIT_TOKEN_END, (LitPos)(start - lexer->source->text), 0};
+    LitToken token = {.kind = LIT_TOKEN_END, .pos = (LitPos)(start - lexer->source->text), .length = 0};
     if (g_ascii_isdigit(start[*start == '.'])) {
         token.kind = LIT_TOKEN_NUMBER;
         token.length = number_length(start);

@@ -8,25 +8,26 @@
 
 static const struct {
     const char *name;
-    LitLiteral literal;
+LitValue value;
+LitType type;
 } named_numbers[] = {
-    {"false", {0, LIT_INT}},
-    {"true", {1, LIT_INT}},
-    {"INT_MIN", {G_MININT32, LIT_INT}},
-    {"INT_MAX", {G_MAXINT32, LIT_INT}},
-    {"UINT_MAX", {G_MAXUINT32, LIT_UINT}},
-    {"LONG_MIN", {G_MININT64, LIT_LONG}},
-    {"LONG_MAX", {G_MAXINT64, LIT_LONG}},
-    {"ULONG_MAX", {-1, LIT_ULONG}},
-    {"ATOMIC_FLAG_INIT", {0, LIT_INT}},
-    {"NAN", {0x7fc00000, LIT_FLOAT}},
-    {"INFINITY", {0x7f800000, LIT_FLOAT}},
-    {"FLT_MAX", {0x7f7fffff, LIT_FLOAT}},
-    {"FLT_MIN", {0x00800000, LIT_FLOAT}},
-    {"DBL_MAX", {0x7fefffffffffffff, LIT_DOUBLE}},
-    {"DBL_MIN", {0x0010000000000000, LIT_DOUBLE}},
-    {"HALF_MAX", {0x7bff, LIT_HALF}},
-    {"HALF_MIN", {0x0400, LIT_HALF}},
+    {"false", 0, LIT_INT},
+    {"true", 1, LIT_INT},
+    {"INT_MIN", G_MININT32, LIT_INT},
+    {"INT_MAX", G_MAXINT32, LIT_INT},
+    {"UINT_MAX", G_MAXUINT32, LIT_UINT},
+    {"LONG_MIN", G_MININT64, LIT_LONG},
+    {"LONG_MAX", G_MAXINT64, LIT_LONG},
+    {"ULONG_MAX", -1, LIT_ULONG},
+    {"ATOMIC_FLAG_INIT", 0, LIT_INT},
+    {"NAN", 0x7fc00000, LIT_FLOAT},
+    {"INFINITY", 0x7f800000, LIT_FLOAT},
+    {"FLT_MAX", 0x7f7fffff, LIT_FLOAT},
+    {"FLT_MIN", 0x00800000, LIT_FLOAT},
+    {"DBL_MAX", 0x7fefffffffffffff, LIT_DOUBLE},
+    {"DBL_MIN", 0x0010000000000000, LIT_DOUBLE},
+    {"HALF_MAX", 0x7bff, LIT_HALF},
+    {"HALF_MIN", 0x0400, LIT_HALF},
 };
 
 /* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
@@ -50,8 +51,9 @@ static LitLiteral read_integer(LitParser *p, const char *text)
     g_autofree char *suffix = g_ascii_strdown(end, -1);
     if (!g_strv_contains(suffixes, suffix))
         lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not an integer; write one such as 10, 10u or 0xaUL", text);
-    return (LitLiteral){(LitValue)value,
-                        integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
+    return (LitLiteral){
+        .value = (LitValue)value,
+        .type = integer_type(value, text[0] != '0', strchr(suffix, 'u') != NULL, strchr(suffix, 'l') != NULL)};
 }
 
 static LitValue round_to(LitParser *p, LitPos pos, double number, LitType type)
@@ -71,9 +73,9 @@ static LitLiteral read_real(LitParser *p, const char *text)
         lit_lex_fail(&p->lex, p->lex.token.pos, "this lies outside the range of a double");
     for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
         if (g_ascii_strcasecmp(suffix, lit_types[type].suffix) == 0)
-            return (LitLiteral){round_to(p, p->lex.token.pos, number, type), type};
+            return (LitLiteral){.value = round_to(p, p->lex.token.pos, number, type), .type = type};
     lit_lex_fail(&p->lex, p->lex.token.pos, "'%s' is not a number", text);
-    return (LitLiteral){0, LIT_INT};
+    return (LitLiteral){.value = 0, .type = LIT_INT};
 }
 
 gboolean lit_at_literal(const LitParser *p)
@@ -89,7 +91,7 @@ gboolean lit_at_reserved_number(const LitParser *p)
 {
     for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
         if (lit_lex_at(&p->lex, named_numbers[n].name))
-            return !lit_is_real(named_numbers[n].literal.type);
+            return !lit_is_real(named_numbers[n].type);
     return FALSE;
 }
 
@@ -97,8 +99,8 @@ LitLiteral lit_parse_literal(LitParser *p)
 {
     for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
         if (lit_lex_accept(&p->lex, named_numbers[n].name))
-            return named_numbers[n].literal;
-    LitLiteral literal = {0, LIT_INT};
+            return (LitLiteral){.value = named_numbers[n].value, .type = named_numbers[n].type};
+    LitLiteral literal = {.value = 0, .type = LIT_INT};
     if (p->lex.token.kind != LIT_TOKEN_NUMBER) {
         lit_lex_fail_expected(&p->lex, "a number");
         return literal;
@@ -113,9 +115,9 @@ LitLiteral lit_parse_literal(LitParser *p)
 LitLiteral lit_negated(LitLiteral literal)
 {
     LitType type = literal.type;
-    return (LitLiteral){lit_is_real(type) ? lit_flip_sign(literal.value, type)
-                                          : lit_apply(LIT_OP_NEGATE, type, literal.value, 0),
-                        type};
+    return (LitLiteral){.value = lit_is_real(type) ? lit_flip_sign(literal.value, type)
+                                                   : lit_apply(LIT_OP_NEGATE, type, literal.value, 0),
+                        .type = type};
 }
 
 LitLiteral lit_parse_signed_literal(LitParser *p)
@@ -123,8 +125,9 @@ LitLiteral lit_parse_signed_literal(LitParser *p)
     if (!lit_lex_accept(&p->lex, "-"))
         return lit_parse_literal(p);
     LitLiteral literal = lit_parse_literal(p);
-    return lit_is_real(literal.type) ? lit_negated(literal)
-                                     : (LitLiteral){(LitValue) - (guint64)literal.value, LIT_LONG, TRUE};
+    return lit_is_real(literal.type)
+               ? lit_negated(literal)
+               : (LitLiteral){.value = (LitValue) - (guint64)literal.value, .type = LIT_LONG, .is_negated = TRUE};
 }
 
 int lit_parse_index(LitParser *p, const char *what)

@@ -45,8 +45,8 @@ static LitNode *new_operator(LitParser *p, LitPos pos, LitOp op, LitType type, L
 LitNode *lit_make_cast(LitParser *p, LitPos pos, LitNode *value, LitType type)
 {
     if (lit_with_value(p, value)->kind == LIT_NODE_CONSTANT && lit_is_real(type))
-        return lit_make_constant(p, pos, lit_literal_as_real(p, pos, (LitLiteral){value->value, value->type}, type),
-                                 type);
+        return lit_make_constant(
+            p, pos, lit_literal_as_real(p, pos, (LitLiteral){.value = value->value, .type = value->type}, type), type);
     return new_operator(p, pos, LIT_OP_CONVERT, type, value, NULL);
 }
 
@@ -78,7 +78,7 @@ LitNode *lit_make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, Li
     LitType right_type = right ? lit_with_value(p, right)->type : LIT_VOID;
     LitType type = is_logical ? LIT_BOOL : lit_operation_type(op, lit_with_value(p, left)->type, right_type);
     if (op == LIT_OP_NEGATE && left->kind == LIT_NODE_CONSTANT)
-        return lit_make_constant(p, pos, lit_negated((LitLiteral){left->value, type}).value, type);
+        return lit_make_constant(p, pos, lit_negated((LitLiteral){.value = left->value, .type = type}).value, type);
     if (lit_is_real(MAX(left->type, right_type)) && !lit_ops[op].gives_truth && !lit_ops[op].takes_reals)
         lit_lex_fail(&p->lex, pos, "'%s' is not supported on floating-point values", lit_ops[op].symbol);
     LitValue divisor = 0;

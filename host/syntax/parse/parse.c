@@ -208,8 +208,11 @@ static void parse_parameter(LitParser *p)
     }
     specifiers.has_space = !specifiers.is_generic;
     mention_location(p, pos, location, specifiers);
-    p->thread->parameters[p->thread->n_parameters++] =
-        (LitParameter){location, specifiers.is_atomic, specifiers.is_volatile, specifiers.is_generic, start};
+    p->thread->parameters[p->thread->n_parameters++] = (LitParameter){.location = location,
+                                                                      .is_atomic = specifiers.is_atomic,
+                                                                      .is_volatile = specifiers.is_volatile,
+                                                                      .is_generic = specifiers.is_generic,
+                                                                      .pos = start};
 }
 
 static gboolean at_thread(const LitParser *p)

@@ -89,7 +89,7 @@ void lit_parse_scope_tree(LitParser *p)
     if (!lit_lex_accept(&p->lex, "scopeTree"))
         return;
     do
-        parse_tree(p, (LitPlace){TRUE, 0, -1, -1}, LIT_ALL_DEVICES);
+        parse_tree(p, (LitPlace){.is_stated = TRUE, .device = 0, .work_group = -1, .sub_group = -1}, LIT_ALL_DEVICES);
     while (lit_lex_at(&p->lex, "("));
 }
 

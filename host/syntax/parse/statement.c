@@ -40,7 +40,7 @@ int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType typ
         lit_lex_fail(&p->lex, pos, "more than the limit of %d registers in one thread", LIT_MAX_REGISTERS);
         return 0;
     }
-    thread->registers[thread->n_registers] = (LitRegister){name, type};
+    thread->registers[thread->n_registers] = (LitRegister){.name = name, .type = type};
     return thread->n_registers++;
 }
 

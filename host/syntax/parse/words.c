@@ -52,7 +52,7 @@ static gboolean at_generic(const LitParser *p)
 {
     if (!lit_lex_at(&p->lex, "generic") && !lit_lex_at(&p->lex, "__generic"))
         return FALSE;
-    LitParser ahead = {p->lex};
+    LitParser ahead = {.lex = p->lex};
     lit_lex_next(&ahead.lex);
     g_clear_error(&ahead.lex.error); /* the real cursor meets it again */
     return !lit_lex_at(&ahead.lex, "generic") && !lit_lex_at(&ahead.lex, "__generic") && lit_at_specifiers(&ahead);
