@@ -19,10 +19,9 @@ typedef enum {
 extern const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS];
 
 typedef struct {
-    GArray *changes; /* LitCodeChange, in the order of the text */
-    GPtrArray
-        *elsewhere;    /* for each change, the LitCodeChange that put the same new fence in another place that works */
-    LitFeatures needs; /* of the changed test */
+    GArray *changes;      /* LitCodeChange, in the order of the text */
+    GPtrArray *elsewhere; /* for each change, the LitCodeChange that put its new fence in other places that work */
+    LitFeatures needs;    /* of the changed test */
 } LitAdvice;
 
 /* Points into the analysis, which must outlive it. */
@@ -45,7 +44,6 @@ void lit_advice_list_free(LitAdviceList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAdviceList, lit_advice_list_free)
 
 /* wording.c. The caller owns each text. */
-char *lit_advice_summary(const LitTest *test,
-                         const LitAdvice *advice); /* "make P0's store to y release (line 12); ..." */
-char *lit_advice_part(const LitTest *test, const LitAdvice *advice, guint index); /* one of those */
+char *lit_advice_summary(const LitTest *test, const LitAdvice *advice);           /* its parts, on one line */
+char *lit_advice_part(const LitTest *test, const LitAdvice *advice, guint index); /* "remove P0's fence (line 9)" */
 char *lit_advice_note(const LitAdviceList *list); /* why nothing helps, or what to beware of; or NULL */

@@ -7,7 +7,7 @@
 
 enum { LIT_MAX_STATES = 100000 };
 
-/* One takes about 4 ns. The fuzzers are built with less. */
+/* A step of work takes about 4 ns. The fuzzers are built with less. */
 #ifndef LIT_MAX_WORK
 #define LIT_MAX_WORK 400000000
 #endif

@@ -1,7 +1,7 @@
 /* layout.h: where the boxes, arrows and labels of one scene go. Nothing can overlap, whatever the scene.
  *
  * Boxes stand in a grid, with gutters between the columns and channels between the rows. An arrow leaves the side of a
- * box at a port, runs up or down a gutter in a rail, and passes other columns along a channel in a track. Each port,
+ * box at a port, runs up or down a gutter on a rail, and passes other columns along a channel in a track. Each port,
  * rail and track belongs to one arrow. A label sits at its arrow's port, in a strip of the gutter that has no rails. */
 #pragma once
 

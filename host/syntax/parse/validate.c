@@ -66,7 +66,7 @@ void lit_validate(LitParser *p)
             if (node->kind == LIT_NODE_ADDRESS)
                 check_address(p, t, node);
             if (thread->on_host && lit_node_does(node, LIT_BARRIER))
-                lit_lex_fail(&p->lex, node->pos, "a host thread has no work-group to meet at a barrier");
+                lit_lex_fail(&p->lex, node->pos, "a host thread has no work-group to wait for at a barrier");
         }
     }
 }
