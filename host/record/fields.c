@@ -229,8 +229,10 @@ json_t *lit_record_json(gconstpointer data)
         if (record->origin && !field->merge)
             continue;
         g_autoptr(json_t) value = json_of_member(G_STRUCT_MEMBER_P(record, field->offset), field);
-        gboolean stays_absent = record->origin && field->is_written == lit_always && !json_object_get(json, field->key);
-        if (value && (field->is_written && !stays_absent ? field->is_written(record) : !is_empty(value)))
+        /* A count that the file lacks is unknown, and not 0. */
+        gboolean is_unknown = record->origin && field->is_written == lit_always && json_is_number(value) &&
+                              !json_object_get(json, field->key);
+        if (value && (field->is_written && !is_unknown ? field->is_written(record) : !is_empty(value)))
             json_object_set(json, field->key, value);
         else
             json_object_del(json, field->key);

@@ -208,11 +208,16 @@ static const char *damage_of(const LitResult *result, const json_t *json)
     return result->verdict == LIT_VERDICTS ? "the test has no known 'verdict'" : NULL;
 }
 
-static void read_judgement(LitResult *result)
+static void settle_verdict(LitResult *result)
 {
     result->verdict = result->forbidden ? LIT_FAIL : result->verdict;
     if (result->verdict != LIT_PASS || result->evidence == LIT_EVIDENCES)
         result->evidence = LIT_NO_EVIDENCE;
+}
+
+static void read_judgement(LitResult *result)
+{
+    settle_verdict(result);
     guint64 passing = result->is_sum ? MIN(result->passing_instances, result->instances) : result->instances;
     result->passing_instances = result->verdict == LIT_PASS ? passing : 0;
     if (result->verdict == LIT_ERROR || (result->verdict == LIT_FAIL && result->reason))
@@ -257,6 +262,7 @@ static void add_parts(LitResult *sum, const GPtrArray *parts, const LitResult *b
     }
     lit_result_sort_outcomes(sum);
     lit_result_total(sum);
+    settle_verdict(sum);
 }
 
 LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error)

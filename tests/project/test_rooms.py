@@ -11,7 +11,7 @@ TABLE = dict(re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture
 
 
 def sources(room, pattern="*.[ch]"):
-    paths = sorted((ROOT / "host" / room).glob(pattern))
+    paths = sorted((ROOT / "host" / room).rglob(pattern))
     assert paths
     return [(path, path.read_text()) for path in paths]
 
@@ -22,6 +22,34 @@ def test_a_room_includes_only_those_that_it_may(room):
     for path, text in sources(room):
         assert set(re.findall(r'^#include "([^/"]+)', text, re.MULTILINE)) <= allowed, path
         assert room == "device" or not re.search(r'^#include (<CL/|"device/opencl.h)', text, re.MULTILINE), path
+
+
+def test_the_table_has_each_room_and_data_flows_down_it():
+    order = list(TABLE)
+    assert sorted(order) == ROOMS and TABLE[order[-1]].strip() == "all"
+    for place, room in enumerate(order[:-1]):
+        assert set(re.findall(r"\w+", TABLE[room])) <= set(order[:place]), room
+
+
+def test_no_folder_has_more_than_twenty_c_files():
+    folders = [path.parent for top in ("host", "tests") for path in (ROOT / top).rglob("*.c")]
+    assert folders and not {folder for folder in folders if folders.count(folder) > 20}
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_only_record_reads_json_and_only_cli_knows_options_and_exits(room):
+    for path, text in sources(room):
+        # The page's own data is no record.
+        if room != "record" and path.parts[-2:] != ("html", "data.c"):
+            assert not re.search(r"json_(object_(get|iter|foreach)|unpack|load)|lit_json_(text|count)\b|\.origin\b",
+                                 text), path
+        assert room == "cli" or not re.search(r"G_OPTION_ERROR|\bexit\(", text), path
+
+
+def test_the_architecture_names_only_files_that_exist():
+    paths = [str(path) for path in (ROOT / "host").rglob("*")]
+    names = re.findall(r"`([\w/]+\.(?:c|h|cl))`", (ROOT / "docs/architecture.md").read_text())
+    assert names and not [name for name in names if not any(path.endswith("/" + name) for path in paths)]
 
 
 @pytest.mark.parametrize("room", ROOMS)

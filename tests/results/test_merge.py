@@ -21,6 +21,35 @@ def test_counts_of_two_runs_add_up_and_no_pass_takes_a_failure_back():
     assert {o["state"]: o["count"] for o in done.tests["B"]["outcomes"]} == {WEAK: 10, "0:r0=1 1:r0=1": 1990}
 
 
+def counted(**changes):
+    control = {"kind": "relaxed", "instances": 100, "launches": 4, "count": 3}
+    return result("A", **{"overlapping": 7, "gave_up": 2, "short_launches": 1, "repeated_instances": 5, "sightings": 2,
+                          "confidence": 0.75, "control": control, "meetings": 20, "folds": {"P0 P1 | P2": 3},
+                          "settings": [{"chunk": 32, "launches": 3}], **changes})
+
+
+def test_every_count_of_a_result_adds_up_also_when_merged_again():
+    other = counted(meetings=30, folds={"P0 P1 | P2": 1, "P0 | P1 P2": 2},
+                    settings=[{"chunk": 64, "launches": 9}, {"chunk": 32, "launches": 1}])
+    write(merged(night("a", counted()), night("b", other)).out, "both")
+    total = merged("both", night("c", counted())).tests["A"]
+    assert total == {**counted(), "instances": 3000, "passing_instances": 3000, "seconds": 1.5, "overlapping": 21,
+                     "outcomes": [{"state": "0:r0=1 1:r0=1", "count": 3000, "class": "interleaved"}],
+                     "gave_up": 6, "short_launches": 3, "repeated_instances": 15, "sightings": 6,
+                     "confidence": 0.984375, "meetings": 30, "folds": {"P0 P1 | P2": 7, "P0 | P1 P2": 2},
+                     "control": {"kind": "relaxed", "instances": 300, "launches": 12, "count": 9},
+                     "settings": [{"chunk": 64, "launches": 9}, {"chunk": 32, "launches": 7}]}
+
+
+def test_unknown_fields_survive_a_merge_at_every_depth():
+    later = counted(novelty=[1, 2], control={"kind": "relaxed", "count": 1, "novelty": "c"})
+    later["outcomes"][0]["novelty"] = "o"
+    done = merged(night("a", later, novelty={"a": 1}), night("b", counted()))
+    test = done.tests["A"]
+    assert (test["novelty"], test["control"]["novelty"], test["outcomes"][0]["novelty"]) == ([1, 2], "c", "o")
+    assert test["instances"] == 2000 and done.records("run")[0]["novelty"] == {"a": 1}
+
+
 def test_an_error_is_not_lost_beside_a_pass_or_a_known_failure():
     error = night("error", result("A", "error", reason="it crashed"), result("B"))
     assert merged(error, night("pass", result("A"))).status == 3
