@@ -126,12 +126,9 @@ static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
 static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
 {
     guint of_bugs = 0;
-    for (guint s = 0; s < review->configs->len; s++) {
-        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
-        for (guint f = 0; f < findings->len; f++) {
-            const LitResult *test = g_array_index(findings, LitFinding, f).test;
-            of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test);
-        }
+    for (guint f = 0; f < review->findings->len; f++) {
+        const LitResult *test = ((const LitFinding *)review->findings->pdata[f])->test;
+        of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test);
     }
     guint failures = review->summary.claimed.verdicts[LIT_FAIL];
     if (of_bugs)
@@ -173,6 +170,11 @@ GStrv lit_review_sentences(const LitReview *review)
     return (GStrv)g_ptr_array_free(sentences, FALSE);
 }
 
+char *lit_test_on(const LitReview *review, const LitConfiguration *config, const LitResult *test)
+{
+    return g_strconcat(test->name, review->configs->len > 1 ? " on " : NULL, config->title, NULL);
+}
+
 char *lit_with_bug(const char *words, const LitResult *test)
 {
     return test->known_bug ? g_strdup_printf("%s (known bug %s)", words, test->known_bug) : g_strdup(words);
@@ -202,16 +204,13 @@ GPtrArray *lit_review_disputes(const LitReview *review)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     int incomplete = 0;
-    for (guint s = 0; s < review->configs->len; s++) {
-        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
-        g_autofree char *place = g_strconcat(review->configs->len > 1 ? " on " : NULL, config->title, NULL);
-        for (guint r = 0; r < config->rows->len; r++) {
-            const LitResult *test = ((const LitRow *)config->rows->pdata[r])->test;
-            g_autofree char *text = lit_dispute_text(test);
-            if (text)
-                g_ptr_array_insert(sentences, test->is_incomplete ? incomplete++ : -1,
-                                   g_strdup_printf("%s%s: %s", test->name, place ? place : "", text));
-        }
+    for (guint f = 0; f < review->findings->len; f++) {
+        const LitFinding *finding = review->findings->pdata[f];
+        g_autofree char *text = lit_dispute_text(finding->test);
+        g_autofree char *name = text ? lit_test_on(review, finding->config, finding->test) : NULL;
+        if (text)
+            g_ptr_array_insert(sentences, finding->test->is_incomplete ? incomplete++ : -1,
+                               g_strconcat(name, ": ", text, NULL));
     }
     return sentences;
 }

@@ -12,6 +12,9 @@ char *lit_review_headline(const LitReview *review);
 /* Sentences on what is new, and on how much was really tested. */
 GStrv lit_review_sentences(const LitReview *review);
 
+/* The name of the test, with the title of its configuration if there are several. */
+char *lit_test_on(const LitReview *review, const LitConfiguration *config, const LitResult *test);
+
 /* The words, and after them the known bug that the test met, if any. */
 char *lit_with_bug(const char *words, const LitResult *test);
 

@@ -70,14 +70,13 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
     return g_string_free(title, FALSE);
 }
 
-LitMerged *lit_merge(const char *const *paths, GPtrArray *warnings, GError **error)
+GPtrArray *lit_merge(const char *const *paths, GPtrArray *warnings, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)lit_result_file_free);
     for (const char *const *path = paths; *path; path++)
         if (!(g_file_test(*path, G_FILE_TEST_IS_DIR) ? read_folder : read_file)(files, *path, error))
             return NULL;
-    g_autoptr(LitMerged) merged = g_new(LitMerged, 1);
-    *merged = (LitMerged){.configs = g_ptr_array_new_with_free_func((GDestroyNotify)lit_configuration_unref)};
+    g_autoptr(GPtrArray) merged = g_ptr_array_new_with_free_func((GDestroyNotify)lit_configuration_unref);
     for (guint f = 0; f < files->len; f++)
         if (((LitResultFile *)files->pdata[f])->warning)
             g_ptr_array_add(warnings, g_strdup(((LitResultFile *)files->pdata[f])->warning));
@@ -90,13 +89,7 @@ LitMerged *lit_merge(const char *const *paths, GPtrArray *warnings, GError **err
         if (!config)
             return NULL;
         config->title = title_of(identities->pdata[g], identities);
-        g_ptr_array_add(merged->configs, config);
+        g_ptr_array_add(merged, config);
     }
     return g_steal_pointer(&merged);
-}
-
-void lit_merged_free(LitMerged *merged)
-{
-    g_ptr_array_unref(merged->configs);
-    g_free(merged);
 }

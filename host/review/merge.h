@@ -4,12 +4,6 @@
 
 #include "review/configuration.h"
 
-typedef struct {
-    GPtrArray *configs; /* LitConfiguration; never empty */
-} LitMerged;
-
-/* A folder stands for the .jsonl files directly in it. Adds a sentence to `warnings` for each cut line,
- * and for each run that is given twice. */
-LitMerged *lit_merge(const char *const *paths, GPtrArray *warnings, GError **error);
-void lit_merged_free(LitMerged *merged);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitMerged, lit_merged_free)
+/* Returns LitConfiguration, at least one. A folder stands for the .jsonl files directly in it. Adds a sentence to
+ * `warnings` for each cut line, and for each run that is given twice. */
+GPtrArray *lit_merge(const char *const *paths, GPtrArray *warnings, GError **error);

@@ -121,12 +121,12 @@ static void follow(LitHistory *history, const LitConfiguration *config)
     }
 }
 
-void lit_past_add(LitPast *past, const LitMerged *night)
+void lit_past_add(LitPast *past, const GPtrArray *night)
 {
     g_autoptr(GPtrArray) matches = lit_past_match(past, night);
     past->nights++;
-    for (guint s = 0; s < night->configs->len; s++) {
-        LitConfiguration *config = night->configs->pdata[s];
+    for (guint s = 0; s < night->len; s++) {
+        LitConfiguration *config = night->pdata[s];
         LitHistory *history = matches->pdata[s];
         GArray *trend = lit_trend_until(history, config);
         if (history) {

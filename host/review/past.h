@@ -32,14 +32,14 @@ typedef struct {
     guint nights;
 } LitPast;
 
-/* Nights are added oldest first, and may then be freed. The last is the baseline. */
+/* A night is what lit_merge gives. Nights are added oldest first, and may then be freed. The last is the baseline. */
 LitPast *lit_past_new(void);
-void lit_past_add(LitPast *past, const LitMerged *night);
+void lit_past_add(LitPast *past, const GPtrArray *night);
 void lit_past_free(LitPast *past);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitPast, lit_past_free)
 
 /* For each configuration of a later night, its LitHistory or NULL. */
-GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night);
+GPtrArray *lit_past_match(const LitPast *past, const GPtrArray *night);
 
 /* A copy of the history's trend, with the configuration's point at its end. The history may be NULL. */
 GArray *lit_trend_until(const LitHistory *history, const LitConfiguration *config);

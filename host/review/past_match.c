@@ -43,14 +43,14 @@ static int likeliest_first(gconstpointer a, gconstpointer b)
     return (int)second->history->night - (int)first->history->night;
 }
 
-GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night)
+GPtrArray *lit_past_match(const LitPast *past, const GPtrArray *night)
 {
-    gboolean is_only_choice = past->histories->len == 1 && night->configs->len == 1;
+    gboolean is_only_choice = past->histories->len == 1 && night->len == 1;
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     for (guint l = 0; l < past->histories->len; l++) {
         LitHistory *history = past->histories->pdata[l];
-        for (guint s = 0; s < night->configs->len; s++) {
-            Pair pair = {.likeness = likeness(history->config, night->configs->pdata[s], is_only_choice),
+        for (guint s = 0; s < night->len; s++) {
+            Pair pair = {.likeness = likeness(history->config, night->pdata[s], is_only_choice),
                          .history = history,
                          .config = s};
             if (pair.likeness > 0)
@@ -59,7 +59,7 @@ GPtrArray *lit_past_match(const LitPast *past, const LitMerged *night)
     }
     g_array_sort(pairs, likeliest_first);
     GPtrArray *matches = g_ptr_array_new();
-    g_ptr_array_set_size(matches, (gint)night->configs->len);
+    g_ptr_array_set_size(matches, (gint)night->len);
     for (guint p = 0; p < pairs->len; p++) {
         const Pair *pair = &g_array_index(pairs, Pair, p);
         if (!matches->pdata[pair->config] && !g_ptr_array_find(matches, pair->history, NULL))

@@ -40,7 +40,8 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
                                    .trend = lit_trend_until(history, config)};
     g_array_append_val(review->configs, part);
     for (guint f = 0; f < part.findings->len; f++) {
-        const LitFinding *finding = &g_array_index(part.findings, LitFinding, f);
+        LitFinding *finding = &g_array_index(part.findings, LitFinding, f);
+        g_ptr_array_add(review->findings, finding);
         lit_summary_add(&review->summary, finding->test);
         lit_gate_count(&review->counts, finding->test, &finding->standing);
     }
@@ -72,15 +73,15 @@ static gboolean is_met(const LitExpectation *entry, const LitRow *row)
 }
 
 /* Lines that have outlived their bug would hide its return. */
-static void note_unmet(LitReview *review, const LitMerged *tonight, const LitExpectation *entry)
+static void note_unmet(LitReview *review, const GPtrArray *tonight, const LitExpectation *entry)
 {
     static const char *const complaints[LIT_EXPECT_KINDS] = {"did not show the expected outcome this time",
                                                              "had no error this time", "was launched all the same"};
     if (entry->source->is_bug)
         return;
     gboolean is_named = FALSE;
-    for (guint s = 0; s < tonight->configs->len; s++) {
-        const LitConfiguration *config = tonight->configs->pdata[s];
+    for (guint s = 0; s < tonight->len; s++) {
+        const LitConfiguration *config = tonight->pdata[s];
         for (guint r = 0; r < config->rows->len; r++) {
             const LitRow *row = config->rows->pdata[r];
             if (!names_row(entry, row))
@@ -117,11 +118,12 @@ static void count_changes(LitGateCounts *counts, const GArray *changes)
     }
 }
 
-LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const LitExpectations *expectations,
+LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const LitExpectations *expectations,
                           LitGateRules rules)
 {
     LitReview *review = g_new(LitReview, 1);
     *review = (LitReview){.configs = g_array_new(FALSE, FALSE, sizeof(LitConfigurationReview)),
+                          .findings = g_ptr_array_new(),
                           .changes = g_array_new(FALSE, FALSE, sizeof(LitChange)),
                           .has_baseline = past->nights > 0,
                           .rules = rules,
@@ -132,8 +134,8 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
     g_array_set_clear_func(review->changes, clear_change);
 
     g_autoptr(GPtrArray) matches = lit_past_match(past, tonight);
-    for (guint s = 0; s < tonight->configs->len; s++)
-        add_config(review, tonight->configs->pdata[s], matches->pdata[s], expectations);
+    for (guint s = 0; s < tonight->len; s++)
+        add_config(review, tonight->pdata[s], matches->pdata[s], expectations);
     for (guint l = 0; l < past->histories->len; l++) {
         const LitHistory *history = past->histories->pdata[l];
         if (history->night == past->nights && !g_ptr_array_find(matches, history, NULL))
@@ -154,7 +156,7 @@ LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const L
 
 static gboolean add_night(LitPast *past, char *const *paths, GPtrArray *warnings, GError **error)
 {
-    g_autoptr(LitMerged) night = lit_merge((const char *const *)paths, warnings, error);
+    g_autoptr(GPtrArray) night = lit_merge((const char *const *)paths, warnings, error);
     if (night)
         lit_past_add(past, night);
     return night != NULL;
@@ -171,7 +173,7 @@ LitReview *lit_review_read(const LitReviewPaths *paths, LitGateRules rules, GPtr
             return NULL;
     if (paths->baseline && !add_night(past, paths->baseline, warnings, error))
         return NULL;
-    LitMerged *tonight = lit_merge((const char *const *)paths->tonight, warnings, error);
+    GPtrArray *tonight = lit_merge((const char *const *)paths->tonight, warnings, error);
     if (!tonight)
         return NULL;
     LitReview *review = lit_review_new(tonight, past, expectations, rules);
@@ -197,10 +199,11 @@ guint lit_review_count(const LitReview *review, LitChangeKind kind)
 void lit_review_free(LitReview *review)
 {
     g_array_unref(review->configs);
+    g_ptr_array_unref(review->findings);
     g_array_unref(review->changes);
     g_ptr_array_unref(review->gaps);
     g_ptr_array_unref(review->notes);
-    g_clear_pointer(&review->owned.tonight, lit_merged_free);
+    g_clear_pointer(&review->owned.tonight, g_ptr_array_unref);
     g_clear_pointer(&review->owned.past, lit_past_free);
     g_clear_pointer(&review->owned.expectations, lit_expectations_free);
     g_free(review);

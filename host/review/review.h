@@ -14,8 +14,9 @@ typedef struct {
 } LitConfigurationReview;
 
 typedef struct {
-    GArray *configs; /* LitConfigurationReview */
-    GArray *changes; /* LitChange, by kind. Empty without a baseline and expectations */
+    GArray *configs;     /* LitConfigurationReview */
+    GPtrArray *findings; /* const LitFinding *: those of all configurations */
+    GArray *changes;     /* LitChange, by kind. Empty without a baseline and expectations */
     gboolean has_baseline;
     LitGateRules rules;
     const LitExpectations *expectations; /* or NULL */
@@ -25,14 +26,14 @@ typedef struct {
     GPtrArray *notes; /* char *: what changes no verdict, such as expectations that were not met */
     LitGate gate;
     struct {
-        LitMerged *tonight;
+        GPtrArray *tonight;
         LitPast *past;
         LitExpectations *expectations;
     } owned;
 } LitReview;
 
 /* The past may be empty, and the expectations NULL. All three must outlive the review. */
-LitReview *lit_review_new(const LitMerged *tonight, const LitPast *past, const LitExpectations *expectations,
+LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const LitExpectations *expectations,
                           LitGateRules rules);
 void lit_review_free(LitReview *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitReview, lit_review_free)

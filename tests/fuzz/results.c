@@ -20,7 +20,7 @@ static const char *file_with(const void *bytes, size_t size)
     return path;
 }
 
-static LitMerged *merge(const char *path, GError **error)
+static GPtrArray *merge(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     return lit_merge((const char *[]){path, NULL}, warnings, error);
@@ -59,7 +59,7 @@ static void report(LitReview *review)
     }
 }
 
-static void review_alone(const LitMerged *night, gboolean has_failure)
+static void review_alone(const GPtrArray *night, gboolean has_failure)
 {
     g_autoptr(LitPast) past = lit_past_new();
     g_autoptr(LitReview) review = lit_review_new(night, past, NULL, (LitGateRules){0});
@@ -67,13 +67,13 @@ static void review_alone(const LitMerged *night, gboolean has_failure)
 
     g_autofree char *records = lit_json_report(review);
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitMerged) read_back = merge(file_with(records, strlen(records)), &error);
+    g_autoptr(GPtrArray) read_back = merge(file_with(records, strlen(records)), &error);
     g_assert_no_error(error);
     g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL, (LitGateRules){0});
     g_assert_cmpint(again->gate, ==, review->gate);
 }
 
-static void review_against(const LitMerged *history, const LitMerged *baseline, const LitMerged *tonight,
+static void review_against(const GPtrArray *history, const GPtrArray *baseline, const GPtrArray *tonight,
                            const LitExpectations *expectations)
 {
     g_autoptr(LitPast) past = lit_past_new();
@@ -87,7 +87,7 @@ static void review_against(const LitMerged *history, const LitMerged *baseline, 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static LitMerged *fixture;
+    static GPtrArray *fixture;
     if (!fixture)
         fixture = merge(g_getenv("LITMUS_FUZZ_FIXTURE"), NULL);
     g_assert_nonnull(fixture);
@@ -98,14 +98,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         feed ? lit_expectations_read((const char *[]){file_with(feed + 1, size - length - 1), NULL}, NULL) : NULL;
     const char *path = file_with(data, length);
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitMerged) night = merge(path, &error);
+    g_autoptr(GPtrArray) night = merge(path, &error);
     g_assert_true(!night != !error);
     if (!night)
         return 0;
 
     review_alone(night, claims_failure(path));
-    const LitMerged *orders[][3] = {{night, night, night}, {night, fixture, night}, {fixture, night, fixture}};
-    const LitMerged **order = orders[size % G_N_ELEMENTS(orders)];
+    const GPtrArray *orders[][3] = {{night, night, night}, {night, fixture, night}, {fixture, night, fixture}};
+    const GPtrArray **order = orders[size % G_N_ELEMENTS(orders)];
     review_against(order[0], order[1], order[2], expectations);
     return 0;
 }

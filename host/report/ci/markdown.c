@@ -2,13 +2,69 @@
 
 #include "report/bugs_met.h"
 #include "report/ci/excerpt.h"
-#include "report/ci/markdown_text.h"
 #include "report/digest.h"
 #include "report/groups.h"
 #include "review/exposure.h"
 #include "text/text.h"
 
+#include <string.h>
+
 enum { MOST_ITEMS = 8, MOST_GROUPS = 5, MOST_OUTCOMES = 10, MOST_CONFIGURATIONS = 30, LONGEST_LOG = 600 };
+enum { LONGEST_TEXT = 400, LONGEST_BLOCK = 4000 };
+
+/* Whether the text would open a list, a heading or a rule with this character, were it first on its line. */
+static gboolean opens_block(const char *text, const char *c)
+{
+    if (c == text)
+        return strchr("-+=", *c) != NULL;
+    return strchr(".)", *c) && c == text + strspn(text, "0123456789") && (c[1] == ' ' || !c[1]);
+}
+
+static gboolean needs_backslash(const char *text, const char *c)
+{
+    if (*c == '_')
+        return c == text || !g_ascii_isalnum(c[-1]) || !g_ascii_isalnum(c[1]);
+    gboolean starts_link = g_str_has_prefix(c, "://") || (*c == '.' && c - text >= 3 && strncmp(c - 3, "www", 3) == 0);
+    return strchr("\\`*[]|~#$", *c) || starts_link || opens_block(text, c);
+}
+
+/* Foreign text, which can make no markup, link or mention, and stays readable in a mail. */
+static void add_text(GString *out, const char *text)
+{
+    g_autofree char *printable = lit_printable(text);
+    g_autofree char *line = lit_shortened(g_strstrip(g_strdelimit(printable, "\t\n", ' ')), LONGEST_TEXT);
+    for (const char *c = line; *c; c++) {
+        if (*c == '<')
+            g_string_append(out, "&lt;");
+        else if (*c == '>')
+            g_string_append(out, "&gt;");
+        else if (*c == '&')
+            g_string_append(out, "&amp;");
+        /* Mentions and mail addresses are found after escapes are gone; a word joiner parts them. */
+        else if (*c == '@')
+            g_string_append(out, "@\u2060");
+        else
+            g_string_append_printf(out, "%s%c", needs_backslash(line, c) ? "\\" : "", *c);
+    }
+}
+
+static void add_link(GString *out, const char *text)
+{
+    if (g_regex_match_simple("^https?://[-A-Za-z0-9._~:/?#@!$&'()*+,;=%]+\\z", text, 0, 0))
+        g_string_append_printf(out, "<%s>", text);
+    else
+        add_text(out, text);
+}
+
+static void add_block(GString *out, const char *text)
+{
+    g_autofree char *printable = lit_printable(text);
+    g_autofree char *code = lit_shortened(g_strchomp(printable), LONGEST_BLOCK);
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(code, fence->str))
+        g_string_append_c(fence, '`');
+    g_string_append_printf(out, "\n%s\n%s\n%s\n", fence->str, code, fence->str);
+}
 
 static void add_rest(GString *out, guint total, guint most)
 {
@@ -21,7 +77,7 @@ static void add_sentences(GString *out, char *const *sentences, guint length, gu
     g_string_append_c(out, '\n');
     for (guint s = 0; s < MIN(length, most); s++) {
         g_string_append(out, "- ");
-        lit_markdown_text(out, sentences[s]);
+        add_text(out, sentences[s]);
         g_string_append_c(out, '\n');
     }
     add_rest(out, length, most);
@@ -40,17 +96,17 @@ static void add_answer(GString *out, const LitReview *review)
     g_autofree char *headline = lit_review_headline(review);
     g_auto(GStrv) sentences = lit_review_sentences(review);
     g_string_append_printf(out, "# litmus: %s\n\n", lit_gate_word(review->gate));
-    lit_markdown_text(out, headline);
+    add_text(out, headline);
     g_string_append_c(out, '\n');
     add_sentences(out, sentences, g_strv_length(sentences), G_MAXUINT);
 }
 
 static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test)
 {
-    lit_markdown_text(out, test->name);
+    add_text(out, test->name);
     if (review->configs->len > 1) {
         g_string_append(out, " on ");
-        lit_markdown_text(out, config->title);
+        add_text(out, config->title);
     }
 }
 
@@ -62,7 +118,7 @@ static void add_item(GString *out, const LitReview *review, const LitConfigurati
     add_name(out, review, config, test);
     if (*detail) {
         g_string_append(out, ": ");
-        lit_markdown_text(out, detail);
+        add_text(out, detail);
     }
 }
 
@@ -72,7 +128,7 @@ static void add_example(GString *out, const LitReview *review, const LitConfigur
     g_string_append_c(out, '\n');
     add_name(out, review, config, test);
     g_string_append(out, ":\n");
-    lit_markdown_block(out, code);
+    add_block(out, code);
 }
 
 /* Failures have theirs in their groups. */
@@ -119,7 +175,7 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
                                                                      : " (known)");
     if (finding->standing.link) {
         g_string_append_c(out, ' ');
-        lit_markdown_link(out, finding->standing.link);
+        add_link(out, finding->standing.link);
     }
     g_string_append_c(out, '\n');
 }
@@ -128,7 +184,7 @@ static void add_group(GString *out, const LitReview *review, const LitFailureGro
 {
     guint failures = group->findings->len;
     g_string_append(out, "\n### ");
-    lit_markdown_text(out, group->feature ? group->feature : "No shared feature");
+    add_text(out, group->feature ? group->feature : "No shared feature");
     g_string_append_printf(out, ": %s", lit_grouped(failures).text);
     if (group->feature)
         g_string_append_printf(out, " of %s", lit_grouped(group->tried).text);
@@ -143,7 +199,7 @@ static void add_group(GString *out, const LitReview *review, const LitFailureGro
     add_example(out, review, first->config, first->test, code->str);
     g_string_truncate(code, 0);
     lit_excerpt_commands(code, first);
-    lit_markdown_block(out, code->str);
+    add_block(out, code->str);
 }
 
 static void add_groups(GString *out, const LitReview *review)
@@ -177,12 +233,9 @@ static int new_errors_first(gconstpointer a, gconstpointer b)
 static void add_errors(GString *out, const LitReview *review)
 {
     g_autoptr(GPtrArray) errors = g_ptr_array_new();
-    for (guint s = 0; s < review->configs->len; s++) {
-        GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
-        for (guint f = 0; f < findings->len; f++)
-            if (g_array_index(findings, LitFinding, f).standing.unknown_error)
-                g_ptr_array_add(errors, &g_array_index(findings, LitFinding, f));
-    }
+    for (guint f = 0; f < review->findings->len; f++)
+        if (((const LitFinding *)review->findings->pdata[f])->standing.unknown_error)
+            g_ptr_array_add(errors, review->findings->pdata[f]);
     if (errors->len == 0)
         return;
     g_ptr_array_sort(errors, new_errors_first);
@@ -201,7 +254,7 @@ static void add_errors(GString *out, const LitReview *review)
     add_example(out, review, first->config, first->test, commands->str);
     if (first->test->log) {
         g_autofree char *log = lit_shortened(first->test->log, LONGEST_LOG);
-        lit_markdown_block(out, log);
+        add_block(out, log);
     }
 }
 
@@ -209,9 +262,9 @@ static void add_totals_row(GString *out, const LitConfiguration *config)
 {
     const LitTotals *totals = &config->summary.claimed;
     g_string_append(out, "| ");
-    lit_markdown_text(out, config->title);
+    add_text(out, config->title);
     g_string_append(out, " | ");
-    lit_markdown_text(out, config->device->driver);
+    add_text(out, config->device->driver);
     for (int v = 0; v < LIT_VERDICTS; v++)
         g_string_append_printf(out, " | %s", lit_grouped(totals->verdicts[v]).text);
     g_string_append_printf(out, " | %s | %s | %s |\n", lit_grouped(config->summary.not_run).text,

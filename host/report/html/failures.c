@@ -90,13 +90,10 @@ void lit_html_errors(GString *page, const LitReview *review)
 {
     g_autoptr(GPtrArray) errors = g_ptr_array_new();
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    for (guint s = 0; s < review->configs->len; s++) {
-        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
-        for (guint f = 0; f < findings->len; f++) {
-            LitFinding *finding = &g_array_index(findings, LitFinding, f);
-            if (finding->standing.unknown_error || finding->test->errors->len)
-                g_ptr_array_add(finding->standing.unknown_error ? errors : listed, finding);
-        }
+    for (guint f = 0; f < review->findings->len; f++) {
+        LitFinding *finding = review->findings->pdata[f];
+        if (finding->standing.unknown_error || finding->test->errors->len)
+            g_ptr_array_add(finding->standing.unknown_error ? errors : listed, finding);
     }
     g_ptr_array_extend(errors, listed, NULL, NULL);
     if (!errors->len)

@@ -81,19 +81,18 @@ static void add_histogram(GString *out, const LitResult *old, const LitResult *n
         add_line(out, 6, "and %u more outcomes", pairs->len - shown);
 }
 
-static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const char *name,
+static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test,
                      const char *words)
 {
-    gboolean has_several = review->configs->len > 1;
-    add_line(out, 2, "%s%s%s%s%s", name, has_several ? " on " : "", has_several ? config->title : "",
-             *words ? ": " : "", words);
+    g_autofree char *name = lit_test_on(review, config, test);
+    add_line(out, 2, "%s%s%s", name, *words ? ": " : "", words);
 }
 
 static void add_change(GString *out, const LitReview *review, const LitChange *change, guint position)
 {
     const LitChangeInfo *kind = &lit_change_kinds[change->kind];
     g_autofree char *words = g_strconcat(kind->word, *change->detail ? ": " : "", change->detail, NULL);
-    add_name(out, review, change->config, (change->new ? change->new : change->old)->name, words);
+    add_name(out, review, change->config, change->new ? change->new : change->old, words);
     gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
     if (kind->has_histograms && position < HISTOGRAMS_SHOWN && !may_be_luck)
         add_histogram(out, change->old, change->new);
@@ -131,7 +130,7 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
 {
     g_autofree char *gist = lit_test_gist(finding->test);
     g_autofree char *words = g_strconcat(news_of(review, finding), ", ", gist, NULL);
-    add_name(out, review, finding->config, finding->test->name, words);
+    add_name(out, review, finding->config, finding->test, words);
     if (finding->standing.link)
         add_line(out, 6, "%s", finding->standing.link);
     if (finding->standing.is_unlisted_failure && !finding->standing.is_new_failure)
@@ -169,16 +168,13 @@ static void add_errors(GString *out, const LitReview *review)
 {
     if (review->counts.unknown_errors)
         add_heading(out, "Errors", review->counts.unknown_errors);
-    for (guint s = 0; s < review->configs->len; s++) {
-        const GArray *findings = g_array_index(review->configs, LitConfigurationReview, s).findings;
-        for (guint f = 0; f < findings->len; f++) {
-            const LitFinding *finding = &g_array_index(findings, LitFinding, f);
-            gboolean is_new = review->has_baseline && finding->changes & 1U << LIT_NEW_ERROR;
-            g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->standing.unknown_error, NULL);
-            g_autofree char *words = lit_with_bug(reason, finding->test);
-            if (finding->standing.unknown_error)
-                add_name(out, review, finding->config, finding->test->name, words);
-        }
+    for (guint f = 0; f < review->findings->len; f++) {
+        const LitFinding *finding = review->findings->pdata[f];
+        gboolean is_new = review->has_baseline && finding->changes & 1U << LIT_NEW_ERROR;
+        g_autofree char *reason = g_strconcat(is_new ? "new error: " : "", finding->standing.unknown_error, NULL);
+        g_autofree char *words = lit_with_bug(reason, finding->test);
+        if (finding->standing.unknown_error)
+            add_name(out, review, finding->config, finding->test, words);
     }
 }
 
