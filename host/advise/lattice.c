@@ -198,8 +198,7 @@ static void relate_steps(LitLattice *lattice)
     }
 }
 
-LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking,
-                               GError **error)
+LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking, GError **error)
 {
     g_autoptr(LitLattice) lattice = g_new(LitLattice, 1);
     *lattice = (LitLattice){.test = test,

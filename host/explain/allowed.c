@@ -31,11 +31,10 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
         if (step->kind == LIT_EDGE_OVERWRITTEN && step[1].kind == LIT_EDGE_READS_FROM &&
             set_has(g->releases, step->from) && set_has(g->acquires, step[1].to) &&
             !set_has(g->updates | g->thd->to[step->from], step->to))
-            lit_say(
-                s,
-                "%s does not reach that load: another thread's store ends its release sequence, which an update "
-                "would not.",
-                lit_full_name_of(s, step->from));
+            lit_say(s,
+                    "%s does not reach that load: another thread's store ends its release sequence, which an update "
+                    "would not.",
+                    lit_full_name_of(s, step->from));
     }
 }
 
@@ -56,10 +55,10 @@ static void explain_weakness(LitSceneBuilder *s)
         "These steps form a cycle, so threads that only interleaved could not do this. But a compiler or a device may "
         "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");
     if (diagnosis.needs_seq_cst) {
-        lit_say(
-            s, "Release and acquire cannot forbid it: they order only through a load that sees a store. Here two or "
-               "more steps are a store that is missed or overwritten instead, and of the memory orders only seq_cst "
-               "covers that.");
+        lit_say(s,
+                "Release and acquire cannot forbid it: they order only through a load that sees a store. Here two or "
+                "more steps are a store that is missed or overwritten instead, and of the memory orders only seq_cst "
+                "covers that.");
         explain_cut_sequence(s, diagnosis.steps);
     } else {
         const LitStep *steps = &g_array_index(diagnosis.steps, LitStep, 0);
@@ -67,7 +66,7 @@ static void explain_weakness(LitSceneBuilder *s)
         while (lit_step_communicates(&steps[last]))
             last--;
         lit_say(s, "This execution would be forbidden if %s happened before %s.", lit_name_of(s, steps[0].from),
-                      lit_name_of(s, steps[last].to));
+                lit_name_of(s, steps[last].to));
     }
     lit_explain_missing_links(s, &diagnosis);
 }
@@ -157,10 +156,9 @@ void lit_explain_endless(LitStory *story)
             if (g->events[e].thread == thread)
                 actions = lit_phrase(s, "%s%s, then ", actions, lit_action_of(s, e));
         lit_say(s, "P%d %s%s.", thread, actions,
-                      path->ending == LIT_PATH_FINISHES ? "ends"
-                      : path->ending == LIT_PATH_BLOCKS
-                          ? "waits at a barrier"
-                          : lit_phrase(s, "goes round the loop at line %d again",
-                                       lit_source_line(g->test->source, path->last_loop->pos)));
+                path->ending == LIT_PATH_FINISHES ? "ends"
+                : path->ending == LIT_PATH_BLOCKS ? "waits at a barrier"
+                                                  : lit_phrase(s, "goes round the loop at line %d again",
+                                                               lit_source_line(g->test->source, path->last_loop->pos)));
     }
 }

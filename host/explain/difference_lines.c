@@ -1,6 +1,7 @@
 #include "explain/difference.h"
 
 #include "syntax/print.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -34,11 +35,6 @@ static void add_line(Lines *lines, LitPos pos, char *text)
     g_array_append_val(lines->positions, pos);
 }
 
-static int by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* A location that only `other` has, and that starts at 0, shows well enough in the threads' parameters. */
 static void list_initials(Lines *lines, const LitTest *other)
 {
@@ -57,7 +53,7 @@ static void list_initials(Lines *lines, const LitTest *other)
         }
         add_line(lines, NO_POS, g_string_free(g_string_append(text, location->is_array ? "};" : ";"), FALSE));
     }
-    g_ptr_array_sort(lines->texts, by_text);
+    g_ptr_array_sort(lines->texts, lit_compare_texts);
 }
 
 static void list_place(Lines *lines, int t)
@@ -94,7 +90,7 @@ static void list_registers(Lines *lines, const LitThread *thread)
     for (const LitRegister *reg = thread->registers; reg < thread->registers + thread->n_registers; reg++)
         if (reg->type != LIT_INT)
             add_line(lines, NO_POS, g_strdup_printf("%s %s;", lit_types[reg->type].name, reg->name));
-    g_ptr_array_sort(lines->texts, by_text);
+    g_ptr_array_sort(lines->texts, lit_compare_texts);
 }
 
 typedef struct {

@@ -56,8 +56,8 @@ static void conclude_coherence(LitSceneBuilder *s, const GArray *steps)
         lit_say(s, "So %s happens before itself.", lit_name_of(s, first));
     else
         lit_say(s, "By %s, %s happens before %s. Yet by %s, they stand the other way round in the history of %s.",
-                      steps_named(s, 1, last_ordering), lit_name_of(s, first), lit_name_of(s, last),
-                      steps_named(s, last_ordering + 1, all), lit_event_of(s, first)->location);
+                steps_named(s, 1, last_ordering), lit_name_of(s, first), lit_name_of(s, last),
+                steps_named(s, last_ordering + 1, all), lit_event_of(s, first)->location);
 }
 
 static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
@@ -77,11 +77,10 @@ static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
     else if (set_any(members & s->g->fences))
         how = "If an access misses a store or is overwritten by it, then that access, or a fence before it, comes "
               "before that store, or a fence after it.";
-    lit_say(
-        s,
-        "Try to put the seq_cst operations in one order. What happens before comes first. %s So these steps put %s "
-        "before itself.",
-        how, lit_full_name_of(s, first));
+    lit_say(s,
+            "Try to put the seq_cst operations in one order. What happens before comes first. %s So these steps put %s "
+            "before itself.",
+            how, lit_full_name_of(s, first));
     if (violation->rule == LIT_RULE_SEQ_CST_READS)
         lit_say(
             s,
@@ -107,13 +106,13 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
             statement = "nothing happens before itself";
     } else if (violation->rule == LIT_RULE_ATOMICITY) {
         lit_say(s, "So %s does not read the write just before its own, and that write is lost.",
-                      lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->from : first->to));
+                lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(s, violation);
         statement = seq_cst_statement(s->reading->seq_cst);
     } else if (violation->rule != LIT_RULE_VISIBILITY) {
         lit_say(s, "Each step leads from something earlier to something later, so %s comes before itself.",
-                      lit_name_of(s, first->from));
+                lit_name_of(s, first->from));
     }
     lit_say(s, "That breaks the %s rule: %s.", rules[violation->rule].name, statement);
 }

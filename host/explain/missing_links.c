@@ -57,17 +57,17 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
     LitSet between = g->sb->to[from] & g->events[to].before;
     SET_EACH (fence, g->fences & between) {
         lit_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
-                      of_release ? "release" : "acquire");
+                of_release ? "release" : "acquire");
         return;
     }
     SET_EACH (other, able & between) {
         lit_say(s, "%s does not help: %s on an access counts only for %s.", lit_full_name_of(s, other),
-                      of_release ? "a release" : "an acquire",
-                      !of_release ? "the write that this very access reads"
-                      : set_has(g->loc->to[other], access)
-                          ? "a read of that write, or of its release sequence, which does not "
-                            "take in the later store here"
-                          : "a thread that reads that location");
+                of_release ? "a release" : "an acquire",
+                !of_release ? "the write that this very access reads"
+                : set_has(g->loc->to[other], access)
+                    ? "a read of that write, or of its release sequence, which does not "
+                      "take in the later store here"
+                    : "a thread that reads that location");
         return;
     }
     SET_EACH (fence, from == to ? LIT_NOTHING : g->fences & able & g->thd->to[access]) {
@@ -76,11 +76,11 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
         /* One that works both ways may be needed where it is. */
         if (set_has(g->releases & g->acquires, fence))
             lit_say(s, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
-                          lit_full_name_of(s, fence), of_release ? "this release" : "this acquire",
-                          lit_event_of(s, from)->line, lit_event_of(s, to)->line);
+                    lit_full_name_of(s, fence), of_release ? "this release" : "this acquire",
+                    lit_event_of(s, from)->line, lit_event_of(s, to)->line);
         else
-            lit_say(s, "%s is in the wrong place: it has to stand between lines %d and %d.",
-                          lit_full_name_of(s, fence), lit_event_of(s, from)->line, lit_event_of(s, to)->line);
+            lit_say(s, "%s is in the wrong place: it has to stand between lines %d and %d.", lit_full_name_of(s, fence),
+                    lit_event_of(s, from)->line, lit_event_of(s, to)->line);
         return;
     }
 }
@@ -90,17 +90,17 @@ static void explain_missing_order(LitSceneBuilder *s, const LitMissingLink *link
     if (link->release < 0) {
         lacks(s, "no-release");
         lit_say(s, "Missing: a release. %s is not one, and %s.", lit_full_name_of(s, link->write),
-                      link->first == link->write
-                          ? "it would have to be"
-                          : lit_phrase(s, "no release fence stands between it and %s", lit_name_of(s, link->first)));
+                link->first == link->write
+                    ? "it would have to be"
+                    : lit_phrase(s, "no release fence stands between it and %s", lit_name_of(s, link->first)));
         explain_near_miss(s, link, TRUE);
     }
     if (link->acquire < 0) {
         lacks(s, "no-acquire");
         lit_say(s, "Missing: an acquire. %s is not one, and %s.", lit_full_name_of(s, link->read),
-                      link->second == link->read
-                          ? "it would have to be"
-                          : lit_phrase(s, "no acquire fence stands between it and %s", lit_name_of(s, link->second)));
+                link->second == link->read
+                    ? "it would have to be"
+                    : lit_phrase(s, "no acquire fence stands between it and %s", lit_name_of(s, link->second)));
         explain_near_miss(s, link, FALSE);
     }
 }
@@ -133,7 +133,7 @@ static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link,
 {
     unsigned needed = lit_event_of(s, data)->spaces | lit_event_of(s, link->write)->spaces;
     lit_say(s, "Missing: an order for the right memory. Global and local memory are ordered apart, and %s.",
-                  whereabouts(s, data, link->write));
+            whereabouts(s, data, link->write));
     const int ends[] = {link->release, link->acquire};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         unsigned lacking = needed & ~lit_event_of(s, ends[i])->spaces;
@@ -141,7 +141,7 @@ static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link,
             lit_say(s, "%s lacks %s.", lit_full_name_of(s, ends[i]), flags_text(s, lacking));
         else if (lacking)
             lit_say(s, "%s orders only %s memory. It takes a fence with both flags to order the other too.",
-                          lit_full_name_of(s, ends[i]), lit_spaces[lit_space_of(s->g, ends[i])].name);
+                    lit_full_name_of(s, ends[i]), lit_spaces[lit_space_of(s->g, ends[i])].name);
     }
 }
 
@@ -152,35 +152,33 @@ static void explain_unordered_stretch(LitSceneBuilder *s, const LitMissingLink *
     gboolean has_fence = link->release >= 0;
     if (link->gap == LIT_GAP_NO_SEQ_CST)
         lit_say(s, "Missing: seq_cst. %s are not both seq_cst, and %s.", pair,
-                      has_fence ? lit_phrase(s, "%s between them is not seq_cst", lit_full_name_of(s, link->release))
-                                : "no seq_cst fence stands between them");
+                has_fence ? lit_phrase(s, "%s between them is not seq_cst", lit_full_name_of(s, link->release))
+                          : "no seq_cst fence stands between them");
     else if (has_fence && set_has(s->g->seq_cst, link->release))
         lit_say(s, "Missing: a fence flag. %s lacks %s, and %s.", lit_full_name_of(s, link->release),
-                      flags_text(s, needed & ~lit_event_of(s, link->release)->spaces),
-                      whereabouts(s, link->first, link->second));
+                flags_text(s, needed & ~lit_event_of(s, link->release)->spaces),
+                whereabouts(s, link->first, link->second));
     else
-        lit_say(
-            s,
-            "Missing: an order across the two memories. Even seq_cst does not keep %s in order, because %s. That "
-            "takes a seq_cst fence with both flags between them.",
-            pair, whereabouts(s, link->first, link->second));
+        lit_say(s,
+                "Missing: an order across the two memories. Even seq_cst does not keep %s in order, because %s. That "
+                "takes a seq_cst fence with both flags between them.",
+                pair, whereabouts(s, link->first, link->second));
 }
 
 static void explain_loose_rule(LitSceneBuilder *s)
 {
-    lit_say(
-        s, "Missing: seq_cst throughout. The cycle passes through seq_cst operations, but where those mix with weaker "
-           "ones, this model's rule does not turn every step into an order between them.");
+    lit_say(s,
+            "Missing: seq_cst throughout. The cycle passes through seq_cst operations, but where those mix with weaker "
+            "ones, this model's rule does not turn every step into an order between them.");
     for (guint i = 0; s->reading->seq_cst != LIT_ORDER_PARTIAL && i < s->scene->cycle_length; i++) {
         const LitStoryEdge *edge = &g_array_index(s->scene->edges, LitStoryEdge, i);
         int source = s->snapshot->source[edge->from];
         if (edge->kind == LIT_EDGE_MISSES && set_has(s->g->seq_cst, edge->from) &&
             !set_has(s->g->seq_cst | s->g->initial, source))
-            lit_say(
-                s,
-                "%s takes its value from %s, which is not seq_cst. Such a load need not come before every store "
-                "that it misses.",
-                lit_full_name_of(s, edge->from), lit_full_name_of(s, source));
+            lit_say(s,
+                    "%s takes its value from %s, which is not seq_cst. Such a load need not come before every store "
+                    "that it misses.",
+                    lit_full_name_of(s, edge->from), lit_full_name_of(s, source));
     }
 }
 
@@ -190,8 +188,7 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
     switch (link->gap) {
     case LIT_GAP_SCOPE:
     case LIT_GAP_SEQ_CST_SCOPE:
-        lit_say(s, "Missing: scopes that include each other. %s.",
-                      lit_scope_mismatch(s, link->release, link->acquire));
+        lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, link->release, link->acquire));
         if (link->gap == LIT_GAP_SCOPE && lacks_memory(s, link, data)) {
             lacks(s, gap_keys[LIT_GAP_REGION]);
             explain_wrong_memory(s, link, data);
@@ -202,16 +199,16 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
         break;
     case LIT_GAP_BARRIER:
         lit_say(s, "Missing: a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
-                      lit_name_of(s, link->release), flags_text(s, lit_event_of(s, data)->spaces),
-                      whereabouts(s, data, data));
+                lit_name_of(s, link->release), flags_text(s, lit_event_of(s, data)->spaces),
+                whereabouts(s, data, data));
         break;
     case LIT_GAP_UNJOINED:
-        lit_say(
-            s,
-            "Missing: one unbroken chain. Each link holds, but they do not join up. A thread that passes the order "
-            "on must acquire first and release afterwards%s.",
-            s->reading->has_regions ? lit_phrase(s, ", both for %s memory", lit_spaces[lit_space_of(s->g, data)].name)
-                                    : "");
+        lit_say(s,
+                "Missing: one unbroken chain. Each link holds, but they do not join up. A thread that passes the order "
+                "on must acquire first and release afterwards%s.",
+                s->reading->has_regions
+                    ? lit_phrase(s, ", both for %s memory", lit_spaces[lit_space_of(s->g, data)].name)
+                    : "");
         break;
     case LIT_GAP_SEQ_CST_END:
         lit_say(
@@ -219,14 +216,13 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
             lit_full_name_of(s, link->read), link->read == link->first ? "after" : "before");
         break;
     case LIT_GAP_SEQ_CST_DETOUR:
-        lit_say(
-            s,
-            "Missing: seq_cst on %s. The cycle passes through that store, and as it stands, it has no place in the "
-            "order of the seq_cst operations.%s",
-            lit_full_name_of(s, link->first),
-            s->reading->seq_cst == LIT_ORDER_PARTIAL
-                ? ""
-                : " In this model, fences in the threads that read it do not make up for that.");
+        lit_say(s,
+                "Missing: seq_cst on %s. The cycle passes through that store, and as it stands, it has no place in the "
+                "order of the seq_cst operations.%s",
+                lit_full_name_of(s, link->first),
+                s->reading->seq_cst == LIT_ORDER_PARTIAL
+                    ? ""
+                    : " In this model, fences in the threads that read it do not make up for that.");
         break;
     case LIT_GAP_SEQ_CST_RULE:
         explain_loose_rule(s);
@@ -269,11 +265,10 @@ void lit_explain_idle_fences(LitSceneBuilder *s)
         gboolean is_first = !g_ptr_array_find_with_equal_func(s->scene->missing, "no-carrier", g_str_equal, NULL);
         lacks(s, "no-carrier");
         lit_say(s, "%s has no atomic to carry it: there is %s%s%s.%s", lit_full_name_of(s, fence),
-                      releases ? "no atomic store after it" : "", releases && acquires ? " and " : "",
-                      acquires ? "no atomic load before it" : "",
-                      is_first
-                          ? " A fence has no location, so it synchronises only through an atomic store that another "
-                            "thread's atomic load reads."
-                          : "");
+                releases ? "no atomic store after it" : "", releases && acquires ? " and " : "",
+                acquires ? "no atomic load before it" : "",
+                is_first ? " A fence has no location, so it synchronises only through an atomic store that another "
+                           "thread's atomic load reads."
+                         : "");
     }
 }

@@ -11,10 +11,9 @@ static gboolean explain_missed_flag(LitSceneBuilder *s, int first, int second)
     SET_EACH (read, g->events[second].before & g->atomics) {
         SET_EACH (write, s->snapshot->x.rb->to[read] & g->sb->to[first] & g->atomics) {
             lit_say(s,
-                          "%s could be the link, but here it reads %s, misses %s, and P%d goes on all the same. A load "
-                          "synchronises only with a store that it sees.",
-                          lit_name_of(s, read), lit_event_of(s, read)->read, lit_name_of(s, write),
-                          g->events[read].thread);
+                    "%s could be the link, but here it reads %s, misses %s, and P%d goes on all the same. A load "
+                    "synchronises only with a store that it sees.",
+                    lit_name_of(s, read), lit_event_of(s, read)->read, lit_name_of(s, write), g->events[read].thread);
             lit_draw(s, LIT_EDGE_MISSES, read, write, FALSE);
             return TRUE;
         }
@@ -29,8 +28,8 @@ static void explain_useless_barrier(LitSceneBuilder *s, int a, int b)
     SET_EACH (barrier, g->fences & (g->sb->to[a] | g->sb->to[b])) {
         if (lit_is_barrier(s, barrier) && g->events[barrier].node->builtin->scope < distance) {
             lit_say(s, "%s does not help: it joins only the threads of one %s, and P%d and P%d are not in one.",
-                          lit_name_of(s, barrier), lit_scopes[g->events[barrier].node->builtin->scope].word,
-                          g->events[a].thread, g->events[b].thread);
+                    lit_name_of(s, barrier), lit_scopes[g->events[barrier].node->builtin->scope].word,
+                    g->events[a].thread, g->events[b].thread);
             return;
         }
     }
@@ -63,9 +62,9 @@ static void explain_no_link(LitSceneBuilder *s, int a, int b)
         return;
     }
     g_ptr_array_add(s->scene->missing, "no-link");
-    lit_say(
-        s, "Missing: any link between them. No barrier separates them, and in this execution no atomic carries word "
-           "of the first access to the thread that makes the second.");
+    lit_say(s,
+            "Missing: any link between them. No barrier separates them, and in this execution no atomic carries word "
+            "of the first access to the thread that makes the second.");
     if (!explain_missed_flag(s, a, b) && !explain_missed_flag(s, b, a) && !explain_misplaced_link(s, a, b))
         explain_misplaced_link(s, b, a);
     explain_useless_barrier(s, a, b);
@@ -84,9 +83,9 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
         lit_explain_steps(s, diagnosis.steps);
     lit_draw(s, LIT_EDGE_RACE, a, b, TRUE);
     lit_say(s, "%s and %s race: %s, and neither happens before the other.", lit_name_of(s, a), lit_name_of(s, b),
-                  race->kind == LIT_RACE_SCOPES
-                      ? "they access one location, at least one writes, their scopes do not include each other"
-                      : "they access one location, at least one writes, they are not both atomic");
+            race->kind == LIT_RACE_SCOPES
+                ? "they access one location, at least one writes, their scopes do not include each other"
+                : "they access one location, at least one writes, they are not both atomic");
     if (race->kind == LIT_RACE_SCOPES) {
         g_ptr_array_add(s->scene->missing, "scope");
         lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, a, b));
@@ -125,8 +124,7 @@ static void explain_witness(LitStory *story, LitSnapshot *witness)
     explain_pair(s, &race);
     if (!is_strict) {
         s->scene->reading = s->reading->name;
-        lit_say(
-            s, "Only the lenient reading of the specification finds a race in this execution, but one is enough.");
+        lit_say(s, "Only the lenient reading of the specification finds a race in this execution, but one is enough.");
     }
 }
 

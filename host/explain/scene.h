@@ -22,8 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSceneBuilder, lit_scene_builder_free)
 void lit_scene_free(LitScene *scene);
 
 const char *lit_phrase(LitSceneBuilder *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void lit_say(LitSceneBuilder *s, const char *format, ...)
-    G_GNUC_PRINTF(2, 3); /* gives the sentence its capital */
+void lit_say(LitSceneBuilder *s, const char *format, ...) G_GNUC_PRINTF(2, 3); /* gives the sentence its capital */
 void lit_story_note(LitStory *story, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key);
 

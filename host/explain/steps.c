@@ -18,8 +18,8 @@ static void explain_synchronisation(LitSceneBuilder *s, const LitStep *step)
                                            lit_event_of(s, step->from)->thread, lit_action_of(s, carriers.write));
     const char *when = carriers.read == step->to ? "" : lit_phrase(s, "before its %s ", kind_of_fence(s, step->to));
     if (read->source != carriers.write)
-        lit_say(s, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair,
-                      writing, when, read->thread, read->line, lit_name_of(s, read->source));
+        lit_say(s, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair, writing,
+                when, read->thread, read->line, lit_name_of(s, read->source));
     else if (*writing || *when)
         lit_say(s, "%s: %s%sP%d reads that value (line %d).", pair, writing, when, read->thread, read->line);
     else
@@ -55,12 +55,12 @@ static void explain_step(LitSceneBuilder *s, const LitStep *step)
         explain_synchronisation(s, step);
         break;
     case LIT_EDGE_BARRIER:
-        lit_say(s, "P%d enters the barrier (line %d) before P%d can leave it (line %d).", from->thread,
-                      from->line, to->thread, to->line);
+        lit_say(s, "P%d enters the barrier (line %d) before P%d can leave it (line %d).", from->thread, from->line,
+                to->thread, to->line);
         break;
     default:
         lit_say(s, "%s is in a command that ends before the one with %s begins.", lit_name_of(s, step->from),
-                      lit_name_of(s, step->to));
+                lit_name_of(s, step->to));
     }
 }
 

@@ -71,7 +71,7 @@ static const LitTestShape shapes[] = {
 
 const LitTestShape *lit_test_shape_find(const char *name)
 {
-return LIT_ROW(shapes, name);
+    return LIT_ROW(shapes, name);
 }
 
 int lit_test_shape_threads(const LitTestShape *shape)

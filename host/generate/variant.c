@@ -82,7 +82,7 @@ const LitStyle *lit_style_find(const char *word)
 
 const LitPlacement *lit_placement_find(const char *word)
 {
-return LIT_ROW(placements, word);
+    return LIT_ROW(placements, word);
 }
 
 LitType lit_type_find(const char *word)

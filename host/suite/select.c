@@ -4,6 +4,7 @@
 #include "suite/lesson.h"
 #include "suite/suggest.h"
 #include "syntax/parse/parse.h"
+#include "text/text.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -68,11 +69,6 @@ static void add_unknown(Selection *selection, const char *argument)
     add_missing(selection, argument, "no file, folder or built-in test is called", advice);
 }
 
-static int by_path(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The search of one folder and all below it. */
 typedef struct {
     GHashTable *visited; /* folders, by device and inode, since links can lead to one twice, or in a circle */
@@ -102,7 +98,7 @@ static void add_folder(Selection *selection, FolderWalk *walk, const char *folde
     for (const char *name; (name = g_dir_read_name(dir));)
         if (name[0] != '.')
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_path);
+    g_ptr_array_sort(paths, lit_compare_texts);
 
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];

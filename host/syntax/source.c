@@ -30,7 +30,8 @@ int lit_source_line(const LitSource *source, LitPos pos)
 
 char *lit_source_locate(const LitSource *source, LitPos pos, const char *message)
 {
-    return g_strdup_printf("%s:%d:%d: %s", source->path, lit_source_line(source, pos), lit_source_column(source, pos), message);
+    return g_strdup_printf("%s:%d:%d: %s", source->path, lit_source_line(source, pos), lit_source_column(source, pos),
+                           message);
 }
 
 void lit_source_fail(const LitSource *source, LitPos pos, const char *message, GError **error)

@@ -62,21 +62,21 @@ LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int
     LitSet releases = releases_for(g, first, write);
     LitSet acquires = acquires_for(g, read, second);
     LitMissingLink link = {.gap = LIT_GAP_SCOPE, .first = first, .second = second, .write = write, .read = read};
-link.release = any_of(releases);
-link.acquire = any_of(acquires);
+    link.release = any_of(releases);
+    link.acquire = any_of(acquires);
     if (link.release < 0 || link.acquire < 0) {
         link.gap = link.release >= 0 ? LIT_GAP_NO_ACQUIRE : link.acquire >= 0 ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
         return link;
     }
     /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
     SET_EACH (release, releases) {
-SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release]) {
-link.gap = LIT_GAP_REGION;
-link.release = release;
-link.acquire = acquire;
-return link;
-}
-}
+        SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release]) {
+            link.gap = LIT_GAP_REGION;
+            link.release = release;
+            link.acquire = acquire;
+            return link;
+        }
+    }
     return link;
 }
 
@@ -238,9 +238,9 @@ static LitMissingLink stretch_link(const View *v, int first, int second)
     for (int end = 0; end < 2 && link.gap == LIT_GAP_NO_LINK && v->reading->seq_cst != LIT_ORDER_PARTIAL; end++) {
         int access = end ? second : first;
         if (set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
-continue;
-link = uncarried(LIT_GAP_SEQ_CST_END, first, second, -1, -1);
-link.read = access;
+            continue;
+        link = uncarried(LIT_GAP_SEQ_CST_END, first, second, -1, -1);
+        link.read = access;
     }
     return link;
 }

@@ -54,9 +54,9 @@ static LitSpace space_of(const Writer *w)
 static void declare(const Writer *w, const char *name, LitType type, LitPointerKind kind, LitValue initial)
 {
     LitBuilderLocation location = {.name = name, .type = type, .kind = kind, .initials = {initial}, .length = 1};
-location.space = kind == LIT_PLAIN_POINTER ? LIT_GLOBAL : space_of(w);
-location.is_generic = kind == LIT_ATOMIC_POINTER && w->placement->traits & LIT_VIA_GENERIC;
-lit_builder_declare(w->builder, &location);
+    location.space = kind == LIT_PLAIN_POINTER ? LIT_GLOBAL : space_of(w);
+    location.is_generic = kind == LIT_ATOMIC_POINTER && w->placement->traits & LIT_VIA_GENERIC;
+    lit_builder_declare(w->builder, &location);
 }
 
 /* An unobserved result would be an unused one. */
@@ -215,11 +215,11 @@ LitTestBuilder *lit_build_from_snippets(const char *shape, const LitSnippet snip
     g_autoptr(GString) observed = g_string_new(NULL);
     g_autoptr(GString) condition = g_string_new(NULL);
     Writer w = {.builder = builder, .placement = placement, .type = type, .observed = observed};
-for (int t = 0; t < 2; t++) {
-w.role = &roles[t];
-w.update = snippets[t].update;
-write_thread(&w, snippets[t].steps, condition);
-}
+    for (int t = 0; t < 2; t++) {
+        w.role = &roles[t];
+        w.update = snippets[t].update;
+        write_thread(&w, snippets[t].steps, condition);
+    }
     write_locations(builder, observed);
     g_string_append_printf(builder->ending, "exists (%s)", condition->str);
     return builder;

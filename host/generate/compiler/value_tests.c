@@ -73,11 +73,11 @@ static void start_test(Writer *w)
     w->cells = w->accesses = w->has_expected = 0;
     w->executions = 1;
     LitBuilderLocation target = {.type = w->type, .kind = lit_pointer_for(w->call.builtin), .is_array = TRUE};
-target.is_generic = memories[w->memory].is_generic;
-for (target.space = 0; target.space < LIT_SPACES; target.space++) {
-target.name = target.space == LIT_LOCAL ? "y" : "x";
-w->targets[target.space] = lit_builder_declare(w->builder, &target);
-}
+    target.is_generic = memories[w->memory].is_generic;
+    for (target.space = 0; target.space < LIT_SPACES; target.space++) {
+        target.name = target.space == LIT_LOCAL ? "y" : "x";
+        w->targets[target.space] = lit_builder_declare(w->builder, &target);
+    }
     LitBuilderLocation plain = {.name = "k", .type = w->type, .kind = LIT_PLAIN_POINTER, .is_array = TRUE};
     w->operands = lit_builder_declare(w->builder, &plain);
     plain.name = "r";

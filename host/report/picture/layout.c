@@ -8,9 +8,9 @@ enum { MAX_TEXT_WIDTH = 224 };
 static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char *title, const char *detail)
 {
     LitBox box = {.kind = kind, .column = column};
-box.title = lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH);
-box.detail = lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH);
-box.title.is_centred = box.detail.is_centred = TRUE;
+    box.title = lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH);
+    box.detail = lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH);
+    box.title.is_centred = box.detail.is_centred = TRUE;
     g_array_append_val(diagram->boxes, box);
 }
 

@@ -79,10 +79,9 @@ void lit_block_draw(GString *svg, const LitBlock *block, int x, int y, const cha
         int width = lit_text_columns(*line) * font->advance;
         g_string_append_printf(
             svg, "<text x=\"%d\" y=\"%d\" font-size=\"%d\"%s fill=\"%s\" textLength=\"%d\" lengthAdjust=\"%s\">",
-            block->is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "", colour,
-            width, "spacingAndGlyphs");
+            block->is_centred ? x - width / 2 : x, baseline, font->size, font->is_bold ? " font-weight=\"bold\"" : "",
+            colour, width, "spacingAndGlyphs");
         lit_svg_append_escaped(svg, *line);
         g_string_append(svg, "</text>\n");
     }
 }
-

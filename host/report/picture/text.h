@@ -16,7 +16,7 @@ typedef struct {
     const LitFont *font;
     GStrv lines;
     int width, height;
-gboolean is_centred;
+    gboolean is_centred;
 } LitBlock;
 
 /* Breaks lines at each newline, between words, and inside a word that is too long. */

@@ -1,4 +1,5 @@
 /* A story as JSON, with each execution in full, so that a reader can check it. */
+#include "record/fields.h"
 #include "report/terminal/story.h"
 
 static const char *const edge_keys[LIT_EDGE_KINDS] = {
@@ -8,14 +9,6 @@ static const char *const edge_keys[LIT_EDGE_KINDS] = {
     [LIT_EDGE_COMMAND] = "command",           [LIT_EDGE_RACE] = "race",
     [LIT_EDGE_MISSING] = "missing",
 };
-
-static json_t *strings(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(array, json_string(texts->pdata[i]));
-    return array;
-}
 
 static json_t *unless_negative(int number)
 {
@@ -52,8 +45,8 @@ static json_t *scene_record(const LitScene *scene)
             json_pack("{ss si si}", "kind", edge_keys[edge->kind], "from", edge->from, "to", edge->to));
     }
     return json_pack("{ss ss* ss* ss* so so so so so}", "title", scene->title, "state", scene->state, "rule",
-                     scene->rule, "reading", scene->reading, "missing", strings(scene->missing), "events", events,
-                     "cycle", cycle, "edges", edges, "sentences", strings(scene->sentences));
+                     scene->rule, "reading", scene->reading, "missing", lit_json_texts(scene->missing), "events",
+                     events, "cycle", cycle, "edges", edges, "sentences", lit_json_texts(scene->sentences));
 }
 
 static json_t *threads_record(const LitTest *test)
@@ -82,6 +75,6 @@ json_t *lit_story_record(const LitStory *story, const char *file)
     return json_pack("{ss ss ss ss ss* ss ss ss so so so so}", "type", "explain", "file", file, "name",
                      story->analysis->test->name, "model", rules->model->name, "cl_version", lit_rules_version(*rules),
                      "outcome", story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline,
-                     "threads", threads_record(story->analysis->test), "scenes", scenes, "notes", strings(story->notes),
-                     "terms", terms);
+                     "threads", threads_record(story->analysis->test), "scenes", scenes, "notes",
+                     lit_json_texts(story->notes), "terms", terms);
 }

@@ -8,8 +8,8 @@
 
 static const struct {
     const char *name;
-LitValue value;
-LitType type;
+    LitValue value;
+    LitType type;
 } named_numbers[] = {
     {"false", 0, LIT_INT},
     {"true", 1, LIT_INT},
