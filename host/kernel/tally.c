@@ -121,7 +121,10 @@ static LitValue decode(const LitLaunch *launch, guint code)
 static LitValue value_at(const Codes *codes, size_t instance)
 {
     guint8 code = codes->codes[instance];
-    return code == LIT_ESCAPE ? codes->values[instance] : decode(codes->launch, code);
+    if (code != LIT_ESCAPE)
+        return decode(codes->launch, code);
+    g_assert(codes->values); /* lit_tally_needs_wide saw the escape */
+    return codes->values[instance];
 }
 
 /* As the kernel codes its own. */
