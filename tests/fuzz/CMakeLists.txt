@@ -3,7 +3,7 @@ if(NOT LITMUS_SANITIZE OR NOT CMAKE_C_COMPILER_ID MATCHES Clang)
 endif()
 
 target_compile_options(rooms PUBLIC -fsanitize=fuzzer-no-link)
-# The whole search would take half a minute here. A short one also meets its limit in more places.
+# The whole search would take half a minute here. A short one also reaches its limit in more places.
 target_compile_definitions(rooms PUBLIC LIT_MAX_WORK=1000000)
 
 foreach(target parser checker results)

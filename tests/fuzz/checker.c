@@ -10,7 +10,8 @@
 static void emit_kernels(const LitTest *test)
 {
     for (LitLayout layout = 0; layout < LIT_LAYOUTS && !lit_harness_obstacle(test); layout++) {
-        LitTarget target = {layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
+        LitTarget target = {
+            .layout = layout, .has_device_scope = TRUE, .max_group_size = G_MAXINT, .local_bytes = G_MAXINT};
         g_autoptr(LitProgram) program = lit_program_new(lit_geometry_of(test, &target), &target);
         lit_program_add(program, test);
         g_free(lit_program_source(program));
@@ -38,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     emit_kernels(test);
     for (const LitModel *model = lit_models; model->name; model++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(LitAnalysis) analysis = lit_analyse(test, (LitRules){model, size % LIT_CL_VERSIONS}, &error);
+        g_autoptr(LitAnalysis) analysis =
+            lit_analyse(test, (LitRules){.model = model, .version = size % LIT_CL_VERSIONS}, &error);
         if (!analysis) {
             g_assert_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG);
             return 0;

@@ -45,7 +45,7 @@ static gboolean is_in_word(uint8_t byte)
 static LitSpan random_span(GRand *random, const uint8_t *data, size_t size, gboolean (*is_inside)(uint8_t))
 {
     LitPos at = g_rand_int_range(random, 0, (int)size + 1);
-    LitSpan span = {at, at};
+    LitSpan span = {.from = at, .to = at};
     while (span.from > 0 && is_inside(data[span.from - 1]))
         span.from--;
     while (span.to < (LitPos)size && is_inside(data[span.to]))

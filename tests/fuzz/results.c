@@ -48,8 +48,8 @@ static void report(LitReview *review)
         {lit_text_difference, fuzz_assert_printable},
         {lit_markdown_report, fuzz_assert_printable},
         {lit_junit_report, fuzz_assert_xml},
-        {lit_html_report},
-        {lit_json_difference},
+        {lit_html_report, NULL},
+        {lit_json_difference, NULL},
     };
     for (size_t f = 0; f < G_N_ELEMENTS(formats); f++) {
         g_autofree char *text = formats[f].make(review);
@@ -62,14 +62,14 @@ static void report(LitReview *review)
 static void review_alone(const GPtrArray *night, gboolean has_failure)
 {
     g_autoptr(LitPast) past = lit_past_new();
-    g_autoptr(LitReview) review = lit_review_new(night, past, NULL, (LitGateRules){0});
+    g_autoptr(LitReview) review = lit_review_new(night, past, NULL, (LitGateRules){.is_strict = 0});
     g_assert_true(!has_failure || review->gate == LIT_GATE_FAILED);
 
     g_autofree char *records = lit_json_report(review);
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) read_back = merge(file_with(records, strlen(records)), &error);
     g_assert_no_error(error);
-    g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL, (LitGateRules){0});
+    g_autoptr(LitReview) again = lit_review_new(read_back, past, NULL, (LitGateRules){.is_strict = 0});
     g_assert_cmpint(again->gate, ==, review->gate);
 }
 
@@ -79,9 +79,10 @@ static void review_against(const GPtrArray *history, const GPtrArray *baseline, 
     g_autoptr(LitPast) past = lit_past_new();
     lit_past_add(past, history);
     lit_past_add(past, baseline);
-    g_autoptr(LitReview) review = lit_review_new(tonight, past, expectations, (LitGateRules){0});
+    g_autoptr(LitReview) review = lit_review_new(tonight, past, expectations, (LitGateRules){.is_strict = 0});
     report(review);
-    g_autoptr(LitReview) strict = lit_review_new(tonight, past, expectations, (LitGateRules){TRUE, TRUE});
+    g_autoptr(LitReview) strict =
+        lit_review_new(tonight, past, expectations, (LitGateRules){.is_strict = TRUE, .is_difference = TRUE});
     g_assert_true(review->gate != LIT_GATE_FAILED || strict->gate == LIT_GATE_FAILED);
 }
 

@@ -26,7 +26,7 @@ static int compare_edits(gconstpointer left, gconstpointer right)
 /* Takes the text. */
 static void insert(GArray *edits, int at, char *text)
 {
-    Edit edit = {at, text};
+    Edit edit = {.at = at, .text = text};
     g_array_append_val(edits, edit);
 }
 
@@ -45,7 +45,8 @@ static gboolean can_leave(const Source *source, Loop loop, const Piece *access)
     for (const Piece *piece = loop.opening; piece < loop.closing; piece++)
         if (piece != access && g_strcmp0(piece->address, access->address) == 0)
             return FALSE;
-    g_autofree char *code = source_code(source, (Span){loop.opening->span.start, loop.closing->span.end});
+    g_autofree char *code =
+        source_code(source, (Span){.start = loop.opening->span.start, .end = loop.closing->span.end});
     g_auto(GStrv) words = g_regex_split_simple("\\W+", access->address, 0, 0);
     for (char **word = words; *word; word++)
         if (**word && assigns(code, *word))
@@ -86,7 +87,7 @@ static void sink(const Source *source, Loop loop, const Call *call, const char *
 static void plan_move(const Source *source, const GArray *pieces, const Piece *piece, const LoopFault *fault,
                       GArray *edits)
 {
-    Loop loop = {block_opening(pieces, piece), block_closing(pieces, piece)};
+    Loop loop = {.opening = block_opening(pieces, piece), .closing = block_closing(pieces, piece)};
     Call call;
     if (!loop.opening || !loop.closing || !matches_whole("(for|while)\\b.*", loop.opening->code) ||
         !can_leave(source, loop, piece) || !find_call(source, piece->span, &call))

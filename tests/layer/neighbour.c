@@ -32,7 +32,7 @@ static char *argument_or(const Source *source, const Call *call, Role role, cons
 /* The variable that has the call's result unchanged, or NULL. */
 static const char *result_of(const Source *source, const Piece *piece, const Call *call, const Piece *between)
 {
-    g_autofree char *lead = source_code(source, (Span){piece->expression.start, call->span.start});
+    g_autofree char *lead = source_code(source, (Span){.start = piece->expression.start, .end = call->span.start});
     gboolean is_bare = matches_whole("\\s*", lead) && call->span.end == piece->span.end;
     return is_bare && !(between && g_strcmp0(between->target, piece->target) == 0) ? piece->target : NULL;
 }
@@ -124,7 +124,8 @@ char *branch_for_each_neighbour(const Source *source, const GArray *pieces, cons
     const Piece *own = piece_around(pieces, call);
     if (!own || !own->is_simple)
         return g_strdup("");
-    Search search = {source, pieces, own, wanted, branch, g_string_new(NULL)};
+    Search search = {
+        .source = source, .pieces = pieces, .own = own, .wanted = wanted, .branch = branch, .out = g_string_new(NULL)};
     if (wanted->sides & BEFORE)
         look_along(&search, -1);
     if (wanted->sides & AFTER)

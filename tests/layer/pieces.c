@@ -31,7 +31,7 @@ static void describe_call(const Source *source, const Call *call, Piece *piece)
     const Span *address = call_argument(call, ADDRESS), *order = call_argument(call, ORDER);
     Call other;
     piece->calls = TRUE;
-    if (find_call(source, (Span){call->arguments[0].start, piece->span.end}, &other))
+    if (find_call(source, (Span){.start = call->arguments[0].start, .end = piece->span.end}, &other))
         return;
     piece->access = call->builtin->access;
     piece->address = address ? source_code(source, *address) : NULL;
@@ -87,7 +87,7 @@ GArray *split_pieces(const Source *source)
     g_array_set_clear_func(pieces, clear_piece);
     for (int at = 0;; at++) {
         at += (int)strspn(code + at, " \t\r\n");
-        Piece piece = {.span = {at, piece_end(code, at)}};
+        Piece piece = {.span = {.start = at, .end = piece_end(code, at)}};
         if (!code[piece.span.end])
             return pieces;
         piece.last = code[code[at] == '#' ? at : piece.span.end];

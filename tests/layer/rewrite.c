@@ -46,11 +46,11 @@ typedef struct {
 } Variable;
 
 static const Variable variables[] = {
-    {ADDRESS, "__auto_type", "$p"},
-    {VALUE, "$t", "$v"},
-    {EXPECTED, "__auto_type", "$expected"},
-    {COMPARED, "$t", "$compared"},
-    {FLAGS, "const cl_mem_fence_flags", "$flags"},
+    {ADDRESS, "__auto_type", "$p", NULL},
+    {VALUE, "$t", "$v", NULL},
+    {EXPECTED, "__auto_type", "$expected", NULL},
+    {COMPARED, "$t", "$compared", NULL},
+    {FLAGS, "const cl_mem_fence_flags", "$flags", NULL},
     {ORDER, "const memory_order", "$order", "memory_order_seq_cst"},
     {FAILURE_ORDER, "const memory_order", "$failure", "memory_order_seq_cst"},
     {SCOPE, "const memory_scope", "$scope", "memory_scope_device"},
@@ -97,7 +97,7 @@ static char *call_text(const Call *call, gboolean is_explicit, size_t n_argument
 
 static gboolean is_unused(const Source *source, const Call *call)
 {
-    Span before = {call->span.start, call->span.start};
+    Span before = {.start = call->span.start, .end = call->span.start};
     while (before.start > 0 && !strchr(";{}", source->code[before.start - 1]))
         before.start--;
     g_autofree char *lead = source_code(source, before);
@@ -196,8 +196,8 @@ char *rewrite_calls(const char *text, const CallFault *fault)
 {
     g_auto(Source) source = source_open(text);
     g_autoptr(GArray) pieces = fault->neighbour.sides ? split_pieces(&source) : NULL;
-    Rewriter rewriter = {&source, pieces, fault, g_string_new(NULL)};
+    Rewriter rewriter = {.source = &source, .pieces = pieces, .fault = fault, .out = g_string_new(NULL)};
     emit(rewriter.out, "%s", prelude);
-    rewrite_span(&rewriter, (Span){0, (int)strlen(text)});
+    rewrite_span(&rewriter, (Span){.start = 0, .end = (int)strlen(text)});
     return g_string_free(rewriter.out, FALSE);
 }

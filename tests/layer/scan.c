@@ -3,12 +3,12 @@
 #include <string.h>
 
 static const Builtin builtins[] = {
-    {"atomic_init", "pv", "pv"},
-    {"atomic_load", "p", "pos", "$t", LOAD},
-    {"atomic_store", "pv", "pvos", NULL, STORE},
-    {"atomic_flag_clear", "p", "pos", NULL, STORE},
-    {"atomic_flag_test_and_set", "p", "pos", "bool", UPDATE},
-    {"atomic_compare_exchange_(strong|weak)", "pev", "pevoxs", "bool"},
+    {"atomic_init", "pv", "pv", NULL, 0, NULL},
+    {"atomic_load", "p", "pos", "$t", LOAD, NULL},
+    {"atomic_store", "pv", "pvos", NULL, STORE, NULL},
+    {"atomic_flag_clear", "p", "pos", NULL, STORE, NULL},
+    {"atomic_flag_test_and_set", "p", "pos", "bool", UPDATE, NULL},
+    {"atomic_compare_exchange_(strong|weak)", "pev", "pevoxs", "bool", 0, NULL},
     {"atomic_exchange", "pv", "pvos", "$t", UPDATE, "$v"},
     {"atomic_fetch_add", "pv", "pvos", "$t", UPDATE, "$r + $v"},
     {"atomic_fetch_sub", "pv", "pvos", "$t", UPDATE, "$r - $v"},
@@ -28,9 +28,9 @@ static const Builtin builtins[] = {
     {"atom(ic)?_and", "pv", "pv", "$t", UPDATE, "$r & $v"},
     {"atom(ic)?_min", "pv", "pv", "$t", UPDATE, "min($r, $v)"},
     {"atom(ic)?_max", "pv", "pv", "$t", UPDATE, "max($r, $v)"},
-    {"atomic_work_item_fence", "fos", "fos", NULL, FENCE},
-    {"barrier|(read_|write_)?mem_fence", "f", "f"},
-    {"(work|sub)_group_barrier", "f", "fs"},
+    {"atomic_work_item_fence", "fos", "fos", NULL, FENCE, NULL},
+    {"barrier|(read_|write_)?mem_fence", "f", "f", NULL, 0, NULL},
+    {"(work|sub)_group_barrier", "f", "fs", NULL, 0, NULL},
 };
 
 gboolean matches_whole(const char *pattern, const char *text)
@@ -70,7 +70,7 @@ static size_t opaque_length(const char *at)
 
 Source source_open(const char *text)
 {
-    Source source = {text, g_strdup(text)};
+    Source source = {.text = text, .code = g_strdup(text)};
     for (char *at = source.code; *at;) {
         size_t length = opaque_length(at);
         memset(at, ' ', length);
@@ -110,7 +110,7 @@ static gboolean split_arguments(const char *code, int open, int end, Call *call)
     int depth = 0, start = open;
     for (int at = open; at < end && call->n_arguments < (int)strlen(call->builtin->full); at++) {
         if (depth == 0 && (code[at] == ',' || code[at] == ')')) {
-            call->arguments[call->n_arguments++] = (Span){start, at};
+            call->arguments[call->n_arguments++] = (Span){.start = start, .end = at};
             call->span.end = start = at + 1;
             if (code[at] == ')')
                 return call->n_arguments >= (int)strlen(call->builtin->implicit);
@@ -125,7 +125,7 @@ gboolean find_call(const Source *source, Span span, Call *call)
     const char *code = source->code;
     gboolean is_defined = FALSE; /* the word is the name of a new macro */
     for (int at = span.start; at < span.end; at++) {
-        Span word = {at, at};
+        Span word = {.start = at, .end = at};
         while (g_ascii_isalnum(code[word.end]) || code[word.end] == '_')
             word.end++;
         if (word.end == at)

@@ -35,8 +35,9 @@ static void cross_check(const char *path)
     g_assert_cmpstr(encoding, ==, encoding_again);
 
     for (const LitModel *model = lit_models; model->name; model++) {
-        g_autofree char *pruned = describe(test, (LitRules){model, LIT_CL_3_0});
-        g_autofree char *naive = describe(reparsed, (LitRules){model, LIT_CL_3_0, .is_naive = TRUE});
+        g_autofree char *pruned = describe(test, (LitRules){.model = model, .version = LIT_CL_3_0});
+        g_autofree char *naive =
+            describe(reparsed, (LitRules){.model = model, .version = LIT_CL_3_0, .is_naive = TRUE});
         g_assert_cmpstr(pruned, ==, naive);
     }
 }
