@@ -20,7 +20,7 @@ LIST_FAULTS = ROOT / "build/tests/list_faults"
 
 
 @dataclass
-class Hunt:
+class FaultyRun:
     """One run of the core suite under a fault."""
     status: int
     seconds: float | None  # until the first forbidden outcome that no known bug explains
@@ -39,7 +39,7 @@ def busy_processes(count: int) -> Iterator[None]:
             spinner.wait()
 
 
-def hunt(fault: str, options: argparse.Namespace) -> Hunt:
+def run_under(fault: str, options: argparse.Namespace) -> FaultyRun:
     seconds = None
     failed: list[str] = []
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as complaints:
@@ -58,7 +58,7 @@ def hunt(fault: str, options: argparse.Namespace) -> Hunt:
                 if record["name"] not in failed:
                     failed.append(record["name"])
         complaints.seek(0)
-        return Hunt(litmus.returncode, seconds, failed, complaints.read())
+        return FaultyRun(litmus.returncode, seconds, failed, complaints.read())
 
 
 def chosen_faults(options: argparse.Namespace) -> list[Record]:
@@ -87,7 +87,7 @@ def bench_faults(options: argparse.Namespace) -> None:
     caught: Counter[str] = Counter()
     missed = []
     for fault in faults:
-        result = hunt(fault["name"], options)
+        result = run_under(fault["name"], options)
         group = fault["kind"] if fault["exhibitable"] else "not exhibitable on a CPU"
         tried[group] += 1
         if result.status == 1 and result.failed:

@@ -45,7 +45,7 @@ def check_all(sources, *options):
 
 
 def assert_right(text, advice, *options):
-    """Each diff turns the text into that advice's source, which passes."""
+    """Each diff, applied to the text, gives that advice's source, which passes."""
     assert advice
     for piece in advice:
         write(text, "patched.litmus")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support import LAYER, LITMUS, RUSTICL, litmus, lock, threads, write
+from support import LITMUS, RUSTICL, litmus, lock, planted, threads, write
+from support.sampling import NO_CHANCE, forbidden, repeat, total, until_conclusive, weak
 
 WEAK_SB = "0:r0=0 1:r0=0"
 STALE = "1:r0=1 1:r1=0"
@@ -38,12 +39,11 @@ def outcome(record, state):
     return found
 
 
-def compare_until(is_enough, *arguments, **environment):
-    for _ in range(30):
-        record = compare(*arguments, "--device", "0", status=None, **environment)
-        if is_enough(record):
-            break
-    return record
+def compare_until(kind, side, *arguments, rate, **environment):
+    def sample_of(record):
+        return NO_CHANCE if record["status"] == 4 else total(kind, [record["tests"][side]["result"]])
+
+    return repeat(lambda: compare(*arguments, "--device", "0", status=None, **environment), sample_of, rate)
 
 
 def test_fences_are_the_lines_that_differ_and_the_reason():
@@ -152,7 +152,7 @@ def test_only_the_device_option_needs_a_driver(tmp_path):
 
 
 def test_a_cpu_shows_what_the_fence_changes(two_cores):
-    record = compare_until(lambda r: r["status"] == 0 and outcome(r, WEAK_SB)["counts"][0], "SB+rlx", "SB+sc-fences")
+    record = compare_until(weak, 0, "SB+rlx", "SB+sc-fences", rate=0.02)
     without, fenced = outcome(record, WEAK_SB)["counts"]
     assert record["status"] == 0 and without > 0 and fenced == 0
     for side, test in enumerate(record["tests"]):
@@ -170,11 +170,10 @@ def test_an_unseen_outcome_is_said_to_prove_nothing():
 
 
 def test_a_forbidden_outcome_is_marked(two_cores):
-    fault = {"OPENCL_LAYERS": LAYER, "FAULT": "sc-store"}
-    record = compare_until(lambda r: r["status"] == 1, "SB+rlx", "SB+sc", **fault)
+    fault = planted("sc-store")
+    record = compare_until(forbidden, 1, "SB+rlx", "SB+sc", rate=0.02, **fault)
     assert record["status"] == 1 and [count > 0 for count in outcome(record, WEAK_SB)["forbidden"]] == [False, True]
-    runs = (litmus("compare", "SB+rlx", "SB+sc", "--device", "0", **fault) for _ in range(30))
-    text = next(done for done in runs if done.status == 1).out
+    text = until_conclusive(lambda: litmus("compare", "SB+rlx", "SB+sc", "--device", "0", **fault)).out
     assert f"showed the forbidden outcome {WEAK_SB}" in text and " !\n" in text
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from support import LAYER, ROOT, litmus, run, run_until, write
+from caught_by import WITNESS_RATES
+from support import ROOT, litmus, planted, run, write
+from support.sampling import forbidden, run_until
 
 WITNESSES = ROOT / "tests/faults/witnesses"
 FAULTS = sorted(path.stem for path in WITNESSES.glob("*.litmus"))
@@ -22,7 +24,7 @@ def test_no_witness_fails_without_its_fault():
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.long
 def test_a_witness_fails_under_its_fault(two_cores, fault):
-    done = run_until(lambda _: False, WITNESSES / f"{fault}.litmus", OPENCL_LAYERS=LAYER, FAULT=fault)
+    done = run_until(forbidden, WITNESSES / f"{fault}.litmus", rate=WITNESS_RATES[fault], **planted(fault))
     assert done.status == 1 and done.test["verdict"] == "fail", done
 
 
@@ -36,5 +38,5 @@ def test_a_witness_fails_under_its_fault(two_cores, fault):
 def test_a_fault_spares_the_ordinary_case(fault, special, ordinary):
     text = (WITNESSES / f"{fault}.litmus").read_text()
     assert special in text
-    done = run(write(text.replace(special, ordinary)), OPENCL_LAYERS=LAYER, FAULT=fault)
+    done = run(write(text.replace(special, ordinary)), **planted(fault))
     assert done.test["verdict"] in ("pass", "inconclusive"), done

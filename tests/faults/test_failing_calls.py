@@ -1,4 +1,4 @@
-"""Each OpenCL call that the program makes, refused in turn by the layer."""
+"""Each OpenCL call that the program makes, refused by the layer, one at a time."""
 
 import re
 import subprocess

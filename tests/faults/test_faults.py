@@ -6,8 +6,9 @@ from statistics import median
 
 import pytest
 
-from support import (BUILD, LAYER, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, count, faulty, litmus, lone_threads,
-                     run, run_until, threads, write)
+from support import (BUILD, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, faulty, litmus, lone_threads, planted, run,
+                     threads, write)
+from support.sampling import Sample, forbidden, repeat, run_until
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -23,61 +24,46 @@ def errors(done):
 
 @pytest.mark.long
 def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
-    done = run(OPENCL_LAYERS=LAYER, FAULT="sc-store")
+    done = run(**planted("sc-store"))
     assert done.status == 1 and "SB+sc" in failed(done) and not errors(done), done
     with_such_stores = litmus("list", "--format", "json", "--feature", "atomic_store*", "--feature", "*seq_cst")
     known = {name for name, test in done.tests.items() if "known_bug" in test}
     assert failed(done) - known <= {entry["name"] for entry in with_such_stores.records("entry")}
 
 
-# `scripts/bench faults` tries every fault against the whole core suite.
-@pytest.mark.parametrize("fault, pattern", [
-    ("sc-store-double", "SB+*+double"), ("sc-store-rare", "SB+sc"), ("sc-clear", "SB+clear+*"),
-    ("sc-fence-both-flags", "SB+*+both-flags"), ("idempotent-as-load", "SB+add-fences"),
-    ("barrier-no-scope", "SB+wg-barrier+*"), ("stores-across-fence", "MP+fences"),
-    ("load-above-acquire-rmw", "MP+flag-rmw"), ("same-location-loads", "CoRR+rlx"),
-    ("split-xor-no-scope", "Xor+default*+uint"), ("split-weak-cas-64", "WeakCAS+*long"),
-    ("split-1x-dec", "Dec+1x.atom+int"), ("torn-store-64", "MP-CO+*long"), ("cas-compares-32", "CAS+*long"),
-    ("cas-compares-floats", "CAS+signed-zero"), ("min-signed", "Min+default*+uint"), ("carry-lost", "Add+*+ulong"),
-    ("local-xor-as-or", "Xor+*+local+uint"), ("mapped-writes-lost", "RoundTrip+*+buffer"),
-    ("wait-lists-ignored", "RoundTrip+event+*"), ("wait-lists-ignored", "Relay+event+buffer"),
-])
-@pytest.mark.long
-def test_a_planted_fault_fails_a_core_test(two_cores, fault, pattern):
-    done = run_until(failed, pattern, OPENCL_LAYERS=LAYER, FAULT=fault)
-    core = {entry["name"] for entry in litmus("list", "--format", "json").records("entry")}
-    assert done.status == 1 and failed(done) & core and not errors(done), done
-
-
 IN_STEP = "chunk=256,step=8,stride=1,shares_lines=0,preloads=0,contends=0,trades=0,lag=0,skew=0"
 
 
-# Settings can be fast because the threads keep apart. The twin then still fires, but a rare fault slips through.
+# Settings can be fast because the threads keep apart. The control then still fires, but a rare fault slips through.
 # Some CPUs seldom show it twenty times even to threads in step, so those are the measure there.
-@pytest.mark.parametrize("fault, name", [("sc-store-rare", "SB+sc"), ("split-add-rare", "Add+rlx")])
+@pytest.mark.parametrize("fault, name, rate", [("sc-store-rare", "SB+sc", 2e-6), ("split-add-rare", "Add+rlx", 2e-6)])
 @pytest.mark.long
-def test_the_tuner_does_not_hide_a_fault_that_strikes_once_in_a_thousand(two_cores, fault, name):
+def test_the_tuner_does_not_hide_a_fault_that_strikes_once_in_a_thousand(two_cores, fault, name, rate):
     def strikes(*arguments):
-        return count(run(name, *arguments, OPENCL_LAYERS=LAYER, FAULT=fault).test, "forbidden")
+        return forbidden(run(name, *arguments, **planted(fault)).test)
 
-    def shows_often():
-        tuned, in_step = zip(*((strikes(), strikes("--settings", IN_STEP)) for _ in range(21)))
-        return median(tuned) >= 20 or 4 * sum(tuned) >= sum(in_step) >= 100
+    def interleaved_pairs():
+        return [(strikes(), strikes("--settings", IN_STEP)) for _ in range(21)]
 
-    assert any(shows_often() for _ in range(10))
+    def sample_of(pairs):
+        tuned, in_step = ([sample.events for sample in side] for side in zip(*pairs))
+        shows_often = median(tuned) >= 20 or 4 * sum(tuned) >= sum(in_step) >= 100
+        return Sample(events=sum(tuned) if shows_often else 0, instances=sum(sample.instances for sample, _ in pairs))
+
+    repeat(interleaved_pairs, sample_of, rate)
 
 
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 def test_the_gpu_layout_catches_a_lost_update(two_cores, driver):
-    done = run_until(failed, "Inc+1x", "--layout", "gpu", "--iterations", "200k", OCL_ICD_VENDORS=driver,
-                     OPENCL_LAYERS=LAYER, FAULT="split-1x-inc")
+    done = run_until(forbidden, "Inc+1x", "--layout", "gpu", "--iterations", "200k", rate=1e-4,
+                     OCL_ICD_VENDORS=driver, **planted("split-1x-inc"))
     assert done.status == 1 and failed(done) == {"Inc+1x"}, done
 
 
 def test_a_fault_is_caught_beside_a_busy_process(two_cores):
     with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy:
         try:
-            done = run_until(failed, "SB+sc", OPENCL_LAYERS=LAYER, FAULT="sc-store")
+            done = run_until(forbidden, "SB+sc", rate=2e-3, **planted("sc-store"))
         finally:
             busy.kill()
     assert done.status == 1 and failed(done) == {"SB+sc"}, done
@@ -86,15 +72,15 @@ def test_a_fault_is_caught_beside_a_busy_process(two_cores):
 def test_a_fault_that_needs_the_results_in_another_order_is_caught():
     layer = faulty(find=r"if \(i != a->count\) {", replace=r"\0 my_r0 = 7;")
     test = run("CoRR+rlx", "--iterations", "100k", **layer).test
-    forbidden = [outcome for outcome in test["outcomes"] if outcome["class"] == "forbidden"]
-    assert forbidden and all(outcome["settings"]["reverses_results"] for outcome in forbidden)
-    assert sum(outcome["launches"] for outcome in forbidden) < sum(o["launches"] for o in test["outcomes"])
+    wrong = [outcome for outcome in test["outcomes"] if outcome["class"] == "forbidden"]
+    assert wrong and all(outcome["settings"]["reverses_results"] for outcome in wrong)
+    assert sum(outcome["launches"] for outcome in wrong) < sum(o["launches"] for o in test["outcomes"])
 
 
 def test_the_layer_has_enough_faults_and_refuses_others():
     faults = [json.loads(line) for line in subprocess.check_output([BUILD / "tests/list_faults"]).splitlines()]
     assert sum(fault["exhibitable"] and fault["kind"] == "ordering" for fault in faults) >= 10 and len(faults) >= 25
-    done = run("SB+sc", OPENCL_LAYERS=LAYER, FAULT="no-such-fault")
+    done = run("SB+sc", **planted("no-such-fault"))
     assert done.status == 3 and "no-such-fault" in done.err
 
 
@@ -105,14 +91,14 @@ def test_threads_that_miss_their_sub_group_are_not_judged(driver):
 
 
 def test_a_dropped_fence_is_caught_and_shown(two_cores):
-    done = run_until(failed, "SB+sc-fences", "SB+sc", OPENCL_LAYERS=LAYER, FAULT="sc-fence-dropped")
+    done = run_until(forbidden, "SB+sc-fences", "SB+sc", rate=9e-3, **planted("sc-fence-dropped"))
     assert failed(done) == {"SB+sc-fences"}
 
 
 def test_a_lost_update_is_a_failure_with_a_true_histogram(two_cores):
     layer = faulty(find=r"my_r0 = atomic_fetch_add_explicit\([^)]*\)at_x, (\d)[^;]*;",
                    replace=r"my_r0 = *(volatile global int *)at_x; *(volatile global int *)at_x = my_r0 + \1;")
-    test = run_until(failed, "Add+rlx", **layer).test
+    test = run_until(forbidden, "Add+rlx", rate=1e-3, **layer).test
     assert {o["state"] for o in test["outcomes"] if o["class"] == "forbidden"} <= {"0:r0=0 1:r0=0 x=1",
                                                                                    "0:r0=0 1:r0=0 x=2"}
     assert test["verdict"] == "fail" and sum(o["count"] for o in test["outcomes"]) == test["instances"]
@@ -201,7 +187,7 @@ def test_a_transfer_that_silently_does_nothing_is_neither_a_failure_nor_a_pass(f
     assert done.status == 3 and "did not run as launched" in done.test["reason"], done
 
 
-def test_a_lost_barrier_is_caught_even_where_work_items_take_turns():
+def test_a_lost_barrier_is_caught_even_where_work_items_run_one_after_another():
     barrier = "barrier(CLK_GLOBAL_MEM_FENCE);"
     test = write(threads("*x = 1;" + barrier, barrier + "int r = *x;", groups=[0, 0], condition="exists (1:r=0)"))
     assert run(test, "--iterations", "10k").test["evidence"] == "control"

@@ -9,7 +9,8 @@ import subprocess
 
 import pytest
 
-from support import LAYER, LITMUS, ROOT, RUSTICL, litmus, run, write
+from support import LAYER, LITMUS, ROOT, RUSTICL, litmus, planted, run, write
+from support.sampling import NO_CHANCE, Sample, repeat
 
 VERSIONS = ["2.0", "3.0", "3.1"]
 PHRASES = {"never": "forbidden", "reachable": "allowed", "racy": "a data race", "disputed": "disputed"}
@@ -98,17 +99,24 @@ def test_bad_usage_is_refused_before_the_lesson(arguments, cause):
     assert done.status == 2 and cause in done.err and not done.out, done
 
 
-def learn_until(words, *arguments, **keywords):
-    for _ in range(60):
-        done = litmus("learn", *arguments, **keywords)
-        if words in done.out or done.status:
-            break
-    return done
+def first_lesson_until_shown(experiment, rate, **environment):
+    """Until the device shows what an experiment, counted from 1, asks about."""
+    def sample_of(done):
+        assert done.status in (0, 1), done
+        text = done.out.split("\nExperiment ")[experiment]
+        if "takes two idle cores" in " ".join(text.split()):
+            return NO_CHANCE
+        counts = {state: int(number.replace(",", ""))
+                  for state, number in re.findall(r"^[ *]+(0:r0=\d 1:r0=\d) +\w+ +([\d,]+)", text, re.M)}
+        return Sample(events=counts["0:r0=0 1:r0=0"], instances=sum(counts.values()))
+
+    return repeat(lambda: litmus("learn", "1", **environment), sample_of, rate)
 
 
 def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
-    done = learn_until("Your device showed it", "1")
+    done = first_lesson_until_shown(1, rate=0.02)
     without, with_fence = done.out.split("\nExperiment ")[1:]
+    assert "Your device showed it" in without, done
     assert done.status == 0 and re.search(r"\* 0:r0=0 1:r0=0 +allowed +[1-9][\d,]* #", without), done
     assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0\n", with_fence) and "proves nothing" not in done.out
 
@@ -140,8 +148,9 @@ def test_without_a_platform_the_model_teaches():
 
 
 def test_a_forbidden_outcome_is_called_a_fault(two_cores):
-    done = learn_until("a forbidden outcome", "1", OPENCL_LAYERS=LAYER, FAULT="sc-fence-dropped")
-    assert done.status == 1 and "That is a fault" in done.out and "The answer is no" in done.out, done
+    done = first_lesson_until_shown(2, rate=0.02, **planted("sc-fence-dropped"))
+    assert done.status == 1 and "a forbidden outcome" in done.out and "That is a fault" in done.out, done
+    assert "The answer is no" in done.out, done
 
 
 def test_a_failing_driver_is_reported():

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from support import ROOT, litmus, shows, write
+from support.sampling import until_conclusive
 
 
 def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
@@ -16,10 +17,7 @@ def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
     for block in re.findall(r"```console\n(.*?)```", page, re.S):
         for example in block.split("$ litmus ")[1:]:
             line, excerpt = example.split("\n", 1)
-            for _ in range(60):
-                done = litmus(*shlex.split(line))
-                if done.status != 4:  # on a busy machine, a run can be inconclusive
-                    break
+            done = until_conclusive(lambda: litmus(*shlex.split(line)))
             assert done.status == 0 and shows(done.out, excerpt), done
             for old, new in re.findall(r"^-(.*)\n\+(.*)$", excerpt, re.M):
                 path.write_text(path.read_text().replace(old, new))

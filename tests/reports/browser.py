@@ -1,4 +1,4 @@
-"""Headless Chromium, and a report page in it as its reader meets it."""
+"""Headless Chromium, and a report page in it as its reader sees it."""
 
 import json
 import shutil

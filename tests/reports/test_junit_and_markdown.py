@@ -107,8 +107,8 @@ def test_what_is_missing_becomes_a_case():
 
 
 def test_each_station_is_a_suite_and_names_may_repeat():
-    twins = [result("t"), result("t", hash="b" * 64), result("u\x01"), result("u\x02")]
-    _, root = junit(saved(*twins, labels={"commit": "abc"}), saved(failure("t"), device="other"))
+    namesakes = [result("t"), result("t", hash="b" * 64), result("u\x01"), result("u\x02")]
+    _, root = junit(saved(*namesakes, labels={"commit": "abc"}), saved(failure("t"), device="other"))
     first, second = root
     assert "chip" in first.get("name") and first.get("tests") == "4" and first.get("time") == "1.000"
     assert "t [bbbbbbbb]" in rulings(first)

@@ -10,8 +10,9 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from browser import Page, start_chromium
-from support import LAYER, litmus, run_until, saved_results, write
+from support import LAYER, litmus, planted, saved_results, write
 from support.saved_results import night
+from support.sampling import forbidden, run_until
 
 BOTH_MISS, ONE_SEES = "0:r0=0 1:r0=0", "0:r0=0 1:r0=1"
 HOSTILE = "</script><img src=x onerror='document.title=1'>\"'&amp;<!--<b>%s{{x}}$(id)`id`"
@@ -69,8 +70,8 @@ def nights():
 
 def test_a_planted_fault_is_explained_from_its_result_file_alone(report, two_cores):
     source = built_in("SB+sc")["source"].replace("SB+sc", "Mine")
-    done = run_until(lambda _: False, write(source, "mine.litmus"), "--iterations", "200k",
-                     OPENCL_LAYERS=LAYER, FAULT="sc-store")
+    done = run_until(forbidden, write(source, "mine.litmus"), "--iterations", "200k", rate=0.02,
+                     **planted("sc-store"))
     story = litmus("explain", "mine.litmus", "--outcome", BOTH_MISS, "--format", "json").records("explain")[0]
     drawing = litmus("explain", "mine.litmus", "--outcome", BOTH_MISS, "--format", "svg").out
     Path("mine.litmus").unlink()

@@ -7,15 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from support import LAYER, LITMUS, ROOT, RUSTICL, faulty, litmus, lone_threads, run, run_until, write
+from support import LITMUS, ROOT, RUSTICL, faulty, litmus, lone_threads, planted, run, write
+from support.sampling import forbidden, run_until, until_conclusive
 
 BISECT = str(ROOT / "scripts/bisect")
-SC_STORE = {"OPENCL_LAYERS": LAYER, "FAULT": "sc-store"}
+SC_STORE = planted("sc-store")
 
 
 @pytest.fixture
 def night(two_cores):
-    done = run_until(lambda done: False, "SB+rlx", "SB+sc", "MP+rlx", "--iterations", "100k", **SC_STORE)
+    done = run_until(forbidden, "SB+rlx", "SB+sc", "MP+rlx", "--iterations", "100k", rate=0.01, **SC_STORE)
     assert done.status == 1, done
     write(done.out, "night.jsonl")
     return done
@@ -26,8 +27,7 @@ def replay(*arguments, **keywords):
 
 
 def conclusive_replay(*arguments, **keywords):
-    """A busy machine can keep the work-groups apart."""
-    return run_until(lambda done: done.status != 4, "--replay", "night.jsonl", "SB+sc", *arguments, **keywords)
+    return until_conclusive(lambda: replay(*arguments, **keywords))
 
 
 def test_it_fails_again_with_the_same_kernel_and_settings_after_an_upgrade(night):

@@ -2,23 +2,22 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, litmus, lone_threads, run, run_until,
-                     threads, write)
+from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, litmus, lone_threads, planted, run, threads,
+                     write)
+from support.sampling import NO_CHANCE, Sample, forbidden, repeat, run_until, until_conclusive
 
 FILES = ["README.txt", "kernel.cl", "repro.c"]
+NO_OVERLAP = 3  # a reproducer's exit status
 
 
-def planted(fault):
-    return {"OPENCL_LAYERS": LAYER, "FAULT": fault}
-
-
-def fail(*tests, **layer):
-    done = run_until(lambda done: False, *tests, "--iterations", "100k", **layer)
+def fail(*tests, rate, **layer):
+    done = run_until(forbidden, *tests, "--iterations", "100k", rate=rate, **layer)
     assert done.status == 1, done
     write(done.out, "night.jsonl")
     return next(test["hash"] for test in done.records("test") if test["verdict"] == "fail")
@@ -32,56 +31,67 @@ def build():
     subprocess.run(["cc", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd="bug", check=True)
 
 
-def play(seconds=0.05, device="", **layer):
-    """A busy machine can keep the threads apart."""
-    for _ in range(60):
-        done = Done(subprocess.run(["./a.out", device, str(seconds)], cwd="bug", env={**os.environ, **layer},
-                                   capture_output=True, text=True))
-        if done.status != 3:
-            break
-    return done
+def start(seconds=0.05, device="", **layer):
+    return Done(subprocess.run(["./a.out", device, str(seconds)], cwd="bug", env={**os.environ, **layer},
+                               capture_output=True, text=True))
 
 
-@pytest.mark.parametrize("test, fault, form", [
-    ("SB+sc", "sc-store", "small"), ("SB+sc", "sc-store", "original"),
-    ("CAS+signed-zero", "cas-compares-floats", "small"),
-    ("Xor+*+local+uint", "local-xor-as-or", "small"), ("Relay+event+buffer", "wait-lists-ignored", "small"),
-    ("RoundTrip+*+buffer", "mapped-writes-lost", "small"),
+def play(*arguments, **keywords):
+    return until_conclusive(lambda: start(*arguments, **keywords), nothing_shown=NO_OVERLAP)
+
+
+def play_until_seen(rate, **layer):
+    def sample_of(done):
+        assert done.status in (0, 1, NO_OVERLAP), done
+        counts = re.search(r"(\d+) of (\d+) instances", done.out)
+        return NO_CHANCE if done.status == NO_OVERLAP else Sample(events=int(counts[1]), instances=int(counts[2]))
+
+    return repeat(lambda: start(0.2, **layer), sample_of, rate)
+
+
+# The rates are those of `run` and of the reproducer.
+@pytest.mark.parametrize("test, fault, form, run_rate, rate", [
+    ("SB+sc", "sc-store", "small", 0.02, 0.01),
+    ("SB+sc", "sc-store", "original", 0.02, 0.02),
+    ("CAS+signed-zero", "cas-compares-floats", "small", 0.05, 0.04),
+    ("Xor+*+local+uint", "local-xor-as-or", "small", 1, 1),
+    ("Relay+event+buffer", "wait-lists-ignored", "small", 1, 1),
+    ("RoundTrip+*+buffer", "mapped-writes-lost", "small", 1, 1),
 ])
-def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form):
-    assert repro(fail(test, **planted(fault)), "--form", form, "--no-try").status == 0
+def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form, run_rate, rate):
+    assert repro(fail(test, rate=run_rate, **planted(fault)), "--form", form, "--no-try").status == 0
     assert sorted(os.listdir("bug")) == FILES
     build()
-    seen, sound = play(300, **planted(fault)), play()
+    seen, sound = play_until_seen(rate, **planted(fault)), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)
     assert play(device="absent").status == 4
 
 
-@pytest.mark.parametrize("layout, chunk", [("cpu", 64), ("gpu", 4)])
+@pytest.mark.parametrize("layout, chunk, run_rate, rate", [("cpu", 64, 7e-4, 1e-4), ("gpu", 4, 8e-5, 2e-5)])
 @pytest.mark.parametrize("trades", [0, 1])
-def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, trades):
-    # Work-groups can only meet if each has a core.
+def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, run_rate, rate, trades):
+    # Work-groups can only rendezvous if each has a core.
     walk = f"occupancy=100,chunk={chunk},step=2,trades={trades}"
-    name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, **planted("split-add"))
+    name = fail("Add+default.*+int", "--layout", layout, "--settings", walk, rate=run_rate, **planted("split-add"))
     assert repro(name, "--form", "small", "--no-try").status == 0
     kernel = Path("bug/kernel.cl").read_text()
     assert ("assignment == 1" in kernel) == trades
     build()
-    seen, sound = play(300, **planted("split-add")), play()
+    seen, sound = play_until_seen(rate, **planted("split-add")), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)
 
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
 def test_its_kernel_waits_for_a_host_thread_that_starts_late(two_cores, driver, monkeypatch):
     monkeypatch.setenv("OCL_ICD_VENDORS", driver)
-    assert repro(fail("Add+rlx+host", **planted("split-add")), "--form", "small", "--no-try").status == 0
+    assert repro(fail("Add+rlx+host", rate=2e-6, **planted("split-add")), "--form", "small", "--no-try").status == 0
     build()
-    seen, sound = play(300, **planted("split-add"), **SLOW_THREADS), play(1, **SLOW_THREADS)
+    seen, sound = play_until_seen(6e-7, **planted("split-add"), **SLOW_THREADS), play(1, **SLOW_THREADS)
     assert (seen.status, sound.status, sound.err.count("LD_PRELOAD")) == (1, 0, 0), (seen, sound)
 
 
 def test_the_note_has_the_device_the_outcome_the_reason_and_the_rate(two_cores):
-    done = repro(fail("SB+sc", **planted("sc-store")), "--time", "5m", **planted("sc-store"))
+    done = repro(fail("SB+sc", rate=0.02, **planted("sc-store")), "--time", "5m", **planted("sc-store"))
     assert done.status == 0 and "Wrote the small form" in done.out, done
     note = " ".join(Path("bug/README.txt").read_text().split())
     device = json.loads(Path("night.jsonl").read_text().splitlines()[0])["device"]
@@ -91,7 +101,7 @@ def test_the_note_has_the_device_the_outcome_the_reason_and_the_rate(two_cores):
 
 def test_it_falls_back_to_the_original_program():
     # The small form has other names for its cells, so this fault misses it.
-    name = fail(lone_threads(2), **WRONG_STORE)
+    name = fail(lone_threads(2), rate=0.5, **WRONG_STORE)
     done = repro(name, "--time", "50ms", **WRONG_STORE)
     assert "Wrote the original form" in done.out and "NOT reproduced" not in done.out, done
     build()
@@ -99,7 +109,7 @@ def test_it_falls_back_to_the_original_program():
 
 
 def test_a_failure_that_is_gone_is_not_called_reproduced():
-    done = repro(fail(lone_threads(2), **WRONG_STORE), "--time", "50ms")
+    done = repro(fail(lone_threads(2), rate=0.5, **WRONG_STORE), "--time", "50ms")
     assert "NOT reproduced" in done.out and "NOT reproduced" in Path("bug/README.txt").read_text()
 
 
@@ -107,7 +117,7 @@ def test_a_failure_that_is_gone_is_not_called_reproduced():
 def test_names_and_descriptions_stay_text(form):
     text = threads("atomic_store_explicit(x, 1, memory_order_relaxed);", parameters="global atomic_int *x")
     odd = {**WRONG_STORE, "FAULT_NAME": 'a "*/ %s ??/ @NAME@ \\'}
-    name = fail(write(text.replace("OpenCL test", 'OpenCL a*/b%n\\\n"ends */ @ALLOWED@ ??/ here"')), **odd)
+    name = fail(write(text.replace("OpenCL test", 'OpenCL a*/b%n\\\n"ends */ @ALLOWED@ ??/ here"')), rate=1, **odd)
     assert repro(name, "--form", form, "--no-try").status == 0
     build()
     done = play(OPENCL_LAYERS=LAYER, FAULT_NAME=odd["FAULT_NAME"])

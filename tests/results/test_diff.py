@@ -1,11 +1,12 @@
-"""Nights held against each other, and against a team's expectations."""
+"""Nights held against each other, and against a user's expectations."""
 
 from pathlib import Path
 
 import pytest
 
-from support import LAYER, litmus, run, write
+from support import litmus, planted, run, write
 from support.saved_results import OTHER, WEAK, changes, failure, night, result
+from support.sampling import forbidden, repeat, total, until_conclusive
 
 SOUND = result("Sound")
 
@@ -19,19 +20,14 @@ def report(*arguments):
 
 
 def test_three_nights_give_a_new_failure_and_then_fixed_or_not_seen(two_cores):
-    def play(path, is_enough, *arguments, **fault):
-        for _ in range(60):
-            Path(path).unlink(missing_ok=True)
-            done = run("Add+rlx", "--output", path, *arguments, **fault)
-            if done.status in (1, 2, 3) or is_enough(done.test):
-                return done.status
+    def run_into(path, *arguments, **fault):
+        Path(path).unlink(missing_ok=True)
+        return run("Add+rlx", "--output", path, *arguments, **fault)
 
-    def passes(test):
-        return test["verdict"] == "pass"
-
-    assert play("1", passes) == 0
-    assert play("2", lambda test: False, OPENCL_LAYERS=LAYER, FAULT="split-add") == 1
-    assert play("3", passes, "--iterations", "50M") == 0
+    assert until_conclusive(lambda: run_into("1")).status == 0
+    assert repeat(lambda: run_into("2", **planted("split-add")), lambda done: total(forbidden, [done.test]),
+                  rate=5e-3).status == 1
+    assert until_conclusive(lambda: run_into("3", "--iterations", "50M")).status == 0
     tiny = run("Add+rlx", "--output", "tiny", "--iterations", "100")
     assert tiny.status in (0, 4)
 

@@ -1,4 +1,4 @@
-"""The catalogue in results/bugs: its entries, the runs that meet them, and its use as expectations."""
+"""The catalogue in results/bugs: its entries, the runs that find them, and its use as expectations."""
 
 import re
 import shlex
@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from support import (BUGS, BUILD, ROOT, Done, assert_only_known_bugs, faulty, litmus, lone_threads, run, run_until,
-                     threads, write)
+from support import BUGS, BUILD, ROOT, Done, assert_only_known_bugs, faulty, litmus, lone_threads, run, threads, write
 from support.saved_results import OTHER, WEAK, failure, night, result
+from support.sampling import forbidden, run_until
 
 BUG = "pocl-idempotent-rmw"
 OR_ZERO = BUGS / BUG / "or-zero.litmus"
@@ -62,15 +62,15 @@ def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
                 pytest.fail(line)
 
 
-def meet(*arguments, **environment):
-    """Runs until a test fails, and keeps that run as `night`."""
-    done = run_until(lambda _: False, *arguments, "--iterations", "500k", **environment)
+def fail(test, rate, **environment):
+    """Runs until the test fails, and keeps that run as `night`."""
+    done = run_until(forbidden, test, "--iterations", "500k", rate=rate, **environment)
     write(done.out, "night")
     return done
 
 
-def test_a_renamed_copy_meets_the_bug_and_stays_a_failure(two_cores):
-    done = meet(write(OR_ZERO.read_text().replace("OpenCL or-zero", "OpenCL mine")))
+def test_a_renamed_copy_finds_the_bug_and_stays_a_failure(two_cores):
+    done = fail(write(OR_ZERO.read_text().replace("OpenCL or-zero", "OpenCL mine")), rate=0.01)
     assert (done.status, done.test["verdict"], done.test["known_bug"]) == (1, "fail", BUG), done
     assert assert_only_known_bugs(done) == {}
     again = litmus("run", "test.litmus", "--output", "night", "--resume")
@@ -83,14 +83,14 @@ def test_a_renamed_copy_meets_the_bug_and_stays_a_failure(two_cores):
 
 
 def test_another_test_of_the_same_name_is_new(two_cores):
-    done = meet(write(OR_ZERO.read_text().replace("(y, 1,", "(y, 1234567,")))
+    done = fail(write(OR_ZERO.read_text().replace("(y, 1,", "(y, 1234567,")), rate=7e-3)
     assert done.status == 1 and "known_bug" not in done.test, done
     with pytest.raises(AssertionError):
         assert_only_known_bugs(done)
 
 
 def test_a_further_outcome_is_new(two_cores):
-    done = meet(OR_ZERO, **faulty(find=r"\)at_y, 1,", replace=")at_y, 7,"))
+    done = fail(OR_ZERO, rate=0.05, **faulty(find=r"\)at_y, 1,", replace=")at_y, 7,"))
     assert done.status == 1 and "known_bug" not in done.test, done
     assert litmus("report", "night", "--expectations", BUGS).status == 1
 
@@ -112,7 +112,7 @@ def test_the_catalogue_excuses_one_version_of_one_driver_and_makes_no_noise(devi
     assert done.status == status and done.records("review")[0]["notes"] == [], done
 
 
-def test_a_line_that_is_not_met_makes_a_note_only_outside_a_catalogue():
+def test_a_line_that_matches_nothing_makes_a_note_only_outside_a_catalogue():
     write(f"fail Sound '{WEAK}' bug-1\n", "bugs/one/expectations.txt")
     for path, notes in ("bugs", 0), ("bugs/one", 0), ("bugs/one/expectations.txt", 1):
         done = litmus("report", night("night", SOUND), "--expectations", path, "--format", "json")

@@ -10,17 +10,17 @@ from support import WRONG_STORE, faulty, litmus, lone_threads, run, write
 QUICK = ["--iterations", "10k"]
 
 
-def test_a_budget_gives_every_test_a_turn_before_any_gets_a_second():
+def test_a_budget_gives_every_test_a_time_slice_before_any_gets_a_second():
     tests = lone_threads(4)
     for budget in ["2s", "8s", "60s"]:
         done = run(tests, "--budget", budget)
-        turns = done.records("progress")
-        if len(turns) >= 8:
+        slices = done.records("progress")
+        if len(slices) >= 8:
             break
     assert done.status == 0 and len(done.records("test")) == 4, done
-    assert [(turn["name"], turn["launches"]) for turn in turns[:4]] == [(f"t{n}", 16) for n in range(4)]
+    assert [(each["name"], each["launches"]) for each in slices[:4]] == [(f"t{n}", 16) for n in range(4)]
     for name, test in done.tests.items():
-        counts = [turn["instances"] for turn in turns if turn["name"] == name]
+        counts = [each["instances"] for each in slices if each["name"] == name]
         assert counts == sorted(set(counts)) and counts[0] < counts[-1] == test["instances"]
         assert sum(outcome["count"] for outcome in test["outcomes"]) == test["instances"]
 

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
-from support import MORE_DRIVERS, POCL, RUSTICL, SLOW_THREADS, check, count, run, run_until, threads, write
+from support import MORE_DRIVERS, POCL, RUSTICL, SLOW_THREADS, check, count, run, threads, write
 from support.random_programs import random_program, text
+from support.sampling import control_hits, run_until, until_conclusive, weak
 
 PLAIN = "global int *x"
 WRITE_THEN_READ = threads("*x = 1;", "int r = *x;", parameters=PLAIN)
@@ -87,21 +88,21 @@ def test_a_test_with_no_device_thread_is_an_error():
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
 def test_store_buffering_against_the_host(two_cores, driver):
-    relaxed = run_until(lambda d: count(d.test, "weak"), "SB+rlx+host", OCL_ICD_VENDORS=driver)
+    relaxed = run_until(weak, "SB+rlx+host", rate=1e-4, OCL_ICD_VENDORS=driver)
     assert count(relaxed.test, "weak") > 0 and relaxed.status == 0, relaxed
-    ordered = run_until(lambda d: d.test.get("evidence") == "control", "SB+sc+host", OCL_ICD_VENDORS=driver)
+    ordered = run_until(control_hits, "SB+sc+host", rate=6e-5, OCL_ICD_VENDORS=driver)
     assert (ordered.test["verdict"], ordered.test["evidence"]) == ("pass", "control")
 
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
 def test_the_kernel_waits_for_a_host_thread_that_starts_late(two_cores, driver):
-    done = run_until(lambda d: d.status == 0, "MP+rel-acq+host", "--iterations", "100k", OCL_ICD_VENDORS=driver,
-                     **SLOW_THREADS)
+    done = until_conclusive(lambda: run("MP+rel-acq+host", "--iterations", "100k", OCL_ICD_VENDORS=driver,
+                                        **SLOW_THREADS))
     assert (done.status, done.err.count("LD_PRELOAD"), done.test["verdict"]) == (0, 0, "pass"), done
 
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
-def test_meeting_an_unrelated_host_thread_is_no_overlap(two_cores, driver):
+def test_a_rendezvous_with_an_unrelated_host_thread_is_no_overlap(two_cores, driver):
     source = threads("atomic_store(x, 1); atomic_store(y, 1);", "int a = atomic_load(y); int b = atomic_load(x);", "",
                      condition="exists (1:a=1 /\\ 1:b=0)").replace("@wg 2, dev 0", "@host")
     cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from support import LITMUS, MORE_DRIVERS, POCL, ROOT, RUSTICL, SB_FILE
-from support import count, litmus, lock, run, run_until, threads, write
+from support import count, litmus, lock, run, threads, write
+from support.sampling import control_hits, forbidden, run_until, until_conclusive, weak
 
 
 def test_devices():
@@ -22,7 +23,7 @@ def test_devices():
 
 
 def test_the_records_and_the_saved_file(two_cores):
-    done = run_until(lambda d: d.status == 0, SB_FILE, "--seed", 7, "--iterations", "3M")
+    done = until_conclusive(lambda: run(SB_FILE, "--seed", 7, "--iterations", "3M"))
     [header], test, [summary] = done.records("run"), done.test, done.records("summary")
     assert (header["format"], header["seed"], header["hashes"]) == (1, 7, [test["hash"]])
     assert (test["verdict"], test["evidence"], test["forbids"]) == ("pass", "overlap", False)
@@ -31,24 +32,28 @@ def test_the_records_and_the_saved_file(two_cores):
     assert Path(done.err.split("saving results to ")[1].strip()).read_text() == done.out
 
 
-@pytest.mark.parametrize("name", ["SB+rlx", "R+rlx", "SB+rel-acq", "SB-own+rlx"])
-def test_the_weak_outcome_appears(two_cores, name):
-    done = run_until(lambda d: count(d.test, "weak"), name)
-    assert count(done.test, "weak") > 0 and done.status in (0, 4), done
+@pytest.mark.parametrize("name, rate", [
+    ("SB+rlx", 0.01), ("R+rlx", 3e-3), ("SB+rel-acq", 0.02), ("SB-own+rlx", 3e-3),
+])
+def test_the_weak_outcome_appears(two_cores, name, rate):
+    done = run_until(weak, name, rate=rate)
+    assert count(done.test, "weak") > 0 and done.status == 0, done
 
 
-@pytest.mark.parametrize("name, kind", [("SB+sc", "relaxed"), ("Add+rlx", "split"), ("CoRR+rlx", "swapped")])
-def test_a_control_fires(two_cores, name, kind):
-    test = run_until(lambda d: d.test.get("evidence") == "control", name).test
+@pytest.mark.parametrize("name, kind, rate", [
+    ("SB+sc", "relaxed", 0.02), ("Add+rlx", "split", 0.02), ("CoRR+rlx", "swapped", 1e-4),
+])
+def test_a_control_fires(two_cores, name, kind, rate):
+    test = run_until(control_hits, name, rate=rate).test
     assert (test["verdict"], test["evidence"], test["control"]["kind"]) == ("pass", "control", kind)
     assert 0 < test["sightings"] <= test["control"]["launches"] <= test["launches"]
     assert test["control"]["launches"] >= 16 and test["control"]["instances"] <= test["instances"]
 
 
 def test_store_buffering_fails_sequential_consistency(two_cores):
-    done = run_until(lambda d: False, SB_FILE, "--model", "sc")
-    [forbidden] = [outcome for outcome in done.test["outcomes"] if outcome["class"] == "forbidden"]
-    assert done.status == 1 and forbidden["state"] == "0:r0=0 1:r0=0" and "chunk" in forbidden["settings"]
+    done = run_until(forbidden, SB_FILE, "--model", "sc", rate=8e-3)
+    [wrong] = [outcome for outcome in done.test["outcomes"] if outcome["class"] == "forbidden"]
+    assert done.status == 1 and wrong["state"] == "0:r0=0 1:r0=0" and "chunk" in wrong["settings"]
     assert done.records("progress")[0]["verdict"] == "fail"
 
 
@@ -91,7 +96,7 @@ def test_a_wait_that_never_ends_is_inconclusive():
 
 @pytest.mark.parametrize("after, others", [("barrier(CLK_GLOBAL_MEM_FENCE); int s = atomic_load(x);", []), ("", [""])],
                          ids=["barrier", "bystander"])
-def test_work_items_that_take_turns_have_not_overlapped(after, others):
+def test_work_items_that_run_one_after_another_have_not_overlapped(after, others):
     text = threads("atomic_store(x, 1); int r = atomic_load(y);" + after,
                    "atomic_store(y, 1); int r = atomic_load(x);" + after, *others, groups=[0, 0, 1],
                    condition="exists (0:r=0 /\\ 1:r=0)")

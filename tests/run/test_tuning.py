@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from support import LAYER, MORE_DRIVERS, POCL, RUSTICL, count, litmus, run, run_until, write
+from support import MORE_DRIVERS, POCL, RUSTICL, count, litmus, planted, run, write
+from support.sampling import forbidden, run_until, until_conclusive, weak
 
 MOST = "lag=2048,skew=2048,stress=256,pre_stress=64,stress_lines=64,stress_pattern=2,stride=32,preloads=1,contends=1"
 EXTREMES = [
@@ -28,12 +29,12 @@ def test_a_test_ends_once_its_control_gives_the_confidence(two_cores, words, sig
 
 
 def test_a_control_that_cannot_fire_gets_all_the_time_and_no_confidence(two_cores):
-    done = run_until(lambda d: d.status == 0, "MP+rel-acq", "--confidence", "0.9", "--time-per-test", "300ms")
+    done = until_conclusive(lambda: run("MP+rel-acq", "--confidence", "0.9", "--time-per-test", "300ms"))
     assert done.test["seconds"] >= 0.3 and done.test["confidence"] == 0 and done.test["evidence"] == "overlap"
     assert done.records("summary")[0]["confident"] == 0 and done.test["control"]["launches"] == done.test["launches"]
 
 
-def test_a_twin_that_fires_on_any_device_gives_no_confidence(two_cores):
+def test_a_control_that_fires_on_any_device_gives_no_confidence(two_cores):
     done = run("Relay+event+buffer", "--confidence", "0.9", "--time-per-test", "100ms")
     assert done.test["sightings"] > 0 and done.test["confidence"] == 0 and done.records("summary")[0]["confident"] == 0
 
@@ -69,36 +70,40 @@ def test_fixed_settings_stay_and_the_others_vary():
     assert len(test["settings"]) > 1 and sum(used["launches"] for used in test["settings"]) <= test["launches"]
 
 
-def hunt_on_two_cores(is_enough, *arguments, **environment):
+def run_on_two_cores(kind, *arguments, **keywords):
     cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
-    return run_until(lambda d: is_enough(d.test), *arguments, prefix=["taskset", "-c", cores], **environment).test
+    return run_until(kind, *arguments, prefix=["taskset", "-c", cores], **keywords).test
 
 
 # The minimum of instances gives enough launches on a machine of any speed.
-LONG_HUNT = ["--time-per-test", "2s", "--iterations", "200M"]
+LONG_RUN = ["--time-per-test", "2s", "--iterations", "200M"]
 
 
 def shows_weak_at_length(test):
     return count(test, "weak") > 100000 and test["launches"] > 300
 
 
-def favours_a_fold(test):
+def favours_one_multiplexing(test):
     return shows_weak_at_length(test) and test["folds"]["P0 P1 | P2 P3"] > test["launches"] / 2
 
 
-# On two cores, IRIW is weak only where each reader follows a writer on its core: in one deal of twelve.
-def test_a_hunt_keeps_to_the_fold_that_tells_and_still_tries_the_others(two_cores):
-    test = hunt_on_two_cores(favours_a_fold, "IRIW+rel-acq", *LONG_HUNT)
-    assert favours_a_fold(test) and len(test["folds"]) == 3, test["folds"]
+def weak_where(holds):
+    return lambda test: weak(test) if holds(test) else weak(test)._replace(events=0)
+
+
+# On two cores, IRIW is weak only where each reader follows a writer on its core: in one multiplexing of twelve.
+def test_a_run_by_time_keeps_to_the_multiplexing_that_hits_and_still_tries_the_others(two_cores):
+    test = run_on_two_cores(weak_where(favours_one_multiplexing), "IRIW+rel-acq", *LONG_RUN, rate=0.02)
+    assert favours_one_multiplexing(test) and len(test["folds"]) == 3, test["folds"]
     assert all(o["launches"] < test["launches"] / 3 for o in test["outcomes"] if o["class"] == "weak")
     assert test["instances"] / 3 < test["repeated_instances"] < test["instances"]
 
 
-@pytest.mark.parametrize("effort", [["--iterations", "300M"], [*LONG_HUNT, "--budget", "1h"]])
+@pytest.mark.parametrize("effort", [["--iterations", "300M"], [*LONG_RUN, "--budget", "1h"]])
 @pytest.mark.long
-def test_other_runs_draw_every_fold_anew(two_cores, effort):
-    test = hunt_on_two_cores(shows_weak_at_length, "IRIW+rel-acq", *effort)
-    assert shows_weak_at_length(test) and not favours_a_fold(test), test["folds"]
+def test_other_runs_draw_every_multiplexing_anew(two_cores, effort):
+    test = run_on_two_cores(weak_where(shows_weak_at_length), "IRIW+rel-acq", *effort, rate=5e-4)
+    assert shows_weak_at_length(test) and not favours_one_multiplexing(test), test["folds"]
     assert "repeated_instances" not in test
 
 
@@ -112,8 +117,7 @@ def test_a_resumed_run_remembers_its_repeats():
 
 
 def test_a_failing_launch_is_not_repeated(two_cores):
-    test = hunt_on_two_cores(lambda t: t["verdict"] == "fail", "IRIW+sc", "--time-per-test", "2s",
-                             OPENCL_LAYERS=LAYER, FAULT="sc-store")
+    test = run_on_two_cores(forbidden, "IRIW+sc", "--time-per-test", "2s", rate=5e-4, **planted("sc-store"))
     assert 0 < test["failing_launches"] <= max(test["launches"] / 3, 20)
 
 

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from support import LAYER, RUSTICL, faulty, litmus, run, run_until, threads, write
+from support import RUSTICL, faulty, litmus, run, threads, write
+from support.sampling import control_hits, run_until
 
 VALUES = "Values+add+rlx+mixed+int"
 WRONG_ADD = faulty(find=r"atomic_fetch_add_explicit", replace="atomic_fetch_sub_explicit")
@@ -16,7 +17,7 @@ def full_suite():
 
 
 @pytest.mark.parametrize("function", ["xchg", "add", "sub", "or", "xor", "and", "min", "max"])
-def test_each_update_meets_each_special_operand_in_a_shape_that_x86_shows(full_suite, function):
+def test_each_update_has_each_special_operand_in_a_shape_that_x86_shows(full_suite, function):
     for operand in "zero", "one", "minus-one", "least", "greatest":
         for form in "SB+{}+fences", "SB+{}+acq-rel", "SB+{}+sc", "SB+{}+1x", "Lost+{}+rlx+used":
             assert full_suite[form.format(f"{function}-{operand}")]["family"] == "operands"
@@ -36,10 +37,12 @@ def test_a_name_says_what_the_test_does(name, lines):
         assert re.search(line, text, re.M), text
 
 
-@pytest.mark.parametrize("name", ["SB+add-fences", "SB+xchg-fences", "SB+xchg-zero.add-one+acq-rel",
-                                  "SB+min-greatest.max-least+1x"])
-def test_the_control_of_an_update_that_orders_fires(two_cores, name):
-    test = run_until(lambda done: done.test.get("evidence") == "control", name).test
+@pytest.mark.parametrize("name, rate", [
+    ("SB+add-fences", 2e-6), ("SB+xchg-fences", 2e-4), ("SB+xchg-zero.add-one+acq-rel", 3e-4),
+    ("SB+min-greatest.max-least+1x", 1e-5),
+])
+def test_the_control_of_an_update_that_orders_fires(two_cores, name, rate):
+    test = run_until(control_hits, name, rate=rate).test
     assert (test["verdict"], test["evidence"], test["control"]["kind"]) == ("pass", "control", "demoted"), test
 
 
@@ -77,18 +80,6 @@ def test_only_the_commonest_reasons_for_skips_are_printed():
     reasons = {test["reason"] for test in run("t", "--output", "night").tests.values()}
     out = litmus("run", "t", "--output", "night", "--resume").out
     assert len(reasons) == 6 and re.search(r"2 skip: for 2 other reasons", out), out
-
-
-@pytest.mark.parametrize("fault, family", [
-    ("and-ones-as-load", "operands"), ("unused-add-one-split", "operands"), ("fences-keep-first", "neighbours"),
-    ("runtime-order-fence", "run-time"), ("local-exchange-infinity", "values"),
-])
-@pytest.mark.long
-def test_the_core_suite_catches_a_fault_with_the_family_that_is_for_it(two_cores, fault, family):
-    def news(done):
-        return [test for test in done.tests.values() if test["verdict"] == "fail" and "known_bug" not in test]
-
-    assert any(news(run("--family", family, OPENCL_LAYERS=LAYER, FAULT=fault)) for _ in range(10))
 
 
 def test_the_harness_lets_rusticl_build_a_threads_loop():

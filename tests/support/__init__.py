@@ -49,15 +49,6 @@ def run(*arguments, **keywords):
     return litmus("run", "--format", "json", *arguments, **keywords)
 
 
-def run_until(is_enough, *arguments, **keywords):
-    """For outcomes that may take a while to appear. Any run that fails or errs counts as enough."""
-    for _ in range(60):
-        done = run(*arguments, **keywords)
-        if done.status in (1, 2, 3) or is_enough(done):
-            break
-    return done
-
-
 def assert_only_known_bugs(done):
     """For a run that needs a sound driver: all that went wrong is in the catalogue. Returns the other tests."""
     tests = done.records("test")
@@ -79,6 +70,11 @@ def shows(output, excerpt):
 def faulty(**faults):
     """The environment of a driver that breaks down; tests/layer/layer.h says where the ways are listed."""
     return {"OPENCL_LAYERS": LAYER, **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
+
+
+def planted(fault):
+    """The environment of a driver with a fault of tests/layer/faults.c."""
+    return {"OPENCL_LAYERS": LAYER, "FAULT": fault}
 
 
 WRONG_STORE = faulty(find=r"\)at_x, 1,", replace=")at_x, 7,")

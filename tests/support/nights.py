@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from support import LITMUS, ROOT, Done
 
 NIGHTLY = ROOT / "scripts/nightly"
-RESULTS = Path("the team's \"nights\" 100%j $HOME")
+RESULTS = Path("the user's \"nights\" 100%j $HOME")
 
 
 def command(*arguments):
