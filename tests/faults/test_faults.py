@@ -53,9 +53,10 @@ def test_the_tuner_does_not_hide_a_fault_that_strikes_once_in_a_thousand(two_cor
     repeat(interleaved_pairs, sample_of, rate)
 
 
-@pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
-def test_the_gpu_layout_catches_a_lost_update(two_cores, driver):
-    done = run_until(forbidden, "Inc+1x", "--layout", "gpu", "--iterations", "200k", rate=1e-4,
+# On Intel's runtime, about half of the runs go on to 28 million instances and lose only a few updates.
+@pytest.mark.parametrize("driver, rate", [(POCL, 2e-4), (RUSTICL, 2e-3), *((driver, 3e-8) for driver in MORE_DRIVERS)])
+def test_the_gpu_layout_catches_a_lost_update(two_cores, driver, rate):
+    done = run_until(forbidden, "Inc+1x", "--layout", "gpu", "--iterations", "200k", rate=rate,
                      OCL_ICD_VENDORS=driver, **planted("split-1x-inc"))
     assert done.status == 1 and failed(done) == {"Inc+1x"}, done
 
