@@ -67,7 +67,7 @@ def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form, 
     assert play(device="absent").status == 4
 
 
-@pytest.mark.parametrize("layout, chunk, run_rate, rate", [("cpu", 64, 7e-4, 1e-4), ("gpu", 4, 8e-5, 2e-5)])
+@pytest.mark.parametrize("layout, chunk, run_rate, rate", [("cpu", 64, 7e-4, 1e-4), ("gpu", 4, 8e-5, 9e-6)])
 @pytest.mark.parametrize("trades", [0, 1])
 def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, run_rate, rate, trades):
     # Work-groups can only rendezvous if each has a core.
