@@ -3,15 +3,13 @@
 #include "kernel/run_error.h"
 #include "review/known_bugs.h"
 #include "syntax/hash.h"
+#include "text/text.h"
 
 #include <string.h>
 
 void lit_note(const LitRunRequest *request, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     if (request->view)
         request->view->note(request->view->data, text);
 }

@@ -16,7 +16,7 @@ typedef struct {
     void (*note)(gpointer data, const char *text);
     void (*begin)(gpointer data, const LitJournal *journal);
     gboolean (*record)(gpointer data, const json_t *record);
-    void (*progress)(gpointer data, double share); /* of the test in hand, from 0 to 1 */
+    void (*progress)(gpointer data, double share); /* of the current test, from 0 to 1 */
     gboolean (*result)(gpointer data, const LitSubject *subject, const LitStanding *standing);
     void (*end)(gpointer data);
     gpointer data;

@@ -21,11 +21,9 @@ static ExitStatus advise(const Request *request, const LitEntry *entry, const Li
         return EXIT_USAGE;
     }
     warn_of_test(analysis);
-    if (request->diff > list->advice->len) {
-        lit_complain("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
-                     lit_entry_origin(entry), list->advice->len);
-        return EXIT_USAGE;
-    }
+    if (request->diff > list->advice->len)
+        return bad_usage("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
+                         lit_entry_origin(entry), list->advice->len);
     if (request->diff)
         lit_advice_print_diff(entry->test, list->advice->pdata[request->diff - 1], entry->file);
     else if (request->format == LIT_FORMAT_JSON)
@@ -58,15 +56,11 @@ static ExitStatus advise_main(char **arguments)
         !parse_format(format_name, LIT_FORMAT_JSON, &request.format) ||
         !parse_time("time-limit", time_limit, &request.time_limit))
         return EXIT_USAGE;
-    if (diff && (request.format == LIT_FORMAT_JSON ||
-                 !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &request.diff, NULL))) {
-        lit_complain("--diff takes the number of a piece of advice, from 1, and does not go with --format json");
-        return EXIT_USAGE;
-    }
-    if (g_strv_length(operands) != 1) {
-        lit_complain("advise takes one test, as in 'litmus advise MP+rlx'");
-        return EXIT_USAGE;
-    }
+    if (diff &&
+        (request.format == LIT_FORMAT_JSON || !g_ascii_string_to_unsigned(diff, 10, 1, G_MAXINT, &request.diff, NULL)))
+        return bad_usage("--diff takes the number of a piece of advice, from 1, and does not go with --format json");
+    if (g_strv_length(operands) != 1)
+        return bad_usage("advise takes one test, as in 'litmus advise MP+rlx'");
     g_autoptr(GPtrArray) entries = select_one(operands[0]);
     if (!entries)
         return EXIT_USAGE;

@@ -19,6 +19,10 @@ extern const Command command_check, command_devices, command_gen, command_list, 
 extern const Command command_advise, command_compare, command_explain, command_learn;
 extern const Command command_diff, command_report, command_repro;
 
+/* Each complains, and is what a command or a parser of options then returns. */
+#define bad_usage(...) (lit_complain(__VA_ARGS__), EXIT_USAGE)
+#define reject(...) (lit_complain(__VA_ARGS__), FALSE)
+
 /* Complains, and gives the status for a command that could not start. */
 ExitStatus refuse(const GError *error);
 ExitStatus status_of(LitGate gate);

@@ -79,10 +79,8 @@ static ExitStatus compare_main(char **arguments)
     if (!operands || !parse_rules(model, version, &compare.rules) ||
         !parse_format(format, LIT_FORMAT_JSON, &compare.format))
         return EXIT_USAGE;
-    if (g_strv_length(operands) != 2) {
-        lit_complain("compare takes two tests, as in 'litmus compare SB+rlx SB+sc-fences'");
-        return EXIT_USAGE;
-    }
+    if (g_strv_length(operands) != 2)
+        return bad_usage("compare takes two tests, as in 'litmus compare SB+rlx SB+sc-fences'");
     g_autoptr(GPtrArray) a = select_one(operands[0]);
     g_autoptr(GPtrArray) b = select_one(operands[1]);
     if (!a || !b)

@@ -18,10 +18,8 @@ static ExitStatus diff_main(char **arguments)
     LitFormat format = LIT_FORMAT_TEXT;
     if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
-    if (g_strv_length(operands) != 2) {
-        lit_complain("diff takes two result files or folders, the older first; see 'litmus diff --help'");
-        return EXIT_USAGE;
-    }
+    if (g_strv_length(operands) != 2)
+        return bad_usage("diff takes two result files or folders, the older first; see 'litmus diff --help'");
     LitReviewPaths paths = {
         .baseline = (char *[]){operands[0], NULL}, .tonight = operands + 1, .expectations = expectations};
     g_autoptr(LitReview) review = read_review(&paths, rules);

@@ -59,17 +59,13 @@ static ExitStatus explain_main(char **arguments)
         !parse_choice("format", format, (const char *[]){"text", "json", "svg"}, FORMS, &form))
         return EXIT_USAGE;
     request.form = (Form)form;
-    if (!*operands) {
-        lit_complain("explain takes a test, as in 'litmus explain MP+fences'");
-        return EXIT_USAGE;
-    }
+    if (!*operands)
+        return bad_usage("explain takes a test, as in 'litmus explain MP+fences'");
     g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
     if (!entries)
         return EXIT_USAGE;
-    if (request.form == AS_SVG && entries->len > 1) {
-        lit_complain("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
-        return EXIT_USAGE;
-    }
+    if (request.form == AS_SVG && entries->len > 1)
+        return bad_usage("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
     gboolean ok = TRUE;
     for (guint e = 0; e < entries->len; e++)
         ok &= explain_entry(&request, entries->pdata[e]);

@@ -40,10 +40,8 @@ static ExitStatus gen_main(char **arguments)
                           : cycle && choice.suite ? "--cycle and --suite exclude each other"
                           : name && !cycle        ? "--name names a --cycle"
                                                   : NULL;
-    if (mistake) {
-        lit_complain("%s", mistake);
-        return EXIT_USAGE;
-    }
+    if (mistake)
+        return bad_usage("%s", mistake);
     g_autoptr(GPtrArray) entries = cycle ? tests_of_cycle(cycle, name ? name : "Cycle") : lit_generated_tests(suite);
     if (!entries || !narrow_tests(entries, &choice))
         return EXIT_USAGE;

@@ -8,10 +8,8 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
 {
     const GPtrArray *lessons = course->lessons;
     const char *wanted = operands[0];
-    if (wanted && operands[1]) {
-        lit_complain("learn takes one lesson, or 'all'");
-        return FALSE;
-    }
+    if (wanted && operands[1])
+        return reject("learn takes one lesson, or 'all'");
     if (!wanted || g_ascii_strcasecmp(wanted, "all") == 0)
         return TRUE;
     guint64 number = 0;
@@ -29,8 +27,7 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
     g_ptr_array_add(names, "all");
     g_autofree char *listed = g_strdup_printf("'litmus learn' lists them, from 1 to %u", lessons->len);
     g_autofree char *advice = lit_suggestion(name, names, listed);
-    lit_complain("there is no lesson '%s'; %s", wanted, advice);
-    return FALSE;
+    return reject("there is no lesson '%s'; %s", wanted, advice);
 }
 
 static ExitStatus start_course(LitCourse course, const char *device, gboolean no_device)
@@ -65,10 +62,8 @@ static ExitStatus learn_main(char **arguments)
     LitCourse course = {.lessons = lessons, .end = lessons->len};
     if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format) || !choose_lessons(&course, operands))
         return EXIT_USAGE;
-    if (device && no_device) {
-        lit_complain("--device and --no-device exclude each other");
-        return EXIT_USAGE;
-    }
+    if (device && no_device)
+        return bad_usage("--device and --no-device exclude each other");
     g_autoptr(GError) error = NULL;
     g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
     if (error)

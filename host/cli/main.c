@@ -161,7 +161,7 @@ int main(int argc, char **argv)
         /* A driver's exit handlers may hang or crash. */
         _exit(EXIT_CLEAN);
     }
-    /* A closed standard stream would hand its number to the result file or the worker's socket. */
+    /* A closed standard stream would give its number to the result file or the worker's socket. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             return EXIT_TROUBLE;

@@ -60,8 +60,7 @@ gboolean parse_choice(const char *option, const char *text, const char *const *n
     }
     g_autofree char *list = lit_either(names, known->len, "");
     g_autofree char *advice = lit_suggestion(text, known, "");
-    lit_complain("--%s takes %s, not '%s'%s%s", option, list, text, *advice ? "; " : "", advice);
-    return FALSE;
+    return reject("--%s takes %s, not '%s'%s%s", option, list, text, *advice ? "; " : "", advice);
 }
 
 gboolean parse_format(const char *text, LitFormat last, LitFormat *format)
@@ -102,8 +101,7 @@ gboolean parse_count(const char *option, const char *text, guint64 *count)
     static const Suffix suffixes[] = {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {0}};
     if (!text || (*count = (guint64)parse_quantity(text, suffixes)))
         return TRUE;
-    lit_complain("--%s takes a positive count such as 20000, 500k, 5M or 1G, not '%s'", option, text);
-    return FALSE;
+    return reject("--%s takes a positive count such as 20000, 500k, 5M or 1G, not '%s'", option, text);
 }
 
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
@@ -111,8 +109,7 @@ gboolean parse_time(const char *option, const char *text, gint64 *microseconds)
     static const Suffix suffixes[] = {{"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}, {0}};
     if (!text || (*microseconds = parse_quantity(text, suffixes)))
         return TRUE;
-    lit_complain("--%s takes a positive time such as 500ms, 2s, 10m or 8h, not '%s'", option, text);
-    return FALSE;
+    return reject("--%s takes a positive time such as 500ms, 2s, 10m or 8h, not '%s'", option, text);
 }
 
 gboolean parse_suite(const char *text, LitSuite *suite)

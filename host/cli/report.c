@@ -25,8 +25,7 @@ static gboolean may_replace(const char *path)
 {
     if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !lit_is_result_file(path))
         return TRUE;
-    lit_complain("'%s' is a result file, and those are never overwritten", path);
-    return FALSE;
+    return reject("'%s' is a result file, and those are never overwritten", path);
 }
 
 static gboolean save(const char *path, const char *text)
@@ -73,10 +72,8 @@ static ExitStatus report_main(char **arguments)
     int format = 0;
     if (!operands || !parse_report_format(format_name, &format) || !may_replace(output))
         return EXIT_USAGE;
-    if (!*operands) {
-        lit_complain("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
-        return EXIT_USAGE;
-    }
+    if (!*operands)
+        return bad_usage("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
     g_autoptr(LitReview) review = read_review(
         &(LitReviewPaths){.history = history, .baseline = baseline, .tonight = operands, .expectations = expectations},
         rules);

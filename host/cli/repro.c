@@ -25,11 +25,9 @@ static ExitStatus repro_main(char **arguments)
     if (!operands || !parse_choice("form", form, lit_repro_form_names, LIT_REPRO_FORMS, &form_choice) ||
         !parse_time("time", time, &request.time))
         return EXIT_USAGE;
-    if (g_strv_length(operands) != 2 || !folder || !*folder) {
-        lit_complain("repro takes a result file, a test that failed and a folder, as in "
-                     "'litmus repro night.jsonl SB+sc --output bug'");
-        return EXIT_USAGE;
-    }
+    if (g_strv_length(operands) != 2 || !folder || !*folder)
+        return bad_usage("repro takes a result file, a test that failed and a folder, as in "
+                         "'litmus repro night.jsonl SB+sc --output bug'");
     request.folder = folder;
     request.form = (LitReproForm)form_choice;
     g_autoptr(GError) error = NULL;

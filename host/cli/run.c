@@ -28,8 +28,7 @@ static gboolean parse_seed(const char *text, guint64 *seed)
     *seed = g_random_int();
     if (!text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, seed, NULL))
         return TRUE;
-    lit_complain("--seed takes a whole number from 0 to 2^63 - 1, not '%s'", text);
-    return FALSE;
+    return reject("--seed takes a whole number from 0 to 2^63 - 1, not '%s'", text);
 }
 
 static gboolean parse_confidence(const char *text, double *confidence)
@@ -42,9 +41,8 @@ static gboolean parse_confidence(const char *text, double *confidence)
         *confidence = MIN(*confidence, LIT_MAX_CONFIDENCE);
         return TRUE;
     }
-    lit_complain("--confidence takes a probability above 0 and up to %g, such as 0.99 or 99%%, not '%s'",
-                 LIT_MAX_CONFIDENCE, text);
-    return FALSE;
+    return reject("--confidence takes a probability above 0 and up to %g, such as 0.99 or 99%%, not '%s'",
+                  LIT_MAX_CONFIDENCE, text);
 }
 
 static gboolean parse_settings(const char *text, LitFixedSettings *fixed)
@@ -52,24 +50,21 @@ static gboolean parse_settings(const char *text, LitFixedSettings *fixed)
     g_autoptr(GError) error = NULL;
     if (!text || lit_settings_parse(text, fixed, &error))
         return TRUE;
-    lit_complain("--settings: %s", error->message);
-    return FALSE;
+    return reject("--settings: %s", error->message);
 }
 
 static gboolean parse_shard(const char *text, LitShard *shard)
 {
     if (lit_shard_parse(text, shard) || !text)
         return TRUE;
-    lit_complain("--shard takes I/N, with I from 1 to N and N up to %d, such as 2/8, not '%s'", LIT_MAX_SHARDS, text);
-    return FALSE;
+    return reject("--shard takes I/N, with I from 1 to N and N up to %d, such as 2/8, not '%s'", LIT_MAX_SHARDS, text);
 }
 
 static gboolean is_utf8(const char *option, const char *text)
 {
     if (!text || g_utf8_validate(text, -1, NULL))
         return TRUE;
-    lit_complain("--%s takes UTF-8 text", option);
-    return FALSE;
+    return reject("--%s takes UTF-8 text", option);
 }
 
 static gboolean parse_labels(char *const *texts, GPtrArray *labels)
@@ -78,15 +73,11 @@ static gboolean parse_labels(char *const *texts, GPtrArray *labels)
         if (!is_utf8("label", *text))
             return FALSE;
         g_auto(GStrv) parts = g_strsplit(*text, "=", 2);
-        if (g_strv_length(parts) < 2 || !*parts[0]) {
-            lit_complain("--label takes KEY=VALUE, such as commit=1a2b3c, not '%s'", *text);
-            return FALSE;
-        }
+        if (g_strv_length(parts) < 2 || !*parts[0])
+            return reject("--label takes KEY=VALUE, such as commit=1a2b3c, not '%s'", *text);
         const char *earlier = lit_label(labels, parts[0]);
-        if (earlier && strcmp(earlier, parts[1]) != 0) {
-            lit_complain("--label '%s' has two values: '%s' and '%s'", parts[0], earlier, parts[1]);
-            return FALSE;
-        }
+        if (earlier && strcmp(earlier, parts[1]) != 0)
+            return reject("--label '%s' has two values: '%s' and '%s'", parts[0], earlier, parts[1]);
         if (!earlier)
             lit_labels_add(labels, parts[0], parts[1]);
     }
@@ -136,15 +127,12 @@ static gboolean suits_replay(const Texts *texts, const LitRunRequest *request, c
         {"try-unclaimed", request->options.tries_unclaimed},
     };
     for (size_t o = 0; o < G_N_ELEMENTS(others); o++) {
-        if (others[o].is_given) {
-            lit_complain("--replay repeats one test as it failed, and takes no --%s", others[o].name);
-            return FALSE;
-        }
+        if (others[o].is_given)
+            return reject("--replay repeats one test as it failed, and takes no --%s", others[o].name);
     }
     if (operands[0] && !operands[1])
         return TRUE;
-    lit_complain("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
-    return FALSE;
+    return reject("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
 }
 
 static ExitStatus run_main(char **arguments)
@@ -195,10 +183,8 @@ static ExitStatus run_main(char **arguments)
         (texts.replay && !suits_replay(&texts, &request, &choice, operands)) ||
         !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout))
         return EXIT_USAGE;
-    if (request.resumes && !request.output) {
-        lit_complain("--resume needs --output FILE, the file to go on from");
-        return EXIT_USAGE;
-    }
+    if (request.resumes && !request.output)
+        return bad_usage("--resume needs --output FILE, the file to go on from");
     request.layout = (LitLayout)layout;
     g_autoptr(GError) error = NULL;
     g_autoptr(LitExpectations) expectations =

@@ -30,18 +30,14 @@ static ExitStatus show_main(char **arguments)
     if (!operands || !parse_choice("layout", layout_name, lit_layout_names, LIT_LAYOUTS, &layout) ||
         !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
-    if (g_strv_length(operands) != 1) {
-        lit_complain("show takes one test, as in 'litmus show SB+rlx'");
-        return EXIT_USAGE;
-    }
+    if (g_strv_length(operands) != 1)
+        return bad_usage("show takes one test, as in 'litmus show SB+rlx'");
     g_autoptr(GPtrArray) entries = select_one(operands[0]);
     if (!entries)
         return EXIT_USAGE;
     const LitTest *test = ((const LitEntry *)entries->pdata[0])->test;
-    if (wants_kernel && lit_harness_obstacle(test)) {
-        lit_complain("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
-        return EXIT_USAGE;
-    }
+    if (wants_kernel && lit_harness_obstacle(test))
+        return bad_usage("'%s' has no kernel: %s", operands[0], lit_harness_obstacle(test));
 
     g_autofree char *kernel = wants_kernel ? kernel_of(test, (LitLayout)layout) : NULL;
     g_autofree char *hash = lit_test_hash(test);

@@ -15,8 +15,7 @@ gboolean narrow_tests(GPtrArray *entries, const Choice *choice)
     if (lit_filter(entries, choice->families, choice->features, &error))
         return TRUE;
     all_readable(entries);
-    lit_complain("%s", error->message);
-    return FALSE;
+    return reject("%s", error->message);
 }
 
 GPtrArray *select_tests(char *const *operands, const Choice *choice)

@@ -48,8 +48,7 @@ static GStrv split_words(const char *text)
     return g_strv_builder_end(words);
 }
 
-static int refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static int refuse(GError **error, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static int refuse(GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -186,8 +186,7 @@ gboolean lit_body_override(LitPrinter *p, const LitNode *node)
     return TRUE;
 }
 
-static void print_line(const LitPrinter *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void print_line(const LitPrinter *p, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void print_line(const LitPrinter *p, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -2,8 +2,6 @@
 
 #include "report/terminal/terminal.h"
 
-#include <string.h>
-
 enum { LABEL_CHARACTERS = 80, REASON_CHARACTERS = 300 };
 
 static const struct {
@@ -19,10 +17,7 @@ static const struct {
 
 void lit_lesson_say(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     if (g_str_has_prefix(text, "- "))
         lit_print_prose(printf("  - "), text + 2);
     else

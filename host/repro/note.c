@@ -7,13 +7,9 @@
 enum { WIDTH = 100, MOST_STATES = 12, FACT_COLUMN = 16 };
 
 /* The label is padded to `indent`, at which the text starts and goes on. */
-static void add_prose(GString *out, int indent, const char *label, const char *format, ...) G_GNUC_PRINTF(4, 5);
-static void add_prose(GString *out, int indent, const char *label, const char *format, ...)
+G_GNUC_PRINTF(4, 5) static void add_prose(GString *out, int indent, const char *label, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     g_autofree char *safe = lit_harmless_line(text);
     g_auto(GStrv) words = g_strsplit(safe, " ", 0);
     g_string_append_printf(out, "%-*s", indent, label);

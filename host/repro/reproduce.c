@@ -2,6 +2,7 @@
 
 #include "campaign/replay.h"
 #include "syntax/needs.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,13 +80,9 @@ static LitRepro describe(const LitReplay *replay, const LitFailingLaunch *launch
                       .seconds = (int)CLAMP(ceil(wait), FEWEST_SECONDS, MOST_SECONDS)};
 }
 
-static void tell(const LitReproRequest *request, GString *account, const char *format, ...) G_GNUC_PRINTF(3, 4);
-static void tell(const LitReproRequest *request, GString *account, const char *format, ...)
+G_GNUC_PRINTF(3, 4) static void tell(const LitReproRequest *request, GString *account, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(line, format);
     g_string_append_printf(account, "%s\n", line);
     request->say(line);
 }

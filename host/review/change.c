@@ -2,8 +2,6 @@
 
 #include "review/exposure.h"
 
-#include <string.h>
-
 const LitChangeInfo lit_change_kinds[LIT_CHANGE_KINDS] = {
     [LIT_NEW_FAILURE] = {"new-failure", "new failure", "New failures", TRUE},
     [LIT_NEW_ERROR] = {"new-error", "new error", "New errors", FALSE},

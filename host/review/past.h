@@ -44,9 +44,6 @@ GPtrArray *lit_past_match(const LitPast *past, const GPtrArray *night);
 /* A copy of the history's trend, with the configuration's point at its end. The history may be NULL. */
 GArray *lit_trend_until(const LitHistory *history, const LitConfiguration *config);
 
-/* Adds a sentence to `gaps` for each thing that earlier nights tested and this configuration has lost. */
-void lit_find_losses(const LitConfiguration *config, const LitHistory *history, GPtrArray *gaps);
-
 /* The clean instances since the failure, with those of a later row. */
 guint64 lit_open_failure_clean(const LitOpenFailure *open, const LitRow *later);
 

@@ -22,5 +22,12 @@ char *lit_harmless_line(const char *text);
 /* At most that many characters, with "..." for the rest. */
 char *lit_shortened(const char *text, long most);
 
+/* In a function whose last named parameter is `format`, declares `text` as the formatted rest. */
+#define LIT_FORMAT_INTO(text, format)                                                                                  \
+    va_list arguments;                                                                                                 \
+    va_start(arguments, format);                                                                                       \
+    g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                                     \
+    va_end(arguments)
+
 /* For sorting a GPtrArray of strings. */
 int lit_compare_texts(gconstpointer a, gconstpointer b);

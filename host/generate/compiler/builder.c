@@ -2,6 +2,7 @@
 
 #include "syntax/print.h"
 #include "syntax/real.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -40,10 +41,7 @@ void lit_builder_thread(LitTestBuilder *builder)
 
 void lit_builder_line(LitTestBuilder *builder, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(line, format);
     builder->depth -= *line == '}';
     g_string_append_printf(builder->code[builder->n_threads - 1], "%*s%s\n", 2 + 2 * builder->depth, "", line);
     builder->depth += g_str_has_suffix(line, "{");

@@ -12,7 +12,7 @@ typedef struct {
 
 LitProgress lit_progress_start(guint total, gint64 end);
 
-/* `share` is how far the test in hand has come. */
+/* `share` is how far the current test has come. */
 void lit_progress_draw(LitProgress *progress, double share);
 
 /* Call before printing anything else. */

@@ -14,10 +14,7 @@ enum { HISTOGRAMS_SHOWN = 10, NAMES_SHOWN = 20, OUTCOMES_SHOWN = 16 };
 /* One line, whatever the texts in it hold. */
 G_GNUC_PRINTF(3, 4) static void add_line(GString *out, int indent, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     g_autofree char *harmless = lit_harmless(g_strdelimit(text, "\n", ' '));
     g_string_append_printf(out, "%*s%s\n", indent, "", g_strchomp(harmless));
 }

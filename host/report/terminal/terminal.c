@@ -12,10 +12,7 @@ void lit_paint(LitColour colour, const char *format, ...)
 {
     static const int codes[LIT_COLOURS] = {0, 1, 2, 31, 32, 33, 36};
     const char *no_colour = g_getenv("NO_COLOR");
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     if (colour != LIT_PLAIN && !(no_colour && *no_colour) && lit_is_terminal(stdout))
         printf("\033[%dm%s\033[0m", codes[colour], text);
     else
@@ -33,10 +30,7 @@ void lit_print_lines(FILE *stream, int indent, const char *text)
 
 void lit_complain(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(message, format);
     fflush(stdout);
     fputs("litmus: ", stderr);
     lit_print_lines(stderr, 0, message);
@@ -72,10 +66,7 @@ void lit_print_prose(int indent, const char *text)
 
 void lit_print_paragraph(int indent, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     printf("%*s", indent, "");
     lit_print_prose(indent, text);
 }

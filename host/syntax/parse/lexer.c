@@ -1,5 +1,7 @@
 #include "syntax/parse/lexer.h"
 
+#include "text/text.h"
+
 #include <string.h>
 
 static const char *const long_symbols[] = {"<<=", ">>=", "/\\", "\\/", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>",
@@ -57,10 +59,7 @@ void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...)
 {
     if (lexer->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(message, format);
     lit_source_fail(lexer->source, pos, message, &lexer->error);
     lexer->token = (LitToken){.kind = LIT_TOKEN_END, .pos = pos, .length = 0};
 }
