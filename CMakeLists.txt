@@ -18,7 +18,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 find_package(OpenCL REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LITMUS_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS litmus/*.litmus litmus/*.txt)
 file(GLOB_RECURSE embedded_texts CONFIGURE_DEPENDS host/*.in host/*.js host/*.css host/*.cl)

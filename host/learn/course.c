@@ -96,12 +96,10 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
 {
     g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
     const LitEntry *entry = entries->pdata[0];
-    lit_paint(LIT_DIM, "Experiment %s", entry->test->name);
-    putchar('\n');
+    lit_paint_line(LIT_DIM, "Experiment %s", entry->test->name);
     lit_threads_print(entry->test);
     putchar('\n');
-    lit_paint(LIT_BOLD, "%s", step->text);
-    putchar('\n');
+    lit_paint_line(LIT_BOLD, "%s", step->text);
     LitAnswer prediction = lit_prompt_prediction(&course->prompt, speaks_of_races(lesson));
     if (course_is_over(course))
         return;

@@ -143,8 +143,7 @@ static void print_heading(const Layout *layout)
     for (LitSide side = 0; side < LIT_SIDES; side++)
         if (layout->count_widths[side])
             g_string_append_printf(line, "  %-*s", column_width(layout, side), headings[side]);
-    lit_paint(LIT_DIM, "%s", g_strchomp(line->str));
-    putchar('\n');
+    lit_paint_line(LIT_DIM, "%s", g_strchomp(line->str));
 }
 
 static void print_row(const LitLessonTable *table, const Layout *layout, const Row *row)
@@ -166,8 +165,7 @@ static void print_row(const LitLessonTable *table, const Layout *layout, const R
         is_seen |= row->counts[side] > 0;
     }
     LitColour colour = is_seen && row->class == LIT_FORBIDDEN ? LIT_RED : row->is_sought ? LIT_CYAN : LIT_PLAIN;
-    lit_paint(colour, "%s", g_strchomp(line->str));
-    putchar('\n');
+    lit_paint_line(colour, "%s", g_strchomp(line->str));
 }
 
 void lit_lesson_table_print(const LitLessonTable *table)

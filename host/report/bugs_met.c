@@ -11,9 +11,7 @@ const char lit_bugs_heading[] = "Known driver bugs";
 
 static void clear_bug(gpointer data)
 {
-    LitBugMet *bug = data;
-    g_free(bug->id);
-    g_ptr_array_unref(bug->tests);
+    g_ptr_array_unref(((LitBugMet *)data)->tests);
 }
 
 GArray *lit_bugs_met_new(void)
@@ -29,11 +27,10 @@ void lit_bugs_met_add(GArray *bugs, const char *id, const char *test)
     while (b < bugs->len && strcmp(g_array_index(bugs, LitBugMet, b).id, id) != 0)
         b++;
     if (b == bugs->len) {
-        LitBugMet bug = {
-            .id = g_strdup(id), .title = lit_known_bug_title(id), .tests = g_ptr_array_new_with_free_func(g_free)};
+        LitBugMet bug = {.id = id, .title = lit_known_bug_title(id), .tests = g_ptr_array_new()};
         g_array_append_val(bugs, bug);
     }
-    g_ptr_array_add(g_array_index(bugs, LitBugMet, b).tests, g_strdup(test));
+    g_ptr_array_add(g_array_index(bugs, LitBugMet, b).tests, (char *)test);
 }
 
 char *lit_bug_tests_text(const LitBugMet *bug)

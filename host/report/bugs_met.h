@@ -4,12 +4,12 @@
 #include "review/review.h"
 
 typedef struct {
-    char *id;
+    const char *id;
     const char *title; /* or NULL */
     GPtrArray *tests;  /* their names */
 } LitBugMet;
 
-/* LitBugMet, in the order in which they are first added. */
+/* LitBugMet, in the order in which they are first added. They borrow their texts. */
 GArray *lit_bugs_met_new(void);
 void lit_bugs_met_add(GArray *bugs, const char *id, const char *test);
 

@@ -1,6 +1,7 @@
 #include "review/configuration.h"
 
 #include "review/parts.h"
+#include "text/text.h"
 
 GPtrArray *lit_configuration_identity(const LitRun *run)
 {
@@ -110,7 +111,7 @@ static void find_gaps(LitConfiguration *config)
     guint not_run = config->summary.not_run;
     if (not_run)
         g_ptr_array_add(config->gaps,
-                        g_strdup_printf("%u selected test%s did not finish", not_run, not_run == 1 ? "" : "s"));
+                        g_strdup_printf("%u selected test%s did not finish", not_run, lit_plural(not_run)));
     config->summary.incidents = config->incidents->len;
     for (guint i = 0; i < config->incidents->len; i++) {
         const LitIncident *incident = config->incidents->pdata[i];

@@ -124,7 +124,7 @@ def test_the_fewest_fields_will_do_and_only_a_whole_pass_is_green(report, result
     for row in range(len(results)):
         page.click(f"#rows tr:nth-child({row + 1}) a")
         shown = page.text("dialog")
-        assert not any(word in shown for word in ("undefined", "null", "NaN", "it has no twin"))
+        assert not any(word in shown for word in ("undefined", "null", "NaN", "it has no control"))
         assert ("the record has no source" in shown) == (status == 1)
         page.press(Keys.ESCAPE)
 

@@ -41,7 +41,10 @@ static void fill_scene(LitScene *scene, int n_threads, GStringChunk *strings)
     int n_events = g_test_rand_int_range(2, MOST_EVENTS);
     for (int e = 0; e < n_events; e++) {
         g_autofree char *action = g_strnfill((gsize)g_test_rand_int_range(1, g_test_rand_bit() ? 20 : 200), 'x');
-        LitStoryEvent event = {g_test_rand_int_range(-1, n_threads), e, g_string_chunk_insert(strings, action), ""};
+        LitStoryEvent event = {.thread = g_test_rand_int_range(-1, n_threads),
+                               .line = e,
+                               .action = g_string_chunk_insert(strings, action),
+                               .manner = ""};
         g_array_append_val(scene->events, event);
     }
     for (int e = g_test_rand_int_range(0, MOST_EDGES); e > 0; e--) {

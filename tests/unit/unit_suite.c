@@ -9,7 +9,8 @@ static GPtrArray *full;
 static LitAnalysis *analyse(const LitTest *test, const char *model_name)
 {
     GError *error = NULL;
-    LitAnalysis *analysis = lit_analyse(test, (LitRules){lit_model_find(model_name), LIT_CL_3_0}, &error);
+    LitAnalysis *analysis =
+        lit_analyse(test, (LitRules){.model = lit_model_find(model_name), .version = LIT_CL_3_0}, &error);
     g_assert_no_error(error);
     return analysis;
 }

@@ -76,10 +76,8 @@ void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const c
                            : mark == '+'                   ? LIT_GREEN
                            : mark == '-'                   ? LIT_RED
                                                            : LIT_PLAIN;
-        if (mark) {
-            lit_paint(colour, "%s", lines[l]);
-            putchar('\n');
-        }
+        if (mark)
+            lit_paint_line(colour, "%s", lines[l]);
     }
 }
 

@@ -53,8 +53,7 @@ static void print_states(const LitAnalysis *analysis)
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         printf("  %c %-*s  ", lit_state_is_sought(analysis->test, state->values) ? '*' : ' ', width, state->text);
-        lit_paint(lit_class_colour(lit_class_names[state->class]), "%s", lit_class_names[state->class]);
-        putchar('\n');
+        lit_paint_line(lit_class_colour(lit_class_names[state->class]), "%s", lit_class_names[state->class]);
     }
 }
 
@@ -62,8 +61,7 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
 {
     const LitTest *test = analysis->test;
     lit_paint(LIT_BOLD, "%s: ", test->name);
-    lit_paint(headlines[lit_answer(analysis)].colour, "%s", lit_check_headline(analysis));
-    putchar('\n');
+    lit_paint_line(headlines[lit_answer(analysis)].colour, "%s", lit_check_headline(analysis));
 
     g_autofree char *condition = lit_print_condition(test);
     if (condition)

@@ -9,8 +9,7 @@
 static void print_heading(const char *text)
 {
     putchar('\n');
-    lit_paint(LIT_BOLD, "%s", text);
-    putchar('\n');
+    lit_paint_line(LIT_BOLD, "%s", text);
 }
 
 static void print_sides(const LitComparison *comparison)
@@ -73,11 +72,9 @@ static void print_forbidden(const LitResult *result)
     guint listed = 0;
     for (guint o = 0; o < result->outcomes->len; o++) {
         const LitOutcome *outcome = result->outcomes->pdata[o];
-        if (outcome->is_forbidden && listed++ < MOST) {
-            lit_paint(LIT_RED, "     The device showed the forbidden outcome %s, %s time%s.", outcome->state,
-                      lit_grouped(outcome->count).text, lit_plural(outcome->count));
-            putchar('\n');
-        }
+        if (outcome->is_forbidden && listed++ < MOST)
+            lit_paint_line(LIT_RED, "     The device showed the forbidden outcome %s, %s time%s.", outcome->state,
+                           lit_grouped(outcome->count).text, lit_plural(outcome->count));
     }
     if (listed > MOST)
         printf("     It showed %u more forbidden outcomes.\n", listed - MOST);

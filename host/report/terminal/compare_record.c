@@ -111,22 +111,16 @@ static json_t *outcomes_of(const LitComparison *comparison)
     return outcomes;
 }
 
-static void append_strings(json_t *array, const GPtrArray *strings)
-{
-    for (guint s = 0; s < strings->len; s++)
-        json_array_append_new(array, json_string(strings->pdata[s]));
-}
-
 static json_t *story_of(const LitStory *story)
 {
     if (!story)
         return json_null();
-    json_t *sentences = json_array();
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new();
     for (guint s = 0; s < story->scenes->len; s++)
-        append_strings(sentences, ((const LitScene *)story->scenes->pdata[s])->sentences);
-    append_strings(sentences, story->notes);
+        g_ptr_array_extend(sentences, ((const LitScene *)story->scenes->pdata[s])->sentences, NULL, NULL);
+    g_ptr_array_extend(sentences, story->notes, NULL, NULL);
     return json_pack("{ss ss so}", "answer", lit_answer_names[story->answer], "headline", story->headline, "sentences",
-                     sentences);
+                     lit_json_texts(sentences));
 }
 
 static json_t *reasons_of(const GArray *reasons)

@@ -82,8 +82,7 @@ static void print_rows(Table *table, const GPtrArray *shown)
 
 static void print_term(const char *term, const char *meaning)
 {
-    lit_paint(LIT_DIM, "  %-*s  %s", CLASS_WIDTH, term, meaning);
-    putchar('\n');
+    lit_paint_line(LIT_DIM, "  %-*s  %s", CLASS_WIDTH, term, meaning);
 }
 
 static void print_terms(const Table *table)

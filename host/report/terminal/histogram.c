@@ -69,16 +69,14 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
         most = MAX(most, g_array_index(rows, LitOutcome, r).count);
     }
     int count_width = MAX((int)strlen(lit_grouped(most).text), (int)strlen("count"));
-    lit_paint(LIT_DIM, "  %-*s  %-11s  %*s  log scale", state_width, "state", "class", count_width, "count");
-    putchar('\n');
+    lit_paint_line(LIT_DIM, "  %-*s  %-11s  %*s  log scale", state_width, "state", "class", count_width, "count");
     for (guint r = 0; r < rows->len; r++) {
         const LitOutcome *row = &g_array_index(rows, LitOutcome, r);
         g_autofree char *bar =
             g_strnfill((gsize)ceil(BAR_WIDTH * (log1p((double)row->count) / log1p((double)most))), '#');
         printf("  %-*s  ", state_width, row->state);
-        lit_paint(row->count ? lit_class_colour(row->class) : LIT_DIM, "%-11s  %*s%s%s", row->class, count_width,
-                  lit_grouped(row->count).text, row->count ? "  " : "", bar);
-        putchar('\n');
+        lit_paint_line(row->count ? lit_class_colour(row->class) : LIT_DIM, "%-11s  %*s%s%s", row->class, count_width,
+                       lit_grouped(row->count).text, row->count ? "  " : "", bar);
     }
     if (result->outcomes->len > rows->len)
         printf("  and %u more outcomes, which are in the result file\n", result->outcomes->len - rows->len);

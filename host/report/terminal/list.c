@@ -19,10 +19,8 @@ json_t *lit_entry_record(const LitEntry *entry)
 
 void lit_entry_print(const LitEntry *entry, const LitEntry *previous)
 {
-    if (!previous || g_strcmp0(previous->family, entry->family) != 0) {
-        lit_paint(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
-        putchar('\n');
-    }
+    if (!previous || g_strcmp0(previous->family, entry->family) != 0)
+        lit_paint_line(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
     const LitTest *test = entry->test;
     lit_print_prose(printf(*test->description ? "  %-20s " : "  %s", test->name), test->description);
 }

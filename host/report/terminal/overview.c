@@ -10,13 +10,13 @@
 enum { SKIP_REASONS_SHOWN = 4 };
 
 typedef struct {
-    char *name;
+    const char *name;
     LitTotals totals;
 } Family;
 
 typedef struct {
     LitVerdict verdict;
-    char *text;
+    const char *text;
     guint tests;
 } Reason;
 
@@ -27,16 +27,6 @@ struct LitOverview {
     guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
 
-static void clear_family(gpointer family)
-{
-    g_free(((Family *)family)->name);
-}
-
-static void clear_reason(gpointer reason)
-{
-    g_free(((Reason *)reason)->text);
-}
-
 LitOverview *lit_overview_new(void)
 {
     LitOverview *overview = g_new(LitOverview, 1);
@@ -44,8 +34,6 @@ LitOverview *lit_overview_new(void)
                               .reasons = g_array_new(FALSE, FALSE, sizeof(Reason)),
                               .disputes = g_ptr_array_new_with_free_func(g_free),
                               .bugs = lit_bugs_met_new()};
-    g_array_set_clear_func(overview->families, clear_family);
-    g_array_set_clear_func(overview->reasons, clear_reason);
     return overview;
 }
 
@@ -64,7 +52,7 @@ static Family *find_family(LitOverview *overview, const char *name)
     while (f < overview->families->len && strcmp(g_array_index(overview->families, Family, f).name, name) != 0)
         f++;
     if (f == overview->families->len)
-        g_array_append_vals(overview->families, &(Family){.name = g_strdup(name)}, 1);
+        g_array_append_vals(overview->families, &(Family){.name = name}, 1);
     return &g_array_index(overview->families, Family, f);
 }
 
@@ -92,8 +80,7 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result, const Lit
         if (reason->verdict == result->verdict && strcmp(reason->text, text) == 0)
             return reason->tests++;
     }
-    g_array_append_vals(overview->reasons, &(Reason){.verdict = result->verdict, .text = g_strdup(text), .tests = 1},
-                        1);
+    g_array_append_vals(overview->reasons, &(Reason){.verdict = result->verdict, .text = text, .tests = 1}, 1);
     return 0;
 }
 

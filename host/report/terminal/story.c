@@ -11,12 +11,10 @@ static const LitColour colours[LIT_ANSWERS] = {
 
 static void print_heading(LitColour colour, const char *text)
 {
-    if ((int)strlen(text) < lit_terminal_width(stdout)) {
-        lit_paint(colour, "%s", text);
-        putchar('\n');
-    } else {
+    if ((int)strlen(text) < lit_terminal_width(stdout))
+        lit_paint_line(colour, "%s", text);
+    else
         lit_print_prose(0, text);
-    }
 }
 
 static void print_scene(const LitScene *scene)

@@ -12,6 +12,7 @@ gboolean lit_is_terminal(FILE *stream);
 
 /* Prints to standard output, in colour if that is a terminal and NO_COLOR is not set. */
 void lit_paint(LitColour colour, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define lit_paint_line(...) (lit_paint(__VA_ARGS__), putchar('\n'))
 
 /* Prints "litmus: " and the message on standard error. */
 void lit_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
