@@ -48,13 +48,13 @@ typedef struct LitSchema LitSchema;
 typedef struct {
     const char *key;
     size_t offset;
-    LitFieldType type;
     void (*merge)(gpointer sum, gconstpointer part); /* of two members; NULL keeps the sum's */
     gboolean (*is_written)(gconstpointer record);    /* NULL for whenever the member is not 0 or empty */
     const char *otherwise;                           /* for a text that the file lacks */
     const LitSchema *schema;                         /* of a record, or of a list's */
     const char *const *words;
     int n_words;
+    LitFieldType type;
 } LitField;
 
 /* A row of a table, for the struct that RECORD names there. The rule comes after the type, and then other members. */
@@ -91,7 +91,7 @@ void lit_record_unref(gpointer record);
 
 /* Of a record that was read, this is its origin, in which a change rewrites only the fields that have a rule. So the
  * fields of later releases survive. */
-json_t *lit_record_json(gconstpointer record);
+json_t *lit_record_json(gconstpointer data);
 gpointer lit_record_copy(gconstpointer record);
 
 /* Applies each field's rule. */

@@ -86,7 +86,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResult, lit_record_unref)
 LitResult *lit_result_new(void);
 
 /* Fails, naming the field, if the record is malformed. A forbidden outcome makes it a failure, whatever it says. */
-LitResult *lit_result_read(json_t *json, const LitRun *run, GError **error);
+LitResult *lit_result_read(json_t *saved, const LitRun *run, GError **error);
 
 /* Adds up the LitResult of one test in several runs, as a result of `run`. What has no rule, such as the verdict, is
  * that of `best`, which is one of them. Fails if the sums are too large. */
