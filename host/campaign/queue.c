@@ -247,7 +247,7 @@ static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, 
     work_off(q);
 }
 
-void lit_queue_run(LitJournal *journal, LitWorker *worker)
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitTuner *tuner)
 {
     const LitRunOptions *options = &journal->request->options;
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
@@ -259,7 +259,6 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker)
             lit_journal_finish(journal, subject);
     }
     lit_journal_progress(journal, 0);
-    g_autoptr(LitTuner) tuner = lit_tuner_new(&options->target, &options->fixed);
     Queue q = {.journal = journal,
                .options = options,
                .tuner = tuner,

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "campaign/journal.h"
+#include "campaign/tune/tuner.h"
 #include "worker/worker.h"
 
 /* Tests that never ran stay open, and after an interruption or the loss of the device, so do the others that have not
  * failed. */
-void lit_queue_run(LitJournal *journal, LitWorker *worker);
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitTuner *tuner);

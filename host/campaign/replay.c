@@ -52,7 +52,7 @@ static gboolean read_options(LitReplay *replay, GError **error)
     while (layout_name && layout < LIT_LAYOUTS && strcmp(layout_name, lit_layout_names[layout]) != 0)
         layout++;
     LitRules rules;
-    if (!lit_run_rules(run, &rules) || layout == LIT_LAYOUTS)
+    if (!*run->model || !lit_run_rules(run, &rules) || layout == LIT_LAYOUTS)
         return damaged(replay, "its run has a model, OpenCL version or layout that this litmus does not know", error);
     replay->options = (LitRunOptions){.device = &replay->device,
                                       .target = lit_device_target(&replay->device, layout),

@@ -16,6 +16,7 @@ static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 
 struct LitRunner {
     LitWorker *worker;
+    LitTuner *tuner; /* made for the first run, so that each try starts from the best settings of the last */
     const char *wanted;
     gboolean has_device;
     LitDeviceInfo device;
@@ -67,6 +68,7 @@ LitRunner *lit_runner_new(const char *device, gint64 timeout)
 
 void lit_runner_free(LitRunner *runner)
 {
+    g_clear_pointer(&runner->tuner, lit_tuner_free);
     lit_worker_free(runner->worker);
     g_free(runner);
 }
@@ -159,7 +161,9 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
         lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);
     if (!request.resumes)
         lit_journal_begin(&journal);
-    lit_queue_run(&journal, runner->worker);
+    if (!runner->tuner)
+        runner->tuner = lit_tuner_new(&options->target, &options->fixed);
+    lit_queue_run(&journal, runner->worker, runner->tuner);
     lit_journal_end(&journal);
     *gate = journal.gate;
     return g_steal_pointer(&subjects);

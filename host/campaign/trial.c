@@ -119,10 +119,12 @@ static void complete_result(LitTrial *t)
     json_decref(result->settings);
     result->settings = json_incref(t->uses);
     g_autoptr(GArray) tuned = lit_tuner_uses(t->tuner);
+    g_autoptr(json_t) of_tuner = NULL;
     for (guint u = 0; u < tuned->len; u++) {
         const LitSettingsUse *use = &g_array_index(tuned, LitSettingsUse, u);
-        lit_count_settings(&result->settings, &use->settings, use->launches);
+        lit_count_settings(&of_tuner, &use->settings, use->launches);
     }
+    lit_add_settings(&result->settings, &of_tuner);
     result->seconds = lit_pace_seconds(&t->pace);
 }
 

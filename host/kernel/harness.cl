@@ -6,10 +6,11 @@
  * 1. On a sound driver, each counted outcome is one that the test's own code could give, whatever the settings, and
  *    however many waits time out.
  *
- *    The code is the test's. A built-in reaches the driver as written, with nothing between two statements. body.c
- *    adds only a bound on each loop and each index, a cast where a value's type is not the location's, unsigned
- *    arithmetic where signed could overflow, and a private copy of a compare-exchange's shared `expected`. The harness
- *    itself uses only what the device claims.
+ *    The code is the test's. A built-in reaches the driver as written, but for the spellings of a fence that OpenCL C
+ *    lacks. Nothing stands between two statements, except that registers are saved across a barrier. body.c adds only a
+ *    bound on each loop and each index, a cast where a value's type is not the location's, unsigned arithmetic where
+ *    signed could overflow, and a private copy of a compare-exchange's shared `expected`. The harness itself uses only
+ *    what the device claims, or what the test is tried with under --try-unclaimed.
  *
  *    The memory is the instance's. Each instance has cells of its own, which one command resets before the test's
  *    commands start, and another reads after they have all ended. A reset inside the launch would rest on the

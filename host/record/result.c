@@ -56,7 +56,9 @@ static gboolean is_skip(gconstpointer record)
 
 static gboolean has_confidence(gconstpointer record)
 {
-    return ((const LitResult *)record)->control || ((const LitResult *)record)->confidence > 0;
+    const LitResult *result = record;
+    return result->record.origin ? json_object_get(result->record.origin, "confidence") != NULL
+                                 : result->control != NULL;
 }
 
 static gboolean is_sum(gconstpointer record)
@@ -267,9 +269,13 @@ static void add_parts(LitResult *sum, const GPtrArray *parts, const LitResult *b
 
 LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error)
 {
+    const char *layout = lit_result_layout(best);
+    gboolean has_own_layout = layout && g_strcmp0(layout, run->layout) != 0;
+    if (parts->len == 1 && !has_own_layout)
+        return lit_record_ref(best);
     g_autoptr(json_t) json = json_copy(best->record.origin);
-    if (lit_result_layout(best) && g_strcmp0(lit_result_layout(best), run->layout) != 0)
-        json_object_set_new(json, "layout", json_string(lit_result_layout(best)));
+    if (has_own_layout)
+        json_object_set_new(json, "layout", json_string(layout));
     g_autoptr(LitResult) sum = lit_result_read(json, run, error);
     if (sum && parts->len > 1)
         add_parts(sum, parts, best);

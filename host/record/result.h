@@ -88,7 +88,7 @@ LitResult *lit_result_new(void);
 /* Fails, naming the field, if the record is malformed. A forbidden outcome makes it a failure, whatever it says. */
 LitResult *lit_result_read(json_t *saved, const LitRun *run, GError **error);
 
-/* Adds up the LitResult of one test in several runs, as a result of `run`. What has no rule, such as the verdict, is
+/* Adds up the LitResult of one test in several runs, for which `run` stands. What has no rule, such as the verdict, is
  * that of `best`, which is one of them. Fails if the sums are too large. */
 LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error);
 

@@ -6,7 +6,7 @@
 
 /* The results of one test in several runs. */
 typedef struct {
-    LitResult *test;       /* their sum. Its `run` is the configuration's */
+    LitResult *test;       /* their sum */
     GPtrArray *parts;      /* LitResult, one for each run */
     const LitResult *best; /* the one that says most: a failure if there is one */
     char *path;            /* of the file that holds `best` */

@@ -41,6 +41,11 @@ def test_every_count_of_a_result_adds_up_also_when_merged_again():
                      "settings": [{"chunk": 64, "launches": 9}, {"chunk": 32, "launches": 7}]}
 
 
+def test_an_error_takes_no_confidence_from_a_pass():
+    done = merged(night("a", result("A", "error", reason="it crashed")), night("b", counted()))
+    assert done.tests["A"]["verdict"] == "error" and "confidence" not in done.tests["A"]
+
+
 def test_unknown_fields_survive_a_merge_at_every_depth():
     later = counted(novelty=[1, 2], control={"kind": "relaxed", "count": 1, "novelty": "c"})
     later["outcomes"][0]["novelty"] = "o"
