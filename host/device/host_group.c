@@ -1,8 +1,6 @@
 /* The steps around a chunk mirror those of harness.cl. */
 #include "device/host_group.h"
 
-#include "device/interpret.h"
-
 #include <stdatomic.h>
 
 #define global

@@ -18,3 +18,14 @@ typedef struct {
 } LitHostGroup;
 
 void lit_host_group_play(LitHostGroup *group);
+
+typedef struct {
+    const LitTest *test;
+    const LitPlan *plan;
+    guint32 *cells;    /* of the instance */
+    guint loop_budget; /* the rounds that its loops may still take; 0 once it has given up */
+    LitValue registers[LIT_MAX_REGISTERS];
+} LitInterpreter;
+
+/* interpret.c: plays one instance of a host thread, straight from its syntax tree. */
+void lit_interpret(LitInterpreter *in, const LitThread *thread);

@@ -1,4 +1,4 @@
-#include "device/interpret.h"
+#include "device/host_group.h"
 
 #include "syntax/real.h"
 

@@ -1,12 +1,10 @@
 /* An execution that the model, or one of its readings, allows. */
 #include "explain/scene.h"
 
-#include "explain/cause/witness.h"
-
 static void explain_interleaved(LitSceneBuilder *s)
 {
     gboolean is_sequential = lit_is_sequential(&s->snapshot->x);
-    s->scene->title = g_strdup_printf("An execution that gives %s", s->scene->state);
+    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
     lit_explain_interleaving(s);
     if (s->g->test->n_threads == 1) {
         lit_say(s, "Nothing is reordered here: the thread simply runs.");
@@ -41,7 +39,7 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
 static void explain_weakness(LitSceneBuilder *s)
 {
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&s->snapshot->x, s->reading);
-    s->scene->title = g_strdup_printf("An execution that gives %s", s->scene->state);
+    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
     lit_explain_cycle(s, diagnosis.steps);
     if (!diagnosis.links->len) {
         lit_say(
@@ -93,7 +91,7 @@ static void explain_dispute(LitSceneBuilder *s)
 {
     LitViolation violation = lit_find_violation(s->snapshot, s->reading);
     g_assert(violation.steps);
-    s->scene->title = g_strdup_printf("Why the strict reading forbids %s", s->scene->state);
+    s->scene->title = lit_phrase(s, "Why the strict reading forbids %s", s->scene->state);
     s->scene->reading = s->reading->name;
     lit_explain_violation(s, &violation);
     g_array_unref(violation.steps);
@@ -148,7 +146,7 @@ void lit_explain_endless(LitStory *story)
         return;
     const LitGraph *g = witness->g;
     g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, witness, story->analysis->rules.model->readings[0]);
-    s->scene->title = g_strdup("An execution that waits");
+    s->scene->title = "An execution that waits";
     for (int thread = 0; thread < g->test->n_threads; thread++) {
         const LitPath *path = g->paths[thread];
         const char *actions = "";

@@ -1,5 +1,7 @@
 #include "explain/difference.h"
 
+#include "explain/question.h"
+
 #include <string.h>
 
 enum { MAX_REASONS = 3 };
@@ -66,25 +68,19 @@ static LitContrast *find_outcome(LitDifference *difference, GHashTable *index, c
     return outcome;
 }
 
-/* Sets the values that a chain of `/\` demands, with a bit in `fixed` for each. */
-static void fix_values(const LitProp *prop, LitValue *values, guint64 *fixed)
-{
-    if (prop->kind == LIT_PROP_AND) {
-        fix_values(prop->left, values, fixed);
-        fix_values(prop->right, values, fixed);
-    } else if (prop->kind == LIT_PROP_EQUALS) {
-        values[prop->observed] = prop->value;
-        *fixed |= 1ULL << prop->observed;
-    }
-}
-
 /* The outcome that a condition spells out deserves a row even if no side lists it. */
 static void add_condition(LitDifference *difference, GHashTable *index, const LitTest *test)
 {
     LitValue values[LIT_MAX_OBSERVED] = {0};
     guint64 fixed = 0;
-    if (test->proposition)
-        fix_values(test->proposition, values, &fixed);
+    g_autoptr(GPtrArray) parts = lit_prop_parts(test->proposition);
+    for (guint p = 0; p < parts->len; p++) {
+        const LitProp *part = parts->pdata[p];
+        if (part->kind == LIT_PROP_EQUALS) {
+            values[part->observed] = part->value;
+            fixed |= 1ULL << part->observed;
+        }
+    }
     for (int o = 0; o < test->n_observed; o++)
         if (!(fixed >> o & 1) && g_strv_contains((const char *const *)difference->shared_names, test->observed[o].name))
             return;

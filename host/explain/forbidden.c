@@ -225,7 +225,7 @@ static void note_values_of(LitStory *story, int observed)
 /* Drops each part of the outcome without which the rest is still out of reach. */
 static void explain_unobtainable(LitStory *story, LitQuestion *question)
 {
-    g_autoptr(GPtrArray) parts = lit_question_parts(question);
+    g_autoptr(GPtrArray) parts = lit_prop_parts(question->goal);
     for (guint i = parts->len, probes = 0; i-- > 0 && parts->len > 1 && probes < MAX_PROBES; probes++) {
         gpointer part = g_ptr_array_remove_index(parts, i);
         if (!lit_is_unobtainable(story->analysis, lit_question_join(question, parts)))
@@ -264,8 +264,7 @@ void lit_explain_forbidden(LitStory *story, LitQuestion *question)
     for (guint i = 0; i < chosen->len; i++) {
         const Rejected *rejected = chosen->pdata[i];
         g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, rejected->snapshot, reading);
-        s->scene->title =
-            g_strdup_printf(i ? "Or, to get %s" : "To get %s, this would have to happen", s->scene->state);
+        s->scene->title = lit_phrase(s, i ? "Or, to get %s" : "To get %s, this would have to happen", s->scene->state);
         lit_explain_violation(s, &rejected->violation);
     }
     guint rest = candidates->count - chosen->len;

@@ -48,10 +48,11 @@ static void collect_parts(GPtrArray *parts, const LitProp *prop)
     }
 }
 
-GPtrArray *lit_question_parts(const LitQuestion *question)
+GPtrArray *lit_prop_parts(const LitProp *prop)
 {
     GPtrArray *parts = g_ptr_array_new();
-    collect_parts(parts, question->goal);
+    if (prop)
+        collect_parts(parts, prop);
     return parts;
 }
 
@@ -145,7 +146,7 @@ static gboolean parse_outcome(LitQuestion *question, const LitTest *test, const 
 /* Values that must all hold are written as a state is. */
 static char *goal_words(const LitQuestion *question, const LitTest *test)
 {
-    g_autoptr(GPtrArray) parts = lit_question_parts(question);
+    g_autoptr(GPtrArray) parts = lit_prop_parts(question->goal);
     g_autofree char *words = lit_prop_words(test, question->goal);
     for (guint i = 0; i < parts->len; i++)
         if (((const LitProp *)parts->pdata[i])->kind != LIT_PROP_EQUALS)

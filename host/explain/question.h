@@ -14,8 +14,8 @@ LitQuestion *lit_question_new(const LitTest *test, const char *outcome, GError *
 void lit_question_free(LitQuestion *question);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitQuestion, lit_question_free)
 
-/* The LitProp that must all hold for the goal to. */
-GPtrArray *lit_question_parts(const LitQuestion *question);
+/* The LitProp that must all hold for this one to. NULL has none. */
+GPtrArray *lit_prop_parts(const LitProp *prop);
 
 /* All of these LitProp at once. The question owns the result. */
 const LitProp *lit_question_join(LitQuestion *question, const GPtrArray *parts);

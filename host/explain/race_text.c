@@ -1,7 +1,7 @@
 #include "explain/race_text.h"
 
 #include "explain/cause/missing_link.h"
-#include "explain/cause/witness.h"
+#include "explain/cause/snapshot.h"
 
 static int line_of(const LitGraph *g, int event)
 {

@@ -1,7 +1,6 @@
 /* A race: the two accesses, and the chain that comes nearest to ordering them. */
 #include "explain/scene.h"
 
-#include "explain/cause/witness.h"
 #include "explain/race_text.h"
 
 /* Returns whether there was a flag that `second` could have waited for, and did not. */
@@ -76,7 +75,7 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
     int a = MIN(race->events[0], race->events[1]);
     int b = MAX(race->events[0], race->events[1]);
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_pair(&s->snapshot->x, s->reading, a, b);
-    s->scene->title = g_strdup_printf("An execution with a race on %s", lit_event_of(s, a)->location);
+    s->scene->title = lit_phrase(s, "An execution with a race on %s", lit_event_of(s, a)->location);
     /* A racing load that reads the racing store is no link: their scopes are what is wrong. */
     gboolean has_chain = diagnosis.steps && diagnosis.steps->len > 1;
     if (has_chain)
@@ -104,8 +103,12 @@ static gboolean has_race(LitSnapshot *witness, const LitReading *reading, LitRac
     return race->kind != LIT_NO_RACE;
 }
 
-static void explain_witness(LitStory *story, LitSnapshot *witness)
+void lit_explain_race(LitStory *story)
 {
+    lit_story_note(story,
+                   "One such execution is enough to take away every promise about the whole test, even if a device "
+                   "gives the expected values each time.");
+    g_autoptr(LitSnapshot) witness = lit_witness_of_race(story->analysis);
     const LitModel *model = story->analysis->rules.model;
     LitRace race;
     gboolean is_strict = has_race(witness, model->readings[0], &race);
@@ -114,8 +117,8 @@ static void explain_witness(LitStory *story, LitSnapshot *witness)
     g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, witness, lit_lenient_reading(model));
     if (race.kind == LIT_RACE_INDEX || race.kind == LIT_RACE_BARRIER) {
         g_autofree char *cause = lit_race_text(story->analysis);
-        s->scene->title = g_strdup(race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"
-                                                               : "An execution with barriers that do not match");
+        s->scene->title = race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"
+                                                      : "An execution with barriers that do not match";
         if (lit_is_interleaving(&witness->x))
             lit_explain_interleaving(s);
         lit_say(s, "%s. That is undefined behaviour, like a race.", cause);
@@ -126,13 +129,4 @@ static void explain_witness(LitStory *story, LitSnapshot *witness)
         s->scene->reading = s->reading->name;
         lit_say(s, "Only the lenient reading of the specification finds a race in this execution, but one is enough.");
     }
-}
-
-void lit_explain_race(LitStory *story)
-{
-    g_autoptr(LitSnapshot) witness = lit_witness_of_race(story->analysis);
-    explain_witness(story, witness);
-    lit_story_note(story,
-                   "One such execution is enough to take away every promise about the whole test, even if a device "
-                   "gives the expected values each time.");
 }

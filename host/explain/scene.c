@@ -1,5 +1,7 @@
 #include "explain/scene.h"
 
+#include "text/text.h"
+
 #include <string.h>
 
 const char *const lit_edge_labels[LIT_EDGE_KINDS] = {
@@ -14,62 +16,69 @@ const char *const lit_edge_labels[LIT_EDGE_KINDS] = {
     [LIT_EDGE_MISSING] = "missing link",
 };
 
-static char *value_text(LitValue value, LitType type)
+static const char *keep(LitScene *scene, char *text)
+{
+    g_ptr_array_add(scene->strings, text);
+    return text;
+}
+
+static const char *value_text(LitScene *scene, LitValue value, LitType type)
 {
     GString *text = g_string_new(NULL);
     lit_append_value(text, lit_convert(value, type), type);
-    return g_string_free(text, FALSE);
+    return keep(scene, g_string_free(text, FALSE));
 }
 
-static void describe_fence(const LitGraph *g, int e, LitStoryEvent *event)
+static void describe_fence(LitSceneBuilder *s, int e, LitStoryEvent *event)
 {
     static const char *const flags[] = {"no flag", "global", "local", "global and local"};
-    const LitNode *node = g->events[e].node;
-    gboolean enters = set_has(g->releases, e);
+    const LitNode *node = s->g->events[e].node;
+    gboolean enters = set_has(s->g->releases, e);
     event->spaces = node->flags;
     if (lit_node_does(node, LIT_BARRIER)) {
         event->kind = enters ? "barrier-entry" : "barrier-exit";
-        event->action = g_strdup(enters ? "enter barrier" : "leave barrier");
-        event->manner = g_strdup(flags[node->flags & 3]);
+        event->action = enters ? "enter barrier" : "leave barrier";
+        event->manner = flags[node->flags & 3];
     } else {
         event->kind = "fence";
-        event->action = g_strdup("fence");
-        event->manner = g_strdup_printf("%s, %s scope, %s", event->order, event->scope, flags[node->flags & 3]);
+        event->action = "fence";
+        event->manner = lit_phrase(s, "%s, %s scope, %s", event->order, event->scope, flags[node->flags & 3]);
     }
 }
 
-static void describe_access(const LitSnapshot *s, int e, LitStoryEvent *event)
+static void describe_access(LitSceneBuilder *s, int e, LitStoryEvent *event)
 {
     const LitGraph *g = s->g;
     int cell = g->events[e].cell;
     const LitLocation *location = lit_cell_location(g->test, cell);
-    event->location = lit_cell_name(g->test, cell);
+    event->location = keep(s->scene, lit_cell_name(g->test, cell));
     event->spaces = 1U << location->space;
     if (set_has(g->reads, e))
-        event->read = value_text(s->read[e], location->type);
+        event->read = value_text(s->scene, s->snapshot->read[e], location->type);
     if (set_has(g->writes, e)) {
-        event->written = value_text(s->written[e], location->type);
-        event->rank = set_size(g->loc->to[e] & g->writes) - 1 - set_size(s->x.mo->to[e]);
+        event->written = value_text(s->scene, s->snapshot->written[e], location->type);
+        event->rank = set_size(g->loc->to[e] & g->writes) - 1 - set_size(s->snapshot->x.mo->to[e]);
     }
 
     event->kind = event->thread < 0 ? "initial" : !event->read ? "store" : event->written ? "update" : "load";
     if (event->thread < 0)
-        event->action = g_strdup_printf("initially %s = %s", event->location, event->written);
+        event->action = lit_phrase(s, "initially %s = %s", event->location, event->written);
     else if (!event->read)
-        event->action = g_strdup_printf("store %s = %s", event->location, event->written);
+        event->action = lit_phrase(s, "store %s = %s", event->location, event->written);
     else if (!event->written)
-        event->action = g_strdup_printf("load %s: %s", event->location, event->read);
+        event->action = lit_phrase(s, "load %s: %s", event->location, event->read);
     else
-        event->action = g_strdup_printf("update %s: %s to %s", event->location, event->read, event->written);
-    event->manner = event->order ? g_strdup_printf("%s, %s scope", event->order, event->scope)
-                                 : g_strdup(event->thread < 0 ? "" : "plain");
+        event->action = lit_phrase(s, "update %s: %s to %s", event->location, event->read, event->written);
+    event->manner = event->order        ? lit_phrase(s, "%s, %s scope", event->order, event->scope)
+                    : event->thread < 0 ? ""
+                                        : "plain";
 }
 
-static LitStoryEvent describe(const LitSnapshot *s, int e)
+static LitStoryEvent describe(LitSceneBuilder *s, int e)
 {
     const LitGraph *g = s->g;
     const LitEvent *original = &g->events[e];
-    LitStoryEvent event = {.thread = original->thread, .source = s->source[e], .rank = -1};
+    LitStoryEvent event = {.thread = original->thread, .source = s->snapshot->source[e], .rank = -1};
     SET_EACH (other, g->thd->to[e] & ~original->before & ~g->sb->to[e] & ~set_of(e))
         event.unordered |= set_of(other);
     if (original->node)
@@ -79,41 +88,27 @@ static LitStoryEvent describe(const LitSnapshot *s, int e)
         event.scope = lit_scopes[lit_graph_written_scope(g, e)].word;
     }
     if (original->node && original->cell < 0)
-        describe_fence(g, e, &event);
+        describe_fence(s, e, &event);
     else
         describe_access(s, e, &event);
     return event;
-}
-
-static void clear_event(gpointer data)
-{
-    LitStoryEvent *event = data;
-    g_free(event->action);
-    g_free(event->manner);
-    g_free(event->location);
-    g_free(event->read);
-    g_free(event->written);
 }
 
 LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, const LitReading *reading)
 {
     LitScene *scene = g_new0(LitScene, 1);
     scene->events = g_array_new(FALSE, FALSE, sizeof(LitStoryEvent));
-    g_array_set_clear_func(scene->events, clear_event);
     scene->edges = g_array_new(FALSE, FALSE, sizeof(LitStoryEdge));
     scene->sentences = g_ptr_array_new_with_free_func(g_free);
     scene->missing = g_ptr_array_new();
-    scene->state = snapshot->g->is_unfinished ? NULL : lit_state_text(snapshot->g->test, snapshot->state);
+    scene->strings = g_ptr_array_new_with_free_func(g_free);
+    scene->state = snapshot->g->is_unfinished ? NULL : keep(scene, lit_state_text(snapshot->g->test, snapshot->state));
+    LitSceneBuilder s = {.snapshot = snapshot, .g = snapshot->g, .reading = reading, .scene = scene};
     for (int e = 0; e < snapshot->g->n_events; e++) {
-        LitStoryEvent event = describe(snapshot, e);
+        LitStoryEvent event = describe(&s, e);
         g_array_append_val(scene->events, event);
     }
     g_ptr_array_add(story->scenes, scene);
-    LitSceneBuilder s = {.snapshot = snapshot,
-                         .g = snapshot->g,
-                         .reading = reading,
-                         .scene = scene,
-                         .strings = g_ptr_array_new_with_free_func(g_free)};
     return g_memdup2(&s, sizeof s);
 }
 
@@ -121,14 +116,12 @@ void lit_scene_builder_free(LitSceneBuilder *s)
 {
     SET_EACH (read, s->g->reads)
         lit_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);
-    g_ptr_array_unref(s->strings);
     g_free(s);
 }
 
 void lit_scene_free(LitScene *scene)
 {
-    g_free(scene->title);
-    g_free(scene->state);
+    g_ptr_array_unref(scene->strings);
     g_array_unref(scene->events);
     g_array_unref(scene->edges);
     g_ptr_array_unref(scene->sentences);
@@ -138,30 +131,21 @@ void lit_scene_free(LitScene *scene)
 
 const char *lit_phrase(LitSceneBuilder *s, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_ptr_array_add(s->strings, text);
-    return text;
+    LIT_FORMAT_INTO(text, format);
+    return keep(s->scene, g_steal_pointer(&text));
 }
 
 void lit_say(LitSceneBuilder *s, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
     text[0] = g_ascii_toupper(text[0]);
-    g_ptr_array_add(s->scene->sentences, text);
+    g_ptr_array_add(s->scene->sentences, g_steal_pointer(&text));
 }
 
 void lit_story_note(LitStory *story, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(story->notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    LIT_FORMAT_INTO(text, format);
+    g_ptr_array_add(story->notes, g_steal_pointer(&text));
 }
 
 void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key)

@@ -1,5 +1,5 @@
 /* scene.h: builds one scene of a story from one execution. For the files of this room. Events have the numbers that
- * the execution gives them. Every string that a function here returns lasts as long as the builder. */
+ * the execution gives them. Every string that a function here returns lasts as long as the scene. */
 #pragma once
 
 #include "explain/cause/missing_link.h"
@@ -12,7 +12,6 @@ typedef struct {
     const LitGraph *g;
     const LitReading *reading;
     LitScene *scene;
-    GPtrArray *strings;
 } LitSceneBuilder;
 
 /* A new builder adds its scene to the story. Freeing it draws each read's source, if nothing else has. */

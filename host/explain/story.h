@@ -6,17 +6,17 @@
 #include "model/relation.h"
 
 typedef struct {
-    int thread;   /* -1 for the initial value of a location */
-    int line;     /* in the test's source; 0 for an initial value */
-    char *action; /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
-    char *manner; /* "release, device scope", "plain", or "" */
+    int thread;         /* -1 for the initial value of a location */
+    int line;           /* in the test's source; 0 for an initial value */
+    const char *action; /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
+    const char *manner; /* "release, device scope", "plain", or "" */
 
-    const char *kind;     /* "initial", "load", "store", "update", "fence", "barrier-entry" or "barrier-exit" */
-    char *location;       /* NULL for a fence or a barrier */
-    char *read, *written; /* the values, or NULL */
-    int source;           /* the event whose value it reads, or -1 */
-    int rank;             /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
-    const char *order;    /* NULL for a plain access or an initial value, like the scope */
+    const char *kind;           /* "initial", "load", "store", "update", "fence", "barrier-entry" or "barrier-exit" */
+    const char *location;       /* NULL for a fence or a barrier */
+    const char *read, *written; /* the values, or NULL */
+    int source;                 /* the event whose value it reads, or -1 */
+    int rank;                   /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
+    const char *order;          /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
     unsigned spaces;  /* a bit for the LitSpace of its location, or for each of its flags */
     LitSet unordered; /* the other events of its thread that program order puts neither before nor after it */
@@ -46,7 +46,7 @@ typedef struct {
 
 /* One execution, whether the model allows it or not. */
 typedef struct {
-    char *title;          /* one short line */
+    const char *title;    /* one short line */
     GArray *events;       /* LitStoryEvent: the initial values, then each thread's in program order */
     GArray *edges;        /* LitStoryEdge: those worth drawing. The key edges of a cycle come first, in its order */
     GPtrArray *sentences; /* char *: the steps, and then the conclusion */
@@ -55,8 +55,9 @@ typedef struct {
     guint cycle_length;  /* how many of the edges make the cycle; 0 if there is none */
     const char *rule;    /* the one that the execution breaks, such as "coherence"; NULL if it is allowed */
     const char *reading; /* "strict" or "lenient" if the scene holds under that one alone; otherwise NULL */
-    char *state;         /* in which the execution ends; NULL if it does not */
+    const char *state;   /* in which the execution ends; NULL if it does not */
     GPtrArray *missing;  /* const char *: a word for each link that it lacks, such as "no-release" */
+    GPtrArray *strings;  /* owns its title and state, and the texts of its events */
 } LitScene;
 
 typedef struct {

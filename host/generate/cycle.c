@@ -1,6 +1,7 @@
 #include "generate/cycle.h"
 
 #include "generate/samples.h"
+#include "text/text.h"
 
 typedef enum { EITHER, READ, WRITE } Access;
 
@@ -50,10 +51,8 @@ static GStrv split_words(const char *text)
 
 G_GNUC_PRINTF(2, 3) static int refuse(GError **error, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(LIT_TEST_ERROR, LIT_TEST_ERROR_MALFORMED, format, arguments));
-    va_end(arguments);
+    LIT_FORMAT_INTO(message, format);
+    g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_MALFORMED, message);
     return 0;
 }
 

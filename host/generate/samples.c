@@ -26,11 +26,6 @@ static gboolean is_sum(const LitBuiltin *update)
     return update->action == LIT_MODIFY && (update->op == LIT_OP_ADD || update->op == LIT_OP_SUBTRACT);
 }
 
-static gboolean compares(const LitBuiltin *update)
-{
-    return update->action != LIT_MODIFY;
-}
-
 LitValue lit_update_initial(LitType type, const LitBuiltin *update)
 {
     LitOp op = update->op;
@@ -40,7 +35,7 @@ LitValue lit_update_initial(LitType type, const LitBuiltin *update)
     if (is_sum(update) && lit_is_real(type))
         return lit_real_bits(1 + ldexp(1, 4 - lit_types[type].fraction_bits), type);
     gboolean has_sign = lit_types[type].is_signed || lit_is_real(type);
-    switch (compares(update) ? LIT_OP_REPLACE : op) {
+    switch (lit_builtin_compares(update) ? LIT_OP_REPLACE : op) {
     case LIT_OP_ADD:
         return fit(type, G_MAXINT64);
     case LIT_OP_SUBTRACT:
@@ -66,7 +61,7 @@ LitValue lit_update_operand(LitType type, const LitBuiltin *update, int thread)
     if (is_sum(update) && lit_is_real(type))
         return lit_real_bits(ldexp(2, thread), type);
     /* A comparison of only one half would take one of these for the initial value. */
-    if (compares(update) && thread < 2)
+    if (lit_builtin_compares(update) && thread < 2)
         return lit_update_initial(type, update) ^ (thread ? 1 : fit(type, 1ULL << 63));
     /* A bit of its own in every byte, and one that all share, which tells or from xor and from add. */
     guint64 mask = (0x80U >> thread | 1) * every_byte;

@@ -341,11 +341,6 @@ static void pair_outcomes(GTree *by_state, const LitResult *test, gboolean is_ne
     }
 }
 
-static int by_state_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
 static int interest_of(const LitPairedOutcome *outcome)
 {
     return 2 * (outcome->is_forbidden != 0) + (!outcome->old != !outcome->new);
@@ -358,7 +353,7 @@ static int by_interest(gconstpointer a, gconstpointer b)
 
 GArray *lit_paired_outcomes(const LitResult *old, const LitResult *new, guint shown)
 {
-    g_autoptr(GTree) by_state = g_tree_new_full(by_state_text, NULL, NULL, g_free);
+    g_autoptr(GTree) by_state = g_tree_new_full(lit_compare_keys, NULL, NULL, g_free);
     pair_outcomes(by_state, old, FALSE);
     pair_outcomes(by_state, new, TRUE);
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(LitPairedOutcome));

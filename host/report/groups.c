@@ -26,10 +26,8 @@ static const Traits *traits_of(GHashTable *by_hash, const LitResult *saved)
     traits = g_new(Traits, 1);
     *traits = (Traits){.words = test ? lit_test_uses(test) : g_new0(char *, 1),
                        .threads = test ? (guint)test->n_threads : G_MAXUINT};
-    for (int t = 0; test && t < test->n_threads; t++) {
-        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
-        traits->nodes += nodes->len;
-    }
+    g_autoptr(GPtrArray) nodes = test ? lit_test_nodes(test) : NULL;
+    traits->nodes = nodes ? nodes->len : 0;
     g_hash_table_insert(by_hash, saved->hash, traits);
     return traits;
 }

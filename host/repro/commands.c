@@ -1,6 +1,5 @@
 /* The generated calls are those of device/commands.c, written out for one test. */
 #include "repro/launch.h"
-#include "repro/thread.h"
 
 #include <string.h>
 

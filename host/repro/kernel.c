@@ -1,5 +1,4 @@
 #include "repro/launch.h"
-#include "repro/thread.h"
 
 #include <string.h>
 

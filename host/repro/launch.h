@@ -1,6 +1,7 @@
 /* launch.h: the launch that a reproducer repeats, and the blanks that its two files share. */
 #pragma once
 
+#include "kernel/interval.h"
 #include "repro/repro.h"
 #include "repro/template.h"
 
@@ -10,5 +11,10 @@ void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm for
 
 LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitReproForm form);
 
-/* The program's blanks for its memory, its commands and its host threads. */
+/* commands.c: the program's blanks for its memory, its commands and its host threads. */
 void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch);
+
+/* thread.c: a thread as a function that reads like the test: OpenCL C, or C11 for a host thread. Adds it to the blank
+ * THREADS or HOST_THREADS, and what it needs to HELPERS. Returns a call that plays instance `i`. The registers of
+ * thread 0 cross a barrier in `me->p0`, whose type P0_registers comes with the first interval. */
+char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval);

@@ -42,12 +42,12 @@ static void add_allowed_states(LitBlanks *blanks, const LitRepro *repro)
 {
     const LitTest *test = repro->compiled.test;
     GString *out = lit_blank(blanks, "ALLOWED");
-    for (guint s = 0; s < repro->allowed->len; s++) {
-        const LitValue *state = repro->allowed->pdata[s];
+    for (guint s = 0; s < repro->analysis->states->len; s++) {
+        const LitState *state = repro->analysis->states->pdata[s];
         for (int o = 0; o < test->n_observed; o++)
-            print_value(g_string_append(out, o ? ", " : "    {"), state[o], lit_is_real(test->observed[o].type));
-        g_autofree char *text = lit_state_text(test, state);
-        g_string_append_printf(out, "}, /* %s */\n", text);
+            print_value(g_string_append(out, o ? ", " : "    {"), state->values[o],
+                        lit_is_real(test->observed[o].type));
+        g_string_append_printf(out, "}, /* %s */\n", state->text);
     }
 }
 
@@ -163,10 +163,10 @@ static void add_options(LitBlanks *blanks, const char *key, int language, const 
 
 static void add_device(LitBlanks *blanks, const LitRepro *repro)
 {
-    lit_blank_string(blanks, "DEVICE", repro->device);
-    lit_blank_string(blanks, "PLATFORM", repro->platform);
-    lit_blank_string(blanks, "DRIVER", repro->driver);
-    add_options(blanks, "OPTIONS", repro->language, repro->build_options);
+    lit_blank_string(blanks, "DEVICE", repro->device->name);
+    lit_blank_string(blanks, "PLATFORM", repro->device->platform);
+    lit_blank_string(blanks, "DRIVER", repro->device->driver);
+    add_options(blanks, "OPTIONS", repro->device->language, repro->build_options);
     if (repro->is_unclaimed)
         add_options(blanks, "OLD_OPTIONS", 2, repro->build_options);
     add_claims(blanks, repro->needs);
@@ -181,7 +181,7 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     const LitPlan *plan = &launch.plan;
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
     lit_blank_remark(blanks, "DESCRIPTION", test->description);
-    lit_blank_remark(blanks, "MODEL", repro->model);
+    lit_blank_remark(blanks, "MODEL", repro->analysis->rules.model->name);
     add_device(blanks, repro);
     for (int o = 0; o < test->n_observed; o++)
         if (lit_is_real(test->observed[o].type))

@@ -1,7 +1,9 @@
 /* repro.h: one launch of one test as a C program and a kernel that need nothing of ours. */
 #pragma once
 
+#include "device/info.h"
 #include "kernel/launch.h"
+#include "model/analysis.h"
 
 typedef enum { LIT_REPRO_SMALL, LIT_REPRO_ORIGINAL, LIT_REPRO_FORMS } LitReproForm;
 
@@ -17,10 +19,8 @@ typedef struct {
     LitSettings settings;
     LitSizing sizing;
 
-    GPtrArray *allowed; /* const LitValue *: every state that is not forbidden; never empty */
-    const char *model;
-    const char *device, *platform, *driver;
-    int language;
+    const LitAnalysis *analysis; /* lists every state that is not forbidden, and at least one */
+    const LitDeviceInfo *device;
     const char *build_options; /* may be NULL */
     LitFeatures needs;         /* what a device must claim */
     gboolean is_unclaimed;

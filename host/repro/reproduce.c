@@ -56,11 +56,9 @@ static GStrv list_caveats(const LitReplay *replay)
     return g_strv_builder_end(caveats);
 }
 
-static LitRepro describe(const LitReplay *replay, const LitFailingLaunch *launch, GPtrArray *allowed)
+static LitRepro describe(const LitReplay *replay, const LitFailingLaunch *launch)
 {
     const LitSubject *subject = replay->subject;
-    for (guint s = 0; s < subject->analysis->states->len; s++)
-        g_ptr_array_add(allowed, ((LitState *)subject->analysis->states->pdata[s])->values);
     const LitResult *failure = replay->failure;
     double wait = SIGHTINGS_TO_WAIT_FOR * failure->seconds / (double)MAX(failure->failing_launches, 1);
     return (LitRepro){.source = replay->source,
@@ -68,12 +66,8 @@ static LitRepro describe(const LitReplay *replay, const LitFailingLaunch *launch
                       .target = replay->options.target,
                       .settings = launch->settings,
                       .sizing = launch->sizing,
-                      .allowed = allowed,
-                      .model = replay->options.rules.model->name,
-                      .device = replay->device.name,
-                      .platform = replay->device.platform,
-                      .driver = replay->device.driver,
-                      .language = replay->device.language,
+                      .analysis = subject->analysis,
+                      .device = &replay->device,
                       .build_options = replay->options.build_options,
                       .needs = lit_test_needs(subject->entry->test) & ~subject->unclaimed,
                       .is_unclaimed = subject->unclaimed != 0,
@@ -130,8 +124,7 @@ static gboolean write_reproducer(const LitReproRequest *request, const LitReplay
     for (char **caveat = caveats; *caveat; caveat++)
         request->warn(*caveat);
 
-    g_autoptr(GPtrArray) allowed = g_ptr_array_new();
-    LitRepro repro = describe(replay, launch, allowed);
+    LitRepro repro = describe(replay, launch);
     g_autoptr(GString) account = g_string_new(NULL);
     LitReproForm form = choose_form(request, &repro, account);
     if (form == LIT_REPRO_ORIGINAL && replay->warning)

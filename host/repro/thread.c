@@ -1,4 +1,4 @@
-#include "repro/thread.h"
+#include "repro/launch.h"
 
 #include "repro/repro.h"
 #include "syntax/real.h"
@@ -47,12 +47,6 @@ static gboolean has_short_names(const LitTest *test, const LitThread *thread)
     return are_short;
 }
 
-static void print_after(LitPrinter *p, const char *before, const LitNode *node)
-{
-    g_string_append(p->out, before);
-    lit_print_expression(p, node);
-}
-
 static void print_address(LitBody *body, const LitNode *address)
 {
     Thread *thread = (Thread *)body;
@@ -68,7 +62,7 @@ static void print_address(LitBody *body, const LitNode *address)
     g_string_append_printf(p->out, "%s%s%s", address->element ? "ELEMENT(" : "", thread->location_prefix,
                            location->name);
     if (address->element) {
-        print_after(p, ", ", address->element);
+        lit_print_between(p, ", ", address->element, "");
         g_string_append_printf(p->out, ", %du, %s)", location->length - 1,
                                location->space == LIT_LOCAL ? "LOCAL_GAP" : "GAP");
     }
@@ -132,12 +126,12 @@ static void print_host_access(LitBody *body, const LitNode *call)
     if (!is_plain)
         print_host_function(body, call);
     body->pointee = is_plain ? "" : "_Atomic ";
-    print_after(p, is_plain ? "*" : "", call->address);
+    lit_print_between(p, is_plain ? "*" : "", call->address, "");
     body->pointee = "";
     if (call->expected)
-        print_after(p, exchanges && call->expected->kind == LIT_NODE_REGISTER ? ", &" : ", ", call->expected);
+        lit_print_between(p, exchanges && call->expected->kind == LIT_NODE_REGISTER ? ", &" : ", ", call->expected, "");
     if (call->operand)
-        print_after(p, is_plain ? " = " : ", ", call->operand);
+        lit_print_between(p, is_plain ? " = " : ", ", call->operand, "");
     if (is_plain)
         return;
     /* C11 wants the order of a success to be at least that of a failure. */

@@ -133,12 +133,12 @@ typedef struct {
     int length;
 } Row;
 
-static GArray *rows_of(char mark, const char *text, const char *end)
+/* Appends the lines as context, and returns the rows. */
+static GArray *append_lines(GArray *rows, const char *text, const char *end)
 {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     while (text < end) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
-        Row row = {.mark = mark, .text = text, .length = (int)((newline ? newline + 1 : end) - text)};
+        Row row = {.mark = ' ', .text = text, .length = (int)((newline ? newline + 1 : end) - text)};
         g_array_append_val(rows, row);
         text += row.length;
     }
@@ -163,8 +163,8 @@ static void append_rows(GArray *rows, char mark, const GArray *more, guint first
 /* Lines that an edit only touches, such as the one below a new line, are context. */
 static void append_block(GArray *rows, const char *old, const char *old_end, const char *new)
 {
-    g_autoptr(GArray) before = rows_of('-', old, old_end);
-    g_autoptr(GArray) after = rows_of('+', new, new + strlen(new));
+    g_autoptr(GArray) before = append_lines(g_array_new(FALSE, FALSE, sizeof(Row)), old, old_end);
+    g_autoptr(GArray) after = append_lines(g_array_new(FALSE, FALSE, sizeof(Row)), new, new + strlen(new));
     guint shorter = MIN(before->len, after->len);
     guint head = 0;
     guint tail = 0;
@@ -176,12 +176,6 @@ static void append_block(GArray *rows, const char *old, const char *old_end, con
     append_rows(rows, '-', before, head, before->len - tail);
     append_rows(rows, '+', after, head, after->len - tail);
     append_rows(rows, ' ', before, before->len - tail, before->len);
-}
-
-static void append_context(GArray *rows, const char *text, const char *end)
-{
-    g_autoptr(GArray) kept = rows_of(' ', text, end);
-    g_array_append_vals(rows, kept->data, kept->len);
 }
 
 static void append_hunk(GString *out, const GArray *rows, guint first, guint end)
@@ -228,11 +222,11 @@ static GArray *all_rows(const LitEdits *file, GPtrArray *new_texts)
             span.to = whole_lines(file->text, EDIT(file, e)->span).to;
         char *text = edited(file, span, first, e);
         g_ptr_array_add(new_texts, text);
-        append_context(rows, done, file->text + span.from);
+        append_lines(rows, done, file->text + span.from);
         done = file->text + span.to;
         append_block(rows, file->text + span.from, done, text);
     }
-    append_context(rows, done, done + strlen(done));
+    append_lines(rows, done, done + strlen(done));
     return rows;
 }
 

@@ -6,22 +6,10 @@
 
 const char *const lit_lesson_step_names[LIT_LESSON_STEP_KINDS] = {"prose", "pause", "experiment", "claim"};
 
-static void step_clear(gpointer data)
-{
-    LitLessonStep *step = data;
-    g_free(step->text);
-    g_free(step->test);
-    g_free(step->claimed);
-    g_free(step->version);
-    g_free(step->outcome);
-    g_free(step->unseen);
-}
-
 static void lesson_free(gpointer data)
 {
     LitLesson *lesson = data;
     g_free(lesson->name);
-    g_free(lesson->title);
     g_array_unref(lesson->steps);
     g_free(lesson);
 }
@@ -34,9 +22,10 @@ static int index_of(const char *word, const char *const *names, int n_names)
     g_error("a lesson has the unknown word '%s'", word);
 }
 
-static char *one_line(const char *text)
+static const char *one_line(const char *text)
 {
-    return g_strdelimit(g_strdup(text ? text : ""), "\n", ' ');
+    g_autofree char *line = g_strdelimit(g_strdup(text ? text : ""), "\n", ' ');
+    return g_intern_string(line);
 }
 
 /* @pause | @unseen | @experiment TEST ANSWER STATE | @claim TEST ANSWER [VERSION], and then lines of text */
@@ -54,13 +43,13 @@ static void add_directive(GArray *steps, const char *paragraph)
                           .text = one_line(parts[1])};
     if (step.kind == LIT_LESSON_EXPERIMENT || step.kind == LIT_LESSON_CLAIM) {
         g_assert_cmpuint(g_strv_length(words), >=, step.kind == LIT_LESSON_EXPERIMENT ? 4 : 3);
-        step.test = g_strdup(words[1]);
-        step.claimed = g_strdup(words[2]);
+        step.test = g_intern_string(words[1]);
+        step.claimed = g_intern_string(words[2]);
     }
     if (step.kind == LIT_LESSON_EXPERIMENT)
-        step.outcome = g_strdup(words[3]);
+        step.outcome = g_intern_string(words[3]);
     if (step.kind == LIT_LESSON_CLAIM)
-        step.version = g_strdup(words[3]);
+        step.version = g_intern_string(words[3]);
     g_array_append_val(steps, step);
 }
 
@@ -73,7 +62,6 @@ static LitLesson *parse_lesson(const LitEmbedded *file, int number)
     lesson->number = number;
     lesson->name = g_strndup(name + 1, strcspn(name + 1, "."));
     lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitLessonStep));
-    g_array_set_clear_func(lesson->steps, step_clear);
 
     g_autoptr(GString) text = g_string_new(file->text);
     g_string_replace(text, "\r\n", "\n", 0);

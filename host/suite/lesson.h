@@ -17,23 +17,26 @@ typedef enum {
 
 extern const char *const lit_lesson_step_names[LIT_LESSON_STEP_KINDS];
 
+/* Its texts last as long as the program. */
 typedef struct {
     LitLessonStepKind kind;
-    char *text; /* one line: a paragraph, an experiment's question, or a claim's sentence */
+    const char *text; /* one line: a paragraph, an experiment's question, or a claim's sentence */
 
     /* Of an experiment or a claim. */
-    char *test;
-    char *claimed; /* the answer that the text relies on. A learner is shown the checker's answer, never this one */
-    char *version; /* the one OpenCL version that a claim is about, or NULL for all */
+    const char *test;
+    const char
+        *claimed; /* the answer that the text relies on. A learner is shown the checker's answer, never this one */
+    const char *version; /* the one OpenCL version that a claim is about, or NULL for all */
 
     /* Of an experiment. */
-    char *outcome; /* a whole state that meets the test's condition */
-    char *unseen;  /* why a device may not show it, or NULL */
+    const char *outcome; /* a whole state that meets the test's condition */
+    const char *unseen;  /* why a device may not show it, or NULL */
 } LitLessonStep;
 
 typedef struct {
     int number;
-    char *name, *title;
+    char *name;
+    const char *title;
     GArray *steps; /* LitLessonStep */
 } LitLesson;
 

@@ -173,6 +173,11 @@ gboolean lit_builtin_takes(const LitBuiltin *builtin, LitType type)
     return builtin->action != LIT_MODIFY || type < LIT_HALF || lit_ops[builtin->op].takes_reals;
 }
 
+gboolean lit_builtin_compares(const LitBuiltin *builtin)
+{
+    return builtin->action == LIT_COMPARE_EXCHANGE || builtin->action == LIT_COMPARE_SWAP;
+}
+
 const LitBuiltin *lit_builtin_find(const char *name)
 {
     for (const LitBuiltin *builtin = lit_builtins; builtin->name; builtin++)

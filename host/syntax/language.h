@@ -143,5 +143,7 @@ extern const LitBuiltin lit_builtins[];
 /* Whether the built-in exists for a location of this type. */
 gboolean lit_builtin_takes(const LitBuiltin *builtin, LitType type);
 
+gboolean lit_builtin_compares(const LitBuiltin *builtin);
+
 /* Looks a name up without its "_explicit". Returns NULL if there is no such built-in. */
 const LitBuiltin *lit_builtin_find(const char *name);

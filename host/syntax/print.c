@@ -34,13 +34,6 @@ void lit_print_constant(GString *out, LitValue value, LitType type)
     g_string_append(out, is_finite(value, type) ? lit_types[type].suffix : "");
 }
 
-static void print_function_name(GString *out, const LitNode *call)
-{
-    g_string_append(out, call->builtin->name);
-    if (call->builtin->traits & LIT_HAS_EXPLICIT && strchr(call->arguments, LIT_ARG_ORDER))
-        g_string_append(out, "_explicit");
-}
-
 const char *lit_mode_text(const LitNode *call, LitArgument argument)
 {
     if (argument == LIT_ARG_FLAGS)
@@ -56,13 +49,18 @@ void lit_print_mode(GString *out, const LitNode *call, LitArgument argument)
                            lit_mode_text(call, argument));
 }
 
+void lit_print_between(LitPrinter *p, const char *before, const LitNode *expression, const char *after)
+{
+    g_string_append(p->out, before);
+    lit_print_expression(p, expression);
+    g_string_append(p->out, after);
+}
+
 void lit_print_operand(LitPrinter *p, const LitNode *node)
 {
     gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL ||
                        (node->kind == LIT_NODE_CONSTANT && node->value >= 0);
-    g_string_append(p->out, is_atom ? "" : "(");
-    lit_print_expression(p, node);
-    g_string_append(p->out, is_atom ? "" : ")");
+    lit_print_between(p, is_atom ? "" : "(", node, is_atom ? "" : ")");
 }
 
 static void print_address(LitPrinter *p, const LitNode *address)
@@ -79,25 +77,21 @@ static void print_address(LitPrinter *p, const LitNode *address)
                                parameter->is_atomic ? type->atomic_name : type->name);
     }
     g_string_append_printf(p->out, "%s%s", address->element ? "&" : "", location->name);
-    if (address->element) {
-        g_string_append_c(p->out, '[');
-        lit_print_expression(p, address->element);
-        g_string_append_c(p->out, ']');
-    }
+    if (address->element)
+        lit_print_between(p, "[", address->element, "]");
 }
 
 static void print_call(LitPrinter *p, const LitNode *call)
 {
     if (lit_node_is_dereference(call)) {
-        g_string_append_c(p->out, '*');
-        lit_print_expression(p, call->address);
-        if (call->operand) {
-            g_string_append(p->out, " = ");
-            lit_print_expression(p, call->operand);
-        }
+        lit_print_between(p, "*", call->address, "");
+        if (call->operand)
+            lit_print_between(p, " = ", call->operand, "");
         return;
     }
-    print_function_name(p->out, call);
+    g_string_append(p->out, call->builtin->name);
+    if (call->builtin->traits & LIT_HAS_EXPLICIT && strchr(call->arguments, LIT_ARG_ORDER))
+        g_string_append(p->out, "_explicit");
     for (const char *argument = call->arguments; *argument; argument++) {
         g_string_append(p->out, argument == call->arguments ? "(" : ", ");
         if (*argument == LIT_ARG_EXPECTED && call->expected->kind == LIT_NODE_REGISTER)
@@ -169,18 +163,11 @@ static void print_block(LitPrinter *p, const char *opening, const LitNode *code,
     g_string_append_printf(p->out, "%*s}", indent, "");
 }
 
-static void print_guard(LitPrinter *p, const char *before, const LitNode *expression, const char *after)
-{
-    g_string_append(p->out, before);
-    lit_print_expression(p, expression);
-    g_string_append(p->out, after);
-}
-
 void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
 {
     switch (node->kind) {
     case LIT_NODE_IF:
-        print_guard(p, "if (", node->condition, ") ");
+        lit_print_between(p, "if (", node->condition, ") ");
         print_block(p, NULL, node->then, indent);
         if (node->otherwise) {
             g_string_append(p->out, " else ");
@@ -189,14 +176,14 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
         break;
     case LIT_NODE_WHILE:
         if (node->step)
-            print_guard(p, "for (; ", node->condition, "; ");
-        print_guard(p, node->step ? "" : "while (", node->step ? node->step : node->condition, ") ");
+            lit_print_between(p, "for (; ", node->condition, "; ");
+        lit_print_between(p, node->step ? "" : "while (", node->step ? node->step : node->condition, ") ");
         print_block(p, p->round_opening, node->body, indent);
         break;
     case LIT_NODE_DO:
         g_string_append(p->out, "do ");
         print_block(p, p->round_opening, node->body, indent);
-        print_guard(p, " while (", node->condition, ");");
+        lit_print_between(p, " while (", node->condition, ");");
         break;
     case LIT_NODE_BREAK:
     case LIT_NODE_CONTINUE:
@@ -207,7 +194,7 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
             g_string_append_printf(p->out, "%s: ", node->label);
         if (node->kind == LIT_NODE_ASSIGN && p->declared_at[node->index] == node)
             g_string_append_printf(p->out, "%s ", lit_types[node->type].name);
-        print_guard(p, "", node, ";");
+        lit_print_between(p, "", node, ";");
     }
     if (lit_node_is_loop(node) && p->after_loop)
         g_string_append_printf(p->out, "\n%*s%s", indent, "", p->after_loop);

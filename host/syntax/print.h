@@ -38,4 +38,5 @@ struct LitPrinter {
 
 void lit_print_statement(LitPrinter *p, const LitNode *node, int indent);
 void lit_print_expression(LitPrinter *p, const LitNode *node);
+void lit_print_between(LitPrinter *p, const char *before, const LitNode *expression, const char *after);
 void lit_print_operand(LitPrinter *p, const LitNode *node); /* in parentheses where it needs them */

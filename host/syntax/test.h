@@ -111,6 +111,7 @@ typedef struct {
 
 typedef struct {
     LitPos pos;
+    LitSpan body; /* between its braces */
     gboolean on_host;
     int device, work_group, sub_group; /* each counted over the whole test, in order of first use */
     int stage;

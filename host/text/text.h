@@ -29,5 +29,6 @@ char *lit_shortened(const char *text, long most);
     g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                                     \
     va_end(arguments)
 
-/* For sorting a GPtrArray of strings. */
+/* For sorting a GPtrArray of strings, and for a GTree whose keys are strings. */
 int lit_compare_texts(gconstpointer a, gconstpointer b);
+int lit_compare_keys(gconstpointer a, gconstpointer b, gpointer unused);

@@ -1,4 +1,4 @@
-#include "explain/cause/witness.h"
+#include "explain/cause/snapshot.h"
 
 #include "model/search.h"
 

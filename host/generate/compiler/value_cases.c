@@ -13,11 +13,6 @@ typedef struct {
     GArray *cases;
 } Cases;
 
-gboolean lit_builtin_compares(const LitBuiltin *builtin)
-{
-    return builtin->action == LIT_COMPARE_EXCHANGE || builtin->action == LIT_COMPARE_SWAP;
-}
-
 static gboolean computes(const LitBuiltin *builtin)
 {
     return builtin->action == LIT_MODIFY && builtin->op != LIT_OP_REPLACE;

@@ -22,5 +22,3 @@ GArray *lit_value_cases(const LitBuiltin *builtin, LitType type, LitValueDepth d
 
 /* Works out the case's `finals`. A weak compare-exchange is taken to be a strong one. */
 LitRealResult lit_value_case_finals(const LitBuiltin *builtin, LitType type, const LitValueCase *one);
-
-gboolean lit_builtin_compares(const LitBuiltin *builtin);

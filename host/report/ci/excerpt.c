@@ -40,13 +40,3 @@ void lit_excerpt_commands(GString *out, const LitFinding *finding)
     if (repro)
         g_string_append_printf(out, "%s\n", repro);
 }
-
-const LitChange *lit_finding_change(const LitReview *review, const LitFinding *finding, LitChangeKind kind)
-{
-    for (guint c = 0; (finding->changes & 1U << kind) && c < review->changes->len; c++) {
-        const LitChange *change = &g_array_index(review->changes, LitChange, c);
-        if (change->kind == kind && change->new == finding->test)
-            return change;
-    }
-    return NULL;
-}

@@ -13,6 +13,3 @@ void lit_excerpt_histogram(GString *out, const LitResult *old, const LitResult *
 
 /* Appends the commands that rerun the test and, for a failure, make its reproducer. */
 void lit_excerpt_commands(GString *out, const LitFinding *finding);
-
-/* That kind of change of this row, or NULL. */
-const LitChange *lit_finding_change(const LitReview *review, const LitFinding *finding, LitChangeKind kind);

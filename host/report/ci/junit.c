@@ -8,7 +8,7 @@ enum { LONGEST_MESSAGE = 500, LONGEST_TEXT = 50000, MOST_OUTCOMES = 64 };
 
 typedef enum { PASSED, FAILED, ERRED, SKIPPED, RESULTS } Result;
 
-static const char *const elements[RESULTS] = {NULL, "failure", "error", "skipped"};
+static const char *const elements[RESULTS] = {"system-out", "failure", "error", "skipped"};
 
 typedef struct {
     Result result;
@@ -87,7 +87,7 @@ static void add_case(Writer *writer, const char *class, const char *name, double
     g_string_append(out, "    <testcase");
     add_identity(writer, class, name);
     add_time(out, seconds);
-    const char *element = ruling.result == PASSED ? "system-out" : elements[ruling.result];
+    const char *element = elements[ruling.result];
     g_string_append_printf(out, ">\n      <%s", element);
     if (ruling.result == FAILED || ruling.result == ERRED)
         add_attribute(out, "type", ruling.type);
@@ -170,9 +170,11 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     if (test->verdict == LIT_ERROR)
         return ruling_of(SKIPPED, "known error", gist, finding->standing.link);
     /* A CI system would call the failure fixed as soon as its case passed. */
-    const LitChange *not_seen = lit_finding_change(review, finding, LIT_NOT_SEEN);
-    if (not_seen)
-        return ruling_of(SKIPPED, lit_change_kinds[LIT_NOT_SEEN].word, not_seen->detail, finding->standing.link);
+    for (guint c = 0; (finding->changes & 1U << LIT_NOT_SEEN) && c < review->changes->len; c++) {
+        const LitChange *change = &g_array_index(review->changes, LitChange, c);
+        if (change->kind == LIT_NOT_SEEN && change->new == test)
+            return ruling_of(SKIPPED, lit_change_kinds[LIT_NOT_SEEN].word, change->detail, finding->standing.link);
+    }
     if (!test->is_finished)
         return ruling_of(SKIPPED, "unfinished", gist, NULL);
     return ruling_of(test->verdict == LIT_PASS ? PASSED : SKIPPED, verdict, gist, finding->standing.link);

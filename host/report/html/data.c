@@ -1,14 +1,13 @@
 #include "report/html/sections.h"
 
 #include "report/digest.h"
-#include "report/html/stories.h"
 #include "report/html/text.h"
 
 typedef struct {
     const LitReview *review;
     LitPool *pool;
-    const LitStories *stories;
-    json_t *columns; /* of the results: each field's name, and an array with its value for each result */
+    GHashTable *stories; /* of each finding, until its result takes them */
+    json_t *columns;     /* of the results: each field's name, and an array with its value for each result */
 } Data;
 
 static json_t *count(guint64 number)
@@ -66,7 +65,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
 {
     LitPool *pool = data->pool;
     const LitResult *test = finding->test;
-    json_t *stories = g_hash_table_lookup(data->stories->of_finding, finding);
+    json_t *stories = g_hash_table_lookup(data->stories, finding);
     const struct {
         const char *key;
         json_t *value;
@@ -90,7 +89,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
         {"repro", command(pool, lit_repro_command(finding))},
         {"outcomes", histogram(pool, test)},
         {"oldOutcomes", histogram(pool, finding->old)},
-        {"stories", stories ? json_incref(stories) : count(0)},
+        {"stories", stories ? stories : count(0)},
         {"changes", count(finding->changes)},
         {"runs", count(finding->row->parts->len)},
         {"instances", count(test->instances)},
@@ -151,8 +150,9 @@ static int append_json(const char *bytes, size_t length, void *text)
 char *lit_html_data(const LitReview *review, const GArray *groups)
 {
     g_autoptr(LitPool) pool = lit_pool_new();
-    g_autoptr(LitStories) stories = lit_stories_new(groups, pool);
-    Data data = {.review = review, .pool = pool, .stories = stories, .columns = json_object()};
+    g_autoptr(GHashTable) of_finding = g_hash_table_new(NULL, NULL);
+    json_t *stories = lit_html_stories(groups, pool, of_finding);
+    Data data = {.review = review, .pool = pool, .stories = of_finding, .columns = json_object()};
     json_t *configs = json_array();
     for (guint s = 0; s < review->configs->len; s++) {
         const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
@@ -160,9 +160,9 @@ char *lit_html_data(const LitReview *review, const GArray *groups)
         for (guint f = 0; f < column->findings->len; f++)
             add_result(&data, s, &g_array_index(column->findings, LitFinding, f));
     }
-    g_autoptr(json_t) all = json_pack("{so so so so sO sO sO}", "configs", configs, "columns", data.columns, "kinds",
-                                      kinds_data(), "changes", changes_data(&data), "stories", stories->all, "strings",
-                                      pool->strings, "texts", pool->texts);
+    g_autoptr(json_t) all =
+        json_pack("{so so so so so sO sO}", "configs", configs, "columns", data.columns, "kinds", kinds_data(),
+                  "changes", changes_data(&data), "stories", stories, "strings", pool->strings, "texts", pool->texts);
     GString *text = g_string_new(NULL);
     json_dump_callback(all, append_json, text, JSON_COMPACT);
     return g_string_free(text, FALSE);

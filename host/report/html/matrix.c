@@ -2,13 +2,6 @@
 #include "report/html/text.h"
 #include "text/text.h"
 
-#include <string.h>
-
-typedef struct {
-    GString *page;
-    const GArray *configs;
-} Matrix;
-
 static const struct {
     LitVerdict verdict;
     const char *class, *word;
@@ -51,31 +44,17 @@ static void write_cell(GString *page, const LitConfiguration *config, const char
     lit_html(page, "</a></td>");
 }
 
-static void write_cells(const Matrix *matrix, const char *family, const LitTotals *cells)
+static void write_cells(GString *page, const LitReview *review, const char *family, const LitTotals *cells)
 {
-    for (guint s = 0; s < matrix->configs->len; s++)
-        write_cell(matrix->page, g_array_index(matrix->configs, LitConfigurationReview, s).config, family, &cells[s]);
-    lit_html(matrix->page, "</tr>\n");
-}
-
-static gboolean write_family(gpointer family, gpointer cells, gpointer data)
-{
-    const Matrix *matrix = data;
-    g_autofree char *filter = lit_html_parameter("family", family);
-    lit_html(matrix->page, "<tr><th scope='row'><a href='#%s'>%s</a></th>", filter, (const char *)family);
-    write_cells(matrix, family, cells);
-    return FALSE;
-}
-
-static int compare_names(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
+    for (guint s = 0; s < review->configs->len; s++)
+        write_cell(page, g_array_index(review->configs, LitConfigurationReview, s).config, family, &cells[s]);
+    lit_html(page, "</tr>\n");
 }
 
 void lit_html_matrix(GString *page, const LitReview *review)
 {
     guint columns = review->configs->len;
-    g_autoptr(GTree) families = g_tree_new_full(compare_names, NULL, NULL, g_free);
+    g_autoptr(GTree) families = g_tree_new_full(lit_compare_keys, NULL, NULL, g_free);
     g_autofree LitTotals *sums = g_new0(LitTotals, columns);
     lit_html(page, "<section id='families'><header><h2>Families</h2><p>A cell leads to its results.</p></header>\n"
                    "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>");
@@ -94,11 +73,15 @@ void lit_html_matrix(GString *page, const LitReview *review)
             count_test(&sums[s], test);
         }
     }
-    Matrix matrix = {.page = page, .configs = review->configs};
     lit_html(page, "</tr></thead><tbody>\n");
-    g_tree_foreach(families, write_family, &matrix);
+    for (GTreeNode *node = g_tree_node_first(families); node; node = g_tree_node_next(node)) {
+        const char *family = g_tree_node_key(node);
+        g_autofree char *filter = lit_html_parameter("family", family);
+        lit_html(page, "<tr><th scope='row'><a href='#%s'>%s</a></th>", filter, family);
+        write_cells(page, review, family, g_tree_node_value(node));
+    }
     lit_html(page, "</tbody><tfoot><tr><th scope='row'>All</th>");
-    write_cells(&matrix, NULL, sums);
+    write_cells(page, review, NULL, sums);
     lit_html(page, "</tfoot></table></div></section>\n");
 }
 

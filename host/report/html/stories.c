@@ -1,4 +1,4 @@
-#include "report/html/stories.h"
+#include "report/html/sections.h"
 
 #include "report/groups.h"
 #include "report/picture/picture.h"
@@ -7,7 +7,8 @@
 enum { MOST_STORIES = 1500, MOST_OF_ONE_TEST = 3 };
 
 typedef struct {
-    LitStories *stories;
+    json_t *stories;
+    GHashTable *of_finding;
     LitPool *pool;
     GHashTable *places; /* of the stories told so far, by rules, state and source */
 } Collector;
@@ -97,34 +98,26 @@ static void explain(const Collector *collector, const LitFinding *finding, guint
     const char *state = forbidden_state(finding, rank);
     if (!state)
         return;
-    LitStories *stories = collector->stories;
     g_autoptr(json_t) subject = json_pack("[s s? s s?]", finding->config->run->model, finding->config->run->cl_version,
                                           state, finding->test->source);
     g_autofree char *key = json_dumps(subject, JSON_COMPACT);
     gpointer place = NULL;
     if (!g_hash_table_lookup_extended(collector->places, key, NULL, &place)) {
-        if (json_array_size(stories->all) == MOST_STORIES)
+        if (json_array_size(collector->stories) == MOST_STORIES)
             return;
-        place = GSIZE_TO_POINTER(json_array_size(stories->all));
-        json_array_append_new(stories->all, tell(collector->pool, finding, state));
+        place = GSIZE_TO_POINTER(json_array_size(collector->stories));
+        json_array_append_new(collector->stories, tell(collector->pool, finding, state));
         g_hash_table_insert(collector->places, g_steal_pointer(&key), place);
     }
-    if (!g_hash_table_contains(stories->of_finding, finding))
-        g_hash_table_insert(stories->of_finding, (gpointer)finding, json_array());
-    json_array_append_new(g_hash_table_lookup(stories->of_finding, finding), json_integer(GPOINTER_TO_INT(place)));
+    if (!g_hash_table_contains(collector->of_finding, finding))
+        g_hash_table_insert(collector->of_finding, (gpointer)finding, json_array());
+    json_array_append_new(g_hash_table_lookup(collector->of_finding, finding), json_integer(GPOINTER_TO_INT(place)));
 }
 
-static void release_json(gpointer value)
+json_t *lit_html_stories(const GArray *groups, LitPool *pool, GHashTable *of_finding)
 {
-    json_decref(value);
-}
-
-LitStories *lit_stories_new(const GArray *groups, LitPool *pool)
-{
-    LitStories *stories = g_new(LitStories, 1);
-    *stories = (LitStories){.all = json_array(), .of_finding = g_hash_table_new_full(NULL, NULL, NULL, release_json)};
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Collector collector = {.stories = stories, .pool = pool, .places = places};
+    Collector collector = {.stories = json_array(), .of_finding = of_finding, .pool = pool, .places = places};
 
     /* The groups alternate, so that the limit cannot fall on the head of one. */
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
@@ -139,12 +132,5 @@ LitStories *lit_stories_new(const GArray *groups, LitPool *pool)
     for (guint rank = 0; rank < MOST_OF_ONE_TEST; rank++)
         for (guint f = 0; f < queue->len; f++)
             explain(&collector, queue->pdata[f], rank);
-    return stories;
-}
-
-void lit_stories_free(LitStories *stories)
-{
-    json_decref(stories->all);
-    g_hash_table_unref(stories->of_finding);
-    g_free(stories);
+    return collector.stories;
 }

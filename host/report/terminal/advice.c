@@ -81,14 +81,6 @@ void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const c
     }
 }
 
-/* Takes the text, which may be NULL. */
-static void print_field(const char *label, char *text)
-{
-    if (text)
-        lit_print_field(label, text);
-    g_free(text);
-}
-
 static char *device_text(const LitAdviceList *list, const char *device)
 {
     if (!list->left_out)
@@ -104,12 +96,12 @@ void lit_advice_print(const LitAdviceList *list, const char *file, const char *d
     g_autofree char *first_line = headline(list);
     lit_paint(LIT_BOLD, "%s: ", test->name);
     printf("%s\n", first_line);
-    print_field("condition", lit_print_condition(test));
-    print_field("race", lit_race_text(list->analysis));
-    print_field("model", lit_rules_text(list->analysis->rules));
-    print_field("device", device_text(list, device));
-    print_field("note", lit_advice_note(list));
-    print_field("limit", why_incomplete(list));
+    lit_print_field("condition", lit_print_condition(test));
+    lit_print_field("race", lit_race_text(list->analysis));
+    lit_print_field("model", lit_rules_text(list->analysis->rules));
+    lit_print_field("device", device_text(list, device));
+    lit_print_field("note", lit_advice_note(list));
+    lit_print_field("limit", why_incomplete(list));
     for (guint a = 0; a < list->advice->len; a++) {
         g_autofree char *number = g_strdup_printf("%u. ", a + 1);
         g_autofree char *summary = lit_advice_summary(test, list->advice->pdata[a]);
@@ -172,12 +164,6 @@ static json_t *change_json(const LitTest *test, const LitAdvice *advice, guint i
     return part;
 }
 
-static json_t *features_json(LitFeatures features)
-{
-    g_auto(GStrv) keys = lit_features_keys(features);
-    return lit_json_strings(keys);
-}
-
 static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int number, const char *file)
 {
     g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
@@ -188,7 +174,7 @@ static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int n
     for (guint c = 0; c < advice->changes->len; c++)
         json_array_append_new(parts, change_json(test, advice, c));
     return json_pack("{ss si ss so so ss ss}", "type", "advice", "number", number, "summary", summary, "parts", parts,
-                     "needs", features_json(advice->needs), "diff", diff, "source", source);
+                     "needs", lit_features_json(advice->needs), "diff", diff, "source", source);
 }
 
 json_t *lit_advice_records(const LitAdviceList *list, const char *file, const char *device)
@@ -205,7 +191,7 @@ json_t *lit_advice_records(const LitAdviceList *list, const char *file, const ch
                                 lit_answer_names[lit_answer(list->analysis)], "finding",
                                 lit_advice_finding_names[list->finding], "summary", first_line, "reason", note, "count",
                                 (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit", limit,
-                                "left_out", (int)list->left_out, "missing", features_json(list->missing));
+                                "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
     for (guint a = 0; a < list->advice->len; a++)
         json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));
     return records;

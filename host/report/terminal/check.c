@@ -34,7 +34,7 @@ static void print_sentences(const char *label, GStrv sentences)
 {
     for (char **sentence = sentences; *sentence; sentence++)
         lit_print_field(label, *sentence);
-    g_strfreev(sentences);
+    g_free(sentences);
 }
 
 static void print_states(const LitAnalysis *analysis)
@@ -46,10 +46,9 @@ static void print_states(const LitAnalysis *analysis)
         width = MAX(width, (int)strlen(state->text));
         any_sought |= lit_state_is_sought(analysis->test, state->values);
     }
-    g_autofree char *heading = g_strdup_printf("%u%s%s", analysis->states->len,
-                                               lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
-                                               any_sought ? " (* is asked about)" : "");
-    lit_print_field("outcomes", heading);
+    lit_print_field("outcomes", g_strdup_printf("%u%s%s", analysis->states->len,
+                                                lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
+                                                any_sought ? " (* is asked about)" : ""));
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         printf("  %c %-*s  ", lit_state_is_sought(analysis->test, state->values) ? '*' : ' ', width, state->text);
@@ -63,22 +62,16 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
     lit_paint(LIT_BOLD, "%s: ", test->name);
     lit_paint_line(headlines[lit_answer(analysis)].colour, "%s", lit_check_headline(analysis));
 
-    g_autofree char *condition = lit_print_condition(test);
-    if (condition)
-        lit_print_field("condition", condition);
-    g_autofree char *race = lit_race_text(analysis);
-    if (race)
-        lit_print_field("race", race);
-    g_autofree char *needs = lit_features_text(lit_test_needs(test));
-    lit_print_field("needs", *needs ? needs : "nothing beyond the minimum of OpenCL 3.0");
+    lit_print_field("condition", lit_print_condition(test));
+    lit_print_field("race", lit_race_text(analysis));
+    LitFeatures needs = lit_test_needs(test);
+    lit_print_field("needs", needs ? lit_features_text(needs) : g_strdup("nothing beyond the minimum of OpenCL 3.0"));
     print_sentences("versions", lit_explain_versions(analysis));
     print_sentences("waits", lit_explain_waits(analysis));
 
-    g_autofree char *model = lit_rules_text(analysis->rules);
-    lit_print_field("model", model);
-    if (file)
-        lit_print_field("file", file);
-    if (!race)
+    lit_print_field("model", lit_rules_text(analysis->rules));
+    lit_print_field("file", g_strdup(file));
+    if (!lit_analysis_is_racy(analysis))
         print_states(analysis);
 }
 
@@ -100,6 +93,11 @@ static json_t *take_strings(GStrv strings)
     return array;
 }
 
+json_t *lit_features_json(LitFeatures features)
+{
+    return take_strings(lit_features_keys(features));
+}
+
 json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
 {
     const LitTest *test = analysis->test;
@@ -111,7 +109,7 @@ json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
                                lit_rules_version(*rules), "answer", lit_answer_names[lit_answer(analysis)], "race",
                                race != NULL, "reason", race, "states", states_of(analysis, FALSE), "disputed",
                                states_of(analysis, TRUE), "incomplete", lit_analysis_is_incomplete(analysis));
-    json_object_set_new(record, "needs", take_strings(lit_features_keys(lit_test_needs(test))));
+    json_object_set_new(record, "needs", lit_features_json(lit_test_needs(test)));
     json_object_set_new(record, "versions", take_strings(lit_explain_versions(analysis)));
     json_object_set_new(record, "waits", take_strings(lit_explain_waits(analysis)));
     json_object_set_new(record, "warnings", take_strings(lit_explain_warnings(analysis)));

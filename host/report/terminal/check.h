@@ -12,3 +12,4 @@ void lit_check_print(const LitAnalysis *analysis, const char *file);
 
 /* `file` says where the test came from. */
 json_t *lit_check_record(const LitAnalysis *analysis, const char *file);
+json_t *lit_features_json(LitFeatures features); /* their keys */

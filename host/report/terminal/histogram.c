@@ -139,9 +139,8 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     if (result->threads == 1)
         print_wrong_values(result, analysis);
     print_evidence(result);
-    if (result->reason) {
+    if (result->reason)
         lit_print_prose(printf("  Reason: "), result->reason);
-    }
     if (result->log)
         print_log(result->log);
     putchar('\n');

@@ -1,5 +1,6 @@
 #include "report/terminal/list.h"
 
+#include "report/terminal/check.h"
 #include "report/terminal/terminal.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"
@@ -11,10 +12,9 @@ json_t *lit_entry_record(const LitEntry *entry)
 {
     const LitTest *test = entry->test;
     g_autofree char *hash = lit_test_hash(test);
-    g_auto(GStrv) needs = lit_features_keys(lit_test_needs(test));
     return json_pack("{ss ss ss ss ss* ss si si so}", "type", "entry", "name", test->name, "hash", hash, "family",
                      entry->family, "file", entry->file, "description", test->description, "threads", test->n_threads,
-                     "work_groups", test->n_work_groups, "needs", lit_json_strings(needs));
+                     "work_groups", test->n_work_groups, "needs", lit_features_json(lit_test_needs(test)));
 }
 
 void lit_entry_print(const LitEntry *entry, const LitEntry *previous)

@@ -3,8 +3,8 @@
 #include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/groups.h"
-#include "report/terminal/terminal.h"
 #include "review/exposure.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -30,18 +30,6 @@ static void add_sentences(GString *out, const char *heading, const GPtrArray *se
         add_heading(out, heading, sentences->len);
     for (guint s = 0; s < sentences->len; s++)
         add_line(out, 2, "%s", (char *)sentences->pdata[s]);
-}
-
-static void add_disputes(GString *out, const LitReview *review)
-{
-    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
-    add_sentences(out, lit_disputes_heading, disputes);
-}
-
-static void add_bugs(GString *out, const LitReview *review)
-{
-    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_sentences(out, lit_bugs_heading, bugs);
 }
 
 static void add_answer(GString *out, const LitReview *review)
@@ -216,10 +204,12 @@ char *lit_text_report(const LitReview *review)
     GString *out = g_string_new(NULL);
     add_answer(out, review);
     add_sentences(out, "Gaps", review->gaps);
-    add_bugs(out, review);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_sentences(out, lit_bugs_heading, bugs);
     add_failures(out, review);
     add_errors(out, review);
-    add_disputes(out, review);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_sentences(out, lit_disputes_heading, disputes);
     add_changes(out, review, FALSE);
     add_sentences(out, "Notes", review->notes);
     for (guint s = 0; s < review->configs->len; s++)
@@ -234,8 +224,10 @@ char *lit_text_difference(const LitReview *review)
     add_changes(out, review, TRUE);
     if (review->rules.is_strict)
         add_errors(out, review);
-    add_bugs(out, review);
-    add_disputes(out, review);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_sentences(out, lit_bugs_heading, bugs);
+    g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
+    add_sentences(out, lit_disputes_heading, disputes);
     add_sentences(out, "Gaps", review->gaps);
     add_sentences(out, "Notes", review->notes);
     g_string_append(out, out->len ? "\n" : "");

@@ -17,27 +17,6 @@ static void clear_row(gpointer data)
     g_free(((Row *)data)->text);
 }
 
-static const char *after_comment(const char *c)
-{
-    const char *end = g_str_has_prefix(c, "//")   ? strchr(c, '\n')
-                      : g_str_has_prefix(c, "/*") ? strstr(c + 2, "*/")
-                                                  : NULL;
-    return end ? end + 1 + (*end == '*') : c + 1;
-}
-
-/* What stands between a thread's braces. */
-static char *body_of(const LitTest *test, int thread, int *first_line)
-{
-    const char *start = test->source->text + test->threads[thread]->pos;
-    while (*start && *start != '{')
-        start = after_comment(start);
-    const char *end = start += *start == '{';
-    for (int depth = 1; *end && (depth += (*end == '{') - (*end == '}'));)
-        end = after_comment(end);
-    *first_line = lit_source_line(test->source, (LitPos)(start - test->source->text));
-    return g_strndup(start, (gsize)(end - start));
-}
-
 /* Breaks a line at a space, a comma or a bracket, or failing that anywhere. */
 static void add_rows(GArray *rows, int line, int indent, const char *text, int width)
 {
@@ -57,9 +36,9 @@ static void add_rows(GArray *rows, int line, int indent, const char *text, int w
 
 static GArray *rows_of(const LitTest *test, int thread, int width)
 {
-    int first_line = 0;
-    g_autofree char *source = body_of(test, thread, &first_line);
-    g_autoptr(GString) body = g_string_new(source);
+    LitSpan span = test->threads[thread]->body;
+    int first_line = lit_source_line(test->source, span.from);
+    g_autoptr(GString) body = g_string_new_len(test->source->text + span.from, span.to - span.from);
     g_string_replace(body, "_explicit", "", 0);
     g_string_replace(body, "memory_order_", "", 0);
     g_string_replace(body, "memory_scope_", "", 0);

@@ -71,10 +71,13 @@ void lit_print_paragraph(int indent, const char *format, ...)
     lit_print_prose(indent, text);
 }
 
-void lit_print_field(const char *label, const char *text)
+void lit_print_field(const char *label, char *text)
 {
+    if (!text)
+        return;
     lit_paint(LIT_DIM, "  %-10s", label);
     lit_print_prose(12, text);
+    g_free(text);
 }
 
 int lit_character_columns(gunichar character)

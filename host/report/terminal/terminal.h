@@ -26,8 +26,8 @@ void lit_print_prose(int indent, const char *text);
 /* The same for a line of its own. */
 void lit_print_paragraph(int indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The same after a label, on an indented line. */
-void lit_print_field(const char *label, const char *text);
+/* The same after a label, on an indented line. Takes the text, and prints nothing for NULL. */
+void lit_print_field(const char *label, char *text);
 
 /* The cells that a fixed-width font gives to a character, and to valid UTF-8. */
 int lit_character_columns(gunichar character);

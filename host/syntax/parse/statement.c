@@ -221,7 +221,9 @@ LitNode *lit_parse_thread_code(LitParser *p)
     LitNode *code = NULL;
     p->lex.in_code = TRUE;
     lit_lex_expect(&p->lex, "{");
+    p->thread->body.from = p->lex.previous_end;
     parse_until_brace(p, &code);
+    p->thread->body.to = p->lex.token.pos;
     p->lex.in_code = FALSE;
     lit_lex_expect(&p->lex, "}");
     return code;
