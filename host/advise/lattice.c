@@ -1,6 +1,8 @@
 /* Each site gets a floor and a ceiling, and a step for each grade between them that could matter. */
 #include "advise/lattice.h"
 
+#include "model/axioms.h"
+
 typedef struct {
     unsigned floor, ceiling;
     unsigned scopes; /* a bit for each LitScope that is worth a step */
@@ -45,11 +47,14 @@ static unsigned distances(const LitLattice *lattice, const LitSite *site, guint3
     return scopes ? scopes : 1U << LIT_WORK_GROUP;
 }
 
-/* A scope is useful if it reaches another thread, or, before 3.1, if it equals another operation's. */
+/* A scope is useful if it reaches another thread, or, before 3.1, if it equals another operation's, or in 2.0,
+ * if it is the one that seq_cst needs. */
 static unsigned useful_scopes(const LitLattice *lattice, const LitSite *site)
 {
     gboolean is_capped = lattice->rules.model->follows_version && lattice->rules.version != LIT_CL_2_0;
     unsigned scopes = distances(lattice, site, G_MAXUINT32);
+    if (lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_2_0)
+        scopes |= 1U << lit_seq_cst_scope_of_2_0(lattice->test);
     for (guint s = 0; s < lattice->sites->len && !(is_capped && lattice->rules.version == LIT_CL_3_1); s++) {
         const LitSite *other = LIT_SITE(lattice, s);
         const LitNode *call = call_of(other);

@@ -138,7 +138,7 @@ static void grow(Search *s, Failure *failure, const LitSteps *spread, const guin
 }
 
 /* The steps that can make a choice worse under the real rule. Under 2.0, one seq_cst operation of another scope
- * than the rest takes the order from them all, and a flag can bring such a fence into being. */
+ * than the promised one takes the order from them all, and a flag can bring such a fence into being. */
 static LitSteps risky_steps(const LitLattice *lattice)
 {
     gboolean is_2_0 = lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_2_0;

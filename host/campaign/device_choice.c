@@ -69,5 +69,5 @@ gboolean lit_choose_device_like(LitWorker *worker, const LitDeviceRecord *record
 LitClVersion lit_device_version(const LitDeviceInfo *device)
 {
     int version = device->major * 10 + device->minor;
-    return version >= 31 ? LIT_CL_3_1 : version >= 22 ? LIT_CL_3_0 : LIT_CL_2_0;
+    return version >= 31 ? LIT_CL_3_1 : version >= 21 ? LIT_CL_3_0 : LIT_CL_2_0;
 }

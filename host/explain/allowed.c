@@ -75,8 +75,10 @@ static const char *const disputes[LIT_POINTS] = {
                            "releasing thread does not.",
     [LIT_POINT_CROSS_REGION] = "In it, seq_cst operations that synchronise in one memory order nothing in the other, "
                                "unless they are fences with both flags.",
-    [LIT_POINT_VERSION] = "OpenCL 2.0 promises one order only if all seq_cst operations have the same scope, and "
-                          "here they differ.",
+    [LIT_POINT_BARRIER_SCOPE] = "In it, a barrier orders global memory only for the threads that its memory scope "
+                                "holds, and here the scope is too narrow.",
+    [LIT_POINT_VERSION] = "OpenCL 2.0 promises one order only if all seq_cst operations have device scope, or on "
+                          "fine-grained SVM all-devices scope, and here one has not.",
     [LIT_POINT_SCOPES] = "In it, seq_cst orders only operations whose scopes include each other, and here they do "
                          "not.",
     [LIT_POINT_REGIONS] = "In it, seq_cst orders global memory and local memory apart, and a seq_cst fence only "

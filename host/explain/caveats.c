@@ -1,5 +1,6 @@
 #include "explain/caveats.h"
 
+#include "model/axioms.h"
 static void take(GStrvBuilder *sentences, char *sentence)
 {
     g_strv_builder_add(sentences, sentence);
@@ -93,19 +94,24 @@ GStrv lit_explain_waits(const LitAnalysis *analysis)
     return g_strv_builder_end(waits);
 }
 
-/* The versions differ only in what they make of unequal scopes. */
-static gboolean mixes_scopes(const LitTest *test)
+/* The versions differ only in what they make of unequal scopes, and in the scope that 2.0 asks of seq_cst. */
+static gboolean may_differ(const LitTest *test, LitClVersion a, LitClVersion b)
 {
     unsigned scopes = 0;
+    unsigned of_seq_cst = 0;
     for (int t = 0; t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
         for (guint n = 0; n < nodes->len; n++) {
             const LitNode *node = nodes->pdata[n];
-            if (node->kind == LIT_NODE_CALL && !(node->builtin->traits & LIT_IS_PLAIN))
-                scopes |= 1U << lit_call_scope(test->threads[t], node);
+            if (node->kind != LIT_NODE_CALL || node->builtin->traits & LIT_IS_PLAIN)
+                continue;
+            unsigned scope = 1U << lit_call_scope(test->threads[t], node);
+            scopes |= scope;
+            of_seq_cst |= node->order == LIT_SEQ_CST ? scope : 0;
         }
     }
-    return (scopes & (scopes - 1)) != 0;
+    return (scopes & (scopes - 1)) != 0 ||
+           ((a == LIT_CL_2_0 || b == LIT_CL_2_0) && of_seq_cst & ~(1U << lit_seq_cst_scope_of_2_0(test)));
 }
 
 /* The first state of `listed` that the two analyses class differently. */
@@ -154,9 +160,8 @@ static const LitNode *legacy_atomic_across_groups(const LitTest *test)
 GStrv lit_explain_versions(const LitAnalysis *analysis)
 {
     g_autoptr(GStrvBuilder) differences = g_strv_builder_new();
-    gboolean may_differ = analysis->rules.model->follows_version && mixes_scopes(analysis->test);
-    for (LitClVersion version = 0; may_differ && version < LIT_CL_VERSIONS; version++) {
-        if (version == analysis->rules.version)
+    for (LitClVersion version = 0; analysis->rules.model->follows_version && version < LIT_CL_VERSIONS; version++) {
+        if (version == analysis->rules.version || !may_differ(analysis->test, version, analysis->rules.version))
             continue;
         g_autoptr(LitAnalysis) other =
             lit_analyse(analysis->test, (LitRules){.model = analysis->rules.model, .version = version}, NULL);

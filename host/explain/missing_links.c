@@ -4,6 +4,7 @@
 static const char *const gap_keys[LIT_GAPS] = {
     [LIT_GAP_SCOPE] = "scope",
     [LIT_GAP_REGION] = "fence-flag",
+    [LIT_GAP_BARRIER_SCOPE] = "scope",
     [LIT_GAP_BARRIER] = "barrier-flag",
     [LIT_GAP_UNJOINED] = "unjoined",
     [LIT_GAP_NO_SEQ_CST] = "no-seq-cst",
@@ -201,6 +202,13 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
         lit_say(s, "Missing: a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
                 lit_name_of(s, link->release), flags_text(s, lit_event_of(s, data)->spaces),
                 whereabouts(s, data, data));
+        break;
+    case LIT_GAP_BARRIER_SCOPE:
+        lit_say(s,
+                "Missing: a wider scope. %s makes the threads wait, but has %s scope, and P%d and P%d are in different "
+                "sub-groups. For global memory it needs work-group scope.",
+                lit_name_of(s, link->release), lit_scopes[lit_graph_written_scope(s->g, link->release)].word,
+                lit_event_of(s, link->release)->thread, lit_event_of(s, link->acquire)->thread);
         break;
     case LIT_GAP_UNJOINED:
         lit_say(s,

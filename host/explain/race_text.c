@@ -12,9 +12,14 @@ static int line_of(const LitGraph *g, int event)
 static void find_nearest_link(const LitExecution *x, int first, int second, LitMissingLink *nearest)
 {
     const LitGraph *g = x->g;
-    SET_EACH (entry, g->sb->to[first] & ~g->region[lit_space_of(g, first)])
-        if (set_any(g->bar->to[entry] & g->events[second].before))
+    LitSpace space = lit_space_of(g, first);
+    SET_EACH (entry, g->sb->to[first]) {
+        LitSet exits = g->bar->to[entry] & g->events[second].before;
+        if (set_any(exits) && !set_has(g->region[space], entry))
             *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER, .release = entry};
+        else if (space == LIT_GLOBAL && set_any(exits & ~g->bar_in_scope->to[entry]))
+            *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER_SCOPE, .release = entry};
+    }
     SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
         SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
             LitMissingLink link = lit_missing_link(x, first, write, read, second);
@@ -61,6 +66,10 @@ static void append_gap(GString *out, const LitExecution *x, int a, int b)
     else if (link.gap == LIT_GAP_BARRIER)
         g_string_append_printf(out, "the barrier at line %d lies between them, but lacks the flag %s",
                                line_of(g, link.release), lit_spaces[lit_space_of(g, a)].fence_flag);
+    else if (link.gap == LIT_GAP_BARRIER_SCOPE)
+        g_string_append_printf(out,
+                               "the barrier at line %d lies between them, but its %s scope does not hold both threads",
+                               line_of(g, link.release), lit_scopes[lit_graph_written_scope(g, link.release)].word);
     else if (link.gap == LIT_GAP_NO_LINK)
         g_string_append(out, "both can run with no barrier or chain of releases and acquires between them");
     else

@@ -99,7 +99,7 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
 
 static gboolean has_race(LitSnapshot *witness, const LitReading *reading, LitRace *race)
 {
-    *race = lit_obeys(&witness->x, reading) ? lit_find_race(&witness->x) : (LitRace){.kind = LIT_NO_RACE};
+    lit_obeys_with_race(&witness->x, reading, race);
     return race->kind != LIT_NO_RACE;
 }
 

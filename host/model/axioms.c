@@ -71,11 +71,6 @@ static gboolean reads_visible_writes(const LitExecution *x, Rel hb, LitSet regio
     return TRUE;
 }
 
-static Rel given_order(const LitGraph *g)
-{
-    return lit_rel_or(g->sb, lit_rel_or(g->init, g->bar));
-}
-
 Rel lit_release_sequence(const LitExecution *x, const LitReading *reading)
 {
     return reading->sequence == LIT_SEQUENCE_C11   ? release_sequence_c11(x)
@@ -89,9 +84,12 @@ static LitOrdering synchronise(const LitExecution *x, const LitReading *reading)
     const LitGraph *g = x->g;
     Rel sequence = lit_release_sequence(x, reading);
     if (!reading->has_regions)
-        return (LitOrdering){.n_regions = 1, .region = {g->all}, .sw = {synchronises_with(x, sequence, g->all)}};
+        return (LitOrdering){
+            .n_regions = 1, .region = {g->all}, .bar = {g->bar}, .sw = {synchronises_with(x, sequence, g->all)}};
 
     LitOrdering o = {.n_regions = LIT_SPACES, .region = {g->region[LIT_GLOBAL], g->region[LIT_LOCAL]}};
+    o.bar[LIT_GLOBAL] = reading->scopes_barriers ? g->bar_in_scope : g->bar;
+    o.bar[LIT_LOCAL] = g->bar;
     for (LitSpace space = 0; space < LIT_SPACES; space++)
         o.sw[space] = lit_rel_and(synchronises_with(x, sequence, g->region[space]), x->incl[space]);
     LitSet in_both = g->region[LIT_GLOBAL] & g->region[LIT_LOCAL];
@@ -103,7 +101,7 @@ static LitOrdering synchronise(const LitExecution *x, const LitReading *reading)
 
 static void order_region(LitExecution *x, LitOrdering *o, int r)
 {
-    Rel given = given_order(x->g);
+    Rel given = lit_rel_or(x->g->sb, lit_rel_or(x->g->init, o->bar[r]));
     if (o->cross_region) {
         given = lit_rel_between(o->region[r], given, o->region[r]);
         o->sw[r] = lit_rel_or(o->sw[r], o->cross_region);
@@ -125,35 +123,75 @@ LitOrdering lit_ordering(LitExecution *x, const LitReading *reading)
     return o;
 }
 
-static gboolean seq_cst_scopes_differ(const LitGraph *g)
+LitScope lit_seq_cst_scope_of_2_0(const LitTest *test)
 {
-    unsigned scopes = 0;
-    SET_EACH (e, g->seq_cst)
-        scopes |= 1U << lit_graph_written_scope(g, e);
-    return (scopes & (scopes - 1)) != 0;
+    return test->memory == LIT_FINE_SVM ? LIT_ALL_DEVICES : LIT_DEVICE;
 }
 
 gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading)
 {
-    return x->is_complete && set_any(x->g->seq_cst) &&
-           !(reading->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0 && seq_cst_scopes_differ(x->g));
+    SET_EACH (e, reading->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0 ? x->g->seq_cst : LIT_NOTHING)
+        if (lit_graph_written_scope(x->g, e) != lit_seq_cst_scope_of_2_0(x->g->test))
+            return FALSE;
+    return x->is_complete && set_any(x->g->seq_cst);
 }
 
-gboolean lit_obeys(LitExecution *x, const LitReading *reading)
+/* With `is_visible`, a plain read of a write that does not happen before it only clears that. The execution must then
+ * not justify itself, which the rule for such reads otherwise rules out. */
+static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_visible)
 {
     if (reading->interleaves)
         return lit_is_interleaving(x);
     LitOrdering o = synchronise(x, reading);
+    gboolean must_be_acyclic = reading->forbids_thin_air;
     for (int r = 0; r < o.n_regions; r++) {
         order_region(x, &o, r);
-        if (!is_coherent(x, o.hb[r]) ||
-            (x->is_complete && !reading->forbids_thin_air && !reads_visible_writes(x, o.hb[r], o.region[r])))
+        if (!is_coherent(x, o.hb[r]))
             return FALSE;
+        if (!x->is_complete || reading->forbids_thin_air || reads_visible_writes(x, o.hb[r], o.region[r]))
+            continue;
+        if (!is_visible)
+            return FALSE;
+        *is_visible = FALSE;
+        must_be_acyclic = TRUE;
     }
     x->hb = in_any_region(&o);
-    if (reading->forbids_thin_air && !lit_rel_acyclic(lit_rel_or(lit_rel_or(x->g->sb, x->g->bar), x->rf)))
+    if (must_be_acyclic && !lit_rel_acyclic(lit_rel_or(lit_rel_or(x->g->sb, x->g->bar), x->rf)))
         return FALSE;
     return !lit_seq_cst_applies(x, reading) || lit_seq_cst_order_exists(x, reading->seq_cst, &o);
+}
+
+gboolean lit_obeys(LitExecution *x, const LitReading *reading)
+{
+    return obeys(x, reading, NULL);
+}
+
+/* By the happens-before that the last reading left in `x`. */
+static LitRace find_race(const LitExecution *x)
+{
+    const LitGraph *g = x->g;
+    if (g->stray_address)
+        return (LitRace){.kind = LIT_RACE_INDEX, .node = g->stray_address};
+    if (g->unmatched_barrier)
+        return (LitRace){.kind = LIT_RACE_BARRIER, .node = g->unmatched_barrier};
+    SET_EACH (a, g->writes) {
+        SET_EACH (b, x->unsafe->to[a] & ~x->hb->to[a]) {
+            gboolean are_atomic = g->events[a].is_atomic && g->events[b].is_atomic;
+            if (!set_has(x->hb->to[b], a))
+                return (LitRace){.kind = are_atomic ? LIT_RACE_SCOPES : LIT_RACE_PLAIN, .events = {a, b}};
+        }
+    }
+    return (LitRace){.kind = LIT_NO_RACE};
+}
+
+/* A thread may read a store atomically and then plainly. Coherence forbids the old value, and the rule for plain reads
+ * the new one, so no consistent execution would be left to have the race. */
+gboolean lit_obeys_with_race(LitExecution *x, const LitReading *reading, LitRace *race)
+{
+    gboolean is_visible = TRUE;
+    gboolean may_race = obeys(x, reading, reading->races_unseen ? &is_visible : NULL);
+    *race = may_race ? find_race(x) : (LitRace){.kind = LIT_NO_RACE};
+    return may_race && is_visible;
 }
 
 gboolean lit_is_interleaving(LitExecution *x)
@@ -185,21 +223,4 @@ gboolean lit_is_store_buffered(LitExecution *x)
                              lit_rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
     return lit_rel_acyclic(
         lit_rel_or(lit_rel_or(kept, g->bar), lit_rel_or(lit_rel_minus(x->rf, g->thd), lit_rel_or(x->mo, x->rb))));
-}
-
-LitRace lit_find_race(const LitExecution *x)
-{
-    const LitGraph *g = x->g;
-    if (g->stray_address)
-        return (LitRace){.kind = LIT_RACE_INDEX, .node = g->stray_address};
-    if (g->unmatched_barrier)
-        return (LitRace){.kind = LIT_RACE_BARRIER, .node = g->unmatched_barrier};
-    SET_EACH (a, g->writes) {
-        SET_EACH (b, x->unsafe->to[a] & ~x->hb->to[a]) {
-            gboolean are_atomic = g->events[a].is_atomic && g->events[b].is_atomic;
-            if (!set_has(x->hb->to[b], a))
-                return (LitRace){.kind = are_atomic ? LIT_RACE_SCOPES : LIT_RACE_PLAIN, .events = {a, b}};
-        }
-    }
-    return (LitRace){.kind = LIT_NO_RACE};
 }

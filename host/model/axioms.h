@@ -30,7 +30,7 @@ void lit_prepare_races(LitExecution *x, const LitModel *model);
 typedef struct {
     int n_regions;
     LitSet region[LIT_SPACES];
-    Rel sw[LIT_SPACES], hb[LIT_SPACES];
+    Rel bar[LIT_SPACES], sw[LIT_SPACES], hb[LIT_SPACES];
     Rel cross_region; /* the part of sw that counts in both regions */
 } LitOrdering;
 
@@ -40,8 +40,12 @@ LitOrdering lit_ordering(LitExecution *x, const LitReading *reading);
 Rel lit_release_sequence(const LitExecution *x, const LitReading *reading);
 gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading);
 
-/* Uses the happens-before that the last reading left in `x`. The kind is LIT_NO_RACE if there is none. */
-LitRace lit_find_race(const LitExecution *x);
+/* As lit_obeys, for a complete execution, and sets `race`, whose kind is LIT_NO_RACE if there is none. Under some
+ * readings an execution can have a race though it does not obey. */
+gboolean lit_obeys_with_race(LitExecution *x, const LitReading *reading, LitRace *race);
+
+/* The one scope for which OpenCL 2.0 promises an order of seq_cst operations. */
+LitScope lit_seq_cst_scope_of_2_0(const LitTest *test);
 
 /* seq_cst.c */
 gboolean lit_seq_cst_order_exists(LitExecution *x, LitSeqCstRule rule, const LitOrdering *ordering);

@@ -137,6 +137,21 @@ static Rel barrier_relation(LitGraph *g)
     return bar;
 }
 
+static Rel barriers_in_scope(const LitGraph *g)
+{
+    LitRelation *too_far = lit_rel_empty(g->arena);
+    SET_EACH (entry, g->fences) {
+        int thread = g->events[entry].thread;
+        SET_EACH (exit, g->bar->to[entry]) {
+            int other = g->events[exit].thread;
+            place_in(&too_far->to[entry], exit,
+                     g->test->threads[thread]->stage == g->test->threads[other]->stage &&
+                         lit_graph_written_scope(g, entry) < lit_threads_distance(g->test, thread, other));
+        }
+    }
+    return lit_rel_minus(g->bar, too_far);
+}
+
 static Rel same_phase_relation(const LitGraph *g)
 {
     LitRelation *apart = lit_rel_empty(g->arena);
@@ -166,6 +181,7 @@ static void relate(LitGraph *g)
     g->loc = loc;
     g->init = lit_rel_product(g->arena, g->initial, g->all & ~g->initial);
     g->bar = barrier_relation(g);
+    g->bar_in_scope = barriers_in_scope(g);
     g->phase = same_phase_relation(g);
     g->fb = lit_rel_between(g->fences, sb, g->all);
     g->bf = lit_rel_between(g->all, sb, g->fences);

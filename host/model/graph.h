@@ -18,9 +18,10 @@ typedef struct {
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
     Rel sb, thd, loc, init;
-    Rel bar;    /* what barriers and commands order */
-    Rel phase;  /* thd, with no barrier between the two */
-    Rel fb, bf; /* [F];sb and sb;[F] */
+    Rel bar;          /* what barriers and commands order */
+    Rel bar_in_scope; /* without the threads that a barrier's memory scope does not hold */
+    Rel phase;        /* thd, with no barrier between the two */
+    Rel fb, bf;       /* [F];sb and sb;[F] */
 
     gboolean is_unfinished;           /* some thread has not finished */
     const LitNode *stray_address;     /* an index outside its array */

@@ -5,8 +5,10 @@
 const char *const lit_cl_version_names[LIT_CL_VERSIONS] = {"2.0", "3.0", "3.1"};
 
 /* clang-format off */
-static const LitReading strict =    {"strict",  LIT_SEQUENCE_C11,  LIT_ORDER_TOTAL,  .has_regions = TRUE, .seq_cst_crosses = TRUE};
-static const LitReading lenient =   {"lenient", LIT_SEQUENCE_RMW,  LIT_ORDER_AGREED, .has_regions = TRUE};
+static const LitReading strict =    {"strict",  LIT_SEQUENCE_C11,  LIT_ORDER_TOTAL,  .has_regions = TRUE, .seq_cst_crosses = TRUE,
+                                     .races_unseen = TRUE};
+static const LitReading lenient =   {"lenient", LIT_SEQUENCE_RMW,  LIT_ORDER_AGREED, .has_regions = TRUE, .scopes_barriers = TRUE,
+                                     .races_unseen = TRUE};
 static const LitReading scoped_sc = {NULL,      LIT_SEQUENCE_C11,  LIT_ORDER_SCOPED, .has_regions = TRUE, .seq_cst_crosses = TRUE};
 static const LitReading c11 =       {NULL,      LIT_SEQUENCE_C11,  LIT_ORDER_TOTAL,  .has_regions = FALSE};
 static const LitReading rc11 =      {NULL,      LIT_SEQUENCE_RC11, LIT_ORDER_PARTIAL, .forbids_thin_air = TRUE};

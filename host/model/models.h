@@ -17,6 +17,8 @@ typedef struct {
     LitSeqCstRule seq_cst;
     gboolean has_regions;      /* global and local memory each have their own happens-before */
     gboolean seq_cst_crosses;  /* synchronisation between seq_cst events counts in both regions */
+    gboolean scopes_barriers;  /* a barrier orders global memory only for the threads that its memory scope holds */
+    gboolean races_unseen;     /* a plain read of a write that is not visible to it is a race, and not impossible */
     gboolean forbids_thin_air; /* in place of the rule for plain reads */
     gboolean interleaves;      /* in place of all the above */
 } LitReading;

@@ -62,12 +62,15 @@ static unsigned judge(Search *s, unsigned readings, gboolean is_complete, LitRel
         if (!(readings >> r & 1))
             continue;
         gboolean is_of_model = r < LIT_MAX_READINGS;
-        gboolean accepts = is_of_model ? lit_obeys(&s->x, s->analysis->rules.model->readings[r])
-                                       : reference_models[r - LIT_MAX_READINGS](&s->x);
+        const LitReading *reading = is_of_model ? s->analysis->rules.model->readings[r] : NULL;
+        LitRace race = {.kind = LIT_NO_RACE};
+        gboolean accepts = !is_of_model                   ? reference_models[r - LIT_MAX_READINGS](&s->x)
+                           : is_complete && seeks_race(s) ? lit_obeys_with_race(&s->x, reading, &race)
+                                                          : lit_obeys(&s->x, reading);
+        if (race.kind != LIT_NO_RACE && !is_exhausted(s))
+            s->analysis->race = race;
         if (accepts && !is_exhausted(s)) {
             accepting |= 1U << r;
-            if (is_complete && is_of_model && seeks_race(s))
-                s->analysis->race = lit_find_race(&s->x);
             for (int e = 0; agreed && is_of_model && e < s->g->n_events; e++)
                 agreed->to[e] &= s->x.hb->to[e];
         }

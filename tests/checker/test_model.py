@@ -2,8 +2,10 @@
 
 import pytest
 
-from support import check, lock, threads
+from support import ROOT, check, litmus, lock, threads, write
 from support.model_cases import APART, CASES, ONE, expand
+
+CASES_FOLDER = ROOT / "tests/checker/cases"
 
 
 @pytest.mark.parametrize("case, together, outcome, answer", CASES)
@@ -21,6 +23,40 @@ def test_2_0_does_not_promise_one_order_across_scopes():
     test = expand("Wx.sc Ry.sc | Wy.sc Rx.sc | F.sc@wg", APART, "0 0")
     assert check(test)["answer"] == "never"
     assert check(test, "--cl-version", "2.0")["answer"] == "disputed"
+
+
+def test_2_0_promises_one_order_only_at_the_scope_of_the_memory():
+    narrow = expand("Wx.sc@wg Ry.sc@wg | Wy.sc@wg Rx.sc@wg", ONE, "0 0")
+    wide = expand("Wx.sc Ry.sc | Wy.sc Rx.sc", APART, "0 0")
+    widest = wide.replace("scope_device", "scope_all_svm_devices")
+    on_svm = widest.replace("P1@wg 1, dev 0", "P1@host").replace(", local int *l, local int *m", "")
+    assert [check(test, "--cl-version", "2.0")["answer"] for test in (narrow, wide, widest, on_svm)] == [
+        "disputed", "never", "disputed", "never"]
+    record = check(narrow)
+    assert record["answer"] == "never" and [text.split(",")[0] for text in record["versions"]] == ["under OpenCL 2.0"]
+
+
+@pytest.mark.parametrize("name", ["plain-reread", "cas-recheck"])
+def test_a_plain_read_after_an_atomic_one_races(name):
+    assert check((CASES_FOLDER / f"{name}.litmus").read_text())["answer"] == "racy"
+
+
+def test_the_models_that_follow_herd_lose_that_race():
+    test = (CASES_FOLDER / "plain-reread.litmus").read_text()
+    assert [check(test, "--model", model)["race"] for model in ("c11", "opencl-scoped-sc", "rc11")] == [
+        False, False, True]
+
+
+def test_a_barrier_orders_global_memory_only_within_its_scope():
+    narrow = (CASES_FOLDER / "barrier-scope.litmus").read_text()
+    assert "its sub-group scope does not hold both threads" in check(narrow)["reason"]
+    atomic = narrow.replace("*x = 1", "atomic_xchg(x, 1)").replace("r0 = *x", "r0 = atomic_or(x, 0)")
+    others = [atomic, narrow.replace("scope_sub_group", "scope_work_group"), narrow.replace("@sg 1", "@sg 0"),
+              narrow.replace("global", "local").replace("GLOBAL", "LOCAL")]
+    assert [check(test)["answer"] for test in others] == ["disputed", "never", "never", "never"]
+    assert "a barrier orders global memory only for" in litmus("explain", write(atomic, "atomic.litmus")).out
+    assert "Missing: a wider scope" in litmus("explain", write(narrow, "narrow.litmus")).out
+    assert "memory_scope_work_group" in litmus("advise", "narrow.litmus", "--diff", "1").out
 
 
 def test_disputed_states_are_listed_apart():

@@ -5,9 +5,11 @@ import subprocess
 import pytest
 
 from support import BUILD, MORE_DRIVERS, POCL, ROOT, litmus, run, write
-from support.random_programs import disguise, interleavings, random_program, state_text, text, with_barriers
+from support.random_programs import (disguise, interleavings, random_program, rereading_program, state_text, text,
+                                     with_barriers)
 
 PROGRAMS = [random_program(seed) for seed in range(400)]
+REREADING = [rereading_program(seed) for seed in range(2000, 2200)]
 MODELS = ["opencl", "opencl-scoped-sc", "c11", "rc11", "sc"]
 
 
@@ -30,7 +32,8 @@ def test_sc_equals_an_interleaving_interpreter():
 def test_pruning_and_reprinting_change_nothing():
     past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken"}
     written = [*ROOT.glob("tests/run/kernels/*"), *ROOT.glob("litmus/*/*.litmus")]
-    files = [*write_all(PROGRAMS, "random"), *(path for path in written if path.stem not in past_the_naive_limit)]
+    files = [*write_all(PROGRAMS + REREADING, "random"),
+             *(path for path in written if path.stem not in past_the_naive_limit)]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
 
 
@@ -46,14 +49,16 @@ def test_renaming_and_reordering_only_rename_the_outcomes(model):
             assert sorted(renamed) == other[key], record["file"]
 
 
-def test_a_race_free_program_allows_every_interleaving_and_often_more():
+@pytest.mark.parametrize("programs", [PROGRAMS, REREADING], ids=["any", "rereading"])
+def test_a_race_free_program_allows_every_interleaving_and_often_more(programs):
     weak = racy = 0
-    for program, record in zip(PROGRAMS, check_all(PROGRAMS, "opencl", "opencl")):
+    for program, record in zip(programs, check_all(programs, "opencl", "opencl")):
         racy += record["race"]
         if not record["race"]:
             assert set(interleavings(program)) <= set(record["states"]), text(program, "t")
             weak += set(interleavings(program)) != set(record["states"])
-    assert weak >= 5 and 50 <= racy <= 350, "the programs have become too dull to test anything"
+    assert weak >= len(programs) // 80 and 1 / 8 <= racy / len(programs) <= 7 / 8,\
+        "the programs have become too dull to test anything"
 
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])

@@ -57,6 +57,8 @@ CASES = [
     ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", APART, "0 0", "disputed"),
     ("Wx.sc | Wy.sc | Rx.acq Ry.sc | Ry.acq Rx.sc", APART, "1 0 1 0", "disputed"),
     ("Wx Wy.rel Wy=2 | Ry.acq Rx", APART, "2 0", "disputed"),
+    ("Wx | Rx ? rx", APART, "1 1", "racy"),
+    ("Wx.rel | Rx.acq ? rx", APART, "1 0", "never"),
     ("Wx | Rx Rx", APART, "1 0", "never"),
     ("Ux | Ux", APART, "0 0", "never"),
 ]

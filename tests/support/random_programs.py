@@ -66,6 +66,23 @@ def random_program(seed, is_tame=False):
     return Program(bodies, groups, (rng.choice([0, 0, 1, -5]), 0), spaces)
 
 
+def rereading_program(seed):
+    """Mostly atomic, but a thread reads or writes plainly what it has just loaded, if that had some value."""
+    rng = random.Random(seed)
+    program = random_program(seed, is_tame=True)
+    bodies = [list(body) for body in program.threads]
+    location, register = rng.randrange(2), rng.randrange(REGISTERS)
+    stored = rng.choice([7, 8])
+    writer, reader = rng.sample(bodies, 2)
+
+    def modes(orders):
+        return f"memory_order_{rng.choice(orders)}, memory_scope_device"
+    writer[rng.randrange(len(writer))] = Statement("store", location, 0, (stored,), (), modes(STORE_ORDERS))
+    reader[-1:] = [Statement("load", location, register, (0,), (), modes(LOAD_ORDERS)),
+                   Statement(rng.choice(["read"] * 3 + ["write"]), location, 1 - register, (9,), (register, stored), "")]
+    return replace(program, threads=tuple(map(tuple, bodies)))
+
+
 def with_barriers(program, seed):
     """The threads of each work-group get the same number of barriers, at random places."""
     rng = random.Random(seed)

@@ -56,10 +56,10 @@ Chains lit_chains_of(LitChainArena *arena, LitEdgeKind kind, Rel steps)
     return r;
 }
 
-Chains lit_chains_given(LitChainArena *arena, LitSet among)
+Chains lit_chains_given(LitChainArena *arena, LitSet among, Rel barriers)
 {
     const LitGraph *g = arena->x->g;
-    Rel bar = lit_rel_between(among, g->bar, among);
+    Rel bar = lit_rel_between(among, barriers, among);
     LitRelation *commands = lit_rel_empty(g->arena);
     SET_EACH (from, among)
         SET_EACH (to, bar->to[from])

@@ -24,8 +24,8 @@ void lit_chain_arena_free(LitChainArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitChainArena, lit_chain_arena_free)
 
 Chains lit_chains_of(LitChainArena *arena, LitEdgeKind kind, Rel steps);
-Chains lit_chains_given(LitChainArena *arena, LitSet among); /* one step of program order, a barrier or a command */
-Chains lit_chains_communicating(LitChainArena *arena);       /* one step of rf, mo or rb */
+Chains lit_chains_given(LitChainArena *arena, LitSet among, Rel barriers); /* one step of sb or of that part of bar */
+Chains lit_chains_communicating(LitChainArena *arena);                     /* one step of rf, mo or rb */
 
 Chains lit_chains_or(Chains a, Chains b); /* of two chains of one length, that of `a` */
 Chains lit_chains_seq(Chains a, Chains b);

@@ -126,6 +126,8 @@ static GArray *chain_missing_links(const View *v, const GArray *steps, guint len
         const LitStep *step = STEP(steps, i);
         if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.region[region_for(v, space)], step->from))
             add_link(links, uncarried(LIT_GAP_BARRIER, step->from, step->to, step->from, step->to));
+        if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.bar[region_for(v, space)]->to[step->from], step->to))
+            add_link(links, uncarried(LIT_GAP_BARRIER_SCOPE, step->from, step->to, step->from, step->to));
         if (step->kind != LIT_EDGE_READS_FROM)
             continue;
         LitMissingLink link = link_at(v, steps, length, &i);
@@ -142,7 +144,7 @@ static Chains possible_order(LitChainArena *arena, const LitExecution *x)
 {
     const LitGraph *g = x->g;
     return lit_chains_transitive(
-        lit_chains_or(lit_chains_given(arena, g->all),
+        lit_chains_or(lit_chains_given(arena, g->all, g->bar),
                       lit_chains_of(arena, LIT_EDGE_READS_FROM, lit_rel_between(g->atomics, x->rf, g->atomics))));
 }
 
@@ -332,7 +334,7 @@ static GArray *seq_cst_missing_links(const View *v, GArray *cycle)
 LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitReading *reading)
 {
     g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
-    GArray *deadlock = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_given(arena, x->g->all)));
+    GArray *deadlock = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_given(arena, x->g->all, x->g->bar)));
     if (deadlock)
         return (LitDiagnosis){.steps = deadlock, .links = g_array_new(FALSE, FALSE, sizeof(LitMissingLink))};
 
@@ -343,7 +345,8 @@ LitDiagnosis lit_diagnose_weakness(LitExecution *x, const LitReading *reading)
     if (d.steps)
         return d;
 
-    d.steps = lit_chains_shortest_loop(lit_chains_transitive(lit_chains_or(lit_chains_given(arena, x->g->all), eco)));
+    d.steps = lit_chains_shortest_loop(
+        lit_chains_transitive(lit_chains_or(lit_chains_given(arena, x->g->all, x->g->bar), eco)));
     g_assert(d.steps);
     rotate_to_next_stretch(d.steps);
     d.links = seq_cst_missing_links(&view, d.steps);

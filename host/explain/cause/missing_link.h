@@ -13,7 +13,8 @@ typedef enum {
     LIT_GAP_NO_ACQUIRE,
     LIT_GAP_SCOPE,
     LIT_GAP_REGION,
-    LIT_GAP_BARRIER, /* a barrier lies between them, for the other address space */
+    LIT_GAP_BARRIER_SCOPE, /* a barrier lies between them, whose memory scope does not hold both threads */
+    LIT_GAP_BARRIER,       /* a barrier lies between them, for the other address space */
 
     LIT_GAP_UNJOINED, /* each link of a chain synchronises, but one does not lead on to the next */
     LIT_GAP_NO_SEQ_CST,

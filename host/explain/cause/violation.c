@@ -41,15 +41,16 @@ static GArray *coherence(const Relations *q)
 
 static GArray *interleaving(const Relations *q)
 {
-    return q->reading->interleaves ? shortest_cycle(lit_chains_or(lit_chains_given(q->arena, q->x->g->all), q->eco))
-                                   : NULL;
+    return q->reading->interleaves
+               ? shortest_cycle(lit_chains_or(lit_chains_given(q->arena, q->x->g->all, q->x->g->bar), q->eco))
+               : NULL;
 }
 
 static GArray *thin_air(const Relations *q)
 {
     if (!q->reading->forbids_thin_air)
         return NULL;
-    return shortest_cycle(lit_chains_or(lit_chains_given(q->arena, q->x->g->all),
+    return shortest_cycle(lit_chains_or(lit_chains_given(q->arena, q->x->g->all, q->x->g->bar),
                                         lit_chains_of(q->arena, LIT_EDGE_READS_FROM, q->x->rf)));
 }
 
@@ -128,7 +129,7 @@ LitViolation lit_find_violation(LitSnapshot *snapshot, const LitReading *reading
     if (!reading->interleaves)
         q.ordering = lit_ordering(q.x, reading);
     for (int r = 0; r < q.ordering.n_regions; r++)
-        q.hb[r] = lit_chains_transitive(lit_chains_or(lit_chains_given(arena, q.ordering.region[r]),
+        q.hb[r] = lit_chains_transitive(lit_chains_or(lit_chains_given(arena, q.ordering.region[r], q.ordering.bar[r]),
                                                       lit_chains_of(arena, LIT_EDGE_SYNCHRONISES, q.ordering.sw[r])));
 
     for (LitRule rule = LIT_RULE_NONE + 1; rule < LIT_RULES; rule++) {
@@ -188,20 +189,24 @@ unsigned lit_disputed_points(LitSnapshot *snapshot)
     const LitReading *lenient = lit_lenient_reading(snapshot->model);
     LitReading reading = *snapshot->model->readings[0];
     unsigned points = 0;
-    for (int difference = 0; difference < 3; difference++) {
+    for (int difference = 0; difference < 4; difference++) {
         LitReading yielding = reading;
         if (difference == 0)
             yielding.seq_cst = lenient->seq_cst;
         else if (difference == 1)
             yielding.seq_cst_crosses = lenient->seq_cst_crosses;
-        else
+        else if (difference == 2)
             yielding.sequence = lenient->sequence;
+        else
+            yielding.scopes_barriers = lenient->scopes_barriers;
         if (!lit_obeys(&snapshot->x, &yielding))
             reading = yielding;
         else if (difference == 0)
             points |= 1U << seq_cst_point(snapshot, &yielding);
         else
-            points |= 1U << (difference == 1 ? LIT_POINT_CROSS_REGION : LIT_POINT_SEQUENCE);
+            points |= 1U << (difference == 1   ? LIT_POINT_CROSS_REGION
+                             : difference == 2 ? LIT_POINT_SEQUENCE
+                                               : LIT_POINT_BARRIER_SCOPE);
     }
     return points;
 }

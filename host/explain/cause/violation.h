@@ -36,6 +36,7 @@ LitCarriers lit_find_carriers(const LitSnapshot *snapshot, const LitReading *rea
 typedef enum {
     LIT_POINT_SEQUENCE,
     LIT_POINT_CROSS_REGION,
+    LIT_POINT_BARRIER_SCOPE,
     LIT_POINT_VERSION,
     LIT_POINT_SCOPES,
     LIT_POINT_REGIONS,
