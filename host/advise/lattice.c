@@ -38,7 +38,7 @@ static LitScope reach(const LitLattice *lattice, const LitSite *site)
 }
 
 /* A bit for each scope that just holds the site's thread and one of `threads`. */
-static unsigned distances(const LitLattice *lattice, const LitSite *site, guint32 threads)
+static unsigned distances(const LitLattice *lattice, const LitSite *site, LitThreads threads)
 {
     unsigned scopes = 0;
     for (int t = 0; t < lattice->test->n_threads; t++)
@@ -52,13 +52,13 @@ static unsigned distances(const LitLattice *lattice, const LitSite *site, guint3
 static unsigned useful_scopes(const LitLattice *lattice, const LitSite *site)
 {
     gboolean is_capped = lattice->rules.model->follows_version && lattice->rules.version != LIT_CL_2_0;
-    unsigned scopes = distances(lattice, site, G_MAXUINT32);
+    unsigned scopes = distances(lattice, site, LIT_ALL_THREADS);
     if (lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_2_0)
         scopes |= 1U << lit_seq_cst_scope_of_2_0(lattice->test);
     for (guint s = 0; s < lattice->sites->len && !(is_capped && lattice->rules.version == LIT_CL_3_1); s++) {
         const LitSite *other = LIT_SITE(lattice, s);
         const LitNode *call = call_of(other);
-        unsigned theirs = distances(lattice, other, G_MAXUINT32);
+        unsigned theirs = distances(lattice, other, LIT_ALL_THREADS);
         theirs |= is_on_host(lattice, other) ? 1U << LIT_ALL_DEVICES : 0;
         theirs |= call && !(call->builtin->traits & LIT_IS_PLAIN) ? 1U << call->scope : 0;
         for (LitScope scope = LIT_SUB_GROUP; scope < LIT_SCOPES; scope++)
@@ -69,7 +69,7 @@ static unsigned useful_scopes(const LitLattice *lattice, const LitSite *site)
 
 /* The scope at which something new starts: the narrowest that reaches one of `threads`, or under a model without
  * scopes, which will never widen it, all of them. */
-static unsigned first_scope(const LitLattice *lattice, const LitSite *site, guint32 threads)
+static unsigned first_scope(const LitLattice *lattice, const LitSite *site, LitThreads threads)
 {
     unsigned scopes = distances(lattice, site, threads);
     if (is_on_host(lattice, site) || (!has_scopes(lattice, site) && !lattice->test->is_opencl))
@@ -123,7 +123,7 @@ static Range range_up(const LitLattice *lattice, const LitSite *site, LitFeature
     unsigned flags = call && call->address ? 0 : useful_flags(lattice, site);
     Range range = {0};
     if (!call) {
-        range.floor = first_scope(lattice, site, G_MAXUINT32);
+        range.floor = first_scope(lattice, site, LIT_ALL_THREADS);
         range.floor |= flags != LIT_GRADE_FLAGS || !lattice->rules.model->has_scopes ? flags : 0;
     } else if (call->address && call->builtin->traits & LIT_IS_PLAIN) {
         range.floor = first_scope(lattice, site, lattice->test->locations[call->address->index].accessors);

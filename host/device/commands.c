@@ -44,7 +44,7 @@ static gboolean run_beside_host(LitCommands *c, cl_event *done, GError **error)
     if (!LIT_CL(error, clFinish, queue))
         return FALSE;
 
-    HostThread hosts[LIT_MAX_THREADS];
+    HostThread hosts[LIT_MAX_RUN_THREADS];
     g_autoptr(GAsyncQueue) pinned = g_async_queue_new();
     guint n_groups = launch->plan.parties - launch->plan.cluster_groups;
     for (guint g = 0; g < n_groups; g++) {
@@ -141,8 +141,8 @@ static gboolean follow(const LitCommands *c, LitQueuePoint *at, LitLink link, cl
 static gboolean run_stages(const LitCommands *c, cl_event *last, GError **error)
 {
     const LitLaunch *launch = c->launch;
-    cl_event events[LIT_MAX_THREADS] = {0};
-    Delay delays[LIT_MAX_THREADS] = {0};
+    cl_event events[LIT_MAX_RUN_THREADS] = {0};
+    Delay delays[LIT_MAX_RUN_THREADS] = {0};
     LitQueuePoint at = {.queue = c->queues[0]};
     /* A driver that drops a link must then spoil the test, not the reset. */
     gboolean ok = LIT_CL(error, clFinish, at.queue);

@@ -20,7 +20,7 @@ LitInterval lit_next_interval(LitInterval interval); /* it must have a barrier *
 typedef struct {
     const LitTest *test;
     int next_group;
-    LitInterval intervals[LIT_MAX_THREADS]; /* none for a host thread */
+    LitInterval intervals[LIT_MAX_RUN_THREADS]; /* none for a host thread */
     int n_intervals;
     const LitNode *barrier; /* after them, or NULL at the test group's end */
 } LitLockstep;

@@ -48,7 +48,7 @@ static void assign_test_groups(LitLaunch *launch, const LitCompiledTest *compile
 {
     const LitTest *test = compiled->test;
     LitPlan *plan = &launch->plan;
-    int shuffled[LIT_MAX_THREADS] = {0};
+    int shuffled[LIT_MAX_RUN_THREADS] = {0};
     int count = 0;
     for (int test_group = 0; test_group < test->n_work_groups; test_group++) {
         if (lit_group_leader(test, test_group)->on_host)
@@ -72,7 +72,7 @@ static void assign_test_groups(LitLaunch *launch, const LitCompiledTest *compile
         const LitLocation *location = lit_cell_location(test, cell);
         if (location->space == LIT_LOCAL && location->accessors)
             plan->owners[cell] =
-                1 + (guint)launch->group_of[test->threads[g_bit_nth_lsf(location->accessors, -1)]->work_group];
+                1 + (guint)launch->group_of[test->threads[lit_first_thread(location->accessors)]->work_group];
     }
 }
 
@@ -414,7 +414,7 @@ LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
     plan.stamps = TRUE;
     for (int earlier = 0; earlier < stage; earlier++)
         plan.stamps &= launch->stages[earlier].host_threads != 0;
-    for (int row = 0; row < LIT_MAX_THREADS; row++)
+    for (int row = 0; row < LIT_MAX_RUN_THREADS; row++)
         if (!(launch->stages[stage].test_groups >> row & 1))
             memset(plan.bodies[row], 0, sizeof plan.bodies[row]);
     return plan;

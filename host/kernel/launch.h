@@ -43,18 +43,19 @@ typedef struct {
     gboolean packs_slots;
     LitResultOrder order;
     LitMemoryKind memory;
-    LitStage stages[LIT_MAX_THREADS];
+    LitStage stages[LIT_MAX_RUN_THREADS];
     int n_stages;
-    guint32 host_threads[LIT_MAX_THREADS]; /* of each host group beside the kernel */
+    guint32 host_threads[LIT_MAX_RUN_THREADS]; /* of each host group beside the kernel */
     guint host_spin_budget;
     size_t cell_bytes, harness_bytes, wide_bytes, local_bytes;
-    LitFill fills[LIT_MAX_CELLS]; /* reset the cells; the harness buffer starts as zeros */
+    LitFill fills[LIT_MAX_RUN_CELLS]; /* reset the cells; the harness buffer starts as zeros */
     int n_fills;
-    LitColumn columns[LIT_MAX_OBSERVED + LIT_MAX_THREADS]; /* the observed names, then the threads that may give up */
+    LitColumn
+        columns[LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS]; /* the observed names, then the threads that may give up */
     int n_columns, n_observed;
-    gboolean computes_reals;       /* as in LitTest */
-    LitDictionary dictionary;      /* empty if values are their own codes */
-    int group_of[LIT_MAX_THREADS]; /* each test group: the work-group of a cluster, or the host group after those */
+    gboolean computes_reals;           /* as in LitTest */
+    LitDictionary dictionary;          /* empty if values are their own codes */
+    int group_of[LIT_MAX_RUN_THREADS]; /* each test group: the work-group of a cluster, or the host group after those */
 } LitLaunch;
 
 /* A test and its control get the same launch from the same settings and sizing. */

@@ -11,8 +11,8 @@ extern const char lit_text_budget_cl[], lit_text_rendezvous_cl[];
 typedef struct {
     const LitTest *test;
     LitGeometry geometry;
-    guint lockstep[LIT_RESULT_ORDERS];                /* 0 unless the test has barriers */
-    guint bodies[LIT_RESULT_ORDERS][LIT_MAX_THREADS]; /* 0 for a host thread */
+    guint lockstep[LIT_RESULT_ORDERS];                    /* 0 unless the test has barriers */
+    guint bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS]; /* 0 for a host thread */
     guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
     gboolean has_dictionary;
 } LitCompiledTest;

@@ -11,7 +11,7 @@
 #define WIDE_VECTORS __attribute__((noinline))
 #endif
 
-enum { MAX_COLUMNS = LIT_MAX_OBSERVED + LIT_MAX_THREADS, MAX_KEYS = 1 << 15, BLOCK = 1024, MAX_COMMON = 16 };
+enum { MAX_COLUMNS = LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS, MAX_KEYS = 1 << 15, BLOCK = 1024, MAX_COMMON = 16 };
 
 typedef struct {
     guint16 keys[MAX_COMMON];

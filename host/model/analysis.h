@@ -62,6 +62,7 @@ typedef struct {
     const LitNode *inexact;       /* floating-point arithmetic that devices may round differently */
 
     GHashTable *waiting_loops; /* the set of loops in which a thread can wait for another */
+    const LitNode *hang;       /* a loop in which some execution leaves a thread for ever, however fair the scheduler */
 } LitAnalysis;
 
 /* A race is a result, not an error. Fails with LIT_TEST_ERROR_TOO_BIG rather than give part of the states. */

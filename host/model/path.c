@@ -146,6 +146,7 @@ static Flow end_idle_round(Finder *f, const LitNode *loop, const Round *round)
         f->has_idled = TRUE;
         return FLOW_NEXT;
     }
+    walk->path->last_round = round->first_event;
     return lit_walk_decide(walk, round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
 }
 
@@ -268,7 +269,7 @@ void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int lim
 static void survey_test(Finder *f)
 {
     const LitTest *test = f->walk.test;
-    const LitNode *earlier[LIT_MAX_CELLS] = {0};
+    const LitNode *earlier[LIT_MAX_LOCATIONS] = {0};
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
     for (guint n = 0; n < nodes->len; n++) {
         const LitNode *node = nodes->pdata[n];

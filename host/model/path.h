@@ -54,6 +54,7 @@ typedef struct {
     GArray *events, *terms, *guards;
     int registers[LIT_MAX_REGISTERS]; /* the term of each final value */
     LitEnding ending;
+    int last_round;               /* the first event of the round in which it waits */
     const LitNode *last_loop;     /* the one in which it waits or goes on */
     const LitNode *stray_address; /* the first index outside its array */
 } LitPath;

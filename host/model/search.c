@@ -98,6 +98,34 @@ static gboolean ends_in_a_new_way(const Search *s)
     return FALSE;
 }
 
+static const LitNode *hanging_loop(const Search *s)
+{
+    const LitGraph *g = s->g;
+    const LitNode *loop = NULL;
+    int first = set_size(g->initial);
+    for (int t = 0; t < g->test->n_threads; first += (int)g->paths[t++]->events->len) {
+        const LitPath *path = g->paths[t];
+        if (path->ending == LIT_PATH_GOES_ON)
+            return NULL;
+        if (path->ending != LIT_PATH_WAITS)
+            continue;
+        loop = loop ? loop : path->last_loop;
+        for (int e = first + path->last_round; e < first + (int)path->events->len; e++)
+            if (g->events[e].cell >= 0 && s->values.value[g->events[e].read] !=
+                                              s->values.value[g->events[s->last_write[g->events[e].cell]].written])
+                return NULL;
+    }
+    for (int t = 0; t < g->test->n_threads; t++) {
+        gboolean is_held = g->paths[t]->ending != LIT_PATH_BLOCKS;
+        for (int other = 0; other < g->test->n_threads; other++)
+            is_held |=
+                g->paths[other]->ending == LIT_PATH_WAITS && lit_threads_distance(g->test, t, other) <= LIT_WORK_GROUP;
+        if (!is_held)
+            return NULL;
+    }
+    return loop;
+}
+
 static void note_first(const LitNode **first, const LitNode *node)
 {
     *first = *first ? *first : node;
@@ -107,7 +135,8 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
 {
     LitAnalysis *analysis = s->analysis;
     LitValue values[LIT_MAX_OBSERVED];
-    lit_values_final_state(&s->values, s->last_write, values);
+    gboolean is_known[LIT_MAX_OBSERVED];
+    lit_values_final_state(&s->values, s->last_write, values, is_known);
     LitState *state = lit_state_find(analysis, values);
     const LitNode *stray = analysis->rules.model->has_races ? NULL : s->g->stray_address;
     const LitNode *inexact = analysis->inexact ? NULL : lit_values_inexact(&s->values);
@@ -115,7 +144,8 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
 
     /* Most executions repeat a known state, and need no judging unless they could tell something else. */
     unsigned wanted = s->g->is_unfinished ? 0 : ~(state ? state->readings : 0);
-    if (seeks_race(s) || ends_in_a_new_way(s) || stray || inexact || (guessed && !analysis->thin_air) ||
+    const LitNode *hang = analysis->hang ? NULL : hanging_loop(s);
+    if (hang || seeks_race(s) || ends_in_a_new_way(s) || stray || inexact || (guessed && !analysis->thin_air) ||
         analysis->rules.is_naive)
         wanted |= LIT_BY_MODEL;
     unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE, NULL) : 0;
@@ -123,6 +153,7 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
         for (int t = 0; t < s->g->test->n_threads; t++)
             if (notes_for(s, s->g->paths[t]))
                 g_hash_table_add(notes_for(s, s->g->paths[t]), (gpointer)s->g->paths[t]->last_loop);
+        note_first(&analysis->hang, hang);
         note_first(&analysis->thin_air, guessed);
         note_first(&analysis->stray_address, stray);
         note_first(&analysis->inexact, inexact);
@@ -283,7 +314,7 @@ static void search_graph(Search *s)
     s->may_race = model->has_races && (g->stray_address || g->unmatched_barrier);
     SET_EACH (write, g->writes)
         s->may_race |= set_any(s->x.unsafe->to[write]);
-    if (g->is_unfinished && !seeks_race(s) && !ends_in_a_new_way(s))
+    if (g->is_unfinished && !seeks_race(s) && !ends_in_a_new_way(s) && s->analysis->hang)
         return;
     search_location(s, (Location){.alive = s->readings, .after = g->sb, .before = lit_rel_inverse(g->sb)});
 }

@@ -161,10 +161,9 @@ GArray *lit_guesses(const LitTest *test)
     return guesses;
 }
 
-guint64 lit_values_final_state(const LitValues *values, const int *last_write, LitValue *state)
+void lit_values_final_state(const LitValues *values, const int *last_write, LitValue *state, gboolean *is_known)
 {
     const LitGraph *g = values->graph;
-    guint64 known = 0;
     for (int o = 0; o < g->test->n_observed; o++) {
         const LitObserved *observed = &g->test->observed[o];
         int t = observed->thread;
@@ -174,11 +173,10 @@ guint64 lit_values_final_state(const LitValues *values, const int *last_write, L
             term = g->first_term[t] + g->paths[t]->registers[observed->index];
         else if (!is_untouched && last_write[observed->index] >= 0)
             term = g->events[last_write[observed->index]].written;
-        if (!is_untouched && (term == LIT_NO_TERM || !values->is_known[term]))
+        is_known[o] = is_untouched || (term != LIT_NO_TERM && values->is_known[term]);
+        if (!is_known[o])
             continue;
         state[o] = lit_observed_value(g->test, o,
                                       is_untouched ? g->test->cells[observed->index].initial : values->value[term]);
-        known |= 1ULL << o;
     }
-    return known;
 }

@@ -36,9 +36,9 @@ gboolean lit_values_agree(const LitValues *values);
 /* An operation whose result depends on how a device rounds, or NULL. All terms must be known. */
 const LitNode *lit_values_inexact(const LitValues *values);
 
-/* Fills in the final state as far as it is known, and returns a bit for each value that is. `last_write` holds the
+/* Fills in the final state as far as it is known, and says in `is_known` which values are. `last_write` holds the
  * last event of each cell's history, or -1 while that is open. */
-guint64 lit_values_final_state(const LitValues *values, const int *last_write, LitValue *state);
+void lit_values_final_state(const LitValues *values, const int *last_write, LitValue *state, gboolean *is_known);
 
 /* The LitValue to try for a read that depends on itself: 0, and each integer written in the test. */
 GArray *lit_guesses(const LitTest *test);

@@ -36,8 +36,8 @@ static void add_free_threads(const Kernel *k)
         g_ptr_array_add(calls, k->test->threads[t]->on_host
                                    ? NULL
                                    : lit_repro_thread(k->blanks, k->test, lit_first_interval(k->test, t)));
-    for (int row = 0; row < LIT_MAX_THREADS; row++) {
-        for (int slot = 0; slot < LIT_MAX_THREADS && k->launch->plan.bodies[row][slot]; slot++) {
+    for (int row = 0; row < LIT_MAX_RUN_THREADS; row++) {
+        for (int slot = 0; slot < LIT_MAX_RUN_THREADS && k->launch->plan.bodies[row][slot]; slot++) {
             int thread = (int)k->launch->plan.bodies[row][slot] - 1;
             g_autofree char *condition = who_plays(k, thread);
             lit_blank_add(k->blanks, "CALLS",

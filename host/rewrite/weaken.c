@@ -55,7 +55,7 @@ static LitTest *relaxed_copy(const LitTest *original, int n_threads)
     g_autoptr(GPtrArray) accesses = accesses_of(test, n_threads);
 
     /* A plain access takes the scope of the location's atomics, so as not to race with them. */
-    LitScope scopes[LIT_MAX_CELLS];
+    LitScope scopes[LIT_MAX_LOCATIONS];
     for (int l = 0; l < test->n_locations; l++)
         scopes[l] = MAX(LIT_WORK_GROUP, lit_threads_span(test, test->locations[l].accessors));
     for (guint a = 0; a < accesses->len; a++) {

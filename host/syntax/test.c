@@ -17,6 +17,8 @@ void lit_test_free(LitTest *test)
     lit_source_free(test->source);
     g_ptr_array_unref(test->warnings);
     g_ptr_array_unref(test->allocations);
+    g_free(test->cells);
+    g_free(test->observed);
     g_free(test);
 }
 
@@ -148,10 +150,10 @@ LitScope lit_threads_distance(const LitTest *test, int a, int b)
     return first->device == second->device ? LIT_DEVICE : LIT_ALL_DEVICES;
 }
 
-LitScope lit_threads_span(const LitTest *test, guint32 threads)
+LitScope lit_threads_span(const LitTest *test, LitThreads threads)
 {
     LitScope span = LIT_WORK_ITEM;
-    int first = g_bit_nth_lsf(threads, -1);
+    int first = lit_first_thread(threads);
     for (int t = 0; t < test->n_threads; t++)
         if (threads >> t & 1)
             span = MAX(span, lit_threads_distance(test, first, t));
@@ -160,9 +162,9 @@ LitScope lit_threads_span(const LitTest *test, guint32 threads)
 
 gboolean lit_test_spans_groups(const LitTest *test)
 {
-    guint32 members[LIT_MAX_THREADS] = {0};
+    LitThreads members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++)
-        members[test->threads[t]->stage] |= 1U << t;
+        members[test->threads[t]->stage] |= LIT_THREAD(t);
     for (int stage = 0; stage < test->n_stages; stage++)
         for (int l = 0; l < test->n_locations; l++)
             if (lit_threads_span(test, test->locations[l].accessors & members[stage]) > LIT_WORK_GROUP)
@@ -221,28 +223,28 @@ char *lit_state_text(const LitTest *test, const LitValue *state)
 
 typedef enum { FAILS, HOLDS, UNDECIDED } Truth;
 
-static Truth evaluate(const LitProp *prop, const LitValue *state, guint64 known)
+static Truth evaluate(const LitProp *prop, const LitValue *state, const gboolean *is_known)
 {
     if (prop->kind == LIT_PROP_TRUE)
         return HOLDS;
     if (prop->kind == LIT_PROP_EQUALS)
-        return !(known >> prop->observed & 1) ? UNDECIDED : state[prop->observed] == prop->value ? HOLDS : FAILS;
-    Truth left = evaluate(prop->left, state, known);
+        return is_known && !is_known[prop->observed] ? UNDECIDED : state[prop->observed] == prop->value ? HOLDS : FAILS;
+    Truth left = evaluate(prop->left, state, is_known);
     if (prop->kind == LIT_PROP_NOT)
         return left == UNDECIDED ? UNDECIDED : left == HOLDS ? FAILS : HOLDS;
     Truth decisive = prop->kind == LIT_PROP_OR ? HOLDS : FAILS;
-    Truth right = left == decisive ? left : evaluate(prop->right, state, known);
+    Truth right = left == decisive ? left : evaluate(prop->right, state, is_known);
     return right == decisive ? right : MAX(left, right);
 }
 
 gboolean lit_prop_holds(const LitProp *prop, const LitValue *state)
 {
-    return evaluate(prop, state, G_MAXUINT64) == HOLDS;
+    return evaluate(prop, state, NULL) == HOLDS;
 }
 
-gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, guint64 known)
+gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, const gboolean *is_known)
 {
-    return evaluate(prop, state, known) != FAILS;
+    return evaluate(prop, state, is_known) != FAILS;
 }
 
 gboolean lit_state_satisfies(const LitTest *test, const LitValue *state)

@@ -5,13 +5,27 @@
 #include "syntax/source.h"
 
 enum {
-    LIT_MAX_THREADS = 16,
+    LIT_MAX_THREADS = 64,
     LIT_MAX_REGISTERS = 64, /* in one thread */
-    LIT_MAX_CELLS = 64,
-    LIT_MAX_OBSERVED = 64,
+    LIT_MAX_LOCATIONS = 64,
+    LIT_MAX_CELLS = 1024,
+    LIT_MAX_OBSERVED = 256,
     LIT_MAX_NESTING = 100,
-    LIT_MAX_NODES = 20000,
+    LIT_MAX_NODES = 100000,
 };
+
+/* A test must be smaller to run on a device than to be checked. */
+enum { LIT_MAX_RUN_THREADS = 16, LIT_MAX_RUN_CELLS = 64, LIT_MAX_RUN_OBSERVED = 64 };
+
+/* A bit for each thread. */
+typedef guint64 LitThreads;
+#define LIT_THREAD(t) ((LitThreads)1 << (t))
+#define LIT_ALL_THREADS G_MAXUINT64
+
+static inline int lit_first_thread(LitThreads threads)
+{
+    return threads ? __builtin_ctzll(threads) : -1;
+}
 
 typedef enum {
     LIT_NODE_CONSTANT,
@@ -95,7 +109,7 @@ typedef struct {
     LitSpace space;
     gboolean is_array;
     int first_cell, length;
-    guint32 accessors; /* a bit for each thread whose code names it */
+    LitThreads accessors; /* those whose code names it */
 } LitLocation;
 
 typedef struct {
@@ -115,7 +129,7 @@ typedef struct {
     gboolean on_host;
     int device, work_group, sub_group; /* each counted over the whole test, in order of first use */
     int stage;
-    LitParameter parameters[LIT_MAX_CELLS];
+    LitParameter parameters[LIT_MAX_LOCATIONS];
     int n_parameters;
     LitRegister registers[LIT_MAX_REGISTERS];
     int n_registers;
@@ -149,9 +163,9 @@ typedef struct {
     GPtrArray *warnings;     /* located messages */
     gboolean is_opencl;      /* the dialect; the other is C */
 
-    LitLocation locations[LIT_MAX_CELLS];
+    LitLocation locations[LIT_MAX_LOCATIONS];
     int n_locations;
-    LitCell cells[LIT_MAX_CELLS];
+    LitCell *cells;
     int n_cells;
     LitThread *threads[LIT_MAX_THREADS];
     int n_threads;
@@ -162,7 +176,7 @@ typedef struct {
     LitLink links[LIT_MAX_THREADS]; /* of each stage but the first, to the one before it */
     LitMemoryKind memory;
 
-    LitObserved observed[LIT_MAX_OBSERVED]; /* sorted by name; a state holds one value for each */
+    LitObserved *observed; /* sorted by name; a state holds one value for each */
     int n_observed;
     gboolean computes_reals; /* and so may give any NaN */
     LitQuantifier quantifier;
@@ -210,8 +224,8 @@ gboolean lit_barriers_match(const LitNode *a, const LitNode *b);
 /* The narrowest scope that holds both threads. */
 LitScope lit_threads_distance(const LitTest *test, int a, int b);
 
-/* The narrowest scope that holds all of `threads`, given as a bit for each. */
-LitScope lit_threads_span(const LitTest *test, guint32 threads);
+/* The narrowest scope that holds all of `threads`. */
+LitScope lit_threads_span(const LitTest *test, LitThreads threads);
 
 /* Whether some location is accessed by two work-groups of one stage. */
 gboolean lit_test_spans_groups(const LitTest *test);
@@ -230,8 +244,8 @@ char *lit_state_text(const LitTest *test, const LitValue *state);
 
 gboolean lit_prop_holds(const LitProp *prop, const LitValue *state);
 
-/* The same for a state that is only partly known. `known` has a bit for each value that is. */
-gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, guint64 known);
+/* The same for a state that is only partly known. `is_known` says which values are. */
+gboolean lit_prop_may_hold(const LitProp *prop, const LitValue *state, const gboolean *is_known);
 
 /* Whether the state satisfies the condition's proposition. True without a condition. */
 gboolean lit_state_satisfies(const LitTest *test, const LitValue *state);

@@ -103,7 +103,7 @@ static void check_diagram(const LitDiagram *diagram)
 static void test_nothing_overlaps(void)
 {
     for (int s = 0; s < SCENES; s++) {
-        int n_threads = 1 + s % LIT_MAX_THREADS;
+        int n_threads = 1 + s % LIT_MAX_RUN_THREADS;
         g_autoptr(LitTest) test = test_of(n_threads);
         g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
         g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(LitStoryEvent));

@@ -39,8 +39,11 @@ static gboolean is_over(Search *s)
 static gboolean is_promising(Search *s, LitValue *state)
 {
     s->work += 8 + 2 * s->g->test->n_observed;
-    return lit_values_propagate(&s->values) &&
-           lit_prop_may_hold(s->goal, state, lit_values_final_state(&s->values, s->last_write, state));
+    if (!lit_values_propagate(&s->values))
+        return FALSE;
+    gboolean is_known[LIT_MAX_OBSERVED];
+    lit_values_final_state(&s->values, s->last_write, state, is_known);
+    return lit_prop_may_hold(s->goal, state, is_known);
 }
 
 static gboolean is_accepted(Search *s, LitExecution *x)

@@ -36,3 +36,6 @@ LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis);
 
 /* One in which some thread waits in a loop, with the others as far on as they get. */
 LitSnapshot *lit_witness_of_wait(const LitAnalysis *analysis);
+
+/* One that hangs. The `ending` and `last_loop` of its paths say where each thread stands. */
+LitSnapshot *lit_witness_of_hang(const LitAnalysis *analysis);

@@ -73,6 +73,14 @@ static gboolean see_wait(LitWatcher *watcher, const LitAnalysis *so_far, const L
     return offer((Search *)watcher, merit, model, x, values, state);
 }
 
+static gboolean see_hang(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x, const LitValues *values,
+                         const LitValue *state)
+{
+    if (so_far->hang)
+        offer((Search *)watcher, 1, so_far->rules.model, x, values, state);
+    return so_far->hang != NULL;
+}
+
 static LitSnapshot *find_witness(const LitAnalysis *analysis, Search search)
 {
     g_autoptr(LitAnalysis) again = lit_analysis_new(analysis->test, analysis->rules);
@@ -93,4 +101,9 @@ LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis)
 LitSnapshot *lit_witness_of_wait(const LitAnalysis *analysis)
 {
     return find_witness(analysis, (Search){.watcher = {.see = see_wait}});
+}
+
+LitSnapshot *lit_witness_of_hang(const LitAnalysis *analysis)
+{
+    return find_witness(analysis, (Search){.watcher = {.see = see_hang}});
 }

@@ -12,7 +12,7 @@ typedef struct {
     LitPointerKind kind;
     LitSpace space;
     gboolean is_generic, is_array;
-    LitValue initials[LIT_MAX_CELLS];
+    LitValue initials[LIT_MAX_RUN_CELLS];
     int length; /* with 0, it is left out of the test */
 } LitBuilderLocation;
 

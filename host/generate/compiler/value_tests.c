@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A call adds up to five cells and as many accesses, and multiplies the executions that the checker lists. */
-enum { MOST_CELLS = LIT_MAX_CELLS - 5, MOST_EVENTS = 118, MOST_EXECUTIONS = 128 };
+enum { MOST_CELLS = LIT_MAX_RUN_CELLS - 5, MOST_EVENTS = 118, MOST_EXECUTIONS = 128 };
 
 enum { DEPTH, FUNCTION, STYLE, MEMORY, TYPE };
 

@@ -10,7 +10,7 @@ static int parse_word(LitParser *p, const char *const *words, int n_words)
 }
 
 /* stage = "(" thread+ ")" */
-static void parse_stage(LitParser *p, guint32 *staged)
+static void parse_stage(LitParser *p, LitThreads *staged)
 {
     LitTest *test = p->test;
     lit_lex_expect(&p->lex, "(");
@@ -34,7 +34,7 @@ static void parse_stage(LitParser *p, guint32 *staged)
             if (!is_alongside && earlier->work_group == test->threads[t]->work_group)
                 lit_lex_fail(&p->lex, pos, "P%d and P%d share a work-group, so they must share a kernel", other, t);
         }
-        *staged |= 1U << t;
+        *staged |= LIT_THREAD(t);
         test->threads[t]->stage = test->n_stages;
     } while (!lit_lex_accept(&p->lex, ")"));
     test->n_stages++;
@@ -55,7 +55,7 @@ void lit_parse_commands(LitParser *p)
         lit_lex_fail_expected(&p->lex, "'buffer' or 'svm'");
     test->memory = (LitMemoryKind)MAX(memory, 0);
 
-    guint32 staged = 0;
+    LitThreads staged = 0;
     parse_stage(p, &staged);
     for (int link; test->n_stages < test->n_threads && (link = parse_word(p, lit_link_names, LIT_LINKS)) >= 0;) {
         test->links[test->n_stages] = (LitLink)link;

@@ -22,6 +22,7 @@ static int observe(LitParser *p, char *name, LitType type, int thread, int index
         lit_lex_fail(&p->lex, p->lex.previous_end, "more than the limit of %d observed names", LIT_MAX_OBSERVED);
         return 0;
     }
+    test->observed = g_renew(LitObserved, test->observed, test->n_observed + 1);
     test->observed[test->n_observed] = (LitObserved){.name = name, .type = type, .thread = thread, .index = index};
     return test->n_observed++;
 }

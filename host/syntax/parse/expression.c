@@ -77,7 +77,7 @@ static LitNode *parse_location(LitParser *p)
         return address;
     }
     LitLocation *location = &p->test->locations[parameter->location];
-    location->accessors |= 1U << (p->test->n_threads - 1);
+    location->accessors |= LIT_THREAD(p->test->n_threads - 1);
     address->index = parameter->location;
     address->type = location->type;
     address->is_volatile = parameter->is_volatile;

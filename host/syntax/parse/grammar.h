@@ -28,7 +28,7 @@ typedef struct {
     LitTest *test;
     LitThread *thread; /* the one being read */
     int depth, open_loops, tree_devices;
-    LitMentions mentions[LIT_MAX_CELLS];
+    LitMentions mentions[LIT_MAX_LOCATIONS];
     LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */
     LitPlace places[LIT_MAX_THREADS];
 } LitParser;

@@ -72,13 +72,16 @@ static int add_location(LitParser *p, LitPos pos, const char *name, int length)
     LitTest *test = p->test;
     if (test->n_cells + length > LIT_MAX_CELLS)
         lit_lex_fail(&p->lex, pos, "more than the limit of %d locations and array elements", LIT_MAX_CELLS);
+    if (test->n_locations == LIT_MAX_LOCATIONS)
+        lit_lex_fail(&p->lex, pos, "more than the limit of %d locations", LIT_MAX_LOCATIONS);
     if (p->lex.error)
         return -1;
+    test->cells = g_renew(LitCell, test->cells, test->n_cells + length);
     test->locations[test->n_locations] =
         (LitLocation){.name = name, .type = LIT_INT, .first_cell = test->n_cells, .length = length};
     for (int element = 0; element < length; element++) {
         p->initials[test->n_cells].type = LIT_INT;
-        test->cells[test->n_cells++].location = test->n_locations;
+        test->cells[test->n_cells++] = (LitCell){.location = test->n_locations};
     }
     p->mentions[test->n_locations].initial_pos = pos;
     return test->n_locations++;

@@ -47,7 +47,7 @@ static void check_address(LitParser *p, int thread, const LitNode *address)
                      location->name);
     if (location->space != LIT_LOCAL)
         return;
-    int first = g_bit_nth_lsf(location->accessors, -1);
+    int first = lit_first_thread(location->accessors);
     if (p->test->threads[thread]->on_host)
         lit_lex_fail(&p->lex, address->pos, "a host thread cannot access the local location '%s'", location->name);
     if (lit_threads_distance(p->test, first, thread) > LIT_WORK_GROUP)
