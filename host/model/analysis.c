@@ -88,6 +88,7 @@ LitAnalysis *lit_analysis_new(const LitTest *test, LitRules rules)
     analysis->rules = rules;
     analysis->states = g_ptr_array_new();
     analysis->index = g_hash_table_new_full(hash_state, states_equal, state_free, NULL);
+    analysis->reached_calls = g_hash_table_new(NULL, NULL);
     analysis->waiting_loops = g_hash_table_new(NULL, NULL);
     return analysis;
 }
@@ -115,6 +116,7 @@ void lit_analysis_free(LitAnalysis *analysis)
 {
     g_ptr_array_unref(analysis->states);
     g_hash_table_unref(analysis->index);
+    g_hash_table_unref(analysis->reached_calls);
     g_hash_table_unref(analysis->waiting_loops);
     g_free(analysis);
 }
@@ -127,6 +129,11 @@ gboolean lit_analysis_is_racy(const LitAnalysis *analysis)
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis)
 {
     return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact;
+}
+
+gboolean lit_analysis_reaches(const LitAnalysis *analysis, const LitNode *call)
+{
+    return g_hash_table_contains(analysis->reached_calls, call);
 }
 
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state)

@@ -61,6 +61,7 @@ typedef struct {
     const LitNode *stray_address; /* under a model that has no races */
     const LitNode *inexact;       /* floating-point arithmetic that devices may round differently */
 
+    GHashTable *reached_calls; /* a set; see lit_analysis_reaches */
     GHashTable *waiting_loops; /* the set of loops in which a thread can wait for another */
     const LitNode *hang;       /* a loop in which some execution leaves a thread for ever, however fair the scheduler */
 } LitAnalysis;
@@ -72,6 +73,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAnalysis, lit_analysis_free)
 
 gboolean lit_analysis_is_racy(const LitAnalysis *analysis);
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
+
+/* Whether some consistent execution makes this call or plain access. Exact unless the test is racy, or its list of
+ * states incomplete. */
+gboolean lit_analysis_reaches(const LitAnalysis *analysis, const LitNode *call);
 
 /* The class of any outcome, listed or not. In a racy test, nothing is worse than weak. */
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state);

@@ -21,6 +21,7 @@ typedef struct {
     GArray *guesses;          /* the values tried for a read that depends on itself */
     GHashTable *longer_loops; /* the set of those that an execution follows beyond their depth */
     gboolean may_race;
+    gboolean has_new_calls; /* the graph has some that no consistent execution has made yet */
     gint64 work;
 
     LitRelation *rf, *mo;
@@ -145,14 +146,17 @@ static void record_execution(Search *s, unsigned alive, const LitNode *guessed)
     /* Most executions repeat a known state, and need no judging unless they could tell something else. */
     unsigned wanted = s->g->is_unfinished ? 0 : ~(state ? state->readings : 0);
     const LitNode *hang = analysis->hang ? NULL : hanging_loop(s);
-    if (hang || seeks_race(s) || ends_in_a_new_way(s) || stray || inexact || (guessed && !analysis->thin_air) ||
-        analysis->rules.is_naive)
+    if (hang || s->has_new_calls || seeks_race(s) || ends_in_a_new_way(s) || stray || inexact ||
+        (guessed && !analysis->thin_air) || analysis->rules.is_naive)
         wanted |= LIT_BY_MODEL;
     unsigned accepting = alive & wanted ? judge(s, alive & wanted, TRUE, NULL) : 0;
     if (accepting & LIT_BY_MODEL) {
         for (int t = 0; t < s->g->test->n_threads; t++)
             if (notes_for(s, s->g->paths[t]))
                 g_hash_table_add(notes_for(s, s->g->paths[t]), (gpointer)s->g->paths[t]->last_loop);
+        SET_EACH (e, s->has_new_calls ? s->g->all & ~s->g->initial : LIT_NOTHING)
+            g_hash_table_add(analysis->reached_calls, (gpointer)s->g->events[e].node);
+        s->has_new_calls = FALSE;
         note_first(&analysis->hang, hang);
         note_first(&analysis->thin_air, guessed);
         note_first(&analysis->stray_address, stray);
@@ -314,7 +318,10 @@ static void search_graph(Search *s)
     s->may_race = model->has_races && (g->stray_address || g->unmatched_barrier);
     SET_EACH (write, g->writes)
         s->may_race |= set_any(s->x.unsafe->to[write]);
-    if (g->is_unfinished && !seeks_race(s) && !ends_in_a_new_way(s) && s->analysis->hang)
+    s->has_new_calls = FALSE;
+    SET_EACH (e, g->all & ~g->initial)
+        s->has_new_calls |= !lit_analysis_reaches(s->analysis, g->events[e].node);
+    if (g->is_unfinished && !s->has_new_calls && !seeks_race(s) && !ends_in_a_new_way(s) && s->analysis->hang)
         return;
     search_location(s, (Location){.alive = s->readings, .after = g->sb, .before = lit_rel_inverse(g->sb)});
 }
