@@ -131,7 +131,7 @@ static Range range_up(const LitLattice *lattice, const LitSite *site, LitFeature
         range.floor = supported_grade(lattice, site, lacking);
     }
     /* The compare-and-swap of 1.x gives the old value, which no function with an order does. */
-    if (call && lit_node_does(call, LIT_COMPARE_SWAP))
+    if (call && (lit_node_does(call, LIT_COMPARE_SWAP) || (call->address && lit_is_narrow(call->address->type))))
         return range;
     range.ceiling = strongest_orders(call) | (call && call->address ? LIT_GRADE_ATOMIC : 0) | LIT_GRADE_SCOPE;
     range.ceiling |= lattice->rules.model->has_scopes ? flags : 0;

@@ -113,7 +113,8 @@ static const char *why_no_help(const LitAdviceList *list)
         return "Even with every access seq_cst, the threads of one group do not all run the same barriers.";
     if (list->race)
         return "A race stays even with the strongest orders and widest scopes. Advice does not rewrite the 'expected' "
-               "of a compare-exchange, or a compare-and-swap of OpenCL 1.x.";
+               "of a compare-exchange or a compare-and-swap of OpenCL 1.x, and an access of 8 or 16 bits has no atomic "
+               "form.";
     if (lit_analysis_is_incomplete(list->analysis))
         return "The checker cannot list all outcomes of this test, as its warning says, so it can vouch for no change.";
     return "No choice of orders, scopes, flags and fences between statements makes 'litmus check' answer never.";

@@ -257,6 +257,8 @@ static int evaluate_operator(LitWalk *walk, const LitNode *node)
         return evaluate_logical(walk, node);
     int terms[3];
     evaluate_operands(walk, node, terms);
+    if (node->op == LIT_OP_REINTERPRET)
+        return convert(walk, terms[0], node->type);
     if (lit_is_real(MAX(node->type, node->left->type)))
         return operate_on_reals(walk, node, node->op, terms[0], terms[node->right ? 1 : 0]);
     if (node->op == LIT_OP_CONVERT)

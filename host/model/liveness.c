@@ -4,7 +4,7 @@
 typedef struct {
     GHashTable *at_heads;
     gboolean grew;
-    guint64 at_break, at_continue;
+    guint64 at_break, at_continue, at_return;
 } Flow;
 
 static guint64 live_before(Flow *flow, const LitNode *code, guint64 after);
@@ -51,6 +51,8 @@ static guint64 live_before_node(Flow *flow, const LitNode *node, guint64 after)
         return flow->at_break;
     case LIT_NODE_CONTINUE:
         return flow->at_continue;
+    case LIT_NODE_RETURN:
+        return flow->at_return;
     default:
         break;
     }
@@ -79,13 +81,12 @@ GHashTable *lit_live_at_loops(const LitTest *test, int thread)
         if (lit_node_is_loop(nodes->pdata[n]))
             g_hash_table_insert(flow.at_heads, nodes->pdata[n], g_new0(guint64, 1));
 
-    guint64 observed = 0;
     for (int o = 0; o < test->n_observed; o++)
         if (test->observed[o].thread == thread)
-            observed |= 1ULL << test->observed[o].index;
+            flow.at_return |= 1ULL << test->observed[o].index;
     for (flow.grew = g_hash_table_size(flow.at_heads) > 0; flow.grew;) {
         flow.grew = FALSE;
-        live_before(&flow, test->threads[thread]->code, observed);
+        live_before(&flow, test->threads[thread]->code, flow.at_return);
     }
     return flow.at_heads;
 }

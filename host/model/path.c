@@ -7,7 +7,7 @@
 
 enum { MAX_STEPS = 1 << 20 };
 
-typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_STOP, FLOW_DROP } Flow;
+typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_STOP, FLOW_DROP } Flow;
 
 typedef struct {
     LitWalk walk;
@@ -200,6 +200,8 @@ static Flow run_statement(Finder *f, const LitNode *node)
         return run(f, test_condition(f, node) ? node->then : node->otherwise);
     if (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE)
         return node->kind == LIT_NODE_BREAK ? FLOW_BREAK : FLOW_CONTINUE;
+    if (node->kind == LIT_NODE_RETURN)
+        return FLOW_RETURN;
     if (f->may_block && lit_node_does(node, LIT_BARRIER) && lit_walk_choose(&f->walk))
         return stop(f, LIT_PATH_BLOCKS, NULL);
     lit_walk_evaluate(&f->walk, node);

@@ -1,5 +1,6 @@
 #include "model/values.h"
 
+#include <math.h>
 #include <string.h>
 
 void lit_values_reset(LitValues *values, const LitGraph *graph)
@@ -37,8 +38,17 @@ void lit_values_undo(LitValues *values, int mark)
 
 static LitRealResult compute_real(const LitValues *values, const LitTerm *term)
 {
-    return lit_apply_real(term->op, term->node->children[0]->type, term->type, values->value[term->left],
-                          values->value[term->right]);
+    LitValue left = values->value[term->left];
+    LitValue right = values->value[term->right];
+    LitType from = term->node->children[0]->type;
+    LitRealResult result = lit_apply_real(term->op, from, term->type, left, right);
+    /* Unlike the atomics, min and max are undefined at an infinity or a NaN. */
+    if (term->node->kind == LIT_NODE_OPERATOR && (term->op == LIT_OP_MIN || term->op == LIT_OP_MAX))
+        result.is_exact &= isfinite(lit_real_number(left, from)) && isfinite(lit_real_number(right, from));
+    for (int v = 0; v < result.count && values->graph->test->reads_real_bits; v++)
+        result.is_exact &= !lit_real_is_nan(result.values[v], term->type);
+    result.count = result.is_exact ? result.count : 1;
+    return result;
 }
 
 static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *result)

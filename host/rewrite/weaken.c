@@ -67,7 +67,7 @@ static LitTest *relaxed_copy(const LitTest *original, int n_threads)
         LitNode *call = accesses->pdata[a];
         if (lit_node_is_atomic_access(call)) {
             call_relaxed(call, call->builtin);
-        } else {
+        } else if (!lit_is_narrow(call->address->type)) {
             call->scope = scopes[call->address->index];
             call_relaxed(call, lit_builtin_find(call->operand ? "atomic_store" : "atomic_load"));
         }

@@ -9,6 +9,7 @@ static const char *const node_tags[] = {
     [LIT_NODE_CALL] = "call",         [LIT_NODE_IF] = "if",
     [LIT_NODE_WHILE] = "while",       [LIT_NODE_DO] = "do",
     [LIT_NODE_BREAK] = "break",       [LIT_NODE_CONTINUE] = "continue",
+    [LIT_NODE_RETURN] = "return",
 };
 
 static const char *type_word(LitType type)

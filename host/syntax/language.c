@@ -164,6 +164,8 @@ gboolean lit_builtin_takes(const LitBuiltin *builtin, LitType type)
 {
     if ((type == LIT_FLAG) != ((builtin->traits & LIT_ON_FLAG) != 0))
         return FALSE;
+    if (lit_is_narrow(type))
+        return builtin == &lit_plain_load || builtin == &lit_plain_store;
     if (builtin->traits & LIT_IS_LEGACY && g_str_has_prefix(builtin->name, "atomic_"))
         return type <= LIT_UINT || (type == LIT_FLOAT && strcmp(builtin->name, "atomic_xchg") == 0);
     if (builtin->traits & LIT_IS_LEGACY)

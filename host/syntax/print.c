@@ -56,9 +56,14 @@ void lit_print_between(LitPrinter *p, const char *before, const LitNode *express
     g_string_append(p->out, after);
 }
 
+static gboolean is_function(const LitNode *node)
+{
+    return node->kind == LIT_NODE_OPERATOR && !lit_ops[node->op].symbol && node->op != LIT_OP_CONVERT;
+}
+
 void lit_print_operand(LitPrinter *p, const LitNode *node)
 {
-    gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL ||
+    gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL || is_function(node) ||
                        (node->kind == LIT_NODE_CONSTANT && node->value >= 0);
     lit_print_between(p, is_atom ? "" : "(", node, is_atom ? "" : ")");
 }
@@ -71,10 +76,9 @@ static void print_address(LitPrinter *p, const LitNode *address)
         parameter++;
     if (address->type != location->type || address->is_volatile != parameter->is_volatile ||
         address->is_generic != parameter->is_generic) {
-        const LitTypeInfo *type = &lit_types[address->type];
         g_string_append_printf(p->out, "(%s%s %s *)", address->is_volatile ? "volatile " : "",
                                address->is_generic ? "generic" : lit_spaces[location->space].name,
-                               parameter->is_atomic ? type->atomic_name : type->name);
+                               lit_type_name(address->type, parameter->is_atomic));
     }
     g_string_append_printf(p->out, "%s%s", address->element ? "&" : "", location->name);
     if (address->element)
@@ -108,6 +112,17 @@ static void print_call(LitPrinter *p, const LitNode *call)
     g_string_append_c(p->out, ')');
 }
 
+static void print_function(LitPrinter *p, const LitNode *node)
+{
+    if (node->op == LIT_OP_REINTERPRET)
+        g_string_append_printf(p->out, "as_%s", lit_types[node->type].name);
+    else
+        g_string_append(p->out, lit_ops[node->op].name);
+    lit_print_between(p, "(", node->left, node->right ? "" : ")");
+    if (node->right)
+        lit_print_between(p, ", ", node->right, ")");
+}
+
 static void print_operator(LitPrinter *p, const LitNode *node)
 {
     if (node->op == LIT_OP_CONVERT)
@@ -136,7 +151,7 @@ void lit_print_expression(LitPrinter *p, const LitNode *node)
         print_address(p, node);
         break;
     case LIT_NODE_OPERATOR:
-        print_operator(p, node);
+        (is_function(node) ? print_function : print_operator)(p, node);
         break;
     case LIT_NODE_CHOICE:
         lit_print_operand(p, node->condition);
@@ -188,6 +203,9 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
     case LIT_NODE_BREAK:
     case LIT_NODE_CONTINUE:
         g_string_append(p->out, node->kind == LIT_NODE_BREAK ? "break;" : "continue;");
+        break;
+    case LIT_NODE_RETURN:
+        g_string_append(p->out, "return;");
         break;
     default:
         if (node->label)
@@ -249,10 +267,9 @@ void lit_print_place(GString *out, const LitTest *test, int t)
 void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *parameter)
 {
     const LitLocation *location = &test->locations[parameter->location];
-    const LitTypeInfo *type = &lit_types[location->type];
     g_string_append_printf(out, "%s%s %s *%s", parameter->is_volatile ? "volatile " : "",
                            parameter->is_generic ? "generic" : lit_spaces[location->space].name,
-                           parameter->is_atomic ? type->atomic_name : type->name, location->name);
+                           lit_type_name(location->type, parameter->is_atomic), location->name);
 }
 
 static void print_thread(GString *out, const LitTest *test, int t)
@@ -274,7 +291,7 @@ static void print_initials(GString *out, const LitTest *test)
     for (int l = 0; l < test->n_locations; l++) {
         const LitLocation *location = &test->locations[l];
         g_string_append_printf(out, " %s%s %s", location->space == LIT_LOCAL ? "local " : "",
-                               lit_types[location->type].atomic_name, location->name);
+                               lit_type_name(location->type, TRUE), location->name);
         g_string_append_printf(out, location->is_array ? "[%d] = {" : " = ", location->length);
         for (int element = 0; element < location->length; element++) {
             g_string_append(out, element ? ", " : "");
@@ -308,8 +325,11 @@ static void print_proposition(GString *out, const LitTest *test, const LitProp *
     if (prop->kind == LIT_PROP_TRUE) {
         g_string_append(out, "true");
     } else if (prop->kind == LIT_PROP_EQUALS) {
+        LitType type = test->observed[prop->observed].type;
+        gboolean has_payload = lit_real_is_nan(prop->value, type) && prop->value != lit_real_bits(NAN, type) &&
+                               prop->value != lit_flip_sign(lit_real_bits(NAN, type), type);
         g_string_append_printf(out, "%s=", test->observed[prop->observed].name);
-        lit_print_number(out, prop->value, test->observed[prop->observed].type);
+        (has_payload ? lit_append_value : lit_print_number)(out, prop->value, type);
     } else if (prop->kind == LIT_PROP_NOT) {
         g_string_append(out, "not ");
         print_proposition(out, test, prop->left, TRUE);

@@ -129,7 +129,12 @@ static void add_sum(LitRealResult *result, double a, double b, LitType type)
     add_value(result, lit_real_bits(rounded, type) - 1);
 }
 
-/* As cl_ext_float_atomics has it for quiet NaNs, the only ones that a test can hold. */
+static gboolean is_signalling(LitValue bits, LitType type)
+{
+    return lit_real_is_nan(bits, type) && !(bits >> (lit_types[type].fraction_bits - 1) & 1);
+}
+
+/* As cl_ext_float_atomics has it for quiet NaNs. */
 static gboolean may_win(LitOp op, double candidate, double other)
 {
     return isnan(other) || (op == LIT_OP_MIN ? candidate <= other : candidate >= other);
@@ -179,6 +184,10 @@ static void add_results(LitRealResult *result, LitOp op, LitType to, const doubl
 LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, LitValue right)
 {
     LitRealResult result = {.is_exact = TRUE};
+    if (op == LIT_OP_REINTERPRET) {
+        add_value(&result, lit_convert(left, to));
+        return result;
+    }
     if (!lit_is_real(from)) {
         add_integer(&result, left, from, to);
         return result;
@@ -189,6 +198,9 @@ LitRealResult lit_apply_real(LitOp op, LitType from, LitType to, LitValue left, 
     int n_b = with_flushes(right, from, b);
     for (int i = 0; i < n_a * n_b; i++)
         add_results(&result, op, to, (double[]){a[i / n_b], b[i % n_b]}, (double[]){a[0], b[0]});
+    /* No specification says which of a signalling NaN and a number is the least. */
+    if (op == LIT_OP_MIN || op == LIT_OP_MAX)
+        result.is_exact &= !is_signalling(left, from) && !is_signalling(right, from);
     result.count = result.is_exact ? result.count : 1;
     return result;
 }

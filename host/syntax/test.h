@@ -31,7 +31,7 @@ typedef enum {
     LIT_NODE_CONSTANT,
     LIT_NODE_REGISTER,
     LIT_NODE_ADDRESS,  /* location `index`, plus `element` if that is not NULL */
-    LIT_NODE_OPERATOR, /* `left` `op` `right`; a unary operator or a cast has no `right` */
+    LIT_NODE_OPERATOR, /* `left` `op` `right`; a unary operator, a cast or an as_type has no `right` */
     LIT_NODE_CHOICE,   /* `condition` ? `then` : `otherwise` */
     LIT_NODE_ASSIGN,   /* register `index` = `left` */
     LIT_NODE_CALL,     /* a built-in or a plain access */
@@ -40,6 +40,7 @@ typedef enum {
     LIT_NODE_DO,
     LIT_NODE_BREAK,
     LIT_NODE_CONTINUE,
+    LIT_NODE_RETURN,
 } LitNodeKind;
 
 typedef struct LitNode LitNode;
@@ -178,7 +179,8 @@ typedef struct {
 
     LitObserved *observed; /* sorted by name; a state holds one value for each */
     int n_observed;
-    gboolean computes_reals; /* and so may give any NaN */
+    gboolean computes_reals;  /* and so may give any NaN */
+    gboolean reads_real_bits; /* as an integer, and so may tell one NaN from another */
     LitQuantifier quantifier;
     LitProp *proposition; /* NULL without a condition */
 

@@ -56,7 +56,8 @@ GArray *lit_all_uses(void)
             if (!(builtin->traits & LIT_IS_FOREIGN) && (builtin->action >= LIT_FENCE) == are_fences)
                 list_forms(uses, builtin);
     for (LitType type = LIT_FLAG; type < LIT_TYPES; type++)
-        list(uses, "type", lit_types[type].atomic_name);
+        if (lit_types[type].atomic_name)
+            list(uses, "type", lit_types[type].atomic_name);
     for (LitOrder order = 0; order < LIT_ORDERS; order++)
         list(uses, "order", lit_orders[order].name);
     for (LitOrder order = 0; order < LIT_ORDERS; order++)

@@ -6,6 +6,10 @@ const LitTypeInfo lit_types[LIT_TYPES] = {
     [LIT_VOID] = {"void", NULL, "", 0, .is_signed = FALSE},
     [LIT_BOOL] = {"bool", NULL, "", 4, .is_signed = FALSE},
     [LIT_FLAG] = {"int", "atomic_flag", "", 4, .is_signed = FALSE},
+    [LIT_CHAR] = {"char", NULL, "", 1, .is_signed = TRUE},
+    [LIT_UCHAR] = {"uchar", NULL, "", 1, .is_signed = FALSE},
+    [LIT_SHORT] = {"short", NULL, "", 2, .is_signed = TRUE},
+    [LIT_USHORT] = {"ushort", NULL, "", 2, .is_signed = FALSE},
     [LIT_INT] = {"int", "atomic_int", "", 4, .is_signed = TRUE},
     [LIT_UINT] = {"uint", "atomic_uint", "u", 4, .is_signed = FALSE},
     [LIT_LONG] = {"long", "atomic_long", "L", 8, .is_signed = TRUE},
@@ -42,10 +46,21 @@ const LitOpInfo lit_ops[LIT_OPS] = {
     [LIT_OP_NEGATE] = {"negate", "-", .overflows = TRUE, .takes_reals = TRUE},
     [LIT_OP_COMPLEMENT] = {.name = "complement", .symbol = "~"},
     [LIT_OP_CONVERT] = {.name = "convert"},
+    [LIT_OP_REINTERPRET] = {.name = "reinterpret"},
     [LIT_OP_MIN] = {"min", .takes_reals = TRUE},
     [LIT_OP_MAX] = {"max", .takes_reals = TRUE},
     [LIT_OP_REPLACE] = {"replace", .takes_reals = TRUE},
 };
+
+gboolean lit_is_narrow(LitType type)
+{
+    return type >= LIT_CHAR && type <= LIT_USHORT;
+}
+
+const char *lit_type_name(LitType type, gboolean is_atomic)
+{
+    return is_atomic && lit_types[type].atomic_name ? lit_types[type].atomic_name : lit_types[type].name;
+}
 
 LitValue lit_convert(LitValue value, LitType type)
 {
@@ -53,11 +68,18 @@ LitValue lit_convert(LitValue value, LitType type)
     case LIT_BOOL:
     case LIT_FLAG:
         return value != 0;
+    case LIT_CHAR:
+        return ((value & 0xff) ^ 0x80) - 0x80;
+    case LIT_UCHAR:
+        return (guint8)value;
+    case LIT_SHORT:
+        return (gint16)value;
     case LIT_INT:
         return (gint32)value;
     case LIT_UINT:
     case LIT_FLOAT:
         return (guint32)value;
+    case LIT_USHORT:
     case LIT_HALF:
         return (guint16)value;
     default:

@@ -11,6 +11,10 @@ typedef enum {
     LIT_VOID,
     LIT_BOOL,
     LIT_FLAG,
+    LIT_CHAR,
+    LIT_UCHAR,
+    LIT_SHORT,
+    LIT_USHORT,
     LIT_INT,
     LIT_UINT,
     LIT_LONG,
@@ -27,7 +31,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *atomic_name; /* NULL if no location can have this type */
+    const char *atomic_name; /* NULL if it has no atomic form */
     const char *suffix;      /* of a literal */
     int bytes;
     gboolean is_signed; /* of an integer */
@@ -36,6 +40,12 @@ typedef struct {
 } LitTypeInfo;
 
 extern const LitTypeInfo lit_types[LIT_TYPES];
+
+/* Whether it is an integer of 8 or 16 bits. C promotes those to int, and they have only plain accesses. */
+gboolean lit_is_narrow(LitType type);
+
+/* The atomic name if that is wanted and there is one, and otherwise the plain name. */
+const char *lit_type_name(LitType type, gboolean is_atomic);
 
 typedef enum {
     LIT_OP_OR_ELSE,
@@ -60,6 +70,7 @@ typedef enum {
     LIT_OP_NEGATE,
     LIT_OP_COMPLEMENT,
     LIT_OP_CONVERT,
+    LIT_OP_REINTERPRET, /* as_uint and its kin: the same bits in another type of the same size */
     LIT_OP_MIN,
     LIT_OP_MAX,
     LIT_OP_REPLACE, /* the right operand: what an exchange writes */
@@ -68,7 +79,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *symbol;
+    const char *symbol;   /* NULL if it is written as a cast or a function */
     int precedence;       /* of a binary operator; 0 for the others */
     gboolean gives_truth; /* the result is an int, 0 or 1 */
     gboolean overflows;   /* undefined in C on signed operands; we define it to wrap */

@@ -57,16 +57,32 @@ def test_pasted_opencl_c_works(body, state):
 
 @pytest.mark.parametrize("body, advice", [
     ("int r = get_global_id(0);", "write its number"), ("#pragma unroll", "no preprocessor"),
-    ("return;", "use 'if'"), ("int r = min(1, 2);", "'?:'"), ("int4 r;", "each member or component"),
+    ("goto end;", "use 'if'"), ("int r = abs(1);", "'?:'"), ("int4 r;", "each member or component"),
     ("uint32_t r = 1;", "write int or uint"), ("__syncthreads();", "write barrier("),
     ("int r = atomic_load(*x);", "remove the '*'"), ("atomic_compare_exchange_strong(x, 0, 1);", "'&register'"),
     ("barrier(CLK_LOCAL_MEM_FENCE + CLK_GLOBAL_MEM_FENCE);", "'|' between flags"), ("*x++;", "'(*x)++'"),
     ("long while = 1;", "another name"),
     ("int r, s; r = 1, s = 2;", "two statements"), ("__local int t;", "'local int *x'"),
-    ("if (1) *x = 1; *y = 1; else *x = 2;", "braces"), ("int r = &x;", "after '*'"), ("mine(x);", "function's body"),
+    ("if (1) *x = 1; *y = 1; else *x = 2;", "braces"), ("int r = &x;", "after '*'"), ("mine(x);", "write its body"),
 ])
 def test_other_opencl_c_is_told_what_to_write(body, advice):
     assert advice in check(threads(body))["error"]
+
+
+@pytest.mark.parametrize("function, advice", [
+    ("assert", "in the condition"), ("static_assert", "in the condition"), ("convert_int_sat", "a cast"),
+    ("as_uint4", "scalars"), ("fmax", "'max'"), ("clamp", "'min'"), ("mad24", "operators"), ("popcount", "a number"),
+    ("sqrt", "a number"), ("vload4", "no vectors"), ("isnan", "comparisons"), ("async_work_group_copy", "a barrier"),
+    ("sub_group_reduce_add", "local memory"), ("printf", "remove it"), ("to_global", "a cast"),
+])
+def test_a_built_in_that_is_missing_has_no_body_to_write(function, advice):
+    message = check(threads(f"{function}(1);"))["error"].splitlines()[0]
+    assert f"'{function}' is not supported" in message and advice in message and "body" not in message
+
+
+@pytest.mark.parametrize("condition", ["exists (z=1)", "exists (3:r=1)", "exists (0:r=1)", "exists (=1)"])
+def test_a_condition_whose_first_name_is_wrong(condition):
+    assert check(threads("atomic_store(x, 1);", condition=condition))["error"].startswith("test.litmus:6:")
 
 
 def relaxed_loads(count, location="x"):
@@ -76,11 +92,12 @@ def relaxed_loads(count, location="x"):
 STORES = "".join(f"atomic_store_explicit(x, {n}, memory_order_relaxed);" for n in range(6))
 TOO_BIG = {
     "1 MiB": SB + " " * 2**20,
-    "20000 terms": threads("int r;" + "r = 1;" * 30000),
+    "100000 terms": threads("int r;" + "r = 1;" * 30000),
     "nesting": threads("int r = " + "(" * 5000 + "1" + ")" * 5000 + ";"),
-    "16 threads": threads(*["atomic_store(x, 1);"] * 17),
+    "64 threads": threads(*["atomic_store(x, 1);"] * 65),
     "64 registers": threads(relaxed_loads(65)),
-    "64 locations": threads("", initial="int a[65];"),
+    "64 locations": threads("", initial="".join(f"int a{n};" for n in range(65))),
+    "1024 locations and array elements": threads("", initial="int a[1025];"),
     "128 events": threads("atomic_store(x, 1);" * 200),
     "4096 paths": threads("if (atomic_load(x)) atomic_store(y, 1);" * 13, "atomic_store(x, 1);"),
     "100000 final states": threads(STORES, *[relaxed_loads(1)] * 7),

@@ -108,7 +108,7 @@ def test_a_mode_known_only_at_run_time_changes_the_kernel_and_not_the_model():
     ("float", "", "atomic_fetch_or(x, 1);", "no 'atomic_fetch_or' for the type float"),
     ("half", "", "half e = 0; atomic_compare_exchange_weak(x, &e, 1);", "for the type half"),
     ("float", "", "float r = atomic_load(x) / 2;", "'/' is not supported on floating-point"),
-    ("float", "", "int r = atomic_load((global atomic_int *)x);", "may change only"),
+    ("float", "", "long r = atomic_load((global atomic_long *)x);", "must keep that size"),
     ("half", "x = 1e9;", "", "outside the range of a half"),
     ("double", "x = 1e-400;", "", "outside the range of a double"),
     ("int", "x = 1.5;", "", "'x' holds integers"),

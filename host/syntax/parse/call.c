@@ -1,5 +1,6 @@
 /* Calls of built-ins: their arguments, and which orders and scopes each may take. */
 #include "syntax/parse/grammar.h"
+#include "syntax/parse/remedies.h"
 
 #include <string.h>
 
@@ -179,6 +180,9 @@ static LitNode *finish_access(LitParser *p, LitNode *call)
         g_str_has_prefix(builtin->name, "atomic_"))
         lit_lex_fail(&p->lex, call->pos, "'%s' works on 32 bits; write 'atom_%s'", builtin->name,
                      builtin->name + strlen("atomic_"));
+    if (lit_is_narrow(type) && !lit_builtin_takes(builtin, type))
+        lit_lex_fail(&p->lex, call->pos, "OpenCL has no '%s' for the type %s; access it plainly, or make it an int",
+                     builtin->name, lit_types[type].name);
     if (!lit_builtin_takes(builtin, type))
         lit_lex_fail(&p->lex, call->pos, "there is no '%s' for the type %s", builtin->name, lit_types[type].name);
     if (builtin->traits & LIT_IS_LEGACY && call->address->is_generic)
@@ -218,16 +222,53 @@ LitNode *lit_make_plain_access(LitParser *p, LitPos pos, LitNode *address, LitNo
     return finish_access(p, call);
 }
 
+static void parse_values(LitParser *p, const char *name, LitNode **values, int count)
+{
+    lit_lex_expect(&p->lex, "(");
+    for (int i = 0; i < count; i++) {
+        if (lit_lex_at(&p->lex, ")"))
+            lit_lex_fail(&p->lex, p->lex.token.pos, "too few arguments: '%s' needs %d", name, count);
+        if (i)
+            lit_lex_expect(&p->lex, ",");
+        values[i] = lit_parse_value(p);
+    }
+    if (lit_lex_at(&p->lex, ","))
+        lit_lex_fail(&p->lex, p->lex.token.pos, "too many arguments for '%s'", name);
+    lit_lex_expect(&p->lex, ")");
+}
+
+/* The functions that touch no memory are operators. Returns NULL if `name` is none of them. */
+static LitNode *parse_arithmetic(LitParser *p, LitPos pos, const char *name)
+{
+    LitNode *values[2];
+    for (LitOp op = LIT_OP_MIN; op <= LIT_OP_MAX; op++) {
+        if (strcmp(name, lit_ops[op].name) == 0) {
+            parse_values(p, name, values, 2);
+            return lit_make_extremum(p, pos, op, values[0], values[1]);
+        }
+    }
+    for (LitType type = LIT_CHAR; type < LIT_TYPES && g_str_has_prefix(name, "as_"); type++) {
+        if (strcmp(name + strlen("as_"), lit_types[type].name) == 0) {
+            parse_values(p, name, values, 1);
+            return lit_make_reinterpretation(p, pos, values[0], type);
+        }
+    }
+    return NULL;
+}
+
 /* call = name "(" arguments ")" */
 LitNode *lit_parse_call(LitParser *p)
 {
     LitPos pos = p->lex.token.pos;
     const char *name = lit_parse_name(p, "an expression");
+    LitNode *arithmetic = parse_arithmetic(p, pos, name);
+    if (arithmetic)
+        return arithmetic;
     gboolean is_explicit = g_str_has_suffix(name, explicit_suffix);
     g_autofree char *stem = g_strndup(name, strlen(name) - (is_explicit ? strlen(explicit_suffix) : 0));
     const LitBuiltin *builtin = lit_builtin_find(stem);
     if (!builtin || (is_explicit && !(builtin->traits & LIT_HAS_EXPLICIT))) {
-        lit_lex_fail_unsupported(&p->lex, pos, name, "write the function's body in its place");
+        lit_lex_fail(&p->lex, pos, "'%s' is not supported; %s", name, p->lex.error ? "" : lit_remedy_for_call(name));
         return lit_make_constant(p, pos, 0, LIT_INT);
     }
     LitNode *call = new_call(p, pos, builtin);

@@ -125,6 +125,8 @@ static LitProp *parse_comparison(Condition *c)
     if (!is_negated && !lit_lex_accept(&p->lex, "=="))
         lit_lex_expect(&p->lex, "=");
     LitPos pos = p->lex.token.pos;
+    if (p->lex.error)
+        return prop;
     const LitObserved *observed = &p->test->observed[prop->observed];
     LitLiteral literal = lit_is_real(observed->type) ? parse_real(p, observed->type) : lit_parse_signed_literal(p);
     prop->value =

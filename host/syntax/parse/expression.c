@@ -99,10 +99,14 @@ static void cast_pointer(LitParser *p, LitPos pos, LitNode *address, LitSpecifie
     const LitLocation *location = &p->test->locations[address->index];
     if (cast.has_space && cast.space != location->space)
         lit_lex_fail(&p->lex, pos, "'%s' is in %s memory", location->name, lit_spaces[location->space].name);
-    if (cast.type != location->type &&
-        (MIN(cast.type, location->type) < LIT_INT || lit_is_real(MAX(cast.type, location->type)) ||
-         lit_types[cast.type].bytes != lit_types[location->type].bytes))
-        lit_lex_fail(&p->lex, pos, "a cast of '%s' may change only its sign, volatility or atomicity", location->name);
+    if (cast.type != location->type && MIN(cast.type, location->type) <= LIT_FLAG)
+        lit_lex_fail(&p->lex, pos, "a pointer cannot be cast to or from a bool or an atomic_flag");
+    if (lit_types[cast.type].bytes != lit_types[location->type].bytes)
+        lit_lex_fail(&p->lex, pos,
+                     "'%s' has %d bits, and a cast of its pointer must keep that size; give each part a location of "
+                     "its own, or take it out of the whole with shifts",
+                     location->name, 8 * lit_types[location->type].bytes);
+    p->test->reads_real_bits |= lit_is_real(cast.type) != lit_is_real(location->type);
     address->type = cast.type;
     address->is_volatile = cast.is_volatile;
     address->is_generic = cast.is_generic || (address->is_generic && !cast.has_space);
@@ -203,8 +207,10 @@ static LitNode *parse_postfix(LitParser *p, LitPos start, LitNode *operand)
     LitNode *update = make_compound_update(p, (UpdatePos){.start = start, .sign = pos},
                                            adds ? LIT_OP_ADD : LIT_OP_SUBTRACT, operand, one);
     /* The old value is the new one with the step undone. */
-    return update->type == LIT_VOID ? update
-                                    : lit_make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
+    if (update->type == LIT_VOID)
+        return update;
+    LitNode *old = lit_make_operator(p, pos, adds ? LIT_OP_SUBTRACT : LIT_OP_ADD, update, one);
+    return lit_is_narrow(update->type) ? lit_make_cast(p, pos, old, update->type) : old;
 }
 
 static gboolean at_pointer_cast(const LitParser *p)

@@ -69,6 +69,8 @@ LitNode *lit_finish_node(LitParser *p, LitNode *node);           /* call once it
 LitNode *lit_with_value(LitParser *p, LitNode *node);            /* fails if it has none */
 LitNode *lit_coerce(LitParser *p, LitNode *value, LitType type); /* an implicit conversion */
 LitNode *lit_make_cast(LitParser *p, LitPos pos, LitNode *value, LitType type);
+LitNode *lit_make_reinterpretation(LitParser *p, LitPos pos, LitNode *value, LitType type);
+LitNode *lit_make_extremum(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right); /* min or max */
 LitNode *lit_make_constant(LitParser *p, LitPos pos, LitValue value, LitType type);
 LitNode *lit_make_operator(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right);
 LitNode *lit_make_assignment(LitParser *p, LitPos pos, int reg, LitNode *value);

@@ -10,24 +10,33 @@ static const struct {
     const char *name;
     LitValue value;
     LitType type;
+    gboolean is_reserved;
 } named_numbers[] = {
-    {"false", 0, LIT_INT},
-    {"true", 1, LIT_INT},
-    {"INT_MIN", G_MININT32, LIT_INT},
-    {"INT_MAX", G_MAXINT32, LIT_INT},
-    {"UINT_MAX", G_MAXUINT32, LIT_UINT},
-    {"LONG_MIN", G_MININT64, LIT_LONG},
-    {"LONG_MAX", G_MAXINT64, LIT_LONG},
-    {"ULONG_MAX", -1, LIT_ULONG},
-    {"ATOMIC_FLAG_INIT", 0, LIT_INT},
-    {"NAN", 0x7fc00000, LIT_FLOAT},
-    {"INFINITY", 0x7f800000, LIT_FLOAT},
-    {"FLT_MAX", 0x7f7fffff, LIT_FLOAT},
-    {"FLT_MIN", 0x00800000, LIT_FLOAT},
-    {"DBL_MAX", 0x7fefffffffffffff, LIT_DOUBLE},
-    {"DBL_MIN", 0x0010000000000000, LIT_DOUBLE},
-    {"HALF_MAX", 0x7bff, LIT_HALF},
-    {"HALF_MIN", 0x0400, LIT_HALF},
+    {"false", 0, LIT_INT, TRUE},
+    {"true", 1, LIT_INT, TRUE},
+    {"CHAR_MIN", G_MININT8, LIT_INT, FALSE},
+    {"CHAR_MAX", G_MAXINT8, LIT_INT, FALSE},
+    {"SCHAR_MIN", G_MININT8, LIT_INT, FALSE},
+    {"SCHAR_MAX", G_MAXINT8, LIT_INT, FALSE},
+    {"UCHAR_MAX", G_MAXUINT8, LIT_INT, FALSE},
+    {"SHRT_MIN", G_MININT16, LIT_INT, FALSE},
+    {"SHRT_MAX", G_MAXINT16, LIT_INT, FALSE},
+    {"USHRT_MAX", G_MAXUINT16, LIT_INT, FALSE},
+    {"INT_MIN", G_MININT32, LIT_INT, TRUE},
+    {"INT_MAX", G_MAXINT32, LIT_INT, TRUE},
+    {"UINT_MAX", G_MAXUINT32, LIT_UINT, TRUE},
+    {"LONG_MIN", G_MININT64, LIT_LONG, TRUE},
+    {"LONG_MAX", G_MAXINT64, LIT_LONG, TRUE},
+    {"ULONG_MAX", -1, LIT_ULONG, TRUE},
+    {"ATOMIC_FLAG_INIT", 0, LIT_INT, TRUE},
+    {"NAN", 0x7fc00000, LIT_FLOAT, FALSE},
+    {"INFINITY", 0x7f800000, LIT_FLOAT, FALSE},
+    {"FLT_MAX", 0x7f7fffff, LIT_FLOAT, FALSE},
+    {"FLT_MIN", 0x00800000, LIT_FLOAT, FALSE},
+    {"DBL_MAX", 0x7fefffffffffffff, LIT_DOUBLE, FALSE},
+    {"DBL_MIN", 0x0010000000000000, LIT_DOUBLE, FALSE},
+    {"HALF_MAX", 0x7bff, LIT_HALF, FALSE},
+    {"HALF_MIN", 0x0400, LIT_HALF, FALSE},
 };
 
 /* As in C: the first type that holds the value, and for a decimal number a signed one if possible. */
@@ -91,7 +100,7 @@ gboolean lit_at_reserved_number(const LitParser *p)
 {
     for (size_t n = 0; n < G_N_ELEMENTS(named_numbers); n++)
         if (lit_lex_at(&p->lex, named_numbers[n].name))
-            return !lit_is_real(named_numbers[n].type);
+            return named_numbers[n].is_reserved;
     return FALSE;
 }
 
@@ -144,6 +153,8 @@ int lit_parse_index(LitParser *p, const char *what)
 
 LitValue lit_literal_as_real(LitParser *p, LitPos pos, LitLiteral literal, LitType type)
 {
+    if (literal.type == type)
+        return literal.value;
     if (literal.is_negated)
         return round_to(p, pos, -(double)-(guint64)literal.value, type);
     if (lit_is_real(literal.type))
@@ -161,7 +172,8 @@ LitValue lit_fit_literal(LitParser *p, LitPos pos, LitLiteral literal, LitType t
     gboolean is_truth = type == LIT_BOOL || type == LIT_FLAG;
     if (lit_is_real(literal.type))
         lit_lex_fail(&p->lex, pos, "'%s' holds integers", name);
-    if (is_truth ? value != 0 && value != 1 : lit_types[type].bytes == 4 && (value < G_MININT32 || value > G_MAXUINT32))
+    int bits = 8 * lit_types[type].bytes;
+    if (is_truth ? value != 0 && value != 1 : bits < 64 && (value < -(1LL << (bits - 1)) || value >= 1LL << bits))
         lit_lex_fail(&p->lex, pos, "the value %" G_GINT64_FORMAT " does not fit in '%s'", value, name);
     return lit_convert(value, type);
 }

@@ -5,8 +5,8 @@
 
 LitNode *lit_finish_node(LitParser *p, LitNode *node)
 {
-    gboolean computes =
-        node->kind == LIT_NODE_OPERATOR || (lit_node_does(node, LIT_MODIFY) && node->builtin->op != LIT_OP_REPLACE);
+    gboolean computes = (node->kind == LIT_NODE_OPERATOR && node->op != LIT_OP_REINTERPRET) ||
+                        (lit_node_does(node, LIT_MODIFY) && node->builtin->op != LIT_OP_REPLACE);
     p->test->computes_reals |= computes && lit_is_real(node->type);
     for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
         if (node->children[c])
@@ -54,6 +54,27 @@ LitNode *lit_coerce(LitParser *p, LitNode *value, LitType type)
 {
     gboolean needs_cast = value->type != type && (lit_is_real(value->type) || lit_is_real(type));
     return needs_cast ? lit_make_cast(p, value->pos, value, type) : value;
+}
+
+LitNode *lit_make_reinterpretation(LitParser *p, LitPos pos, LitNode *value, LitType type)
+{
+    const LitTypeInfo *from = &lit_types[value->type];
+    const LitTypeInfo *to = &lit_types[type];
+    if (value->type == LIT_BOOL || from->bytes != to->bytes)
+        lit_lex_fail(&p->lex, pos, "'as_%s' takes a value of %d bits, and this one has the type %s", to->name,
+                     8 * to->bytes, from->name);
+    p->test->reads_real_bits |= lit_is_real(value->type) && !lit_is_real(type);
+    return new_operator(p, pos, LIT_OP_REINTERPRET, type, value, NULL);
+}
+
+/* OpenCL C overloads them for two values of one type, so a kernel needs even the casts between integers. */
+LitNode *lit_make_extremum(LitParser *p, LitPos pos, LitOp op, LitNode *left, LitNode *right)
+{
+    gboolean agree = left->type == right->type && left->type != LIT_BOOL;
+    LitType type = agree ? left->type : lit_operation_type(op, left->type, right->type);
+    left = left->type == type ? left : lit_make_cast(p, left->pos, left, type);
+    right = right->type == type ? right : lit_make_cast(p, right->pos, right, type);
+    return new_operator(p, pos, op, type, left, right);
 }
 
 /* Sets `*value` if the expression is made of integer constants. */

@@ -91,7 +91,7 @@ static void mention_location(LitParser *p, LitPos pos, int index, LitSpecifiers 
 {
     LitLocation *location = &p->test->locations[index];
     LitMentions *mentions = &p->mentions[index];
-    if (!lit_types[specifiers.type].atomic_name)
+    if (specifiers.type < LIT_FLAG)
         lit_lex_fail(&p->lex, pos, "a location cannot have the type '%s'", lit_types[specifiers.type].name);
     else if (mentions->has_type && location->type != specifiers.type)
         lit_lex_fail(&p->lex, pos, "'%s' was declared with another type before", location->name);

@@ -1,8 +1,8 @@
 /* Statements. Blocks leave no node: registers belong to the whole thread. */
 #include "syntax/parse/grammar.h"
 
-static const char *const unsupported_words[] = {"return", "goto", "switch", "case", "typedef", "static", "#", NULL};
-static const char *const statement_words[] = {"if", "else", "while", "do", "for", "break", "continue", NULL};
+static const char *const unsupported_words[] = {"goto", "switch", "case", "typedef", "static", "#", NULL};
+static const char *const statement_words[] = {"if", "else", "while", "do", "for", "break", "continue", "return", NULL};
 
 /* Each rule appends to a list, given as its open end, and returns the new open end. */
 static LitNode **parse_statement(LitParser *p, LitNode **end);
@@ -51,7 +51,8 @@ static LitNode **parse_declaration(LitParser *p, LitNode **end)
     LitSpecifiers specifiers = lit_parse_specifiers(p);
     if (lit_lex_at(&p->lex, "*"))
         lit_lex_fail(&p->lex, start, "pointer variables are not supported; write the address in each access");
-    if (specifiers.is_atomic || specifiers.has_space || specifiers.is_generic)
+    /* No other thread can reach a register, so an atomic type means nothing to it, as in herd. */
+    if (specifiers.type == LIT_FLAG || specifiers.has_space || specifiers.is_generic)
         lit_lex_fail(&p->lex, start,
                      "a shared variable is declared as a pointer parameter of each thread, such as 'local int *x'");
     do {
@@ -158,6 +159,15 @@ static LitNode *parse_jump(LitParser *p)
     return node;
 }
 
+/* after "return": ";" */
+static LitNode *parse_return(LitParser *p, LitPos pos)
+{
+    if (!lit_lex_at(&p->lex, ";") && !lit_lex_at(&p->lex, "}"))
+        lit_lex_fail(&p->lex, pos, "a thread returns no value; put it in a register, and write 'return;'");
+    lit_lex_expect(&p->lex, ";");
+    return lit_node_new(p->test, LIT_NODE_RETURN, LIT_VOID, pos);
+}
+
 /* labelled = name ":" barrier ";" */
 static LitNode *parse_labelled(LitParser *p)
 {
@@ -179,7 +189,7 @@ static LitNode **parse_until_brace(LitParser *p, LitNode **end)
     return end;
 }
 
-/* statement = "{" statement* "}" | if | while | do | for | jump | labelled | simple */
+/* statement = "{" statement* "}" | if | while | do | for | jump | return | labelled | simple */
 static LitNode **parse_statement(LitParser *p, LitNode **end)
 {
     LitPos pos = p->lex.token.pos;
@@ -205,6 +215,8 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
         end = parse_for(p, pos, end);
     } else if (lit_lex_at(&p->lex, "break") || lit_lex_at(&p->lex, "continue")) {
         end = append(end, parse_jump(p));
+    } else if (lit_lex_accept(&p->lex, "return")) {
+        end = append(end, parse_return(p, pos));
     } else if (p->lex.token.kind == LIT_TOKEN_WORD && lit_lex_next_is(&p->lex, ":")) {
         end = append(end, parse_labelled(p));
     } else {

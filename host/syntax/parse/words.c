@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *const unsupported_types[] = {"char", "uchar", "short", "ushort", "void", "struct"};
+static const char *const unsupported_types[] = {"void", "struct"};
 static const char *const qualifiers[] = {"global",   "__global", "local",    "__local", "private", "__private",
                                          "volatile", "const",    "unsigned", "signed",  "_Atomic", "register"};
 
@@ -76,16 +76,19 @@ static void add_space(LitParser *p, LitSpecifiers *specifiers, LitSpace space)
 
 static void add_type(LitParser *p, LitSpecifiers *specifiers, LitType type)
 {
-    gboolean spells_long = MAX(specifiers->type, type) == LIT_LONG && MIN(specifiers->type, type) != LIT_UINT &&
-                           MIN(specifiers->type, type) >= LIT_INT;
-    if (specifiers->type != LIT_VOID && !spells_long)
+    LitType first = specifiers->type;
+    LitType size = first == LIT_INT ? type : first;
+    gboolean spells_size = (MIN(first, type) == LIT_LONG && MAX(first, type) == LIT_LONG) ||
+                           ((first == LIT_INT || type == LIT_INT) && (size == LIT_SHORT || size == LIT_LONG));
+    if (first != LIT_VOID && !spells_size)
         lit_lex_fail(&p->lex, p->lex.token.pos, "two types are named here");
-    specifiers->type = MAX(specifiers->type, type);
+    specifiers->type = spells_size ? size : type;
 }
 
 /* specifiers = (qualifier | type)+, in any order */
 LitSpecifiers lit_parse_specifiers(LitParser *p)
 {
+    static const LitType unsigned_types[] = {[1] = LIT_UCHAR, [2] = LIT_USHORT, [4] = LIT_UINT, [8] = LIT_ULONG};
     LitSpecifiers specifiers = {0};
     gboolean is_unsigned = FALSE;
     gboolean is_signed = FALSE;
@@ -102,8 +105,7 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
             specifiers.is_generic = TRUE;
         } else if (!at_any(p, qualifiers, G_N_ELEMENTS(qualifiers))) {
             g_autofree char *name = lit_lex_text(&p->lex);
-            lit_lex_fail_unsupported(&p->lex, p->lex.token.pos, name,
-                                     "use a type that has an atomic form, such as int");
+            lit_lex_fail_unsupported(&p->lex, p->lex.token.pos, name, "write a type such as int");
         }
         if (lit_lex_at(&p->lex, "_Atomic") && lit_lex_next_is(&p->lex, "("))
             lit_lex_fail(&p->lex, p->lex.token.pos, "'_Atomic(...)' is not supported; write a type such as atomic_int");
@@ -124,7 +126,10 @@ LitSpecifiers lit_parse_specifiers(LitParser *p)
                      "a pointer cannot be both generic and %s; a location gets its memory in the initial block",
                      lit_spaces[specifiers.space].name);
     if (is_unsigned)
-        specifiers.type = lit_types[specifiers.type].bytes == 8 ? LIT_ULONG : LIT_UINT;
+        specifiers.type = unsigned_types[lit_types[specifiers.type].bytes];
+    if (specifiers.is_atomic && lit_is_narrow(specifiers.type))
+        lit_lex_fail(&p->lex, p->lex.previous_end, "OpenCL has no atomic %s; use atomic_int or atomic_uint",
+                     lit_types[specifiers.type].name);
     return specifiers;
 }
 
