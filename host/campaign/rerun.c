@@ -31,7 +31,7 @@ static gboolean is_over(const LitReplay *replay, const LitTrial *trial, const Li
         return FALSE;
     guint64 wanted = instances_wanted(replay);
     gboolean can_overlap = result->compute_units > 1 || !result->spans_groups;
-    gboolean awaits_evidence = result->spans_groups && result->verdict == LIT_INCONCLUSIVE;
+    gboolean awaits_evidence = result->spans_groups && !lit_result_evidence(result);
     return !can_overlap || (exposure(replay, trial, result) >= wanted && !awaits_evidence) ||
            (result->launches / MOST_EFFORT >= LEAST_LAUNCHES &&
             (result->instances + result->gave_up) / MOST_EFFORT >= wanted);

@@ -59,6 +59,14 @@ static void describe_test(LitResult *result, const LitEntry *entry, const LitRun
                                                      : size.groups + size.host_groups;
 }
 
+static char *describe_deadlock(const LitAnalysis *analysis)
+{
+    if (!analysis->hang)
+        return NULL;
+    return g_strdup_printf("the test can deadlock on any device: some execution never leaves the loop at line %d",
+                           lit_source_line(analysis->test->source, analysis->hang->pos));
+}
+
 static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
 {
     LitResult *result = subject->result;
@@ -106,6 +114,8 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
     describe_test(subject->result, entry, options);
     subject->result->is_incomplete = lit_analysis_is_incomplete(analysis);
     subject->result->race = lit_race_text(analysis);
+    subject->result->deadlock = describe_deadlock(analysis);
+    subject->result->hangs = analysis->hang != NULL;
     find_obstacles(subject, options);
     find_control(subject, options);
     lit_result_judge(subject->result);
@@ -152,9 +162,13 @@ void lit_subject_exclude(LitSubject *subject, const char *link)
 void lit_subject_blame(LitSubject *subject, const GError *error)
 {
     LitResult *result = subject->result;
-    if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD)
+    if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD) {
         result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
-    else
+    } else if (result->race && (error->code == LIT_RUN_ERROR_CRASH || error->code == LIT_RUN_ERROR_TIMEOUT)) {
+        g_autofree char *race = result->race;
+        result->race = g_strdup_printf("%s. That is undefined, so it is no fault that %s", race, error->message);
+    } else {
         lit_set_text(error->code == LIT_RUN_ERROR_LACK ? &result->lack : &result->error, error->message);
+    }
     lit_set_text(&result->log, lit_run_error_log(error));
 }

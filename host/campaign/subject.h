@@ -46,5 +46,5 @@ LitDictionary lit_subject_dictionary(const LitSubject *subject);
 /* `link` is that of the expectation which keeps it from being launched. */
 void lit_subject_exclude(LitSubject *subject, const char *link);
 
-/* Puts a LIT_RUN_ERROR into the result. */
+/* Puts a LIT_RUN_ERROR into the result. A racy test answers for its own crash or time-out. */
 void lit_subject_blame(LitSubject *subject, const GError *error);

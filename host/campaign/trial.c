@@ -37,6 +37,7 @@ static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass
     outcome->state = g_steal_pointer(&state);
     outcome->class = g_strdup(lit_class_names[class]);
     outcome->satisfies = lit_state_satisfies(test, values);
+    outcome->is_ruled_out = test->quantifier != LIT_EXISTS && lit_state_is_sought(test, values);
     if (class == LIT_FORBIDDEN)
         lit_outcome_set_launch(outcome, test, &t->launch, settings, &t->sizing);
     g_hash_table_insert(t->outcomes, outcome->state, outcome);

@@ -1,10 +1,19 @@
 #include "explain/caveats.h"
 
 #include "model/axioms.h"
+#include "syntax/real.h"
+
 static void take(GStrvBuilder *sentences, char *sentence)
 {
     g_strv_builder_add(sentences, sentence);
     g_free(sentence);
+}
+
+static const char *why_inexact(const LitNode *node)
+{
+    return node && !lit_is_real(node->type) ? "is not exact: the number is out of the integer's range, or a NaN, and a "
+                                              "device may give anything for it"
+                                            : "is not exact, and a device may give another";
 }
 
 int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX_BLIND_SPOTS])
@@ -14,7 +23,7 @@ int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX
         {analysis->thin_air, "load",
          "can read a value that depends on itself, and only the test's own numbers were tried"},
         {analysis->stray_address, "index", "can lie outside its array"},
-        {analysis->inexact, "result", "is not exact, and a device may give another"},
+        {analysis->inexact, "result", why_inexact(analysis->inexact)},
     };
     int count = 0;
     for (int s = 0; s < LIT_MAX_BLIND_SPOTS; s++)

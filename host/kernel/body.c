@@ -130,6 +130,38 @@ static LitType operand_type(const LitNode *call)
     return moves && call->address->type == LIT_UINTPTR ? LIT_PTRDIFF : call->address->type;
 }
 
+/* A plain access through a cast between floating point and integer would break C's aliasing rule. */
+static void print_as_declared(LitPrinter *p, const LitNode *access)
+{
+    LitNode address = *access->address;
+    address.type = p->test->locations[address.index].type;
+    LitNode declared = *access;
+    declared.address = &address;
+    LitNode bits = {.kind = LIT_NODE_OPERATOR, .op = LIT_OP_REINTERPRET, .type = access->type, .left = &declared};
+    if (access->operand) {
+        bits.type = address.type;
+        bits.left = access->operand;
+        declared.operand = &bits;
+    }
+    lit_print_expression(p, access->operand ? &declared : &bits);
+}
+
+/* Out of range, a bare cast to an integer gives the compiler a value that it may do anything with, even in an index. */
+static gboolean needs_conversion_function(const LitNode *node)
+{
+    return node->kind == LIT_NODE_OPERATOR && node->type > LIT_FLAG && !lit_is_real(node->type) &&
+           (node->op == LIT_OP_REINTERPRET || (node->op == LIT_OP_CONVERT && lit_is_real(node->left->type)));
+}
+
+/* The address-sized types have no such functions of their own. */
+static void print_conversion_function(LitPrinter *p, const LitNode *node)
+{
+    const LitTypeInfo *type = &lit_types[node->type];
+    const char *name = !type->is_address_sized ? type->name : type->is_signed ? "long" : "ulong";
+    g_string_append_printf(p->out, node->op == LIT_OP_CONVERT ? "convert_%s_sat" : "as_%s", name);
+    lit_print_between(p, "(", node->left, ")");
+}
+
 static gboolean print_call(LitBody *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
@@ -156,6 +188,11 @@ static gboolean print_call(LitBody *body, const LitNode *call)
         lit_print_expression(&body->printer, &with_cast);
         return TRUE;
     }
+    LitType declared = body->printer.test->locations[call->address->index].type;
+    if (lit_node_is_dereference(call) && lit_is_real(call->address->type) != lit_is_real(declared)) {
+        print_as_declared(&body->printer, call);
+        return TRUE;
+    }
     const LitTypeInfo *type = &lit_types[call->address->type];
     gboolean is_on_integer = lit_node_is_dereference(call) || call->builtin->traits & LIT_IS_LEGACY;
     body->pointee = is_on_integer ? type->name : type->atomic_name;
@@ -174,6 +211,8 @@ gboolean lit_body_override(LitPrinter *p, const LitNode *node)
         body->print_address(body, node);
     } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
         print_wrapping(p, node);
+    } else if (needs_conversion_function(node) && !p->thread->on_host) {
+        print_conversion_function(p, node);
     } else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type)) {
         g_string_append_printf(p->out, "as_%s((%s)%#" G_GINT64_MODIFIER "xUL)", lit_types[node->type].name,
                                lit_bits_type(node->type), node->value);

@@ -77,6 +77,7 @@ static void clear_result(gpointer record)
     lit_record_unref(result->run);
     g_free(result->error);
     g_free(result->race);
+    g_free(result->deadlock);
     g_free(result->lack);
 }
 
@@ -87,6 +88,7 @@ static const LitField outcome_fields[] = {
     LIT_FIELD("class", class, TEXT, keep_forbidden),
     LIT_FIELD("launches", launches, COUNT, lit_add_counts, LIT_ALWAYS),
     LIT_FIELD("satisfies", satisfies, FLAG, LIT_KEEP),
+    LIT_FIELD("ruled_out", is_ruled_out, FLAG, LIT_KEEP),
     LIT_FIELD("settings", launch, JSON, LIT_KEEP),
     {0},
 };
@@ -121,6 +123,7 @@ static const LitField result_fields[] = {
     LIT_FIELD("forbids", forbids, FLAG, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("needs_overlap", needs_overlap, FLAG, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("incomplete", is_incomplete, FLAG, LIT_KEEP),
+    LIT_FIELD("hangs", hangs, FLAG, LIT_KEEP),
     LIT_FIELD("instances", instances, COUNT, lit_add_counts, LIT_ALWAYS),
     LIT_FIELD("repeated_instances", repeated, COUNT, lit_add_counts),
     LIT_FIELD("seconds", seconds, REAL, lit_add_reals, LIT_ALWAYS),

@@ -19,6 +19,7 @@ typedef struct {
     char *state, *class; /* a file may lack the class */
     guint64 count, launches;
     gboolean satisfies;                 /* the condition's proposition */
+    gboolean is_ruled_out;              /* by the test's `~exists` or `forall` */
     json_t *launch;                     /* the first that showed a forbidden outcome; see launch.h */
     gboolean is_forbidden, is_disputed; /* and seen */
 } LitOutcome;
@@ -42,6 +43,7 @@ typedef struct {
     gboolean forbids;
     gboolean needs_overlap; /* not one thread, commands or barriers in one work-group, which pass on one core too */
     gboolean is_incomplete; /* the list of allowed outcomes may lack some, so no outcome counts as forbidden */
+    gboolean hangs;         /* some execution leaves a thread waiting for ever, so it never passes */
     GPtrArray *unclaimed;   /* the features that it was tried with though the device does not claim them */
 
     /* What the launches gave. */
@@ -60,7 +62,7 @@ typedef struct {
     char *excluded;                   /* the link of the expectation that keeps it from being launched */
 
     /* What the verdict needs besides. A file has only the verdict. */
-    char *race, *lack;
+    char *race, *deadlock, *lack;
     gboolean spans_groups;           /* some location is accessed by two work-groups that can run together */
     gboolean control_fires_anywhere; /* so that its sightings measure nothing */
 

@@ -44,6 +44,7 @@ void lit_result_judge(LitResult *result)
             {result->excluded != NULL, LIT_SKIP, "the expectations say never to launch it"},
             {result->lack != NULL, LIT_SKIP, result->lack},
             {result->race != NULL, LIT_RACY, result->race},
+            {result->hangs, LIT_INCONCLUSIVE, result->deadlock},
             {result->is_incomplete, LIT_INCONCLUSIVE, lit_incomplete_reason},
             {evidence != LIT_NO_EVIDENCE, LIT_PASS, NULL},
             {TRUE, LIT_INCONCLUSIVE, why_inconclusive(result)},

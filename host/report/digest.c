@@ -180,24 +180,58 @@ char *lit_with_bug(const char *words, const LitResult *test)
     return test->known_bug ? g_strdup_printf("%s (known bug %s)", words, test->known_bug) : g_strdup(words);
 }
 
-char *lit_dispute_text(const LitResult *test)
+static GString *list_outcomes(const LitResult *test, gboolean (*is_wanted)(const LitOutcome *outcome))
 {
     enum { STATES_NAMED = 4 };
-    if (!test->disputed)
-        return NULL;
     GString *text = g_string_new(NULL);
     guint states = 0;
     for (guint o = 0; o < test->outcomes->len; o++) {
         const LitOutcome *outcome = test->outcomes->pdata[o];
-        if (outcome->is_disputed && states++ < STATES_NAMED)
+        if (is_wanted(outcome) && states++ < STATES_NAMED)
             g_string_append_printf(text, "%s%s (%s time%s)", text->len ? ", " : "", outcome->state,
                                    lit_grouped(outcome->count).text, lit_plural(outcome->count));
     }
     if (states > STATES_NAMED)
         g_string_append_printf(text, " and %u more", states - STATES_NAMED);
+    return text;
+}
+
+static gboolean is_disputed(const LitOutcome *outcome)
+{
+    return outcome->is_disputed;
+}
+
+char *lit_dispute_text(const LitResult *test)
+{
+    if (!test->disputed)
+        return NULL;
+    GString *text = list_outcomes(test, is_disputed);
     if (test->is_incomplete)
         g_string_append(text, "; its list of allowed outcomes is incomplete");
     return g_string_free(text, FALSE);
+}
+
+static gboolean breaks_only_the_condition(const LitOutcome *outcome)
+{
+    return outcome->is_ruled_out && outcome->count && !outcome->is_forbidden;
+}
+
+static gboolean is_ruled_out_but_allowed(const LitOutcome *outcome)
+{
+    return breaks_only_the_condition(outcome) && !outcome->is_disputed;
+}
+
+char *lit_ruled_out_text(const LitResult *test)
+{
+    g_autoptr(GString) seen = list_outcomes(test, breaks_only_the_condition);
+    g_autoptr(GString) allowed = list_outcomes(test, is_ruled_out_but_allowed);
+    if (!seen->len)
+        return NULL;
+    return g_strdup_printf("an outcome that the test rules out was seen, and %s, so the driver is not at fault: %s",
+                           !allowed->len               ? "the model does not forbid it"
+                           : test->verdict == LIT_RACY ? "the model allows it in a racy test"
+                                                       : "the model allows it",
+                           allowed->len ? allowed->str : seen->str);
 }
 
 GPtrArray *lit_review_disputes(const LitReview *review)

@@ -21,6 +21,9 @@ char *lit_with_bug(const char *words, const LitResult *test);
 /* Its disputed outcomes with their counts, in a sentence. NULL if it showed none. */
 char *lit_dispute_text(const LitResult *test);
 
+/* A sentence on what was seen against the test's own `~exists` or `forall`, but fails no driver; or NULL. */
+char *lit_ruled_out_text(const LitResult *test);
+
 /* char *: that sentence after the name of each test that has one. Tests that cannot fail come first. */
 GPtrArray *lit_review_disputes(const LitReview *review);
 extern const char lit_disputes_heading[];

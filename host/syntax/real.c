@@ -107,13 +107,18 @@ static void add_integer(LitRealResult *result, LitValue value, LitType from, Lit
     add_real(result, is_negative ? -(double)magnitude : (double)magnitude, to, fits);
 }
 
+/* A number out of range saturates and a NaN gives 0, as in the kernels of `run`. A bare cast need not. */
 static void add_truncated(LitRealResult *result, double number, LitType type)
 {
     gboolean is_signed = lit_types[type].is_signed;
     double end = ldexp(1, lit_types[type].bytes * 8 - is_signed);
     gboolean fits = number < end && trunc(number) >= (is_signed ? -end : 0);
     result->is_exact &= fits;
-    add_value(result, !fits ? 0 : is_signed ? (LitValue)number : (LitValue)(guint64)trunc(number));
+    LitValue greatest = (LitValue)(G_MAXUINT64 >> (64 - lit_types[type].bytes * 8 + is_signed));
+    if (fits)
+        add_value(result, is_signed ? (LitValue)number : (LitValue)(guint64)trunc(number));
+    else
+        add_value(result, number > 0 ? greatest : number < 0 && is_signed ? ~greatest : 0);
 }
 
 static void add_sum(LitRealResult *result, double a, double b, LitType type)

@@ -89,6 +89,7 @@ def test_what_opencl_leaves_open_forbids_nothing(declaration, body):
     ("int x = 0", "_Atomic short r;", "no atomic short"), ("int x = 0", "atomic_flag f;", "pointer parameter"),
     ("uchar x = 256", "", "does not fit"), ("short x = -32769", "", "does not fit"),
     ("int x = 0", "char r = *(global char *)x;", "must keep that size"),
+    ("float x = 0", "atomic_compare_exchange_strong((global atomic_int *)x, (global int *)x, 1);", "aliasing rule"),
     ("int x = 0", "long r = as_long(*x);", "takes a value of 64 bits"),
     ("short x = 0", "ushort r = as_ushort(*x + 1);", "has the type int"),
     ("int x = 0", "int r = min(1);", "too few"), ("int x = 0", "int r = max(1, 2, 3);", "too many"),

@@ -1,5 +1,6 @@
 #include "report/terminal/histogram.h"
 
+#include "report/digest.h"
 #include "report/recheck.h"
 
 #include <math.h>
@@ -33,6 +34,8 @@ static int by_interest(gconstpointer a, gconstpointer b)
     const LitOutcome *second = b;
     if (first->is_forbidden != second->is_forbidden)
         return first->is_forbidden ? -1 : 1;
+    if (first->is_ruled_out != second->is_ruled_out)
+        return first->is_ruled_out ? -1 : 1;
     return (first->count < second->count) - (first->count > second->count);
 }
 
@@ -48,7 +51,8 @@ static GArray *list_rows(const LitResult *result, const LitAnalysis *analysis)
     for (guint s = 0; s < analysis->states->len && rows->len < MAX_ROWS; s++) {
         const LitState *state = analysis->states->pdata[s];
         LitOutcome unseen = {.state = state->text,
-                             .class = (char *)lit_class_names[lit_classify(analysis, state->values)]};
+                             .class = (char *)lit_class_names[lit_classify(analysis, state->values)],
+                             .satisfies = lit_state_satisfies(analysis->test, state->values)};
         if (!g_hash_table_contains(seen, state->text))
             g_array_append_val(rows, unseen);
     }
@@ -58,15 +62,22 @@ static GArray *list_rows(const LitResult *result, const LitAnalysis *analysis)
     return rows;
 }
 
+static gboolean is_sought(const LitTest *test, const LitOutcome *outcome)
+{
+    return test->proposition && outcome->satisfies != (test->quantifier == LIT_FORALL);
+}
+
 /* The scale is logarithmic, since the outcomes that matter are the rare ones. */
 static void print_bars(const LitResult *result, const LitAnalysis *analysis)
 {
     g_autoptr(GArray) rows = list_rows(result, analysis);
     int state_width = (int)strlen("state");
     guint64 most = 1;
+    gboolean any_sought = FALSE;
     for (guint r = 0; r < rows->len; r++) {
         state_width = MAX(state_width, (int)strlen(g_array_index(rows, LitOutcome, r).state));
         most = MAX(most, g_array_index(rows, LitOutcome, r).count);
+        any_sought |= is_sought(analysis->test, &g_array_index(rows, LitOutcome, r));
     }
     int count_width = MAX((int)strlen(lit_grouped(most).text), (int)strlen("count"));
     lit_paint_line(LIT_DIM, "  %-*s  %-11s  %*s  log scale", state_width, "state", "class", count_width, "count");
@@ -74,12 +85,15 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
         const LitOutcome *row = &g_array_index(rows, LitOutcome, r);
         g_autofree char *bar =
             g_strnfill((gsize)ceil(BAR_WIDTH * (log1p((double)row->count) / log1p((double)most))), '#');
-        printf("  %-*s  ", state_width, row->state);
+        printf("%c %-*s  ", is_sought(analysis->test, row) ? '*' : ' ', state_width, row->state);
         lit_paint_line(row->count ? lit_class_colour(row->class) : LIT_DIM, "%-11s  %*s%s%s", row->class, count_width,
                        lit_grouped(row->count).text, row->count ? "  " : "", bar);
     }
     if (result->outcomes->len > rows->len)
         printf("  and %u more outcomes, which are in the result file\n", result->outcomes->len - rows->len);
+    if (any_sought)
+        lit_paint_line(LIT_DIM, "  (* %s the condition)",
+                       analysis->test->quantifier == LIT_FORALL ? "breaks" : "meets");
 }
 
 static void print_wrong_values(const LitResult *result, const LitAnalysis *analysis)
@@ -139,6 +153,9 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     if (result->threads == 1)
         print_wrong_values(result, analysis);
     print_evidence(result);
+    g_autofree char *ruled_out = lit_ruled_out_text(result);
+    if (ruled_out)
+        lit_print_prose(printf("  Note: "), ruled_out);
     if (result->reason)
         lit_print_prose(printf("  Reason: "), result->reason);
     if (result->log)

@@ -22,7 +22,8 @@ typedef struct {
 
 struct LitOverview {
     GArray *families, *reasons;
-    GPtrArray *disputes; /* a line for each test with disputed outcomes */
+    GPtrArray *disputes;  /* a line for each test with disputed outcomes */
+    GPtrArray *ruled_out; /* the same for outcomes that only the test's own condition rules out */
     GArray *bugs;
     guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
@@ -33,6 +34,7 @@ LitOverview *lit_overview_new(void)
     *overview = (LitOverview){.families = g_array_new(FALSE, FALSE, sizeof(Family)),
                               .reasons = g_array_new(FALSE, FALSE, sizeof(Reason)),
                               .disputes = g_ptr_array_new_with_free_func(g_free),
+                              .ruled_out = g_ptr_array_new_with_free_func(g_free),
                               .bugs = lit_bugs_met_new()};
     return overview;
 }
@@ -42,6 +44,7 @@ void lit_overview_free(LitOverview *overview)
     g_array_unref(overview->families);
     g_array_unref(overview->reasons);
     g_ptr_array_unref(overview->disputes);
+    g_ptr_array_unref(overview->ruled_out);
     g_array_unref(overview->bugs);
     g_free(overview);
 }
@@ -66,6 +69,9 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result, const Lit
     g_autofree char *dispute = lit_dispute_text(result);
     if (dispute)
         g_ptr_array_add(overview->disputes, g_strconcat(result->name, ": ", dispute, NULL));
+    g_autofree char *ruled_out = lit_ruled_out_text(result);
+    if (ruled_out)
+        g_ptr_array_add(overview->ruled_out, g_strconcat(result->name, ": ", ruled_out, NULL));
     if (result->known_bug) {
         lit_bugs_met_add(overview->bugs, result->known_bug, result->name);
         overview->bug_failures += standing->is_new_failure;
@@ -175,6 +181,8 @@ static void print_totals(const LitOverview *overview, const LitSummary *summary)
         printf("%s:\n", lit_disputes_heading);
     for (guint d = 0; d < overview->disputes->len; d++)
         lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
+    for (guint r = 0; r < overview->ruled_out->len; r++)
+        lit_print_paragraph(0, "%s", (const char *)overview->ruled_out->pdata[r]);
     if (overview->bugs->len)
         putchar('\n');
 }
@@ -234,8 +242,9 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
     else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
         lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
     else
-        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s.", summary->known_failures ? "new " : "",
+        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s%s.", summary->known_failures ? "new " : "",
                   summary->unclaimed.tests ? " with the features that the device claims" : "",
-                  overview->disputes->len ? ", but there were disputed ones" : "");
+                  overview->disputes->len ? ", but there were disputed ones" : "",
+                  overview->ruled_out->len ? "; what a test rules out did happen, as shown above" : "");
     putchar('\n');
 }

@@ -1,5 +1,6 @@
 #include "report/terminal/run_view.h"
 
+#include "report/digest.h"
 #include "report/terminal/herd.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/overview.h"
@@ -73,9 +74,10 @@ static gboolean on_result(gpointer data, const LitSubject *subject, const LitSta
     /* The overview tells of known bugs, so that what stands out here is news. */
     gboolean is_bad = !is_excused && (!bug || format != LIT_FORMAT_TEXT) &&
                       (result->verdict == LIT_FAIL || (result->verdict == LIT_ERROR && repeats < REPEATS_SHOWN));
-    gboolean is_shown = is_bad || view->journal->subjects->len == 1;
+    gboolean is_shown = is_bad || result->hangs || view->journal->subjects->len == 1;
+    g_autofree char *ruled_out = format == LIT_FORMAT_TEXT ? NULL : lit_ruled_out_text(result);
 
-    if (is_shown || format == LIT_FORMAT_HERD)
+    if (is_shown || ruled_out || format == LIT_FORMAT_HERD)
         lit_progress_clear(&view->progress);
     if (format == LIT_FORMAT_TEXT && is_shown)
         lit_histogram_print(result, subject->analysis);
@@ -86,6 +88,8 @@ static gboolean on_result(gpointer data, const LitSubject *subject, const LitSta
     else if (format != LIT_FORMAT_TEXT && is_bad)
         lit_complain("'%s': %s%s%s", result->name, result->verdict == LIT_FAIL ? "a forbidden outcome" : result->reason,
                      bug ? "; it is the known bug " : "", bug ? bug : "");
+    if (ruled_out)
+        lit_complain("'%s': %s", result->name, ruled_out);
     gboolean is_read = fflush(stdout) == 0 && !ferror(stdout);
     view->progress.done += subject->can_run && !view->journal->is_recalling;
     lit_progress_draw(&view->progress, 0);

@@ -1,6 +1,7 @@
 /* Calls of built-ins: their arguments, and which orders and scopes each may take. */
 #include "syntax/parse/grammar.h"
 #include "syntax/parse/remedies.h"
+#include "syntax/real.h"
 
 #include <string.h>
 
@@ -95,6 +96,10 @@ static LitNode *parse_expected(LitParser *p, const LitNode *address)
     if (expected->type != address->type)
         lit_lex_fail(&p->lex, expected->pos, "the expected value must have the type of the location, %s",
                      lit_types[address->type].name);
+    if (expected->kind == LIT_NODE_ADDRESS &&
+        lit_is_real(expected->type) != lit_is_real(p->test->locations[expected->index].type))
+        lit_lex_fail(&p->lex, expected->pos,
+                     "this cast breaks C's aliasing rule; keep the expected value in a register");
     return expected;
 }
 
