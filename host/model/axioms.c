@@ -136,6 +136,15 @@ gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading)
     return x->is_complete && set_any(x->g->seq_cst);
 }
 
+/* Such a read could be the very reason why its thread misses the barrier that would have kept the write from it. */
+static gboolean reads_past_lone_barrier(const LitExecution *x)
+{
+    SET_EACH (write, x->g->past_lone_barrier & x->g->writes)
+        if (set_any(x->rf->to[write] & ~x->g->thd->to[write]))
+            return TRUE;
+    return FALSE;
+}
+
 /* With `is_visible`, a plain read of a write that does not happen before it only clears that. The execution must then
  * not justify itself, which the rule for such reads otherwise rules out. */
 static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_visible)
@@ -150,7 +159,7 @@ static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_v
             return FALSE;
         if (!x->is_complete || reading->forbids_thin_air || reads_visible_writes(x, o.hb[r], o.region[r]))
             continue;
-        if (!is_visible)
+        if (!is_visible || reads_past_lone_barrier(x))
             return FALSE;
         *is_visible = FALSE;
         must_be_acyclic = TRUE;

@@ -105,6 +105,8 @@ static void link_barriers(LitGraph *g, LitSet mine, LitSet theirs, LitRelation *
         int partner = set_take(&theirs);
         if (partner >= 0)
             bar->to[entry] |= set_of(partner + 1);
+        else
+            g->past_lone_barrier |= g->sb->to[entry];
         if (partner < 0 || !lit_barriers_match(g->events[entry].node, g->events[partner].node))
             g->unmatched_barrier = g->events[entry].node;
     }
@@ -180,6 +182,7 @@ static void relate(LitGraph *g)
     g->thd = thd;
     g->loc = loc;
     g->init = lit_rel_product(g->arena, g->initial, g->all & ~g->initial);
+    g->past_lone_barrier = LIT_NOTHING;
     g->bar = barrier_relation(g);
     g->bar_in_scope = barriers_in_scope(g);
     g->phase = same_phase_relation(g);

@@ -17,6 +17,7 @@ typedef struct {
 
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
+    LitSet past_lone_barrier; /* the events after a barrier that another thread of the group never reaches */
     Rel sb, thd, loc, init;
     Rel bar;          /* what barriers and commands order */
     Rel bar_in_scope; /* without the threads that a barrier's memory scope does not hold */

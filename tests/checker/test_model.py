@@ -198,3 +198,13 @@ def test_a_cut_loop_never_gives_never():
 
 def test_a_wait_that_cannot_end_never_gives_never():
     assert check(threads("while (!atomic_load(x)) {}", condition="exists (x=1)"))["answer"] == "never-ends"
+
+
+def test_a_thread_cannot_miss_a_barrier_for_reading_what_comes_after_it():
+    barrier = "barrier(CLK_GLOBAL_MEM_FENCE);"
+
+    def answer(reader):
+        return check(threads(f"{barrier} *x = 1;", reader, parameters="global int *x", groups=[0, 0],
+                             condition="exists (x=0)"))["answer"]
+    assert answer(f"if (*x) return; {barrier}") == "never"
+    assert answer(f"if (!*x) return; {barrier}") == answer(f"{barrier} if (*x) return;") == "racy"
