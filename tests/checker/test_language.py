@@ -90,6 +90,8 @@ def test_what_opencl_leaves_open_forbids_nothing(declaration, body):
     ("uchar x = 256", "", "does not fit"), ("short x = -32769", "", "does not fit"),
     ("int x = 0", "char r = *(global char *)x;", "must keep that size"),
     ("float x = 0", "atomic_compare_exchange_strong((global atomic_int *)x, (global int *)x, 1);", "aliasing rule"),
+    ("int x = 0", "x[*x] += 1;", "in a register first"), ("int x = 0", "int i; x[i++] += 1;", "in a register first"),
+    ("int x = 0", "uint8_t r;", "write char or uchar"), ("int x = 0", "atomic_short r;", "fewer than 32 bits"),
     ("int x = 0", "long r = as_long(*x);", "takes a value of 64 bits"),
     ("short x = 0", "ushort r = as_ushort(*x + 1);", "has the type int"),
     ("int x = 0", "int r = min(1);", "too few"), ("int x = 0", "int r = max(1, 2, 3);", "too many"),

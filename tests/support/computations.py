@@ -25,6 +25,7 @@ COMPUTATIONS = [
     ("char x = -3", "char c = 2; int r = max(*x, c); int s = as_uchar(min(*x, c));", "0:c=2 0:r=2 0:s=253 x=-3"),
     ("float x = 1.5", "float r = min(*x, 2); *x = max(*x, 2.5f);", "0:r=1.5 x=2.5"),
     ("int x = 0", "int min = 3; int max = 4; *x = min + max;", "0:max=4 0:min=3 x=7"),
+    ("uchar x = 250", "int i = 1; x[min(i, 2) - 1] += 10; x[i / 2]++;", "0:i=1 x=5"),
     ("int x = 1", "int r = 1; if (*x) return; r = 2; *x = 2;", "0:r=1 x=1"),
     ("int x = 2", "int r; for (int i = 0; i < 3; i++) { do { if (i == *x) return; r++; } while (0); } r = 9;",
      "0:i=2 0:r=2 x=2"),

@@ -25,11 +25,17 @@ static LitNode *make_update(LitParser *p, UpdatePos pos, LitNode *target, LitNod
     return store;
 }
 
+static gboolean has_effects(const LitNode *node)
+{
+    return node && (node->kind == LIT_NODE_CALL || node->kind == LIT_NODE_ASSIGN || has_effects(node->children[0]) ||
+                    has_effects(node->children[1]) || has_effects(node->children[2]));
+}
+
 /* `a op= b` becomes `a = a op b`, which evaluates an index twice. */
 static LitNode *make_compound_update(LitParser *p, UpdatePos pos, LitOp op, LitNode *target, LitNode *operand)
 {
     const LitNode *element = target->builtin == &lit_plain_load ? target->address->element : NULL;
-    if (element && element->kind != LIT_NODE_CONSTANT && element->kind != LIT_NODE_REGISTER)
+    if (has_effects(element))
         lit_lex_fail(&p->lex, element->pos, "put this index in a register first");
     LitNode *update = make_update(p, pos, target, lit_make_operator(p, pos.sign, op, target, operand));
     if (update->builtin == &lit_plain_store) {
