@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS] = {
-    "strengthen", "weaken", "minimal", "interleaving", "no-help", "unsupported", "no-condition", "never-ends"};
+const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS] = {"strengthen",   "weaken",     "minimal",
+                                                                   "interleaving", "no-help",    "unsupported",
+                                                                   "no-condition", "never-ends", "deadlock"};
 
 /* A minimal choice, by the grade of each site. */
 typedef struct {
@@ -174,7 +175,7 @@ LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint
     list->analysis = analysis;
     list->time_limit = microseconds;
     list->advice = g_ptr_array_new_with_free_func(advice_free);
-    if (answer == LIT_ANSWER_NO_CONDITION || answer == LIT_ANSWER_NEVER_ENDS) {
+    if ((answer == LIT_ANSWER_NO_CONDITION && !analysis->hang) || answer == LIT_ANSWER_NEVER_ENDS) {
         list->finding = answer == LIT_ANSWER_NO_CONDITION ? LIT_ADVICE_NO_CONDITION : LIT_ADVICE_NEVER_ENDS;
         return g_steal_pointer(&list);
     }
@@ -183,7 +184,7 @@ LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint
         return g_steal_pointer(&list);
     }
 
-    gboolean weakens = answer == LIT_ANSWER_NEVER && !(lit_test_needs(test) & lacking);
+    gboolean weakens = answer == LIT_ANSWER_NEVER && !analysis->hang && !(lit_test_needs(test) & lacking);
     g_autoptr(LitLattice) lattice = lit_lattice_new(test, analysis->rules, !weakens, lacking, error);
     if (!lattice)
         return NULL;

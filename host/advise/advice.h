@@ -13,6 +13,7 @@ typedef enum {
     LIT_ADVICE_UNSUPPORTED,  /* the device lacks something for every choice that is */
     LIT_ADVICE_NO_CONDITION, /* there is neither a race nor a condition */
     LIT_ADVICE_NEVER_ENDS,
+    LIT_ADVICE_DEADLOCK, /* plain interleaving hangs */
     LIT_ADVICE_FINDINGS,
 } LitAdviceFinding;
 

@@ -24,7 +24,8 @@ static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const 
 {
     FaultWatcher *faults = (FaultWatcher *)watcher;
     const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
-    faults->has_seen_fault |= lit_analysis_is_racy(so_far) || (sought && sought->readings & LIT_BY_MODEL);
+    faults->has_seen_fault |=
+        lit_analysis_is_racy(so_far) || so_far->hang || (sought && sought->readings & LIT_BY_MODEL);
     return faults->has_seen_fault;
 }
 

@@ -12,9 +12,13 @@ typedef struct {
     gboolean saw_bad_input, saw_unexpected;
 } Check;
 
-static void check_expectation(Check *check, const LitEntry *entry, LitAnswer answer)
+static void check_expectation(Check *check, const LitEntry *entry, const LitAnalysis *analysis)
 {
-    if (answer == LIT_ANSWER_NO_CONDITION) {
+    LitAnswer answer = lit_answer(analysis);
+    if (analysis->hang && (answer == LIT_ANSWER_NEVER || answer == LIT_ANSWER_NO_CONDITION)) {
+        lit_complain("'%s': expected never, but the test can deadlock", lit_entry_origin(entry));
+        check->saw_unexpected = TRUE;
+    } else if (answer == LIT_ANSWER_NO_CONDITION) {
         lit_complain("'%s' has no condition for --expect to judge", lit_entry_origin(entry));
         check->saw_bad_input = TRUE;
     } else if (answer != LIT_ANSWER_NEVER) {
@@ -48,7 +52,7 @@ static void check_entry(Check *check, const LitEntry *entry)
     else
         lit_check_print(analysis, entry->file);
     if (check->expects_never)
-        check_expectation(check, entry, lit_answer(analysis));
+        check_expectation(check, entry, analysis);
 }
 
 static ExitStatus check_main(char **arguments)
@@ -61,7 +65,7 @@ static ExitStatus check_main(char **arguments)
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
-        TEXT_OPTION("expect", &expect, "Exit with 1 if the condition is reachable, disputed or racy", "never"),
+        TEXT_OPTION("expect", &expect, "Exit with 1 if the condition may hold, or the test can race or hang", "never"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
         {0},

@@ -4,7 +4,6 @@
 static void explain_interleaved(LitSceneBuilder *s)
 {
     gboolean is_sequential = lit_is_sequential(&s->snapshot->x);
-    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
     lit_explain_interleaving(s);
     if (s->g->test->n_threads == 1) {
         lit_say(s, "Nothing is reordered here: the thread simply runs.");
@@ -36,10 +35,9 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
     }
 }
 
-static void explain_weakness(LitSceneBuilder *s)
+void lit_explain_weakness(LitSceneBuilder *s)
 {
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&s->snapshot->x, s->reading);
-    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
     lit_explain_cycle(s, diagnosis.steps);
     if (!diagnosis.links->len) {
         lit_say(
@@ -115,12 +113,13 @@ void lit_explain_allowed(LitStory *story, const LitState *state)
     gboolean is_strict = (lit_accepting_readings(model, &witness->x) & 1) != 0;
     g_autoptr(LitSceneBuilder) s =
         lit_scene_builder_new(story, witness, is_strict ? lit_lenient_reading(model) : model->readings[0]);
+    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
     if (!is_strict)
         explain_dispute(s);
     else if (lit_is_interleaving(&witness->x))
         explain_interleaved(s);
     else
-        explain_weakness(s);
+        lit_explain_weakness(s);
 
     if (state->class >= LIT_WEAK && story->analysis->thin_air)
         lit_story_note(
@@ -140,10 +139,10 @@ void lit_explain_allowed(LitStory *story, const LitState *state)
 
 void lit_explain_endless(LitStory *story)
 {
-    g_autoptr(LitSnapshot) witness = lit_witness_of_wait(story->analysis);
     lit_story_note(story,
                    "Whatever the loads read, some thread stays in a loop for ever. So the test has no outcome at all, "
                    "and says nothing about ordering.");
+    g_autoptr(LitSnapshot) witness = story->scenes->len ? NULL : lit_witness_of_wait(story->analysis);
     if (!witness)
         return;
     const LitGraph *g = witness->g;

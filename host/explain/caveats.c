@@ -1,5 +1,6 @@
 #include "explain/caveats.h"
 
+#include "explain/impossible.h"
 #include "model/axioms.h"
 #include "syntax/real.h"
 
@@ -44,6 +45,10 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
             g_strdup_printf("this %s %s; the list of states may be incomplete", spots[s].subject, spots[s].cause);
         take(warnings, lit_source_locate(test->source, spots[s].node->pos, text));
     }
+    LitImpossible impossible = lit_find_impossible(analysis);
+    if (impossible.cause)
+        take(warnings, lit_source_locate(test->source, impossible.pos, impossible.cause));
+    g_free(impossible.cause);
     return g_strv_builder_end(warnings);
 }
 
@@ -144,10 +149,13 @@ static char *describe_difference(const LitAnalysis *ours, const LitAnalysis *the
         [LIT_ANSWER_RACY] = "the test is racy",
         [LIT_ANSWER_NEVER_ENDS] = "no execution ends",
     };
+    gboolean adds_hang = theirs->hang && lit_answer(theirs) < LIT_ANSWER_RACY;
     if (lit_answer(ours) != lit_answer(theirs))
-        return g_strdup(answers[lit_answer(theirs)]);
+        return g_strconcat(answers[lit_answer(theirs)], adds_hang ? ", but the test can deadlock" : "", NULL);
     if (lit_analysis_is_racy(ours))
         return NULL;
+    if (!ours->hang != !theirs->hang)
+        return g_strdup(theirs->hang ? "the test can deadlock" : "the test cannot deadlock");
     const LitState *state = first_difference(ours, theirs);
     state = state ? state : first_difference(theirs, ours);
     return state ? g_strdup_printf("%s is %s", state->text, lit_class_names[lit_classify(theirs, state->values)])

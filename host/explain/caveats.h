@@ -15,7 +15,8 @@ enum { LIT_MAX_BLIND_SPOTS = 4 };
 /* Returns how many it found. */
 int lit_find_blind_spots(const LitAnalysis *analysis, LitBlindSpot spots[LIT_MAX_BLIND_SPOTS]);
 
-/* The parser's warnings, and why the list of states may be incomplete, each as "file:line:column: text". */
+/* The parser's warnings, why the list of states may be incomplete, and what the condition asks in vain, each as
+ * "file:line:column: text". */
 GStrv lit_explain_warnings(const LitAnalysis *analysis);
 
 /* The waits that end only if another work-item makes progress. */

@@ -1,6 +1,8 @@
 /* The missing links, in sentences. */
 #include "explain/scene.h"
 
+#include "explain/race_text.h"
+
 static const char *const gap_keys[LIT_GAPS] = {
     [LIT_GAP_SCOPE] = "scope",
     [LIT_GAP_REGION] = "fence-flag",
@@ -23,28 +25,8 @@ static void lacks(LitSceneBuilder *s, const char *key)
 
 const char *lit_scope_mismatch(LitSceneBuilder *s, int a, int b)
 {
-    static const char *const apart[LIT_SCOPES] = {
-        [LIT_SUB_GROUP] = "are different work-items",
-        [LIT_WORK_GROUP] = "are in different sub-groups",
-        [LIT_DEVICE] = "are in different work-groups",
-        [LIT_ALL_DEVICES] = "are not on one device",
-    };
-    int threads[] = {lit_event_of(s, a)->thread, lit_event_of(s, b)->thread};
-    LitScope distance = lit_threads_distance(s->g->test, threads[0], threads[1]);
-    LitScope scopes[] = {lit_graph_written_scope(s->g, a), lit_graph_written_scope(s->g, b)};
-    const char *both = scopes[0] == scopes[1]
-                           ? lit_phrase(s, "%s and %s have %s scope", lit_full_name_of(s, a), lit_full_name_of(s, b),
-                                        lit_scopes[scopes[0]].word)
-                           : lit_phrase(s, "%s has %s scope and %s has %s scope", lit_full_name_of(s, a),
-                                        lit_scopes[scopes[0]].word, lit_full_name_of(s, b), lit_scopes[scopes[1]].word);
-    if (MIN(scopes[0], scopes[1]) < distance)
-        return lit_phrase(s, "%s, but P%d and P%d %s, so both need %s scope", both, threads[0], threads[1],
-                          apart[distance], lit_scopes[distance].word);
-    if (scopes[0] == scopes[1] || (s->snapshot->model->follows_version && s->snapshot->x.version == LIT_CL_3_1))
-        return lit_phrase(s, "%s, but the memory that they act on does not reach from P%d to P%d", both, threads[0],
-                          threads[1]);
-    return lit_phrase(s, "%s. Each is wide enough, but %s the two must be the same", both,
-                      s->snapshot->model->follows_version ? "before OpenCL 3.1" : "in this model");
+    g_autofree char *text = lit_scopes_text(s->snapshot, a, lit_full_name_of(s, a), b, lit_full_name_of(s, b));
+    return lit_phrase(s, "%s", text);
 }
 
 /* What looks like the missing release or acquire of `access`, and is not. */
@@ -57,8 +39,14 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
     LitSet able = of_release ? g->releases : g->acquires;
     LitSet between = g->sb->to[from] & g->events[to].before;
     SET_EACH (fence, g->fences & between) {
-        lit_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
-                of_release ? "release" : "acquire");
+        int threads[] = {g->events[link->write].thread, g->events[link->read].thread};
+        if (lit_is_barrier(s, fence))
+            lit_say(s, "%s cannot serve as %s: its %s scope does not hold both P%d and P%d.", lit_name_of(s, fence),
+                    of_release ? "this release" : "this acquire", lit_scopes[lit_graph_written_scope(g, fence)].word,
+                    threads[0], threads[1]);
+        else
+            lit_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
+                    of_release ? "release" : "acquire");
         return;
     }
     SET_EACH (other, able & between) {

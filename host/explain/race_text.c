@@ -1,7 +1,6 @@
 #include "explain/race_text.h"
 
 #include "explain/cause/missing_link.h"
-#include "explain/cause/snapshot.h"
 
 static int line_of(const LitGraph *g, int event)
 {
@@ -20,8 +19,12 @@ static void find_nearest_link(const LitExecution *x, int first, int second, LitM
         else if (space == LIT_GLOBAL && set_any(exits & ~g->bar_in_scope->to[entry]))
             *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER_SCOPE, .release = entry};
     }
-    SET_EACH (write, g->sb->to[first] & g->writes & g->atomics) {
-        SET_EACH (read, x->rf->to[write] & g->events[second].before & g->atomics) {
+    SET_EACH (write, g->writes) {
+        if (!set_has(g->atomics, write) || (write != first && !set_has(g->sb->to[first], write)))
+            continue;
+        SET_EACH (read, x->rf->to[write]) {
+            if (!set_has(g->atomics, read) || (read != second && !set_has(g->events[second].before, read)))
+                continue;
             LitMissingLink link = lit_missing_link(x, first, write, read, second);
             *nearest = link.gap > nearest->gap ? link : *nearest;
         }
@@ -35,28 +38,53 @@ static void append_access(GString *out, const LitGraph *g, int event)
                            set_has(g->writes, event) ? "write" : "read", line_of(g, event));
 }
 
-static void append_scopes(GString *out, const LitGraph *g, int a, int b)
+char *lit_scopes_text(const LitSnapshot *snapshot, int a, const char *name_of_a, int b, const char *name_of_b)
 {
-    LitScope distance = lit_threads_distance(g->test, g->events[a].thread, g->events[b].thread);
-    LitScope first = lit_graph_written_scope(g, a);
-    LitScope second = lit_graph_written_scope(g, b);
-    if (MIN(first, second) < distance)
-        g_string_append_printf(out, "%s scope does not reach the other thread, which takes %s scope; and ",
-                               lit_scopes[MIN(first, second)].word, lit_scopes[distance].word);
-    else
-        g_string_append_printf(out, "their scopes, %s and %s, are not inclusive; and ", lit_scopes[first].word,
-                               lit_scopes[second].word);
+    static const char *const apart[LIT_SCOPES] = {
+        [LIT_SUB_GROUP] = "are different work-items",
+        [LIT_WORK_GROUP] = "are in different sub-groups",
+        [LIT_DEVICE] = "are in different work-groups",
+        [LIT_ALL_DEVICES] = "are not on one device",
+    };
+    const LitGraph *g = snapshot->g;
+    int threads[] = {g->events[a].thread, g->events[b].thread};
+    LitScope distance = lit_threads_distance(g->test, threads[0], threads[1]);
+    LitScope scopes[] = {lit_graph_written_scope(g, a), lit_graph_written_scope(g, b)};
+    g_autofree char *both =
+        scopes[0] == scopes[1]
+            ? g_strdup_printf("%s and %s both use %s scope", name_of_a, name_of_b, lit_scopes[scopes[0]].word)
+            : g_strdup_printf("%s has %s scope and %s has %s scope", name_of_a, lit_scopes[scopes[0]].word, name_of_b,
+                              lit_scopes[scopes[1]].word);
+    if (MIN(scopes[0], scopes[1]) < distance)
+        return g_strdup_printf("%s, but P%d and P%d %s, so both need %s scope", both, threads[0], threads[1],
+                               apart[distance], lit_scopes[distance].word);
+    if (scopes[0] == scopes[1] || (snapshot->model->follows_version && snapshot->x.version == LIT_CL_3_1))
+        return g_strdup_printf("%s, but the memory that they act on does not reach from P%d to P%d", both, threads[0],
+                               threads[1]);
+    return g_strdup_printf("%s; each is wide enough, but %s the two must be the same", both,
+                           snapshot->model->follows_version ? "before OpenCL 3.1" : "in this model");
 }
 
-static void append_gap(GString *out, const LitExecution *x, int a, int b)
+static void append_scopes(GString *out, const LitSnapshot *witness, int a, const char *noun_of_a, int b,
+                          const char *noun_of_b)
+{
+    const LitGraph *g = witness->g;
+    g_autofree char *first = g_strdup_printf("the %s at line %d", noun_of_a, line_of(g, a));
+    g_autofree char *second = g_strdup_printf("the %s at line %d", noun_of_b, line_of(g, b));
+    g_autofree char *text = lit_scopes_text(witness, a, first, b, second);
+    g_string_append(out, text);
+}
+
+static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
 {
     static const char *const causes[] = {
         [LIT_GAP_NO_ORDER] = "that write is no release and that read no acquire, and no fence stands in for them",
         [LIT_GAP_NO_RELEASE] = "that write is no release and follows no release fence",
         [LIT_GAP_NO_ACQUIRE] = "that read is no acquire and no acquire fence follows it",
-        [LIT_GAP_SCOPE] = "the scopes of the release and the acquire are not inclusive",
+        [LIT_GAP_SCOPE] = "the scopes of the release and the acquire are not inclusive: ",
         [LIT_GAP_REGION] = "that synchronisation does not cover this address space; check the fence flags",
     };
+    const LitExecution *x = &witness->x;
     const LitGraph *g = x->g;
     LitMissingLink link = {.gap = LIT_GAP_NO_LINK};
     find_nearest_link(x, a, b, &link);
@@ -76,6 +104,8 @@ static void append_gap(GString *out, const LitExecution *x, int a, int b)
         g_string_append_printf(out, "P%d reads at line %d what P%d wrote at line %d, but %s",
                                g->events[link.read].thread, line_of(g, link.read), g->events[link.write].thread,
                                line_of(g, link.write), causes[link.gap]);
+    if (link.gap == LIT_GAP_SCOPE && !set_has(g->thd->to[a], b))
+        append_scopes(out, witness, link.release, "release", link.acquire, "acquire");
 }
 
 char *lit_race_text(const LitAnalysis *analysis)
@@ -98,8 +128,15 @@ char *lit_race_text(const LitAnalysis *analysis)
     append_access(out, g, earlier);
     append_access(g_string_append(out, " and "), g, later);
     g_string_append(out, ": ");
+    LitScope narrower = MIN(lit_graph_written_scope(g, earlier), lit_graph_written_scope(g, later));
+    if (race->kind == LIT_RACE_SCOPES &&
+        narrower < lit_threads_distance(g->test, g->events[earlier].thread, g->events[later].thread))
+        g_string_append_printf(out, "%s scope does not reach the other thread; ", lit_scopes[narrower].word);
     if (race->kind == LIT_RACE_SCOPES)
-        append_scopes(out, g, earlier, later);
-    append_gap(out, &witness->x, race->events[0], race->events[1]);
+        append_scopes(out, witness, earlier, "atomic", later, "one");
+    else
+        append_gap(out, witness, race->events[0], race->events[1]);
+    if (set_has(g->atomics, earlier) != set_has(g->atomics, later))
+        g_string_append(out, "; a plain access races even with an atomic one");
     return g_string_free(out, FALSE);
 }

@@ -95,6 +95,9 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
     } else if (race->kind != LIT_RACE_SCOPES) {
         explain_no_link(s, a, b);
     }
+    if (set_has(s->g->atomics, a) != set_has(s->g->atomics, b))
+        lit_say(s, "One atomic access is not enough. If %s were atomic too, the two would need no order between them.",
+                lit_name_of(s, set_has(s->g->atomics, a) ? b : a));
 }
 
 static gboolean has_race(LitSnapshot *witness, const LitReading *reading, LitRace *race)

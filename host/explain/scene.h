@@ -46,8 +46,12 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation);
 void lit_explain_forbidden(LitStory *story, LitQuestion *question);
 
 /* allowed.c */
+void lit_explain_weakness(LitSceneBuilder *s); /* of an execution that is no interleaving */
 void lit_explain_allowed(LitStory *story, const LitState *state);
 void lit_explain_endless(LitStory *story);
+
+/* hang.c */
+void lit_explain_hang(LitStory *story);
 
 /* racy.c */
 void lit_explain_race(LitStory *story);

@@ -1,6 +1,7 @@
 #include "explain/story.h"
 
 #include "explain/caveats.h"
+#include "explain/hang.h"
 #include "explain/scene.h"
 
 /* The technical words of a story. */
@@ -134,9 +135,20 @@ LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError
     story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)lit_scene_free);
     story->notes = g_ptr_array_new_with_free_func(g_free);
 
+    /* A deadlock matters more than the answer, unless one outcome was asked about. */
+    gboolean never_ends = story->answer == LIT_ANSWER_NEVER_ENDS;
+    if (analysis->hang && story->answer != LIT_ANSWER_RACY && (!outcome || never_ends)) {
+        g_autofree char *answer = story->headline;
+        story->headline = g_strconcat(never_ends ? "" : "The test can deadlock. ", answer, NULL);
+        lit_explain_hang(story);
+    } else if (analysis->hang) {
+        g_autofree char *hang = lit_hang_text(analysis);
+        lit_story_note(story, "The test can also end in %s.", hang);
+    }
+
     if (story->answer == LIT_ANSWER_RACY) {
         lit_explain_race(story);
-    } else if (story->answer == LIT_ANSWER_NEVER_ENDS) {
+    } else if (never_ends) {
         lit_explain_endless(story);
     } else if (state) {
         lit_explain_allowed(story, state);

@@ -19,6 +19,7 @@ typedef struct {
     const char *order;          /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
     unsigned spaces;  /* a bit for the LitSpace of its location, or for each of its flags */
+    gboolean repeats; /* for ever, in a loop that hangs */
     LitSet unordered; /* the other events of its thread that program order puts neither before nor after it */
 } LitStoryEvent;
 
@@ -56,8 +57,9 @@ typedef struct {
     const char *rule;    /* the one that the execution breaks, such as "coherence"; NULL if it is allowed */
     const char *reading; /* "strict" or "lenient" if the scene holds under that one alone; otherwise NULL */
     const char *state;   /* in which the execution ends; NULL if it does not */
-    GPtrArray *missing;  /* const char *: a word for each link that it lacks, such as "no-release" */
-    GPtrArray *strings;  /* owns its title and state, and the texts of its events */
+    gboolean hangs;
+    GPtrArray *missing; /* const char *: a word for each link that it lacks, such as "no-release" */
+    GPtrArray *strings; /* owns its title and state, and the texts of its events */
 } LitScene;
 
 typedef struct {

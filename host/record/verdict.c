@@ -19,12 +19,24 @@ LitEvidence lit_result_evidence(const LitResult *result)
     return overlapped ? LIT_BY_OVERLAP : LIT_NO_EVIDENCE;
 }
 
+/* Whether its work-groups follow one another in commands, and none that run together share a location. */
+static gboolean is_only_of_commands(const LitResult *result)
+{
+    return result->work_groups > 1 && !result->needs_overlap && !result->spans_groups;
+}
+
 static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
         return "every instance gave up a wait";
+    if (is_only_of_commands(result))
+        return result->compute_units == 1
+                   ? "only one compute unit was available, so no command had a chance to overtake the one before it"
+                   : "no control shows that a wrong order of the commands would have been noticed";
     if (result->compute_units == 1 && result->work_groups > 1)
         return "only one compute unit was available, so the threads never overlapped";
+    if (!result->spans_groups && result->threads == result->work_groups)
+        return "no two threads that share a location could run at the same time";
     return result->spans_groups ? "the work-groups did not run at the same time; is the machine busy?"
                                 : "no outcome shows that work-items of one work-group overlapped";
 }
@@ -58,7 +70,8 @@ void lit_result_judge(LitResult *result)
     result->passing_instances = rule->verdict == LIT_PASS ? result->instances : 0;
     result->confidence =
         result->control_fires_anywhere ? 0 : MIN(1 - exp2(-(double)result->sightings), LIT_MAX_CONFIDENCE);
-    result->is_multiplexed = result->launches > 0 && result->compute_units < result->work_groups;
+    result->is_multiplexed =
+        result->launches > 0 && result->compute_units < result->work_groups && !is_only_of_commands(result);
     g_ptr_array_set_size(result->errors, 0);
     if (result->error)
         g_ptr_array_add(result->errors, g_strdup(result->error));

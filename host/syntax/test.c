@@ -208,6 +208,23 @@ LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits)
     return test->computes_reals ? lit_real_without_payload(value, type) : value;
 }
 
+char *lit_threads_text(LitThreads threads)
+{
+    GString *text = g_string_new(NULL);
+    while (threads) {
+        int first = lit_first_thread(threads);
+        int last = first;
+        while (last + 1 < LIT_MAX_THREADS && threads & LIT_THREAD(last + 1))
+            last++;
+        last = last - first < 2 ? first : last;
+        threads &= ~(LIT_THREAD(last) | (LIT_THREAD(last) - 1));
+        g_string_append_printf(text, "%sP%d", !text->len ? "" : threads ? ", " : " and ", first);
+        if (last > first)
+            g_string_append_printf(text, " to P%d", last);
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *lit_state_text(const LitTest *test, const LitValue *state)
 {
     GString *text = g_string_new(NULL);

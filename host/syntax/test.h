@@ -151,6 +151,7 @@ typedef struct LitProp LitProp;
 struct LitProp {
     LitPropKind kind;
     LitProp *left, *right;
+    LitPos pos; /* of a comparison */
     int observed;
     LitValue value;
 };
@@ -240,6 +241,9 @@ char *lit_cell_name(const LitTest *test, int cell); /* "x" or "y[1]" */
 
 /* What a state holds for these bits. Arithmetic may give any NaN, so in a test that has some, all NaNs are one. */
 LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits);
+
+/* "P0, P2 and P4 to P7" */
+char *lit_threads_text(LitThreads threads);
 
 /* "0:r0=0 x=1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);

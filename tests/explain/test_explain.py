@@ -21,7 +21,9 @@ def verify(story, answer):
     listed = answer["states"] + answer["disputed"]
     for scene in scenes:
         check_scene(story, scene)
-        if story["answer"] == "never":
+        if scene.get("hangs"):
+            assert answer["hangs"] and "state" not in scene and "rule" not in scene
+        elif story["answer"] == "never":
             assert "rule" in scene and scene["state"] not in listed
         elif story["answer"] == "reachable":
             assert "rule" not in scene and scene["state"] in answer["states"]

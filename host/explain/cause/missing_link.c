@@ -56,14 +56,35 @@ static LitSet acquires_for(const LitGraph *g, int read, int second)
     return g->acquires & (set_of(read) | (g->fences & g->sb->to[read] & until));
 }
 
+/* Of the releases or acquires on one side of a link, those that were meant for it: not a barrier whose scope leaves
+ * out the thread on the other side. */
+static LitSet meant_for(const LitGraph *g, LitSet events, int other_side)
+{
+    LitSet meant = LIT_NOTHING;
+    SET_EACH (e, events)
+        if (!lit_node_does(g->events[e].node, LIT_BARRIER) ||
+            lit_graph_written_scope(g, e) >=
+                lit_threads_distance(g->test, g->events[e].thread, g->events[other_side].thread))
+            meant |= set_of(e);
+    return meant;
+}
+
+static int widest_of(const LitGraph *g, LitSet events)
+{
+    int widest = -1;
+    SET_EACH (e, events)
+        widest = widest < 0 || lit_graph_written_scope(g, e) > lit_graph_written_scope(g, widest) ? e : widest;
+    return widest;
+}
+
 LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int read, int second)
 {
     const LitGraph *g = x->g;
-    LitSet releases = releases_for(g, first, write);
-    LitSet acquires = acquires_for(g, read, second);
+    LitSet releases = meant_for(g, releases_for(g, first, write), read);
+    LitSet acquires = meant_for(g, acquires_for(g, read, second), write);
     LitMissingLink link = {.gap = LIT_GAP_SCOPE, .first = first, .second = second, .write = write, .read = read};
-    link.release = any_of(releases);
-    link.acquire = any_of(acquires);
+    link.release = widest_of(g, releases);
+    link.acquire = widest_of(g, acquires);
     if (link.release < 0 || link.acquire < 0) {
         link.gap = link.release >= 0 ? LIT_GAP_NO_ACQUIRE : link.acquire >= 0 ? LIT_GAP_NO_RELEASE : LIT_GAP_NO_ORDER;
         return link;

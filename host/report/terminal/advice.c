@@ -1,5 +1,6 @@
 #include "report/terminal/advice.h"
 
+#include "explain/hang.h"
 #include "explain/race_text.h"
 #include "report/terminal/check.h"
 #include "report/terminal/terminal.h"
@@ -10,9 +11,11 @@
 static char *headline(const LitAdviceList *list)
 {
     LitAnswer answer = lit_answer(list->analysis);
+    g_autofree char *of_check = lit_check_headline(list->analysis);
     const char *fault = answer == LIT_ANSWER_RACY    ? "it is racy"
+                        : list->analysis->hang       ? "it can deadlock"
                         : answer == LIT_ANSWER_NEVER ? "it is right, but the device cannot run it"
-                                                     : lit_check_headline(list->analysis);
+                                                     : of_check;
     guint count = list->advice->len;
     const char *at_least = list->cut ? "at least " : "";
     switch (list->finding) {
@@ -98,6 +101,7 @@ void lit_advice_print(const LitAdviceList *list, const char *file, const char *d
     printf("%s\n", first_line);
     lit_print_field("condition", lit_print_condition(test));
     lit_print_field("race", lit_race_text(list->analysis));
+    lit_print_field("hangs", lit_hang_text(list->analysis));
     lit_print_field("model", lit_rules_text(list->analysis->rules));
     lit_print_field("device", device_text(list, device));
     lit_print_field("note", lit_advice_note(list));
@@ -185,13 +189,13 @@ json_t *lit_advice_records(const LitAdviceList *list, const char *file, const ch
     g_autofree char *note = lit_advice_note(list);
     g_autofree char *limit = why_incomplete(list);
     g_autofree char *valid_device = device ? g_utf8_make_valid(device, -1) : NULL;
-    json_t *records = json_pack("[{ss ss ss ss ss* ss* ss ss ss ss* si sb ss* si so}]", "type", "advise", "file",
+    json_t *records = json_pack("[{ss ss ss ss ss* ss* ss sb ss ss ss* si sb ss* si so}]", "type", "advise", "file",
                                 file ? file : test->name, "name", test->name, "model", rules->model->name, "cl_version",
                                 lit_rules_version(*rules), "device", valid_device, "answer",
-                                lit_answer_names[lit_answer(list->analysis)], "finding",
-                                lit_advice_finding_names[list->finding], "summary", first_line, "reason", note, "count",
-                                (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit", limit,
-                                "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
+                                lit_answer_names[lit_answer(list->analysis)], "hangs", list->analysis->hang != NULL,
+                                "finding", lit_advice_finding_names[list->finding], "summary", first_line, "reason",
+                                note, "count", (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit",
+                                limit, "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
     for (guint a = 0; a < list->advice->len; a++)
         json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));
     return records;

@@ -1,6 +1,7 @@
 #include "report/terminal/check.h"
 
 #include "explain/caveats.h"
+#include "explain/hang.h"
 #include "explain/race_text.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/terminal.h"
@@ -23,11 +24,13 @@ static const struct {
     [LIT_ANSWER_NEVER_ENDS] = {"no execution ends: a wait is never satisfied", NULL, LIT_RED},
 };
 
-const char *lit_check_headline(const LitAnalysis *analysis)
+char *lit_check_headline(const LitAnalysis *analysis)
 {
     LitAnswer answer = lit_answer(analysis);
     gboolean is_forall = analysis->test->quantifier == LIT_FORALL && headlines[answer].of_forall;
-    return is_forall ? headlines[answer].of_forall : headlines[answer].of_exists;
+    gboolean adds_hang = analysis->hang && answer != LIT_ANSWER_RACY && answer != LIT_ANSWER_NEVER_ENDS;
+    return g_strconcat(adds_hang ? "it can deadlock; apart from that, " : "",
+                       is_forall ? headlines[answer].of_forall : headlines[answer].of_exists, NULL);
 }
 
 static void print_sentences(const char *label, GStrv sentences)
@@ -60,10 +63,12 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
 {
     const LitTest *test = analysis->test;
     lit_paint(LIT_BOLD, "%s: ", test->name);
-    lit_paint_line(headlines[lit_answer(analysis)].colour, "%s", lit_check_headline(analysis));
+    g_autofree char *headline = lit_check_headline(analysis);
+    lit_paint_line(analysis->hang ? LIT_RED : headlines[lit_answer(analysis)].colour, "%s", headline);
 
     lit_print_field("condition", lit_print_condition(test));
     lit_print_field("race", lit_race_text(analysis));
+    lit_print_field("hangs", lit_hang_text(analysis));
     LitFeatures needs = lit_test_needs(test);
     lit_print_field("needs", needs ? lit_features_text(needs) : g_strdup("nothing beyond the minimum of OpenCL 3.0"));
     print_sentences("versions", lit_explain_versions(analysis));
@@ -109,6 +114,10 @@ json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
                                lit_rules_version(*rules), "answer", lit_answer_names[lit_answer(analysis)], "race",
                                race != NULL, "reason", race, "states", states_of(analysis, FALSE), "disputed",
                                states_of(analysis, TRUE), "incomplete", lit_analysis_is_incomplete(analysis));
+    g_autofree char *hang = lit_hang_text(analysis);
+    json_object_set_new(record, "hangs", json_boolean(hang));
+    if (hang)
+        json_object_set_new(record, "deadlock", json_string(hang));
     json_object_set_new(record, "needs", lit_features_json(lit_test_needs(test)));
     json_object_set_new(record, "versions", take_strings(lit_explain_versions(analysis)));
     json_object_set_new(record, "waits", take_strings(lit_explain_waits(analysis)));

@@ -4,8 +4,8 @@
 #include "model/analysis.h"
 #include "record/result.h"
 
-/* "the condition can never happen" */
-const char *lit_check_headline(const LitAnalysis *analysis);
+/* "the condition can never happen". The caller owns it. */
+char *lit_check_headline(const LitAnalysis *analysis);
 
 /* `file` is NULL for a built-in test. */
 void lit_check_print(const LitAnalysis *analysis, const char *file);

@@ -19,7 +19,8 @@ static void print_sides(const LitComparison *comparison)
         const char *file = comparison->files[side];
         lit_paint(LIT_BOLD, "%s  ", lit_compare_side_names[side]);
         g_autofree char *origin = file ? g_strdup_printf(" (%s)", file) : g_strdup("");
-        g_autofree char *text = g_strconcat(analysis->test->name, origin, ": ", lit_check_headline(analysis), NULL);
+        g_autofree char *headline = lit_check_headline(analysis);
+        g_autofree char *text = g_strconcat(analysis->test->name, origin, ": ", headline, NULL);
         lit_print_prose(3, text);
     }
     const LitRules *rules = &comparison->difference->sides[0]->rules;

@@ -65,10 +65,11 @@ static json_t *tests_of(const LitComparison *comparison)
         g_autofree char *race = lit_race_text(analysis);
         json_t *result = comparison->device ? lit_record_json(comparison->results[side]) : NULL;
         json_array_append_new(
-            tests, json_pack("{ss ss* ss ss sb ss* sb so so*}", "name", analysis->test->name, "file",
+            tests, json_pack("{ss ss* ss ss sb ss* sb sb so so*}", "name", analysis->test->name, "file",
                              comparison->files[side], "hash", hash, "answer", lit_answer_names[lit_answer(analysis)],
-                             "race", race != NULL, "reason", race, "incomplete", lit_analysis_is_incomplete(analysis),
-                             "own_names", lit_json_strings(comparison->difference->own_names[side]), "result", result));
+                             "race", race != NULL, "reason", race, "hangs", analysis->hang != NULL, "incomplete",
+                             lit_analysis_is_incomplete(analysis), "own_names",
+                             lit_json_strings(comparison->difference->own_names[side]), "result", result));
     }
     return tests;
 }

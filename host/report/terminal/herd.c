@@ -86,6 +86,8 @@ void lit_herd_print_states(const LitAnalysis *analysis, double seconds)
     print_witnesses(&log, "");
     if (is_racy)
         puts("Flag *undef*");
+    if (analysis->hang)
+        puts("Flag hangs");
     print_condition(&log, "");
     print_observation(&log, seconds);
     print_hash(&log);

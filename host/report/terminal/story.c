@@ -33,7 +33,7 @@ static void print_scene(const LitScene *scene)
 
 void lit_scenes_print(const LitStory *story)
 {
-    print_heading(colours[story->answer], story->headline);
+    print_heading(story->analysis->hang ? LIT_RED : colours[story->answer], story->headline);
     for (guint s = 0; s < story->scenes->len; s++)
         print_scene(story->scenes->pdata[s]);
 }

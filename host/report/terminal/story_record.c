@@ -24,11 +24,12 @@ static json_t *event_record(const LitStoryEvent *event)
     json_t *unordered = set_any(event->unordered) ? json_array() : NULL;
     SET_EACH (other, event->unordered)
         json_array_append_new(unordered, json_integer(other));
-    return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so so*}", "kind", event->kind, "thread",
+    return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so so* so*}", "kind", event->kind, "thread",
                      unless_negative(event->thread), "line", unless_negative(event->line ? event->line : -1),
                      "location", event->location, "read", event->read, "written", event->written, "source",
                      unless_negative(event->source), "rank", unless_negative(event->rank), "order", event->order,
-                     "scope", event->scope, "spaces", spaces, "unordered", unordered);
+                     "scope", event->scope, "spaces", spaces, "unordered", unordered, "repeats",
+                     event->repeats ? json_true() : NULL);
 }
 
 static json_t *scene_record(const LitScene *scene)
@@ -44,9 +45,10 @@ static json_t *scene_record(const LitScene *scene)
             e < scene->cycle_length ? cycle : edges,
             json_pack("{ss si si}", "kind", edge_keys[edge->kind], "from", edge->from, "to", edge->to));
     }
-    return json_pack("{ss ss* ss* ss* so so so so so}", "title", scene->title, "state", scene->state, "rule",
-                     scene->rule, "reading", scene->reading, "missing", lit_json_texts(scene->missing), "events",
-                     events, "cycle", cycle, "edges", edges, "sentences", lit_json_texts(scene->sentences));
+    return json_pack("{ss so* ss* ss* ss* so so so so so}", "title", scene->title, "hangs",
+                     scene->hangs ? json_true() : NULL, "state", scene->state, "rule", scene->rule, "reading",
+                     scene->reading, "missing", lit_json_texts(scene->missing), "events", events, "cycle", cycle,
+                     "edges", edges, "sentences", lit_json_texts(scene->sentences));
 }
 
 static json_t *threads_record(const LitTest *test)
@@ -72,9 +74,10 @@ json_t *lit_story_record(const LitStory *story, const char *file)
         const LitGlossaryEntry *term = story->terms->pdata[i];
         json_object_set_new(terms, term->word, json_string(term->meaning));
     }
-    return json_pack("{ss ss ss ss ss* ss ss ss so so so so}", "type", "explain", "file", file, "name",
+    return json_pack("{ss ss ss ss ss* ss ss sb ss so so so so}", "type", "explain", "file", file, "name",
                      story->analysis->test->name, "model", rules->model->name, "cl_version", lit_rules_version(*rules),
-                     "outcome", story->outcome, "answer", lit_answer_names[story->answer], "headline", story->headline,
-                     "threads", threads_record(story->analysis->test), "scenes", scenes, "notes",
-                     lit_json_texts(story->notes), "terms", terms);
+                     "outcome", story->outcome, "answer", lit_answer_names[story->answer], "hangs",
+                     story->analysis->hang != NULL, "headline", story->headline, "threads",
+                     threads_record(story->analysis->test), "scenes", scenes, "notes", lit_json_texts(story->notes),
+                     "terms", terms);
 }

@@ -120,6 +120,7 @@ static LitProp *parse_comparison(Condition *c)
 {
     LitParser *p = c->p;
     LitProp *prop = make_prop(p, LIT_PROP_EQUALS, NULL, NULL);
+    prop->pos = p->lex.token.pos;
     prop->observed = parse_observed(p);
     gboolean is_negated = lit_lex_accept(&p->lex, "!=");
     if (!is_negated && !lit_lex_accept(&p->lex, "=="))
