@@ -27,7 +27,7 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
         const LitStep *step = &g_array_index(cycle, LitStep, i);
         if (step->kind == LIT_EDGE_OVERWRITTEN && step[1].kind == LIT_EDGE_READS_FROM &&
             set_has(g->releases, step->from) && set_has(g->acquires, step[1].to) &&
-            !set_has(g->updates | g->thd->to[step->from], step->to))
+            !set_has(set_or(g->updates, lit_after(g->thd, step->from)), step->to))
             lit_say(s,
                     "%s does not reach that load: another thread's store ends its release sequence, which an update "
                     "would not.",

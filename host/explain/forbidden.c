@@ -63,18 +63,19 @@ static void conclude_coherence(LitSceneBuilder *s, const GArray *steps)
 static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
 {
     int first = -1;
-    LitSet members = LIT_NOTHING;
+    LitSet members = set_none(s->g->arena);
     for (guint i = 0; i < violation->steps->len; i++) {
         int event = g_array_index(violation->steps, LitStep, i).from;
         first = first < 0 && set_has(s->g->seq_cst, event) ? event : first;
-        members |= s->g->seq_cst & set_of(event);
+        set_add(members, event);
     }
+    members = set_and(members, s->g->seq_cst);
     const char *how = "A load comes before a store that it misses, and a store before one that overwrites it.";
-    if (!set_any(members & ~s->g->fences))
+    if (!set_any(set_minus(members, s->g->fences)))
         how =
             "One fence comes before another if an access after the first misses, or is overwritten by, a store before "
             "the second.";
-    else if (set_any(members & s->g->fences))
+    else if (set_meets(members, s->g->fences))
         how = "If an access misses a store or is overwritten by it, then that access, or a fence before it, comes "
               "before that store, or a fence after it.";
     lit_say(s,
@@ -150,7 +151,7 @@ static gboolean crosses_threads(const Rejected *rejected)
 {
     const LitStep *steps = &g_array_index(rejected->violation.steps, LitStep, 0);
     for (guint i = 0; i < rejected->violation.steps->len; i++)
-        if (!set_has(rejected->snapshot->g->thd->to[steps[i].from], steps[i].to))
+        if (!lit_relates(rejected->snapshot->g->thd, steps[i].from, steps[i].to))
             return TRUE;
     return FALSE;
 }
@@ -164,10 +165,13 @@ static GArray *find_rejected(const LitCandidates *candidates, const LitReading *
         for (guint i = 0; i < candidates->kept[anomaly]->len && spent < VIOLATION_BUDGET; i++) {
             LitSnapshot *snapshot = candidates->kept[anomaly]->pdata[i];
             int size = snapshot->g->n_events;
-            spent += size * size * size;
+            int followed = MIN(size, LIT_MAX_CHAINED_EVENTS);
+            spent += followed * followed * followed;
             Rejected rejected = {
                 .snapshot = snapshot, .violation = lit_find_violation(snapshot, reading), .anomaly = anomaly};
-            g_assert(rejected.violation.steps);
+            g_assert(rejected.violation.steps || size > LIT_MAX_CHAINED_EVENTS);
+            if (!rejected.violation.steps)
+                continue;
             rejected.signature = signature_of(snapshot, &rejected.violation);
             rejected.rank =
                 ((int)anomaly * 2 * LIT_MAX_EVENTS + size) * 2 * LIT_MAX_EVENTS + (int)rejected.violation.steps->len;
@@ -268,7 +272,10 @@ void lit_explain_forbidden(LitStory *story, LitQuestion *question)
         lit_explain_violation(s, &rejected->violation);
     }
     guint rest = candidates->count - chosen->len;
-    if (rest)
+    if (!chosen->len)
+        lit_story_note(story,
+                       "The executions that would give this outcome are too large for their cycles to be shown.");
+    else if (rest)
         lit_story_note(story,
                        "%s%u other choice%s of what each load reads and in which order the stores land would give this "
                        "outcome too. %s breaks a rule as well.",

@@ -37,8 +37,8 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
     int from = of_release ? link->first : link->read;
     int to = of_release ? link->write : link->second;
     LitSet able = of_release ? g->releases : g->acquires;
-    LitSet between = g->sb->to[from] & g->events[to].before;
-    SET_EACH (fence, g->fences & between) {
+    LitSet between = set_and(lit_after(g->sb, from), lit_before(g->sb, to));
+    SET_EACH (fence, set_and(g->fences, between)) {
         int threads[] = {g->events[link->write].thread, g->events[link->read].thread};
         if (lit_is_barrier(s, fence))
             lit_say(s, "%s cannot serve as %s: its %s scope does not hold both P%d and P%d.", lit_name_of(s, fence),
@@ -49,21 +49,21 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
                     of_release ? "release" : "acquire");
         return;
     }
-    SET_EACH (other, able & between) {
+    SET_EACH (other, set_and(able, between)) {
         lit_say(s, "%s does not help: %s on an access counts only for %s.", lit_full_name_of(s, other),
                 of_release ? "a release" : "an acquire",
                 !of_release ? "the write that this very access reads"
-                : set_has(g->loc->to[other], access)
+                : lit_relates(g->loc, other, access)
                     ? "a read of that write, or of its release sequence, which does not "
                       "take in the later store here"
                     : "a thread that reads that location");
         return;
     }
-    SET_EACH (fence, from == to ? LIT_NOTHING : g->fences & able & g->thd->to[access]) {
+    SET_EACH (fence, from == to ? set_none(g->arena) : set_and3(g->fences, able, lit_after(g->thd, access))) {
         if (lit_is_barrier(s, fence))
             continue;
         /* One that works both ways may be needed where it is. */
-        if (set_has(g->releases & g->acquires, fence))
+        if (set_has(set_and(g->releases, g->acquires), fence))
             lit_say(s, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
                     lit_full_name_of(s, fence), of_release ? "this release" : "this acquire",
                     lit_event_of(s, from)->line, lit_event_of(s, to)->line);
@@ -106,7 +106,7 @@ static const char *whereabouts(LitSceneBuilder *s, int a, int b)
     if (lit_event_of(s, a)->spaces != lit_event_of(s, b)->spaces)
         return lit_phrase(s, "%s is in %s memory and %s in %s memory", lit_event_of(s, a)->location, first,
                           lit_event_of(s, b)->location, lit_spaces[lit_space_of(s->g, b)].name);
-    if (set_has(s->g->loc->to[a], b))
+    if (lit_relates(s->g->loc, a, b))
         return lit_phrase(s, "%s is in %s memory", lit_event_of(s, a)->location, first);
     return lit_phrase(s, "%s and %s are in %s memory", lit_event_of(s, a)->location, lit_event_of(s, b)->location,
                       first);
@@ -163,7 +163,7 @@ static void explain_loose_rule(LitSceneBuilder *s)
         const LitStoryEdge *edge = &g_array_index(s->scene->edges, LitStoryEdge, i);
         int source = s->snapshot->source[edge->from];
         if (edge->kind == LIT_EDGE_MISSES && set_has(s->g->seq_cst, edge->from) &&
-            !set_has(s->g->seq_cst | s->g->initial, source))
+            !set_has(set_or(s->g->seq_cst, s->g->initial), source))
             lit_say(s,
                     "%s takes its value from %s, which is not seq_cst. Such a load need not come before every store "
                     "that it misses.",
@@ -249,13 +249,13 @@ void lit_explain_missing_links(LitSceneBuilder *s, const LitDiagnosis *diagnosis
 void lit_explain_idle_fences(LitSceneBuilder *s)
 {
     const LitGraph *g = s->g;
-    SET_EACH (fence, g->fences & (g->releases | g->acquires)) {
-        LitSet after = g->sb->to[fence] & g->atomics;
-        LitSet before = g->events[fence].before & g->atomics;
+    SET_EACH (fence, set_and(g->fences, set_or(g->releases, g->acquires))) {
+        LitSet after = set_and(lit_after(g->sb, fence), g->atomics);
+        LitSet before = set_and(lit_before(g->sb, fence), g->atomics);
         gboolean releases = set_has(g->releases, fence);
         gboolean acquires = set_has(g->acquires, fence);
-        if (lit_is_barrier(s, fence) || (releases && set_any(after & g->writes)) ||
-            (acquires && set_any(before & g->reads)) ||
+        if (lit_is_barrier(s, fence) || (releases && set_meets(after, g->writes)) ||
+            (acquires && set_meets(before, g->reads)) ||
             (set_has(g->seq_cst, fence) && set_any(after) && set_any(before)))
             continue;
         gboolean is_first = !g_ptr_array_find_with_equal_func(s->scene->missing, "no-carrier", g_str_equal, NULL);

@@ -12,18 +12,18 @@ static void find_nearest_link(const LitExecution *x, int first, int second, LitM
 {
     const LitGraph *g = x->g;
     LitSpace space = lit_space_of(g, first);
-    SET_EACH (entry, g->sb->to[first]) {
-        LitSet exits = g->bar->to[entry] & g->events[second].before;
+    SET_EACH (entry, lit_after(g->sb, first)) {
+        LitSet exits = set_and(lit_after(g->bar, entry), lit_before(g->sb, second));
         if (set_any(exits) && !set_has(g->region[space], entry))
             *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER, .release = entry};
-        else if (space == LIT_GLOBAL && set_any(exits & ~g->bar_in_scope->to[entry]))
+        else if (space == LIT_GLOBAL && set_any(set_minus(exits, lit_after(g->bar_in_scope, entry))))
             *nearest = (LitMissingLink){.gap = LIT_GAP_BARRIER_SCOPE, .release = entry};
     }
     SET_EACH (write, g->writes) {
-        if (!set_has(g->atomics, write) || (write != first && !set_has(g->sb->to[first], write)))
+        if (!set_has(g->atomics, write) || (write != first && !lit_relates(g->sb, first, write)))
             continue;
-        SET_EACH (read, x->rf->to[write]) {
-            if (!set_has(g->atomics, read) || (read != second && !set_has(g->events[second].before, read)))
+        SET_EACH (read, lit_after(x->rf, write)) {
+            if (!set_has(g->atomics, read) || (read != second && !lit_relates(g->sb, read, second)))
                 continue;
             LitMissingLink link = lit_missing_link(x, first, write, read, second);
             *nearest = link.gap > nearest->gap ? link : *nearest;
@@ -89,7 +89,7 @@ static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
     LitMissingLink link = {.gap = LIT_GAP_NO_LINK};
     find_nearest_link(x, a, b, &link);
     find_nearest_link(x, b, a, &link);
-    if (set_has(g->thd->to[a], b))
+    if (lit_relates(g->thd, a, b))
         g_string_append(out, "they are operands of one expression, which C evaluates in no set order");
     else if (link.gap == LIT_GAP_BARRIER)
         g_string_append_printf(out, "the barrier at line %d lies between them, but lacks the flag %s",
@@ -104,7 +104,7 @@ static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
         g_string_append_printf(out, "P%d reads at line %d what P%d wrote at line %d, but %s",
                                g->events[link.read].thread, line_of(g, link.read), g->events[link.write].thread,
                                line_of(g, link.write), causes[link.gap]);
-    if (link.gap == LIT_GAP_SCOPE && !set_has(g->thd->to[a], b))
+    if (link.gap == LIT_GAP_SCOPE && !lit_relates(g->thd, a, b))
         append_scopes(out, witness, link.release, "release", link.acquire, "acquire");
 }
 

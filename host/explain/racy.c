@@ -7,8 +7,8 @@
 static gboolean explain_missed_flag(LitSceneBuilder *s, int first, int second)
 {
     const LitGraph *g = s->g;
-    SET_EACH (read, g->events[second].before & g->atomics) {
-        SET_EACH (write, s->snapshot->x.rb->to[read] & g->sb->to[first] & g->atomics) {
+    SET_EACH (read, set_and(lit_before(g->sb, second), g->atomics)) {
+        SET_EACH (write, set_and3(lit_after(s->snapshot->x.rb, read), lit_after(g->sb, first), g->atomics)) {
             lit_say(s,
                     "%s could be the link, but here it reads %s, misses %s, and P%d goes on all the same. A load "
                     "synchronises only with a store that it sees.",
@@ -24,7 +24,7 @@ static void explain_useless_barrier(LitSceneBuilder *s, int a, int b)
 {
     const LitGraph *g = s->g;
     LitScope distance = lit_threads_distance(g->test, g->events[a].thread, g->events[b].thread);
-    SET_EACH (barrier, g->fences & (g->sb->to[a] | g->sb->to[b])) {
+    SET_EACH (barrier, set_and(g->fences, set_or(lit_after(g->sb, a), lit_after(g->sb, b)))) {
         if (lit_is_barrier(s, barrier) && g->events[barrier].node->builtin->scope < distance) {
             lit_say(s, "%s does not help: it joins only the threads of one %s, and P%d and P%d are not in one.",
                     lit_name_of(s, barrier), lit_scopes[g->events[barrier].node->builtin->scope].word,
@@ -39,8 +39,8 @@ static gboolean explain_misplaced_link(LitSceneBuilder *s, int a, int b)
 {
     LitOrdering ordering = lit_ordering(&s->snapshot->x, s->reading);
     for (int r = 0; r < ordering.n_regions; r++) {
-        SET_EACH (release, s->g->thd->to[a]) {
-            SET_EACH (acquire, ordering.sw[r]->to[release] & s->g->thd->to[b]) {
+        SET_EACH (release, lit_after(s->g->thd, a)) {
+            SET_EACH (acquire, set_and(lit_after(ordering.sw[r], release), lit_after(s->g->thd, b))) {
                 lit_say(
                     s,
                     "%s does synchronise with %s. But that orders only what comes before the release with what comes "
@@ -56,7 +56,7 @@ static gboolean explain_misplaced_link(LitSceneBuilder *s, int a, int b)
 
 static void explain_no_link(LitSceneBuilder *s, int a, int b)
 {
-    if (set_has(s->g->thd->to[a], b)) {
+    if (lit_relates(s->g->thd, a, b)) {
         lit_say(s, "They are operands of one expression, which C evaluates in no set order.");
         return;
     }

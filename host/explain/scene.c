@@ -57,7 +57,8 @@ static void describe_access(LitSceneBuilder *s, int e, LitStoryEvent *event)
         event->read = value_text(s->scene, s->snapshot->read[e], location->type);
     if (set_has(g->writes, e)) {
         event->written = value_text(s->scene, s->snapshot->written[e], location->type);
-        event->rank = set_size(g->loc->to[e] & g->writes) - 1 - set_size(s->snapshot->x.mo->to[e]);
+        event->rank =
+            set_size(set_and(lit_after(g->loc, e), g->writes)) - 1 - set_size(lit_after(s->snapshot->x.mo, e));
     }
 
     event->kind = event->thread < 0 ? "initial" : !event->read ? "store" : event->written ? "update" : "load";
@@ -79,11 +80,16 @@ static LitStoryEvent describe(LitSceneBuilder *s, int e)
     const LitGraph *g = s->g;
     const LitEvent *original = &g->events[e];
     LitStoryEvent event = {.thread = original->thread, .source = s->snapshot->source[e], .rank = -1};
-    SET_EACH (other, g->thd->to[e] & ~original->before & ~g->sb->to[e] & ~set_of(e))
-        event.unordered |= set_of(other);
+    LitSet ordered = set_or(set_or(lit_before(g->sb, e), lit_after(g->sb, e)), set_of(g->arena, e));
+    LitSet unordered = set_minus(lit_after(g->thd, e), ordered);
+    int *others = g_new(int, set_size(unordered));
+    g_ptr_array_add(s->scene->strings, others);
+    event.unordered = others;
+    SET_EACH (other, unordered)
+        others[event.n_unordered++] = other;
     if (original->node)
         event.line = lit_source_line(g->test->source, original->node->pos);
-    if (set_has(g->atomics | g->fences, e)) {
+    if (set_has(set_or(g->atomics, g->fences), e)) {
         event.order = lit_orders[original->order].word;
         event.scope = lit_scopes[lit_graph_written_scope(g, e)].word;
     }

@@ -91,35 +91,38 @@ void lit_explain_cycle(LitSceneBuilder *s, const GArray *steps)
 /* The events of a thread that can run one after another, once those that are `done` have. */
 static LitSet runnable(const LitGraph *g, Rel predecessors, int thread, LitSet done)
 {
-    LitSet run = LIT_NOTHING;
-    for (int size = -1; size != set_size(run);) {
-        size = set_size(run);
-        SET_EACH (e, g->all & ~done)
-            if (g->events[e].thread == thread && !set_any(predecessors->to[e] & ~done & ~run))
-                run |= set_of(e);
+    LitSet reached = set_copy(done);
+    for (gboolean has_grown = TRUE; has_grown;) {
+        has_grown = FALSE;
+        for (int e = g->first_event[thread]; e < g->first_event[thread + 1]; e++) {
+            if (!set_has(reached, e) && set_within(lit_after(predecessors, e), reached)) {
+                set_add(reached, e);
+                has_grown = TRUE;
+            }
+        }
     }
-    return run;
+    set_remove_all(reached, done);
+    return reached;
 }
 
 /* A thread that can run to its end goes first; otherwise the one that gets furthest. */
 static LitSet next_run(const LitGraph *g, Rel predecessors, LitSet done)
 {
-    LitSet best = LIT_NOTHING;
+    LitSet best = set_none(g->arena);
     for (int thread = 0; thread < g->test->n_threads; thread++) {
         LitSet run = runnable(g, predecessors, thread, done);
-        SET_EACH (e, run)
-            if (!set_any(g->thd->to[e] & ~done & ~run))
-                return run;
+        if (set_any(run) && set_within(g->of_thread[thread], set_or(done, run)))
+            return run;
         best = set_size(run) > set_size(best) ? run : best;
     }
     return best;
 }
 
-static int take_first(LitSet *events, Rel predecessors)
+static int take_first(LitSet events, Rel predecessors)
 {
-    SET_EACH (e, *events) {
-        if (!set_any(predecessors->to[e] & *events)) {
-            *events &= ~set_of(e);
+    SET_EACH (e, events) {
+        if (!set_meets(lit_after(predecessors, e), events)) {
+            set_remove(events, e);
             return e;
         }
     }
@@ -130,11 +133,11 @@ void lit_explain_interleaving(LitSceneBuilder *s)
 {
     const LitGraph *g = s->g;
     Rel predecessors = lit_rel_inverse(lit_rel_or(lit_rel_or(g->sb, g->bar), s->snapshot->x.eco));
-    for (LitSet done = g->initial, run; set_any(run = next_run(g, predecessors, done));) {
-        done |= run;
-        int first = take_first(&run, predecessors);
+    for (LitSet done = set_copy(g->initial), run; set_any(run = next_run(g, predecessors, done));) {
+        set_add_all(done, run);
+        int first = take_first(run, predecessors);
         const char *actions = lit_action_of(s, first);
-        for (int e; (e = take_first(&run, predecessors)) >= 0;)
+        for (int e; (e = take_first(run, predecessors)) >= 0;)
             actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, e));
         lit_say(s, "P%d %s.", g->events[first].thread, actions);
     }

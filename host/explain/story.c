@@ -80,7 +80,7 @@ static LitAnswer answer_for(const LitAnalysis *analysis, const LitProp *goal, co
     if (whole == LIT_ANSWER_RACY || whole == LIT_ANSWER_NEVER_ENDS || !goal)
         return whole;
     if (!state)
-        return lit_analysis_is_incomplete(analysis) ? LIT_ANSWER_DISPUTED : LIT_ANSWER_NEVER;
+        return lit_analysis_may_miss(analysis, goal, FALSE) ? LIT_ANSWER_DISPUTED : LIT_ANSWER_NEVER;
     return state->class == LIT_DISPUTED ? LIT_ANSWER_DISPUTED : LIT_ANSWER_REACHABLE;
 }
 

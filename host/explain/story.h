@@ -18,9 +18,10 @@ typedef struct {
     int rank;                   /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
     const char *order;          /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
-    unsigned spaces;  /* a bit for the LitSpace of its location, or for each of its flags */
-    gboolean repeats; /* for ever, in a loop that hangs */
-    LitSet unordered; /* the other events of its thread that program order puts neither before nor after it */
+    unsigned spaces;      /* a bit for the LitSpace of its location, or for each of its flags */
+    gboolean repeats;     /* for ever, in a loop that hangs */
+    const int *unordered; /* the other events of its thread that program order puts neither before nor after it */
+    int n_unordered;
 } LitStoryEvent;
 
 typedef enum {

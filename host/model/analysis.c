@@ -86,6 +86,7 @@ LitAnalysis *lit_analysis_new(const LitTest *test, LitRules rules)
     LitAnalysis *analysis = g_new0(LitAnalysis, 1);
     analysis->test = test;
     analysis->rules = rules;
+    analysis->has_barriers = lit_test_has_barriers(test);
     analysis->states = g_ptr_array_new();
     analysis->index = g_hash_table_new_full(hash_state, states_equal, state_free, NULL);
     analysis->reached_calls = g_hash_table_new(NULL, NULL);
@@ -126,9 +127,42 @@ gboolean lit_analysis_is_racy(const LitAnalysis *analysis)
     return analysis->race.kind != LIT_NO_RACE;
 }
 
+static gboolean may_miss_anything(const LitAnalysis *analysis)
+{
+    return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact_branch ||
+           analysis->ends_at_race;
+}
+
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis)
 {
-    return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact;
+    return may_miss_anything(analysis) || analysis->inexact;
+}
+
+gboolean lit_analysis_may_miss(const LitAnalysis *analysis, const LitProp *goal, gboolean is_negated)
+{
+    const LitProp opposite = {.kind = LIT_PROP_NOT, .left = (LitProp *)goal};
+    gboolean is_exact[LIT_MAX_OBSERVED];
+    for (int o = 0; o < analysis->test->n_observed; o++)
+        is_exact[o] = !analysis->is_inexact[o];
+    for (guint s = 0; s < analysis->states->len && analysis->inexact; s++)
+        if (lit_prop_may_hold(is_negated ? &opposite : goal, ((const LitState *)analysis->states->pdata[s])->values,
+                              is_exact))
+            return TRUE;
+    return may_miss_anything(analysis);
+}
+
+/* Whether an outcome that is not listed may be allowed all the same. */
+static gboolean may_miss(const LitAnalysis *analysis, const LitValue *outcome)
+{
+    for (guint s = 0; s < analysis->states->len && analysis->inexact; s++) {
+        const LitState *state = analysis->states->pdata[s];
+        int o = 0;
+        while (o < state->n_values && (analysis->is_inexact[o] || state->values[o] == outcome[o]))
+            o++;
+        if (o == state->n_values)
+            return TRUE;
+    }
+    return may_miss_anything(analysis);
 }
 
 gboolean lit_analysis_reaches(const LitAnalysis *analysis, const LitNode *call)
@@ -139,7 +173,7 @@ gboolean lit_analysis_reaches(const LitAnalysis *analysis, const LitNode *call)
 LitClass lit_classify(const LitAnalysis *analysis, const LitValue *state)
 {
     const LitState *known = lit_state_find(analysis, state);
-    LitClass class = known ? known->class : lit_analysis_is_incomplete(analysis) ? LIT_DISPUTED : LIT_FORBIDDEN;
+    LitClass class = known ? known->class : may_miss(analysis, state) ? LIT_DISPUTED : LIT_FORBIDDEN;
     return lit_analysis_is_racy(analysis) ? MIN(class, LIT_WEAK) : class;
 }
 
@@ -165,7 +199,9 @@ LitAnswer lit_answer(const LitAnalysis *analysis)
     if (!analysis->test->proposition)
         return LIT_ANSWER_NO_CONDITION;
 
-    LitClass best = lit_analysis_is_incomplete(analysis) ? LIT_DISPUTED : LIT_FORBIDDEN;
+    gboolean is_negated = analysis->test->quantifier == LIT_FORALL;
+    LitClass best =
+        lit_analysis_may_miss(analysis, analysis->test->proposition, is_negated) ? LIT_DISPUTED : LIT_FORBIDDEN;
     for (guint i = 0; i < analysis->states->len; i++) {
         const LitState *state = analysis->states->pdata[i];
         if (lit_state_is_sought(analysis->test, state->values))

@@ -54,25 +54,35 @@ typedef struct {
     GPtrArray *states; /* LitState that some reading allows, sorted by text */
     GHashTable *index;
     LitRace race;
+    gboolean has_barriers;
 
     /* If any of these is set, the list of states may be incomplete. */
     const LitNode *cut_loop;
     const LitNode *thin_air;      /* a read whose value depends on itself */
     const LitNode *stray_address; /* under a model that has no races */
     const LitNode *inexact;       /* floating-point arithmetic that devices may round differently */
+    gboolean ends_at_race;        /* the test is racy, and too big to list its states */
+
+    /* What depends on such arithmetic. Unless a branch does, the list is complete in the other values. */
+    gboolean inexact_branch;
+    gboolean is_inexact[LIT_MAX_OBSERVED];
 
     GHashTable *reached_calls; /* a set; see lit_analysis_reaches */
     GHashTable *waiting_loops; /* the set of loops in which a thread can wait for another */
     const LitNode *hang;       /* a loop in which some execution leaves a thread for ever, however fair the scheduler */
 } LitAnalysis;
 
-/* A race is a result, not an error. Fails with LIT_TEST_ERROR_TOO_BIG rather than give part of the states. */
+/* A race is a result, not an error. Without one, it fails with LIT_TEST_ERROR_TOO_BIG rather than give part of the
+ * states. */
 LitAnalysis *lit_analyse(const LitTest *test, LitRules rules, GError **error);
 void lit_analysis_free(LitAnalysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAnalysis, lit_analysis_free)
 
 gboolean lit_analysis_is_racy(const LitAnalysis *analysis);
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
+
+/* Whether a state that is not listed may satisfy `goal`, or with `is_negated`, break it. */
+gboolean lit_analysis_may_miss(const LitAnalysis *analysis, const LitProp *goal, gboolean is_negated);
 
 /* Whether some consistent execution makes this call or plain access. Exact unless the test is racy, or its list of
  * states incomplete. */

@@ -9,7 +9,7 @@ void lit_derive_communication(LitExecution *x)
 void lit_prepare_races(LitExecution *x, const LitModel *model)
 {
     const LitGraph *g = x->g;
-    Rel safe = lit_rel_product(g->arena, g->atomics, g->atomics);
+    Rel safe = lit_rel_product(g->atomics, g->atomics);
     if (model->has_scopes) {
         LitInclusion rule = !model->follows_version    ? LIT_INCLUSION_WRITTEN
                             : x->version == LIT_CL_3_1 ? LIT_INCLUSION_CONTAIN
@@ -22,14 +22,15 @@ void lit_prepare_races(LitExecution *x, const LitModel *model)
     }
     /* Program order between accesses to one location is in every model's happens-before. */
     safe = lit_rel_optional(lit_rel_or(safe, lit_rel_or(g->sb, lit_rel_inverse(g->sb))));
-    LitSet writers = model->has_races ? g->writes & ~g->initial : LIT_NOTHING;
-    x->unsafe = lit_rel_minus(lit_rel_between(writers, g->loc, ~g->initial), safe);
+    LitSet in_threads = set_minus(g->all, g->initial);
+    LitSet writers = model->has_races ? set_and(g->writes, in_threads) : set_none(g->arena);
+    x->unsafe = lit_rel_minus(lit_rel_between(writers, g->loc, in_threads), safe);
 }
 
 /* An unbroken run of the same thread's writes and anyone's read-modify-writes. */
 static Rel release_sequence_c11(const LitExecution *x)
 {
-    Rel carries = lit_rel_or(x->g->thd, lit_rel_product(x->g->arena, x->g->all, x->g->updates));
+    Rel carries = lit_rel_or(x->g->thd, lit_rel_product(x->g->all, x->g->updates));
     return lit_rel_optional(
         lit_rel_minus(lit_rel_and(x->mo, carries), lit_rel_seq(lit_rel_minus(x->mo, carries), x->mo)));
 }
@@ -43,7 +44,8 @@ static Rel release_sequence_rmw(const LitExecution *x)
 static Rel release_sequence_rc11(const LitExecution *x)
 {
     const LitGraph *g = x->g;
-    Rel own_write = lit_rel_between(g->all, lit_rel_optional(lit_rel_and(g->sb, g->loc)), g->atomics & g->writes);
+    Rel own_write =
+        lit_rel_between(g->all, lit_rel_optional(lit_rel_and(g->sb, g->loc)), set_and(g->atomics, g->writes));
     return lit_rel_seq(own_write, release_sequence_rmw(x));
 }
 
@@ -51,24 +53,24 @@ static Rel release_sequence_rc11(const LitExecution *x)
 static Rel synchronises_with(const LitExecution *x, Rel release_sequence, LitSet region)
 {
     const LitGraph *g = x->g;
-    Rel release = lit_rel_between(g->releases & region, lit_rel_optional(g->fb), g->atomics & g->writes & region);
-    Rel acquire = lit_rel_between(g->atomics, lit_rel_optional(g->bf), g->acquires & region);
+    if (!set_meets(g->atomics, region) || !set_meets(g->releases, region) || !set_meets(g->acquires, region))
+        return lit_rel_empty(g->arena);
+    Rel release =
+        lit_rel_between(set_and(g->releases, region), lit_rel_optional(g->fb), set_and3(g->atomics, g->writes, region));
+    Rel acquire = lit_rel_between(g->atomics, lit_rel_optional(g->bf), set_and(g->acquires, region));
     return lit_rel_minus(lit_rel_seq(lit_rel_seq3(release, release_sequence, x->rf), acquire), g->thd);
 }
 
 /* Happens-before has no cycle, and never runs against the order of one location's history. */
 static gboolean is_coherent(const LitExecution *x, Rel hb)
 {
-    return lit_rel_irreflexive(hb) && lit_rel_irreflexive(lit_rel_seq(x->eco, hb));
+    return lit_rel_irreflexive(hb) && !lit_rel_opposes(x->eco, hb);
 }
 
 /* A plain read takes its value from a write that happens before it. */
 static gboolean reads_visible_writes(const LitExecution *x, Rel hb, LitSet region)
 {
-    SET_EACH (write, x->g->writes & region)
-        if (set_any(x->rf->to[write] & ~x->g->atomics & ~hb->to[write]))
-            return FALSE;
-    return TRUE;
+    return !lit_rel_any(lit_rel_minus(lit_rel_between(region, x->rf, set_minus(x->g->all, x->g->atomics)), hb));
 }
 
 Rel lit_release_sequence(const LitExecution *x, const LitReading *reading)
@@ -92,8 +94,8 @@ static LitOrdering synchronise(const LitExecution *x, const LitReading *reading)
     o.bar[LIT_LOCAL] = g->bar;
     for (LitSpace space = 0; space < LIT_SPACES; space++)
         o.sw[space] = lit_rel_and(synchronises_with(x, sequence, g->region[space]), x->incl[space]);
-    LitSet in_both = g->region[LIT_GLOBAL] & g->region[LIT_LOCAL];
-    LitSet crosses = reading->seq_cst_crosses ? g->seq_cst : LIT_NOTHING;
+    LitSet in_both = set_and(g->region[LIT_GLOBAL], g->region[LIT_LOCAL]);
+    LitSet crosses = reading->seq_cst_crosses ? g->seq_cst : set_none(g->arena);
     Rel either = lit_rel_or(o.sw[LIT_GLOBAL], o.sw[LIT_LOCAL]);
     o.cross_region = lit_rel_or(lit_rel_between(in_both, either, in_both), lit_rel_between(crosses, either, crosses));
     return o;
@@ -123,6 +125,22 @@ LitOrdering lit_ordering(LitExecution *x, const LitReading *reading)
     return o;
 }
 
+Rel lit_given_order(const LitGraph *g, const LitModel *model)
+{
+    const LitReading *weakest = model->readings[model->readings[1] != NULL];
+    if (!lit_rel_any(g->bar))
+        return lit_rel_and(g->sb, g->loc);
+    if (!weakest->has_regions)
+        return lit_rel_and(lit_rel_transitive(lit_rel_or(g->sb, g->bar)), g->loc);
+    Rel given = lit_rel_empty(g->arena);
+    for (LitSpace space = 0; space < LIT_SPACES; space++) {
+        Rel bar = space == LIT_GLOBAL && weakest->scopes_barriers ? g->bar_in_scope : g->bar;
+        given = lit_rel_or(
+            given, lit_rel_transitive(lit_rel_between(g->region[space], lit_rel_or(g->sb, bar), g->region[space])));
+    }
+    return lit_rel_and(given, g->loc);
+}
+
 LitScope lit_seq_cst_scope_of_2_0(const LitTest *test)
 {
     return test->memory == LIT_FINE_SVM ? LIT_ALL_DEVICES : LIT_DEVICE;
@@ -130,17 +148,18 @@ LitScope lit_seq_cst_scope_of_2_0(const LitTest *test)
 
 gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading)
 {
-    SET_EACH (e, reading->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0 ? x->g->seq_cst : LIT_NOTHING)
-        if (lit_graph_written_scope(x->g, e) != lit_seq_cst_scope_of_2_0(x->g->test))
-            return FALSE;
+    if (reading->seq_cst == LIT_ORDER_AGREED && x->version == LIT_CL_2_0)
+        SET_EACH (e, x->g->seq_cst)
+            if (lit_graph_written_scope(x->g, e) != lit_seq_cst_scope_of_2_0(x->g->test))
+                return FALSE;
     return x->is_complete && set_any(x->g->seq_cst);
 }
 
 /* Such a read could be the very reason why its thread misses the barrier that would have kept the write from it. */
 static gboolean reads_past_lone_barrier(const LitExecution *x)
 {
-    SET_EACH (write, x->g->past_lone_barrier & x->g->writes)
-        if (set_any(x->rf->to[write] & ~x->g->thd->to[write]))
+    SET_EACH (write, set_and(x->g->past_lone_barrier, x->g->writes))
+        if (!set_within(lit_after(x->rf, write), lit_after(x->g->thd, write)))
             return TRUE;
     return FALSE;
 }
@@ -184,9 +203,9 @@ static LitRace find_race(const LitExecution *x)
     if (g->unmatched_barrier)
         return (LitRace){.kind = LIT_RACE_BARRIER, .node = g->unmatched_barrier};
     SET_EACH (a, g->writes) {
-        SET_EACH (b, x->unsafe->to[a] & ~x->hb->to[a]) {
+        SET_EACH (b, set_minus(lit_after(x->unsafe, a), lit_after(x->hb, a))) {
             gboolean are_atomic = g->events[a].is_atomic && g->events[b].is_atomic;
-            if (!set_has(x->hb->to[b], a))
+            if (!lit_relates(x->hb, b, a))
                 return (LitRace){.kind = are_atomic ? LIT_RACE_SCOPES : LIT_RACE_PLAIN, .events = {a, b}};
         }
     }
@@ -228,8 +247,9 @@ gboolean lit_is_sequential_in_phases(LitExecution *x)
 gboolean lit_is_store_buffered(LitExecution *x)
 {
     const LitGraph *g = x->g;
-    Rel kept = lit_rel_minus(lit_rel_between(g->reads | g->writes, g->sb, g->reads | g->writes),
-                             lit_rel_product(g->arena, g->writes & ~g->reads, g->reads & ~g->writes));
+    LitSet accesses = set_or(g->reads, g->writes);
+    Rel kept = lit_rel_minus(lit_rel_between(accesses, g->sb, accesses),
+                             lit_rel_product(set_minus(g->writes, g->reads), set_minus(g->reads, g->writes)));
     return lit_rel_acyclic(
         lit_rel_or(lit_rel_or(kept, g->bar), lit_rel_or(lit_rel_minus(x->rf, g->thd), lit_rel_or(x->mo, x->rb))));
 }

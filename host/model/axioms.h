@@ -16,8 +16,7 @@ typedef struct {
     gboolean is_complete;
     Rel rf, mo, rb, eco;
 
-    Rel hb;      /* left by the last reading that has races */
-    gint64 work; /* beyond the usual, to be charged to the search */
+    Rel hb; /* left by the last reading that has races */
 } LitExecution;
 
 /* Sets rb and eco from rf and mo. */
@@ -33,6 +32,10 @@ typedef struct {
     Rel bar[LIT_SPACES], sw[LIT_SPACES], hb[LIT_SPACES];
     Rel cross_region; /* the part of sw that counts in both regions */
 } LitOrdering;
+
+/* The part of happens-before, between accesses to one location, that every reading of the model gives to every
+ * execution: program order, barriers and commands. */
+Rel lit_given_order(const LitGraph *g, const LitModel *model);
 
 /* Unlike lit_obeys, lit_ordering goes on where an axiom is broken. Both set x->hb. */
 gboolean lit_obeys(LitExecution *x, const LitReading *reading);

@@ -1,7 +1,5 @@
 #include "model/evaluate.h"
 
-#include "syntax/real.h"
-
 enum { STRAY = -1 };
 
 const LitTerm *lit_walk_term(const LitWalk *walk, int term)
@@ -16,6 +14,8 @@ LitEvent *lit_walk_event(const LitWalk *walk, int event)
 
 gboolean lit_walk_choose(LitWalk *walk)
 {
+    if (!walk->n_choices)
+        walk->trunk_length = walk->path->events->len;
     if (walk->n_choices == walk->choices->len)
         g_byte_array_append(walk->choices, &(guint8){FALSE}, 1);
     return walk->choices->data[walk->n_choices++];
@@ -25,6 +25,7 @@ gboolean lit_walk_decide(LitWalk *walk, int term)
 {
     if (lit_walk_term(walk, term)->kind == LIT_TERM_CONSTANT)
         return lit_walk_term(walk, term)->value != 0;
+    walk->work += walk->path->guards->len;
     for (guint g = 0; g < walk->path->guards->len; g++)
         if (g_array_index(walk->path->guards, LitGuard, g).term == term)
             return g_array_index(walk->path->guards, LitGuard, g).is_true;
@@ -39,6 +40,7 @@ static int add_term(LitWalk *walk, LitTerm term)
         walk->exceeded = "values computed on one path";
         walk->limit = LIT_MAX_TERMS;
     }
+    walk->work += 8;
     g_array_append_val(walk->path->terms, term);
     return (int)walk->path->terms->len - 1;
 }
@@ -75,6 +77,7 @@ static int known_equality(const LitWalk *walk, int a, int b)
 
 int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
 {
+    walk->work += op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? 2 * walk->path->guards->len : 0;
     int are_equal = op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? known_equality(walk, left, right) : -1;
     if (are_equal >= 0)
         return lit_walk_constant(walk, are_equal == (op == LIT_OP_EQUAL), type);
@@ -85,13 +88,19 @@ int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
     return add_term(walk, (LitTerm){.kind = LIT_TERM_OPERATOR, .type = type, .op = op, .left = left, .right = right});
 }
 
-/* Never folded: whether it is exact matters only if some execution gets there. */
+/* Folded only if it has one exact result. Whether it has matters only if some execution gets there. */
 static int operate_on_reals(LitWalk *walk, const LitNode *node, LitOp op, int left, int right)
 {
-    return add_term(
-        walk,
-        (LitTerm){
-            .kind = LIT_TERM_REAL_OPERATOR, .type = node->type, .op = op, .left = left, .right = right, .node = node});
+    LitTerm term = {
+        .kind = LIT_TERM_REAL_OPERATOR, .type = node->type, .op = op, .left = left, .right = right, .node = node};
+    const LitTerm *a = lit_walk_term(walk, left);
+    const LitTerm *b = lit_walk_term(walk, right);
+    if (a->kind == LIT_TERM_CONSTANT && b->kind == LIT_TERM_CONSTANT) {
+        LitRealResult result = lit_term_apply_real(walk->test, &term, a->value, b->value);
+        if (result.is_exact && result.count == 1 && !lit_real_is_nan(result.values[0], term.type))
+            return lit_walk_constant(walk, result.values[0], term.type);
+    }
+    return add_term(walk, term);
 }
 
 static int convert(LitWalk *walk, int term, LitType type)
@@ -118,8 +127,6 @@ static void add_event(LitWalk *walk, LitEvent event)
         walk->limit = LIT_MAX_EVENTS;
         return;
     }
-    event.before = walk->before;
-    walk->before |= set_of((int)events->len);
     g_array_append_val(events, event);
 }
 
@@ -132,14 +139,14 @@ static int unknown(LitWalk *walk, LitType type)
 /* C leaves the operands of an operator or a call unordered with each other. */
 static void evaluate_operands(LitWalk *walk, const LitNode *node, int terms[3])
 {
-    LitSet start = walk->before;
-    LitSet end = start;
+    int first = (int)walk->path->events->len;
     for (int c = 0; c < 3; c++) {
-        walk->before = start;
+        LitOperands operands = {.first = first, .middle = (int)walk->path->events->len};
         terms[c] = node->children[c] ? lit_walk_evaluate(walk, node->children[c]) : LIT_NO_TERM;
-        end |= walk->before;
+        operands.end = (int)walk->path->events->len;
+        if (first < operands.middle && operands.middle < operands.end)
+            g_array_append_val(walk->path->operands, operands);
     }
-    walk->before = end;
 }
 
 /* A computed index makes one path for each element, and one for none of them. */
@@ -149,9 +156,10 @@ static int choose_cell(LitWalk *walk, const LitNode *address, int index)
     if (index == LIT_NO_TERM)
         return location->first_cell;
     const LitTerm *known = lit_walk_term(walk, index);
-    if (known->kind == LIT_TERM_CONSTANT && known->value >= 0 && known->value < location->length)
+    gboolean is_constant = known->kind == LIT_TERM_CONSTANT;
+    if (is_constant && known->value >= 0 && known->value < location->length)
         return location->first_cell + (int)known->value;
-    for (int element = 0; element < location->length; element++) {
+    for (int element = 0; element < location->length && !is_constant; element++) {
         int is_this = lit_walk_operate(walk, LIT_OP_EQUAL, LIT_LONG, index, lit_walk_constant(walk, element, LIT_INT));
         if (lit_walk_decide(walk, is_this))
             return location->first_cell + element;
@@ -203,6 +211,21 @@ static int compare_exchange(LitWalk *walk, const LitNode *call, int cell, int de
     return lit_walk_constant(walk, succeeded, LIT_BOOL);
 }
 
+/* The value of the read that was made last: a constant, if one is predicted. */
+static int value_read(LitWalk *walk, int read)
+{
+    guint event = walk->path->events->len - 1;
+    if (walk->n_choices || !walk->predictions || event >= walk->predictions->len || walk->exceeded)
+        return read;
+    LitPrediction prediction = g_array_index(walk->predictions, LitPrediction, event);
+    if (!prediction.is_made)
+        return read;
+    LitTerm *term = &g_array_index(walk->path->terms, LitTerm, read);
+    term->is_predicted = TRUE;
+    term->value = prediction.value;
+    return lit_walk_constant(walk, prediction.value, term->type);
+}
+
 static int access_memory(LitWalk *walk, const LitNode *call)
 {
     int terms[3];
@@ -229,13 +252,14 @@ static int access_memory(LitWalk *walk, const LitNode *call)
     else if (action == LIT_MODIFY)
         event.written = lit_walk_operate(walk, call->builtin->op, type, event.read, operand);
     add_event(walk, event);
-    return event.read;
+    return action == LIT_LOAD ? value_read(walk, event.read) : event.read;
 }
 
 static void fence(LitWalk *walk, const LitNode *call)
 {
     LitEvent event = new_event(walk, call, -1);
     if (lit_node_does(call, LIT_BARRIER)) {
+        walk->path->barriers[call->builtin->scope]++;
         event.order = LIT_RELEASE;
         add_event(walk, event);
         event.order = LIT_ACQUIRE;

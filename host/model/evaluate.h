@@ -7,9 +7,11 @@ typedef struct {
     const LitTest *test;
     int thread;
     LitPath *path;
-    LitSet before;       /* the events sequenced before the next one */
-    GByteArray *choices; /* made so far, then those that this walk must repeat */
+    const GArray *predictions; /* or NULL */
+    GByteArray *choices;       /* made so far, then those that this walk must repeat */
     guint n_choices;
+    guint trunk_length; /* in events, once there was a choice */
+    gint64 work;
     const char *exceeded; /* what there are too many of, or NULL */
     int limit;
 } LitWalk;

@@ -13,6 +13,7 @@ LitGraph *lit_graph_new(const LitTest *test)
 void lit_graph_free(LitGraph *graph)
 {
     lit_arena_free(graph->arena);
+    g_free(graph->events);
     g_array_unref(graph->terms);
     g_array_unref(graph->guards);
     g_free(graph);
@@ -39,7 +40,7 @@ static void add_initial_writes(LitGraph *g)
 static void add_path(LitGraph *g, int thread)
 {
     const LitPath *path = g->paths[thread];
-    int first_event = g->n_events;
+    int first_event = g->first_event[thread] = g->n_events;
     int first_term = g->first_term[thread] = (int)g->terms->len;
     for (guint i = 0; i < path->terms->len; i++) {
         LitTerm term = g_array_index(path->terms, LitTerm, i);
@@ -57,9 +58,6 @@ static void add_path(LitGraph *g, int thread)
         const LitEvent *original = &g_array_index(path->events, LitEvent, i);
         LitEvent *event = &g->events[g->n_events++];
         *event = *original;
-        event->before = LIT_NOTHING;
-        SET_EACH (earlier, original->before)
-            event->before |= set_of(first_event + earlier);
         event->read += event->read == LIT_NO_TERM ? 0 : first_term;
         event->written += event->written == LIT_NO_TERM ? 0 : first_term;
     }
@@ -68,151 +66,180 @@ static void add_path(LitGraph *g, int thread)
         g->stray_address = path->stray_address;
 }
 
-static void place_in(LitSet *set, int event, gboolean belongs)
+static void place_in(LitSet set, int event, gboolean belongs)
 {
-    *set = belongs ? *set | set_of(event) : *set;
+    if (belongs)
+        set_add(set, event);
 }
 
 static void sort_into_sets(LitGraph *g)
 {
-    g->all = g->initial = g->reads = g->writes = g->fences = g->atomics = LIT_NOTHING;
-    g->seq_cst = g->releases = g->acquires = g->region[LIT_GLOBAL] = g->region[LIT_LOCAL] = LIT_NOTHING;
+    LitSet *sets[] = {&g->initial,          &g->reads,    &g->writes,
+                      &g->fences,           &g->atomics,  &g->seq_cst,
+                      &g->releases,         &g->acquires, &g->region[LIT_GLOBAL],
+                      &g->region[LIT_LOCAL]};
+    for (size_t s = 0; s < G_N_ELEMENTS(sets); s++)
+        *sets[s] = set_none(g->arena);
+    g->all = set_range(g->arena, 0, g->n_events);
+    for (int t = 0; t < g->test->n_threads; t++)
+        g->of_thread[t] = set_range(g->arena, g->first_event[t], g->first_event[t + 1]);
     for (int e = 0; e < g->n_events; e++) {
         const LitEvent *event = &g->events[e];
         gboolean is_fence = event->cell < 0;
         unsigned regions = is_fence ? event->node->flags : 1U << lit_cell_location(g->test, event->cell)->space;
-        g->all |= set_of(e);
-        place_in(&g->initial, e, event->thread < 0);
-        place_in(&g->reads, e, event->read != LIT_NO_TERM);
-        place_in(&g->writes, e, event->written != LIT_NO_TERM);
-        place_in(&g->fences, e, is_fence);
-        place_in(&g->atomics, e, event->is_atomic);
-        place_in(&g->seq_cst, e, event->order == LIT_SEQ_CST);
-        place_in(&g->releases, e, lit_order_releases(event->order));
-        place_in(&g->acquires, e, lit_order_acquires(event->order));
+        place_in(g->initial, e, event->thread < 0);
+        place_in(g->reads, e, event->read != LIT_NO_TERM);
+        place_in(g->writes, e, event->written != LIT_NO_TERM);
+        place_in(g->fences, e, is_fence);
+        place_in(g->atomics, e, event->is_atomic);
+        place_in(g->seq_cst, e, event->order == LIT_SEQ_CST);
+        place_in(g->releases, e, lit_order_releases(event->order));
+        place_in(g->acquires, e, lit_order_acquires(event->order));
         for (LitSpace space = 0; space < LIT_SPACES; space++)
-            place_in(&g->region[space], e, (regions >> space & 1) != 0);
+            place_in(g->region[space], e, (regions >> space & 1) != 0);
     }
-    g->updates = g->reads & g->writes;
-    g->releases &= g->writes | g->fences;
-    g->acquires &= g->reads | g->fences;
+    g->updates = set_and(g->reads, g->writes);
+    g->releases = set_and(g->releases, set_or(g->writes, g->fences));
+    g->acquires = set_and(g->acquires, set_or(g->reads, g->fences));
 }
 
 /* Links the k-th entry of one thread to the k-th exit of the other. An exit is the event after its entry. */
-static void link_barriers(LitGraph *g, LitSet mine, LitSet theirs, LitRelation *bar)
+static void link_barriers(LitGraph *g, LitSet mine, LitSet theirs, LitRelation *bar, LitRelation *in_scope,
+                          LitScope distance)
 {
+    int partner = set_next(theirs, 0);
     SET_EACH (entry, mine) {
-        int partner = set_take(&theirs);
-        if (partner >= 0)
-            bar->to[entry] |= set_of(partner + 1);
-        else
-            g->past_lone_barrier |= g->sb->to[entry];
+        g->arena->work += 8 + g->arena->words / 16;
         if (partner < 0 || !lit_barriers_match(g->events[entry].node, g->events[partner].node))
             g->unmatched_barrier = g->events[entry].node;
+        if (partner < 0) {
+            set_add_all(g->past_lone_barrier, lit_after(g->sb, entry));
+            continue;
+        }
+        lit_relate(bar, entry, partner + 1);
+        if (lit_graph_written_scope(g, entry) >= distance)
+            lit_relate(in_scope, entry, partner + 1);
+        partner = set_next(theirs, partner + 1);
     }
 }
 
 /* All that one command does happens before the commands that follow it. */
-static void link_stages(const LitGraph *g, LitRelation *bar)
+static Rel stage_relation(const LitGraph *g)
 {
-    LitThread *const *threads = g->test->threads;
-    SET_EACH (a, g->all & ~g->initial)
-        SET_EACH (b, g->all & ~g->initial)
-            place_in(&bar->to[a], b, threads[g->events[a].thread]->stage < threads[g->events[b].thread]->stage);
-}
-
-static Rel barrier_relation(LitGraph *g)
-{
-    LitRelation *bar = lit_rel_empty(g->arena);
-    for (LitScope group = LIT_SUB_GROUP; group <= LIT_WORK_GROUP; group++) {
-        LitSet entries[LIT_MAX_THREADS] = {0};
-        SET_EACH (e, g->fences & g->releases)
-            if (lit_node_does(g->events[e].node, LIT_BARRIER) && g->events[e].node->builtin->scope == group)
-                entries[g->events[e].thread] |= set_of(e);
-        for (int a = 0; a < g->test->n_threads; a++)
-            for (int b = 0; b < g->test->n_threads && set_any(entries[a]); b++)
-                if (a != b && lit_threads_distance(g->test, a, b) <= group)
-                    link_barriers(g, entries[a], entries[b], bar);
+    LitRelation *stages = lit_rel_empty(g->arena);
+    for (int a = 0; a < g->test->n_threads; a++) {
+        LitSet later = set_none(g->arena);
+        for (int b = 0; b < g->test->n_threads; b++)
+            if (g->test->threads[a]->stage < g->test->threads[b]->stage)
+                set_add_all(later, g->of_thread[b]);
+        SET_EACH (e, g->of_thread[a])
+            set_add_all(lit_after(stages, e), later);
     }
-    if (g->test->n_stages > 1)
-        link_stages(g, bar);
-    return bar;
+    return stages;
 }
 
-static Rel barriers_in_scope(const LitGraph *g)
+static void relate_by_barriers(LitGraph *g)
 {
-    LitRelation *too_far = lit_rel_empty(g->arena);
-    SET_EACH (entry, g->fences) {
-        int thread = g->events[entry].thread;
-        SET_EACH (exit, g->bar->to[entry]) {
-            int other = g->events[exit].thread;
-            place_in(&too_far->to[entry], exit,
-                     g->test->threads[thread]->stage == g->test->threads[other]->stage &&
-                         lit_graph_written_scope(g, entry) < lit_threads_distance(g->test, thread, other));
+    LitRelation *bar = g->test->n_stages > 1 ? lit_rel_copy(g->arena, stage_relation(g)) : lit_rel_empty(g->arena);
+    LitRelation *in_scope = lit_rel_copy(g->arena, bar);
+    for (LitScope group = LIT_SUB_GROUP; group <= LIT_WORK_GROUP; group++) {
+        LitSet entries = set_none(g->arena);
+        SET_EACH (e, set_and(g->fences, g->releases))
+            place_in(entries, e,
+                     lit_node_does(g->events[e].node, LIT_BARRIER) && g->events[e].node->builtin->scope == group);
+        for (int a = 0; a < g->test->n_threads; a++) {
+            for (int b = 0; b < g->test->n_threads && g->paths[a]->barriers[group]; b++) {
+                LitScope distance = lit_threads_distance(g->test, a, b);
+                if (a != b && distance <= group)
+                    link_barriers(g, set_and(entries, g->of_thread[a]), set_and(entries, g->of_thread[b]), bar,
+                                  in_scope, distance);
+            }
         }
     }
-    return lit_rel_minus(g->bar, too_far);
+    g->bar = bar;
+    g->bar_in_scope = in_scope;
 }
 
-static Rel same_phase_relation(const LitGraph *g)
+static void relate_within_thread(const LitGraph *g, int thread, LitRelation *sb, LitRelation *thd, LitRelation *phase)
 {
-    LitRelation *apart = lit_rel_empty(g->arena);
-    SET_EACH (exit, g->fences & g->acquires) {
-        LitSet from_exit = set_of(exit) | g->sb->to[exit];
-        SET_EACH (e, lit_node_does(g->events[exit].node, LIT_BARRIER) ? g->thd->to[exit] : LIT_NOTHING)
-            apart->to[e] |= set_has(from_exit, e) ? ~from_exit : from_exit;
+    int first = g->first_event[thread];
+    int end = g->first_event[thread + 1];
+    LitSet later = set_copy(g->of_thread[thread]);
+    for (int e = first, phase_start = first; e < end; e++) {
+        set_remove(later, e);
+        set_add_all(lit_after(sb, e), later);
+        set_add_all(lit_after(thd, e), g->of_thread[thread]);
+        if (e + 1 < end && !(lit_node_does(g->events[e].node, LIT_BARRIER) && set_has(g->releases, e)))
+            continue;
+        LitSet together = set_range(g->arena, phase_start, e + 1);
+        for (; phase_start <= e; phase_start++)
+            set_add_all(lit_after(phase, phase_start), together);
     }
-    return lit_rel_minus(g->thd, apart);
+    const GArray *all_operands = g->paths[thread]->operands;
+    for (guint i = 0; i < all_operands->len; i++) {
+        const LitOperands *operands = &g_array_index(all_operands, LitOperands, i);
+        LitSet second = set_range(g->arena, first + operands->middle, first + operands->end);
+        for (int e = first + operands->first; e < first + operands->middle; e++)
+            set_remove_all(lit_after(sb, e), second);
+    }
+}
+
+static Rel same_location_relation(const LitGraph *g)
+{
+    LitRelation *loc = lit_rel_empty(g->arena);
+    LitSet accesses = set_minus(g->all, g->fences);
+    SET_EACH (e, accesses)
+        lit_relate(loc, g->initial_write[g->events[e].cell], e);
+    SET_EACH (e, accesses)
+        set_add_all(lit_after(loc, e), lit_after(loc, g->initial_write[g->events[e].cell]));
+    return loc;
 }
 
 static void relate(LitGraph *g)
 {
     LitRelation *sb = lit_rel_empty(g->arena);
     LitRelation *thd = lit_rel_empty(g->arena);
-    LitRelation *loc = lit_rel_empty(g->arena);
-    for (int a = 0; a < g->n_events; a++) {
-        const LitEvent *event = &g->events[a];
-        for (int b = 0; b < g->n_events; b++) {
-            place_in(&sb->to[a], b, set_has(g->events[b].before, a));
-            place_in(&thd->to[a], b, event->thread >= 0 && event->thread == g->events[b].thread);
-            place_in(&loc->to[a], b, event->cell >= 0 && event->cell == g->events[b].cell);
-        }
-    }
+    LitRelation *phase = lit_rel_empty(g->arena);
+    for (int t = 0; t < g->test->n_threads; t++)
+        relate_within_thread(g, t, sb, thd, phase);
     g->sb = sb;
     g->thd = thd;
-    g->loc = loc;
-    g->init = lit_rel_product(g->arena, g->initial, g->all & ~g->initial);
-    g->past_lone_barrier = LIT_NOTHING;
-    g->bar = barrier_relation(g);
-    g->bar_in_scope = barriers_in_scope(g);
-    g->phase = same_phase_relation(g);
+    g->phase = phase;
+    g->loc = same_location_relation(g);
+    g->init = lit_rel_product(g->initial, set_minus(g->all, g->initial));
+    g->past_lone_barrier = set_none(g->arena);
+    relate_by_barriers(g);
     g->fb = lit_rel_between(g->fences, sb, g->all);
     g->bf = lit_rel_between(g->all, sb, g->fences);
 }
 
 gboolean lit_graph_build(LitGraph *graph)
 {
+    const LitTest *test = graph->test;
+    guint in_threads = 0;
+    for (int t = 0; t < test->n_threads; t++)
+        in_threads += graph->paths[t]->events->len;
+    if (in_threads > LIT_MAX_EVENTS)
+        return FALSE;
+    graph->events = g_renew(LitEvent, graph->events, 2 * (gsize)in_threads + 1);
     graph->n_events = 0;
     graph->is_unfinished = FALSE;
     graph->stray_address = graph->unmatched_barrier = NULL;
     g_array_set_size(graph->terms, 0);
     g_array_set_size(graph->guards, 0);
     add_initial_writes(graph);
-    for (int t = 0; t < graph->test->n_threads; t++) {
-        if (graph->n_events + graph->paths[t]->events->len > LIT_MAX_EVENTS)
-            return FALSE;
+    for (int t = 0; t < test->n_threads; t++)
         add_path(graph, t);
-    }
-    graph->arena->used = 0;
-    graph->arena->events = graph->n_events;
+    graph->first_event[test->n_threads] = graph->n_events;
+    if (graph->n_events > LIT_MAX_EVENTS)
+        return FALSE;
+
+    lit_arena_reset(graph->arena, graph->n_events);
+    graph->arena->work += 200 + test->n_cells / 4 + (40 + graph->arena->words) * graph->n_events +
+                          4 * test->n_threads * test->n_threads + 12 * (gint64)graph->terms->len;
     sort_into_sets(graph);
     relate(graph);
     return TRUE;
-}
-
-gint64 lit_graph_work(const LitGraph *graph)
-{
-    return 100 + 4 * graph->n_events * graph->n_events + 4 * graph->terms->len;
 }
 
 LitScope lit_graph_written_scope(const LitGraph *graph, int event)
@@ -231,19 +258,32 @@ static LitScope effective_scope(const LitGraph *graph, int event, LitSpace regio
 
 Rel lit_graph_inclusive(const LitGraph *graph, LitSpace region, LitInclusion rule)
 {
-    LitSet scoped = graph->atomics | graph->fences;
-    LitScope scopes[LIT_MAX_EVENTS];
-    SET_EACH (e, scoped)
-        scopes[e] =
-            rule == LIT_INCLUSION_WRITTEN ? lit_graph_written_scope(graph, e) : effective_scope(graph, e, region);
+    LitArena *arena = graph->arena;
+    LitSet of_scope[LIT_SCOPES];
+    for (LitScope scope = 0; scope < LIT_SCOPES; scope++)
+        of_scope[scope] = set_none(arena);
+    SET_EACH (e, set_or(graph->atomics, graph->fences))
+        set_add(of_scope[rule == LIT_INCLUSION_WRITTEN ? lit_graph_written_scope(graph, e)
+                                                       : effective_scope(graph, e, region)],
+                e);
 
-    LitRelation *incl = lit_rel_empty(graph->arena);
-    SET_EACH (a, scoped) {
-        SET_EACH (b, scoped) {
-            LitScope distance = lit_threads_distance(graph->test, graph->events[a].thread, graph->events[b].thread);
-            place_in(&incl->to[a], b,
-                     distance <= MIN(scopes[a], scopes[b]) &&
-                         (rule == LIT_INCLUSION_CONTAIN || scopes[a] == scopes[b]));
+    LitRelation *incl = lit_rel_empty(arena);
+    for (int t = 0; t < graph->test->n_threads; t++) {
+        for (LitScope scope = 0; scope < LIT_SCOPES; scope++) {
+            if (!set_meets(of_scope[scope], graph->of_thread[t]))
+                continue;
+            gsize mark = arena->used;
+            LitSet partners = set_none(arena);
+            for (int other = 0; other < graph->test->n_threads; other++) {
+                LitScope distance = lit_threads_distance(graph->test, t, other);
+                for (LitScope theirs = distance; theirs < LIT_SCOPES && distance <= scope; theirs++)
+                    if (theirs == scope || rule == LIT_INCLUSION_CONTAIN)
+                        set_add_all(partners, set_and(of_scope[theirs], graph->of_thread[other]));
+            }
+            SET_EACH (e, set_and(of_scope[scope], graph->of_thread[t]))
+                set_add_all(lit_after(incl, e), partners);
+            arena->work += (gint64)graph->test->n_threads * (4 + arena->words);
+            arena->used = mark;
         }
     }
     return incl;

@@ -12,12 +12,14 @@ typedef struct {
     int initial_write[LIT_MAX_CELLS]; /* -1 for a cell that no path accesses */
 
     int n_events;
-    LitEvent events[LIT_MAX_EVENTS];
+    LitEvent *events; /* the initial writes, then one thread after another */
+    int first_event[LIT_MAX_THREADS + 1];
     GArray *terms, *guards;
 
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
     LitSet past_lone_barrier; /* the events after a barrier that another thread of the group never reaches */
+    LitSet of_thread[LIT_MAX_THREADS];
     Rel sb, thd, loc, init;
     Rel bar;          /* what barriers and commands order */
     Rel bar_in_scope; /* without the threads that a barrier's memory scope does not hold */
@@ -37,9 +39,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitGraph, lit_graph_free)
 
 /* Lays out graph->paths, and rewinds the arena. Returns FALSE if they have more than LIT_MAX_EVENTS events. */
 gboolean lit_graph_build(LitGraph *graph);
-
-/* What building it took, counted as LIT_MAX_WORK is. */
-gint64 lit_graph_work(const LitGraph *graph);
 
 /* incl(X): the pairs of atomic accesses and fences whose scopes are inclusive in a region. */
 Rel lit_graph_inclusive(const LitGraph *graph, LitSpace region, LitInclusion rule);

@@ -1,77 +1,39 @@
-/* relation.h: sets of events as bit vectors, and relations between events as bit matrices.
- * Every operation returns a new relation from the arena of its operands, so that an axiom can be one
- * expression. Relations are never freed one by one: the arena is rewound. */
+/* relation.h: relations between events, as bit matrices. Every operation returns a new relation from the arena of its
+ * operands, so that an axiom can be one expression. */
 #pragma once
 
-#include <glib.h>
-
-enum { LIT_MAX_EVENTS = 128 };
-
-/* Combine sets with & | ~. */
-typedef guint64 LitSet __attribute__((vector_size(LIT_MAX_EVENTS / 8), aligned(8)));
-
-#define LIT_NOTHING ((LitSet){0, 0})
-
-static inline LitSet set_of(int event)
-{
-    guint64 bit = (guint64)1 << (event & 63);
-    return event < 64 ? (LitSet){bit, 0} : (LitSet){0, bit};
-}
-
-static inline gboolean set_any(LitSet set)
-{
-    return (set[0] | set[1]) != 0;
-}
-
-static inline gboolean set_has(LitSet set, int event)
-{
-    return set_any(set & set_of(event));
-}
-
-static inline int set_size(LitSet set)
-{
-    return __builtin_popcountll(set[0]) + __builtin_popcountll(set[1]);
-}
-
-/* Removes and returns the lowest member; -1 if there is none. */
-static inline int set_take(LitSet *set)
-{
-    if (!set_any(*set))
-        return -1;
-    int event = (*set)[0] ? __builtin_ctzll((*set)[0]) : 64 + __builtin_ctzll((*set)[1]);
-    *set &= ~set_of(event);
-    return event;
-}
-
-#define SET_EACH(event, set)                                                                                           \
-    for (struct {                                                                                                      \
-             LitSet left;                                                                                              \
-             int first;                                                                                                \
-         } each_##event = {(set), 1};                                                                                  \
-         each_##event.first; each_##event.first = 0)                                                                   \
-        for (int event; (event = set_take(&each_##event.left)) >= 0;) /* NOLINT(bugprone-macro-parentheses) */
-
-typedef struct {
-    GPtrArray *relations;
-    guint used; /* set it back to an earlier value to free what was made since */
-    int events; /* the size of the relations made from now on */
-} LitArena;
+#include "model/set.h"
 
 typedef struct {
     LitArena *arena;
-    int size;
-    LitSet to[LIT_MAX_EVENTS];
+    guint64 bits[]; /* a set for each event */
 } LitRelation;
 
 typedef const LitRelation *Rel;
 
-LitArena *lit_arena_new(void);
-void lit_arena_free(LitArena *arena);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitArena, lit_arena_free)
+/* The events that `event` is related to. Changing the set changes the relation. */
+static inline LitSet lit_after(Rel r, int event)
+{
+    return (LitSet){.arena = r->arena, .bits = (guint64 *)r->bits + (gsize)event * (gsize)r->arena->words};
+}
+
+/* A new set of the events that are related to `event`. */
+LitSet lit_before(Rel r, int event);
+
+static inline gboolean lit_relates(Rel r, int from, int to)
+{
+    return set_has(lit_after(r, from), to);
+}
+
+static inline void lit_relate(LitRelation *r, int from, int to)
+{
+    set_add(lit_after(r, from), to);
+}
 
 LitRelation *lit_rel_empty(LitArena *arena);
-LitRelation *lit_rel_product(LitArena *arena, LitSet from, LitSet to); /* from × to */
-Rel lit_rel_identity(LitArena *arena, LitSet events);                  /* [events] */
+LitRelation *lit_rel_copy(LitArena *arena, Rel r);    /* into an arena for as many events */
+LitRelation *lit_rel_product(LitSet from, LitSet to); /* from × to */
+Rel lit_rel_identity(LitSet events);                  /* [events] */
 
 Rel lit_rel_or(Rel a, Rel b);
 Rel lit_rel_and(Rel a, Rel b);
@@ -84,5 +46,11 @@ Rel lit_rel_optional(Rel r);      /* r? */
 Rel lit_rel_transitive(Rel r);    /* r⁺ */
 Rel lit_rel_without_loops(Rel r); /* r \ [E] */
 
+/* Leaves in `r` only the pairs that are also in `kept`. */
+void lit_rel_narrow(LitRelation *r, Rel kept);
+
+LitSet lit_rel_field(Rel r); /* the events at either end of some pair */
+gboolean lit_rel_any(Rel r);
 gboolean lit_rel_irreflexive(Rel r);
+gboolean lit_rel_opposes(Rel sparse, Rel other); /* whether sparse;other leads from some event to itself */
 gboolean lit_rel_acyclic(Rel r);

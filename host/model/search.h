@@ -7,11 +7,6 @@
 
 enum { LIT_MAX_STATES = 100000 };
 
-/* A step of work takes about 4 ns. The fuzzers are built with less. */
-#ifndef LIT_MAX_WORK
-#define LIT_MAX_WORK 400000000
-#endif
-
 /* The bits of LitState.readings. */
 enum {
     LIT_BY_MODEL = (1 << LIT_MAX_READINGS) - 1,

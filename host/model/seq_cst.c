@@ -3,7 +3,7 @@
 
 static Rel atomic_part(const LitGraph *g, Rel r, LitSet region)
 {
-    return lit_rel_between(g->atomics & region, r, g->atomics);
+    return lit_rel_between(set_and(g->atomics, region), r, g->atomics);
 }
 
 static Rel with_optional_fences(const LitGraph *g, Rel r)
@@ -28,46 +28,60 @@ enum { MAX_DEAD_ENDS = 1 << 16, WORK_PER_DEAD_END = 1 << 10 };
 
 static gboolean is_ready(const Placement *p, int event, LitSet placed)
 {
-    if (set_any(p->predecessors->to[event] & ~placed))
+    if (!set_within(lit_after(p->predecessors, event), placed))
         return FALSE;
-    const LitGraph *g = p->x->g;
-    SET_EACH (write, p->hiding->to[event] & placed)
-        if (!set_any(p->x->mo->to[write] & g->seq_cst & placed))
+    SET_EACH (write, lit_after(p->hiding, event))
+        if (set_has(placed, write) && !set_meets(lit_after(p->x->mo, write), placed))
             return FALSE;
     return TRUE;
 }
 
-static gboolean can_place_rest(Placement *p, LitSet placed)
+/* Placing an event early can only harm if it is a write that would hold up a read. Adds to `placed` all others that
+ * it can, and returns those writes that could come next. */
+static LitSet place_harmless(const Placement *p, LitSet placed)
 {
-    /* Placing an event early can only harm if it is a write that would hold up a read. */
-    LitSet choices = LIT_NOTHING;
-    for (gboolean progressed = TRUE; progressed;) {
+    LitArena *arena = placed.arena;
+    LitSet choices = set_none(arena);
+    gsize mark = arena->used;
+    for (gboolean progressed = TRUE; progressed && arena->work <= arena->budget; arena->used = mark) {
         progressed = FALSE;
-        choices = LIT_NOTHING;
-        LitSet left = p->x->g->seq_cst & ~placed;
-        LitSet harmful = LIT_NOTHING;
+        set_remove_all(choices, choices);
+        LitSet left = set_minus(p->x->g->seq_cst, placed);
+        LitSet harmful = set_none(arena);
         SET_EACH (read, left)
-            harmful |= p->hiding->to[read];
+            set_add_all(harmful, lit_after(p->hiding, read));
         SET_EACH (event, left) {
+            arena->work += 2 + arena->words / 2 + set_size(lit_after(p->hiding, event));
             if (!is_ready(p, event, placed))
                 continue;
             progressed |= !set_has(harmful, event);
-            *(set_has(harmful, event) ? &choices : &placed) |= set_of(event);
+            set_add(set_has(harmful, event) ? choices : placed, event);
         }
     }
-    if (!set_any(p->x->g->seq_cst & ~placed))
+    return choices;
+}
+
+/* It changes `placed`. */
+static gboolean can_place_rest(Placement *p, LitSet placed)
+{
+    LitArena *arena = placed.arena;
+    LitSet choices = place_harmless(p, placed);
+    if (set_within(p->x->g->seq_cst, placed) || arena->work > arena->budget)
         return TRUE;
 
-    p->x->work += WORK_PER_DEAD_END;
+    arena->work += WORK_PER_DEAD_END;
     if (g_hash_table_size(p->dead_ends) == MAX_DEAD_ENDS) {
-        p->x->work = G_MAXINT32; /* past any budget, so this answer is never used */
+        arena->work += LIT_MAX_WORK; /* past any budget, so this answer is never used */
         return TRUE;
     }
-    if (!g_hash_table_add(p->dead_ends, g_bytes_new(&placed, sizeof placed)))
+    if (!g_hash_table_add(p->dead_ends, g_bytes_new(placed.bits, (gsize)arena->words * sizeof *placed.bits)))
         return FALSE;
-    SET_EACH (write, choices)
-        if (can_place_rest(p, placed | set_of(write)))
+    gsize mark = arena->used;
+    SET_EACH (write, choices) {
+        arena->used = mark;
+        if (can_place_rest(p, set_or(placed, set_of(arena, write))))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -85,7 +99,7 @@ static Rel total_edges(const LitExecution *x, Rel hb, Rel source)
 static Rel hiding_writes(const LitGraph *g, Rel hb, Rel source)
 {
     return lit_rel_without_loops(
-        lit_rel_between(g->seq_cst, lit_rel_and(lit_rel_seq(source, hb), g->loc), g->seq_cst & g->writes));
+        lit_rel_between(g->seq_cst, lit_rel_and(lit_rel_seq(source, hb), g->loc), set_and(g->seq_cst, g->writes)));
 }
 
 Rel lit_hiding_writes(const LitExecution *x, Rel hb)
@@ -101,13 +115,14 @@ static gboolean total_order_exists(LitExecution *x, Rel hb)
     if (!lit_rel_acyclic(order))
         return FALSE;
 
+    Rel hiding = hiding_writes(x->g, hb, source);
+    if (!lit_rel_any(hiding))
+        return TRUE;
+
     g_autoptr(GHashTable) dead_ends =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Placement placement = {.x = x,
-                           .predecessors = lit_rel_inverse(order),
-                           .hiding = hiding_writes(x->g, hb, source),
-                           .dead_ends = dead_ends};
-    return can_place_rest(&placement, LIT_NOTHING);
+    Placement placement = {.x = x, .predecessors = lit_rel_inverse(order), .hiding = hiding, .dead_ends = dead_ends};
+    return can_place_rest(&placement, set_none(x->g->arena));
 }
 
 /* Batty, Donaldson and Wickerson (POPL 2016): only inclusive events are ordered. */
@@ -130,12 +145,16 @@ static Rel firm_part(const LitExecution *x, Rel arb, Rel hb)
 {
     const LitGraph *g = x->g;
     LitRelation *firm = lit_rel_empty(g->arena);
-    SET_EACH (source, g->writes)
-        SET_EACH (read, x->rf->to[source])
-            SET_EACH (write, arb->to[read])
-                if (set_has(g->seq_cst, source) ||
-                    !set_any((set_of(write) | (x->mo->to[write] & g->seq_cst)) & ~hb->to[source]))
-                    firm->to[read] |= set_of(write);
+    Rel later_seq_cst = lit_rel_optional(lit_rel_between(g->all, x->mo, g->seq_cst));
+    SET_EACH (source, g->writes) {
+        SET_EACH (read, lit_after(x->rf, source)) {
+            SET_EACH (write, lit_after(arb, read)) {
+                g->arena->work++;
+                if (set_has(g->seq_cst, source) || set_within(lit_after(later_seq_cst, write), lit_after(hb, source)))
+                    lit_relate(firm, read, write);
+            }
+        }
+    }
     return firm;
 }
 
@@ -157,7 +176,7 @@ static Rel agreed_order(const LitExecution *x, const Rel hb[LIT_SPACES])
     const LitGraph *g = x->g;
     Rel order = lit_rel_empty(g->arena);
     for (LitSpace space = 0; space < LIT_SPACES; space++) {
-        LitSet members = g->seq_cst & g->region[space];
+        LitSet members = set_and(g->seq_cst, g->region[space]);
         if (!set_any(members))
             continue;
         Rel edges = lit_rel_and(agreed_edges(x, hb[space], g->region[space]), x->incl[space]);
@@ -170,8 +189,8 @@ static Rel agreed_order(const LitExecution *x, const Rel hb[LIT_SPACES])
 static Rel partial_edges(const LitExecution *x, Rel hb)
 {
     const LitGraph *g = x->g;
-    LitSet fences = g->fences & g->seq_cst;
-    Rel members = lit_rel_identity(g->arena, g->seq_cst);
+    LitSet fences = set_and(g->fences, g->seq_cst);
+    Rel members = lit_rel_identity(g->seq_cst);
     Rel from_fence = lit_rel_between(fences, hb, g->all);
     Rel to_fence = lit_rel_between(g->all, hb, fences);
     Rel scb = lit_rel_or(ordering_part(g, hb), lit_rel_or(x->mo, x->rb));

@@ -1,54 +1,15 @@
 #include "model/values.h"
 
-#include <math.h>
 #include <string.h>
 
-void lit_values_reset(LitValues *values, const LitGraph *graph)
+static const LitTerm *term_at(const LitValues *values, int term)
 {
-    guint n_terms = graph->terms->len;
-    values->graph = graph;
-    values->value = g_renew(LitValue, values->value, n_terms);
-    values->is_known = g_renew(gboolean, values->is_known, n_terms);
-    values->trail = g_renew(int, values->trail, n_terms);
-    values->n_known = 0;
-    memset(values->is_known, 0, n_terms * sizeof *values->is_known);
-    for (int e = 0; e < graph->n_events; e++)
-        values->source[e] = -1;
-}
-
-void lit_values_clear(LitValues *values)
-{
-    g_free(values->value);
-    g_free(values->is_known);
-    g_free(values->trail);
-}
-
-void lit_values_guess(LitValues *values, int term, LitValue value)
-{
-    values->value[term] = value;
-    values->is_known[term] = TRUE;
-    values->trail[values->n_known++] = term;
-}
-
-void lit_values_undo(LitValues *values, int mark)
-{
-    while (values->n_known > mark)
-        values->is_known[values->trail[--values->n_known]] = FALSE;
+    return &g_array_index(values->graph->terms, LitTerm, term);
 }
 
 static LitRealResult compute_real(const LitValues *values, const LitTerm *term)
 {
-    LitValue left = values->value[term->left];
-    LitValue right = values->value[term->right];
-    LitType from = term->node->children[0]->type;
-    LitRealResult result = lit_apply_real(term->op, from, term->type, left, right);
-    /* Unlike the atomics, min and max are undefined at an infinity or a NaN. */
-    if (term->node->kind == LIT_NODE_OPERATOR && (term->op == LIT_OP_MIN || term->op == LIT_OP_MAX))
-        result.is_exact &= isfinite(lit_real_number(left, from)) && isfinite(lit_real_number(right, from));
-    for (int v = 0; v < result.count && values->graph->test->reads_real_bits; v++)
-        result.is_exact &= !lit_real_is_nan(result.values[v], term->type);
-    result.count = result.is_exact ? result.count : 1;
-    return result;
+    return lit_term_apply_real(values->graph->test, term, values->value[term->left], values->value[term->right]);
 }
 
 static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *result)
@@ -72,6 +33,114 @@ static gboolean compute(const LitValues *values, const LitTerm *term, LitValue *
     return TRUE;
 }
 
+static void make_known(LitValues *values, int term, LitValue value)
+{
+    values->value[term] = value;
+    values->is_known[term] = TRUE;
+    if (values->ruled_out[term] >> (value != 0) & 1 ||
+        (term_at(values, term)->is_predicted && value != term_at(values, term)->value))
+        values->n_possible = MIN(values->n_possible, values->n_known);
+    values->trail[values->n_known++] = term;
+}
+
+static void try_term(LitValues *values, int term)
+{
+    LitValue result = 0;
+    values->work += 3;
+    if (!values->is_known[term] && compute(values, term_at(values, term), &result))
+        make_known(values, term, result);
+}
+
+/* Works out all that follows from the terms that became known since `mark`. */
+static void propagate(LitValues *values, int mark)
+{
+    for (int i = mark; i < values->n_known; i++)
+        for (int u = values->first_user[values->trail[i]]; u >= 0; u = values->users[u].next)
+            try_term(values, values->users[u].term);
+}
+
+static void add_user(LitValues *values, int used, int user)
+{
+    values->users[values->n_users] = (LitUser){.term = user, .next = values->first_user[used]};
+    values->first_user[used] = values->n_users++;
+}
+
+void lit_values_reset(LitValues *values, const LitGraph *graph)
+{
+    gsize n_terms = graph->terms->len;
+    lit_values_clear(values);
+    *values = (LitValues){.graph = graph,
+                          .source = g_new(int, graph->n_events),
+                          .value = g_new(LitValue, n_terms),
+                          .is_known = g_new0(gboolean, n_terms),
+                          .trail = g_new(int, n_terms),
+                          .n_possible = G_MAXINT,
+                          .ruled_out = g_new0(guint8, n_terms),
+                          .first_user = g_new(int, n_terms),
+                          .users = g_new(LitUser, 2 * n_terms),
+                          .work = values->work + 60};
+    for (int e = 0; e < graph->n_events; e++)
+        values->source[e] = -1;
+    for (guint i = 0; i < graph->guards->len; i++) {
+        const LitGuard *guard = &g_array_index(graph->guards, LitGuard, i);
+        values->ruled_out[guard->term] |= guard->is_true ? 1 : 2;
+    }
+    for (int t = 0; t < (int)n_terms; t++) {
+        values->first_user[t] = -1;
+        if (lit_term_is_operator(term_at(values, t))) {
+            add_user(values, term_at(values, t)->left, t);
+            add_user(values, term_at(values, t)->right, t);
+        }
+        try_term(values, t);
+    }
+}
+
+void lit_values_clear(LitValues *values)
+{
+    g_free(values->source);
+    g_free(values->value);
+    g_free(values->is_known);
+    g_free(values->trail);
+    g_free(values->ruled_out);
+    g_free(values->first_user);
+    g_free(values->users);
+}
+
+gboolean lit_values_fit(const LitValues *values)
+{
+    return values->n_possible >= values->n_known;
+}
+
+void lit_values_guess(LitValues *values, int term, LitValue value)
+{
+    make_known(values, term, value);
+    propagate(values, values->n_known - 1);
+}
+
+void lit_values_undo(LitValues *values, int mark)
+{
+    while (values->n_known > mark)
+        values->is_known[values->trail[--values->n_known]] = FALSE;
+    values->n_possible = values->n_possible < mark ? values->n_possible : G_MAXINT;
+}
+
+void lit_values_link(LitValues *values, int read, int source)
+{
+    const LitEvent *events = values->graph->events;
+    int mark = values->n_known;
+    values->source[read] = source;
+    add_user(values, events[source].written, events[read].read);
+    try_term(values, events[read].read);
+    propagate(values, mark);
+}
+
+void lit_values_unlink(LitValues *values, int read, int mark)
+{
+    values->first_user[values->graph->events[values->source[read]].written] = values->users[--values->n_users].next;
+    values->source[read] = -1;
+    lit_values_undo(values, mark);
+}
+
 int lit_values_open_term(const LitValues *values, LitRealResult *results)
 {
     const GArray *terms = values->graph->terms;
@@ -87,26 +156,6 @@ int lit_values_open_term(const LitValues *values, LitRealResult *results)
     return LIT_NO_TERM;
 }
 
-gboolean lit_values_propagate(LitValues *values)
-{
-    const GArray *terms = values->graph->terms;
-    for (int before = -1; before != values->n_known && values->n_known < (int)terms->len;) {
-        before = values->n_known;
-        values->work += terms->len;
-        for (int t = 0; t < (int)terms->len; t++) {
-            LitValue result = 0;
-            if (!values->is_known[t] && compute(values, &g_array_index(terms, LitTerm, t), &result))
-                lit_values_guess(values, t, result);
-        }
-    }
-    for (guint i = 0; i < values->graph->guards->len; i++) {
-        const LitGuard *guard = &g_array_index(values->graph->guards, LitGuard, i);
-        if (values->is_known[guard->term] && (values->value[guard->term] != 0) != guard->is_true)
-            return FALSE;
-    }
-    return TRUE;
-}
-
 gboolean lit_values_agree(const LitValues *values)
 {
     SET_EACH (read, values->graph->reads) {
@@ -119,26 +168,73 @@ gboolean lit_values_agree(const LitValues *values)
     return TRUE;
 }
 
-const LitNode *lit_values_inexact(const LitValues *values)
+/* The term of an observed value; LIT_NO_TERM for a cell that is untouched, or whose history is open. */
+static int final_term(const LitGraph *g, const int *last_write, const LitObserved *observed)
+{
+    if (observed->thread >= 0)
+        return g->first_term[observed->thread] + g->paths[observed->thread]->registers[observed->index];
+    gboolean is_written = g->initial_write[observed->index] >= 0 && last_write[observed->index] >= 0;
+    return is_written ? g->events[last_write[observed->index]].written : LIT_NO_TERM;
+}
+
+/* For each term, the inexact operation that it depends on. */
+static const LitNode **trace_inexact(const LitValues *values)
 {
     const LitGraph *g = values->graph;
-    const LitNode *gives_nan = NULL;
-    for (guint t = 0; t < g->terms->len; t++) {
-        const LitTerm *term = &g_array_index(g->terms, LitTerm, t);
-        if (term->kind != LIT_TERM_REAL_OPERATOR)
-            continue;
-        if (!compute_real(values, term).is_exact)
-            return term->node;
-        gives_nan = lit_real_is_nan(values->value[t], term->type) ? term->node : gives_nan;
+    const LitNode **roots = g_new0(const LitNode *, g->terms->len);
+    for (int i = 0; i < values->n_known; i++) {
+        int t = values->trail[i];
+        const LitTerm *term = term_at(values, t);
+        if (term->kind == LIT_TERM_READ)
+            roots[t] = roots[g->events[values->source[term->event]].written];
+        else if (lit_term_is_operator(term))
+            roots[t] = roots[term->left] ? roots[term->left] : roots[term->right];
+        if (term->kind == LIT_TERM_REAL_OPERATOR && !roots[t] && !compute_real(values, term).is_exact)
+            roots[t] = term->node;
     }
-    /* A compare-exchange would tell one NaN from another. */
-    SET_EACH (read, gives_nan ? g->reads : LIT_NOTHING) {
-        const LitEvent *event = &g->events[read];
+    return roots;
+}
+
+/* Arithmetic may give any NaN, and a compare-exchange would tell one from another. */
+static const LitNode *compared_nan(const LitValues *values, const LitNode *gives_nan)
+{
+    SET_EACH (read, values->graph->reads) {
+        const LitEvent *event = &values->graph->events[read];
         if (lit_node_does(event->node, LIT_COMPARE_EXCHANGE) &&
             lit_real_is_nan(values->value[event->read], event->node->address->type))
             return gives_nan;
     }
     return NULL;
+}
+
+gboolean lit_values_inexact(const LitValues *values, const int *last_write, LitInexact *inexact)
+{
+    const LitGraph *g = values->graph;
+    const LitNode *gives_nan = NULL;
+    gboolean has_inexact = FALSE;
+    for (int t = 0; t < (int)g->terms->len; t++) {
+        const LitTerm *term = term_at(values, t);
+        if (term->kind != LIT_TERM_REAL_OPERATOR)
+            continue;
+        has_inexact |= !compute_real(values, term).is_exact;
+        gives_nan = lit_real_is_nan(values->value[t], term->type) ? term->node : gives_nan;
+    }
+    if (!has_inexact && !gives_nan)
+        return FALSE;
+
+    g_autofree const LitNode **roots = trace_inexact(values);
+    LitInexact found = {.branch = gives_nan ? compared_nan(values, gives_nan) : NULL};
+    for (guint i = 0; i < g->guards->len && !found.branch; i++)
+        found.branch = roots[g_array_index(g->guards, LitGuard, i).term];
+    gboolean matters = found.branch != NULL;
+    for (int o = 0; o < g->test->n_observed && !g->is_unfinished; o++) {
+        int term = final_term(g, last_write, &g->test->observed[o]);
+        found.observed[o] = term == LIT_NO_TERM ? NULL : roots[term];
+        matters |= found.observed[o] != NULL;
+    }
+    if (matters)
+        *inexact = found;
+    return matters;
 }
 
 static void add_guess(GArray *guesses, LitValue value)
@@ -176,13 +272,8 @@ void lit_values_final_state(const LitValues *values, const int *last_write, LitV
     const LitGraph *g = values->graph;
     for (int o = 0; o < g->test->n_observed; o++) {
         const LitObserved *observed = &g->test->observed[o];
-        int t = observed->thread;
-        gboolean is_untouched = t < 0 && g->initial_write[observed->index] < 0;
-        int term = LIT_NO_TERM;
-        if (t >= 0)
-            term = g->first_term[t] + g->paths[t]->registers[observed->index];
-        else if (!is_untouched && last_write[observed->index] >= 0)
-            term = g->events[last_write[observed->index]].written;
+        gboolean is_untouched = observed->thread < 0 && g->initial_write[observed->index] < 0;
+        int term = final_term(g, last_write, observed);
         is_known[o] = is_untouched || (term != LIT_NO_TERM && values->is_known[term]);
         if (!is_known[o])
             continue;

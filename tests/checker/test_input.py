@@ -98,7 +98,7 @@ TOO_BIG = {
     "64 registers": threads(relaxed_loads(65)),
     "64 locations": threads("", initial="".join(f"int a{n};" for n in range(65))),
     "1024 locations and array elements": threads("", initial="int a[1025];"),
-    "128 events": threads("atomic_store(x, 1);" * 200),
+    "4096 events": threads("atomic_store(x, 1);" * 4100),
     "4096 paths": threads("if (atomic_load(x)) atomic_store(y, 1);" * 13, "atomic_store(x, 1);"),
     "100000 final states": threads(STORES, *[relaxed_loads(1)] * 7),
     "steps of search": threads(*[STORES] * 8),

@@ -1,5 +1,5 @@
-/* Like model/search.c, this orders the writes to one location and then gives its reads their sources. It makes one pass
- * for each kind of anomaly, so that the budget goes first to the candidates that a reader would think of. */
+/* Like model/executions.c, this orders the writes to one location and then gives its reads their sources. It makes one
+ * pass for each kind of anomaly, so that the budget goes first to the candidates that a reader would think of. */
 #include "explain/cause/candidates.h"
 
 enum {
@@ -14,15 +14,16 @@ typedef struct {
     LitCandidates *found;
     gboolean only_probes; /* any candidate will do, and ends the search */
     LitAnomaly pass;
-    gint64 work;
     gboolean ran_out;
 
     LitGraph *g;
     LitValues values;
     GArray *guesses;
     LitRelation *rf, *mo;
+    Rel before;                    /* the inverse of program order */
+    LitSet undecided;              /* the writes that are not yet in mo, and the other reads that have no source yet */
     int last_write[LIT_MAX_CELLS]; /* -1 until it is chosen */
-    int moment[LIT_MAX_EVENTS];    /* as in model/search.c */
+    int moment[LIT_MAX_EVENTS];    /* as in model/executions.c */
 } Search;
 
 static void visit_location(Search *s, int initial, LitAnomaly anomaly);
@@ -30,7 +31,7 @@ static void visit_location(Search *s, int initial, LitAnomaly anomaly);
 static gboolean is_over(Search *s)
 {
     gint64 budget = s->found->count || s->only_probes ? LATER_BUDGET : FIRST_BUDGET;
-    gboolean over = s->work + s->values.work / 2 > budget || (s->only_probes && s->found->count);
+    gboolean over = s->g->arena->work + s->values.work > budget || (s->only_probes && s->found->count);
     s->ran_out |= over;
     return over;
 }
@@ -38,8 +39,8 @@ static gboolean is_over(Search *s)
 /* Works out the values that follow, and returns whether the branches and the goal can still be met. */
 static gboolean is_promising(Search *s, LitValue *state)
 {
-    s->work += 8 + 2 * s->g->test->n_observed;
-    if (!lit_values_propagate(&s->values))
+    s->g->arena->work += 8 + 2 * s->g->test->n_observed;
+    if (!lit_values_fit(&s->values))
         return FALSE;
     gboolean is_known[LIT_MAX_OBSERVED];
     lit_values_final_state(&s->values, s->last_write, state, is_known);
@@ -48,11 +49,10 @@ static gboolean is_promising(Search *s, LitValue *state)
 
 static gboolean is_accepted(Search *s, LitExecution *x)
 {
-    guint mark = s->g->arena->used;
+    gsize mark = s->g->arena->used;
     lit_derive_communication(x);
     lit_prepare_races(x, s->analysis->rules.model);
     gboolean accepted = lit_accepting_readings(s->analysis->rules.model, x) != 0;
-    s->work += x->work + (gint64)(s->g->arena->used - mark) * s->g->n_events;
     s->g->arena->used = mark;
     return accepted;
 }
@@ -66,8 +66,11 @@ static void record(Search *s, const LitValue *state, LitAnomaly anomaly)
         return;
     }
     s->found->count++;
-    if (!s->only_probes && s->found->kept[anomaly]->len < KEPT)
-        g_ptr_array_add(s->found->kept[anomaly], lit_snapshot_new(s->analysis->rules.model, &x, &s->values, state));
+    if (!s->only_probes && s->found->kept[anomaly]->len < KEPT) {
+        LitSnapshot *snapshot = lit_snapshot_new(s->analysis->rules.model, &x, &s->values, state);
+        g_ptr_array_add(s->found->kept[anomaly], snapshot);
+        s->g->arena->work += snapshot->g->arena->work;
+    }
 }
 
 /* Guesses each value that is left open or depends on itself. One guess that fits is enough, and it returns whether
@@ -109,114 +112,131 @@ static gboolean settle_values(Search *s, LitAnomaly anomaly)
 /* Undo it with unlink_source either way. */
 static gboolean link_source(Search *s, int read, int source)
 {
-    s->rf->to[source] |= set_of(read);
-    s->values.source[read] = source;
+    lit_relate(s->rf, source, read);
+    lit_values_link(&s->values, read, source);
     return is_promising(s, (LitValue[LIT_MAX_OBSERVED]){0});
 }
 
 static void unlink_source(Search *s, int read, int source, int mark)
 {
-    s->rf->to[source] &= ~set_of(read);
-    s->values.source[read] = -1;
-    lit_values_undo(&s->values, mark);
+    set_remove(lit_after(s->rf, source), read);
+    lit_values_unlink(&s->values, read, mark);
 }
 
-static gboolean defies_program(const Search *s, int access, int moment, LitSet settled)
+/* Whether program order puts a decided access of its location on the wrong side of this moment. */
+static gboolean defies_program(const Search *s, int access, int moment)
 {
-    SET_EACH (other, settled)
-        if ((set_has(s->g->sb->to[other], access) && s->moment[other] > moment) ||
-            (set_has(s->g->sb->to[access], other) && s->moment[other] < moment))
+    SET_EACH (other, lit_after(s->g->loc, access)) {
+        s->g->arena->work++;
+        if (!set_has(s->undecided, other) && ((lit_relates(s->g->sb, other, access) && s->moment[other] > moment) ||
+                                              (lit_relates(s->g->sb, access, other) && s->moment[other] < moment)))
             return TRUE;
+    }
     return FALSE;
 }
 
-static void choose_sources(Search *s, int initial, LitSet unsourced, LitAnomaly anomaly)
+/* `writes` are those of one location, and the first is the initial one. */
+static void choose_sources(Search *s, LitSet writes, LitAnomaly anomaly)
 {
-    LitSet accesses = s->g->loc->to[initial];
-    int read = set_take(&unsourced);
+    int initial = set_next(writes, 0);
+    gsize used = s->g->arena->used;
+    int read = set_next(set_and(lit_after(s->g->loc, initial), s->undecided), 0);
+    s->g->arena->used = used;
     if (read < 0) {
         visit_location(s, initial + 1, anomaly);
         return;
     }
     int mark = s->values.n_known;
-    SET_EACH (source, accesses & s->g->writes) {
-        s->work += 4;
+    set_remove(s->undecided, read);
+    SET_EACH (source, writes) {
+        if (is_over(s))
+            break;
         s->moment[read] = s->moment[source] + 1;
-        LitAnomaly now = defies_program(s, read, s->moment[read], accesses & ~unsourced) ? LIT_ANOMALY_ORDER : anomaly;
-        if (now > s->pass || is_over(s))
+        LitAnomaly now = defies_program(s, read, s->moment[read]) ? LIT_ANOMALY_ORDER : anomaly;
+        if (now > s->pass)
             continue;
         if (link_source(s, read, source))
-            choose_sources(s, initial, unsourced, now);
+            choose_sources(s, writes, now);
         unlink_source(s, read, source, mark);
     }
+    set_add(s->undecided, read);
 }
 
-static void order_writes(Search *s, int initial, int last, LitSet unordered, LitAnomaly anomaly);
+static void order_writes(Search *s, LitSet writes, int last, LitAnomaly anomaly);
 
-/* `update` follows `last`, and `rest` follow it. */
-static void source_update(Search *s, int initial, int last, int update, LitSet rest, LitAnomaly anomaly)
+/* `update` follows `last`. */
+static void source_update(Search *s, LitSet writes, int last, int update, LitAnomaly anomaly)
 {
-    LitSet others = s->g->loc->to[initial] & s->g->writes & ~set_of(update);
     int mark = s->values.n_known;
-    SET_EACH (source, others) {
+    SET_EACH (source, writes) {
+        s->g->arena->work++;
         LitAnomaly now = source == last ? anomaly : MAX(anomaly, LIT_ANOMALY_ATOMICITY);
-        if (set_has(rest, source) || defies_program(s, update, s->moment[source], others & ~rest))
+        if (source == update || now > s->pass || is_over(s))
+            continue;
+        if (set_has(s->undecided, source) || defies_program(s, update, s->moment[source]))
             now = LIT_ANOMALY_ORDER;
-        if (now > s->pass || is_over(s))
+        if (now > s->pass)
             continue;
         if (link_source(s, update, source))
-            order_writes(s, initial, update, rest, now);
+            order_writes(s, writes, update, now);
         unlink_source(s, update, source, mark);
     }
 }
 
-static void order_writes(Search *s, int initial, int last, LitSet unordered, LitAnomaly anomaly)
+static void order_writes(Search *s, LitSet writes, int last, LitAnomaly anomaly)
 {
     const LitGraph *g = s->g;
-    s->mo->to[last] = unordered;
-    if (!set_any(unordered)) {
+    gsize used = g->arena->used;
+    LitSet later = lit_after(s->mo, last);
+    set_add_all(later, set_and(writes, s->undecided));
+    g->arena->used = used;
+    if (!set_any(later)) {
         s->last_write[g->events[last].cell] = last;
         if (is_promising(s, (LitValue[LIT_MAX_OBSERVED]){0}))
-            choose_sources(s, initial, g->loc->to[initial] & ~g->writes, anomaly);
+            choose_sources(s, writes, anomaly);
         s->last_write[g->events[last].cell] = -1;
     }
-    SET_EACH (write, unordered) {
-        s->work += 10;
-        LitAnomaly now = set_any(g->events[write].before & unordered) ? LIT_ANOMALY_ORDER : anomaly;
+    SET_EACH (write, later) {
+        s->g->arena->work += 10;
+        LitAnomaly now = set_meets(lit_after(s->before, write), later) ? LIT_ANOMALY_ORDER : anomaly;
         if (now > s->pass || is_over(s))
             continue;
         s->moment[write] = s->moment[last] + 2;
+        set_remove(s->undecided, write);
         if (set_has(g->updates, write))
-            source_update(s, initial, last, write, unordered & ~set_of(write), now);
+            source_update(s, writes, last, write, now);
         else
-            order_writes(s, initial, write, unordered & ~set_of(write), now);
+            order_writes(s, writes, write, now);
+        set_add(s->undecided, write);
     }
-    s->mo->to[last] = LIT_NOTHING;
+    set_remove_all(later, later);
 }
 
 static void visit_location(Search *s, int initial, LitAnomaly anomaly)
 {
-    if (set_has(s->g->initial, initial)) {
+    gsize used = s->g->arena->used;
+    if (initial < s->g->first_event[0]) {
         s->moment[initial] = 0;
-        order_writes(s, initial, initial, s->g->loc->to[initial] & s->g->writes & ~set_of(initial), anomaly);
+        order_writes(s, set_and(lit_after(s->g->loc, initial), s->g->writes), initial, anomaly);
     } else if (anomaly == s->pass || s->only_probes) {
         settle_values(s, anomaly);
     }
+    s->g->arena->used = used;
 }
 
 static void visit_paths(Search *s, const LitPaths *paths, int thread)
 {
     LitGraph *g = s->g;
     if (thread < g->test->n_threads) {
-        g_assert(paths[thread].paths);
-        for (guint i = 0; i < paths[thread].paths->len && !is_over(s); i++) {
-            s->work++;
-            g->paths[thread] = paths[thread].paths->pdata[i];
+        for (guint i = 0; i < paths->of_thread[thread]->len && !is_over(s); i++) {
+            s->g->arena->work++;
+            g->paths[thread] = paths->of_thread[thread]->pdata[i];
             if (g->paths[thread]->ending == LIT_PATH_FINISHES)
                 visit_paths(s, paths, thread + 1);
         }
     } else if (lit_graph_build(g)) {
-        s->work += lit_graph_work(g);
+        s->before = lit_rel_inverse(g->sb);
+        s->undecided = set_minus(g->all, g->initial);
         lit_values_reset(&s->values, g);
         s->rf = lit_rel_empty(g->arena);
         s->mo = lit_rel_empty(g->arena);
@@ -239,21 +259,17 @@ static gboolean visit_at_depth(Search *s, int depth)
             s->found->has_loops = TRUE;
         }
     }
-    LitPaths paths[LIT_MAX_THREADS] = {0};
-    gboolean has_paths = TRUE;
+    g_auto(LitPaths) paths = {0};
+    gboolean has_paths = lit_paths_find(&paths, test, &(LitAssumptions){.depths = depths}, NULL);
+    s->found->is_cut |= !has_paths || paths.cut_loop;
     gboolean goes_on = FALSE;
-    for (int t = 0; has_paths && t < test->n_threads; t++) {
-        has_paths = lit_paths_find(&paths[t], test, t, depths, NULL);
-        for (guint i = 0; i < paths[t].paths->len; i++)
-            goes_on |= ((const LitPath *)paths[t].paths->pdata[i])->ending == LIT_PATH_GOES_ON;
-        s->found->is_cut |= !has_paths || paths[t].cut_loop;
-    }
+    for (int t = 0; has_paths && t < test->n_threads; t++)
+        for (guint i = 0; i < paths.of_thread[t]->len; i++)
+            goes_on |= ((const LitPath *)paths.of_thread[t]->pdata[i])->ending == LIT_PATH_GOES_ON;
     for (s->pass = s->only_probes ? LIT_ANOMALY_ORDER : 0; has_paths && s->pass < LIT_ANOMALIES; s->pass++) {
-        s->work = s->values.work = 0;
-        visit_paths(s, paths, 0);
+        s->g->arena->work = s->values.work = 0;
+        visit_paths(s, &paths, 0);
     }
-    for (int t = 0; t < test->n_threads; t++)
-        lit_paths_clear(&paths[t]);
     return goes_on;
 }
 

@@ -19,7 +19,12 @@ static inline gboolean lit_step_communicates(const LitStep *step)
 typedef struct LitChainArena LitChainArena;
 typedef const struct LitChains *Chains;
 
+/* The work grows with the cube of the number of events. So in a larger execution the chains keep to the events of one
+ * short cycle that no interleaving has, or of one short way between `a` and `b`. */
+enum { LIT_MAX_CHAINED_EVENTS = 128 };
+
 LitChainArena *lit_chain_arena_new(const LitExecution *x);
+LitChainArena *lit_chain_arena_between(const LitExecution *x, int a, int b);
 void lit_chain_arena_free(LitChainArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitChainArena, lit_chain_arena_free)
 

@@ -25,7 +25,7 @@ static void add_link(GArray *links, LitMissingLink link)
 
 static int any_of(LitSet set)
 {
-    return set_take(&set);
+    return set_next(set, 0);
 }
 
 static int region_for(const View *v, LitSpace space)
@@ -46,26 +46,28 @@ LitSpace lit_space_of(const LitGraph *g, int access)
 
 static LitSet releases_for(const LitGraph *g, int first, int write)
 {
-    LitSet since = set_has(g->thd->to[first], write) ? set_of(first) | g->sb->to[first] : g->all;
-    return g->releases & (set_of(write) | (g->fences & since & g->events[write].before));
+    LitSet since =
+        lit_relates(g->thd, first, write) ? set_or(set_of(g->arena, first), lit_after(g->sb, first)) : g->all;
+    return set_and(g->releases, set_or(set_of(g->arena, write), set_and3(g->fences, since, lit_before(g->sb, write))));
 }
 
 static LitSet acquires_for(const LitGraph *g, int read, int second)
 {
-    LitSet until = set_has(g->thd->to[read], second) ? set_of(second) | g->events[second].before : g->all;
-    return g->acquires & (set_of(read) | (g->fences & g->sb->to[read] & until));
+    LitSet until =
+        lit_relates(g->thd, read, second) ? set_or(set_of(g->arena, second), lit_before(g->sb, second)) : g->all;
+    return set_and(g->acquires, set_or(set_of(g->arena, read), set_and3(g->fences, lit_after(g->sb, read), until)));
 }
 
 /* Of the releases or acquires on one side of a link, those that were meant for it: not a barrier whose scope leaves
  * out the thread on the other side. */
 static LitSet meant_for(const LitGraph *g, LitSet events, int other_side)
 {
-    LitSet meant = LIT_NOTHING;
+    LitSet meant = set_none(g->arena);
     SET_EACH (e, events)
         if (!lit_node_does(g->events[e].node, LIT_BARRIER) ||
             lit_graph_written_scope(g, e) >=
                 lit_threads_distance(g->test, g->events[e].thread, g->events[other_side].thread))
-            meant |= set_of(e);
+            set_add(meant, e);
     return meant;
 }
 
@@ -91,7 +93,7 @@ LitMissingLink lit_missing_link(const LitExecution *x, int first, int write, int
     }
     /* Only a model with scopes and regions lets a release meet an acquire and order nothing. */
     SET_EACH (release, releases) {
-        SET_EACH (acquire, acquires & x->incl[lit_space_of(g, write)]->to[release]) {
+        SET_EACH (acquire, set_and(acquires, lit_after(x->incl[lit_space_of(g, write)], release))) {
             link.gap = LIT_GAP_REGION;
             link.release = release;
             link.acquire = acquire;
@@ -119,11 +121,11 @@ static LitMissingLink link_at(const View *v, const GArray *steps, guint length, 
         ++*i;
     link.read = STEP(steps, *i)->to;
     link.second = STEP(steps, MIN(*i + 1, length - 1))->to;
-    SET_EACH (head, g->releases & g->sb->to[link.first] & g->events[link.write].before)
-        if (set_has(v->carries->to[head], link.read) && !set_any(releases_for(g, link.first, link.write)))
+    SET_EACH (head, set_and3(g->releases, lit_after(g->sb, link.first), lit_before(g->sb, link.write)))
+        if (lit_relates(v->carries, head, link.read) && !set_any(releases_for(g, link.first, link.write)))
             link.write = head;
-    SET_EACH (later, g->acquires & g->sb->to[link.read] & g->events[link.second].before)
-        if (set_has(v->carries->to[link.write], later) && !set_any(acquires_for(g, link.read, link.second)))
+    SET_EACH (later, set_and3(g->acquires, lit_after(g->sb, link.read), lit_before(g->sb, link.second)))
+        if (lit_relates(v->carries, link.write, later) && !set_any(acquires_for(g, link.read, link.second)))
             link.read = later;
     return link;
 }
@@ -133,10 +135,10 @@ static gboolean link_holds(const View *v, LitSpace space, const LitMissingLink *
     const LitGraph *g = v->x->g;
     const LitOrdering *o = &v->ordering;
     int r = region_for(v, space);
-    SET_EACH (release, releases_for(g, link->first, link->write) & o->region[r])
-        if (set_any(o->sw[r]->to[release] & acquires_for(g, link->read, link->second) & o->region[r]))
+    SET_EACH (release, set_and(releases_for(g, link->first, link->write), o->region[r]))
+        if (set_any(set_and3(lit_after(o->sw[r], release), acquires_for(g, link->read, link->second), o->region[r])))
             return TRUE;
-    return set_has(o->hb[r]->to[link->first], link->second) || set_has(g->thd->to[link->write], link->read);
+    return lit_relates(o->hb[r], link->first, link->second) || lit_relates(g->thd, link->write, link->read);
 }
 
 /* The first `length` steps, which only order or read, fail to make one end happen before the other in `space`. */
@@ -147,7 +149,7 @@ static GArray *chain_missing_links(const View *v, const GArray *steps, guint len
         const LitStep *step = STEP(steps, i);
         if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.region[region_for(v, space)], step->from))
             add_link(links, uncarried(LIT_GAP_BARRIER, step->from, step->to, step->from, step->to));
-        if (step->kind == LIT_EDGE_BARRIER && !set_has(v->ordering.bar[region_for(v, space)]->to[step->from], step->to))
+        if (step->kind == LIT_EDGE_BARRIER && !lit_relates(v->ordering.bar[region_for(v, space)], step->from, step->to))
             add_link(links, uncarried(LIT_GAP_BARRIER_SCOPE, step->from, step->to, step->from, step->to));
         if (step->kind != LIT_EDGE_READS_FROM)
             continue;
@@ -171,7 +173,7 @@ static Chains possible_order(LitChainArena *arena, const LitExecution *x)
 
 LitDiagnosis lit_diagnose_pair(LitExecution *x, const LitReading *reading, int a, int b)
 {
-    g_autoptr(LitChainArena) arena = lit_chain_arena_new(x);
+    g_autoptr(LitChainArena) arena = lit_chain_arena_between(x, a, b);
     View view = view_of(x, reading);
     Chains possible = possible_order(arena, x);
     LitDiagnosis d = {.steps = lit_chains_steps(possible, a, b), .space = lit_space_of(x->g, a)};
@@ -241,26 +243,26 @@ static LitMissingLink stretch_link(const View *v, int first, int second)
 {
     const LitGraph *g = v->x->g;
     Rel order = lit_rel_transitive(lit_rel_or(v->x->hb, lit_rel_or(g->sb, g->bar)));
-    LitSet between = order->to[first] & lit_rel_inverse(order)->to[second] & g->fences;
-    LitSet covering = v->ordering.region[region_for(v, lit_space_of(g, first))] &
-                      v->ordering.region[region_for(v, lit_space_of(g, second))];
-    LitSet fences = between & g->seq_cst;
+    LitSet between = set_and3(lit_after(order, first), lit_before(order, second), g->fences);
+    LitSet covering = set_and(v->ordering.region[region_for(v, lit_space_of(g, first))],
+                              v->ordering.region[region_for(v, lit_space_of(g, second))]);
+    LitSet fences = set_and(between, g->seq_cst);
     LitMissingLink link = uncarried(LIT_GAP_NO_LINK, first, second, first, second);
     gboolean are_seq_cst = set_has(g->seq_cst, first) && set_has(g->seq_cst, second);
     if (are_seq_cst && set_has(covering, first) && set_has(covering, second))
         return link;
-    link.release = link.acquire = any_of(set_any(fences & covering) ? fences & covering
-                                         : set_any(fences)          ? fences
-                                                                    : between);
-    SET_EACH (last, fences & covering & g->events[second].before)
+    link.release = link.acquire = any_of(set_meets(fences, covering) ? set_and(fences, covering)
+                                         : set_any(fences)           ? fences
+                                                                     : between);
+    SET_EACH (last, set_and3(fences, covering, lit_before(g->sb, second)))
         link.acquire = last;
-    if (!set_any(fences & covering))
+    if (!set_meets(fences, covering))
         link.gap = are_seq_cst || set_any(fences) ? LIT_GAP_SEQ_CST_REGION : LIT_GAP_NO_SEQ_CST;
 
     /* Only RC11 lets a fence stand for another thread's access. */
     for (int end = 0; end < 2 && link.gap == LIT_GAP_NO_LINK && v->reading->seq_cst != LIT_ORDER_PARTIAL; end++) {
         int access = end ? second : first;
-        if (set_any((set_of(access) & g->seq_cst) | (fences & g->thd->to[access])))
+        if (set_any(set_or(set_and(set_of(g->arena, access), g->seq_cst), set_and(fences, lit_after(g->thd, access)))))
             continue;
         link = uncarried(LIT_GAP_SEQ_CST_END, first, second, -1, -1);
         link.read = access;
@@ -294,7 +296,7 @@ static GArray *find_stretches(const View *v, const GArray *cycle)
 static void add_stretch_link(GArray *links, const View *v, LitMissingLink link)
 {
     if (link.gap == LIT_GAP_NO_LINK && v->reading->has_regions &&
-        !set_has(v->x->incl[lit_space_of(v->x->g, link.first)]->to[link.release], link.acquire))
+        !lit_relates(v->x->incl[lit_space_of(v->x->g, link.first)], link.release, link.acquire))
         link.gap = LIT_GAP_SEQ_CST_SCOPE;
     if (link.gap != LIT_GAP_NO_LINK)
         add_link(links, link);
@@ -308,7 +310,7 @@ static void add_joint_links(GArray *links, const View *v, const GArray *cycle, c
     gboolean are_covered = one->link.gap == LIT_GAP_NO_LINK && next->gap == LIT_GAP_NO_LINK;
     int from = one->link.acquire;
     if (are_covered && v->reading->has_regions &&
-        !set_has(v->x->incl[lit_space_of(g, next->first)]->to[from], next->release))
+        !lit_relates(v->x->incl[lit_space_of(g, next->first)], from, next->release))
         add_link(links, uncarried(LIT_GAP_SEQ_CST_SCOPE, one->link.second, next->first, from, next->release));
 
     const LitStep *step = STEP(cycle, one->next);

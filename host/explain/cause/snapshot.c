@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-static Rel copy_relation(LitArena *arena, Rel original)
-{
-    LitRelation *copy = lit_rel_empty(arena);
-    memcpy(copy->to, original->to, (size_t)copy->size * sizeof *copy->to);
-    return copy;
-}
-
 LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, const LitValues *values,
                               const LitValue *state)
 {
@@ -16,20 +9,18 @@ LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, cons
     LitSnapshot *s = g_new0(LitSnapshot, 1);
     s->model = model;
     s->g = lit_graph_new(test);
-    for (int t = 0; t < test->n_threads; t++) {
-        s->paths[t] = *x->g->paths[t];
-        g_array_ref(s->paths[t].events);
-        g_array_ref(s->paths[t].terms);
-        g_array_ref(s->paths[t].guards);
-        s->g->paths[t] = &s->paths[t];
-    }
+    for (int t = 0; t < test->n_threads; t++)
+        s->g->paths[t] = lit_path_copy(x->g->paths[t]);
     lit_graph_build(s->g);
+    s->source = g_new(int, s->g->n_events);
+    s->read = g_new(LitValue, s->g->n_events);
+    s->written = g_new(LitValue, s->g->n_events);
 
     s->x = (LitExecution){.g = s->g,
                           .version = x->version,
                           .is_complete = TRUE,
-                          .rf = copy_relation(s->g->arena, x->rf),
-                          .mo = copy_relation(s->g->arena, x->mo)};
+                          .rf = lit_rel_copy(s->g->arena, x->rf),
+                          .mo = lit_rel_copy(s->g->arena, x->mo)};
     lit_derive_communication(&s->x);
     lit_prepare_races(&s->x, model);
     for (int e = 0; e < s->g->n_events; e++) {
@@ -44,11 +35,11 @@ LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, cons
 
 void lit_snapshot_free(LitSnapshot *snapshot)
 {
-    for (int t = 0; t < snapshot->g->test->n_threads; t++) {
-        g_array_unref(snapshot->paths[t].events);
-        g_array_unref(snapshot->paths[t].terms);
-        g_array_unref(snapshot->paths[t].guards);
-    }
+    for (int t = 0; t < snapshot->g->test->n_threads; t++)
+        lit_path_free((LitPath *)snapshot->g->paths[t]);
+    g_free(snapshot->source);
+    g_free(snapshot->read);
+    g_free(snapshot->written);
     lit_graph_free(snapshot->g);
     g_free(snapshot);
 }

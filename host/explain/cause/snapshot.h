@@ -9,9 +9,8 @@ typedef struct {
     const LitModel *model;
     LitGraph *g;
     LitExecution x; /* complete; relations made from it last as long as the snapshot */
-    LitPath paths[LIT_MAX_THREADS];
-    int source[LIT_MAX_EVENTS]; /* -1 for an event that does not read */
-    LitValue read[LIT_MAX_EVENTS], written[LIT_MAX_EVENTS];
+    int *source;    /* of each event; -1 for one that does not read */
+    LitValue *read, *written;
     LitValue state[LIT_MAX_OBSERVED];
 } LitSnapshot;
 

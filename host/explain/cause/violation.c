@@ -65,9 +65,9 @@ static GArray *seq_cst_cycle(const Relations *q, Rel edges)
     Chains older =
         lit_chains_or(lit_chains_of(q->arena, LIT_EDGE_OVERWRITTEN, lit_rel_between(accesses, x->mo, accesses)),
                       lit_chains_of(q->arena, LIT_EDGE_MISSES, lit_rel_between(accesses, x->rb, accesses)));
-    Chains from_fence = is_partial ? lit_chains_within(hb, lit_rel_product(g->arena, g->fences, g->all))
+    Chains from_fence = is_partial ? lit_chains_within(hb, lit_rel_product(g->fences, g->all))
                                    : lit_chains_of(q->arena, LIT_EDGE_PROGRAM, g->fb);
-    Chains to_fence = is_partial ? lit_chains_within(hb, lit_rel_product(g->arena, g->all, g->fences))
+    Chains to_fence = is_partial ? lit_chains_within(hb, lit_rel_product(g->all, g->fences))
                                  : lit_chains_of(q->arena, LIT_EDGE_PROGRAM, g->bf);
     Chains shapes = lit_chains_or(hb, lit_chains_around(from_fence, older, to_fence));
     if (is_partial)
@@ -98,8 +98,9 @@ static GArray *visibility(const Relations *q)
     if (q->reading->interleaves || q->reading->forbids_thin_air)
         return NULL;
     for (int r = 0; r < q->ordering.n_regions; r++)
-        SET_EACH (write, q->x->g->writes & q->ordering.region[r])
-            SET_EACH (read, q->x->rf->to[write] & ~q->x->g->atomics & ~q->ordering.hb[r]->to[write])
+        SET_EACH (write, set_and(q->x->g->writes, q->ordering.region[r]))
+            SET_EACH (read, set_minus(set_minus(lit_after(q->x->rf, write), q->x->g->atomics),
+                                      lit_after(q->ordering.hb[r], write)))
                 return lit_chains_steps(q->eco, write, read);
     return NULL;
 }
@@ -146,18 +147,18 @@ LitCarriers lit_find_carriers(const LitSnapshot *snapshot, const LitReading *rea
 {
     const LitExecution *x = &snapshot->x;
     const LitGraph *g = x->g;
-    LitSet writes = set_has(g->fences, step->from) ? g->sb->to[step->from] : set_of(step->from);
-    LitSet reads = set_has(g->fences, step->to) ? g->events[step->to].before : set_of(step->to);
-    LitSet carrying = reading->has_regions ? LIT_NOTHING : g->all;
+    LitSet writes = set_has(g->fences, step->from) ? lit_after(g->sb, step->from) : set_of(g->arena, step->from);
+    LitSet reads = set_has(g->fences, step->to) ? lit_before(g->sb, step->to) : set_of(g->arena, step->to);
+    LitSet carrying = reading->has_regions ? set_none(g->arena) : set_copy(g->all);
     for (LitSpace space = 0; reading->has_regions && space < LIT_SPACES; space++)
         if (set_has(g->region[space], step->from) &&
-            set_has(g->region[space] & x->incl[space]->to[step->from], step->to))
-            carrying |= g->region[space];
+            set_has(set_and(g->region[space], lit_after(x->incl[space], step->from)), step->to))
+            set_add_all(carrying, g->region[space]);
 
     const Rel reaches[] = {x->rf, lit_rel_seq(lit_release_sequence(x, reading), x->rf)};
     for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
-        SET_EACH (write, writes & g->writes & g->atomics & carrying)
-            SET_EACH (read, reaches[i]->to[write] & reads & g->atomics)
+        SET_EACH (write, set_and(set_and3(writes, g->writes, g->atomics), carrying))
+            SET_EACH (read, set_and3(lit_after(reaches[i], write), reads, g->atomics))
                 return (LitCarriers){.write = write, .read = read};
     g_assert_not_reached();
 }
@@ -172,7 +173,7 @@ static LitDisputedPoint seq_cst_point(LitSnapshot *snapshot, const LitReading *l
         return LIT_POINT_VERSION;
 
     LitOrdering ordering = lit_ordering(&x, lenient);
-    x.incl[LIT_GLOBAL] = x.incl[LIT_LOCAL] = lit_rel_product(g->arena, g->all, g->all);
+    x.incl[LIT_GLOBAL] = x.incl[LIT_LOCAL] = lit_rel_product(g->all, g->all);
     if (!lit_seq_cst_order_exists(&x, LIT_ORDER_AGREED, &ordering))
         return LIT_POINT_SCOPES;
 

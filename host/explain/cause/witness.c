@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_JUDGED = 20000 }; /* executions to judge for a better witness, once there is one */
+enum { MOST_JUDGED = 20000 }; /* small executions to judge for a better witness, once there is one */
 
 typedef struct {
     LitWatcher watcher;
@@ -18,13 +18,11 @@ typedef struct {
 static unsigned judge(const LitModel *model, const LitExecution *original)
 {
     LitExecution x = *original;
-    guint mark = x.g->arena->used;
     x.is_complete = TRUE;
     lit_derive_communication(&x);
     unsigned readings = lit_accepting_readings(model, &x);
     if (readings && lit_is_interleaving(&x))
         readings |= LIT_BY_INTERLEAVING | (lit_is_sequential(&x) ? LIT_BY_SEQUENCE : 0);
-    x.g->arena->used = mark;
     return readings;
 }
 
@@ -37,7 +35,8 @@ static gboolean offer(Search *search, unsigned merit, const LitModel *model, con
         search->best = lit_snapshot_new(model, x, values, state);
         search->merit = merit;
     }
-    return search->best && ++search->judged_since > MOST_JUDGED;
+    search->judged_since += x->g->arena->words * x->g->arena->words;
+    return search->best && search->judged_since > MOST_JUDGED;
 }
 
 static gboolean see_state(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x,

@@ -21,9 +21,9 @@ static json_t *event_record(const LitStoryEvent *event)
     for (LitSpace space = 0; space < LIT_SPACES; space++)
         if (event->spaces >> space & 1)
             json_array_append_new(spaces, json_string(lit_spaces[space].name));
-    json_t *unordered = set_any(event->unordered) ? json_array() : NULL;
-    SET_EACH (other, event->unordered)
-        json_array_append_new(unordered, json_integer(other));
+    json_t *unordered = event->n_unordered ? json_array() : NULL;
+    for (int u = 0; u < event->n_unordered; u++)
+        json_array_append_new(unordered, json_integer(event->unordered[u]));
     return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so so* so*}", "kind", event->kind, "thread",
                      unless_negative(event->thread), "line", unless_negative(event->line ? event->line : -1),
                      "location", event->location, "read", event->read, "written", event->written, "source",

@@ -1,0 +1,25 @@
+/* executions.h: the search through the executions of one graph. search.c gives it each graph in turn. */
+#pragma once
+
+#include "model/search.h"
+
+typedef struct {
+    LitAnalysis *analysis;
+    LitWatcher *watcher;
+    LitGraph *g;
+    LitValues values;
+    GArray *guesses; /* the values tried for a read that depends on itself; NULL until there is one */
+
+    LitPaths paths;
+    int choice[LIT_MAX_THREADS]; /* the number of each thread's path in the graph */
+    LitThreads equals[LIT_MAX_THREADS];
+
+    guint64 mispredicted;     /* a bit for each location */
+    GHashTable *longer_loops; /* maps those that an execution follows beyond their depth to its is_count_constant */
+} LitSearch;
+
+/* The work and its budget are those of the graph's arena. */
+gboolean lit_search_is_exhausted(const LitSearch *search);
+
+/* Adds to the analysis what the executions of search->g tell. */
+void lit_search_executions(LitSearch *search);

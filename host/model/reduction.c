@@ -1,0 +1,160 @@
+#include "model/reduction.h"
+
+#include <string.h>
+
+static gboolean calls_are_alike(const LitNode *a, const LitNode *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->builtin == b->builtin && a->scope == b->scope && a->flags == b->flags &&
+           g_strcmp0(a->label, b->label) == 0;
+}
+
+static gboolean events_are_alike(const LitEvent *a, const LitEvent *b)
+{
+    return a->cell == b->cell && a->read == b->read && a->written == b->written && a->is_atomic == b->is_atomic &&
+           a->order == b->order && a->is_spurious_failure == b->is_spurious_failure &&
+           calls_are_alike(a->node, b->node);
+}
+
+static gboolean terms_are_alike(const LitTerm *a, const LitTerm *b)
+{
+    return a->kind == b->kind && a->type == b->type && a->op == b->op && a->left == b->left && a->right == b->right &&
+           a->event == b->event && a->is_predicted == b->is_predicted && a->value == b->value &&
+           (a->kind != LIT_TERM_REAL_OPERATOR ||
+            (a->node->kind == b->node->kind && a->node->children[0]->type == b->node->children[0]->type));
+}
+
+static gboolean have_same_bytes(GArray *a, GArray *b)
+{
+    return a->len == b->len && (!a->len || memcmp(a->data, b->data, (gsize)a->len * g_array_get_element_size(a)) == 0);
+}
+
+static gboolean paths_are_alike(const LitPath *a, const LitPath *b)
+{
+    gboolean are_alike = a->ending == b->ending && a->last_round == b->last_round &&
+                         !a->stray_address == !b->stray_address && calls_are_alike(a->next_barrier, b->next_barrier) &&
+                         a->events->len == b->events->len && a->terms->len == b->terms->len &&
+                         have_same_bytes(a->guards, b->guards) && have_same_bytes(a->operands, b->operands);
+    for (guint e = 0; are_alike && e < a->events->len; e++)
+        are_alike = events_are_alike(&g_array_index(a->events, LitEvent, e), &g_array_index(b->events, LitEvent, e));
+    for (guint t = 0; are_alike && t < a->terms->len; t++)
+        are_alike = terms_are_alike(&g_array_index(a->terms, LitTerm, t), &g_array_index(b->terms, LitTerm, t));
+    return are_alike;
+}
+
+static gboolean can_change_places(const LitTest *test, const LitPaths *paths, int a, int b)
+{
+    const GPtrArray *mine = paths->of_thread[a];
+    const GPtrArray *theirs = paths->of_thread[b];
+    gboolean can = test->threads[a]->stage == test->threads[b]->stage &&
+                   test->threads[a]->on_host == test->threads[b]->on_host && mine->len == theirs->len;
+    for (guint p = 0; can && p < mine->len; p++)
+        can = paths_are_alike(mine->pdata[p], theirs->pdata[p]);
+    for (int t = 0; can && t < test->n_threads; t++)
+        can = t == a || t == b || lit_threads_distance(test, a, t) == lit_threads_distance(test, b, t);
+    return can;
+}
+
+void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThreads equals[LIT_MAX_THREADS])
+{
+    LitThreads taken = 0;
+    for (int o = 0; o < test->n_observed; o++)
+        taken |= test->observed[o].thread >= 0 ? LIT_THREAD(test->observed[o].thread) : 0;
+    for (int t = 0; t < test->n_threads; t++)
+        equals[t] = LIT_THREAD(t);
+    for (int first = 0; first < test->n_threads; first++) {
+        if (taken & LIT_THREAD(first))
+            continue;
+        for (int t = first + 1; t < test->n_threads; t++)
+            if (!(taken & LIT_THREAD(t)) && can_change_places(test, paths, first, t))
+                equals[first] |= LIT_THREAD(t);
+        taken |= equals[first];
+        for (int t = first + 1; t < test->n_threads; t++)
+            equals[t] = equals[first] & LIT_THREAD(t) ? equals[first] : equals[t];
+    }
+}
+
+void lit_order_equal_threads(const LitGraph *g, const LitThreads *equals, const int *choice, LitRelation *order)
+{
+    for (int a = 0; a < g->test->n_threads; a++) {
+        int access = equals[a] == LIT_THREAD(a) ? -1 : set_next(set_minus(g->of_thread[a], g->fences), 0);
+        for (int b = a + 1; b < g->test->n_threads && access >= 0; b++)
+            if (equals[a] & LIT_THREAD(b) && choice[a] == choice[b])
+                lit_relate(order, access, access - g->first_event[a] + g->first_event[b]);
+    }
+}
+
+/* Two blind updates commute if this is the same for both, and not negative. */
+static int commuting_kind(const LitGraph *g, int event)
+{
+    if (!g->events[event].is_blind)
+        return -1;
+    const LitTerm *term = &g_array_index(g->terms, LitTerm, g->events[event].written);
+    LitOp op = term->op == LIT_OP_SUBTRACT ? LIT_OP_ADD : term->op;
+    gboolean commutes = op == LIT_OP_ADD || op == LIT_OP_AND || op == LIT_OP_OR || op == LIT_OP_XOR ||
+                        op == LIT_OP_MIN || op == LIT_OP_MAX;
+    return commutes ? (int)op << 8 | (int)term->type : -1;
+}
+
+/* Numbers the events as they come if each thread runs alone up to its next barrier, one group after another. */
+static guint64 *places_in_interleaving(const LitGraph *g)
+{
+    guint64 *places = g_new0(guint64, g->n_events);
+    for (int t = 0; t < g->test->n_threads; t++) {
+        const LitThread *thread = g->test->threads[t];
+        int passed[LIT_SCOPES] = {0};
+        SET_EACH (e, g->of_thread[t]) {
+            if (lit_node_does(g->events[e].node, LIT_BARRIER))
+                passed[g->events[e].node->builtin->scope]++;
+            places[e] = (guint64)thread->stage * LIT_MAX_THREADS + (guint64)thread->work_group;
+            places[e] = places[e] * 2 * LIT_MAX_EVENTS + (guint64)passed[LIT_WORK_GROUP];
+            places[e] = places[e] * LIT_MAX_THREADS + (guint64)thread->sub_group;
+            places[e] = places[e] * 2 * LIT_MAX_EVENTS + (guint64)passed[LIT_SUB_GROUP];
+            places[e] = places[e] * LIT_MAX_EVENTS + (guint64)e;
+        }
+    }
+    return places;
+}
+
+gboolean lit_order_commuting_updates(const LitGraph *g, Rel open, LitRelation *order)
+{
+    LitSet updates = lit_rel_field(open);
+    SET_EACH (a, updates) {
+        int kind = commuting_kind(g, a);
+        if (kind < 0)
+            return FALSE;
+        SET_EACH (b, lit_after(open, a))
+            if (commuting_kind(g, b) != kind)
+                return FALSE;
+        g->arena->work += 4 * (gint64)set_size(lit_after(open, a));
+    }
+    if (!set_any(updates) || !lit_rel_acyclic(lit_rel_or(g->sb, g->bar)))
+        return FALSE;
+
+    g_autofree guint64 *places = places_in_interleaving(g);
+    SET_EACH (a, updates)
+        SET_EACH (b, lit_after(open, a))
+            if (places[a] < places[b])
+                lit_relate(order, a, b);
+    return TRUE;
+}
+
+LitSet lit_waiting_rounds(const LitGraph *g)
+{
+    LitSet rounds = set_none(g->arena);
+    for (int t = 0; t < g->test->n_threads; t++)
+        if (g->paths[t]->ending == LIT_PATH_WAITS)
+            set_add_all(rounds,
+                        set_range(g->arena, g->first_event[t] + g->paths[t]->last_round, g->first_event[t + 1]));
+    return set_minus(rounds, g->fences);
+}
+
+void lit_order_waits_last(const LitGraph *g, LitRelation *order)
+{
+    LitSet rounds = lit_waiting_rounds(g);
+    SET_EACH (wait, rounds)
+        SET_EACH (other, set_minus(lit_after(g->loc, wait), g->initial))
+            if (other < wait || !set_has(rounds, other))
+                lit_relate(order, other, wait);
+}
