@@ -96,6 +96,10 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
     gboolean can_overlap = options->target.concurrent_groups > 1 || !options->device->is_cpu || result->threads == 1;
     if (!control->test || !can_overlap)
         return;
+    /* It shares the test's program, which has room for one outline of barriers. */
+    GQuark barriers = lit_geometry_of(control->test, &options->target).barriers;
+    if (barriers && barriers != subject->geometry.barriers)
+        return;
     result->control = lit_record_new(&lit_control_schema);
     result->control->kind = g_strdup(control->kind);
     result->control_fires_anywhere = strcmp(control->kind, "reversed") == 0;

@@ -150,6 +150,21 @@ static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **err
     return FALSE;
 }
 
+/* A wrong value or a miscompiled loop may lead a thread astray, and yet leave an outcome that is allowed. */
+static gboolean check_barriers(LitTrial *t, const LitCounts *counts, GError **error)
+{
+    LitResult *result = t->result;
+    if (result->race || result->forbidden)
+        return TRUE;
+    if (counts->unplayable && !result->instances)
+        result->lack = g_strdup("the sub-groups of one work-group pass different barriers, which litmus cannot run");
+    if (!counts->strayed || result->is_incomplete || !t->options->rules.model->has_races)
+        return TRUE;
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                "the threads of a work-group reached different barriers, which no execution of the test does");
+    return FALSE;
+}
+
 static void save_if_due(LitTrial *t)
 {
     if (g_get_monotonic_time() < t->next_save)
@@ -186,7 +201,7 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_cont
     }
     if (is_alarming)
         t->next_save = 0;
-    return TRUE;
+    return check_barriers(t, of_test, error);
 }
 
 /* Comparisons take each launch that showed an outcome for a separate event, which one with a repeated seed is not. So

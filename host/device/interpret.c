@@ -1,11 +1,12 @@
 #include "device/host_group.h"
 
+#include "kernel/layout.h"
 #include "syntax/real.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
-typedef enum { GO_ON, BREAK, CONTINUE } Flow;
+typedef enum { GO_ON, BREAK, CONTINUE, LEAVE } Flow;
 
 typedef struct {
     void *address;
@@ -17,6 +18,7 @@ typedef struct {
 /* clang-format off */
 #define BY_WIDTH(word, ACCESS, ...) \
     switch ((word).bytes) { \
+    case 1:  ACCESS(guint8, __VA_ARGS__) \
     case 2:  ACCESS(guint16, __VA_ARGS__) \
     case 4:  ACCESS(guint32, __VA_ARGS__) \
     default: ACCESS(guint64, __VA_ARGS__) \
@@ -87,8 +89,9 @@ static Word locate(LitInterpreter *in, const LitNode *address)
 {
     const LitLocation *location = &in->test->locations[address->index];
     guint element = address->element ? (guint)evaluate(in, address->element) : 0;
-    size_t cell = (size_t)location->first_cell + MIN(element, (guint)location->length - 1);
-    return (Word){.address = in->cells + cell * in->plan->gap, .bytes = lit_types[address->type].bytes};
+    LitCellPlace place = lit_place_of(in->test, location->first_cell + (int)MIN(element, (guint)location->length - 1));
+    return (Word){.address = (guint8 *)(in->cells + (size_t)place.cell * in->plan->gap) + place.byte,
+                  .bytes = lit_types[address->type].bytes};
 }
 
 static LitValue modify(const LitNode *call, Word word, LitValue operand)
@@ -150,6 +153,8 @@ static LitValue operate(LitInterpreter *in, const LitNode *node)
         return left && evaluate(in, node->right);
     if (node->op == LIT_OP_OR_ELSE)
         return left || evaluate(in, node->right);
+    if (node->op == LIT_OP_REINTERPRET)
+        return lit_convert(left, node->type);
     LitType type = lit_operation_type(node->op, node->left->type, node->right ? node->right->type : LIT_VOID);
     return apply(node->op, type, node->type, left, node->right ? evaluate(in, node->right) : left);
 }
@@ -174,18 +179,20 @@ static LitValue evaluate(LitInterpreter *in, const LitNode *node)
 
 static Flow execute(LitInterpreter *in, const LitNode *code);
 
-static void loop(LitInterpreter *in, const LitNode *node)
+static Flow loop(LitInterpreter *in, const LitNode *node)
 {
     for (gboolean skips_guard = node->kind == LIT_NODE_DO; skips_guard || evaluate(in, node->condition);) {
-        if (--in->loop_budget == 0 || execute(in, node->body) == BREAK)
-            return;
+        Flow flow = --in->loop_budget ? execute(in, node->body) : LEAVE;
+        if (flow == BREAK || flow == LEAVE)
+            return flow == BREAK ? GO_ON : LEAVE;
         if (node->step)
             evaluate(in, node->step);
         skips_guard = FALSE;
     }
+    return GO_ON;
 }
 
-/* A thread gives up by breaking out of one loop after another. */
+/* A thread leaves when it returns or gives up. */
 static Flow execute(LitInterpreter *in, const LitNode *code)
 {
     Flow flow = GO_ON;
@@ -193,8 +200,9 @@ static Flow execute(LitInterpreter *in, const LitNode *code)
         if (node->kind == LIT_NODE_IF) {
             flow = execute(in, evaluate(in, node->condition) ? node->then : node->otherwise);
         } else if (node->kind == LIT_NODE_WHILE || node->kind == LIT_NODE_DO) {
-            loop(in, node);
-            flow = in->loop_budget ? GO_ON : BREAK;
+            flow = loop(in, node);
+        } else if (node->kind == LIT_NODE_RETURN) {
+            flow = LEAVE;
         } else if (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE) {
             flow = node->kind == LIT_NODE_BREAK ? BREAK : CONTINUE;
         } else {

@@ -1,6 +1,9 @@
 #include "kernel/body.h"
 
 #include "kernel/dictionary.h"
+#include "kernel/layout.h"
+#include "kernel/outline.h"
+#include "kernel/steering.h"
 #include "syntax/real.h"
 
 #include <string.h>
@@ -16,6 +19,25 @@ gboolean lit_thread_loops(const LitThread *thread)
     return FALSE;
 }
 
+static gboolean returns(const LitThread *thread)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++)
+        if (((const LitNode *)nodes->pdata[n])->kind == LIT_NODE_RETURN)
+            return TRUE;
+    return FALSE;
+}
+
+LitThreads lit_threads_with_status(const LitTest *test)
+{
+    gboolean is_steered = lit_test_is_steered(test);
+    LitThreads threads = 0;
+    for (int t = 0; t < test->n_threads; t++)
+        if ((is_steered && !test->threads[t]->on_host) || lit_thread_loops(test->threads[t]))
+            threads |= LIT_THREAD(t);
+    return threads;
+}
+
 int lit_register_column(const LitTest *test, int observed)
 {
     int column = 0;
@@ -27,8 +49,9 @@ int lit_register_column(const LitTest *test, int observed)
 int lit_status_column(const LitTest *test, int thread)
 {
     int column = lit_register_column(test, test->n_observed);
+    LitThreads with_status = lit_threads_with_status(test);
     for (int t = 0; t < thread; t++)
-        column += lit_thread_loops(test->threads[t]);
+        column += (with_status & LIT_THREAD(t)) != 0;
     return column;
 }
 
@@ -57,19 +80,22 @@ static void print_address(LitBody *body, const LitNode *address)
     LitPrinter *p = &body->printer;
     const LitLocation *location = &p->test->locations[address->index];
     g_autofree char *type = lit_pointer_type(p->test, address, body->pointee);
-    g_string_append_printf(p->out, "(%s)%s", type, address->element ? "(" : "");
+    gboolean is_packed = address->element && lit_is_packed(location);
+    g_string_append_printf(p->out, is_packed ? "((%s)" : address->element ? "(%s)(" : "(%s)", type);
     if (address->is_generic)
         g_string_append_printf(p->out, "GENERIC_%s(at_%s)", lit_spaces[location->space].name, location->name);
     else
         g_string_append_printf(p->out, "at_%s", location->name);
-    const char *gap = location->space == LIT_LOCAL ? "local_gap" : "gap";
-    if (address->element && address->element->kind == LIT_NODE_CONSTANT) {
-        g_string_append_printf(p->out, " + %du * a->%s)", (int)address->element->value, gap);
-    } else if (address->element) {
+    if (!address->element)
+        return;
+    if (address->element->kind == LIT_NODE_CONSTANT) {
+        g_string_append_printf(p->out, " + %du", (int)address->element->value);
+    } else {
         g_string_append(p->out, " + min((uint)");
         lit_print_operand(p, address->element);
-        g_string_append_printf(p->out, ", %du) * a->%s)", location->length - 1, gap);
+        g_string_append_printf(p->out, ", %du)", location->length - 1);
     }
+    g_string_append(p->out, is_packed ? ")" : location->space == LIT_LOCAL ? " * a->local_gap)" : " * a->gap)");
 }
 
 static void print_wrapping(LitPrinter *p, const LitNode *node)
@@ -137,6 +163,7 @@ static void print_as_declared(LitPrinter *p, const LitNode *access)
     address.type = p->test->locations[address.index].type;
     LitNode declared = *access;
     declared.address = &address;
+    declared.type = address.type;
     LitNode bits = {.kind = LIT_NODE_OPERATOR, .op = LIT_OP_REINTERPRET, .type = access->type, .left = &declared};
     if (access->operand) {
         bits.type = address.type;
@@ -144,22 +171,6 @@ static void print_as_declared(LitPrinter *p, const LitNode *access)
         declared.operand = &bits;
     }
     lit_print_expression(p, access->operand ? &declared : &bits);
-}
-
-/* Out of range, a bare cast to an integer gives the compiler a value that it may do anything with, even in an index. */
-static gboolean needs_conversion_function(const LitNode *node)
-{
-    return node->kind == LIT_NODE_OPERATOR && node->type > LIT_FLAG && !lit_is_real(node->type) &&
-           (node->op == LIT_OP_REINTERPRET || (node->op == LIT_OP_CONVERT && lit_is_real(node->left->type)));
-}
-
-/* The address-sized types have no such functions of their own. */
-static void print_conversion_function(LitPrinter *p, const LitNode *node)
-{
-    const LitTypeInfo *type = &lit_types[node->type];
-    const char *name = !type->is_address_sized ? type->name : type->is_signed ? "long" : "ulong";
-    g_string_append_printf(p->out, node->op == LIT_OP_CONVERT ? "convert_%s_sat" : "as_%s", name);
-    lit_print_between(p, "(", node->left, ")");
 }
 
 static gboolean print_call(LitBody *body, const LitNode *call)
@@ -202,6 +213,33 @@ static gboolean print_call(LitBody *body, const LitNode *call)
     return TRUE;
 }
 
+/* The address-sized types have no as_type or convert_type of their own. */
+static const char *sized_name(LitType type)
+{
+    return !lit_types[type].is_address_sized ? lit_types[type].name : lit_types[type].is_signed ? "long" : "ulong";
+}
+
+/* Out of range, a bare cast to an integer gives the compiler a value that it may do anything with, even in an index. */
+static gboolean saturates(const LitNode *node)
+{
+    return node->kind == LIT_NODE_OPERATOR && node->op == LIT_OP_CONVERT && node->type > LIT_FLAG &&
+           !lit_is_real(node->type) && lit_is_real(node->left->type);
+}
+
+/* C promotes narrow operands, and these functions are chosen by their operands' own types. */
+static void print_function(LitPrinter *p, const LitNode *node)
+{
+    if (node->right)
+        g_string_append(p->out, lit_ops[node->op].name);
+    else
+        g_string_append_printf(p->out, saturates(node) ? "convert_%s_sat" : "as_%s", sized_name(node->type));
+    for (int c = 0; c < 2 && node->children[c]; c++) {
+        g_string_append_printf(p->out, "%s(%s)", c ? ", " : "(", lit_types[node->children[c]->type].name);
+        lit_print_operand(p, node->children[c]);
+    }
+    g_string_append_c(p->out, ')');
+}
+
 gboolean lit_body_override(LitPrinter *p, const LitNode *node)
 {
     LitBody *body = (LitBody *)p;
@@ -211,8 +249,8 @@ gboolean lit_body_override(LitPrinter *p, const LitNode *node)
         body->print_address(body, node);
     } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
         print_wrapping(p, node);
-    } else if (needs_conversion_function(node) && !p->thread->on_host) {
-        print_conversion_function(p, node);
+    } else if (lit_node_is_function(node) || (saturates(node) && !p->thread->on_host)) {
+        print_function(p, node);
     } else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type)) {
         g_string_append_printf(p->out, "as_%s((%s)%#" G_GINT64_MODIFIER "xUL)", lit_types[node->type].name,
                                lit_bits_type(node->type), node->value);
@@ -235,6 +273,11 @@ G_GNUC_PRINTF(2, 3) static void print_line(const LitPrinter *p, const char *form
     va_end(arguments);
 }
 
+static gboolean has_status(const LitPrinter *p, int thread)
+{
+    return (lit_threads_with_status(p->test) & LIT_THREAD(thread)) != 0;
+}
+
 static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
 {
     for (int l = 0; l < p->test->n_locations; l++) {
@@ -253,7 +296,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
         else
             print_line(p, "%s my_%s = saved[%d];", type, reg->name, r + 1);
     }
-    if (lit_thread_loops(p->thread))
+    if (has_status(p, thread))
         print_line(p, "uint loop_budget = %s;", resumes ? "saved[0]" : "allowance(a->loop_budget)");
 }
 
@@ -263,13 +306,13 @@ static char *bits_of(const LitRegister *reg)
                                   : g_strconcat("my_", reg->name, NULL);
 }
 
-static void save_registers(const LitPrinter *p)
+static void save_registers(const LitPrinter *p, int thread)
 {
     for (int r = 0; r < p->thread->n_registers; r++) {
         g_autofree char *bits = bits_of(&p->thread->registers[r]);
         print_line(p, "saved[%d] = %s;", r + 1, bits);
     }
-    if (lit_thread_loops(p->thread))
+    if (has_status(p, thread))
         print_line(p, "saved[0] = loop_budget;");
 }
 
@@ -279,7 +322,7 @@ static void keep_result(const LitPrinter *p, int column, const char *value)
     print_line(p, "keep(a, %d, i, %s, %d, i, %s));", column, coder, column, value);
 }
 
-static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
+static void keep_results(const LitPrinter *p, int thread, LitResultOrder order, const char *status)
 {
     const LitTest *test = p->test;
     gboolean reverses = order == LIT_RESULTS_REVERSED_IN_BRANCH && lit_observed_registers(test, thread) > 1;
@@ -294,8 +337,8 @@ static void keep_results(const LitPrinter *p, int thread, LitResultOrder order)
     }
     if (reverses)
         print_line(p, "}");
-    if (lit_thread_loops(p->thread)) {
-        keep_result(p, lit_status_column(test, thread), "loop_budget == 0");
+    if (has_status(p, thread)) {
+        keep_result(p, lit_status_column(test, thread), status);
         print_line(p, "a->loop_budget = loop_budget ? refilled(loop_budget, a->refill, a->most_loop_budget) : 0;");
     }
     print_line(p, "a->finished++;");
@@ -311,6 +354,7 @@ LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int th
                           .register_prefix = "my_",
                           .round_opening = "if (--loop_budget == 0) break;",
                           .after_loop = "if (loop_budget == 0) break;",
+                          .on_return = "goto returned;",
                           .override = lit_body_override};
     return (LitBody){.printer = printer, .helpers = helpers, .print_address = print_address};
 }
@@ -329,6 +373,9 @@ void lit_print_interval(LitBody *body, LitInterval interval)
     }
     if (loops)
         print_line(p, "} while (0);");
+    /* The results are still to be kept. With barriers too the test is steered, so this label is its function's only. */
+    if (returns(p->thread))
+        g_string_append(p->out, "returned:;\n");
 }
 
 void lit_print_body(LitBodyText text, const LitTest *test, LitInterval interval)
@@ -337,7 +384,24 @@ void lit_print_body(LitBodyText text, const LitTest *test, LitInterval interval)
     declare_names(&body.printer, interval.thread, interval.index > 0);
     lit_print_interval(&body, interval);
     if (interval.barrier)
-        save_registers(&body.printer);
+        save_registers(&body.printer, interval.thread);
     else
-        keep_results(&body.printer, interval.thread, text.order);
+        keep_results(&body.printer, interval.thread, text.order, "loop_budget == 0");
+}
+
+void lit_print_walking_body(LitBodyText text, const LitTest *test, int thread)
+{
+    LitBody body = lit_body_new(text.out, text.helpers, test, thread);
+    const LitPrinter *p = &body.printer;
+    print_line(p, "if (walk->part == 1) {");
+    print_line(p, "  saved[0] = allowance(a->loop_budget);");
+    for (int r = 0; r < p->thread->n_registers; r++)
+        print_line(p, "  saved[%d] = 0;", r + 1);
+    print_line(p, "}");
+    declare_names(p, thread, TRUE);
+    lit_print_walk(&body, thread);
+    save_registers(p, thread);
+    print_line(p, "if (walk->until == AT_END) {");
+    keep_results(p, thread, text.order, lit_walk_status(test, thread));
+    print_line(p, "}");
 }

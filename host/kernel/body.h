@@ -17,11 +17,15 @@ typedef struct {
 /* Registers cross a barrier in `long *saved`. The thread's last interval keeps the observed ones as results. */
 void lit_print_body(LitBodyText text, const LitTest *test, LitInterval interval);
 
+/* The same for a thread of a steered test, which goes as far as `Walk *walk` says. */
+void lit_print_walking_body(LitBodyText text, const LitTest *test, int thread);
+
 int lit_observed_registers(const LitTest *test, int thread);
 
-/* The results have a column for each observed register, then one for each thread that may give up a loop. */
+/* The results have a column for each observed register, then one for the status of each of lit_threads_with_status. */
 int lit_register_column(const LitTest *test, int observed);
 int lit_status_column(const LitTest *test, int thread); /* for n_threads: the number of columns */
+LitThreads lit_threads_with_status(const LitTest *test);
 gboolean lit_thread_loops(const LitThread *thread);
 
 /* The statements alone, for a reproducer, which has addresses and results of its own. Loops use `uint loop_budget`. */

@@ -12,6 +12,10 @@
  *    signed could overflow, and a private copy of a compare-exchange's shared `expected`. The harness itself uses only
  *    what the device claims, or what the test is tried with under --try-unclaimed.
  *
+ *    Barriers in loops and branches keep their loops and branches, in an outline that all work-items run alike; see
+ *    steering.cl. A thread's statements keep their order, and it passes a barrier of its own only while the work-group
+ *    passes a matching one. Where the outline needs a thread's word, it adds a barrier, which can only add order.
+ *
  *    The memory is the instance's. Each instance has cells of its own, which one command resets before the test's
  *    commands start, and another reads after they have all ended. A reset inside the launch would rest on the
  *    rendezvous: after a time-out it could come late, and fake a forbidden outcome. Local cells are the one thing set
@@ -42,6 +46,9 @@
  *    still run, as llvmpipe ends them all in silence after 65,535 rounds; such a launch is discarded, and later ones
  *    are smaller. What remains is a driver that stores one plausible result in place of another. It cannot be told
  *    from one that miscompiles the test, and is judged as that.
+ *
+ *    A wrong value cannot lead some work-items past a barrier that others wait at. A thread that strays from the
+ *    outline plays on without its barriers, and says so. Unless the test is racy, that is a failure or an error.
  *
  *    Every wait is paid from a budget, and every other loop has a count from the plan. A budget is refilled only by a
  *    wait that ended well, and never beyond its start. So a launch ends whichever work-groups are resident, and
@@ -82,7 +89,13 @@ typedef ulong LitBits;
 #endif
 
 @BUDGET@
+
 @RENDEZVOUS@
+
+@if STEERING
+@STEERING@
+
+@end
 typedef struct {
   global const LitPlan *plan;
   global uint *cells;
@@ -184,12 +197,22 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
   const uint share = (a->count + items - 1) / items, hop = LANES > 1 ? items : 1;
   const uint from = LANES > 1 ? item : item * share, to = LANES > 1 ? a->count : min(from + share, a->count);
   for (uint g = 0; g < plan->n_gathered; g++) {
+@if PACKS_ARRAYS
+    const uint cell = plan->gathered[g] % 64, byte = plan->gathered[g] / 64;
+    const uint column = plan->first_gathered + g, is_wide = plan->is_wide[cell];
+@else
     const uint cell = plan->gathered[g], column = plan->first_gathered + g, is_wide = plan->is_wide[cell];
+@end
     const long mask = plan->masks[g], sign = plan->signs[g];
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = from; i < to; i += hop) {
+@if PACKS_ARRAYS
+      const uint bits = GLOBAL_CELL(cell, i)[byte / 4] >> byte % 4 * 8;
+      const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((bits & mask) ^ sign) - sign;
+@else
       const long value =
           is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
+@end
       keep(a, column, i,
            a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value));
     }
@@ -215,6 +238,13 @@ static void move_local_cells(const Arena *arena, global const LitPlan *plan, uin
         *LOCAL_CELL(cell, i) = *GLOBAL_CELL(cell, i);
       else
         *GLOBAL_CELL(cell, i) = *LOCAL_CELL(cell, i);
+@if PACKS_ARRAYS
+      for (uint word = 1; word < a->cell_words && !is_wide; word++)
+        if (inward)
+          LOCAL_CELL(cell, i)[word] = GLOBAL_CELL(cell, i)[word];
+        else
+          GLOBAL_CELL(cell, i)[word] = LOCAL_CELL(cell, i)[word];
+@end
     }
   }
 }
@@ -233,9 +263,16 @@ static inline uint roles_of(global const LitPlan *plan, uint group, uint slot)
 __attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint length)
 {
   switch (number) {
-@CASES@  }
+@CASES@
+  }
 }
 
+@if STEERING
+#define PLAY(test_group, until) \
+  interval_##test_group(&arena, plan->lockstep, roles, from + lane, saved, aim(&walk, &outline, until))
+#define PLAYS(test_group, first_thread) (roles_of_first_slot >> first_thread & 2)
+
+@end
 kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *harness, global long *wide,
                    local ulong *scratch, uint stage)
 {
@@ -272,6 +309,13 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
                  .count = plan->count, .cell_words = plan->cell_words, .pitch = plan->pitch, .gap = plan->gap,
                  .local_gap = span * plan->cell_words, .loop_budget = plan->loop_budget,
                  .most_loop_budget = plan->loop_budget, .refill = plan->refill};
+@if STEERING
+  const uint roles_of_first_slot = roles_of(plan, group, 0);
+  local uint ballots[2];
+  Outline outline = {.ballots = ballots, .budget = plan->loop_budget, .most_budget = plan->loop_budget,
+                     .refill = plan->refill};
+  Walk walk = {.ballot = ballots};
+@end
 
   for (uint chunk = 0; chunk < chunks; chunk++) {
     arena.first = (cluster * chunks + chunk) * span;

@@ -1,5 +1,5 @@
-/* interval.h: the walk over a test's code from barrier to barrier, for kernels and reproducers alike. It sees only the
- * barriers outside branches and loops. */
+/* interval.h: the walk over a test's code from barrier to barrier, for kernels and reproducers alike. It is for a test
+ * whose barriers are all outside branches and loops; steering.h is for the others. */
 #pragma once
 
 #include "syntax/test.h"

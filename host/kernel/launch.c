@@ -112,12 +112,15 @@ static LitColumn result_column(const LitTest *test, int thread, int index, LitTy
 }
 
 /* The final values of locations get their columns after those that the threads write. */
-static LitColumn gathered_column(LitPlan *plan, const LitObserved *observed)
+static LitColumn gathered_column(LitPlan *plan, const LitTest *test, const LitObserved *observed)
 {
+    const LitTypeInfo *type = &lit_types[observed->type];
+    LitCellPlace place = lit_place_of(test, observed->index);
+    int bits = 8 * MIN(type->bytes, 4);
     guint gathered = plan->n_gathered++;
-    plan->gathered[gathered] = (guint)observed->index;
-    plan->masks[gathered] = observed->type == LIT_HALF ? G_MAXUINT16 : G_MAXUINT32;
-    plan->signs[gathered] = observed->type == LIT_INT ? 1U << 31 : 0;
+    plan->gathered[gathered] = (guint)(place.cell + LIT_MAX_RUN_CELLS * place.byte);
+    plan->masks[gathered] = G_MAXUINT32 >> (32 - bits);
+    plan->signs[gathered] = type->is_signed && type->bytes <= 4 ? 1U << (bits - 1) : 0;
     return (LitColumn){.index = (int)(plan->first_gathered + gathered), .type = observed->type, .thread = -1};
 }
 
@@ -128,13 +131,14 @@ static void list_columns(LitLaunch *launch, const LitTest *test)
     for (int o = 0; o < test->n_observed; o++) {
         const LitObserved *observed = &test->observed[o];
         launch->columns[o] = observed->thread < 0
-                                 ? gathered_column(&launch->plan, observed)
+                                 ? gathered_column(&launch->plan, test, observed)
                                  : result_column(test, observed->thread, lit_register_column(test, o), observed->type);
     }
     launch->n_columns = launch->n_observed = test->n_observed;
-    for (int t = 0; t < test->n_threads; t++)
-        if (lit_thread_loops(test->threads[t]))
-            launch->columns[launch->n_columns++] = result_column(test, t, lit_status_column(test, t), LIT_INT);
+    LitThreads with_status = lit_threads_with_status(test);
+    for (int t = 0, column = lit_register_column(test, test->n_observed); t < test->n_threads; t++)
+        if (with_status & LIT_THREAD(t))
+            launch->columns[launch->n_columns++] = result_column(test, t, column++, LIT_INT);
 }
 
 /* Bounds every wait and every loop of the harness, so that a launch ends whichever work-groups are resident. */
@@ -239,10 +243,25 @@ static guint stressing_clusters(const LitPlan *plan, const LitTarget *target)
 
 static void put_initial(guint8 *bytes, const LitTest *test, guint cell)
 {
-    LitValue value = test->cells[cell].initial;
     int size = lit_types[cell_type(test, cell)].bytes;
-    const void *by_size[] = {[2] = &(guint16){(guint16)value}, [4] = &(guint32){(guint32)value}, [8] = &value};
-    memcpy(bytes, by_size[size], (size_t)size);
+    for (int held = (int)cell; held < test->n_cells && lit_place_of(test, held).cell == (int)cell; held++) {
+        LitValue value = test->cells[held].initial;
+        const void *by_size[] = {[1] = &(guint8){(guint8)value},
+                                 [2] = &(guint16){(guint16)value},
+                                 [4] = &(guint32){(guint32)value},
+                                 [8] = &value};
+        memcpy(bytes + lit_place_of(test, held).byte, by_size[size], (size_t)size);
+    }
+}
+
+/* Whether the fill of the cell before will do for this one, as any does for one that holds nothing. */
+static gboolean repeats_fill(const LitTest *test, guint cell)
+{
+    if (cell == 0 || lit_is_packed(lit_cell_location(test, (int)cell)))
+        return lit_place_of(test, (int)cell).cell != (int)cell;
+    return !lit_is_packed(lit_cell_location(test, (int)cell - 1)) &&
+           test->cells[cell].initial == test->cells[cell - 1].initial &&
+           lit_types[cell_type(test, cell)].bytes == lit_types[cell_type(test, cell - 1)].bytes;
 }
 
 static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_by_side)
@@ -251,9 +270,7 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
     size_t cell_bytes = plan->cell_words * sizeof(guint32);
     size_t period = is_side_by_side ? plan->pitch * sizeof(guint32) : cell_bytes;
     for (guint cell = 0; cell < plan->n_cells; cell++) {
-        gboolean repeats = cell > 0 && test->cells[cell].initial == test->cells[cell - 1].initial &&
-                           lit_types[cell_type(test, cell)].bytes == lit_types[cell_type(test, cell - 1)].bytes;
-        if (cell == 0 || (!is_side_by_side && !repeats))
+        if (cell == 0 || (!is_side_by_side && !repeats_fill(test, cell)))
             launch->fills[launch->n_fills++] = (LitFill){.offset = sizeof(guint32) * cell * plan->gap};
         LitFill *fill = &launch->fills[launch->n_fills - 1];
         fill->size = is_side_by_side ? launch->cell_bytes : fill->size + sizeof(guint32) * plan->gap;

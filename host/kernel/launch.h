@@ -50,8 +50,7 @@ typedef struct {
     size_t cell_bytes, harness_bytes, wide_bytes, local_bytes;
     LitFill fills[LIT_MAX_RUN_CELLS]; /* reset the cells; the harness buffer starts as zeros */
     int n_fills;
-    LitColumn
-        columns[LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS]; /* the observed names, then the threads that may give up */
+    LitColumn columns[LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS]; /* the observed names, then the threads' statuses */
     int n_columns, n_observed;
     gboolean computes_reals;           /* as in LitTest */
     LitDictionary dictionary;          /* empty if values are their own codes */

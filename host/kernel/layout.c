@@ -1,13 +1,14 @@
 #include "kernel/layout.h"
 
 #include "kernel/interval.h"
-#include "syntax/print.h"
+#include "kernel/outline.h"
+#include "kernel/steering.h"
 
 enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES = 1 << 15 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
-static int leader_of(const LitTest *test, int test_group)
+int lit_group_first_thread(const LitTest *test, int test_group)
 {
     int t = 0;
     while (test->threads[t]->work_group != test_group)
@@ -17,37 +18,46 @@ static int leader_of(const LitTest *test, int test_group)
 
 const LitThread *lit_group_leader(const LitTest *test, int test_group)
 {
-    return test->threads[leader_of(test, test_group)];
+    return test->threads[lit_group_first_thread(test, test_group)];
 }
 
 static GQuark barrier_sequence(const LitTest *test)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    if (lit_test_is_steered(test)) {
+        lit_print_outlines(text, test, 0);
+        return g_quark_from_string(text->str);
+    }
     for (int group = 0; group < test->n_work_groups; group++) {
-        for (LitInterval i = lit_first_interval(test, leader_of(test, group)); i.barrier; i = lit_next_interval(i))
+        for (LitInterval i = lit_first_interval(test, lit_group_first_thread(test, group)); i.barrier;
+             i = lit_next_interval(i))
             lit_print_expression(&(LitPrinter){.out = text, .test = test}, i.barrier);
         g_string_append_c(text, ';');
     }
     return g_quark_from_string(text->str);
 }
 
-static gboolean has_nested_barrier(const LitThread *thread)
+gboolean lit_is_packed(const LitLocation *location)
 {
-    int nested = 0;
-    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
-    for (guint n = 0; n < nodes->len; n++)
-        nested += lit_node_does(nodes->pdata[n], LIT_BARRIER);
-    for (const LitNode *node = thread->code; node; node = node->next)
-        nested -= lit_node_does(node, LIT_BARRIER);
-    return nested > 0;
+    return location->length > 1 && lit_is_narrow(location->type);
+}
+
+LitCellPlace lit_place_of(const LitTest *test, int cell)
+{
+    const LitLocation *location = lit_cell_location(test, cell);
+    if (!lit_is_packed(location))
+        return (LitCellPlace){.cell = cell};
+    return (LitCellPlace){.cell = location->first_cell,
+                          .byte = (cell - location->first_cell) * lit_types[location->type].bytes};
 }
 
 guint lit_cell_words(const LitTest *test)
 {
-    for (int cell = 0; cell < test->n_cells; cell++)
-        if (lit_types[lit_cell_location(test, cell)->type].bytes == 8)
-            return 2;
-    return 1;
+    guint words = 1;
+    for (const LitLocation *l = test->locations; l < test->locations + test->n_locations; l++)
+        while (sizeof(guint32) * words < (size_t)lit_types[l->type].bytes * (size_t)(lit_is_packed(l) ? l->length : 1))
+            words *= 2;
+    return words;
 }
 
 size_t lit_local_bytes_needed(const LitTest *test)
@@ -74,6 +84,11 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
                             .packs_slots = lit_test_shares_sub_group(test),
                             .has_host_party = test->memory == LIT_FINE_SVM && lit_test_hosts(test),
                             .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
+    for (int l = 0; l < test->n_locations; l++)
+        geometry.packs_arrays |= lit_is_packed(&test->locations[l]);
+    /* Two instances that could take different ways to their barriers must not share a work-group. */
+    if (lit_test_is_steered(test) && lit_test_has_decisions(test))
+        geometry.lanes = 1;
     int members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++) {
         members[test->threads[t]->work_group]++;
@@ -108,11 +123,12 @@ const char *lit_harness_obstacle(const LitTest *test)
     if (test->n_cells > LIT_MAX_RUN_CELLS || test->n_observed > LIT_MAX_RUN_OBSERVED)
         return "litmus can check a test of more than 64 locations and array elements, or observed names, but not run "
                "it";
+    if (lit_test_is_steered(test))
+        return NULL;
     for (int t = 0; t < test->n_threads; t++) {
         const LitThread *thread = test->threads[t];
-        if (has_nested_barrier(thread))
-            return "litmus cannot run a barrier inside a branch or a loop";
-        if (!barriers_agree(lit_first_interval(test, t), lit_first_interval(test, leader_of(test, thread->work_group))))
+        if (!barriers_agree(lit_first_interval(test, t),
+                            lit_first_interval(test, lit_group_first_thread(test, thread->work_group))))
             return "the threads of one work-group have different barriers, so they cannot be one kernel";
     }
     return NULL;

@@ -25,7 +25,8 @@ typedef struct {
     gboolean has_local;
     gboolean packs_slots;    /* the threads of an instance are neighbours, so as to share a sub-group */
     gboolean has_host_party; /* host threads run beside the kernel, and come to its rendezvous */
-    GQuark barriers;         /* their sequence, test group after test group; 0 without any */
+    gboolean packs_arrays;   /* some location lit_is_packed */
+    GQuark barriers;         /* their sequence or their outline, test group after test group; 0 without any */
 } LitGeometry;
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);
@@ -33,7 +34,17 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);
 /* Gives up lanes until a work-group has at most this many work-items, or one lane is left. */
 LitGeometry lit_geometry_within(LitGeometry geometry, int group_size);
 
-/* The words of one cell: those of the test's widest. */
+/* An array of 8-bit or 16-bit integers lies whole in its first cell, so that its elements share words. */
+gboolean lit_is_packed(const LitLocation *location);
+
+/* Where the value of one of the test's cells is kept. */
+typedef struct {
+    int cell, byte;
+} LitCellPlace;
+
+LitCellPlace lit_place_of(const LitTest *test, int cell);
+
+/* The words of one cell: a power of two that holds the test's widest. */
 guint lit_cell_words(const LitTest *test);
 
 /* The local memory that one instance takes, and how much of the device's a launch may take. */
@@ -50,5 +61,6 @@ typedef struct {
 
 LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target);
 
-/* The first thread of a test group. */
+/* The first thread of a test group, and its number. */
 const LitThread *lit_group_leader(const LitTest *test, int test_group);
+int lit_group_first_thread(const LitTest *test, int test_group);

@@ -48,7 +48,7 @@
     uint owners[64];      /* of a local cell, its work-group in the cluster plus 1 */ \
     uint is_wide[64];     /* whether a cell has 64 bits */ \
     uint n_gathered, first_gathered; /* the cells whose final values become columns of results, and the first such */ \
-    uint gathered[64], masks[64], signs[64]; /* each one's cell and, unless that is wide, its bits and sign bit */ \
+    uint gathered[64], masks[64], signs[64]; /* each one's cell + 64 * byte; unless wide, its bits and sign bit */ \
     uint assignments[17]; /* work-group g plays the rows of `bodies` from assignments[g] up to assignments[g + 1] */ \
     uint bodies[16][16];  /* a row for each test group, by slot: what to play, or 0; in lockstep, the thread plus 1 */
 
@@ -69,6 +69,14 @@
 /* clang-format on */
 
 enum { LIT_HARNESS_CONSTANTS };
+
+/* A thread's status, which is among its results if it can be other than 0. steering.cl has the same. */
+enum {
+    LIT_PLAYED,
+    LIT_GAVE_UP,    /* a loop */
+    LIT_STRAYED,    /* it did not reach the barriers that the others of its work-group did */
+    LIT_UNPLAYABLE, /* its sub-group has barriers that the kernel lacks */
+};
 
 /* Aligned as a ulong is on every device, though a 32-bit host may ask for less. */
 typedef guint64 LitBits __attribute__((aligned(8)));

@@ -1,6 +1,9 @@
 #include "kernel/program.h"
 
 #include "kernel/dictionary.h"
+#include "kernel/outline.h"
+#include "kernel/steering.h"
+#include "text/template.h"
 
 #include <string.h>
 
@@ -9,6 +12,8 @@ extern const char lit_text_harness_cl[];
 /* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
 enum { CASES_IN_SWITCH = 32 };
 
+enum { LOCKSTEP_INDENT = 6 };
+
 struct LitProgram {
     LitGeometry geometry;
     gboolean has_device_scope;
@@ -16,7 +21,8 @@ struct LitProgram {
     GString *helpers, *functions, *cases;
     guint n_lockstep;
     int most_registers;
-    GPtrArray *intervals; /* GString: for each interval between barriers, a case for each test */
+    gboolean is_steered;
+    GPtrArray *intervals; /* GString: for each interval between barriers, or steered test group, a case for each test */
     GString *lockstep_calls;
 };
 
@@ -96,6 +102,12 @@ static void add_interval(LitProgram *program, const LitNode *barrier)
     g_string_append(calls, ";\n");
 }
 
+static void open_role(LitProgram *program, GString *code, const LitTest *test, int thread)
+{
+    program->most_registers = MAX(program->most_registers, test->threads[thread]->n_registers);
+    g_string_append_printf(code, "  if (roles & 2 << %d) {\n", thread);
+}
+
 /* All that lies between two barriers is one call. With branches on the work-item in its place, pocl runs them for the
  * wrong work-items. */
 static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrder order)
@@ -108,9 +120,32 @@ static guint add_lockstep(LitProgram *program, const LitTest *test, LitResultOrd
         LitBodyText text = {.out = program->intervals->pdata[call], .helpers = program->helpers, .order = order};
         open_case(text.out, number);
         for (const LitInterval *interval = walk.intervals; interval < walk.intervals + walk.n_intervals; interval++) {
-            program->most_registers = MAX(program->most_registers, test->threads[interval->thread]->n_registers);
-            g_string_append_printf(text.out, "  if (roles & 2 << %d) {\n", interval->thread);
+            open_role(program, text.out, test, interval->thread);
             lit_print_body(text, test, *interval);
+            g_string_append(text.out, "  }\n");
+        }
+        g_string_append(text.out, "  break;\n");
+    }
+    return number;
+}
+
+/* The first test of a program lays the outlines down, and the others have the same. */
+static guint add_steered(LitProgram *program, const LitTest *test, LitResultOrder order)
+{
+    guint number = ++program->n_lockstep;
+    program->is_steered = TRUE;
+    if (number == 1)
+        lit_print_outlines(program->lockstep_calls, test, LOCKSTEP_INDENT);
+    for (int group = 0; group < test->n_work_groups; group++) {
+        if (program->intervals->len == (guint)group)
+            g_ptr_array_add(program->intervals, g_string_new(NULL));
+        LitBodyText text = {.out = program->intervals->pdata[group], .helpers = program->helpers, .order = order};
+        open_case(text.out, number);
+        for (int t = 0; t < test->n_threads; t++) {
+            if (test->threads[t]->work_group != group || test->threads[t]->on_host)
+                continue;
+            open_role(program, text.out, test, t);
+            lit_print_walking_body(text, test, t);
             g_string_append(text.out, "  }\n");
         }
         g_string_append(text.out, "  break;\n");
@@ -145,9 +180,10 @@ LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
     for (int t = 0; t < test->n_threads; t++)
         has_orders |= lit_observed_registers(test, t) > 1;
     for (LitResultOrder order = 0; order < LIT_RESULT_ORDERS; order++) {
-        if (lit_test_has_barriers(test))
-            compiled.lockstep[order] =
-                order == 0 || has_orders ? add_lockstep(program, test, order) : compiled.lockstep[0];
+        if (order > 0 && !has_orders)
+            compiled.lockstep[order] = compiled.lockstep[0];
+        else if (lit_test_has_barriers(test))
+            compiled.lockstep[order] = (lit_test_is_steered(test) ? add_steered : add_lockstep)(program, test, order);
         for (int t = 0; t < test->n_threads; t++)
             if (!test->threads[t]->on_host)
                 compiled.bodies[order][t] = compiled.lockstep[order] ? (guint)t + 1 : add_body(program, test, t, order);
@@ -162,30 +198,30 @@ char *lit_program_source(const LitProgram *program)
     g_autoptr(GString) constants = g_string_new(LIT_TEXT_OF(LIT_HARNESS_CONSTANTS));
     g_string_replace(constants, ", ", ",\n  ", 0);
     const LitGeometry *geometry = &program->geometry;
-    g_autofree char *definitions = g_strdup_printf(
-        "#define SLOTS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SLOTS %d\n"
-        "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
-        "\nenum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;",
-        geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
-        program->most_registers + 1, program->has_device_scope || geometry->has_host_party,
-        lit_scopes[geometry->has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str, fields->str);
-    g_autoptr(GString) functions = g_string_append(g_string_new(program->helpers->str), program->functions->str);
+    g_autoptr(LitBlanks) blanks = lit_blanks_new();
+    lit_blank_add(blanks, "DEFINITIONS",
+                  "#define SLOTS %du\n#define LANES %du\n#define HAS_LOCAL %d\n#define PACKS_SLOTS %d\n"
+                  "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
+                  "\nenum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;\n",
+                  geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
+                  program->most_registers + 1, program->has_device_scope || geometry->has_host_party,
+                  lit_scopes[geometry->has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str,
+                  fields->str);
+    lit_blank_add(blanks, "BODIES", "%s%s", program->helpers->str, program->functions->str);
     for (guint s = 0; s < program->intervals->len; s++)
-        g_string_append_printf(
-            functions,
+        lit_blank_add(
+            blanks, "BODIES",
             "__attribute__((noinline)) static void interval_%u(Arena *arena, uint number, uint roles, uint i, "
-            "long *saved)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
-            s, ((const GString *)program->intervals->pdata[s])->str);
-
+            "long *saved%s)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
+            s, program->is_steered ? ", Walk *walk" : "", ((const GString *)program->intervals->pdata[s])->str);
+    lit_blank_add(blanks, "BUDGET", "%s", lit_text_budget_cl);
+    lit_blank_add(blanks, "RENDEZVOUS", "%s", lit_text_rendezvous_cl);
+    lit_blank_add(blanks, "STEERING", "%s", program->is_steered ? lit_text_steering_cl : "");
+    lit_blank_add(blanks, "CASES", "%s", program->cases->str);
+    lit_blank_add(blanks, "LOCKSTEP", "%s", program->lockstep_calls->str);
+    lit_blank_flag(blanks, "PACKS_ARRAYS", geometry->packs_arrays);
     /* The opening comment is for those who change the harness, not for those who read one program. */
-    GString *source = g_string_new(strstr(lit_text_harness_cl, "*/\n") + strlen("*/\n"));
-    g_string_replace(source, "@BUDGET@", lit_text_budget_cl, 1);
-    g_string_replace(source, "@RENDEZVOUS@", lit_text_rendezvous_cl, 1);
-    g_string_replace(source, "@DEFINITIONS@", definitions, 1);
-    g_string_replace(source, "@CASES@", program->cases->str, 1);
-    g_string_replace(source, "@LOCKSTEP@\n", program->lockstep_calls->str, 1);
-    g_string_replace(source, "@BODIES@\n", functions->str, 1);
-    return g_string_free(source, FALSE);
+    return lit_template_fill(strstr(lit_text_harness_cl, "*/\n") + strlen("*/\n"), blanks);
 }
 
 char *lit_build_options(int language, const char *more)

@@ -33,7 +33,7 @@ typedef struct {
     Codes *columns;
     gboolean is_short, is_misplaced;
     guint32 most_rendezvous;
-    guint64 all_rendezvous, gave_up;
+    guint64 all_rendezvous, gave_up, unplayable, strayed;
     GArray *rows;
 } Tally;
 
@@ -172,15 +172,28 @@ static gboolean read_codes(Codes *codes, const LitColumn *column, const LitLaunc
     return is_sound;
 }
 
+/* Returns whether the instances count. A thread may stray just because another gave up. */
+static gboolean read_statuses(Tally *t, const LitValue *values, guint64 count)
+{
+    gboolean gave_up = FALSE;
+    gboolean strayed = FALSE;
+    gboolean is_unplayable = FALSE;
+    for (int c = t->launch->n_observed; c < t->launch->n_columns; c++) {
+        gave_up |= values[c] != LIT_PLAYED && values[c] != LIT_STRAYED;
+        strayed |= values[c] == LIT_STRAYED;
+        is_unplayable |= values[c] == LIT_UNPLAYABLE;
+    }
+    t->gave_up += gave_up ? count : 0;
+    t->unplayable += is_unplayable ? count : 0;
+    t->strayed += strayed && !gave_up ? count : 0;
+    return !gave_up;
+}
+
 static void add_row(Tally *t, LitValue *values, guint64 count)
 {
     const LitLaunch *launch = t->launch;
-    for (int c = launch->n_observed; c < launch->n_columns; c++) {
-        if (values[c]) {
-            t->gave_up += count;
-            return;
-        }
-    }
+    if (!read_statuses(t, values, count))
+        return;
     gboolean has_nan = FALSE;
     for (int c = 0; c < launch->n_observed; c++) {
         LitType type = launch->columns[c].type;
@@ -334,6 +347,8 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
                           .most_rendezvous = t.most_rendezvous,
                           .all_rendezvous = t.all_rendezvous,
                           .gave_up = t.gave_up,
+                          .unplayable = t.unplayable,
+                          .strayed = t.strayed,
                           .n_rows = rows->len / (n_values + 1),
                           .n_values = n_values};
     memcpy(counts->rows, rows->data, rows->len * sizeof(LitValue));

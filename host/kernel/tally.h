@@ -10,6 +10,8 @@ typedef struct {
     guint32 most_rendezvous; /* the most that any party counted */
     guint64 all_rendezvous;  /* of all parties */
     guint64 gave_up;
+    guint64 unplayable; /* of those, the ones in which a thread's status says so */
+    guint64 strayed;    /* the same, of the instances in the rows */
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */
 } LitCounts;

@@ -136,4 +136,6 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
     lit_blank_flag(blanks, "HOST_LOOPS", loops);
     lit_blank_flag(blanks, "HOST_WAITS", loops || is_beside);
     lit_blank_flag(blanks, "HOST_ARRAYS", strstr(threads, "ELEMENT(") != NULL);
+    lit_blank_flag(blanks, "HOST_PACKED_ARRAYS", strstr(threads, "PACKED_ELEMENT(") != NULL);
+    lit_blank_flag(blanks, "HOST_NARROW", strstr(threads, "char") || strstr(threads, "short"));
 }

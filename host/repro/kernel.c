@@ -1,5 +1,8 @@
 #include "repro/launch.h"
 
+#include "kernel/outline.h"
+#include "kernel/steering.h"
+
 #include <string.h>
 
 extern const char lit_text_kernel_in[];
@@ -76,6 +79,37 @@ static void add_lockstep_threads(const Kernel *k)
     }
 }
 
+static void add_steered_group(const Kernel *k, int group)
+{
+    GString *intervals = lit_blank(k->blanks, "INTERVALS");
+    g_string_append_printf(intervals, "#define PLAYS_%d (group == %d", group, k->launch->group_of[group]);
+    if (k->test->n_stages > 1)
+        g_string_append_printf(intervals, " && stage == %d", lit_group_leader(k->test, group)->stage);
+    g_string_append_printf(
+        intervals, ")\n\n__attribute__((noinline)) static void walk%d(Item *me, uint i, Walk *walk)\n{\n", group);
+    for (int t = 0; t < k->test->n_threads; t++) {
+        if (k->test->threads[t]->work_group != group)
+            continue;
+        g_autofree char *call = lit_repro_walking_thread(k->blanks, k->test, t);
+        g_autofree char *condition = who_plays(k, t);
+        g_string_append_printf(intervals,
+                               "    if (%s) {\n        %s\n        me->finished += walk->until == AT_END;\n    }\n",
+                               condition, call);
+        lit_blank_add(k->blanks, "SAVED", "    P%d_registers p%d;\n", t, t);
+    }
+    g_string_append(intervals, "}\n\n");
+}
+
+static void add_steered_threads(const Kernel *k)
+{
+    enum { INDENT = 12 };
+    lit_blank_add(k->blanks, "STEERING", "%s", lit_text_steering_cl);
+    lit_print_outlines(lit_blank(k->blanks, "LOCKSTEP"), k->test, INDENT);
+    for (int group = 0; group < k->test->n_work_groups; group++)
+        if (!lit_group_leader(k->test, group)->on_host)
+            add_steered_group(k, group);
+}
+
 static void add_local_cells(const Kernel *k)
 {
     const LitPlan *plan = &k->launch->plan;
@@ -120,7 +154,7 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     const LitPlan *plan = &launch.plan;
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
     Kernel k = {.test = repro->compiled.test, .launch = &launch, .blanks = blanks};
-    (plan->lockstep ? add_lockstep_threads : add_free_threads)(&k);
+    (lit_test_is_steered(k.test) ? add_steered_threads : plan->lockstep ? add_lockstep_threads : add_free_threads)(&k);
     add_local_cells(&k);
     enable_extensions(&k, repro->needs);
 
@@ -132,6 +166,7 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_blank_flag(blanks, "HAS_RENDEZVOUS", has_rendezvous);
     lit_blank_flag(blanks, "WAITS", loops || has_rendezvous);
     lit_blank_flag(blanks, "ARRAYS", strstr(threads, "ELEMENT(") != NULL);
+    lit_blank_flag(blanks, "PACKED_ARRAYS", strstr(threads, "PACKED_ELEMENT(") != NULL);
     lit_blank_flag(blanks, "RUNTIME_MODES", lit_test_has_runtime_modes(k.test));
     lit_blank_flag(blanks, "SKEWS", plan->skew && has_rendezvous);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);

@@ -3,7 +3,7 @@
 
 #include "kernel/interval.h"
 #include "repro/repro.h"
-#include "repro/template.h"
+#include "text/template.h"
 
 /* In the small form, each of the plan's bodies is a thread's number plus 1, and the harness buffer has only arrivals
  * and reports. */
@@ -18,3 +18,6 @@ void lit_repro_add_commands(LitBlanks *blanks, const LitTest *test, const LitLau
  * THREADS or HOST_THREADS, and what it needs to HELPERS. Returns a call that plays instance `i`. The registers of
  * thread 0 cross a barrier in `me->p0`, whose type P0_registers comes with the first interval. */
 char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval);
+
+/* The same for a thread of a steered test, which goes as far as `Walk *walk` says. */
+char *lit_repro_walking_thread(LitBlanks *blanks, const LitTest *test, int thread);

@@ -1,3 +1,4 @@
+#include "kernel/outline.h"
 #include "repro/launch.h"
 #include "syntax/real.h"
 
@@ -19,12 +20,19 @@ static void print_value(GString *out, LitValue value, gboolean is_bits)
 
 static const char *cell_type(LitType type)
 {
-    return lit_is_real(type)            ? (type == LIT_HALF    ? "cl_ushort"
-                                           : type == LIT_FLOAT ? "cl_uint"
-                                                               : "long")
-           : lit_types[type].bytes == 8 ? "long"
-           : type == LIT_UINT           ? "cl_uint"
-                                        : "int";
+    static const char *const of_signed[] = {[1] = "cl_char", [2] = "cl_short", [4] = "int", [8] = "long"};
+    static const char *const of_others[] = {[1] = "cl_uchar", [2] = "cl_ushort", [4] = "cl_uint", [8] = "long"};
+    return (lit_types[type].is_signed || type == LIT_FLAG ? of_signed : of_others)[lit_types[type].bytes];
+}
+
+/* The host's copy of the cell in instance `i`. */
+static char *cell_text(const LitTest *test, int cell)
+{
+    const LitLocation *location = lit_cell_location(test, cell);
+    if (lit_is_packed(location))
+        return g_strdup_printf("((%s *)CELL(cells, %d, i))[%d]", cell_type(location->type), location->first_cell,
+                               cell - location->first_cell);
+    return g_strdup_printf("*(%s *)CELL(cells, %d, i)", cell_type(location->type), cell);
 }
 
 static void add_initial_values(LitBlanks *blanks, const LitTest *test)
@@ -32,7 +40,8 @@ static void add_initial_values(LitBlanks *blanks, const LitTest *test)
     GString *out = lit_blank(blanks, "INITIALS");
     for (int cell = 0; cell < test->n_cells; cell++) {
         const LitLocation *location = lit_cell_location(test, cell);
-        g_string_append_printf(out, "        *(%s *)CELL(cells, %d, i) = ", cell_type(location->type), cell);
+        g_autofree char *place = cell_text(test, cell);
+        g_string_append_printf(out, "        %s = ", place);
         print_value(out, test->cells[cell].initial, lit_is_real(location->type));
         g_string_append_printf(out, "; /* %s */\n", location->name);
     }
@@ -61,24 +70,25 @@ static char *column_value(LitBlanks *blanks, const LitColumn *column)
 
 static void add_state(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch)
 {
+    G_STATIC_ASSERT(LIT_STRAYED == 2);
+    const char *unless_strayed = lit_test_is_steered(test) ? " & ~2" : "";
     for (int c = launch->n_observed; c < launch->n_columns; c++) {
         g_autofree char *value = column_value(blanks, &launch->columns[c]);
-        lit_blank_add(blanks, "GAVE_UP", "        if (%s) /* P%d gave up a wait */\n            continue;\n", value,
-                      launch->columns[c].thread);
+        lit_blank_add(blanks, "GAVE_UP", "        if (%s%s) /* P%d gave up a wait */\n            continue;\n", value,
+                      unless_strayed, launch->columns[c].thread);
     }
     for (int o = 0; o < test->n_observed; o++) {
         const LitObserved *observed = &test->observed[o];
         LitType type = observed->type;
-        g_autofree char *value = observed->thread >= 0
-                                     ? column_value(blanks, &launch->columns[o])
-                                     : g_strdup_printf("*(%s *)CELL(cells, %d, i)%s", cell_type(type), observed->index,
-                                                       type == LIT_FLAG ? " != 0" : "");
+        g_autofree char *value =
+            observed->thread >= 0 ? column_value(blanks, &launch->columns[o]) : cell_text(test, observed->index);
         if (test->computes_reals && lit_is_real(type)) {
             lit_blank_flag(blanks, "ANY_NAN", TRUE);
             lit_blank_add(blanks, "STATE", "%12sone_nan(%s, %#" G_GINT64_MODIFIER "x, %d), /* %s */\n", "", value,
                           lit_real_bits(INFINITY, type), lit_types[type].fraction_bits, observed->name);
         } else {
-            lit_blank_add(blanks, "STATE", "%12s%s, /* %s */\n", "", value, observed->name);
+            lit_blank_add(blanks, "STATE", "%12s%s%s, /* %s */\n", "", value, type == LIT_FLAG ? " != 0" : "",
+                          observed->name);
         }
         lit_blank_add(blanks, "FORMAT", " %s=%%%s", observed->name,
                       lit_is_real(type)           ? "#lx"

@@ -1,5 +1,6 @@
 #include "repro/launch.h"
 
+#include "kernel/steering.h"
 #include "repro/repro.h"
 #include "syntax/real.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     int index;
     const char *location_prefix;
     GPtrArray *types; /* char *: for each location, the pointer type of its first access, or NULL */
-    gboolean resumes, has_barriers, loops, has_results;
+    gboolean resumes, has_barriers, walks, has_status, has_results;
 } Thread;
 
 const char *lit_repro_obstacle(const LitTest *test)
@@ -59,12 +60,18 @@ static void print_address(LitBody *body, const LitNode *address)
         *declared = g_strdup(type);
     if (strcmp(*declared, type) != 0)
         g_string_append_printf(p->out, "(%s)", type);
-    g_string_append_printf(p->out, "%s%s%s", address->element ? "ELEMENT(" : "", thread->location_prefix,
-                           location->name);
+    gboolean is_packed = lit_is_packed(location);
+    g_string_append_printf(p->out, "%s%s%s",
+                           !address->element ? ""
+                           : is_packed       ? "PACKED_ELEMENT("
+                                             : "ELEMENT(",
+                           thread->location_prefix, location->name);
     if (address->element) {
         lit_print_between(p, ", ", address->element, "");
-        g_string_append_printf(p->out, ", %du, %s)", location->length - 1,
-                               location->space == LIT_LOCAL ? "LOCAL_GAP" : "GAP");
+        g_string_append_printf(p->out, ", %du%s)", location->length - 1,
+                               is_packed                      ? ""
+                               : location->space == LIT_LOCAL ? ", LOCAL_GAP"
+                                                              : ", GAP");
     }
 }
 
@@ -151,6 +158,24 @@ static void print_host_shift(LitPrinter *p, const LitNode *node)
     g_string_append_printf(p->out, " & %d))", 8 * type->bytes - 1);
 }
 
+static void print_host_reinterpretation(LitPrinter *p, const LitNode *node)
+{
+    g_string_append_printf(p->out, "(union { %s from; %s to; })", lit_types[node->left->type].name,
+                           lit_types[node->type].name);
+    lit_print_between(p, "{", node->left, "}.to");
+}
+
+static void print_host_extremum(LitBody *body, const LitNode *node)
+{
+    const char *type = lit_types[node->type].name;
+    g_autofree char *name = g_strdup_printf("%s_of_%s(", lit_ops[node->op].name, type);
+    if (!strstr(body->helpers->str, name))
+        g_string_append_printf(body->helpers, "static %s %s%s a, %s b)\n{\n    return %s ? b : a;\n}\n\n", type, name,
+                               type, type, node->op == LIT_OP_MIN ? "b < a" : "a < b");
+    lit_print_between(&body->printer, name, node->left, ", ");
+    lit_print_between(&body->printer, "", node->right, ")");
+}
+
 static gboolean override_on_host(LitPrinter *p, const LitNode *node)
 {
     if (node->kind == LIT_NODE_CALL && node->address)
@@ -159,6 +184,10 @@ static gboolean override_on_host(LitPrinter *p, const LitNode *node)
         g_string_append_printf(p->out, "atomic_thread_fence(%s)", lit_orders[node->order].name);
     else if (node->kind == LIT_NODE_OPERATOR && (node->op == LIT_OP_SHIFT_LEFT || node->op == LIT_OP_SHIFT_RIGHT))
         print_host_shift(p, node);
+    else if (lit_node_is_function(node) && node->op == LIT_OP_REINTERPRET)
+        print_host_reinterpretation(p, node);
+    else if (lit_node_is_function(node))
+        print_host_extremum((LitBody *)p, node);
     else if (node->kind == LIT_NODE_CONSTANT && lit_is_real(node->type) &&
              isfinite(lit_real_number(node->value, node->type)))
         g_string_append_printf(p->out, "(%s)%a", lit_types[node->type].name, lit_real_number(node->value, node->type));
@@ -169,23 +198,28 @@ static gboolean override_on_host(LitPrinter *p, const LitNode *node)
     return TRUE;
 }
 
-static void declare_registers(const Thread *thread, GString *types)
+static void define_saved_registers(const Thread *thread)
+{
+    const LitThread *code = thread->body.printer.thread;
+    GString *out = g_string_append(thread->body.helpers, "typedef struct {\n");
+    for (int r = 0; r < code->n_registers; r++)
+        g_string_append_printf(out, "    %s my_%s;\n", lit_types[code->registers[r].type].name,
+                               code->registers[r].name);
+    g_string_append_printf(out, "    uint loop_budget;\n} P%d_registers;\n\n", thread->index);
+}
+
+static void declare_registers(const Thread *thread)
 {
     const LitPrinter *p = &thread->body.printer;
-    g_autoptr(GString) members = g_string_new(NULL);
     for (int r = 0; r < p->thread->n_registers; r++) {
         const char *type = lit_types[p->thread->registers[r].type].name;
         const char *name = p->thread->registers[r].name;
-        g_string_append_printf(members, "    %s my_%s;\n", type, name);
         g_string_append_printf(p->out, "    %s %s%s = %s%s;\n", type, p->register_prefix, name,
                                thread->resumes ? "saved->my_" : "0", thread->resumes ? name : "");
     }
-    if (thread->loops)
+    if (thread->has_status)
         g_string_append_printf(p->out, "    uint loop_budget = %s;\n",
                                thread->resumes ? "saved->loop_budget" : "allowance(*budget)");
-    if (thread->has_barriers && !thread->resumes)
-        g_string_append_printf(types, "typedef struct {\n%s    uint loop_budget;\n} P%d_registers;\n\n", members->str,
-                               thread->index);
 }
 
 static void save_registers(const Thread *thread)
@@ -194,11 +228,11 @@ static void save_registers(const Thread *thread)
     for (int r = 0; r < p->thread->n_registers; r++)
         g_string_append_printf(p->out, "    saved->my_%s = %s%s;\n", p->thread->registers[r].name, p->register_prefix,
                                p->thread->registers[r].name);
-    if (thread->loops)
+    if (thread->has_status)
         g_string_append(p->out, "    saved->loop_budget = loop_budget;\n");
 }
 
-static void keep_results(Thread *thread)
+static void keep_results(Thread *thread, const char *status)
 {
     const LitPrinter *p = &thread->body.printer;
     for (int o = 0; o < p->test->n_observed; o++) {
@@ -215,12 +249,12 @@ static void keep_results(Thread *thread)
         else
             g_string_append_printf(p->out, "as_%s(%s);\n", lit_bits_type(observed->type), name);
     }
-    if (thread->loops)
+    if (thread->has_status)
         g_string_append_printf(p->out,
-                               "    out[%d * COUNT] = loop_budget == 0; /* gave up */\n"
+                               "    out[%d * COUNT] = %s; /* 0 if all went well */\n"
                                "    *budget = loop_budget ? refilled(loop_budget, REFILL, LOOP_BUDGET) : 0;\n",
-                               lit_status_column(p->test, thread->index));
-    thread->has_results = thread->loops || lit_observed_registers(p->test, thread->index) > 0;
+                               lit_status_column(p->test, thread->index), status);
+    thread->has_results = thread->has_status || lit_observed_registers(p->test, thread->index) > 0;
 }
 
 typedef struct {
@@ -254,50 +288,80 @@ static void list_parameters(const Thread *thread, Signature signature)
     if (thread->has_results)
         add_parameter(signature, on_host ? "long *out" : "global long *out",
                       on_host ? "host_results + i" : "me->results + i");
-    if (thread->loops)
+    if (thread->has_status)
         add_parameter(signature, "uint *budget", on_host ? "&host_loop_budget" : "&me->loop_budget");
     if (thread->has_barriers) {
         g_autofree char *parameter = g_strdup_printf("P%d_registers *saved", thread->index);
         g_autofree char *argument = g_strdup_printf("&me->p%d", thread->index);
         add_parameter(signature, parameter, argument);
     }
+    if (thread->walks)
+        add_parameter(signature, "Walk *walk", "walk");
 }
 
-char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval)
+static Thread start_thread(LitBlanks *blanks, const LitTest *test, int thread)
 {
-    int thread = interval.thread;
     const LitThread *code = test->threads[thread];
-    GString *helpers = lit_blank(blanks, "HELPERS");
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(types, test->n_locations);
-    Thread t = {.body = lit_body_new(body, helpers, test, thread),
+    Thread t = {.body = lit_body_new(g_string_new(NULL), lit_blank(blanks, "HELPERS"), test, thread),
                 .index = thread,
                 .location_prefix = "at_",
-                .types = types,
-                .resumes = interval.index > 0,
-                .has_barriers = interval.index > 0 || interval.barrier,
-                .loops = lit_thread_loops(code)};
+                .types = g_ptr_array_new_with_free_func(g_free),
+                .has_status = (lit_threads_with_status(test) & LIT_THREAD(thread)) != 0};
+    g_ptr_array_set_size(t.types, test->n_locations);
     t.body.print_address = print_address;
     if (code->on_host)
         t.body.printer.override = override_on_host;
     if (has_short_names(test, code))
         t.location_prefix = t.body.printer.register_prefix = "";
+    return t;
+}
 
-    declare_registers(&t, helpers);
+/* Frees what start_thread made, and returns the call. */
+static char *finish_thread(LitBlanks *blanks, Thread *t, const char *name)
+{
+    g_autoptr(GString) body = t->body.printer.out;
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    list_parameters(t, (Signature){.parameters = parameters, .arguments = arguments});
+    g_ptr_array_unref(t->types);
+    g_string_append_printf(lit_blank(blanks, t->body.printer.thread->on_host ? "HOST_THREADS" : "THREADS"),
+                           "static void %s(%s)\n{\n%s}\n\n", name, parameters->len ? parameters->str : "void",
+                           body->str);
+    return g_strdup_printf("%s(%s);", name, arguments->str);
+}
+
+char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval interval)
+{
+    Thread t = start_thread(blanks, test, interval.thread);
+    t.resumes = interval.index > 0;
+    t.has_barriers = t.resumes || interval.barrier;
+    if (t.has_barriers && !t.resumes)
+        define_saved_registers(&t);
+    declare_registers(&t);
     lit_print_interval(&t.body, interval);
     if (interval.barrier)
         save_registers(&t);
     else
-        keep_results(&t);
-
-    g_autoptr(GString) parameters = g_string_new(NULL);
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    list_parameters(&t, (Signature){.parameters = parameters, .arguments = arguments});
+        keep_results(&t, "loop_budget == 0");
     g_autofree char *name =
-        t.has_barriers ? g_strdup_printf("P%d_part%d", thread, interval.index + 1) : g_strdup_printf("P%d", thread);
-    g_string_append_printf(lit_blank(blanks, code->on_host ? "HOST_THREADS" : "THREADS"),
-                           "static void %s(%s)\n{\n%s}\n\n", name, parameters->len ? parameters->str : "void",
-                           body->str);
-    return g_strdup_printf("%s(%s);", name, arguments->str);
+        t.has_barriers ? g_strdup_printf("P%d_part%d", t.index, interval.index + 1) : g_strdup_printf("P%d", t.index);
+    return finish_thread(blanks, &t, name);
+}
+
+char *lit_repro_walking_thread(LitBlanks *blanks, const LitTest *test, int thread)
+{
+    Thread t = start_thread(blanks, test, thread);
+    GString *out = t.body.printer.out;
+    t.resumes = t.has_barriers = t.walks = TRUE;
+    define_saved_registers(&t);
+    g_string_append_printf(
+        out, "    if (walk->part == 1)\n        *saved = (P%d_registers){.loop_budget = allowance(*budget)};\n",
+        thread);
+    declare_registers(&t);
+    lit_print_walk(&t.body, thread);
+    save_registers(&t);
+    g_string_append(out, "    if (walk->until != AT_END)\n        return;\n");
+    keep_results(&t, lit_walk_status(test, thread));
+    g_autofree char *name = g_strdup_printf("P%d", thread);
+    return finish_thread(blanks, &t, name);
 }

@@ -56,14 +56,9 @@ void lit_print_between(LitPrinter *p, const char *before, const LitNode *express
     g_string_append(p->out, after);
 }
 
-static gboolean is_function(const LitNode *node)
-{
-    return node->kind == LIT_NODE_OPERATOR && !lit_ops[node->op].symbol && node->op != LIT_OP_CONVERT;
-}
-
 void lit_print_operand(LitPrinter *p, const LitNode *node)
 {
-    gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL || is_function(node) ||
+    gboolean is_atom = node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_CALL || lit_node_is_function(node) ||
                        (node->kind == LIT_NODE_CONSTANT && node->value >= 0);
     lit_print_between(p, is_atom ? "" : "(", node, is_atom ? "" : ")");
 }
@@ -151,7 +146,7 @@ void lit_print_expression(LitPrinter *p, const LitNode *node)
         print_address(p, node);
         break;
     case LIT_NODE_OPERATOR:
-        (is_function(node) ? print_function : print_operator)(p, node);
+        (lit_node_is_function(node) ? print_function : print_operator)(p, node);
         break;
     case LIT_NODE_CHOICE:
         lit_print_operand(p, node->condition);
@@ -205,7 +200,7 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
         g_string_append(p->out, node->kind == LIT_NODE_BREAK ? "break;" : "continue;");
         break;
     case LIT_NODE_RETURN:
-        g_string_append(p->out, "return;");
+        g_string_append(p->out, p->on_return ? p->on_return : "return;");
         break;
     default:
         if (node->label)

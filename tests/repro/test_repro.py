@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, litmus, lone_threads, planted, run, threads,
-                     write)
+from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, faulty, litmus, lone_threads, planted, run,
+                     threads, write)
+from support.computations import computation, on_host
+from support.control_flow import SHAPES
+from support.neighbours import arrays_test
 from support.sampling import NO_CHANCE, Sample, forbidden, repeat, run_until, until_conclusive
 
 FILES = ["README.txt", "kernel.cl", "repro.c"]
@@ -139,3 +142,37 @@ def test_an_allowed_outcome_is_never_put_to_the_driver():
     write(Path("night.jsonl").read_text().replace("x=7", "x=1"), "night.jsonl")
     done = repro("t1")
     assert done.status == 2 and "the model allows" in done.err, done
+
+
+def reproducer_of(text, form):
+    """Any saved failure will do to have one written, so the test gets a thread that fails under WRONG_STORE."""
+    number = len(re.findall(r"^P\d+@", text, re.MULTILINE))
+    thread = (f"P{number}@wg 9, dev 0 (global atomic_int *w) "
+              "{ atomic_store_explicit(w, 1, memory_order_relaxed); }\n")
+    text = re.sub(r"^(?=locations|commands)|\Z", thread, text, count=1, flags=re.MULTILINE)
+    text = text.replace("locations [", "locations [w; ").replace("buffer (P1)", f"buffer (P1 P{number})")
+    wrong = faulty(find=r"\b((at_)?w), 1,", replace=r"\1, 7,")
+    assert repro(fail(write(text), rate=1, **wrong), "--form", form, "--no-try").status == 0
+    build()
+    return wrong
+
+
+@pytest.mark.parametrize("form", ["small", "original"])
+@pytest.mark.parametrize("text", [
+    SHAPES["read-return"][0], SHAPES["nested"][0], arrays_test("local", "char", 9), arrays_test("global", "short", 3),
+    on_host(arrays_test("global", "char", 5)),
+    *(place(computation("char x = -3", "uint r = as_uint(min(*x, 1) * 0.5f); *x = as_uchar(max(*x, (char)-9)) + 1;"
+                        "for (int i = 0; i < 3; i += 1) if (i == 1) return; *x = 0;")) for place in (str, on_host)),
+], ids=["return", "nested", "local-bytes", "shorts", "host-bytes", "functions", "host-functions"])
+def test_it_computes_what_the_test_does(text, form):
+    wrong = reproducer_of(text, form)
+    seen, sound = play(**wrong), play()
+    assert (seen.status, sound.status) == (1, 0), (seen, sound)
+
+
+def test_its_barriers_stand_in_their_loop():
+    dropped = faulty(find=r"(AT_BARRIER\(\d\)\);\s*)barrier\(\w+\)", replace=r"\1")
+    assert repro(fail(write(SHAPES["for"][0]), rate=1, **dropped), "--form", "small", "--no-try").status == 0
+    assert re.search(r"for \(.*our_i < 4.*{\s*PLAY.*\s*barrier\(", Path("bug/kernel.cl").read_text())
+    build()
+    assert (play(**dropped).status, play().status) == (1, 0)

@@ -35,3 +35,8 @@ COMPUTATIONS = [
 def computation(declaration, body):
     """`declaration` is that of the location x, with its initial value."""
     return threads(body, parameters=f"global {declaration.split()[0]} *x", initial=f"{declaration};")
+
+
+def on_host(text):
+    """The one thread of the test becomes a host thread, which runs after an empty kernel."""
+    return text.replace("@wg 0, dev 0", "@host") + "P1@wg 0 () {}\ncommands buffer (P1) queue (P0)"

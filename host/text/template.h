@@ -1,6 +1,6 @@
-/* template.h: fills in the texts of a reproducer. In a template, @KEY@ stands for a value, and the lines
- * "@if KEY", "@else" and "@end" keep or drop those between them, by whether the value is empty. A value is never
- * searched for keys. */
+/* template.h: fills in the texts of a kernel or a reproducer. In a template, @KEY@ stands for a value, and the
+ * lines "@if KEY", "@else" and "@end" keep or drop those between them, by whether the value is empty. A value is
+ * never searched for keys. */
 #pragma once
 
 #include <glib.h>

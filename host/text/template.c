@@ -1,4 +1,4 @@
-#include "repro/template.h"
+#include "text/template.h"
 
 #include <string.h>
 
