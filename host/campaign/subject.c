@@ -121,14 +121,16 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
     subject->result->deadlock = describe_deadlock(analysis);
     subject->result->hangs = analysis->hang != NULL;
     find_obstacles(subject, options);
-    find_control(subject, options);
+    /* The search checks several copies of the test, which would make the refusal of a large one slow. */
+    if (!lit_harness_obstacle(entry->test))
+        find_control(subject, options);
     lit_result_judge(subject->result);
     return subject;
 }
 
 void lit_subject_free(LitSubject *subject)
 {
-    lit_control_free(subject->control);
+    g_clear_pointer(&subject->control, lit_control_free);
     lit_analysis_free(subject->analysis);
     lit_record_unref(subject->result);
     lit_record_unref(subject->program);

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const LitEntry *entry;
     LitAnalysis *analysis;
-    LitControl *control; /* it runs only if the result has counts for it */
+    LitControl *control; /* NULL if the harness cannot play the test; it runs only if the result has counts for it */
     LitGeometry geometry;
     LitFeatures unclaimed; /* what it is tried with all the same */
     const char *obstacle;  /* what the harness lacks for it, or NULL */

@@ -120,9 +120,10 @@ const char *lit_harness_obstacle(const LitTest *test)
         return "every thread is on the host, so there is nothing for a device to run";
     if (test->n_threads > LIT_MAX_RUN_THREADS)
         return "litmus can check a test of more than 16 threads, but not run it";
-    if (test->n_cells > LIT_MAX_RUN_CELLS || test->n_observed > LIT_MAX_RUN_OBSERVED)
-        return "litmus can check a test of more than 64 locations and array elements, or observed names, but not run "
-               "it";
+    if (test->n_cells > LIT_MAX_RUN_CELLS)
+        return "litmus can check a test of more than 64 locations and array elements, but not run it";
+    if (test->n_observed > LIT_MAX_RUN_OBSERVED)
+        return "litmus can check a test of more than 64 observed names, but not run it";
     if (lit_test_is_steered(test))
         return NULL;
     for (int t = 0; t < test->n_threads; t++) {
