@@ -1,6 +1,5 @@
 /* From a choice of steps to each site's grade, and from there to changes in the text. */
 #include "advise/lattice.h"
-#include "syntax/parse/parse.h"
 
 static const unsigned order_grades[LIT_ORDERS] = {
     [LIT_ACQUIRE] = LIT_GRADE_ACQUIRE,
@@ -65,6 +64,11 @@ unsigned lit_lattice_grade(const LitLattice *lattice, guint site, const LitSteps
     return grade & LIT_GRADE_ORDER && (grade & LIT_GRADE_FLAGS || !lattice->rules.model->has_scopes) ? grade : 0;
 }
 
+static int by_thread(gconstpointer a, gconstpointer b)
+{
+    return ((const LitCodeChange *)a)->thread - ((const LitCodeChange *)b)->thread;
+}
+
 GArray *lit_lattice_changes(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
@@ -87,6 +91,10 @@ GArray *lit_lattice_changes(const LitLattice *lattice, const LitSteps *choice, c
             change.kind = LIT_CHANGE_REMOVE;
         g_array_append_val(changes, change);
     }
+    if (lattice->barriers) {
+        g_array_append_vals(changes, lattice->barriers->data, lattice->barriers->len);
+        g_array_sort(changes, by_thread);
+    }
     return changes;
 }
 
@@ -94,22 +102,22 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
 {
     /* For each bit of a grade. */
     static const int costs[] = {3, 2, 2, 5, 1, 2, 1, 1, 1, 1, 1};
-    enum { OF_FENCE = 2, OF_FENCE_IN_LOOP = 3 };
+    enum { OF_FENCE = 2, OF_FENCE_IN_LOOP = 3, OF_NEW_BARRIER = 8 };
     int cost = 0;
     for (guint s = 0; s < lattice->sites->len; s++) {
         unsigned grade = lit_lattice_grade(lattice, s, choice);
         for (size_t bit = 0; bit < G_N_ELEMENTS(costs); bit++)
             cost += grade >> bit & 1 ? costs[bit] : 0;
         if (grade && !is_access(LIT_SITE(lattice, s)))
-            cost += OF_FENCE + OF_FENCE_IN_LOOP * LIT_SITE(lattice, s)->loops;
+            cost += OF_FENCE + OF_FENCE_IN_LOOP * LIT_SITE(lattice, s)->change.loops;
     }
+    for (guint b = 0; lattice->barriers && b < lattice->barriers->len; b++)
+        cost += OF_NEW_BARRIER + OF_FENCE_IN_LOOP * g_array_index(lattice->barriers, LitCodeChange, b).loops;
     return cost;
 }
 
 LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread)
 {
     g_autoptr(GArray) changes = lit_lattice_changes(lattice, choice, spread);
-    g_autoptr(LitEdits) edits = lit_changes_edits(lattice->test, changes);
-    g_autofree char *text = lit_edits_file(edits);
-    return lit_parse_text(lattice->test->source->path, text, NULL);
+    return lit_changed_test(lattice->test, changes);
 }

@@ -47,6 +47,19 @@ static unsigned distances(const LitLattice *lattice, const LitSite *site, LitThr
     return scopes ? scopes : 1U << LIT_WORK_GROUP;
 }
 
+static unsigned scopes_in_use(const LitLattice *lattice)
+{
+    unsigned scopes = 0;
+    for (guint s = 0; s < lattice->sites->len; s++) {
+        const LitSite *site = LIT_SITE(lattice, s);
+        const LitNode *call = call_of(site);
+        scopes |= distances(lattice, site, LIT_ALL_THREADS);
+        scopes |= is_on_host(lattice, site) ? 1U << LIT_ALL_DEVICES : 0;
+        scopes |= call && !(call->builtin->traits & LIT_IS_PLAIN) ? 1U << call->scope : 0;
+    }
+    return scopes;
+}
+
 /* A scope is useful if it reaches another thread, or, before 3.1, if it equals another operation's, or in 2.0,
  * if it is the one that seq_cst needs. */
 static unsigned useful_scopes(const LitLattice *lattice, const LitSite *site)
@@ -55,15 +68,9 @@ static unsigned useful_scopes(const LitLattice *lattice, const LitSite *site)
     unsigned scopes = distances(lattice, site, LIT_ALL_THREADS);
     if (lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_2_0)
         scopes |= 1U << lit_seq_cst_scope_of_2_0(lattice->test);
-    for (guint s = 0; s < lattice->sites->len && !(is_capped && lattice->rules.version == LIT_CL_3_1); s++) {
-        const LitSite *other = LIT_SITE(lattice, s);
-        const LitNode *call = call_of(other);
-        unsigned theirs = distances(lattice, other, LIT_ALL_THREADS);
-        theirs |= is_on_host(lattice, other) ? 1U << LIT_ALL_DEVICES : 0;
-        theirs |= call && !(call->builtin->traits & LIT_IS_PLAIN) ? 1U << call->scope : 0;
-        for (LitScope scope = LIT_SUB_GROUP; scope < LIT_SCOPES; scope++)
-            scopes |= theirs >> scope & 1 ? 1U << (is_capped ? MIN(scope, reach(lattice, site)) : scope) : 0;
-    }
+    unsigned theirs = is_capped && lattice->rules.version == LIT_CL_3_1 ? 0 : lattice->scopes_in_use;
+    for (LitScope scope = LIT_SUB_GROUP; scope < LIT_SCOPES; scope++)
+        scopes |= theirs >> scope & 1 ? 1U << (is_capped ? MIN(scope, reach(lattice, site)) : scope) : 0;
     return scopes;
 }
 
@@ -130,7 +137,8 @@ static Range range_up(const LitLattice *lattice, const LitSite *site, LitFeature
     } else {
         range.floor = supported_grade(lattice, site, lacking);
     }
-    /* The compare-and-swap of 1.x gives the old value, which no function with an order does. */
+    /* The compare-and-swap of 1.x gives the old value, which no function with an order does. Nor are there narrow
+     * atomics. */
     if (call && (lit_node_does(call, LIT_COMPARE_SWAP) || (call->address && lit_is_narrow(call->address->type))))
         return range;
     range.ceiling = strongest_orders(call) | (call && call->address ? LIT_GRADE_ATOMIC : 0) | LIT_GRADE_SCOPE;
@@ -203,14 +211,16 @@ static void relate_steps(LitLattice *lattice)
     }
 }
 
-LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking, GError **error)
+LitLattice *lit_lattice_new(const LitAnalysis *analysis, gboolean goes_up, LitFeatures lacking, GError **error)
 {
+    const LitTest *test = analysis->test;
     g_autoptr(LitLattice) lattice = g_new(LitLattice, 1);
     *lattice = (LitLattice){.test = test,
-                            .rules = rules,
-                            .sites = lit_sites_of(test, goes_up),
+                            .rules = analysis->rules,
+                            .sites = lit_sites_of(analysis, goes_up),
                             .steps = g_array_new(FALSE, FALSE, sizeof(LitLatticeStep))};
-    for (guint leader = 0; leader < lattice->sites->len && lattice->sites->len <= LIT_MAX_STEPS; leader++) {
+    lattice->scopes_in_use = scopes_in_use(lattice);
+    for (guint leader = 0; leader < lattice->sites->len && lattice->sites->len <= LIT_MAX_SITES; leader++) {
         Range range = {0};
         for (guint s = leader; s < lattice->sites->len; s++) {
             if (LIT_SITE(lattice, s)->leader != leader)
@@ -223,9 +233,11 @@ LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_u
         }
         add_steps(lattice, leader, range);
     }
-    if (MAX(lattice->sites->len, lattice->steps->len) > LIT_MAX_STEPS) {
-        g_autofree char *cause = g_strdup_printf(
-            "the test is too big for advice: it has more than the limit of %d possible changes", LIT_MAX_STEPS);
+    if (lattice->sites->len > LIT_MAX_SITES || lattice->steps->len > LIT_MAX_STEPS) {
+        g_autofree char *cause =
+            g_strdup_printf("the test is too big for advice: it has more than the limit of %d %s",
+                            lattice->steps->len ? LIT_MAX_STEPS : LIT_MAX_SITES,
+                            lattice->steps->len ? "possible changes" : "calls and places for a fence");
         g_autofree char *message = lit_source_locate(test->source, test->threads[0]->pos, cause);
         g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG, message);
         return NULL;

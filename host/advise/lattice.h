@@ -5,7 +5,11 @@
 #include "model/analysis.h"
 #include "rewrite/change.h"
 
-enum { LIT_MAX_STEPS = 512 };
+enum {
+    LIT_MAX_STEPS = 512,
+    LIT_MAX_SITES = 8192,
+    LIT_CROWD = 4, /* from this many on, threads that share their code change together */
+};
 
 typedef struct {
     guint64 words[LIT_MAX_STEPS / 64];
@@ -66,9 +70,8 @@ typedef enum {
 /* A call, or a place for a fence. */
 typedef struct {
     LitCodeChange change; /* but for its strength */
-    int loops;            /* the number around it */
-    guint leader;   /* the site whose grade it has: itself, unless it is a barrier that must match an earlier one */
-    unsigned floor; /* its grade without any step */
+    guint leader;         /* the site whose grade it has: itself, or an earlier one that it changes with */
+    unsigned floor;       /* its grade without any step */
     guint first_step, end_step;
 } LitSite;
 
@@ -85,24 +88,36 @@ typedef struct {
     LitRules rules;
     GArray *sites, *steps;
     LitSteps all;
+    unsigned scopes_in_use; /* a bit for each LitScope that some site has, or needs to reach a thread */
+    const GArray *barriers; /* LitCodeChange that every choice makes as well, or NULL */
 } LitLattice;
 
 #define LIT_SITE(lattice, index) (&g_array_index((lattice)->sites, LitSite, index))
 #define LIT_STEP(lattice, index) (&g_array_index((lattice)->steps, LitLatticeStep, index))
 
 /* With `goes_up`, steps up from the test as written; an order or scope that needs a `lacking` feature starts at its
- * weakest. Otherwise steps that lead up to it, in which atomics stay atomic. Fails with LIT_TEST_ERROR_TOO_BIG. */
-LitLattice *lit_lattice_new(const LitTest *test, LitRules rules, gboolean goes_up, LitFeatures lacking, GError **error);
+ * weakest. Otherwise steps that lead up to it, in which atomics stay atomic, and code that never runs stays as it is.
+ * Fails with LIT_TEST_ERROR_TOO_BIG. */
+LitLattice *lit_lattice_new(const LitAnalysis *analysis, gboolean goes_up, LitFeatures lacking, GError **error);
 
 void lit_lattice_free(LitLattice *lattice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLattice, lit_lattice_free)
 
-/* sites.c: the test's LitSite, without their steps, in the order of the text. */
-GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences);
+/* sites.c: the test's LitSite, without their steps, in the order of the text. Going up, they are all its calls and the
+ * places for fences; going down, the calls that some execution makes. */
+GArray *lit_sites_of(const LitAnalysis *analysis, gboolean goes_up);
+
+/* Of the changes of a choice, drops those to code that never runs once all are made. */
+void lit_drop_idle_changes(const LitLattice *lattice, const LitSteps *choice, GArray *changes);
 
 static inline gboolean lit_site_is_new(const LitSite *site)
 {
-    return lit_change_adds_fence(&site->change);
+    return lit_change_adds(&site->change);
+}
+
+static inline gboolean lit_site_is_barrier(const LitSite *site)
+{
+    return !lit_site_is_new(site) && lit_node_does(site->change.node, LIT_BARRIER);
 }
 
 /* choice.c */
@@ -127,6 +142,7 @@ enum { LIT_MAX_CHOICES = 2000 };
 /* Why a list may be incomplete. */
 typedef enum { LIT_WHOLE, LIT_CUT_BY_TIME, LIT_CUT_BY_COUNT, LIT_CUT_BY_CHECKER } LitCut;
 
-/* search.c: the minimal choices that pass, as LitSteps: they have no race, and never give what the condition asks
- * about. Each has been checked as text. Starts no check after `microseconds` of processor time. */
-GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitCut *cut);
+/* search.c: the minimal choices within lattice->all that are right, as LitSteps. Each has been checked as text. Starts
+ * no check after the deadline, nor if it `is_optional` after one that was too big. Sets `*cut` if it leaves some out.
+ */
+GArray *lit_minimal_choices(const LitLattice *lattice, gint64 deadline, gboolean is_optional, LitCut *cut);

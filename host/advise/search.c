@@ -5,52 +5,8 @@
  * choice is first judged loosely, by the rule of OpenCL 3.1, under which it cannot: what fails there fails under any
  * rule. What fails only under the real rule is grown with its scopes left as they are. Only a fence
  * that it does not have yet is free: that is tried at all its scopes at once, and one more fence does no harm. */
+#include "advise/fault.h"
 #include "advise/lattice.h"
-
-#include "model/search.h"
-
-#include <time.h>
-
-typedef enum { FAILS, PASSES, NEVER_ENDS, UNKNOWN /* too big to check, or out of time */ } Result;
-
-/* Ends a search at the first execution that a right test may not have. */
-typedef struct {
-    LitWatcher watcher;
-    gboolean has_seen_fault;
-} FaultWatcher;
-
-static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x G_GNUC_UNUSED,
-                          const LitValues *values G_GNUC_UNUSED, const LitValue *state)
-{
-    FaultWatcher *faults = (FaultWatcher *)watcher;
-    const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
-    faults->has_seen_fault |=
-        lit_analysis_is_racy(so_far) || so_far->hang || (sought && sought->readings & LIT_BY_MODEL);
-    return faults->has_seen_fault;
-}
-
-static gboolean has_states(const LitAnalysis *analysis)
-{
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, analysis->index);
-    for (LitState *state; g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);)
-        if (state->readings & LIT_BY_MODEL)
-            return TRUE;
-    return FALSE;
-}
-
-/* Whether a test is right. It agrees with lit_answer, but stops at the first sign of a fault. */
-static Result try_test(const LitTest *test, LitRules rules)
-{
-    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
-    FaultWatcher faults = {.watcher = {.see = see_fault}};
-    gboolean has_finished = lit_search(analysis, &faults.watcher, NULL);
-    if (faults.has_seen_fault || !has_finished)
-        return faults.has_seen_fault ? FAILS : UNKNOWN;
-    if (lit_analysis_is_incomplete(analysis))
-        return test->proposition ? FAILS : PASSES;
-    return has_states(analysis) ? PASSES : NEVER_ENDS;
-}
 
 /* Every choice between the two fails. */
 typedef struct {
@@ -61,7 +17,7 @@ typedef struct {
 typedef struct {
     const LitLattice *lattice;
     LitRules loose;
-    gboolean has_two_rules, has_plain;
+    gboolean has_two_rules, has_plain, is_optional;
     GArray *failures;
     GArray *loosely_passing, *found; /* LitSteps */
     gint64 deadline;
@@ -70,14 +26,9 @@ typedef struct {
 
 #define CHOICE(choices, index) (&g_array_index(choices, LitSteps, index))
 
-static gint64 processor_time(void)
-{
-    return (gint64)clock() * G_USEC_PER_SEC / CLOCKS_PER_SEC;
-}
-
 static gboolean has_ended(const Search *s)
 {
-    return s->cut == LIT_CUT_BY_TIME || s->cut == LIT_CUT_BY_COUNT;
+    return s->cut == LIT_CUT_BY_TIME || s->cut == LIT_CUT_BY_COUNT || (s->cut && s->is_optional);
 }
 
 static gboolean is_above_any(const LitSteps *choice, const GArray *choices)
@@ -93,31 +44,31 @@ static gboolean covers(const Failure *failure, const LitSteps *choice)
     return steps_within(choice, &failure->most) && steps_within(&failure->least, choice);
 }
 
-static Result check(Search *s, const LitSteps *choice, LitRules rules, const LitSteps *spread)
+static LitRightness check(Search *s, const LitSteps *choice, LitRules rules, const LitSteps *spread)
 {
-    if (processor_time() > s->deadline)
+    if (lit_processor_time() > s->deadline)
         s->cut = LIT_CUT_BY_TIME;
     if (has_ended(s))
-        return UNKNOWN;
+        return LIT_UNCHECKED;
     g_autoptr(LitTest) test = lit_lattice_test(s->lattice, choice, spread);
-    Result result = test ? try_test(test, rules) : UNKNOWN;
-    if (result == UNKNOWN)
+    LitRightness result = lit_find_fault(test, rules, NULL);
+    if (result == LIT_UNCHECKED)
         s->cut = LIT_CUT_BY_CHECKER;
-    if (result == PASSES && !is_above_any(choice, s->loosely_passing))
+    if (result == LIT_RIGHT && !is_above_any(choice, s->loosely_passing))
         g_array_append_val(s->loosely_passing, *choice);
     return result;
 }
 
-static Result judge(Search *s, const LitSteps *choice, gboolean loosely)
+static LitRightness judge(Search *s, const LitSteps *choice, gboolean loosely)
 {
     loosely |= !s->has_two_rules;
     for (guint f = 0; f < s->failures->len; f++) {
         const Failure *failure = &g_array_index(s->failures, Failure, f);
         if ((failure->is_loose || !loosely) && covers(failure, choice))
-            return FAILS;
+            return LIT_WRONG;
     }
     if (loosely && is_above_any(choice, s->loosely_passing))
-        return PASSES;
+        return LIT_RIGHT;
     return check(s, choice, loosely ? s->loose : s->lattice->rules, NULL);
 }
 
@@ -129,8 +80,8 @@ static void grow(Search *s, Failure *failure, const LitSteps *spread, const guin
         grown = steps_or(grown, &LIT_STEP(s->lattice, steps[i])->implied);
     if (steps_within(&grown, &failure->most))
         return;
-    Result result = failure->is_loose ? judge(s, &grown, TRUE) : check(s, &grown, s->lattice->rules, spread);
-    if (result == FAILS) {
+    LitRightness result = failure->is_loose ? judge(s, &grown, TRUE) : check(s, &grown, s->lattice->rules, spread);
+    if (result == LIT_WRONG) {
         failure->most = grown;
     } else if (count > 1) {
         grow(s, failure, spread, steps, count / 2);
@@ -190,7 +141,7 @@ static void shrink(Search *s, LitSteps *choice, const guint *steps, guint count)
         smaller = steps_minus(smaller, &LIT_STEP(s->lattice, steps[i])->implying);
     if (steps_within(choice, &smaller))
         return;
-    if (judge(s, &smaller, FALSE) == PASSES) {
+    if (judge(s, &smaller, FALSE) == LIT_RIGHT) {
         *choice = smaller;
     } else if (count > 1) {
         shrink(s, choice, steps, count / 2);
@@ -223,11 +174,12 @@ static void keep_minimal(Search *s, LitSteps choice)
             if (!steps_have(&choice, step))
                 continue;
             LitSteps smaller = steps_minus(choice, &LIT_STEP(s->lattice, step)->implying);
-            Result result = s->has_plain ? check(s, &smaller, s->lattice->rules, NULL) : judge(s, &smaller, FALSE);
-            if (result == UNKNOWN)
+            LitRightness result =
+                s->has_plain ? check(s, &smaller, s->lattice->rules, NULL) : judge(s, &smaller, FALSE);
+            if (result == LIT_UNCHECKED)
                 return;
-            choice = result == PASSES ? smaller : choice;
-            has_shrunk |= result == PASSES;
+            choice = result == LIT_RIGHT ? smaller : choice;
+            has_shrunk |= result == LIT_RIGHT;
         }
     }
     if (is_above_any(&choice, s->found))
@@ -266,18 +218,18 @@ static gboolean recall_failure(const Search *s, const LitSteps *choice, const Li
 /* Finds the minimal choices above `choice` that have no `closed` step. */
 static void climb(Search *s, LitSteps choice, LitSteps closed)
 {
-    if (processor_time() > s->deadline)
+    if (lit_processor_time() > s->deadline)
         s->cut = LIT_CUT_BY_TIME;
     if (has_ended(s) || is_above_any(&choice, s->found))
         return;
     Failure failure;
     if (!recall_failure(s, &choice, &closed, &failure)) {
-        Result result = check(s, &choice, s->lattice->rules, NULL);
-        if (result == PASSES)
+        LitRightness result = check(s, &choice, s->lattice->rules, NULL);
+        if (result == LIT_RIGHT)
             keep_minimal(s, choice);
-        if (result != FAILS)
+        if (result != LIT_WRONG)
             return;
-        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == FAILS);
+        failure = learn_failure(s, &choice, &closed, !s->has_two_rules || judge(s, &choice, TRUE) == LIT_WRONG);
     }
     /* A step comes after those that it implies, which have closed it by then if they are ways out themselves. */
     for (guint step = 0; step < s->lattice->steps->len; step++) {
@@ -294,21 +246,12 @@ static void learn_essentials(Search *s)
     for (guint step = 0; step < s->lattice->steps->len; step++) {
         Failure failure = {.most = steps_minus(s->lattice->all, &LIT_STEP(s->lattice, step)->implying),
                            .is_loose = TRUE};
-        if (judge(s, &failure.most, TRUE) == FAILS)
+        if (steps_have(&s->lattice->all, step) && judge(s, &failure.most, TRUE) == LIT_WRONG)
             g_array_append_val(s->failures, failure);
     }
 }
 
-static gboolean has_plain_access(const LitTest *test)
-{
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++)
-        if (lit_node_plain_locations(nodes->pdata[n]))
-            return TRUE;
-    return FALSE;
-}
-
-GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitCut *cut)
+GArray *lit_minimal_choices(const LitLattice *lattice, gint64 deadline, gboolean is_optional, LitCut *cut)
 {
     LitModel model = *lattice->rules.model;
     model.follows_version = model.has_scopes;
@@ -318,20 +261,25 @@ GArray *lit_minimal_choices(const LitLattice *lattice, gint64 microseconds, LitC
                 .loose = {.model = &model, .version = LIT_CL_3_1},
                 .has_two_rules = model.has_scopes &&
                                  !(lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_3_1),
-                .has_plain = has_plain_access(lattice->test),
+                .has_plain = lit_test_has_plain_access(lattice->test),
                 .failures = failures,
                 .loosely_passing = loosely_passing,
                 .found = g_array_new(FALSE, FALSE, sizeof(LitSteps)),
-                .deadline = processor_time() + microseconds};
+                .is_optional = is_optional,
+                .deadline = deadline};
     /* Coming down from the top gives one answer early, in case time runs out. */
     LitSteps first = lattice->all;
-    gboolean has_first = check(&s, &first, lattice->rules, NULL) == PASSES;
+    gboolean has_first = check(&s, &first, lattice->rules, NULL) == LIT_RIGHT;
     if (has_first)
         descend(&s, &first);
     learn_essentials(&s);
     if (has_first)
         keep_minimal(&s, first);
-    climb(&s, (LitSteps){0}, (LitSteps){0});
-    *cut = s.cut;
+    LitSteps closed = {0};
+    for (guint step = 0; step < lattice->steps->len; step++)
+        if (!steps_have(&lattice->all, step))
+            steps_add(&closed, step);
+    climb(&s, (LitSteps){0}, closed);
+    *cut = s.cut ? s.cut : *cut;
     return s.found;
 }

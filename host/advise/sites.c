@@ -1,8 +1,10 @@
 /* The calls of a test, and the places where a new fence could order something that none nearby could. */
 #include "advise/lattice.h"
+#include "advise/shared_code.h"
 
 typedef struct {
     GArray *sites;
+    const LitAnalysis *reaching; /* unless it is NULL, the calls that this never makes are left out */
     int thread, loops;
     gboolean with_new_fences;
     gboolean is_open; /* some access or barrier has come since the last fence, or place for one */
@@ -10,8 +12,8 @@ typedef struct {
 
 static void add_site(Survey *s, LitCodeChangeKind kind, const LitNode *node)
 {
-    LitSite site = {
-        .change = {.kind = kind, .thread = s->thread, .node = node}, .loops = s->loops, .leader = s->sites->len};
+    LitSite site = {.change = {.kind = kind, .thread = s->thread, .node = node, .loops = s->loops},
+                    .leader = s->sites->len};
     g_array_append_val(s->sites, site);
 }
 
@@ -22,16 +24,6 @@ static void offer_place(Survey *s, LitCodeChangeKind kind, const LitNode *statem
     s->is_open = FALSE;
 }
 
-/* Whether there is a call in the nodes from `code` up to `end`. */
-static gboolean has_call(const LitNode *code, const LitNode *end)
-{
-    for (const LitNode *node = code; node != end; node = node->next)
-        if (node->kind == LIT_NODE_CALL || has_call(node->children[0], NULL) || has_call(node->children[1], NULL) ||
-            has_call(node->children[2], NULL))
-            return TRUE;
-    return FALSE;
-}
-
 static void survey_expression(Survey *s, const LitNode *node)
 {
     if (!node)
@@ -39,7 +31,8 @@ static void survey_expression(Survey *s, const LitNode *node)
     for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
         survey_expression(s, node->children[c]);
     if (node->kind == LIT_NODE_CALL) {
-        add_site(s, LIT_CHANGE_CALL, node);
+        if (!s->reaching || lit_analysis_reaches(s->reaching, node))
+            add_site(s, LIT_CHANGE_CALL, node);
         s->is_open = !lit_node_does(node, LIT_FENCE);
     }
 }
@@ -64,8 +57,8 @@ static void survey_loop(Survey *s, const LitNode *loop)
         survey_expression(s, loop->condition);
     s->is_open = TRUE; /* by the round before */
     const LitNode *last = survey_code(s, loop->body);
-    if (has_call(loop->body, NULL) && (has_call(loop->condition, NULL) || has_call(loop->step, NULL)))
-        offer_place(s, LIT_CHANGE_FENCE_AFTER, last);
+    if (lit_has_call(loop->body, NULL) && (lit_has_call(loop->condition, NULL) || lit_has_call(loop->step, NULL)))
+        offer_place(s, LIT_CHANGE_ADD_AFTER, last);
     survey_expression(s, loop->step);
     if (loop->kind == LIT_NODE_DO)
         survey_expression(s, loop->condition);
@@ -80,11 +73,8 @@ static const LitNode *survey_code(Survey *s, const LitNode *code)
     for (const LitNode *node = code; node; node = node->next) {
         if (node->spelling.statement.to) {
             statement = node;
-            const LitNode *end = node->next;
-            while (end && !end->spelling.statement.to)
-                end = end->next;
-            if (has_call(node, end) && !lit_node_does(node, LIT_FENCE))
-                offer_place(s, LIT_CHANGE_FENCE_BEFORE, node);
+            if (lit_has_call(node, lit_next_statement(node)) && !lit_node_does(node, LIT_FENCE))
+                offer_place(s, LIT_CHANGE_ADD_BEFORE, node);
         }
         if (node->kind == LIT_NODE_IF)
             survey_branches(s, node);
@@ -96,57 +86,137 @@ static const LitNode *survey_code(Survey *s, const LitNode *code)
     return statement;
 }
 
-static gboolean is_barrier(const LitSite *site)
+/* A site's leader is an earlier site or itself, and until the last step of tie_sites perhaps has a leader too. */
+static guint leader_of(const LitSite *sites, guint site)
 {
-    return !lit_site_is_new(site) && lit_node_does(site->change.node, LIT_BARRIER);
+    while (sites[site].leader != site)
+        site = sites[site].leader;
+    return site;
 }
 
-/* How many barriers of the same kind this site's thread has among the first `end` sites. */
-static int count_barriers(const GArray *sites, const LitSite *site, guint end)
+static void tie(LitSite *sites, guint a, guint b)
 {
-    int count = 0;
-    for (guint i = 0; i < end; i++) {
-        const LitSite *other = &g_array_index(sites, LitSite, i);
-        count += is_barrier(other) && other->change.thread == site->change.thread &&
-                 other->change.node->builtin->scope == site->change.node->builtin->scope;
-    }
-    return count;
+    guint first = leader_of(sites, a);
+    guint second = leader_of(sites, b);
+    sites[MAX(first, second)].leader = MIN(first, second);
 }
+
+typedef struct {
+    guint site;
+    int rank; /* among its thread's barriers of the same kind */
+} Barrier;
 
 /* Where threads have different numbers of barriers, some are in branches or loops, and any two alike may pair up. */
-static gboolean must_match(const LitTest *test, const GArray *sites, guint first, guint second)
+static void tie_barriers(const LitTest *test, LitSite *sites, guint n_sites)
 {
-    const LitSite *a = &g_array_index(sites, LitSite, first);
-    const LitSite *b = &g_array_index(sites, LitSite, second);
-    if (!is_barrier(a) || a->change.node->builtin->scope != b->change.node->builtin->scope ||
-        lit_threads_distance(test, a->change.thread, b->change.thread) > a->change.node->builtin->scope)
-        return FALSE;
-    if (count_barriers(sites, a, sites->len) != count_barriers(sites, b, sites->len))
-        return lit_barriers_match(a->change.node, b->change.node);
-    return count_barriers(sites, a, first) == count_barriers(sites, b, second);
-}
-
-static void tie_barriers(const LitTest *test, GArray *sites)
-{
-    LitSite *site = (LitSite *)sites->data;
-    for (guint b = 0; b < sites->len; b++) {
-        for (guint a = 0; a < b && is_barrier(&site[b]); a++) {
-            if (site[a].leader == site[b].leader || !must_match(test, sites, a, b))
+    int counts[LIT_MAX_THREADS][LIT_SCOPES] = {0};
+    g_autofree Barrier *barriers = g_new(Barrier, n_sites);
+    guint n_barriers = 0;
+    for (guint s = 0; s < n_sites; s++)
+        if (lit_site_is_barrier(&sites[s]))
+            barriers[n_barriers++] =
+                (Barrier){s, counts[sites[s].change.thread][sites[s].change.node->builtin->scope]++};
+    for (guint j = 0; j < n_barriers; j++) {
+        const LitCodeChange *b = &sites[barriers[j].site].change;
+        LitScope group = b->node->builtin->scope;
+        for (guint i = 0; i < j; i++) {
+            const LitCodeChange *a = &sites[barriers[i].site].change;
+            if (a->node->builtin->scope != group || lit_threads_distance(test, a->thread, b->thread) > group)
                 continue;
-            guint leader = MIN(site[a].leader, site[b].leader);
-            guint follower = MAX(site[a].leader, site[b].leader);
-            for (guint i = 0; i <= b; i++)
-                site[i].leader = site[i].leader == follower ? leader : site[i].leader;
+            if (counts[a->thread][group] == counts[b->thread][group] ? barriers[i].rank == barriers[j].rank
+                                                                     : lit_barriers_match(a->node, b->node))
+                tie(sites, barriers[i].site, barriers[j].site);
         }
     }
 }
 
-GArray *lit_sites_of(const LitTest *test, gboolean with_new_fences)
+/* A kernel has one text for all its work-items, and each alone would multiply the choices. */
+static void tie_crowds(const LitTest *test, LitSite *sites, guint n_sites)
 {
-    GArray *sites = g_array_new(FALSE, FALSE, sizeof(LitSite));
-    for (int t = 0; t < test->n_threads; t++)
-        survey_code(&(Survey){.sites = sites, .thread = t, .with_new_fences = with_new_fences}, test->threads[t]->code);
-    if (sites->len <= LIT_MAX_STEPS)
-        tie_barriers(test, sites);
+    g_autoptr(LitSharedCode) shared = lit_shared_code_new(test);
+    for (LitCodeChangeKind kind = LIT_CHANGE_CALL; kind <= LIT_CHANGE_ADD_AFTER; kind++) {
+        g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+        for (guint s = 0; s < n_sites; s++) {
+            const LitCodeChange *change = &sites[s].change;
+            if (change->kind != kind || __builtin_popcountll(shared->sharers[change->thread]) < LIT_CROWD)
+                continue;
+            gpointer counterpart = (gpointer)lit_counterpart(shared, change->node);
+            const LitSite *first = g_hash_table_lookup(firsts, counterpart);
+            if (first)
+                tie(sites, (guint)(first - sites), s);
+            else
+                g_hash_table_insert(firsts, counterpart, &sites[s]);
+        }
+    }
+}
+
+static void tie_sites(const LitTest *test, LitSite *sites, guint n_sites)
+{
+    tie_barriers(test, sites, n_sites);
+    tie_crowds(test, sites, n_sites);
+    for (guint s = 0; s < n_sites; s++)
+        sites[s].leader = leader_of(sites, s);
+}
+
+static GArray *survey_test(const LitTest *test, Survey survey)
+{
+    survey.sites = g_array_new(FALSE, FALSE, sizeof(LitSite));
+    for (int t = 0; t < test->n_threads; t++) {
+        survey.thread = t;
+        survey.is_open = FALSE;
+        survey_code(&survey, test->threads[t]->code);
+    }
+    return survey.sites;
+}
+
+GArray *lit_sites_of(const LitAnalysis *analysis, gboolean goes_up)
+{
+    GArray *sites =
+        survey_test(analysis->test, (Survey){.with_new_fences = goes_up, .reaching = goes_up ? NULL : analysis});
+    if (sites->len <= LIT_MAX_SITES)
+        tie_sites(analysis->test, (LitSite *)sites->data, sites->len);
     return sites;
+}
+
+static void drop_change(GArray *changes, const LitCodeChange *of_site)
+{
+    for (guint c = changes->len; c-- > 0;) {
+        const LitCodeChange *change = &g_array_index(changes, LitCodeChange, c);
+        if (change->node == of_site->node && change->kind == of_site->kind && !change->is_barrier)
+            g_array_remove_index(changes, c);
+    }
+}
+
+/* Only a site that follows a leader, or leads one, can be changed without need. */
+static gboolean changes_tied_sites(const LitLattice *lattice, const LitSteps *choice)
+{
+    for (guint s = 0; s < lattice->sites->len; s++) {
+        const LitSite *leader = LIT_SITE(lattice, LIT_SITE(lattice, s)->leader);
+        for (guint step = leader->first_step; leader != LIT_SITE(lattice, s) && step < leader->end_step; step++)
+            if (steps_have(choice, step))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* The search of a racy test does not tell which code runs, so this asks the mended test. Its calls are the sites that
+ * exist in the choice, in their order, and the new barriers. */
+void lit_drop_idle_changes(const LitLattice *lattice, const LitSteps *choice, GArray *changes)
+{
+    g_autoptr(LitTest) mended = changes_tied_sites(lattice, choice) ? lit_lattice_test(lattice, choice, NULL) : NULL;
+    g_autoptr(LitAnalysis) analysis = mended ? lit_analyse(mended, lattice->rules, NULL) : NULL;
+    if (!analysis || lit_analysis_is_incomplete(analysis))
+        return;
+    g_autoptr(GArray) calls = survey_test(mended, (Survey){0});
+    const LitSite *call = (const LitSite *)calls->data;
+    for (guint s = 0; s < lattice->sites->len; s++) {
+        const LitSite *site = LIT_SITE(lattice, s);
+        if (lit_site_is_new(site) ? !lit_lattice_grade(lattice, s, choice)
+                                  : lattice->barriers && lit_site_is_barrier(site))
+            continue;
+        while (lattice->barriers && lit_site_is_barrier(call))
+            call++;
+        if (!lit_analysis_reaches(analysis, call++->change.node))
+            drop_change(changes, &site->change);
+    }
 }

@@ -3,6 +3,8 @@
 
 #include "explain/story.h"
 
+#include <string.h>
+
 static const char *flags_text(unsigned flags)
 {
     return (const char *[]){"no memory", "global memory", "local memory", "global and local memory"}[flags];
@@ -13,7 +15,8 @@ static const char *article(LitOrder order)
     return lit_orders[order].word[0] == 'a' ? "an" : "a";
 }
 
-static void append_subject(GString *out, const LitTest *test, const LitCodeChange *change)
+/* `owner` is "P0's" or "the". */
+static void append_subject(GString *out, const LitTest *test, const LitCodeChange *change, const char *owner)
 {
     static const char *const nouns[] = {
         [LIT_LOAD] = "load of",
@@ -25,7 +28,7 @@ static void append_subject(GString *out, const LitTest *test, const LitCodeChang
         [LIT_BARRIER] = "barrier",
     };
     const LitNode *call = change->node;
-    g_string_append_printf(out, "P%d's %s", change->thread, nouns[call->builtin->action]);
+    g_string_append_printf(out, "%s %s", owner, nouns[call->builtin->action]);
     if (call->address)
         g_string_append_printf(out, " %s", test->locations[call->address->index].name);
 }
@@ -33,30 +36,28 @@ static void append_subject(GString *out, const LitTest *test, const LitCodeChang
 static void append_place(GString *out, const LitTest *test, const LitCodeChange *change)
 {
     int line = lit_change_line(test, change);
-    if (change->kind == LIT_CHANGE_FENCE_AFTER)
-        g_string_append_printf(out, "after line %d, inside the loop", line);
+    if (change->kind == LIT_CHANGE_ADD_AFTER)
+        g_string_append_printf(out, "after line %d%s", line, change->loops ? ", inside the loop" : "");
     else if (lit_change_column(test, change))
         g_string_append_printf(out, "line %d, before column %d", line, lit_change_column(test, change));
     else
         g_string_append_printf(out, "before line %d", line);
 }
 
-static void append_new_fence(GString *out, const LitTest *test, const LitCodeChange *change, const GArray *places)
+static void append_addition(GString *out, const LitTest *test, const LitCodeChange *change)
 {
     LitStrength to = change->to;
-    g_string_append_printf(out, "add %s %s fence", article(to.order), lit_orders[to.order].word);
-    if (test->is_opencl)
+    if (change->is_barrier)
+        g_string_append(out, "add a barrier");
+    else
+        g_string_append_printf(out, "add %s %s fence", article(to.order), lit_orders[to.order].word);
+    if (test->is_opencl && !change->is_barrier)
         g_string_append_printf(out, " of %s scope", lit_scopes[to.scope].word);
-    if (lit_test_has_local(test))
+    if (lit_test_has_local(test) || change->is_barrier)
         g_string_append_printf(out, " for %s", flags_text(to.flags));
-    g_string_append_printf(out, " to P%d (", change->thread);
-    append_place(out, test, change);
-    for (guint p = 0; p < places->len; p++)
-        append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitCodeChange, p));
-    g_string_append_c(out, ')');
 }
 
-static void append_call(GString *out, const LitTest *test, const LitCodeChange *change)
+static void append_call(GString *out, const LitTest *test, const LitCodeChange *change, const char *owner)
 {
     LitStrength from = lit_strength_of(change->node);
     LitStrength to = change->to;
@@ -72,37 +73,149 @@ static void append_call(GString *out, const LitTest *test, const LitCodeChange *
                                                flags_text(to.flags)));
 
     g_string_append(out, words->len ? "make " : "give ");
-    append_subject(out, test, change);
+    append_subject(out, test, change, owner);
     for (guint w = 0; w < words->len; w++)
         g_string_append_printf(out, "%s %s", w ? " and" : "", (const char *)words->pdata[w]);
     if (lit_change_makes_atomic(change) ? test->is_opencl : to.scope != from.scope)
         g_string_append_printf(out, "%s %s scope", words->len ? " with" : "", lit_scopes[to.scope].word);
 }
 
+static void append_action(GString *out, const LitTest *test, const LitCodeChange *change, const char *owner)
+{
+    if (lit_change_adds(change))
+        append_addition(out, test, change);
+    else if (change->kind == LIT_CHANGE_REMOVE)
+        append_subject(g_string_append(out, "remove "), test, change, owner);
+    else
+        append_call(out, test, change, owner);
+}
+
+#define CHANGE(advice, index) (&g_array_index((advice)->changes, LitCodeChange, index))
+
+/* Whether the advice changes another call that has the same name and line. */
+static gboolean is_ambiguous(const LitTest *test, const LitAdvice *advice, const LitCodeChange *change)
+{
+    const LitNode *call = change->node;
+    for (guint c = 0; c < advice->changes->len; c++) {
+        const LitCodeChange *other = CHANGE(advice, c);
+        if (other != change && !lit_change_adds(other) && other->thread == change->thread &&
+            other->node->builtin->action == call->builtin->action &&
+            (!call->address || other->node->address->index == call->address->index) &&
+            lit_change_line(test, other) == lit_change_line(test, change))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 char *lit_advice_part(const LitTest *test, const LitAdvice *advice, guint index)
 {
-    const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, index);
+    const LitCodeChange *change = CHANGE(advice, index);
+    const GArray *places = advice->elsewhere->pdata[index];
+    g_autofree char *owner = g_strdup_printf("P%d's", change->thread);
     GString *out = g_string_new(NULL);
-    if (lit_change_adds_fence(change)) {
-        append_new_fence(out, test, change, advice->elsewhere->pdata[index]);
-        return g_string_free(out, FALSE);
+    append_action(out, test, change, owner);
+    if (lit_change_adds(change)) {
+        g_string_append_printf(out, " to P%d (", change->thread);
+        append_place(out, test, change);
+        for (guint p = 0; p < places->len; p++)
+            append_place(g_string_append(out, ", or "), test, &g_array_index(places, LitCodeChange, p));
+    } else {
+        g_string_append_printf(out, " (line %d", lit_change_line(test, change));
+        if (is_ambiguous(test, advice, change))
+            g_string_append_printf(out, ", column %d", lit_source_column(test->source, change->node->pos));
     }
-    if (change->kind == LIT_CHANGE_REMOVE)
-        append_subject(g_string_append(out, "remove "), test, change);
-    else
-        append_call(out, test, change);
-    g_string_append_printf(out, " (line %d)", lit_change_line(test, change));
-    return g_string_free(out, FALSE);
+    return g_string_free(g_string_append_c(out, ')'), FALSE);
+}
+
+/* One change in several threads. */
+typedef struct {
+    char *action;
+    const LitCodeChange *first;
+    LitThreads threads;
+    GArray *members; /* the index of each change */
+} Chorus;
+
+static void clear_chorus(gpointer data)
+{
+    g_free(((Chorus *)data)->action);
+    g_array_unref(((Chorus *)data)->members);
+}
+
+static Chorus *chorus_for(GArray *choruses, const LitTest *test, const LitCodeChange *change)
+{
+    g_autoptr(GString) action = g_string_new(NULL);
+    append_action(action, test, change, "the");
+    for (guint c = 0; c < choruses->len; c++) {
+        Chorus *chorus = &g_array_index(choruses, Chorus, c);
+        if (!(chorus->threads & LIT_THREAD(change->thread)) && chorus->first->kind == change->kind &&
+            chorus->first->loops == change->loops && strcmp(chorus->action, action->str) == 0)
+            return chorus;
+    }
+    Chorus chorus = {
+        .action = g_strdup(action->str), .first = change, .members = g_array_new(FALSE, FALSE, sizeof(guint))};
+    g_array_append_val(choruses, chorus);
+    return &g_array_index(choruses, Chorus, choruses->len - 1);
+}
+
+static void append_chorus(GString *out, const LitTest *test, const LitAdvice *advice, const Chorus *chorus)
+{
+    enum { MOST_LINES = 4 };
+    const LitCodeChange *first = chorus->first;
+    g_autofree char *threads = lit_threads_text(chorus->threads);
+    g_string_append_printf(out, "%s in %s (%slines", chorus->action, threads,
+                           first->kind == LIT_CHANGE_ADD_BEFORE  ? "before "
+                           : first->kind == LIT_CHANGE_ADD_AFTER ? "after "
+                                                                 : "");
+    guint count = chorus->members->len;
+    for (guint m = 0; m < count; m++)
+        if (count <= MOST_LINES || m < 2 || m + 1 == count)
+            g_string_append_printf(out, "%s %d",
+                                   !m                    ? ""
+                                   : m + 1 < count       ? ","
+                                   : count <= MOST_LINES ? " and"
+                                                         : " and so on to",
+                                   lit_change_line(test, CHANGE(advice, g_array_index(chorus->members, guint, m))));
+    g_string_append(out, lit_change_adds(first) && first->loops ? ", inside the loop)" : ")");
 }
 
 char *lit_advice_summary(const LitTest *test, const LitAdvice *advice)
 {
+    g_autoptr(GArray) choruses = g_array_new(FALSE, FALSE, sizeof(Chorus));
+    g_array_set_clear_func(choruses, clear_chorus);
+    g_autofree guint *chorus_of = g_new(guint, advice->changes->len);
+    for (guint c = 0; c < advice->changes->len; c++) {
+        Chorus *chorus = chorus_for(choruses, test, CHANGE(advice, c));
+        chorus->threads |= LIT_THREAD(CHANGE(advice, c)->thread);
+        g_array_append_val(chorus->members, c);
+        chorus_of[c] = (guint)(chorus - (Chorus *)choruses->data);
+    }
     GString *out = g_string_new(NULL);
     for (guint c = 0; c < advice->changes->len; c++) {
-        g_autofree char *text = lit_advice_part(test, advice, c);
-        g_string_append_printf(out, "%s%s", c ? "; " : "", text);
+        const Chorus *chorus = &g_array_index(choruses, Chorus, chorus_of[c]);
+        if (chorus->members->len < (chorus->first->is_barrier ? 2 : LIT_CROWD)) {
+            g_autofree char *text = lit_advice_part(test, advice, c);
+            g_string_append_printf(out, "%s%s", c ? "; " : "", text);
+        } else if (chorus->first == CHANGE(advice, c)) {
+            append_chorus(g_string_append(out, c ? "; " : ""), test, advice, chorus);
+        }
     }
     return g_string_free(out, FALSE);
+}
+
+char *lit_advice_results(const LitAdvice *advice)
+{
+    enum { MOST_NAMED = 8 };
+    if (advice->results.varying)
+        return g_strdup_printf("This leaves no race, but the result depends on timing: %s.", advice->results.varying);
+    if (!advice->results.fixed)
+        return NULL;
+    g_auto(GStrv) values = g_strsplit(advice->results.fixed, " ", MOST_NAMED + 1);
+    if (g_strv_length(values) > MOST_NAMED) {
+        g_free(values[MOST_NAMED]);
+        values[MOST_NAMED] = g_strdup("and so on");
+    }
+    g_autofree char *named = g_strjoinv(" ", values);
+    return g_strdup_printf("The result is then always the same: %s.", named);
 }
 
 static const char *why_no_help(const LitAdviceList *list)
@@ -117,7 +230,7 @@ static const char *why_no_help(const LitAdviceList *list)
                "form.";
     if (lit_analysis_is_incomplete(list->analysis))
         return "The checker cannot list all outcomes of this test, as its warning says, so it can vouch for no change.";
-    return "No choice of orders, scopes, flags and fences between statements makes 'litmus check' answer never.";
+    return "No choice of orders, scopes, flags, and fences or barriers between statements makes the test right.";
 }
 
 static gboolean nothing_gives_the_outcome(const LitAnalysis *analysis)
@@ -134,7 +247,8 @@ static gboolean splits_an_update(const LitAdvice *advice)
     guint64 both = 0;
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
-        if (change->kind == LIT_CHANGE_CALL && lit_node_is_dereference(change->node))
+        if (change->kind == LIT_CHANGE_CALL && lit_node_is_dereference(change->node) &&
+            (!change->node->address->element || change->node->spelling.partner))
             (lit_node_does(change->node, LIT_LOAD) ? loaded : stored)[change->thread] |=
                 1ULL << change->node->address->index;
         both |= loaded[change->thread] & stored[change->thread];
@@ -164,10 +278,21 @@ char *lit_advice_note(const LitAdviceList *list)
     case LIT_ADVICE_INTERLEAVING:
         if (list->analysis->race.kind == LIT_RACE_BARRIER)
             return g_strdup("The threads of one group do not all run the same barriers.");
-        return g_strdup_printf("Plain interleaving gives %s: the threads' accesses can run in that order with nothing "
-                               "reordered. Orders and fences only rule out reordering. The code needs a wait, a lock, "
-                               "a barrier or a read-modify-write; a weak compare-exchange needs a loop.",
-                               list->state);
+        return g_strdup_printf(
+            "Plain interleaving gives %s: the threads' accesses can run in that order with nothing "
+            "reordered. Orders and fences only rule out reordering. The code needs a wait, a lock, "
+            "a barrier or a read-modify-write; a weak compare-exchange needs a loop.%s",
+            list->state,
+            list->analysis->race.kind
+                ? " The race is a fault of its own: without the condition, advise lists the ways to remove it."
+                : "");
+    case LIT_ADVICE_DEADLOCK:
+        return g_strdup("Plain interleaving hangs, with nothing reordered. Orders and fences only rule out reordering. "
+                        "Every wait needs a write that is sure to come: take locks in one order in all threads, "
+                        "release them on every path, and hold none at a barrier.");
+    case LIT_ADVICE_IMPOSSIBLE_CONDITION:
+        return g_strdup("Check the condition: no model could meet it, as the warning says, so the test would pass with "
+                        "no ordering at all.");
     case LIT_ADVICE_NO_HELP:
         return g_strdup(why_no_help(list));
     case LIT_ADVICE_NO_CONDITION:

@@ -13,33 +13,39 @@ typedef struct {
 typedef enum {
     LIT_CHANGE_CALL, /* a plain access becomes atomic, and one of OpenCL 1.x becomes one of C11 */
     LIT_CHANGE_REMOVE,
-    LIT_CHANGE_FENCE_BEFORE,
-    LIT_CHANGE_FENCE_AFTER,
+    LIT_CHANGE_ADD_BEFORE, /* a fence or a barrier */
+    LIT_CHANGE_ADD_AFTER,
 } LitCodeChangeKind;
 
 typedef struct {
     LitCodeChangeKind kind;
     int thread;
-    const LitNode *node; /* the call; for a new fence, the first node of the statement beside it */
+    const LitNode
+        *node; /* the call, or the first node of the statement beside what is added; NULL at the thread's end */
+    int loops; /* the number around it */
+    gboolean is_barrier; /* of what is added */
     LitStrength to;
     unsigned more_scopes; /* of a new fence: a bit for each other LitScope at which it is repeated */
 } LitCodeChange;
 
 LitStrength lit_strength_of(const LitNode *call);
-gboolean lit_change_adds_fence(const LitCodeChange *change);
+gboolean lit_change_adds(const LitCodeChange *change);
 gboolean lit_change_makes_atomic(const LitCodeChange *change);
 
 /* Whether it is a fence or a barrier that is a statement of its own. */
 gboolean lit_call_is_removable(const LitNode *call);
 
-/* The line of the call, or the one before or after which the fence goes. */
+/* The line of the call, or the one before or after which something is added. */
 int lit_change_line(const LitTest *test, const LitCodeChange *change);
 
-/* The column before which a fence goes, or 0 if it goes before the whole line or after a statement. */
+/* The column before which something is added, or 0 if it goes before the whole line or after a statement. */
 int lit_change_column(const LitTest *test, const LitCodeChange *change);
 
-/* `changes` holds LitCodeChange: at most one of each kind for a node, and none for a 1.x compare-and-swap. */
+/* `changes` holds LitCodeChange: at most one that changes or removes a call, and none for a 1.x compare-and-swap. */
 LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
+
+/* The test with those changes, or NULL if it has outgrown a limit. */
+LitTest *lit_changed_test(const LitTest *test, const GArray *changes);
 
 /* change_call.c, for change.c: makes the changes of the kind LIT_CHANGE_CALL. */
 void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *changes);

@@ -123,6 +123,15 @@ gboolean lit_test_has_runtime_modes(const LitTest *test)
     return FALSE;
 }
 
+gboolean lit_test_has_plain_access(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_plain_locations(nodes->pdata[n]))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean lit_test_has_local(const LitTest *test)
 {
     for (int l = 0; l < test->n_locations; l++)

@@ -213,6 +213,7 @@ gboolean lit_node_is_update(const LitNode *node);      /* a read-modify-write */
 gboolean lit_node_is_dereference(const LitNode *node); /* `*p` or `*p = v`; atomic_init is plain too, but a call */
 
 gboolean lit_test_has_barriers(const LitTest *test);
+gboolean lit_test_has_plain_access(const LitTest *test);
 gboolean lit_test_has_local(const LitTest *test);
 gboolean lit_test_has_runtime_modes(const LitTest *test);
 

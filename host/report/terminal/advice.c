@@ -32,6 +32,8 @@ static char *headline(const LitAdviceList *list)
         return g_strdup_printf("%s, and no fix is left that the device supports", fault);
     case LIT_ADVICE_NO_CONDITION:
         return g_strdup("it has no race and no condition, so there is nothing to advise");
+    case LIT_ADVICE_IMPOSSIBLE_CONDITION:
+        return g_strdup("its condition asks nothing, so there is nothing to advise");
     case LIT_ADVICE_NEVER_ENDS:
         return g_strdup("no execution ends, and no ordering can help");
     default:
@@ -62,11 +64,9 @@ static char *diff_of(const LitTest *test, const LitEdits *edits, const char *fil
     return lit_edits_diff(edits, file ? file : of_builtin);
 }
 
-void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const char *file)
+static void print_diff(const char *diff)
 {
     enum { HEADER_LINES = 2 };
-    g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
-    g_autofree char *diff = diff_of(test, edits, file);
     if (!lit_is_terminal(stdout)) {
         fputs(diff, stdout);
         return;
@@ -82,6 +82,32 @@ void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const c
         if (mark)
             lit_paint_line(colour, "%s", lines[l]);
     }
+}
+
+void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const char *file)
+{
+    g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
+    g_autofree char *diff = diff_of(test, edits, file);
+    print_diff(diff);
+}
+
+/* Of a change to many threads, the first two show enough. */
+static void print_start_of_diff(const LitTest *test, const LitAdvice *advice, const char *file, guint number)
+{
+    enum { MOST_THREADS = 8, THREADS_SHOWN = 2 };
+    LitThreads left_out = 0;
+    for (guint c = 0; c < advice->changes->len; c++)
+        left_out |= LIT_THREAD(g_array_index(advice->changes, LitCodeChange, c).thread);
+    left_out = __builtin_popcountll(left_out) > MOST_THREADS ? left_out : 0;
+    for (int shown = 0; shown < THREADS_SHOWN; shown++)
+        left_out &= left_out - 1;
+    g_autoptr(GArray) changes = g_array_copy(advice->changes);
+    while (left_out & LIT_THREAD(g_array_index(changes, LitCodeChange, changes->len - 1).thread))
+        g_array_set_size(changes, changes->len - 1);
+    lit_advice_print_diff(test, &(LitAdvice){.changes = changes}, file);
+    g_autofree char *threads = lit_threads_text(left_out);
+    if (left_out)
+        lit_paint_line(LIT_DIM, "The changes to %s are not shown; --diff %u prints them all.", threads, number);
 }
 
 static char *device_text(const LitAdviceList *list, const char *device)
@@ -113,7 +139,10 @@ void lit_advice_print(const LitAdviceList *list, const char *file, const char *d
         lit_paint(LIT_BOLD, "%s", number);
         summary[0] = g_ascii_toupper(summary[0]);
         lit_print_prose((int)strlen(number), summary);
-        lit_advice_print_diff(test, list->advice->pdata[a], file);
+        g_autofree char *results = lit_advice_results(list->advice->pdata[a]);
+        if (results)
+            lit_print_paragraph((int)strlen(number), "%s", results);
+        print_start_of_diff(test, list->advice->pdata[a], file, a + 1);
     }
 }
 
@@ -121,9 +150,9 @@ static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
 {
     json_t *object =
         json_pack("{ss ss}", "order", lit_orders[strength.order].word, "scope", lit_scopes[strength.scope].word);
-    if (!lit_change_adds_fence(change) && lit_node_does(change->node, LIT_COMPARE_EXCHANGE))
+    if (!lit_change_adds(change) && lit_node_does(change->node, LIT_COMPARE_EXCHANGE))
         json_object_set_new(object, "failure_order", json_string(lit_orders[strength.failure_order].word));
-    if (!lit_change_adds_fence(change) && change->node->address)
+    if (!lit_change_adds(change) && change->node->address)
         return object;
     json_t *flags = json_array();
     for (LitSpace space = 0; space < LIT_SPACES; space++)
@@ -136,7 +165,7 @@ static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
 static json_t *place_json(const LitTest *test, const LitCodeChange *change)
 {
     int column = lit_change_column(test, change);
-    return json_pack("{ss si so*}", "side", change->kind == LIT_CHANGE_FENCE_BEFORE ? "before" : "after", "line",
+    return json_pack("{ss si so*}", "side", change->kind == LIT_CHANGE_ADD_BEFORE ? "before" : "after", "line",
                      lit_change_line(test, change), "column", column ? json_integer(column) : NULL);
 }
 
@@ -145,18 +174,19 @@ static json_t *change_json(const LitTest *test, const LitAdvice *advice, guint i
     const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, index);
     const GArray *places = advice->elsewhere->pdata[index];
     gboolean removes = change->kind == LIT_CHANGE_REMOVE;
-    const char *kind = lit_change_adds_fence(change)     ? "add-fence"
+    const char *kind = change->is_barrier                ? "add-barrier"
+                       : lit_change_adds(change)         ? "add-fence"
                        : removes                         ? "remove"
                        : lit_change_makes_atomic(change) ? "make-atomic"
                                                          : "change";
     g_autofree char *text = lit_advice_part(test, advice, index);
-    json_t *from = lit_change_adds_fence(change) || lit_change_makes_atomic(change)
+    json_t *from = lit_change_adds(change) || lit_change_makes_atomic(change)
                        ? NULL
                        : strength_json(change, lit_strength_of(change->node));
     json_t *part = json_pack("{ss si si ss so* so*}", "kind", kind, "thread", change->thread, "line",
                              lit_change_line(test, change), "text", text, "from", from, "to",
                              removes ? NULL : strength_json(change, change->to));
-    if (!lit_change_adds_fence(change))
+    if (!lit_change_adds(change))
         return part;
     json_t *others = json_array();
     for (guint p = 0; p < places->len; p++)
@@ -173,12 +203,14 @@ static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int n
     g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
     g_autofree char *summary = lit_advice_summary(test, advice);
     g_autofree char *diff = diff_of(test, edits, file);
+    g_autofree char *results = lit_advice_results(advice);
     g_autofree char *source = lit_edits_file(edits);
     json_t *parts = json_array();
     for (guint c = 0; c < advice->changes->len; c++)
         json_array_append_new(parts, change_json(test, advice, c));
-    return json_pack("{ss si ss so so ss ss}", "type", "advice", "number", number, "summary", summary, "parts", parts,
-                     "needs", lit_features_json(advice->needs), "diff", diff, "source", source);
+    return json_pack("{ss si ss ss* so* so so ss ss}", "type", "advice", "number", number, "summary", summary,
+                     "results", results, "timing", results ? json_boolean(advice->results.varying) : NULL, "parts",
+                     parts, "needs", lit_features_json(advice->needs), "diff", diff, "source", source);
 }
 
 json_t *lit_advice_records(const LitAdviceList *list, const char *file, const char *device)

@@ -1,0 +1,52 @@
+#include "advise/fault.h"
+
+#include "model/search.h"
+
+#include <time.h>
+
+typedef struct {
+    LitWatcher watcher;
+    const LitState *sought;
+} FaultWatcher;
+
+static gboolean see_fault(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x G_GNUC_UNUSED,
+                          const LitValues *values G_GNUC_UNUSED, const LitValue *state)
+{
+    FaultWatcher *faults = (FaultWatcher *)watcher;
+    const LitState *sought = lit_state_is_sought(so_far->test, state) ? lit_state_find(so_far, state) : NULL;
+    if (sought && sought->readings & LIT_BY_MODEL)
+        faults->sought = sought;
+    return faults->sought || lit_analysis_is_racy(so_far) || so_far->hang;
+}
+
+LitRightness lit_find_fault(const LitTest *test, LitRules rules, LitFault *fault)
+{
+    if (!test)
+        return LIT_UNCHECKED;
+    g_autoptr(LitAnalysis) analysis = lit_analysis_new(test, rules);
+    FaultWatcher faults = {.watcher = {.see = see_fault}};
+    gboolean has_finished = lit_search(analysis, &faults.watcher, NULL);
+    gboolean has_states = FALSE;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, analysis->index);
+    for (LitState *state; !faults.sought && g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);) {
+        has_states |= (state->readings & LIT_BY_MODEL) != 0;
+        faults.sought = state->readings & LIT_BY_MODEL && lit_state_is_sought(test, state->values) ? state : NULL;
+    }
+    if (fault)
+        *fault = (LitFault){.race = analysis->race.kind,
+                            .hangs = analysis->hang != NULL,
+                            .state = faults.sought ? lit_state_text(test, faults.sought->values) : NULL};
+    if (faults.sought || lit_analysis_is_racy(analysis) || analysis->hang)
+        return LIT_WRONG;
+    if (!has_finished)
+        return LIT_UNCHECKED;
+    if (lit_analysis_is_incomplete(analysis))
+        return test->proposition ? LIT_WRONG : LIT_RIGHT;
+    return has_states ? LIT_RIGHT : LIT_ENDLESS;
+}
+
+gint64 lit_processor_time(void)
+{
+    return (gint64)clock() * G_USEC_PER_SEC / CLOCKS_PER_SEC;
+}
