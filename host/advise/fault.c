@@ -41,9 +41,9 @@ LitRightness lit_find_fault(const LitTest *test, LitRules rules, LitFault *fault
         return LIT_WRONG;
     if (!has_finished)
         return LIT_UNCHECKED;
-    if (lit_analysis_is_incomplete(analysis))
-        return test->proposition ? LIT_WRONG : LIT_RIGHT;
-    return has_states ? LIT_RIGHT : LIT_ENDLESS;
+    if (test->proposition && lit_analysis_may_miss(analysis, test->proposition, test->quantifier == LIT_FORALL))
+        return LIT_WRONG;
+    return has_states || lit_analysis_is_incomplete(analysis) ? LIT_RIGHT : LIT_ENDLESS;
 }
 
 gint64 lit_processor_time(void)
