@@ -43,7 +43,7 @@ LitRightness lit_find_fault(const LitTest *test, LitRules rules, LitFault *fault
         return LIT_UNCHECKED;
     if (test->proposition && lit_analysis_may_miss(analysis, test->proposition, test->quantifier == LIT_FORALL))
         return LIT_WRONG;
-    return has_states || lit_analysis_is_incomplete(analysis) ? LIT_RIGHT : LIT_ENDLESS;
+    return has_states || lit_analysis_may_miss_executions(analysis) ? LIT_RIGHT : LIT_ENDLESS;
 }
 
 gint64 lit_processor_time(void)

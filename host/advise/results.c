@@ -89,6 +89,20 @@ static char *describe_difference(const LitTest *test, const LitValue *a, const L
     return g_string_free(text, FALSE);
 }
 
+/* NULL if there are none. */
+static char *exact_values(const LitAnalysis *analysis, const LitState *state)
+{
+    const LitTest *test = analysis->test;
+    GString *text = g_string_new(NULL);
+    for (int o = 0; o < test->n_observed; o++) {
+        if (analysis->is_inexact[o])
+            continue;
+        g_string_append_printf(text, "%s%s=", text->len ? " " : "", test->observed[o].name);
+        lit_append_value(text, state->values[o], test->observed[o].type);
+    }
+    return g_string_free(text, !text->len);
+}
+
 LitResults lit_results_of(LitTest *test, LitRules rules)
 {
     observe_results(test);
@@ -100,6 +114,6 @@ LitResults lit_results_of(LitTest *test, LitRules rules)
     int count = find_two_states(analysis, states);
     if (count == 2)
         return (LitResults){.varying = describe_difference(test, states[0]->values, states[1]->values)};
-    is_whole &= count == 1 && !lit_analysis_is_incomplete(analysis);
-    return (LitResults){.fixed = is_whole ? lit_state_text(test, states[0]->values) : NULL};
+    is_whole &= count == 1 && !lit_analysis_may_miss_executions(analysis);
+    return (LitResults){.fixed = is_whole ? exact_values(analysis, states[0]) : NULL};
 }

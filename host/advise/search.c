@@ -20,6 +20,7 @@ typedef struct {
     gboolean has_two_rules, has_plain, is_optional;
     GArray *failures;
     GArray *loosely_passing, *found; /* LitSteps */
+    int n_too_big;
     gint64 deadline;
     LitCut cut;
 } Search;
@@ -28,6 +29,10 @@ typedef struct {
 
 static gboolean has_ended(const Search *s)
 {
+    /* A check that gives up is the slowest kind, and its neighbours will fare no better. */
+    enum { MOST_TOO_BIG = 2 };
+    if (s->n_too_big >= MOST_TOO_BIG && !s->loosely_passing->len)
+        return TRUE;
     return s->cut == LIT_CUT_BY_TIME || s->cut == LIT_CUT_BY_COUNT || (s->cut && s->is_optional);
 }
 
@@ -52,8 +57,10 @@ static LitRightness check(Search *s, const LitSteps *choice, LitRules rules, con
         return LIT_UNCHECKED;
     g_autoptr(LitTest) test = lit_lattice_test(s->lattice, choice, spread);
     LitRightness result = lit_find_fault(test, rules, NULL);
-    if (result == LIT_UNCHECKED)
+    if (result == LIT_UNCHECKED) {
         s->cut = LIT_CUT_BY_CHECKER;
+        s->n_too_big++;
+    }
     if (result == LIT_RIGHT && !is_above_any(choice, s->loosely_passing))
         g_array_append_val(s->loosely_passing, *choice);
     return result;

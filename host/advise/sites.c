@@ -205,7 +205,7 @@ void lit_drop_idle_changes(const LitLattice *lattice, const LitSteps *choice, GA
 {
     g_autoptr(LitTest) mended = changes_tied_sites(lattice, choice) ? lit_lattice_test(lattice, choice, NULL) : NULL;
     g_autoptr(LitAnalysis) analysis = mended ? lit_analyse(mended, lattice->rules, NULL) : NULL;
-    if (!analysis || lit_analysis_is_incomplete(analysis))
+    if (!analysis || lit_analysis_may_miss_executions(analysis))
         return;
     g_autoptr(GArray) calls = survey_test(mended, (Survey){0});
     const LitSite *call = (const LitSite *)calls->data;

@@ -228,7 +228,9 @@ static const char *why_no_help(const LitAdviceList *list)
         return "A race stays even with the strongest orders and widest scopes. Advice does not rewrite the 'expected' "
                "of a compare-exchange or a compare-and-swap of OpenCL 1.x, and an access of 8 or 16 bits has no atomic "
                "form.";
-    if (lit_analysis_is_incomplete(list->analysis))
+    const LitTest *test = list->analysis->test;
+    if (test->proposition ? lit_analysis_may_miss(list->analysis, test->proposition, test->quantifier == LIT_FORALL)
+                          : lit_analysis_may_miss_executions(list->analysis))
         return "The checker cannot list all outcomes of this test, as its warning says, so it can vouch for no change.";
     return "No choice of orders, scopes, flags, and fences or barriers between statements makes the test right.";
 }
@@ -263,6 +265,9 @@ static const char *warning_for(const LitAdviceList *list)
         if (splits_an_update(advice->pdata[a]))
             return "A load and a store that are made atomic stay two steps, so an update between them can be lost. "
                    "For one step, use a read-modify-write such as atomic_fetch_add.";
+    if (list->cut && !advice->len && list->analysis->test->n_threads >= LIT_CROWD)
+        return "Ask about the same code with two or three threads, which is quicker to check and mostly needs the same "
+               "changes.";
     if (list->finding != LIT_ADVICE_WEAKEN || !advice->len)
         return NULL;
     return nothing_gives_the_outcome(list->analysis)
@@ -274,6 +279,7 @@ static const char *warning_for(const LitAdviceList *list)
 
 char *lit_advice_note(const LitAdviceList *list)
 {
+    g_autofree char *state = list->state ? lit_abridged(list->state) : NULL;
     switch (list->finding) {
     case LIT_ADVICE_INTERLEAVING:
         if (list->analysis->race.kind == LIT_RACE_BARRIER)
@@ -282,7 +288,7 @@ char *lit_advice_note(const LitAdviceList *list)
             "Plain interleaving gives %s: the threads' accesses can run in that order with nothing "
             "reordered. Orders and fences only rule out reordering. The code needs a wait, a lock, "
             "a barrier or a read-modify-write; a weak compare-exchange needs a loop.%s",
-            list->state,
+            state,
             list->analysis->race.kind
                 ? " The race is a fault of its own: without the condition, advise lists the ways to remove it."
                 : "");

@@ -113,7 +113,7 @@ void lit_explain_allowed(LitStory *story, const LitState *state)
     gboolean is_strict = (lit_accepting_readings(model, &witness->x) & 1) != 0;
     g_autoptr(LitSceneBuilder) s =
         lit_scene_builder_new(story, witness, is_strict ? lit_lenient_reading(model) : model->readings[0]);
-    s->scene->title = lit_phrase(s, "An execution that gives %s", s->scene->state);
+    s->scene->title = lit_phrase(s, "An execution that gives %s", lit_state_in_short(s, story->analysis));
     if (!is_strict)
         explain_dispute(s);
     else if (lit_is_interleaving(&witness->x))
@@ -148,16 +148,28 @@ void lit_explain_endless(LitStory *story)
     const LitGraph *g = witness->g;
     g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, witness, story->analysis->rules.model->readings[0]);
     s->scene->title = "An execution that waits";
+    LitThreads untold = 0;
     for (int thread = 0; thread < g->test->n_threads; thread++) {
         const LitPath *path = g->paths[thread];
-        const char *actions = "";
-        SET_EACH (e, g->all)
-            if (g->events[e].thread == thread)
-                actions = lit_phrase(s, "%s%s, then ", actions, lit_action_of(s, e));
+        int alike = 0;
+        for (int earlier = 0; earlier < thread; earlier++)
+            alike += g->paths[earlier]->ending == path->ending;
+        if (alike >= LIT_MOST_ALIKE) {
+            untold |= LIT_THREAD(thread);
+            continue;
+        }
+        g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(int));
+        SET_EACH (e, g->of_thread[thread])
+            g_array_append_val(events, e);
+        const char *actions =
+            events->len ? lit_phrase(s, "%s, then ", lit_actions_of(s, (int *)events->data, (int)events->len)) : "";
         lit_say(s, "P%d %s%s.", thread, actions,
                 path->ending == LIT_PATH_FINISHES ? "ends"
                 : path->ending == LIT_PATH_BLOCKS ? "waits at a barrier"
                                                   : lit_phrase(s, "goes round the loop at line %d again",
                                                                lit_source_line(g->test->source, path->last_loop->pos)));
     }
+    g_autofree char *others = lit_threads_text(untold);
+    if (untold)
+        lit_say(s, "It goes likewise with %s.", others);
 }

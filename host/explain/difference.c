@@ -40,11 +40,19 @@ static gboolean classes_differ(const LitDifference *difference, const LitContras
     return strcmp(lit_contrast_class(difference, outcome, 0), lit_contrast_class(difference, outcome, 1)) != 0;
 }
 
+static gboolean may_miss(const LitAnalysis *analysis, const char *state)
+{
+    if (!analysis->inexact)
+        return lit_analysis_may_miss_executions(analysis);
+    g_autoptr(LitQuestion) question = lit_question_new(analysis->test, state, NULL);
+    return question && lit_analysis_may_miss(analysis, question->goal, FALSE);
+}
+
 LitContrast lit_difference_unlisted(const LitDifference *difference, char *state)
 {
     LitContrast outcome = {.state = state};
     for (int side = 0; side < 2; side++)
-        outcome.classes[side] = lit_analysis_is_incomplete(difference->sides[side]) ? LIT_DISPUTED : LIT_FORBIDDEN;
+        outcome.classes[side] = may_miss(difference->sides[side], state) ? LIT_DISPUTED : LIT_FORBIDDEN;
     outcome.differs = classes_differ(difference, &outcome);
     return outcome;
 }
@@ -72,17 +80,17 @@ static LitContrast *find_outcome(LitDifference *difference, GHashTable *index, c
 static void add_condition(LitDifference *difference, GHashTable *index, const LitTest *test)
 {
     LitValue values[LIT_MAX_OBSERVED] = {0};
-    guint64 fixed = 0;
+    gboolean is_fixed[LIT_MAX_OBSERVED] = {0};
     g_autoptr(GPtrArray) parts = lit_prop_parts(test->proposition);
     for (guint p = 0; p < parts->len; p++) {
         const LitProp *part = parts->pdata[p];
         if (part->kind == LIT_PROP_EQUALS) {
             values[part->observed] = part->value;
-            fixed |= 1ULL << part->observed;
+            is_fixed[part->observed] = TRUE;
         }
     }
     for (int o = 0; o < test->n_observed; o++)
-        if (!(fixed >> o & 1) && g_strv_contains((const char *const *)difference->shared_names, test->observed[o].name))
+        if (!is_fixed[o] && g_strv_contains((const char *const *)difference->shared_names, test->observed[o].name))
             return;
     if (lit_state_is_sought(test, values)) {
         g_autofree char *state = lit_state_text(test, values);

@@ -84,16 +84,26 @@ char *lit_hang_text(const LitAnalysis *analysis)
     return g_string_free(out, FALSE);
 }
 
-static void explain_loop(LitSceneBuilder *s, int thread)
+static void mark_last_round(LitSceneBuilder *s, int thread)
 {
-    g_autofree char *values = values_awaited(s->snapshot, thread);
-    lit_say(s, "P%d goes round the loop at line %d again and again%s%s.", thread, loop_line(s->g, thread),
-            *values ? ", since " : "", values);
     int e, end;
     for (find_last_round(s->g, thread, &e, &end); e < end; e++) {
         LitStoryEvent *event = &g_array_index(s->scene->events, LitStoryEvent, e);
         event->repeats = TRUE;
         event->manner = lit_phrase(s, "%s; repeats for ever", event->manner);
+    }
+}
+
+static void explain_loop(LitSceneBuilder *s, int thread)
+{
+    g_autofree char *values = values_awaited(s->snapshot, thread);
+    lit_say(s, "P%d goes round the loop at line %d again and again%s%s.", thread, loop_line(s->g, thread),
+            *values ? ", since " : "", values);
+    s->scene->threads |= LIT_THREAD(thread);
+    int e, end;
+    for (find_last_round(s->g, thread, &e, &end); e < end; e++) {
+        const LitStoryEvent *event = lit_event_of(s, e);
+        set_add(s->named, e);
         if (event->source >= 0 && !s->scene->cycle_length)
             lit_draw(s, LIT_EDGE_READS_FROM, event->source, e, TRUE);
     }
@@ -101,9 +111,14 @@ static void explain_loop(LitSceneBuilder *s, int thread)
 
 static void explain_standstill(LitSceneBuilder *s)
 {
-    for (int t = 0; t < s->g->test->n_threads; t++)
-        if (s->g->paths[t]->ending == LIT_PATH_WAITS)
-            explain_loop(s, t);
+    LitThreads looping = threads_that(s->g, LIT_PATH_WAITS);
+    for (LitThreads left = looping; left; left &= left - 1)
+        mark_last_round(s, lit_first_thread(left));
+    for (int told = 0; looping && told < LIT_MOST_ALIKE; told++, looping &= looping - 1)
+        explain_loop(s, lit_first_thread(looping));
+    g_autofree char *more = lit_threads_text(looping);
+    if (looping)
+        lit_say(s, "%s wait%s likewise.", more, verb_ending(looping));
     LitThreads blocked = threads_that(s->g, LIT_PATH_BLOCKS);
     LitThreads ended = threads_that(s->g, LIT_PATH_FINISHES);
     g_autofree char *held = lit_threads_text(blocked);

@@ -119,22 +119,22 @@ static gboolean parse_outcome(LitQuestion *question, const LitTest *test, const 
     g_autofree char *valid = g_utf8_make_valid(outcome, -1);
     g_auto(GStrv) words = g_regex_split_simple("(?:[\\s,;]|/\\\\|&&|\\band\\b(?!=))+", valid, 0, 0);
     g_autoptr(GPtrArray) bindings = g_ptr_array_new();
-    guint64 named = 0;
+    gboolean is_named[LIT_MAX_OBSERVED] = {0};
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
         LitProp *binding = parse_binding(question, test, *word, error);
         if (!binding)
             return FALSE;
-        if (named >> binding->observed & 1) {
+        if (is_named[binding->observed]) {
             g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "the outcome names '%s' twice",
                         test->observed[binding->observed].name);
             return FALSE;
         }
-        named |= 1ULL << binding->observed;
+        is_named[binding->observed] = TRUE;
         g_ptr_array_add(bindings, binding);
     }
-    if (!named && test->n_observed) {
+    if (!bindings->len && test->n_observed) {
         g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "the outcome is empty; write one as in '%s=0'",
                     test->observed[0].name);
         return FALSE;

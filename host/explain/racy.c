@@ -122,6 +122,10 @@ void lit_explain_race(LitStory *story)
         g_autofree char *cause = lit_race_text(story->analysis);
         s->scene->title = race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"
                                                       : "An execution with barriers that do not match";
+        for (int t = 0; t < s->g->test->n_threads; t++) {
+            LitSpan body = s->g->test->threads[t]->body;
+            s->scene->threads |= body.from <= race.node->pos && race.node->pos < body.to ? LIT_THREAD(t) : 0;
+        }
         if (lit_is_interleaving(&witness->x))
             lit_explain_interleaving(s);
         lit_say(s, "%s. That is undefined behaviour, like a race.", cause);

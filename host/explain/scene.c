@@ -109,7 +109,7 @@ LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, c
     scene->missing = g_ptr_array_new();
     scene->strings = g_ptr_array_new_with_free_func(g_free);
     scene->state = snapshot->g->is_unfinished ? NULL : keep(scene, lit_state_text(snapshot->g->test, snapshot->state));
-    LitSceneBuilder s = {.snapshot = snapshot, .g = snapshot->g, .reading = reading, .scene = scene};
+    LitSceneBuilder s = {.snapshot = snapshot, .g = snapshot->g, .reading = reading, .scene = scene, .named = set_none(snapshot->g->arena)};
     for (int e = 0; e < snapshot->g->n_events; e++) {
         LitStoryEvent event = describe(&s, e);
         g_array_append_val(scene->events, event);
@@ -120,6 +120,7 @@ LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, c
 
 void lit_scene_builder_free(LitSceneBuilder *s)
 {
+    lit_scene_focus(s);
     SET_EACH (read, s->g->reads)
         lit_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);
     g_free(s);
@@ -161,6 +162,8 @@ void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean i
         if (edge->from == from && edge->to == to && (edge->kind == kind || edge->kind == LIT_EDGE_SYNCHRONISES))
             return;
     }
+    set_add(s->named, from);
+    set_add(s->named, to);
     LitStoryEdge edge = {.kind = kind, .from = from, .to = to, .is_key = is_key};
     g_array_append_val(s->scene->edges, edge);
 }
@@ -184,6 +187,7 @@ static gboolean is_failed_exchange(const LitSceneBuilder *s, int event)
 static const char *name_with(LitSceneBuilder *s, int event, const char *adjective)
 {
     const LitStoryEvent *e = lit_event_of(s, event);
+    set_add(s->named, event);
     if (e->thread < 0)
         return lit_phrase(s, "the initial value of %s", e->location);
     const char *what = lit_is_barrier(s, event)       ? "barrier"
@@ -210,6 +214,7 @@ const char *lit_name_of(LitSceneBuilder *s, int event)
 const char *lit_action_of(LitSceneBuilder *s, int event)
 {
     const LitStoryEvent *e = lit_event_of(s, event);
+    set_add(s->named, event);
     if (lit_is_barrier(s, event))
         return lit_phrase(s, "%s the barrier (line %d)", set_has(s->g->releases, event) ? "enters" : "leaves", e->line);
     if (!e->location)

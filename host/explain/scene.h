@@ -7,11 +7,14 @@
 #include "explain/question.h"
 #include "explain/story.h"
 
+enum { LIT_MOST_ALIKE = 4 }; /* threads of which a scene says the same one by one */
+
 typedef struct {
     LitSnapshot *snapshot;
     const LitGraph *g;
     const LitReading *reading;
     LitScene *scene;
+    LitSet named; /* the events that a sentence or an edge has mentioned */
 } LitSceneBuilder;
 
 /* A new builder adds its scene to the story. Freeing it draws each read's source, if nothing else has. */
@@ -31,10 +34,15 @@ const char *lit_name_of(LitSceneBuilder *s, int event);      /* "P0's store of 1
 const char *lit_full_name_of(LitSceneBuilder *s, int event); /* "P0's release store of 1 to x (line 5)" */
 const char *lit_action_of(LitSceneBuilder *s, int event);    /* "stores 1 to x (line 5)" */
 
+/* focus.c */
+void lit_scene_focus(LitSceneBuilder *s); /* settles what a finished scene leaves out */
+const char *lit_state_in_short(LitSceneBuilder *s, const LitAnalysis *analysis); /* of many values, the unusual ones */
+
 /* steps.c. Each draws key edges and says what they mean. */
 void lit_explain_steps(LitSceneBuilder *s, const GArray *steps);
 void lit_explain_cycle(LitSceneBuilder *s, const GArray *steps);
 void lit_explain_interleaving(LitSceneBuilder *s);
+const char *lit_actions_of(LitSceneBuilder *s, const int *events, int count); /* "stores ..., then loads ..." */
 
 /* missing_links.c */
 void lit_explain_missing_links(LitSceneBuilder *s, const LitDiagnosis *diagnosis);

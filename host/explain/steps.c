@@ -129,17 +129,71 @@ static int take_first(LitSet events, Rel predecessors)
     return -1;
 }
 
+const char *lit_actions_of(LitSceneBuilder *s, const int *events, int count)
+{
+    enum { MOST_ACTIONS = 12, AT_EACH_END = 3 };
+    const char *actions = lit_action_of(s, events[0]);
+    for (int i = 1; i < count; i++) {
+        if (count > MOST_ACTIONS && i == AT_EACH_END) {
+            actions = lit_phrase(s, "%s, then does %d more things", actions, count - 2 * AT_EACH_END);
+            i = count - AT_EACH_END;
+        }
+        actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, events[i]));
+    }
+    return actions;
+}
+
+/* What one thread does before another goes on. */
+typedef struct {
+    int thread;
+    int first, count; /* in the order of all events */
+    gboolean is_told;
+} Turn;
+
+/* Of many turns, the first and the last, and those around the first places where a thread is interrupted between two
+ * accesses, since there an outcome is decided. */
+static void choose_turns(const LitSceneBuilder *s, Turn *turns, int n_turns, const int *order)
+{
+    enum { MOST_TURNS = 16, AT_EACH_END = 2, MOST_INTERRUPTIONS = 2 };
+    for (int t = 0, interruptions = 0; t < n_turns; t++) {
+        turns[t].is_told |= n_turns <= MOST_TURNS || t < AT_EACH_END || t >= n_turns - AT_EACH_END;
+        int resumed = t + 1;
+        while (resumed < n_turns && turns[resumed].thread != turns[t].thread)
+            resumed++;
+        if (resumed < n_turns && !lit_is_barrier(s, order[turns[resumed].first]) &&
+            !lit_is_barrier(s, order[turns[t].first + turns[t].count - 1]) && interruptions++ < MOST_INTERRUPTIONS)
+            turns[t].is_told = turns[t + 1].is_told = turns[resumed].is_told = TRUE;
+    }
+}
+
 void lit_explain_interleaving(LitSceneBuilder *s)
 {
     const LitGraph *g = s->g;
     Rel predecessors = lit_rel_inverse(lit_rel_or(lit_rel_or(g->sb, g->bar), s->snapshot->x.eco));
+    g_autofree int *order = g_new0(int, (gsize)g->n_events + 1);
+    g_autofree Turn *turns = g_new0(Turn, (gsize)g->n_events + 1);
+    int n_turns = 0;
+    int n_ordered = 0;
     for (LitSet done = set_copy(g->initial), run; set_any(run = next_run(g, predecessors, done));) {
         set_add_all(done, run);
-        int first = take_first(run, predecessors);
-        const char *actions = lit_action_of(s, first);
-        for (int e; (e = take_first(run, predecessors)) >= 0;)
-            actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, e));
-        lit_say(s, "P%d %s.", g->events[first].thread, actions);
+        Turn *turn = &turns[n_turns++];
+        turn->first = n_ordered;
+        for (int e; (e = take_first(run, predecessors)) >= 0; turn->count++)
+            order[n_ordered++] = e;
+        turn->thread = g->events[order[turn->first]].thread;
+    }
+    choose_turns(s, turns, n_turns, order);
+    for (int t = 0; t < n_turns; t++) {
+        if (turns[t].is_told || turns[t + 1].is_told) {
+            lit_say(s, "P%d %s.", turns[t].thread, lit_actions_of(s, order + turns[t].first, turns[t].count));
+            continue;
+        }
+        LitThreads threads = LIT_THREAD(turns[t].thread);
+        int first = t;
+        while (!turns[t + 1].is_told)
+            threads |= LIT_THREAD(turns[++t].thread);
+        g_autofree char *names = lit_threads_text(threads);
+        lit_say(s, "%s take %d turns, which are left out here.", names, t - first + 1);
     }
     s->scene->n_steps = s->scene->sentences->len;
 }

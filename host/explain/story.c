@@ -86,7 +86,7 @@ static LitAnswer answer_for(const LitAnalysis *analysis, const LitProp *goal, co
 
 static char *headline_of(const LitStory *story, const LitState *state, gboolean is_of_forall)
 {
-    const char *outcome = story->outcome;
+    g_autofree char *outcome = lit_abridged(story->outcome);
     switch (story->answer) {
     case LIT_ANSWER_RACY:
         return g_strdup_printf("The test has %s, so anything can happen.",
@@ -158,7 +158,8 @@ LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError
     } else {
         if (question->goal)
             lit_explain_forbidden(story, question);
-        note_blind_spots(story);
+        if (story->answer != LIT_ANSWER_NEVER)
+            note_blind_spots(story);
     }
     story->terms = terms_of(story);
     return story;

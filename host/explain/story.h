@@ -19,6 +19,7 @@ typedef struct {
     const char *order;          /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
     unsigned spaces;      /* a bit for the LitSpace of its location, or for each of its flags */
+    gboolean is_left_out; /* of the picture of a big execution */
     gboolean repeats;     /* for ever, in a loop that hangs */
     const int *unordered; /* the other events of its thread that program order puts neither before nor after it */
     int n_unordered;
@@ -59,6 +60,7 @@ typedef struct {
     const char *reading; /* "strict" or "lenient" if the scene holds under that one alone; otherwise NULL */
     const char *state;   /* in which the execution ends; NULL if it does not */
     gboolean hangs;
+    LitThreads threads; /* those worth showing: all of a small test, and otherwise those that it speaks of */
     GPtrArray *missing; /* const char *: a word for each link that it lacks, such as "no-release" */
     GPtrArray *strings; /* owns its title and state, and the texts of its events */
 } LitScene;
@@ -82,3 +84,7 @@ typedef struct {
 LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error);
 void lit_story_free(LitStory *story);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitStory, lit_story_free)
+
+/* focus.c */
+LitThreads lit_story_threads(const LitStory *story); /* those worth showing */
+char *lit_abridged(const char *text); /* a long state or condition without its middle; the caller owns it */

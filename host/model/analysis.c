@@ -127,7 +127,7 @@ gboolean lit_analysis_is_racy(const LitAnalysis *analysis)
     return analysis->race.kind != LIT_NO_RACE;
 }
 
-static gboolean may_miss_anything(const LitAnalysis *analysis)
+gboolean lit_analysis_may_miss_executions(const LitAnalysis *analysis)
 {
     return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact_branch ||
            analysis->ends_at_race;
@@ -135,7 +135,7 @@ static gboolean may_miss_anything(const LitAnalysis *analysis)
 
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis)
 {
-    return may_miss_anything(analysis) || analysis->inexact;
+    return lit_analysis_may_miss_executions(analysis) || analysis->inexact;
 }
 
 gboolean lit_analysis_may_miss(const LitAnalysis *analysis, const LitProp *goal, gboolean is_negated)
@@ -148,7 +148,7 @@ gboolean lit_analysis_may_miss(const LitAnalysis *analysis, const LitProp *goal,
         if (lit_prop_may_hold(is_negated ? &opposite : goal, ((const LitState *)analysis->states->pdata[s])->values,
                               is_exact))
             return TRUE;
-    return may_miss_anything(analysis);
+    return lit_analysis_may_miss_executions(analysis);
 }
 
 /* Whether an outcome that is not listed may be allowed all the same. */
@@ -162,7 +162,7 @@ static gboolean may_miss(const LitAnalysis *analysis, const LitValue *outcome)
         if (o == state->n_values)
             return TRUE;
     }
-    return may_miss_anything(analysis);
+    return lit_analysis_may_miss_executions(analysis);
 }
 
 gboolean lit_analysis_reaches(const LitAnalysis *analysis, const LitNode *call)

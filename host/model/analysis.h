@@ -81,6 +81,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAnalysis, lit_analysis_free)
 gboolean lit_analysis_is_racy(const LitAnalysis *analysis);
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis);
 
+/* The same, but not for values that are merely inexact. */
+gboolean lit_analysis_may_miss_executions(const LitAnalysis *analysis);
+
 /* Whether a state that is not listed may satisfy `goal`, or with `is_negated`, break it. */
 gboolean lit_analysis_may_miss(const LitAnalysis *analysis, const LitProp *goal, gboolean is_negated);
 

@@ -67,8 +67,8 @@ static void list_shapes(const LitDiagram *diagram, GArray *solids, GArray *lines
         const LitArrow *arrow = &g_array_index(diagram->arrows, LitArrow, a);
         Shape label = {{arrow->label_corner.x, arrow->label_corner.y, arrow->label.width, arrow->label.height}, a};
         g_array_append_val(solids, label);
-        g_assert_true(touches(arrow->points[0], boxes[arrow->edge->from].frame));
-        g_assert_true(touches(arrow->points[arrow->n_points - 1], boxes[arrow->edge->to].frame));
+        g_assert_true(touches(arrow->points[0], boxes[arrow->edge.from].frame));
+        g_assert_true(touches(arrow->points[arrow->n_points - 1], boxes[arrow->edge.to].frame));
         for (int p = 1; p < arrow->n_points; p++)
             g_array_append_vals(lines, &(Shape){line_between(arrow->points[p - 1], arrow->points[p]), a}, 1);
     }
@@ -108,7 +108,7 @@ static void test_nothing_overlaps(void)
         g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
         g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(LitStoryEvent));
         g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(LitStoryEdge));
-        LitScene scene = {.events = events, .edges = edges};
+        LitScene scene = {.events = events, .edges = edges, .threads = LIT_THREAD(n_threads) - 1};
         fill_scene(&scene, n_threads, strings);
         g_autoptr(LitDiagram) diagram = lit_diagram_new(test, &scene);
         check_diagram(diagram);

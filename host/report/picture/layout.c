@@ -14,28 +14,44 @@ static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char
     g_array_append_val(diagram->boxes, box);
 }
 
-static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *scene)
+static int column_of(const LitScene *scene, int thread)
+{
+    return thread < 0 ? -1 : __builtin_popcountll(scene->threads & (LIT_THREAD(thread) - 1));
+}
+
+/* Notes the box of each event, or -1. */
+static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *scene, int *box_of)
 {
     for (guint e = 0; e < scene->events->len; e++) {
         const LitStoryEvent *event = &g_array_index(scene->events, LitStoryEvent, e);
+        box_of[e] = event->is_left_out ? -1 : (int)diagram->boxes->len;
+        diagram->n_left_out += event->is_left_out != FALSE;
+        if (event->is_left_out)
+            continue;
         g_autofree char *detail = g_strdup_printf("%s\nline %d", event->manner, event->line);
-        add_box(diagram, event->thread < 0 ? LIT_BOX_INITIAL : LIT_BOX_EVENT, event->thread, event->action,
-                event->line ? detail : event->manner);
+        add_box(diagram, event->thread < 0 ? LIT_BOX_INITIAL : LIT_BOX_EVENT, column_of(scene, event->thread),
+                event->action, event->line ? detail : event->manner);
     }
-    for (int t = 0; t < test->n_threads; t++) {
+    for (LitThreads left = scene->threads; left; left &= left - 1) {
+        int t = lit_first_thread(left);
         g_autofree char *name = g_strdup_printf("Thread P%d", t);
         g_autofree char *place = lit_thread_place(test, t, "\n");
-        add_box(diagram, LIT_BOX_HEADING, t, name, place);
+        add_box(diagram, LIT_BOX_HEADING, column_of(scene, t), name, place);
     }
 }
 
-static void add_arrows(LitDiagram *diagram, const LitScene *scene)
+static void add_arrows(LitDiagram *diagram, const LitScene *scene, const int *box_of)
 {
     LitBox *boxes = (LitBox *)diagram->boxes->data;
     for (guint e = 0; e < scene->edges->len; e++) {
-        const LitStoryEdge *edge = &g_array_index(scene->edges, LitStoryEdge, e);
+        LitArrow arrow = {.edge = g_array_index(scene->edges, LitStoryEdge, e)};
+        LitStoryEdge *edge = &arrow.edge;
+        edge->from = box_of[edge->from];
+        edge->to = box_of[edge->to];
+        if (edge->from < 0 || edge->to < 0)
+            continue;
         const LitFont *font = edge->is_key ? &lit_font_small_bold : &lit_font_small;
-        LitArrow arrow = {.edge = edge, .label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT)};
+        arrow.label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT);
         g_array_append_val(diagram->arrows, arrow);
         boxes[edge->from].is_key |= edge->is_key;
         boxes[edge->to].is_key |= edge->is_key;
@@ -90,12 +106,14 @@ LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene)
                             .arrows = g_array_new(FALSE, FALSE, sizeof(LitArrow))};
     g_array_set_clear_func(diagram->boxes, box_clear);
     g_array_set_clear_func(diagram->arrows, arrow_clear);
-    add_boxes(diagram, test, scene);
-    add_arrows(diagram, scene);
+    g_autofree int *box_of = g_new0(int, scene->events->len + 1);
+    add_boxes(diagram, test, scene, box_of);
+    add_arrows(diagram, scene, box_of);
+    int n_columns = __builtin_popcountll(scene->threads);
     int n_rows = 0;
     for (LitBoxKind kind = LIT_BOX_INITIAL; kind <= LIT_BOX_EVENT; kind++)
-        n_rows = stack(diagram, kind, test->n_threads, n_rows);
-    lit_diagram_route(diagram, test->n_threads, n_rows);
+        n_rows = stack(diagram, kind, n_columns, n_rows);
+    lit_diagram_route(diagram, n_columns, n_rows);
     return diagram;
 }
 

@@ -27,18 +27,18 @@ typedef struct {
 } LitBox;
 
 typedef struct {
-    const LitStoryEdge *edge;
+    LitStoryEdge edge; /* its ends are among the boxes */
     LitPoint points[6]; /* from `from` to `to`, each level with the last or straight above or below it */
     int n_points;
     LitBlock label;
     LitPoint label_corner;
 } LitArrow;
 
-/* Points into the scene. */
 typedef struct {
-    GArray *boxes;  /* LitBox: one for each event, in their order, and then each thread's heading */
-    GArray *arrows; /* LitArrow: one for each edge, in their order */
+    GArray *boxes;  /* LitBox: one for each event that is shown, in their order, and then each column's heading */
+    GArray *arrows; /* LitArrow: one for each edge between them, in their order */
     int width, height;
+    guint n_left_out; /* events */
 } LitDiagram;
 
 LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene);

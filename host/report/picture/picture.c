@@ -115,7 +115,7 @@ static void draw_line(GString *svg, const LitPoint *points, int n_points, LitEdg
 static void draw_arrow(GString *svg, const LitArrow *arrow)
 {
     enum { CLEARANCE = 4 };
-    const LitStoryEdge *edge = arrow->edge;
+    const LitStoryEdge *edge = &arrow->edge;
     LitPoint corner = arrow->label_corner;
     g_string_append_printf(svg, "<g class=\"edge%s\">\n", edge->is_key ? " key" : "");
     draw_line(svg, arrow->points, arrow->n_points, edge->kind, edge->is_key);
@@ -130,11 +130,15 @@ static void draw_scene(Page *page, const LitScene *scene, const LitDiagram *diag
 {
     page->y += GAP;
     write_prose(page, &lit_font_strong, scene->title, ink);
+    if (diagram->n_left_out) {
+        g_autofree char *text = g_strdup_printf("Not shown: %u of its %u events.", diagram->n_left_out, scene->events->len);
+        write_prose(page, &lit_font_small, text, faint_ink);
+    }
     page->y += GAP / 2;
     g_string_append_printf(page->svg, "<g class=\"scene\" transform=\"translate(%d %d)\">\n", MARGIN, page->y);
     for (int is_key = FALSE; is_key <= TRUE; is_key++)
         for (guint a = 0; a < diagram->arrows->len; a++)
-            if ((g_array_index(diagram->arrows, LitArrow, a).edge->is_key != FALSE) == is_key)
+            if ((g_array_index(diagram->arrows, LitArrow, a).edge.is_key != FALSE) == is_key)
                 draw_arrow(page->svg, &g_array_index(diagram->arrows, LitArrow, a));
     for (guint b = 0; b < diagram->boxes->len; b++)
         draw_box(page->svg, &g_array_index(diagram->boxes, LitBox, b));
@@ -242,7 +246,8 @@ char *lit_picture_svg(const LitStory *story)
 
     g_autofree char *rules = lit_rules_text(story->analysis->rules);
     g_autofree char *model = g_strconcat("Model: ", rules, NULL);
-    g_autofree char *title = g_strconcat(test->name, *story->outcome ? ": " : "", story->outcome, NULL);
+    g_autofree char *outcome = lit_abridged(story->outcome);
+    g_autofree char *title = g_strconcat(test->name, *outcome ? ": " : "", outcome, NULL);
     g_autoptr(GString) body = g_string_new(NULL);
     Page page = {.svg = body, .prose_width = MIN(width, WIDEST_PROSE), .y = MARGIN};
     write_prose(&page, &lit_font_title, title, ink);

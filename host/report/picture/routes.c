@@ -57,7 +57,7 @@ typedef struct {
 
 static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, guint8 *has_step)
 {
-    const LitStoryEdge *edge = arrow->edge;
+    const LitStoryEdge *edge = &arrow->edge;
     gboolean is_reversed = boxes[edge->from].column > boxes[edge->to].column;
     const LitBox *left = &boxes[is_reversed ? edge->to : edge->from];
     const LitBox *right = &boxes[is_reversed ? edge->from : edge->to];

@@ -2,6 +2,7 @@
 
 #include "explain/hang.h"
 #include "explain/race_text.h"
+#include "explain/story.h"
 #include "report/terminal/check.h"
 #include "report/terminal/terminal.h"
 #include "syntax/print.h"
@@ -125,7 +126,8 @@ void lit_advice_print(const LitAdviceList *list, const char *file, const char *d
     g_autofree char *first_line = headline(list);
     lit_paint(LIT_BOLD, "%s: ", test->name);
     printf("%s\n", first_line);
-    lit_print_field("condition", lit_print_condition(test));
+    g_autofree char *condition = lit_print_condition(test);
+    lit_print_field("condition", condition ? lit_abridged(condition) : NULL);
     lit_print_field("race", lit_race_text(list->analysis));
     lit_print_field("hangs", lit_hang_text(list->analysis));
     lit_print_field("model", lit_rules_text(list->analysis->rules));

@@ -32,6 +32,7 @@ static void print_sides(const LitComparison *comparison)
 
 static void print_changes(const LitDifference *difference)
 {
+    enum { MOST_CHANGES = 32 };
     print_heading("Lines that differ");
     const LitTest *a = difference->sides[0]->test;
     const LitTest *b = difference->sides[1]->test;
@@ -41,7 +42,8 @@ static void print_changes(const LitDifference *difference)
         lit_print_paragraph(2, "A has %d thread%s, and B has %d.", a->n_threads, lit_plural((guint64)a->n_threads),
                             b->n_threads);
     const char *part = "";
-    for (guint c = 0; c < difference->changes->len; c++) {
+    guint shown = difference->changes->len > MOST_CHANGES ? MOST_CHANGES / 4 : difference->changes->len;
+    for (guint c = 0; c < shown; c++) {
         const LitChangedLine *change = &g_array_index(difference->changes, LitChangedLine, c);
         if (strcmp(part, change->part) != 0)
             printf("  %s\n", change->part);
@@ -52,6 +54,8 @@ static void print_changes(const LitDifference *difference)
         lit_paint(LIT_DIM, " %-8s ", line);
         lit_print_prose(17, change->text);
     }
+    if (shown < difference->changes->len)
+        printf("  and %s more, which --format json lists\n", lit_grouped(difference->changes->len - shown).text);
 }
 
 static void print_names(const LitDifference *difference)
@@ -62,8 +66,9 @@ static void print_names(const LitDifference *difference)
         lit_print_paragraph(2, "Only the names that both tests observe are compared.");
     for (int side = 0; side < 2; side++) {
         g_autofree char *names = g_strjoinv(", ", difference->own_names[side]);
+        g_autofree char *some = lit_abridged(names);
         if (*names)
-            lit_print_paragraph(2, "Only %s observes %s.", lit_compare_side_names[side], names);
+            lit_print_paragraph(2, "Only %s observes %s.", lit_compare_side_names[side], some);
     }
 }
 

@@ -55,12 +55,40 @@ static void print_cell(Table *table, const LitCompareRow *row, int side)
               row->forbidden[side] ? " !" : no_mark);
 }
 
+/* Of a state with many values, its first and the first few in which it differs from the top row. */
+static char *label_of(const char *state, const char *top)
+{
+    enum { MOST_VALUES = 16, VALUES_SHOWN = 5 };
+    g_auto(GStrv) values = g_strsplit(state, " ", -1);
+    g_auto(GStrv) usual = g_strsplit(top, " ", -1);
+    if (g_strv_length(values) <= MOST_VALUES)
+        return g_strdup(state);
+    GString *label = g_string_new(values[0]);
+    for (int v = 1, shown = 1; values[v] && usual[v] && shown < VALUES_SHOWN; v++) {
+        if (state == top || strcmp(values[v], usual[v]) != 0) {
+            g_string_append_printf(label, " %s", values[v]);
+            shown++;
+        }
+    }
+    return g_string_free(g_string_append(label, " ..."), FALSE);
+}
+
+static GStrv labels_of(const GPtrArray *rows)
+{
+    GStrv labels = g_new0(char *, rows->len + 1);
+    for (guint r = 0; r < rows->len; r++)
+        labels[r] = label_of(((const LitCompareRow *)rows->pdata[r])->outcome.state,
+                             ((const LitCompareRow *)rows->pdata[0])->outcome.state);
+    return labels;
+}
+
 static void print_rows(Table *table, const GPtrArray *shown)
 {
     gboolean has_counts = table->comparison->device != NULL;
+    g_auto(GStrv) labels = labels_of(shown);
     for (guint r = 0; r < shown->len; r++) {
         const LitCompareRow *row = shown->pdata[r];
-        table->state_width = MAX(table->state_width, (int)strlen(row->outcome.state));
+        table->state_width = MAX(table->state_width, (int)strlen(labels[r]));
         guint64 most = MAX(row->counts[0], row->counts[1]);
         table->count_width = MAX(table->count_width, (int)strlen(lit_grouped(most).text));
     }
@@ -73,7 +101,7 @@ static void print_rows(Table *table, const GPtrArray *shown)
     for (guint r = 0; r < shown->len; r++) {
         const LitCompareRow *row = shown->pdata[r];
         const char *mark = row->outcome.differs ? "* " : "  ";
-        printf("  %s%-*s", has_counts ? mark : "", table->state_width, row->outcome.state);
+        printf("  %s%-*s", has_counts ? mark : "", table->state_width, labels[r]);
         print_cell(table, row, 0);
         print_cell(table, row, 1);
         putchar('\n');

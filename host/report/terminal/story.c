@@ -70,7 +70,7 @@ void lit_explanation_print(const LitStory *story)
     printf(", under %s%s%s\n", rules->model->name, version ? " " : "", version ? version : "");
     if (*test->description)
         lit_print_prose(0, test->description);
-    lit_threads_print(test);
+    lit_threads_print(test, lit_story_threads(story));
     putchar('\n');
     lit_story_print(story);
     lit_terms_print(story->terms);

@@ -8,8 +8,8 @@
 /* "work-group 0, sub-group 1", and after a separator each, its device and command if the test has several. */
 char *lit_thread_place(const LitTest *test, int t, const char *separator);
 
-/* The threads side by side, with their line numbers. They stand one under another if the terminal is too narrow. */
-void lit_threads_print(const LitTest *test);
+/* Those threads side by side, with their line numbers. They stand one under another if the terminal is too narrow. */
+void lit_threads_print(const LitTest *test, LitThreads shown);
 
 /* The headline and the scenes' sentences. */
 void lit_scenes_print(const LitStory *story);

@@ -83,16 +83,16 @@ static char *heading_of(const LitTest *test, int t)
     return g_strdup_printf("P%d, %s", t, place);
 }
 
-/* Threads `first` to `first + count - 1`, each in at most `room` columns. */
-static void print_band(const LitTest *test, int first, int count, int room)
+/* Each thread stands in at most `room` columns. */
+static void print_band(const LitTest *test, const int *threads, int count, int room)
 {
     int digits = g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     int widths[LIT_MAX_THREADS] = {0};
     guint height = 0;
     for (int c = 0; c < count; c++) {
-        GArray *rows = rows_of(test, first + c, room - digits - 1);
-        g_autofree char *heading = heading_of(test, first + c);
+        GArray *rows = rows_of(test, threads[c], room - digits - 1);
+        g_autofree char *heading = heading_of(test, threads[c]);
         g_ptr_array_add(columns, rows);
         height = MAX(height, rows->len);
         widths[c] = (int)strlen(heading);
@@ -117,16 +117,35 @@ static void print_band(const LitTest *test, int first, int count, int room)
     }
 }
 
+/* Of a long array, equal neighbours are named together, and only the first few values. Returns the cell after it. */
+static int append_location(GString *text, const LitTest *test, int first)
+{
+    enum { MOST_VALUES = 8 };
+    const LitLocation *location = lit_cell_location(test, first);
+    int end = first;
+    while (end < test->n_cells && lit_cell_location(test, end) == location)
+        end++;
+    int cell = first;
+    for (int named = 0; cell < end && named < MOST_VALUES; named++) {
+        int last = cell;
+        while (end - first > MOST_VALUES && last + 1 < end && test->cells[last + 1].initial == test->cells[cell].initial)
+            last++;
+        g_autofree char *from = lit_cell_name(test, cell);
+        g_autofree char *to = lit_cell_name(test, last);
+        g_string_append_printf(text, "%s %s%s%s=", cell ? "," : "", last > cell ? from : "", last > cell ? " to " : "", to);
+        lit_append_value(text, test->cells[cell].initial, location->type);
+        g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
+        cell = last + 1;
+    }
+    g_string_append(text, cell < end ? " and so on" : "");
+    return end;
+}
+
 static void print_memory(const LitTest *test)
 {
     g_autoptr(GString) text = g_string_new("Initially");
-    for (int cell = 0; cell < test->n_cells; cell++) {
-        const LitLocation *location = lit_cell_location(test, cell);
-        g_autofree char *name = lit_cell_name(test, cell);
-        g_string_append_printf(text, "%s %s=", cell ? "," : "", name);
-        lit_append_value(text, test->cells[cell].initial, location->type);
-        g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
-    }
+    for (int cell = 0; cell < test->n_cells;)
+        cell = append_location(text, test, cell);
     g_string_append_c(text, '.');
     if (strstr(test->source->text, "memory_order_"))
         g_string_append(text, " Shown without _explicit, memory_order_ and memory_scope_.");
@@ -134,21 +153,33 @@ static void print_memory(const LitTest *test)
         lit_print_prose(0, text->str);
 }
 
-void lit_threads_print(const LitTest *test)
+void lit_threads_print(const LitTest *test, LitThreads shown)
 {
     int width = (lit_terminal_width(stdout) ? lit_terminal_width(stdout) : DEFAULT_WIDTH) - 1;
     int narrowest = NARROWEST_COLUMN;
+    int threads[LIT_MAX_THREADS] = {0};
+    int count = 0;
+    LitThreads left_out = 0;
     for (int t = 0; t < test->n_threads; t++) {
         g_autofree char *heading = heading_of(test, t);
         narrowest = MAX(narrowest, (int)strlen(heading));
+        if (shown & LIT_THREAD(t))
+            threads[count++] = t;
+        else
+            left_out |= LIT_THREAD(t);
     }
-    int most = CLAMP((width + GUTTER) / (narrowest + GUTTER), 1, test->n_threads);
-    int bands = (test->n_threads + most - 1) / most;
-    int abreast = (test->n_threads + bands - 1) / bands;
+    int most = MAX((width + GUTTER) / (narrowest + GUTTER), 1);
+    int bands = MAX((count + most - 1) / most, 1);
+    int abreast = MAX((count + bands - 1) / bands, 1);
     print_memory(test);
-    for (int first = 0; first < test->n_threads; first += abreast) {
+    for (int first = 0; first < count; first += abreast) {
         putchar('\n');
-        print_band(test, first, MIN(abreast, test->n_threads - first),
+        print_band(test, threads + first, MIN(abreast, count - first),
                    MAX((width + GUTTER) / abreast - GUTTER, NARROWEST_COLUMN));
+    }
+    g_autofree char *others = lit_threads_text(left_out);
+    if (left_out) {
+        putchar('\n');
+        lit_print_paragraph(0, "Not shown: %s.", others);
     }
 }
