@@ -102,7 +102,7 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
 {
     /* For each bit of a grade. */
     static const int costs[] = {3, 2, 2, 5, 1, 2, 1, 1, 1, 1, 1};
-    enum { OF_FENCE = 2, OF_FENCE_IN_LOOP = 3, OF_NEW_BARRIER = 8 };
+    enum { OF_FENCE = 2, OF_FENCE_IN_LOOP = 3, OF_NEW_BARRIER = 8, OF_WIDE_BARRIER = 5 };
     int cost = 0;
     for (guint s = 0; s < lattice->sites->len; s++) {
         unsigned grade = lit_lattice_grade(lattice, s, choice);
@@ -110,6 +110,9 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
             cost += grade >> bit & 1 ? costs[bit] : 0;
         if (grade && !is_access(LIT_SITE(lattice, s)))
             cost += OF_FENCE + OF_FENCE_IN_LOOP * LIT_SITE(lattice, s)->change.loops;
+        /* To order work-groups through a barrier's fence is roundabout, and hides what was missing. */
+        if (lit_site_is_barrier(LIT_SITE(lattice, s)) && grade & LIT_GRADE_DEVICE)
+            cost += OF_WIDE_BARRIER;
     }
     for (guint b = 0; lattice->barriers && b < lattice->barriers->len; b++)
         cost += OF_NEW_BARRIER + OF_FENCE_IN_LOOP * g_array_index(lattice->barriers, LitCodeChange, b).loops;

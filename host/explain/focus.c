@@ -77,6 +77,5 @@ const char *lit_state_in_short(LitSceneBuilder *s, const LitAnalysis *analysis)
             lit_append_value(text, state[o], test->observed[o].type);
         }
     }
-    return lit_phrase(s, "%s and %d more value%s", text->str, test->n_observed - named,
-                      lit_plural((guint64)(test->n_observed - named)));
+    return lit_phrase(s, "%s (%d of %d values)", text->str, named, test->n_observed);
 }

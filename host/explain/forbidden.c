@@ -235,7 +235,8 @@ static void explain_unobtainable(LitStory *story, LitQuestion *question)
         if (!lit_is_unobtainable(story->analysis, lit_question_join(question, parts)))
             g_ptr_array_insert(parts, (gint)i, part);
     }
-    g_autofree char *words = lit_prop_words(story->analysis->test, lit_question_join(question, parts));
+    g_autofree char *all_words = lit_prop_words(story->analysis->test, lit_question_join(question, parts));
+    g_autofree char *words = lit_abridged(all_words);
     lit_story_note(
         story,
         "No rule of ordering is needed to exclude it. Whichever store each load reads, the values and branches "

@@ -7,14 +7,11 @@ import pytest
 
 from executions import check_scene
 from support import ROOT, check, litmus, lock, run, threads, write
+from support.crowds import case
 from support.model_cases import APART, ONE, expand
 
 CASES = ROOT / "tests/checker/cases"
 BARRIER = "barrier(CLK_GLOBAL_MEM_FENCE);"
-
-
-def case(name):
-    return (CASES / f"{name}.litmus").read_text()
 
 
 def story_of(text, *options):
