@@ -31,7 +31,7 @@ static gboolean has_ended(const Search *s)
 {
     /* A check that gives up is the slowest kind, and its neighbours will fare no better. */
     enum { MOST_TOO_BIG = 2 };
-    if (s->n_too_big >= MOST_TOO_BIG && !s->loosely_passing->len)
+    if (s->n_too_big >= MOST_TOO_BIG && (s->found->len || !s->loosely_passing->len))
         return TRUE;
     return s->cut == LIT_CUT_BY_TIME || s->cut == LIT_CUT_BY_COUNT || (s->cut && s->is_optional);
 }

@@ -185,8 +185,7 @@ def test_skipped_tests_have_no_counts_and_are_not_green():
 
 
 def test_a_test_that_cannot_run_is_an_error():
-    body = READER + "if (r0 < 5) barrier(CLK_GLOBAL_MEM_FENCE);"
-    done = litmus("compare", write(threads(body, body, groups=[0, 0])), "SB+rlx", "--device", "0")
+    done = litmus("compare", write(threads(*[READER] * 17)), "SB+rlx", "--device", "0")
     assert done.status == 3 and "A  error, so it has no counts" in done.out, done
 
 

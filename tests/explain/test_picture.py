@@ -110,10 +110,12 @@ def test_sixteen_threads_with_long_names():
     bodies[3] = bodies[3].replace(names[4], names[0])
     svg = draw(write(threads(*bodies, parameters=", ".join(f"global atomic_int *{name}" for name in names),
                              condition=r"exists (0:r0=0 /\ 1:r0=0 /\ 2:r0=0 /\ 3:r0=0)")))
-    check_page(svg)
-    headings = groups(groups(svg, "scene")[0], "heading")
-    assert [words(heading) for heading in headings] == [f"Thread P{t} work-group {t}" for t in range(16)]
     assert len(groups(svg, "key")) >= 8
+    # The cycle passes through four threads, and an interleaving through all.
+    for picture, count in (svg, 4), (draw("test.litmus", "--outcome", "3:r0=1"), 16):
+        check_page(picture)
+        headings = groups(groups(picture, "scene")[0], "heading")
+        assert [words(heading) for heading in headings] == [f"Thread P{t} work-group {t}" for t in range(count)]
 
 
 def test_a_cycle_is_drawn_as_a_ring_of_thick_arrows():
