@@ -58,7 +58,29 @@ static gboolean are_same(const LitWalk *walk, int a, int b)
                       first->value == second->value && first->type == second->type);
 }
 
-/* 1 or 0 if the path has already compared two terms, and otherwise -1. */
+static gboolean keeps_or_negates_truth(const LitTerm *term)
+{
+    return term->kind == LIT_TERM_OPERATOR &&
+           (term->op == LIT_OP_NOT || (term->op == LIT_OP_CONVERT && term->type == LIT_BOOL));
+}
+
+/* Whether the path has tested the term for zero, and found it to be `is_true`. */
+static gboolean is_tested_as(const LitWalk *walk, int term, gboolean is_true)
+{
+    for (guint g = 0; g < walk->path->guards->len; g++) {
+        const LitGuard *guard = &g_array_index(walk->path->guards, LitGuard, g);
+        int tested = guard->term;
+        gboolean truth = guard->is_true;
+        for (const LitTerm *t; tested != term && keeps_or_negates_truth(t = lit_walk_term(walk, tested));
+             tested = t->left)
+            truth = truth != (t->op == LIT_OP_NOT);
+        if (tested == term && truth == is_true)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* 1 or 0 if the path has already compared two terms, with each other or with zero, and otherwise -1. */
 static int known_equality(const LitWalk *walk, int a, int b)
 {
     /* Across types, the answer would depend on the type in which they were compared. */
@@ -72,12 +94,15 @@ static int known_equality(const LitWalk *walk, int a, int b)
              (are_same(walk, test->left, b) && are_same(walk, test->right, a))))
             return guard->is_true == (test->op == LIT_OP_EQUAL);
     }
+    if ((is_tested_as(walk, a, FALSE) && is_tested_as(walk, b, TRUE)) ||
+        (is_tested_as(walk, a, TRUE) && is_tested_as(walk, b, FALSE)))
+        return 0;
     return a == b ? 1 : -1;
 }
 
 int lit_walk_operate(LitWalk *walk, LitOp op, LitType type, int left, int right)
 {
-    walk->work += op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? 2 * walk->path->guards->len : 0;
+    walk->work += op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? 4 * walk->path->guards->len : 0;
     int are_equal = op == LIT_OP_EQUAL || op == LIT_OP_UNEQUAL ? known_equality(walk, left, right) : -1;
     if (are_equal >= 0)
         return lit_walk_constant(walk, are_equal == (op == LIT_OP_EQUAL), type);

@@ -5,6 +5,7 @@
 
 #include "model/prediction.h"
 #include "model/reduction.h"
+#include "model/waits.h"
 
 enum {
     CROWDED_LOCATION = 5, /* accesses; from here on, pruning by happens-before is worth its cost */
@@ -25,6 +26,7 @@ typedef struct {
     unsigned readings; /* all that are asked, as in LitState */
     Rel conflicts;     /* two accesses of threads to one location, at least one a write */
     Rel imposed;       /* see reduction.h */
+    LitSet exposed;    /* the accesses that might race; in a naive search, all */
     gboolean has_reals;
 
     /* An unfinished graph gives no state, so its search ends once these are settled. */
@@ -165,11 +167,6 @@ static void take_paths(Builder *b)
         for (LitThreads left = search->equals[t]; left; left &= left - 1)
             take_path(search, search->paths.of_thread[lit_first_thread(left)]->pdata[search->choice[t]]);
     b->has_new_path = FALSE;
-}
-
-static void note_first(const LitNode **first, const LitNode *node)
-{
-    *first = *first ? *first : node;
 }
 
 static gboolean is_newly_inexact(const Builder *b, LitInexact *inexact)
@@ -321,6 +318,14 @@ static void place_write(Builder *b, const Location *location, int last, int writ
     set_add(b->undecided, write);
 }
 
+static gboolean write_alike(const Builder *b, int one, int other)
+{
+    int first = b->g->events[one].written;
+    int second = b->g->events[other].written;
+    return b->values->is_known[first] && b->values->is_known[second] &&
+           b->values->value[first] == b->values->value[second];
+}
+
 /* Gives their sources to the reads that come before `write`, and then places that after `last`. If it is -1, `last`
  * is the last write of all. */
 static void choose_sources(Builder *b, const Location *location, int last, int write)
@@ -347,12 +352,15 @@ static void choose_sources(Builder *b, const Location *location, int last, int w
     b->g->arena->work += 2 * (gint64)steps;
 
     int mark = b->values->n_known;
+    gboolean is_shadowed = write >= 0 && !set_has(b->exposed, read) && lit_update_shadows(b->g, read, write);
     set_remove(b->undecided, read);
     SET_EACH (source, location->writes) {
         b->moment[read] = b->moment[source] + 1;
         if (set_has(b->undecided, source) || b->moment[read] < earliest || b->moment[read] > latest || is_over(b))
             continue;
         b->g->arena->work += 8;
+        if (is_shadowed && source != last && write_alike(b, source, last))
+            continue;
         if (link_source(b, read, source))
             choose_sources(b, location, last, write);
         unlink_source(b, read, source, mark);
@@ -409,12 +417,10 @@ static void take_stock(Builder *b, Progress *progress, LitSet accesses)
                                : progress->is_unjudged && (is_crowded || progress->done > 1);
     if (!is_worth_it || b->analysis->rules.is_naive)
         return;
-    LitRelation *agreed = is_crowded || g->n_events > 2 * CROWDED_LOCATION * CROWDED_LOCATION
-                              ? lit_rel_copy(g->arena, lit_rel_between(set_minus(g->all, g->initial), g->loc, g->all))
-                              : NULL;
+    LitRelation *agreed = lit_rel_copy(g->arena, lit_rel_between(set_minus(g->all, g->initial), g->loc, g->all));
     b->x.is_complete = progress->is_unjudged = progress->has_new_atomics = FALSE;
     progress->alive = judge(b, progress->alive, FALSE, agreed);
-    if (agreed && progress->alive & LIT_BY_MODEL)
+    if (progress->alive & LIT_BY_MODEL)
         adopt_order(b, progress, agreed, unordered_conflicts(b, agreed));
 }
 
@@ -489,13 +495,14 @@ static void search_with_reductions(Builder *b, Rel given)
     b->imposed = imposed;
     Rel open = unordered_conflicts(b, given);
     Rel unsafe = lit_rel_and(open, b->x.unsafe);
+    b->exposed = lit_rel_field(unsafe);
     gboolean may_race = is_undefined(b) || lit_rel_any(unsafe);
     if (may_race || g->unmatched_barrier || !lit_order_commuting_updates(g, open, imposed))
         lit_order_equal_threads(g, b->search->equals, b->search->choice, imposed);
 
     /* Only to see that a wait can happen, or that its own round can race, must it be tried early too. */
     if (g->is_unfinished) {
-        b->seeks_race = set_meets(lit_rel_field(unsafe), lit_waiting_rounds(g));
+        b->seeks_race = set_meets(b->exposed, lit_waiting_rounds(g));
         if (seeks_race(b) || has_new_path(g, TRUE))
             search_from_start(b, given, open);
         lit_order_waits_last(g, imposed);
@@ -517,6 +524,7 @@ void lit_search_executions(LitSearch *search)
                  .values = &search->values,
                  .x = {.g = g, .version = analysis->rules.version},
                  .conflicts = conflict_relation(g),
+                 .exposed = g->all,
                  .has_new_path = has_new_path(g, FALSE),
                  .locations = locations,
                  .undecided = set_minus(g->all, g->initial),

@@ -13,10 +13,17 @@ typedef struct {
     LitPaths paths;
     int choice[LIT_MAX_THREADS]; /* the number of each thread's path in the graph */
     LitThreads equals[LIT_MAX_THREADS];
+    LitThreads writers[LIT_MAX_CELLS];
+    LitThreads without_choice; /* those that have one path */
 
     guint64 mispredicted;     /* a bit for each location */
     GHashTable *longer_loops; /* maps those that an execution follows beyond their depth to its is_count_constant */
 } LitSearch;
+
+static inline void note_first(const LitNode **first, const LitNode *node)
+{
+    *first = *first ? *first : node;
+}
 
 /* The work and its budget are those of the graph's arena. */
 gboolean lit_search_is_exhausted(const LitSearch *search);

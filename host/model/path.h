@@ -69,7 +69,8 @@ typedef struct {
     int registers[LIT_MAX_REGISTERS]; /* the term of each final value */
     int barriers[LIT_SCOPES];         /* how many it passes, by the group that they join */
     LitEnding ending;
-    int last_round;               /* the first event of the round in which it waits */
+    int last_round; /* the first event of the round in which it waits */
+    gboolean may_race_in_wait;
     const LitNode *last_loop;     /* the one in which it waits or goes on */
     gboolean is_count_constant;   /* of that loop */
     const LitNode *next_barrier;  /* at which it blocks; NULL if it never starts */
@@ -99,6 +100,7 @@ typedef struct {
 typedef struct {
     GHashTable *depths; /* maps a loop to the number of rounds to follow it for, where that is not 0 */
     GArray *predictions[LIT_MAX_THREADS]; /* a LitPrediction for each event of the thread's trunk, or NULL */
+    gboolean is_naive;
 } LitAssumptions;
 
 typedef struct {

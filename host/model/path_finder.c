@@ -1,9 +1,7 @@
 /* Paths are found by walking the thread again and again, each time changing the last open choice. */
 #include "model/path.h"
 
-#include "model/evaluate.h"
-
-#include <string.h>
+#include "model/round.h"
 
 /* Counted as LIT_MAX_WORK is. Keeping a term or an event costs more than its time, which bounds the memory. */
 enum { MAX_WORK = LIT_MAX_WORK / 2, WORK_PER_STATEMENT = 4, WORK_PER_ROUND = 60, WORK_PER_KEPT_ITEM = 40 };
@@ -12,121 +10,24 @@ typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_STOP, FLO
 
 typedef struct {
     LitWalk walk;
-    GPtrArray
-        *blocked; /* the paths that end before a barrier; NULL if nothing can keep the thread from passing a barrier */
+    GPtrArray *blocked; /* the paths that end before a barrier; NULL if the thread is sure to pass each */
     const LitNode *cut_loop;
     GHashTable *live_at_loops, *depths;
+    GHashTable *retries;     /* of each loop, on this path */
     guint64 risky_locations; /* those whose accesses could race */
+    gboolean is_naive;
     gboolean cuts_constant_loops;
     gboolean stops_at_choice;
     gboolean has_idled; /* on this path */
     guint repeated;     /* the choices that this walk starts from */
 } Finder;
 
-/* One round of a loop, from the loop's head back to it. It is idle if it writes only what it read, and leaves every
- * live register as it was. Taking it out of a consistent execution leaves the same final state, so no state needs it.
- */
-typedef struct {
-    int registers[LIT_MAX_REGISTERS];
-    int first_event;
-    guint first_choice;
-    guint64 live;
-} Round;
-
 /* The rounds of one loop so far. */
 typedef struct {
     int all, writing, chosen;
     gboolean is_tested_freely; /* the loop's condition has needed no choice */
+    guint64 refreshed;         /* by the last round */
 } RoundCounts;
-
-static Round round_begin(const LitWalk *walk, guint64 live)
-{
-    Round round = {.first_event = (int)walk->path->events->len, .first_choice = walk->n_choices, .live = live};
-    memcpy(round.registers, walk->path->registers, sizeof round.registers);
-    return round;
-}
-
-static int end_of(const LitWalk *walk)
-{
-    return (int)walk->path->events->len;
-}
-
-/* Whether it has a store or a barrier, which no values can make idle. */
-static gboolean round_has_effects(const LitWalk *walk, const Round *round)
-{
-    for (int e = round->first_event; e < end_of(walk); e++) {
-        const LitEvent *event = lit_walk_event(walk, e);
-        if (lit_node_does(event->node, LIT_BARRIER) || (event->written != LIT_NO_TERM && event->read == LIT_NO_TERM))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Whether it took a live register from one constant to another. */
-static gboolean round_counts(const LitWalk *walk, const Round *round)
-{
-    for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
-        const LitTerm *then = lit_walk_term(walk, round->registers[r]);
-        const LitTerm *now = lit_walk_term(walk, walk->path->registers[r]);
-        if (round->live >> r & 1 && then->kind == LIT_TERM_CONSTANT && now->kind == LIT_TERM_CONSTANT &&
-            then->value != now->value)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean round_accesses(const LitWalk *walk, const Round *round, guint64 locations)
-{
-    for (int e = round->first_event; e < end_of(walk); e++) {
-        int cell = lit_walk_event(walk, e)->cell;
-        if (cell >= 0 && locations >> walk->test->cells[cell].location & 1)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* any || a != b */
-static int or_differ(LitWalk *walk, int any, int a, int b)
-{
-    int differ = lit_walk_operate(walk, LIT_OP_UNEQUAL, LIT_LONG, a, b);
-    const int sides[] = {any, differ};
-    for (int side = 0; side < 2; side++)
-        if (lit_walk_term(walk, sides[side])->kind == LIT_TERM_CONSTANT)
-            return lit_walk_term(walk, sides[side])->value ? sides[side] : sides[1 - side];
-    return lit_walk_operate(walk, LIT_OP_OR, LIT_INT, any, differ);
-}
-
-/* A term that is true unless the round is idle. */
-static int round_changes(LitWalk *walk, const Round *round)
-{
-    int any = lit_walk_constant(walk, round_has_effects(walk, round), LIT_INT);
-    for (int r = 0; r < LIT_MAX_REGISTERS; r++)
-        if (round->live >> r & 1 && round->registers[r] != walk->path->registers[r])
-            any = or_differ(walk, any, round->registers[r], walk->path->registers[r]);
-    for (int e = round->first_event; e < end_of(walk); e++) {
-        const LitEvent *event = lit_walk_event(walk, e);
-        if (event->read != LIT_NO_TERM && event->written != LIT_NO_TERM)
-            any = or_differ(walk, any, event->read, event->written);
-    }
-    return any;
-}
-
-/* A term that is true unless an idle round would go the same way again for as long as memory stays as it is. */
-static int round_may_differ(LitWalk *walk, const Round *round)
-{
-    int any = lit_walk_constant(walk, FALSE, LIT_INT);
-    for (int e = round->first_event; e < end_of(walk); e++) {
-        const LitEvent *event = lit_walk_event(walk, e);
-        if (event->is_spurious_failure)
-            return lit_walk_constant(walk, TRUE, LIT_INT);
-        for (int earlier = round->first_event; earlier < e && event->cell >= 0; earlier++) {
-            const LitEvent *other = lit_walk_event(walk, earlier);
-            if (other->cell == event->cell && other->node->address->type == event->node->address->type)
-                any = or_differ(walk, any, other->read, event->read);
-        }
-    }
-    return any;
-}
 
 static Flow run(Finder *f, const LitNode *code);
 
@@ -151,40 +52,58 @@ static Flow stop(Finder *f, LitEnding ending, const LitNode *loop)
 }
 
 /* A race has one access of this thread, so one idle round on a path is enough to find any. */
-static Flow end_idle_round(Finder *f, const LitNode *loop, const Round *round)
+static Flow end_idle_round(Finder *f, const LitNode *loop, const LitRound *round)
 {
     LitWalk *walk = &f->walk;
-    gboolean may_race = round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
+    gboolean may_race = lit_round_accesses(walk, round, f->risky_locations) || walk->path->stray_address;
     if (may_race && !f->has_idled && lit_walk_choose(walk)) {
         f->has_idled = TRUE;
         return FLOW_NEXT;
     }
     walk->path->last_round = round->first_event;
-    return lit_walk_decide(walk, round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
+    walk->path->may_race_in_wait = may_race;
+    return lit_walk_decide(walk, lit_round_may_differ(walk, round)) ? FLOW_DROP : stop(f, LIT_PATH_WAITS, loop);
+}
+
+static gboolean refreshes_again(const Finder *f, const LitRound *round, RoundCounts *rounds)
+{
+    const LitWalk *walk = &f->walk;
+    guint64 before = rounds->refreshed;
+    rounds->refreshed = lit_round_accesses(walk, round, f->risky_locations) ? 0 : lit_round_refreshes(walk, round);
+    if (!before || before != rounds->refreshed || f->is_naive)
+        return FALSE;
+    const LitEvent *first = lit_walk_event(walk, round->first_event - 1);
+    const LitEvent *second = lit_walk_event(walk, round->first_event);
+    return first->node == second->node && first->cell == second->cell;
 }
 
 /* Decides whether the path goes into another round. */
-static Flow end_round(Finder *f, const LitNode *loop, const Round *round, RoundCounts *rounds)
+static Flow end_round(Finder *f, const LitNode *loop, const LitRound *round, RoundCounts *rounds)
 {
     LitWalk *walk = &f->walk;
-    if (!lit_walk_decide(walk, round_changes(walk, round)))
+    if (refreshes_again(f, round, rounds))
+        return FLOW_DROP;
+    if (!lit_walk_decide(walk, lit_round_changes(walk, round)))
         return end_idle_round(f, loop, round);
 
     gboolean has_chosen = walk->n_choices > round->first_choice;
     if (!has_chosen && !f->cuts_constant_loops)
         return FLOW_NEXT;
 
-    gboolean counts = round_counts(walk, round);
-    gboolean writes = round_has_effects(walk, round) && !counts;
+    gboolean counts = lit_round_counts(walk, round);
+    gboolean writes = lit_round_has_effects(walk, round) && !counts;
     rounds->all++;
     rounds->writing += writes;
     rounds->chosen += !writes && has_chosen;
+    /* A retry needs another thread's write, so the loop's depth limits the retries of all its runs together. */
+    int retries = GPOINTER_TO_INT(g_hash_table_lookup(f->retries, loop)) + (!writes && !counts && has_chosen);
+    g_hash_table_insert(f->retries, (gpointer)loop, GINT_TO_POINTER(retries));
     int depth = GPOINTER_TO_INT(g_hash_table_lookup(f->depths, loop));
     if (rounds->writing + (writes && loop->kind == LIT_NODE_DO) > LIT_MAX_WRITING_ROUNDS) {
         f->cut_loop = loop;
         return stop(f, LIT_PATH_IS_CUT, loop);
     }
-    if (rounds->all <= MAX(depth, LIT_MAX_ROUNDS) && rounds->chosen <= depth)
+    if (rounds->all <= MAX(depth, LIT_MAX_ROUNDS) && MAX(rounds->chosen, retries) <= depth)
         return FLOW_NEXT;
     walk->path->is_count_constant = counts && rounds->is_tested_freely && !f->cuts_constant_loops;
     return stop(f, LIT_PATH_GOES_ON, loop);
@@ -204,7 +123,7 @@ static Flow run_loop(Finder *f, const LitNode *loop)
 {
     RoundCounts rounds = {.is_tested_freely = loop->condition->kind != LIT_NODE_CONSTANT};
     for (;;) {
-        Round round = round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
+        LitRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
         if (loop->kind == LIT_NODE_WHILE && !test_loop(f, loop, &rounds))
             return FLOW_NEXT;
         Flow flow = run(f, loop->body);
@@ -277,6 +196,8 @@ static LitPath *start_path(Finder *f)
 
 static Flow run_thread(Finder *f)
 {
+    g_autoptr(GHashTable) retries = g_hash_table_new(NULL, NULL);
+    f->retries = retries;
     return run(f, f->walk.test->threads[f->walk.thread]->code);
 }
 
@@ -393,7 +314,10 @@ static LitPath *path_that_never_starts(Finder *f, int thread)
 gboolean lit_paths_find(LitPaths *paths, const LitTest *test, const LitAssumptions *assumptions, GError **error)
 {
     *paths = (LitPaths){0};
-    Finder f = {.walk = {.test = test}, .depths = assumptions->depths, .risky_locations = find_risky_locations(test)};
+    Finder f = {.walk = {.test = test},
+                .depths = assumptions->depths,
+                .risky_locations = find_risky_locations(test),
+                .is_naive = assumptions->is_naive};
     LitThreads unfinished = 0;
     for (int t = 0; t < test->n_threads; t++) {
         if (!find_for_thread(&f, paths, assumptions, t, FALSE, error))

@@ -75,10 +75,18 @@ void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThrea
     }
 }
 
+/* Its first write to the location that it accesses first, or else that access; -1 if it has none. */
+static int leading_access(const LitGraph *g, int thread)
+{
+    int access = set_next(set_minus(g->of_thread[thread], g->fences), 0);
+    int write = access < 0 ? -1 : set_next(set_and3(g->of_thread[thread], lit_after(g->loc, access), g->writes), 0);
+    return write < 0 ? access : write;
+}
+
 void lit_order_equal_threads(const LitGraph *g, const LitThreads *equals, const int *choice, LitRelation *order)
 {
     for (int a = 0; a < g->test->n_threads; a++) {
-        int access = equals[a] == LIT_THREAD(a) ? -1 : set_next(set_minus(g->of_thread[a], g->fences), 0);
+        int access = equals[a] == LIT_THREAD(a) ? -1 : leading_access(g, a);
         for (int b = a + 1; b < g->test->n_threads && access >= 0; b++)
             if (equals[a] & LIT_THREAD(b) && choice[a] == choice[b])
                 lit_relate(order, access, access - g->first_event[a] + g->first_event[b]);
@@ -140,21 +148,11 @@ gboolean lit_order_commuting_updates(const LitGraph *g, Rel open, LitRelation *o
     return TRUE;
 }
 
-LitSet lit_waiting_rounds(const LitGraph *g)
+gboolean lit_update_shadows(const LitGraph *g, int read, int update)
 {
-    LitSet rounds = set_none(g->arena);
-    for (int t = 0; t < g->test->n_threads; t++)
-        if (g->paths[t]->ending == LIT_PATH_WAITS)
-            set_add_all(rounds,
-                        set_range(g->arena, g->first_event[t] + g->paths[t]->last_round, g->first_event[t + 1]));
-    return set_minus(rounds, g->fences);
-}
-
-void lit_order_waits_last(const LitGraph *g, LitRelation *order)
-{
-    LitSet rounds = lit_waiting_rounds(g);
-    SET_EACH (wait, rounds)
-        SET_EACH (other, set_minus(lit_after(g->loc, wait), g->initial))
-            if (other < wait || !set_has(rounds, other))
-                lit_relate(order, other, wait);
+    const LitEvent *first = &g->events[read];
+    const LitEvent *second = &g->events[update];
+    return update == read + 1 && lit_relates(g->sb, read, update) && set_has(g->updates, update) && first->is_atomic &&
+           first->node->scope == second->node->scope && (!set_has(g->acquires, read) || set_has(g->acquires, update)) &&
+           (!set_has(g->seq_cst, read) || set_has(g->seq_cst, update));
 }

@@ -1,5 +1,5 @@
-/* reduction.h: orders that the search may impose on the accesses to one location, because every execution that breaks
- * them tells no more than one that keeps them. Each function adds its pairs to `order`. */
+/* reduction.h: executions that the search may leave out, because each tells no more than one that it keeps. A function
+ * that takes an `order` adds to it pairs of accesses to one location, for the search to keep in that order. */
 #pragma once
 
 #include "model/graph.h"
@@ -8,7 +8,7 @@
  * alike to every other thread, and no state reports their registers. */
 void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThreads equals[LIT_MAX_THREADS]);
 
-/* Equal threads that take the same path make their first accesses in the order of their numbers. `choice` holds the
+/* Equal threads that take the same path come to their first location in the order of their numbers. `choice` holds the
  * number of each thread's path. */
 void lit_order_equal_threads(const LitGraph *g, const LitThreads *equals, const int *choice, LitRelation *order);
 
@@ -16,9 +16,6 @@ void lit_order_equal_threads(const LitGraph *g, const LitThreads *equals, const 
  * One interleaving then stands for all, and this returns TRUE. The graph must have no possible race. */
 gboolean lit_order_commuting_updates(const LitGraph *g, Rel open, LitRelation *order);
 
-/* The events of the rounds in which threads wait. */
-LitSet lit_waiting_rounds(const LitGraph *g);
-
-/* Those rounds come last. A thread that waits on an older write could go on, and then the execution is only the start
- * of another. */
-void lit_order_waits_last(const LitGraph *g, LitRelation *order);
+/* Whether an update comes straight after a read of its location, and orders all that the read does. Of the writes that
+ * have the value which the update reads, a read that cannot race need then only try the update's own source. */
+gboolean lit_update_shadows(const LitGraph *g, int read, int update);

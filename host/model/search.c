@@ -3,6 +3,7 @@
 
 #include "model/prediction.h"
 #include "model/reduction.h"
+#include "model/waits.h"
 
 enum { WORK_FOR_LONG_LOOPS = LIT_MAX_WORK / 8 };
 
@@ -48,6 +49,20 @@ static gboolean blocks_without_cause(const LitGraph *g)
     return FALSE;
 }
 
+/* Of the threads up to `last`; see waits.h. */
+static gboolean some_wait_tells_nothing(const LitSearch *s, int last)
+{
+    LitThreads chosen = s->without_choice | LIT_THREAD(last) | (LIT_THREAD(last) - 1);
+    gboolean seeks_race = s->analysis->rules.model->has_races && !lit_analysis_is_racy(s->analysis);
+    for (int t = 0; t <= last && !s->analysis->rules.is_naive; t++) {
+        const LitPath *path = s->g->paths[t];
+        if (path->ending == LIT_PATH_WAITS && path->is_taken && !(seeks_race && path->may_race_in_wait) &&
+            lit_wait_must_end(s->g, t, chosen, s->writers))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Returns FALSE if some choice of paths has more than LIT_MAX_EVENTS events. Equal threads take their paths in order.
  */
 static gboolean search_paths(LitSearch *s, int thread)
@@ -73,15 +88,10 @@ static gboolean search_paths(LitSearch *s, int thread)
         gboolean is_possible = TRUE;
         for (int t = 0; t < thread && is_possible; t++)
             is_possible = !overtakes(g, t, thread) && !overtakes(g, thread, t);
-        if (is_possible && !search_paths(s, thread + 1))
+        if (is_possible && !some_wait_tells_nothing(s, thread) && !search_paths(s, thread + 1))
             return FALSE;
     }
     return TRUE;
-}
-
-static void note_first(const LitNode **first, const LitNode *node)
-{
-    *first = *first ? *first : node;
 }
 
 static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GError **error)
@@ -94,8 +104,15 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     if (!has_paths)
         return FALSE;
     note_first(&analysis->cut_loop, s->paths.cut_loop);
-    for (int t = 0; t < test->n_threads; t++)
+    s->without_choice = 0;
+    for (int t = 0; t < test->n_threads; t++) {
         s->equals[t] = LIT_THREAD(t);
+        if (s->paths.of_thread[t]->len == 1) {
+            s->without_choice |= LIT_THREAD(t);
+            s->g->paths[t] = s->paths.of_thread[t]->pdata[0];
+        }
+    }
+    lit_find_writers(test, &s->paths, s->writers);
     if (!analysis->rules.is_naive)
         lit_find_equal_threads(test, &s->paths, s->equals);
 
@@ -176,7 +193,7 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     LitSearch s = {.analysis = analysis, .watcher = watcher, .g = graph, .longer_loops = longer_loops};
-    LitAssumptions assumptions = {.depths = depths};
+    LitAssumptions assumptions = {.depths = depths, .is_naive = analysis->rules.is_naive};
     graph->arena->budget = LIT_MAX_WORK;
     if (!analysis->rules.is_naive)
         lit_predict(&assumptions, analysis->test, 0, &graph->arena->work);

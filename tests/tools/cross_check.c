@@ -15,6 +15,9 @@ static char *describe(const LitTest *test, LitRules rules)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s under %s: racy %d", test->source->path, rules.model->name,
                     lit_analysis_is_racy(analysis));
+    if (!lit_analysis_is_racy(analysis))
+        g_string_append_printf(text, ", hangs %d, %u loops wait, %u calls are made", analysis->hang != NULL,
+                               g_hash_table_size(analysis->waiting_loops), g_hash_table_size(analysis->reached_calls));
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         g_string_append_printf(text, "; %s %s", state->text, lit_class_names[state->class]);

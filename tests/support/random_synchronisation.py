@@ -1,0 +1,85 @@
+"""Seeded random tests made of what kernels synchronise with: waits, locks, retries, barriers and counters.
+
+Threads often share their code, and few registers are observed, so that the search's reductions have work to do."""
+
+import random
+
+FLAGS = ["x", "y"]
+
+
+class Writer:
+    def __init__(self, rng, has_barriers):
+        self.rng, self.has_barriers = rng, has_barriers
+        self.scopes = ["device"] * rng.choice([3, 1000, 1000]) + ["work_group"]
+
+    def modes(self, *orders):
+        return f"memory_order_{self.rng.choice(orders)}, memory_scope_{self.rng.choice(self.scopes)}"
+
+    def load(self, flag):
+        return f"atomic_load_explicit({flag}, {self.modes('relaxed', 'acquire', 'acquire', 'seq_cst')})"
+
+    def store(self, flag, value):
+        return f"atomic_store_explicit({flag}, {value}, {self.modes('relaxed', 'release', 'release', 'seq_cst')});"
+
+    def update(self, name, flag, value):
+        return f"atomic_{name}_explicit({flag}, {value}, {self.modes('relaxed', 'acquire', 'acq_rel', 'seq_cst')})"
+
+    def compare(self, flag, value):
+        return (f"atomic_compare_exchange_{self.rng.choice(['strong', 'weak'])}_explicit({flag}, &e, {value}, "
+                f"memory_order_{self.rng.choice(['acquire', 'acq_rel', 'seq_cst'])}, "
+                f"{self.modes('relaxed', 'acquire')})")
+
+    def plain(self):
+        return self.rng.choice(["*n += 1;", "r = *n;", "*n = 2;", "a[ID] = r + 1;", "r = a[0];", "if (a[1]) r = 3;",
+                                "r = a[*n & 1];", "", ""])
+
+    def acquire(self, flag):
+        return self.rng.choice([
+            f"while ({self.update('exchange', flag, 1)}) {{}}",
+            f"while ({self.load(flag)} || {self.update('exchange', flag, 1)}) {{}}",
+            f"do e = 0; while (!{self.compare(flag, 1)});"])
+
+    def step(self):
+        rng = self.rng
+        flag, value = rng.choice(FLAGS), rng.choice([0, 1, 1, 2])
+        count = self.update(rng.choice(["fetch_add", "fetch_add", "fetch_sub", "fetch_or", "fetch_max"]), flag, value)
+        retry = f"e = {rng.choice([self.load(flag), 0])}; while (!{self.compare(flag, rng.choice(['e + 1', 'e ^ 1']))})"
+        return rng.choice([
+            self.store(flag, value),
+            f"{self.plain()} {self.store(flag, value)}",
+            f"r = {self.load(flag)};",
+            f"if ({self.load(flag)} == {value}) {{ {self.plain()} }}",
+            f"while ({self.load(flag)} {rng.choice(['==', '!=', '<'])} {value}) {{}} {self.plain()}",
+            f"{self.acquire(flag)} {self.plain()} {self.store(flag, 0)}",
+            f"{retry} {{}} {rng.choice(['', 'r = e;'])}",
+            f"{count};",
+            f"r = {count};",
+            f"for (int i = 0; i < 2; i++) {count};",
+            f"if (ID == 0) {{ {self.plain()} }}" if self.has_barriers else f"r = *{flag};",
+            f"atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, {self.modes('acq_rel', 'seq_cst')});"])
+
+
+def synchronising_program(seed):
+    rng = random.Random(seed)
+    barrier = rng.choice(["", "", "", "barrier", "barrier", "sub_group_barrier"])
+    writer = Writer(rng, bool(barrier))
+    size = rng.choice([2, 2, 3])
+
+    def body():
+        steps = [writer.step() for _ in range(rng.randint(1, 4 - size))]
+        if barrier:
+            steps.insert(rng.randint(0, len(steps)), f"{barrier}(CLK_GLOBAL_MEM_FENCE);")
+        return " ".join(steps)
+    bodies = [body()]
+    for _ in range(size - 1):
+        bodies.append(bodies[-1] if rng.random() < 0.4 else body())
+    groups = sorted(rng.randrange(size) if not barrier else rng.random() < 0.2 for _ in range(size))
+    threads = "".join(f"P{t}@{'sg 0, ' * barrier.startswith('sub')}wg {int(group)}, dev 0 (global atomic_int *x, "
+                      f"global atomic_int *y, global int *n, global int *a) {{\n"
+                      f"  int r = 0, e; {code.replace('ID', str(t))}\n}}\n"
+                      for t, (group, code) in enumerate(zip(groups, bodies)))
+    observed = ["x=0", "y=0", "n=0", *(f"{t}:r=0" for t in range(size) if rng.random() < 0.4)]
+    condition = " /\\ ".join(observed)
+    if not barrier and len(set(groups)) == size and rng.random() < 0.3:
+        threads += f"commands buffer (P0) queue ({' '.join(f'P{t}' for t in range(1, size))})\n"
+    return f"OpenCL synchronising{seed}\n{{ int a[3]; }}\n{threads}exists ({condition})\n"
