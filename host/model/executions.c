@@ -164,7 +164,7 @@ static void take_paths(Builder *b)
 {
     LitSearch *search = b->search;
     for (int t = 0; t < b->g->test->n_threads && b->has_new_path; t++)
-        for (LitThreads left = search->equals[t]; left; left &= left - 1)
+        for (LitThreads left = search->equals[b->g->is_unfinished][t]; left; left &= left - 1)
             take_path(search, search->paths.of_thread[lit_first_thread(left)]->pdata[search->choice[t]]);
     b->has_new_path = FALSE;
 }
@@ -424,6 +424,13 @@ static void take_stock(Builder *b, Progress *progress, LitSet accesses)
         adopt_order(b, progress, agreed, unordered_conflicts(b, agreed));
 }
 
+static gboolean may_order_others(const Builder *b, LitSet accesses)
+{
+    const LitGraph *g = b->g;
+    return b->analysis->rules.model->readings[0]->interleaves || set_any(g->fences) ||
+           !set_within(accesses, set_minus(set_or(g->atomics, g->initial), g->acquires));
+}
+
 static void search_location(Builder *b, Progress progress)
 {
     const LitGraph *g = b->g;
@@ -436,7 +443,7 @@ static void search_location(Builder *b, Progress progress)
     LitSet accesses = lit_after(g->loc, initial);
     if (set_meets(accesses, progress.open))
         take_stock(b, &progress, accesses);
-    if (set_meets(accesses, progress.open)) {
+    if (set_meets(accesses, progress.open) && may_order_others(b, accesses)) {
         progress.is_unjudged = TRUE;
         progress.has_new_atomics |= set_meets(accesses, g->atomics);
     }
@@ -449,13 +456,30 @@ static void search_location(Builder *b, Progress progress)
     g->arena->used = mark;
 }
 
-/* Atomics come first, since what they synchronise leaves the plain accesses few choices. */
+/* How early in its thread the first access to a location comes. */
+static int first_use(const LitGraph *g, int initial)
+{
+    int first = LIT_MAX_EVENTS;
+    SET_EACH (e, lit_after(g->loc, initial))
+        first = e == initial ? first : MIN(first, e - g->first_event[g->events[e].thread]);
+    return first;
+}
+
+/* Atomics come first, since what they synchronise leaves the plain accesses few choices. Then what is used earlier
+ * does, since its values may decide the branches on the rest. */
 static void list_locations(Builder *b)
 {
-    for (int is_plain = FALSE; is_plain <= TRUE; is_plain++)
-        SET_EACH (initial, b->g->initial)
-            if (set_meets(lit_after(b->g->loc, initial), b->g->atomics) != is_plain)
-                b->locations[b->n_locations++] = initial;
+    g_autofree int *ranks = g_new(int, b->g->first_event[0]);
+    SET_EACH (initial, b->g->initial) {
+        int rank = set_meets(lit_after(b->g->loc, initial), b->g->atomics) ? first_use(b->g, initial) : G_MAXINT;
+        int place = b->n_locations++;
+        for (; place > 0 && ranks[place - 1] > rank; place--) {
+            ranks[place] = ranks[place - 1];
+            b->locations[place] = b->locations[place - 1];
+        }
+        ranks[place] = rank;
+        b->locations[place] = initial;
+    }
 }
 
 static unsigned readings_for(const LitAnalysis *analysis)
@@ -498,7 +522,7 @@ static void search_with_reductions(Builder *b, Rel given)
     b->exposed = lit_rel_field(unsafe);
     gboolean may_race = is_undefined(b) || lit_rel_any(unsafe);
     if (may_race || g->unmatched_barrier || !lit_order_commuting_updates(g, open, imposed))
-        lit_order_equal_threads(g, b->search->equals, b->search->choice, imposed);
+        lit_order_equal_threads(g, b->search->equals[g->is_unfinished], b->search->choice, imposed);
 
     /* Only to see that a wait can happen, or that its own round can race, must it be tried early too. */
     if (g->is_unfinished) {

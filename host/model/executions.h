@@ -11,8 +11,8 @@ typedef struct {
     GArray *guesses; /* the values tried for a read that depends on itself; NULL until there is one */
 
     LitPaths paths;
-    int choice[LIT_MAX_THREADS]; /* the number of each thread's path in the graph */
-    LitThreads equals[LIT_MAX_THREADS];
+    int choice[LIT_MAX_THREADS];           /* the number of each thread's path in the graph */
+    LitThreads equals[2][LIT_MAX_THREADS]; /* in a graph that finishes, and in one that does not */
     LitThreads writers[LIT_MAX_CELLS];
     LitThreads without_choice; /* those that have one path */
 

@@ -99,6 +99,43 @@ void lit_path_tidy(LitPath *path, const LitTest *test, int thread)
     path->terms = kept;
 }
 
+/* Returns the locations that the path's choices read, or its writes to the `steering` ones. */
+static guint64 mark_steering(LitPath *path, const LitTest *test, guint64 steering)
+{
+    LitTerm *terms = (LitTerm *)path->terms->data;
+    for (guint g = 0; g < path->guards->len; g++)
+        terms[g_array_index(path->guards, LitGuard, g).term].steers = TRUE;
+    for (guint e = 0; e < path->events->len; e++) {
+        const LitEvent *event = &g_array_index(path->events, LitEvent, e);
+        if (event->written != LIT_NO_TERM && steering >> test->cells[event->cell].location & 1)
+            terms[event->written].steers = TRUE;
+    }
+    guint64 read = 0;
+    for (guint t = path->terms->len; t-- > 0;) {
+        terms[t].steers |= terms[t].is_predicted;
+        if (terms[t].steers && lit_term_is_operator(&terms[t]))
+            terms[terms[t].left].steers = terms[terms[t].right].steers = TRUE;
+        if (terms[t].steers && terms[t].kind == LIT_TERM_READ)
+            read |= 1ULL << test->cells[g_array_index(path->events, LitEvent, terms[t].event).cell].location;
+    }
+    return read;
+}
+
+void lit_paths_mark_steering(LitPaths *paths, const LitTest *test)
+{
+    guint64 steering = 0;
+    for (guint64 before = 1; before != steering;) {
+        before = steering;
+        for (int t = 0; t < test->n_threads; t++) {
+            for (guint p = 0; p < paths->of_thread[t]->len; p++) {
+                LitPath *path = paths->of_thread[t]->pdata[p];
+                steering |= mark_steering(path, test, steering);
+                paths->work += path->terms->len + path->events->len;
+            }
+        }
+    }
+}
+
 LitRealResult lit_term_apply_real(const LitTest *test, const LitTerm *term, LitValue left, LitValue right)
 {
     LitType from = term->node->children[0]->type;

@@ -27,6 +27,7 @@ typedef struct {
     int left, right;       /* earlier terms */
     int event;             /* of a read */
     gboolean is_predicted; /* a read that gives `value` on this path, as if by a guard */
+    gboolean steers;       /* some thread's choice of path may depend on it */
     LitValue value;        /* of a constant */
     const LitNode *node;   /* of an operator on floating-point values; its operands have the type of its first child */
 } LitTerm;
@@ -113,6 +114,9 @@ typedef struct {
 gboolean lit_paths_find(LitPaths *paths, const LitTest *test, const LitAssumptions *assumptions, GError **error);
 void lit_paths_clear(LitPaths *paths);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitPaths, lit_paths_clear)
+
+/* path.c: sets LitTerm.steers. */
+void lit_paths_mark_steering(LitPaths *paths, const LitTest *test);
 
 /* A thread's trunk is what it does before its first choice. The ending is LIT_PATH_FINISHES if it has none. */
 LitPath *lit_trunk_of(const LitTest *test, int thread, const GArray *predictions, gint64 *work);

@@ -17,10 +17,11 @@ static gboolean events_are_alike(const LitEvent *a, const LitEvent *b)
            calls_are_alike(a->node, b->node);
 }
 
-static gboolean terms_are_alike(const LitTerm *a, const LitTerm *b)
+static gboolean terms_are_alike(const LitTerm *a, const LitTerm *b, gboolean ignores_data)
 {
     return a->kind == b->kind && a->type == b->type && a->op == b->op && a->left == b->left && a->right == b->right &&
-           a->event == b->event && a->is_predicted == b->is_predicted && a->value == b->value &&
+           a->event == b->event && a->is_predicted == b->is_predicted &&
+           (a->value == b->value || (ignores_data && !a->steers && !b->steers)) &&
            (a->kind != LIT_TERM_REAL_OPERATOR ||
             (a->node->kind == b->node->kind && a->node->children[0]->type == b->node->children[0]->type));
 }
@@ -30,7 +31,7 @@ static gboolean have_same_bytes(GArray *a, GArray *b)
     return a->len == b->len && (!a->len || memcmp(a->data, b->data, (gsize)a->len * g_array_get_element_size(a)) == 0);
 }
 
-static gboolean paths_are_alike(const LitPath *a, const LitPath *b)
+static gboolean paths_are_alike(const LitPath *a, const LitPath *b, gboolean ignores_data)
 {
     gboolean are_alike = a->ending == b->ending && a->last_round == b->last_round &&
                          !a->stray_address == !b->stray_address && calls_are_alike(a->next_barrier, b->next_barrier) &&
@@ -39,27 +40,29 @@ static gboolean paths_are_alike(const LitPath *a, const LitPath *b)
     for (guint e = 0; are_alike && e < a->events->len; e++)
         are_alike = events_are_alike(&g_array_index(a->events, LitEvent, e), &g_array_index(b->events, LitEvent, e));
     for (guint t = 0; are_alike && t < a->terms->len; t++)
-        are_alike = terms_are_alike(&g_array_index(a->terms, LitTerm, t), &g_array_index(b->terms, LitTerm, t));
+        are_alike =
+            terms_are_alike(&g_array_index(a->terms, LitTerm, t), &g_array_index(b->terms, LitTerm, t), ignores_data);
     return are_alike;
 }
 
-static gboolean can_change_places(const LitTest *test, const LitPaths *paths, int a, int b)
+static gboolean can_change_places(const LitTest *test, const LitPaths *paths, int a, int b, gboolean ignores_data)
 {
     const GPtrArray *mine = paths->of_thread[a];
     const GPtrArray *theirs = paths->of_thread[b];
     gboolean can = test->threads[a]->stage == test->threads[b]->stage &&
                    test->threads[a]->on_host == test->threads[b]->on_host && mine->len == theirs->len;
     for (guint p = 0; can && p < mine->len; p++)
-        can = paths_are_alike(mine->pdata[p], theirs->pdata[p]);
+        can = paths_are_alike(mine->pdata[p], theirs->pdata[p], ignores_data);
     for (int t = 0; can && t < test->n_threads; t++)
         can = t == a || t == b || lit_threads_distance(test, a, t) == lit_threads_distance(test, b, t);
     return can;
 }
 
-void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThreads equals[LIT_MAX_THREADS])
+void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data,
+                            LitThreads equals[LIT_MAX_THREADS])
 {
     LitThreads taken = 0;
-    for (int o = 0; o < test->n_observed; o++)
+    for (int o = 0; o < test->n_observed && !ignores_data; o++)
         taken |= test->observed[o].thread >= 0 ? LIT_THREAD(test->observed[o].thread) : 0;
     for (int t = 0; t < test->n_threads; t++)
         equals[t] = LIT_THREAD(t);
@@ -67,7 +70,7 @@ void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThrea
         if (taken & LIT_THREAD(first))
             continue;
         for (int t = first + 1; t < test->n_threads; t++)
-            if (!(taken & LIT_THREAD(t)) && can_change_places(test, paths, first, t))
+            if (!(taken & LIT_THREAD(t)) && can_change_places(test, paths, first, t, ignores_data))
                 equals[first] |= LIT_THREAD(t);
         taken |= equals[first];
         for (int t = first + 1; t < test->n_threads; t++)

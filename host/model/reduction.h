@@ -5,8 +5,10 @@
 #include "model/graph.h"
 
 /* Sets `equals[t]` to the threads, t among them, that can change places with t: they have the same paths and stand
- * alike to every other thread, and no state reports their registers. */
-void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, LitThreads equals[LIT_MAX_THREADS]);
+ * alike to every other thread, and no state reports their registers. Where no state is sought, one that `ignores_data`
+ * also lets threads differ in what they report, and in values that steer no branch. */
+void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data,
+                            LitThreads equals[LIT_MAX_THREADS]);
 
 /* Equal threads that take the same path come to their first location in the order of their numbers. `choice` holds the
  * number of each thread's path. */

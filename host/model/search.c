@@ -63,9 +63,16 @@ static gboolean some_wait_tells_nothing(const LitSearch *s, int last)
     return FALSE;
 }
 
-/* Returns FALSE if some choice of paths has more than LIT_MAX_EVENTS events. Equal threads take their paths in order.
- */
-static gboolean search_paths(LitSearch *s, int thread)
+/* Whether the thread takes no earlier path than an equal one before it. */
+static gboolean keeps_order(const LitSearch *s, const LitThreads *equals, int thread)
+{
+    LitThreads earlier = equals[thread] & (LIT_THREAD(thread) - 1);
+    return !earlier || s->choice[63 - __builtin_clzll(earlier)] <= s->choice[thread];
+}
+
+/* Returns FALSE if some choice of paths has more than LIT_MAX_EVENTS events. The choices so far leave a graph that
+ * `must_finish` if they are out of order for one that does not. */
+static gboolean search_paths(LitSearch *s, int thread, gboolean is_unfinished, gboolean must_finish)
 {
     LitGraph *g = s->g;
     if (thread == g->test->n_threads) {
@@ -77,18 +84,17 @@ static gboolean search_paths(LitSearch *s, int thread)
         lit_search_executions(s);
         return TRUE;
     }
-    int first = 0;
-    for (int t = 0; t < thread; t++)
-        first = s->equals[thread] & LIT_THREAD(t) ? s->choice[t] : first;
     const GPtrArray *paths = s->paths.of_thread[thread];
-    for (int p = first; p < (int)paths->len && !lit_search_is_exhausted(s); p++) {
+    for (int p = 0; p < (int)paths->len && !lit_search_is_exhausted(s); p++) {
         s->choice[thread] = p;
         g->paths[thread] = paths->pdata[p];
         g->arena->work += 2 + 2 * (gint64)thread;
-        gboolean is_possible = TRUE;
+        gboolean stops = is_unfinished || g->paths[thread]->ending != LIT_PATH_FINISHES;
+        gboolean finishes = must_finish || !keeps_order(s, s->equals[TRUE], thread);
+        gboolean is_possible = keeps_order(s, s->equals[FALSE], thread) && !(stops && finishes);
         for (int t = 0; t < thread && is_possible; t++)
             is_possible = !overtakes(g, t, thread) && !overtakes(g, thread, t);
-        if (is_possible && !some_wait_tells_nothing(s, thread) && !search_paths(s, thread + 1))
+        if (is_possible && !some_wait_tells_nothing(s, thread) && !search_paths(s, thread + 1, stops, finishes))
             return FALSE;
     }
     return TRUE;
@@ -100,23 +106,25 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     const LitTest *test = analysis->test;
     lit_paths_clear(&s->paths);
     gboolean has_paths = lit_paths_find(&s->paths, test, assumptions, error);
+    if (has_paths)
+        lit_paths_mark_steering(&s->paths, test);
     s->g->arena->work += s->paths.work;
     if (!has_paths)
         return FALSE;
     note_first(&analysis->cut_loop, s->paths.cut_loop);
     s->without_choice = 0;
     for (int t = 0; t < test->n_threads; t++) {
-        s->equals[t] = LIT_THREAD(t);
+        s->equals[FALSE][t] = s->equals[TRUE][t] = LIT_THREAD(t);
         if (s->paths.of_thread[t]->len == 1) {
             s->without_choice |= LIT_THREAD(t);
             s->g->paths[t] = s->paths.of_thread[t]->pdata[0];
         }
     }
     lit_find_writers(test, &s->paths, s->writers);
-    if (!analysis->rules.is_naive)
-        lit_find_equal_threads(test, &s->paths, s->equals);
+    for (int is_unfinished = FALSE; is_unfinished <= TRUE && !analysis->rules.is_naive; is_unfinished++)
+        lit_find_equal_threads(test, &s->paths, is_unfinished, s->equals[is_unfinished]);
 
-    gboolean fits = search_paths(s, 0);
+    gboolean fits = search_paths(s, 0, FALSE, FALSE);
     LitPos pos = test->threads[0]->pos;
     if (!fits)
         lit_fail_too_big(test, pos, "events", LIT_MAX_EVENTS, error);

@@ -30,7 +30,7 @@ class Writer:
                 f"{self.modes('relaxed', 'acquire')})")
 
     def plain(self):
-        return self.rng.choice(["*n += 1;", "r = *n;", "*n = 2;", "a[ID] = r + 1;", "r = a[0];", "if (a[1]) r = 3;",
+        return self.rng.choice(["*n += 1;", "*n += ID + 1;", "r = *n;", "*n = 2;", "a[ID] = r + 1;", "r = a[0];", "if (a[1]) r = 3;",
                                 "r = a[*n & 1];", "", ""])
 
     def acquire(self, flag):
@@ -59,14 +59,14 @@ class Writer:
             f"atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, {self.modes('acq_rel', 'seq_cst')});"])
 
 
-def synchronising_program(seed):
+def synchronising_program(seed, sizes=(2, 2, 3)):
     rng = random.Random(seed)
     barrier = rng.choice(["", "", "", "barrier", "barrier", "sub_group_barrier"])
     writer = Writer(rng, bool(barrier))
-    size = rng.choice([2, 2, 3])
+    size = rng.choice(sizes)
 
     def body():
-        steps = [writer.step() for _ in range(rng.randint(1, 4 - size))]
+        steps = [writer.step() for _ in range(rng.randint(1, max(1, 4 - size)))]
         if barrier:
             steps.insert(rng.randint(0, len(steps)), f"{barrier}(CLK_GLOBAL_MEM_FENCE);")
         return " ".join(steps)
