@@ -45,6 +45,9 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
             g_strdup_printf("this %s %s; the list of states may be incomplete", spots[s].subject, spots[s].cause);
         take(warnings, lit_source_locate(test->source, spots[s].node->pos, text));
     }
+    if (analysis->ends_at_race)
+        take(warnings, lit_source_locate(test->source, test->threads[0]->pos,
+                                         "the search ended at the race; the list of states may be incomplete"));
     LitImpossible impossible = lit_find_impossible(analysis);
     if (impossible.cause)
         take(warnings, lit_source_locate(test->source, impossible.pos, impossible.cause));

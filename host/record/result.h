@@ -42,7 +42,7 @@ typedef struct {
     int threads, work_groups;
     gboolean forbids;
     gboolean needs_overlap; /* not one thread, commands or barriers in one work-group, which pass on one core too */
-    gboolean is_incomplete; /* the list of allowed outcomes may lack some, so no outcome counts as forbidden */
+    gboolean is_incomplete; /* the list of allowed outcomes may lack some; those that it may lack are disputed */
     gboolean hangs;         /* some execution leaves a thread waiting for ever, so it never passes */
     GPtrArray *unclaimed;   /* the features that it was tried with though the device does not claim them */
 

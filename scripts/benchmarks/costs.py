@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from .kernels import KERNELS
 from .running import LITMUS, RUN, STORE_BUFFERING, Record, cache_in
 
 SAMPLE_SECONDS = 0.5
@@ -82,12 +83,22 @@ def bench_scaling(options: argparse.Namespace) -> None:
     print(f"ratio of time {costs[1].seconds / costs[0].seconds:.1f}")
 
 
+def time_check(path: str, model: str, repeats: int) -> str:
+    times = []
+    for _ in range(repeats):
+        start = time.monotonic()
+        subprocess.run([LITMUS, "check", "--model", model, "--format", "json", path],
+                       stdout=subprocess.DEVNULL, check=True)
+        times.append(time.monotonic() - start)
+    return f"{statistics.median(times) * 1000:.0f} ms under {model}, median of {repeats}"
+
+
 def bench_check(options: argparse.Namespace) -> None:
     for path in options.tests:
-        times = []
-        for _ in range(options.repeats):
-            start = time.monotonic()
-            subprocess.run([LITMUS, "check", "--model", options.model, "--format", "json", path],
-                           stdout=subprocess.DEVNULL, check=True)
-            times.append(time.monotonic() - start)
-        print(f"{path}: {statistics.median(times) * 1000:.0f} ms under {options.model}, median of {options.repeats}")
+        print(f"{path}: {time_check(path, options.model or 'rc11', options.repeats)}")
+    if options.tests:
+        return
+    for name, text in KERNELS.items():
+        with tempfile.NamedTemporaryFile("w", suffix=".litmus") as file:
+            print(text, file=file, flush=True)
+            print(f"{name}: {time_check(file.name, options.model or 'opencl', options.repeats)}")

@@ -1,6 +1,6 @@
 """Litmus tests the size of real kernels, for the checker."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 
@@ -49,10 +49,10 @@ def spin_lock(size: int, scope: str = "device", share: str = "1") -> str:
 """, range(size), f"forall (n={total})")
 
 
-KERNELS: dict[str, Callable[[], str]] = {
-    "tree sum over 64 work-items": lambda: tree_sum(64),
-    "prefix sum over 64 work-items": lambda: prefix_sum(64),
-    "sound spin lock among 8 equal work-groups": lambda: spin_lock(8),
-    "sound spin lock among 8 work-groups that differ": lambda: spin_lock(8, share="id + 1"),
-    "racy spin lock among 16 work-groups": lambda: spin_lock(16, "work_group", "id + 1"),
+KERNELS: dict[str, str] = {
+    "tree sum over 64 work-items": tree_sum(64),
+    "prefix sum over 64 work-items": prefix_sum(64),
+    "sound spin lock among 8 equal work-groups": spin_lock(8),
+    "sound spin lock among 8 work-groups that differ": spin_lock(8, share="id + 1"),
+    "racy spin lock among 16 work-groups": spin_lock(16, "work_group", "id + 1"),
 }

@@ -7,6 +7,7 @@ import pytest
 from support import BUILD, MORE_DRIVERS, POCL, ROOT, litmus, run, write
 from support.random_programs import (disguise, interleavings, random_program, rereading_program, state_text, text,
                                      with_barriers)
+from support.random_synchronisation import synchronising_program
 
 PROGRAMS = [random_program(seed) for seed in range(400)]
 REREADING = [rereading_program(seed) for seed in range(2000, 2200)]
@@ -35,6 +36,15 @@ def test_pruning_and_reprinting_change_nothing():
     files = [*write_all(PROGRAMS + REREADING, "random"),
              *(path for path in written if path.stem not in past_the_naive_limit)]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
+
+
+def test_no_reduction_changes_what_waits_locks_and_retries_can_do():
+    past_the_naive_limit = {95, 135, 180}
+    files = [write(synchronising_program(seed), f"random/{seed}.litmus")
+             for seed in range(200) if seed not in past_the_naive_limit]
+    assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
+    records = litmus("check", "--format", "json", *files).records("check")
+    assert all(sum(record[key] for record in records) >= 5 for key in ("race", "hangs")), "the programs are too dull"
 
 
 @pytest.mark.parametrize("model", MODELS)

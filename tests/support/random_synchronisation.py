@@ -82,4 +82,4 @@ def synchronising_program(seed, sizes=(2, 2, 3)):
     condition = " /\\ ".join(observed)
     if not barrier and len(set(groups)) == size and rng.random() < 0.3:
         threads += f"commands buffer (P0) queue ({' '.join(f'P{t}' for t in range(1, size))})\n"
-    return f"OpenCL synchronising{seed}\n{{ int a[3]; }}\n{threads}exists ({condition})\n"
+    return f"OpenCL synchronising{seed}\n{{ int a[4]; }}\n{threads}exists ({condition})\n"
