@@ -78,8 +78,9 @@ def rereading_program(seed):
     def modes(orders):
         return f"memory_order_{rng.choice(orders)}, memory_scope_device"
     writer[rng.randrange(len(writer))] = Statement("store", location, 0, (stored,), (), modes(STORE_ORDERS))
-    reader[-1:] = [Statement("load", location, register, (0,), (), modes(LOAD_ORDERS)),
-                   Statement(rng.choice(["read"] * 3 + ["write"]), location, 1 - register, (9,), (register, stored), "")]
+    load = Statement("load", location, register, (0,), (), modes(LOAD_ORDERS))
+    plain = rng.choice(["read"] * 3 + ["write"])
+    reader[-1:] = [load, Statement(plain, location, 1 - register, (9,), (register, stored), "")]
     return replace(program, threads=tuple(map(tuple, bodies)))
 
 

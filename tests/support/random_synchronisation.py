@@ -30,8 +30,8 @@ class Writer:
                 f"{self.modes('relaxed', 'acquire')})")
 
     def plain(self):
-        return self.rng.choice(["*n += 1;", "*n += ID + 1;", "r = *n;", "*n = 2;", "a[ID] = r + 1;", "r = a[0];", "if (a[1]) r = 3;",
-                                "r = a[*n & 1];", "", ""])
+        return self.rng.choice(["*n += 1;", "*n += ID + 1;", "r = *n;", "*n = 2;", "a[ID] = r + 1;", "r = a[0];",
+                                "if (a[1]) r = 3;", "r = a[*n & 1];", "", ""])
 
     def acquire(self, flag):
         return self.rng.choice([
