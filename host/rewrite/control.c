@@ -65,6 +65,8 @@ static void try_candidates(LitControl *control, LitFeatures features)
         consider(control, "demoted", lit_control_demoted(test, n), features);
     if (test->n_threads > 1 && (!control->test || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
         consider(control, "split", lit_control_split(test), features);
+    if (!control->test && test->n_threads > 1)
+        consider(control, "widened", lit_control_widened(test, !(features & LIT_FEATURE(ATOMIC_DEVICE))), features);
     if (!control->test && test->n_stages > 1)
         consider(control, "reversed", lit_control_reversed(test), features);
     /* Nearly any test forbids some swap. That is worth a control only where it is what the test is about. */

@@ -8,7 +8,7 @@ typedef struct {
     gboolean forbids; /* the test forbids its condition, or something that a weakened copy allows */
 
     /* These three are NULL if no copy counts. */
-    const char *kind; /* "relaxed", "demoted", "split", "reversed" or "swapped" */
+    const char *kind; /* "relaxed", "demoted", "split", "widened", "reversed" or "swapped" */
     LitTest *test;
     LitAnalysis *analysis;
 

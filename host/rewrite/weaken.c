@@ -104,21 +104,33 @@ static LitNode *make_assignment(LitTest *test, const LitNode *reg, LitNode *valu
     return make(test, (LitNode){.kind = LIT_NODE_ASSIGN, .type = reg->type, .index = reg->index, .left = value});
 }
 
-/* One half of `update`. A device may lack every atomic but those of OpenCL 1.x, so their halves stay among them. */
-static LitNode *make_half(LitTest *test, const LitNode *update, LitNode *stored)
+static LitNode *make_register(LitTest *test, LitThread *thread, LitType type)
+{
+    int reg = thread->n_registers++;
+    thread->registers[reg] = (LitRegister){.name = lit_test_own(test, g_strdup_printf("old_%d", reg)), .type = type};
+    return make(test, (LitNode){.kind = LIT_NODE_REGISTER, .type = type, .index = reg});
+}
+
+/* Makes the call a relaxed load, or a store if it has an operand. */
+static void make_access(LitTest *test, LitNode *call, gboolean uses_1x)
 {
     static const char *const functions[][2] = {
         {"atomic_load", "atomic_store"}, {"atomic_add", "atomic_xchg"}, {"atom_add", "atom_xchg"}};
-    int kind = update->builtin->traits & LIT_IS_LEGACY && update->address->type != LIT_FLOAT
-                   ? lit_types[update->address->type].bytes / 4
-                   : 0;
-    LitNode *zero = make(test, (LitNode){.kind = LIT_NODE_CONSTANT, .type = LIT_INT});
+    int kind = uses_1x ? lit_types[call->address->type].bytes / 4 : 0;
+    call_relaxed(call, lit_builtin_find(functions[kind][call->operand != NULL]));
+    if (!call->operand)
+        call->operand = make(test, (LitNode){.kind = LIT_NODE_CONSTANT, .type = LIT_INT});
+}
+
+/* One half of `update`. A device may lack every atomic but those of OpenCL 1.x, so their halves stay among them. */
+static LitNode *make_half(LitTest *test, const LitNode *update, LitNode *stored)
+{
     LitNode *half = make(test, (LitNode){.kind = LIT_NODE_CALL,
                                          .type = update->address->type,
                                          .scope = update->scope,
                                          .address = update->address,
-                                         .operand = stored ? stored : zero});
-    call_relaxed(half, lit_builtin_find(functions[kind][stored != NULL]));
+                                         .operand = stored});
+    make_access(test, half, update->builtin->traits & LIT_IS_LEGACY && update->address->type != LIT_FLOAT);
     return half;
 }
 
@@ -160,10 +172,7 @@ static LitNode **split_update(LitTest *test, LitThread *thread, LitNode **link)
         !can_be_repeated(update->address->element) || thread->n_registers == LIT_MAX_REGISTERS)
         return &statement->next;
 
-    int reg = thread->n_registers++;
-    thread->registers[reg] =
-        (LitRegister){.name = lit_test_own(test, g_strdup_printf("old_%d", reg)), .type = update->address->type};
-    LitNode *old = make(test, (LitNode){.kind = LIT_NODE_REGISTER, .type = update->address->type, .index = reg});
+    LitNode *old = make_register(test, thread, update->address->type);
     gboolean gives_success = lit_node_does(update, LIT_COMPARE_EXCHANGE);
     LitNode **end = append(link, make_assignment(test, old, make_half(test, update, NULL)));
     end = append(end, make_write_back(test, update, old));
@@ -220,6 +229,59 @@ LitTest *lit_control_demoted(const LitTest *test, int n_threads)
     for (int t = 0; t < n_threads; t++)
         rewrite_code(copy, copy->threads[t], &copy->threads[t]->code, demote_update);
     return reparse(copy);
+}
+
+/* Around a narrow store to a constant element, loads the element beside it and stores that back. */
+static LitNode **widen_store(LitTest *test, LitThread *thread, LitNode **link)
+{
+    LitNode *store = *link;
+    if (store->builtin != &lit_plain_store || !lit_is_narrow(store->address->type))
+        return &store->next;
+    const LitNode *element = store->address->element;
+    LitValue beside = (element ? element->value : 0) ^ 1;
+    if ((element && element->kind != LIT_NODE_CONSTANT) || beside >= test->locations[store->address->index].length ||
+        thread->n_registers == LIT_MAX_REGISTERS)
+        return &store->next;
+
+    LitNode *address = make(test, *store->address);
+    address->element = make(test, (LitNode){.kind = LIT_NODE_CONSTANT, .type = LIT_INT, .value = beside});
+    LitNode *old = make_register(test, thread, address->type);
+    LitNode access = {.kind = LIT_NODE_CALL, .type = address->type, .builtin = &lit_plain_load, .address = address};
+    LitNode *rest = store->next;
+    LitNode **end = append(append(link, make_assignment(test, old, make(test, access))), store);
+    access.builtin = &lit_plain_store;
+    access.operand = old;
+    access.next = rest;
+    return append(end, make(test, access));
+}
+
+/* OpenCL has no narrow atomics, so each narrow element gets an int of its own. */
+LitTest *lit_control_widened(const LitTest *test, gboolean uses_1x)
+{
+    g_autoptr(LitTest) copy = lit_parse_text(test->source->path, test->source->text, NULL);
+    gboolean has_widened = FALSE;
+    for (int t = 0; t < copy->n_threads; t++) {
+        rewrite_code(copy, copy->threads[t], &copy->threads[t]->code, widen_store);
+        has_widened |= copy->threads[t]->n_registers > test->threads[t]->n_registers;
+    }
+    g_autoptr(GPtrArray) accesses = accesses_of(copy, copy->n_threads);
+    for (guint a = 0; a < accesses->len; a++) {
+        LitNode *call = accesses->pdata[a];
+        const LitLocation *location = &test->locations[call->address->index];
+        if (!lit_is_narrow(location->type))
+            continue;
+        /* A load through a cast would need its sign changed. */
+        if (lit_is_narrow(call->address->type) && call->address->type != location->type)
+            return NULL;
+        if (call->operand) {
+            call->operand = make_operator(copy, LIT_OP_CONVERT, call->operand, NULL);
+            call->operand->type = location->type;
+        }
+        copy->locations[call->address->index].type = call->address->type = LIT_INT;
+        call->scope = MAX(LIT_WORK_GROUP, lit_threads_span(test, location->accessors));
+        make_access(copy, call, uses_1x);
+    }
+    return has_widened ? reparse(copy) : NULL;
 }
 
 /* The location of a statement that is one access, or -1. */

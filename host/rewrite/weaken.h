@@ -14,6 +14,10 @@ LitTest *lit_control_split(const LitTest *test);
  * a load. An exchange whose result is unused is only a store. */
 LitTest *lit_control_demoted(const LitTest *test, int n_threads);
 
+/* Each store of 8 or 16 bits also rewrites the element beside it. Orders, fences and barriers stay. It does
+ * so with relaxed atomics, or with those of OpenCL 1.x. */
+LitTest *lit_control_widened(const LitTest *test, gboolean uses_1x);
+
 /* As relaxed, and the thread's first two neighbouring accesses to one location have changed places. */
 LitTest *lit_control_swapped(const LitTest *test, int thread);
 

@@ -56,9 +56,14 @@ static void each_condition_is_a_real_cycle(void)
 static void each_weakness_has_its_twin(void)
 {
     static const char *const expected[][2] = {
-        {"SB+sc", "relaxed"},    {"MP+fences", "relaxed"}, {"MP+plain", "relaxed"}, {"SpinLock", "relaxed"},
-        {"Add+rlx", "split"},    {"CAS+sc", "split"},      {"TAS+rlx", "split"},    {"Min+1x", "split"},
-        {"CoRR+rlx", "swapped"}, {"SB+rlx", NULL},         {"SB+rel-acq", NULL},    {"Relay+event+buffer", "reversed"},
+        {"SB+sc", "relaxed"},        {"MP+fences", "relaxed"},
+        {"MP+plain", "relaxed"},     {"SpinLock", "relaxed"},
+        {"Add+rlx", "split"},        {"CAS+sc", "split"},
+        {"TAS+rlx", "split"},        {"Min+1x", "split"},
+        {"CoRR+rlx", "swapped"},     {"SB+rlx", NULL},
+        {"SB+rel-acq", NULL},        {"Relay+event+buffer", "reversed"},
+        {"Bytes+uchar", "widened"},  {"Bytes+local", "widened"},
+        {"Barrier+loop", "relaxed"}, {"FloatAdd+cmpxchg", "split"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
         guint e = 0;
