@@ -271,7 +271,7 @@ void lit_print_walk(LitBody *body, int thread)
     LitPrinter *p = &body->printer;
     const LitThread *leader = p->test->threads[lit_outline_leader(p->test, p->thread->work_group)];
     WalkPrinter w = {.printer = p, .outline = lit_outline_of(p->thread), .leader = leader, .n_parts = 1};
-    g_string_append(start_line(p, WALK_INDENT), "loop_budget = walk->is_cut_off ? 0 : loop_budget;\n");
+    g_string_append(start_line(p, WALK_INDENT), "loop_budget = walk->rounds ? loop_budget : 0;\n");
     g_string_append(start_line(p, WALK_INDENT),
                     "for (uint next = reach(walk, walk->at, walk->part); next && loop_budget;) {\n");
     open_part(&w, 1);

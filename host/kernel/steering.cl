@@ -15,7 +15,7 @@ typedef struct {
     uint part, at, until;
     uint decision;
     uint missed;     /* 1 for a barrier that the outline and the thread do not share, 2 if that is a sub-group's */
-    uint is_cut_off; /* the outline has spent its budget */
+    uint rounds;     /* that the outline has left. As a flag, this crashes Intel's vectorizer */
     local uint *ballot;
 } Walk;
 
@@ -70,7 +70,7 @@ static uint status_of(const Walk *walk, bool gave_up, bool is_apart)
 static inline Walk *aim(Walk *walk, const Outline *outline, uint until)
 {
     walk->until = until;
-    walk->is_cut_off = outline->rounds == 0;
+    walk->rounds = outline->rounds;
     walk->ballot = outline->ballots + outline->turn;
     return walk;
 }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import MORE_DRIVERS, POCL, ROOT, RUSTICL, faulty, litmus, planted, run
+from support import MORE_DRIVERS, POCL, ROOT, RUSTICL, faulty, litmus, planted, run, write
 from support.sampling import control_hits, forbidden, run_until
 
 BARRIERS, BYTES, FLOAT_ADD = (sorted((ROOT / "litmus").glob(pattern))
@@ -27,6 +27,15 @@ def test_a_real_driver_fails_none(driver, layout):
     done = run(*ALL, "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver)
     assert len(done.tests) == len(ALL) and set(verdicts(done)) <= {"pass", "inconclusive", "skip"}, done
     assert driver == RUSTICL or "skip" not in verdicts(done), done
+
+
+@pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+def test_a_tree_sum_of_a_loaded_size_builds(driver):
+    """Its kernel is near to the one of results/bugs/intel-vectorizer-crash."""
+    text = litmus("show", "Barrier+tree-sum").out.replace("step = 2", "step = *size / 2")
+    text = text.replace("sum = 0;", "size = 4; sum = 0;").replace("*a, ", "*a, global int *size, ")
+    done = run(write(text), "--iterations", "1k", OCL_ICD_VENDORS=driver)
+    assert [outcome["state"] for outcome in done.test["outcomes"]] == ["sum=1111"], done
 
 
 @pytest.mark.long
