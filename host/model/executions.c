@@ -104,7 +104,7 @@ static unsigned judge(Builder *b, unsigned readings, gboolean looks_for_race, Li
             continue;
         const LitReading *reading = r < LIT_MAX_READINGS ? b->analysis->rules.model->readings[r] : NULL;
         LitRace race = {.kind = LIT_NO_RACE};
-        gboolean accepts = !reading                          ? reference_models[r - LIT_MAX_READINGS](&b->x)
+        gboolean accepts = r >= LIT_MAX_READINGS             ? reference_models[r - LIT_MAX_READINGS](&b->x)
                            : looks_for_race && seeks_race(b) ? lit_obeys_with_race(&b->x, reading, &race)
                                                              : lit_obeys(&b->x, reading);
         if (accepts && agreed && reading)
