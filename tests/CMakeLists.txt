@@ -12,7 +12,8 @@ target_link_libraries(cross_check PRIVATE rooms)
 set_target_properties(cross_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/layer.c layer/limits.c
-            layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c layer/scan.c)
+            layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c layer/scan.c
+            layer/widen.c)
 target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
 # The layer's own names must not bind to those of the program that loads it.

@@ -313,7 +313,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint roles_of_first_slot = roles_of(plan, group, 0);
   local uint ballots[2];
   Outline outline = {.ballots = ballots, .budget = plan->loop_budget, .most_budget = plan->loop_budget,
-                     .refill = plan->refill};
+                     .refill = plan->refill, .one = plan->one};
   Walk walk = {.ballot = ballots};
 @end
 

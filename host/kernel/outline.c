@@ -1,5 +1,7 @@
 #include "kernel/outline.h"
 
+#include "syntax/real.h"
+
 typedef gboolean (*NodeTest)(const LitNode *node);
 
 static gboolean is_barrier(const LitNode *node)
@@ -15,11 +17,6 @@ gboolean lit_is_sub_group_barrier(const LitNode *node)
 static gboolean is_return(const LitNode *node)
 {
     return node->kind == LIT_NODE_RETURN;
-}
-
-static gboolean is_foreign_to_counters(const LitNode *node)
-{
-    return node->kind == LIT_NODE_CALL || lit_types[node->type].fraction_bits > 0;
 }
 
 static int count_in_code(const LitNode *code, NodeTest is_wanted);
@@ -121,22 +118,59 @@ static gboolean is_compound(const LitNode *node)
     return node->kind == LIT_NODE_IF || lit_node_is_loop(node);
 }
 
-static Piece piece_of(const LitNode *node, gboolean is_condition)
+static guint64 written_locations(const LitTest *test)
 {
-    Piece piece = {.is_condition = is_condition,
-                   .is_arithmetic = !is_compound(node) && !count_in(node, is_foreign_to_counters)};
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    guint64 written = 0;
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (node->kind != LIT_NODE_CALL || !node->address || lit_node_does(node, LIT_LOAD))
+            continue;
+        written |= 1ULL << node->address->index;
+        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
+            written |= 1ULL << node->expected->index;
+    }
+    return written;
+}
+
+const LitCell *lit_outline_input(const LitOutline *outline, const LitNode *node)
+{
+    if (!lit_node_does(node, LIT_LOAD) || outline->written >> node->address->index & 1)
+        return NULL;
+    const LitLocation *location = &outline->test->locations[node->address->index];
+    const LitNode *element = node->address->element;
+    LitValue index = !element ? 0 : element->kind == LIT_NODE_CONSTANT ? element->value : -1;
+    gboolean is_whole_cell = index >= 0 && index < location->length && node->type == location->type;
+    return is_whole_cell ? &outline->test->cells[location->first_cell + index] : NULL;
+}
+
+static gboolean is_arithmetic(const LitOutline *outline, const LitNode *node)
+{
+    if (is_compound(node) || lit_is_real(node->type))
+        return FALSE;
+    if (node->kind == LIT_NODE_CALL)
+        return lit_outline_input(outline, node) != NULL;
+    for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
+        if (node->children[c] && !is_arithmetic(outline, node->children[c]))
+            return FALSE;
+    return TRUE;
+}
+
+static Piece piece_of(const LitOutline *outline, const LitNode *node, gboolean is_condition)
+{
+    Piece piece = {.is_condition = is_condition, .is_arithmetic = is_arithmetic(outline, node)};
     add_registers(&piece.registers, node);
     return piece;
 }
 
-static void list_pieces(GArray *pieces, const LitNode *code, const LitNode *end)
+static void list_pieces(GArray *pieces, const LitOutline *outline, const LitNode *code, const LitNode *end)
 {
     for (const LitNode *node = code; node != end; node = node->next) {
         gboolean opens = is_compound(node) && lit_statement_steers(node);
-        Piece piece = piece_of(opens ? node->condition : node, opens);
+        Piece piece = piece_of(outline, opens ? node->condition : node, opens);
         g_array_append_val(pieces, piece);
         for (size_t c = 1; c < G_N_ELEMENTS(node->children) && opens; c++)
-            list_pieces(pieces, node->children[c], NULL);
+            list_pieces(pieces, outline, node->children[c], NULL);
     }
 }
 
@@ -164,26 +198,26 @@ static guint64 find_counters(const GArray *pieces)
     return needed;
 }
 
-LitOutline lit_outline_of(const LitThread *thread)
+LitOutline lit_outline_of(const LitTest *test, const LitThread *thread)
 {
-    LitOutline outline = {.thread = thread, .end = thread->code};
+    LitOutline outline = {.test = test, .thread = thread, .end = thread->code, .written = written_locations(test)};
     for (const LitNode *node = thread->code; node; node = node->next)
         if (count_in(node, is_barrier))
             outline.end = node->next;
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    list_pieces(pieces, thread->code, outline.end);
+    list_pieces(pieces, &outline, thread->code, outline.end);
     outline.counters = find_counters(pieces);
     return outline;
 }
 
 gboolean lit_outline_knows(const LitOutline *outline, const LitNode *expression)
 {
-    return follows_from(piece_of(expression, TRUE), outline->counters);
+    return follows_from(piece_of(outline, expression, TRUE), outline->counters);
 }
 
 gboolean lit_outline_counts(const LitOutline *outline, const LitNode *statement)
 {
-    return (piece_of(statement, FALSE).registers.set & outline->counters) != 0;
+    return (piece_of(outline, statement, FALSE).registers.set & outline->counters) != 0;
 }
 
 /* Barriers in loops and branches come first, so that they reach the driver as such. */
@@ -206,9 +240,9 @@ gboolean lit_test_has_decisions(const LitTest *test)
 {
     gboolean has_decision = FALSE;
     for (int group = 0; group < test->n_work_groups; group++) {
-        LitOutline outline = lit_outline_of(test->threads[lit_outline_leader(test, group)]);
+        LitOutline outline = lit_outline_of(test, test->threads[lit_outline_leader(test, group)]);
         g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-        list_pieces(pieces, outline.thread->code, outline.end);
+        list_pieces(pieces, &outline, outline.thread->code, outline.end);
         for (guint p = 0; p < pieces->len; p++) {
             Piece piece = g_array_index(pieces, Piece, p);
             has_decision |= piece.is_condition && !follows_from(piece, outline.counters);

@@ -14,12 +14,17 @@ gboolean lit_code_jumps(const LitNode *code, LitNodeKind jump);
 
 /* A thread's statements that steer, up to its last barrier. */
 typedef struct {
+    const LitTest *test;
     const LitThread *thread;
     const LitNode *end; /* the first statement after them, or NULL */
-    guint64 counters;   /* the registers that steer and follow from constants alone, so every work-item can keep them */
+    guint64 counters;   /* the registers that steer and follow from constants and inputs, so all work-items keep them */
+    guint64 written;    /* the locations that some thread writes */
 } LitOutline;
 
-LitOutline lit_outline_of(const LitThread *thread);
+LitOutline lit_outline_of(const LitTest *test, const LitThread *thread);
+
+/* If the node loads an input, a cell that no thread writes, that cell. Otherwise NULL. */
+const LitCell *lit_outline_input(const LitOutline *outline, const LitNode *node);
 
 /* Whether every work-item can work the expression out for itself. */
 gboolean lit_outline_knows(const LitOutline *outline, const LitNode *expression);

@@ -23,6 +23,17 @@ typedef struct {
     gboolean returns;
 } OutlinePrinter;
 
+/* Like an argument of a kernel, an input is the same in all work-items, and the compiler cannot know it. */
+static gboolean override_in_outline(LitPrinter *p, const LitNode *node)
+{
+    const LitCell *input = lit_outline_input(&((OutlinePrinter *)p)->outline, node);
+    if (!input)
+        return lit_body_override(p, node);
+    g_string_append_printf(p->out, "(%s)(%#" G_GINT64_MODIFIER "xUL * outline.one)", lit_types[node->type].name,
+                           input->initial);
+    return TRUE;
+}
+
 static void print_condition(OutlinePrinter *o, const LitNode *node)
 {
     LitPrinter *p = &o->body.printer;
@@ -106,9 +117,10 @@ static void print_outline(GString *out, const LitTest *test, int group, int inde
     int leader = lit_outline_leader(test, group);
     const LitThread *thread = test->threads[leader];
     OutlinePrinter o = {
-        .body = lit_body_new(out, NULL, test, leader), .outline = lit_outline_of(thread), .group = group};
+        .body = lit_body_new(out, NULL, test, leader), .outline = lit_outline_of(test, thread), .group = group};
     LitPrinter *p = &o.body.printer;
     p->register_prefix = "our_";
+    p->override = override_in_outline;
     g_string_append(start_line(p, indent), "{\n");
     for (int r = 0; r < thread->n_registers; r++)
         if (o.outline.counters >> r & 1)
@@ -270,7 +282,7 @@ void lit_print_walk(LitBody *body, int thread)
 {
     LitPrinter *p = &body->printer;
     const LitThread *leader = p->test->threads[lit_outline_leader(p->test, p->thread->work_group)];
-    WalkPrinter w = {.printer = p, .outline = lit_outline_of(p->thread), .leader = leader, .n_parts = 1};
+    WalkPrinter w = {.printer = p, .outline = lit_outline_of(p->test, p->thread), .leader = leader, .n_parts = 1};
     g_string_append(start_line(p, WALK_INDENT), "loop_budget = walk->rounds ? loop_budget : 0;\n");
     g_string_append(start_line(p, WALK_INDENT),
                     "for (uint next = reach(walk, walk->at, walk->part); next && loop_budget;) {\n");

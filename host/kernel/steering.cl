@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     local uint *ballots; /* two, so that the leader never writes the one that others still read */
     uint turn;
+    uint one; /* which the compiler cannot know */
     uint plays, rounds, budget, most_budget, refill;
 } Outline;
 
@@ -98,7 +99,7 @@ static inline bool another_round(Outline *outline, bool holds)
     return goes_on;
 }
 
-/* Only the leader knows a condition that depends on memory. All take its word, be that right or wrong. */
+/* Only the leader knows a condition that depends on what threads write. All take its word, be that right or wrong. */
 static inline bool leader_says(Outline *outline)
 {
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -4,6 +4,7 @@
 /* Built-ins. */
 #define FETCHES "atomic_fetch_.*"
 #define COMPARE_EXCHANGES "atomic_compare_exchange_.*"
+#define BARRIERS "(work_group_)?barrier"
 #define FENCES "atomic_work_item_fence"
 #define LOADS "atomic_load"
 #define STORES "atomic_store"

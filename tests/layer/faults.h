@@ -21,6 +21,14 @@ typedef struct {
     const char *between; /* the built-ins of one statement that parts the two, or NULL if they touch */
 } Neighbour;
 
+/* Where in its function a call must stand for a fault to strike. */
+typedef enum {
+    ANYWHERE,
+    IN_ARM,        /* of an if or an else, and in no further block */
+    IN_THIRD_LOOP, /* or deeper */
+    LAST_IN_LOOP,
+} Place;
+
 /* Calls of some built-ins do something else. The code may use:
  *   $p, $t                    the object's address and the type of its value
  *   $v, $expected, $compared  the operand; the last two belong to compare-exchange and to cmpxchg
@@ -36,6 +44,7 @@ typedef struct {
     const char *when;     /* terms that each start with && */
     const char *instead;  /* statements */
     Neighbour neighbour;  /* optional */
+    Place place;
 } CallFault;
 
 typedef enum {
@@ -62,12 +71,13 @@ typedef struct {
 
 typedef enum { SOUND_COMMANDS, IGNORES_WAIT_LISTS, LOSES_MAPPED_WRITES } CommandFault;
 
-/* It has one of `call`, `move`, `loop` and `command`. */
+/* It has one of `call`, `move`, `loop`, `widened_bytes` and `command`. */
 typedef struct {
     const char *name, *kind, *description;
     CallFault call;
     MoveFault move;
     LoopFault loop;
+    int widened_bytes; /* a plain store of this size rewrites its whole word */
     CommandFault command;
     const char *hidden; /* why an x86 CPU under pocl 3.1 cannot exhibit it, or NULL if it can */
 } Fault;

@@ -27,6 +27,8 @@ static char *rewrite(const char *source)
 {
     if (chosen->call.builtins)
         return rewrite_calls(source, &chosen->call);
+    if (chosen->widened_bytes)
+        return widen_stores(source, chosen->widened_bytes);
     return chosen->loop.access ? move_out_of_loops(source, &chosen->loop) : move_accesses(source, &chosen->move);
 }
 

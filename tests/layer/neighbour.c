@@ -110,14 +110,6 @@ static void look_in_other_arm(const Search *search)
     }
 }
 
-static const Piece *piece_around(const GArray *pieces, const Call *call)
-{
-    for (guint p = 0; p < pieces->len; p++)
-        if (g_array_index(pieces, Piece, p).span.end >= call->span.end)
-            return &g_array_index(pieces, Piece, p);
-    return NULL;
-}
-
 char *branch_for_each_neighbour(const Source *source, const GArray *pieces, const Call *call, const Neighbour *wanted,
                                 const char *branch)
 {

@@ -119,3 +119,32 @@ const Piece *block_closing(const GArray *pieces, const Piece *inner)
     }
     return NULL;
 }
+
+const Piece *piece_around(const GArray *pieces, const Call *call)
+{
+    for (guint p = 0; p < pieces->len; p++)
+        if (g_array_index(pieces, Piece, p).span.end >= call->span.end)
+            return &g_array_index(pieces, Piece, p);
+    return NULL;
+}
+
+static gboolean opens_loop(const Piece *opening)
+{
+    return opening && matches_whole("(for|while|do)\\b.*", opening->code);
+}
+
+gboolean stands_at(const GArray *pieces, const Call *call, Place place)
+{
+    const Piece *own = place == ANYWHERE ? NULL : piece_around(pieces, call);
+    const Piece *opening = own ? block_opening(pieces, own) : NULL;
+    if (!opening)
+        return place == ANYWHERE;
+    if (place == IN_ARM)
+        return matches_whole("(if|else)\\b.*", opening->code);
+    if (place == LAST_IN_LOOP)
+        return opens_loop(opening) && own->last == ';' && block_closing(pieces, own) == own + 1;
+    int loops = 0;
+    for (; opening; opening = block_opening(pieces, opening))
+        loops += opens_loop(opening);
+    return loops >= 3;
+}

@@ -24,5 +24,10 @@ GArray *split_pieces(const Source *source);
 const Piece *block_opening(const GArray *pieces, const Piece *inner);
 const Piece *block_closing(const GArray *pieces, const Piece *inner);
 
+/* NULL if the call stands after the last piece. */
+const Piece *piece_around(const GArray *pieces, const Call *call);
+
+gboolean stands_at(const GArray *pieces, const Call *call, Place place);
+
 /* False if the variable is NULL. */
 gboolean mentions(const char *code, const char *variable);

@@ -58,7 +58,7 @@ static const Variable variables[] = {
 
 typedef struct {
     const Source *source;
-    const GArray *pieces; /* only if the fault has a neighbour */
+    const GArray *pieces; /* only if the fault has a neighbour or a place */
     const CallFault *fault;
     GString *out;
 } Rewriter;
@@ -165,9 +165,10 @@ static void rewrite_call(const Rewriter *rewriter, const Call *call)
 {
     const char *result = call->builtin->result;
     g_autofree char *faulty = faulty_branch(rewriter, call);
-    g_autofree char *branches = rewriter->pieces ? branch_for_each_neighbour(rewriter->source, rewriter->pieces, call,
-                                                                             &rewriter->fault->neighbour, faulty)
-                                                 : g_strdup(faulty);
+    g_autofree char *branches =
+        rewriter->fault->neighbour.sides
+            ? branch_for_each_neighbour(rewriter->source, rewriter->pieces, call, &rewriter->fault->neighbour, faulty)
+            : g_strdup(faulty);
     g_autofree char *written = call_text(call, call->is_explicit, call->n_arguments);
     emit(rewriter->out, "({ ");
     declare_arguments(rewriter, call);
@@ -181,7 +182,8 @@ static void rewrite_span(const Rewriter *rewriter, Span span)
     const char *text = rewriter->source->text;
     int copied = span.start;
     for (Call call; find_call(rewriter->source, span, &call);) {
-        if (matches_whole(rewriter->fault->builtins, call.name)) {
+        if (matches_whole(rewriter->fault->builtins, call.name) &&
+            stands_at(rewriter->pieces, &call, rewriter->fault->place)) {
             g_string_append_len(rewriter->out, text + copied, call.span.start - copied);
             rewrite_call(rewriter, &call);
             span.start = copied = call.span.end;
@@ -195,7 +197,7 @@ static void rewrite_span(const Rewriter *rewriter, Span span)
 char *rewrite_calls(const char *text, const CallFault *fault)
 {
     g_auto(Source) source = source_open(text);
-    g_autoptr(GArray) pieces = fault->neighbour.sides ? split_pieces(&source) : NULL;
+    g_autoptr(GArray) pieces = fault->neighbour.sides || fault->place != ANYWHERE ? split_pieces(&source) : NULL;
     Rewriter rewriter = {.source = &source, .pieces = pieces, .fault = fault, .out = g_string_new(NULL)};
     emit(rewriter.out, "%s", prelude);
     rewrite_span(&rewriter, (Span){.start = 0, .end = (int)strlen(text)});

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from support import (LAYER, MORE_DRIVERS, SLOW_THREADS, WRONG_STORE, Done, faulty, litmus, lone_threads, planted, run,
-                     threads, write)
+from support import (LAYER, MORE_DRIVERS, POCL, ROOT, RUSTICL, SLOW_THREADS, WRONG_STORE, Done, faulty, litmus,
+                     lone_threads, planted, run, threads, write)
 from support.computations import computation, on_host
-from support.control_flow import SHAPES
+from support.control_flow import SHAPES, blocks_around_barriers, blocks_in_kernel
 from support.neighbours import arrays_test
+from support.random_control_flow import random_group
 from support.sampling import NO_CHANCE, Sample, forbidden, repeat, run_until, until_conclusive
 
 FILES = ["README.txt", "kernel.cl", "repro.c"]
@@ -146,9 +147,10 @@ def test_an_allowed_outcome_is_never_put_to_the_driver():
 
 def reproducer_of(text, form):
     """Any saved failure will do to have one written, so the test gets a thread that fails under WRONG_STORE."""
-    number = len(re.findall(r"^P\d+@", text, re.MULTILINE))
-    thread = (f"P{number}@wg 9, dev 0 (global atomic_int *w) "
-              "{ atomic_store_explicit(w, 1, memory_order_relaxed); }\n")
+    number = len(re.findall(r"^P\d+\b", text, re.MULTILINE))
+    head = "@wg 9, dev 0 (global " if text.startswith("OpenCL") else " ("
+    thread = f"P{number}{head}atomic_int *w) {{ atomic_store_explicit(w, 1, memory_order_relaxed); }}\n"
+    text = re.sub(r"^(?=exists)", "locations []\n", text, flags=re.MULTILINE)
     text = re.sub(r"^(?=locations|commands)|\Z", thread, text, count=1, flags=re.MULTILINE)
     text = text.replace("locations [", "locations [w; ").replace("buffer (P1)", f"buffer (P1 P{number})")
     wrong = faulty(find=r"\b((at_)?w), 1,", replace=r"\1, 7,")
@@ -159,7 +161,7 @@ def reproducer_of(text, form):
 
 @pytest.mark.parametrize("form", ["small", "original"])
 @pytest.mark.parametrize("text", [
-    SHAPES["read-return"][0], SHAPES["nested"][0], arrays_test("local", "char", 9), arrays_test("global", "short", 3),
+    SHAPES["told-return"][0], SHAPES["nested"][0], arrays_test("local", "char", 9), arrays_test("global", "short", 3),
     on_host(arrays_test("global", "char", 5)),
     *(place(computation("char x = -3", "uint r = as_uint(min(*x, 1) * 0.5f); *x = as_uchar(max(*x, (char)-9)) + 1;"
                         "for (int i = 0; i < 3; i += 1) if (i == 1) return; *x = 0;")) for place in (str, on_host)),
@@ -168,6 +170,27 @@ def test_it_computes_what_the_test_does(text, form):
     wrong = reproducer_of(text, form)
     seen, sound = play(**wrong), play()
     assert (seen.status, sound.status) == (1, 0), (seen, sound)
+
+
+@pytest.mark.parametrize("case", ["barrier-in-loop", "short-neighbours", "as-uint-hint", "float-add-bits",
+                                  "atomic-register"])
+def test_it_takes_what_real_kernels_write(two_cores, case):
+    wrong = reproducer_of((ROOT / f"tests/checker/cases/{case}.litmus").read_text(), "small")
+    seen, sound = play(**wrong), play()
+    assert (seen.status, sound.status) == (1, 0), (seen, sound)
+
+
+@pytest.mark.parametrize("seed, drivers", [
+    (18, [POCL]), *(pytest.param(seed, [POCL, RUSTICL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
+])
+def test_it_keeps_random_control_flow_and_blames_no_sound_driver(seed, drivers):
+    text, code, _ = random_group(seed)
+    wrong = reproducer_of(text, "small")
+    assert blocks_in_kernel(Path("bug/kernel.cl").read_text()) == blocks_around_barriers(code)
+    assert play(**wrong).status == 1
+    for driver in drivers:
+        done = play(device="0", OCL_ICD_VENDORS=driver)
+        assert done.status == 0, (driver, done)
 
 
 def test_its_barriers_stand_in_their_loop():

@@ -1,14 +1,14 @@
 """Barriers in loops and branches, and `return`, on real drivers and on broken ones."""
 
-import re
-
 import pytest
 
-from support import MORE_DRIVERS, POCL, ROOT, RUSTICL, assert_only_known_bugs, count, faulty, litmus, run, write
-from support.control_flow import B, SHAPES, SUB, SUB_GROUP_SHAPES, folder_of, handing_over, in_one_group, in_sub_groups
+from support import (MORE_DRIVERS, POCL, ROOT, RUSTICL, assert_only_known_bugs, count, faulty, litmus, planted, run,
+                     threads, write)
+from support.control_flow import (B, G, SHAPES, SUB, SUB_GROUP_SHAPES, blocks_in_kernel, folder_of, handing_over,
+                                  in_one_group, in_sub_groups)
 
 CASES = ROOT / "tests/checker/cases"
-SOME = ["nested", "jumps", "read-branch", "read-return", "two-groups"]
+SOME = ["nested", "jumps", "read-branch", "told-return", "two-groups"]
 
 
 def states(test):
@@ -20,26 +20,16 @@ def test_a_barrier_in_a_loop_passes():
     assert (done.status, done.test["verdict"], states(done.test)) == (0, "pass", ["1:sum=3"]), done
 
 
-def blocks_around_barriers(kernel):
-    """For each barrier with the global flag, which the harness has none of, the keywords of the blocks that hold it."""
-    blocks, found = [], []
-    for line in map(str.strip, kernel[kernel.index("kernel void"):].splitlines()):
-        blocks = blocks[:-1] if line.startswith("}") else blocks
-        blocks = [*blocks, re.match(r"\W*(\w*)", line)[1]] if line.endswith("{") else blocks
-        found += [[block for block in blocks if block]] if line == "barrier(CLK_GLOBAL_MEM_FENCE);" else []
-    return found
-
-
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("shape, blocks", [
     ("for", [["for"]]), ("do", [["do"]]), ("nested", [["for", "for"]]), ("if-else", [["for", "if"], ["for", "else"]]),
     ("read-count", [["for"]]), ("read-branch", [["if"], ["else"], ["if"]]),
+    ("told-count", [["for"]]), ("told-branch", [["if"], ["else"], ["if"]]),
 ])
 def test_barriers_reach_the_driver_in_their_loops_and_branches(shape, blocks, layout):
     text = SHAPES[shape][0].replace("CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE")
     kernel = litmus("show", "--kernel", "--layout", layout, write(text)).out
-    of_harness = ["for", "for"]
-    assert blocks_around_barriers(kernel) == [of_harness + each for each in blocks for _ in range(2)]
+    assert blocks_in_kernel(kernel) == [each for each in blocks for _ in range(2)]
 
 
 @pytest.mark.parametrize("driver, layout, names", [
@@ -63,6 +53,23 @@ def test_a_driver_that_drops_them_fails(shape):
     dropped = faulty(find=r"(AT_BARRIER\(\d\)\);\s*)barrier\(\w+\)", replace=r"\1")
     done = run(write(SHAPES[shape][0]), "--iterations", "1k", **dropped)
     assert (done.status, done.test["verdict"]) == (1, "fail"), done
+
+
+@pytest.mark.parametrize("declaration, bound, other, asks_leader", [
+    ("int n = 3", "*n", "", False), ("char n = -3", "-*n", "", False), ("ushort n[2] = {9, 3}", "n[1]", "", False),
+    ("long n = 0x300000000", "*n >> 32", "", False), ("char n = -3", "*(global uchar *)n - 250", "", True),
+    ("int n[2] = {1, 3}", "n[n[0]]", "", True), ("int n = 1", "*n", "*n = 3;", True),
+    ("int n = 1", "*n", "atomic_compare_exchange_strong(x, n, 0);", True),
+])
+def test_a_count_that_no_thread_writes_adds_no_barrier_to_hide_a_dropped_one(declaration, bound, other, asks_leader):
+    loop = f"{G} for (int i = 0; i < ({bound}); i++) {{{{ {{}} {G} }}}}"
+    path = write(threads(other + loop.format("if (i % 2) *sum *= 2;"), loop.format("if (i % 2 == 0) *sum += 5;"),
+                         parameters=f"global {declaration.split()[0]} *n, global int *sum, global atomic_int *x",
+                         initial=f"{declaration}; x = 3;", groups=[0, 0], condition="locations [sum]"))
+    assert ("LEADER_SAYS(0)" in litmus("show", "--kernel", path).out) == asks_leader
+    assert states(run(path, "--iterations", "1k").test) == ["sum=15"]
+    if not asks_leader:
+        assert run(path, "--iterations", "1k", **planted("barrier-ends-loop")).test["verdict"] == "fail"
 
 
 def test_a_wrong_trip_count_in_one_thread_fails_and_does_not_hang():

@@ -34,6 +34,12 @@ def test_a_case_gives_its_one_state(case, state):
     assert states(done.test) == [state], done
 
 
+def test_a_variable_of_an_atomic_type_is_a_register():
+    done = run(CASES / "atomic-register.litmus", "--iterations", "10k")
+    assert done.test["verdict"] in ("pass", "inconclusive"), done
+    assert states(done.test) and set(states(done.test)) <= {f"0:t={a} 1:t={b}" for a in (0, 1) for b in (0, 1)}
+
+
 @pytest.mark.parametrize("layout, settings", [
     ("cpu", "shares_lines=0"), ("cpu", "shares_lines=1"), ("gpu", "stride=4"),
 ])

@@ -1,5 +1,7 @@
 """Tests with barriers in loops and branches, each with the one final value that it can leave in `sum`."""
 
+import re
+
 from support import threads, write
 
 B = "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -52,6 +54,10 @@ SHAPES = {
                                 groups=[0, 0, 1, 1]).replace("wg 1, dev 0 (local int *l, ", "wg 1, dev 0 ("), 13),
 }
 
+# Here the threads write n, so only they can know what a condition on it gives.
+SHAPES |= {f"told-{kind}": (text.replace("int *n", "int * n").replace("*n", "atomic_or(n, 0)"), total)
+           for kind in ("count", "branch", "return") for text, total in [SHAPES[f"read-{kind}"]]}
+
 SUB_GROUP_SHAPES = {
     "sub-group": (in_sub_groups(SHAPES["nested"][0].replace(B, SUB), 0, 0), 51),
     "one-sub-group": (in_sub_groups(in_one_group(f"{B} *sum += *l;",
@@ -65,3 +71,20 @@ def folder_of(shapes):
     for name, (text, _) in shapes.items():
         write(text.replace("OpenCL test", f"OpenCL {name}"), f"shapes/{name}.litmus")
     return "shapes"
+
+
+def blocks_around_barriers(code):
+    """For each barrier with the global flag, which the harness has none of, the keywords of the blocks that hold it."""
+    blocks, found = [], []
+    for line in map(str.strip, code.splitlines()):
+        blocks = blocks[:-1] if line.startswith("}") else blocks
+        blocks = [*blocks, re.match(r"\W*(\w*)", line)[1]] if line.endswith("{") else blocks
+        found += [[block for block in blocks if block]] if re.match(r"barrier\(.*GLOBAL", line) else []
+    return found
+
+
+def blocks_in_kernel(source):
+    """The same, within the harness's two loops."""
+    found = blocks_around_barriers(source[source.index("kernel void"):])
+    assert all(blocks[:2] == ["for", "for"] for blocks in found), found
+    return [blocks[2:] for blocks in found]
