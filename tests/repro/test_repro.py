@@ -181,7 +181,8 @@ def test_it_takes_what_real_kernels_write(two_cores, case):
 
 
 @pytest.mark.parametrize("seed, drivers", [
-    (18, [POCL]), *(pytest.param(seed, [POCL, RUSTICL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
+    (18, [POCL]),
+    *(pytest.param(seed, [POCL, RUSTICL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
 ])
 def test_it_keeps_random_control_flow_and_blames_no_sound_driver(seed, drivers):
     text, code, _ = random_group(seed)

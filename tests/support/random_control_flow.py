@@ -57,7 +57,8 @@ class Group:
         neighbour, barrier = f"tile[(t + 1) % {self.size}]", BARRIERS[self.space]
         return (f"tile[t] = {value};\n{barrier}\ngot = {neighbour}; first = tile[0] & 3;\n{barrier}\n"
                 f"a = {c_mix}; out[t] = a;",
-                f"tile = [wrap('{self.tile_type}', {value}) for a in own]; first = tile[0] & 3; exchanges.append(tile)\n"
+                f"tile = [wrap('{self.tile_type}', {value}) for a in own]; first = tile[0] & 3\n"
+                "exchanges.append(tile)\n"
                 f"out[:] = own = [{python_mix} for t, a in enumerate(own) for got in [{neighbour}]]")
 
     def loop(self, kind, counters, depth):
@@ -71,8 +72,10 @@ class Group:
 
     def statement(self, counters, depth):
         rng = self.rng
-        condition = f"{rng.choice([*counters, 'n[0]', 'first'])} {rng.choice(['==', '!=', '<', '>'])} {rng.randint(1, 3)}"
-        kind = rng.choice(["exchange", "exchange", "jump", "diverge"] + ["for", "while", "do", "if", "else"] * (depth > 0))
+        name = rng.choice([*counters, "n[0]", "first"])
+        condition = f"{name} {rng.choice(['==', '!=', '<', '>'])} {rng.randint(1, 3)}"
+        compound = ["for", "while", "do", "if", "else"] if depth else []
+        kind = rng.choice(["exchange", "exchange", "jump", "diverge", *compound])
         if kind == "exchange":
             return self.exchange(counters)
         if kind == "jump":
@@ -95,7 +98,8 @@ class Group:
         cells = "; ".join(f"out[{t}]" for t in range(self.size))
         return threads(*bodies, groups=[0] * self.size, condition=f"locations [{cells}]",
                        parameters=f"{self.space} {self.tile_type} *tile, global {self.out_type} *out, global int *n",
-                       initial=f"{self.tile_type} tile[{self.size}]; {self.out_type} out[{self.size}]; n = {READ_VALUE};")
+                       initial=f"{self.tile_type} tile[{self.size}]; {self.out_type} out[{self.size}];"
+                               f"n = {READ_VALUE};")
 
 
 def random_group(seed):
