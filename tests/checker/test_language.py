@@ -47,6 +47,32 @@ def test_a_register_that_only_a_return_lets_out_of_a_loop_is_live():
     assert check(threads(body, "atomic_store(x, 1);", condition="exists (0:r=1)"))["states"] == ["0:r=0", "0:r=1"]
 
 
+def test_a_return_that_keeps_a_lock_hangs():
+    take = "while (atomic_exchange(x, 1)) {}"
+    text = threads(f"{take} if (!atomic_load(y)) return; atomic_store(x, 0);", f"{take} atomic_store(x, 0);")
+    assert check(text)["hangs"] and not check(text.replace("!atomic_load", "atomic_load"))["hangs"]
+
+
+@pytest.mark.parametrize("body, state", [
+    ("for (uchar i = 0; i < 200; i++) *x += 2;", "x=400"), ("for (int i = 0; i < *y; i++) *x += 2;", "x=80"),
+    ("for (int i = 1;; i++) { *x += 1; if (i == 50) return; }", "x=50"),
+], ids=["constant", "loaded", "return"])
+def test_a_loop_of_known_count_is_exact(body, state):
+    record = check(threads(body, parameters="global int *x, global int *y", initial="y = 40;",
+                           condition="locations [x]"))
+    assert (record["states"], record["warnings"]) == ([state], [])
+
+
+@pytest.mark.parametrize("update, state", [("as_float(seen) + {}", "x=7"), ("max(as_float(seen), {})", "x=4")])
+def test_three_threads_update_a_float_through_its_bits(update, state):
+    retry = f"""uint old, seen;
+                do {{ seen = old; old = atomic_cmpxchg((global uint *)x, seen, as_uint({update})); }}
+                while (old != seen);"""
+    record = check(threads(*(retry.replace("{}", f"{n}.0f") for n in (1, 2, 4)), parameters="global float *x",
+                           condition="locations [x]"))
+    assert (record["states"], record["warnings"]) == ([state], [])
+
+
 @pytest.mark.parametrize("declaration, body, state", COMPUTATIONS)
 def test_the_checker_computes_as_opencl_c_does(declaration, body, state):
     record = check(computation(declaration, body))

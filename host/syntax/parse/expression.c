@@ -35,7 +35,7 @@ static gboolean has_effects(const LitNode *node)
 static LitNode *make_compound_update(LitParser *p, UpdatePos pos, LitOp op, LitNode *target, LitNode *operand)
 {
     const LitNode *element = target->builtin == &lit_plain_load ? target->address->element : NULL;
-    if (has_effects(element))
+    if (element && has_effects(element))
         lit_lex_fail(&p->lex, element->pos, "put this index in a register first");
     LitNode *update = make_update(p, pos, target, lit_make_operator(p, pos.sign, op, target, operand));
     if (update->builtin == &lit_plain_store) {
