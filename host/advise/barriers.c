@@ -228,12 +228,15 @@ static void try_threads(Search *s, const LitSharedCode *shared, LitThreads threa
 static LitThreads bound_to(const LitTest *test, const LitSharedCode *shared, int thread)
 {
     LitThreads bound = LIT_THREAD(thread);
-    for (LitThreads done = 0; bound & ~done;) {
-        int member = lit_first_thread(bound & ~done);
-        done |= LIT_THREAD(member);
-        bound |= shared->sharers[member];
-        for (int t = 0; t < test->n_threads; t++)
-            bound |= lit_threads_distance(test, member, t) <= LIT_WORK_GROUP ? LIT_THREAD(t) : 0;
+    for (LitThreads before = 0; before != bound;) {
+        before = bound;
+        for (int member = 0; member < test->n_threads; member++) {
+            if (!(before & LIT_THREAD(member)))
+                continue;
+            bound |= shared->sharers[member];
+            for (int t = 0; t < test->n_threads; t++)
+                bound |= lit_threads_distance(test, member, t) <= LIT_WORK_GROUP ? LIT_THREAD(t) : 0;
+        }
     }
     return bound;
 }

@@ -24,6 +24,7 @@ WEAKER = {
 ORDERS = {"relaxed": "", "acquire": "a", "release": "r", "acq_rel": "ar", "seq_cst": "ars"}
 SCOPES = {"work_group": "", "device": "d"}
 FLAGS = {"CLK_GLOBAL_MEM_FENCE": "g", "CLK_LOCAL_MEM_FENCE": "l", "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE": "gl"}
+WEAKENED = " /* weakened */"
 STALE = "exists (1:r0=1 /\\ 1:r1=0)"
 
 
@@ -66,7 +67,7 @@ def weakenings(source, start, end):
     """The source with one word between the two positions made weaker."""
     for word in re.compile(r"\w+").finditer(source, start, end):
         for weaker in WEAKER.get(word[0], []):
-            yield source[:word.start()] + weaker + source[word.end():]
+            yield source[:word.start()] + weaker + WEAKENED + source[word.end():]
 
 
 def weakenings_of_fix(text, piece):
@@ -109,7 +110,11 @@ def test_advice_on_the_core_suite_is_right_and_minimal():
         for source in {"weaken": [piece["source"] for piece in advice], "minimal": [text]}.get(head["finding"], []):
             weakened += weakenings_of_device_code(source)
     assert {"strengthen", "weaken", "minimal"} <= findings and len(weakened) > 300
-    assert [source for source, record in zip(weakened, check_all(weakened)) if record.get("answer") == "never"] == []
+    # What could be weaker must never run: an endless loop in front of it changes nothing.
+    still_right = [source for source, record in zip(weakened, check_all(weakened)) if record.get("answer") == "never"]
+    trapped = [re.sub(f"^(?=.*{re.escape(WEAKENED)})", "while (1) {} ", source, flags=re.M) for source in still_right]
+    assert [source for source, record in zip(trapped, check_all(trapped))
+            if WEAKENED not in source or record["hangs"] or record["answer"] != "never"] == []
 
 
 def access(location, value=None, order="relaxed", scope="device"):
