@@ -224,7 +224,7 @@ static void learn(LitTrial *t, LitYield yield)
 gboolean lit_trial_round(LitTrial *t, GError **error)
 {
     LitChoice choice = lit_tuner_choose(t->tuner, t->random);
-    LitRound round = lit_pace_round(&t->pace, &choice);
+    LitPaceRound round = lit_pace_round(&t->pace, &choice);
     t->sizing.seed = lit_seeds_choose(&t->seeds, t->random, may_repeat_seeds(t));
     t->sizing.rotation++;
     t->sizing.instances = round.instances;

@@ -47,7 +47,7 @@ def test_only_record_reads_json_and_only_cli_knows_options_and_exits(room):
 
 
 def test_the_architecture_names_only_files_that_exist():
-    paths = [str(path) for path in (ROOT / "host").rglob("*")]
+    paths = [str(path) for folder in ("host", "tests") for path in (ROOT / folder).rglob("*")]
     names = re.findall(r"`([\w/]+\.(?:c|h|cl))`", (ROOT / "docs/architecture.md").read_text())
     assert names and not [name for name in names if not any(path.endswith("/" + name) for path in paths)]
 

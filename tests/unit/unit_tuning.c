@@ -263,7 +263,7 @@ static void a_slow_device_gets_short_launches(void)
 {
     LitRunOptions options = {.device = &(LitDeviceInfo){0}, .iterations = 10000000000};
     LitPace pace = {.options = &options, .result = &(LitResult){.launches = 100, .instances = 1ULL << 32}};
-    LitRound round = lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6});
+    LitPaceRound round = lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6});
     LitSettings heavy = {
         .chunk = 1, .step = 1, .stride = 1, .stress = 256, .pre_stress = 256, .stress_lines = 1, .occupancy = 800};
     g_autofree LitLaunch *launch = plan_sized(
@@ -277,7 +277,8 @@ static void a_slow_device_gets_short_launches(void)
 static void a_control_that_fires_rarely_gets_more_launches(void)
 {
     LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 1000};
-    LitResult result = {.launches = 16, .instances = 1000, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
+    LitResult result = {
+        .launches = 16, .instances = 1000, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
     LitPace pace = {.options = &options, .result = &result};
     g_assert_false(lit_pace_is_done(&pace));
     g_assert_true(lit_pace_round(&pace, &(LitChoice){0}).has_control);

@@ -63,12 +63,12 @@ static guint64 small_launch(const LitPace *pace)
     return MAX((guint64)(rate * seconds), 2ULL * SMALL_LAUNCH);
 }
 
-LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
+LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
 {
     const LitRunOptions *options = pace->options;
     const LitResult *result = pace->result;
     if (is_brief(pace))
-        return (LitRound){.instances = BRIEF_LAUNCH, .is_small = TRUE};
+        return (LitPaceRound){.instances = BRIEF_LAUNCH, .is_small = TRUE};
     guint64 left = options->iterations - MIN(result->instances, options->iterations);
     guint64 large = options->iterations / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
@@ -78,7 +78,7 @@ LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     gboolean gathers_sightings = control_may_fire(pace) && !has_enough_sightings(pace) &&
                                  choice->hit_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
                                  result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
-    LitRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
+    LitPaceRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
     round.proves_overlap = result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
     round.instances = round.is_small ? small : large;
     if (!options->device->is_cpu) {

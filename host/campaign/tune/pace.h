@@ -15,12 +15,12 @@ typedef struct {
 typedef struct {
     guint64 instances, most_instances; /* as in LitSizing */
     gboolean is_small, has_control, proves_overlap;
-} LitRound;
+} LitPaceRound;
 
 /* The share of hits past which the tuner should go for speed. */
 double lit_pace_enough_share(const LitPace *pace);
 
-LitRound lit_pace_round(const LitPace *pace, const LitChoice *choice);
+LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice);
 double lit_pace_seconds(const LitPace *pace);
 double lit_pace_share_done(const LitPace *pace); /* from 0 to 1 */
 gboolean lit_pace_is_done(LitPace *pace);
