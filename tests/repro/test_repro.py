@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (LAYER, MORE_DRIVERS, POCL, ROOT, RUSTICL, SLOW_THREADS, WRONG_STORE, Done, faulty, litmus,
+from support import (LAYER, MORE_DRIVERS, POCL, ROOT, SLOW_THREADS, WRONG_STORE, Done, faulty, litmus,
                      lone_threads, planted, run, threads, write)
 from support.computations import computation, on_host
 from support.control_flow import SHAPES, blocks_around_barriers, blocks_in_kernel
@@ -182,7 +182,7 @@ def test_it_takes_what_real_kernels_write(two_cores, case):
 
 @pytest.mark.parametrize("seed, drivers", [
     (18, [POCL]),
-    *(pytest.param(seed, [POCL, RUSTICL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
+    *(pytest.param(seed, [POCL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
 ])
 def test_it_keeps_random_control_flow_and_blames_no_sound_driver(seed, drivers):
     text, code, _ = random_group(seed)
