@@ -59,11 +59,8 @@ static guint64 locations_written(const LitThread *thread)
 {
     guint64 written = 0;
     g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        if (lit_node_is_access(node) && !lit_node_does(node, LIT_LOAD))
-            written |= 1ULL << node->address->index;
-    }
+    for (guint n = 0; n < nodes->len; n++)
+        written |= lit_node_written_locations(nodes->pdata[n]);
     return written;
 }
 

@@ -122,14 +122,8 @@ static guint64 written_locations(const LitTest *test)
 {
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
     guint64 written = 0;
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        if (node->kind != LIT_NODE_CALL || !node->address || lit_node_does(node, LIT_LOAD))
-            continue;
-        written |= 1ULL << node->address->index;
-        if (node->expected && node->expected->kind == LIT_NODE_ADDRESS)
-            written |= 1ULL << node->expected->index;
-    }
+    for (guint n = 0; n < nodes->len; n++)
+        written |= lit_node_written_locations(nodes->pdata[n]);
     return written;
 }
 

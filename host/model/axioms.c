@@ -155,13 +155,12 @@ gboolean lit_seq_cst_applies(const LitExecution *x, const LitReading *reading)
     return x->is_complete && set_any(x->g->seq_cst);
 }
 
-/* Such a read could be the very reason why its thread misses the barrier that would have kept the write from it. */
-static gboolean reads_past_lone_barrier(const LitExecution *x)
+/* What follows a barrier cannot be the reason why a thread misses it. */
+static gboolean misses_barrier_with_hindsight(const LitExecution *x)
 {
-    SET_EACH (write, set_and(x->g->past_lone_barrier, x->g->writes))
-        if (!set_within(lit_after(x->rf, write), lit_after(x->g->thd, write)))
-            return TRUE;
-    return FALSE;
+    const LitGraph *g = x->g;
+    return g->unmatched_barrier &&
+           lit_rel_opposes(g->missed, lit_rel_transitive(lit_rel_or(lit_rel_or(g->sb, g->bar), x->rf)));
 }
 
 /* With `is_visible`, a plain read of a write that does not happen before it only clears that. The execution must then
@@ -170,6 +169,8 @@ static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_v
 {
     if (reading->interleaves)
         return lit_is_interleaving(x);
+    if (misses_barrier_with_hindsight(x))
+        return FALSE;
     LitOrdering o = synchronise(x, reading);
     gboolean must_be_acyclic = reading->forbids_thin_air;
     for (int r = 0; r < o.n_regions; r++) {
@@ -178,7 +179,7 @@ static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_v
             return FALSE;
         if (!x->is_complete || reading->forbids_thin_air || reads_visible_writes(x, o.hb[r], o.region[r]))
             continue;
-        if (!is_visible || reads_past_lone_barrier(x))
+        if (!is_visible)
             return FALSE;
         *is_visible = FALSE;
         must_be_acyclic = TRUE;

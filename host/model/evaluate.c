@@ -161,6 +161,19 @@ static int unknown(LitWalk *walk, LitType type)
     return add_term(walk, (LitTerm){.kind = LIT_TERM_READ, .type = type, .event = (int)walk->path->events->len});
 }
 
+/* What the event, which is not yet on the path, is sure to read; or else its unknown. */
+static int value_found(LitWalk *walk, const LitEvent *event)
+{
+    const LitCell *cell = &walk->test->cells[event->cell];
+    LitType type = lit_walk_term(walk, event->read)->type;
+    if (!(walk->own_locations >> cell->location & 1))
+        return event->read;
+    for (int e = (int)walk->path->events->len; e-- > 0; walk->work++)
+        if (lit_walk_event(walk, e)->cell == event->cell && lit_walk_event(walk, e)->written != LIT_NO_TERM)
+            return convert(walk, lit_walk_event(walk, e)->written, type);
+    return lit_walk_constant(walk, lit_convert(cell->initial, type), type);
+}
+
 /* C leaves the operands of an operator or a call unordered with each other. */
 static void evaluate_operands(LitWalk *walk, const LitNode *node, int terms[3])
 {
@@ -200,9 +213,10 @@ static int compare(LitWalk *walk, const LitNode *call, int cell, const int value
     LitType type = call->address->type;
     LitEvent event = new_event(walk, call, cell);
     event.read = unknown(walk, type);
+    int found = value_found(walk, &event);
     int expected = convert(walk, values[0], type);
     LitType of_bits = lit_is_real(type) ? LIT_LONG : type;
-    gboolean is_equal = lit_walk_decide(walk, lit_walk_operate(walk, LIT_OP_EQUAL, of_bits, event.read, expected));
+    gboolean is_equal = lit_walk_decide(walk, lit_walk_operate(walk, LIT_OP_EQUAL, of_bits, found, expected));
     event.is_spurious_failure = is_equal && call->builtin->traits & LIT_IS_WEAK && lit_walk_choose(walk);
     *succeeded = is_equal && !event.is_spurious_failure;
     if (*succeeded)
@@ -210,7 +224,7 @@ static int compare(LitWalk *walk, const LitNode *call, int cell, const int value
     else
         event.order = call->failure_order;
     add_event(walk, event);
-    return event.read;
+    return found;
 }
 
 static int compare_exchange(LitWalk *walk, const LitNode *call, int cell, int desired, int expected)
@@ -223,7 +237,8 @@ static int compare_exchange(LitWalk *walk, const LitNode *call, int cell, int de
         return lit_walk_constant(walk, 0, LIT_BOOL);
     if (in_memory) {
         LitEvent read = plain;
-        expected = read.read = unknown(walk, call->expected->type);
+        read.read = unknown(walk, call->expected->type);
+        expected = value_found(walk, &read);
         add_event(walk, read);
     }
 
@@ -267,17 +282,20 @@ static int access_memory(LitWalk *walk, const LitNode *call)
         return compare(walk, call, cell, (int[]){terms[2], operand}, &(gboolean){FALSE});
 
     LitEvent event = new_event(walk, call, cell);
-    if (action != LIT_STORE)
+    int found = LIT_NO_TERM;
+    if (action != LIT_STORE) {
         event.read = unknown(walk, type);
+        found = value_found(walk, &event);
+    }
     /* What an exchange writes must not seem to depend on what it reads. */
     if (action == LIT_STORE || (action == LIT_MODIFY && call->builtin->op == LIT_OP_REPLACE))
         event.written = convert(walk, operand, type);
     else if (action == LIT_MODIFY && lit_is_real(type))
-        event.written = operate_on_reals(walk, call, call->builtin->op, event.read, operand);
+        event.written = operate_on_reals(walk, call, call->builtin->op, found, operand);
     else if (action == LIT_MODIFY)
-        event.written = lit_walk_operate(walk, call->builtin->op, type, event.read, operand);
+        event.written = lit_walk_operate(walk, call->builtin->op, type, found, operand);
     add_event(walk, event);
-    return action == LIT_LOAD ? value_read(walk, event.read) : event.read;
+    return action == LIT_LOAD && found == event.read ? value_read(walk, found) : found;
 }
 
 static void fence(LitWalk *walk, const LitNode *call)

@@ -8,6 +8,7 @@ typedef struct {
     int thread;
     LitPath *path;
     const GArray *predictions; /* or NULL */
+    guint64 own_locations;     /* see usage.h */
     GByteArray *choices;       /* made so far, then those that this walk must repeat */
     guint n_choices;
     guint trunk_length; /* in events, once there was a choice */

@@ -27,7 +27,7 @@ typedef struct {
     Rel conflicts;     /* two accesses of threads to one location, at least one a write */
     Rel imposed;       /* see reduction.h */
     LitSet exposed;    /* the accesses that might race; in a naive search, all */
-    gboolean has_reals;
+    gboolean has_reals, reals_steer;
 
     /* An unfinished graph gives no state, so its search ends once these are settled. */
     gboolean has_new_path; /* one that no consistent execution has taken yet */
@@ -70,19 +70,28 @@ static gboolean seeks_race(const Builder *b)
     return b->seeks_race && b->analysis->race.kind == LIT_NO_RACE;
 }
 
+static gboolean seeks_inexact(const Builder *b)
+{
+    return b->reals_steer && !b->analysis->inexact_branch;
+}
+
 static gboolean is_over(const Builder *b)
 {
     return lit_search_is_exhausted(b->search) ||
-           (b->g->is_unfinished && !b->has_new_path && !b->seeks_hang && !seeks_race(b));
+           (b->g->is_unfinished && !b->has_new_path && !b->seeks_hang && !seeks_race(b) && !seeks_inexact(b));
 }
 
-/* A race allows every outcome. The search goes on a little, so that a small test still has all its states listed. */
+void lit_search_ends_soon(LitSearch *search)
+{
+    LitArena *arena = search->g->arena;
+    arena->budget = MIN(arena->budget, arena->work + search->values.work + WORK_AFTER_RACE);
+}
+
 static void note_race(Builder *b, LitRace race)
 {
-    LitArena *arena = b->g->arena;
     b->analysis->race = race;
     if (!b->analysis->rules.is_naive)
-        arena->budget = MIN(arena->budget, arena->work + b->values->work + WORK_AFTER_RACE);
+        lit_search_ends_soon(b->search);
 }
 
 static Rel happens_before(const Builder *b, const LitReading *reading)
@@ -155,6 +164,8 @@ static void take_path(LitSearch *search, LitPath *path)
         g_hash_table_add(search->analysis->reached_calls, (gpointer)g_array_index(path->events, LitEvent, e).node);
     if (path->ending == LIT_PATH_WAITS)
         g_hash_table_add(search->analysis->waiting_loops, (gpointer)path->last_loop);
+    if (path->ending == LIT_PATH_IS_CUT)
+        note_first(&search->analysis->cut_loop, path->last_loop);
     if (path->ending == LIT_PATH_GOES_ON)
         g_hash_table_insert(search->longer_loops, (gpointer)path->last_loop, GINT_TO_POINTER(path->is_count_constant));
 }
@@ -173,7 +184,7 @@ static gboolean is_newly_inexact(const Builder *b, LitInexact *inexact)
 {
     if (!b->has_reals || b->analysis->inexact_branch)
         return FALSE;
-    b->g->arena->work += 8 * (gint64)b->g->terms->len;
+    b->g->arena->work += 20 * (gint64)b->g->terms->len;
     if (!lit_values_inexact(b->values, b->last_write, inexact))
         return FALSE;
     gboolean is_new = inexact->branch != NULL;
@@ -349,7 +360,7 @@ static void choose_sources(Builder *b, const Location *location, int last, int w
         if (!set_has(b->undecided, other) && lit_relates(progress->after, read, other))
             latest = MIN(latest, b->moment[other]);
     }
-    b->g->arena->work += 2 * (gint64)steps;
+    b->g->arena->work += 2 * (gint64)steps + set_size(location->writes);
 
     int mark = b->values->n_known;
     gboolean is_shadowed = write >= 0 && !set_has(b->exposed, read) && lit_update_shadows(b->g, read, write);
@@ -524,10 +535,10 @@ static void search_with_reductions(Builder *b, Rel given)
     if (may_race || g->unmatched_barrier || !lit_order_commuting_updates(g, open, imposed))
         lit_order_equal_threads(g, b->search->equals[g->is_unfinished], b->search->choice, imposed);
 
-    /* Only to see that a wait can happen, or that its own round can race, must it be tried early too. */
+    /* Only to see that a wait can happen, or that its own round can race or be inexact, must it be tried early too. */
     if (g->is_unfinished) {
         b->seeks_race = set_meets(b->exposed, lit_waiting_rounds(g));
-        if (seeks_race(b) || has_new_path(g, TRUE))
+        if (seeks_race(b) || seeks_inexact(b) || has_new_path(g, TRUE))
             search_from_start(b, given, open);
         lit_order_waits_last(g, imposed);
     }
@@ -556,8 +567,11 @@ void lit_search_executions(LitSearch *search)
     Rel given = lit_given_order(g, analysis->rules.model);
     search->mispredicted |= lit_mispredicted(g, given);
     lit_values_reset(b.values, g);
-    for (guint t = 0; t < g->terms->len; t++)
-        b.has_reals |= g_array_index(g->terms, LitTerm, t).kind == LIT_TERM_REAL_OPERATOR;
+    for (guint t = 0; t < g->terms->len; t++) {
+        const LitTerm *term = &g_array_index(g->terms, LitTerm, t);
+        b.has_reals |= term->kind == LIT_TERM_REAL_OPERATOR;
+        b.reals_steer |= term->kind == LIT_TERM_REAL_OPERATOR && term->steers;
+    }
     b.x.rf = b.rf = lit_rel_empty(g->arena);
     b.x.mo = b.mo = lit_rel_empty(g->arena);
     lit_prepare_races(&b.x, analysis->rules.model);

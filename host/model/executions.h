@@ -28,5 +28,8 @@ static inline void note_first(const LitNode **first, const LitNode *node)
 /* The work and its budget are those of the graph's arena. */
 gboolean lit_search_is_exhausted(const LitSearch *search);
 
+/* A race allows every outcome. The search goes on a little, so that a small test still has all its states listed. */
+void lit_search_ends_soon(LitSearch *search);
+
 /* Adds to the analysis what the executions of search->g tell. */
 void lit_search_executions(LitSearch *search);

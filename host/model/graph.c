@@ -103,22 +103,30 @@ static void sort_into_sets(LitGraph *g)
     g->acquires = set_and(g->acquires, set_or(g->reads, g->fences));
 }
 
-/* Links the k-th entry of one thread to the k-th exit of the other. An exit is the event after its entry. */
-static void link_barriers(LitGraph *g, LitSet mine, LitSet theirs, LitRelation *bar, LitRelation *in_scope,
-                          LitScope distance)
+typedef struct {
+    LitRelation *bar, *in_scope, *missed;
+} Barriers;
+
+/* Links the k-th entry of one thread to the k-th exit of the other, for as long as both come to barriers of one kind.
+ * An exit is the event after its entry. */
+static void link_barriers(LitGraph *g, LitSet entries, int a, int b, const Barriers *links)
 {
+    LitSet theirs = set_and(entries, g->of_thread[b]);
     int partner = set_next(theirs, 0);
-    SET_EACH (entry, mine) {
+    SET_EACH (entry, set_and(entries, g->of_thread[a])) {
+        const LitNode *barrier = g->events[entry].node;
         g->arena->work += 8 + g->arena->words / 16;
-        if (partner < 0 || !lit_barriers_match(g->events[entry].node, g->events[partner].node))
-            g->unmatched_barrier = g->events[entry].node;
-        if (partner < 0) {
-            set_add_all(g->past_lone_barrier, lit_after(g->sb, entry));
-            continue;
+        if (partner < 0 || !lit_barriers_match(barrier, g->events[partner].node))
+            g->unmatched_barrier = barrier;
+        if (partner < 0 || barrier->builtin->scope != g->events[partner].node->builtin->scope) {
+            for (int e = g->first_event[b]; e < (partner < 0 ? g->first_event[b + 1] : partner); e++)
+                lit_relate(links->missed, e, entry + 1);
+            g->unmatched_barrier = barrier;
+            return;
         }
-        lit_relate(bar, entry, partner + 1);
-        if (lit_graph_written_scope(g, entry) >= distance)
-            lit_relate(in_scope, entry, partner + 1);
+        lit_relate(links->bar, entry, partner + 1);
+        if (lit_graph_written_scope(g, entry) >= lit_threads_distance(g->test, a, b))
+            lit_relate(links->in_scope, entry, partner + 1);
         partner = set_next(theirs, partner + 1);
     }
 }
@@ -141,23 +149,24 @@ static Rel stage_relation(const LitGraph *g)
 static void relate_by_barriers(LitGraph *g)
 {
     LitRelation *bar = g->test->n_stages > 1 ? lit_rel_copy(g->arena, stage_relation(g)) : lit_rel_empty(g->arena);
-    LitRelation *in_scope = lit_rel_copy(g->arena, bar);
-    for (LitScope group = LIT_SUB_GROUP; group <= LIT_WORK_GROUP; group++) {
-        LitSet entries = set_none(g->arena);
+    Barriers links = {.bar = bar, .in_scope = lit_rel_copy(g->arena, bar), .missed = lit_rel_empty(g->arena)};
+    LitSet entries[LIT_WORK_GROUP + 1]; /* of the barriers that join two threads this far apart */
+    for (LitScope distance = LIT_SUB_GROUP; distance <= LIT_WORK_GROUP; distance++) {
+        entries[distance] = set_none(g->arena);
         SET_EACH (e, set_and(g->fences, g->releases))
-            place_in(entries, e,
-                     lit_node_does(g->events[e].node, LIT_BARRIER) && g->events[e].node->builtin->scope == group);
-        for (int a = 0; a < g->test->n_threads; a++) {
-            for (int b = 0; b < g->test->n_threads && g->paths[a]->barriers[group]; b++) {
-                LitScope distance = lit_threads_distance(g->test, a, b);
-                if (a != b && distance <= group)
-                    link_barriers(g, set_and(entries, g->of_thread[a]), set_and(entries, g->of_thread[b]), bar,
-                                  in_scope, distance);
-            }
+            place_in(entries[distance], e,
+                     lit_node_does(g->events[e].node, LIT_BARRIER) && g->events[e].node->builtin->scope >= distance);
+    }
+    for (int a = 0; a < g->test->n_threads; a++) {
+        for (int b = 0; b < g->test->n_threads && set_meets(entries[LIT_SUB_GROUP], g->of_thread[a]); b++) {
+            LitScope distance = lit_threads_distance(g->test, a, b);
+            if (a != b && distance <= LIT_WORK_GROUP)
+                link_barriers(g, entries[distance], a, b, &links);
         }
     }
     g->bar = bar;
-    g->bar_in_scope = in_scope;
+    g->bar_in_scope = links.in_scope;
+    g->missed = links.missed;
 }
 
 static void relate_within_thread(const LitGraph *g, int thread, LitRelation *sb, LitRelation *thd, LitRelation *phase)
@@ -207,7 +216,6 @@ static void relate(LitGraph *g)
     g->phase = phase;
     g->loc = same_location_relation(g);
     g->init = lit_rel_product(g->initial, set_minus(g->all, g->initial));
-    g->past_lone_barrier = set_none(g->arena);
     relate_by_barriers(g);
     g->fb = lit_rel_between(g->fences, sb, g->all);
     g->bf = lit_rel_between(g->all, sb, g->fences);

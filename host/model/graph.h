@@ -18,11 +18,11 @@ typedef struct {
 
     LitSet all, initial, reads, writes, updates, fences, atomics, seq_cst, releases, acquires;
     LitSet region[LIT_SPACES];
-    LitSet past_lone_barrier; /* the events after a barrier that another thread of the group never reaches */
     LitSet of_thread[LIT_MAX_THREADS];
     Rel sb, thd, loc, init;
     Rel bar;          /* what barriers and commands order */
     Rel bar_in_scope; /* without the threads that a barrier's memory scope does not hold */
+    Rel missed;       /* from what a thread does instead of coming to a barrier, to another's exit from that */
     Rel phase;        /* thd, with no barrier between the two */
     Rel fb, bf;       /* [F];sb and sb;[F] */
 

@@ -1,4 +1,4 @@
-#include "model/path.h"
+#include "model/usage.h"
 
 /* A backward analysis of live registers, repeated until no loop's set grows. */
 typedef struct {
@@ -7,7 +7,8 @@ typedef struct {
     guint64 at_break, at_continue, at_return;
 } Flow;
 
-static guint64 live_before(Flow *flow, const LitNode *code, guint64 after);
+static guint64 live_before(Flow *flow, const LitNode *node, guint64 after);
+static guint64 live_before_statements(Flow *flow, const LitNode *code, guint64 after);
 
 static guint64 live_before_round(Flow *flow, const LitNode *loop, guint64 next_round, guint64 after_loop)
 {
@@ -15,8 +16,8 @@ static guint64 live_before_round(Flow *flow, const LitNode *loop, guint64 next_r
     gboolean tests_last = loop->kind == LIT_NODE_DO;
     flow->at_break = after_loop;
     flow->at_continue = tests_last ? live_before(flow, loop->condition, next_round | after_loop)
-                                   : live_before(flow, loop->step, next_round);
-    guint64 live = live_before(flow, loop->body, flow->at_continue);
+                                   : live_before_statements(flow, loop->step, next_round);
+    guint64 live = live_before_statements(flow, loop->body, flow->at_continue);
     flow->at_break = outer.at_break;
     flow->at_continue = outer.at_continue;
     return live;
@@ -33,14 +34,19 @@ static guint64 live_before_loop(Flow *flow, const LitNode *loop, guint64 after)
     return live;
 }
 
-static guint64 live_before_node(Flow *flow, const LitNode *node, guint64 after)
+static guint64 live_before(Flow *flow, const LitNode *node, guint64 after)
 {
+    if (!node)
+        return after;
     switch (node->kind) {
     case LIT_NODE_REGISTER:
         return after | 1ULL << node->index;
     case LIT_NODE_ASSIGN:
         return live_before(flow, node->left, after & ~(1ULL << node->index));
     case LIT_NODE_IF:
+        return live_before(flow, node->condition,
+                           live_before_statements(flow, node->then, after) |
+                               live_before_statements(flow, node->otherwise, after));
     case LIT_NODE_CHOICE:
         return live_before(flow, node->condition,
                            live_before(flow, node->then, after) | live_before(flow, node->otherwise, after));
@@ -63,13 +69,24 @@ static guint64 live_before_node(Flow *flow, const LitNode *node, guint64 after)
     return after;
 }
 
-static guint64 live_before(Flow *flow, const LitNode *code, guint64 after)
+/* Whether it only sets registers that are not `live`, as `spins++` does. What it reads is then no use of them. */
+static gboolean is_needless(const LitNode *node, guint64 live)
+{
+    gboolean is_so = node->kind == LIT_NODE_ASSIGN ? !(live >> node->index & 1)
+                                                   : node->kind < LIT_NODE_CALL || node->kind == LIT_NODE_IF;
+    for (int c = 0; c < 3; c++)
+        for (const LitNode *child = node->children[c]; child && is_so; child = child->next)
+            is_so = is_needless(child, live);
+    return is_so;
+}
+
+static guint64 live_before_statements(Flow *flow, const LitNode *code, guint64 after)
 {
     g_autoptr(GSList) reversed = NULL;
     for (const LitNode *node = code; node; node = node->next)
         reversed = g_slist_prepend(reversed, (gpointer)node);
     for (const GSList *link = reversed; link; link = link->next)
-        after = live_before_node(flow, link->data, after);
+        after = is_needless(link->data, after) ? after : live_before(flow, link->data, after);
     return after;
 }
 
@@ -86,7 +103,7 @@ GHashTable *lit_live_at_loops(const LitTest *test, int thread)
             flow.at_return |= 1ULL << test->observed[o].index;
     for (flow.grew = g_hash_table_size(flow.at_heads) > 0; flow.grew;) {
         flow.grew = FALSE;
-        live_before(&flow, test->threads[thread]->code, flow.at_return);
+        live_before_statements(&flow, test->threads[thread]->code, flow.at_return);
     }
     return flow.at_heads;
 }

@@ -100,7 +100,7 @@ void lit_path_tidy(LitPath *path, const LitTest *test, int thread)
 }
 
 /* Returns the locations that the path's choices read, or its writes to the `steering` ones. */
-static guint64 mark_steering(LitPath *path, const LitTest *test, guint64 steering)
+static guint64 mark_steering(LitPaths *paths, LitPath *path, const LitTest *test, guint64 steering)
 {
     LitTerm *terms = (LitTerm *)path->terms->data;
     for (guint g = 0; g < path->guards->len; g++)
@@ -113,6 +113,7 @@ static guint64 mark_steering(LitPath *path, const LitTest *test, guint64 steerin
     guint64 read = 0;
     for (guint t = path->terms->len; t-- > 0;) {
         terms[t].steers |= terms[t].is_predicted;
+        paths->reals_steer |= terms[t].steers && terms[t].kind == LIT_TERM_REAL_OPERATOR;
         if (terms[t].steers && lit_term_is_operator(&terms[t]))
             terms[terms[t].left].steers = terms[terms[t].right].steers = TRUE;
         if (terms[t].steers && terms[t].kind == LIT_TERM_READ)
@@ -129,11 +130,40 @@ void lit_paths_mark_steering(LitPaths *paths, const LitTest *test)
         for (int t = 0; t < test->n_threads; t++) {
             for (guint p = 0; p < paths->of_thread[t]->len; p++) {
                 LitPath *path = paths->of_thread[t]->pdata[p];
-                steering |= mark_steering(path, test, steering);
+                steering |= mark_steering(paths, path, test, steering);
                 paths->work += path->terms->len + path->events->len;
             }
         }
     }
+}
+
+gboolean lit_path_admits(const LitPath *path, const LitTest *test, LitPrediction *values)
+{
+    for (guint t = 0; t < path->terms->len; t++) {
+        const LitTerm *term = &g_array_index(path->terms, LitTerm, t);
+        LitPrediction left = values[term->left];
+        LitPrediction right = values[term->right];
+        if (term->kind == LIT_TERM_CONSTANT)
+            values[t] = (LitPrediction){TRUE, term->value};
+        else if (term->kind == LIT_TERM_OPERATOR && left.is_made && right.is_made)
+            values[t] = (LitPrediction){TRUE, lit_apply(term->op, term->type, left.value, right.value)};
+        else if (term->kind == LIT_TERM_REAL_OPERATOR && left.is_made && right.is_made)
+            values[t] = (LitPrediction){TRUE, lit_term_apply_real(test, term, left.value, right.value).values[0]};
+    }
+    for (guint g = 0; g < path->guards->len; g++) {
+        const LitGuard *guard = &g_array_index(path->guards, LitGuard, g);
+        if (values[guard->term].is_made && (values[guard->term].value != 0) != guard->is_true)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+int lit_commuting_kind(const LitTerm *term)
+{
+    LitOp op = term->op == LIT_OP_SUBTRACT ? LIT_OP_ADD : term->op;
+    gboolean commutes = op == LIT_OP_ADD || op == LIT_OP_AND || op == LIT_OP_OR || op == LIT_OP_XOR ||
+                        op == LIT_OP_MIN || op == LIT_OP_MAX;
+    return commutes ? (int)op << 8 | (int)term->type : -1;
 }
 
 LitRealResult lit_term_apply_real(const LitTest *test, const LitTerm *term, LitValue left, LitValue right)

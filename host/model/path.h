@@ -15,7 +15,7 @@ enum {
     LIT_MAX_PATHS = 4096,       /* of one thread */
     LIT_MAX_TERMS = 1 << 18,    /* on one path */
     LIT_MAX_ROUNDS = 16,        /* of a loop whose count is not constant, idle ones apart */
-    LIT_MAX_WRITING_ROUNDS = 2, /* of a loop that stores, and does not count */
+    LIT_MAX_WRITING_ROUNDS = 2, /* of a loop that stores, and neither counts nor has a barrier */
 };
 
 typedef enum { LIT_TERM_CONSTANT, LIT_TERM_READ, LIT_TERM_OPERATOR, LIT_TERM_REAL_OPERATOR } LitTermKind;
@@ -89,6 +89,9 @@ void lit_path_tidy(LitPath *path, const LitTest *test, int thread);
 
 gboolean lit_term_is_operator(const LitTerm *term);
 
+/* Two updates commute if this is the same for the integer operators of both, and not negative. */
+int lit_commuting_kind(const LitTerm *term);
+
 /* What an operator on floating-point values may give. */
 LitRealResult lit_term_apply_real(const LitTest *test, const LitTerm *term, LitValue left, LitValue right);
 
@@ -97,16 +100,21 @@ typedef struct {
     LitValue value;
 } LitPrediction;
 
+/* `values` has an entry for each term, made only for some reads. Fills in what follows from those, and returns whether
+ * they contradict no guard. Of the results that a floating-point operator may give, it takes one. */
+gboolean lit_path_admits(const LitPath *path, const LitTest *test, LitPrediction *values);
+
 /* What the search for paths is to assume. */
 typedef struct {
     GHashTable *depths; /* maps a loop to the number of rounds to follow it for, where that is not 0 */
-    GArray *predictions[LIT_MAX_THREADS]; /* a LitPrediction for each event of the thread's trunk, or NULL */
-    gboolean is_naive;
+    GArray *predictions[LIT_MAX_THREADS];   /* a LitPrediction for each event of the thread's trunk, or NULL */
+    gboolean reduces;                       /* leave out the paths that no consistent execution needs */
+    guint64 own_locations[LIT_MAX_THREADS]; /* see usage.h; may be none */
 } LitAssumptions;
 
 typedef struct {
     GPtrArray *of_thread[LIT_MAX_THREADS];
-    const LitNode *cut_loop; /* a loop whose longer paths were dropped, at a possible loss */
+    gboolean reals_steer; /* some operator on floating-point values does */
     gint64 work;
 } LitPaths;
 
@@ -115,13 +123,10 @@ gboolean lit_paths_find(LitPaths *paths, const LitTest *test, const LitAssumptio
 void lit_paths_clear(LitPaths *paths);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitPaths, lit_paths_clear)
 
-/* path.c: sets LitTerm.steers. */
+/* path.c: sets LitTerm.steers and LitPaths.reals_steer. */
 void lit_paths_mark_steering(LitPaths *paths, const LitTest *test);
 
 /* A thread's trunk is what it does before its first choice. The ending is LIT_PATH_FINISHES if it has none. */
-LitPath *lit_trunk_of(const LitTest *test, int thread, const GArray *predictions, gint64 *work);
+LitPath *lit_trunk_of(const LitTest *test, int thread, const LitAssumptions *assumptions, gint64 *work);
 
 void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error);
-
-/* liveness.c: maps each loop's node to a guint64, with a bit for each register that may yet be read or observed. */
-GHashTable *lit_live_at_loops(const LitTest *test, int thread);

@@ -2,6 +2,7 @@
 #include "model/path.h"
 
 #include "model/round.h"
+#include "model/usage.h"
 
 /* Counted as LIT_MAX_WORK is. Keeping a term or an event costs more than its time, which bounds the memory. */
 enum { MAX_WORK = LIT_MAX_WORK / 2, WORK_PER_STATEMENT = 4, WORK_PER_ROUND = 60, WORK_PER_KEPT_ITEM = 40 };
@@ -11,11 +12,10 @@ typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_STOP, FLO
 typedef struct {
     LitWalk walk;
     GPtrArray *blocked; /* the paths that end before a barrier; NULL if the thread is sure to pass each */
-    const LitNode *cut_loop;
     GHashTable *live_at_loops, *depths;
     GHashTable *retries;     /* of each loop, on this path */
     guint64 risky_locations; /* those whose accesses could race */
-    gboolean is_naive;
+    gboolean reduces;
     gboolean cuts_constant_loops;
     gboolean stops_at_choice;
     gboolean has_idled; /* on this path */
@@ -25,8 +25,7 @@ typedef struct {
 /* The rounds of one loop so far. */
 typedef struct {
     int all, writing, chosen;
-    gboolean is_tested_freely; /* the loop's condition has needed no choice */
-    guint64 refreshed;         /* by the last round */
+    guint64 refreshed; /* by the last round */
 } RoundCounts;
 
 static Flow run(Finder *f, const LitNode *code);
@@ -34,14 +33,6 @@ static Flow run(Finder *f, const LitNode *code);
 static gboolean test_condition(Finder *f, const LitNode *statement)
 {
     return lit_walk_decide(&f->walk, lit_walk_evaluate(&f->walk, statement->condition));
-}
-
-static gboolean test_loop(Finder *f, const LitNode *loop, RoundCounts *rounds)
-{
-    guint choices = f->walk.n_choices;
-    gboolean goes_on = test_condition(f, loop);
-    rounds->is_tested_freely &= f->walk.n_choices == choices;
-    return goes_on;
 }
 
 static Flow stop(Finder *f, LitEnding ending, const LitNode *loop)
@@ -70,7 +61,7 @@ static gboolean refreshes_again(const Finder *f, const LitRound *round, RoundCou
     const LitWalk *walk = &f->walk;
     guint64 before = rounds->refreshed;
     rounds->refreshed = lit_round_accesses(walk, round, f->risky_locations) ? 0 : lit_round_refreshes(walk, round);
-    if (!before || before != rounds->refreshed || f->is_naive)
+    if (!before || before != rounds->refreshed || !f->reduces)
         return FALSE;
     const LitEvent *first = lit_walk_event(walk, round->first_event - 1);
     const LitEvent *second = lit_walk_event(walk, round->first_event);
@@ -90,8 +81,9 @@ static Flow end_round(Finder *f, const LitNode *loop, const LitRound *round, Rou
     if (!has_chosen && !f->cuts_constant_loops)
         return FLOW_NEXT;
 
-    gboolean counts = lit_round_counts(walk, round);
-    gboolean writes = lit_round_has_effects(walk, round) && !counts;
+    guint64 counters = lit_round_counters(walk, round);
+    gboolean counts = counters != 0;
+    gboolean writes = lit_round_stores(walk, round) && !counts && !lit_round_has_barrier(walk, round);
     rounds->all++;
     rounds->writing += writes;
     rounds->chosen += !writes && has_chosen;
@@ -99,13 +91,11 @@ static Flow end_round(Finder *f, const LitNode *loop, const LitRound *round, Rou
     int retries = GPOINTER_TO_INT(g_hash_table_lookup(f->retries, loop)) + (!writes && !counts && has_chosen);
     g_hash_table_insert(f->retries, (gpointer)loop, GINT_TO_POINTER(retries));
     int depth = GPOINTER_TO_INT(g_hash_table_lookup(f->depths, loop));
-    if (rounds->writing + (writes && loop->kind == LIT_NODE_DO) > LIT_MAX_WRITING_ROUNDS) {
-        f->cut_loop = loop;
+    if (rounds->writing + (writes && loop->kind == LIT_NODE_DO) > LIT_MAX_WRITING_ROUNDS)
         return stop(f, LIT_PATH_IS_CUT, loop);
-    }
     if (rounds->all <= MAX(depth, LIT_MAX_ROUNDS) && MAX(rounds->chosen, retries) <= depth)
         return FLOW_NEXT;
-    walk->path->is_count_constant = counts && rounds->is_tested_freely && !f->cuts_constant_loops;
+    walk->path->is_count_constant = counters & lit_tested_registers(loop) && !f->cuts_constant_loops;
     return stop(f, LIT_PATH_GOES_ON, loop);
 }
 
@@ -121,10 +111,10 @@ static gboolean has_run_out(Finder *f, int work)
 
 static Flow run_loop(Finder *f, const LitNode *loop)
 {
-    RoundCounts rounds = {.is_tested_freely = loop->condition->kind != LIT_NODE_CONSTANT};
+    RoundCounts rounds = {0};
     for (;;) {
         LitRound round = lit_round_begin(&f->walk, *(guint64 *)g_hash_table_lookup(f->live_at_loops, loop));
-        if (loop->kind == LIT_NODE_WHILE && !test_loop(f, loop, &rounds))
+        if (loop->kind == LIT_NODE_WHILE && !test_condition(f, loop))
             return FLOW_NEXT;
         Flow flow = run(f, loop->body);
         if (flow == FLOW_BREAK)
@@ -133,7 +123,7 @@ static Flow run_loop(Finder *f, const LitNode *loop)
             return flow;
         if (loop->step)
             lit_walk_evaluate(&f->walk, loop->step);
-        if (loop->kind == LIT_NODE_DO && !test_loop(f, loop, &rounds))
+        if (loop->kind == LIT_NODE_DO && !test_condition(f, loop))
             return FLOW_NEXT;
         flow = has_run_out(f, WORK_PER_ROUND) ? FLOW_DROP : end_round(f, loop, &round, &rounds);
         if (flow != FLOW_NEXT)
@@ -218,29 +208,6 @@ void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int lim
     g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG, message);
 }
 
-/* Atomics cannot race on a location if they all have one scope, and that holds every thread that accesses it. */
-static guint64 find_risky_locations(const LitTest *test)
-{
-    guint64 risky = 0;
-    const LitNode *earlier[LIT_MAX_LOCATIONS] = {0};
-    LitScope spans[LIT_MAX_LOCATIONS] = {0};
-    for (int l = 0; l < test->n_locations; l++)
-        spans[l] = lit_threads_span(test, test->locations[l].accessors);
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        risky |= lit_node_plain_locations(node);
-        if (!lit_node_is_atomic_access(node))
-            continue;
-        int location = node->address->index;
-        if (test->n_devices > 1 || (earlier[location] && earlier[location]->scope != node->scope) ||
-            node->scope < spans[location])
-            risky |= 1ULL << location;
-        earlier[location] = node;
-    }
-    return risky;
-}
-
 static GPtrArray *new_paths(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)lit_path_free);
@@ -280,13 +247,12 @@ static gboolean find_for_thread(Finder *f, LitPaths *paths, const LitAssumptions
     f->live_at_loops = live_at_loops;
     f->walk.thread = thread;
     f->walk.predictions = assumptions->predictions[thread];
+    f->walk.own_locations = assumptions->own_locations[thread];
     g_clear_pointer(&paths->of_thread[thread], g_ptr_array_unref);
     for (int attempt = 0; attempt < 2 && !paths->of_thread[thread]; attempt++) {
         f->cuts_constant_loops = attempt;
-        f->cut_loop = NULL;
         paths->of_thread[thread] = walk_all_paths(f, may_block);
     }
-    paths->cut_loop = paths->cut_loop ? paths->cut_loop : f->cut_loop;
     paths->work = f->walk.work;
     if (f->walk.exceeded)
         lit_fail_too_big(test, test->threads[thread]->pos, f->walk.exceeded, f->walk.limit, error);
@@ -316,8 +282,8 @@ gboolean lit_paths_find(LitPaths *paths, const LitTest *test, const LitAssumptio
     *paths = (LitPaths){0};
     Finder f = {.walk = {.test = test},
                 .depths = assumptions->depths,
-                .risky_locations = find_risky_locations(test),
-                .is_naive = assumptions->is_naive};
+                .risky_locations = lit_risky_locations(test),
+                .reduces = assumptions->reduces};
     LitThreads unfinished = 0;
     for (int t = 0; t < test->n_threads; t++) {
         if (!find_for_thread(&f, paths, assumptions, t, FALSE, error))
@@ -350,12 +316,17 @@ void lit_paths_clear(LitPaths *paths)
         g_clear_pointer(&paths->of_thread[t], g_ptr_array_unref);
 }
 
-LitPath *lit_trunk_of(const LitTest *test, int thread, const GArray *predictions, gint64 *work)
+LitPath *lit_trunk_of(const LitTest *test, int thread, const LitAssumptions *assumptions, gint64 *work)
 {
     g_autoptr(GByteArray) choices = g_byte_array_new();
     g_autoptr(GHashTable) live_at_loops = lit_live_at_loops(test, thread);
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
-    Finder f = {.walk = {.test = test, .thread = thread, .choices = choices, .predictions = predictions, .work = *work},
+    Finder f = {.walk = {.test = test,
+                         .thread = thread,
+                         .choices = choices,
+                         .predictions = assumptions->predictions[thread],
+                         .own_locations = assumptions->own_locations[thread],
+                         .work = *work},
                 .live_at_loops = live_at_loops,
                 .depths = depths,
                 .stops_at_choice = TRUE};

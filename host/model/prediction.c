@@ -1,5 +1,7 @@
 #include "model/prediction.h"
 
+#include "model/usage.h"
+
 typedef struct {
     LitPath *trunk;
     GArray *predictions; /* one for each event that has run */
@@ -9,31 +11,35 @@ typedef struct {
 
 typedef struct {
     const LitTest *test;
-    guint64 locations;
+    const LitAssumptions *assumptions;
+    guint64 excluded, uncertain; /* locations */
     Runner runners[LIT_MAX_THREADS];
     LitPrediction memory[LIT_MAX_CELLS];
     gint64 work;
 } Rehearsal;
 
-static gboolean is_plain_load(const LitNode *node)
+/* An atomic load may read a write that is made only because of what it reads, and that no predicted path would have. */
+static gboolean is_predictable(const Rehearsal *r, const LitNode *node)
 {
-    return lit_node_does(node, LIT_LOAD) && !lit_node_is_atomic_access(node);
+    if (!lit_node_does(node, LIT_LOAD))
+        return FALSE;
+    return !((r->excluded | (lit_node_is_atomic_access(node) ? r->uncertain : 0)) >> node->address->index & 1);
 }
 
-static guint64 plainly_read(const LitTest *test)
+static gboolean has_predictable_load(const Rehearsal *r)
 {
-    guint64 locations = 0;
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(r->test);
     for (guint n = 0; n < nodes->len; n++)
-        locations |= is_plain_load(nodes->pdata[n]) ? lit_node_plain_locations(nodes->pdata[n]) : 0;
-    return locations;
+        if (is_predictable(r, nodes->pdata[n]))
+            return TRUE;
+    return FALSE;
 }
 
 static void find_trunk(Rehearsal *r, int thread)
 {
     Runner *runner = &r->runners[thread];
     g_clear_pointer(&runner->trunk, lit_path_free);
-    runner->trunk = lit_trunk_of(r->test, thread, runner->predictions, &r->work);
+    runner->trunk = lit_trunk_of(r->test, thread, r->assumptions, &r->work);
     runner->is_stale = FALSE;
 }
 
@@ -49,6 +55,25 @@ static gboolean others_have_arrived(const Rehearsal *r, int thread, LitScope gro
             lit_threads_distance(r->test, thread, t) <= group)
             return FALSE;
     return TRUE;
+}
+
+/* The operator of an update by a constant, if several with it give the same result in any order; otherwise NULL. */
+static const LitTerm *update_by_constant(const GArray *terms, const LitEvent *event)
+{
+    const LitTerm *term = &g_array_index(terms, LitTerm, event->written);
+    gboolean is_one = term->kind == LIT_TERM_OPERATOR && term->left == event->read && lit_commuting_kind(term) >= 0 &&
+                      g_array_index(terms, LitTerm, term->right).kind == LIT_TERM_CONSTANT;
+    return is_one ? term : NULL;
+}
+
+static LitPrediction after_write(const GArray *terms, const LitEvent *write, LitPrediction before)
+{
+    const LitTerm *written = &g_array_index(terms, LitTerm, write->written);
+    if (!update_by_constant(terms, write))
+        return (LitPrediction){.is_made = written->kind == LIT_TERM_CONSTANT, .value = written->value};
+    LitValue operand = g_array_index(terms, LitTerm, written->right).value;
+    before.value = lit_apply(written->op, written->type, lit_convert(before.value, written->type), operand);
+    return before;
 }
 
 /* Returns whether the thread got any further. */
@@ -74,9 +99,8 @@ static gboolean step(Rehearsal *r, int thread)
         if (!others_have_arrived(r, thread, event->node->builtin->scope))
             return FALSE;
     } else if (written) {
-        r->memory[event->cell] =
-            (LitPrediction){.is_made = written->kind == LIT_TERM_CONSTANT, .value = written->value};
-    } else if (is_plain_load(event->node) && r->locations & lit_node_plain_locations(event->node)) {
+        r->memory[event->cell] = after_write(runner->trunk->terms, event, r->memory[event->cell]);
+    } else if (is_predictable(r, event->node)) {
         prediction.is_made = r->memory[event->cell].is_made;
         prediction.value = lit_convert(r->memory[event->cell].value, event->node->address->type);
     }
@@ -115,13 +139,16 @@ void lit_predictions_clear(LitAssumptions *assumptions)
 void lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 excluded, gint64 *work)
 {
     lit_predictions_clear(assumptions);
-    guint64 locations = plainly_read(test) & ~excluded;
-    if (!locations)
-        return;
-
     g_autofree Rehearsal *r = g_new0(Rehearsal, 1);
     r->test = test;
-    r->locations = locations;
+    r->assumptions = assumptions;
+    r->excluded = excluded;
+    r->uncertain = lit_uncertainly_written(test);
+    /* Only barriers and commands leave another thread's write the one source of an atomic load. */
+    r->uncertain |= test->n_stages > 1 || lit_test_has_barriers(test) ? 0 : G_MAXUINT64;
+    if (!has_predictable_load(r))
+        return;
+
     guint reach[LIT_MAX_THREADS] = {0};
     gboolean has_choices = FALSE;
     for (int t = 0; t < test->n_threads; t++) {
@@ -143,21 +170,33 @@ void lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 exclu
     *work += r->work;
 }
 
-/* The write that `given` makes the source of the read; -1 if it leaves a choice. */
-static int only_source(const LitGraph *g, Rel given, int read)
+/* The value that `given` leaves the read no choice about: that of one last write, after any updates that commute. */
+static LitPrediction only_value(const LitGraph *g, Rel given, int read)
 {
     int initial = g->initial_write[g->events[read].cell];
     LitSet writes = set_and(lit_after(g->loc, read), g->writes);
     set_remove(writes, initial);
     set_remove_all(writes, lit_after(given, read));
+    g->arena->work += 2 * (gint64)g->arena->words + 6 * (gint64)set_size(writes);
     int last = initial;
     SET_EACH (write, writes)
-        last = last == initial || lit_relates(given, last, write) ? write : last;
-    SET_EACH (write, writes)
-        if (!lit_relates(given, write, write == last ? read : last))
-            return -1;
-    g->arena->work += 2 * (gint64)(g->arena->words + set_size(writes));
-    return last;
+        if (!update_by_constant(g->terms, &g->events[write]) && (last == initial || lit_relates(given, last, write)))
+            last = write;
+
+    LitPrediction value = after_write(g->terms, &g->events[last], (LitPrediction){0});
+    int kind = -1;
+    SET_EACH (write, writes) {
+        value.is_made &= lit_relates(given, write, read);
+        if (write == last || lit_relates(given, write, last))
+            continue;
+        const LitTerm *update = update_by_constant(g->terms, &g->events[write]);
+        if (!update || (last != initial && !lit_relates(given, last, write)) ||
+            (kind >= 0 && kind != lit_commuting_kind(update)))
+            return (LitPrediction){0};
+        kind = lit_commuting_kind(update);
+        value = after_write(g->terms, &g->events[write], value);
+    }
+    return value;
 }
 
 guint64 lit_mispredicted(const LitGraph *g, Rel given)
@@ -167,9 +206,8 @@ guint64 lit_mispredicted(const LitGraph *g, Rel given)
         const LitTerm *term = &g_array_index(g->terms, LitTerm, g->events[read].read);
         if (!term->is_predicted)
             continue;
-        int source = only_source(g, given, read);
-        const LitTerm *written = source < 0 ? NULL : &g_array_index(g->terms, LitTerm, g->events[source].written);
-        if (!written || written->kind != LIT_TERM_CONSTANT || lit_convert(written->value, term->type) != term->value)
+        LitPrediction only = only_value(g, given, read);
+        if (!only.is_made || lit_convert(only.value, term->type) != term->value)
             locations |= 1ULL << g->test->cells[g->events[read].cell].location;
     }
     return locations;

@@ -1,4 +1,4 @@
-/* prediction.h: the values of plain reads that barriers leave one source. A branch or an index that depends only on
+/* prediction.h: the values of reads that barriers leave no choice. A branch or an index that depends only on
  * those needs no choice, so a kernel of many work-items keeps one path through each.
  *
  * A prediction is a guard on the path, so every execution that is found with it is real. Those are all the executions

@@ -96,16 +96,10 @@ void lit_order_equal_threads(const LitGraph *g, const LitThreads *equals, const 
     }
 }
 
-/* Two blind updates commute if this is the same for both, and not negative. */
-static int commuting_kind(const LitGraph *g, int event)
+static int blind_kind(const LitGraph *g, int event)
 {
-    if (!g->events[event].is_blind)
-        return -1;
-    const LitTerm *term = &g_array_index(g->terms, LitTerm, g->events[event].written);
-    LitOp op = term->op == LIT_OP_SUBTRACT ? LIT_OP_ADD : term->op;
-    gboolean commutes = op == LIT_OP_ADD || op == LIT_OP_AND || op == LIT_OP_OR || op == LIT_OP_XOR ||
-                        op == LIT_OP_MIN || op == LIT_OP_MAX;
-    return commutes ? (int)op << 8 | (int)term->type : -1;
+    const LitEvent *update = &g->events[event];
+    return update->is_blind ? lit_commuting_kind(&g_array_index(g->terms, LitTerm, update->written)) : -1;
 }
 
 /* Numbers the events as they come if each thread runs alone up to its next barrier, one group after another. */
@@ -132,11 +126,11 @@ gboolean lit_order_commuting_updates(const LitGraph *g, Rel open, LitRelation *o
 {
     LitSet updates = lit_rel_field(open);
     SET_EACH (a, updates) {
-        int kind = commuting_kind(g, a);
+        int kind = blind_kind(g, a);
         if (kind < 0)
             return FALSE;
         SET_EACH (b, lit_after(open, a))
-            if (commuting_kind(g, b) != kind)
+            if (blind_kind(g, b) != kind)
                 return FALSE;
         g->arena->work += 4 * (gint64)set_size(lit_after(open, a));
     }

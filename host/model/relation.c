@@ -10,7 +10,7 @@ static gsize words_of(const LitArena *arena)
 /* For each of `count` operations on a whole set. */
 static void charge_rows(LitArena *arena, gint64 count)
 {
-    arena->work += count * (9 + arena->words) / 16;
+    arena->work += count * (17 + 3 * arena->words) / 32;
 }
 
 static LitRelation *uninitialised(LitArena *arena)
@@ -113,8 +113,8 @@ WIDTH_FUNCTION void compose(gsize words, LitRelation *r, Rel a, Rel b)
         leads_on[e / 64] |= (guint64)(any != 0) << e % 64;
     }
     gint64 steps = (gint64)events;
-    gint64 affordable = (arena->budget - arena->work) / (9 + (gint64)words);
-    for (gsize e = 0; e < events && steps / 16 <= affordable; e++)
+    gint64 affordable = (arena->budget - arena->work) / (17 + 3 * (gint64)words);
+    for (gsize e = 0; e < events && steps / 32 <= affordable; e++)
         for (gsize w = 0; w < words; w++)
             for (guint64 left = a->bits[e * words + w] & leads_on[w]; left; left &= left - 1, steps++)
                 add_row(words, r->bits + e * words, b->bits + (64 * w + (gsize)__builtin_ctzll(left)) * words);

@@ -14,26 +14,33 @@ static int end_of(const LitWalk *walk)
     return (int)walk->path->events->len;
 }
 
-gboolean lit_round_has_effects(const LitWalk *walk, const LitRound *round)
+gboolean lit_round_stores(const LitWalk *walk, const LitRound *round)
 {
-    for (int e = round->first_event; e < end_of(walk); e++) {
-        const LitEvent *event = lit_walk_event(walk, e);
-        if (lit_node_does(event->node, LIT_BARRIER) || (event->written != LIT_NO_TERM && event->read == LIT_NO_TERM))
+    for (int e = round->first_event; e < end_of(walk); e++)
+        if (lit_walk_event(walk, e)->written != LIT_NO_TERM && lit_walk_event(walk, e)->read == LIT_NO_TERM)
             return TRUE;
-    }
     return FALSE;
 }
 
-gboolean lit_round_counts(const LitWalk *walk, const LitRound *round)
+gboolean lit_round_has_barrier(const LitWalk *walk, const LitRound *round)
 {
+    for (int e = round->first_event; e < end_of(walk); e++)
+        if (lit_node_does(lit_walk_event(walk, e)->node, LIT_BARRIER))
+            return TRUE;
+    return FALSE;
+}
+
+guint64 lit_round_counters(const LitWalk *walk, const LitRound *round)
+{
+    guint64 counters = 0;
     for (int r = 0; r < LIT_MAX_REGISTERS; r++) {
         const LitTerm *then = lit_walk_term(walk, round->registers[r]);
         const LitTerm *now = lit_walk_term(walk, walk->path->registers[r]);
         if (round->live >> r & 1 && then->kind == LIT_TERM_CONSTANT && now->kind == LIT_TERM_CONSTANT &&
             then->value != now->value)
-            return TRUE;
+            counters |= 1ULL << r;
     }
-    return FALSE;
+    return counters;
 }
 
 gboolean lit_round_accesses(const LitWalk *walk, const LitRound *round, guint64 locations)
@@ -59,7 +66,7 @@ static int or_differ(LitWalk *walk, int any, int a, int b)
 
 int lit_round_changes(LitWalk *walk, const LitRound *round)
 {
-    int any = lit_walk_constant(walk, lit_round_has_effects(walk, round), LIT_INT);
+    int any = lit_walk_constant(walk, lit_round_stores(walk, round) || lit_round_has_barrier(walk, round), LIT_INT);
     for (int r = 0; r < LIT_MAX_REGISTERS; r++)
         if (round->live >> r & 1 && round->registers[r] != walk->path->registers[r])
             any = or_differ(walk, any, round->registers[r], walk->path->registers[r]);

@@ -15,11 +15,12 @@ typedef struct {
 
 LitRound lit_round_begin(const LitWalk *walk, guint64 live);
 
-/* Whether it has a store or a barrier, which no values can make idle. */
-gboolean lit_round_has_effects(const LitWalk *walk, const LitRound *round);
+/* No values can make a round with either of these idle. */
+gboolean lit_round_stores(const LitWalk *walk, const LitRound *round);
+gboolean lit_round_has_barrier(const LitWalk *walk, const LitRound *round);
 
-/* Whether it took a live register from one constant to another. */
-gboolean lit_round_counts(const LitWalk *walk, const LitRound *round);
+/* The live registers that it took from one constant to another. */
+guint64 lit_round_counters(const LitWalk *walk, const LitRound *round);
 
 gboolean lit_round_accesses(const LitWalk *walk, const LitRound *round, guint64 locations);
 

@@ -3,9 +3,12 @@
 
 #include "model/prediction.h"
 #include "model/reduction.h"
+#include "model/sample.h"
+#include "model/usage.h"
 #include "model/waits.h"
 
-enum { WORK_FOR_LONG_LOOPS = LIT_MAX_WORK / 8 };
+enum { WORK_FOR_LONG_LOOPS = LIT_MAX_WORK / 8, WORK_FOR_SAMPLE = LIT_MAX_WORK / 200 };
+enum { MANY_CHOICES = 10000 }; /* of a path for each thread */
 
 static gboolean has_started(const LitPath *path)
 {
@@ -54,7 +57,7 @@ static gboolean some_wait_tells_nothing(const LitSearch *s, int last)
 {
     LitThreads chosen = s->without_choice | LIT_THREAD(last) | (LIT_THREAD(last) - 1);
     gboolean seeks_race = s->analysis->rules.model->has_races && !lit_analysis_is_racy(s->analysis);
-    for (int t = 0; t <= last && !s->analysis->rules.is_naive; t++) {
+    for (int t = 0; t <= last && !s->analysis->rules.is_naive && !s->paths.reals_steer; t++) {
         const LitPath *path = s->g->paths[t];
         if (path->ending == LIT_PATH_WAITS && path->is_taken && !(seeks_race && path->may_race_in_wait) &&
             lit_wait_must_end(s->g, t, chosen, s->writers))
@@ -100,6 +103,31 @@ static gboolean search_paths(LitSearch *s, int thread, gboolean is_unfinished, g
     return TRUE;
 }
 
+/* Each gets a small part of the budget, and a race that it finds ends the search in time. */
+static void search_samples(LitSearch *s)
+{
+    const LitTest *test = s->analysis->test;
+    LitArena *arena = s->g->arena;
+    double choices = 1;
+    for (int t = 0; t < test->n_threads; t++)
+        choices *= s->paths.of_thread[t]->len;
+    for (int sample = 0; sample < LIT_SAMPLES && choices > MANY_CHOICES && !lit_analysis_is_racy(s->analysis);
+         sample++) {
+        if (!lit_sample_paths(test, &s->paths, sample, s->choice, &arena->work))
+            continue;
+        for (int t = 0; t < test->n_threads; t++)
+            s->g->paths[t] = s->paths.of_thread[t]->pdata[s->choice[t]];
+        gint64 budget = arena->budget;
+        arena->budget = MIN(budget, arena->work + s->values.work + WORK_FOR_SAMPLE);
+        if (lit_graph_build(s->g))
+            lit_search_executions(s);
+        /* A watcher may have ended the search. */
+        arena->budget = arena->budget ? budget : 0;
+        if (lit_analysis_is_racy(s->analysis))
+            lit_search_ends_soon(s);
+    }
+}
+
 static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GError **error)
 {
     LitAnalysis *analysis = s->analysis;
@@ -111,7 +139,6 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     s->g->arena->work += s->paths.work;
     if (!has_paths)
         return FALSE;
-    note_first(&analysis->cut_loop, s->paths.cut_loop);
     s->without_choice = 0;
     for (int t = 0; t < test->n_threads; t++) {
         s->equals[FALSE][t] = s->equals[TRUE][t] = LIT_THREAD(t);
@@ -124,6 +151,8 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     for (int is_unfinished = FALSE; is_unfinished <= TRUE && !analysis->rules.is_naive; is_unfinished++)
         lit_find_equal_threads(test, &s->paths, is_unfinished, s->equals[is_unfinished]);
 
+    if (assumptions->reduces && analysis->rules.model->has_races)
+        search_samples(s);
     gboolean fits = search_paths(s, 0, FALSE, FALSE);
     LitPos pos = test->threads[0]->pos;
     if (!fits)
@@ -201,10 +230,12 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     g_autoptr(GHashTable) longer_loops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     LitSearch s = {.analysis = analysis, .watcher = watcher, .g = graph, .longer_loops = longer_loops};
-    LitAssumptions assumptions = {.depths = depths, .is_naive = analysis->rules.is_naive};
+    LitAssumptions assumptions = {.depths = depths, .reduces = !analysis->rules.is_naive};
     graph->arena->budget = LIT_MAX_WORK;
-    if (!analysis->rules.is_naive)
+    if (assumptions.reduces) {
+        lit_find_own_locations(analysis->test, assumptions.own_locations);
         lit_predict(&assumptions, analysis->test, 0, &graph->arena->work);
+    }
 
     g_autoptr(GError) limit = NULL;
     gboolean is_whole = search_ever_deeper(&s, &assumptions, &limit);

@@ -36,23 +36,11 @@ void lit_find_writers(const LitTest *test, const LitPaths *paths, LitThreads wri
 /* Whether this value of one read contradicts a guard of the path, whatever its other reads give. */
 static gboolean leaves_path(const LitGraph *g, const LitPath *path, const LitEvent *read, LitValue value)
 {
-    g_autofree LitValue *values = g_new0(LitValue, path->terms->len);
-    g_autofree gboolean *is_known = g_new0(gboolean, path->terms->len);
+    g_autofree LitPrediction *values = g_new0(LitPrediction, path->terms->len);
     g->arena->work += 20 + 2 * (gint64)path->terms->len;
-    for (int t = 0; t < (int)path->terms->len; t++) {
-        const LitTerm *term = &g_array_index(path->terms, LitTerm, t);
-        gboolean is_computed = term->kind == LIT_TERM_OPERATOR && is_known[term->left] && is_known[term->right];
-        is_known[t] = is_computed || t == read->read || term->kind == LIT_TERM_CONSTANT;
-        values[t] = is_computed       ? lit_apply(term->op, term->type, values[term->left], values[term->right])
-                    : t == read->read ? lit_convert(value, term->type)
-                                      : term->value;
-    }
-    for (guint i = 0; i < path->guards->len; i++) {
-        const LitGuard *guard = &g_array_index(path->guards, LitGuard, i);
-        if (is_known[guard->term] && (values[guard->term] != 0) != guard->is_true)
-            return TRUE;
-    }
-    return FALSE;
+    values[read->read] =
+        (LitPrediction){TRUE, lit_convert(value, g_array_index(path->terms, LitTerm, read->read).type)};
+    return !lit_path_admits(path, g->test, values);
 }
 
 static gboolean last_value_ends_wait(const LitGraph *g, const LitPath *waiting, const LitEvent *read,

@@ -16,5 +16,5 @@ void lit_order_waits_last(const LitGraph *g, LitRelation *order);
 void lit_find_writers(const LitTest *test, const LitPaths *paths, LitThreads writers[LIT_MAX_CELLS]);
 
 /* Whether every value that can come last would end the thread's wait. The graph need not be built, and only the
- * `chosen` threads need have their paths. */
+ * `chosen` threads need have their paths. No floating-point operator may steer. */
 gboolean lit_wait_must_end(const LitGraph *g, int thread, LitThreads chosen, const LitThreads *writers);

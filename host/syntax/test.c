@@ -96,6 +96,14 @@ gboolean lit_node_is_dereference(const LitNode *node)
     return node->builtin == &lit_plain_load || node->builtin == &lit_plain_store;
 }
 
+guint64 lit_node_written_locations(const LitNode *node)
+{
+    if (!lit_node_is_access(node) || lit_node_does(node, LIT_LOAD))
+        return 0;
+    gboolean updates_expected = node->expected && node->expected->kind == LIT_NODE_ADDRESS;
+    return 1ULL << node->address->index | (updates_expected ? 1ULL << node->expected->index : 0);
+}
+
 guint64 lit_node_plain_locations(const LitNode *node)
 {
     if (!lit_node_is_access(node))

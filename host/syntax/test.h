@@ -220,6 +220,9 @@ gboolean lit_test_has_runtime_modes(const LitTest *test);
 /* A bit for each location that the node accesses plainly: its own, or the `expected` of a compare-exchange. */
 guint64 lit_node_plain_locations(const LitNode *node);
 
+/* The same for those that it may write, in any way. */
+guint64 lit_node_written_locations(const LitNode *node);
+
 /* The scope of an atomic or a fence. On the host it is that of all devices, whatever the call says. */
 LitScope lit_call_scope(const LitThread *thread, const LitNode *call);
 

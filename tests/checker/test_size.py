@@ -96,3 +96,34 @@ def test_a_retry_is_exact_however_often_it_can_fail(size, code, total):
 def test_a_loop_that_counts_its_retries_keeps_them_all():
     code = "int e = 0, tries = 0; while (!atomic_compare_exchange_strong(x, &e, e + 1)) tries++;"
     assert check(among(4, code, "exists (0:tries=3)"))["answer"] == "reachable"
+
+
+def in_one_group(size, code, condition):
+    return kernel("big", "", PARAMETERS, code, [0] * size, condition)
+
+
+SYNC = "barrier(CLK_GLOBAL_MEM_FENCE);"
+
+
+@pytest.mark.parametrize("text, state", [
+    (in_one_group(64, f"atomic_inc(x); {SYNC} if (*x == 64) {{ {SYNC} if (!id) *n = 1; }}", "forall (n=1)"), "n=1"),
+    (in_one_group(64, f"atomic_max(x, id); {SYNC} if (atomic_load(x) == id) *n = id;", "forall (n=63)"), "n=63"),
+    (among(64, "if (atomic_load(x) == id) *n = id;", "forall (n=5)", "x = 5;"), "n=5"),
+    (among(1, "for (int i = 0; i < 99; i++) if (atomic_cmpxchg(x, i, i + 1) == i) *n += 1;", "forall (n=99)"), "n=99"),
+], ids=["count", "winner", "unwritten", "own"])
+def test_a_branch_on_a_read_with_one_value_is_no_choice(text, state):
+    assert verdict(text) == ("never", [state], False, False)
+
+
+def test_a_load_beside_a_barrier_may_still_justify_itself():
+    code = f"{SYNC} if (atomic_load_explicit(&f[id], {RELAXED})) atomic_store_explicit(&f[1 - id], 1, {RELAXED});"
+    text = kernel("cycle", "atomic_int f[2];", "global atomic_int *f", code, [0, 0], "exists (f[0]=1)")
+    assert check(text)["answer"] == "reachable"
+
+
+@pytest.mark.parametrize("code", [
+    f"a[id] = 1; if (atomic_fetch_add_explicit(x, 1, {RELAXED}) == 15) for (int i = 0; i < 16; i++) *n += a[i];",
+    "int slot = atomic_load(x); atomic_store(x, slot + 1); a[slot] = id;",
+], ids=["last-block", "compaction"])
+def test_a_race_is_found_however_many_choices_of_paths_there_are(code):
+    assert check(kernel("big", "int a[16];", PARAMETERS + ", global int *a", code, range(16), "exists (n=0)"))["race"]

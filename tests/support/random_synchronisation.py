@@ -53,6 +53,7 @@ class Writer:
             f"{self.acquire(flag)} {self.plain()} {self.store(flag, 0)}",
             f"{retry} {{}} {rng.choice(['', 'r = e;'])}",
             f"{count};",
+            f"if ({self.load(flag)} == {value}) {self.store(rng.choice(FLAGS), 1)}",
             f"r = {count};",
             f"for (int i = 0; i < 2; i++) {count};",
             f"if (ID == 0) {{ {self.plain()} }}" if self.has_barriers else f"r = *{flag};",

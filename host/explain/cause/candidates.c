@@ -247,6 +247,15 @@ static void visit_paths(Search *s, const LitPaths *paths, int thread)
     }
 }
 
+static gboolean some_path_ends(const LitTest *test, const LitPaths *paths, LitEnding ending)
+{
+    for (int t = 0; t < test->n_threads; t++)
+        for (guint i = 0; i < paths->of_thread[t]->len; i++)
+            if (((const LitPath *)paths->of_thread[t]->pdata[i])->ending == ending)
+                return TRUE;
+    return FALSE;
+}
+
 /* Returns whether some path was stopped for want of more rounds. */
 static gboolean visit_at_depth(Search *s, int depth)
 {
@@ -261,16 +270,12 @@ static gboolean visit_at_depth(Search *s, int depth)
     }
     g_auto(LitPaths) paths = {0};
     gboolean has_paths = lit_paths_find(&paths, test, &(LitAssumptions){.depths = depths}, NULL);
-    s->found->is_cut |= !has_paths || paths.cut_loop;
-    gboolean goes_on = FALSE;
-    for (int t = 0; has_paths && t < test->n_threads; t++)
-        for (guint i = 0; i < paths.of_thread[t]->len; i++)
-            goes_on |= ((const LitPath *)paths.of_thread[t]->pdata[i])->ending == LIT_PATH_GOES_ON;
+    s->found->is_cut |= !has_paths || some_path_ends(test, &paths, LIT_PATH_IS_CUT);
     for (s->pass = s->only_probes ? LIT_ANOMALY_ORDER : 0; has_paths && s->pass < LIT_ANOMALIES; s->pass++) {
         s->g->arena->work = s->values.work = 0;
         visit_paths(s, &paths, 0);
     }
-    return goes_on;
+    return has_paths && some_path_ends(test, &paths, LIT_PATH_GOES_ON);
 }
 
 static LitCandidates *find(const LitAnalysis *analysis, const LitProp *goal, gboolean only_probes)
