@@ -39,13 +39,6 @@ void lit_explain_weakness(LitSceneBuilder *s)
 {
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&s->snapshot->x, s->reading);
     lit_explain_cycle(s, diagnosis.steps);
-    if (!diagnosis.links->len) {
-        lit_say(
-            s,
-            "These barriers wait for each other, so on a device the threads would hang. The model lets the cycle stand "
-            "only because their flags do not name one memory.");
-        return;
-    }
     lit_say(
         s,
         "These steps form a cycle, so threads that only interleaved could not do this. But a compiler or a device may "

@@ -134,7 +134,7 @@ gboolean lit_order_commuting_updates(const LitGraph *g, Rel open, LitRelation *o
                 return FALSE;
         g->arena->work += 4 * (gint64)set_size(lit_after(open, a));
     }
-    if (!set_any(updates) || !lit_rel_acyclic(lit_rel_or(g->sb, g->bar)))
+    if (!set_any(updates))
         return FALSE;
 
     g_autofree guint64 *places = places_in_interleaving(g);

@@ -7,10 +7,15 @@ static gsize words_of(const LitArena *arena)
     return (gsize)arena->events * (gsize)arena->words;
 }
 
-/* For each of `count` operations on a whole set. */
+/* The work of 32 operations on a whole set. Those on one word have code of their own. */
+static gint64 cost_of_32_rows(const LitArena *arena)
+{
+    return arena->words == 1 ? 20 : 44 + 4 * arena->words;
+}
+
 static void charge_rows(LitArena *arena, gint64 count)
 {
-    arena->work += count * (17 + 3 * arena->words) / 32;
+    arena->work += count * cost_of_32_rows(arena) / 32;
 }
 
 static LitRelation *uninitialised(LitArena *arena)
@@ -113,7 +118,7 @@ WIDTH_FUNCTION void compose(gsize words, LitRelation *r, Rel a, Rel b)
         leads_on[e / 64] |= (guint64)(any != 0) << e % 64;
     }
     gint64 steps = (gint64)events;
-    gint64 affordable = (arena->budget - arena->work) / (17 + 3 * (gint64)words);
+    gint64 affordable = (arena->budget - arena->work) / cost_of_32_rows(arena);
     for (gsize e = 0; e < events && steps / 32 <= affordable; e++)
         for (gsize w = 0; w < words; w++)
             for (guint64 left = a->bits[e * words + w] & leads_on[w]; left; left &= left - 1, steps++)

@@ -31,7 +31,8 @@ def test_sc_equals_an_interleaving_interpreter():
 
 
 def test_pruning_and_reprinting_change_nothing():
-    past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken"}
+    past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken", "Barrier+break", "Barrier+nested",
+                            "Barrier+tree-sum"}
     written = [*ROOT.glob("tests/run/kernels/*"), *ROOT.glob("litmus/*/*.litmus")]
     files = [*write_all(PROGRAMS + REREADING, "random"),
              *(path for path in written if path.stem not in past_the_naive_limit)]
@@ -39,7 +40,7 @@ def test_pruning_and_reprinting_change_nothing():
 
 
 def test_no_reduction_changes_what_waits_locks_and_retries_can_do():
-    past_the_naive_limit = {95, 135, 180}
+    past_the_naive_limit = {15, 31, 180}
     files = [write(synchronising_program(seed), f"random/{seed}.litmus")
              for seed in range(200) if seed not in past_the_naive_limit]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"

@@ -165,7 +165,7 @@ def test_a_seq_cst_order_that_fails_only_by_trial():
 def test_barriers_that_wait_for_each_other():
     barriers = ["barrier(CLK_GLOBAL_MEM_FENCE);", "sub_group_barrier(CLK_LOCAL_MEM_FENCE);"]
     test = threads("\n".join(barriers), "\n".join(barriers[::-1]), groups=[0, 0], condition="exists (x=0)")
-    assert "would hang" in words(explain(test.replace("@wg", "@sg 0, wg")))
+    assert "barriers that do not match" in words(explain(test.replace("@wg", "@sg 0, wg")))
 
 
 def test_a_release_sequence_names_the_update_that_carries_it():

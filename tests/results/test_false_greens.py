@@ -79,9 +79,12 @@ def test_every_built_in_test_can_fail():
 
 def test_a_run_shows_disputed_outcomes():
     body = "atomic_store_explicit(x, 1, memory_order_relaxed); float a = 0.1f; float r0 = a + 0.2f;"
-    write(threads(body, parameters="global atomic_int *x", condition="exists (0:r0=5.0 /\\ x=1)"))
+    for name, end in (("bystander", ""), ("test", "if (r0 > 1.0f) atomic_store(x, 2);")):
+        write(threads(body + end, parameters="global atomic_int *x", condition="exists (0:r0=5.0 /\\ x=1)"),
+              f"{name}.litmus")
     done = litmus("run", "test.litmus", "SB+rlx", "--iterations", "1k", **WRONG_STORE)
     assert "x=7 (" in done.out.partition("Disputed outcomes")[2], done
+    assert run("bystander.litmus", "--iterations", "1k", **WRONG_STORE).test["verdict"] == "fail"
 
 
 def test_every_report_shows_disputed_outcomes():
