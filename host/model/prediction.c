@@ -14,7 +14,7 @@ typedef struct {
     const LitAssumptions *assumptions;
     guint64 excluded, uncertain; /* locations */
     Runner runners[LIT_MAX_THREADS];
-    LitPrediction memory[LIT_MAX_CELLS];
+    LitPrediction *memory; /* of each cell */
     gint64 work;
 } Rehearsal;
 
@@ -112,8 +112,9 @@ static gboolean step(Rehearsal *r, int thread)
 static void rehearse(Rehearsal *r)
 {
     const LitTest *test = r->test;
+    g_autofree LitPrediction *memory = r->memory = g_new(LitPrediction, test->n_cells);
     for (int cell = 0; cell < test->n_cells; cell++)
-        r->memory[cell] = (LitPrediction){.is_made = TRUE, .value = test->cells[cell].initial};
+        memory[cell] = (LitPrediction){.is_made = TRUE, .value = test->cells[cell].initial};
     for (int stage = 0; stage < MAX(1, test->n_stages); stage++) {
         for (gboolean has_moved = TRUE; has_moved;) {
             has_moved = FALSE;

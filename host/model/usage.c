@@ -74,15 +74,27 @@ static Use use_of(const LitNode *code)
     return all;
 }
 
+static const LitNode *first_choice(const LitThread *thread)
+{
+    const LitNode *statement = thread->code;
+    while (statement && !has_choice(statement))
+        statement = statement->next;
+    return statement;
+}
+
+gboolean lit_may_choose(const LitTest *test)
+{
+    for (int t = 0; t < test->n_threads; t++)
+        if (first_choice(test->threads[t]))
+            return TRUE;
+    return FALSE;
+}
+
 guint64 lit_uncertainly_written(const LitTest *test)
 {
     guint64 written = 0;
-    for (int t = 0; t < test->n_threads; t++) {
-        const LitNode *rest = test->threads[t]->code;
-        while (rest && !has_choice(rest))
-            rest = rest->next;
-        written |= use_of(rest).written;
-    }
+    for (int t = 0; t < test->n_threads; t++)
+        written |= use_of(first_choice(test->threads[t])).written;
     return written;
 }
 

@@ -12,6 +12,9 @@ guint64 lit_tested_registers(const LitNode *loop);
 /* The locations whose accesses could race. */
 guint64 lit_risky_locations(const LitTest *test);
 
+/* Whether some thread has a branch, a loop, a comparison that may fail or a computed index. */
+gboolean lit_may_choose(const LitTest *test);
+
 /* The locations with a write that a thread may or may not make, or may make to another element. */
 guint64 lit_uncertainly_written(const LitTest *test);
 

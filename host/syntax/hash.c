@@ -41,6 +41,15 @@ static void encode_call(GString *out, const LitNode *call)
         g_string_append_printf(out, " :%s", call->label);
 }
 
+static void append_address(GString *out, const LitTest *test, const LitNode *address)
+{
+    append_word(out, test->locations[address->index].name);
+    if (address->is_volatile)
+        append_word(out, "volatile");
+    if (address->is_generic)
+        append_word(out, "generic");
+}
+
 static void encode_code(GString *out, const LitTest *test, const LitThread *thread, const LitNode *code)
 {
     for (const LitNode *node = code; node; node = node->next) {
@@ -52,8 +61,7 @@ static void encode_code(GString *out, const LitTest *test, const LitThread *thre
         else if (node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_ASSIGN)
             append_word(out, thread->registers[node->index].name);
         else if (node->kind == LIT_NODE_ADDRESS)
-            g_string_append_printf(out, " %s%s%s", test->locations[node->index].name,
-                                   node->is_volatile ? " volatile" : "", node->is_generic ? " generic" : "");
+            append_address(out, test, node);
         else if (node->kind == LIT_NODE_OPERATOR)
             append_word(out, lit_ops[node->op].name);
         else if (node->kind == LIT_NODE_CALL)
@@ -77,7 +85,7 @@ static void encode_proposition(GString *out, const LitTest *test, const LitProp 
                                        [LIT_PROP_OR] = "or"};
     if (!prop)
         return;
-    g_string_append_printf(out, "(%s", tags[prop->kind]);
+    g_string_append(g_string_append_c(out, '('), tags[prop->kind]);
     if (prop->kind == LIT_PROP_EQUALS)
         g_string_append_printf(out, " %s %" G_GINT64_FORMAT, test->observed[prop->observed].name, prop->value);
     encode_proposition(out, test, prop->left);

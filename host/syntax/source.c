@@ -57,7 +57,7 @@ void lit_source_fail(const LitSource *source, LitPos pos, const char *message, G
 static const char *first_control_character(const char *text)
 {
     for (const char *c = text; *c; c = g_utf8_next_char(c))
-        if (*c != '\n' && *c != '\t' && g_unichar_iscntrl(g_utf8_get_char(c)))
+        if (!g_ascii_isprint(*c) && *c != '\n' && *c != '\t' && g_unichar_iscntrl(g_utf8_get_char(c)))
             return c;
     return NULL;
 }

@@ -48,14 +48,14 @@ static void collect_nodes(LitNode *code, GPtrArray *nodes)
 
 GPtrArray *lit_nodes(LitNode *code)
 {
-    GPtrArray *nodes = g_ptr_array_new();
+    GPtrArray *nodes = g_ptr_array_sized_new(64);
     collect_nodes(code, nodes);
     return nodes;
 }
 
 GPtrArray *lit_test_nodes(const LitTest *test)
 {
-    GPtrArray *nodes = g_ptr_array_new();
+    GPtrArray *nodes = g_ptr_array_sized_new(128);
     for (int t = 0; t < test->n_threads; t++)
         collect_nodes(test->threads[t]->code, nodes);
     return nodes;

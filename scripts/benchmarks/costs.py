@@ -88,7 +88,7 @@ def time_check(path: str, model: str, repeats: int) -> str:
     for _ in range(repeats):
         start = time.monotonic()
         subprocess.run([LITMUS, "check", "--model", model, "--format", "json", path],
-                       stdout=subprocess.DEVNULL, check=True)
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
         times.append(time.monotonic() - start)
     return f"{statistics.median(times) * 1000:.0f} ms under {model}, median of {repeats}"
 

@@ -137,13 +137,6 @@ gboolean lit_lex_at_end(const LitLexer *lexer)
     return lexer->token.kind == LIT_TOKEN_END;
 }
 
-gboolean lit_lex_at(const LitLexer *lexer, const char *text)
-{
-    size_t length = (size_t)lexer->token.length;
-    const char *token = lexer->source->text + lexer->token.pos;
-    return length && *token == *text && strncmp(token, text, length) == 0 && !text[length];
-}
-
 gboolean lit_lex_next_is(const LitLexer *lexer, const char *text)
 {
     if (lit_lex_at_end(lexer))

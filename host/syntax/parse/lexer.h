@@ -5,6 +5,8 @@
 
 #include "syntax/source.h"
 
+#include <string.h>
+
 typedef enum { LIT_TOKEN_END, LIT_TOKEN_WORD, LIT_TOKEN_NUMBER, LIT_TOKEN_STRING, LIT_TOKEN_SYMBOL } LitTokenKind;
 
 typedef struct {
@@ -26,7 +28,15 @@ void lit_lex_from(LitLexer *lexer, LitPos pos);
 void lit_lex_next(LitLexer *lexer);
 
 gboolean lit_lex_at_end(const LitLexer *lexer);
-gboolean lit_lex_at(const LitLexer *lexer, const char *text);
+
+/* Inline, since the parser tries many words at each token. */
+static inline gboolean lit_lex_at(const LitLexer *lexer, const char *text)
+{
+    size_t length = (size_t)lexer->token.length;
+    const char *token = lexer->source->text + lexer->token.pos;
+    return *token == *text && length && strncmp(token, text, length) == 0 && !text[length];
+}
+
 gboolean lit_lex_next_is(const LitLexer *lexer, const char *text);
 gboolean lit_lex_accept(LitLexer *lexer, const char *text);
 void lit_lex_expect(LitLexer *lexer, const char *text);
