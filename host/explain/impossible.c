@@ -89,14 +89,29 @@ static gboolean note(Survey *s, const LitProp *comparison, char *cause)
     return TRUE;
 }
 
+static gboolean is_assigned(const GPtrArray *nodes, const LitObserved *reg, LitValue value)
+{
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (node->kind == LIT_NODE_ASSIGN && node->index == reg->index && node->left->kind == LIT_NODE_CONSTANT &&
+            !is_other_constant(node->left, reg->type, value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A compare-exchange that must fail, or succeed, is a fair question to a driver. */
-static gboolean is_outcome_of_comparison(const LitTest *test, const LitObserved *observed)
+static gboolean is_outcome_of_comparison(const LitTest *test, const LitObserved *observed, LitValue value)
 {
     g_autoptr(GPtrArray) nodes = lit_nodes(observed->thread < 0 ? NULL : test->threads[observed->thread]->code);
     for (guint n = 0; n < nodes->len; n++) {
         const LitNode *node = nodes->pdata[n];
         if (node->kind == LIT_NODE_ASSIGN && node->index == observed->index &&
-            lit_node_does(node->left, LIT_COMPARE_EXCHANGE))
+            lit_node_does(node->left, LIT_COMPARE_EXCHANGE) && !(value >> 1))
+            return TRUE;
+        /* So is one that must update what it expected. */
+        if (lit_node_does(node, LIT_COMPARE_EXCHANGE) && node->expected->kind == LIT_NODE_REGISTER &&
+            node->expected->index == observed->index && is_assigned(nodes, observed, value))
             return TRUE;
     }
     return FALSE;
@@ -107,7 +122,7 @@ static gboolean is_impossible_value(Survey *s, const LitProp *equality)
     const LitTest *test = s->analysis->test;
     const LitObserved *observed = &test->observed[equality->observed];
     /* A lost write leaves a cell as it was. */
-    if (is_listed(s->analysis, equality) || (is_outcome_of_comparison(test, observed) && !(equality->value >> 1)) ||
+    if (is_listed(s->analysis, equality) || is_outcome_of_comparison(test, observed, equality->value) ||
         (observed->thread < 0 && test->cells[observed->index].initial == equality->value))
         return FALSE;
     g_autoptr(GString) value = g_string_new(NULL);

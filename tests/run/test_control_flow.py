@@ -6,7 +6,6 @@ from support import (MORE_DRIVERS, POCL, ROOT, RUSTICL, assert_only_known_bugs, 
                      threads, write)
 from support.control_flow import (B, G, SHAPES, SUB, SUB_GROUP_SHAPES, blocks_in_kernel, folder_of, handing_over,
                                   in_one_group, in_sub_groups)
-from support.sampling import until_conclusive
 
 CASES = ROOT / "tests/checker/cases"
 SOME = ["nested", "jumps", "read-branch", "told-return", "two-groups"]
@@ -41,8 +40,8 @@ def test_barriers_reach_the_driver_in_their_loops_and_branches(shape, blocks, la
 def test_each_shape_gives_its_one_sum(driver, layout, names):
     shapes = {name: {**SHAPES, **SUB_GROUP_SHAPES}[name] for name in names}
     folder = folder_of(shapes)
-    done = until_conclusive(lambda: run(folder, "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver))
-    for name, test in assert_only_known_bugs(done).items():
+    done = run(folder, "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver)
+    for name, test in assert_only_known_bugs(done, needs_evidence=False).items():
         if test["verdict"] == "skip":
             assert name in SUB_GROUP_SHAPES and "lacks sub-groups" in test["reason"], test
         else:

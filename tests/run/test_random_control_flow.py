@@ -25,7 +25,9 @@ def test_the_checker_agrees_and_the_kernel_has_the_barriers_where_they_stood(see
 def test_a_driver_gives_the_one_state(driver, layout, seeds):
     for seed in seeds:
         write(random_group(seed)[0].replace("OpenCL test", f"OpenCL t{seed}"), f"all/{seed}.litmus")
-    tests = assert_only_known_bugs(run("all", "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver))
+    done = run("all", "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver)
+    # Without its barriers, such a test is racy or too big to check, and so it has no control.
+    tests = assert_only_known_bugs(done, needs_evidence=False)
     for seed in seeds:
         test = tests[f"t{seed}"]
         assert ([outcome["state"] for outcome in test["outcomes"]], test["gave_up"]) == ([random_group(seed)[2]], 0)

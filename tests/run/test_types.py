@@ -63,8 +63,11 @@ def test_half_has_eleven_bits():
     ("x = INFINITY;", "atomic_fetch_sub(x, INFINITY); float e = NAN; atomic_compare_exchange_strong(x, &e, 1);"),
 ], ids=["rounded", "out of range", "rounded subnormal", "product that may be fused", "computed NaN compared"])
 def test_what_a_device_may_compute_otherwise_forbids_nothing(initial, body):
-    record = check(alone("float", initial, body) + "exists (x=7)")
+    is_only_r_inexact = " r = " in body
+    record = check(alone("float", initial, body) + f"exists ({'0:r' if is_only_r_inexact else 'x'}=7)")
     assert record["answer"] == "disputed" and "not exact" in record["warnings"][0]
+    assert check(alone("float", initial, body) + "exists (x=7)")["answer"] == (
+        "never" if is_only_r_inexact else "disputed")
 
 
 @pytest.mark.parametrize("initial, function, operand, finals", [

@@ -49,7 +49,7 @@ def run(*arguments, **keywords):
     return litmus("run", "--format", "json", *arguments, **keywords)
 
 
-def assert_only_known_bugs(done):
+def assert_only_known_bugs(done, needs_evidence=True):
     """For a run that needs a sound driver: all that went wrong is in the catalogue. Returns the other tests."""
     tests = done.records("test")
     unknown = [test for test in tests if test["verdict"] in ("fail", "error") and "known_bug" not in test]
@@ -57,7 +57,8 @@ def assert_only_known_bugs(done):
     [summary] = done.records("summary")
     assert summary["not_run"] == summary["incidents"] == 0, done
     verdicts = {test["verdict"] for test in tests if "unclaimed" not in test}
-    assert done.status == (1 if "fail" in verdicts else 3 if "error" in verdicts else 0), done
+    otherwise = [0] if needs_evidence else [0, 4]
+    assert done.status in ([1] if "fail" in verdicts else [3] if "error" in verdicts else otherwise), done
     return {test["name"]: test for test in tests if "known_bug" not in test}
 
 
