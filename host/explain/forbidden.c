@@ -222,7 +222,8 @@ static void note_values_of(LitStory *story, int observed)
     }
     if (list->len && g_hash_table_size(seen) <= MAX_LISTED_VALUES)
         lit_story_note(story, "In the outcomes that %s, %s is %s.",
-                       lit_analysis_may_miss_executions(analysis) || analysis->is_inexact[observed] ? "were found" : "can happen",
+                       lit_analysis_may_miss_executions(analysis) || analysis->is_inexact[observed] ? "were found"
+                                                                                                    : "can happen",
                        analysis->test->observed[observed].name, list->str);
 }
 
@@ -269,7 +270,8 @@ void lit_explain_forbidden(LitStory *story, LitQuestion *question)
     for (guint i = 0; i < chosen->len; i++) {
         const Rejected *rejected = chosen->pdata[i];
         g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, rejected->snapshot, reading);
-        s->scene->title = lit_phrase(s, i ? "Or, to get %s" : "To get %s, this would have to happen", lit_state_in_short(s, story->analysis));
+        s->scene->title = lit_phrase(s, i ? "Or, to get %s" : "To get %s, this would have to happen",
+                                     lit_state_in_short(s, story->analysis));
         lit_explain_violation(s, &rejected->violation);
     }
     guint rest = candidates->count - chosen->len;

@@ -109,7 +109,11 @@ LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, c
     scene->missing = g_ptr_array_new();
     scene->strings = g_ptr_array_new_with_free_func(g_free);
     scene->state = snapshot->g->is_unfinished ? NULL : keep(scene, lit_state_text(snapshot->g->test, snapshot->state));
-    LitSceneBuilder s = {.snapshot = snapshot, .g = snapshot->g, .reading = reading, .scene = scene, .named = set_none(snapshot->g->arena)};
+    LitSceneBuilder s = {.snapshot = snapshot,
+                         .g = snapshot->g,
+                         .reading = reading,
+                         .scene = scene,
+                         .named = set_none(snapshot->g->arena)};
     for (int e = 0; e < snapshot->g->n_events; e++) {
         LitStoryEvent event = describe(&s, e);
         g_array_append_val(scene->events, event);

@@ -27,7 +27,7 @@ typedef struct {
 } LitBox;
 
 typedef struct {
-    LitStoryEdge edge; /* its ends are among the boxes */
+    LitStoryEdge edge;  /* its ends are among the boxes */
     LitPoint points[6]; /* from `from` to `to`, each level with the last or straight above or below it */
     int n_points;
     LitBlock label;

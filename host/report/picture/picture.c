@@ -131,7 +131,8 @@ static void draw_scene(Page *page, const LitScene *scene, const LitDiagram *diag
     page->y += GAP;
     write_prose(page, &lit_font_strong, scene->title, ink);
     if (diagram->n_left_out) {
-        g_autofree char *text = g_strdup_printf("Not shown: %u of its %u events.", diagram->n_left_out, scene->events->len);
+        g_autofree char *text =
+            g_strdup_printf("Not shown: %u of its %u events.", diagram->n_left_out, scene->events->len);
         write_prose(page, &lit_font_small, text, faint_ink);
     }
     page->y += GAP / 2;

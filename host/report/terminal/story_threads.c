@@ -128,11 +128,13 @@ static int append_location(GString *text, const LitTest *test, int first)
     int cell = first;
     for (int named = 0; cell < end && named < MOST_VALUES; named++) {
         int last = cell;
-        while (end - first > MOST_VALUES && last + 1 < end && test->cells[last + 1].initial == test->cells[cell].initial)
+        while (end - first > MOST_VALUES && last + 1 < end &&
+               test->cells[last + 1].initial == test->cells[cell].initial)
             last++;
         g_autofree char *from = lit_cell_name(test, cell);
         g_autofree char *to = lit_cell_name(test, last);
-        g_string_append_printf(text, "%s %s%s%s=", cell ? "," : "", last > cell ? from : "", last > cell ? " to " : "", to);
+        g_string_append_printf(text, "%s %s%s%s=", cell ? "," : "", last > cell ? from : "", last > cell ? " to " : "",
+                               to);
         lit_append_value(text, test->cells[cell].initial, location->type);
         g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
         cell = last + 1;
