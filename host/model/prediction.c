@@ -112,7 +112,7 @@ static gboolean step(Rehearsal *r, int thread)
 static void rehearse(Rehearsal *r)
 {
     const LitTest *test = r->test;
-    g_autofree LitPrediction *memory = r->memory = g_new(LitPrediction, test->n_cells);
+    g_autofree LitPrediction *memory = r->memory = g_new0(LitPrediction, test->n_cells);
     for (int cell = 0; cell < test->n_cells; cell++)
         memory[cell] = (LitPrediction){.is_made = TRUE, .value = test->cells[cell].initial};
     for (int stage = 0; stage < MAX(1, test->n_stages); stage++) {
