@@ -55,15 +55,6 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
     return g_strv_builder_end(warnings);
 }
 
-static guint64 locations_written(const LitThread *thread)
-{
-    guint64 written = 0;
-    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
-    for (guint n = 0; n < nodes->len; n++)
-        written |= lit_node_written_locations(nodes->pdata[n]);
-    return written;
-}
-
 /* The distance to the furthest other thread that writes what the loop accesses. */
 static LitScope awaited_distance(const LitTest *test, int thread, const LitNode *loop)
 {
@@ -78,7 +69,7 @@ static LitScope awaited_distance(const LitTest *test, int thread, const LitNode 
     }
     LitScope distance = LIT_WORK_ITEM;
     for (int other = 0; other < test->n_threads; other++)
-        if (watched & locations_written(test->threads[other]))
+        if (watched & lit_written_locations(test->threads[other]->code))
             distance = MAX(distance, lit_threads_distance(test, thread, other));
     return distance;
 }

@@ -24,7 +24,7 @@ static void keep_initial_values(LitScene *scene)
 void lit_scene_focus(LitSceneBuilder *s)
 {
     LitScene *scene = s->scene;
-    LitThreads all = G_MAXUINT64 >> (LIT_MAX_THREADS - s->g->test->n_threads);
+    LitThreads all = LIT_ALL_THREADS >> (LIT_MAX_THREADS - s->g->test->n_threads);
     SET_EACH (e, set_minus(s->named, s->g->initial))
         scene->threads |= LIT_THREAD(EVENT(scene, e)->thread);
     if (s->g->test->n_threads <= MOST_THREADS)

@@ -12,11 +12,8 @@ static int loop_line(const LitGraph *g, int thread)
 /* Of the thread's events, the first of its last round and the one after its last. */
 static void find_last_round(const LitGraph *g, int thread, int *first, int *end)
 {
-    int start = 0;
-    while (start < g->n_events && g->events[start].thread < thread)
-        start++;
-    *first = start + g->paths[thread]->last_round;
-    *end = start + (int)g->paths[thread]->events->len;
+    *first = g->first_event[thread] + g->paths[thread]->last_round;
+    *end = g->first_event[thread + 1];
 }
 
 /* "b stays 1 and c stays 0", or "" if the loop reads nothing. */

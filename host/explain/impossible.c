@@ -27,10 +27,10 @@ static gboolean is_other_constant(const LitNode *node, LitType type, LitValue va
 
 static gboolean may_write(const LitNode *node, int location, LitType type, LitValue value)
 {
-    if (!lit_node_is_access(node) || lit_node_does(node, LIT_LOAD))
+    if (!(lit_node_written_locations(node) >> location & 1))
         return FALSE;
     if (node->address->index != location)
-        return node->expected && node->expected->kind == LIT_NODE_ADDRESS && node->expected->index == location;
+        return TRUE;
     gboolean computes = lit_node_does(node, LIT_MODIFY) && node->builtin->op != LIT_OP_REPLACE;
     return computes || node->address->type != type || !node->operand || !is_other_constant(node->operand, type, value);
 }

@@ -19,15 +19,6 @@ gboolean lit_thread_loops(const LitThread *thread)
     return FALSE;
 }
 
-static gboolean returns(const LitThread *thread)
-{
-    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
-    for (guint n = 0; n < nodes->len; n++)
-        if (((const LitNode *)nodes->pdata[n])->kind == LIT_NODE_RETURN)
-            return TRUE;
-    return FALSE;
-}
-
 LitThreads lit_threads_with_status(const LitTest *test)
 {
     gboolean is_steered = lit_test_is_steered(test);
@@ -374,7 +365,7 @@ void lit_print_interval(LitBody *body, LitInterval interval)
     if (loops)
         print_line(p, "} while (0);");
     /* The results are still to be kept. With barriers too the test is steered, so this label is its function's only. */
-    if (returns(p->thread))
+    if (lit_thread_returns(p->thread))
         g_string_append(p->out, "returned:;\n");
 }
 

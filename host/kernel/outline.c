@@ -54,13 +54,18 @@ static gboolean sub_groups_differ(const LitTest *test, int a, int b)
                count_in_code(test->threads[b]->code, lit_is_sub_group_barrier);
 }
 
+gboolean lit_thread_returns(const LitThread *thread)
+{
+    return count_in_code(thread->code, is_return) > 0;
+}
+
 gboolean lit_test_is_steered(const LitTest *test)
 {
     if (!lit_test_has_barriers(test))
         return FALSE;
     for (int t = 0; t < test->n_threads; t++) {
         const LitThread *thread = test->threads[t];
-        if (nested_barriers(thread) || (!thread->on_host && count_in_code(thread->code, is_return)))
+        if (nested_barriers(thread) || (!thread->on_host && lit_thread_returns(thread)))
             return TRUE;
         int other = t - 1;
         while (other >= 0 && test->threads[other]->work_group != thread->work_group)
@@ -116,15 +121,6 @@ typedef struct {
 static gboolean is_compound(const LitNode *node)
 {
     return node->kind == LIT_NODE_IF || lit_node_is_loop(node);
-}
-
-static guint64 written_locations(const LitTest *test)
-{
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    guint64 written = 0;
-    for (guint n = 0; n < nodes->len; n++)
-        written |= lit_node_written_locations(nodes->pdata[n]);
-    return written;
 }
 
 const LitCell *lit_outline_input(const LitOutline *outline, const LitNode *node)
@@ -194,7 +190,9 @@ static guint64 find_counters(const GArray *pieces)
 
 LitOutline lit_outline_of(const LitTest *test, const LitThread *thread)
 {
-    LitOutline outline = {.test = test, .thread = thread, .end = thread->code, .written = written_locations(test)};
+    LitOutline outline = {.test = test, .thread = thread, .end = thread->code};
+    for (int t = 0; t < test->n_threads; t++)
+        outline.written |= lit_written_locations(test->threads[t]->code);
     for (const LitNode *node = thread->code; node; node = node->next)
         if (count_in(node, is_barrier))
             outline.end = node->next;

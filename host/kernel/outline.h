@@ -6,6 +6,8 @@
 /* Whether the test needs steering: its threads do not simply pass one row of barriers. */
 gboolean lit_test_is_steered(const LitTest *test);
 
+gboolean lit_thread_returns(const LitThread *thread);
+
 /* Whether the statement has a barrier or a `return`, or leaves the loop around it. */
 gboolean lit_statement_steers(const LitNode *statement);
 

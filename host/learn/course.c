@@ -97,7 +97,7 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
     g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
     const LitEntry *entry = entries->pdata[0];
     lit_paint_line(LIT_DIM, "Experiment %s", entry->test->name);
-    lit_threads_print(entry->test, G_MAXUINT64);
+    lit_threads_print(entry->test, LIT_ALL_THREADS);
     putchar('\n');
     lit_paint_line(LIT_BOLD, "%s", step->text);
     LitAnswer prediction = lit_prompt_prediction(&course->prompt, speaks_of_races(lesson));

@@ -94,7 +94,7 @@ guint64 lit_uncertainly_written(const LitTest *test)
 {
     guint64 written = 0;
     for (int t = 0; t < test->n_threads; t++)
-        written |= use_of(first_choice(test->threads[t])).written;
+        written |= lit_written_locations(first_choice(test->threads[t]));
     return written;
 }
 

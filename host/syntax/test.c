@@ -104,6 +104,17 @@ guint64 lit_node_written_locations(const LitNode *node)
     return 1ULL << node->address->index | (updates_expected ? 1ULL << node->expected->index : 0);
 }
 
+guint64 lit_written_locations(const LitNode *code)
+{
+    guint64 written = 0;
+    for (const LitNode *node = code; node; node = node->next) {
+        written |= lit_node_written_locations(node);
+        for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++)
+            written |= lit_written_locations(node->children[c]);
+    }
+    return written;
+}
+
 guint64 lit_node_plain_locations(const LitNode *node)
 {
     if (!lit_node_is_access(node))

@@ -222,6 +222,7 @@ guint64 lit_node_plain_locations(const LitNode *node);
 
 /* The same for those that it may write, in any way. */
 guint64 lit_node_written_locations(const LitNode *node);
+guint64 lit_written_locations(const LitNode *code); /* of those statements, and all that is below them */
 
 /* The scope of an atomic or a fence. On the host it is that of all devices, whatever the call says. */
 LitScope lit_call_scope(const LitThread *thread, const LitNode *call);
