@@ -26,10 +26,12 @@ static inline void note_first(const LitNode **first, const LitNode *node)
 }
 
 /* The work and its budget are those of the graph's arena. */
-gboolean lit_search_is_exhausted(const LitSearch *search);
-
-/* A race allows every outcome. The search goes on a little, so that a small test still has all its states listed. */
-void lit_search_ends_soon(LitSearch *search);
+static inline gboolean lit_search_is_exhausted(const LitSearch *search)
+{
+    const LitArena *arena = search->g->arena;
+    return arena->work + search->values.work > arena->budget ||
+           g_hash_table_size(search->analysis->index) > LIT_MAX_STATES;
+}
 
 /* Adds to the analysis what the executions of search->g tell. */
 void lit_search_executions(LitSearch *search);

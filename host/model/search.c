@@ -1,6 +1,7 @@
 /* Tries each way to choose a path through every thread, and follows loops further while some execution does. */
 #include "model/executions.h"
 
+#include "model/inquiry.h"
 #include "model/prediction.h"
 #include "model/reduction.h"
 #include "model/sample.h"

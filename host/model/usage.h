@@ -3,7 +3,7 @@
 
 #include "syntax/test.h"
 
-/* liveness.c: maps each loop's node to a guint64 of the registers that may yet be used or observed. */
+/* Maps each loop's node to a guint64 of the registers that may yet be used or observed. */
 GHashTable *lit_live_at_loops(const LitTest *test, int thread);
 
 /* The registers in the loop's condition, and in those of the branches within it. */
