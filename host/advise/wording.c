@@ -133,40 +133,40 @@ typedef struct {
     const LitCodeChange *first;
     LitThreads threads;
     GArray *members; /* the index of each change */
-} Chorus;
+} SharedChange;
 
-static void clear_chorus(gpointer data)
+static void clear_shared(gpointer data)
 {
-    g_free(((Chorus *)data)->action);
-    g_array_unref(((Chorus *)data)->members);
+    g_free(((SharedChange *)data)->action);
+    g_array_unref(((SharedChange *)data)->members);
 }
 
-static Chorus *chorus_for(GArray *choruses, const LitTest *test, const LitCodeChange *change)
+static SharedChange *shared_change_for(GArray *shared_changes, const LitTest *test, const LitCodeChange *change)
 {
     g_autoptr(GString) action = g_string_new(NULL);
     append_action(action, test, change, "the");
-    for (guint c = 0; c < choruses->len; c++) {
-        Chorus *chorus = &g_array_index(choruses, Chorus, c);
-        if (!(chorus->threads & LIT_THREAD(change->thread)) && chorus->first->kind == change->kind &&
-            chorus->first->loops == change->loops && strcmp(chorus->action, action->str) == 0)
-            return chorus;
+    for (guint c = 0; c < shared_changes->len; c++) {
+        SharedChange *shared = &g_array_index(shared_changes, SharedChange, c);
+        if (!(shared->threads & LIT_THREAD(change->thread)) && shared->first->kind == change->kind &&
+            shared->first->loops == change->loops && strcmp(shared->action, action->str) == 0)
+            return shared;
     }
-    Chorus chorus = {
+    SharedChange shared = {
         .action = g_strdup(action->str), .first = change, .members = g_array_new(FALSE, FALSE, sizeof(guint))};
-    g_array_append_val(choruses, chorus);
-    return &g_array_index(choruses, Chorus, choruses->len - 1);
+    g_array_append_val(shared_changes, shared);
+    return &g_array_index(shared_changes, SharedChange, shared_changes->len - 1);
 }
 
-static void append_chorus(GString *out, const LitTest *test, const LitAdvice *advice, const Chorus *chorus)
+static void append_shared(GString *out, const LitTest *test, const LitAdvice *advice, const SharedChange *shared)
 {
     enum { MOST_LINES = 4 };
-    const LitCodeChange *first = chorus->first;
-    g_autofree char *threads = lit_threads_text(chorus->threads);
-    g_string_append_printf(out, "%s in %s (%slines", chorus->action, threads,
+    const LitCodeChange *first = shared->first;
+    g_autofree char *threads = lit_threads_text(shared->threads);
+    g_string_append_printf(out, "%s in %s (%slines", shared->action, threads,
                            first->kind == LIT_CHANGE_ADD_BEFORE  ? "before "
                            : first->kind == LIT_CHANGE_ADD_AFTER ? "after "
                                                                  : "");
-    guint count = chorus->members->len;
+    guint count = shared->members->len;
     for (guint m = 0; m < count; m++)
         if (count <= MOST_LINES || m < 2 || m + 1 == count)
             g_string_append_printf(out, "%s %d",
@@ -174,29 +174,29 @@ static void append_chorus(GString *out, const LitTest *test, const LitAdvice *ad
                                    : m + 1 < count       ? ","
                                    : count <= MOST_LINES ? " and"
                                                          : " and so on to",
-                                   lit_change_line(test, CHANGE(advice, g_array_index(chorus->members, guint, m))));
+                                   lit_change_line(test, CHANGE(advice, g_array_index(shared->members, guint, m))));
     g_string_append(out, lit_change_adds(first) && first->loops ? ", inside the loop)" : ")");
 }
 
 char *lit_advice_summary(const LitTest *test, const LitAdvice *advice)
 {
-    g_autoptr(GArray) choruses = g_array_new(FALSE, FALSE, sizeof(Chorus));
-    g_array_set_clear_func(choruses, clear_chorus);
-    g_autofree guint *chorus_of = g_new(guint, advice->changes->len);
+    g_autoptr(GArray) shared_changes = g_array_new(FALSE, FALSE, sizeof(SharedChange));
+    g_array_set_clear_func(shared_changes, clear_shared);
+    g_autofree guint *shared_of = g_new(guint, advice->changes->len);
     for (guint c = 0; c < advice->changes->len; c++) {
-        Chorus *chorus = chorus_for(choruses, test, CHANGE(advice, c));
-        chorus->threads |= LIT_THREAD(CHANGE(advice, c)->thread);
-        g_array_append_val(chorus->members, c);
-        chorus_of[c] = (guint)(chorus - (Chorus *)choruses->data);
+        SharedChange *shared = shared_change_for(shared_changes, test, CHANGE(advice, c));
+        shared->threads |= LIT_THREAD(CHANGE(advice, c)->thread);
+        g_array_append_val(shared->members, c);
+        shared_of[c] = (guint)(shared - (SharedChange *)shared_changes->data);
     }
     GString *out = g_string_new(NULL);
     for (guint c = 0; c < advice->changes->len; c++) {
-        const Chorus *chorus = &g_array_index(choruses, Chorus, chorus_of[c]);
-        if (chorus->members->len < (chorus->first->is_barrier ? 2 : LIT_CROWD)) {
+        const SharedChange *shared = &g_array_index(shared_changes, SharedChange, shared_of[c]);
+        if (shared->members->len < (shared->first->is_barrier ? 2 : LIT_CROWD)) {
             g_autofree char *text = lit_advice_part(test, advice, c);
             g_string_append_printf(out, "%s%s", c ? "; " : "", text);
-        } else if (chorus->first == CHANGE(advice, c)) {
-            append_chorus(g_string_append(out, c ? "; " : ""), test, advice, chorus);
+        } else if (shared->first == CHANGE(advice, c)) {
+            append_shared(g_string_append(out, c ? "; " : ""), test, advice, shared);
         }
     }
     return g_string_free(out, FALSE);

@@ -22,7 +22,7 @@ typedef struct {
 /* The same in all work-items of a work-group. */
 typedef struct {
     local uint *ballots; /* two, so that the leader never writes the one that others still read */
-    uint turn;
+    uint parity;          /* which of them is in use */
     uint one; /* which the compiler cannot know */
     uint plays, rounds, budget, most_budget, refill;
 } Outline;
@@ -72,7 +72,7 @@ static inline Walk *aim(Walk *walk, const Outline *outline, uint until)
 {
     walk->until = until;
     walk->rounds = outline->rounds;
-    walk->ballot = outline->ballots + outline->turn;
+    walk->ballot = outline->ballots + outline->parity;
     return walk;
 }
 
@@ -103,8 +103,8 @@ static inline bool another_round(Outline *outline, bool holds)
 static inline bool leader_says(Outline *outline)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint ballot = outline->ballots[outline->turn];
-    outline->turn ^= 1;
+    const uint ballot = outline->ballots[outline->parity];
+    outline->parity ^= 1;
     outline->rounds = ballot == SAYS_GAVE_UP ? 0 : outline->rounds;
     return (ballot == SAYS_YES) & (outline->rounds > 0);
 }
