@@ -50,6 +50,7 @@ static LitRun *header_of(const LitRunRequest *request, const GPtrArray *subjects
     run->confidence = options->confidence;
     run->tries_unclaimed = options->tries_unclaimed;
     run->fixed_settings = g_strdup(request->fixed_settings);
+    run->compile = g_strdup(lit_compile_names[options->compile]);
     run->build_options = g_strdup(options->build_options ? options->build_options : "");
     run->selection = selection_digest(selection);
     for (guint l = 0; request->labels && l < request->labels->len; l++) {

@@ -26,6 +26,7 @@ static int build(LitLoad *load, const LitTarget *target)
     for (guint s = 0; s < load->batch.length; s++)
         load->tests[s].program = load->program;
     LitBuild build = {.source = source,
+                      .compile = options->compile,
                       .language = options->device->language,
                       .options = options->build_options,
                       .keeps = options->deadline != 0};

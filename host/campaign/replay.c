@@ -54,11 +54,15 @@ static gboolean read_options(LitReplay *replay, GError **error)
     LitRules rules;
     if (!*run->model || !lit_run_rules(run, &rules) || layout == LIT_LAYOUTS)
         return damaged(replay, "its run has a model, OpenCL version or layout that this litmus does not know", error);
+    LitCompilePath compile = lit_compile_path(run->compile);
+    if (compile == LIT_COMPILE_PATHS)
+        return damaged(replay, "its run has a 'compile' path that this litmus does not know", error);
     replay->options = (LitRunOptions){.device = &replay->device,
                                       .target = lit_device_target(&replay->device, layout),
                                       .rules = rules,
                                       .tries_unclaimed = lit_result_is_unclaimed(replay->failure),
                                       .seed = run->seed,
+                                      .compile = compile,
                                       .build_options = run->build_options};
     return !run->fixed_settings || lit_settings_parse(run->fixed_settings, &replay->options.fixed, NULL) ||
            damaged(replay, "its run has 'fixed_settings' that this litmus does not know", error);

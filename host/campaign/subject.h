@@ -19,6 +19,7 @@ typedef struct {
     double confidence;         /* if above 0, a test ends before its time once its control gives this much */
     LitFixedSettings fixed;
     guint64 seed;
+    LitCompilePath compile;
     const char *build_options; /* or NULL */
     gint64 deadline;           /* the monotonic time at which the budget is spent, or 0 */
 } LitRunOptions;

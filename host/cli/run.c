@@ -6,16 +6,16 @@ enum { DEFAULT_ITERATIONS = 2000000 };
 
 typedef struct {
     char *device, *iterations, *time_per_test, *timeout, *seed, *layout, *model, *version, *output, *format;
-    char *confidence, *settings, *budget, *shard, *build_options, *replay;
+    char *confidence, *settings, *budget, *shard, *compile, *build_options, *replay;
     GStrv labels, expectations;
 } Texts;
 
 static void texts_clear(Texts *texts)
 {
-    char *all[] = {texts->device, texts->iterations, texts->time_per_test, texts->timeout,
-                   texts->seed,   texts->layout,     texts->model,         texts->version,
-                   texts->output, texts->format,     texts->confidence,    texts->settings,
-                   texts->budget, texts->shard,      texts->build_options, texts->replay};
+    char *all[] = {texts->device,     texts->iterations, texts->time_per_test, texts->timeout, texts->seed,
+                   texts->layout,     texts->model,      texts->version,       texts->output,  texts->format,
+                   texts->confidence, texts->settings,   texts->budget,        texts->shard,   texts->build_options,
+                   texts->replay,     texts->compile};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
     g_strfreev(texts->labels);
@@ -120,6 +120,7 @@ static gboolean suits_replay(const Texts *texts, const LitRunRequest *request, c
         {"model", !!texts->model},
         {"cl-version", !!texts->version},
         {"layout", !!texts->layout},
+        {"compile", !!texts->compile},
         {"settings", !!texts->settings},
         {"seed", !!texts->seed},
         {"confidence", !!texts->confidence},
@@ -156,6 +157,7 @@ static ExitStatus run_main(char **arguments)
         MODEL_OPTION(&texts.model),
         TEXT_OPTION("cl-version", &texts.version, "2.0, 3.0 or 3.1 (the default follows the device)", "V"),
         FLAG_OPTION("try-unclaimed", &options->tries_unclaimed, "Also try orders and scopes that are not claimed"),
+        TEXT_OPTION("compile", &texts.compile, "Into the driver as source (the default), link, binary or il", "HOW"),
         TEXT_OPTION("build-options", &texts.build_options, "More options for the driver's compiler", "TEXT"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts.shard, "Run only part I of N of the tests, from 1", "I/N"),
@@ -170,6 +172,7 @@ static ExitStatus run_main(char **arguments)
     g_auto(GStrv) operands = parse_options(&command_run, arguments, entries);
     LitFormat format = LIT_FORMAT_TEXT;
     int layout = LIT_LAYOUTS;
+    int compile = LIT_COMPILE_SOURCE;
     gint64 timeout = DEFAULT_TIMEOUT;
     request.output = texts.output;
     request.fixed_settings = texts.settings;
@@ -181,11 +184,13 @@ static ExitStatus run_main(char **arguments)
         !is_utf8("build-options", texts.build_options) || !parse_rules(texts.model, texts.version, &options->rules) ||
         !parse_format(texts.format, LIT_FORMAT_HERD, &format) ||
         (texts.replay && !suits_replay(&texts, &request, &choice, operands)) ||
+        !parse_choice("compile", texts.compile, lit_compile_names, LIT_COMPILE_PATHS, &compile) ||
         !parse_choice("layout", texts.layout, lit_layout_names, LIT_LAYOUTS, &layout))
         return EXIT_USAGE;
     if (request.resumes && !request.output)
         return bad_usage("--resume needs --output FILE, the file to go on from");
     request.layout = (LitLayout)layout;
+    options->compile = (LitCompilePath)compile;
     g_autoptr(GError) error = NULL;
     g_autoptr(LitExpectations) expectations =
         texts.expectations ? lit_expectations_read((const char *const *)texts.expectations, &error) : NULL;

@@ -1,6 +1,7 @@
 /* info.h: what a device says of itself, as plain data that can cross to another process. */
 #pragma once
 
+#include "kernel/compile.h"
 #include "kernel/program.h"
 #include "syntax/language.h"
 

@@ -88,6 +88,7 @@ static const LitField run_fields[] = {
     LIT_FIELD("confidence", confidence, REAL, LIT_KEEP),
     LIT_FIELD("try_unclaimed", tries_unclaimed, FLAG, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("fixed_settings", fixed_settings, TEXT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("compile", compile, TEXT, LIT_KEEP, .otherwise = "source"),
     LIT_FIELD("build_options", build_options, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("labels", labels, LABELS, join_labels, LIT_ALWAYS),
     LIT_FIELD("selection", selection, TEXT, LIT_KEEP),

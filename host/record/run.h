@@ -35,7 +35,7 @@ typedef struct {
     LitRecord record;
     int format;
     LitDeviceRecord *device;
-    char *model, *started, *build_options; /* never NULL, unlike the other texts */
+    char *model, *started, *compile, *build_options; /* never NULL, unlike the other texts */
     char *id, *version, *cl_version, *layout, *shard, *fixed_settings, *selection;
     guint64 seed, iterations;
     double time_per_test, budget, confidence;

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
     LitDeviceInfo device;
+    LitCompilePath compile;
     gboolean keeps;
     char texts[]; /* the options, and then the source */
 } LitBuildRequest;

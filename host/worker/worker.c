@@ -202,7 +202,7 @@ int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild bu
     g_string_append(g_string_append_c(texts, '\0'), build.source);
     LitHeader header = {.kind = LIT_REQUEST_BUILD, .size = (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
     g_autofree LitBuildRequest *body = g_malloc0(header.size);
-    *body = (LitBuildRequest){.device = *device, .keeps = build.keeps};
+    *body = (LitBuildRequest){.device = *device, .compile = build.compile, .keeps = build.keeps};
     memcpy(body->texts, texts->str, texts->len);
     g_autofree size_t *group_limit = request(worker, &header, body, "building the kernel", error);
     return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;

@@ -31,6 +31,7 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error);
 
 typedef struct {
     const char *source;
+    LitCompilePath compile;
     int language;        /* the major version of OpenCL C */
     const char *options; /* more for the compiler, or NULL */
     gboolean keeps;      /* it will be asked for again */
