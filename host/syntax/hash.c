@@ -126,6 +126,8 @@ char *lit_test_encode(const LitTest *test)
         g_string_append_printf(out, "stage %d %s\n", stage,
                                stage ? lit_link_names[test->links[stage]] : lit_memory_names[test->memory]);
     }
+    if (test->is_direct)
+        g_string_append(out, "kernel direct\n");
     for (int o = 0; o < test->n_observed; o++)
         g_string_append_printf(out, "observe %s\n", test->observed[o].name);
     g_string_append_printf(out, "condition %s", quantifiers[test->quantifier]);

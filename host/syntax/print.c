@@ -353,6 +353,8 @@ char *lit_print_test(const LitTest *test)
     g_string_append_printf(out, "OpenCL %s\n", test->name);
     if (*test->description)
         g_string_append_printf(out, "\"%s\"\n", test->description);
+    if (test->is_direct)
+        g_string_append(out, "Kernel=direct\n");
     print_initials(out, test);
     for (int t = 0; t < test->n_threads; t++)
         print_thread(out, test, t);

@@ -164,6 +164,7 @@ typedef struct {
     const char *description; /* may be empty */
     GPtrArray *warnings;     /* located messages */
     gboolean is_opencl;      /* the dialect; the other is C */
+    gboolean is_direct;      /* it says Kernel=direct, and runs in a kernel of its own, without the harness */
 
     LitLocation locations[LIT_MAX_LOCATIONS];
     int n_locations;

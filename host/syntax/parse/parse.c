@@ -59,6 +59,9 @@ static void parse_preamble(LitParser *p)
                     lit_test_own(p->test, on_one_line(text + token->pos + 1, (gsize)token->length - 2));
             lit_lex_next(&p->lex);
         } else if (token->kind == LIT_TOKEN_WORD && rest[strspn(rest, " \t")] == '=') {
+            g_autofree char *line = g_strndup(text + token->pos, strcspn(text + token->pos, "\n"));
+            /* Other tools have keys and values of their own, so none is an error. */
+            p->test->is_direct |= g_regex_match_simple("^Kernel\\s*=\\s*direct\\s*($|//|/\\*|\\(\\*)", line, 0, 0);
             lit_lex_from(&p->lex, (LitPos)(rest + strcspn(rest, "\n") - text));
         } else {
             return;
