@@ -1,6 +1,7 @@
 #include "kernel/body.h"
 
 #include "kernel/dictionary.h"
+#include "kernel/helper.h"
 #include "kernel/layout.h"
 #include "kernel/outline.h"
 #include "kernel/steering.h"
@@ -238,6 +239,8 @@ gboolean lit_body_override(LitPrinter *p, const LitNode *node)
         return print_call(body, node);
     if (node->kind == LIT_NODE_ADDRESS) {
         body->print_address(body, node);
+    } else if (node->helper && !p->thread->on_host) {
+        lit_print_helper(body, node);
     } else if (node->kind == LIT_NODE_OPERATOR && lit_ops[node->op].overflows && lit_types[node->type].is_signed) {
         print_wrapping(p, node);
     } else if (lit_node_is_function(node) || (saturates(node) && !p->thread->on_host)) {

@@ -123,7 +123,8 @@ static void add_local_cells(const Kernel *k)
 
 static void enable_extensions(const Kernel *k, LitFeatures needs)
 {
-    gboolean has_atom = strstr(lit_blank(k->blanks, "THREADS")->str, "atom_") != NULL;
+    gboolean has_atom =
+        strstr(lit_blank(k->blanks, "THREADS")->str, "atom_") || strstr(lit_blank(k->blanks, "HELPERS")->str, "atom_");
     const struct {
         const char *name;
         guint is_used;

@@ -66,6 +66,8 @@ static void encode_code(GString *out, const LitTest *test, const LitThread *thre
             append_word(out, lit_ops[node->op].name);
         else if (node->kind == LIT_NODE_CALL)
             encode_call(out, node);
+        else if (node->helper)
+            append_word(out, node->helper == LIT_HELPER ? "helper" : "noinline-helper");
         for (size_t c = 0; c < G_N_ELEMENTS(node->children); c++) {
             if (node->children[c]) {
                 append_word(out, (char[]){(char)('0' + c), '\0'});

@@ -177,7 +177,12 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
 {
     switch (node->kind) {
     case LIT_NODE_IF:
-        lit_print_between(p, "if (", node->condition, ") ");
+        if (node->helper && p->override && p->override(p, node))
+            break;
+        if (node->helper && !p->override)
+            g_string_append(p->out, node->helper == LIT_HELPER ? "helper " : "noinline helper ");
+        else
+            lit_print_between(p, "if (", node->condition, ") ");
         print_block(p, NULL, node->then, indent);
         if (node->otherwise) {
             g_string_append(p->out, " else ");

@@ -33,7 +33,7 @@ struct LitPrinter {
     const char *register_prefix;
     const char *round_opening, *after_loop; /* statements to start a loop's body and to follow a loop, or NULL */
     const char *on_return;                  /* the statement for a `return`, or NULL for itself */
-    gboolean (*override)(LitPrinter *p, const LitNode *node); /* returns whether it printed the expression */
+    gboolean (*override)(LitPrinter *p, const LitNode *node); /* returns whether it printed the expression or helper */
     const LitNode *declared_at[LIT_MAX_REGISTERS];            /* the assignments that also declare */
 };
 

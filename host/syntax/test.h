@@ -43,6 +43,9 @@ typedef enum {
     LIT_NODE_RETURN,
 } LitNodeKind;
 
+/* A helper is an `if (1)` that a kernel has as a function. No jump leaves it. */
+typedef enum { LIT_NO_HELPER, LIT_HELPER, LIT_NOINLINE_HELPER } LitHelper;
+
 typedef struct LitNode LitNode;
 
 /* Where a node stands in the source, for changing it there. Only the parser fills it in. */
@@ -86,6 +89,7 @@ struct LitNode {
     int index;
     LitOp op;
     gboolean is_volatile, is_generic; /* of an address */
+    LitHelper helper;                 /* of an `if` */
 
     const LitBuiltin *builtin;
     char arguments[8]; /* the LitArgument letters of the call as it was written */

@@ -28,6 +28,7 @@ typedef struct {
     LitTest *test;
     LitThread *thread; /* the one being read */
     int depth, open_loops, tree_devices;
+    gboolean in_helper; /* then `open_loops` counts only the helper's own */
     LitMentions mentions[LIT_MAX_LOCATIONS];
     LitLiteral initials[LIT_MAX_CELLS]; /* as written, until the types are known */
     LitPlace places[LIT_MAX_THREADS];

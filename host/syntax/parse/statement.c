@@ -147,13 +147,40 @@ static LitNode **parse_for(LitParser *p, LitPos pos, LitNode **end)
     return append(end, node);
 }
 
+/* Before anything else, these words are ordinary names. */
+static gboolean at_helper(const LitParser *p)
+{
+    return (lit_lex_at(&p->lex, "helper") && lit_lex_next_is(&p->lex, "{")) ||
+           (lit_lex_at(&p->lex, "noinline") && lit_lex_next_is(&p->lex, "helper"));
+}
+
+/* helper = "noinline"? "helper" "{" statement* "}" */
+static LitNode *parse_helper(LitParser *p, LitPos pos)
+{
+    LitNode *node = lit_node_new(p->test, LIT_NODE_IF, LIT_VOID, pos);
+    node->helper = lit_lex_accept(&p->lex, "noinline") ? LIT_NOINLINE_HELPER : LIT_HELPER;
+    node->condition = lit_make_constant(p, pos, 1, LIT_INT);
+    lit_lex_expect(&p->lex, "helper");
+    if (!lit_lex_at(&p->lex, "{"))
+        lit_lex_fail_expected(&p->lex, "'{'");
+    int open_loops = p->open_loops;
+    gboolean in_helper = p->in_helper;
+    p->open_loops = 0;
+    p->in_helper = TRUE;
+    node->then = parse_branch(p);
+    p->open_loops = open_loops;
+    p->in_helper = in_helper;
+    return node;
+}
+
 /* jump = ("break" | "continue") ";" */
 static LitNode *parse_jump(LitParser *p)
 {
     gboolean breaks = lit_lex_at(&p->lex, "break");
     LitNode *node = lit_node_new(p->test, breaks ? LIT_NODE_BREAK : LIT_NODE_CONTINUE, LIT_VOID, p->lex.token.pos);
     if (!p->open_loops)
-        lit_lex_fail(&p->lex, node->pos, "'%s' stands outside any loop", breaks ? "break" : "continue");
+        lit_lex_fail(&p->lex, node->pos, "'%s' stands outside any loop%s", breaks ? "break" : "continue",
+                     p->in_helper ? " of its helper" : "");
     lit_lex_next(&p->lex);
     lit_lex_expect(&p->lex, ";");
     return node;
@@ -162,6 +189,8 @@ static LitNode *parse_jump(LitParser *p)
 /* after "return": ";" */
 static LitNode *parse_return(LitParser *p, LitPos pos)
 {
+    if (p->in_helper)
+        lit_lex_fail(&p->lex, pos, "'return' cannot leave a helper; put the rest of the helper in an 'if'");
     if (!lit_lex_at(&p->lex, ";") && !lit_lex_at(&p->lex, "}"))
         lit_lex_fail(&p->lex, pos, "a thread returns no value; put it in a register, and write 'return;'");
     lit_lex_expect(&p->lex, ";");
@@ -189,7 +218,7 @@ static LitNode **parse_until_brace(LitParser *p, LitNode **end)
     return end;
 }
 
-/* statement = "{" statement* "}" | if | while | do | for | jump | return | labelled | simple */
+/* statement = "{" statement* "}" | if | while | do | for | helper | jump | return | labelled | simple */
 static LitNode **parse_statement(LitParser *p, LitNode **end)
 {
     LitPos pos = p->lex.token.pos;
@@ -213,6 +242,8 @@ static LitNode **parse_statement(LitParser *p, LitNode **end)
         end = append(end, parse_do(p, pos));
     } else if (lit_lex_accept(&p->lex, "for")) {
         end = parse_for(p, pos, end);
+    } else if (at_helper(p)) {
+        end = append(end, parse_helper(p, pos));
     } else if (lit_lex_at(&p->lex, "break") || lit_lex_at(&p->lex, "continue")) {
         end = append(end, parse_jump(p));
     } else if (lit_lex_accept(&p->lex, "return")) {
