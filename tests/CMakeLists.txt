@@ -7,9 +7,11 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_executable(cross_check tools/cross_check.c)
-target_link_libraries(cross_check PRIVATE rooms)
-set_target_properties(cross_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(name IN ITEMS cross_check mutants)
+    add_executable(${name} tools/${name}.c)
+    target_link_libraries(${name} PRIVATE rooms)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
 
 add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/layer.c layer/limits.c
             layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c layer/scan.c
