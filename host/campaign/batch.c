@@ -45,7 +45,8 @@ GArray *lit_batches(GPtrArray *subjects)
     for (guint k = 0; k < kinds->len; k++) {
         LitBatch rest = g_array_index(kinds, LitBatch, k);
         LitGeometry geometry = rest.subjects[0]->geometry;
-        guint limit = geometry.slots * geometry.lanes == 1 ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
+        guint limit =
+            geometry.slots * geometry.lanes == 1 && !geometry.is_direct ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
         for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
             LitBatch batch = {.subjects = rest.subjects, .length = rest.length / pieces};
             g_array_append_val(batches, batch);

@@ -73,7 +73,8 @@ static gpointer load_one(gpointer data)
     load->is_built = build_to_fit(load, &target);
     LitLaunch idle;
     lit_launch_plan_idle(&idle, lit_geometry_within(load->geometry, target.max_group_size), &target);
-    if (load->is_built)
+    /* A direct kernel's first launch is its test's, which a crash in it then names at once. */
+    if (load->is_built && !load->geometry.is_direct)
         g_free(lit_worker_launch(load->worker, &idle, NULL, &load->error));
     lit_worker_end_at(load->worker, 0);
     load->time_taken = g_get_monotonic_time() - start;

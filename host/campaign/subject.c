@@ -1,6 +1,7 @@
 #include "campaign/subject.h"
 
 #include "explain/race_text.h"
+#include "kernel/direct/source.h"
 #include "kernel/launch.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"
@@ -51,8 +52,9 @@ static void describe_test(LitResult *result, const LitEntry *entry, const LitRun
     result->threads = test->n_threads;
     result->work_groups = test->n_work_groups;
     LitClusterSize size = lit_cluster_size(test, &options->target);
-    result->spans_groups =
-        lit_test_spans_groups(test) && (size.groups > 1 || !size.host_groups || shares_with_host(test));
+    result->is_direct = test->is_direct;
+    result->spans_groups = !test->is_direct && lit_test_spans_groups(test) &&
+                           (size.groups > 1 || !size.host_groups || shares_with_host(test));
     gboolean has_one_core = options->device->is_cpu && options->device->host_cores == 1;
     result->compute_units = has_one_core             ? 1
                             : stages_fit(test, size) ? test->n_work_groups
@@ -70,16 +72,21 @@ static char *describe_deadlock(const LitAnalysis *analysis)
 static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
 {
     LitResult *result = subject->result;
-    LitFeatures missing = lit_test_needs(subject->entry->test) & ~options->device->features;
+    const LitTest *test = subject->entry->test;
+    int group_size = test->is_direct ? lit_largest_group(test) : subject->geometry.slots;
+    LitFeatures missing = lit_test_needs(test) & ~options->device->features;
     if (missing && options->tries_unclaimed && !(missing & ~can_be_tried))
         subject->unclaimed = missing;
     else if (missing)
         result->lack = describe_lack(missing, "");
-    else if (subject->geometry.slots > options->target.max_group_size)
-        result->lack = g_strdup_printf("the device lacks work-groups of %d work-items", subject->geometry.slots);
+    else if (group_size > options->target.max_group_size)
+        result->lack = g_strdup_printf("the device lacks work-groups of %d work-items", group_size);
     lit_add_feature_keys(result->unclaimed, subject->unclaimed);
-    subject->obstacle = result->lack ? NULL : lit_harness_obstacle(subject->entry->test);
+    subject->obstacle = result->lack ? NULL : lit_harness_obstacle(test);
     subject->can_run = !result->lack && !subject->obstacle;
+    /* Such a test cannot pass, and its kernel might never end. */
+    if (subject->can_run && test->is_direct && (result->race || result->hangs || result->is_incomplete))
+        subject->can_run = !lit_direct_trusts_a_loop(test);
     /* A racy test allows everything, so no verdict is lost by not running it. */
     result->error = result->race ? NULL : g_strdup(subject->obstacle);
 }
@@ -92,6 +99,9 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
         lit_control_find(subject->analysis, options->device->features | tried);
     result->forbids = control->forbids;
     result->needs_overlap = !control->needs_no_overlap;
+    const LitTest *test = subject->entry->test;
+    result->is_determined = test->is_direct && subject->analysis->states->len == 1 && !lit_test_spans_groups(test) &&
+                            (!control->test || control->needs_no_overlap);
     /* One core plays the threads one after another, and no control may vouch for that. */
     gboolean can_overlap = options->target.concurrent_groups > 1 || !options->device->is_cpu || result->threads == 1;
     if (!control->test || !can_overlap)
@@ -99,6 +109,10 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
     /* It shares the test's program, which has room for one outline of barriers. */
     GQuark barriers = lit_geometry_of(control->test, &options->target).barriers;
     if (barriers && barriers != subject->geometry.barriers)
+        return;
+    if (test->is_direct && (lit_harness_obstacle(control->test) ||
+                            ((control->analysis->hang || lit_analysis_is_incomplete(control->analysis)) &&
+                             lit_direct_trusts_a_loop(control->test))))
         return;
     result->control = lit_record_new(&lit_control_schema);
     result->control->kind = g_strdup(control->kind);

@@ -234,7 +234,8 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
     guint64 launches = t->result->launches;
     if (!play(t, &choice.settings, round.has_control, &yield, error))
         return FALSE;
-    if (t->result->launches > launches)
+    /* No setting has a part in a direct launch. */
+    if (t->result->launches > launches && !t->result->is_direct)
         learn(t, yield);
     save_if_due(t);
     return TRUE;

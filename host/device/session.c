@@ -2,6 +2,7 @@
 
 #include "device/affinity.h"
 #include "device/commands.h"
+#include "device/direct.h"
 
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
 typedef enum { PLANS, CELLS, HARNESS, WIDE, REGIONS } RegionName;
@@ -16,6 +17,7 @@ struct LitSession {
     cl_kernel kernel;
     GHashTable *kept; /* a digest of options and source, to the cl_kernel */
     LitRegion regions[REGIONS];
+    LitRegion instances; /* of direct tests */
     gboolean is_cpu;
     guint launches;  /* of this program */
     int spare_cores; /* kept from the driver for host groups */
@@ -179,6 +181,16 @@ static void share_cores(LitSession *s, const LitLaunch *launch)
 LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
 {
     share_cores(session, launch);
+    if (launch->direct_kernel) {
+        session->stamp = MAX(session->stamp + 1, 1);
+        LitDirectRun run = {.device = session->device,
+                            .context = session->context,
+                            .queue = session->queues[0],
+                            .first_kernel = session->kernel,
+                            .instances = &session->instances,
+                            .stamp = session->stamp};
+        return lit_direct_launch(&run, launch, error);
+    }
     if ((launch->n_stages > 1 && !open_queue(session, 1, error)) || !bind_arguments(session, launch, error) ||
         !reset_memory(session, launch, error))
         return NULL;

@@ -130,7 +130,10 @@ static char *define_compare_exchange(LitBody *body, const LitNode *call)
 static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
 {
     LitPrinter *p = &body->printer;
-    g_autofree char *function = define_compare_exchange(body, call);
+    g_autofree char *function =
+        body->leaves_expected
+            ? g_strconcat(call->builtin->name, strchr(call->arguments, LIT_ARG_ORDER) ? "_explicit" : "", NULL)
+            : define_compare_exchange(body, call);
     g_string_append_printf(p->out, "%s(", function);
     body->print_address(body, call->address);
     g_string_append(p->out, ", ");
@@ -138,6 +141,8 @@ static void print_shared_compare_exchange(LitBody *body, const LitNode *call)
     body->print_address(body, call->expected);
     g_string_append(p->out, ", ");
     lit_print_expression(p, call->operand);
+    for (const char *mode = call->arguments + strlen(call->builtin->arguments); *mode && body->leaves_expected; mode++)
+        lit_print_mode(g_string_append(p->out, ", "), call, (LitArgument)*mode);
     g_string_append_c(p->out, ')');
 }
 

@@ -34,7 +34,8 @@ struct LitBody {
     LitPrinter printer;
     GString *helpers;
     void (*print_address)(LitBody *body, const LitNode *address);
-    const char *pointee; /* what the address being printed points to */
+    const char *pointee;      /* what the address being printed points to */
+    gboolean leaves_expected; /* a compare-exchange gets its shared `expected` itself, not a private copy */
 };
 
 LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread);

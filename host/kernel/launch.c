@@ -1,5 +1,7 @@
 #include "kernel/launch.h"
 
+#include "kernel/direct/counts.h"
+
 #include <string.h>
 
 enum {
@@ -336,6 +338,10 @@ static void lay_out_harness_buffer(LitLaunch *launch)
 void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const LitTarget *target,
                      const LitSettings *settings, LitSizing sizing)
 {
+    if (compiled->direct_kernel) {
+        lit_direct_plan(launch, compiled, target, sizing);
+        return;
+    }
     const LitTest *test = compiled->test;
     *launch = (LitLaunch){.slots = compiled->geometry.slots,
                           .lanes = compiled->geometry.lanes,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/dictionary.h"
+#include "kernel/direct/instance.h"
 #include "kernel/program.h"
 #include "kernel/run_error.h"
 #include "kernel/settings.h"
@@ -55,6 +56,8 @@ typedef struct {
     gboolean computes_reals;           /* as in LitTest */
     LitDictionary dictionary;          /* empty if values are their own codes */
     int group_of[LIT_MAX_RUN_THREADS]; /* each test group: the work-group of a cluster, or the host group after those */
+    guint direct_kernel;               /* as in LitCompiledTest */
+    LitInstance instance;              /* only for that */
 } LitLaunch;
 
 /* A test and its control get the same launch from the same settings and sizing. */

@@ -1,5 +1,6 @@
 #include "kernel/layout.h"
 
+#include "kernel/direct/source.h"
 #include "kernel/interval.h"
 #include "kernel/outline.h"
 #include "kernel/steering.h"
@@ -80,6 +81,8 @@ LitGeometry lit_geometry_within(LitGeometry geometry, int group_size)
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
 {
+    if (test->is_direct)
+        return (LitGeometry){.slots = 1, .lanes = 1, .is_direct = TRUE};
     LitGeometry geometry = {.lanes = target->layout == LIT_LAYOUT_GPU ? GPU_LANES : 1,
                             .packs_slots = lit_test_shares_sub_group(test),
                             .has_host_party = test->memory == LIT_FINE_SVM && lit_test_hosts(test),
@@ -124,6 +127,8 @@ const char *lit_harness_obstacle(const LitTest *test)
         return "litmus can check a test of more than 64 locations and array elements, but not run it";
     if (test->n_observed > LIT_MAX_RUN_OBSERVED)
         return "litmus can check a test of more than 64 observed names, but not run it";
+    if (test->is_direct)
+        return lit_direct_obstacle(test);
     if (lit_test_is_steered(test))
         return NULL;
     for (int t = 0; t < test->n_threads; t++) {
@@ -137,6 +142,8 @@ const char *lit_harness_obstacle(const LitTest *test)
 
 LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target)
 {
+    if (test->is_direct)
+        return (LitClusterSize){.groups = test->n_work_groups};
     int hosts = lit_test_hosts(test);
     /* One compute unit of a GPU holds several work-groups at once. Multiplexed, test groups could never overlap. */
     int room = target->is_on_host_cores ? target->concurrent_groups : MAX(target->concurrent_groups, 2);

@@ -27,6 +27,7 @@ typedef struct {
     gboolean has_host_party; /* host threads run beside the kernel, and come to its rendezvous */
     gboolean packs_arrays;   /* some location lit_is_packed */
     GQuark barriers;         /* their sequence or their outline, test group after test group; 0 without any */
+    gboolean is_direct;      /* each test has a kernel of its own, with a size of its own, so nothing above counts */
 } LitGeometry;
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);

@@ -1,6 +1,7 @@
 #include "kernel/program.h"
 
 #include "kernel/dictionary.h"
+#include "kernel/direct/source.h"
 #include "kernel/outline.h"
 #include "kernel/steering.h"
 #include "text/template.h"
@@ -19,7 +20,7 @@ struct LitProgram {
     gboolean has_device_scope;
     GHashTable *bodies; /* code to number */
     GString *helpers, *functions, *cases;
-    guint n_lockstep;
+    guint n_lockstep, n_direct;
     int most_registers;
     gboolean is_steered;
     GPtrArray *intervals; /* GString: for each interval between barriers, or steered test group, a case for each test */
@@ -172,6 +173,10 @@ static guint64 locations_not_to_read(const LitTest *test, LitGeometry geometry)
 
 LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
 {
+    if (program->geometry.is_direct) {
+        lit_print_direct_kernel(program->functions, program->helpers, test, ++program->n_direct);
+        return (LitCompiledTest){.test = test, .geometry = program->geometry, .direct_kernel = program->n_direct};
+    }
     LitCompiledTest compiled = {.test = test,
                                 .geometry = program->geometry,
                                 .not_to_read = locations_not_to_read(test, program->geometry),
@@ -193,6 +198,8 @@ LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
 
 char *lit_program_source(const LitProgram *program)
 {
+    if (program->geometry.is_direct)
+        return lit_direct_source(program->helpers->str, program->functions->str);
     g_autoptr(GString) fields = g_string_new(LIT_TEXT_OF(LIT_PLAN_FIELDS));
     g_string_replace(fields, "; ", ";\n  ", 0);
     g_autoptr(GString) constants = g_string_new(LIT_TEXT_OF(LIT_HARNESS_CONSTANTS));
@@ -214,6 +221,7 @@ char *lit_program_source(const LitProgram *program)
             "__attribute__((noinline)) static void interval_%u(Arena *arena, uint number, uint roles, uint i, "
             "long *saved%s)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
             s, program->is_steered ? ", Walk *walk" : "", ((const GString *)program->intervals->pdata[s])->str);
+    lit_blank_add(blanks, "EXTENSIONS", "%s", lit_text_extensions_cl);
     lit_blank_add(blanks, "BUDGET", "%s", lit_text_budget_cl);
     lit_blank_add(blanks, "RENDEZVOUS", "%s", lit_text_rendezvous_cl);
     lit_blank_add(blanks, "STEERING", "%s", program->is_steered ? lit_text_steering_cl : "");

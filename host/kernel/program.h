@@ -1,4 +1,5 @@
-/* program.h: many tests as one OpenCL C program, whose one kernel plays whichever test its plan names. */
+/* program.h: many tests as one OpenCL C program, whose one kernel plays whichever test its plan names. A program
+ * of direct tests has a kernel for each instead. */
 #pragma once
 
 #include "kernel/body.h"
@@ -6,6 +7,7 @@
 
 /* The texts of budget.cl and rendezvous.cl, which every kernel and reproducer holds, and the host includes. */
 extern const char lit_text_budget_cl[], lit_text_rendezvous_cl[];
+extern const char lit_text_extensions_cl[];
 
 /* Where in a program one test is. */
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     guint bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS]; /* 0 for a host thread */
     guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
     gboolean has_dictionary;
+    guint direct_kernel; /* the number of its own kernel, or 0 */
 } LitCompiledTest;
 
 typedef struct LitProgram LitProgram;

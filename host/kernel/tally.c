@@ -73,7 +73,7 @@ static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t 
     return played * plan->step * plan->chunks;
 }
 
-static gboolean fail_misrun(GError **error, const char *cause)
+gboolean lit_fail_misrun(GError **error, const char *cause)
 {
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "the kernel did not run as launched: %s", cause);
     return FALSE;
@@ -88,9 +88,9 @@ static gboolean read_reports(Tally *t, int stage, GError **error)
         for (size_t item = 0; item < launch->group_size; item++, report += LIT_REPORT_WORDS) {
             guint due = instances_due(launch, &plan, group, item);
             if (report[LIT_REPORT_ENTERED] == 0)
-                return fail_misrun(error, "the driver reported success, but a work-item never ran");
+                return lit_fail_misrun(error, "the driver reported success, but a work-item never ran");
             if (report[LIT_REPORT_ENTERED] > 1 || report[LIT_REPORT_FINISHED] > due)
-                return fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
+                return lit_fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
             t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
             if (launch->packs_slots && item % (size_t)launch->slots > 0)
                 t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
@@ -107,9 +107,9 @@ static gboolean check_stamps(const Tally *t, GError **error)
     const LitMemory *memory = t->memory;
     const guint32 *stamps = memory->harness + launch->plan.stamp_at;
     if (stamps[0] != memory->stamp || (memory->wide && memory->wide[0] != memory->stamp))
-        return fail_misrun(error, "a write or read of its memory reported success, but left stale data");
+        return lit_fail_misrun(error, "a write or read of its memory reported success, but left stale data");
     if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
-        return fail_misrun(error, "the reset of its memory reported success, but did not take place");
+        return lit_fail_misrun(error, "the reset of its memory reported success, but did not take place");
     return TRUE;
 }
 
@@ -328,7 +328,7 @@ static gboolean count_outcomes(Tally *t, GError **error)
         count_densely(t, n_keys);
     for (int c = 0; c < launch->n_columns; c++)
         g_free(columns[c].own_codes);
-    return is_whole || fail_misrun(error, "some results were never written, or garbled");
+    return is_whole || lit_fail_misrun(error, "some results were never written, or garbled");
 }
 
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error)

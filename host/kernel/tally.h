@@ -28,5 +28,8 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness);
 /* Fails if the kernel did not run as launched: such a launch says nothing about the memory model. */
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error);
 
+/* Sets that error, and returns FALSE. */
+gboolean lit_fail_misrun(GError **error, const char *cause);
+
 size_t lit_counts_size(const LitCounts *counts);
 const LitValue *lit_counts_row(const LitCounts *counts, guint row);

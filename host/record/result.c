@@ -5,7 +5,7 @@
 #include <string.h>
 
 const char *const lit_verdict_names[LIT_VERDICTS] = {"pass", "fail", "inconclusive", "racy", "skip", "error"};
-const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread"};
+const char *const lit_evidence_names[LIT_EVIDENCES] = {NULL, "control", "overlap", "single-thread", "one-outcome"};
 static const char *const types[] = {[FALSE] = "progress", [TRUE] = "test"};
 
 /* Far beyond any run, and low enough that the sum of a great many stays a JSON integer. */

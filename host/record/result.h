@@ -5,7 +5,14 @@
 #include "record/run.h"
 
 typedef enum { LIT_PASS, LIT_FAIL, LIT_INCONCLUSIVE, LIT_RACY, LIT_SKIP, LIT_ERROR, LIT_VERDICTS } LitVerdict;
-typedef enum { LIT_NO_EVIDENCE, LIT_BY_CONTROL, LIT_BY_OVERLAP, LIT_BY_ONE_THREAD, LIT_EVIDENCES } LitEvidence;
+typedef enum {
+    LIT_NO_EVIDENCE,
+    LIT_BY_CONTROL,
+    LIT_BY_OVERLAP,
+    LIT_BY_ONE_THREAD,
+    LIT_BY_ONE_OUTCOME,
+    LIT_EVIDENCES
+} LitEvidence;
 
 extern const char *const lit_verdict_names[LIT_VERDICTS];
 extern const char *const lit_evidence_names[LIT_EVIDENCES];
@@ -63,7 +70,10 @@ typedef struct {
 
     /* What the verdict needs besides. A file has only the verdict. */
     char *race, *deadlock, *lack;
-    gboolean spans_groups;           /* some location is accessed by two work-groups that can run together */
+    gboolean spans_groups; /* some location is accessed by two work-groups that have a rendezvous */
+    gboolean is_direct;
+    gboolean
+        is_determined; /* it is direct, and has one outcome, which no overlap of its threads would put to the test */
     gboolean control_fires_anywhere; /* so that its sightings measure nothing */
 
     /* What follows from the above, once the result is judged or read. */

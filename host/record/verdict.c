@@ -13,6 +13,8 @@ LitEvidence lit_result_evidence(const LitResult *result)
         return LIT_BY_CONTROL;
     if (result->threads == 1)
         return LIT_BY_ONE_THREAD;
+    if (result->is_determined)
+        return LIT_BY_ONE_OUTCOME;
     /* Threads of one work-group cannot wait for each other, so only their outcomes can show an overlap. */
     gboolean overlapped =
         result->spans_groups ? result->rendezvous >= LIT_RENDEZVOUS_FOR_OVERLAP : result->overlapping > 0;
@@ -29,6 +31,8 @@ static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
         return "every instance gave up a wait";
+    if (result->is_direct)
+        return "no outcome shows that the threads overlapped, and a direct kernel does not start them together";
     if (is_only_of_commands(result))
         return result->compute_units == 1
                    ? "only one compute unit was available, so no command had a chance to overtake the one before it"

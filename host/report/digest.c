@@ -114,6 +114,7 @@ static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
     list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened copy showed the forbidden outcome)");
     list_share(list, totals->evidence[LIT_BY_OVERLAP], "by overlap alone (the threads ran together; no control fired)");
     list_share(list, totals->evidence[LIT_BY_ONE_THREAD], "with a single thread");
+    list_share(list, totals->evidence[LIT_BY_ONE_OUTCOME], "by one outcome (a direct kernel gave the only right one)");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", list->str));
     g_string_truncate(list, 0);
@@ -268,6 +269,7 @@ static char *gist_of(const LitResult *test)
         "a control showed what this test forbids",
         "the threads overlapped, but no control showed what this test forbids",
         "a test of one thread needs no overlap",
+        "its direct kernel gave the one right outcome",
     };
     return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
 }

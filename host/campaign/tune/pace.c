@@ -5,10 +5,11 @@
 enum {
     MIN_LAUNCHES = 16,
     BRIEF_LAUNCHES = 4,
-    BRIEF_LAUNCH = 1 << 10,   /* instances */
-    SMALL_LAUNCH = 1 << 13,   /* instances */
-    UNTIMED_LAUNCH = 1 << 17, /* the most instances on a GPU, with settings whose speed is unknown */
-    LARGE_LAUNCHES = 8,       /* that the iterations are spread over, if they fit */
+    BRIEF_LAUNCH = 1 << 10,     /* instances */
+    DETERMINED_LAUNCH = 1 << 5, /* instances */
+    SMALL_LAUNCH = 1 << 13,     /* instances */
+    UNTIMED_LAUNCH = 1 << 17,   /* the most instances on a GPU, with settings whose speed is unknown */
+    LARGE_LAUNCHES = 8,         /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
     EVENTS_FOR_A_SIGHTING = 8, /* expected in a launch; they come in bursts */
     IDLE_CONTROL_ONE_IN = 7,   /* rounds; odd, so that it gets every rotation of the slots */
@@ -24,11 +25,12 @@ static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and 
 /* Hits: enough to give a fault that strikes one time in a thousand twenty chances. */
 static const double least_hits = 20000, least_hit_share = 0.01;
 
-/* What these tests compute does not depend on timing, and an instance of theirs costs as much as dozens of others. */
+/* These tests ask about a compiler, not about timing, and an instance of theirs costs as much as dozens of others. */
 static gboolean is_brief(const LitPace *pace)
 {
-    return !pace->options->is_effort_stated && pace->result->threads == 1 &&
-           g_strcmp0(pace->result->family, LIT_VALUES_FAMILY) == 0;
+    const LitResult *result = pace->result;
+    gboolean is_of_values = result->threads == 1 && g_strcmp0(result->family, LIT_VALUES_FAMILY) == 0;
+    return !pace->options->is_effort_stated && (is_of_values || result->is_direct);
 }
 
 static gboolean has_enough_sightings(const LitPace *pace)
@@ -68,7 +70,9 @@ LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     const LitRunOptions *options = pace->options;
     const LitResult *result = pace->result;
     if (is_brief(pace))
-        return (LitPaceRound){.instances = BRIEF_LAUNCH, .is_small = TRUE};
+        return (LitPaceRound){.instances = result->is_determined ? DETERMINED_LAUNCH : BRIEF_LAUNCH,
+                              .is_small = TRUE,
+                              .has_control = result->is_direct && result->control};
     guint64 left = options->iterations - MIN(result->instances, options->iterations);
     guint64 large = options->iterations / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;

@@ -71,6 +71,7 @@ const LitShare lit_shares[LIT_SHARES] = {
     {"control", "passed, and a control fired", "evidence=control"},
     {"overlap", "passed, on overlap alone", "evidence=overlap"},
     {"single", "passed, with one thread", "evidence=single-thread"},
+    {"direct", "passed, with the one right outcome", "evidence=one-outcome"},
     {"inconclusive", "inconclusive", "verdict=inconclusive"},
     {"racy", "racy", "verdict=racy"},
     {"skip", "skipped", "verdict=skip"},
@@ -81,8 +82,9 @@ guint lit_share_count(const LitTotals *totals, int share)
     const guint *verdicts = totals->verdicts;
     const guint *evidence = totals->evidence;
     const guint counts[LIT_SHARES] = {
-        verdicts[LIT_FAIL],          verdicts[LIT_ERROR],        evidence[LIT_BY_CONTROL], evidence[LIT_BY_OVERLAP],
-        evidence[LIT_BY_ONE_THREAD], verdicts[LIT_INCONCLUSIVE], verdicts[LIT_RACY],       verdicts[LIT_SKIP],
+        verdicts[LIT_FAIL],         verdicts[LIT_ERROR],         evidence[LIT_BY_CONTROL],
+        evidence[LIT_BY_OVERLAP],   evidence[LIT_BY_ONE_THREAD], evidence[LIT_BY_ONE_OUTCOME],
+        verdicts[LIT_INCONCLUSIVE], verdicts[LIT_RACY],          verdicts[LIT_SKIP],
     };
     return counts[share];
 }

@@ -24,7 +24,7 @@ typedef struct {
     const char *class, *label, *filter;
 } LitShare;
 
-enum { LIT_SHARES = 8 };
+enum { LIT_SHARES = 9 };
 extern const LitShare lit_shares[LIT_SHARES];
 
 guint lit_share_count(const LitTotals *totals, int share);

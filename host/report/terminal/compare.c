@@ -92,6 +92,7 @@ static void print_verdict(const LitResult *result, int side)
         [LIT_BY_CONTROL] = "no forbidden outcome appeared, but a weakened copy of the test gave one",
         [LIT_BY_OVERLAP] = "no forbidden outcome appeared, and the threads ran at the same time",
         [LIT_BY_ONE_THREAD] = "no forbidden outcome appeared",
+        [LIT_BY_ONE_OUTCOME] = "its direct kernel gave the one right outcome",
     };
     const char *reason = result->verdict == LIT_RACY ? "no outcome can count against the device"
                          : result->reason            ? result->reason

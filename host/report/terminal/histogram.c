@@ -118,7 +118,10 @@ static void print_evidence(const LitResult *result)
     if (result->evidence == LIT_BY_OVERLAP)
         printf("  Evidence: the threads overlapped%s.\n",
                result->control ? ", but no control showed what this test forbids" : "");
-    if (result->verdict == LIT_PASS && !result->forbids)
+    if (result->evidence == LIT_BY_ONE_OUTCOME)
+        puts("  Evidence: the direct kernel gave the one right outcome. That vouches for its compiler, not for any "
+             "order.");
+    else if (result->verdict == LIT_PASS && !result->forbids)
         puts("  This test forbids no reordering, so its pass says little about the driver.");
     if (result->is_multiplexed)
         printf("  Its %d work-groups were multiplexed onto %d compute unit%s.\n", result->work_groups,

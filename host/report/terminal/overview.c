@@ -129,6 +129,7 @@ static void print_passes(const LitTotals *totals)
     print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened copy showed the forbidden outcome");
     print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no control fired");
     print_count(totals->evidence[LIT_BY_ONE_THREAD], "pass with a single thread");
+    print_count(totals->evidence[LIT_BY_ONE_OUTCOME], "pass by one outcome: a direct kernel gave the only right one");
     print_count(totals->multiplexed, "of the passes had fewer compute units than work-groups");
     print_count(totals->forbid_nothing, "of the passes forbid no reordering");
 }
