@@ -32,7 +32,8 @@ static int build(LitLoad *load, const LitTarget *target)
                       .keeps = options->deadline != 0};
     int group_limit = lit_worker_build(load->worker, options->device, build, &load->error);
     /* A 3.0 compiler hides what its device does not claim, but may show it as OpenCL C 2.0. */
-    if (group_limit || !load->is_unclaimed || load->error->code != LIT_RUN_ERROR_BUILD)
+    if (group_limit || !load->is_unclaimed ||
+        (load->error->code != LIT_RUN_ERROR_BUILD && load->error->code != LIT_RUN_ERROR_TOOL))
         return group_limit;
     build.language = 2;
     g_autoptr(GError) second = NULL;

@@ -86,6 +86,9 @@ static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean
         .geometry = geometry, .is_unclaimed = is_unclaimed, .worker = work->load.worker, .options = q->options};
     lit_load((LitLoad *[]){&harness}, 1);
     q->is_cut |= g_error_matches(harness.error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
+    /* A tool's failure says nothing of the driver's, nor the reverse. */
+    if (harness.error && (harness.error->code == LIT_RUN_ERROR_TOOL) != (work->load.error->code == LIT_RUN_ERROR_TOOL))
+        return LIT_PROBE_WORKED;
     return harness.error ? LIT_PROBE_FAILED : LIT_PROBE_WORKED;
 }
 

@@ -4,7 +4,8 @@
 static gboolean is_excusable(const LitFailure *failure)
 {
     return (failure->cause == LIT_RUN_ERROR_TIMEOUT && failure->halves_time > failure->time / 2) ||
-           failure->cause == LIT_RUN_ERROR_LACK || (failure->is_unclaimed && failure->cause != LIT_RUN_ERROR_DRIVER);
+           failure->cause == LIT_RUN_ERROR_LACK || failure->cause == LIT_RUN_ERROR_TOOL ||
+           (failure->is_unclaimed && failure->cause != LIT_RUN_ERROR_DRIVER);
 }
 
 LitRecoveryStep lit_recovery_step(const LitFailure *failure)
@@ -16,8 +17,9 @@ LitRecoveryStep lit_recovery_step(const LitFailure *failure)
     /* While the device is silent, halving would find nothing, so only the next test pays for it. */
     if (failure->place == LIT_IN_TEST || failure->device == LIT_PROBE_FAILED)
         return LIT_BLAME_FIRST;
-    /* A compiler that gave a log has shown that the device still answers. */
-    if (failure->device == LIT_PROBE_UNTRIED && failure->cause != LIT_RUN_ERROR_BUILD && !failure->is_last_test)
+    /* A compiler that gave a log has shown that the device still answers, and a tool never reached it. */
+    gboolean may_be_lost = failure->cause != LIT_RUN_ERROR_BUILD && failure->cause != LIT_RUN_ERROR_TOOL;
+    if (failure->device == LIT_PROBE_UNTRIED && may_be_lost && !failure->is_last_test)
         return LIT_PROBE_DEVICE;
     if (failure->tests == 1)
         return failure->place == LIT_IN_FIRST_LAUNCH ? LIT_BLAME_FIRST : LIT_BLAME_ALL;

@@ -147,7 +147,7 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
     G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
     LitRunOptions *options = &request.options;
     const LitDeviceInfo *device = options->device = lit_runner_device(runner, error);
-    if (!device)
+    if (!device || !lit_worker_has_path(runner->worker, device, options->compile, options->build_options, error))
         return NULL;
     LitLayout own_layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
     options->target = lit_device_target(device, request.layout == LIT_LAYOUTS ? own_layout : request.layout);
@@ -196,6 +196,9 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     if (request.options.build_options)
         replay->options.build_options = request.options.build_options;
     request.options = replay->options;
+    if (!lit_worker_has_path(runner->worker, &replay->device, request.options.compile, request.options.build_options,
+                             error))
+        return FALSE;
 
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();

@@ -184,6 +184,9 @@ void lit_subject_blame(LitSubject *subject, const GError *error)
     LitResult *result = subject->result;
     if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD) {
         result->lack = describe_lack(subject->unclaimed, ", and does not compile the test");
+    } else if (error->code == LIT_RUN_ERROR_TOOL) {
+        g_free(result->lack);
+        result->lack = g_strconcat("the driver never got the test, as no SPIR-V could be made: ", error->message, NULL);
     } else if (result->race && (error->code == LIT_RUN_ERROR_CRASH || error->code == LIT_RUN_ERROR_TIMEOUT)) {
         g_autofree char *race = result->race;
         result->race = g_strdup_printf("%s. That is undefined, so it is no fault that %s", race, error->message);

@@ -20,6 +20,8 @@ typedef struct {
     guint64 local_bytes;
     guint64 buffer_bytes;          /* the most for one buffer; a power of two, as each allocation is */
     char obstacle[LIT_NAME_BYTES]; /* why the harness cannot run on it, such as "has no compiler"; or empty */
+    gboolean has_linker;
+    int spirv; /* the newest version that it takes, such as 12 for 1.2; or 0 */
 
     int language;                 /* the major version of OpenCL C to build with; 0 if it has no C11 atomics */
     LitFeatures features;         /* claimed by both the device and its compiler */

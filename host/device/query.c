@@ -227,11 +227,27 @@ static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError 
     return !g_strv_contains(extensions, "cl_ext_float_atomics") || query_real_atomics(id, device, error);
 }
 
+static gboolean query_compile_paths(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    size_t size = 0;
+    cl_bool has_linker = CL_FALSE;
+    if (!LIT_QUERY(id, CL_DEVICE_LINKER_AVAILABLE, &has_linker, error))
+        return FALSE;
+    device->has_linker = has_linker != CL_FALSE;
+    /* Before OpenCL 2.1, only a device with cl_khr_il_program answers. */
+    g_autofree char *versions = QUERY_LIST(id, CL_DEVICE_IL_VERSION, &size, NULL);
+    static const char prefix[] = "SPIR-V_1.";
+    for (const char *v = versions; v && (v = strstr(v, prefix)); v++)
+        device->spirv = MAX(device->spirv, 10 + g_ascii_digit_value(v[strlen(prefix)]));
+    device->spirv = device->spirv < 10 ? 0 : device->spirv;
+    return TRUE;
+}
+
 static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
     return query_identity(id, device, error) && query_limits(id, device, error) && query_obstacle(id, device, error) &&
            (device->major >= 3 ? query_options_of_3 : query_options_of_2)(id, device, error) &&
-           (!device->language || query_extensions(id, device, error));
+           (!device->language || (query_extensions(id, device, error) && query_compile_paths(id, device, error)));
 }
 
 static gboolean fail_without(const char *what, GError **error)

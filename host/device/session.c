@@ -1,6 +1,7 @@
 #include "device/session.h"
 
 #include "device/affinity.h"
+#include "device/build.h"
 #include "device/commands.h"
 #include "device/direct.h"
 
@@ -13,9 +14,8 @@ struct LitSession {
     cl_device_id device;
     cl_context context;
     cl_command_queue queues[2];
-    cl_program program;
     cl_kernel kernel;
-    GHashTable *kept; /* a digest of options and source, to the cl_kernel */
+    GHashTable *kept; /* a digest of the code, to the cl_kernel */
     LitRegion regions[REGIONS];
     LitRegion instances; /* of direct tests */
     gboolean is_cpu;
@@ -50,64 +50,28 @@ LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError
     return g_memdup2(&session, sizeof session);
 }
 
-static char *build_log(const LitSession *s)
+static char *digest_of(const LitCode *code)
 {
-    size_t size = 0;
-    g_autoptr(GError) error = NULL;
-    if (LIT_CL(&error, clGetProgramBuildInfo, s->program, s->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size)) {
-        g_autofree char *log = g_malloc0(size + 1);
-        if (LIT_CL(&error, clGetProgramBuildInfo, s->program, s->device, CL_PROGRAM_BUILD_LOG, size, log, NULL))
-            return g_steal_pointer(&log);
-    }
-    return g_strdup_printf("the build log cannot be read: %s", error->message);
+    g_autofree char *bytes = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)code->bytes, code->size);
+    return g_strjoin(" ", bytes, lit_compile_names[code->path], code->options, NULL);
 }
 
-static gboolean release_program(LitSession *s, GError **error)
+gboolean lit_session_build(LitSession *session, const LitCode *code, gboolean keeps, GError **error)
 {
-    cl_kernel kernel = g_steal_pointer(&s->kernel);
-    cl_program program = g_steal_pointer(&s->program);
-    return (!kernel || LIT_CL(error, clReleaseKernel, kernel)) &&
-           (!program || LIT_CL(error, clReleaseProgram, program));
-}
-
-static gboolean compile(LitSession *session, const char *source, const char *options, GError **error)
-{
-    cl_int status = CL_SUCCESS;
-    lit_affinity_release_driver();
-    session->program = clCreateProgramWithSource(session->context, 1, &source, NULL, &status);
-    if (!lit_cl_check(status, "clCreateProgramWithSource", error))
-        return FALSE;
-
-    g_autoptr(GError) cause = NULL;
-    status = clBuildProgram(session->program, 1, &session->device, options, NULL, NULL);
-    if (lit_cl_check(status, "clBuildProgram", &cause)) {
-        session->kernel = clCreateKernel(session->program, "litmus", &status);
-        if (lit_cl_check(status, "clCreateKernel", &cause))
-            return TRUE;
-    }
-    g_autofree char *log = build_log(session);
-    /* These say nothing about the source. */
-    gboolean is_spent = status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES;
-    g_prefix_error(&cause, "the kernel does not build: ");
-    lit_run_error_set(error, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD, cause->message, log);
-    return FALSE;
-}
-
-gboolean lit_session_build(LitSession *session, const char *source, const char *options, gboolean keeps, GError **error)
-{
-    if (!release_program(session, error))
+    cl_kernel last = g_steal_pointer(&session->kernel);
+    if (last && !LIT_CL(error, clReleaseKernel, last))
         return FALSE;
     session->launches = 0;
-    g_autofree char *whole = g_strconcat(options, "\n", source, NULL);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, whole, -1);
+    g_autofree char *digest = digest_of(code);
     session->kernel = g_hash_table_lookup(session->kept, digest);
     if (session->kernel)
         return LIT_CL(error, clRetainKernel, session->kernel);
-    if (!compile(session, source, options, error))
+    lit_affinity_release_driver();
+    session->kernel = lit_cl_build(session->context, session->device, code, error);
+    if (!session->kernel)
         return FALSE;
     if (!keeps || g_hash_table_size(session->kept) >= MAX_KEPT_PROGRAMS)
         return TRUE;
-    /* A kernel holds on to its program. */
     g_hash_table_insert(session->kept, g_steal_pointer(&digest), session->kernel);
     return LIT_CL(error, clRetainKernel, session->kernel);
 }

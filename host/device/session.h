@@ -14,8 +14,7 @@ LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError
 
 /* Replaces the program. If `keeps`, the new one stays in memory while there is room, and is not built a second time.
  * A failure's log is the build log. */
-gboolean lit_session_build(LitSession *session, const char *source, const char *options, gboolean keeps,
-                           GError **error);
+gboolean lit_session_build(LitSession *session, const LitCode *code, gboolean keeps, GError **error);
 
 /* The most work-items that the program's kernel takes in a work-group, which may be fewer than the device does. */
 gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error);

@@ -13,6 +13,7 @@ typedef enum {
     LIT_RUN_ERROR_TIMEOUT,
     LIT_RUN_ERROR_INTERRUPTED,
     LIT_RUN_ERROR_LACK, /* of the device, which is no fault */
+    LIT_RUN_ERROR_TOOL, /* of clang or the SPIR-V translator, before the driver saw the kernel */
 } LitRunError;
 
 /* As g_set_error_literal, with a log, which may be NULL. Both texts are copied and made valid UTF-8. */

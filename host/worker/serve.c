@@ -31,9 +31,12 @@ static GBytes *build(LitSession **session, const LitBuildRequest *request, GErro
 {
     if (!*session)
         *session = lit_session_open(&request->device, send_error, error);
-    const char *source = request->texts + strlen(request->texts) + 1;
+    LitCode code = {.path = request->compile,
+                    .options = request->texts,
+                    .bytes = request->texts + strlen(request->texts) + 1,
+                    .size = request->size};
     size_t group_limit = 0;
-    gboolean ok = *session && lit_session_build(*session, source, request->texts, request->keeps, error) &&
+    gboolean ok = *session && lit_session_build(*session, &code, request->keeps, error) &&
                   lit_session_group_limit(*session, &group_limit, error);
     return ok ? g_bytes_new(&group_limit, sizeof group_limit) : NULL;
 }

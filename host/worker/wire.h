@@ -20,7 +20,8 @@ typedef struct {
     LitDeviceInfo device;
     LitCompilePath compile;
     gboolean keeps;
-    char texts[]; /* the options, and then the source */
+    size_t size;  /* of the code */
+    char texts[]; /* the options, a zero byte, and the code */
 } LitBuildRequest;
 
 typedef struct {

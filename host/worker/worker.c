@@ -1,6 +1,7 @@
 /* The program's side: starts the worker, bounds each request in time, and says how a lost worker ended. */
 #include "worker/worker.h"
 
+#include "spirv/spirv.h"
 #include "worker/wire.h"
 
 #include <errno.h>
@@ -34,8 +35,9 @@ void lit_worker_end_at(LitWorker *worker, gint64 end)
     worker->end = end;
 }
 
-static gboolean must_end(const LitWorker *worker)
+static gboolean must_end(gconstpointer data)
 {
+    const LitWorker *worker = data;
     return *worker->interrupted || (worker->end && g_get_monotonic_time() >= worker->end);
 }
 
@@ -195,14 +197,57 @@ GArray *lit_worker_devices(LitWorker *worker, GError **error)
                  : NULL;
 }
 
+/* What the driver gets. */
+static GBytes *code_of(const LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
+{
+    if (build.compile != LIT_COMPILE_IL)
+        return g_bytes_new_static(build.source, strlen(build.source));
+    g_autofree char *options = lit_build_options(build.language, build.options);
+    LitToolLimits limits = {.timeout = worker->timeout, .must_end = must_end, .data = worker};
+    return lit_spirv_translate(device, build.source, options, &limits, error);
+}
+
+gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, LitCompilePath compile,
+                             const char *options, GError **error)
+{
+    LitBuild trial = {.source = "kernel void litmus(global atomic_int *x) { atomic_init(x, 1); }\n",
+                      .compile = compile,
+                      .language = device->language,
+                      .options = options};
+    g_autoptr(GError) cause = NULL;
+    const char *lack = NULL;
+    if (compile == LIT_COMPILE_LINK && !device->has_linker)
+        lack = "has no linker";
+    else if (compile == LIT_COMPILE_IL && !device->spirv)
+        lack = "takes no SPIR-V";
+    else if (compile == LIT_COMPILE_IL && lit_spirv_find_tools(&cause))
+        g_bytes_unref(code_of(worker, device, trial, &cause));
+    else if (compile == LIT_COMPILE_BINARY && !lit_worker_build(worker, device, trial, &cause))
+        lack = cause->code == LIT_RUN_ERROR_LACK ? "gives no program binaries" : NULL;
+    /* A driver that fails on a path which it offers is for the run to report. */
+    if (lack)
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "device %d, '%s', %s", device->index, device->name, lack);
+    else if (cause && cause->code == LIT_RUN_ERROR_TOOL)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    else
+        return TRUE;
+    g_prefix_error(error, "cannot use --compile %s: ", lit_compile_names[compile]);
+    return FALSE;
+}
+
 int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
 {
     g_autofree char *options = lit_build_options(build.language, build.options);
+    g_autoptr(GBytes) code = code_of(worker, device, build, error);
+    if (!code)
+        return 0;
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(code, &size);
     g_autoptr(GString) texts = g_string_new(options);
-    g_string_append(g_string_append_c(texts, '\0'), build.source);
+    g_string_append_len(g_string_append_c(texts, '\0'), bytes, (gssize)size);
     LitHeader header = {.kind = LIT_REQUEST_BUILD, .size = (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
     g_autofree LitBuildRequest *body = g_malloc0(header.size);
-    *body = (LitBuildRequest){.device = *device, .compile = build.compile, .keeps = build.keeps};
+    *body = (LitBuildRequest){.device = *device, .compile = build.compile, .keeps = build.keeps, .size = size};
     memcpy(body->texts, texts->str, texts->len);
     g_autofree size_t *group_limit = request(worker, &header, body, "building the kernel", error);
     return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;

@@ -37,6 +37,10 @@ typedef struct {
     gboolean keeps;      /* it will be asked for again */
 } LitBuild;
 
+/* Fails, saying what the device or this machine lacks, if no program can take this path with these options. */
+gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, LitCompilePath compile,
+                             const char *options, GError **error);
+
 /* Returns the most work-items that the kernel takes in a work-group, or 0 on failure. */
 int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error);
 
