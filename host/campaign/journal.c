@@ -1,6 +1,7 @@
 #include "campaign/journal.h"
 
 #include "kernel/run_error.h"
+#include "record/error.h"
 #include "review/known_bugs.h"
 #include "syntax/hash.h"
 #include "text/text.h"
@@ -176,6 +177,20 @@ void lit_journal_incident(LitJournal *journal, const GError *error, gboolean end
              ends_run ? "" : "a program of several tests failed, though its halves did not: ", incident->reason);
 }
 
+/* Only the same error is the failure that was asked about, whatever else the test shows. */
+static LitGate gate_of_error_replay(const LitJournal *journal)
+{
+    const LitResult *result = ((const LitSubject *)journal->subjects->pdata[0])->result;
+    g_autofree char *saved = lit_error_signature(journal->saved_error);
+    g_autofree char *seen = lit_error_signature(result);
+    LitGateCounts counts = journal->counts;
+    counts.new_failures = g_strcmp0(saved, seen) == 0;
+    if (seen && !counts.new_failures)
+        lit_note(journal->request, "this is another error than the saved one, which was: %s", saved);
+    LitGate gate = lit_gate(&counts, (LitGateRules){0});
+    return gate == LIT_GATE_OK && result->forbidden ? LIT_GATE_OTHER_FAILURE : gate;
+}
+
 void lit_journal_end(LitJournal *journal)
 {
     const LitRunRequest *request = journal->request;
@@ -200,7 +215,8 @@ void lit_journal_end(LitJournal *journal)
     /* A replay is asked about one failure, even if the device does not claim what its test needs. */
     journal->counts.new_failures += replay ? summary->unclaimed.verdicts[LIT_FAIL] : 0;
     journal->counts.unknown_errors += replay ? summary->unclaimed.verdicts[LIT_ERROR] : 0;
-    journal->gate = lit_gate(&journal->counts, (LitGateRules){0});
+    journal->gate =
+        journal->saved_error ? gate_of_error_replay(journal) : lit_gate(&journal->counts, (LitGateRules){0});
     if (request->view)
         request->view->end(request->view->data);
 }

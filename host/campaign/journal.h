@@ -32,6 +32,7 @@ typedef struct {
     LitShard shard;
     const GPtrArray *labels;             /* LitLabel; may be NULL */
     const LitExpectations *expectations; /* or NULL */
+    gboolean is_timeout_stated;          /* if not, a replay waits at least as long as its hang did */
     gint64 start;                        /* the monotonic time from which the run counts */
     const LitRunView *view;              /* without one, nothing is shown or saved */
 } LitRunRequest;
@@ -50,8 +51,9 @@ struct LitJournal {
     gboolean is_device_lost;
     LitSummary summary; /* `not_run` counts the tests that are still open */
     LitGateCounts counts;
-    guint64 clean_instances; /* of a replay: those in which the failure had a chance */
-    LitGate gate;            /* at the end */
+    guint64 clean_instances;      /* of a replay: those in which the failure had a chance */
+    const LitResult *saved_error; /* that a replay looks for, or NULL */
+    LitGate gate;                 /* at the end */
 };
 
 /* Makes the header, and locks the file without writing to it. `selection` has the LitEntry of all shards. */

@@ -58,12 +58,12 @@ static void push_rest(Queue *q, const Work *work, guint first)
 }
 
 /* Returns whether the expectations do not list the error. */
-static gboolean blame(Queue *q, LitSubject *subject, const GError *error)
+static gboolean blame(Queue *q, LitSubject *subject, const LitLoad *load)
 {
     q->blamed++;
     if (subject->result->is_finished)
         return FALSE;
-    lit_subject_blame(subject, error);
+    lit_subject_blame(subject, load->program, load->error);
     lit_journal_finish(q->journal, subject);
     const LitResult *result = subject->result;
     return !result->error ||
@@ -72,7 +72,7 @@ static gboolean blame(Queue *q, LitSubject *subject, const GError *error)
 
 static void blame_suspect(Queue *q, const Work *work)
 {
-    q->losses += blame(q, work->load.batch.subjects[work->suspect], work->load.error);
+    q->losses += blame(q, work->load.batch.subjects[work->suspect], &work->load);
     push_rest(q, work, work->suspect + 1);
     if ((q->losses >= LIT_MAX_LOSSES || q->failed_probes >= LIT_MAX_FAILED_PROBES) && q->journal->summary.not_run) {
         q->is_cut = TRUE;
@@ -123,7 +123,7 @@ static gboolean recover(Queue *q, Work *work)
         break;
     case LIT_BLAME_ALL:
         for (guint s = 0; s < batch.length; s++)
-            blame(q, batch.subjects[s], work->load.error);
+            blame(q, batch.subjects[s], &work->load);
         break;
     case LIT_HALVE:
         failure->are_halves_done = TRUE; /* by the time that the work is at the head again */

@@ -1,5 +1,6 @@
 #include "campaign/replay.h"
 
+#include "campaign/tune/tuner.h"
 #include "record/launch.h"
 #include "syntax/parse/parse.h"
 
@@ -122,7 +123,7 @@ static void read_launches(LitReplay *replay)
         if (!outcome->is_forbidden)
             continue;
         LitFailingLaunch launch = {.state = outcome->state};
-        lit_outcome_launch(outcome, &launch.settings, &launch.sizing);
+        lit_launch_read(outcome->launch, &launch.settings, &launch.sizing);
         launch.sizing.expected = lit_subject_dictionary(replay->subject);
         guint place = 0;
         while (place < counts->len && g_array_index(counts, guint64, place) >= outcome->count)
@@ -130,6 +131,34 @@ static void read_launches(LitReplay *replay)
         g_array_insert_vals(counts, place, &outcome->count, 1);
         g_array_insert_val(replay->launches, place, launch);
     }
+}
+
+/* An error of the build has no launch, and earlier releases saved none for any error. The run began with this one. */
+static void read_error_launch(LitReplay *replay)
+{
+    enum { INSTANCES = 1 << 12 };
+    LitFailingLaunch launch = {.sizing.instances = INSTANCES};
+    if (replay->failure->error_launch) {
+        lit_launch_read(replay->failure->error_launch, &launch.settings, &launch.sizing);
+    } else {
+        g_autoptr(LitTuner) tuner = lit_tuner_new(&replay->options.target, &replay->options.fixed);
+        g_autoptr(GRand) random = g_rand_new_with_seed(0);
+        lit_tuner_start_test(tuner, 1);
+        launch.settings = lit_tuner_choose(tuner, random).settings;
+    }
+    launch.sizing.expected = lit_subject_dictionary(replay->subject);
+    g_array_append_val(replay->launches, launch);
+}
+
+static gboolean is_finding(const LitResultFile *file, const LitResult *failure, GError **error)
+{
+    if (failure->forbidden || lit_error_break(failure).kind)
+        return TRUE;
+    if (failure->error)
+        return LIT_REFUSE(error, UNFIT, "the error of '%s' in '%s' is not the driver's: %s", failure->name, file->path,
+                          failure->error);
+    return LIT_REFUSE(error, UNFIT, "'%s' showed no forbidden outcome and no error in '%s'; its verdict is '%s'",
+                      failure->name, file->path, lit_verdict_names[failure->verdict]);
 }
 
 static gboolean read_subject(LitReplay *replay, GError **error)
@@ -148,14 +177,13 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, c
                           GError **error)
 {
     static const LitProgramRecord unknown_program;
-    if (!failure->forbidden &&
-        !LIT_REFUSE(error, UNFIT, "'%s' showed no forbidden outcome in '%s'; its verdict is '%s'", failure->name,
-                    file->path, lit_verdict_names[failure->verdict]))
+    if (!is_finding(file, failure, error))
         return NULL;
     const LitProgramRecord *program = lit_result_file_program(file, failure);
     program = program ? program : &unknown_program;
     g_autoptr(LitReplay) replay = g_new(LitReplay, 1);
     *replay = (LitReplay){.failure = failure,
+                          .error = failure->forbidden ? (LitBreak){0} : lit_error_break(failure),
                           .device = device ? *device : recorded_device(failure->run, program),
                           .entries = lit_entries_new(),
                           .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free),
@@ -166,7 +194,7 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, c
         return NULL;
     if (replay->subject->can_run)
         rebuild(replay, program);
-    read_launches(replay);
+    (replay->error.kind ? read_error_launch : read_launches)(replay);
     return g_steal_pointer(&replay);
 }
 

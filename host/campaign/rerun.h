@@ -1,4 +1,4 @@
-/* rerun.h: repeats the launches of a replay until the test fails, or has had enough exposure. */
+/* rerun.h: repeats the launches of a replay until the test fails, breaks the driver, or has had enough exposure. */
 #pragma once
 
 #include "campaign/journal.h"

@@ -213,6 +213,8 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
                  replay->device.name, replay->device.driver);
     if (replay->warning)
         lit_note(&request, "warning: %s", replay->warning);
+    if (replay->error.kind == LIT_BREAK_HANG && !request.is_timeout_stated)
+        lit_worker_wait_at_least(runner->worker, (gint64)(replay->error.number * G_TIME_SPAN_SECOND));
     lit_rerun(replay, &journal, runner->worker);
     *gate = journal.gate;
     return TRUE;

@@ -179,7 +179,15 @@ void lit_subject_exclude(LitSubject *subject, const char *link)
     lit_set_text(&subject->result->error, NULL);
 }
 
-void lit_subject_blame(LitSubject *subject, const GError *error)
+void lit_subject_keep_program(LitSubject *subject, const LitProgramRecord *program)
+{
+    if (!program || subject->result->program)
+        return;
+    subject->program = lit_record_ref(program);
+    subject->result->program = g_strdup(program->hash);
+}
+
+void lit_subject_blame(LitSubject *subject, const LitProgramRecord *program, const GError *error)
 {
     LitResult *result = subject->result;
     if (subject->unclaimed && error->code == LIT_RUN_ERROR_BUILD) {
@@ -194,4 +202,6 @@ void lit_subject_blame(LitSubject *subject, const GError *error)
         lit_set_text(error->code == LIT_RUN_ERROR_LACK ? &result->lack : &result->error, error->message);
     }
     lit_set_text(&result->log, lit_run_error_log(error));
+    if (result->error)
+        lit_subject_keep_program(subject, program);
 }

@@ -33,7 +33,7 @@ typedef struct {
     const char *obstacle;  /* what the harness lacks for it, or NULL */
     gboolean can_run;      /* if not, its result is final from the start */
     LitResult *result;
-    LitProgramRecord *program; /* that first showed a forbidden outcome, or NULL */
+    LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
     gboolean is_announced;     /* that outcome, to the user */
 } LitSubject;
 
@@ -47,5 +47,8 @@ LitDictionary lit_subject_dictionary(const LitSubject *subject);
 /* `link` is that of the expectation which keeps it from being launched. */
 void lit_subject_exclude(LitSubject *subject, const char *link);
 
-/* Puts a LIT_RUN_ERROR into the result. A racy test answers for its own crash or time-out. */
-void lit_subject_blame(LitSubject *subject, const GError *error);
+/* The result names the first program that it is given, which may be NULL. */
+void lit_subject_keep_program(LitSubject *subject, const LitProgramRecord *program);
+
+/* Puts a LIT_RUN_ERROR of that program into the result. A racy test answers for its own crash or time-out. */
+void lit_subject_blame(LitSubject *subject, const LitProgramRecord *program, const GError *error);

@@ -39,7 +39,7 @@ static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass
     outcome->satisfies = lit_state_satisfies(test, values);
     outcome->is_ruled_out = test->quantifier != LIT_EXISTS && lit_state_is_sought(test, values);
     if (class == LIT_FORBIDDEN)
-        lit_outcome_set_launch(outcome, test, &t->launch, settings, &t->sizing);
+        outcome->launch = lit_launch_json(test, &t->launch, settings, &t->sizing);
     g_hash_table_insert(t->outcomes, outcome->state, outcome);
     g_ptr_array_add(t->result->outcomes, outcome);
     return outcome;
@@ -132,7 +132,10 @@ static void complete_result(LitTrial *t)
 static LitCounts *launch(LitTrial *t, const LitCompiledTest *code, const LitSettings *settings, GError **error)
 {
     lit_launch_plan(&t->launch, code, &t->options->target, settings, t->sizing);
-    return lit_worker_launch(t->worker, &t->launch, code->test, error);
+    LitCounts *counts = lit_worker_launch(t->worker, &t->launch, code->test, error);
+    if (!counts && (*error)->code != LIT_RUN_ERROR_INTERRUPTED && !t->result->error_launch)
+        t->result->error_launch = lit_launch_json(code->test, &t->launch, settings, &t->sizing);
+    return counts;
 }
 
 static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **error)
@@ -195,12 +198,10 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_cont
     if (of_control)
         add_control_counts(t, of_control, yield);
     lit_result_judge(t->result);
-    if (is_alarming && !t->result->program) {
-        t->loaded->subject->program = lit_record_ref(t->loaded->program);
-        t->result->program = g_strdup(t->loaded->program->hash);
-    }
-    if (is_alarming)
+    if (is_alarming) {
+        lit_subject_keep_program(t->loaded->subject, t->loaded->program);
         t->next_save = 0;
+    }
     return check_barriers(t, of_test, error);
 }
 

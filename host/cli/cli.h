@@ -8,7 +8,14 @@
 #include "review/review.h"
 #include "suite/entry.h"
 
-typedef enum { EXIT_CLEAN, EXIT_FORBIDDEN, EXIT_USAGE, EXIT_TROUBLE, EXIT_NOTHING_SHOWN } ExitStatus;
+typedef enum {
+    EXIT_CLEAN,
+    EXIT_FORBIDDEN,
+    EXIT_USAGE,
+    EXIT_TROUBLE,
+    EXIT_NOTHING_SHOWN,
+    EXIT_OTHER_FAILURE
+} ExitStatus;
 
 typedef struct {
     const char *name, *operands, *summary, *examples;

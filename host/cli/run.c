@@ -133,7 +133,7 @@ static gboolean suits_replay(const Texts *texts, const LitRunRequest *request, c
     }
     if (operands[0] && !operands[1])
         return TRUE;
-    return reject("--replay needs the name of one test that failed: litmus run --replay RESULTS NAME");
+    return reject("--replay needs the name of one test that failed or had an error: litmus run --replay RESULTS NAME");
 }
 
 static ExitStatus run_main(char **arguments)
@@ -162,7 +162,8 @@ static ExitStatus run_main(char **arguments)
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts.shard, "Run only part I of N of the tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts.expectations),
-        TEXT_OPTION("replay", &texts.replay, "Repeat the kernel and launches with which TEST failed there", "RESULTS"),
+        TEXT_OPTION("replay", &texts.replay, "Repeat the kernel and launches of TEST's failure or error there",
+                    "RESULTS"),
         LIST_OPTION("label", &texts.labels, "Record this, such as commit=1a2b3c; repeat it for several", "KEY=VALUE"),
         TEXT_OPTION("output", &texts.output, "Save the results in this new file", "FILE"),
         FLAG_OPTION("resume", &request.resumes, "Go on from the --output file, if there is one"),
@@ -174,6 +175,7 @@ static ExitStatus run_main(char **arguments)
     int layout = LIT_LAYOUTS;
     int compile = LIT_COMPILE_SOURCE;
     gint64 timeout = DEFAULT_TIMEOUT;
+    request.is_timeout_stated = texts.timeout != NULL;
     request.output = texts.output;
     request.fixed_settings = texts.settings;
     request.follows_version = !texts.version;

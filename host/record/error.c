@@ -26,17 +26,18 @@ LitBreak lit_error_break(const LitResult *result)
         {LIT_BREAK_BUILD, "^the kernel does not build: .*\\((-?\\d+)\\)"},
         {LIT_BREAK_SIGNAL, "^the driver crashed while .*\\(signal (\\d+)\\)"},
         {LIT_BREAK_EXIT, "^the driver crashed while .* exited with status (\\d+)"},
-        {LIT_BREAK_HANG, "^the driver hung while .* of (\\S+) s"},
+        {LIT_BREAK_HANG, "^the driver hung while .* of (\\d[\\d.e+-]*) s"},
         {LIT_BREAK_CALL, " failed with (?|.*\\((-?\\d+)\\)|())"},
         {LIT_BREAK_LAUNCH, "^the (?:kernel did not run as launched|threads of a work-group reached different)()"},
     };
+    const double most = 1e9; /* whatever a damaged file says */
     for (size_t r = 0; result->error && r < G_N_ELEMENTS(reasons); r++) {
         g_autofree char *number = capture(reasons[r].pattern, result->error);
         if (number)
             return (LitBreak){.kind = reasons[r].kind,
                               .is_in_build =
                                   reasons[r].kind == LIT_BREAK_BUILD || strstr(result->error, " while building "),
-                              .number = g_ascii_strtod(number, NULL)};
+                              .number = CLAMP(g_ascii_strtod(number, NULL), -most, most)};
     }
     return (LitBreak){.kind = LIT_BREAK_NONE};
 }

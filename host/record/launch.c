@@ -30,8 +30,8 @@ static json_t *json_of_settings(const LitSettings *settings)
     return json;
 }
 
-void lit_outcome_set_launch(LitOutcome *outcome, const LitTest *test, const LitLaunch *launch,
-                            const LitSettings *settings, const LitSizing *sizing)
+json_t *lit_launch_json(const LitTest *test, const LitLaunch *launch, const LitSettings *settings,
+                        const LitSizing *sizing)
 {
     g_autofree char *multiplexing = describe_multiplexing(test, launch);
     g_autoptr(json_t) size =
@@ -40,13 +40,13 @@ void lit_outcome_set_launch(LitOutcome *outcome, const LitTest *test, const LitL
                   sizing->most_instances ? json_integer((json_int_t)sizing->most_instances) : NULL, "proves_overlap",
                   sizing->proves_overlap ? json_true() : NULL, "halvings", sizing->halvings, "fold", multiplexing,
                   "reverses_results", launch->order != LIT_RESULTS_IN_ORDER);
-    outcome->launch = json_of_settings(settings);
-    json_object_update(outcome->launch, size);
+    json_t *json = json_of_settings(settings);
+    json_object_update(json, size);
+    return json;
 }
 
-void lit_outcome_launch(const LitOutcome *outcome, LitSettings *settings, LitSizing *sizing)
+void lit_launch_read(const json_t *json, LitSettings *settings, LitSizing *sizing)
 {
-    const json_t *json = outcome->launch;
     /* The first result files lack this setting, and then every core tested. */
     *settings = (LitSettings){.occupancy = 100};
     for (const LitSettingInfo *info = lit_setting_infos; info < lit_setting_infos + LIT_SETTINGS; info++) {

@@ -4,12 +4,12 @@
 #include "kernel/launch.h"
 #include "record/result.h"
 
-/* Keeps with the outcome what it takes to plan this launch again. */
-void lit_outcome_set_launch(LitOutcome *outcome, const LitTest *test, const LitLaunch *launch,
-                            const LitSettings *settings, const LitSizing *sizing);
+/* What it takes to plan this launch again, for an outcome or an error to keep. */
+json_t *lit_launch_json(const LitTest *test, const LitLaunch *launch, const LitSettings *settings,
+                        const LitSizing *sizing);
 
 /* The other way, but for the dictionary. A field that is missing or out of range gives the nearest valid value. */
-void lit_outcome_launch(const LitOutcome *outcome, LitSettings *settings, LitSizing *sizing);
+void lit_launch_read(const json_t *json, LitSettings *settings, LitSizing *sizing);
 
 /* Counts the launch under the threads that each of its work-groups plays, such as "P0 P2 | P1 P3". */
 void lit_result_count_multiplexing(LitResult *result, const LitTest *test, const LitLaunch *launch);

@@ -240,6 +240,8 @@ static gboolean says_more(const LitResult *a, const LitResult *b)
 {
     if ((a->verdict == LIT_FAIL) != (b->verdict == LIT_FAIL))
         return a->verdict == LIT_FAIL;
+    if ((a->verdict == LIT_ERROR) != (b->verdict == LIT_ERROR))
+        return a->verdict == LIT_ERROR;
     return a->instances > b->instances;
 }
 

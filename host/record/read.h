@@ -35,7 +35,8 @@ gboolean lit_is_result_file(const char *path);
 /* Whether it is that of a run which was stopped before its first record was whole. */
 gboolean lit_result_file_is_blank(const char *path);
 
-/* Of the tests with this hash, one that failed, or else the one with the most instances. NULL if there is none. */
+/* Of the tests with this hash, one that failed, or else one with an error, or else the one with the most
+ * instances. NULL if there is none. */
 const LitResult *lit_result_file_find(const LitResultFile *file, const char *hash);
 
 /* The same for a name, or the first 8 or more digits of a hash. Fails if no test answers to it, or several hashes. */

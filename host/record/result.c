@@ -118,6 +118,7 @@ static const LitField result_fields[] = {
     LIT_FIELD("evidence", evidence, WORD, LIT_KEEP, LIT_WORDS(lit_evidence_names)),
     LIT_FIELD("reason", reason, TEXT, LIT_KEEP),
     LIT_FIELD("log", log, TEXT, LIT_KEEP),
+    LIT_FIELD("error_settings", error_launch, JSON, LIT_KEEP),
     LIT_FIELD("excluded", excluded, TEXT, LIT_KEEP, .is_written = is_skip),
     LIT_FIELD("unclaimed", unclaimed, TEXTS, LIT_KEEP),
     LIT_FIELD("forbids", forbids, FLAG, LIT_KEEP, LIT_ALWAYS),

@@ -64,7 +64,8 @@ typedef struct {
     double seconds;
     int compute_units;
     json_t *settings, *multiplexings; /* how many launches had each; see launch.h */
-    char *program;                    /* the hash of the one that first showed a forbidden outcome */
+    char *program;                    /* the hash of the one that first showed a forbidden outcome, or had the error */
+    json_t *error_launch;             /* the launch of the test or its control that had the error, or NULL */
     char *error, *log;                /* an error may also cut a failing test short */
     char *excluded;                   /* the link of the expectation that keeps it from being launched */
 

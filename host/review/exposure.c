@@ -23,8 +23,12 @@ guint64 lit_exposure_needed(const LitResult *failure)
     return (guint64)MAX(ceil((double)failure->instances * (growth - 1)), 1);
 }
 
-/* An upgrade may rename the device or its platform. If both differ, it may as well be another vendor's. */
-static gboolean is_same_device(const LitResult *a, const LitResult *b)
+guint64 lit_launches_needed(const LitResult *error)
+{
+    return (guint64)ceil((double)MIN(error->launches, G_MAXUINT32) * (1 / LIT_SIGNIFICANCE - 1));
+}
+
+gboolean lit_is_same_device(const LitResult *a, const LitResult *b)
 {
     return lit_run_is_on_cpu(a->run) == lit_run_is_on_cpu(b->run) &&
            (g_strcmp0(a->run->device->name, b->run->device->name) == 0 ||
@@ -34,7 +38,7 @@ static gboolean is_same_device(const LitResult *a, const LitResult *b)
 /* On fewer compute units, threads that overlapped in the failure run one after another. */
 static gboolean is_as_exposed(const LitResult *failure, const LitResult *later)
 {
-    return is_same_device(failure, later) && g_strcmp0(lit_result_layout(failure), lit_result_layout(later)) == 0 &&
+    return lit_is_same_device(failure, later) && g_strcmp0(lit_result_layout(failure), lit_result_layout(later)) == 0 &&
            later->compute_units >= failure->compute_units;
 }
 

@@ -20,3 +20,9 @@ guint64 lit_clean_instances(const LitResult *failure, const LitResult *later);
 
 /* Whether the later result has any of the failure's forbidden outcomes. */
 gboolean lit_failure_recurs(const LitResult *failure, const LitResult *later);
+
+/* As lit_exposure_needed, for the launches that came before an error. */
+guint64 lit_launches_needed(const LitResult *error);
+
+/* An upgrade may rename the device or its platform. If both differ, it may as well be another vendor's. */
+gboolean lit_is_same_device(const LitResult *a, const LitResult *b);

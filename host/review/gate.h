@@ -39,7 +39,8 @@ typedef enum {
     LIT_GATE_FAILED,
     LIT_GATE_INCOMPLETE,
     LIT_GATE_NOTHING_SHOWN,
-    LIT_GATE_UNRESOLVED, /* nothing is new, but an earlier failure is open that no expectation lists */
+    LIT_GATE_OTHER_FAILURE, /* of a replay: its error is gone, but the test has a forbidden outcome */
+    LIT_GATE_UNRESOLVED,    /* nothing is new, but an earlier failure is open that no expectation lists */
     LIT_GATE_OK,
 } LitGate;
 

@@ -30,6 +30,11 @@ gboolean lit_worker_is_interrupted(const LitWorker *worker)
     return *worker->interrupted;
 }
 
+void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout)
+{
+    worker->timeout = MAX(worker->timeout, timeout);
+}
+
 void lit_worker_end_at(LitWorker *worker, gint64 end)
 {
     worker->end = end;

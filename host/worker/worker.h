@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
 
 gboolean lit_worker_is_interrupted(const LitWorker *worker);
 
+/* Lengthens the timeout to this, if it is shorter. */
+void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout);
+
 /* From this monotonic time on, requests end as if they were interrupted. 0 lifts that. */
 void lit_worker_end_at(LitWorker *worker, gint64 end);
 

@@ -99,23 +99,26 @@ static gboolean on_result(gpointer data, const LitSubject *subject, const LitSta
 static void conclude_replay(const View *view)
 {
     const LitJournal *journal = view->journal;
+    const char *sought = journal->saved_error ? "error" : "failure";
     g_autofree char *counts = g_strdup_printf("%s clean instances in which it had a chance, of %s needed",
                                               lit_grouped(journal->clean_instances).text,
                                               lit_grouped(journal->header->replay->instances_needed).text);
     if (view->format != LIT_FORMAT_TEXT) {
         if (journal->gate == LIT_GATE_NOTHING_SHOWN)
-            lit_complain("inconclusive: the failure did not show, but there were only %s", counts);
+            lit_complain("inconclusive: the %s did not show, but there were only %s", sought, counts);
         return;
     }
     lit_overview_print_bugs(view->overview);
     if (journal->gate == LIT_GATE_FAILED)
-        lit_paint(LIT_RED, "FAILED: the test fails again.");
+        lit_paint(LIT_RED, "FAILED: the test %s again.", journal->saved_error ? "has the same error" : "fails");
+    else if (journal->gate == LIT_GATE_OTHER_FAILURE)
+        lit_paint(LIT_RED, "FAILED: the error is gone, but the test has a forbidden outcome.");
     else if (journal->gate == LIT_GATE_INCOMPLETE)
         lit_paint(LIT_RED, "INCOMPLETE: the replay did not run to its end.");
     else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
-        lit_paint(LIT_YELLOW, "INCONCLUSIVE: the failure did not show, but there were only %s.", counts);
+        lit_paint(LIT_YELLOW, "INCONCLUSIVE: the %s did not show, but there were only %s.", sought, counts);
     else
-        lit_paint(LIT_GREEN, "OK: the failure did not show in %s.", counts);
+        lit_paint(LIT_GREEN, "OK: the %s did not show in %s.", sought, counts);
     putchar('\n');
 }
 
