@@ -16,7 +16,7 @@ static ExitStatus repro_main(char **arguments)
     int form_choice = LIT_REPRO_FORMS;
     const GOptionEntry options[] = {
         TEXT_OPTION("output", &folder, "The folder to write to", "DIR"),
-        TEXT_OPTION("form", &form, "small or original; by default, small unless it shows nothing", "F"),
+        TEXT_OPTION("form", &form, "small, original or, of an error, bare; by default, the least that shows it", "F"),
         TEXT_OPTION("time", &time, "How long to try each form; by default, as the failure's rate suggests", "T"),
         FLAG_OPTION("no-try", &request.skips_try, "Write the folder without building or running anything"),
         {0},
@@ -37,8 +37,9 @@ static ExitStatus repro_main(char **arguments)
 const Command command_repro = {
     .name = "repro",
     .operands = "RESULTS NAME",
-    .summary = "Write a stand-alone reproducer of a failure, for a bug tracker",
+    .summary = "Write a stand-alone reproducer of a failure or a crash",
     .examples = "Examples:\n  litmus repro night.jsonl SB+sc --output bug\n"
+                "  litmus repro night.jsonl CAS+rlx+wg+float --output crash\n"
                 "  litmus repro night.jsonl 3f9a01c2 --output bug --form original --time 1m\n",
     .main = repro_main,
 };

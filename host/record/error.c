@@ -42,6 +42,12 @@ LitBreak lit_error_break(const LitResult *result)
     return (LitBreak){.kind = LIT_BREAK_NONE};
 }
 
+gboolean lit_error_shows_outside(const LitResult *result)
+{
+    LitBreakKind kind = lit_error_break(result).kind;
+    return kind != LIT_BREAK_NONE && kind != LIT_BREAK_LAUNCH;
+}
+
 /* The most telling first. What a driver says besides, such as a warning, comes and goes with the code around a test. */
 static const char *const telling_lines[] = {
     "^(?:[^\\s:]+: )?(.*\\bAssertion\\b.*)", /* without the name of the program */
@@ -67,7 +73,7 @@ static const char varying[] = "<Spelling=[^>]*>"
 char *lit_error_telling_line(const LitResult *result)
 {
     LitBreakKind kind = lit_error_break(result).kind;
-    if (!result->log || kind == LIT_BREAK_NONE || kind == LIT_BREAK_HANG || kind == LIT_BREAK_LAUNCH)
+    if (!result->log || !lit_error_shows_outside(result) || kind == LIT_BREAK_HANG)
         return NULL;
     g_autofree char *line = NULL;
     for (size_t t = 0; !line && t < G_N_ELEMENTS(telling_lines); t++)

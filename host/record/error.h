@@ -21,6 +21,9 @@ typedef struct {
 
 LitBreak lit_error_break(const LitResult *result);
 
+/* Whether it is an error of the driver that a program can tell without the checks of the harness. */
+gboolean lit_error_shows_outside(const LitResult *result);
+
 /* Stands in a telling line for what may differ from one build to the next, such as a path or a line number. */
 #define LIT_VARIES "#"
 

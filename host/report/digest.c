@@ -1,5 +1,6 @@
 #include "report/digest.h"
 
+#include "record/error.h"
 #include "report/recheck.h"
 #include "text/text.h"
 
@@ -354,7 +355,7 @@ char *lit_rerun_command(const LitFinding *finding)
 
 char *lit_repro_command(const LitFinding *finding)
 {
-    if (finding->test->verdict != LIT_FAIL)
+    if (finding->test->verdict != LIT_FAIL && !lit_error_shows_outside(finding->row->best))
         return NULL;
     GString *command = g_string_new("litmus repro");
     add_failure(command, finding);

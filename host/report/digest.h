@@ -38,7 +38,7 @@ extern const char lit_report_disclaimer[];
  * reason otherwise; with its known bug. */
 char *lit_test_gist(const LitResult *test);
 
-/* Shell commands, with every foreign word quoted. The second is NULL unless the test failed. */
+/* Shell commands, with every foreign word quoted. The second is NULL unless the test failed or broke the driver. */
 char *lit_rerun_command(const LitFinding *finding);
 char *lit_repro_command(const LitFinding *finding);
 

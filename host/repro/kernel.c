@@ -121,10 +121,10 @@ static void add_local_cells(const Kernel *k)
     lit_blank_add(k->blanks, "CELLS", "%u", plan->n_cells);
 }
 
-static void enable_extensions(const Kernel *k, LitFeatures needs)
+void lit_repro_enable_extensions(LitBlanks *blanks, LitFeatures needs)
 {
     gboolean has_atom =
-        strstr(lit_blank(k->blanks, "THREADS")->str, "atom_") || strstr(lit_blank(k->blanks, "HELPERS")->str, "atom_");
+        strstr(lit_blank(blanks, "THREADS")->str, "atom_") || strstr(lit_blank(blanks, "HELPERS")->str, "atom_");
     const struct {
         const char *name;
         guint is_used;
@@ -141,7 +141,7 @@ static void enable_extensions(const Kernel *k, LitFeatures needs)
     };
     for (size_t e = 0; e < G_N_ELEMENTS(extensions); e++)
         if (extensions[e].is_used)
-            lit_blank_add(k->blanks, "EXTENSIONS",
+            lit_blank_add(blanks, "EXTENSIONS",
                           "#ifdef cl_khr_%s\n#pragma OPENCL EXTENSION cl_khr_%s : enable\n#endif\n", extensions[e].name,
                           extensions[e].name);
 }
@@ -150,6 +150,8 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
 {
     if (form == LIT_REPRO_ORIGINAL)
         return g_strdup(repro->source);
+    if (form == LIT_REPRO_BARE)
+        return lit_repro_bare_kernel(repro);
     LitLaunch launch;
     lit_repro_launch(&launch, repro, form);
     const LitPlan *plan = &launch.plan;
@@ -157,7 +159,7 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     Kernel k = {.test = repro->compiled.test, .launch = &launch, .blanks = blanks};
     (lit_test_is_steered(k.test) ? add_steered_threads : plan->lockstep ? add_lockstep_threads : add_free_threads)(&k);
     add_local_cells(&k);
-    enable_extensions(&k, repro->needs);
+    lit_repro_enable_extensions(blanks, repro->needs);
 
     const char *threads = lit_blank(blanks, "THREADS")->str;
     gboolean loops = strstr(threads, "allowance(") != NULL;

@@ -2,7 +2,7 @@
 
 enum { CHUNKS_FOR_OVERLAP = 64, FEWEST_INSTANCES = 1 << 16, MOST_INSTANCES = 1 << 18 };
 
-const char *const lit_repro_form_names[LIT_REPRO_FORMS] = {"small", "original"};
+const char *const lit_repro_form_names[LIT_REPRO_FORMS] = {"small", "original", "bare"};
 
 void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm form)
 {

@@ -21,3 +21,17 @@ char *lit_repro_thread(LitBlanks *blanks, const LitTest *test, LitInterval inter
 
 /* The same for a thread of a steered test, which goes as far as `Walk *walk` says. */
 char *lit_repro_walking_thread(LitBlanks *blanks, const LitTest *test, int thread);
+
+/* Names such as x and r0 clash with nothing, and so can stay as they are. */
+gboolean lit_repro_has_short_names(const LitTest *test, const LitThread *thread);
+
+/* kernel.c: the blank EXTENSIONS, for the code in THREADS. */
+void lit_repro_enable_extensions(LitBlanks *blanks, LitFeatures needs);
+
+/* driver.c: the program's blank DRIVER_CALLS, which finds the device and builds the kernel. For an error also WATCH,
+ * whose `main` calls `attempt` in a child process. */
+void lit_repro_add_driver(LitBlanks *blanks, const LitRepro *repro);
+
+/* bare.c */
+char *lit_repro_bare_program(const LitRepro *repro);
+char *lit_repro_bare_kernel(const LitRepro *repro);

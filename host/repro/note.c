@@ -114,16 +114,39 @@ static void add_test(GString *out, const LitTest *test)
     }
 }
 
+static void add_error(GString *out, const LitResult *broken)
+{
+    add_heading(out, "Seen");
+    add_prose(out, 0, "", "The run said: %s.", broken->error);
+    if (broken->launches)
+        add_prose(out, 0, "", "Launches of the test that had gone well before: %s.",
+                  lit_grouped(broken->launches).text);
+    if (!broken->log)
+        return;
+    g_string_append(out, "\nThe driver said:\n");
+    g_auto(GStrv) lines = g_strsplit(broken->log, "\n", 0);
+    for (char **line = lines; *line; line++)
+        add_line(g_string_append(out, "  "), "", *line);
+}
+
 static void add_use(GString *out, const LitReproNote *note)
 {
     add_heading(out, "To reproduce");
     g_string_append(out, "  cc repro.c -lOpenCL && ./a.out [DEVICE [SECONDS]]\n\n");
-    add_prose(
-        out, 0, "",
-        "It looks for up to %d seconds on the device above, or on the DEVICE given by index or by a part of its "
-        "name. It exits 1 if it sees a forbidden outcome, 0 if it does not, 2 on an error, 3 if nothing was "
-        "really tested, and 4 if the device is absent. Such outcomes can be rare, so one exit 0 proves no fix. %s",
-        note->seconds, note->form);
+    if (!note->story)
+        add_prose(
+            out, 0, "",
+            "It uses the device above, or the DEVICE given by index or by a part of its name. It exits 1 if it "
+            "sees the error below, 0 if all goes well, 2 on another error, 3 if the device lacks a feature, and 4 "
+            "if the device is absent. %s",
+            note->form);
+    else
+        add_prose(
+            out, 0, "",
+            "It looks for up to %d seconds on the device above, or on the DEVICE given by index or by a part of its "
+            "name. It exits 1 if it sees a forbidden outcome, 0 if it does not, 2 on an error, 3 if nothing was "
+            "really tested, and 4 if the device is absent. Such outcomes can be rare, so one exit 0 proves no fix. %s",
+            note->seconds, note->form);
     g_string_append_c(out, '\n');
     g_auto(GStrv) lines = g_strsplit(note->tries, "\n", 0);
     for (char **line = lines; *line && **line; line++)
@@ -132,18 +155,23 @@ static void add_use(GString *out, const LitReproNote *note)
 
 char *lit_repro_note(const LitReproNote *note)
 {
-    const LitTest *test = note->story->analysis->test;
+    const LitTest *test = note->test;
     GString *out = g_string_new(NULL);
-    add_prose(out, 0, "", "A forbidden outcome in the litmus test %s", test->name);
+    add_prose(out, 0, "", "%s in the litmus test %s", note->story ? "A forbidden outcome" : "An error of the driver",
+              test->name);
     if (*test->description)
         add_prose(out, 2, "", "%s", test->description);
     add_facts(g_string_append_c(out, '\n'), note->failure);
     for (char *const *caveat = note->caveats; *caveat; caveat++)
         add_prose(g_string_append_c(out, '\n'), 0, "", "Beware: %s.", *caveat);
     add_use(out, note);
-    add_expected(out, note->story->analysis);
-    add_seen(out, note->failure);
-    add_story(out, note->story);
+    if (note->story) {
+        add_expected(out, note->story->analysis);
+        add_seen(out, note->failure);
+        add_story(out, note->story);
+    } else {
+        add_error(out, note->failure);
+    }
     add_test(out, test);
     return g_string_free(out, FALSE);
 }

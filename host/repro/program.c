@@ -147,44 +147,10 @@ static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
     lit_blank_add(blanks, "LOCAL_BYTES", "%zu", launch->local_bytes);
 }
 
-static void add_claims(LitBlanks *blanks, LitFeatures needs)
-{
-    static const char *const claims[LIT_FEATURES] = {
-        [LIT_FEATURE_ATOMIC_ACQ_REL] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL",
-        [LIT_FEATURE_ATOMIC_SEQ_CST] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST",
-        [LIT_FEATURE_ATOMIC_DEVICE] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE",
-        [LIT_FEATURE_ATOMIC_ALL_DEVICES] = "ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES",
-        [LIT_FEATURE_FENCE_SEQ_CST] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST",
-        [LIT_FEATURE_FENCE_DEVICE] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE",
-        [LIT_FEATURE_FENCE_ALL_DEVICES] = "ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES",
-        [LIT_FEATURE_SVM_ATOMICS] = "SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS",
-        [LIT_FEATURE_ADDRESS_64] = "ADDRESS_BITS, 64",
-    };
-    for (int f = 0; f < LIT_FEATURES; f++)
-        if (needs >> f & 1 && claims[f])
-            lit_blank_add(blanks, "CLAIMS", "    require(device, CL_DEVICE_%s);\n", claims[f]);
-}
-
-static void add_options(LitBlanks *blanks, const char *key, int language, const char *more)
-{
-    g_autofree char *options = lit_build_options(language, more);
-    lit_blank_string(blanks, key, g_strchomp(options));
-}
-
-static void add_device(LitBlanks *blanks, const LitRepro *repro)
-{
-    lit_blank_string(blanks, "DEVICE", repro->device->name);
-    lit_blank_string(blanks, "PLATFORM", repro->device->platform);
-    lit_blank_string(blanks, "DRIVER", repro->device->driver);
-    add_options(blanks, "OPTIONS", repro->device->language, repro->build_options);
-    if (repro->is_unclaimed)
-        add_options(blanks, "OLD_OPTIONS", 2, repro->build_options);
-    add_claims(blanks, repro->needs);
-}
-
 char *lit_repro_program(const LitRepro *repro, LitReproForm form)
 {
-    enum { ROOM_FOR_EDITS = 1 << 20 };
+    if (form == LIT_REPRO_BARE)
+        return lit_repro_bare_program(repro);
     const LitTest *test = repro->compiled.test;
     LitLaunch launch;
     lit_repro_launch(&launch, repro, form);
@@ -192,11 +158,12 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
     lit_blank_remark(blanks, "DESCRIPTION", test->description);
     lit_blank_remark(blanks, "MODEL", repro->analysis->rules.model->name);
-    add_device(blanks, repro);
+    lit_repro_add_driver(blanks, repro);
     for (int o = 0; o < test->n_observed; o++)
         if (lit_is_real(test->observed[o].type))
             lit_blank_flag(blanks, "REALS", TRUE);
-    add_allowed_states(blanks, repro);
+    if (!repro->broken)
+        add_allowed_states(blanks, repro);
     add_initial_values(blanks, test);
     add_state(blanks, test, &launch);
     lit_repro_add_commands(blanks, test, &launch);
@@ -212,7 +179,6 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     lit_blank_add(blanks, "NAMES", "%d", test->n_observed);
     lit_blank_add(blanks, "CELL_WORDS", "%zu", launch.cell_bytes / sizeof(guint32));
     lit_blank_add(blanks, "RESULT_WORDS", "%u * COUNT + 1", plan->first_gathered);
-    lit_blank_add(blanks, "KERNEL_BYTES", "%zu << 20", strlen(repro->source) / ROOM_FOR_EDITS + 2);
     lit_blank_add(blanks, "STAGE_ARGUMENT", "%s", form == LIT_REPRO_ORIGINAL ? "5" : test->n_stages > 1 ? "3" : "");
     lit_blank_add(blanks, "SECONDS", "%d", repro->seconds);
     return lit_template_fill(lit_text_program_in, blanks);

@@ -4,8 +4,10 @@
 #include "device/info.h"
 #include "kernel/launch.h"
 #include "model/analysis.h"
+#include "record/error.h"
 
-typedef enum { LIT_REPRO_SMALL, LIT_REPRO_ORIGINAL, LIT_REPRO_FORMS } LitReproForm;
+/* Only an error has the bare form, which holds no harness. */
+typedef enum { LIT_REPRO_SMALL, LIT_REPRO_ORIGINAL, LIT_REPRO_BARE, LIT_REPRO_FORMS } LitReproForm;
 
 extern const char *const lit_repro_form_names[LIT_REPRO_FORMS];
 
@@ -19,7 +21,11 @@ typedef struct {
     LitSettings settings;
     LitSizing sizing;
 
-    const LitAnalysis *analysis; /* lists every state that is not forbidden, and at least one */
+    const LitResult *broken; /* whose error is sought; NULL if a forbidden outcome is */
+    LitThreads bare_threads; /* those that the bare form holds */
+
+    const LitAnalysis
+        *analysis; /* unless an error is sought, lists every state that is not forbidden, and at least one */
     const LitDeviceInfo *device;
     const char *build_options; /* may be NULL */
     LitFeatures needs;         /* what a device must claim */
@@ -27,7 +33,7 @@ typedef struct {
     int seconds; /* for which the program looks, unless it is told otherwise */
 } LitRepro;
 
-/* Why the test can have no reproducer, or NULL if it can. */
+/* Why the test can have no reproducer with a harness, or NULL if it can. */
 const char *lit_repro_obstacle(const LitTest *test);
 
 /* The texts of the two files. */

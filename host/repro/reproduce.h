@@ -1,4 +1,5 @@
-/* reproduce.h: a saved failure to a folder that can go to a bug tracker. Failures to write it are LIT_RECORD_ERROR. */
+/* reproduce.h: a saved failure or error to a folder that can go to a bug tracker. Failures to write it are
+ * LIT_RECORD_ERROR. */
 #pragma once
 
 #include "explain/story.h"
@@ -7,7 +8,7 @@
 
 typedef struct {
     const char *folder;
-    LitReproForm form; /* LIT_REPRO_FORMS for the small one, unless that shows nothing */
+    LitReproForm form; /* LIT_REPRO_FORMS for the smallest that shows the failure */
     gint64 time;       /* of each try; 0 for the program's own */
     gboolean skips_try;
     void (*say)(const char *line);
@@ -35,7 +36,8 @@ LitReproTry lit_repro_try(const LitRepro *repro, LitReproForm form, double secon
 
 typedef struct {
     const LitResult *failure;
-    const LitStory *story; /* of its commonest forbidden outcome */
+    const LitTest *test;
+    const LitStory *story; /* of its commonest forbidden outcome; NULL for an error */
     const char *form;      /* a sentence on what the kernel is */
     const char *tries;     /* a line on each try of a reproducer, or on why there was none */
     char *const *caveats;  /* why the failure may be no fault of the driver, or the kernel not the one that failed */

@@ -36,8 +36,7 @@ const char *lit_repro_obstacle(const LitTest *test)
     return NULL;
 }
 
-/* Names such as x and r0 clash with nothing, and so can stay as they are. */
-static gboolean has_short_names(const LitTest *test, const LitThread *thread)
+gboolean lit_repro_has_short_names(const LitTest *test, const LitThread *thread)
 {
     static const char pattern[] = "^[a-z][0-9]*$";
     gboolean are_short = TRUE;
@@ -311,7 +310,7 @@ static Thread start_thread(LitBlanks *blanks, const LitTest *test, int thread)
     t.body.print_address = print_address;
     if (code->on_host)
         t.body.printer.override = override_on_host;
-    if (has_short_names(test, code))
+    if (lit_repro_has_short_names(test, code))
         t.location_prefix = t.body.printer.register_prefix = "";
     return t;
 }

@@ -35,12 +35,23 @@ static LitReproTry read_rate(const char *out)
                                              lit_grouped(counts[2]).text, lit_grouped(counts[3]).text, device)};
 }
 
+/* The last line says how the driver ended. A program that saw another error, or none, has not reproduced this one. */
+static LitReproTry read_ending(const char *out, int status)
+{
+    g_autofree char *device = line_after("^using ", out);
+    g_autofree char *ending = line_after("^(SEEN: |not seen: |(?=another error: ))(?=.*\\n\\z)", out);
+    return (LitReproTry){.was_tried = TRUE,
+                         .failing_launches = status == LIT_REPRO_SEEN,
+                         .words = g_strconcat(status == LIT_REPRO_SEEN ? "it showed the error, " : "", ending,
+                                              *device ? ", on " : "", device, NULL)};
+}
+
 static LitReproTry untried(const char *why, const char *cause)
 {
     return (LitReproTry){.words = g_strconcat(why, *cause ? ": " : "", cause, NULL)};
 }
 
-static LitReproTry run_program(const char *folder, double seconds)
+static LitReproTry run_program(const LitRepro *repro, const char *folder, double seconds)
 {
     g_autofree char *program = g_build_filename(folder, "a.out", NULL);
     g_autofree char *time = g_strdup_printf("%g", seconds);
@@ -56,12 +67,14 @@ static LitReproTry run_program(const char *folder, double seconds)
                              .words = g_strconcat("it crashed or hung: ", g_strsignal(WTERMSIG(status)), NULL)};
     if (WEXITSTATUS(status) == LIT_REPRO_NO_DEVICE)
         return untried("the device that failed is not on this machine", "");
+    if (repro->broken)
+        return read_ending(out, WEXITSTATUS(status));
     if (WEXITSTATUS(status) <= LIT_REPRO_SEEN)
         return read_rate(out);
     return (LitReproTry){.was_tried = TRUE, .words = line_after("^repro: ", err)};
 }
 
-static LitReproTry build_and_run(const char *folder, double seconds)
+static LitReproTry build_and_run(const LitRepro *repro, const char *folder, double seconds)
 {
     g_autofree char *err = NULL;
     int status = 0;
@@ -69,7 +82,7 @@ static LitReproTry build_and_run(const char *folder, double seconds)
                       G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &err, &status, NULL))
         return untried("this machine has no C compiler called 'cc'", "");
     if (status == 0)
-        return run_program(folder, seconds);
+        return run_program(repro, folder, seconds);
     g_autofree char *cause = line_after("(?=cannot find|error: )", err);
     return untried("'cc repro.c -lOpenCL' fails on this machine", cause);
 }
@@ -83,7 +96,7 @@ LitReproTry lit_repro_try(const LitRepro *repro, LitReproForm form, double secon
     g_autofree char *program = lit_repro_program(repro, form);
     g_autofree char *kernel = lit_repro_kernel(repro, form);
     LitReproTry attempt = lit_repro_folder_write(folder, (const char *[LIT_REPRO_FILES]){program, kernel}, &error)
-                              ? build_and_run(folder, seconds)
+                              ? build_and_run(repro, folder, seconds)
                               : untried("there is nowhere to build it", error->message);
     lit_repro_folder_remove(folder);
     return attempt;

@@ -11,5 +11,5 @@ char *lit_printable(const char *text);
  * NULL. */
 void lit_excerpt_histogram(GString *out, const LitResult *old, const LitResult *new, guint most);
 
-/* Appends the commands that rerun the test and, for a failure, make its reproducer. */
+/* Appends the commands that rerun the test and, for a failure or a crash, make its reproducer. */
 void lit_excerpt_commands(GString *out, const LitFinding *finding);
