@@ -101,8 +101,8 @@ def test_git_bisect_finds_the_commit_that_broke_the_driver():
     assert git("rev-parse", "refs/bisect/bad") == commits[5] and f"skip {commits[3]}" in git("bisect", "log")
 
 
-@pytest.mark.parametrize("ending, status", [("exit 0", 0), ("exit 1", 1), ("exit 2", 125), ("exit 3", 125),
-                                            ("exit 4", 125), ("kill -9 $$", 125)])
+@pytest.mark.parametrize("ending, status", [("exit 0", 0), ("exit 1", 1), ("exit 2", 255), ("exit 3", 125),
+                                            ("exit 4", 125), ("exit 5", 0), ("kill -9 $$", 125)])
 def test_the_script_translates_the_status_and_gives_the_driver_an_empty_cache(ending, status):
     write(f'#!/bin/sh\nls -A "$POCL_CACHE_DIR" && echo "$MESA_SHADER_CACHE_DISABLE" "$@"\n{ending}\n', "stand-in")
     Path("stand-in").chmod(0o755)

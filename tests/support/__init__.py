@@ -41,7 +41,7 @@ class Done:
 def litmus(*arguments, prefix=(), **environment):
     done = Done(subprocess.run([*prefix, LITMUS, *map(str, arguments)], env={**os.environ, **environment},
                                capture_output=True, encoding="utf-8", timeout=1500))
-    assert 0 <= done.status <= 4 and "Sanitizer" not in done.err and "runtime error" not in done.err, done
+    assert 0 <= done.status <= 5 and "Sanitizer" not in done.err and "runtime error" not in done.err, done
     return done
 
 
