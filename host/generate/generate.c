@@ -223,6 +223,7 @@ static void add_compiler_tests(LitSuite suite, const LitTestSink *sink)
     lit_generate_operands(suite, sink);
     lit_generate_neighbours(suite, sink);
     lit_generate_values(suite, sink);
+    lit_generate_direct(suite, sink);
 }
 
 void lit_generate_suite(LitSuite suite, LitTestSink sink)

@@ -14,3 +14,6 @@ void lit_generate_operands(LitSuite suite, const LitTestSink *sink);
 
 /* `neighbours` and `run-time`: code that invites merging, and modes that the compiler cannot know. */
 void lit_generate_neighbours(LitSuite suite, const LitTestSink *sink);
+
+/* `direct`: everyday kernels with barriers and divergent loops, which run without the harness. */
+void lit_generate_direct(LitSuite suite, const LitTestSink *sink);
