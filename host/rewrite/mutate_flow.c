@@ -81,7 +81,7 @@ gboolean lit_add_dead_code(LitMutation *m)
 {
     static const char *const around[][2] = {
         {"if ($F) { ", " } $S"},          {"$S if ($F) { ", " }"},    {"if ($T) { $S } else { ", " }"},
-        {"if ($F) { ", " } else { $S }"}, {"while ($F) { ", " } $S"}, {"$S int $i = 0; for (; $i < $0; $i++) { ", " }"},
+        {"if ($F) { ", " } else { $S }"}, {"while ($F) { ", " } $S"}, {"$S int $i = 0; for (; $i < $0; $i += 1) { ", " }"},
     };
     const char *const *parts = LIT_DRAW_FROM(m, around);
     const char *first = draw_dead_statement(m);
@@ -107,8 +107,8 @@ gboolean lit_add_jump(LitMutation *m)
     static const char *const in_own_loop[] = {
         "do { if ($F) { break; } $S } while (0);",
         "do { if ($F) { continue; } $S } while ($F);",
-        "int $i = 0; for (; $i < $1; $i++) { if ($F) { break; } $S }",
-        "int $i = 0; for (; $i < $1; $i++) { $S if ($T) { continue; } $S }",
+        "int $i = 0; for (; $i < $1; $i += 1) { if ($F) { break; } $S }",
+        "int $i = 0; for (; $i < $1; $i += 1) { $S if ($T) { continue; } $S }",
     };
     static const char *const outward[] = {"if ($F) { return; } $S", "$S if ($F) { return; }", "if ($F) { break; } $S",
                                           "if ($F) { continue; } $S"};
@@ -121,15 +121,15 @@ gboolean lit_add_jump(LitMutation *m)
 gboolean lit_add_loop(LitMutation *m)
 {
     static const char *const patterns[] = {
-        "int $i = 0; for (; $i < $1; $i++) { $S }",
-        "int $i = $1; while ($i > 0) { $S $i--; }",
+        "int $i = 0; for (; $i < $1; $i += 1) { $S }",
+        "int $i = $1; while ($i > 0) { $S $i -= 1; }",
         "do { $S } while ($F);",
         "while (1) { $S if ($T) { break; } }",
-        "int $i = 0; for (; $i < $3; $i++) { if ($i == $1) { $S } }",
-        "int $i = 0; for (; $i < $2; $i++) { if ($i != $1) { continue; } $S }",
-        "int $i = $2; do { if ($i == 2) { $S } $i--; } while ($i > 0);",
-        "int $i = 0; for (; $i < $1; $i++) { int $j = 0; for (; $j < $1; $j++) { $S } }",
-        "int $i = 0; for (; $i < $2; $i++) { int $j = 0; while ($j < $i) { $S $j++; } }",
+        "int $i = 0; for (; $i < $3; $i += 1) { if ($i == $1) { $S } }",
+        "int $i = 0; for (; $i < $2; $i += 1) { if ($i != $1) { continue; } $S }",
+        "int $i = $2; do { if ($i == 2) { $S } $i -= 1; } while ($i > 0);",
+        "int $i = 0; for (; $i < $1; $i += 1) { int $j = 0; for (; $j < $1; $j += 1) { $S } }",
+        "int $i = 0; for (; $i < $2; $i += 1) { int $j = 0; while ($j < $i) { $S $j += 1; } }",
     };
     return wrap(m, LIT_DRAW_FROM(m, patterns));
 }
@@ -181,7 +181,7 @@ gboolean lit_add_barriers(LitMutation *m)
         barrier,
         lit_phrase(m, "helper { %s }", barrier),
         lit_phrase(m, "if (*%s > 0) { %s }", m->input, barrier),
-        lit_phrase(m, "int %s = 0; for (; %s < *%s; %s++) { %s }", i, i, m->input, i, barrier),
+        lit_phrase(m, "int %s = 0; for (; %s < *%s; %s += 1) { %s }", i, i, m->input, i, barrier),
     };
     const char *shape = LIT_DRAW_FROM(m, shapes);
     for (int t = m->test->n_threads - 1; t >= 0; t--) {
