@@ -7,11 +7,12 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-foreach(name IN ITEMS cross_check mutants)
+foreach(name IN ITEMS cross_check fault_sites mutants)
     add_executable(${name} tools/${name}.c)
     target_link_libraries(${name} PRIVATE rooms)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
+target_sources(fault_sites PRIVATE layer/faults.c layer/pieces.c layer/scan.c)
 
 add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/layer.c layer/limits.c
             layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c layer/scan.c

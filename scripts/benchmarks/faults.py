@@ -71,7 +71,8 @@ def chosen_faults(options: argparse.Namespace) -> list[Record]:
         if name not in faults:
             raise SystemExit(f"bench: unknown fault '{name}'; '{LIST_FAULTS}' prints the names")
     return [faults[name] for name in options.names] or [
-        f for f in faults.values() if (f["exhibitable"] or options.all) and options.kind in (None, f["kind"])]
+        f for f in faults.values()
+        if (f["exhibitable"] or options.all) and not f["hunted"] and options.kind in (None, f["kind"])]
 
 
 def bench_faults(options: argparse.Namespace) -> None:

@@ -123,6 +123,9 @@ CORE_TESTS = [
     ("runtime-flags-fence", "SB+runtime-fence-flags.runtime-fence-all", 0.01),
 ]
 
+# No built-in test has the code that these strike. Only hunting catches them.
+HUNTED = ["sc-store-in-callee", "sc-store-in-deep-loop", "fence-after-continue", "split-tangled-operand"]
+
 WITNESS_RATES = {
     "and-ones-as-load": 0.03,
     "min-greatest-as-load": 0.01,
@@ -166,4 +169,8 @@ WITNESS_RATES = {
     "runtime-scope-fence": 0.01,
     "runtime-scope-split": 0.01,
     "runtime-flags-fence": 0.01,
+    "sc-store-in-callee": 4e-3,
+    "sc-store-in-deep-loop": 2e-3,
+    "fence-after-continue": 2e-3,
+    "split-tangled-operand": 4e-3,
 }

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from caught_by import CORE_TESTS
+from caught_by import CORE_TESTS, HUNTED
 from support import BUILD, litmus, planted
 from support.sampling import forbidden, run_until
 
@@ -15,8 +15,16 @@ def families_of_core_tests():
 
 
 def test_every_fault_that_a_cpu_can_show_has_a_row():
-    faults = map(json.loads, subprocess.check_output([BUILD / "tests/list_faults"]).splitlines())
-    assert {fault for fault, _, _ in CORE_TESTS} == {fault["name"] for fault in faults if fault["exhibitable"]}
+    faults = [json.loads(line) for line in subprocess.check_output([BUILD / "tests/list_faults"]).splitlines()]
+    shown = {fault["name"] for fault in faults if fault["exhibitable"]}
+    assert {fault for fault, _, _ in CORE_TESTS} == shown - set(HUNTED)
+    assert {fault["name"] for fault in faults if fault["hunted"]} == set(HUNTED)
+
+
+@pytest.mark.long
+def test_a_hunted_fault_strikes_nowhere_in_the_full_suite():
+    sites = subprocess.check_output([BUILD / "tests/fault_sites", "barrier-in-loop", *HUNTED], text=True)
+    assert {line.split()[0] for line in sites.splitlines()} == {"barrier-in-loop"}
 
 
 def test_every_row_names_a_core_test():

@@ -27,6 +27,9 @@ typedef enum {
     IN_ARM,        /* of an if or an else, and in no further block */
     IN_THIRD_LOOP, /* or deeper */
     LAST_IN_LOOP,
+    AFTER_CONTINUE,   /* in the text of the loop around it */
+    IN_CALLEE,        /* a function with a pointer to an atomic among its parameters, and no kernel */
+    ON_TANGLED_VALUE, /* anywhere, if its operand has a `?`, a `^` or a `~` */
 } Place;
 
 /* Calls of some built-ins do something else. The code may use:
@@ -80,6 +83,7 @@ typedef struct {
     int widened_bytes; /* a plain store of this size rewrites its whole word */
     CommandFault command;
     const char *hidden; /* why an x86 CPU under pocl 3.1 cannot exhibit it, or NULL if it can */
+    gboolean is_hunted; /* no built-in test has the code that it strikes */
 } Fault;
 
 extern const Fault faults[]; /* ends with a row that has no name */

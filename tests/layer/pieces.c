@@ -133,6 +133,12 @@ static gboolean opens_loop(const Piece *opening)
     return opening && matches_whole("(for|while|do)\\b.*", opening->code);
 }
 
+static gboolean has_tangled_value(const Piece *own, const Call *call)
+{
+    const Span *value = call_argument(call, VALUE);
+    return value && strcspn(own->code + value->start - own->span.start, "?^~") < (size_t)(value->end - value->start);
+}
+
 gboolean stands_at(const GArray *pieces, const Call *call, Place place)
 {
     const Piece *own = place == ANYWHERE ? NULL : piece_around(pieces, call);
@@ -143,8 +149,21 @@ gboolean stands_at(const GArray *pieces, const Call *call, Place place)
         return matches_whole("(if|else)\\b.*", opening->code);
     if (place == LAST_IN_LOOP)
         return opens_loop(opening) && own->last == ';' && block_closing(pieces, own) == own + 1;
+    if (place == ON_TANGLED_VALUE)
+        return has_tangled_value(own, call);
     int loops = 0;
-    for (; opening; opening = block_opening(pieces, opening))
-        loops += opens_loop(opening);
-    return loops >= 3;
+    const Piece *function = opening, *innermost_loop = NULL;
+    for (; opening; opening = block_opening(pieces, opening)) {
+        if (opens_loop(opening) && !loops++)
+            innermost_loop = opening;
+        function = opening;
+    }
+    if (place == IN_CALLEE)
+        return has("\\batomic_\\w+\\s*\\*", function->code) && !has("\\b(__)?kernel\\b", function->code);
+    if (place == IN_THIRD_LOOP)
+        return loops >= 3;
+    for (const Piece *piece = innermost_loop; piece && piece < own; piece++)
+        if (mentions(piece->code, "continue"))
+            return TRUE;
+    return FALSE;
 }
