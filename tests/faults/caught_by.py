@@ -124,7 +124,7 @@ CORE_TESTS = [
 ]
 
 # No built-in test has the code that these strike. Only hunting catches them.
-HUNTED = ["sc-store-in-callee", "sc-store-in-deep-loop", "fence-after-continue", "split-tangled-operand"]
+HUNTED = ["sc-store-in-callee", "sc-store-in-nested-loop", "fence-after-continue", "split-tangled-operand"]
 
 WITNESS_RATES = {
     "and-ones-as-load": 0.03,
@@ -170,7 +170,7 @@ WITNESS_RATES = {
     "runtime-scope-split": 0.01,
     "runtime-flags-fence": 0.01,
     "sc-store-in-callee": 4e-3,
-    "sc-store-in-deep-loop": 2e-3,
+    "sc-store-in-nested-loop": 2e-3,
     "fence-after-continue": 2e-3,
     "split-tangled-operand": 4e-3,
 }

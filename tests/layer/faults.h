@@ -27,6 +27,7 @@ typedef enum {
     IN_ARM,        /* of an if or an else, and in no further block */
     IN_THIRD_LOOP, /* or deeper */
     LAST_IN_LOOP,
+    IN_SECOND_LOOP,   /* or deeper */
     AFTER_CONTINUE,   /* in the text of the loop around it */
     IN_CALLEE,        /* a function with a pointer to an atomic among its parameters, and no kernel */
     ON_TANGLED_VALUE, /* anywhere, if its operand has a `?`, a `^` or a `~` */

@@ -160,8 +160,8 @@ gboolean stands_at(const GArray *pieces, const Call *call, Place place)
     }
     if (place == IN_CALLEE)
         return has("\\batomic_\\w+\\s*\\*", function->code) && !has("\\b(__)?kernel\\b", function->code);
-    if (place == IN_THIRD_LOOP)
-        return loops >= 3;
+    if (place != AFTER_CONTINUE)
+        return loops >= (place == IN_SECOND_LOOP ? 2 : 3);
     for (const Piece *piece = innermost_loop; piece && piece < own; piece++)
         if (mentions(piece->code, "continue"))
             return TRUE;
