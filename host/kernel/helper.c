@@ -95,7 +95,7 @@ void lit_print_helper(LitBody *caller, const LitNode *helper)
     g_autoptr(GPtrArray) nodes = lit_nodes(helper->then);
     for (guint n = 0; n < nodes->len; n++) {
         const LitNode *node = nodes->pdata[n];
-        spends_budget |= lit_node_is_loop(node) && caller->printer.after_loop;
+        spends_budget |= lit_node_is_loop(node) && caller->printer.round_opening;
         if (node->kind == LIT_NODE_REGISTER || node->kind == LIT_NODE_ASSIGN)
             pass_register(&h, node->index);
     }
@@ -113,5 +113,7 @@ void lit_print_helper(LitBody *caller, const LitNode *helper)
     if (!strstr(caller->helpers->str, head))
         g_string_append_printf(caller->helpers, "%s%s", head, text);
     g_string_insert(out, (gssize)start, name);
-    g_string_append_printf(out, ");%s%s", spends_budget ? " " : "", spends_budget ? caller->printer.after_loop : "");
+    g_string_append(out, ");");
+    if (spends_budget && caller->printer.after_loop)
+        g_string_append_printf(out, " %s", caller->printer.after_loop);
 }

@@ -67,7 +67,7 @@ static const char *const telling_lines[] = {
 static const char varying[] = "<Spelling=[^>]*>"
                               "|[^\\s'\"`(]*/[\\w.+-][^\\s'\"`)]*"          /* a path */
                               "|[\\w.-]+\\.(?:cl|c|cc|cpp|h|rs|bc|o|so)\\b" /* a file */
-                              "|[%@][\\w.]+|\\b(?:ssa|body|interval|exchange|my|at)_\\w+"
+                              "|[%@][\\w.]+|\\b(?:ssa|body|interval|exchange|(?:noinline_)?helper|my|at)_\\w+"
                               "|\\b(?:0x[[:xdigit:]]+|t?\\d+)\\b|\\n";
 
 char *lit_error_telling_line(const LitResult *result)

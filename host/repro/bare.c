@@ -60,7 +60,8 @@ static void print_code(Thread *thread)
         g_string_append_printf(p->out, "  %s %s%s = 0;\n", lit_types[p->thread->registers[r].type].name,
                                p->register_prefix, p->thread->registers[r].name);
     if (lit_thread_loops(p->thread))
-        g_string_append_printf(p->out, "  uint rounds = %d; /* no other thread is here to end a wait */\n", ROUNDS);
+        g_string_append_printf(p->out, "  uint loop_budget = %d; /* no other thread is here to end a wait */\n",
+                               ROUNDS);
     for (const LitNode *code = p->thread->code; code; code = code->next) {
         g_string_append_printf(p->out, "%*s", INDENT, "");
         lit_print_statement(p, code, INDENT);
@@ -128,7 +129,7 @@ static void add_thread(LitBlanks *blanks, const LitTest *test, int index)
                      .pointees = pointees};
     LitPrinter *p = &thread.body.printer;
     thread.body.print_address = print_address;
-    p->round_opening = "if (--rounds == 0) return;";
+    p->round_opening = "if (--loop_budget == 0) return;";
     p->after_loop = p->on_return = NULL;
     if (lit_repro_has_short_names(test, p->thread))
         thread.prefix = p->register_prefix = "";

@@ -115,7 +115,7 @@ def test_rusticls_abort_in_a_released_file():
 
 @pytest.mark.parametrize("text", [
     SHAPES["told-return"][0], arrays_test("local", "char", 9),
-    threads("while (!atomic_load(x)) {}", "atomic_store(x, 1);"),
+    threads("while (!atomic_load(x)) { helper { while (!atomic_load(x)) {} } }", "atomic_store(x, 1);"),
 ], ids=["barriers", "local-bytes", "wait"])
 def test_a_bare_kernel_runs_to_its_end_on_a_sound_driver(text):
     saved = break_driver(faulty(build="crash"), tests=write(text)).test
