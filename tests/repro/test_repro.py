@@ -165,7 +165,10 @@ def reproducer_of(text, form):
     on_host(arrays_test("global", "char", 5)),
     *(place(computation("char x = -3", "uint r = as_uint(min(*x, 1) * 0.5f); *x = as_uchar(max(*x, (char)-9)) + 1;"
                         "for (int i = 0; i < 3; i += 1) if (i == 1) return; *x = 0;")) for place in (str, on_host)),
-], ids=["return", "nested", "local-bytes", "shorts", "host-bytes", "functions", "host-functions"])
+    *(place(computation("long x[3] = {1, 2, 3}", "int r = 1; helper { for (int i = 0; i < 3; i += 1) "
+                        "noinline helper { x[i] += r; r *= 2; } }")) for place in (str, on_host)),
+], ids=["return", "nested", "local-bytes", "shorts", "host-bytes", "functions", "host-functions", "helpers",
+        "host-helpers"])
 def test_it_computes_what_the_test_does(text, form):
     wrong = reproducer_of(text, form)
     seen, sound = play(**wrong), play()
