@@ -100,8 +100,8 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
     result->forbids = control->forbids;
     result->needs_overlap = !control->needs_no_overlap;
     const LitTest *test = subject->entry->test;
-    result->is_determined = test->is_direct && subject->analysis->states->len == 1 && !lit_test_spans_groups(test) &&
-                            (!control->test || control->needs_no_overlap);
+    result->is_determined =
+        test->is_direct && subject->analysis->states->len == 1 && !lit_test_spans_groups(test) && !control->test;
     /* One core plays the threads one after another, and no control may vouch for that. */
     gboolean can_overlap = options->target.concurrent_groups > 1 || !options->device->is_cpu || result->threads == 1;
     if (!control->test || !can_overlap)

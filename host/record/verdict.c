@@ -11,10 +11,10 @@ LitEvidence lit_result_evidence(const LitResult *result)
         return LIT_NO_EVIDENCE;
     if (result->sightings > 0)
         return LIT_BY_CONTROL;
-    if (result->threads == 1)
-        return LIT_BY_ONE_THREAD;
     if (result->is_determined)
         return LIT_BY_ONE_OUTCOME;
+    if (result->threads == 1)
+        return LIT_BY_ONE_THREAD;
     /* Threads of one work-group cannot wait for each other, so only their outcomes can show an overlap. */
     gboolean overlapped =
         result->spans_groups ? result->rendezvous >= LIT_RENDEZVOUS_FOR_OVERLAP : result->overlapping > 0;

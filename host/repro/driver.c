@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const char lit_text_driver_in[], lit_text_watch_in[];
+extern const char lit_text_counting_in[], lit_text_driver_in[], lit_text_watch_in[];
 
 /* In seconds. Below the first, a sound driver on a busy machine would count as hung. */
 enum { LEAST_PATIENCE = 5, USUAL_PATIENCE = 300 };
@@ -88,6 +88,8 @@ void lit_repro_add_driver(LitBlanks *blanks, const LitRepro *repro)
     add_device(blanks, repro);
     lit_blank_add(blanks, "KERNEL_BYTES", "%zu << 20", strlen(repro->source) / ROOM_FOR_EDITS + 2);
     add_template(blanks, "DRIVER_CALLS", lit_text_driver_in);
-    if (repro->broken)
+    if (repro->broken && lit_error_shows_outside(repro->broken))
         add_watch(blanks, repro->broken);
+    else
+        add_template(blanks, "COUNTING", lit_text_counting_in);
 }

@@ -148,6 +148,8 @@ void lit_repro_enable_extensions(LitBlanks *blanks, LitFeatures needs)
 
 char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
 {
+    if (repro->compiled.direct_kernel)
+        return lit_repro_direct_kernel(repro, form);
     if (form == LIT_REPRO_ORIGINAL)
         return g_strdup(repro->source);
     if (form == LIT_REPRO_BARE)

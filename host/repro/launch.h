@@ -32,6 +32,18 @@ void lit_repro_enable_extensions(LitBlanks *blanks, LitFeatures needs);
  * whose `main` calls `attempt` in a child process. */
 void lit_repro_add_driver(LitBlanks *blanks, const LitRepro *repro);
 
+/* program.c: the blanks that say what is sought, for how long, and on which driver. */
+void lit_repro_add_question(LitBlanks *blanks, const LitRepro *repro);
+
+/* Adds the observed name, which the expression `value` gives, to the state that the program judges and prints. */
+void lit_repro_add_observed(LitBlanks *blanks, const LitTest *test, int index, const char *value);
+void lit_repro_print_value(GString *out, LitValue value, gboolean is_bits);
+const char *lit_repro_cell_type(LitType type); /* on the host */
+
+/* direct.c */
+char *lit_repro_direct_program(const LitRepro *repro, LitReproForm form);
+char *lit_repro_direct_kernel(const LitRepro *repro, LitReproForm form);
+
 /* bare.c */
 char *lit_repro_bare_program(const LitRepro *repro);
 char *lit_repro_bare_kernel(const LitRepro *repro);

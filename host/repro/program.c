@@ -5,12 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-extern const char lit_text_program_in[];
+extern const char lit_text_program_in[], lit_text_one_nan_in[];
 
 /* What the template says in numbers. */
 G_STATIC_ASSERT(LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 5);
 
-static void print_value(GString *out, LitValue value, gboolean is_bits)
+void lit_repro_print_value(GString *out, LitValue value, gboolean is_bits)
 {
     if (value == G_MININT64 || (is_bits && value < 0))
         g_string_append_printf(out, "(long)%#" G_GINT64_MODIFIER "x", value);
@@ -18,7 +18,7 @@ static void print_value(GString *out, LitValue value, gboolean is_bits)
         g_string_append_printf(out, is_bits ? "%#" G_GINT64_MODIFIER "x" : "%" G_GINT64_FORMAT, value);
 }
 
-static const char *cell_type(LitType type)
+const char *lit_repro_cell_type(LitType type)
 {
     static const char *const of_signed[] = {[1] = "cl_char", [2] = "cl_short", [4] = "int", [8] = "long"};
     static const char *const of_others[] = {[1] = "cl_uchar", [2] = "cl_ushort", [4] = "cl_uint", [8] = "long"};
@@ -30,9 +30,9 @@ static char *cell_text(const LitTest *test, int cell)
 {
     const LitLocation *location = lit_cell_location(test, cell);
     if (lit_is_packed(location))
-        return g_strdup_printf("((%s *)CELL(cells, %d, i))[%d]", cell_type(location->type), location->first_cell,
-                               cell - location->first_cell);
-    return g_strdup_printf("*(%s *)CELL(cells, %d, i)", cell_type(location->type), cell);
+        return g_strdup_printf("((%s *)CELL(cells, %d, i))[%d]", lit_repro_cell_type(location->type),
+                               location->first_cell, cell - location->first_cell);
+    return g_strdup_printf("*(%s *)CELL(cells, %d, i)", lit_repro_cell_type(location->type), cell);
 }
 
 static void add_initial_values(LitBlanks *blanks, const LitTest *test)
@@ -42,7 +42,7 @@ static void add_initial_values(LitBlanks *blanks, const LitTest *test)
         const LitLocation *location = lit_cell_location(test, cell);
         g_autofree char *place = cell_text(test, cell);
         g_string_append_printf(out, "        %s = ", place);
-        print_value(out, test->cells[cell].initial, lit_is_real(location->type));
+        lit_repro_print_value(out, test->cells[cell].initial, lit_is_real(location->type));
         g_string_append_printf(out, "; /* %s */\n", location->name);
     }
 }
@@ -54,8 +54,8 @@ static void add_allowed_states(LitBlanks *blanks, const LitRepro *repro)
     for (guint s = 0; s < repro->analysis->states->len; s++) {
         const LitState *state = repro->analysis->states->pdata[s];
         for (int o = 0; o < test->n_observed; o++)
-            print_value(g_string_append(out, o ? ", " : "    {"), state->values[o],
-                        lit_is_real(test->observed[o].type));
+            lit_repro_print_value(g_string_append(out, o ? ", " : "    {"), state->values[o],
+                                  lit_is_real(test->observed[o].type));
         g_string_append_printf(out, "}, /* %s */\n", state->text);
     }
 }
@@ -66,6 +66,25 @@ static char *column_value(LitBlanks *blanks, const LitColumn *column)
         return g_strdup_printf("host_results[%d * COUNT + i]", column->index);
     lit_blank_flag(blanks, "DEVICE_RESULTS", TRUE);
     return g_strdup_printf("result(%d, i)", column->index);
+}
+
+void lit_repro_add_observed(LitBlanks *blanks, const LitTest *test, int index, const char *value)
+{
+    const LitObserved *observed = &test->observed[index];
+    LitType type = observed->type;
+    if (test->computes_reals && lit_is_real(type)) {
+        lit_blank_flag(blanks, "ANY_NAN", TRUE);
+        lit_blank_add(blanks, "STATE", "%12sone_nan(%s, %#" G_GINT64_MODIFIER "x, %d), /* %s */\n", "", value,
+                      lit_real_bits(INFINITY, type), lit_types[type].fraction_bits, observed->name);
+    } else {
+        lit_blank_add(blanks, "STATE", "%12s%s%s, /* %s */\n", "", value, type == LIT_FLAG ? " != 0" : "",
+                      observed->name);
+    }
+    lit_blank_add(blanks, "FORMAT", " %s=%%%s", observed->name,
+                  lit_is_real(type)           ? "#lx"
+                  : lit_types[type].is_signed ? "ld"
+                                              : "lu");
+    lit_blank_add(blanks, "FIRST", ", first[%d]", index);
 }
 
 static void add_state(LitBlanks *blanks, const LitTest *test, const LitLaunch *launch)
@@ -79,22 +98,9 @@ static void add_state(LitBlanks *blanks, const LitTest *test, const LitLaunch *l
     }
     for (int o = 0; o < test->n_observed; o++) {
         const LitObserved *observed = &test->observed[o];
-        LitType type = observed->type;
         g_autofree char *value =
             observed->thread >= 0 ? column_value(blanks, &launch->columns[o]) : cell_text(test, observed->index);
-        if (test->computes_reals && lit_is_real(type)) {
-            lit_blank_flag(blanks, "ANY_NAN", TRUE);
-            lit_blank_add(blanks, "STATE", "%12sone_nan(%s, %#" G_GINT64_MODIFIER "x, %d), /* %s */\n", "", value,
-                          lit_real_bits(INFINITY, type), lit_types[type].fraction_bits, observed->name);
-        } else {
-            lit_blank_add(blanks, "STATE", "%12s%s%s, /* %s */\n", "", value, type == LIT_FLAG ? " != 0" : "",
-                          observed->name);
-        }
-        lit_blank_add(blanks, "FORMAT", " %s=%%%s", observed->name,
-                      lit_is_real(type)           ? "#lx"
-                      : lit_types[type].is_signed ? "ld"
-                                                  : "lu");
-        lit_blank_add(blanks, "FIRST", ", first[%d]", o);
+        lit_repro_add_observed(blanks, test, o, value);
     }
 }
 
@@ -142,13 +148,28 @@ static void add_plans(LitBlanks *blanks, const LitLaunch *launch)
         g_string_append(out, "    },\n");
     }
     for (int v = 0; v < launch->dictionary.n_values; v++)
-        print_value(g_string_append(lit_blank(blanks, "DICTIONARY"), v ? ", " : ""), launch->dictionary.values[v],
-                    FALSE);
+        lit_repro_print_value(g_string_append(lit_blank(blanks, "DICTIONARY"), v ? ", " : ""),
+                              launch->dictionary.values[v], FALSE);
     lit_blank_add(blanks, "LOCAL_BYTES", "%zu", launch->local_bytes);
+}
+
+void lit_repro_add_question(LitBlanks *blanks, const LitRepro *repro)
+{
+    const LitTest *test = repro->compiled.test;
+    lit_blank_remark(blanks, "DESCRIPTION", test->description);
+    lit_blank_remark(blanks, "MODEL", repro->analysis->rules.model->name);
+    lit_repro_add_driver(blanks, repro);
+    if (!repro->broken)
+        add_allowed_states(blanks, repro);
+    lit_blank_add(blanks, "NAMES", "%d", test->n_observed);
+    lit_blank_add(blanks, "SECONDS", "%d", repro->seconds);
+    lit_blank_add(blanks, "ONE_NAN", "%s", lit_text_one_nan_in);
 }
 
 char *lit_repro_program(const LitRepro *repro, LitReproForm form)
 {
+    if (repro->compiled.direct_kernel)
+        return lit_repro_direct_program(repro, form);
     if (form == LIT_REPRO_BARE)
         return lit_repro_bare_program(repro);
     const LitTest *test = repro->compiled.test;
@@ -156,14 +177,10 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     lit_repro_launch(&launch, repro, form);
     const LitPlan *plan = &launch.plan;
     g_autoptr(LitBlanks) blanks = lit_repro_blanks(repro, &launch, form);
-    lit_blank_remark(blanks, "DESCRIPTION", test->description);
-    lit_blank_remark(blanks, "MODEL", repro->analysis->rules.model->name);
-    lit_repro_add_driver(blanks, repro);
+    lit_repro_add_question(blanks, repro);
     for (int o = 0; o < test->n_observed; o++)
         if (lit_is_real(test->observed[o].type))
             lit_blank_flag(blanks, "REALS", TRUE);
-    if (!repro->broken)
-        add_allowed_states(blanks, repro);
     add_initial_values(blanks, test);
     add_state(blanks, test, &launch);
     lit_repro_add_commands(blanks, test, &launch);
@@ -176,10 +193,8 @@ char *lit_repro_program(const LitRepro *repro, LitReproForm form)
     lit_blank_add(blanks, "ITEMS", "%zu", launch.groups * launch.group_size);
     lit_blank_add(blanks, "N_STAGES", "%d", test->n_stages);
     lit_blank_add(blanks, "DEVICE_THREADS", "%d", test->n_threads - lit_test_hosts(test));
-    lit_blank_add(blanks, "NAMES", "%d", test->n_observed);
     lit_blank_add(blanks, "CELL_WORDS", "%zu", launch.cell_bytes / sizeof(guint32));
     lit_blank_add(blanks, "RESULT_WORDS", "%u * COUNT + 1", plan->first_gathered);
     lit_blank_add(blanks, "STAGE_ARGUMENT", "%s", form == LIT_REPRO_ORIGINAL ? "5" : test->n_stages > 1 ? "3" : "");
-    lit_blank_add(blanks, "SECONDS", "%d", repro->seconds);
     return lit_template_fill(lit_text_program_in, blanks);
 }

@@ -37,7 +37,7 @@ static const char *why_not_forbidden(const LitAnalysis *analysis, const char *st
 
 static const char *why_not_broken(const LitReplay *replay)
 {
-    return lit_error_shows_outside(replay->failure)
+    return lit_error_shows_outside(replay->failure) || replay->subject->entry->test->is_direct
                ? NULL
                : "only the harness's own checks tell this error; 'litmus run --replay' repeats it";
 }
@@ -47,8 +47,12 @@ static const char *obstacle_of(const LitReplay *replay, LitReproForm form, const
     const LitSubject *subject = replay->subject;
     gboolean may_be_bare = !state && (form == LIT_REPRO_BARE || form == LIT_REPRO_FORMS);
     const char *const obstacles[] = {
-        subject->result->lack, subject->obstacle,
+        subject->result->lack,
+        subject->obstacle,
         state ? why_not_forbidden(subject->analysis, state) : why_not_broken(replay),
+        subject->can_run ? NULL : "the checker cannot vouch that its direct kernel ends",
+        form == LIT_REPRO_BARE && subject->entry->test->is_direct ? "a direct test has no harness, and so no bare form"
+                                                                  : NULL,
         state && form == LIT_REPRO_BARE ? "the bare form runs no threads together, so it shows only errors" : NULL,
         may_be_bare ? NULL : lit_repro_obstacle(subject->entry->test)};
     for (size_t o = 0; o < G_N_ELEMENTS(obstacles); o++)
@@ -151,8 +155,9 @@ static LitReproForm choose_error_form(const LitReproRequest *request, LitRepro *
 {
     static const LitReproForm by_size[] = {LIT_REPRO_BARE, LIT_REPRO_SMALL, LIT_REPRO_ORIGINAL};
     gboolean is_given = request->form != LIT_REPRO_FORMS;
-    size_t n_forms = is_given || lit_repro_obstacle(repro->compiled.test) ? 1 : G_N_ELEMENTS(by_size);
-    const LitReproForm *forms = is_given ? &request->form : by_size;
+    size_t first = repro->compiled.direct_kernel ? 1 : 0;
+    size_t n_forms = is_given || lit_repro_obstacle(repro->compiled.test) ? 1 : G_N_ELEMENTS(by_size) - first;
+    const LitReproForm *forms = is_given ? &request->form : by_size + first;
     gint64 seen = -1;
     size_t f = 0;
     while (!request->skips_try && (seen = try_form(request, repro, forms[f], account)) == 0 && f + 1 < n_forms)
@@ -165,7 +170,7 @@ static LitReproForm choose_error_form(const LitReproRequest *request, LitRepro *
 
     if (seen > 0 && forms[f] == LIT_REPRO_BARE)
         keep_one_thread(request, repro, account);
-    else if (seen > 0 && f > 0)
+    else if (seen > 0 && f > 0 && !first)
         tell(request, account, "The bare kernel does not show the error, so this one has the harness.");
     else if (seen == 0)
         tell(request, account, "The error was NOT reproduced. It may be rare, or the driver may have changed.");

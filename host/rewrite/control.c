@@ -84,6 +84,12 @@ LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
         test->n_threads == 1 || test->n_stages > 1 || (test->n_work_groups == 1 && lit_test_has_barriers(test));
     if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
         return control;
+    /* Such a test asks about the compiler, and every other outcome fails it. A copy would double its build, and one
+     * without barriers takes long to check. */
+    if (test->is_direct && control->needs_no_overlap && original->states->len == 1) {
+        control->forbids = TRUE;
+        return control;
+    }
     control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;
     try_candidates(control, features);
     if (!control->test && control->is_narrow) {

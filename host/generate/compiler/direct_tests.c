@@ -184,6 +184,7 @@ static void emit(const LitTestSink *sink, const Kernel *kernel, const char *size
         g_string_append_printf(text, "%sout[%d]", id ? "; " : "\nlocations [", id);
     g_string_append(text, "]\n");
     g_string_replace(text, "SIZE", size_word, 0);
+    /* They have no condition, as every outcome but one is wrong. */
     LitTestSink unchecked = *sink;
     unchecked.needs_check = FALSE;
     sink->put(&unchecked, "direct", name, text->str);

@@ -9,8 +9,10 @@ typedef struct {
     gboolean has_returned, has_continued; /* under a mark, so that all that follows is under it too */
 } State;
 
+static const State unreached;
+
 typedef struct {
-    State head, jumps;
+    State head, continues, breaks;
     gboolean is_marked;
 } Loop;
 
@@ -147,7 +149,7 @@ static void walk_loop(Flow *f, State *s, const LitNode *node, gboolean is_in_mar
         mark_loop(f, loop, evaluate(f, s, node->condition, loop->is_marked));
     State at_exit = *s;
     walk(f, s, node->body, loop, loop->is_marked);
-    join(s, &loop->jumps);
+    join(s, &loop->continues);
     s->has_continued = had_continued;
     if (node->kind == LIT_NODE_DO)
         mark_loop(f, loop, evaluate(f, s, node->condition, loop->is_marked));
@@ -155,7 +157,7 @@ static void walk_loop(Flow *f, State *s, const LitNode *node, gboolean is_in_mar
         evaluate(f, s, node->step, loop->is_marked);
     f->has_changed |= join(&loop->head, s);
     join(s, &at_exit);
-    join(s, &loop->jumps);
+    join(s, &loop->breaks);
     s->has_continued = had_continued;
 }
 
@@ -175,9 +177,11 @@ static void walk(Flow *f, State *s, const LitNode *code, Loop *around, gboolean 
         } else if (around && (node->kind == LIT_NODE_BREAK || node->kind == LIT_NODE_CONTINUE)) {
             mark_loop(f, around, marked && node->kind == LIT_NODE_BREAK);
             s->has_continued |= marked;
-            join(&around->jumps, s);
+            join(node->kind == LIT_NODE_BREAK ? &around->breaks : &around->continues, s);
+            *s = marked ? *s : unreached;
         } else if (node->kind == LIT_NODE_RETURN) {
             s->has_returned |= marked;
+            *s = marked ? *s : unreached;
         } else if (lit_node_does(node, LIT_BARRIER)) {
             f->marked_barrier = marked && !f->marked_barrier ? node : f->marked_barrier;
             pass_barrier(f, s, node);
