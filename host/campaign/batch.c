@@ -4,7 +4,7 @@
 
 /* Each program costs pocl a second, whatever it holds. But where work-items run in vectors, each launch may step
  * through every part, and so a large program is slow. */
-enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64 };
+enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64, TESTS_FOR_A_BUILDER = 4 };
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b)
 {
@@ -30,7 +30,7 @@ static guint gather(LitSubject **subjects, guint length)
     return gathered;
 }
 
-GArray *lit_batches(GPtrArray *subjects)
+GArray *lit_batches(GPtrArray *subjects, guint builders)
 {
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     LitSubject **all = (LitSubject **)subjects->pdata;
@@ -47,7 +47,8 @@ GArray *lit_batches(GPtrArray *subjects)
         LitGeometry geometry = rest.subjects[0]->geometry;
         guint limit =
             geometry.slots * geometry.lanes == 1 && !geometry.is_direct ? TESTS_FOR_ONE_WORK_ITEM : TESTS_FOR_SEVERAL;
-        for (guint pieces = (rest.length - 1) / limit + 1; pieces > 0; pieces--) {
+        guint least = MIN(builders, rest.length / TESTS_FOR_A_BUILDER);
+        for (guint pieces = MAX((rest.length - 1) / limit + 1, least); pieces > 0; pieces--) {
             LitBatch batch = {.subjects = rest.subjects, .length = rest.length / pieces};
             g_array_append_val(batches, batch);
             rest = (LitBatch){.subjects = rest.subjects + batch.length, .length = rest.length - batch.length};

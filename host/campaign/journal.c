@@ -1,5 +1,6 @@
 #include "campaign/journal.h"
 
+#include "campaign/signals.h"
 #include "kernel/run_error.h"
 #include "record/error.h"
 #include "review/known_bugs.h"
@@ -67,6 +68,8 @@ gboolean lit_journal_open(LitJournal *journal, const GPtrArray *selection, GErro
 {
     const LitRunRequest *request = journal->request;
     journal->header = header_of(request, journal->subjects, selection);
+    if (journal->is_hunt)
+        lit_set_text(&journal->header->selection, "hunt");
     journal->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     journal->summary = (LitSummary){.not_run = journal->subjects->len, .confidence = request->options.confidence};
     return !request->view ||
@@ -86,7 +89,7 @@ static void add_record(LitJournal *journal, json_t *record, gboolean is_urgent)
     if (view && !journal->is_recalling)
         lit_writer_add(&journal->writer, record, is_urgent);
     if ((view && !view->record(view->data, record)) || journal->writer.error)
-        *journal->stop = TRUE;
+        lit_stop = TRUE;
     json_decref(record);
 }
 
@@ -120,14 +123,37 @@ void lit_journal_begin(LitJournal *journal)
 
 void lit_journal_progress(const LitJournal *journal, double share)
 {
+    if (journal->whole)
+        lit_journal_progress(journal->whole, share);
     if (journal->request->view)
         journal->request->view->progress(journal->request->view->data, share);
 }
 
-static void add_result(LitJournal *journal, const LitSubject *subject)
+gboolean lit_journal_has_time(const LitJournal *journal)
+{
+    gint64 deadline = journal->request->options.deadline;
+    return !lit_stop && !journal->is_device_lost && (!deadline || g_get_monotonic_time() < deadline);
+}
+
+void lit_journal_cannot_save(LitJournal *journal, const GError *error)
+{
+    if (!journal->writer.error)
+        journal->writer.error = g_error_copy(error);
+    lit_stop = TRUE;
+}
+
+static void add_result(LitJournal *journal, LitSubject *subject)
 {
     LitResult *result = subject->result;
     lit_result_judge(result);
+    /* The whole finishes a failure only when it knows the cause, and the machine may not last that long. */
+    if (journal->counts_for_whole && (result->forbidden || result->error) && !subject->is_announced) {
+        gboolean is_finished = result->is_finished;
+        subject->is_announced = TRUE;
+        result->is_finished = FALSE;
+        add_result(journal->whole, subject);
+        result->is_finished = is_finished;
+    }
     if (!journal->request->view)
         return;
     lit_set_text(&result->known_bug, lit_known_bug_of(result));
@@ -148,23 +174,41 @@ void lit_journal_save(LitJournal *journal, LitSubject *subject)
 
 void lit_journal_finish(LitJournal *journal, LitSubject *subject)
 {
-    LitResult *result = subject->result;
-    result->is_finished = TRUE;
+    subject->result->is_finished = TRUE;
     add_result(journal, subject);
+    journal->summary.not_run--;
+    lit_journal_count(journal, subject);
+}
+
+void lit_journal_adopt(LitJournal *journal, LitSubject *subject)
+{
+    LitResult *result = subject->result;
+    result->run = result->run ? result->run : lit_record_ref(journal->header);
+    /* They are most of a record, and a night has many. */
+    if (!result->finding)
+        g_clear_pointer(&result->settings, json_decref);
+    journal->summary.not_run++;
+    lit_journal_finish(journal, subject);
+}
+
+void lit_journal_count(LitJournal *journal, const LitSubject *subject)
+{
+    const LitResult *result = subject->result;
     LitStanding standing = lit_standing(result, NULL, NULL, journal->request->expectations);
     lit_gate_count(&journal->counts, result, &standing);
     lit_summary_add(&journal->summary, result);
-    journal->summary.not_run--;
     journal->summary.known_failures = journal->counts.known_failures;
     journal->summary.known_errors +=
         result->verdict == LIT_ERROR && !lit_result_is_unclaimed(result) && !standing.unknown_error;
     const LitRunView *view = journal->request->view;
     if (view && !view->result(view->data, subject, &standing))
-        *journal->stop = TRUE;
+        lit_stop = TRUE;
 }
 
 void lit_journal_incident(LitJournal *journal, const GError *error, gboolean ends_run)
 {
+    if (journal->counts_for_whole)
+        lit_journal_incident(journal->whole, error, ends_run);
     journal->summary.incidents++;
     journal->is_device_lost |= ends_run;
     g_autofree char *text = lit_run_error_text(error);
@@ -201,7 +245,7 @@ void lit_journal_end(LitJournal *journal)
     lit_writer_close(&journal->writer);
 
     const char *cause = journal->is_device_lost ? "the device is lost"
-                        : *journal->stop        ? "interrupted"
+                        : lit_stop              ? "interrupted"
                                                 : "the budget is spent";
     if (journal->writer.error)
         lit_note(request, "%s", journal->writer.error->message);

@@ -7,8 +7,6 @@
 #include "record/write.h"
 #include "review/gate.h"
 
-#include <signal.h>
-
 typedef struct LitJournal LitJournal;
 
 /* Shows a run as it goes. The two that return FALSE can no longer be read, and that stops the run. */
@@ -32,6 +30,7 @@ typedef struct {
     LitShard shard;
     const GPtrArray *labels;             /* LitLabel; may be NULL */
     const LitExpectations *expectations; /* or NULL */
+    gboolean is_seed_stated;             /* if not, a hunt that is resumed keeps its own */
     gboolean is_timeout_stated;          /* if not, a replay waits at least as long as its hang did */
     gint64 start;                        /* the monotonic time from which the run counts */
     const LitRunView *view;              /* without one, nothing is shown or saved */
@@ -42,8 +41,10 @@ typedef struct {
 
 struct LitJournal {
     const LitRunRequest *request;
-    const GPtrArray *subjects;   /* LitSubject */
-    volatile sig_atomic_t *stop; /* set by a signal, or when results can no longer be saved or shown */
+    const GPtrArray *subjects; /* LitSubject */
+    gboolean is_hunt;          /* it has no subjects of its own, and adopts each when that is done */
+    LitJournal *whole;         /* that this is a sample for, or NULL */
+    gboolean counts_for_whole;
     LitRun *header;
     LitWriter writer;
     GHashTable *programs;  /* the hashes of those that are saved */
@@ -71,6 +72,18 @@ void lit_journal_progress(const LitJournal *journal, double share);
 /* The result is not final, but must not be lost: a forbidden outcome is new, or a time slice or a minute has passed. */
 void lit_journal_save(LitJournal *journal, LitSubject *subject);
 void lit_journal_finish(LitJournal *journal, LitSubject *subject);
+
+/* Finishes a subject that was run in a sample. */
+void lit_journal_adopt(LitJournal *journal, LitSubject *subject);
+
+/* Counts and shows a result that is finished, and is in the file already. */
+void lit_journal_count(LitJournal *journal, const LitSubject *subject);
+
+/* Whether the budget is not spent, and nothing has stopped the run. */
+gboolean lit_journal_has_time(const LitJournal *journal);
+
+/* Stops the run, as a failure to write its results does. */
+void lit_journal_cannot_save(LitJournal *journal, const GError *error);
 
 /* The driver failed, and no one test could be blamed; or the device was lost so often that the run ends. */
 void lit_journal_incident(LitJournal *journal, const GError *error, gboolean ends_run);

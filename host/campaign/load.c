@@ -29,7 +29,7 @@ static int build(LitLoad *load, const LitTarget *target)
                       .compile = options->compile,
                       .language = options->device->language,
                       .options = options->build_options,
-                      .keeps = options->deadline != 0};
+                      .keeps = options->deadline && !options->is_one_pass};
     int group_limit = lit_worker_build(load->worker, options->device, build, &load->error);
     /* A 3.0 compiler hides what its device does not claim, but may show it as OpenCL C 2.0. */
     if (group_limit || !load->is_unclaimed ||

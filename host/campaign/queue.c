@@ -250,7 +250,7 @@ static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, 
     work_off(q);
 }
 
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitTuner *tuner)
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner)
 {
     const LitRunOptions *options = &journal->request->options;
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
@@ -265,12 +265,11 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitTuner *tuner)
     Queue q = {.journal = journal,
                .options = options,
                .tuner = tuner,
-               .schedule = lit_schedule_start(journal->subjects, options->deadline),
+               .schedule = lit_schedule_start(journal->subjects, options->is_one_pass ? 0 : options->deadline),
                .most_tests = G_MAXUINT};
-    g_autoptr(GArray) batches = lit_batches(runnable);
-    g_autoptr(LitWorker) second = lit_worker_new_like(worker);
     /* A device of its own may admit only one process at a time. */
     guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
+    g_autoptr(GArray) batches = lit_batches(runnable, options->is_one_pass ? n_workers : 1);
     do {
         for (guint b = 0; b < batches->len && !must_end(&q); b += n_workers)
             run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},

@@ -8,4 +8,4 @@
 
 /* Tests that never ran stay open, and after an interruption or the loss of the device, so do the others that have not
  * failed. */
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitTuner *tuner);
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner);

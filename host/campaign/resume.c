@@ -58,8 +58,7 @@ static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **erro
     return TRUE;
 }
 
-/* The test is judged again, since this release may know more of it. A finished one keeps how it ended. */
-static void restore(LitSubject *subject, const LitResult *saved, const LitResultFile *file)
+void lit_subject_restore(LitSubject *subject, const LitResult *saved, const LitResultFile *file)
 {
     LitResult *result = subject->result;
     lit_record_merge(result, saved);
@@ -70,7 +69,8 @@ static void restore(LitSubject *subject, const LitResult *saved, const LitResult
         LitOutcome *outcome = result->outcomes->pdata[o];
         lit_set_text(&outcome->class, outcome->class ? outcome->class : lit_class_names[LIT_DISPUTED]);
     }
-    if (saved->is_finished) {
+    result->round = saved->round;
+    if (saved->is_finished || saved->error) {
         const char *reason = saved->reason ? saved->reason : "no reason is recorded";
         lit_set_text(&result->error, saved->error);
         lit_set_text(&result->lack, saved->verdict == LIT_SKIP ? reason : NULL);
@@ -89,6 +89,8 @@ static char *key_of(const LitResult *result)
 static gboolean restore_all(const LitJournal *journal, const LitResultFile *file, GError **error)
 {
     const LitSavedRun *run = file->runs->pdata[0];
+    if ((g_strcmp0(run->header->selection, "hunt") == 0) != journal->is_hunt)
+        return LIT_REFUSE(error, UNFIT, "it holds %s", journal->is_hunt ? "no hunt" : "a hunt");
     if (file->runs->len > 1 || run->header->replay)
         return LIT_REFUSE(error, UNFIT, "it holds %s", file->runs->len > 1 ? "several runs" : "a replay");
     if (!is_same_run(run->header, journal->header, error))
@@ -98,13 +100,13 @@ static gboolean restore_all(const LitJournal *journal, const LitResultFile *file
         LitSubject *subject = journal->subjects->pdata[s];
         g_hash_table_insert(subjects, key_of(subject->result), subject);
     }
-    for (guint r = 0; r < run->results->len; r++) {
+    for (guint r = 0; r < run->results->len && !journal->is_hunt; r++) {
         const LitResult *saved = run->results->pdata[r];
         g_autofree char *key = key_of(saved);
         if (!g_hash_table_contains(subjects, key))
             return LIT_REFUSE(error, UNFIT, "it has another selection: its test '%s' now has another name",
                               saved->name);
-        restore(g_hash_table_lookup(subjects, key), saved, file);
+        lit_subject_restore(g_hash_table_lookup(subjects, key), saved, file);
     }
     return TRUE;
 }
@@ -127,15 +129,25 @@ static void recall(LitJournal *journal, const LitSavedRun *run)
     /* A run that was killed has no summary, and only its tests tell of its time. */
     double seconds = 0;
     for (guint r = 0; r < run->results->len; r++) {
-        const LitResult *saved = run->results->pdata[r];
+        LitResult *saved = run->results->pdata[r];
         seconds += saved->seconds;
-        if (!saved->is_finished)
+        if (!saved->is_finished || journal->is_hunt)
             lit_journal_add(journal, lit_record_json(saved));
+        if (saved->is_finished && journal->is_hunt)
+            lit_journal_count(journal, &(LitSubject){.result = saved});
     }
     journal->summary.seconds = MAX(seconds, run->seconds);
 }
 
-gboolean lit_resume(LitJournal *journal, GError **error)
+static gboolean has_seed_of(LitJournal *journal, const LitRun *saved, GError **error)
+{
+    g_autofree char *then = g_strdup_printf("%" G_GUINT64_FORMAT, saved->seed);
+    g_autofree char *now = g_strdup_printf("%" G_GUINT64_FORMAT, journal->header->seed);
+    journal->header->seed = saved->seed;
+    return !journal->request->is_seed_stated || is_same("another seed", then, now, error);
+}
+
+gboolean lit_resume(LitJournal *journal, LitResultFile **saved, GError **error)
 {
     const char *path = journal->writer.path;
     gboolean is_stream = !g_file_test(path, G_FILE_TEST_IS_REGULAR);
@@ -148,14 +160,14 @@ gboolean lit_resume(LitJournal *journal, GError **error)
     g_autoptr(LitResultFile) file = lit_result_file_read(path, error);
     if (!file)
         return FALSE;
-    if (!restore_all(journal, file, error)) {
+    const LitSavedRun *run = file->runs->pdata[0];
+    if (!restore_all(journal, file, error) || (journal->is_hunt && !has_seed_of(journal, run->header, error))) {
         g_prefix_error(error, "cannot resume '%s': ", file->path);
         return FALSE;
     }
     if (file->warning)
         lit_note(journal->request, "warning: %s", file->warning);
-    const LitSavedRun *run = file->runs->pdata[0];
-    gboolean goes_on = !run->has_summary || run->not_run;
+    gboolean goes_on = !run->has_summary || run->not_run || journal->is_hunt;
     for (guint s = 0; s < journal->subjects->len; s++)
         goes_on |= !((const LitSubject *)journal->subjects->pdata[s])->result->is_finished;
     if ((goes_on || file->warning) && !lit_writer_cut(&journal->writer, file->whole_bytes, file->lacks_line_end, error))
@@ -168,5 +180,7 @@ gboolean lit_resume(LitJournal *journal, GError **error)
         lit_journal_add(journal, g_steal_pointer(&resumption));
     else
         lit_note(journal->request, "the run is finished already, and its file stays as it is");
+    if (saved)
+        *saved = g_steal_pointer(&file);
     return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "campaign/queue.h"
 #include "campaign/rerun.h"
 #include "campaign/resume.h"
+#include "campaign/signals.h"
 #include "explain/caveats.h"
 #include "syntax/hash.h"
 
@@ -15,74 +16,54 @@ enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a t
 static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 
 struct LitRunner {
-    LitWorker *worker;
+    LitWorker *worker, *second; /* which only builds beside the first */
+    gint64 timeout;
     LitTuner *tuner; /* made for the first run, so that each try starts from the best settings of the last */
     const char *wanted;
     gboolean has_device;
     LitDeviceInfo device;
 };
 
-static volatile sig_atomic_t stop;
-static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
-
-typedef struct {
-    struct sigaction before[G_N_ELEMENTS(stopping_signals)];
-} Handlers;
-
-static void on_signal(int number G_GNUC_UNUSED)
-{
-    stop = TRUE;
-}
-
-/* A busy worker may have started a compiler, which only lit_worker_free ends. An idle one dies with the program. */
-static Handlers catch_signals(void)
-{
-    Handlers handlers;
-    for (size_t s = 0; s < G_N_ELEMENTS(stopping_signals); s++) {
-        sigaction(stopping_signals[s], NULL, &handlers.before[s]);
-        if (stopping_signals[s] != SIGHUP || handlers.before[s].sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(stopping_signals[s], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
-    }
-    return handlers;
-}
-
-/* After one signal, a second must not cut the program's exit short. */
-static void release_signals(Handlers *handlers)
-{
-    for (size_t s = 0; s < G_N_ELEMENTS(stopping_signals) && !stop; s++)
-        sigaction(stopping_signals[s], &handlers->before[s], NULL);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Handlers, release_signals)
-
 static gboolean may_go_on(GError **error)
 {
-    if (stop)
+    if (lit_stop)
         lit_run_error_set(error, LIT_RUN_ERROR_INTERRUPTED, "interrupted", NULL);
-    return !stop;
+    return !lit_stop;
 }
 
 LitRunner *lit_runner_new(const char *device, gint64 timeout)
 {
-    return g_memdup2(&(LitRunner){.worker = lit_worker_new(timeout, &stop), .wanted = device}, sizeof(LitRunner));
+    LitRunner runner = {.worker = lit_worker_new(timeout, &lit_stop),
+                        .second = lit_worker_new(timeout, &lit_stop),
+                        .timeout = timeout,
+                        .wanted = device};
+    return g_memdup2(&runner, sizeof runner);
+}
+
+void lit_runner_restart(LitRunner *runner)
+{
+    lit_worker_stop(runner->worker);
+    lit_worker_stop(runner->second);
 }
 
 void lit_runner_free(LitRunner *runner)
 {
     g_clear_pointer(&runner->tuner, lit_tuner_free);
     lit_worker_free(runner->worker);
+    lit_worker_free(runner->second);
     g_free(runner);
 }
 
 const LitDeviceInfo *lit_runner_device(LitRunner *runner, GError **error)
 {
-    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
+    G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     if (!runner->has_device)
         runner->has_device = lit_choose_device(runner->worker, runner->wanted, &runner->device, error);
     return runner->has_device && may_go_on(error) ? &runner->device : NULL;
 }
 
 typedef struct {
-    const LitEntry *entry;
+    LitEntry *entry;
     LitSubject *subject; /* NULL after an error or an interruption */
     GError *error;
 } Check;
@@ -92,7 +73,7 @@ static GArray *list_checks(const LitRunRequest *request, const GPtrArray *entrie
     GArray *checks = g_array_new(FALSE, FALSE, sizeof(Check));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint e = 0; e < entries->len; e++) {
-        const LitEntry *entry = entries->pdata[e];
+        LitEntry *entry = entries->pdata[e];
         g_autofree char *hash = lit_test_hash(entry->test);
         if (!lit_shard_holds(request->shard, hash))
             continue;
@@ -107,7 +88,7 @@ static GArray *list_checks(const LitRunRequest *request, const GPtrArray *entrie
 static void do_check(gpointer item, gpointer options)
 {
     Check *check = item;
-    if (!stop)
+    if (!lit_stop)
         check->subject = lit_subject_new(check->entry, options, &check->error);
 }
 
@@ -140,30 +121,55 @@ static GPtrArray *check_tests(const LitRunRequest *request, const GPtrArray *ent
     return !refusal && may_go_on(error) ? g_steal_pointer(&subjects) : NULL;
 }
 
+gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **error)
+{
+    LitRunOptions *options = &request->options;
+    const LitDeviceInfo *device = options->device = lit_runner_device(runner, error);
+    if (!device || !lit_worker_has_path(runner->worker, device, options->compile, options->build_options, error))
+        return FALSE;
+    LitLayout own_layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
+    options->target = lit_device_target(device, request->layout == LIT_LAYOUTS ? own_layout : request->layout);
+    options->rules.version = request->follows_version ? lit_device_version(device) : options->rules.version;
+    if (!runner->tuner)
+        runner->tuner = lit_tuner_new(&options->target, &options->fixed);
+    return TRUE;
+}
+
+void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions options, const GPtrArray *subjects,
+                       gboolean counts)
+{
+    LitRunRequest request = {.options = options, .expectations = whole->request->expectations};
+    request.options.is_one_pass = TRUE;
+    g_auto(LitJournal) part = {.request = &request,
+                               .subjects = subjects,
+                               .header = lit_record_ref(whole->header),
+                               .summary.not_run = subjects->len,
+                               .whole = whole,
+                               .counts_for_whole = counts};
+    lit_journal_begin(&part);
+    gint64 timeout = options.most_timeout ? MIN(options.most_timeout, runner->timeout) : runner->timeout;
+    lit_worker_set_timeout(runner->worker, timeout);
+    lit_worker_set_timeout(runner->second, timeout);
+    lit_queue_run(&part, runner->worker, runner->second, runner->tuner);
+}
+
 /* Returns the subjects, with their results. */
 static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtrArray *entries, LitGate *gate,
                             GError **error)
 {
-    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
-    LitRunOptions *options = &request.options;
-    const LitDeviceInfo *device = options->device = lit_runner_device(runner, error);
-    if (!device || !lit_worker_has_path(runner->worker, device, options->compile, options->build_options, error))
+    G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
+    if (!lit_runner_prepare(runner, &request, error))
         return NULL;
-    LitLayout own_layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
-    options->target = lit_device_target(device, request.layout == LIT_LAYOUTS ? own_layout : request.layout);
-    options->rules.version = request.follows_version ? lit_device_version(device) : options->rules.version;
-
     g_autoptr(GPtrArray) subjects = check_tests(&request, entries, error);
-    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects, .stop = &stop};
-    if (!subjects || !lit_journal_open(&journal, entries, error) || (request.resumes && !lit_resume(&journal, error)))
+    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
+    if (!subjects || !lit_journal_open(&journal, entries, error) ||
+        (request.resumes && !lit_resume(&journal, NULL, error)))
         return NULL;
     if (!subjects->len)
         lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);
     if (!request.resumes)
         lit_journal_begin(&journal);
-    if (!runner->tuner)
-        runner->tuner = lit_tuner_new(&options->target, &options->fixed);
-    lit_queue_run(&journal, runner->worker, runner->tuner);
+    lit_queue_run(&journal, runner->worker, runner->second, runner->tuner);
     lit_journal_end(&journal);
     *gate = journal.gate;
     return g_steal_pointer(&subjects);
@@ -204,7 +210,7 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_add(entries, (gpointer)replay->subject->entry);
     g_ptr_array_add(subjects, replay->subject);
-    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects, .stop = &stop};
+    g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
     if (!lit_journal_open(&journal, entries, error))
         return FALSE;
     const LitDeviceRecord *then = replay->failure->run->device;
@@ -214,7 +220,8 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     if (replay->warning)
         lit_note(&request, "warning: %s", replay->warning);
     if (replay->error.kind == LIT_BREAK_HANG && !request.is_timeout_stated)
-        lit_worker_wait_at_least(runner->worker, (gint64)(replay->error.number * G_TIME_SPAN_SECOND));
+        lit_worker_set_timeout(runner->worker,
+                               MAX(runner->timeout, (gint64)(replay->error.number * G_TIME_SPAN_SECOND)));
     lit_rerun(replay, &journal, runner->worker);
     *gate = journal.gate;
     return TRUE;
@@ -223,7 +230,7 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
 gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char *path, const char *name, LitGate *gate,
                            GError **error)
 {
-    G_GNUC_UNUSED g_auto(Handlers) handlers = catch_signals();
+    G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     g_autoptr(LitResultFile) file = lit_result_file_read(path, error);
     const LitResult *failure = file ? lit_result_file_named(file, name, error) : NULL;
     /* Bad input is refused before a driver is loaded. */

@@ -26,3 +26,15 @@ gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char 
 /* A short run of one test, for the commands that teach; nothing is saved. A skip or a driver's failure is a verdict.
  * An interruption is an error, but a result that has failed by then is returned with it. */
 LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);
+
+/* For a command that makes its tests as it goes. It catches the signals itself, prepares the request, which fills in
+ * what depends on the device, opens a journal, and then takes samples. */
+gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **error);
+
+/* Runs each LitSubject to its end or to the deadline, and leaves it to the caller to adopt them. If the sample
+ * `counts`, the journal gets its incidents, and its failures as progress. */
+void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions options, const GPtrArray *subjects,
+                       gboolean counts);
+
+/* The next build has a fresh process. */
+void lit_runner_restart(LitRunner *runner);

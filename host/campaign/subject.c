@@ -8,12 +8,6 @@
 
 #include <string.h>
 
-/* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
-static const LitFeatures can_be_tried = LIT_FEATURE(ATOMIC_ACQ_REL) | LIT_FEATURE(ATOMIC_SEQ_CST) |
-                                        LIT_FEATURE(ATOMIC_DEVICE) | LIT_FEATURE(ATOMIC_ALL_DEVICES) |
-                                        LIT_FEATURE(FENCE_SEQ_CST) | LIT_FEATURE(FENCE_DEVICE) |
-                                        LIT_FEATURE(FENCE_ALL_DEVICES);
-
 static char *describe_lack(LitFeatures missing, const char *remark)
 {
     g_autofree char *features = lit_features_text(missing);
@@ -75,7 +69,7 @@ static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
     const LitTest *test = subject->entry->test;
     int group_size = test->is_direct ? lit_largest_group(test) : subject->geometry.slots;
     LitFeatures missing = lit_test_needs(test) & ~options->device->features;
-    if (missing && options->tries_unclaimed && !(missing & ~can_be_tried))
+    if (missing && options->tries_unclaimed && !(missing & ~LIT_TRIABLE_FEATURES))
         subject->unclaimed = missing;
     else if (missing)
         result->lack = describe_lack(missing, "");
@@ -119,13 +113,13 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
     result->control_fires_anywhere = strcmp(control->kind, "reversed") == 0;
 }
 
-LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error)
+LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GError **error)
 {
     LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
     if (!analysis)
         return NULL;
     LitSubject *subject = g_new(LitSubject, 1);
-    *subject = (LitSubject){.entry = entry,
+    *subject = (LitSubject){.entry = lit_entry_ref(entry),
                             .analysis = analysis,
                             .geometry = lit_geometry_of(entry->test, &options->target),
                             .result = lit_result_new()};
@@ -136,7 +130,7 @@ LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options,
     subject->result->hangs = analysis->hang != NULL;
     find_obstacles(subject, options);
     /* The search checks several copies of the test, which would make the refusal of a large one slow. */
-    if (!lit_harness_obstacle(entry->test))
+    if (!lit_harness_obstacle(entry->test) && !options->omits_controls)
         find_control(subject, options);
     lit_result_judge(subject->result);
     return subject;
@@ -148,6 +142,7 @@ void lit_subject_free(LitSubject *subject)
     lit_analysis_free(subject->analysis);
     lit_record_unref(subject->result);
     lit_record_unref(subject->program);
+    lit_entry_unref(subject->entry);
     g_free(subject);
 }
 

@@ -22,24 +22,35 @@ typedef struct {
     LitCompilePath compile;
     const char *build_options; /* or NULL */
     gint64 deadline;           /* the monotonic time at which the budget is spent, or 0 */
+    gboolean is_one_pass;      /* the deadline only cuts the run short; the time is not spread over the tests */
+    guint64 enough_failures;   /* if above 0, a test ends once this many launches have failed */
+    gint64 most_timeout;       /* if above 0, it shortens the runner's */
+    gboolean omits_controls;
 } LitRunOptions;
 
+/* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
+#define LIT_TRIABLE_FEATURES                                                                                           \
+    (LIT_FEATURE(ATOMIC_ACQ_REL) | LIT_FEATURE(ATOMIC_SEQ_CST) | LIT_FEATURE(ATOMIC_DEVICE) |                          \
+     LIT_FEATURE(ATOMIC_ALL_DEVICES) | LIT_FEATURE(FENCE_SEQ_CST) | LIT_FEATURE(FENCE_DEVICE) |                        \
+     LIT_FEATURE(FENCE_ALL_DEVICES))
+
 typedef struct {
-    const LitEntry *entry;
+    LitEntry *entry;
     LitAnalysis *analysis;
-    LitControl *control; /* NULL if the harness cannot play the test; it runs only if the result has counts for it */
+    LitControl *control; /* NULL if none was sought; it runs only if the result has counts for it */
     LitGeometry geometry;
     LitFeatures unclaimed; /* what it is tried with all the same */
     const char *obstacle;  /* what the harness lacks for it, or NULL */
     gboolean can_run;      /* if not, its result is final from the start */
     LitResult *result;
     LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
-    gboolean is_announced;     /* that outcome, to the user */
+    gboolean is_announced;     /* that outcome */
 } LitSubject;
 
-/* Fails if the test is too big to check. The entry must outlive the subject. */
-LitSubject *lit_subject_new(const LitEntry *entry, const LitRunOptions *options, GError **error);
+/* Fails if the test is too big to check. */
+LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GError **error);
 void lit_subject_free(LitSubject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSubject, lit_subject_free)
 
 /* The values that its outcomes and those of its control should have. */
 LitDictionary lit_subject_dictionary(const LitSubject *subject);

@@ -46,7 +46,8 @@ static void multiply_doubts(gpointer sum, gconstpointer part)
 /* Progress is saved often, so it has the bulky fields only if a failure must be replayed from it. */
 static gboolean is_whole(gconstpointer record)
 {
-    return ((const LitResult *)record)->is_finished || ((const LitResult *)record)->verdict == LIT_FAIL;
+    return ((const LitResult *)record)->is_finished || ((const LitResult *)record)->verdict == LIT_FAIL ||
+           ((const LitResult *)record)->verdict == LIT_ERROR;
 }
 
 static gboolean is_skip(gconstpointer record)
@@ -148,6 +149,10 @@ static const LitField result_fields[] = {
     LIT_FIELD("description", description, TEXT, LIT_KEEP, .is_written = is_whole),
     LIT_FIELD("source", source, TEXT, LIT_KEEP, .is_written = is_whole),
     LIT_FIELD("known_bug", known_bug, TEXT, lit_set_by_caller),
+    LIT_FIELD("round", round, INT, LIT_KEEP),
+    LIT_FIELD("finding", finding, TEXT, LIT_KEEP),
+    LIT_FIELD("traits", traits, TEXT, LIT_KEEP),
+    LIT_FIELD("reduced", is_reduced, FLAG, LIT_KEEP),
     LIT_FIELD("passing_instances", passing_instances, COUNT, lit_add_counts, .is_written = is_sum),
     LIT_FIELD("errors", errors, TEXTS, lit_unite_texts, .is_written = is_sum_with_errors),
     LIT_FIELD("layout", layout, TEXT, LIT_KEEP),

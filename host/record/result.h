@@ -87,6 +87,12 @@ typedef struct {
     gboolean is_multiplexed;
     char *known_bug; /* the ID of the one that accounts for its failure or error; see review/known_bugs.h */
 
+    /* Of a test that a hunt made. */
+    int round;           /* from 1; 0 for any other test */
+    char *finding;       /* the name of the cause that its failure is put down to */
+    char *traits;        /* of that cause's reduced test; NULL if the reduction was cut short */
+    gboolean is_reduced; /* it is such a test itself */
+
     /* Of a sum. */
     gboolean is_sum;
     guint64 passing_instances; /* those of its runs that passed */

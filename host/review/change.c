@@ -189,7 +189,7 @@ static void judge_row(Comparison *c)
     const LitOpenFailure *open = c->history ? g_hash_table_lookup(c->history->open, test->hash) : NULL;
     c->finding.old = c->history ? g_hash_table_lookup(c->history->latest, test->hash) : NULL;
     c->finding.standing = lit_standing(test, c->finding.row->parts, open ? open->states : NULL, c->expectations);
-    if (c->history && !c->finding.old && !open)
+    if (c->history && !c->finding.old && !open && !test->round)
         judge_arrival(c);
     if (!was_launched(test))
         judge_skip(c);

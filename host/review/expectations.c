@@ -1,5 +1,6 @@
 #include "review/expectations.h"
 
+#include "review/pattern.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -9,15 +10,16 @@
 
 enum { MAX_MIB = 4 };
 
-const char *const lit_expect_words[LIT_EXPECT_KINDS] = {"fail", "error", "never"};
+const char *const lit_expect_words[LIT_EXPECT_KINDS + 1] = {"fail", "error", "never", "like"};
 
 static const struct {
     guint least_words, most_words; /* after the first */
     const char *form;
-} forms[LIT_EXPECT_KINDS] = {
+} forms[LIT_EXPECT_KINDS + 1] = {
     {3, 3, "fail TEST 'STATE' LINK"},
     {2, 3, "error TEST ['PART OF THE REASON'] LINK"},
     {2, 2, "never TEST LINK"},
+    {2, 3, "like 'TRAITS' ['PART OF THE REASON'] LINK"},
 };
 
 static int by_name(const void *a, const void *b)
@@ -57,10 +59,15 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
     /* Without its link, a line's last word is a reason or the end of a state. */
     if (g_regex_match_simple("\\s|^[\\w:\\[\\]]+=\\S+$", words[count - 1], 0, 0))
         return LIT_REFUSE(error, DAMAGED, "'%s' is no link; write: %s", words[count - 1], forms[entry.kind].form);
+    if (entry.kind == LIT_EXPECT_LIKE && !lit_pattern_is_valid(words[0]))
+        return LIT_REFUSE(error, DAMAGED, "'%s' is no pattern of traits, such as 'ordering min|max,!seq_cst'",
+                          words[0]);
     char *detail = entry.kind == LIT_EXPECT_FAIL ? canonical_state(words[1]) : count == 3 ? g_strdup(words[1]) : NULL;
     if (entry.kind == LIT_EXPECT_FAIL && !detail)
         return LIT_REFUSE(error, DAMAGED, "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0'",
                           words[1]);
+    entry.is_like = entry.kind == LIT_EXPECT_LIKE;
+    entry.kind = !entry.is_like ? entry.kind : detail ? LIT_EXPECT_ERROR : LIT_EXPECT_FAIL;
     entry.test = g_strdup(words[0]);
     entry.detail = detail;
     entry.link = g_strdup(words[count - 1]);
@@ -115,11 +122,11 @@ static gboolean add_line(LitExpectations *expectations, char *line, LitExpectati
                                              .driver = g_strdup(words[2]),
                                              .name = g_strdup(words[3])});
     }
-    for (next->kind = 0; next->kind < LIT_EXPECT_KINDS; next->kind++)
+    for (next->kind = 0; next->kind <= LIT_EXPECT_LIKE; next->kind++)
         if (g_ascii_strcasecmp(*words, lit_expect_words[next->kind]) == 0)
             return add_entry(expectations->entries, *next, words + 1, error);
-    return LIT_REFUSE(error, DAMAGED, "a line starts with 'fail', 'error', 'never', 'device' or 'driver', not '%s'",
-                      *words);
+    return LIT_REFUSE(error, DAMAGED,
+                      "a line starts with 'fail', 'error', 'never', 'like', 'device' or 'driver', not '%s'", *words);
 }
 
 LitExpectations *lit_expectations_new(void)
@@ -241,10 +248,17 @@ static gboolean is_for_device(const LitDevicePattern *pattern, const LitRun *run
     return found;
 }
 
+gboolean lit_expectation_is_for(const LitExpectation *entry, const LitRun *run)
+{
+    return !entry->device || is_for_device(entry->device, run);
+}
+
 gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result)
 {
-    return (g_pattern_match_simple(entry->test, result->name) || lit_hash_starts_with(result->hash, entry->test)) &&
-           (!entry->device || is_for_device(entry->device, result->run));
+    gboolean is_named = entry->is_like ? result->traits && lit_pattern_matches(entry->test, result->traits)
+                                       : g_pattern_match_simple(entry->test, result->name) ||
+                                             lit_hash_starts_with(result->hash, entry->test);
+    return is_named && lit_expectation_is_for(entry, result->run);
 }
 
 const LitExpectation *lit_expectation_of(const LitExpectations *expectations, const LitResult *result,

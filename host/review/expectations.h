@@ -2,6 +2,7 @@
  *   fail  TEST 'STATE' LINK
  *   error TEST ['PART OF THE REASON'] LINK
  *   never TEST LINK
+ *   like  'TRAITS' ['PART OF THE REASON'] LINK   for what a hunt finds: a failure, or with a reason an error
  *   device PATTERN          the lines below are for matching devices alone
  *   driver PLATFORM VERSION [DEVICE]   the same, where each of these must match */
 #pragma once
@@ -10,7 +11,10 @@
 
 typedef enum { LIT_EXPECT_FAIL, LIT_EXPECT_ERROR, LIT_EXPECT_NEVER, LIT_EXPECT_KINDS } LitExpectKind;
 
-extern const char *const lit_expect_words[LIT_EXPECT_KINDS];
+/* A `like` line gives an entry of one of the first two kinds. */
+#define LIT_EXPECT_LIKE LIT_EXPECT_KINDS
+
+extern const char *const lit_expect_words[LIT_EXPECT_KINDS + 1];
 
 /* Globs: the first alone, or the others, of which the name may be NULL. */
 typedef struct {
@@ -28,7 +32,8 @@ typedef struct {
     LitExpectKind kind;
     const LitDevicePattern *device; /* NULL for all */
     char *test;                     /* a name, a glob, or the start of a hash */
-    char *detail;                   /* the state, or the part of the reason; may be NULL for an error */
+    gboolean is_like;               /* `test` is a pattern of traits instead */
+    char *detail;                   /* the state, or the part of the reason; NULL for any */
     char *link;                     /* any text; only an http or https address may be made a hyperlink */
     const LitExpectationSource *source;
     guint line;
@@ -53,6 +58,7 @@ LitExpectations *lit_expectations_read(const char *const *paths, GError **error)
 void lit_expectations_free(LitExpectations *expectations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitExpectations, lit_expectations_free)
 
+gboolean lit_expectation_is_for(const LitExpectation *entry, const LitRun *run);
 gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result);
 
 /* The entry of that kind for the result's test and device, or NULL. `detail` is a forbidden state, the reason of an

@@ -1,6 +1,6 @@
 #include "review/known_bugs.h"
 
-#include "review/expectations.h"
+#include "review/pattern.h"
 
 #include <string.h>
 
@@ -15,12 +15,39 @@ static gpointer parse_all(gpointer unused G_GNUC_UNUSED)
     return expectations;
 }
 
-const char *lit_known_bug_of(const LitResult *test)
+static const LitExpectations *catalogue(void)
 {
     static GOnce parsed = G_ONCE_INIT;
+    return g_once(&parsed, parse_all, NULL);
+}
+
+GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectKind kind)
+{
+    GPtrArray *ids = g_ptr_array_new();
+    const GArray *entries = catalogue()->entries;
+    for (guint e = 0; e < entries->len; e++) {
+        const LitExpectation *entry = &g_array_index(entries, LitExpectation, e);
+        if (entry->is_like && entry->kind == kind && lit_expectation_is_for(entry, run) &&
+            lit_pattern_matches(entry->test, traits) && !g_ptr_array_find(ids, entry->source->name, NULL))
+            g_ptr_array_add(ids, entry->source->name);
+    }
+    return ids;
+}
+
+gboolean lit_is_known_bug_test(const char *hash)
+{
+    const GArray *entries = catalogue()->entries;
+    for (guint e = 0; e < entries->len; e++)
+        if (lit_hash_starts_with(hash, g_array_index(entries, LitExpectation, e).test))
+            return TRUE;
+    return FALSE;
+}
+
+const char *lit_known_bug_of(const LitResult *test)
+{
     if (test->verdict != LIT_FAIL && test->verdict != LIT_ERROR)
         return NULL;
-    const LitExpectations *bugs = g_once(&parsed, parse_all, NULL);
+    const LitExpectations *bugs = catalogue();
     const LitExpectation *entry = test->error ? lit_expectation_of(bugs, test, LIT_EXPECT_ERROR, test->error) : NULL;
     if (test->error && !entry)
         return NULL;

@@ -1,7 +1,7 @@
 /* known_bugs.h: the confirmed driver bugs of results/bugs/, which the program carries. */
 #pragma once
 
-#include "record/result.h"
+#include "review/expectations.h"
 
 /* In the source tree, and among the installed documents. */
 #define LIT_BUGS_FOLDER "results/bugs"
@@ -16,6 +16,12 @@ extern const LitKnownBug lit_known_bugs[];
 
 /* The ID of the bug that the test met. NULL if nothing went wrong, or if any forbidden outcome or error is no bug's. */
 const char *lit_known_bug_of(const LitResult *test);
+
+/* The IDs of the bugs of the run's driver whose pattern, for a failure or for an error, matches the traits. */
+GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectKind kind);
+
+/* Whether some driver's bug is known to show in the test. */
+gboolean lit_is_known_bug_test(const char *hash);
 
 /* NULL if this version does not know the ID. */
 const char *lit_known_bug_title(const char *id);

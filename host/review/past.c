@@ -114,6 +114,9 @@ static void follow(LitHistory *history, const LitConfiguration *config)
     for (guint r = 0; r < config->rows->len; r++) {
         const LitRow *row = config->rows->pdata[r];
         LitResult *test = row->test;
+        /* No later hunt has the same tests. */
+        if (test->round)
+            continue;
         if (test->is_finished || test->verdict == LIT_FAIL || !g_hash_table_contains(history->latest, test->hash))
             g_hash_table_replace(history->latest, test->hash, lit_record_ref(test));
         if (!lit_result_is_unclaimed(test))

@@ -126,7 +126,8 @@ static void note_unmet(LitReview *review, const GPtrArray *tonight, const LitExp
 {
     static const char *const complaints[LIT_EXPECT_KINDS] = {"did not show the expected outcome this time",
                                                              "had no error this time", "was launched all the same"};
-    if (entry->source->is_bug)
+    /* A hunt meets a bug by chance. */
+    if (entry->source->is_bug || entry->is_like)
         return;
     gboolean is_named = FALSE;
     for (guint s = 0; s < tonight->len; s++) {

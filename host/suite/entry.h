@@ -14,6 +14,7 @@ typedef struct {
 LitEntry *lit_entry_new(const char *file, const char *family, LitTest *test);
 LitEntry *lit_entry_ref(LitEntry *entry);
 void lit_entry_unref(gpointer entry);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitEntry, lit_entry_unref)
 
 /* An array that releases its entries. */
 GPtrArray *lit_entries_new(void);

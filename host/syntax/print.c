@@ -83,7 +83,10 @@ static void print_address(LitPrinter *p, const LitNode *address)
 static void print_call(LitPrinter *p, const LitNode *call)
 {
     if (lit_node_is_dereference(call)) {
+        gsize start = p->out->len;
         lit_print_between(p, "*", call->address, "");
+        if (g_str_has_prefix(p->out->str + start, "*&"))
+            g_string_erase(p->out, (gssize)start, 2);
         if (call->operand)
             lit_print_between(p, " = ", call->operand, "");
         return;

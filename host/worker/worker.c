@@ -30,9 +30,9 @@ gboolean lit_worker_is_interrupted(const LitWorker *worker)
     return *worker->interrupted;
 }
 
-void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout)
+void lit_worker_set_timeout(LitWorker *worker, gint64 timeout)
 {
-    worker->timeout = MAX(worker->timeout, timeout);
+    worker->timeout = timeout;
 }
 
 void lit_worker_end_at(LitWorker *worker, gint64 end)
@@ -75,11 +75,6 @@ LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupt
                           .wire = {.fd = -1, .await = await, .data = worker},
                           .output = -1};
     return worker;
-}
-
-LitWorker *lit_worker_new_like(const LitWorker *other)
-{
-    return lit_worker_new(other->timeout, other->interrupted);
 }
 
 /* In its own process group, it is spared Ctrl-C, and can be killed together with the compilers that it starts. */
@@ -133,6 +128,11 @@ static int stop(LitWorker *worker)
     close(worker->wire.fd);
     worker->pid = 0;
     return status;
+}
+
+void lit_worker_stop(LitWorker *worker)
+{
+    stop(worker);
 }
 
 void lit_worker_free(LitWorker *worker)

@@ -14,20 +14,19 @@ typedef struct LitWorker LitWorker;
 
 /* `timeout` is for each request, in microseconds. A request ends early once `*interrupted` is set. */
 LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted);
-LitWorker *lit_worker_new_like(const LitWorker *other);
 void lit_worker_free(LitWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
 
 gboolean lit_worker_is_interrupted(const LitWorker *worker);
 
-/* Lengthens the timeout to this, if it is shorter. */
-void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout);
+void lit_worker_set_timeout(LitWorker *worker, gint64 timeout);
 
 /* From this monotonic time on, requests end as if they were interrupted. 0 lifts that. */
 void lit_worker_end_at(LitWorker *worker, gint64 end);
 
 /* Each request does this if there is no process. It lives no longer than the thread that starts it. */
 gboolean lit_worker_start(LitWorker *worker, GError **error);
+void lit_worker_stop(LitWorker *worker);
 
 /* LitDeviceInfo; never empty. */
 GArray *lit_worker_devices(LitWorker *worker, GError **error);

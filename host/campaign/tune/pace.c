@@ -30,7 +30,9 @@ static gboolean is_brief(const LitPace *pace)
 {
     const LitResult *result = pace->result;
     gboolean is_of_values = result->threads == 1 && g_strcmp0(result->family, LIT_VALUES_FAMILY) == 0;
-    return !pace->options->is_effort_stated && (is_of_values || result->is_direct);
+    /* On a CPU, only work-groups overlap. */
+    gboolean is_serial = result->threads == 1 || (pace->options->device->is_cpu && result->work_groups == 1);
+    return !pace->options->is_effort_stated && (is_of_values || result->is_direct || (result->round && is_serial));
 }
 
 static gboolean has_enough_sightings(const LitPace *pace)
@@ -130,6 +132,8 @@ gboolean lit_pace_is_done(LitPace *pace)
     const LitResult *result = pace->result;
     gboolean mostly_gives_up = options->iterations && result->gave_up / HOPELESS_WAITS > options->iterations;
     if (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up))
+        return TRUE;
+    if (options->enough_failures && result->failing_launches >= options->enough_failures)
         return TRUE;
     if (lit_pace_share_done(pace) < 1)
         return FALSE;

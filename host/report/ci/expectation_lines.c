@@ -26,12 +26,15 @@ static void add_line(GString *out, LitExpectKind kind, const LitResult *test, co
     g_autofree char *hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), HASH_DIGITS));
     g_autofree char *link =
         test->known_bug ? g_strconcat(LIT_BUGS_FOLDER "/", test->known_bug, NULL) : g_strdup("untriaged");
-    g_autofree char *name = one_line(test->name);
-    g_string_append(out, lit_expect_words[kind]);
-    add_word(out, hash);
-    add_word(out, detail);
-    add_word(out, link);
-    g_string_append_printf(out, " # %s\n", name);
+    g_autofree char *name = one_line(test->traits && test->finding ? test->finding : test->name);
+    g_autoptr(GString) line = g_string_new(lit_expect_words[test->traits ? LIT_EXPECT_LIKE : kind]);
+    add_word(line, test->traits ? test->traits : hash);
+    if (!test->traits || kind == LIT_EXPECT_ERROR)
+        add_word(line, detail);
+    add_word(line, link);
+    /* A pattern stands for all the tests of its finding. */
+    if (!test->traits || !strstr(out->str, line->str))
+        g_string_append_printf(out, "%s # %s\n", line->str, name);
 }
 
 /* A reason is no pattern, so it is cut where it cannot be written. */

@@ -25,6 +25,7 @@ struct LitOverview {
     GPtrArray *disputes;  /* a line for each test with disputed outcomes */
     GPtrArray *ruled_out; /* the same for outcomes that only the test's own condition rules out */
     GArray *bugs;
+    GTree *findings;                /* of a hunt: each name, and the number of its tests */
     guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
 
@@ -35,7 +36,8 @@ LitOverview *lit_overview_new(void)
                               .reasons = g_array_new(FALSE, FALSE, sizeof(Reason)),
                               .disputes = g_ptr_array_new_with_free_func(g_free),
                               .ruled_out = g_ptr_array_new_with_free_func(g_free),
-                              .bugs = lit_bugs_met_new()};
+                              .bugs = lit_bugs_met_new(),
+                              .findings = g_tree_new_full(lit_compare_keys, NULL, g_free, NULL)};
     return overview;
 }
 
@@ -46,6 +48,7 @@ void lit_overview_free(LitOverview *overview)
     g_ptr_array_unref(overview->disputes);
     g_ptr_array_unref(overview->ruled_out);
     g_array_unref(overview->bugs);
+    g_tree_unref(overview->findings);
     g_free(overview);
 }
 
@@ -55,7 +58,7 @@ static Family *find_family(LitOverview *overview, const char *name)
     while (f < overview->families->len && strcmp(g_array_index(overview->families, Family, f).name, name) != 0)
         f++;
     if (f == overview->families->len)
-        g_array_append_vals(overview->families, &(Family){.name = name}, 1);
+        g_array_append_vals(overview->families, &(Family){.name = g_intern_string(name)}, 1);
     return &g_array_index(overview->families, Family, f);
 }
 
@@ -73,10 +76,14 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result, const Lit
     if (ruled_out)
         g_ptr_array_add(overview->ruled_out, g_strconcat(result->name, ": ", ruled_out, NULL));
     if (result->known_bug) {
-        lit_bugs_met_add(overview->bugs, result->known_bug, result->name);
+        lit_bugs_met_add(overview->bugs, g_intern_string(result->known_bug), g_intern_string(result->name));
         overview->bug_failures += standing->is_new_failure;
         overview->bug_errors += result->verdict == LIT_ERROR && standing->unknown_error;
     }
+    if (result->finding)
+        g_tree_insert(overview->findings, g_strdup(result->finding),
+                      GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(overview->findings, result->finding)) +
+                                       !result->is_reduced));
     lit_totals_add(&find_family(overview, result->family)->totals, result);
     if (result->verdict == LIT_PASS || result->verdict == LIT_FAIL)
         return 0;
@@ -86,7 +93,8 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result, const Lit
         if (reason->verdict == result->verdict && strcmp(reason->text, text) == 0)
             return reason->tests++;
     }
-    g_array_append_vals(overview->reasons, &(Reason){.verdict = result->verdict, .text = text, .tests = 1}, 1);
+    g_array_append_vals(overview->reasons,
+                        &(Reason){.verdict = result->verdict, .text = g_intern_string(text), .tests = 1}, 1);
     return 0;
 }
 
@@ -184,7 +192,7 @@ static void print_totals(const LitOverview *overview, const LitSummary *summary)
         lit_print_lines(stdout, 2, overview->disputes->pdata[d]);
     for (guint r = 0; r < overview->ruled_out->len; r++)
         lit_print_paragraph(0, "%s", (const char *)overview->ruled_out->pdata[r]);
-    if (overview->bugs->len)
+    if (overview->bugs->len || g_tree_nnodes(overview->findings))
         putchar('\n');
 }
 
@@ -209,6 +217,21 @@ void lit_overview_print_bugs(const LitOverview *overview)
     putchar('\n');
 }
 
+static void print_findings(GTree *findings, const char *results)
+{
+    g_autofree char *folder = g_path_get_dirname(results);
+    g_autofree char *shown = g_filename_display_name(folder);
+    lit_paint(LIT_BOLD, "%d finding%s:", g_tree_nnodes(findings), lit_plural((guint64)g_tree_nnodes(findings)));
+    putchar('\n');
+    for (GTreeNode *node = g_tree_node_first(findings); node; node = g_tree_node_next(node)) {
+        guint tests = GPOINTER_TO_UINT(g_tree_node_value(node));
+        g_autofree char *line = g_strdup_printf("%s/%s.litmus, from %u test%s", shown,
+                                                (const char *)g_tree_node_key(node), tests, lit_plural(tests));
+        lit_print_lines(stdout, 2, line);
+    }
+    putchar('\n');
+}
+
 static void print_failed(guint failures, guint of_bugs)
 {
     g_autofree char *causes = !of_bugs ? g_strdup("")
@@ -225,6 +248,8 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
     const LitGateCounts *counts = &journal->counts;
     if (journal->subjects->len != 1)
         print_totals(overview, summary);
+    if (g_tree_nnodes(overview->findings))
+        print_findings(overview->findings, journal->writer.path);
     lit_overview_print_bugs(overview);
     const guint *verdicts = summary->claimed.verdicts;
     if (summary->confidence > 0)
@@ -235,6 +260,8 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
                summary->known_errors);
     if (journal->gate == LIT_GATE_FAILED)
         print_failed(counts->new_failures, overview->bug_failures);
+    else if (summary->not_run && journal->is_hunt)
+        lit_paint(LIT_RED, "INCOMPLETE: the hunt ended before its budget was spent.");
     else if (summary->not_run)
         lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
     else if (journal->gate == LIT_GATE_INCOMPLETE)

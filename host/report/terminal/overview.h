@@ -11,7 +11,7 @@ void lit_overview_free(LitOverview *overview);
 /* Families are listed in the order in which they are first named. */
 void lit_overview_expect(LitOverview *overview, const char *family);
 
-/* The result must last until the overview is printed. Returns how many earlier results had the same verdict for the
+/* Returns how many earlier results had the same verdict for the
  * same reason. */
 guint lit_overview_add(LitOverview *overview, const LitResult *result, const LitStanding *standing);
 

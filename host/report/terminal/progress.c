@@ -6,8 +6,10 @@ enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
 
 LitProgress lit_progress_start(guint total, gint64 end)
 {
-    return (LitProgress){
-        .total = total, .start = g_get_monotonic_time(), .is_shown = total > 0 && lit_is_terminal(stderr), .end = end};
+    return (LitProgress){.total = total,
+                         .start = g_get_monotonic_time(),
+                         .is_shown = (total > 0 || end) && lit_is_terminal(stderr),
+                         .end = end};
 }
 
 static void append_time_left(GString *line, double elapsed, double share)

@@ -21,7 +21,7 @@ static void on_note(gpointer data, const char *text)
     lit_complain("%s", text);
 }
 
-static void print_heading(const LitRunOptions *options)
+static void print_heading(const LitRunOptions *options, guint64 seed)
 {
     const LitDeviceInfo *device = options->device;
     int compute_units = options->target.concurrent_groups;
@@ -30,7 +30,7 @@ static void print_heading(const LitRunOptions *options)
     if (options->rules.model->follows_version)
         printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
     printf(", %s layout, %d compute unit%s, seed %" G_GUINT64_FORMAT "\n\n", lit_layout_names[options->target.layout],
-           compute_units, lit_plural((guint64)compute_units), options->seed);
+           compute_units, lit_plural((guint64)compute_units), seed);
     fflush(stdout);
 }
 
@@ -39,7 +39,8 @@ static void on_begin(gpointer data, const LitJournal *journal)
     View *view = data;
     view->journal = journal;
     if (view->format == LIT_FORMAT_TEXT)
-        print_heading(&journal->request->options);
+        print_heading(&journal->request->options,
+                      journal->is_hunt ? journal->header->seed : journal->request->options.seed);
     guint runnable = 0;
     for (guint s = 0; s < journal->subjects->len; s++) {
         const LitSubject *subject = journal->subjects->pdata[s];
@@ -63,6 +64,23 @@ static void on_progress(gpointer data, double share)
     lit_progress_draw(&((View *)data)->progress, share);
 }
 
+/* A hunt shows a reduced test in place of each that fails. */
+static void show_hunted(View *view, const LitResult *result)
+{
+    view->progress.total++;
+    if (!result->is_reduced || view->journal->is_recalling)
+        return;
+    lit_progress_clear(&view->progress);
+    if (view->format != LIT_FORMAT_TEXT || result->known_bug) {
+        lit_complain("%s '%s', saved as %s.litmus", result->known_bug ? "a known bug shows in" : "a new finding is",
+                     result->name, result->finding);
+        return;
+    }
+    lit_paint_line(LIT_RED, "New finding, saved as %s.litmus:", result->finding);
+    lit_print_lines(stdout, 2, result->source);
+    putchar('\n');
+}
+
 static gboolean on_result(gpointer data, const LitSubject *subject, const LitStanding *standing)
 {
     View *view = data;
@@ -70,6 +88,10 @@ static gboolean on_result(gpointer data, const LitSubject *subject, const LitSta
     LitFormat format = view->format;
     const char *bug = result->known_bug;
     guint repeats = lit_overview_add(view->overview, result, standing);
+    if (result->round) {
+        show_hunted(view, result);
+        return fflush(stdout) == 0 && !ferror(stdout);
+    }
     gboolean is_excused = !lit_result_is_unclaimed(result) && !standing->is_new_failure && !standing->unknown_error;
     /* The overview tells of known bugs, so that what stands out here is news. */
     gboolean is_bad = !is_excused && (!bug || format != LIT_FORMAT_TEXT) &&

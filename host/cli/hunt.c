@@ -1,0 +1,52 @@
+#include "hunt/hunt.h"
+#include "cli/run_options.h"
+
+enum { DEFAULT_ITERATIONS = 500000 };
+
+static ExitStatus hunt_main(char **arguments)
+{
+    /* Random code makes a driver hang far more often than the suites do. */
+    g_auto(RunOptions) run = {.timeout = DEFAULT_TIMEOUT / 2};
+    RunTexts *texts = &run.texts;
+    const GOptionEntry entries[] = {
+        DEVICE_OPTION(&run),
+        TEXT_OPTION("output", &texts->output, "The folder for the findings and the results", "DIR"),
+        TEXT_OPTION("budget", &texts->budget, "Hunt and reduce for this long (default 10m)", "T"),
+        TEXT_OPTION("seed", &texts->seed, "For the tests (default random)", "N"),
+        TEXT_OPTION("iterations", &texts->iterations, "At least N instances of each test (default 500k)", "N"),
+        TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 30s)", "T"),
+        KERNEL_OPTIONS(&run),
+        TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the seed's tests, from 1", "I/N"),
+        EXPECTATIONS_OPTION(&texts->expectations),
+        LABEL_OPTION(&run),
+        FLAG_OPTION("resume", &run.request.resumes, "Go on from the hunt in DIR, if there is one, for another budget"),
+        TEXT_OPTION("format", &texts->format, "text or json", "F"),
+        {0},
+    };
+    g_auto(GStrv) operands = parse_options(&command_hunt, arguments, entries);
+    if (!operands)
+        return EXIT_USAGE;
+    if (*operands)
+        return bad_usage("hunt makes its own tests, and takes no operand such as '%s'", *operands);
+    if (!texts->output || !*texts->output)
+        return bad_usage("hunt needs a folder, as in 'litmus hunt --budget 10m --output findings'");
+    run.request.options.iterations = DEFAULT_ITERATIONS;
+    ExitStatus status = parse_run_options(&run, 10 * G_TIME_SPAN_MINUTE, LIT_FORMAT_JSON);
+    if (status != EXIT_CLEAN)
+        return status;
+    spare_the_driver_cache();
+    g_auto(LitRunView) view = lit_terminal_view(run.format);
+    run.request.view = &view;
+    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
+    LitGate gate = LIT_GATE_INCOMPLETE;
+    g_autoptr(GError) error = NULL;
+    return lit_hunt(runner, run.request, texts->output, &gate, &error) ? status_of(gate) : refuse(error);
+}
+
+const Command command_hunt = {
+    .name = "hunt",
+    .summary = "Run random tests on a device, and reduce those that fail",
+    .examples = "Examples:\n  litmus hunt --device 0 --budget 10m --output findings\n"
+                "  litmus hunt --budget 2h --seed 7 --shard 1/4 --compile il --output findings --resume\n",
+    .main = hunt_main,
+};

@@ -1,0 +1,106 @@
+#include "cli/run_options.h"
+#include "hunt/reduce_test.h"
+#include "review/known_bugs.h"
+#include "rewrite/shrink/shrink.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void on_step(int statements)
+{
+    static int least = G_MAXINT;
+    if (statements < least)
+        lit_complain("it still fails with %d statement%s", statements, lit_plural((guint64)statements));
+    least = MIN(least, statements);
+}
+
+/* Before the work, which may be long. */
+static gboolean can_create(const char *path)
+{
+    g_autofree char *shown = g_filename_display_name(path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return reject("'%s' exists, and is not overwritten", shown);
+    return access(inside, W_OK) == 0 || reject("cannot write '%s': %s", shown, g_strerror(errno));
+}
+
+static ExitStatus nothing_to_reduce(const LitResult *result)
+{
+    if (!result->is_finished)
+        lit_complain("'%s' had not failed when the time was up or a signal came", result->name);
+    else if (result->instances && result->verdict != LIT_RACY)
+        lit_complain("'%s' did not fail in %s instances, so there is nothing to reduce; --time-per-test looks longer",
+                     result->name, lit_grouped(result->instances).text);
+    else
+        lit_complain("'%s' cannot fail here, so there is nothing to reduce: %s", result->name, result->reason);
+    return !result->is_finished || result->verdict == LIT_ERROR ? EXIT_TROUBLE : EXIT_NOTHING_SHOWN;
+}
+
+static ExitStatus hand_over(const LitReduction *small, const LitTest *original, const char *path)
+{
+    const LitResult *result = small->subject->result;
+    g_autofree char *shown = g_filename_display_name(path);
+    g_autoptr(GError) error = NULL;
+    fputs(result->source, stdout);
+    if (!g_file_set_contents(path, result->source, -1, &error)) {
+        lit_complain("%s", error->message);
+        return EXIT_TROUBLE;
+    }
+    lit_complain("%d of %d statements are left, in %s", lit_count_statements(small->subject->entry->test),
+                 lit_count_statements(original), shown);
+    if (result->known_bug)
+        lit_complain("this looks like the known bug %s: %s", result->known_bug, lit_known_bug_title(result->known_bug));
+    if (!small->is_whole)
+        lit_complain("the budget or a signal cut the reduction short; reduce that file to go on");
+    else if (!small->recurs)
+        warn("the reduced test did not fail again in a last run, so its failure is rare");
+    return small->is_whole ? EXIT_CLEAN : EXIT_TROUBLE;
+}
+
+static ExitStatus reduce_main(char **arguments)
+{
+    g_auto(RunOptions) run = {.timeout = DEFAULT_TIMEOUT, .request.options.time_per_test = 10 * G_TIME_SPAN_SECOND};
+    RunTexts *texts = &run.texts;
+    const GOptionEntry entries[] = {
+        DEVICE_OPTION(&run),
+        TEXT_OPTION("output", &texts->output, "Write the reduced test to this new file", "FILE"),
+        TEXT_OPTION("budget", &texts->budget, "Stop after this long, with the smallest test so far", "T"),
+        TEXT_OPTION("time-per-test", &texts->time_per_test, "How long to wait for TEST to fail (default 10s)", "T"),
+        TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s)", "T"),
+        TEXT_OPTION("seed", &texts->seed, "For the settings of the launches (default random)", "N"),
+        KERNEL_OPTIONS(&run),
+        {0},
+    };
+    g_auto(GStrv) operands = parse_options(&command_reduce, arguments, entries);
+    if (!operands)
+        return EXIT_USAGE;
+    if (g_strv_length(operands) != 1 || !texts->output || !*texts->output)
+        return bad_usage(
+            "reduce takes one test and a new file, as in 'litmus reduce big.litmus --output small.litmus'");
+    ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_TEXT);
+    g_autoptr(GPtrArray) tests = status == EXIT_CLEAN ? select_one(operands[0]) : NULL;
+    if (!tests || !can_create(texts->output))
+        return EXIT_USAGE;
+    spare_the_driver_cache();
+    LitEntry *entry = tests->pdata[0];
+    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
+    g_auto(LitReduced) reduced = {0};
+    g_autoptr(GError) error = NULL;
+    if (lit_reduce_test(runner, run.request, entry, on_step, &reduced, &error))
+        return reduced.small.subject ? hand_over(&reduced.small, entry->test, texts->output)
+                                     : nothing_to_reduce(reduced.first);
+    if (error->domain != LIT_TEST_ERROR)
+        return refuse(error);
+    complain_of_test(error);
+    return EXIT_USAGE;
+}
+
+const Command command_reduce = {
+    .name = "reduce",
+    .operands = "TEST",
+    .summary = "Shrink a test that fails, or that breaks the driver",
+    .examples = "Examples:\n  litmus reduce big.litmus --device 0 --output small.litmus\n"
+                "  litmus reduce rare.litmus --time-per-test 1m --budget 1h --output small.litmus\n",
+    .main = reduce_main,
+};

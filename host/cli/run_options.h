@@ -1,0 +1,46 @@
+/* run_options.h: the options of the commands that run tests on a device. */
+#pragma once
+
+#include "cli/cli.h"
+
+typedef struct {
+    char *device, *iterations, *time_per_test, *budget, *timeout, *seed, *layout, *model, *version, *compile;
+    char *build_options, *settings, *shard, *output, *format;
+    GStrv labels, expectations;
+} RunTexts;
+
+typedef struct {
+    RunTexts texts;
+    LitRunRequest request;
+    gint64 timeout;
+    LitFormat format;
+    GPtrArray *labels;
+    LitExpectations *expectations;
+} RunOptions;
+
+void run_options_clear(RunOptions *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
+
+#define DEVICE_OPTION(run) TEXT_OPTION("device", &(run)->texts.device, "An index, or a part of a name (default 0)", "D")
+
+/* How a test is built, launched and judged. */
+#define KERNEL_OPTIONS(run)                                                                                            \
+    TEXT_OPTION("settings", &(run)->texts.settings, "Fix settings of the harness, such as chunk=64,skew=0", "LIST"),   \
+        TEXT_OPTION("layout", &(run)->texts.layout, "cpu or gpu (the default follows the device)", "L"),               \
+        MODEL_OPTION(&(run)->texts.model),                                                                             \
+        TEXT_OPTION("cl-version", &(run)->texts.version, "2.0, 3.0 or 3.1 (the default follows the device)", "V"),     \
+        FLAG_OPTION("try-unclaimed", &(run)->request.options.tries_unclaimed,                                          \
+                    "Also try orders and scopes that are not claimed"),                                                \
+        TEXT_OPTION("compile", &(run)->texts.compile, "Into the driver as source (the default), link, binary or il",   \
+                    "HOW"),                                                                                            \
+        TEXT_OPTION("build-options", &(run)->texts.build_options, "More options for the driver's compiler", "TEXT")
+
+#define LABEL_OPTION(run)                                                                                              \
+    LIST_OPTION("label", &(run)->texts.labels, "Record this, such as commit=1a2b3c; repeat it for several", "KEY=VALUE")
+
+/* Fills in the request from the texts. What the command has set there already stays where a text is NULL. Returns
+ * EXIT_CLEAN, or complains. */
+ExitStatus parse_run_options(RunOptions *run, gint64 budget, LitFormat last_format);
+
+/* For a command that builds each program once. */
+void spare_the_driver_cache(void);

@@ -1,0 +1,171 @@
+#include "hunt/judge.h"
+
+#include "campaign/batch.h"
+#include "hunt/traits.h"
+#include "record/error.h"
+#include "review/known_bugs.h"
+#include "syntax/hash.h"
+
+enum {
+    ENOUGH_FAILURES = 4, /* launches, to tell how rare the failure is */
+    LEAST_FAILURES = 2,  /* for a step to count, so that the failure does not fade step by step */
+    /* Of the failures that a step would show if it kept the rate. It misses the least with a chance of 9%, and once the
+     * judge is patient, of less than one in 10,000. */
+    HASTY_FAILURES = 4,
+    PATIENT_FAILURES = 12,
+    LEAST_RARITY = 30000, /* the tuner needs some launches to find its settings */
+    MOST_FADING = 16,
+    CERTAIN_INSTANCES = 1000,
+    RARE = 200000, /* from here on the tuner needs a control to learn from */
+    TESTS_IN_BATCH = 48,
+    TESTS_FOR_A_PROGRAM = 10, /* take as long to build as an empty one does */
+};
+
+/* Each step that keeps a hang costs this much. The last run has the whole time-out. */
+static const gint64 short_timeout = 5 * G_TIME_SPAN_SECOND;
+
+gboolean lit_is_finding(const LitResult *result)
+{
+    return result->verdict == LIT_FAIL ||
+           (result->verdict == LIT_ERROR && lit_error_break(result).kind != LIT_BREAK_NONE);
+}
+
+static GPtrArray *bugs_like(const LitJudge *judge, const LitTest *test)
+{
+    g_autofree char *traits = lit_traits(test, LIT_ALL_THREADS, TRUE);
+    return lit_known_bugs_like(judge->reducer->journal->header, traits, LIT_EXPECT_FAIL);
+}
+
+static void take_rate(LitJudge *judge, const LitResult *failure)
+{
+    judge->rarity = CLAMP(failure->instances / MAX(failure->failing_launches, 1), LEAST_RARITY, judge->most_rarity);
+    judge->is_certain = judge->signature ? !failure->instances : failure->forbidden == failure->instances;
+}
+
+LitJudge lit_judge_new(const LitReducer *reducer, const LitTest *test, const LitResult *failure)
+{
+    LitJudge judge = {.reducer = reducer,
+                      .signature = failure->forbidden ? NULL : lit_error_signature(failure),
+                      .most_rarity = G_MAXUINT64,
+                      .rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    judge.like_bugs = bugs_like(&judge, test);
+    take_rate(&judge, failure);
+    judge.most_rarity = judge.rarity * MOST_FADING;
+    return judge;
+}
+
+void lit_judge_clear(LitJudge *judge)
+{
+    g_free(judge->signature);
+    g_ptr_array_unref(judge->like_bugs);
+    g_hash_table_unref(judge->rejected);
+}
+
+gboolean lit_judge_has_time(const LitJudge *judge)
+{
+    return lit_journal_has_time(judge->reducer->journal);
+}
+
+gboolean lit_judge_grow_patient(LitJudge *judge)
+{
+    if (judge->is_patient || judge->is_certain)
+        return FALSE;
+    judge->is_patient = TRUE;
+    g_hash_table_remove_all(judge->rejected);
+    return TRUE;
+}
+
+static LitRunOptions options_of(const LitJudge *judge)
+{
+    LitRunOptions options = judge->reducer->journal->request->options;
+    guint64 failures = judge->is_patient ? PATIENT_FAILURES : HASTY_FAILURES;
+    options.iterations = judge->is_certain ? CERTAIN_INSTANCES : judge->rarity * failures;
+    options.time_per_test = 0;
+    options.is_effort_stated = TRUE;
+    options.enough_failures = ENOUGH_FAILURES;
+    /* A control is code too, and may be what breaks the driver. */
+    options.omits_controls = !judge->signature && judge->rarity < RARE;
+    options.most_timeout = judge->signature ? short_timeout : 0;
+    return options;
+}
+
+static gboolean resembles_another_bug(const LitJudge *judge, const LitTest *test)
+{
+    g_autoptr(GPtrArray) bugs = bugs_like(judge, test);
+    for (guint b = 0; b < bugs->len; b++)
+        if (!g_ptr_array_find(judge->like_bugs, bugs->pdata[b], NULL))
+            return TRUE;
+    return FALSE;
+}
+
+LitSubject *lit_judge_admit(const LitJudge *judge, LitTest *test, gboolean is_same_code)
+{
+    if (!test)
+        return NULL;
+    g_autoptr(LitEntry) entry = lit_entry_new(NULL, "reduced", test);
+    g_autofree char *hash = lit_test_hash(test);
+    if (g_hash_table_contains(judge->rejected, hash) ||
+        (!is_same_code && !judge->signature && resembles_another_bug(judge, test)))
+        return NULL;
+    LitRunOptions options = options_of(judge);
+    g_autoptr(LitSubject) subject = lit_subject_new(entry, &options, NULL);
+    gboolean is_fit = subject && subject->can_run && !subject->result->race && !subject->result->hangs &&
+                      (judge->signature || lit_answer(subject->analysis) == LIT_ANSWER_NEVER);
+    return is_fit ? g_steal_pointer(&subject) : NULL;
+}
+
+double lit_judge_load(const LitJudge *judge, const GPtrArray *subjects)
+{
+    /* One test that breaks the driver takes its whole program with it. */
+    if (judge->signature)
+        return subjects->len;
+    guint load = subjects->len;
+    for (guint s = 0; s < subjects->len; s++) {
+        guint first = 0;
+        while (first < s && !lit_can_share_program(subjects->pdata[first], subjects->pdata[s]))
+            first++;
+        load += first == s && s > 0 ? TESTS_FOR_A_PROGRAM : 0;
+    }
+    return (double)load / TESTS_IN_BATCH;
+}
+
+gboolean lit_judge_convicts(const LitJudge *judge, const LitSubject *subject)
+{
+    const LitResult *result = subject->result;
+    if (!judge->signature)
+        return result->failing_launches >= LEAST_FAILURES ||
+               (result->forbidden && result->forbidden == result->instances);
+    g_autofree char *signature = lit_error_signature(result);
+    return g_strcmp0(signature, judge->signature) == 0;
+}
+
+void lit_judge_run(LitJudge *judge, GPtrArray *subjects)
+{
+    lit_runner_sample(judge->reducer->runner, judge->reducer->journal, options_of(judge), subjects, FALSE);
+    for (guint s = 0; s < subjects->len; s++) {
+        const LitSubject *subject = subjects->pdata[s];
+        if (!lit_judge_convicts(judge, subject))
+            g_hash_table_add(judge->rejected, g_strdup(subject->result->hash));
+    }
+}
+
+void lit_judge_follow(LitJudge *judge, const LitSubject *subject)
+{
+    take_rate(judge, subject->result);
+    g_hash_table_add(judge->rejected, g_strdup(subject->result->hash));
+}
+
+LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, GError **error)
+{
+    LitRunOptions options = reducer->journal->request->options;
+    options.iterations = 0;
+    options.is_effort_stated = TRUE;
+    options.time_per_test = reducer->look_time;
+    options.enough_failures = 2 * ENOUGH_FAILURES;
+    LitSubject *subject = lit_subject_new(entry, &options, error);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    g_ptr_array_add(subjects, subject);
+    if (subject)
+        lit_runner_sample(reducer->runner, reducer->journal, options, subjects, FALSE);
+    return subject;
+}

@@ -1,0 +1,30 @@
+/* reduce.h: makes a failing test as small as it can be while it fails in the same way. A test with a forbidden outcome
+ * must keep one, and a test that breaks the driver must keep the signature of its error. */
+#pragma once
+
+#include "campaign/runner.h"
+
+typedef struct {
+    LitRunner *runner;
+    LitJournal *journal; /* has the options and the deadline, and shows the progress; nothing is added to it */
+    gint64 look_time;    /* the most time for seeing how often the test fails */
+    void (*on_step)(int statements); /* may be NULL */
+} LitReducer;
+
+typedef struct {
+    LitSubject *subject; /* the smallest test, whose text says how it failed, with the result of a last run */
+    char *traits;        /* of the threads that take part in the fault */
+    gboolean is_whole;   /* neither the deadline nor a signal came first */
+    gboolean recurs;     /* the last run failed too */
+} LitReduction;
+
+/* Whether the driver is to blame: for a forbidden outcome, a crash, a hang, or a build or call that failed. */
+gboolean lit_is_finding(const LitResult *result);
+
+/* Runs the test until it has failed a few times. Fails if it is too big to check. */
+LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, GError **error);
+
+/* `failure` must be a finding. The reduced test gets this name, or one from its hash if that is NULL. */
+LitReduction lit_reduce(const LitReducer *reducer, const LitResult *failure, const char *name);
+void lit_reduction_clear(LitReduction *reduction);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitReduction, lit_reduction_clear)

@@ -1,0 +1,36 @@
+#include "hunt/reduce_test.h"
+
+#include "campaign/signals.h"
+#include "review/known_bugs.h"
+
+gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
+                         LitReduced *reduced, GError **error)
+{
+    G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
+    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+    g_auto(LitJournal) journal = {.request = &request, .subjects = nothing};
+    if (!lit_runner_prepare(runner, &request, error) || !lit_journal_open(&journal, nothing, error))
+        return FALSE;
+    LitReducer reducer = {
+        .runner = runner, .journal = &journal, .look_time = request.options.time_per_test, .on_step = on_step};
+    g_autoptr(LitSubject) subject = lit_reducer_look(&reducer, entry, error);
+    if (!subject)
+        return FALSE;
+    reduced->first = lit_record_ref(subject->result);
+    if (!lit_is_finding(subject->result))
+        return TRUE;
+    g_autofree char *name = g_str_has_suffix(entry->test->name, "+reduced")
+                                ? g_strdup(entry->test->name)
+                                : g_strconcat(entry->test->name, "+reduced", NULL);
+    reduced->small = lit_reduce(&reducer, subject->result, name);
+    LitResult *last = reduced->small.subject->result;
+    lit_set_text(&last->traits, reduced->small.is_whole ? reduced->small.traits : NULL);
+    lit_set_text(&last->known_bug, lit_known_bug_of(last));
+    return TRUE;
+}
+
+void lit_reduced_clear(LitReduced *reduced)
+{
+    lit_record_unref(reduced->first);
+    lit_reduction_clear(&reduced->small);
+}

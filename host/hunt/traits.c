@@ -1,0 +1,149 @@
+#include "hunt/traits.h"
+
+#include "generate/compiler/special_values.h"
+#include "generate/random/sketch.h"
+#include "syntax/real.h"
+
+#include <string.h>
+
+typedef struct {
+    int loops;
+    gboolean is_in_branch, is_in_helper, is_statement;
+} Context;
+
+typedef struct {
+    const LitTest *test;
+    GPtrArray *notable, *common; /* groups of words */
+} Traits;
+
+static void add_word(GString *group, gboolean applies, const char *word)
+{
+    if (applies)
+        g_string_append_printf(group, "%s%s", group->len ? "," : "", word);
+}
+
+static void add_group(GPtrArray *groups, const char *group)
+{
+    if (!g_ptr_array_find_with_equal_func(groups, group, g_str_equal, NULL))
+        g_ptr_array_add(groups, g_strdup(group));
+}
+
+static void add_type(GString *group, LitType type)
+{
+    add_word(group, type != LIT_INT, type == LIT_FLAG ? "flag" : lit_types[type].name);
+    add_word(group, lit_is_real(type), "real");
+    add_word(group, lit_is_narrow(type), "narrow");
+}
+
+static const char *operation_of(const LitBuiltin *builtin)
+{
+    static const char *const of_actions[] = {
+        [LIT_LOAD] = "load",        [LIT_STORE] = "store", [LIT_MODIFY] = "exchange", [LIT_COMPARE_EXCHANGE] = "cas",
+        [LIT_COMPARE_SWAP] = "cas", [LIT_FENCE] = "fence", [LIT_BARRIER] = "barrier"};
+    return builtin->action == LIT_MODIFY && builtin->op != LIT_OP_REPLACE ? lit_ops[builtin->op].name
+                                                                          : of_actions[builtin->action];
+}
+
+static void add_operand(GString *group, const LitNode *call)
+{
+    const LitNode *operand = call->operand;
+    LitType type = call->address->type;
+    add_word(group, operand->kind != LIT_NODE_CONSTANT, "variable");
+    if (operand->kind != LIT_NODE_CONSTANT || type == LIT_FLAG)
+        return;
+    LitValue value = lit_is_real(type) || lit_is_real(operand->type)
+                         ? lit_apply_real(LIT_OP_CONVERT, operand->type, type, operand->value, 0).values[0]
+                         : lit_convert(operand->value, type);
+    gboolean is_neutral = lit_node_does(call, LIT_MODIFY) && call->builtin->op != LIT_OP_REPLACE &&
+                          value == lit_neutral_operand(call->builtin->op, type);
+    add_word(group, is_neutral, "neutral");
+    LitSpecials specials = lit_specials(type);
+    for (int s = 0; s < specials.count && !is_neutral; s++)
+        add_word(group, specials.all[s].value == value && strcmp(specials.all[s].word, "one") != 0,
+                 specials.all[s].word);
+}
+
+static void add_call(const Traits *traits, GString *group, const LitNode *call, Context context)
+{
+    const LitBuiltin *builtin = call->builtin;
+    const LitNode *address = call->address;
+    add_word(group, TRUE, operation_of(builtin));
+    add_word(group, (builtin->traits & LIT_IS_PLAIN) != 0, "plain");
+    add_word(group, (builtin->traits & LIT_IS_LEGACY) != 0, "1x");
+    add_word(group, (builtin->traits & LIT_IS_WEAK) != 0, "weak");
+    if (address) {
+        add_type(group, address->type);
+        add_word(group, traits->test->locations[address->index].space == LIT_LOCAL, "local");
+        add_word(group, address->is_generic, "generic");
+        add_word(group, call->expected && call->expected->kind == LIT_NODE_ADDRESS, "shared-expected");
+        add_word(group, context.is_statement && builtin->action != LIT_STORE, "unused");
+    }
+    if (call->operand)
+        add_operand(group, call);
+    gboolean has_order = !(builtin->traits & LIT_IS_PLAIN) && builtin->action != LIT_BARRIER;
+    add_word(group, has_order && call->order != LIT_RELAXED, lit_orders[call->order].word);
+    add_word(group, *call->runtime, "runtime");
+}
+
+static void add_node(const Traits *traits, const LitNode *node, Context context)
+{
+    static const char *const of_kinds[] = {
+        [LIT_NODE_CHOICE] = "choice", [LIT_NODE_IF] = "branch",   [LIT_NODE_WHILE] = "loop",
+        [LIT_NODE_DO] = "loop",       [LIT_NODE_BREAK] = "break", [LIT_NODE_CONTINUE] = "continue",
+        [LIT_NODE_RETURN] = "return"};
+    g_autoptr(GString) group = g_string_new(NULL);
+    if (node->kind == LIT_NODE_CALL) {
+        add_call(traits, group, node, context);
+    } else if (node->kind == LIT_NODE_OPERATOR) {
+        g_string_printf(group, "op-%s", lit_ops[node->op].name);
+        add_type(group, node->left->type);
+    } else {
+        add_word(group, of_kinds[node->kind] && !node->helper, of_kinds[node->kind]);
+    }
+    if (!group->len)
+        return;
+    add_word(group, context.loops > 0, "in-loop");
+    add_word(group, context.loops > 1, "in-nested-loop");
+    add_word(group, context.is_in_branch, "in-branch");
+    add_word(group, context.is_in_helper, "in-helper");
+    gboolean is_common =
+        g_strv_contains((const char *[]){"load", "store", "load,plain", "store,plain", NULL}, group->str);
+    add_group(is_common ? traits->common : traits->notable, group->str);
+}
+
+static void add_code(const Traits *traits, const LitNode *code, Context context)
+{
+    for (; code; code = code->next) {
+        add_node(traits, code, context);
+        for (int c = 0; c < 3; c++) {
+            Context inner = context;
+            gboolean is_branch = code->kind == LIT_NODE_IF && c > 0;
+            inner.is_statement = is_branch || (lit_node_is_loop(code) && c > 0);
+            inner.loops += lit_node_is_loop(code);
+            inner.is_in_helper |= is_branch && code->helper;
+            inner.is_in_branch |= is_branch && !code->helper;
+            add_code(traits, code->children[c], inner);
+        }
+    }
+}
+
+char *lit_traits(const LitTest *test, LitThreads threads, gboolean is_of_ordering)
+{
+    g_autoptr(GPtrArray) notable = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) common = g_ptr_array_new_with_free_func(g_free);
+    Traits traits = {.test = test, .notable = notable, .common = common};
+    for (int t = 0; t < test->n_threads; t++)
+        add_code(&traits, threads & LIT_THREAD(t) ? test->threads[t]->code : NULL, (Context){.is_statement = TRUE});
+
+    GString *text = g_string_new(NULL);
+    add_word(text, TRUE, test->n_threads == 1 ? "one-thread" : test->n_work_groups == 1 ? "one-group" : "groups");
+    add_word(text, test->is_direct, "direct");
+    add_word(text, is_of_ordering, LIT_TRAIT_ORDERING);
+    add_word(text, lit_test_hosts(test) > 0, "host");
+    for (int stage = 1; stage < test->n_stages; stage++)
+        add_word(text, !strstr(text->str, lit_link_names[test->links[stage]]), lit_link_names[test->links[stage]]);
+    const GPtrArray *groups = notable->len ? notable : common;
+    for (guint g = 0; g < groups->len; g++)
+        g_string_append_printf(text, " %s", (const char *)groups->pdata[g]);
+    return g_string_free(text, FALSE);
+}
