@@ -44,7 +44,7 @@ static const Rewrite *draw_rewrite(LitMutation *m)
     for (size_t r = 0; r < G_N_ELEMENTS(rewrites); r++)
         total += rewrites[r].weight;
     const Rewrite *rewrite = rewrites;
-    for (int left = lit_draw(m, total); left >= rewrite->weight; rewrite++)
+    for (int left = lit_mutation_roll(m, total); left >= rewrite->weight; rewrite++)
         left -= rewrite->weight;
     return rewrite;
 }
@@ -92,7 +92,7 @@ static LitTest *try_rewrite(LitMutation *m, const LitTest *test, const Rewrite *
     g_autoptr(GString) text = g_string_new(test->source->text);
     m->test = test;
     m->text = text;
-    m->thread = test->threads[lit_draw(m, test->n_threads)];
+    m->thread = test->threads[lit_mutation_roll(m, test->n_threads)];
     gboolean is_edited = !m->thread->on_host && rewrite->edit(m);
     m->text = NULL;
     g_autoptr(LitTest) changed = is_edited ? lit_parse_text(test->source->path, text->str, NULL) : NULL;
@@ -113,9 +113,10 @@ LitTest *lit_mutate(const LitTest *test, LitFeatures features, GRand *random)
         return NULL;
 
     g_autoptr(GString) names = g_string_new(NULL);
-    int wanted = 1 + lit_draw(&m, MOST_REWRITES);
+    int wanted = 1 + lit_mutation_roll(&m, MOST_REWRITES);
     for (int tries = 0, made = 0; made < wanted && tries < TRIES_FOR_EACH * MOST_REWRITES; tries++) {
-        const Rewrite *rewrite = tries == 0 && lit_draw(&m, ONE_WITH_BARRIERS_IN) == 0 ? &barriers : draw_rewrite(&m);
+        const Rewrite *rewrite =
+            tries == 0 && lit_mutation_roll(&m, ONE_WITH_BARRIERS_IN) == 0 ? &barriers : draw_rewrite(&m);
         LitTest *changed = try_rewrite(&m, mutant, rewrite, features);
         if (!changed)
             continue;
@@ -128,6 +129,6 @@ LitTest *lit_mutate(const LitTest *test, LitFeatures features, GRand *random)
     if (m.input)
         drop_unused_input(mutant);
     mutant->description =
-        lit_phrase(&m, "%s%sRewrites: %s.", test->description, *test->description ? " " : "", names->str);
+        lit_mutation_text(&m, "%s%sRewrites: %s.", test->description, *test->description ? " " : "", names->str);
     return reparse(mutant);
 }

@@ -57,7 +57,8 @@ static const char *draw_identity(LitMutation *m, const LitNode *value)
         "(ulong)($S) + $0", "(($S) - INT_MAX) + INT_MAX",
     };
     const char *pattern = LIT_DRAW_FROM(m, patterns);
-    return lit_phrase(m, "((%s)(%s))", lit_types[value->type].name, lit_expand(m, pattern, lit_code_of(m, value), 0));
+    return lit_mutation_text(m, "((%s)(%s))", lit_types[value->type].name,
+                             lit_expand(m, pattern, lit_code_of(m, value), 0));
 }
 
 static gboolean has_integer_operand(const LitMutation *m G_GNUC_UNUSED, const LitNode *call)
@@ -130,7 +131,8 @@ gboolean lit_copy_through_register(LitMutation *m)
         lit_splice(m, call->spelling.whole, name);
     else
         replace_operand(m, call, name);
-    return put_before(m, call, lit_phrase(m, "%s %s = %s; ", lit_types[value->type].name, name, lit_code_of(m, value)));
+    return put_before(m, call,
+                      lit_mutation_text(m, "%s %s = %s; ", lit_types[value->type].name, name, lit_code_of(m, value)));
 }
 
 /* Modes. */
@@ -154,7 +156,7 @@ static LitOrder draw_stronger_order(LitMutation *m, const LitNode *call)
 {
     gboolean loads = lit_node_does(call, LIT_LOAD);
     gboolean stores = lit_node_does(call, LIT_STORE);
-    if (lit_draw(m, stores || !call->address ? 10 : 3) == 0 || call->order == LIT_SEQ_CST)
+    if (lit_mutation_roll(m, stores || !call->address ? 10 : 3) == 0 || call->order == LIT_SEQ_CST)
         return LIT_SEQ_CST;
     return loads ? LIT_ACQUIRE : stores ? LIT_RELEASE : LIT_ACQ_REL;
 }
@@ -181,14 +183,16 @@ gboolean lit_copy_into_arms(LitMutation *m)
         return FALSE;
     LitSpan span = statement_of(m, call)->spelling.statement;
     LitNode other = *call;
-    if (takes(call, LIT_ARG_ORDER) && lit_draw(m, 2))
+    if (takes(call, LIT_ARG_ORDER) && lit_mutation_roll(m, 2))
         other.order = draw_stronger_order(m, call);
     const char *arms[] = {lit_source_of(m, span),
-                          lit_phrase(m, "%s%s;", lit_source_of(m, (LitSpan){span.from, call->spelling.whole.from}),
-                                     lit_code_of(m, &other))};
-    int first = lit_draw(m, 2);
-    const char *condition = lit_expand(m, lit_draw(m, 2) ? "$T" : "$F", NULL, span.from);
-    return lit_splice(m, span, lit_phrase(m, "if (%s) { %s } else { %s }", condition, arms[first], arms[!first]));
+                          lit_mutation_text(m, "%s%s;",
+                                            lit_source_of(m, (LitSpan){span.from, call->spelling.whole.from}),
+                                            lit_code_of(m, &other))};
+    int first = lit_mutation_roll(m, 2);
+    const char *condition = lit_expand(m, lit_mutation_roll(m, 2) ? "$T" : "$F", NULL, span.from);
+    return lit_splice(m, span,
+                      lit_mutation_text(m, "if (%s) { %s } else { %s }", condition, arms[first], arms[!first]));
 }
 
 /* Before OpenCL 3.1 scopes must be equal to match, so every use of one widens, or none. */
@@ -241,7 +245,7 @@ gboolean lit_hide_mode(LitMutation *m)
         return FALSE;
     LitNode hidden = has_explicit_form(call) ? spelled_out(call, call->builtin->name) : *call;
     const char *modes = hidden.arguments + strcspn(hidden.arguments, "fo");
-    char mode = modes[lit_draw(m, (int)strlen(modes))];
+    char mode = modes[lit_mutation_roll(m, (int)strlen(modes))];
     if (strchr(hidden.runtime, mode))
         return FALSE;
     hidden.runtime[strlen(hidden.runtime)] = mode;
@@ -254,7 +258,7 @@ gboolean lit_cast_address(LitMutation *m)
     if (!call)
         return FALSE;
     LitNode address = *call->address;
-    gboolean *qualifier = lit_draw(m, 2) ? &address.is_volatile : &address.is_generic;
+    gboolean *qualifier = lit_mutation_roll(m, 2) ? &address.is_volatile : &address.is_generic;
     *qualifier = !*qualifier;
     return replace_address(m, call, &address);
 }
@@ -305,8 +309,8 @@ gboolean lit_add_load(LitMutation *m)
     if (!call)
         return FALSE;
     LitNode load = spelled_out(call, "atomic_load");
-    load.order = lit_draw(m, 2) ? LIT_RELAXED : LIT_ACQUIRE;
-    return put_before(m, call, lit_phrase(m, "%s; ", lit_code_of(m, &load)));
+    load.order = lit_mutation_roll(m, 2) ? LIT_RELAXED : LIT_ACQUIRE;
+    return put_before(m, call, lit_mutation_text(m, "%s; ", lit_code_of(m, &load)));
 }
 
 static const char *draw_idle_update(LitMutation *m, const LitNode *call, LitOrder least)
@@ -322,7 +326,7 @@ static const char *draw_idle_update(LitMutation *m, const LitNode *call, LitOrde
 gboolean lit_add_update(LitMutation *m)
 {
     const LitNode *call = lit_draw_call(m, is_free_integer);
-    return call && put_before(m, call, lit_phrase(m, "%s; ", draw_idle_update(m, call, LIT_RELAXED)));
+    return call && put_before(m, call, lit_mutation_text(m, "%s; ", draw_idle_update(m, call, LIT_RELAXED)));
 }
 
 static gboolean is_atomic_store(const LitMutation *m G_GNUC_UNUSED, const LitNode *call)
@@ -348,19 +352,20 @@ static gboolean is_free_load(const LitMutation *m, const LitNode *call)
 gboolean lit_load_by_update(LitMutation *m)
 {
     const LitNode *call = lit_draw_call(m, is_free_load);
-    if (!call || lit_draw(m, 2))
+    if (!call || lit_mutation_roll(m, 2))
         return call && lit_splice(m, call->spelling.whole, draw_idle_update(m, call, call->order));
     const char *name = lit_fresh_name(m, 't');
-    const char *guess = lit_phrase(m, "%d", lit_draw(m, 3));
-    LitNode expected = lit_verbatim(lit_phrase(m, "&%s", name));
+    const char *guess = lit_mutation_text(m, "%d", lit_mutation_roll(m, 3));
+    LitNode expected = lit_verbatim(lit_mutation_text(m, "&%s", name));
     LitNode desired = lit_verbatim(guess);
     LitNode update =
-        spelled_out(call, lit_draw(m, 2) ? "atomic_compare_exchange_strong" : "atomic_compare_exchange_weak");
+        spelled_out(call, lit_mutation_roll(m, 2) ? "atomic_compare_exchange_strong" : "atomic_compare_exchange_weak");
     update.expected = &expected;
     update.operand = &desired;
     update.failure_order = call->order;
     update.order = order_of_rewriting(m, call, call->order);
     lit_splice(m, call->spelling.whole, name);
     return put_before(
-        m, call, lit_phrase(m, "%s %s = %s; %s; ", lit_types[call->type].name, name, guess, lit_code_of(m, &update)));
+        m, call,
+        lit_mutation_text(m, "%s %s = %s; %s; ", lit_types[call->type].name, name, guess, lit_code_of(m, &update)));
 }

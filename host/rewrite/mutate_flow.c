@@ -35,12 +35,12 @@ static gboolean wrap(LitMutation *m, const char *pattern)
     int seen = 0;
     g_autoptr(GPtrArray) statements = lit_statements(m->thread);
     for (guint s = 0; s < statements->len; s++)
-        if (is_site(m, statements->pdata[s]) && lit_draw(m, ++seen) == 0)
+        if (is_site(m, statements->pdata[s]) && lit_mutation_roll(m, ++seen) == 0)
             statement = statements->pdata[s];
     if (!statement)
         return FALSE;
     LitSpan span = statement->spelling.statement;
-    while (is_site(m, statement->next) && lit_draw(m, 3) == 0)
+    while (is_site(m, statement->next) && lit_mutation_roll(m, 3) == 0)
         statement = statement->next;
     span.to = statement->spelling.statement.to;
     return lit_splice(m, span, lit_expand(m, pattern, lit_source_of(m, span), span.from));
@@ -48,9 +48,10 @@ static gboolean wrap(LitMutation *m, const char *pattern)
 
 static const char *draw_fence(LitMutation *m, LitOrder order)
 {
-    unsigned flags = 1 + (unsigned)lit_draw(m, 3);
-    return lit_phrase(m, "atomic_work_item_fence(%s, %s, %s);", lit_fence_flags_text(flags), lit_orders[order].name,
-                      lit_scopes[lit_draw(m, 3) ? LIT_DEVICE : LIT_WORK_GROUP].name);
+    unsigned flags = 1 + (unsigned)lit_mutation_roll(m, 3);
+    return lit_mutation_text(m, "atomic_work_item_fence(%s, %s, %s);", lit_fence_flags_text(flags),
+                             lit_orders[order].name,
+                             lit_scopes[lit_mutation_roll(m, 3) ? LIT_DEVICE : LIT_WORK_GROUP].name);
 }
 
 static gboolean is_access(const LitMutation *m G_GNUC_UNUSED, const LitNode *call)
@@ -62,31 +63,33 @@ static gboolean is_access(const LitMutation *m G_GNUC_UNUSED, const LitNode *cal
 static const char *draw_dead_statement(LitMutation *m)
 {
     const LitNode *model = lit_draw_call(m, is_access);
-    int kind = lit_draw(m, 6);
+    int kind = lit_mutation_roll(m, 6);
     if (!model || kind == 0)
-        return draw_fence(m, (LitOrder)(LIT_ACQUIRE + lit_draw(m, LIT_ORDERS - LIT_ACQUIRE)));
+        return draw_fence(m, (LitOrder)(LIT_ACQUIRE + lit_mutation_roll(m, LIT_ORDERS - LIT_ACQUIRE)));
     const char *address = lit_code_of(m, model->address);
     if (kind == 1)
-        return lit_phrase(m, "%s;", lit_code_of(m, model));
+        return lit_mutation_text(m, "%s;", lit_code_of(m, model));
     if (kind == 2 || !lit_node_is_atomic_access(model))
-        return lit_phrase(m, "*%s = 77;", address);
-    const char *modes = lit_phrase(m, "%s, %s", lit_orders[lit_draw(m, 2) ? LIT_RELAXED : LIT_SEQ_CST].name,
-                                   lit_scopes[model->scope].name);
+        return lit_mutation_text(m, "*%s = 77;", address);
+    const char *modes =
+        lit_mutation_text(m, "%s, %s", lit_orders[lit_mutation_roll(m, 2) ? LIT_RELAXED : LIT_SEQ_CST].name,
+                          lit_scopes[model->scope].name);
     if (kind == 3)
-        return lit_phrase(m, "while (atomic_load_explicit(%s, %s) != 77) { }", address, modes);
-    return lit_phrase(m, "atomic_%s_explicit(%s, 77, %s);", kind == 4 ? "store" : "exchange", address, modes);
+        return lit_mutation_text(m, "while (atomic_load_explicit(%s, %s) != 77) { }", address, modes);
+    return lit_mutation_text(m, "atomic_%s_explicit(%s, 77, %s);", kind == 4 ? "store" : "exchange", address, modes);
 }
 
 gboolean lit_add_dead_code(LitMutation *m)
 {
     static const char *const around[][2] = {
-        {"if ($F) { ", " } $S"},          {"$S if ($F) { ", " }"},    {"if ($T) { $S } else { ", " }"},
-        {"if ($F) { ", " } else { $S }"}, {"while ($F) { ", " } $S"}, {"$S int $i = 0; for (; $i < $0; $i += 1) { ", " }"},
+        {"if ($F) { ", " } $S"},          {"$S if ($F) { ", " }"},
+        {"if ($T) { $S } else { ", " }"}, {"if ($F) { ", " } else { $S }"},
+        {"while ($F) { ", " } $S"},       {"$S int $i = 0; for (; $i < $0; $i += 1) { ", " }"},
     };
     const char *const *parts = LIT_DRAW_FROM(m, around);
     const char *first = draw_dead_statement(m);
-    const char *second = lit_draw(m, 3) ? "" : draw_dead_statement(m);
-    return wrap(m, lit_phrase(m, "%s%s %s%s", parts[0], first, second, parts[1]));
+    const char *second = lit_mutation_roll(m, 3) ? "" : draw_dead_statement(m);
+    return wrap(m, lit_mutation_text(m, "%s%s %s%s", parts[0], first, second, parts[1]));
 }
 
 gboolean lit_add_branch(LitMutation *m)
@@ -113,7 +116,7 @@ gboolean lit_add_jump(LitMutation *m)
     static const char *const outward[] = {"if ($F) { return; } $S", "$S if ($F) { return; }", "if ($F) { break; } $S",
                                           "if ($F) { continue; } $S"};
     /* A jump past a barrier changes the outline, and so costs a program. */
-    if (lit_test_has_barriers(m->test) || lit_draw(m, 2))
+    if (lit_test_has_barriers(m->test) || lit_mutation_roll(m, 2))
         return wrap(m, LIT_DRAW_FROM(m, in_own_loop));
     return wrap(m, LIT_DRAW_FROM(m, outward));
 }
@@ -144,8 +147,10 @@ gboolean lit_add_helper(LitMutation *m)
 /* On x86, only a seq_cst fence is an instruction, and it would hide what most tests ask. */
 gboolean lit_add_fence(LitMutation *m)
 {
-    const char *fence = draw_fence(m, lit_draw(m, 10) ? (LitOrder)(LIT_ACQUIRE + lit_draw(m, 3)) : LIT_SEQ_CST);
-    return wrap(m, lit_draw(m, 2) ? lit_phrase(m, "%s $S", fence) : lit_phrase(m, "$S %s", fence));
+    const char *fence =
+        draw_fence(m, lit_mutation_roll(m, 10) ? (LitOrder)(LIT_ACQUIRE + lit_mutation_roll(m, 3)) : LIT_SEQ_CST);
+    return wrap(m,
+                lit_mutation_roll(m, 2) ? lit_mutation_text(m, "%s $S", fence) : lit_mutation_text(m, "$S %s", fence));
 }
 
 /* A barrier could part a wait from the store that ends it, or follow a return. */
@@ -165,7 +170,7 @@ static LitPos draw_outermost_gap(LitMutation *m, const LitThread *thread)
     LitPos gap = thread->body.to;
     int seen = 1;
     for (const LitNode *node = thread->code; node; node = node->next)
-        gap = lit_draw(m, ++seen) == 0 ? node->spelling.statement.from : gap;
+        gap = lit_mutation_roll(m, ++seen) == 0 ? node->spelling.statement.from : gap;
     return gap;
 }
 
@@ -179,9 +184,9 @@ gboolean lit_add_barriers(LitMutation *m)
     const char *const shapes[] = {
         barrier,
         barrier,
-        lit_phrase(m, "helper { %s }", barrier),
-        lit_phrase(m, "if (*%s > 0) { %s }", m->input, barrier),
-        lit_phrase(m, "int %s = 0; for (; %s < *%s; %s += 1) { %s }", i, i, m->input, i, barrier),
+        lit_mutation_text(m, "helper { %s }", barrier),
+        lit_mutation_text(m, "if (*%s > 0) { %s }", m->input, barrier),
+        lit_mutation_text(m, "int %s = 0; for (; %s < *%s; %s += 1) { %s }", i, i, m->input, i, barrier),
     };
     const char *shape = LIT_DRAW_FROM(m, shapes);
     for (int t = m->test->n_threads - 1; t >= 0; t--) {

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-int lit_draw(LitMutation *m, int choices)
+int lit_mutation_roll(LitMutation *m, int choices)
 {
     return g_rand_int_range(m->random, 0, choices);
 }
 
-const char *lit_phrase(LitMutation *m, const char *format, ...)
+const char *lit_mutation_text(LitMutation *m, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -26,7 +26,7 @@ const char *lit_source_of(LitMutation *m, LitSpan span)
 const char *lit_fresh_name(LitMutation *m, char letter)
 {
     for (;;) {
-        const char *name = lit_phrase(m, "%c%d", letter, m->n_names++);
+        const char *name = lit_mutation_text(m, "%c%d", letter, m->n_names++);
         if (!strstr(m->test->source->text, name))
             return name;
     }
@@ -62,11 +62,12 @@ const char *lit_code_of(LitMutation *m, const LitNode *expression)
 
 static const char *number(LitMutation *m, int value)
 {
-    if (!m->input || lit_draw(m, 4) == 0)
-        return lit_phrase(m, "%d", value);
+    if (!m->input || lit_mutation_roll(m, 4) == 0)
+        return lit_mutation_text(m, "%d", value);
     if (value == LIT_INPUT_VALUE)
-        return lit_phrase(m, "(*%s)", m->input);
-    return lit_phrase(m, "(*%s %c %d)", m->input, value < LIT_INPUT_VALUE ? '-' : '+', ABS(value - LIT_INPUT_VALUE));
+        return lit_mutation_text(m, "(*%s)", m->input);
+    return lit_mutation_text(m, "(*%s %c %d)", m->input, value < LIT_INPUT_VALUE ? '-' : '+',
+                             ABS(value - LIT_INPUT_VALUE));
 }
 
 static const char *draw_register(LitMutation *m, LitPos place)
@@ -74,7 +75,7 @@ static const char *draw_register(LitMutation *m, LitPos place)
     const char *name = NULL;
     int seen = 0;
     for (const LitNode *node = m->thread->code; node && node->spelling.statement.to <= place; node = node->next)
-        if (node->kind == LIT_NODE_ASSIGN && !lit_is_real(node->type) && lit_draw(m, ++seen) == 0)
+        if (node->kind == LIT_NODE_ASSIGN && !lit_is_real(node->type) && lit_mutation_roll(m, ++seen) == 0)
             name = m->thread->registers[node->index].name;
     return name;
 }
@@ -83,17 +84,17 @@ static const char *condition(LitMutation *m, gboolean holds, LitPos place)
 {
     const char *equals = holds ? "==" : "!=";
     const char *differs = holds ? "!=" : "==";
-    int source = lit_draw(m, 8);
+    int source = lit_mutation_roll(m, 8);
     const char *r = source < 2 ? draw_register(m, place) : NULL;
     if (r && source == 0)
-        return lit_phrase(m, "((%s * (%s + 1)) & 1) %s 0", r, r, equals);
+        return lit_mutation_text(m, "((%s * (%s + 1)) & 1) %s 0", r, r, equals);
     if (r)
-        return lit_phrase(m, "((%s * %s) & 7) %s 5", r, r, differs);
+        return lit_mutation_text(m, "((%s * %s) & 7) %s 5", r, r, differs);
     if (!m->input || source == 2)
         return holds ? "1" : "0";
     if (source < 5)
-        return lit_phrase(m, "*%s %s %d", m->input, equals, LIT_INPUT_VALUE);
-    return lit_phrase(m, "*%s %s %d", m->input, holds ? ">" : "<=", lit_draw(m, LIT_INPUT_VALUE));
+        return lit_mutation_text(m, "*%s %s %d", m->input, equals, LIT_INPUT_VALUE);
+    return lit_mutation_text(m, "*%s %s %d", m->input, holds ? ">" : "<=", lit_mutation_roll(m, LIT_INPUT_VALUE));
 }
 
 const char *lit_expand(LitMutation *m, const char *pattern, const char *code, LitPos place)
@@ -140,7 +141,7 @@ const LitNode *lit_draw_call(LitMutation *m, LitCallFilter *fits)
     int seen = 0;
     g_autoptr(GPtrArray) nodes = lit_nodes(m->thread->code);
     for (guint n = 0; n < nodes->len; n++)
-        if (lit_is_worth_rewriting(m, nodes->pdata[n]) && fits(m, nodes->pdata[n]) && lit_draw(m, ++seen) == 0)
+        if (lit_is_worth_rewriting(m, nodes->pdata[n]) && fits(m, nodes->pdata[n]) && lit_mutation_roll(m, ++seen) == 0)
             call = nodes->pdata[n];
     return call;
 }

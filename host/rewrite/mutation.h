@@ -31,10 +31,10 @@ LitMutator lit_copy_into_arms, lit_compute_operand, lit_compute_index, lit_compu
     lit_store_by_exchange, lit_load_by_update;
 
 /* mutation.c */
-int lit_draw(LitMutation *m, int choices);
-#define LIT_DRAW_FROM(m, array) ((array)[lit_draw(m, G_N_ELEMENTS(array))])
+int lit_mutation_roll(LitMutation *m, int choices);
+#define LIT_DRAW_FROM(m, array) ((array)[lit_mutation_roll(m, G_N_ELEMENTS(array))])
 
-const char *lit_phrase(LitMutation *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *lit_mutation_text(LitMutation *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *lit_source_of(LitMutation *m, LitSpan span);
 const char *lit_fresh_name(LitMutation *m, char letter);
 

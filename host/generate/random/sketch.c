@@ -48,13 +48,6 @@ LitValue lit_sketch_value(const LitSketch *sketch, LitType type)
                                                                 : lit_small_value(type, lit_roll(sketch->dice, 8));
 }
 
-char *lit_constant_text(LitValue value, LitType type)
-{
-    GString *text = g_string_new(NULL);
-    lit_print_constant(text, value, type);
-    return g_string_free(text, FALSE);
-}
-
 const LitSketchLocation *lit_sketch_add(LitSketch *sketch, LitSketchLocation location)
 {
     g_assert(sketch->n_locations < LIT_SKETCH_LOCATIONS);

@@ -1,6 +1,7 @@
 /* sketch.h: a random test while it is being written: its locations, its threads so far, and the dice. */
 #pragma once
 
+#include "generate/compiler/builder.h"
 #include "generate/random/random.h"
 
 enum { LIT_SKETCH_LOCATIONS = 8, LIT_SKETCH_LENGTH = 8, LIT_SKETCH_REGISTERS = 24 };
@@ -46,9 +47,6 @@ LitType lit_sketch_atomic_type(const LitSketch *sketch);
 /* A small number, or one that compilers treat specially. */
 LitValue lit_sketch_value(const LitSketch *sketch, LitType type);
 LitValue lit_small_value(LitType type, int number);
-
-/* The caller owns the text. */
-char *lit_constant_text(LitValue value, LitType type);
 
 const LitSketchLocation *lit_sketch_add(LitSketch *sketch, LitSketchLocation location);
 
