@@ -12,6 +12,7 @@
 
 /* Of the hunt's time, for reducing failures that look like an earlier one. Some turn out to have another cause. */
 static const double doubting_share = 0.15;
+static const gint64 time_to_reduce = 2 * G_TIME_SPAN_MINUTE;
 
 typedef struct {
     char *name;      /* "known-ID" or "new-DIGITS", which its file has too */
@@ -217,14 +218,19 @@ void lit_findings_add(LitFindings *findings, LitSubject *failure)
     lit_journal_adopt(findings->journal, failure);
 }
 
+static Finding *find(const LitFindings *findings, const char *name)
+{
+    for (guint f = 0; f < findings->all->len; f++)
+        if (strcmp(((const Finding *)findings->all->pdata[f])->name, name) == 0)
+            return findings->all->pdata[f];
+    return NULL;
+}
+
 void lit_findings_recall(LitFindings *findings, const LitResult *result)
 {
     if (!result->finding)
         return;
-    Finding *finding = NULL;
-    for (guint f = 0; f < findings->all->len && !finding; f++)
-        finding =
-            strcmp(((Finding *)findings->all->pdata[f])->name, result->finding) == 0 ? findings->all->pdata[f] : NULL;
+    Finding *finding = find(findings, result->finding);
     g_autoptr(LitTest) test =
         result->is_reduced && result->source ? lit_parse_text(result->name, result->source, NULL) : NULL;
     if (test)
@@ -239,9 +245,8 @@ void lit_findings_recall(LitFindings *findings, const LitResult *result)
 }
 
 /* The names of the findings, made or to come, whose error the test may have. */
-static GPtrArray *errors_like(const LitFindings *findings, const LitTest *test)
+static GPtrArray *errors_like(const LitFindings *findings, const char *traits)
 {
-    g_autofree char *traits = lit_traits(test, LIT_ALL_THREADS, TRUE);
     g_autoptr(GPtrArray) bugs = lit_known_bugs_like(findings->journal->header, traits, LIT_EXPECT_ERROR);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (guint b = 0; b < bugs->len; b++)
@@ -254,10 +259,30 @@ static GPtrArray *errors_like(const LitFindings *findings, const LitTest *test)
     return names;
 }
 
+/* Only a whole reduction can tell that a failure is a catalogued bug. Without one it would be reported as new. */
+static gboolean is_too_late_for(const LitFindings *findings, const char *traits)
+{
+    const LitRunRequest *request = findings->journal->request;
+    gint64 reserve = MIN((request->options.deadline - request->start) / 3, time_to_reduce);
+    for (LitExpectKind kind = LIT_EXPECT_FAIL;
+         kind <= LIT_EXPECT_ERROR && g_get_monotonic_time() > request->options.deadline - reserve; kind++) {
+        g_autoptr(GPtrArray) bugs = lit_known_bugs_like(findings->journal->header, traits, kind);
+        for (guint b = 0; b < bugs->len; b++) {
+            g_autofree char *name = g_strconcat("known-", bugs->pdata[b], NULL);
+            if (!find(findings, name))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 gboolean lit_findings_admit(LitFindings *findings, const LitTest *test)
 {
     enum { ROUNDS_FOR_AN_ERROR = 4 };
-    g_autoptr(GPtrArray) names = errors_like(findings, test);
+    g_autofree char *traits = lit_traits(test, LIT_ALL_THREADS, TRUE);
+    g_autoptr(GPtrArray) names = errors_like(findings, traits);
+    if (is_too_late_for(findings, traits))
+        return FALSE;
     for (guint n = 0; n < names->len; n++) {
         const Odds *odds = odds_of(findings, names->pdata[n]);
         /* Until the error has shown, their number doubles with each round. */

@@ -14,6 +14,8 @@ enum {
     ENOUGH_FAILURES = 4,
 };
 
+/* A slow test would take the time of many others. */
+static const double longest_test = 0.25;
 static const gint64 last_look = 5 * G_TIME_SPAN_SECOND;
 
 static int shortest_first(gconstpointer a, gconstpointer b)
@@ -28,7 +30,10 @@ static void play_round(LitRunner *runner, LitJournal *journal, LitFindings *find
     for (guint s = subjects->len; s-- > 0;)
         if (!lit_findings_admit(findings, ((const LitSubject *)subjects->pdata[s])->entry->test))
             g_ptr_array_remove_index(subjects, s);
-    lit_runner_sample(runner, journal, journal->request->options, subjects, TRUE);
+    LitRunOptions options = journal->request->options;
+    options.enough_failures = ENOUGH_FAILURES;
+    options.most_seconds = options.is_effort_stated ? 0 : longest_test;
+    lit_runner_sample(runner, journal, options, subjects, TRUE);
 
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     for (guint s = 0; s < subjects->len; s++) {
@@ -85,7 +90,6 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
     g_autofree char *path =
         lit_runner_prepare(runner, &request, error) ? results_path(folder, request.shard, error) : NULL;
     request.output = path;
-    request.options.enough_failures = ENOUGH_FAILURES;
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     g_auto(LitJournal) journal = {.request = &request, .subjects = nothing, .is_hunt = TRUE};
     g_autoptr(LitResultFile) saved = NULL;

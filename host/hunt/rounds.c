@@ -15,6 +15,7 @@
 
 enum {
     MOST_CHECKERS = 4,
+    CHECKER_HASTE = 40, /* a test may take about as long to check as to build */
     TRIES_FOR_A_TEST = 12,
     REMEMBERED = 1 << 18, /* hashes; a new one pushes an old one out, so that memory stays flat */
     LEAST_IN_PROGRAM = 8,
@@ -42,7 +43,7 @@ static const Kind *const turns[] = {&synchronisation, &values,          &rewrite
                                     &commands,        &synchronisation, &direct};
 
 struct LitRounds {
-    const LitRunOptions *options;
+    LitRunOptions options;
     LitFeatures features;
     GPtrArray *suite; /* LitEntry; NULL until it is needed */
     guint64 *seen;
@@ -63,9 +64,10 @@ typedef struct {
 
 LitRounds *lit_rounds_new(const LitRunOptions *options)
 {
-    LitRounds rounds = {.options = options,
+    LitRounds rounds = {.options = *options,
                         .features = options->device->features | (options->tries_unclaimed ? LIT_TRIABLE_FEATURES : 0),
                         .seen = g_new0(guint64, REMEMBERED)};
+    rounds.options.rules.haste = CHECKER_HASTE;
     return g_memdup2(&rounds, sizeof rounds);
 }
 
@@ -78,7 +80,7 @@ void lit_rounds_free(LitRounds *rounds)
 
 static GRand *dice_for(const LitRounds *rounds, int round, guint index)
 {
-    guint64 seed = rounds->options->seed;
+    guint64 seed = rounds->options.seed;
     return g_rand_new_with_seed_array((guint32[]){(guint32)seed, (guint32)(seed >> 32), (guint32)round, index}, 4);
 }
 
@@ -101,7 +103,7 @@ static GPtrArray *choose_originals(LitRounds *rounds, GRand *dice)
     rounds->suite = rounds->suite ? rounds->suite : suite_for(rounds);
     GPtrArray *originals = g_ptr_array_new();
     const LitEntry *const *entries = (const LitEntry *const *)rounds->suite->pdata;
-    const LitTarget *target = &rounds->options->target;
+    const LitTarget *target = &rounds->options.target;
     LitGeometry chosen = lit_geometry_of(entries[g_rand_int_range(dice, 0, (gint32)rounds->suite->len)]->test, target);
     for (guint e = 0; e < rounds->suite->len; e++) {
         LitGeometry geometry = lit_geometry_of(entries[e]->test, target);
@@ -137,7 +139,7 @@ static LitTest *draw_test(const Round *round, GRand *dice, const char *name)
     const Kind *kind = round->kind;
     LitRandomWish wish = {.kind = kind->kind,
                           .features = rounds->features,
-                          .is_for_cpu = rounds->options->device->is_cpu,
+                          .is_for_cpu = rounds->options.device->is_cpu,
                           .outline_seed = kind->kind == LIT_RANDOM_DIRECT ? g_rand_int(dice) : round->outline_seed,
                           .seed = g_rand_int(dice)};
     g_autofree char *drawn = kind->is_from_suite ? NULL : lit_random_test(name, wish);
@@ -148,7 +150,7 @@ static LitTest *draw_test(const Round *round, GRand *dice, const char *name)
                                   ? lit_mutate(original, rounds->features, dice)
                                   : g_steal_pointer(&fresh);
     gboolean computes = kind->kind != LIT_RANDOM_SYNCHRONISATION;
-    g_autofree char *certain = test && computes ? certain_values(test, rounds->options->rules) : NULL;
+    g_autofree char *certain = test && computes ? certain_values(test, rounds->options.rules) : NULL;
     if (!test || (computes && !certain))
         return NULL;
     test->name = name;
@@ -168,7 +170,7 @@ static gboolean is_worth_running(const Round *round, const LitSubject *subject, 
         return FALSE;
     /* A CPU shows the others only if its compiler moves an access. */
     gboolean may_be_blind =
-        round->kind == &synchronisation && round->rounds->options->device->is_cpu && result->spans_groups;
+        round->kind == &synchronisation && round->rounds->options.device->is_cpu && result->spans_groups;
     return !may_be_blind || subject->control->shows_on_x86 || g_rand_int_range(dice, 0, ONE_BLIND_TEST_IN) == 0;
 }
 
@@ -176,7 +178,7 @@ static void make_try(gpointer item, gpointer data)
 {
     Try *try = item;
     const Round *round = data;
-    const LitRunOptions *options = round->rounds->options;
+    const LitRunOptions *options = &round->rounds->options;
     g_autoptr(GRand) dice = dice_for(round->rounds, round->number, try->index);
     g_autofree char *name =
         g_strdup_printf("hunt-%" G_GUINT64_FORMAT "-%d-%u", options->seed, round->number, try->index);
@@ -201,7 +203,7 @@ static guint add_tests(LitRounds *rounds, Round *round, guint first, GPtrArray *
     guint count = round->kind->tests - subjects->len + LEAST_IN_PROGRAM;
     g_autofree Try *tries = g_new0(Try, count);
     GThreadPool *pool =
-        g_thread_pool_new(make_try, round, MIN(rounds->options->device->host_cores, MOST_CHECKERS), FALSE, NULL);
+        g_thread_pool_new(make_try, round, MIN(rounds->options.device->host_cores, MOST_CHECKERS), FALSE, NULL);
     for (guint t = 0; t < count; t++) {
         tries[t].index = first + t;
         g_thread_pool_push(pool, &tries[t], NULL);

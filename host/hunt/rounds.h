@@ -6,7 +6,6 @@
 
 typedef struct LitRounds LitRounds;
 
-/* The options must outlive the rounds. */
 LitRounds *lit_rounds_new(const LitRunOptions *options);
 void lit_rounds_free(LitRounds *rounds);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRounds, lit_rounds_free)

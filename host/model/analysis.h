@@ -14,6 +14,7 @@ typedef struct {
     LitClVersion version;
     gboolean is_naive;  /* prune nothing: a slow reference for the search */
     gboolean marks_x86; /* for lit_x86_shows; only for a test whose accesses are all relaxed */
+    int haste;          /* the search gives up this many times sooner, for one who has other tests to turn to */
 } LitRules;
 
 /* The first model under OpenCL 3.0. */

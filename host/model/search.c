@@ -232,7 +232,7 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     LitSearch s = {.analysis = analysis, .watcher = watcher, .g = graph, .longer_loops = longer_loops};
     LitAssumptions assumptions = {.depths = depths, .reduces = !analysis->rules.is_naive};
-    graph->arena->budget = LIT_MAX_WORK;
+    graph->arena->budget = LIT_MAX_WORK / MAX(analysis->rules.haste, 1);
     if (assumptions.reduces && lit_may_choose(analysis->test)) {
         lit_find_own_locations(analysis->test, assumptions.own_locations);
         lit_predict(&assumptions, analysis->test, 0, &graph->arena->work);

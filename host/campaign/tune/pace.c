@@ -135,6 +135,9 @@ gboolean lit_pace_is_done(LitPace *pace)
         return TRUE;
     if (options->enough_failures && result->failing_launches >= options->enough_failures)
         return TRUE;
+    if (options->most_seconds > 0 && result->launches >= BRIEF_LAUNCHES &&
+        lit_pace_seconds(pace) > options->most_seconds)
+        return TRUE;
     if (lit_pace_share_done(pace) < 1)
         return FALSE;
     /* A stated time is kept to. */

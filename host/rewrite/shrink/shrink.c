@@ -55,7 +55,11 @@ static void fold(const Copy *copy, int t, LitNode *node)
 {
     LitNode constant = {.kind = LIT_NODE_CONSTANT,
                         .type = lit_is_real(node->type) ? node->type : MAX(node->type, LIT_INT)};
-    if (node->kind == LIT_NODE_REGISTER) {
+    if (node->kind == LIT_NODE_CONSTANT) {
+        become(
+            node,
+            (LitNode){.kind = LIT_NODE_CONSTANT, .type = LIT_INT, .value = lit_as_plain_int(node->value, node->type)});
+    } else if (node->kind == LIT_NODE_REGISTER) {
         const LitNode *value = only_assignment(copy->nodes[t], node->index);
         if (value && value->kind == LIT_NODE_CONSTANT)
             become(node, *value);
@@ -67,7 +71,8 @@ static void fold(const Copy *copy, int t, LitNode *node)
             return;
         constant.value = copy->test->cells[location->first_cell + (int)index].initial;
         become(node, constant);
-    } else if (is_integer_constant(node->left) && is_integer_constant(node->right) && node->op > LIT_OP_AND_THEN &&
+    } else if (node->kind == LIT_NODE_OPERATOR && is_integer_constant(node->left) && is_integer_constant(node->right) &&
+               node->op > LIT_OP_AND_THEN &&
                (node->right->value > 0 || (node->op != LIT_OP_DIVIDE && node->op != LIT_OP_REMAINDER))) {
         LitType type = lit_operation_type(node->op, node->left->type, node->right->type);
         constant.value = lit_apply(node->op, type, node->left->value, node->right->value);

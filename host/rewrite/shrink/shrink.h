@@ -14,7 +14,7 @@ typedef enum {
 
     LIT_STEP_CHILD,    /* an expression does */
     LIT_STEP_CONSTANT, /* it becomes `choice` */
-    LIT_STEP_FOLD,     /* it becomes the constant that it stands for */
+    LIT_STEP_FOLD,     /* it becomes the constant that it stands for, or a constant becomes an int */
     LIT_STEP_BUILTIN,  /* a call becomes one of the action `choice` */
     LIT_STEP_ORDER,
     LIT_STEP_MODES, /* they are constants, in the strong form of C11 */

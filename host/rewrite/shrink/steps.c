@@ -62,7 +62,7 @@ static void offer_for_value(const Lister *lister, LitNode *node, int n, gboolean
         offer(lister, LIT_STEP_CONSTANT, n, 1, size_of(node) - 1);
     if (!is_plain && !(is_constant && is_operand))
         offer(lister, LIT_STEP_CONSTANT, n, 0, size_of(node) - 1);
-    if (node->kind == LIT_NODE_REGISTER || lit_node_does(node, LIT_LOAD) || node->kind == LIT_NODE_OPERATOR)
+    if (is_constant ? node->type != LIT_INT : node->kind != LIT_NODE_CALL || lit_node_does(node, LIT_LOAD))
         offer(lister, LIT_STEP_FOLD, n, 0, size_of(node) - 1);
     for (int c = 0; c < 3 && (node->kind == LIT_NODE_OPERATOR || node->kind == LIT_NODE_CHOICE); c++)
         if (node->children[c] && node->children[c]->kind != LIT_NODE_CONSTANT)
