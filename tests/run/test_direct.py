@@ -51,8 +51,7 @@ def test_the_line_is_in_the_hash_and_means_nothing_to_the_checker():
 
 @pytest.mark.parametrize("text, code", [
     (alike("a[ID] = 7;", 3), "a[id] = 7; row[0]"),
-    (group("a[2] = 1;", "a[1] = 4;", "a[0] = 9;"), "a[(int)((uint)((int)((uint)id * (uint)((int)0xffffffffffffffffUL))) "
-     "+ (uint)2)] = (id == 0) ? 1 : ((int)((uint)((int)((uint)id * (uint)5)) + (uint)((int)0xffffffffffffffffUL)));"),
+    (group("a[1] = 7;", "a[2] = 3;", "a[0] = 3;"), "= (id == 0) ? 7 : 3;"),
     (group(f"*x = 1; {BARRIER}", f"{BARRIER} a[0] = *x;"), f"if (id == 0) {{ x = 1; }} {BARRIER} if (id == 1) {{"),
     (alike("int i; while (i < ID) i = 5;", 3), "while (i < id) { i = 5; }"),
     (alike(f"if (*n) {{ {BARRIER} }} else {{ a[ID] = 1; }}"), f"if (n) {{ {BARRIER} }} else {{ a[id] = 1; }}"),
@@ -95,7 +94,7 @@ def test_verdicts_say_what_was_tested():
               condition="locations [a[0]; a[1]; x]"),
         alike(add, name="counter", condition="exists (f=1)"),
         alike(f"if (ID) {{ {BARRIER} }} else {{ {BARRIER} }}", name="divergent"),
-        group(f"while ({LOAD} == 0) {{}}", name="deadlock"),
+        group(f"while ({LOAD} == 0) {{}} {STORE}", name="deadlock"),
         group("while (*n) {}", name="endless"),
     ]
     for number, text in enumerate(texts):
