@@ -127,7 +127,7 @@ static void describe_failure(Build *b, GError **error)
     lit_run_error_set(error, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD, cause->message, log);
 }
 
-cl_kernel lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error)
+LitBuilt lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error)
 {
     static gboolean (*const paths[LIT_COMPILE_PATHS])(Build *) = {from_source, by_linking, from_binary, from_il};
     Build b = {.context = context, .device = device, .code = code};
@@ -139,7 +139,8 @@ cl_kernel lit_cl_build(cl_context context, cl_device_id device, const LitCode *c
     gboolean ok = !b.error;
     if (!ok)
         describe_failure(&b, error);
+    LitBuilt built = {.program = ok ? b.programs[--b.n_programs] : NULL, .kernel = kernel};
     while (b.n_programs > 0)
         ok = LIT_CL(ok ? error : NULL, clReleaseProgram, b.programs[--b.n_programs]) && ok;
-    return ok ? kernel : NULL;
+    return ok ? built : (LitBuilt){0};
 }

@@ -3,5 +3,11 @@
 
 #include "device/opencl.h"
 
-/* Returns the kernel `litmus`, which holds on to its program. A failure's log is the build log. */
-cl_kernel lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error);
+/* The caller releases both. Intel's runtime makes no further kernel of a program that only a kernel holds on to. */
+typedef struct {
+    cl_program program;
+    cl_kernel kernel; /* the one named `litmus` */
+} LitBuilt;
+
+/* Both are NULL after a failure, whose log is the build log. */
+LitBuilt lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error);

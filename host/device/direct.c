@@ -4,17 +4,6 @@
 #include "kernel/direct/counts.h"
 #include "kernel/direct/source.h"
 
-static cl_kernel find_kernel(const LitDirectRun *run, guint number, GError **error)
-{
-    cl_program program = NULL;
-    if (!LIT_CL(error, clGetKernelInfo, run->first_kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL))
-        return NULL;
-    cl_int status = CL_SUCCESS;
-    g_autofree char *name = lit_direct_kernel_name(number);
-    cl_kernel kernel = clCreateKernel(program, name, &status);
-    return lit_cl_check(status, "clCreateKernel", error) ? kernel : NULL;
-}
-
 static gboolean takes_group(const LitDirectRun *run, cl_kernel kernel, size_t size, GError **error)
 {
     size_t limit = 0;
@@ -48,8 +37,10 @@ static gboolean play(const LitDirectRun *run, cl_kernel kernel, const LitLaunch 
 
 LitCounts *lit_direct_launch(const LitDirectRun *run, const LitLaunch *launch, GError **error)
 {
-    cl_kernel kernel = find_kernel(run, launch->direct_kernel, error);
-    if (!kernel)
+    cl_int status = CL_SUCCESS;
+    g_autofree char *name = lit_direct_kernel_name(launch->direct_kernel);
+    cl_kernel kernel = clCreateKernel(run->program, name, &status);
+    if (!lit_cl_check(status, "clCreateKernel", error))
         return NULL;
     gboolean ok = play(run, kernel, launch, error);
     ok = LIT_CL(ok ? error : NULL, clReleaseKernel, kernel) && ok;

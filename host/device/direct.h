@@ -8,7 +8,7 @@ typedef struct {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    cl_kernel first_kernel; /* of the program */
+    cl_program program;
     LitRegion *instances;
     guint32 stamp; /* not 0 */
 } LitDirectRun;

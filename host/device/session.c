@@ -14,8 +14,9 @@ struct LitSession {
     cl_device_id device;
     cl_context context;
     cl_command_queue queues[2];
-    cl_kernel kernel;
-    GHashTable *kept; /* a digest of the code, to the cl_kernel */
+    LitBuilt built;
+    gboolean is_kept;
+    GHashTable *kept; /* a digest of the code, to its LitBuilt */
     LitRegion regions[REGIONS];
     LitRegion instances; /* of direct tests */
     gboolean is_cpu;
@@ -58,27 +59,28 @@ static char *digest_of(const LitCode *code)
 
 gboolean lit_session_build(LitSession *session, const LitCode *code, gboolean keeps, GError **error)
 {
-    cl_kernel last = g_steal_pointer(&session->kernel);
-    if (last && !LIT_CL(error, clReleaseKernel, last))
+    LitBuilt last = session->built;
+    session->built = (LitBuilt){0};
+    if ((last.kernel && !LIT_CL(error, clReleaseKernel, last.kernel)) ||
+        (last.program && !session->is_kept && !LIT_CL(error, clReleaseProgram, last.program)))
         return FALSE;
     session->launches = 0;
     g_autofree char *digest = digest_of(code);
-    session->kernel = g_hash_table_lookup(session->kept, digest);
-    if (session->kernel)
-        return LIT_CL(error, clRetainKernel, session->kernel);
-    lit_affinity_release_driver();
-    session->kernel = lit_cl_build(session->context, session->device, code, error);
-    if (!session->kernel)
+    const LitBuilt *kept = g_hash_table_lookup(session->kept, digest);
+    session->is_kept = kept || (keeps && g_hash_table_size(session->kept) < MAX_KEPT_PROGRAMS);
+    if (!kept)
+        lit_affinity_release_driver();
+    session->built = kept ? *kept : lit_cl_build(session->context, session->device, code, error);
+    if (!session->built.kernel)
         return FALSE;
-    if (!keeps || g_hash_table_size(session->kept) >= MAX_KEPT_PROGRAMS)
-        return TRUE;
-    g_hash_table_insert(session->kept, g_steal_pointer(&digest), session->kernel);
-    return LIT_CL(error, clRetainKernel, session->kernel);
+    if (!kept && session->is_kept)
+        g_hash_table_insert(session->kept, g_steal_pointer(&digest), g_memdup2(&session->built, sizeof(LitBuilt)));
+    return !session->is_kept || LIT_CL(error, clRetainKernel, session->built.kernel);
 }
 
 gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error)
 {
-    return LIT_CL(error, clGetKernelWorkGroupInfo, session->kernel, session->device, CL_KERNEL_WORK_GROUP_SIZE,
+    return LIT_CL(error, clGetKernelWorkGroupInfo, session->built.kernel, session->device, CL_KERNEL_WORK_GROUP_SIZE,
                   sizeof *limit, limit, NULL);
 }
 
@@ -95,9 +97,9 @@ static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **
     };
     for (cl_uint r = 0; r < REGIONS; r++)
         if (!lit_region_reserve(&s->regions[r], s->context, needs[r].kind, needs[r].size, error) ||
-            !lit_region_bind(&s->regions[r], s->kernel, r, error))
+            !lit_region_bind(&s->regions[r], s->built.kernel, r, error))
             return FALSE;
-    return LIT_CL(error, clSetKernelArg, s->kernel, REGIONS, launch->local_bytes, NULL);
+    return LIT_CL(error, clSetKernelArg, s->built.kernel, REGIONS, launch->local_bytes, NULL);
 }
 
 static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **error)
@@ -150,7 +152,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
         LitDirectRun run = {.device = session->device,
                             .context = session->context,
                             .queue = session->queues[0],
-                            .first_kernel = session->kernel,
+                            .program = session->built.program,
                             .instances = &session->instances,
                             .stamp = session->stamp};
         return lit_direct_launch(&run, launch, error);
@@ -164,7 +166,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
                             .test = test,
                             .context = session->context,
                             .queues = {session->queues[0], session->queues[1]},
-                            .kernel = session->kernel,
+                            .kernel = session->built.kernel,
                             .stage_argument = REGIONS + 1,
                             .cells = &regions[CELLS],
                             .harness = &regions[HARNESS],

@@ -255,8 +255,8 @@ static LitNode *merge_row(LitMerged *m, const Row *row)
 {
     int first = lit_first_thread(row->items);
     const LitNode *model = row->nodes[first];
-    if (!model || model->kind == LIT_NODE_CONSTANT)
-        return model ? merge_constants(m, *row) : NULL;
+    if (model->kind == LIT_NODE_CONSTANT)
+        return merge_constants(m, *row);
     LitNode *node = make(m, *model);
     node->next = NULL;
     node->label = NULL;
@@ -266,7 +266,10 @@ static LitNode *merge_row(LitMerged *m, const Row *row)
         Row children = {.items = row->items};
         for (int item = next_item(row, 0); item >= 0; item = next_item(row, item + 1))
             children.nodes[item] = child_of(m, row->nodes[item], c);
-        node->children[c] = (is_block(model, c) ? merge_code : merge_row)(m, &children);
+        if (is_block(model, c))
+            node->children[c] = merge_code(m, &children);
+        else if (children.nodes[first])
+            node->children[c] = merge_row(m, &children);
     }
     if (model->kind == LIT_NODE_ADDRESS && (!model->element || model->element->kind == LIT_NODE_CONSTANT))
         g_hash_table_add(m->safe_indices, node->element);

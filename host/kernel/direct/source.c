@@ -283,7 +283,7 @@ void lit_print_direct_kernel(GString *out, GString *helpers, const LitTest *test
     g_auto(Kernel) k = kernel_of(test);
     LitInstance instance = lit_instance_of(test);
     g_autofree char *name = lit_direct_kernel_name(number);
-    int groups = instance.groups;
+    int groups = test->n_work_groups;
     g_string_append_printf(out, "\nkernel void %s(global uchar *instances, uint stamp, uint rotation)\n{\n", name);
     g_string_append(out, "  int my_id = get_local_id(0);\n");
     if (groups > 1)
