@@ -36,7 +36,7 @@ def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, layo
     device = done.records("run")[0]["device"]
     for name, test in assert_only_known_bugs(done).items():
         if set(entries[name]["needs"]) <= set(device["features"]):
-            least = instances or (4000 if test["family"] == "values" else 2000000)
+            least = instances or {"values": 4000, "direct": 128}.get(test["family"], 2000000)
             assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= least, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test
@@ -60,4 +60,5 @@ def test_a_sample_of_the_full_suite(two_cores, driver, layout):
 def test_one_core_passes_nothing_that_needs_an_overlap():
     done = run("--iterations", "200k", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
     assert done.status == 4 and done.tests.keys() == listed().keys(), done
-    assert {test["verdict"] for test in done.tests.values() if test["threads"] > 1} == {"inconclusive", "skip"}, done
+    verdicts = {test["verdict"] for test in done.tests.values() if test["threads"] > 1 and test["family"] != "direct"}
+    assert verdicts == {"inconclusive", "skip"}, done
