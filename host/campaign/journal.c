@@ -4,6 +4,7 @@
 #include "kernel/run_error.h"
 #include "record/error.h"
 #include "review/known_bugs.h"
+#include "spirv/spirv.h"
 #include "syntax/hash.h"
 #include "text/text.h"
 
@@ -53,6 +54,7 @@ static LitRun *header_of(const LitRunRequest *request, const GPtrArray *subjects
     run->tries_unclaimed = options->tries_unclaimed;
     run->fixed_settings = g_strdup(request->fixed_settings);
     run->compile = g_strdup(lit_compile_names[options->compile]);
+    run->il_tools = options->compile == LIT_COMPILE_IL ? lit_spirv_tool_names() : NULL;
     run->build_options = g_strdup(options->build_options ? options->build_options : "");
     run->selection = selection_digest(selection);
     for (guint l = 0; request->labels && l < request->labels->len; l++) {

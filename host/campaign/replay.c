@@ -34,6 +34,7 @@ static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *
                             .max_group_size = count_or(program->max_group_size, USUAL_GROUP_SIZE),
                             .local_bytes = program->local_bytes ? program->local_bytes : USUAL_LOCAL_BYTES,
                             .buffer_bytes = program->buffer_bytes ? MAX(program->buffer_bytes, LEAST_BUFFER_BYTES) : 0,
+                            .spirv = record->spirv,
                             .language = count_or(program->language, major)};
     g_strlcpy(device.name, record->name, sizeof device.name);
     g_strlcpy(device.platform, record->platform, sizeof device.platform);

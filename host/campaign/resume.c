@@ -33,6 +33,7 @@ static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **erro
         {"another layout", then->layout, now->layout},
         {"another shard", then->shard, now->shard},
         {"another --compile", then->compile, now->compile},
+        {"other tools for SPIR-V", then->il_tools, now->il_tools},
         {"other build options", then->build_options, now->build_options},
         {"other fixed settings", then->fixed_settings, now->fixed_settings},
         {"another --try-unclaimed", then->tries_unclaimed ? "on" : "", now->tries_unclaimed ? "on" : ""},

@@ -24,7 +24,7 @@ static const struct {
     {"-U", CLANG, TRUE},
     {"-I", CLANG, TRUE},
     {"-O", CLANG, FALSE},
-    {"-W", CLANG, FALSE},
+    {"-Werror", CLANG, FALSE},
     {"-w", CLANG, FALSE},
     {"-cl-std=", BOTH, FALSE}, /* Intel's CPU runtime takes SPIR-V for OpenCL C 1.2 without it */
     {"-cl-single-precision-constant", CLANG, FALSE},

@@ -39,6 +39,7 @@ static const LitField device_fields[] = {
     LIT_FIELD("kind", kind, TEXT, LIT_KEEP),
     LIT_FIELD("compute_units", compute_units, INT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("c11_atomics", has_atomics, FLAG, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("spirv", spirv, INT, LIT_KEEP),
     LIT_FIELD("unusable", obstacle, TEXT, LIT_KEEP),
     LIT_FIELD("features", features, TEXTS, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("lacks", lacks, TEXTS, LIT_KEEP, LIT_ALWAYS),
@@ -89,6 +90,7 @@ static const LitField run_fields[] = {
     LIT_FIELD("try_unclaimed", tries_unclaimed, FLAG, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("fixed_settings", fixed_settings, TEXT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("compile", compile, TEXT, LIT_KEEP, .otherwise = "source"),
+    LIT_FIELD("il_tools", il_tools, TEXT, LIT_KEEP),
     LIT_FIELD("build_options", build_options, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("labels", labels, LABELS, join_labels, LIT_ALWAYS),
     LIT_FIELD("selection", selection, TEXT, LIT_KEEP),
@@ -154,6 +156,7 @@ LitDeviceRecord *lit_device_record(const LitDeviceInfo *device)
     record->kind = g_strdup(lit_device_kind(device));
     record->obstacle = g_strdup(device->obstacle);
     record->compute_units = device->compute_units;
+    record->spirv = device->spirv;
     record->has_atomics = device->language != 0;
     lit_add_feature_keys(record->features, device->features);
     lit_add_feature_keys(record->lacks, lit_device_lacks(device));
@@ -207,6 +210,13 @@ LitRun *lit_run_read(json_t *json, GError **error)
 gboolean lit_run_is_on_cpu(const LitRun *run)
 {
     return g_strcmp0(run->device->kind, "cpu") == 0;
+}
+
+const char *lit_run_caveat(const LitRun *run)
+{
+    return lit_compile_path(run->compile) == LIT_COMPILE_IL
+               ? "the kernels passed through clang and the SPIR-V translator, which may be at fault and not the driver"
+               : NULL;
 }
 
 gboolean lit_run_rules(const LitRun *run, LitRules *rules)

@@ -10,7 +10,7 @@ enum { LIT_RECORD_FORMAT = 1, LIT_MAX_SHARDS = 10000 };
 /* No text is NULL, but the last three. */
 typedef struct {
     LitRecord record;
-    int index, compute_units;
+    int index, compute_units, spirv;
     gboolean has_atomics;
     GPtrArray *features, *lacks, *without_compiler, *without_device;
     char *name, *platform, *driver, *version;
@@ -36,7 +36,7 @@ typedef struct {
     int format;
     LitDeviceRecord *device;
     char *model, *started, *compile, *build_options; /* never NULL, unlike the other texts */
-    char *id, *version, *cl_version, *layout, *shard, *fixed_settings, *selection;
+    char *id, *version, *cl_version, *layout, *shard, *fixed_settings, *selection, *il_tools;
     guint64 seed, iterations;
     double time_per_test, budget, confidence;
     int compute_units;
@@ -75,6 +75,9 @@ void lit_add_feature_keys(GPtrArray *keys, LitFeatures features);
 LitRun *lit_run_read(json_t *json, GError **error);
 
 gboolean lit_run_is_on_cpu(const LitRun *run);
+
+/* What else than the driver may have caused a failure or an error of this run, or NULL. */
+const char *lit_run_caveat(const LitRun *run);
 
 /* FALSE if this release does not know the run's model or OpenCL version. */
 gboolean lit_run_rules(const LitRun *run, LitRules *rules);

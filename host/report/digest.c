@@ -153,6 +153,12 @@ GStrv lit_review_sentences(const LitReview *review)
                                                lit_grouped(totals->tests).text, lit_plural(totals->tests), configs,
                                                lit_plural(configs), lit_grouped(totals->instances).text, verdicts));
     say_known_bugs(sentences, review);
+    for (guint s = 0; s < configs; s++) {
+        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
+        const guint *counts = config->summary.claimed.verdicts;
+        if (lit_run_caveat(config->run) && counts[LIT_FAIL] + counts[LIT_ERROR])
+            g_ptr_array_add(sentences, g_strdup_printf("On %s, %s.", config->title, lit_run_caveat(config->run)));
+    }
     say_evidence(sentences, totals);
     for (guint s = 0; configs > 1 && s < configs; s++) {
         const LitConfigurationReview *part = &g_array_index(review->configs, LitConfigurationReview, s);
@@ -345,6 +351,7 @@ char *lit_rerun_command(const LitFinding *finding)
     add_option(command, "--device", test->run->device->name);
     add_option(command, "--model", strcmp(test->run->model, "opencl") == 0 ? NULL : test->run->model);
     add_option(command, "--layout", lit_result_layout(test));
+    add_option(command, "--compile", strcmp(test->run->compile, "source") == 0 ? NULL : test->run->compile);
     add_option(command, "--build-options", test->run->build_options);
     if (test->run->has_seed)
         g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, test->run->seed);

@@ -12,6 +12,7 @@ GPtrArray *lit_configuration_identity(const LitRun *run)
     lit_labels_add(identity, "model", run->model);
     lit_labels_add(identity, "OpenCL", run->cl_version ? run->cl_version : "");
     lit_labels_add(identity, "compile", run->compile);
+    lit_labels_add(identity, "IL tools", run->il_tools ? run->il_tools : "");
     lit_labels_add(identity, "build options", run->build_options);
     lit_labels_add(identity, "version", run->device->version);
     for (guint l = 0; l < run->labels->len; l++) {

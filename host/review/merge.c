@@ -48,7 +48,7 @@ static GPtrArray *sort_runs(const GPtrArray *files, GPtrArray *identities)
     return groups;
 }
 
-/* The device's name, and only those facets that part it from a namesake. */
+/* The device's name, any path but the usual one, and only those facets that part it from a namesake. */
 static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
 {
     g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
@@ -60,12 +60,14 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
         for (guint n = before; n-- > 0;)
             if (g_strcmp0(facet->value, lit_label(namesakes->pdata[n], facet->key)) != 0)
                 g_ptr_array_remove_index_fast(namesakes, n);
-        if (namesakes->len == before || strcmp(facet->key, "name") == 0 || !*facet->value)
+        gboolean is_path = strcmp(facet->key, "compile") == 0;
+        gboolean is_unusual = is_path && lit_compile_path(facet->value) != LIT_COMPILE_SOURCE;
+        if ((namesakes->len == before && !is_unusual) || strcmp(facet->key, "name") == 0 || !*facet->value)
             continue;
         if (g_str_has_prefix(facet->key, "label "))
             g_string_append_printf(title, ", %s=%s", strchr(facet->key, ' ') + 1, facet->value);
         else
-            g_string_append_printf(title, ", %s", facet->value);
+            g_string_append_printf(title, ", %s%s", is_path ? "via " : "", facet->value);
     }
     return g_string_free(title, FALSE);
 }

@@ -13,7 +13,8 @@ static int likeness(const LitConfiguration *old, const LitConfiguration *new, gb
     gboolean is_same_name = strcmp(old->device->name, new->device->name) == 0;
     gboolean is_same_platform = strcmp(old->device->platform, new->device->platform) == 0;
     gboolean is_related = is_same_name || (is_same_platform && (is_same_machine || !names_machines));
-    if (strcmp(old->run->model, new->run->model) != 0 || !(is_related || is_only_choice))
+    if (strcmp(old->run->model, new->run->model) != 0 || strcmp(old->run->compile, new->run->compile) != 0 ||
+        !(is_related || is_only_choice))
         return 0;
 
     g_autoptr(GPtrArray) before = lit_configuration_identity(old->run);

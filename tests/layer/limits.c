@@ -1,5 +1,6 @@
 /* A lesser device, which holds a program to its limits as the specification allows. FAULT_ and a name from the table,
- * as in FAULT_LOCAL_MEM_SIZE=1024, sets the answer to that query; FAULT_KERNEL_WORK_GROUP_SIZE sets every kernel's. */
+ * as in FAULT_LOCAL_MEM_SIZE=1024, sets the answer to that query; FAULT_KERNEL_WORK_GROUP_SIZE sets every kernel's,
+ * and FAULT_NO_BINARIES makes every program's binary empty. */
 #include "layer.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ static const struct {
     ANSWER(ENDIAN_LITTLE, sizeof(cl_bool)),       ANSWER(ADDRESS_BITS, sizeof(cl_uint)),
     ANSWER(VERSION, 0),                           ANSWER(OPENCL_C_VERSION, 0),
     ANSWER(PROFILE, 0),                           ANSWER(EXTENSIONS, 0),
+    ANSWER(LINKER_AVAILABLE, sizeof(cl_bool)),    ANSWER(IL_VERSION, 0),
 };
 /* clang-format on */
 
@@ -65,6 +67,14 @@ static cl_int describe_kernel(cl_kernel kernel, cl_device_id device, cl_kernel_w
     if (status == CL_SUCCESS && value && query == CL_KERNEL_WORK_GROUP_SIZE)
         *(size_t *)value = MIN(*(size_t *)value, limit("FAULT_KERNEL_WORK_GROUP_SIZE"));
     return status;
+}
+
+static cl_int describe_program(cl_program program, cl_program_info query, size_t size, void *value, size_t *size_needed)
+{
+    if (query != CL_PROGRAM_BINARY_SIZES || !value || !*setting("FAULT_NO_BINARIES"))
+        return driver->clGetProgramInfo(program, query, size, value, size_needed);
+    memset(value, 0, size);
+    return CL_SUCCESS;
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status)
@@ -115,6 +125,7 @@ void plant_limits(cl_icd_dispatch *layer, const cl_icd_dispatch *below)
     driver = below;
     layer->clGetDeviceInfo = describe_device;
     layer->clGetKernelWorkGroupInfo = describe_kernel;
+    layer->clGetProgramInfo = describe_program;
     layer->clCreateBuffer = create_buffer;
     layer->clReleaseMemObject = release_buffer;
     layer->clSVMAlloc = allocate_svm;

@@ -34,7 +34,9 @@ enum { RETURNS_STATUS = -1, RETURNS_NULL = -2 };
     X(clCreateUserEvent, 1)                     X(clSetUserEventStatus, RETURNS_STATUS) \
     X(clWaitForEvents, RETURNS_STATUS)          X(clGetEventInfo, RETURNS_STATUS) \
     X(clReleaseEvent, RETURNS_STATUS)           X(clFlush, RETURNS_STATUS) \
-    X(clFinish, RETURNS_STATUS)
+    X(clFinish, RETURNS_STATUS)                 X(clGetProgramInfo, RETURNS_STATUS) \
+    X(clCompileProgram, RETURNS_STATUS)         X(clLinkProgram, 8) \
+    X(clCreateProgramWithBinary, 6)             X(clCreateProgramWithIL, 3)
 /* clang-format on */
 
 /* No call has more than ten arguments, and each of those is passed as one word, so one signature serves for all. */

@@ -100,6 +100,8 @@ static void write_device(GString *page, const LitReview *review, const LitConfig
     write_fact(page, "Driver", config->device->driver);
     write_fact(page, "Model", config->run->model);
     write_fact(page, "OpenCL", config->run->cl_version);
+    write_fact(page, "Compiled via", config->run->compile);
+    write_fact(page, "SPIR-V from", config->run->il_tools);
     write_fact(page, "Build options", config->run->build_options);
     write_fact(page, "Started", config->run->started);
     write_fact(page, "Instances", lit_grouped(config->summary.claimed.instances).text);

@@ -29,6 +29,8 @@ static void print_heading(const LitRunOptions *options, guint64 seed)
     printf("\n%s, driver %s\nModel %s", device->platform, device->driver, options->rules.model->name);
     if (options->rules.model->follows_version)
         printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
+    if (options->compile != LIT_COMPILE_SOURCE)
+        printf(", via %s", lit_compile_names[options->compile]);
     printf(", %s layout, %d compute unit%s, seed %" G_GUINT64_FORMAT "\n\n", lit_layout_names[options->target.layout],
            compute_units, lit_plural((guint64)compute_units), seed);
     fflush(stdout);
@@ -148,6 +150,9 @@ static void on_end(gpointer data)
 {
     View *view = data;
     lit_progress_clear(&view->progress);
+    const char *caveat = lit_run_caveat(view->journal->header);
+    if (caveat && view->journal->counts.new_failures + view->journal->counts.unknown_errors)
+        lit_complain("warning: %s", caveat);
     if (view->journal->header->replay)
         conclude_replay(view);
     else if (view->format == LIT_FORMAT_TEXT)
