@@ -31,6 +31,7 @@ _litmus_value() {
     local option=$1 placeholder=$2 description=$3
     case $option=$placeholder in
     --format=* | --model=* | --suite=* | --layout=* | --cl-version=*) _litmus_offer < <(_litmus_choices "$description") ;;
+    --compile=*) _litmus_offer < <(_litmus_choices "${description##* as }") ;;
     --family=*) _litmus_offer < <(_litmus_ask list --format json | _litmus_fields family) ;;
     --feature=*) _litmus_offer < <(_litmus_ask list --coverage --format json | _litmus_fields feature) ;;
     --expect=*) _litmus_offer <<<"$placeholder" ;;

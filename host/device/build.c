@@ -58,8 +58,8 @@ static gboolean by_linking(Build *b)
             !CALL(b, clCompileProgram, newest(b), 1, &b->device, options, 0, NULL, NULL, NULL, NULL))
             return FALSE;
     }
-    g_autofree char *options = lit_step_options(LIT_STEP_LINK, b->code->options);
-    return CREATE(b, clLinkProgram, 1, &b->device, options, units, b->programs, NULL, NULL);
+    /* The compiler has had every option that a linker takes, and pocl's linker refuses them. */
+    return CREATE(b, clLinkProgram, 1, &b->device, "", units, b->programs, NULL, NULL);
 }
 
 static gboolean from_binary(Build *b)

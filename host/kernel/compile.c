@@ -12,7 +12,7 @@ LitCompilePath lit_compile_path(const char *name)
     return path;
 }
 
-enum { CLANG = LIT_STEP_CLANG, BOTH = CLANG | LIT_STEP_BUILD_IL, ALL = BOTH | LIT_STEP_LINK };
+enum { CLANG = LIT_STEP_CLANG, BOTH = CLANG | LIT_STEP_BUILD_IL };
 
 /* By their start. Any other option is a vendor's, which only the driver knows. */
 static const struct {
@@ -34,12 +34,11 @@ static const struct {
     {"-cl-opt-disable", BOTH, FALSE},
     {"-cl-strict-aliasing", BOTH, FALSE},
     {"-cl-uniform-work-group-size", BOTH, FALSE},
-    {"-cl-denorms-are-zero", ALL, FALSE},
-    {"-cl-fast-relaxed-math", ALL, FALSE},
-    {"-cl-finite-math-only", ALL, FALSE},
-    {"-cl-no-signed-zeros", ALL, FALSE},
-    {"-cl-unsafe-math-optimizations", ALL, FALSE},
-    {"-cl-no-subgroup-ifp", LIT_STEP_BUILD_IL | LIT_STEP_LINK, FALSE},
+    {"-cl-denorms-are-zero", BOTH, FALSE},
+    {"-cl-fast-relaxed-math", BOTH, FALSE},
+    {"-cl-finite-math-only", BOTH, FALSE},
+    {"-cl-no-signed-zeros", BOTH, FALSE},
+    {"-cl-unsafe-math-optimizations", BOTH, FALSE},
     {"", LIT_STEP_BUILD_IL, FALSE},
 };
 

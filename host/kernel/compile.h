@@ -24,11 +24,10 @@ typedef struct {
     size_t size;
 } LitCode;
 
-/* The steps that take only some of the build options. */
+/* The steps of `il`, each of which takes only some of the build options. */
 typedef enum {
-    LIT_STEP_LINK = 1,     /* clLinkProgram */
-    LIT_STEP_CLANG = 2,    /* from OpenCL C to bitcode */
-    LIT_STEP_BUILD_IL = 4, /* clBuildProgram, given SPIR-V */
+    LIT_STEP_CLANG = 1,    /* from OpenCL C to bitcode */
+    LIT_STEP_BUILD_IL = 2, /* clBuildProgram, given SPIR-V */
 } LitCompileStep;
 
 /* The words of the options that are for this step, and the same as one text. */

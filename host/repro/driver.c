@@ -1,10 +1,11 @@
 /* What the programs of all forms share: how they reach the driver, and how they tell that it broke. */
 #include "repro/launch.h"
+#include "spirv/spirv.h"
 
 #include <math.h>
 #include <string.h>
 
-extern const char lit_text_counting_in[], lit_text_driver_in[], lit_text_watch_in[];
+extern const char lit_text_build_in[], lit_text_counting_in[], lit_text_driver_in[], lit_text_watch_in[];
 
 /* In seconds. Below the first, a sound driver on a busy machine would count as hung. */
 enum { LEAST_PATIENCE = 5, USUAL_PATIENCE = 300 };
@@ -64,6 +65,23 @@ static void add_template(LitBlanks *blanks, const char *key, const char *templat
     lit_blank_add(blanks, key, "%s", text);
 }
 
+static void add_compile(LitBlanks *blanks, const LitRepro *repro)
+{
+    const LitDeviceInfo *device = repro->device;
+    g_autofree char *options = lit_build_options(device->language, repro->build_options);
+    g_autofree char *il_options = lit_step_options(LIT_STEP_BUILD_IL, options);
+    g_autofree char *pipeline = repro->compile == LIT_COMPILE_IL ? lit_spirv_pipeline(device, options) : g_strdup("");
+    lit_blank_string(blanks, "IL_OPTIONS", il_options);
+    lit_blank_string(blanks, "PIPELINE", pipeline);
+    lit_blank_add(blanks, "UNIT", LIT_UNIT_MACRO);
+    lit_blank_flag(blanks, "IL_IS_EXTENSION", device->major < 3);
+    lit_blank_flag(blanks, "BY_BUILD", repro->compile == LIT_COMPILE_SOURCE || repro->compile == LIT_COMPILE_BINARY);
+    lit_blank_flag(blanks, "BY_LINK", repro->compile == LIT_COMPILE_LINK);
+    lit_blank_flag(blanks, "BY_BINARY", repro->compile == LIT_COMPILE_BINARY);
+    lit_blank_flag(blanks, "BY_IL", repro->compile == LIT_COMPILE_IL);
+    add_template(blanks, "COMPILE", lit_text_build_in);
+}
+
 static void add_watch(LitBlanks *blanks, const LitResult *broken)
 {
     LitBreak error = lit_error_break(broken);
@@ -86,6 +104,7 @@ void lit_repro_add_driver(LitBlanks *blanks, const LitRepro *repro)
 {
     enum { ROOM_FOR_EDITS = 1 << 20 };
     add_device(blanks, repro);
+    add_compile(blanks, repro);
     lit_blank_add(blanks, "KERNEL_BYTES", "%zu << 20", strlen(repro->source) / ROOM_FOR_EDITS + 2);
     add_template(blanks, "DRIVER_CALLS", lit_text_driver_in);
     if (repro->broken && lit_error_shows_outside(repro->broken))

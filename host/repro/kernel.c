@@ -150,8 +150,10 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
 {
     if (repro->compiled.direct_kernel)
         return lit_repro_direct_kernel(repro, form);
-    if (form == LIT_REPRO_ORIGINAL)
-        return g_strdup(repro->source);
+    if (form == LIT_REPRO_ORIGINAL) {
+        char *in_units = repro->compile == LIT_COMPILE_LINK ? lit_source_in_units(repro->source) : NULL;
+        return in_units ? in_units : g_strdup(repro->source);
+    }
     if (form == LIT_REPRO_BARE)
         return lit_repro_bare_kernel(repro);
     LitLaunch launch;

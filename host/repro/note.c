@@ -43,6 +43,8 @@ static void add_facts(GString *out, const LitResult *failure)
         {"Platform:", device->platform},
         {"Driver:", device->driver},
         {"Version:", device->version},
+        {"Compiled via:", failure->run->compile},
+        {"SPIR-V from:", failure->run->il_tools ? failure->run->il_tools : ""},
         {"Build options:", failure->run->build_options},
         {"Run started:", failure->run->started},
         {"Test hash:", failure->hash},

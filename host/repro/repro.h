@@ -27,6 +27,7 @@ typedef struct {
     const LitAnalysis
         *analysis; /* unless an error is sought, lists every state that is not forbidden, and at least one */
     const LitDeviceInfo *device;
+    LitCompilePath compile;
     const char *build_options; /* may be NULL */
     LitFeatures needs;         /* what a device must claim */
     gboolean is_unclaimed;

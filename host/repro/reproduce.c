@@ -71,6 +71,8 @@ static GStrv list_caveats(const LitReplay *replay)
         g_strv_builder_add(caveats, "the test uses an order or a scope that the device does not claim");
     if (replay->error.kind == LIT_BREAK_HANG)
         g_strv_builder_add(caveats, "a driver that is only slower than the run's timeout looks hung too");
+    if (lit_run_caveat(replay->failure->run))
+        g_strv_builder_add(caveats, lit_run_caveat(replay->failure->run));
     return g_strv_builder_end(caveats);
 }
 
@@ -90,6 +92,7 @@ static LitRepro describe(const LitReplay *replay, const LitFailingLaunch *launch
                       .bare_threads = LIT_ALL_THREADS,
                       .analysis = subject->analysis,
                       .device = &replay->device,
+                      .compile = replay->options.compile,
                       .build_options = replay->options.build_options,
                       .needs = lit_test_needs(subject->entry->test) & ~subject->unclaimed,
                       .is_unclaimed = subject->unclaimed != 0,

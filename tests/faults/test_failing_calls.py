@@ -10,6 +10,9 @@ from support import LITMUS, MORE_DRIVERS, POCL, faulty, litmus, run, threads, wr
 
 CALLS = re.findall(r" U (cl[A-Z]\w+)", subprocess.run(["nm", "-D", LITMUS], capture_output=True, text=True).stdout)
 CANNOT_FAIL = {"clSVMFree"}
+# tests/run/test_compile_paths.py refuses the first five, and no driver here is old enough for the last.
+OF_OTHER_PATHS = {"clCompileProgram", "clLinkProgram", "clGetProgramInfo", "clCreateProgramWithBinary",
+                  "clCreateProgramWithIL", "clGetExtensionFunctionAddressForPlatform"}
 # Tests that make the call, by the first pattern that matches its name.
 USERS = {"SVMMemcpy": ["Add+rlx+host"], "SVM": ["RoundTrip+event+svm"], "Map|Unmap": ["RoundTrip+event+buffer"],
          "UserEvent|Marker|Flush|Finish|Wait": ["Relay+event+buffer", "Download+flush-finish+buffer"]}
@@ -45,7 +48,7 @@ def refuse(call, arguments, **faults):
         assert litmus("report", output).status == 3
 
 
-@pytest.mark.parametrize("call", sorted(set(CALLS) - CANNOT_FAIL))
+@pytest.mark.parametrize("call", sorted(set(CALLS) - CANNOT_FAIL - OF_OTHER_PATHS))
 def test_a_refused_call_is_a_named_error(call, monkeypatch):
     if call == "clEnqueueSVMMemcpy":
         monkeypatch.setenv("OCL_ICD_VENDORS", driver_for_host_threads())
@@ -64,6 +67,7 @@ def test_each_query_of_the_device():
     arguments = arguments_for("clGetDeviceInfo")
     queries = [name for name in uses_in_a_sound_run(arguments) if name.startswith("clGetDeviceInfo-")]
     assert len(queries) > 15
+    queries.remove("clGetDeviceInfo-0x105b")  # A device that takes no SPIR-V may refuse CL_DEVICE_IL_VERSION.
     for query in queries:
         refuse(query, arguments)
 
