@@ -12,7 +12,15 @@ const char lit_disputes_heading[] = "Disputed outcomes, which fail no test";
 
 const char *lit_gate_word(LitGate gate)
 {
-    return (const char *[]){"FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED", "OK"}[gate];
+    static const char *const words[] = {
+        [LIT_GATE_FAILED] = "FAILED",
+        [LIT_GATE_INCOMPLETE] = "INCOMPLETE",
+        [LIT_GATE_NOTHING_SHOWN] = "NOTHING SHOWN",
+        [LIT_GATE_OTHER_FAILURE] = "FAILED",
+        [LIT_GATE_UNRESOLVED] = "UNRESOLVED",
+        [LIT_GATE_OK] = "OK",
+    };
+    return words[gate];
 }
 
 /* Adds "3 new skips" to a list, unless the count is 0. The noun takes an s. */
