@@ -228,7 +228,7 @@ gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, Lit
     else if (compile == LIT_COMPILE_IL && lit_spirv_find_tools(&cause))
         g_bytes_unref(code_of(worker, device, trial, &cause));
     else if (compile == LIT_COMPILE_BINARY && !lit_worker_build(worker, device, trial, &cause))
-        lack = cause->code == LIT_RUN_ERROR_LACK ? "gives no program binaries" : NULL;
+        lack = g_error_matches(cause, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK) ? "gives no program binaries" : NULL;
     /* A driver that fails on a path which it offers is for the run to report. */
     if (lack)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "device %d, '%s', %s", device->index, device->name, lack);
