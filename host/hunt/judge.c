@@ -110,7 +110,7 @@ LitSubject *lit_judge_admit(const LitJudge *judge, LitTest *test, gboolean is_sa
     LitRunOptions options = options_of(judge);
     g_autoptr(LitSubject) subject = lit_subject_new(entry, &options, NULL);
     gboolean is_fit = subject && subject->can_run && !subject->result->race && !subject->result->hangs &&
-                      (judge->signature || lit_answer(subject->analysis) == LIT_ANSWER_NEVER);
+                      (judge->signature || !test->proposition || lit_answer(subject->analysis) == LIT_ANSWER_NEVER);
     return is_fit ? g_steal_pointer(&subject) : NULL;
 }
 

@@ -160,6 +160,27 @@ static gboolean pass(Reduction *r, LitStepKind first, LitStepKind last)
     return best != NULL;
 }
 
+/* A wrong value may take several statements to reach the one name that is still observed. Returns whether fewer will do
+ * when all names are. */
+static gboolean pass_observing_all(Reduction *r)
+{
+    g_autoptr(GPtrArray) subjects = subjects_new();
+    LitSubject *wide = r->judge.is_certain ? lit_judge_admit(&r->judge, lit_test_observing_all(r->test), TRUE) : NULL;
+    if (!wide)
+        return FALSE;
+    g_ptr_array_add(subjects, wide);
+    lit_judge_run(&r->judge, subjects);
+    if (!lit_judge_convicts(&r->judge, wide))
+        return FALSE;
+    g_autoptr(LitTest) narrow = g_steal_pointer(&r->test);
+    g_autoptr(LitResult) of_narrow = g_steal_pointer(&r->result);
+    start_from(r, wide->entry->test, wide->result);
+    gboolean has_shrunk = pass(r, LIT_STEP_THREAD, LIT_FIRST_DETAIL_STEP - 1);
+    if (!has_shrunk)
+        start_from(r, narrow, of_narrow);
+    return has_shrunk;
+}
+
 static void shrink(Reduction *r)
 {
     /* An error has no outcome to say which names matter, so those come last, when few are left. */
@@ -168,7 +189,8 @@ static void shrink(Reduction *r)
         goes_on = has_outcome && pass(r, LIT_STEP_OBSERVED, LIT_STEP_OBSERVED);
         goes_on |= pass(r, LIT_STEP_THREAD, LIT_FIRST_DETAIL_STEP - 1);
         goes_on = goes_on || pass(r, LIT_FIRST_DETAIL_STEP, LIT_STEP_HARNESS) ||
-                  (!has_outcome && pass(r, LIT_STEP_OBSERVED, LIT_STEP_OBSERVED)) || lit_judge_grow_patient(&r->judge);
+                  (has_outcome ? pass_observing_all(r) : pass(r, LIT_STEP_OBSERVED, LIT_STEP_OBSERVED)) ||
+                  lit_judge_grow_patient(&r->judge);
     }
 }
 

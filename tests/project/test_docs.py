@@ -30,6 +30,7 @@ SMALLER = {
     r"(litmus run --suite full --feature .*)": r"\1 --shard 1/40 --iterations 20k",
     r"(litmus run --suite full --budget .*)": r"\1 --family R --feature memory_order_relaxed --iterations 20k",
     r"(litmus run lessons .*)": r"\1 --shard 1/8 --iterations 20k",
+    r"(litmus hunt .*)": r"\1 --budget 1ms",
     r"litmus learn all": "litmus learn 1",
 }
 
@@ -57,11 +58,13 @@ def lay_out_the_files_that_the_pages_name():
 
 
 def expected_statuses(command):
+    if "litmus reduce" in command:
+        return {0}
     if "FAULT=" in command or "--format expectations" in command:  # both need a failure
         return {1}
     if "tonight/" in command:
         return {3}  # the saved night has an error
-    return {0, 4} if re.match(r"litmus (run|report)", command) else {0}  # 4: a busy machine shows nothing
+    return {0, 4} if re.match(r"litmus (run|report|hunt)", command) else {0}  # 4: a busy machine shows nothing
 
 
 # test_learn_guides.py follows these two step by step.

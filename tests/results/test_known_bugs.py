@@ -48,6 +48,7 @@ def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
     tests = built_in + litmus("list", folder, "--format", "json").records("entry")
     known = {(test["hash"][:16], test["name"]) for test in tests}
     has_driver = False
+    assert "\nlike " in (folder / "expectations.txt").read_text()
     for line in (folder / "expectations.txt").read_text().splitlines():
         match shlex.split(line, comments=True):
             case []:
@@ -58,6 +59,8 @@ def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
             case ["fail" | "error", digits, detail, link]:
                 assert has_driver and detail and link == f"results/bugs/{folder.name}", line
                 assert (digits, line.rpartition(" # ")[2]) in known, line
+            case ["like", pattern, *_, link]:
+                assert has_driver and pattern and link == f"results/bugs/{folder.name}", line
             case _:
                 pytest.fail(line)
 

@@ -1,8 +1,21 @@
-/* random_tests KIND COUNT FEATURES: prints that many random tests as a JSON list, for a device with these bits. */
+/* random_tests KIND COUNT FEATURES: prints that many random tests, for a device with these bits, as a JSON list of
+ * each one's text and what it uses. */
 #include "generate/random/random.h"
+#include "syntax/parse/parse.h"
+#include "syntax/uses.h"
 
 #include <jansson.h>
 #include <stdio.h>
+
+static json_t *uses_of(const char *text)
+{
+    g_autoptr(LitTest) test = lit_parse_text("random", text, NULL);
+    g_auto(GStrv) words = test ? lit_test_uses(test) : NULL;
+    json_t *uses = json_array();
+    for (char **word = words; word && *word; word++)
+        json_array_append_new(uses, json_string(*word));
+    return uses;
+}
 
 int main(int argc, char **argv)
 {
@@ -17,7 +30,7 @@ int main(int argc, char **argv)
                                                   .is_for_cpu = seed % 2,
                                                   .outline_seed = ~seed,
                                                   .seed = seed});
-        json_array_append_new(texts, json_string(text));
+        json_array_append_new(texts, json_pack("{ss so}", "text", text, "uses", uses_of(text)));
     }
     int status = json_dumpf(texts, stdout, 0);
     json_decref(texts);

@@ -30,18 +30,22 @@ static void say_atomic(Writer *w, int owned)
     const LitBuiltin *builtin = lit_sketch_builtin(sketch, cell.location, action, LIT_OPS);
     if (!builtin)
         return;
-    g_autofree char *own_register = g_strdup_printf("r%d", owned);
     g_autofree char *operand = expression(w, cell.location->type);
+    const LitSketchLocation *other = &w->scope.owned[OWNED - 1 - owned];
+    g_autofree char *expected = builtin->action == LIT_COMPARE_EXCHANGE && other->is_plain &&
+                                        other->type == cell.location->type && lit_chance(dice, 50)
+                                    ? g_strdup_printf("%s[%s]", other->name, cell.index)
+                                    : g_strdup_printf("r%d", owned);
     if (builtin->action == LIT_COMPARE_EXCHANGE) {
         /* What the location holds, or nearly, is the interesting thing to expect. */
-        LIT_SAY(sketch, "r%d = %s", owned, lit_chance(dice, 40) ? "-" : "");
+        LIT_SAY(sketch, "%s = %s", expected, lit_chance(dice, 40) ? "-" : "");
         lit_sketch_dereference(sketch, cell);
         LIT_SAY(sketch, lit_chance(dice, 50) ? ";\nr%d = " : ";\n", OWNED);
     } else if (action == LIT_LOAD || (action != LIT_STORE && lit_chance(dice, 60))) {
         LIT_SAY(sketch, "r%d = ", owned);
     }
     g_autofree char *constant = lit_constant_text(lit_sketch_value(sketch, cell.location->type), cell.location->type);
-    lit_sketch_call(sketch, builtin, cell, (LitOrder)lit_roll(dice, LIT_ORDERS), own_register,
+    lit_sketch_call(sketch, builtin, cell, (LitOrder)lit_roll(dice, LIT_ORDERS), expected,
                     builtin->action == LIT_COMPARE_EXCHANGE || lit_chance(dice, 30) ? constant : operand);
     LIT_SAY(sketch, ";\n");
 }
@@ -53,7 +57,8 @@ static void say_assignment(Writer *w, const char *target, LitType type)
     if (lit_is_real(type) || lit_chance(w->sketch->dice, 25))
         LIT_SAY(w->sketch, "%s = %s;\n", target, value);
     else
-        LIT_SAY(w->sketch, lit_chance(w->sketch->dice, 50) ? "%1$s += %2$s;\n" : "%1$s = %1$s * 3 + %2$s;\n", target, value);
+        LIT_SAY(w->sketch, lit_chance(w->sketch->dice, 50) ? "%1$s += %2$s;\n" : "%1$s = %1$s * 3 + %2$s;\n", target,
+                value);
 }
 
 static void say_simple(Writer *w)
@@ -67,12 +72,16 @@ static void say_simple(Writer *w)
     int choice = lit_roll(sketch->dice, 16);
     if (choice < 7 && !location->is_plain) {
         say_atomic(w, owned);
+    } else if (choice < 8 && !location->is_plain) {
+        g_autofree char *value = expression(w, location->type);
+        LIT_SAY(sketch, "atomic_init(&%s, %s);\n", own_cell, value);
     } else if (choice < 11) {
         say_assignment(w, own_cell, location->type);
     } else if (choice < 15) {
         say_assignment(w, own_register, sketch->registers[reg]);
     } else {
-        lit_sketch_fence(sketch, 1U << location->space, (LitOrder)(1 + lit_roll(sketch->dice, LIT_SEQ_CST)), location->scope);
+        lit_sketch_fence(sketch, 1U << location->space, (LitOrder)(1 + lit_roll(sketch->dice, LIT_SEQ_CST)),
+                         location->scope);
         LIT_SAY(sketch, ";\n");
     }
 }
@@ -178,8 +187,8 @@ static void say_barrier(Writer *w)
     GRand *dice = w->sketch->outline_dice;
     const char *flags = lit_fence_flags_text(lit_chance(dice, 20) ? 3 : 1U << w->board->space);
     LIT_SAY(w->sketch,
-            LIT_ONE_OF(const char *, dice, "barrier(%s);\n", "barrier(%s);\n", "barrier(%s);\n", "work_group_barrier(%s);\n",
-                       "work_group_barrier(%s, memory_scope_work_group);\n"),
+            LIT_ONE_OF(const char *, dice, "barrier(%s);\n", "barrier(%s);\n", "barrier(%s);\n",
+                       "work_group_barrier(%s);\n", "work_group_barrier(%s, memory_scope_work_group);\n"),
             flags);
 }
 
@@ -188,9 +197,11 @@ static void say_exchange(Writer *w)
     LitSketch *sketch = w->sketch;
     g_autofree char *value = expression(w, LIT_INT);
     int other = lit_roll(sketch->dice, w->n_threads);
-    LIT_SAY(sketch, lit_chance(sketch->dice, 30) ? "if (id == %2$d) {\ns[id] = %1$s;\n}\n" : "s[id] += %1$s + id;\n", value, other);
+    LIT_SAY(sketch, lit_chance(sketch->dice, 30) ? "if (id == %2$d) {\ns[id] = %1$s;\n}\n" : "s[id] += %1$s + id;\n",
+            value, other);
     say_barrier(w);
-    LIT_SAY(sketch, lit_chance(sketch->dice, 30) ? "r%d += s[%d];\n" : "r%d += s[(id + %d) %% %d];\n", OWNED, other, w->n_threads);
+    LIT_SAY(sketch, lit_chance(sketch->dice, 30) ? "r%d += s[%d];\n" : "r%d += s[(id + %d) %% %d];\n", OWNED, other,
+            w->n_threads);
     say_barrier(w);
 }
 
@@ -198,7 +209,10 @@ static void say_uniform(Writer *w, Place place)
 {
     LitSketch *sketch = w->sketch;
     int choice = lit_roll(sketch->outline_dice, place.depth < MOST_DEPTH - 1 ? 10 : 4);
-    if (choice < 2) {
+    if (choice < 1 && lit_chance(sketch->outline_dice, 50) && lit_sketch_has(sketch, LIT_FEATURE(SUB_GROUPS))) {
+        LIT_SAY(sketch, "sub_group_barrier(CLK_GLOBAL_MEM_FENCE%s);\n",
+                lit_chance(sketch->outline_dice, 50) ? ", memory_scope_sub_group" : "");
+    } else if (choice < 2) {
         say_barrier(w);
     } else if (choice < 4) {
         say_exchange(w);

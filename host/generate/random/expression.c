@@ -81,6 +81,15 @@ static void say_real(LitSketch *sketch, const LitSketchScope *scope, LitType typ
     }
 }
 
+/* A NaN's would be the device's own, so those of a float come from a constant. */
+static void say_bits(LitSketch *sketch, const LitSketchScope *scope, int depth)
+{
+    g_autofree char *real = lit_constant_text(lit_small_value(LIT_FLOAT, lit_roll(sketch->dice, 9) - 4), LIT_FLOAT);
+    LIT_SAY(sketch, "(as_uint(%s) ^ as_uint((int)", real);
+    say_expression(sketch, scope, LIT_INT, depth);
+    LIT_SAY(sketch, "))");
+}
+
 static void say_integer(LitSketch *sketch, const LitSketchScope *scope, LitType type, int depth)
 {
     GRand *dice = sketch->dice;
@@ -96,10 +105,12 @@ static void say_integer(LitSketch *sketch, const LitSketchScope *scope, LitType 
         LIT_SAY(sketch, "(");
         say_expression(sketch, scope, type, depth);
         LIT_SAY(sketch, " %c %d)", "/%"[lit_roll(dice, 2)], LIT_ONE_OF(int, dice, 1, 2, 3, 7, 8, 128, 1000));
+    } else if (choice == 4) {
+        say_bits(sketch, scope, depth);
     } else if (choice < 7) {
         LIT_SAY(sketch, "(%s",
-                LIT_ONE_OF(const char *, dice, "-", "~", "!", "(char)", "(uchar)", "(short)", "(ushort)", "(int)", "(uint)",
-                           "(long)", "(ulong)"));
+                LIT_ONE_OF(const char *, dice, "-", "~", "!", "(char)", "(uchar)", "(short)", "(ushort)", "(int)",
+                           "(uint)", "(long)", "(ulong)"));
         say_expression(sketch, scope, type, depth);
         LIT_SAY(sketch, ")");
     } else {

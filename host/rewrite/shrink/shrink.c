@@ -306,6 +306,13 @@ LitTest *lit_test_asking(const LitTest *original, const char *name, const char *
     return lit_parse_text(original->source->path, text->str, NULL);
 }
 
+LitTest *lit_test_observing_all(const LitTest *test)
+{
+    g_autofree char *text = lit_print_test(test);
+    *g_strrstr(text, "locations [") = '\0';
+    return lit_parse_text(test->source->path, text, NULL);
+}
+
 static void add_fences(LitTest *test, LitNode *code)
 {
     for (; code; code = code->next->next) {

@@ -49,6 +49,9 @@ LitTest *lit_shrink(const LitTest *test, const GArray *steps);
 /* A copy whose condition asks for this state, or which has none if that is NULL. It has no description. */
 LitTest *lit_test_asking(const LitTest *test, const char *name, const char *state);
 
+/* A copy that observes every register and location, and has no condition. */
+LitTest *lit_test_observing_all(const LitTest *test);
+
 /* A copy in which these threads have a seq_cst fence after each statement. */
 LitTest *lit_test_fenced(const LitTest *test, LitThreads threads);
 
