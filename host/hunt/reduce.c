@@ -36,20 +36,20 @@ static GPtrArray *subjects_new(void)
 
 static GArray *steps_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(LitStep));
+    return g_array_new(FALSE, FALSE, sizeof(LitShrinkStep));
 }
 
 /* The test after `steps` and one more, if that is worth a run and changes something. */
-static LitSubject *admit(const Reduction *r, const GArray *steps, const LitStep *step)
+static LitSubject *admit(const Reduction *r, const GArray *steps, const LitShrinkStep *step)
 {
     for (guint s = 0; s < steps->len; s++)
-        if (lit_steps_clash(&g_array_index(steps, LitStep, s), step))
+        if (lit_steps_clash(&g_array_index(steps, LitShrinkStep, s), step))
             return NULL;
     g_autoptr(GArray) more = g_array_append_vals(g_array_copy((GArray *)steps), step, 1);
     return lit_judge_admit(&r->judge, lit_shrink(r->test, more), step->kind == LIT_STEP_FOLD);
 }
 
-static void keep(Reduction *r, GPtrArray *subjects, guint index, const LitStep *steps, guint count)
+static void keep(Reduction *r, GPtrArray *subjects, guint index, const LitShrinkStep *steps, guint count)
 {
     g_clear_pointer(&r->best, lit_subject_free);
     r->best = g_ptr_array_steal_index(subjects, index);
@@ -68,12 +68,12 @@ static void try_together(Reduction *r, GArray *steps)
     g_autoptr(GArray) lengths = g_array_new(FALSE, FALSE, sizeof(guint));
     guint length = 0;
     while (length < steps->len && lit_judge_has_time(&r->judge)) {
-        LitSubject *subject = admit(r, chain, &g_array_index(steps, LitStep, length));
+        LitSubject *subject = admit(r, chain, &g_array_index(steps, LitShrinkStep, length));
         if (!subject) {
             g_array_remove_index(steps, length);
             continue;
         }
-        g_array_append_val(chain, g_array_index(steps, LitStep, length));
+        g_array_append_val(chain, g_array_index(steps, LitShrinkStep, length));
         if (length & (length - 1)) {
             g_ptr_array_remove_index(subjects, subjects->len - 1);
             g_array_set_size(lengths, subjects->len);
@@ -88,7 +88,7 @@ static void try_together(Reduction *r, GArray *steps)
         s--;
     guint count = s ? g_array_index(lengths, guint, s - 1) : 0;
     if (count)
-        keep(r, subjects, s - 1, (const LitStep *)(gconstpointer)steps->data, count);
+        keep(r, subjects, s - 1, (const LitShrinkStep *)(gconstpointer)steps->data, count);
     g_array_remove_range(steps, 0, count ? count : MIN(steps->len, 1));
 }
 
@@ -106,10 +106,10 @@ static void try_each(Reduction *r, GArray *steps)
     g_autoptr(GPtrArray) subjects = subjects_new();
     g_autoptr(GArray) tried = steps_new();
     while (steps->len && lit_judge_load(&r->judge, subjects) < 1 && lit_judge_has_time(&r->judge)) {
-        g_autoptr(LitSubject) subject = admit(r, r->taken, &g_array_index(steps, LitStep, 0));
+        g_autoptr(LitSubject) subject = admit(r, r->taken, &g_array_index(steps, LitShrinkStep, 0));
         if (subject && !has_test(subjects, subject)) {
             g_ptr_array_add(subjects, g_steal_pointer(&subject));
-            g_array_append_val(tried, g_array_index(steps, LitStep, 0));
+            g_array_append_val(tried, g_array_index(steps, LitShrinkStep, 0));
         }
         g_array_remove_index(steps, 0);
     }
@@ -122,7 +122,7 @@ static void try_each(Reduction *r, GArray *steps)
     }
     if (!subjects->len)
         return;
-    keep(r, subjects, 0, &g_array_index(tried, LitStep, 0), 1);
+    keep(r, subjects, 0, &g_array_index(tried, LitShrinkStep, 0), 1);
     g_array_remove_index(tried, 0);
     if (tried->len)
         try_together(r, tried);
@@ -146,7 +146,7 @@ static void start_from(Reduction *r, const LitTest *test, const LitResult *resul
 }
 
 /* Returns whether it took a step. */
-static gboolean pass(Reduction *r, LitStepKind first, LitStepKind last)
+static gboolean pass(Reduction *r, LitShrinkKind first, LitShrinkKind last)
 {
     g_autoptr(GArray) steps = lit_shrink_steps(r->test, first, last);
     /* The checker alone knows which names make the outcome forbidden. */

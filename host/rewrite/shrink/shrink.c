@@ -119,7 +119,7 @@ static void change_builtin(Copy *copy, LitNode *call, LitAction action)
     call->operand->value = 1;
 }
 
-static void step_in_thread(Copy *copy, const LitStep *step, int t)
+static void step_in_thread(Copy *copy, const LitShrinkStep *step, int t)
 {
     if (step->kind == LIT_STEP_REGISTER_TYPE) {
         copy->test->threads[t]->registers[step->target].type = LIT_INT;
@@ -179,7 +179,7 @@ static void make_scalar(LitTest *test, int l, const GPtrArray *addresses)
     location->is_array = FALSE;
 }
 
-static void step_in_location(Copy *copy, const LitStep *step)
+static void step_in_location(Copy *copy, const LitShrinkStep *step)
 {
     LitTest *test = copy->test;
     LitLocation *location = &test->locations[step->target];
@@ -220,7 +220,7 @@ static void use_device_scope(LitTest *test)
     }
 }
 
-static void take_step(Copy *copy, const LitStep *step)
+static void take_step(Copy *copy, const LitShrinkStep *step)
 {
     if (step->kind == LIT_STEP_OBSERVED)
         copy->is_unobserved[step->target] = TRUE;
@@ -262,8 +262,8 @@ static void replace_statements(GHashTable *replacements, LitNode **link)
  * replacement, and locations last, when the nodes are final. */
 static int by_turn(gconstpointer a, gconstpointer b)
 {
-    const LitStep *x = a;
-    const LitStep *y = b;
+    const LitShrinkStep *x = a;
+    const LitShrinkStep *y = b;
     return !x->threads != !y->threads ? !x->threads - !y->threads
            : x->target != y->target   ? y->target - x->target
                                       : (int)y->kind - (int)x->kind;
@@ -279,7 +279,7 @@ LitTest *lit_shrink(const LitTest *original, const GArray *steps)
     for (int t = 0; t < test->n_threads; t++)
         copy.nodes[t] = lit_nodes(test->threads[t]->code);
     for (guint s = 0; s < ordered->len; s++)
-        take_step(&copy, &g_array_index(ordered, LitStep, s));
+        take_step(&copy, &g_array_index(ordered, LitShrinkStep, s));
     for (int t = 0; t < test->n_threads; t++) {
         replace_statements(replacements, &test->threads[t]->code);
         g_ptr_array_unref(copy.nodes[t]);

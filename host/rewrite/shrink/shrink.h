@@ -25,23 +25,23 @@ typedef enum {
     LIT_STEP_SCALAR,
     LIT_STEP_SCOPES,
     LIT_STEP_HARNESS, /* the test is no longer direct */
-} LitStepKind;
+} LitShrinkKind;
 
 #define LIT_FIRST_DETAIL_STEP LIT_STEP_CHILD
 
 typedef struct {
-    LitStepKind kind;
+    LitShrinkKind kind;
     LitThreads threads; /* those of one shape take a step together, as they must for their barriers to match */
     int target;         /* a node as lit_nodes counts it, a register, a location or an observed name */
     int choice;
     int gain; /* the nodes that it removes */
-} LitStep;
+} LitShrinkStep;
 
-/* Every LitStep of a kind from `first` to `last`, those that gain most first. */
-GArray *lit_shrink_steps(const LitTest *test, LitStepKind first, LitStepKind last);
+/* Every LitShrinkStep of a kind from `first` to `last`, those that gain most first. */
+GArray *lit_shrink_steps(const LitTest *test, LitShrinkKind first, LitShrinkKind last);
 
 /* Whether the steps do different things to one part of the test, and so exclude each other. */
-gboolean lit_steps_clash(const LitStep *a, const LitStep *b);
+gboolean lit_steps_clash(const LitShrinkStep *a, const LitShrinkStep *b);
 
 /* Takes any of the test's steps at once, and drops what is then unused. NULL if the result is no valid test. */
 LitTest *lit_shrink(const LitTest *test, const GArray *steps);

@@ -5,13 +5,13 @@
 
 typedef struct {
     GArray *steps;
-    LitStepKind first, last;
+    LitShrinkKind first, last;
     LitThreads threads;
 } Lister;
 
-static void offer(const Lister *lister, LitStepKind kind, int target, int choice, int gain)
+static void offer(const Lister *lister, LitShrinkKind kind, int target, int choice, int gain)
 {
-    LitStep step = {.kind = kind, .threads = lister->threads, .target = target, .choice = choice, .gain = gain};
+    LitShrinkStep step = {.kind = kind, .threads = lister->threads, .target = target, .choice = choice, .gain = gain};
     if (kind >= lister->first && kind <= lister->last)
         g_array_append_val(lister->steps, step);
 }
@@ -163,14 +163,14 @@ static void offer_for_threads(Lister *lister, const LitTest *test)
 
 static int by_gain(gconstpointer a, gconstpointer b)
 {
-    const LitStep *x = a;
-    const LitStep *y = b;
+    const LitShrinkStep *x = a;
+    const LitShrinkStep *y = b;
     return y->gain * __builtin_popcountll(y->threads) - x->gain * __builtin_popcountll(x->threads);
 }
 
-GArray *lit_shrink_steps(const LitTest *test, LitStepKind first, LitStepKind last)
+GArray *lit_shrink_steps(const LitTest *test, LitShrinkKind first, LitShrinkKind last)
 {
-    Lister lister = {.steps = g_array_new(FALSE, FALSE, sizeof(LitStep)), .first = first, .last = last};
+    Lister lister = {.steps = g_array_new(FALSE, FALSE, sizeof(LitShrinkStep)), .first = first, .last = last};
     for (int o = 0; o < test->n_observed; o++)
         offer(&lister, LIT_STEP_OBSERVED, o, 0, 0);
     if (test->is_direct)
@@ -179,7 +179,7 @@ GArray *lit_shrink_steps(const LitTest *test, LitStepKind first, LitStepKind las
         offer(&lister, LIT_STEP_COMMANDS, 0, 0, 0);
     offer(&lister, LIT_STEP_SCOPES, 0, 0, 0);
     for (int l = 0; l < test->n_locations; l++)
-        for (LitStepKind kind = LIT_STEP_LOCATION_TYPE; kind <= LIT_STEP_SCALAR; kind++)
+        for (LitShrinkKind kind = LIT_STEP_LOCATION_TYPE; kind <= LIT_STEP_SCALAR; kind++)
             for (int is_space = 0; is_space <= (kind == LIT_STEP_POINTER); is_space++)
                 offer(&lister, kind, l, is_space, 0);
     offer_for_threads(&lister, test);
@@ -187,12 +187,12 @@ GArray *lit_shrink_steps(const LitTest *test, LitStepKind first, LitStepKind las
     return lister.steps;
 }
 
-static LitStepKind part_of(LitStepKind kind)
+static LitShrinkKind part_of(LitShrinkKind kind)
 {
     return kind >= LIT_STEP_STATEMENT && kind <= LIT_STEP_FOLD ? LIT_STEP_STATEMENT : kind;
 }
 
-gboolean lit_steps_clash(const LitStep *a, const LitStep *b)
+gboolean lit_steps_clash(const LitShrinkStep *a, const LitShrinkStep *b)
 {
     return part_of(a->kind) == part_of(b->kind) && a->target == b->target && a->threads & b->threads;
 }
