@@ -4,7 +4,7 @@
 
 /* Each program costs pocl a second, whatever it holds. But where work-items run in vectors, each launch may step
  * through every part, and so a large program is slow. */
-enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64, TESTS_FOR_A_BUILDER = 4 };
+enum { TESTS_FOR_ONE_WORK_ITEM = 160, TESTS_FOR_SEVERAL = 64, TESTS_FOR_A_BUILDER = 2 };
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b)
 {

@@ -38,7 +38,8 @@ typedef struct {
     LitLoadedTest *tests; /* one for each subject */
     LitProgramRecord *program;
     GError *error;
-    gboolean is_built; /* so that an error is its launch's */
+    gboolean is_built;   /* so that an error is its launch's */
+    LitSubject *culprit; /* whose own kernel that launch was, or NULL */
     gint64 time_taken;
 } LitLoad;
 

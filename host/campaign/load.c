@@ -64,6 +64,19 @@ static gboolean build_to_fit(LitLoad *load, LitTarget *target)
     return FALSE;
 }
 
+/* pocl compiles each kernel at its first launch, which here takes place beside another load. */
+static void launch_each_kernel(LitLoad *load, const LitTarget *target)
+{
+    for (guint s = 0; s < load->batch.length && load->options->is_one_pass && !load->error; s++) {
+        LitSubject *subject = load->batch.subjects[s];
+        LitLaunch launch;
+        lit_launch_plan(&launch, &load->tests[s].test, target, NULL,
+                        (LitSizing){.instances = 1, .expected = lit_subject_dictionary(subject)});
+        g_free(lit_worker_launch(load->worker, &launch, subject->entry->test, &load->error));
+        load->culprit = load->error ? subject : NULL;
+    }
+}
+
 static gpointer load_one(gpointer data)
 {
     LitLoad *load = data;
@@ -71,12 +84,15 @@ static gpointer load_one(gpointer data)
     load->tests = g_new0(LitLoadedTest, load->batch.length);
     LitTarget target = load->options->target;
     lit_worker_end_at(load->worker, load->options->deadline);
+    lit_worker_limit(load->worker, load->options->build_limit);
     load->is_built = build_to_fit(load, &target);
     LitLaunch idle;
     lit_launch_plan_idle(&idle, lit_geometry_within(load->geometry, target.max_group_size), &target);
-    /* A direct kernel's first launch is its test's, which a crash in it then names at once. */
     if (load->is_built && !load->geometry.is_direct)
         g_free(lit_worker_launch(load->worker, &idle, NULL, &load->error));
+    lit_worker_limit(load->worker, load->options->launch_limit);
+    if (load->is_built && load->geometry.is_direct)
+        launch_each_kernel(load, &target);
     lit_worker_end_at(load->worker, 0);
     load->time_taken = g_get_monotonic_time() - start;
     return NULL;

@@ -193,6 +193,19 @@ static guint first_due(const Queue *q, LitBatch batch)
     return s;
 }
 
+/* None of the batch has run, so all the others come after it. */
+static void put_culprit_first(Work *work)
+{
+    LitSubject **subjects = work->load.batch.subjects;
+    guint place = 0;
+    while (subjects[place] != work->load.culprit)
+        place++;
+    subjects[place] = subjects[0];
+    subjects[0] = work->load.culprit;
+    work->suspect = 0;
+    work->failure.place = LIT_IN_TEST;
+}
+
 /* Loads that many from the head of the queue, at the same time. */
 static void load_next(Queue *q, guint count)
 {
@@ -207,6 +220,8 @@ static void load_next(Queue *q, guint count)
         work->failure.tests = work->load.batch.length;
         work->failure.is_unclaimed = work->load.is_unclaimed;
         work->suspect = first_due(q, work->load.batch);
+        if (work->load.culprit)
+            put_culprit_first(work);
     }
 }
 

@@ -17,8 +17,7 @@ static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 
 struct LitRunner {
     LitWorker *worker, *second; /* which only builds beside the first */
-    gint64 timeout;
-    LitTuner *tuner; /* made for the first run, so that each try starts from the best settings of the last */
+    LitTuner *tuner;            /* made for the first run, so that each try starts from the best settings of the last */
     const char *wanted;
     gboolean has_device;
     LitDeviceInfo device;
@@ -35,7 +34,7 @@ LitRunner *lit_runner_new(const char *device, gint64 timeout)
 {
     LitRunner runner = {.worker = lit_worker_new(timeout, &lit_stop),
                         .second = lit_worker_new(timeout, &lit_stop),
-                        .timeout = timeout,
+
                         .wanted = device};
     return g_memdup2(&runner, sizeof runner);
 }
@@ -147,9 +146,6 @@ void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions optio
                                .whole = whole,
                                .counts_for_whole = counts};
     lit_journal_begin(&part);
-    gint64 timeout = options.most_timeout ? MIN(options.most_timeout, runner->timeout) : runner->timeout;
-    lit_worker_set_timeout(runner->worker, timeout);
-    lit_worker_set_timeout(runner->second, timeout);
     lit_queue_run(&part, runner->worker, runner->second, runner->tuner);
 }
 
@@ -220,8 +216,7 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     if (replay->warning)
         lit_note(&request, "warning: %s", replay->warning);
     if (replay->error.kind == LIT_BREAK_HANG && !request.is_timeout_stated)
-        lit_worker_set_timeout(runner->worker,
-                               MAX(runner->timeout, (gint64)(replay->error.number * G_TIME_SPAN_SECOND)));
+        lit_worker_wait_at_least(runner->worker, (gint64)(replay->error.number * G_TIME_SPAN_SECOND));
     lit_rerun(replay, &journal, runner->worker);
     *gate = journal.gate;
     return TRUE;

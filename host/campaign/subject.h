@@ -20,12 +20,12 @@ typedef struct {
     LitFixedSettings fixed;
     guint64 seed;
     LitCompilePath compile;
-    const char *build_options; /* or NULL */
-    gint64 deadline;           /* the monotonic time at which the budget is spent, or 0 */
-    gboolean is_one_pass;      /* the deadline only cuts the run short; the time is not spread over the tests */
-    guint64 enough_failures;   /* if above 0, a test ends once this many launches have failed */
-    double most_seconds;       /* if above 0, a test ends after this long, with the evidence that it has */
-    gint64 most_timeout;       /* if above 0, it shortens the runner's */
+    const char *build_options;        /* or NULL */
+    gint64 deadline;                  /* the monotonic time at which the budget is spent, or 0 */
+    gboolean is_one_pass;             /* the deadline only cuts the run short; the time is not spread over the tests */
+    guint64 enough_failures;          /* if above 0, a test ends once this many launches have failed */
+    double most_seconds;              /* if above 0, a test ends after this long, with the evidence that it has */
+    gint64 build_limit, launch_limit; /* if above 0, each shortens the timeout */
     gboolean omits_controls;
 } LitRunOptions;
 

@@ -1,20 +1,19 @@
 #include "hunt/hunt.h"
 #include "cli/run_options.h"
 
-enum { DEFAULT_ITERATIONS = 500000 };
+enum { DEFAULT_ITERATIONS = 250000 };
 
 static ExitStatus hunt_main(char **arguments)
 {
-    /* Random code makes a driver hang far more often than the suites do. */
-    g_auto(RunOptions) run = {.timeout = DEFAULT_TIMEOUT / 2};
+    g_auto(RunOptions) run = {.timeout = DEFAULT_TIMEOUT};
     RunTexts *texts = &run.texts;
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
         TEXT_OPTION("output", &texts->output, "The folder for the findings and the results", "DIR"),
         TEXT_OPTION("budget", &texts->budget, "Hunt and reduce for this long (default 10m)", "T"),
         TEXT_OPTION("seed", &texts->seed, "For the tests (default random)", "N"),
-        TEXT_OPTION("iterations", &texts->iterations, "At least N instances of each test (default 500k)", "N"),
-        TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 30s)", "T"),
+        TEXT_OPTION("iterations", &texts->iterations, "At least N instances of each test (default 250k)", "N"),
+        TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s and 10s)", "T"),
         KERNEL_OPTIONS(&run),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the seed's tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
@@ -31,6 +30,8 @@ static ExitStatus hunt_main(char **arguments)
     if (!texts->output || !*texts->output)
         return bad_usage("hunt needs a folder, as in 'litmus hunt --budget 10m --output findings'");
     run.request.options.iterations = DEFAULT_ITERATIONS;
+    /* Random code hangs a faulty driver far more often than the suites do. A launch should take milliseconds. */
+    run.request.options.launch_limit = texts->timeout ? 0 : 10 * G_TIME_SPAN_SECOND;
     ExitStatus status = parse_run_options(&run, 10 * G_TIME_SPAN_MINUTE, LIT_FORMAT_JSON);
     if (status != EXIT_CLEAN)
         return status;

@@ -10,8 +10,10 @@
 
 #include <string.h>
 
-/* Of the hunt's time, for reducing failures that look like an earlier one. Some turn out to have another cause. */
-static const double doubting_share = 0.15;
+/* Time that goes to old news: to catalogued bugs, and to failures that look like an earlier one. Below the first share
+ * of the hunt's time such a failure is reduced all the same, since some have another cause. Above the second, tests
+ * that look like a catalogued bug that is still to be met are left out. */
+static const double doubting_share = 0.1, old_news_share = 0.2;
 static const gint64 time_to_reduce = 2 * G_TIME_SPAN_MINUTE;
 
 typedef struct {
@@ -37,7 +39,7 @@ struct LitFindings {
     GPtrArray *all;
     GHashTable *odds;     /* by a finding's name */
     GHashTable *recorded; /* the hashes of the reduced tests that the journal has */
-    gint64 doubting_time;
+    gint64 old_news_time;
 };
 
 static void finding_free(gpointer data)
@@ -193,6 +195,11 @@ static Odds *odds_of(LitFindings *findings, const char *name)
     return g_hash_table_lookup(findings->odds, name);
 }
 
+static double share_of_old_news(const LitFindings *findings)
+{
+    return (double)findings->old_news_time / (double)(g_get_monotonic_time() - findings->journal->request->start);
+}
+
 void lit_findings_add(LitFindings *findings, LitSubject *failure)
 {
     LitResult *result = failure->result;
@@ -200,18 +207,18 @@ void lit_findings_add(LitFindings *findings, LitSubject *failure)
     g_autofree char *signature = signature_of(result);
     Finding *finding = likely_cause(findings, traits, signature);
     gint64 start = g_get_monotonic_time();
-    gboolean may_doubt =
-        (double)findings->doubting_time < doubting_share * (double)(start - findings->journal->request->start);
+    gboolean was_likely = finding != NULL;
+    gboolean may_doubt = share_of_old_news(findings) < doubting_share;
     if (!finding || (may_doubt && lit_journal_has_time(findings->journal))) {
         if (!finding && lit_journal_has_time(findings->journal))
             lit_note(findings->journal->request, "'%s' %s; reducing its %d statements", result->name,
                      signature ? "breaks the driver" : "fails", lit_count_statements(failure->entry->test));
         g_auto(LitReduction) reduction = lit_reduce(findings->reducer, result, NULL);
-        findings->doubting_time += finding ? g_get_monotonic_time() - start : 0;
         /* Half a reduction says less than the resemblance did. */
         finding = finding && !(reduction.is_whole && reduction.recurs) ? finding
                                                                        : file_reduction(findings, &reduction, result);
     }
+    findings->old_news_time += was_likely || finding->bug ? g_get_monotonic_time() - start : 0;
     odds_of(findings, finding->name)->failed++;
     lit_set_text(&result->finding, finding->name);
     lit_set_text(&result->traits, finding->is_whole ? finding->traits : NULL);
@@ -260,12 +267,13 @@ static GPtrArray *errors_like(const LitFindings *findings, const char *traits)
 }
 
 /* Only a whole reduction can tell that a failure is a catalogued bug. Without one it would be reported as new. */
-static gboolean is_too_late_for(const LitFindings *findings, const char *traits)
+static gboolean lacks_time_for(const LitFindings *findings, const char *traits)
 {
     const LitRunRequest *request = findings->journal->request;
     gint64 reserve = MIN((request->options.deadline - request->start) / 3, time_to_reduce);
-    for (LitExpectKind kind = LIT_EXPECT_FAIL;
-         kind <= LIT_EXPECT_ERROR && g_get_monotonic_time() > request->options.deadline - reserve; kind++) {
+    gboolean lacks_time =
+        g_get_monotonic_time() > request->options.deadline - reserve || share_of_old_news(findings) > old_news_share;
+    for (LitExpectKind kind = LIT_EXPECT_FAIL; kind <= LIT_EXPECT_ERROR && lacks_time; kind++) {
         g_autoptr(GPtrArray) bugs = lit_known_bugs_like(findings->journal->header, traits, kind);
         for (guint b = 0; b < bugs->len; b++) {
             g_autofree char *name = g_strconcat("known-", bugs->pdata[b], NULL);
@@ -281,7 +289,7 @@ gboolean lit_findings_admit(LitFindings *findings, const LitTest *test)
     enum { ROUNDS_FOR_AN_ERROR = 4 };
     g_autofree char *traits = lit_traits(test, LIT_ALL_THREADS, TRUE);
     g_autoptr(GPtrArray) names = errors_like(findings, traits);
-    if (is_too_late_for(findings, traits))
+    if (lacks_time_for(findings, traits))
         return FALSE;
     for (guint n = 0; n < names->len; n++) {
         const Odds *odds = odds_of(findings, names->pdata[n]);

@@ -4,6 +4,7 @@
 #include "campaign/signals.h"
 #include "hunt/findings.h"
 #include "hunt/rounds.h"
+#include "record/error.h"
 #include "syntax/parse/parse.h"
 
 #include <errno.h>
@@ -18,10 +19,16 @@ enum {
 static const double longest_test = 0.25;
 static const gint64 last_look = 5 * G_TIME_SPAN_SECOND;
 
-static int shortest_first(gconstpointer a, gconstpointer b)
+static size_t cost_of_reducing(gconstpointer subject)
 {
-    return (int)strlen((*(LitSubject *const *)a)->result->source) -
-           (int)strlen((*(LitSubject *const *)b)->result->source);
+    enum { SLOWNESS_OF_A_HANG = 10 };
+    const LitResult *result = (*(LitSubject *const *)subject)->result;
+    return strlen(result->source) * (lit_error_break(result).kind == LIT_BREAK_HANG ? SLOWNESS_OF_A_HANG : 1);
+}
+
+static int cheapest_first(gconstpointer a, gconstpointer b)
+{
+    return (cost_of_reducing(a) > cost_of_reducing(b)) - (cost_of_reducing(a) < cost_of_reducing(b));
 }
 
 static void play_round(LitRunner *runner, LitJournal *journal, LitFindings *findings, GPtrArray *subjects)
@@ -43,7 +50,7 @@ static void play_round(LitRunner *runner, LitJournal *journal, LitFindings *find
         else if (subject->result->is_finished)
             lit_journal_adopt(journal, subject);
     }
-    g_ptr_array_sort(failures, shortest_first);
+    g_ptr_array_sort(failures, cheapest_first);
     for (guint f = 0; f < failures->len; f++)
         lit_findings_add(findings, failures->pdata[f]);
 }

@@ -18,11 +18,12 @@ enum {
     CERTAIN_INSTANCES = 1000,
     RARE = 200000, /* from here on the tuner needs a control to learn from */
     TESTS_IN_BATCH = 48,
+    TESTS_FOR_A_KERNEL = 4,
     TESTS_FOR_A_PROGRAM = 10, /* take as long to build as an empty one does */
 };
 
-/* Each step that keeps a hang costs this much. The last run has the whole time-out. */
-static const gint64 short_timeout = 5 * G_TIME_SPAN_SECOND;
+/* Each step that keeps a hang costs this much. The last run has the whole timeout. */
+static const gint64 hang_in_build = 5 * G_TIME_SPAN_SECOND, hang_in_launch = 2 * G_TIME_SPAN_SECOND;
 
 gboolean lit_is_finding(const LitResult *result)
 {
@@ -85,7 +86,9 @@ static LitRunOptions options_of(const LitJudge *judge)
     options.enough_failures = ENOUGH_FAILURES;
     /* A control is code too, and may be what breaks the driver. */
     options.omits_controls = !judge->signature && judge->rarity < RARE;
-    options.most_timeout = judge->signature ? short_timeout : 0;
+    options.build_limit = judge->signature ? hang_in_build : 0;
+    /* A step may make a miscompiled loop endless. */
+    options.launch_limit = hang_in_launch;
     return options;
 }
 
@@ -114,17 +117,15 @@ LitSubject *lit_judge_admit(const LitJudge *judge, LitTest *test, gboolean is_sa
     return is_fit ? g_steal_pointer(&subject) : NULL;
 }
 
-double lit_judge_load(const LitJudge *judge, const GPtrArray *subjects)
+double lit_batch_load(const GPtrArray *subjects)
 {
-    /* One test that breaks the driver takes its whole program with it. */
-    if (judge->signature)
-        return subjects->len;
-    guint load = subjects->len;
+    guint load = 0;
     for (guint s = 0; s < subjects->len; s++) {
         guint first = 0;
         while (first < s && !lit_can_share_program(subjects->pdata[first], subjects->pdata[s]))
             first++;
         load += first == s && s > 0 ? TESTS_FOR_A_PROGRAM : 0;
+        load += ((const LitSubject *)subjects->pdata[s])->geometry.is_direct ? TESTS_FOR_A_KERNEL : 1;
     }
     return (double)load / TESTS_IN_BATCH;
 }

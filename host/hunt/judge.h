@@ -6,13 +6,13 @@
 
 typedef struct {
     const LitReducer *reducer;
-    char *signature;       /* of the error that must stay, or NULL for a forbidden outcome */
-    GPtrArray *like_bugs;  /* the IDs of the catalogued bugs that the test resembles */
-    guint64 rarity;        /* instances for each launch that fails */
-    guint64 most_rarity;   /* that a step may lead to */
-    gboolean is_certain;   /* the failure does not depend on luck */
-    gboolean is_patient;   /* a rejection is to be final */
-    GHashTable *rejected;  /* hashes */
+    char *signature;      /* of the error that must stay, or NULL for a forbidden outcome */
+    GPtrArray *like_bugs; /* the IDs of the catalogued bugs that the test resembles */
+    guint64 rarity;       /* instances for each launch that fails */
+    guint64 most_rarity;  /* that a step may lead to */
+    gboolean is_certain;  /* the failure does not depend on luck */
+    gboolean is_patient;  /* a rejection is to be final */
+    GHashTable *rejected; /* hashes */
 } LitJudge;
 
 LitJudge lit_judge_new(const LitReducer *reducer, const LitTest *test, const LitResult *failure);
@@ -30,7 +30,7 @@ gboolean lit_judge_grow_patient(LitJudge *judge);
 LitSubject *lit_judge_admit(const LitJudge *judge, LitTest *test, gboolean is_same_code);
 
 /* How many builds a batch of these subjects takes, as a share of what one batch should. */
-double lit_judge_load(const LitJudge *judge, const GPtrArray *subjects);
+double lit_batch_load(const GPtrArray *subjects);
 
 void lit_judge_run(LitJudge *judge, GPtrArray *subjects);
 gboolean lit_judge_convicts(const LitJudge *judge, const LitSubject *subject);

@@ -105,7 +105,7 @@ static void try_each(Reduction *r, GArray *steps)
 {
     g_autoptr(GPtrArray) subjects = subjects_new();
     g_autoptr(GArray) tried = steps_new();
-    while (steps->len && lit_judge_load(&r->judge, subjects) < 1 && lit_judge_has_time(&r->judge)) {
+    while (steps->len && lit_batch_load(subjects) < 1 && lit_judge_has_time(&r->judge)) {
         g_autoptr(LitSubject) subject = admit(r, r->taken, &g_array_index(steps, LitShrinkStep, 0));
         if (subject && !has_test(subjects, subject)) {
             g_ptr_array_add(subjects, g_steal_pointer(&subject));
@@ -127,6 +127,35 @@ static void try_each(Reduction *r, GArray *steps)
     if (tried->len)
         try_together(r, tried);
     g_array_prepend_vals(steps, tried->data, tried->len);
+}
+
+/* Tests that break the driver run one at a time, and those that keep the error are the slow ones. So the steps are
+ * taken in strides, which grow while the error stays. */
+static void try_in_strides(Reduction *r, GArray *steps)
+{
+    for (guint stride = 1; steps->len && lit_judge_has_time(&r->judge);) {
+        g_autoptr(GArray) chain = g_array_copy(r->taken);
+        g_autoptr(GPtrArray) subjects = subjects_new();
+        guint length = 0;
+        while (length < MIN(stride, steps->len)) {
+            LitSubject *subject = admit(r, chain, &g_array_index(steps, LitShrinkStep, length));
+            if (!subject || has_test(subjects, subject)) {
+                g_clear_pointer(&subject, lit_subject_free);
+                g_array_remove_index(steps, length);
+                continue;
+            }
+            g_ptr_array_set_size(subjects, 0);
+            g_ptr_array_add(subjects, subject);
+            g_array_append_val(chain, g_array_index(steps, LitShrinkStep, length));
+            length++;
+        }
+        lit_judge_run(&r->judge, subjects);
+        gboolean is_kept = length && lit_judge_convicts(&r->judge, subjects->pdata[0]);
+        if (is_kept)
+            keep(r, subjects, 0, (const LitShrinkStep *)(gconstpointer)steps->data, length);
+        g_array_remove_range(steps, 0, is_kept || length == 1 ? length : 0);
+        stride = is_kept ? 2 * stride : MAX(length / 2, 1);
+    }
 }
 
 static void start_from(Reduction *r, const LitTest *test, const LitResult *result)
@@ -153,7 +182,7 @@ static gboolean pass(Reduction *r, LitShrinkKind first, LitShrinkKind last)
     if (first == LIT_STEP_OBSERVED && !r->judge.signature)
         try_together(r, steps);
     while (steps->len && lit_judge_has_time(&r->judge))
-        try_each(r, steps);
+        (r->judge.signature ? try_in_strides : try_each)(r, steps);
     g_autoptr(LitSubject) best = g_steal_pointer(&r->best);
     if (best)
         start_from(r, best->entry->test, best->result);
@@ -259,6 +288,18 @@ static LitEntry *final_entry(const Reduction *r, const char *name, const char *t
     return lit_entry_new(NULL, "reduced", test);
 }
 
+static LitReduction conclude(Reduction *r, const char *name)
+{
+    LitReduction reduction = {.traits = traits_of_fault(r)};
+    reduction.is_whole = lit_judge_has_time(&r->judge);
+    g_autoptr(LitEntry) entry = final_entry(r, name, reduction.traits, reduction.is_whole);
+    reduction.subject = lit_reducer_look(r->judge.reducer, entry, NULL);
+    g_assert(reduction.subject);
+    const LitResult *last = reduction.subject->result;
+    reduction.recurs = r->judge.signature ? lit_judge_convicts(&r->judge, reduction.subject) : last->forbidden > 0;
+    return reduction;
+}
+
 LitReduction lit_reduce(const LitReducer *reducer, const LitResult *failure, const char *name)
 {
     g_autoptr(LitTest) original = lit_parse_text(failure->name, failure->source, NULL);
@@ -266,13 +307,14 @@ LitReduction lit_reduce(const LitReducer *reducer, const LitResult *failure, con
     Reduction r = {.judge = lit_judge_new(reducer, original, failure), .taken = taken};
     start_from(&r, original, failure);
     shrink(&r);
-    LitReduction reduction = {.traits = traits_of_fault(&r)};
-    reduction.is_whole = lit_judge_has_time(&r.judge);
-    g_autoptr(LitEntry) entry = final_entry(&r, name, reduction.traits, reduction.is_whole);
-    reduction.subject = lit_reducer_look(reducer, entry, NULL);
-    g_assert(reduction.subject);
-    reduction.recurs =
-        reduction.subject->result->forbidden ? !r.judge.signature : lit_judge_convicts(&r.judge, reduction.subject);
+    LitReduction reduction = conclude(&r, name);
+    /* The steps took a short wait for a hang, and may have ended at a test that is only slow. */
+    if (reduction.is_whole && !reduction.recurs && lit_error_break(failure).kind == LIT_BREAK_HANG &&
+        lit_judge_has_time(&r.judge)) {
+        lit_reduction_clear(&reduction);
+        start_from(&r, original, failure);
+        reduction = conclude(&r, name);
+    }
     lit_judge_clear(&r.judge);
     lit_test_free(r.test);
     lit_record_unref(r.result);

@@ -30,9 +30,9 @@ typedef struct {
 } Kind;
 
 /* The numbers of tests make each round take some seconds on a CPU. */
-static const Kind synchronisation = {"hunt-synchronisation", LIT_RANDOM_SYNCHRONISATION, FALSE, 35, 200};
-static const Kind rewrites = {"hunt-rewrites", LIT_RANDOM_SYNCHRONISATION, TRUE, 100, 128};
-static const Kind values = {"hunt-values", LIT_RANDOM_VALUES, FALSE, 0, 96};
+static const Kind synchronisation = {"hunt-synchronisation", LIT_RANDOM_SYNCHRONISATION, FALSE, 35, 256};
+static const Kind rewrites = {"hunt-rewrites", LIT_RANDOM_SYNCHRONISATION, TRUE, 100, 192};
+static const Kind values = {"hunt-values", LIT_RANDOM_VALUES, FALSE, 0, 128};
 static const Kind direct = {"hunt-direct", LIT_RANDOM_DIRECT, FALSE, 0, 48};
 static const Kind barriers = {"hunt-barriers", LIT_RANDOM_BARRIERS, FALSE, 0, 24};
 static const Kind commands = {"hunt-commands", LIT_RANDOM_COMMANDS, FALSE, 0, 32};
@@ -174,6 +174,17 @@ static gboolean is_worth_running(const Round *round, const LitSubject *subject, 
     return !may_be_blind || subject->control->shows_on_x86 || g_rand_int_range(dice, 0, ONE_BLIND_TEST_IN) == 0;
 }
 
+/* It doubles the time to build and to run. On a CPU the tuner's profiles serve without one, and an overlap is evidence.
+ */
+static void spare_control(const Round *round, LitResult *result, GRand *dice)
+{
+    enum { ONE_CONTROL_IN = 8 };
+    gboolean has_other_evidence =
+        result->threads == 1 || (result->spans_groups && round->rounds->options.device->is_cpu);
+    if (has_other_evidence && g_rand_int_range(dice, 0, ONE_CONTROL_IN) != 0)
+        g_clear_pointer(&result->control, lit_record_unref);
+}
+
 static void make_try(gpointer item, gpointer data)
 {
     Try *try = item;
@@ -186,6 +197,8 @@ static void make_try(gpointer item, gpointer data)
     g_autoptr(LitEntry) entry = test ? lit_entry_new(NULL, round->kind->family, test) : NULL;
     g_autoptr(LitSubject) subject = entry ? lit_subject_new(entry, options, NULL) : NULL;
     try->subject = subject && is_worth_running(round, subject, dice) ? g_steal_pointer(&subject) : NULL;
+    if (try->subject)
+        spare_control(round, try->subject->result, dice);
 }
 
 static gboolean is_new(LitRounds *rounds, const char *hash)

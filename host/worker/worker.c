@@ -17,7 +17,7 @@
 enum { LOG_BYTES = 8192, POLL_MILLISECONDS = 100 };
 
 struct LitWorker {
-    gint64 timeout, deadline;
+    gint64 timeout, limit, deadline;
     const volatile sig_atomic_t *interrupted;
     GPid pid; /* 0 while there is no process */
     LitWire wire;
@@ -30,9 +30,19 @@ gboolean lit_worker_is_interrupted(const LitWorker *worker)
     return *worker->interrupted;
 }
 
-void lit_worker_set_timeout(LitWorker *worker, gint64 timeout)
+void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout)
 {
-    worker->timeout = timeout;
+    worker->timeout = MAX(worker->timeout, timeout);
+}
+
+void lit_worker_limit(LitWorker *worker, gint64 limit)
+{
+    worker->limit = limit;
+}
+
+static gint64 timeout_of(const LitWorker *worker)
+{
+    return worker->limit ? MIN(worker->limit, worker->timeout) : worker->timeout;
 }
 
 void lit_worker_end_at(LitWorker *worker, gint64 end)
@@ -148,7 +158,7 @@ static char *describe_loss(LitWorker *worker, const char *activity, gboolean is_
     int status = stop(worker);
     if (is_late)
         return g_strdup_printf("the driver hung while %s: no answer within the timeout of %g s", activity,
-                               (double)worker->timeout / G_USEC_PER_SEC);
+                               (double)timeout_of(worker) / G_USEC_PER_SEC);
     if (WIFSIGNALED(status))
         return g_strdup_printf("the driver crashed while %s: %s (signal %d)", activity, g_strsignal(WTERMSIG(status)),
                                WTERMSIG(status));
@@ -170,7 +180,7 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
 {
     if (!lit_worker_start(worker, error))
         return NULL;
-    worker->deadline = g_get_monotonic_time() + worker->timeout;
+    worker->deadline = g_get_monotonic_time() + timeout_of(worker);
     g_autofree char *reply = NULL;
     if (!must_end(worker) && ftruncate(worker->output, 0) == 0 &&
         lit_wire_send(&worker->wire, header->kind, body, header->size))

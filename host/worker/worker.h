@@ -19,7 +19,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
 
 gboolean lit_worker_is_interrupted(const LitWorker *worker);
 
-void lit_worker_set_timeout(LitWorker *worker, gint64 timeout);
+/* Lengthens the timeout to this, if it is shorter. */
+void lit_worker_wait_at_least(LitWorker *worker, gint64 timeout);
+
+/* Shortens it for the requests that follow. 0 lifts that. */
+void lit_worker_limit(LitWorker *worker, gint64 limit);
 
 /* From this monotonic time on, requests end as if they were interrupted. 0 lifts that. */
 void lit_worker_end_at(LitWorker *worker, gint64 end);

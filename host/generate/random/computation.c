@@ -149,11 +149,11 @@ static void say_branch(Writer *w, Place place)
 static void say_loop(Writer *w, Place place)
 {
     static const char *const forms[][2] = {
-        {"for (%1$s = 0; %1$s < %2$s; %1$s++) {\n", "}\n"},
-        {"for (%1$s = 0; %1$s < %2$s; %1$s++) {\n", "}\n"},
+        {"for (%1$s = 0; %1$s < %2$s; %1$s += 1) {\n", "}\n"},
+        {"for (%1$s = 0; %1$s < %2$s; %1$s += 1) {\n", "}\n"},
         {"for (%1$s = %2$s; %1$s > 0; %1$s >>= 1) {\n", "}\n"},
-        {"%1$s = %2$s;\nwhile (%1$s > 0) {\n%1$s--;\n", "}\n"},
-        {"%1$s = %2$s;\ndo {\n%1$s--;\n", "} while (%s > 0);\n"},
+        {"%1$s = %2$s;\nwhile (%1$s > 0) {\n%1$s -= 1;\n", "}\n"},
+        {"%1$s = %2$s;\ndo {\n%1$s -= 1;\n", "} while (%s > 0);\n"},
     };
     g_autofree char *counter = g_strdup_printf("%c%d", place.is_uniform ? 'i' : 'j', place.depth);
     g_autofree char *bound = small_number(w, place);
@@ -328,7 +328,8 @@ void lit_sketch_computation(LitSketch *sketch)
     g_autoptr(GPtrArray) integers = g_ptr_array_new();
     Writer w = {.sketch = sketch,
                 .scope = {.n_owned = OWNED, .own_index = "id", .integers = integers},
-                .n_threads = kind == LIT_RANDOM_DIRECT     ? LIT_ONE_OF(int, outline_dice, 1, 2, 2, 3, 3, 4, 4, 8)
+                .n_threads = kind == LIT_RANDOM_DIRECT
+                                 ? LIT_ONE_OF(int, outline_dice, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 8)
                              : kind == LIT_RANDOM_BARRIERS ? 2 + lit_roll(outline_dice, 3)
                                                            : 1,
                 .expression_depth = lit_roll(sketch->dice, has_barriers ? 2 : 4)};
