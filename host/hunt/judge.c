@@ -145,7 +145,7 @@ void lit_judge_run(LitJudge *judge, GPtrArray *subjects)
     lit_runner_sample(judge->reducer->runner, judge->reducer->journal, options_of(judge), subjects, FALSE);
     for (guint s = 0; s < subjects->len; s++) {
         const LitSubject *subject = subjects->pdata[s];
-        if (!lit_judge_convicts(judge, subject))
+        if (subject->result->is_finished && !lit_judge_convicts(judge, subject))
             g_hash_table_add(judge->rejected, g_strdup(subject->result->hash));
     }
 }

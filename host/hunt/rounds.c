@@ -33,7 +33,7 @@ typedef struct {
 static const Kind synchronisation = {"hunt-synchronisation", LIT_RANDOM_SYNCHRONISATION, FALSE, 35, 256};
 static const Kind rewrites = {"hunt-rewrites", LIT_RANDOM_SYNCHRONISATION, TRUE, 100, 192};
 static const Kind values = {"hunt-values", LIT_RANDOM_VALUES, FALSE, 0, 128};
-static const Kind direct = {"hunt-direct", LIT_RANDOM_DIRECT, FALSE, 0, 48};
+static const Kind direct = {"hunt-direct", LIT_RANDOM_DIRECT, FALSE, 0, 56};
 static const Kind barriers = {"hunt-barriers", LIT_RANDOM_BARRIERS, FALSE, 0, 24};
 static const Kind commands = {"hunt-commands", LIT_RANDOM_COMMANDS, FALSE, 0, 32};
 
@@ -249,6 +249,19 @@ static void drop_stragglers(GPtrArray *subjects)
     }
 }
 
+/* A CPU runs the threads of one work-group in turn, so their tests show only wrong values. */
+static void thin_out_serial(GPtrArray *subjects)
+{
+    enum { MOST_SERIAL = 48 };
+    for (guint s = 0, serial = 0; s < subjects->len;) {
+        const LitResult *result = ((const LitSubject *)subjects->pdata[s])->result;
+        if (result->threads > 1 && result->work_groups == 1 && ++serial > MOST_SERIAL)
+            g_ptr_array_remove_index(subjects, s);
+        else
+            s++;
+    }
+}
+
 GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
 {
     g_autoptr(GRand) dice = dice_for(rounds, number, 0);
@@ -262,5 +275,7 @@ GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
     for (guint next = 1; subjects->len < round.kind->tests && next < TRIES_FOR_A_TEST * round.kind->tests && !lit_stop;)
         next += add_tests(rounds, &round, next, subjects);
     drop_stragglers(subjects);
+    if (rounds->options.device->is_cpu)
+        thin_out_serial(subjects);
     return subjects;
 }

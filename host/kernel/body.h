@@ -36,6 +36,8 @@ struct LitBody {
     void (*print_address)(LitBody *body, const LitNode *address);
     const char *pointee;      /* what the address being printed points to */
     gboolean leaves_expected; /* a compare-exchange gets its shared `expected` itself, not a private copy */
+    /* Names the helpers of a direct kernel. Were they shared, how one test is compiled would depend on the others. */
+    guint kernel;
 };
 
 LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int thread);

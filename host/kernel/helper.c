@@ -108,7 +108,8 @@ void lit_print_helper(LitBody *caller, const LitNode *helper)
     const char *attribute = helper->helper == LIT_NOINLINE_HELPER ? "__attribute__((noinline)) " : "";
     g_autofree char *text = g_strdup_printf("%s)\n{\n%s}\n\n", *list ? list : "void", code->str);
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    g_autofree char *name = g_strdup_printf("%shelper_%.16s(", *attribute ? "noinline_" : "", checksum);
+    g_autofree char *name =
+        g_strdup_printf("%shelper%.0u_%.16s(", *attribute ? "noinline_" : "", caller->kernel, checksum);
     g_autofree char *head = g_strconcat(attribute, "static void ", name, NULL);
     if (!strstr(caller->helpers->str, head))
         g_string_append_printf(caller->helpers, "%s%s", head, text);

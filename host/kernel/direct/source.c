@@ -240,13 +240,14 @@ static void keep_results(GString *out, const Group *group, int indent)
                                merged->thread.registers[group->gave_up].name);
 }
 
-static void print_group(GString *out, GString *helpers, const Group *group, int indent)
+static void print_group(GString *out, GString *helpers, const Group *group, guint kernel, int indent)
 {
     const LitMerged *merged = group->merged;
     g_autofree char *on_return = g_strdup_printf("goto returned_%d;", merged->work_group);
     Body body = {.body = lit_body_new(out, helpers, merged->test, merged->members[0]), .merged = merged};
     body.body.print_address = print_address;
     body.body.leaves_expected = TRUE;
+    body.body.kernel = kernel;
     LitPrinter *p = &body.body.printer;
     p->thread = &merged->thread;
     p->round_opening = p->after_loop = NULL;
@@ -302,7 +303,7 @@ void lit_print_direct_kernel(GString *out, GString *helpers, const LitTest *test
     for (int g = 0; g < groups; g++) {
         if (groups > 1)
             g_string_append_printf(out, "  %sif (group == %d) {\n", g ? "} else " : "", g);
-        print_group(out, helpers, &k.groups[g], groups > 1 ? 4 : 2);
+        print_group(out, helpers, &k.groups[g], number - 1, groups > 1 ? 4 : 2);
     }
     g_string_append_printf(out, "%s  row[%d] += stamp;\n}\n", groups > 1 ? "  }\n" : "", LIT_ROW_STAMP);
 }
