@@ -134,6 +134,18 @@ gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **
     return TRUE;
 }
 
+gboolean lit_runner_takes_options(LitRunner *runner, const LitRunOptions *options, GError **error)
+{
+    LitBuild trial = {.source = lit_least_kernel,
+                      .compile = options->compile,
+                      .language = options->device->language,
+                      .options = options->build_options};
+    if (!options->build_options || lit_worker_build(runner->worker, options->device, trial, error))
+        return TRUE;
+    g_prefix_error(error, "cannot use these --build-options: ");
+    return FALSE;
+}
+
 void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions options, const GPtrArray *subjects,
                        gboolean counts)
 {

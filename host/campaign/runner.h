@@ -31,6 +31,9 @@ LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rul
  * what depends on the device, opens a journal, and then takes samples. */
 gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **error);
 
+/* Fails if the driver builds nothing with the user's options, which would make each test seem to break it. */
+gboolean lit_runner_takes_options(LitRunner *runner, const LitRunOptions *options, GError **error);
+
 /* Runs each LitSubject to its end or to the deadline, and leaves it to the caller to adopt them. If the sample
  * `counts`, the journal gets its incidents, and its failures as progress. */
 void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions options, const GPtrArray *subjects,

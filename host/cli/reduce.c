@@ -49,12 +49,13 @@ static ExitStatus hand_over(const LitReduction *small, const LitTest *original, 
     }
     lit_complain("%d of %d statements are left, in %s", lit_count_statements(small->subject->entry->test),
                  lit_count_statements(original), shown);
-    if (result->known_bug)
-        lit_complain("this looks like the known bug %s: %s", result->known_bug, lit_known_bug_title(result->known_bug));
+    const char *bug = small->failure->known_bug;
+    if (bug)
+        lit_complain("this looks like the known bug %s: %s", bug, lit_known_bug_title(bug));
     if (!small->is_whole)
-        lit_complain("the budget or a signal cut the reduction short; reduce that file to go on");
-    else if (!small->recurs)
-        warn("the reduced test did not fail again in a last run, so its failure is rare");
+        lit_complain("the reduction is not finished, as the file's comments say; reduce that file to go on");
+    else if (small->failure != result)
+        warn("the reduced test did not fail in a last run, so its failure is rare");
     return small->is_whole ? EXIT_CLEAN : EXIT_TROUBLE;
 }
 

@@ -2,7 +2,7 @@
 
 #include "campaign/resume.h"
 #include "campaign/signals.h"
-#include "hunt/findings.h"
+#include "hunt/admission.h"
 #include "hunt/rounds.h"
 #include "record/error.h"
 #include "syntax/parse/parse.h"
@@ -35,19 +35,16 @@ static int cheapest_first(gconstpointer a, gconstpointer b)
 
 /* Runs that share of the tests. Returns the share for the next round: a slow device should meet every family soon too.
  */
-static double play_round(LitRunner *runner, LitJournal *journal, LitFindings *findings, GPtrArray *subjects,
-                         double share)
+static double play_round(LitFindings *findings, LitAdmission *admission, GPtrArray *subjects, double share)
 {
+    LitJournal *journal = findings->journal;
     g_ptr_array_set_size(subjects, (int)ceil(share * subjects->len));
-    lit_findings_next_round(findings);
-    for (guint s = subjects->len; s-- > 0;)
-        if (!lit_findings_admit(findings, ((const LitSubject *)subjects->pdata[s])->entry->test))
-            g_ptr_array_remove_index(subjects, s);
+    journal->summary.left_out += lit_admit(admission, subjects);
     LitRunOptions options = journal->request->options;
     options.enough_failures = ENOUGH_FAILURES;
     options.most_seconds = options.is_effort_stated ? 0 : longest_test;
     gint64 start = g_get_monotonic_time();
-    lit_runner_sample(runner, journal, options, subjects, TRUE);
+    lit_runner_sample(findings->reducer->runner, journal, options, subjects, TRUE);
     double next_share = share * (double)round_time / (double)MAX(g_get_monotonic_time() - start, 1);
 
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
@@ -61,6 +58,7 @@ static double play_round(LitRunner *runner, LitJournal *journal, LitFindings *fi
     g_ptr_array_sort(failures, cheapest_first);
     for (guint f = 0; f < failures->len; f++)
         lit_findings_add(findings, failures->pdata[f]);
+    lit_admission_learn(admission, subjects);
     return CLAMP(next_share, least_share, 1);
 }
 
@@ -104,7 +102,9 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
 {
     G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     g_autofree char *path =
-        lit_runner_prepare(runner, &request, error) ? results_path(folder, request.shard, error) : NULL;
+        lit_runner_prepare(runner, &request, error) && lit_runner_takes_options(runner, &request.options, error)
+            ? results_path(folder, request.shard, error)
+            : NULL;
     request.output = path;
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     g_auto(LitJournal) journal = {.request = &request, .subjects = nothing, .is_hunt = TRUE};
@@ -117,16 +117,17 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
     request.options.seed = journal.header->seed;
 
     LitReducer reducer = {.runner = runner, .journal = &journal, .look_time = last_look};
-    g_autoptr(LitFindings) findings = lit_findings_new(&reducer, folder);
+    g_auto(LitFindings) findings = lit_findings_new(&reducer, folder);
+    g_autoptr(LitAdmission) admission = lit_admission_new(&findings);
     g_autoptr(LitRounds) rounds = lit_rounds_new(&request.options);
-    int last = saved ? recall(&journal, findings, saved) : 0;
+    int last = saved ? recall(&journal, &findings, saved) : 0;
     g_clear_pointer(&saved, lit_result_file_free);
     int count = (int)request.shard.count;
     int round = last ? last + count : (int)request.shard.index;
     double share = first_share;
     for (int played = 1; lit_journal_has_time(&journal); played++, round += count) {
         g_autoptr(GPtrArray) subjects = lit_rounds_make(rounds, round);
-        share = play_round(runner, &journal, findings, subjects, share);
+        share = play_round(&findings, admission, subjects, share);
         if (played % ROUNDS_FOR_A_WORKER == 0)
             lit_runner_restart(runner);
     }

@@ -1,9 +1,11 @@
 #include "hunt/judge.h"
 
 #include "campaign/batch.h"
+#include "hunt/causes.h"
 #include "hunt/traits.h"
 #include "record/error.h"
 #include "review/known_bugs.h"
+#include "rewrite/shrink/shrink.h"
 #include "syntax/hash.h"
 
 enum {
@@ -33,7 +35,7 @@ gboolean lit_is_finding(const LitResult *result)
 
 static GPtrArray *bugs_like(const LitJudge *judge, const LitTest *test)
 {
-    g_autofree char *traits = lit_traits(test, LIT_ALL_THREADS, TRUE);
+    g_autofree char *traits = lit_all_traits(test, TRUE);
     return lit_known_bugs_like(judge->reducer->journal->header, traits, LIT_EXPECT_FAIL);
 }
 
@@ -43,13 +45,31 @@ static void take_rate(LitJudge *judge, const LitResult *failure)
     judge->is_certain = judge->signature ? !failure->instances : failure->forbidden == failure->instances;
 }
 
-LitJudge lit_judge_new(const LitReducer *reducer, const LitTest *test, const LitResult *failure)
+static const char *commonest_failure(const LitResult *result)
 {
+    const LitOutcome *commonest = NULL;
+    for (guint o = 0; o < result->outcomes->len; o++) {
+        const LitOutcome *outcome = result->outcomes->pdata[o];
+        if (outcome->is_forbidden && (!commonest || outcome->count > commonest->count))
+            commonest = outcome;
+    }
+    return commonest ? commonest->state : NULL;
+}
+
+LitTest *lit_judge_question(const LitJudge *judge, const LitTest *test, const LitResult *result)
+{
+    return lit_test_asking(test, "reduced", judge->signature ? NULL : commonest_failure(result));
+}
+
+LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject)
+{
+    const LitResult *failure = subject->result;
     LitJudge judge = {.reducer = reducer,
-                      .signature = failure->forbidden ? NULL : lit_error_signature(failure),
+                      .signature = lit_failure_signature(failure),
+                      .is_hang = lit_error_break(failure).kind == LIT_BREAK_HANG,
                       .most_rarity = G_MAXUINT64,
                       .rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    judge.like_bugs = bugs_like(&judge, test);
+    judge.like_bugs = bugs_like(&judge, subject->entry->test);
     take_rate(&judge, failure);
     judge.most_rarity = judge.rarity * MOST_FADING;
     return judge;
@@ -86,9 +106,9 @@ static LitRunOptions options_of(const LitJudge *judge)
     options.enough_failures = ENOUGH_FAILURES;
     /* A control is code too, and may be what breaks the driver. */
     options.omits_controls = !judge->signature && judge->rarity < RARE;
-    options.build_limit = judge->signature ? hang_in_build : 0;
+    options.build_limit = judge->is_hang ? hang_in_build : 0;
     /* A step may make a miscompiled loop endless. */
-    options.launch_limit = hang_in_launch;
+    options.launch_limit = judge->is_hang ? hang_in_launch : hang_in_build;
     return options;
 }
 

@@ -10,14 +10,18 @@ typedef struct {
     GPtrArray *like_bugs; /* the IDs of the catalogued bugs that the test resembles */
     guint64 rarity;       /* instances for each launch that fails */
     guint64 most_rarity;  /* that a step may lead to */
+    gboolean is_hang;
     gboolean is_certain;  /* the failure does not depend on luck */
     gboolean is_patient;  /* a rejection is to be final */
     GHashTable *rejected; /* hashes */
 } LitJudge;
 
-LitJudge lit_judge_new(const LitReducer *reducer, const LitTest *test, const LitResult *failure);
+LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject);
 void lit_judge_clear(LitJudge *judge);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitJudge, lit_judge_clear)
+
+/* A copy of the test whose condition is the forbidden outcome that the result has most often, or which has none. */
+LitTest *lit_judge_question(const LitJudge *judge, const LitTest *test, const LitResult *result);
 
 gboolean lit_judge_has_time(const LitJudge *judge);
 

@@ -1,12 +1,13 @@
 /* Passes over the test's steps, as delta debugging does. A build costs far more than a launch, so many steps are tried
  * in one program, each alone, and then those that kept the failure are tried together. */
+#include "hunt/handover.h"
 #include "hunt/judge.h"
 #include "hunt/traits.h"
 #include "record/error.h"
+#include "review/known_bugs.h"
 #include "rewrite/shrink/shrink.h"
 #include "syntax/hash.h"
 #include "syntax/parse/parse.h"
-#include "text/text.h"
 
 #include <string.h>
 
@@ -17,17 +18,6 @@ typedef struct {
     GArray *taken;     /* in this pass, which the next applies to the test */
     LitSubject *best;  /* the test after those steps, or NULL */
 } Reduction;
-
-static const char *commonest_failure(const LitResult *result)
-{
-    const LitOutcome *commonest = NULL;
-    for (guint o = 0; o < result->outcomes->len; o++) {
-        const LitOutcome *outcome = result->outcomes->pdata[o];
-        if (outcome->is_forbidden && (!commonest || outcome->count > commonest->count))
-            commonest = outcome;
-    }
-    return commonest ? commonest->state : NULL;
-}
 
 static GPtrArray *subjects_new(void)
 {
@@ -42,11 +32,7 @@ static GArray *steps_new(void)
 /* The test after `steps` and one more, if that is worth a run and changes something. */
 static LitSubject *admit(const Reduction *r, const GArray *steps, const LitShrinkStep *step)
 {
-    for (guint s = 0; s < steps->len; s++)
-        if (lit_steps_clash(&g_array_index(steps, LitShrinkStep, s), step))
-            return NULL;
-    g_autoptr(GArray) more = g_array_append_vals(g_array_copy((GArray *)steps), step, 1);
-    return lit_judge_admit(&r->judge, lit_shrink(r->test, more), step->kind == LIT_STEP_FOLD);
+    return lit_judge_admit(&r->judge, lit_shrink_further(r->test, steps, step), step->kind == LIT_STEP_FOLD);
 }
 
 static void keep(Reduction *r, GPtrArray *subjects, guint index, const LitShrinkStep *steps, guint count)
@@ -160,8 +146,7 @@ static void try_in_strides(Reduction *r, GArray *steps)
 
 static void start_from(Reduction *r, const LitTest *test, const LitResult *result)
 {
-    LitTest *asking = lit_test_asking(test, "reduced", r->judge.signature ? NULL : commonest_failure(result));
-    g_assert(asking);
+    LitTest *asking = lit_judge_question(&r->judge, test, result);
     g_clear_pointer(&r->test, lit_test_free);
     r->test = asking;
     lit_record_unref(r->result);
@@ -245,84 +230,75 @@ static char *traits_of_fault(Reduction *r)
     return lit_traits(r->test, LIT_ALL_THREADS, is_of_ordering);
 }
 
-static void add_comment(GString *out, const char *text)
-{
-    g_autofree char *line = lit_harmless_line(text);
-    g_string_append_printf(out, "// %s\n", line);
-}
-
-/* What someone who gets the file alone must know. */
-static char *comments_on(const Reduction *r, const char *traits, gboolean is_whole)
-{
-    const LitRun *run = r->judge.reducer->journal->header;
-    const LitResult *result = r->result;
-    g_autofree char *signature = lit_error_signature(result);
-    g_autofree char *what =
-        r->judge.signature ? g_strdup(signature)
-                           : g_strdup_printf("the model forbids the condition, yet %s of %s instances failed",
-                                             lit_grouped(result->forbidden).text, lit_grouped(result->instances).text);
-    g_autofree char *options = *run->build_options ? g_shell_quote(run->build_options) : NULL;
-    g_autofree char *where =
-        g_strdup_printf("%s, %s, driver %s", run->device->name, run->device->platform, run->device->driver);
-    g_autofree char *how =
-        g_strdup_printf("with --layout %s --compile %s --model %s%s%s%s%s", run->layout, run->compile, run->model,
-                        run->tries_unclaimed ? " --try-unclaimed" : "", options ? " --build-options " : "",
-                        options ? options : "", is_whole ? "" : "; not fully reduced");
-    g_autofree char *pattern = g_strconcat("traits: ", traits, NULL);
-    GString *out = g_string_new(NULL);
-    const char *const lines[] = {what, where, how, pattern};
-    for (size_t l = 0; l < G_N_ELEMENTS(lines); l++)
-        add_comment(out, lines[l]);
-    return g_string_free(out, FALSE);
-}
-
-static LitEntry *final_entry(const Reduction *r, const char *name, const char *traits, gboolean is_whole)
+/* Runs the test alone. If it fails in the same way, that is its result from now on. */
+static LitSubject *look(Reduction *r, const char *name)
 {
     g_autofree char *hash = lit_test_hash(r->test);
     g_autofree char *own_name = name ? g_strdup(name) : g_strdup_printf("reduced-%.8s", hash);
-    g_autofree char *comments = comments_on(r, traits, is_whole);
-    g_autofree char *text =
-        g_strconcat("OpenCL ", own_name, "\n", comments, strchr(r->test->source->text, '\n') + 1, NULL);
-    LitTest *test = lit_parse_text(own_name, text, NULL);
-    g_assert(test);
-    return lit_entry_new(NULL, "reduced", test);
-}
-
-static LitReduction conclude(Reduction *r, const char *name)
-{
-    LitReduction reduction = {.traits = traits_of_fault(r)};
-    reduction.is_whole = lit_judge_has_time(&r->judge);
-    g_autoptr(LitEntry) entry = final_entry(r, name, reduction.traits, reduction.is_whole);
-    reduction.subject = lit_reducer_look(r->judge.reducer, entry, NULL);
-    g_assert(reduction.subject);
-    const LitResult *last = reduction.subject->result;
-    reduction.recurs = r->judge.signature ? lit_judge_convicts(&r->judge, reduction.subject) : last->forbidden > 0;
-    return reduction;
-}
-
-LitReduction lit_reduce(const LitReducer *reducer, const LitResult *failure, const char *name)
-{
-    g_autoptr(LitTest) original = lit_parse_text(failure->name, failure->source, NULL);
-    g_autoptr(GArray) taken = steps_new();
-    Reduction r = {.judge = lit_judge_new(reducer, original, failure), .taken = taken};
-    start_from(&r, original, failure);
-    shrink(&r);
-    LitReduction reduction = conclude(&r, name);
-    /* The steps took a short wait for a hang, and may have ended at a test that is only slow. */
-    if (reduction.is_whole && !reduction.recurs && lit_error_break(failure).kind == LIT_BREAK_HANG &&
-        lit_judge_has_time(&r.judge)) {
-        lit_reduction_clear(&reduction);
-        start_from(&r, original, failure);
-        reduction = conclude(&r, name);
+    LitTest *test = lit_parse_text(own_name, r->test->source->text, NULL);
+    test->name = lit_test_own(test, g_steal_pointer(&own_name));
+    g_autoptr(LitEntry) entry = lit_entry_new(NULL, "reduced", test);
+    LitSubject *subject = lit_reducer_look(r->judge.reducer, entry, NULL);
+    g_assert(subject); /* the checker has taken this code before */
+    if (r->judge.signature ? lit_judge_convicts(&r->judge, subject) : subject->result->forbidden > 0) {
+        lit_record_unref(r->result);
+        r->result = lit_record_ref(subject->result);
+        lit_judge_follow(&r->judge, subject);
     }
-    lit_judge_clear(&r.judge);
-    lit_test_free(r.test);
-    lit_record_unref(r.result);
+    return subject;
+}
+
+static LitReduction conclude(Reduction *r, LitSubject *last, const char *traits, const char *caveat)
+{
+    g_autofree char *text = lit_handover_text(r->test, last->result->name, r->result, traits, caveat);
+    lit_set_text(&last->result->source, text);
+    LitReduction reduction = {.subject = last, .failure = lit_record_ref(r->result), .is_whole = !caveat};
+    if (traits && !caveat && lit_traits_are_specific(traits))
+        lit_set_text(&reduction.failure->traits, traits);
+    lit_set_text(&reduction.failure->known_bug, lit_known_bug_of(reduction.failure));
     return reduction;
+}
+
+static void reduction_end(Reduction *r)
+{
+    lit_judge_clear(&r->judge);
+    g_array_unref(r->taken);
+    lit_test_free(r->test);
+    lit_record_unref(r->result);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reduction, reduction_end)
+
+gboolean lit_can_reduce(const LitTest *test)
+{
+    g_autoptr(LitTest) copy = lit_test_asking(test, "reduced", NULL);
+    return copy != NULL;
+}
+
+LitReduction lit_reduce(const LitReducer *reducer, const LitSubject *failure, const char *name)
+{
+    static const char cut_short[] = "not fully reduced, for lack of time";
+    g_auto(Reduction) r = {.judge = lit_judge_new(reducer, failure), .taken = steps_new()};
+    start_from(&r, failure->entry->test, failure->result);
+    g_autoptr(LitSubject) first = look(&r, name);
+    if (r.result != first->result)
+        return conclude(&r, g_steal_pointer(&first), NULL,
+                        lit_judge_has_time(&r.judge) ? "not reduced, since it did not fail again when run alone"
+                                                     : cut_short);
+
+    shrink(&r);
+    g_autofree char *traits = traits_of_fault(&r);
+    const char *caveat = lit_judge_has_time(&r.judge) ? NULL : cut_short;
+    g_autoptr(LitSubject) last = look(&r, name);
+    /* The steps took a short wait for a hang, and may have ended at a test that is only slow. */
+    if (!caveat && r.result != last->result && lit_error_break(r.result).kind == LIT_BREAK_HANG) {
+        start_from(&r, first->entry->test, first->result);
+        return conclude(&r, g_steal_pointer(&first), NULL, "not reduced, since smaller tests were only slow");
+    }
+    return conclude(&r, g_steal_pointer(&last), traits, caveat);
 }
 
 void lit_reduction_clear(LitReduction *reduction)
 {
     g_clear_pointer(&reduction->subject, lit_subject_free);
-    g_free(reduction->traits);
+    lit_record_unref(reduction->failure);
 }

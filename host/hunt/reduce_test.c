@@ -1,7 +1,6 @@
 #include "hunt/reduce_test.h"
 
 #include "campaign/signals.h"
-#include "review/known_bugs.h"
 
 gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
                          LitReduced *reduced, GError **error)
@@ -9,7 +8,11 @@ gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *ent
     G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     g_auto(LitJournal) journal = {.request = &request, .subjects = nothing};
-    if (!lit_runner_prepare(runner, &request, error) || !lit_journal_open(&journal, nothing, error))
+    if (!lit_can_reduce(entry->test))
+        return LIT_REFUSE(error, UNFIT, "'%s' is nested too deeply to be reduced; each 'else if' counts as a level",
+                          lit_entry_origin(entry));
+    if (!lit_runner_prepare(runner, &request, error) || !lit_runner_takes_options(runner, &request.options, error) ||
+        !lit_journal_open(&journal, nothing, error))
         return FALSE;
     LitReducer reducer = {
         .runner = runner, .journal = &journal, .look_time = request.options.time_per_test, .on_step = on_step};
@@ -22,10 +25,7 @@ gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *ent
     g_autofree char *name = g_str_has_suffix(entry->test->name, "+reduced")
                                 ? g_strdup(entry->test->name)
                                 : g_strconcat(entry->test->name, "+reduced", NULL);
-    reduced->small = lit_reduce(&reducer, subject->result, name);
-    LitResult *last = reduced->small.subject->result;
-    lit_set_text(&last->traits, reduced->small.is_whole ? reduced->small.traits : NULL);
-    lit_set_text(&last->known_bug, lit_known_bug_of(last));
+    reduced->small = lit_reduce(&reducer, subject, name);
     return TRUE;
 }
 

@@ -6,13 +6,17 @@
 
 #include <string.h>
 
+#define COMMON_GROUP "(load|store)(,plain)?"
+
 typedef struct {
     int loops;
-    gboolean is_in_branch, is_in_helper, is_statement;
+    LitHelper helper;
+    gboolean is_in_branch, is_statement;
 } Context;
 
 typedef struct {
     const LitTest *test;
+    gboolean keeps_all;
     GPtrArray *notable, *common; /* groups of words */
 } Traits;
 
@@ -20,12 +24,6 @@ static void add_word(GString *group, gboolean applies, const char *word)
 {
     if (applies)
         g_string_append_printf(group, "%s%s", group->len ? "," : "", word);
-}
-
-static void add_group(GPtrArray *groups, const char *group)
-{
-    if (!g_ptr_array_find_with_equal_func(groups, group, g_str_equal, NULL))
-        g_ptr_array_add(groups, g_strdup(group));
 }
 
 static void add_type(GString *group, LitType type)
@@ -105,10 +103,12 @@ static void add_node(const Traits *traits, const LitNode *node, Context context)
     add_word(group, context.loops > 0, "in-loop");
     add_word(group, context.loops > 1, "in-nested-loop");
     add_word(group, context.is_in_branch, "in-branch");
-    add_word(group, context.is_in_helper, "in-helper");
-    gboolean is_common =
-        g_strv_contains((const char *[]){"load", "store", "load,plain", "store,plain", NULL}, group->str);
-    add_group(is_common ? traits->common : traits->notable, group->str);
+    add_word(group, context.helper, "in-helper");
+    add_word(group, context.helper == LIT_NOINLINE_HELPER, "noinline");
+    gboolean is_common = !traits->keeps_all && g_regex_match_simple("^" COMMON_GROUP "$", group->str, 0, 0);
+    GPtrArray *groups = is_common ? traits->common : traits->notable;
+    if (traits->keeps_all || !g_ptr_array_find_with_equal_func(groups, group->str, g_str_equal, NULL))
+        g_ptr_array_add(groups, g_strdup(group->str));
 }
 
 static void add_code(const Traits *traits, const LitNode *code, Context context)
@@ -120,18 +120,18 @@ static void add_code(const Traits *traits, const LitNode *code, Context context)
             gboolean is_branch = code->kind == LIT_NODE_IF && c > 0;
             inner.is_statement = is_branch || (lit_node_is_loop(code) && c > 0);
             inner.loops += lit_node_is_loop(code);
-            inner.is_in_helper |= is_branch && code->helper;
+            inner.helper = is_branch ? MAX(context.helper, code->helper) : context.helper;
             inner.is_in_branch |= is_branch && !code->helper;
             add_code(traits, code->children[c], inner);
         }
     }
 }
 
-char *lit_traits(const LitTest *test, LitThreads threads, gboolean is_of_ordering)
+static char *traits_of(const LitTest *test, LitThreads threads, gboolean is_of_ordering, gboolean keeps_all)
 {
     g_autoptr(GPtrArray) notable = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) common = g_ptr_array_new_with_free_func(g_free);
-    Traits traits = {.test = test, .notable = notable, .common = common};
+    Traits traits = {.test = test, .keeps_all = keeps_all, .notable = notable, .common = common};
     for (int t = 0; t < test->n_threads; t++)
         add_code(&traits, threads & LIT_THREAD(t) ? test->threads[t]->code : NULL, (Context){.is_statement = TRUE});
 
@@ -146,4 +146,19 @@ char *lit_traits(const LitTest *test, LitThreads threads, gboolean is_of_orderin
     for (guint g = 0; g < groups->len; g++)
         g_string_append_printf(text, " %s", (const char *)groups->pdata[g]);
     return g_string_free(text, FALSE);
+}
+
+char *lit_traits(const LitTest *test, LitThreads threads, gboolean is_of_ordering)
+{
+    return traits_of(test, threads, is_of_ordering, FALSE);
+}
+
+char *lit_all_traits(const LitTest *test, gboolean may_be_of_ordering)
+{
+    return traits_of(test, LIT_ALL_THREADS, may_be_of_ordering, TRUE);
+}
+
+gboolean lit_traits_are_specific(const char *traits)
+{
+    return !g_regex_match_simple("^[\\w-]+(,direct|," LIT_TRAIT_ORDERING ")*( " COMMON_GROUP ")*$", traits, 0, 0);
 }

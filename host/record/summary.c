@@ -67,9 +67,9 @@ json_t *lit_summary_json(const LitSummary *summary)
     g_autoptr(json_t) rest =
         json_pack("{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds",
                   summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
-    g_autoptr(json_t) expected =
-        nonzero_counts((const char *[]){"excluded", "known_failures", "known_errors"},
-                       (guint[]){summary->claimed.excluded, summary->known_failures, summary->known_errors}, 3);
+    g_autoptr(json_t) expected = nonzero_counts(
+        (const char *[]){"excluded", "known_failures", "known_errors", "left_out"},
+        (guint[]){summary->claimed.excluded, summary->known_failures, summary->known_errors, summary->left_out}, 4);
     json_object_update(record, claimed);
     json_object_update(record, rest);
     json_object_update(record, expected);

@@ -21,6 +21,7 @@ typedef struct {
     guint by_kind[LIT_TEST_KINDS][LIT_VERDICTS];
     guint incidents; /* driver failures that no one test could be blamed for */
     guint not_run;
+    guint left_out;    /* by a hunt since it last began, for resembling a known bug */
     double confidence; /* that was asked for, or 0 */
     guint confident;   /* passes whose control gave it */
     double seconds;

@@ -1,5 +1,6 @@
 #include "review/expectations.h"
 
+#include "record/error.h"
 #include "review/pattern.h"
 #include "text/text.h"
 
@@ -270,6 +271,10 @@ const LitExpectation *lit_expectation_of(const LitExpectations *expectations, co
             continue;
         gboolean has_detail = !entry->detail || (kind == LIT_EXPECT_FAIL ? strcmp(detail, entry->detail) == 0
                                                                          : strstr(detail, entry->detail) != NULL);
+        /* A pattern is broad, so its line may ask for the driver's own words too. */
+        g_autofree char *signature =
+            !has_detail && entry->is_like && result->traits ? lit_error_signature(result) : NULL;
+        has_detail |= signature && strstr(signature, entry->detail);
         if (has_detail && lit_expectation_names(entry, result))
             return entry;
     }

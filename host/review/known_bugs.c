@@ -34,6 +34,18 @@ GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectK
     return ids;
 }
 
+GPtrArray *lit_known_bug_patterns(const LitRun *run, const char *id)
+{
+    GPtrArray *patterns = g_ptr_array_new_with_free_func(g_free);
+    const GArray *entries = catalogue()->entries;
+    for (guint e = 0; e < entries->len; e++) {
+        const LitExpectation *entry = &g_array_index(entries, LitExpectation, e);
+        if (entry->is_like && lit_expectation_is_for(entry, run) && strcmp(entry->source->name, id) == 0)
+            g_ptr_array_add(patterns, g_strdup(entry->test));
+    }
+    return patterns;
+}
+
 gboolean lit_is_known_bug_test(const char *hash)
 {
     const GArray *entries = catalogue()->entries;

@@ -20,6 +20,9 @@ const char *lit_known_bug_of(const LitResult *test);
 /* The IDs of the bugs of the run's driver whose pattern, for a failure or for an error, matches the traits. */
 GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectKind kind);
 
+/* Copies of those patterns of one bug. */
+GPtrArray *lit_known_bug_patterns(const LitRun *run, const char *id);
+
 /* Whether some driver's bug is known to show in the test. */
 gboolean lit_is_known_bug_test(const char *hash);
 

@@ -37,3 +37,14 @@ gboolean lit_pattern_matches(const char *pattern, const char *traits)
             return FALSE;
     return TRUE;
 }
+
+guint lit_pattern_fits(const char *pattern, const char *traits)
+{
+    g_auto(GStrv) wanted = g_strsplit(pattern, " ", -1);
+    g_auto(GStrv) groups = g_strsplit(traits, " ", -1);
+    guint fits = 0;
+    for (char **group = groups; *group; group++)
+        for (char **one = wanted; *one; one++)
+            fits += fits_some_group(*one, (char *[]){*group, NULL}) != 0;
+    return fits;
+}

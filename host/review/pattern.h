@@ -7,3 +7,6 @@
 
 gboolean lit_pattern_is_valid(const char *pattern);
 gboolean lit_pattern_matches(const char *pattern, const char *traits);
+
+/* How many groups of the traits fit some group of the pattern. */
+guint lit_pattern_fits(const char *pattern, const char *traits);

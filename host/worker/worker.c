@@ -222,13 +222,12 @@ static GBytes *code_of(const LitWorker *worker, const LitDeviceInfo *device, Lit
     return lit_spirv_translate(device, build.source, options, &limits, error);
 }
 
+const char lit_least_kernel[] = "kernel void litmus(global atomic_int *x) { atomic_init(x, 1); }\n";
+
 gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, LitCompilePath compile,
                              const char *options, GError **error)
 {
-    LitBuild trial = {.source = "kernel void litmus(global atomic_int *x) { atomic_init(x, 1); }\n",
-                      .compile = compile,
-                      .language = device->language,
-                      .options = options};
+    LitBuild trial = {.source = lit_least_kernel, .compile = compile, .language = device->language, .options = options};
     g_autoptr(GError) cause = NULL;
     const char *lack = NULL;
     if (compile == LIT_COMPILE_LINK && !device->has_linker)

@@ -43,6 +43,9 @@ typedef struct {
     gboolean keeps;      /* it will be asked for again */
 } LitBuild;
 
+/* A source that every device builds. */
+extern const char lit_least_kernel[];
+
 /* Fails, saying what the device or this machine lacks, if no program can take this path with these options. */
 gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, LitCompilePath compile,
                              const char *options, GError **error);

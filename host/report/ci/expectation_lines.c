@@ -1,5 +1,6 @@
 #include "report/documents.h"
 
+#include "record/error.h"
 #include "report/ci/excerpt.h"
 #include "review/known_bugs.h"
 
@@ -55,8 +56,9 @@ static void add_row(GString *out, const LitExpectations *listed, const LitRow *r
         if (outcome->is_forbidden && !lit_expectation_of(listed, test, LIT_EXPECT_FAIL, outcome->state))
             add_line(out, LIT_EXPECT_FAIL, test, outcome->state);
     }
+    g_autofree char *signature = test->traits ? lit_error_signature(test) : NULL;
     for (guint e = 0; e < test->errors->len; e++) {
-        g_autofree char *reason = writable_start(test->errors->pdata[e]);
+        g_autofree char *reason = writable_start(signature ? signature : test->errors->pdata[e]);
         if (!lit_expectation_of(listed, test, LIT_EXPECT_ERROR, test->errors->pdata[e]))
             add_line(out, LIT_EXPECT_ERROR, test, reason);
     }

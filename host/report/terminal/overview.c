@@ -177,6 +177,7 @@ static void print_totals(const LitOverview *overview, const LitSummary *summary)
            lit_grouped(totals->instances).text, summary->seconds);
     print_verdicts(totals, FALSE);
     print_passes(totals);
+    print_count(summary->left_out, "more were left out, since they resemble a known bug");
     if (summary->unclaimed.tests) {
         printf("%u more tried with unclaimed features, which never decide the run: ", summary->unclaimed.tests);
         print_verdicts(&summary->unclaimed, FALSE);

@@ -288,6 +288,23 @@ LitTest *lit_shrink(const LitTest *original, const GArray *steps)
     return text ? lit_parse_text(original->source->path, text, NULL) : NULL;
 }
 
+static LitShrinkKind part_of(LitShrinkKind kind)
+{
+    return kind >= LIT_STEP_STATEMENT && kind <= LIT_STEP_FOLD ? LIT_STEP_STATEMENT : kind;
+}
+
+LitTest *lit_shrink_further(const LitTest *test, const GArray *steps, const LitShrinkStep *step)
+{
+    for (guint s = 0; s < steps->len; s++) {
+        const LitShrinkStep *other = &g_array_index(steps, LitShrinkStep, s);
+        if (part_of(other->kind) == part_of(step->kind) && other->target == step->target &&
+            other->threads & step->threads)
+            return NULL;
+    }
+    g_autoptr(GArray) more = g_array_append_vals(g_array_copy((GArray *)steps), step, 1);
+    return lit_shrink(test, more);
+}
+
 LitTest *lit_test_asking(const LitTest *original, const char *name, const char *state)
 {
     g_autoptr(LitTest) test = copy_of(original);

@@ -40,11 +40,11 @@ typedef struct {
 /* Every LitShrinkStep of a kind from `first` to `last`, those that gain most first. */
 GArray *lit_shrink_steps(const LitTest *test, LitShrinkKind first, LitShrinkKind last);
 
-/* Whether the steps do different things to one part of the test, and so exclude each other. */
-gboolean lit_steps_clash(const LitShrinkStep *a, const LitShrinkStep *b);
-
 /* Takes any of the test's steps at once, and drops what is then unused. NULL if the result is no valid test. */
 LitTest *lit_shrink(const LitTest *test, const GArray *steps);
+
+/* The same with one more step. NULL also if that and one of the others do different things to one part of the test. */
+LitTest *lit_shrink_further(const LitTest *test, const GArray *steps, const LitShrinkStep *step);
 
 /* A copy whose condition asks for this state, or which has none if that is NULL. It has no description. */
 LitTest *lit_test_asking(const LitTest *test, const char *name, const char *state);

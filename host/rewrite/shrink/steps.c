@@ -187,16 +187,6 @@ GArray *lit_shrink_steps(const LitTest *test, LitShrinkKind first, LitShrinkKind
     return lister.steps;
 }
 
-static LitShrinkKind part_of(LitShrinkKind kind)
-{
-    return kind >= LIT_STEP_STATEMENT && kind <= LIT_STEP_FOLD ? LIT_STEP_STATEMENT : kind;
-}
-
-gboolean lit_steps_clash(const LitShrinkStep *a, const LitShrinkStep *b)
-{
-    return part_of(a->kind) == part_of(b->kind) && a->target == b->target && a->threads & b->threads;
-}
-
 int lit_count_statements(const LitTest *test)
 {
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);

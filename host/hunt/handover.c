@@ -1,0 +1,49 @@
+#include "hunt/handover.h"
+
+#include "hunt/causes.h"
+#include "text/text.h"
+
+#include <string.h>
+
+static void add_comment(GString *out, const char *start, const char *text)
+{
+    g_autofree char *line = text ? lit_harmless_line(text) : NULL;
+    if (line)
+        g_string_append_printf(out, "// %s%s\n", start, line);
+}
+
+static char *options_of(const LitRun *run)
+{
+    const char *const given[][2] = {{"settings", run->fixed_settings}, {"build-options", run->build_options}};
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "--layout %s --compile %s --model %s --cl-version %s%s", run->layout, run->compile,
+                    run->model, run->cl_version, run->tries_unclaimed ? " --try-unclaimed" : "");
+    for (size_t g = 0; g < G_N_ELEMENTS(given); g++) {
+        g_autofree char *quoted = given[g][1] && *given[g][1] ? g_shell_quote(given[g][1]) : NULL;
+        if (quoted)
+            g_string_append_printf(text, " --%s=%s", given[g][0], quoted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *lit_handover_text(const LitTest *test, const char *name, const LitResult *failure, const char *traits,
+                        const char *caveat)
+{
+    const LitRun *run = failure->run;
+    g_autofree char *signature = lit_failure_signature(failure);
+    g_autofree char *count =
+        g_strdup_printf("the model forbids the condition, yet %s of %s instances failed",
+                        lit_grouped(failure->forbidden).text, lit_grouped(failure->instances).text);
+    g_autofree char *device =
+        g_strdup_printf("%s, %s, driver %s", run->device->name, run->device->platform, run->device->driver);
+    g_autofree char *options = options_of(run);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "OpenCL %s\n", name);
+    add_comment(out, "", signature ? signature : count);
+    add_comment(out, "", caveat);
+    add_comment(out, "", device);
+    add_comment(out, "with ", options);
+    add_comment(out, "", lit_run_caveat(run));
+    add_comment(out, "traits: ", traits);
+    return g_string_free(g_string_append(out, strchr(test->source->text, '\n') + 1), FALSE);
+}

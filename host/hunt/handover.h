@@ -1,0 +1,9 @@
+/* handover.h: the text of a reduced test, with all that someone who gets the file alone must know. */
+#pragma once
+
+#include "record/result.h"
+#include "syntax/test.h"
+
+/* `failure` is how it failed. `traits` and `caveat` may be NULL. */
+char *lit_handover_text(const LitTest *test, const char *name, const LitResult *failure, const char *traits,
+                        const char *caveat);
