@@ -8,7 +8,6 @@
 #include "syntax/parse/parse.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -18,8 +17,7 @@ enum {
 
 /* A slow test would take the time of many others. */
 static const double longest_test = 0.25;
-static const double first_share = 0.25, least_share = 0.05;
-static const gint64 round_time = 20 * G_TIME_SPAN_SECOND, last_look = 5 * G_TIME_SPAN_SECOND;
+static const gint64 last_look = 5 * G_TIME_SPAN_SECOND;
 
 static size_t cost_of_reducing(gconstpointer subject)
 {
@@ -33,19 +31,17 @@ static int cheapest_first(gconstpointer a, gconstpointer b)
     return (cost_of_reducing(a) > cost_of_reducing(b)) - (cost_of_reducing(a) < cost_of_reducing(b));
 }
 
-/* Runs that share of the tests. Returns the share for the next round: a slow device should meet every family soon too.
- */
-static double play_round(LitFindings *findings, LitAdmission *admission, GPtrArray *subjects, double share)
+/* Returns how long the tests took to run. */
+static gint64 play_round(LitFindings *findings, LitAdmission *admission, GPtrArray *subjects)
 {
     LitJournal *journal = findings->journal;
-    g_ptr_array_set_size(subjects, (int)ceil(share * subjects->len));
     journal->summary.left_out += lit_admit(admission, subjects);
     LitRunOptions options = journal->request->options;
     options.enough_failures = ENOUGH_FAILURES;
     options.most_seconds = options.is_effort_stated ? 0 : longest_test;
     gint64 start = g_get_monotonic_time();
     lit_runner_sample(findings->reducer->runner, journal, options, subjects, TRUE);
-    double next_share = share * (double)round_time / (double)MAX(g_get_monotonic_time() - start, 1);
+    gint64 time = g_get_monotonic_time() - start;
 
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     for (guint s = 0; s < subjects->len; s++) {
@@ -59,7 +55,7 @@ static double play_round(LitFindings *findings, LitAdmission *admission, GPtrArr
     for (guint f = 0; f < failures->len; f++)
         lit_findings_add(findings, failures->pdata[f]);
     lit_admission_learn(admission, subjects);
-    return CLAMP(next_share, least_share, 1);
+    return time;
 }
 
 /* Takes up the findings, and the failures that were still to be reduced. Returns the last round that was begun. */
@@ -124,10 +120,9 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
     g_clear_pointer(&saved, lit_result_file_free);
     int count = (int)request.shard.count;
     int round = last ? last + count : (int)request.shard.index;
-    double share = first_share;
     for (int played = 1; lit_journal_has_time(&journal); played++, round += count) {
         g_autoptr(GPtrArray) subjects = lit_rounds_make(rounds, round);
-        share = play_round(&findings, admission, subjects, share);
+        lit_rounds_took(rounds, round, play_round(&findings, admission, subjects));
         if (played % ROUNDS_FOR_A_WORKER == 0)
             lit_runner_restart(runner);
     }

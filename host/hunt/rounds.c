@@ -19,6 +19,10 @@ enum {
     TRIES_FOR_A_TEST = 12,
     REMEMBERED = 1 << 18, /* hashes; a new one pushes an old one out, so that memory stays flat */
     LEAST_IN_PROGRAM = 8,
+    ROUND_SECONDS = 20,
+    WHOLE_SHARE = 1000,
+    FIRST_SHARE = 250,
+    LEAST_SHARE = 50,
 };
 
 typedef struct {
@@ -47,6 +51,8 @@ struct LitRounds {
     LitFeatures features;
     GPtrArray *suite; /* LitEntry; NULL until it is needed */
     guint64 *seen;
+    GHashTable *shares; /* by Kind: the thousandths of its tests that a round should have */
+    guint least_share;  /* of those, for a kind that has had no round yet */
 };
 
 typedef struct {
@@ -66,7 +72,9 @@ LitRounds *lit_rounds_new(const LitRunOptions *options)
 {
     LitRounds rounds = {.options = *options,
                         .features = options->device->features | (options->tries_unclaimed ? LIT_TRIABLE_FEATURES : 0),
-                        .seen = g_new0(guint64, REMEMBERED)};
+                        .seen = g_new0(guint64, REMEMBERED),
+                        .shares = g_hash_table_new(NULL, NULL),
+                        .least_share = FIRST_SHARE};
     rounds.options.rules.haste = CHECKER_HASTE;
     return g_memdup2(&rounds, sizeof rounds);
 }
@@ -75,6 +83,7 @@ void lit_rounds_free(LitRounds *rounds)
 {
     g_clear_pointer(&rounds->suite, g_ptr_array_unref);
     g_free(rounds->seen);
+    g_hash_table_unref(rounds->shares);
     g_free(rounds);
 }
 
@@ -262,13 +271,29 @@ static void thin_out_serial(GPtrArray *subjects)
     }
 }
 
+static const Kind *kind_of(int round)
+{
+    return turns[(guint)(round - 1) % G_N_ELEMENTS(turns)];
+}
+
+static guint share_of(const LitRounds *rounds, const Kind *kind)
+{
+    guint share = GPOINTER_TO_UINT(g_hash_table_lookup(rounds->shares, kind));
+    return share ? share : rounds->least_share;
+}
+
+void lit_rounds_took(LitRounds *rounds, int round, gint64 time)
+{
+    gint64 fitting = share_of(rounds, kind_of(round)) * (ROUND_SECONDS * G_TIME_SPAN_SECOND) / MAX(time, 1);
+    guint share = (guint)CLAMP(fitting, LEAST_SHARE, WHOLE_SHARE);
+    rounds->least_share = g_hash_table_size(rounds->shares) ? MIN(share, rounds->least_share) : share;
+    g_hash_table_insert(rounds->shares, (gpointer)kind_of(round), GUINT_TO_POINTER(share));
+}
+
 GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
 {
     g_autoptr(GRand) dice = dice_for(rounds, number, 0);
-    Round round = {.rounds = rounds,
-                   .kind = turns[(guint)(number - 1) % G_N_ELEMENTS(turns)],
-                   .number = number,
-                   .outline_seed = g_rand_int(dice)};
+    Round round = {.rounds = rounds, .kind = kind_of(number), .number = number, .outline_seed = g_rand_int(dice)};
     g_autoptr(GPtrArray) originals = round.originals =
         round.kind->is_from_suite ? choose_originals(rounds, dice) : NULL;
     GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
@@ -277,5 +302,7 @@ GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
     drop_stragglers(subjects);
     if (rounds->options.device->is_cpu)
         thin_out_serial(subjects);
+    g_ptr_array_set_size(subjects,
+                         (int)((subjects->len * share_of(rounds, round.kind) + WHOLE_SHARE - 1) / WHOLE_SHARE));
     return subjects;
 }
