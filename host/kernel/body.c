@@ -185,6 +185,13 @@ static gboolean print_call(LitBody *body, const LitNode *call)
     }
     if (!call->address)
         return FALSE;
+    /* cl_ext_float_atomics lists the functions that take an atomic_half, and atomic_init is not among them. */
+    if (call->address->type == LIT_HALF && call->builtin == lit_builtin_find("atomic_init")) {
+        LitNode store = *call;
+        store.builtin = &lit_plain_store;
+        lit_print_expression(&body->printer, &store);
+        return TRUE;
+    }
     /* A value of another type would make the call ambiguous, or choose the overload of the other sign. */
     for (size_t c = 1; c < G_N_ELEMENTS(call->children) && call->address->type != LIT_FLAG; c++) {
         if (!call->children[c] || call->children[c]->type == operand_type(call))

@@ -57,6 +57,20 @@ def test_half_has_eleven_bits():
     assert record["states"] == ["0:r=2048 x=2050"] and {"fp16", "half-add-global"} <= set(record["needs"])
 
 
+@pytest.mark.parametrize("kernel", ["", "Kernel=direct\n"], ids=["harness", "direct"])
+@pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+def test_no_driver_is_asked_for_an_atomic_init_of_a_half(driver, kernel):
+    text = alone("half", "x = 1;", "atomic_init(x, 2.5); half r = atomic_load(x);")
+    path = write(text.replace("\n", "\n" + kernel, 1))
+    source = litmus("show", "--kernel", path).out
+    assert "atomic_load(" in source and "atomic_init(" not in source
+    test = run(path, "--iterations", "1k", OCL_ICD_VENDORS=driver).test
+    if test["verdict"] == "skip":
+        assert "lacks" in test["reason"], test
+    else:
+        assert [outcome["state"] for outcome in test["outcomes"]] == ["0:r=2.5 x=2.5"], test
+
+
 @pytest.mark.parametrize("initial, body", [
     ("x = 0.1;", "atomic_fetch_add(x, 0.7f);"), ("x = 1e30;", "int r = atomic_load(x);"),
     ("x = 1e-30;", "float r = atomic_load(x) * 0x1p-40f;"), ("x = FLT_MAX;", "float r = atomic_load(x) * 2;"),

@@ -72,7 +72,7 @@ static void say_simple(Writer *w)
     int choice = lit_roll(sketch->dice, 16);
     if (choice < 7 && !location->is_plain) {
         say_atomic(w, owned);
-    } else if (choice < 8 && !location->is_plain && location->type != LIT_HALF) {
+    } else if (choice < 8 && !location->is_plain) {
         g_autofree char *value = expression(w, location->type);
         LIT_SAY(sketch, "atomic_init(&%s, %s);\n", own_cell, value);
     } else if (choice < 11) {
