@@ -7,7 +7,7 @@
 
 /* Of LLVM: the first whose clang knows OpenCL C 3.0, and a bound on the search. */
 enum { OLDEST_RELEASE = 14, NEWEST_RELEASE = 40 };
-enum { NEWEST_SPIRV = 14 /* that all those translators can write */, SPIRV_MAGIC = 0x07230203 };
+enum { NEWEST_SPIRV = 14 /* that all those translators can write */, SPIRV_MAGIC = 0x07230203, HEADER_WORDS = 5 };
 
 typedef enum { CLANG, TRANSLATOR, TOOLS } Tool;
 
@@ -171,6 +171,19 @@ static GStrv translator_command(const LitDeviceInfo *device)
     return g_strv_builder_end(command);
 }
 
+/* For an atomic whose order or scope is no constant, llvm-spirv-15 writes a type of linkage that only it knows. */
+static gboolean has_invalid_linkage(const guint32 *words, size_t count)
+{
+    enum { OP_DECORATE = 71, LINKAGE_ATTRIBUTES = 41, LAST_LINKAGE_TYPE = 2 };
+    for (size_t at = HEADER_WORDS, length = 0; at < count; at += length) {
+        length = CLAMP(words[at] >> 16, 1, count - at);
+        if ((words[at] & 0xffff) == OP_DECORATE && length > 3 && words[at + 2] == LINKAGE_ATTRIBUTES &&
+            words[at + length - 1] > LAST_LINKAGE_TYPE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 GBytes *lit_spirv_translate(const LitDeviceInfo *device, const char *source, const char *options,
                             const LitToolLimits *limits, GError **error)
 {
@@ -183,9 +196,11 @@ GBytes *lit_spirv_translate(const LitDeviceInfo *device, const char *source, con
         return NULL;
     size_t size = 0;
     const guint32 *words = g_bytes_get_data(module, &size);
-    if (size > 5 * sizeof *words && size % sizeof *words == 0 && words[0] == SPIRV_MAGIC)
+    gboolean is_spirv = size > HEADER_WORDS * sizeof *words && size % sizeof *words == 0 && words[0] == SPIRV_MAGIC;
+    if (is_spirv && !has_invalid_linkage(words, size / sizeof *words))
         return g_steal_pointer(&module);
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL, "'%s' wrote no SPIR-V", translator[0]);
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL, "'%s' wrote %s", translator[0],
+                is_spirv ? "SPIR-V with an invalid type of linkage" : "no SPIR-V");
     return NULL;
 }
 

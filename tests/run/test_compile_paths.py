@@ -119,6 +119,13 @@ def test_a_failing_tool_is_not_the_drivers_fault(trouble, words):
     assert done.test.get("log") == ("sorry" if "sorry" in trouble else None)
 
 
+def test_invalid_spirv_does_not_reach_the_driver():
+    path = write(STORE.replace("memory_scope_work_group", "runtime(memory_scope_work_group)"))
+    done = run(path, "--compile", "il", **CLAIMS_IL, LITMUS_CLANG="clang-15", LITMUS_LLVM_SPIRV="llvm-spirv-15")
+    assert done.test["verdict"] == "skip" and not done.records("incident"), done
+    assert "'llvm-spirv-15' wrote SPIR-V with an invalid type of linkage" in done.test["reason"]
+
+
 def test_a_failing_tool_costs_only_its_test(monkeypatch):
     choose_driver("il", monkeypatch)
     clang = script("clang", """sed 's/)at_x, 1,/) no such,/' | clang-15 "$@" """)
