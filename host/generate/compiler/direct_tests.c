@@ -140,6 +140,16 @@ static const Kernel kernels[] = {
      "for (int i = 0; i < id; i++)\n"
      "  mem_fence(CLK_GLOBAL_MEM_FENCE);\n"
      "out[id] = in[id];\n"},
+    {"countdown", "Can a counter be compared with 0 both in its loop and after it", "", "1",
+     "int rounds = 0, is_last = 0;\n"
+     "while (1) {\n"
+     "  int stops = *one & rounds;\n"
+     "  rounds -= 1;\n"
+     "  if (stops)\n"
+     "    break;\n"
+     "  is_last = rounds == 0;\n"
+     "}\n"
+     "out[id] = (rounds ? 2 : 0) + is_last + 4 * rounds;\n"},
     {"expected-global", "Does a compare-exchange that fails write to an expected value in global memory", "", "1",
      "atomic_compare_exchange_strong_explicit(x, &out[id], 7, memory_order_relaxed, memory_order_relaxed,\n"
      "                                        memory_scope_work_group);\n"},
