@@ -68,11 +68,30 @@ def test_a_killed_hunt_resumes_reduces_merges_and_reports():
     assert "new-failure" not in review.records("review")[0]["changes"], review
 
 
+def reduced_tests(records):
+    return [test for test in of_type(records) if test.get("reduced")]
+
+
+@pytest.mark.long
+def test_two_faults_are_two_findings_and_each_failure_joins_one_that_it_uses():
+    _, records = hunt_until(lambda records: any(test["round"] > 15 for test in of_type(records)), "--seed", "3", *VALUES,
+                            **faulty(find="atomic_fetch_(xor|or)", replace="atomic_fetch_and"))
+    causes = {test["finding"]: test["traits"].split()[1].split(",")[0] for test in reduced_tests(records)}
+    assert sorted(causes.values()) == ["or", "xor"]
+    joined = [test for test in of_type(records) if test.get("finding") in causes]
+    assert len(joined) > 6 and all(f"atomic_fetch_{causes[test['finding']]}" in test["source"] for test in joined)
+
+
+def test_options_that_build_nothing_are_no_finding():
+    done = litmus("hunt", "--output", "out", "--build-options=-nonsense")
+    assert done.status == 3 and "--build-options" in done.err and not Path("out").exists(), done
+
+
 @pytest.mark.long
 def test_a_crash_is_a_finding():
-    status, records = hunt_until(lambda records: any(test.get("reduced") for test in of_type(records)), "--seed", "1",
+    status, records = hunt_until(reduced_tests, "--seed", "1",
                                  "--shard", "11/13", **faulty(build="crash", when="atomic_fetch_xor"))
-    [reduced] = [test for test in of_type(records) if test.get("reduced")]
+    [reduced] = reduced_tests(records)
     assert status == 3 and reduced["verdict"] == "error" and reduced["source"].count(";\n") <= 2, reduced
     assert "atomic_fetch_xor" in Path(f"out/{reduced['finding']}.litmus").read_text()
 
@@ -80,9 +99,9 @@ def test_a_crash_is_a_finding():
 @pytest.mark.long
 @pytest.mark.parametrize("driver", [POCL, *[driver for driver in MORE_DRIVERS if "intel" in driver]])
 def test_a_real_bug_is_found_reduced_and_named(driver, two_cores):
-    status, records = hunt_until(lambda records: any(test.get("reduced") for test in of_type(records)), "--seed", "1",
+    status, records = hunt_until(reduced_tests, "--seed", "1",
                                  "--shard", "1/13", OCL_ICD_VENDORS=driver)
-    reduced = next(test for test in of_type(records) if test.get("reduced"))
+    reduced = reduced_tests(records)[0]
     assert status == 1 and reduced["finding"] == f"known-{reduced['known_bug']}", reduced
     assert reduced["source"].count(";\n") <= 12
 

@@ -47,6 +47,12 @@ def test_a_crash_or_a_hang_is_kept(fault, said):
     assert statement.startswith("atomic_fetch_xor")
 
 
+def test_an_error_that_does_not_recur_says_so():
+    done = reduce(threads("atomic_store(x, 1);"), "--time-per-test", "50ms",
+                  **faulty(call="clEnqueueNDRangeKernel", trace=".", use=2))
+    assert done.status == 3 and "did not fail again" in done.out and "traits" not in done.out, done
+
+
 def test_an_error_does_not_turn_into_another():
     """Without the exchange, the xor is a syntax error that the exchange's own had hidden."""
     breaks = faulty(find=r"atomic_(exchange|fetch_xor)\w*\(", replace=r"no_\1 + (")
@@ -76,6 +82,9 @@ def test_a_test_that_cannot_be_reduced_leaves_no_file():
     assert passes.status == 4 and "did not fail" in passes.err, passes
     racy = reduce(threads("*x = 1;", "*x = 2;", parameters="global int *x"), "--time-per-test", "50ms")
     assert racy.status == 4 and "cannot fail here" in racy.err, racy
+    chain = " else ".join(f"if (r0 == {n}) atomic_store(y, {n});" for n in range(60))
+    deep = reduce(threads(f"int r0 = atomic_load(x); {chain}"))
+    assert deep.status == 2 and "nested too deeply" in deep.err, deep
     assert reduce("OpenCL broken\n{").status == 2
     assert reduce(BIG, OCL_ICD_VENDORS="/nonexistent.icd").status == 3
     assert not Path("small.litmus").exists()
