@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const LitTest *test;
+    const GPtrArray *nodes; /* of the thread at hand */
     gboolean keeps_all;
     GPtrArray *notable, *common; /* groups of words */
 } Traits;
@@ -61,6 +62,24 @@ static void add_operand(GString *group, const LitNode *call)
                  specials.all[s].word);
 }
 
+/* Of a read-modify-write: its thread's text stores to the same location both before and after it. */
+static gboolean is_between_stores(const GPtrArray *nodes, const LitNode *call)
+{
+    if (lit_node_does(call, LIT_LOAD) || lit_node_does(call, LIT_STORE))
+        return FALSE;
+    gboolean is_past = FALSE;
+    gboolean has_store[2] = {FALSE, FALSE};
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        is_past |= node == call;
+        if (!lit_node_does(node, LIT_STORE) || node->address->index != call->address->index)
+            continue;
+        g_autoptr(GPtrArray) operand = lit_nodes(node->operand);
+        has_store[is_past || g_ptr_array_find(operand, call, NULL)] = TRUE;
+    }
+    return has_store[FALSE] && has_store[TRUE];
+}
+
 static void add_call(const Traits *traits, GString *group, const LitNode *call, Context context)
 {
     const LitBuiltin *builtin = call->builtin;
@@ -75,6 +94,7 @@ static void add_call(const Traits *traits, GString *group, const LitNode *call, 
         add_word(group, address->is_generic, "generic");
         add_word(group, call->expected && call->expected->kind == LIT_NODE_ADDRESS, "shared-expected");
         add_word(group, context.is_statement && builtin->action != LIT_STORE, "unused");
+        add_word(group, is_between_stores(traits->nodes, call), "between-stores");
     }
     if (call->operand)
         add_operand(group, call);
@@ -132,8 +152,11 @@ static char *traits_of(const LitTest *test, LitThreads threads, gboolean is_of_o
     g_autoptr(GPtrArray) notable = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) common = g_ptr_array_new_with_free_func(g_free);
     Traits traits = {.test = test, .keeps_all = keeps_all, .notable = notable, .common = common};
-    for (int t = 0; t < test->n_threads; t++)
+    for (int t = 0; t < test->n_threads; t++) {
+        g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
+        traits.nodes = nodes;
         add_code(&traits, threads & LIT_THREAD(t) ? test->threads[t]->code : NULL, (Context){.is_statement = TRUE});
+    }
 
     GString *text = g_string_new(NULL);
     add_word(text, TRUE, test->n_threads == 1 ? "one-thread" : test->n_work_groups == 1 ? "one-group" : "groups");

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUGS, check, faulty, litmus, planted, run, threads, write
+from support import BUGS, RUSTICL, check, faulty, litmus, planted, run, threads, write
 
 PARAMETERS = "global atomic_int *x, global atomic_int *y, global int *a"
 BURIED = """int r0 = atomic_fetch_add(y, 3) + a[0];
@@ -75,6 +75,14 @@ def test_a_catalogued_bug_is_named_by_its_pattern(two_cores):
     edited = (BUGS / "pocl-idempotent-rmw/or-zero.litmus").read_text().replace("(y, 1,", "(y, 1234567,")
     done = reduce(edited, "--time-per-test", "5m")
     assert done.status == 0 and "known bug pocl-idempotent-rmw" in done.err and len(statements()) == 10, done
+
+
+@pytest.mark.parametrize("code", ["*x = atomic_xchg(x, 1);",
+                                  pytest.param("int r = atomic_xchg(x, 3); *x = 2;", marks=pytest.mark.long)])
+def test_an_update_between_two_stores_has_its_word(code):
+    text = threads(f"*x = 1; {code}", parameters="global int *x")
+    done = reduce(text, OCL_ICD_VENDORS=RUSTICL)
+    assert ",between-stores" in done.out and "known bug rusticl-store-before-rmw-lost" in done.err, done
 
 
 def test_a_test_that_cannot_be_reduced_leaves_no_file():
