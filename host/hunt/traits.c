@@ -96,7 +96,7 @@ static void add_call(const Traits *traits, GString *group, const LitNode *call, 
         add_word(group, context.is_statement && builtin->action != LIT_STORE, "unused");
         add_word(group, is_between_stores(traits->nodes, call), "between-stores");
     }
-    if (call->operand)
+    if (address && call->operand)
         add_operand(group, call);
     gboolean has_order = !(builtin->traits & LIT_IS_PLAIN) && builtin->action != LIT_BARRIER;
     add_word(group, has_order && call->order != LIT_RELAXED, lit_orders[call->order].word);
