@@ -2,6 +2,8 @@
 
 #include "generate/compiler/special_values.h"
 #include "generate/random/sketch.h"
+#include "kernel/direct/flow.h"
+#include "kernel/direct/source.h"
 #include "syntax/real.h"
 
 #include <string.h>
@@ -103,6 +105,14 @@ static void add_call(const Traits *traits, GString *group, const LitNode *call, 
     add_word(group, *call->runtime, "runtime");
 }
 
+static void add_group(const Traits *traits, const char *group)
+{
+    gboolean is_common = !traits->keeps_all && g_regex_match_simple("^" COMMON_GROUP "$", group, 0, 0);
+    GPtrArray *groups = is_common ? traits->common : traits->notable;
+    if (traits->keeps_all || !g_ptr_array_find_with_equal_func(groups, group, g_str_equal, NULL))
+        g_ptr_array_add(groups, g_strdup(group));
+}
+
 static void add_node(const Traits *traits, const LitNode *node, Context context)
 {
     static const char *const of_kinds[] = {
@@ -125,10 +135,7 @@ static void add_node(const Traits *traits, const LitNode *node, Context context)
     add_word(group, context.is_in_branch, "in-branch");
     add_word(group, context.helper, "in-helper");
     add_word(group, context.helper == LIT_NOINLINE_HELPER, "noinline");
-    gboolean is_common = !traits->keeps_all && g_regex_match_simple("^" COMMON_GROUP "$", group->str, 0, 0);
-    GPtrArray *groups = is_common ? traits->common : traits->notable;
-    if (traits->keeps_all || !g_ptr_array_find_with_equal_func(groups, group->str, g_str_equal, NULL))
-        g_ptr_array_add(groups, g_strdup(group->str));
+    add_group(traits, group->str);
 }
 
 static void add_code(const Traits *traits, const LitNode *code, Context context)
@@ -147,6 +154,101 @@ static void add_code(const Traits *traits, const LitNode *code, Context context)
     }
 }
 
+static gboolean is_barrier(const LitNode *node)
+{
+    return lit_node_does(node, LIT_BARRIER);
+}
+
+static gboolean is_return(const LitNode *node)
+{
+    return node->kind == LIT_NODE_RETURN;
+}
+
+static gboolean holds(const LitNode *node, gboolean (*is_wanted)(const LitNode *node))
+{
+    gboolean is_there = is_wanted(node);
+    for (int c = 0; c < 3; c++)
+        for (const LitNode *child = node->children[c]; child && !is_there; child = child->next)
+            is_there = holds(child, is_wanted);
+    return is_there;
+}
+
+/* Where a statement stands among the barriers that a work-group may skip: those in a branch or a loop, or after a
+ * return. */
+typedef struct {
+    gboolean is_optional;
+    gboolean is_after, is_before; /* such a barrier, with no other in between */
+} Place;
+
+static gboolean leads_to_optional_barrier(const LitNode *code, Place place)
+{
+    while (code && !holds(code, is_barrier))
+        code = code->next;
+    if (code && code->helper)
+        return leads_to_optional_barrier(code->then, place);
+    return code ? place.is_optional || !is_barrier(code) : place.is_before;
+}
+
+/* Returns the place after the code. Forks within a divergent one have no group. */
+static Place add_forks(const Traits *traits, GHashTable *forks, const LitNode *code, Place place)
+{
+    for (; code; code = code->next) {
+        gboolean is_loop = lit_node_is_loop(code);
+        Place inner = place;
+        inner.is_before = leads_to_optional_barrier(code->next, place);
+        if (is_barrier(code)) {
+            place.is_after = place.is_optional;
+        } else if (g_hash_table_contains(forks, code)) {
+            g_autoptr(GString) group = g_string_new(is_loop ? "divergent-loop" : "divergent-branch");
+            add_word(group, inner.is_after, "after-optional-barrier");
+            add_word(group, inner.is_before, "before-optional-barrier");
+            add_group(traits, group->str);
+        } else if (is_loop || code->kind == LIT_NODE_IF) {
+            gboolean goes_round = is_loop && holds(code, is_barrier);
+            inner.is_optional |= !code->helper;
+            inner.is_after |= goes_round;
+            inner.is_before |= goes_round;
+            Place then = add_forks(traits, forks, code->then, inner);
+            Place otherwise = add_forks(traits, forks, code->otherwise, inner);
+            place.is_after = then.is_after || (!code->helper && otherwise.is_after);
+            place.is_optional |= holds(code, is_return);
+        }
+    }
+    return place;
+}
+
+/* Whether, in the order of the text, a plain load is followed by a barrier and then by a write of its location. */
+static gboolean overwrites_after_barrier(LitNode *code)
+{
+    gboolean is_loaded[LIT_MAX_LOCATIONS] = {0}, was_loaded[LIT_MAX_LOCATIONS] = {0};
+    g_autoptr(GPtrArray) nodes = lit_nodes(code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (is_barrier(node))
+            memcpy(was_loaded, is_loaded, sizeof was_loaded);
+        else if (lit_node_does(node, LIT_LOAD))
+            is_loaded[node->address->index] |= (node->builtin->traits & LIT_IS_PLAIN) != 0;
+        else if (lit_node_is_access(node) && was_loaded[node->address->index])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Only the merged code of a direct kernel shows what the driver's compiler sees. */
+static void add_direct(const Traits *traits)
+{
+    const LitTest *test = traits->test;
+    if (!test->is_direct || lit_direct_obstacle(test))
+        return;
+    for (int g = 0; g < test->n_work_groups; g++) {
+        g_autoptr(LitMerged) merged = lit_merge_threads(test, g);
+        g_autoptr(GHashTable) forks = lit_divergent_forks(merged);
+        add_forks(traits, forks, merged->thread.code, (Place){.is_optional = test->n_work_groups > 1});
+        if (overwrites_after_barrier(merged->thread.code))
+            add_group(traits, "overwrite-after-barrier");
+    }
+}
+
 static char *traits_of(const LitTest *test, LitThreads threads, gboolean is_of_ordering, gboolean keeps_all)
 {
     g_autoptr(GPtrArray) notable = g_ptr_array_new_with_free_func(g_free);
@@ -157,6 +259,7 @@ static char *traits_of(const LitTest *test, LitThreads threads, gboolean is_of_o
         traits.nodes = nodes;
         add_code(&traits, threads & LIT_THREAD(t) ? test->threads[t]->code : NULL, (Context){.is_statement = TRUE});
     }
+    add_direct(&traits);
 
     GString *text = g_string_new(NULL);
     add_word(text, TRUE, test->n_threads == 1 ? "one-thread" : test->n_work_groups == 1 ? "one-group" : "groups");

@@ -105,3 +105,12 @@ def test_the_output_is_checked_before_the_work():
     done = litmus("reduce", write(BIG), "--output", "no/such.litmus")
     assert done.status == 2 and "no/such.litmus" in done.err, done
     assert litmus("reduce", write(BIG)).status == litmus("reduce", "--output", "other").status == 2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("test, bug, trait", [
+    ("Direct+noinline+1", "pocl-local-in-callee", "noinline"),
+    ("Direct+own-loops+2", "pocl-nested-loop-skipped", "divergent-loop,after-optional-barrier")])
+def test_a_reduced_direct_kernel_is_named_by_its_own_bug(test, bug, trait):
+    done = litmus("reduce", test)
+    assert done.status == 0 and trait in done.out and bug in done.err, done

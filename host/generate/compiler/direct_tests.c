@@ -129,6 +129,16 @@ static const Kernel kernels[] = {
      "    for (int j = 0; j < inner; j++)\n"
      "      atomic_inc(&out[id]);\n"
      "}\n"},
+    {"keep", "Does a value that was loaded before a barrier outlast a store after it", "", "1",
+     "int value = swap[SIZE - 1 - id];\n"
+     GLOBAL_BARRIER
+     "swap[id] = 1;\n"
+     "out[id] = value;\n"},
+    {"noinline", "Does a function that is not inlined write to the kernel's local variable", "", "1",
+     "noinline helper {\n"
+     "  *flag = 7;\n"
+     "}\n"
+     "out[id] = *flag;\n"},
     {"once", "Does the start of a kernel run once, before loops that are never entered", "", "1 2",
      "int rounds = *one, mode = *two;\n"
      "atomic_inc(&out[id]);\n"

@@ -1,4 +1,4 @@
-/* Both questions mark some values, and follow the marks through registers, branches and jumps until nothing changes. */
+/* All questions mark some values, and follow the marks through registers, branches and jumps until nothing changes. */
 #include "kernel/direct/flow.h"
 
 #include <string.h>
@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *loops; /* node to Loop */
     gboolean has_changed;
     const LitNode *marked_barrier;
+    GHashTable *marked_forks; /* gains the branches and loops whose way is marked; may be NULL */
 } Flow;
 
 static guint64 cells_of(const LitLocation *location)
@@ -134,6 +135,12 @@ static void mark_loop(Flow *f, Loop *loop, gboolean marked)
     loop->is_marked |= marked;
 }
 
+static void note_fork(const Flow *f, const LitNode *node, gboolean marked)
+{
+    if (marked && f->marked_forks && !node->helper)
+        g_hash_table_add(f->marked_forks, (gpointer)node);
+}
+
 static void walk(Flow *f, State *s, const LitNode *code, Loop *around, gboolean is_in_marked);
 
 /* One round. What it leaves for the next is taken up by the next pass over the whole code. */
@@ -155,6 +162,7 @@ static void walk_loop(Flow *f, State *s, const LitNode *node, gboolean is_in_mar
         mark_loop(f, loop, evaluate(f, s, node->condition, loop->is_marked));
     else if (node->step)
         evaluate(f, s, node->step, loop->is_marked);
+    note_fork(f, node, loop->is_marked);
     f->has_changed |= join(&loop->head, s);
     join(s, &at_exit);
     join(s, &loop->breaks);
@@ -167,6 +175,7 @@ static void walk(Flow *f, State *s, const LitNode *code, Loop *around, gboolean 
         gboolean marked = is_under_mark(s, is_in_marked);
         if (node->kind == LIT_NODE_IF) {
             marked = evaluate(f, s, node->condition, marked);
+            note_fork(f, node, marked);
             State otherwise = *s;
             walk(f, s, node->then, around, marked);
             walk(f, &otherwise, node->otherwise, around, marked);
@@ -192,9 +201,12 @@ static void walk(Flow *f, State *s, const LitNode *code, Loop *around, gboolean 
 }
 
 /* The caller frees the loops. */
-static Flow follow(const LitMerged *merged, guint64 marked_registers, guint64 marked_cells)
+static Flow follow(const LitMerged *merged, guint64 marked_registers, guint64 marked_cells, GHashTable *marked_forks)
 {
-    Flow f = {.merged = merged, .marked_cells = marked_cells, .loops = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    Flow f = {.merged = merged,
+              .marked_cells = marked_cells,
+              .marked_forks = marked_forks,
+              .loops = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     do {
         f.has_changed = FALSE;
         walk(&f, &(State){.marked = marked_registers}, merged->thread.code, NULL, FALSE);
@@ -203,13 +215,25 @@ static Flow follow(const LitMerged *merged, guint64 marked_registers, guint64 ma
 }
 
 /* A mark says that work-items may differ. */
-const LitNode *lit_divergent_barrier(const LitMerged *merged)
+static const LitNode *follow_divergence(const LitMerged *merged, GHashTable *forks)
 {
     if (merged->size == 1)
         return NULL;
-    Flow f = follow(merged, 1ULL << merged->id, cells_written_outside(merged->test, merged->work_group));
+    Flow f = follow(merged, 1ULL << merged->id, cells_written_outside(merged->test, merged->work_group), forks);
     g_hash_table_unref(f.loops);
     return f.marked_barrier;
+}
+
+const LitNode *lit_divergent_barrier(const LitMerged *merged)
+{
+    return follow_divergence(merged, NULL);
+}
+
+GHashTable *lit_divergent_forks(const LitMerged *merged)
+{
+    GHashTable *forks = g_hash_table_new(NULL, NULL);
+    follow_divergence(merged, forks);
+    return forks;
 }
 
 static gboolean holds_marked_read(const Flow *f, const LitNode *node)
@@ -224,7 +248,7 @@ static gboolean holds_marked_read(const Flow *f, const LitNode *node)
 /* A mark says that executions may differ. */
 GPtrArray *lit_open_loops(const LitMerged *merged, gboolean *waits)
 {
-    Flow f = follow(merged, 0, cells_written_outside(merged->test, -1));
+    Flow f = follow(merged, 0, cells_written_outside(merged->test, -1), NULL);
     GPtrArray *open = g_ptr_array_new();
     g_autoptr(GPtrArray) nodes = lit_nodes(merged->thread.code);
     for (guint n = 0; n < nodes->len; n++) {

@@ -1,17 +1,16 @@
-/* After a conditional barrier, every work-item skips a nested loop that only work-item 0 should skip.
+/* After a conditional barrier, every work-item skips a loop that only work-item 0 should skip.
  * cc -std=c11 bug.c -lOpenCL && ./a.out    exits 1 if it sees the bug, 0 if not, 2 if it cannot run. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *source = "kernel void k(global int *out, int n, int enabled) {\n"
+static const char *source = "kernel void k(global int *out) {\n"
                             "  int id = get_local_id(0);\n"
-                            "  if (enabled) {\n"
+                            "  if (out[4]) {\n"
                             "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
-                            "    for (int i = 0; i < id; i++)\n"
-                            "      for (int j = 0; j < n; j++)\n"
-                            "        atomic_inc(&out[id]);\n"
+                            "    for (int i = 0; i < id; i = 4)\n"
+                            "      out[id] = 1;\n"
                             "  }\n"
                             "}\n";
 
@@ -50,16 +49,14 @@ int main(void)
     cl_kernel kernel = clCreateKernel(program, "k", &status);
     check(status, "clCreateKernel");
 
-    cl_int out[4] = {0}, n = 2, enabled = 1;
+    cl_int out[5] = {0, 0, 0, 0, 1};
     cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof out, out, &status);
     check(status, "clCreateBuffer");
     check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
-    check(clSetKernelArg(kernel, 1, sizeof n, &n), "clSetKernelArg");
-    check(clSetKernelArg(kernel, 2, sizeof enabled, &enabled), "clSetKernelArg");
     size_t size = 4;
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL), "clEnqueueNDRangeKernel");
     check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL), "clEnqueueReadBuffer");
 
-    printf("out = %d %d %d %d; expected 0 2 4 6\n", out[0], out[1], out[2], out[3]);
-    return out[0] != 0 || out[1] != 2 || out[2] != 4 || out[3] != 6;
+    printf("out = %d %d %d %d; expected 0 1 1 1\n", out[0], out[1], out[2], out[3]);
+    return out[0] != 0 || out[1] != 1 || out[2] != 1 || out[3] != 1;
 }
