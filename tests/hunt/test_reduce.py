@@ -112,5 +112,5 @@ def test_the_output_is_checked_before_the_work():
     ("Direct+noinline+1", "pocl-local-in-callee", "noinline"),
     ("Direct+own-loops+2", "pocl-nested-loop-skipped", "divergent-loop,after-optional-barrier")])
 def test_a_reduced_direct_kernel_is_named_by_its_own_bug(test, bug, trait):
-    done = litmus("reduce", test)
+    done = litmus("reduce", test, "--output", "small.litmus")
     assert done.status == 0 and trait in done.out and bug in done.err, done
