@@ -160,6 +160,13 @@ static const Kernel kernels[] = {
      "  is_last = rounds == 0;\n"
      "}\n"
      "out[id] = (rounds ? 2 : 0) + is_last + 4 * rounds;\n"},
+    {"last-load", "Does each keep what it loaded in the last of its own number of rounds", "", "2",
+     "int rounds = id, value = 0;\n"
+     "do {\n"
+     "  value = in[id];\n"
+     "  rounds -= 1;\n"
+     "} while (rounds > 0);\n"
+     "out[id] = value;\n"},
     {"expected-global", "Does a compare-exchange that fails write to an expected value in global memory", "", "1",
      "atomic_compare_exchange_strong_explicit(x, &out[id], 7, memory_order_relaxed, memory_order_relaxed,\n"
      "                                        memory_scope_work_group);\n"},

@@ -1,0 +1,66 @@
+/* A work-item loses what it loaded in its last round of a loop, if others go on looping.
+ * cc -std=c11 bug.c -lOpenCL && ./a.out    exits 1 if it sees the bug, 0 if not, 2 if it cannot run. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ITEMS = 8 };
+
+static const char *source = "kernel void k(global int *x) {\n"
+                            "  int id = get_local_id(0), rounds = id, value;\n"
+                            "  do {\n"
+                            "    value = x[id];\n"
+                            "  } while (--rounds > 0);\n"
+                            "  x[id] = value + 1;\n"
+                            "}\n";
+
+static void check(cl_int status, const char *what)
+{
+    if (status != CL_SUCCESS) {
+        printf("cannot run: %s gives %d\n", what, status);
+        exit(2);
+    }
+}
+
+static cl_device_id first_device(void)
+{
+    cl_platform_id platforms[16];
+    cl_uint count;
+    cl_device_id device;
+    check(clGetPlatformIDs(16, platforms, &count), "clGetPlatformIDs");
+    for (cl_uint p = 0; p < count && p < 16; p++)
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS)
+            return device;
+    puts("cannot run: no device");
+    exit(2);
+}
+
+int main(void)
+{
+    cl_int status;
+    cl_device_id device = first_device();
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    check(status, "clCreateContext");
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+    check(status, "clCreateCommandQueueWithProperties");
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    check(status, "clCreateProgramWithSource");
+    check(clBuildProgram(program, 1, &device, NULL, NULL, NULL), "clBuildProgram");
+    cl_kernel kernel = clCreateKernel(program, "k", &status);
+    check(status, "clCreateKernel");
+
+    cl_int x[ITEMS] = {7, 7, 7, 7, 7, 7, 7, 7};
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof x, x, &status);
+    check(status, "clCreateBuffer");
+    check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
+    size_t size = ITEMS;
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL), "clEnqueueNDRangeKernel");
+    check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof x, x, 0, NULL, NULL), "clEnqueueReadBuffer");
+
+    int right = 0;
+    for (int id = 0; id < ITEMS; id++)
+        right += x[id] == 8;
+    printf("%d work-items kept their value; expected %d\n", right, ITEMS);
+    return right != ITEMS;
+}
