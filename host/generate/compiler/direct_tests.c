@@ -167,6 +167,10 @@ static const Kernel kernels[] = {
      "  rounds -= 1;\n"
      "} while (rounds > 0);\n"
      "out[id] = value;\n"},
+    {"store-back", "Does a kernel run that stores back what it loaded from an atomic", "", "1",
+     "int value = atomic_load_explicit(x, memory_order_relaxed, memory_scope_work_group);\n"
+     "atomic_store_explicit(x, value, memory_order_relaxed, memory_scope_work_group);\n"
+     "out[id] = in[id];\n"},
     {"expected-global", "Does a compare-exchange that fails write to an expected value in global memory", "", "1",
      "atomic_compare_exchange_strong_explicit(x, &out[id], 7, memory_order_relaxed, memory_order_relaxed,\n"
      "                                        memory_scope_work_group);\n"},
