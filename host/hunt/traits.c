@@ -234,6 +234,40 @@ static gboolean overwrites_after_barrier(LitNode *code)
     return FALSE;
 }
 
+static guint64 registers_assigned_in(const LitNode *node)
+{
+    guint64 assigned = node->kind == LIT_NODE_ASSIGN ? 1ULL << node->index : 0;
+    for (int c = 0; c < 3; c++)
+        for (const LitNode *child = node->children[c]; child; child = child->next)
+            assigned |= registers_assigned_in(child);
+    return assigned;
+}
+
+/* Whether, in the order of the text, a divergent loop sets a register that is read or observed after a barrier. */
+static gboolean keeps_loop_result(const LitMerged *merged, GHashTable *forks)
+{
+    guint64 assigned = 0, kept = 0, observed = 0;
+    g_autoptr(GPtrArray) nodes = lit_nodes(merged->thread.code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (is_barrier(node))
+            kept = assigned;
+        else if (lit_node_is_loop(node) && g_hash_table_contains(forks, node))
+            assigned |= registers_assigned_in(node);
+        else if (node->kind == LIT_NODE_REGISTER && kept >> node->index & 1)
+            return TRUE;
+    }
+    const LitTest *test = merged->test;
+    for (const LitObserved *o = test->observed; o < test->observed + test->n_observed; o++) {
+        if (o->thread < 0 && lit_cell_location(test, o->index)->space == LIT_LOCAL)
+            kept = assigned; /* The kernel saves local memory after a barrier of its own, and registers last. */
+        for (int id = 0; id < merged->size; id++)
+            if (merged->members[id] == o->thread)
+                observed |= 1ULL << merged->register_of[id][o->index];
+    }
+    return (kept & observed) != 0;
+}
+
 /* Only the merged code of a direct kernel shows what the driver's compiler sees. */
 static void add_direct(const Traits *traits)
 {
@@ -246,6 +280,8 @@ static void add_direct(const Traits *traits)
         add_forks(traits, forks, merged->thread.code, (Place){.is_optional = test->n_work_groups > 1});
         if (overwrites_after_barrier(merged->thread.code))
             add_group(traits, "overwrite-after-barrier");
+        if (keeps_loop_result(merged, forks))
+            add_group(traits, "loop-result-after-barrier");
     }
 }
 

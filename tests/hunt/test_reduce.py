@@ -110,6 +110,7 @@ def test_the_output_is_checked_before_the_work():
 @pytest.mark.long
 @pytest.mark.parametrize("test, bug, trait", [
     ("Direct+noinline+1", "pocl-local-in-callee", "noinline"),
+    ("Direct+own-result+4", "pocl-loop-result-shared", "loop-result-after-barrier"),
     ("Direct+own-loops+2", "pocl-nested-loop-skipped", "divergent-loop,after-optional-barrier")])
 def test_a_reduced_direct_kernel_is_named_by_its_own_bug(test, bug, trait):
     done = litmus("reduce", test, "--output", "small.litmus")

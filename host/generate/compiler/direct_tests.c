@@ -134,6 +134,15 @@ static const Kernel kernels[] = {
      GLOBAL_BARRIER
      "swap[id] = 1;\n"
      "out[id] = value;\n"},
+    {"own-result", "Does each work-item keep the result of its own loop past a barrier", "", "4",
+     "int result = 0;\n"
+     "if (*one < 0)\n"
+     "  out[id] = 1;\n"
+     "else\n"
+     "  for (int i = 0; i < id / 2; i++)\n"
+     "    result = 3;\n"
+     GLOBAL_BARRIER
+     "out[id] = result;\n"},
     {"noinline", "Does a function that is not inlined write to the kernel's local variable", "", "1",
      "noinline helper {\n"
      "  *flag = 7;\n"
