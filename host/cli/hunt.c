@@ -25,16 +25,16 @@ static ExitStatus hunt_main(char **arguments)
     g_auto(GStrv) operands = parse_options(&command_hunt, arguments, entries);
     if (!operands)
         return EXIT_USAGE;
-    if (*operands)
-        return bad_usage("hunt makes its own tests, and takes no operand such as '%s'", *operands);
-    if (!texts->output || !*texts->output)
-        return bad_usage("hunt needs a folder, as in 'litmus hunt --budget 10m --output findings'");
     run.request.options.iterations = DEFAULT_ITERATIONS;
     /* Random code hangs a faulty driver far more often than the suites do. A launch should take milliseconds. */
     run.request.options.launch_limit = texts->timeout ? 0 : 10 * G_TIME_SPAN_SECOND;
     ExitStatus status = parse_run_options(&run, 10 * G_TIME_SPAN_MINUTE, LIT_FORMAT_JSON);
     if (status != EXIT_CLEAN)
         return status;
+    if (*operands)
+        return bad_usage("hunt makes its own tests, and takes no operand such as '%s'", *operands);
+    if (!texts->output || !*texts->output)
+        return bad_usage("hunt needs a folder, as in 'litmus hunt --budget 10m --output findings'");
     spare_the_driver_cache();
     g_auto(LitRunView) view = lit_terminal_view(run.format);
     run.request.view = &view;

@@ -76,11 +76,13 @@ static ExitStatus reduce_main(char **arguments)
     g_auto(GStrv) operands = parse_options(&command_reduce, arguments, entries);
     if (!operands)
         return EXIT_USAGE;
+    ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_TEXT);
+    if (status != EXIT_CLEAN)
+        return status;
     if (g_strv_length(operands) != 1 || !texts->output || !*texts->output)
         return bad_usage(
             "reduce takes one test and a new file, as in 'litmus reduce big.litmus --output small.litmus'");
-    ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_TEXT);
-    g_autoptr(GPtrArray) tests = status == EXIT_CLEAN ? select_one(operands[0]) : NULL;
+    g_autoptr(GPtrArray) tests = select_one(operands[0]);
     if (!tests || !can_create(texts->output))
         return EXIT_USAGE;
     spare_the_driver_cache();

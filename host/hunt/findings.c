@@ -69,6 +69,7 @@ static gboolean is_only_slow(LitFindings *findings, const LitSubject *failure, c
         lit_error_break(failure->result).kind != LIT_BREAK_HANG)
         return FALSE;
     options.launch_limit = 0;
+    options.omits_controls = !failure->result->control;
     g_autoptr(LitSubject) again = lit_subject_new(failure->entry, &options, NULL);
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_add(subjects, again);

@@ -67,6 +67,7 @@ LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject)
     LitJudge judge = {.reducer = reducer,
                       .signature = lit_failure_signature(failure),
                       .is_hang = lit_error_break(failure).kind == LIT_BREAK_HANG,
+                      .omits_controls = !failure->control && (!failure->forbidden || failure->is_direct),
                       .most_rarity = G_MAXUINT64,
                       .rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     judge.like_bugs = bugs_like(&judge, subject->entry->test);
@@ -104,8 +105,7 @@ static LitRunOptions options_of(const LitJudge *judge)
     options.time_per_test = 0;
     options.is_effort_stated = TRUE;
     options.enough_failures = ENOUGH_FAILURES;
-    /* A control is code too, and may be what breaks the driver. */
-    options.omits_controls = !judge->signature && judge->rarity < RARE;
+    options.omits_controls = judge->omits_controls || (!judge->signature && judge->rarity < RARE);
     options.build_limit = judge->is_hang ? hang_in_build : 0;
     /* A step may make a miscompiled loop endless. */
     options.launch_limit = judge->is_hang ? hang_in_launch : hang_in_build;
@@ -176,9 +176,10 @@ void lit_judge_follow(LitJudge *judge, const LitSubject *subject)
     g_hash_table_add(judge->rejected, g_strdup(subject->result->hash));
 }
 
-LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, GError **error)
+LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, gboolean omits_control, GError **error)
 {
     LitRunOptions options = reducer->journal->request->options;
+    options.omits_controls = omits_control;
     options.iterations = 0;
     options.is_effort_stated = TRUE;
     options.time_per_test = reducer->look_time;

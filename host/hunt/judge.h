@@ -11,9 +11,10 @@ typedef struct {
     guint64 rarity;       /* instances for each launch that fails */
     guint64 most_rarity;  /* that a step may lead to */
     gboolean is_hang;
-    gboolean is_certain;  /* the failure does not depend on luck */
-    gboolean is_patient;  /* a rejection is to be final */
-    GHashTable *rejected; /* hashes */
+    gboolean omits_controls; /* the failure had none. A control is code too, and may break the driver itself */
+    gboolean is_certain;     /* the failure does not depend on luck */
+    gboolean is_patient;     /* a rejection is to be final */
+    GHashTable *rejected;    /* hashes */
 } LitJudge;
 
 LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject);

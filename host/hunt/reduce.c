@@ -238,7 +238,7 @@ static LitSubject *look(Reduction *r, const char *name)
     LitTest *test = lit_parse_text(own_name, r->test->source->text, NULL);
     test->name = lit_test_own(test, g_steal_pointer(&own_name));
     g_autoptr(LitEntry) entry = lit_entry_new(NULL, "reduced", test);
-    LitSubject *subject = lit_reducer_look(r->judge.reducer, entry, NULL);
+    LitSubject *subject = lit_reducer_look(r->judge.reducer, entry, r->judge.omits_controls, NULL);
     g_assert(subject); /* the checker has taken this code before */
     if (r->judge.signature ? lit_judge_convicts(&r->judge, subject) : subject->result->forbidden > 0) {
         lit_record_unref(r->result);

@@ -23,7 +23,7 @@ typedef struct {
 gboolean lit_is_finding(const LitResult *result);
 
 /* Runs the test until it has failed a few times. Fails if it is too big to check. */
-LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, GError **error);
+LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, gboolean omits_control, GError **error);
 
 /* Whether the test can be printed and read again, as each step needs. */
 gboolean lit_can_reduce(const LitTest *test);

@@ -16,7 +16,7 @@ gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *ent
         return FALSE;
     LitReducer reducer = {
         .runner = runner, .journal = &journal, .look_time = request.options.time_per_test, .on_step = on_step};
-    g_autoptr(LitSubject) subject = lit_reducer_look(&reducer, entry, error);
+    g_autoptr(LitSubject) subject = lit_reducer_look(&reducer, entry, FALSE, error);
     if (!subject)
         return FALSE;
     reduced->first = lit_record_ref(subject->result);

@@ -190,7 +190,8 @@ static void spare_control(const Round *round, LitResult *result, GRand *dice)
     enum { ONE_CONTROL_IN = 8 };
     gboolean has_other_evidence =
         result->threads == 1 || (result->spans_groups && round->rounds->options.device->is_cpu);
-    if (has_other_evidence && g_rand_int_range(dice, 0, ONE_CONTROL_IN) != 0)
+    /* A direct one is a kernel of its own, whose crash would be laid at the door of the wrong code. */
+    if (result->is_direct || (has_other_evidence && g_rand_int_range(dice, 0, ONE_CONTROL_IN) != 0))
         g_clear_pointer(&result->control, lit_record_unref);
 }
 

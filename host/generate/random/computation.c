@@ -329,7 +329,7 @@ void lit_sketch_computation(LitSketch *sketch)
     Writer w = {.sketch = sketch,
                 .scope = {.n_owned = OWNED, .own_index = "id", .integers = integers},
                 .n_threads = kind == LIT_RANDOM_DIRECT
-                                 ? LIT_ONE_OF(int, outline_dice, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 8)
+                                 ? LIT_ONE_OF(int, outline_dice, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 8, 10)
                              : kind == LIT_RANDOM_BARRIERS ? 2 + lit_roll(outline_dice, 3)
                                                            : 1,
                 .expression_depth = lit_roll(sketch->dice, has_barriers ? 2 : 4)};

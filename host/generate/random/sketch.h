@@ -4,7 +4,7 @@
 #include "generate/compiler/builder.h"
 #include "generate/random/random.h"
 
-enum { LIT_SKETCH_LOCATIONS = 8, LIT_SKETCH_LENGTH = 8, LIT_SKETCH_REGISTERS = 24 };
+enum { LIT_SKETCH_LOCATIONS = 8, LIT_SKETCH_LENGTH = 10, LIT_SKETCH_REGISTERS = 24 };
 
 typedef struct {
     const char *name;
