@@ -51,6 +51,7 @@ def is_elsewhere(command):
 
 def lay_out_the_files_that_the_pages_name():
     Path("build").symlink_to(BUILD)
+    shutil.copytree(ROOT / "results", "results")
     shutil.copy(ROOT / "litmus/message-passing/MP+rlx.litmus", "my.litmus")
     for name in "night.jsonl", "gpu.jsonl", "tonight/0.jsonl", "yesterday/0.jsonl", "two-days-ago/0.jsonl":
         Path(name).parent.mkdir(exist_ok=True)
