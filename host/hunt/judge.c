@@ -183,7 +183,7 @@ LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, gboolea
     options.iterations = 0;
     options.is_effort_stated = TRUE;
     options.time_per_test = reducer->look_time;
-    options.enough_failures = 2 * ENOUGH_FAILURES;
+    options.enough_failures = 2ULL * ENOUGH_FAILURES;
     LitSubject *subject = lit_subject_new(entry, &options, error);
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_add(subjects, subject);

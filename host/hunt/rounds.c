@@ -295,8 +295,8 @@ GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
 {
     g_autoptr(GRand) dice = dice_for(rounds, number, 0);
     Round round = {.rounds = rounds, .kind = kind_of(number), .number = number, .outline_seed = g_rand_int(dice)};
-    g_autoptr(GPtrArray) originals = round.originals =
-        round.kind->is_from_suite ? choose_originals(rounds, dice) : NULL;
+    g_autoptr(GPtrArray) originals = round.kind->is_from_suite ? choose_originals(rounds, dice) : NULL;
+    round.originals = originals;
     GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
     for (guint next = 1; subjects->len < round.kind->tests && next < TRIES_FOR_A_TEST * round.kind->tests && !lit_stop;)
         next += add_tests(rounds, &round, next, subjects);

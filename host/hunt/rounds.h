@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRounds, lit_rounds_free)
 
 /* LitSubject: tests that the device can run, that are race-free and forbid something, and that no recent round had.
  * Rounds count from 1. */
-GPtrArray *lit_rounds_make(LitRounds *rounds, int round);
+GPtrArray *lit_rounds_make(LitRounds *rounds, int number);
 
 /* On a slow device, later rounds have only the first of their tests, so that it meets every kind soon too. */
 void lit_rounds_took(LitRounds *rounds, int round, gint64 time);

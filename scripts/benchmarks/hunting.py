@@ -21,7 +21,7 @@ def statements_of(test: Record) -> int:
 
 def hunt(seed: int, options: argparse.Namespace, folder: Path) -> None:
     planted = {"OPENCL_LAYERS": str(ROOT / "build/tests/libfault_layer.so"), "FAULT": options.fault}
-    command = [LITMUS, "hunt", "--seed", str(seed), "--budget", options.budget, "--output", str(folder), "--format=json"]
+    command = [LITMUS, "hunt", f"--seed={seed}", f"--budget={options.budget}", f"--output={folder}", "--format=json"]
     start = time.monotonic()
     tests, sampled = 0, 0.0
     first = ""
@@ -34,8 +34,10 @@ def hunt(seed: int, options: argparse.Namespace, folder: Path) -> None:
             if now > sampled + SAMPLE_SECONDS:
                 memory.append(resident_mebibytes(litmus.pid))
                 sampled = now
-            if not first and "traits" in record and record.get("reduced") and not (options.fault and "known_bug" in record):
+            is_reduced = record.get("reduced") and "not fully reduced" not in record["source"]
+            if is_reduced and not first and not (options.fault and "known_bug" in record):
                 first = f"{record['finding']} after {now:.0f} s, in {statements_of(record)} statements"
+                first += f" ({record.get('traits')})" if options.fault else ""
                 if options.first:
                     litmus.terminate()
     seconds = time.monotonic() - start

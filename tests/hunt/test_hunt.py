@@ -36,6 +36,14 @@ def of_type(records, kind="test"):
     return [record for record in records if record["type"] == kind]
 
 
+def reduced_tests(records):
+    return [test for test in of_type(records) if test.get("reduced")]
+
+
+def is_past(number):
+    return lambda records: any(test["round"] > number for test in of_type(records))
+
+
 @pytest.mark.long
 def test_a_killed_hunt_resumes_reduces_merges_and_reports():
     hunt_until(lambda records: len(of_type(records)) > 10, "--seed", "3", *VALUES, how=signal.SIGKILL, **WRONG_XOR)
@@ -49,8 +57,7 @@ def test_a_killed_hunt_resumes_reduces_merges_and_reports():
         assert refusal.status == 2 and said in refusal.err, refusal
     assert "it holds a hunt" in litmus("run", "SB+rlx", "--output", results, "--resume").err
 
-    status, records = hunt_until(lambda records: any(test["round"] > 2 for test in of_type(records)), "--resume", *VALUES,
-                                 **WRONG_XOR)
+    status, records = hunt_until(is_past(2), "--resume", *VALUES, **WRONG_XOR)
     tests = {test["name"]: test for test in of_type(records)}
     assert status == 1 and len(tests) == len(of_type(records)) and all(tests[name]["finding"] for name in waiting)
     assert {test["round"] for test in tests.values()} == {2, 15}
@@ -68,13 +75,9 @@ def test_a_killed_hunt_resumes_reduces_merges_and_reports():
     assert "new-failure" not in review.records("review")[0]["changes"], review
 
 
-def reduced_tests(records):
-    return [test for test in of_type(records) if test.get("reduced")]
-
-
 @pytest.mark.long
 def test_two_faults_are_two_findings_and_each_failure_joins_one_that_it_uses():
-    _, records = hunt_until(lambda records: any(test["round"] > 15 for test in of_type(records)), "--seed", "3", *VALUES,
+    _, records = hunt_until(is_past(15), "--seed", "3", *VALUES,
                             **faulty(find="atomic_fetch_(xor|or)", replace="atomic_fetch_and"))
     causes = {test["finding"]: test["traits"].split()[1].split(",")[0] for test in reduced_tests(records)}
     assert sorted(causes.values()) == ["or", "xor"]
@@ -124,8 +127,9 @@ def test_a_hunt_that_judges_nothing_is_not_green():
 
 
 @pytest.mark.parametrize("arguments, said", [
-    ((), "needs a folder"), (("--output", "out", "SB+rlx"), "no operand"), (("--output", "out", "--budget", "0"), "--budget"),
-    (("--output", "out", "--format", "herd"), "--format"), (("--output", "out", "--device", "nowhere"), "nowhere")])
+    ((), "needs a folder"), (("--output", "out", "SB+rlx"), "no operand"),
+    (("--output", "out", "--budget", "0"), "--budget"), (("--output", "out", "--format", "herd"), "--format"),
+    (("--output", "out", "--device", "nowhere"), "nowhere")])
 def test_bad_usage_writes_nothing(arguments, said):
     done = litmus("hunt", *arguments)
     assert done.status == 2 and said in done.err and not Path("out").exists(), done

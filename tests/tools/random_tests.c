@@ -27,7 +27,7 @@ int main(int argc, char **argv)
         g_autofree char *text =
             lit_random_test(name, (LitRandomWish){.kind = (LitRandomKind)g_ascii_strtoull(argv[1], NULL, 0),
                                                   .features = (LitFeatures)g_ascii_strtoull(argv[3], NULL, 0),
-                                                  .is_for_cpu = seed % 2,
+                                                  .is_for_cpu = seed % 2 == 1,
                                                   .outline_seed = ~seed,
                                                   .seed = seed});
         json_array_append_new(texts, json_pack("{ss so}", "text", text, "uses", uses_of(text)));

@@ -41,19 +41,19 @@ typedef struct {
 GArray *lit_shrink_steps(const LitTest *test, LitShrinkKind first, LitShrinkKind last);
 
 /* Takes any of the test's steps at once, and drops what is then unused. NULL if the result is no valid test. */
-LitTest *lit_shrink(const LitTest *test, const GArray *steps);
+LitTest *lit_shrink(const LitTest *original, const GArray *steps);
 
 /* The same with one more step. NULL also if that and one of the others do different things to one part of the test. */
 LitTest *lit_shrink_further(const LitTest *test, const GArray *steps, const LitShrinkStep *step);
 
 /* A copy whose condition asks for this state, or which has none if that is NULL. It has no description. */
-LitTest *lit_test_asking(const LitTest *test, const char *name, const char *state);
+LitTest *lit_test_asking(const LitTest *original, const char *name, const char *state);
 
 /* A copy that observes every register and location, and has no condition. */
 LitTest *lit_test_observing_all(const LitTest *test);
 
 /* A copy in which these threads have a seq_cst fence after each statement. */
-LitTest *lit_test_fenced(const LitTest *test, LitThreads threads);
+LitTest *lit_test_fenced(const LitTest *original, LitThreads threads);
 
 gboolean lit_node_has_block(const LitNode *node);
 int lit_count_statements(const LitTest *test);
