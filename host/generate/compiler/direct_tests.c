@@ -183,6 +183,9 @@ static const Kernel kernels[] = {
     {"expected-global", "Does a compare-exchange that fails write to an expected value in global memory", "", "1",
      "atomic_compare_exchange_strong_explicit(x, &out[id], 7, memory_order_relaxed, memory_order_relaxed,\n"
      "                                        memory_scope_work_group);\n"},
+    {"expected-generic", "Does a compare-exchange that fails write to an expected value behind a generic pointer", "", "1",
+     "atomic_compare_exchange_strong_explicit(x, (generic int *)&out[id], 7, memory_order_relaxed,\n"
+     "                                        memory_order_relaxed, memory_scope_work_group);\n"},
 };
 /* clang-format on */
 
