@@ -6,7 +6,7 @@
 enum { ROUNDS_FOR_AN_ERROR = 4 };
 
 static const double most_old_news = 0.2;
-static const gint64 time_to_reduce = 2 * G_TIME_SPAN_MINUTE;
+static const gint64 time_to_reduce = 2 * G_TIME_SPAN_MINUTE, time_for_a_hang = G_TIME_SPAN_MINUTE;
 
 /* Of the tests that resemble one error. */
 typedef struct {
@@ -76,17 +76,19 @@ static gboolean has_credit(LitAdmission *admission, const char *traits)
     return has_credit;
 }
 
-static gboolean resembles_unmet_bug(const LitFindings *findings, const char *traits)
+/* `spare` is the time that old news may still take. */
+static gboolean has_time_for(const LitFindings *findings, const char *traits, gint64 spare)
 {
     for (LitExpectKind kind = LIT_EXPECT_FAIL; kind <= LIT_EXPECT_ERROR; kind++) {
         g_autoptr(GPtrArray) bugs = lit_known_bugs_like(findings->journal->header, traits, kind);
         for (guint b = 0; b < bugs->len; b++) {
             g_autofree char *name = lit_known_cause_name(bugs->pdata[b]);
-            if (!lit_cause_named(findings->causes, name))
-                return TRUE;
+            if (!lit_cause_named(findings->causes, name) &&
+                spare < (lit_known_bug_may_hang(bugs->pdata[b]) ? time_for_a_hang : 0))
+                return FALSE;
         }
     }
-    return FALSE;
+    return TRUE;
 }
 
 guint lit_admit(LitAdmission *admission, GPtrArray *subjects)
@@ -95,12 +97,13 @@ guint lit_admit(LitAdmission *admission, GPtrArray *subjects)
     const LitRunRequest *request = findings->journal->request;
     /* Only a whole reduction can tell that a failure is a catalogued bug. Without one it would be reported as new. */
     gint64 reserve = MIN((request->options.deadline - request->start) / 3, time_to_reduce);
-    gboolean can_meet_bugs =
-        g_get_monotonic_time() < request->options.deadline - reserve && lit_share_of_old_news(findings) < most_old_news;
+    gint64 now = g_get_monotonic_time();
+    gint64 spare = MIN(request->options.deadline - reserve - now,
+                       (gint64)(most_old_news * (double)(now - request->start)) - findings->old_news_time);
     guint before = subjects->len;
     for (guint s = 0; s < subjects->len;) {
         g_autofree char *traits = lit_all_traits(((const LitSubject *)subjects->pdata[s])->entry->test, TRUE);
-        if ((can_meet_bugs || !resembles_unmet_bug(findings, traits)) && has_credit(admission, traits))
+        if (has_time_for(findings, traits, spare) && has_credit(admission, traits))
             s++;
         else
             g_ptr_array_remove_index(subjects, s);

@@ -24,7 +24,7 @@ void lit_findings_clear(LitFindings *findings)
     g_hash_table_unref(findings->recorded);
 }
 
-double lit_share_of_old_news(const LitFindings *findings)
+static double share_of_old_news(const LitFindings *findings)
 {
     return (double)findings->old_news_time / (double)(g_get_monotonic_time() - findings->journal->request->start);
 }
@@ -104,7 +104,7 @@ static LitHuntFinding *find_cause(LitFindings *findings, const LitSubject *failu
     if (other)
         return find_cause(findings, other, round, is_old);
     gboolean is_doubted =
-        pattern && lit_share_of_old_news(findings) < doubting_share && lit_journal_has_time(findings->journal);
+        pattern && share_of_old_news(findings) < doubting_share && lit_journal_has_time(findings->journal);
     LitHuntFinding *finding = !likely || is_doubted ? reduce(findings, failure, likely, round) : likely;
     *is_old = finding == likely || finding->bug;
     return finding;

@@ -23,5 +23,3 @@ void lit_findings_recall(LitFindings *findings, const LitResult *result);
 
 /* Finds the cause of a failure, saves what is new, and finishes the subject in the journal. */
 void lit_findings_add(LitFindings *findings, LitSubject *failure);
-
-double lit_share_of_old_news(const LitFindings *findings);

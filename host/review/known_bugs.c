@@ -46,6 +46,18 @@ GPtrArray *lit_known_bug_patterns(const LitRun *run, const char *id)
     return patterns;
 }
 
+gboolean lit_known_bug_may_hang(const char *id)
+{
+    const GArray *entries = catalogue()->entries;
+    for (guint e = 0; e < entries->len; e++) {
+        const LitExpectation *entry = &g_array_index(entries, LitExpectation, e);
+        if (entry->is_like && entry->detail && strstr(entry->detail, "hung while") &&
+            strcmp(entry->source->name, id) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean lit_is_known_bug_test(const char *hash)
 {
     const GArray *entries = catalogue()->entries;

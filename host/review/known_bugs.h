@@ -23,6 +23,8 @@ GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectK
 /* Copies of those patterns of one bug. */
 GPtrArray *lit_known_bug_patterns(const LitRun *run, const char *id);
 
+gboolean lit_known_bug_may_hang(const char *id);
+
 /* Whether some driver's bug is known to show in the test. */
 gboolean lit_is_known_bug_test(const char *hash);
 
