@@ -61,6 +61,7 @@ static const char *const telling_lines[] = {
     "(\\b(?i:error)(?:\\(s\\))?(?: while \\w+)?:\\s.*)",
     "(Running pass .*?) on (?!(?s:.*)Running pass )", /* the innermost of LLVM's stack dump */
     "(stack smashing detected|double free|(?:free|malloc|realloc)\\(\\): .*)",
+    "^((?:Could not|Cannot|Unable to) .*)",
 };
 
 /* Numbers inside a word stay, since they tell i32 from i64, and one mangled name from another. */

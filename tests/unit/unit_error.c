@@ -39,6 +39,9 @@ static const struct {
     {'v', "clSVMAlloc failed with NULL for 4096 bytes", NULL},
     {'v', "clSVMAlloc failed with NULL for 64 bytes", NULL},
     {'w', "the driver crashed while running the kernel: it exited with status 1", NULL},
+    {'x', ABORT, "Could not find a dominating alternative variable.\n### dumped CFG to broken.dot"},
+    {'x', ABORT, "noise\nCould not find a dominating alternative variable.\n### dumped CFG to broken.dot.3"},
+    {'d', ABORT, "Could not open the cache\nlitmus: ./lib/a.cpp:493: void f(): Assertion `is_integer' failed."},
 };
 
 static char *signature_of(size_t e)

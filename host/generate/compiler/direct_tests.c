@@ -129,6 +129,20 @@ static const Kernel kernels[] = {
      "    for (int j = 0; j < inner; j++)\n"
      "      atomic_inc(&out[id]);\n"
      "}\n"},
+    {"join", "Does a value from one of two arms with barriers outlast a later branch", "", "2",
+     "int value = 0;\n"
+     "if (*one) {\n"
+     "  if (*two) {\n"
+     "    value = in[0];\n"
+     "    " GLOBAL_BARRIER
+     "  } else {\n"
+     "    " GLOBAL_BARRIER
+     "  }\n"
+     "  value *= 3;\n"
+     "}\n"
+     "if (*size)\n"
+     "  swap[id] = 1;\n"
+     "out[id] = value;\n"},
     {"keep", "Does a value that was loaded before a barrier outlast a store after it", "", "1",
      "int value = swap[SIZE - 1 - id];\n"
      GLOBAL_BARRIER
