@@ -174,12 +174,12 @@ static gboolean pass(Reduction *r, LitShrinkKind first, LitShrinkKind last)
     return best != NULL;
 }
 
-/* A wrong value may take several statements to reach the one name that is still observed. Returns whether fewer will do
+/* A value may take several statements to reach the one name that is still observed. Returns whether fewer will do
  * when all names are. */
 static gboolean pass_observing_all(Reduction *r)
 {
     g_autoptr(GPtrArray) subjects = subjects_new();
-    LitSubject *wide = r->judge.is_certain ? lit_judge_admit(&r->judge, lit_test_observing_all(r->test), TRUE) : NULL;
+    LitSubject *wide = lit_judge_admit(&r->judge, lit_test_observing_all(r->test), TRUE);
     if (!wide)
         return FALSE;
     g_ptr_array_add(subjects, wide);

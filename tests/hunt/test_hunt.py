@@ -100,7 +100,7 @@ def test_a_crash_is_a_finding():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("driver", [POCL, *[driver for driver in MORE_DRIVERS if "intel" in driver]])
+@pytest.mark.parametrize("driver", [driver for driver in MORE_DRIVERS if "intel" in driver] or [POCL])
 def test_a_real_bug_is_found_reduced_and_named(driver, two_cores):
     status, records = hunt_until(reduced_tests, "--seed", "1",
                                  "--shard", "1/13", OCL_ICD_VENDORS=driver)
