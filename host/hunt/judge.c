@@ -24,6 +24,8 @@ enum {
     TESTS_FOR_A_PROGRAM = 10, /* take as long to build as an empty one does */
 };
 
+static const gint64 least_patience = 100 * G_TIME_SPAN_MILLISECOND;
+
 /* Each step that keeps a hang costs this much. The last run has the whole timeout. */
 static const gint64 hang_in_build = 5 * G_TIME_SPAN_SECOND, hang_in_launch = 2 * G_TIME_SPAN_SECOND;
 
@@ -42,6 +44,8 @@ static GPtrArray *bugs_like(const LitJudge *judge, const LitTest *test)
 static void take_rate(LitJudge *judge, const LitResult *failure)
 {
     judge->rarity = CLAMP(failure->instances / MAX(failure->failing_launches, 1), LEAST_RARITY, judge->most_rarity);
+    judge->wait =
+        MAX(judge->wait, (gint64)(failure->seconds * G_USEC_PER_SEC / (double)MAX(failure->failing_launches, 1)));
     judge->is_certain = judge->signature ? !failure->instances : failure->forbidden == failure->instances;
 }
 
@@ -102,10 +106,11 @@ static LitRunOptions options_of(const LitJudge *judge)
     LitRunOptions options = judge->reducer->journal->request->options;
     guint64 failures = judge->is_patient ? PATIENT_FAILURES : HASTY_FAILURES;
     options.iterations = judge->is_certain ? CERTAIN_INSTANCES : judge->rarity * failures;
-    options.time_per_test = 0;
+    /* Given a time and a control, the tuner goes for hits and not for speed, as it did when the test first failed. */
+    options.time_per_test = judge->is_patient ? MAX(judge->wait * PATIENT_FAILURES, least_patience) : 0;
     options.is_effort_stated = TRUE;
     options.enough_failures = ENOUGH_FAILURES;
-    options.omits_controls = judge->omits_controls || (!judge->signature && judge->rarity < RARE);
+    options.omits_controls = judge->omits_controls || (!judge->signature && !judge->is_patient && judge->rarity < RARE);
     options.build_limit = judge->is_hang ? hang_in_build : 0;
     /* A step may make a miscompiled loop endless. */
     options.launch_limit = judge->is_hang ? hang_in_launch : hang_in_build;

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *like_bugs; /* the IDs of the catalogued bugs that the test resembles */
     guint64 rarity;       /* instances for each launch that fails */
     guint64 most_rarity;  /* that a step may lead to */
+    gint64 wait;          /* the longest that such a launch has taken to come, on average */
     gboolean is_hang;
     gboolean omits_controls; /* the failure had none. A control is code too, and may break the driver itself */
     gboolean is_certain;     /* the failure does not depend on luck */
