@@ -44,7 +44,11 @@ static void each_condition_is_a_real_cycle(void)
         g_autoptr(LitAnalysis) interleaved = analyse(test_at(e), "sc");
         g_autoptr(LitAnalysis) opencl = analyse(test_at(e), "opencl");
         g_autoptr(LitControl) control = lit_control_find(opencl, G_MAXUINT32);
-        g_assert_cmpint(lit_answer(interleaved), ==, LIT_ANSWER_NEVER);
+        /* A direct kernel has no condition, but one right outcome. */
+        if (test_at(e)->is_direct)
+            g_assert_cmpuint(opencl->states->len, ==, 1);
+        else
+            g_assert_cmpint(lit_answer(interleaved), ==, LIT_ANSWER_NEVER);
         g_assert_false(lit_analysis_is_racy(opencl) || lit_analysis_is_incomplete(opencl));
         if (lit_answer(opencl) == LIT_ANSWER_NEVER) {
             g_assert_true(control->forbids);
