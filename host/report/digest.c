@@ -194,7 +194,8 @@ char *lit_test_on(const LitReview *review, const LitConfiguration *config, const
 char *lit_with_bug(const char *words, const LitResult *test)
 {
     return test->known_bug ? g_strdup_printf("%s (known bug %s)", words, test->known_bug)
-           : test->finding ? g_strdup_printf("%s (finding %s)", words, test->finding) : g_strdup(words);
+           : test->finding ? g_strdup_printf("%s (finding %s)", words, test->finding)
+                           : g_strdup(words);
 }
 
 static GString *list_outcomes(const LitResult *test, gboolean (*is_wanted)(const LitOutcome *outcome))

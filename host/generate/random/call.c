@@ -28,7 +28,8 @@ const LitBuiltin *lit_sketch_builtin(const LitSketch *sketch, const LitSketchLoc
     const LitBuiltin *chosen = NULL;
     int total = 0;
     for (const LitBuiltin *builtin = lit_builtins; builtin->name; builtin++) {
-        gboolean is_wanted = builtin->action == action || (action == LIT_COMPARE_EXCHANGE && lit_builtin_compares(builtin));
+        gboolean is_wanted =
+            builtin->action == action || (action == LIT_COMPARE_EXCHANGE && lit_builtin_compares(builtin));
         gboolean takes_any_value = op == LIT_OPS || strchr(builtin->arguments, LIT_ARG_VALUE);
         if (!is_wanted || !takes_any_value || (op != LIT_OPS && builtin->op != op) ||
             !is_available(sketch, location, builtin))

@@ -92,8 +92,8 @@ static void say_reading(const Scene *scene, const LitSketchLocation *location, L
 {
     LitSketch *sketch = scene->sketch;
     const LitBuiltin *load = lit_sketch_builtin(sketch, location, LIT_LOAD, LIT_OPS);
-    LitOp op =
-        LIT_ONE_OF(LitOp, sketch->dice, LIT_OP_ADD, LIT_OP_SUBTRACT, LIT_OP_OR, LIT_OP_XOR, LIT_OP_AND, LIT_OP_MIN, LIT_OP_MAX);
+    LitOp op = LIT_ONE_OF(LitOp, sketch->dice, LIT_OP_ADD, LIT_OP_SUBTRACT, LIT_OP_OR, LIT_OP_XOR, LIT_OP_AND,
+                          LIT_OP_MIN, LIT_OP_MAX);
     const LitBuiltin *update = lit_sketch_builtin(sketch, location, LIT_MODIFY, op);
     g_autofree char *neutral = lit_constant_text(lit_neutral_operand(op, location->type), location->type);
     gboolean updates = !load || (update && lit_chance(sketch->dice, 15));
@@ -137,7 +137,8 @@ static void say_guard(const Scene *scene, Guard guard, const LitSketchLocation *
     if (guard == BY_SEQ_CST_FENCE || guard == BY_FENCE)
         say_fence(scene, guard == BY_FENCE ? LIT_ACQ_REL : LIT_SEQ_CST);
     if (guard == BY_UPDATE)
-        lit_sketch_update(scene->sketch, (LitSketchCell){shared, NULL}, lit_chance(dice, 70) ? LIT_ACQ_REL : LIT_SEQ_CST);
+        lit_sketch_update(scene->sketch, (LitSketchCell){shared, NULL},
+                          lit_chance(dice, 70) ? LIT_ACQ_REL : LIT_SEQ_CST);
     if (guard == BY_FENCED_UPDATE) {
         say_fence(scene, lit_chance(dice, 70) ? LIT_RELEASE : LIT_ACQ_REL);
         lit_sketch_update(scene->sketch, (LitSketchCell){shared, NULL}, mostly(scene, LIT_RELAXED));
@@ -260,7 +261,8 @@ static LitOrder release_by_fence_or_not(const Scene *scene)
 static void say_taking(const Scene *scene, const LitSketchLocation *lock, LitOrder order)
 {
     LitSketch *sketch = scene->sketch;
-    LitOp op = lock->type == LIT_FLAG ? LIT_OPS : LIT_ONE_OF(LitOp, sketch->dice, LIT_OP_REPLACE, LIT_OP_OR, LIT_OP_MAX);
+    LitOp op =
+        lock->type == LIT_FLAG ? LIT_OPS : LIT_ONE_OF(LitOp, sketch->dice, LIT_OP_REPLACE, LIT_OP_OR, LIT_OP_MAX);
     const LitBuiltin *builtin = lit_sketch_builtin(sketch, lock, LIT_MODIFY, op);
     builtin = builtin ? builtin : lit_sketch_builtin(sketch, lock, LIT_MODIFY, LIT_OP_REPLACE);
     lit_sketch_call(sketch, builtin, (LitSketchCell){lock, NULL}, order, NULL, "1");
@@ -272,7 +274,8 @@ static void write_handover(Scene *scene)
     LitSketch *sketch = scene->sketch;
     GRand *dice = sketch->dice;
     gboolean is_lock = lit_chance(dice, 50);
-    gboolean has_flag = is_lock && lit_chance(dice, 30) && lit_sketch_has(sketch, lit_scopes[scene->scope].atomic_needs);
+    gboolean has_flag =
+        is_lock && lit_chance(dice, 30) && lit_sketch_has(sketch, lit_scopes[scene->scope].atomic_needs);
     const LitSketchLocation *flag = add_location(scene, "x", has_flag ? LIT_FLAG : any_type(scene), FALSE);
     const LitSketchLocation *data = add_location(scene, "d", any_plain_type(scene), TRUE);
     while (sketch->n_threads < scene->n_threads) {
@@ -300,7 +303,7 @@ static Placement choose_placement(const LitSketch *sketch)
     if (lit_chance(sketch->outline_dice, sketch->wish.is_for_cpu ? 85 : 50))
         return ACROSS_GROUPS;
     Placement placement = (Placement)(IN_ONE_GROUP + lit_roll(sketch->outline_dice, WITH_HOST));
-    LitFeatures needs = placement == WITH_HOST ? LIT_FEATURE(SVM_ATOMICS) | LIT_FEATURE(ATOMIC_ALL_DEVICES)
+    LitFeatures needs = placement == WITH_HOST          ? LIT_FEATURE(SVM_ATOMICS) | LIT_FEATURE(ATOMIC_ALL_DEVICES)
                         : placement == IN_ONE_SUB_GROUP ? LIT_FEATURE(SUB_GROUPS)
                                                         : 0;
     return lit_sketch_has(sketch, needs) ? placement : ACROSS_GROUPS;
@@ -314,8 +317,9 @@ static LitScope choose_scope(const LitSketch *sketch, Placement placement)
                                          [IN_ONE_SUB_GROUP] = LIT_SUB_GROUP,
                                          [WITH_HOST] = LIT_ALL_DEVICES};
     LitScope wider = MIN(narrowest[placement] + 1, LIT_ALL_DEVICES);
-    return lit_chance(sketch->dice, 15) && lit_sketch_has(sketch, lit_scopes[wider].atomic_needs) ? wider
-                                                                                                  : narrowest[placement];
+    return lit_chance(sketch->dice, 15) && lit_sketch_has(sketch, lit_scopes[wider].atomic_needs)
+               ? wider
+               : narrowest[placement];
 }
 
 void lit_sketch_synchronisation(LitSketch *sketch)

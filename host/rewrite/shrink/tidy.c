@@ -34,7 +34,8 @@ static void find_numbers(const LitTest *test, LitThreads gone, Numbers *numbers)
     number(numbers->threads, test->n_threads, ~gone);
     for (int t = 0; t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(gone & LIT_THREAD(t) ? NULL : test->threads[t]->code);
-        number(numbers->registers[t], test->threads[t]->n_registers, named_by(nodes, LIT_NODE_REGISTER, LIT_NODE_ASSIGN));
+        number(numbers->registers[t], test->threads[t]->n_registers,
+               named_by(nodes, LIT_NODE_REGISTER, LIT_NODE_ASSIGN));
         locations |= named_by(nodes, LIT_NODE_ADDRESS, LIT_NODE_ADDRESS);
     }
     number(numbers->locations, test->n_locations, locations);
@@ -78,8 +79,9 @@ static char *last_line(const LitTest *test, const Numbers *numbers, const gboole
             g_string_append_printf(parts, "%s%s", !parts->len ? "" : comparison ? " /\\ " : "; ", name);
         if (name && comparison)
             lit_append_value(g_string_append_c(parts, '='),
-                             type == test->observed[o].type ? comparison->value
-                                                            : lit_as_plain_int(comparison->value, test->observed[o].type),
+                             type == test->observed[o].type
+                                 ? comparison->value
+                                 : lit_as_plain_int(comparison->value, test->observed[o].type),
                              type);
     }
     /* A test that only breaks the driver may observe whatever it has. */
