@@ -47,7 +47,7 @@ def test_gen_writes_thousands_of_distinct_tests_that_forbid_something():
     seen = {}
     for path in Path("all").glob("*/*.litmus"):
         # The tests of the compiler differ in their values, which a variation of a shape may not.
-        is_of_compiler = path.parent.name in ("operands", "neighbours", "run-time", "values")
+        is_of_compiler = path.parent.name in ("operands", "neighbours", "run-time", "values", "direct")
         text = path.read_text()
         assert seen.setdefault(text.split("\n", 2)[2] if is_of_compiler else up_to_symmetry(text), path) == path
     assert len(seen) == len(records)
