@@ -50,7 +50,7 @@ static void list_spots(GArray *spots, LitCodeChange in_block, const LitNode *cod
         for (const LitNode *node = statement; node != end; node = node->next) {
             LitCodeChange inner = in_block;
             inner.loops += lit_node_is_loop(node);
-            if (node->kind == LIT_NODE_IF || lit_node_is_loop(node))
+            if (lit_node_has_block(node))
                 list_spots(spots, inner, node->then);
             if (node->kind == LIT_NODE_IF)
                 list_spots(spots, inner, node->otherwise);

@@ -118,11 +118,6 @@ typedef struct {
     gboolean is_condition, is_arithmetic;
 } Piece;
 
-static gboolean is_compound(const LitNode *node)
-{
-    return node->kind == LIT_NODE_IF || lit_node_is_loop(node);
-}
-
 const LitCell *lit_outline_input(const LitOutline *outline, const LitNode *node)
 {
     if (!lit_node_does(node, LIT_LOAD) || outline->written >> node->address->index & 1)
@@ -136,7 +131,7 @@ const LitCell *lit_outline_input(const LitOutline *outline, const LitNode *node)
 
 static gboolean is_arithmetic(const LitOutline *outline, const LitNode *node)
 {
-    if (is_compound(node) || lit_is_real(node->type))
+    if (lit_node_has_block(node) || lit_is_real(node->type))
         return FALSE;
     if (node->kind == LIT_NODE_CALL)
         return lit_outline_input(outline, node) != NULL;
@@ -156,7 +151,7 @@ static Piece piece_of(const LitOutline *outline, const LitNode *node, gboolean i
 static void list_pieces(GArray *pieces, const LitOutline *outline, const LitNode *code, const LitNode *end)
 {
     for (const LitNode *node = code; node != end; node = node->next) {
-        gboolean opens = is_compound(node) && lit_statement_steers(node);
+        gboolean opens = lit_node_has_block(node) && lit_statement_steers(node);
         Piece piece = piece_of(outline, opens ? node->condition : node, opens);
         g_array_append_val(pieces, piece);
         for (size_t c = 1; c < G_N_ELEMENTS(node->children) && opens; c++)

@@ -11,7 +11,7 @@ static void rewrite_code(LitTest *test, LitThread *thread, LitNode **link, Rewri
 {
     while (*link) {
         LitNode *statement = *link;
-        if (statement->kind == LIT_NODE_IF || lit_node_is_loop(statement))
+        if (lit_node_has_block(statement))
             rewrite_code(test, thread, &statement->then, rewrite);
         if (statement->kind == LIT_NODE_IF)
             rewrite_code(test, thread, &statement->otherwise, rewrite);

@@ -71,6 +71,11 @@ gboolean lit_node_is_loop(const LitNode *node)
     return node->kind == LIT_NODE_WHILE || node->kind == LIT_NODE_DO;
 }
 
+gboolean lit_node_has_block(const LitNode *node)
+{
+    return node->kind == LIT_NODE_IF || lit_node_is_loop(node);
+}
+
 gboolean lit_node_is_function(const LitNode *node)
 {
     return node->kind == LIT_NODE_OPERATOR && !lit_ops[node->op].symbol && node->op != LIT_OP_CONVERT;

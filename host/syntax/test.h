@@ -211,6 +211,7 @@ GPtrArray *lit_test_nodes(const LitTest *test);
 
 gboolean lit_node_does(const LitNode *node, LitAction action);
 gboolean lit_node_is_loop(const LitNode *node);
+gboolean lit_node_has_block(const LitNode *node);   /* a branch, a helper or a loop */
 gboolean lit_node_is_function(const LitNode *node); /* min, max or an as_type */
 gboolean lit_node_is_access(const LitNode *node);
 gboolean lit_node_is_atomic_access(const LitNode *node);

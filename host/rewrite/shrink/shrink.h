@@ -55,7 +55,6 @@ LitTest *lit_test_observing_all(const LitTest *test);
 /* A copy in which these threads have a seq_cst fence after each statement. */
 LitTest *lit_test_fenced(const LitTest *original, LitThreads threads);
 
-gboolean lit_node_has_block(const LitNode *node);
 int lit_count_statements(const LitTest *test);
 
 /* tidy.c: removes the threads, and all that nothing uses any longer. Gives the text, with the observed names that are

@@ -27,11 +27,6 @@ static int size_of(LitNode *node)
     return size_of_code(node) - size_of_code(node->next);
 }
 
-gboolean lit_node_has_block(const LitNode *node)
-{
-    return node->kind == LIT_NODE_IF || lit_node_is_loop(node);
-}
-
 static gboolean has_call(LitNode *expression)
 {
     g_autoptr(GPtrArray) nodes = lit_nodes(expression);
