@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(litmus VERSION 0.1.0 LANGUAGES C)
 
 option(LITMUS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LITMUS_LLVM "Build the simulated GPU, if clang and LLVM are installed" ON)
 option(LITMUS_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -45,6 +46,10 @@ endif()
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(litmus ${cli_sources})
 target_link_libraries(litmus PRIVATE rooms)
+
+if(LITMUS_LLVM)
+    add_subdirectory(llvm)
+endif()
 
 include(cmake/install.cmake)
 
