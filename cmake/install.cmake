@@ -13,6 +13,16 @@ install(DIRECTORY results/bugs DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
 file(RELATIVE_PATH docs_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
 set_source_files_properties(host/review/known_bugs.c PROPERTIES COMPILE_DEFINITIONS LIT_DOCS_FROM_BIN="${docs_from_bin}")
 
+# The same path leads from the program to the simulated GPU in the build tree and where both are installed.
+set(simulator_from_bin ../lib/litmus)
+set_source_files_properties(host/device/simulator.c PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
+set_property(SOURCE host/device/simulator.c PROPERTY COMPILE_DEFINITIONS
+             LIT_SIMULATOR_FROM_BIN="${simulator_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
+             LIT_LLVM_VERSION="${llvm_version}")
+if(TARGET simgpu)
+    install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${simulator_from_bin})
+endif()
+
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     message(WARNING "The man page is left out: it is made by running litmus. Set CMAKE_CROSSCOMPILING_EMULATOR to get it.")
 else()

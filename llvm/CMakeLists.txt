@@ -28,6 +28,9 @@ if(NOT llvm_version)
     return()
 endif()
 
+set(llvm_version ${llvm_version} PARENT_SCOPE)
+set(llvm_clang ${llvm_clang} PARENT_SCOPE)
+
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_includes})
 target_link_directories(llvm INTERFACE ${llvm_libraries})

@@ -1,5 +1,8 @@
 #include "campaign/device_choice.h"
 
+#include "device/simulator.h"
+#include "suite/suggest.h"
+
 #include <string.h>
 
 G_DEFINE_QUARK(lit_device_name_error, lit_device_name_error)
@@ -25,7 +28,8 @@ static gboolean find_device(const GArray *devices, const char *wanted, LitDevice
         }
     }
     if (matches != 1)
-        g_set_error(error, LIT_DEVICE_NAME_ERROR, 0, "%s '%s'; the devices are:%s",
+        g_set_error(error, LIT_DEVICE_NAME_ERROR, 0,
+                    "%s '%s'; the devices are:%s\n  " LIT_SIMULATOR ": the simulated GPU",
                     matches ? "several devices match" : "there is no device", wanted, known->str);
     return matches == 1;
 }
@@ -33,19 +37,42 @@ static gboolean find_device(const GArray *devices, const char *wanted, LitDevice
 static gboolean can_be_tested(const LitDeviceInfo *chosen, GError **error)
 {
     if (*chosen->obstacle)
-        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d, '%s', %s, so nothing can be tested on it",
-                    chosen->index, chosen->name, chosen->obstacle);
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %s, '%s', %s, so nothing can be tested on it",
+                    chosen->word, chosen->name, chosen->obstacle);
     else if (!chosen->language)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
-                    "device %d, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
-                    chosen->index, chosen->name, chosen->major, chosen->minor);
+                    "device %s, '%s', has no C11 atomics: it offers OpenCL %d.%d, and they need OpenCL C 2.0 or later",
+                    chosen->word, chosen->name, chosen->major, chosen->minor);
     return !*chosen->obstacle && chosen->language;
+}
+
+static gboolean find_simulator(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    g_autofree char *profile = g_ascii_strdown(wanted, -1);
+    if (*profile && !g_strv_contains(lit_simulator_profiles, profile)) {
+        g_autofree char *known = lit_either(lit_simulator_profiles, g_strv_length((char **)lit_simulator_profiles), "");
+        g_set_error(error, LIT_DEVICE_NAME_ERROR, 0, "the simulated GPU has no profile '%s'; it takes %s", wanted,
+                    known);
+        return FALSE;
+    }
+    g_autoptr(GArray) devices = lit_worker_devices(worker, profile, error);
+    if (devices)
+        *chosen = g_array_index(devices, LitDeviceInfo, 0);
+    return devices != NULL;
+}
+
+gboolean lit_find_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
+{
+    const char *profile = lit_simulator_profile_in(wanted);
+    if (profile)
+        return find_simulator(worker, profile, chosen, error);
+    g_autoptr(GArray) devices = lit_worker_devices(worker, NULL, error);
+    return devices && find_device(devices, wanted ? wanted : "0", chosen, error);
 }
 
 gboolean lit_choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
 {
-    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
-    return devices && find_device(devices, wanted ? wanted : "0", chosen, error) && can_be_tested(chosen, error);
+    return lit_find_device(worker, wanted, chosen, error) && can_be_tested(chosen, error);
 }
 
 static int likeness(const LitDeviceInfo *device, const LitDeviceRecord *record)
@@ -56,13 +83,23 @@ static int likeness(const LitDeviceInfo *device, const LitDeviceRecord *record)
 
 gboolean lit_choose_device_like(LitWorker *worker, const LitDeviceRecord *record, LitDeviceInfo *chosen, GError **error)
 {
-    g_autoptr(GArray) devices = lit_worker_devices(worker, error);
+    if (record->is_simulated)
+        return find_simulator(worker, record->profile, chosen, error) && can_be_tested(chosen, error);
+    g_autoptr(GArray) devices = lit_worker_devices(worker, NULL, error);
     if (!devices)
         return FALSE;
     *chosen = g_array_index(devices, LitDeviceInfo, 0);
-    for (guint d = 1; d < devices->len; d++)
-        if (likeness(&g_array_index(devices, LitDeviceInfo, d), record) > likeness(chosen, record))
-            *chosen = g_array_index(devices, LitDeviceInfo, d);
+    for (guint d = 1; d < devices->len; d++) {
+        const LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
+        if (!device->is_simulated && likeness(device, record) > likeness(chosen, record))
+            *chosen = *device;
+    }
+    if (chosen->is_simulated) {
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
+                    "the run was on '%s', and the only device here is simulated; --device " LIT_SIMULATOR " takes that",
+                    record->name);
+        return FALSE;
+    }
     return can_be_tested(chosen, error);
 }
 

@@ -28,6 +28,7 @@ static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *
                             .major = major,
                             .is_cpu = lit_run_is_on_cpu(run),
                             .is_gpu = g_strcmp0(record->kind, "gpu") == 0,
+                            .is_simulated = record->is_simulated,
                             .compute_units = count_or(record->compute_units, usable),
                             .usable_compute_units = usable,
                             .host_cores = count_or(program->host_cores, usable),
@@ -36,6 +37,7 @@ static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *
                             .buffer_bytes = program->buffer_bytes ? MAX(program->buffer_bytes, LEAST_BUFFER_BYTES) : 0,
                             .spirv = record->spirv,
                             .language = count_or(program->language, major)};
+    g_strlcpy(device.profile, record->profile, sizeof device.profile);
     g_strlcpy(device.name, record->name, sizeof device.name);
     g_strlcpy(device.platform, record->platform, sizeof device.platform);
     g_strlcpy(device.driver, record->driver, sizeof device.driver);

@@ -68,6 +68,8 @@ static guint64 repeat(const LitReplay *replay, const LitLoad *load, LitJournal *
     for (guint round = 0; !*error && !is_over(replay, trial, result); round++) {
         LitFailingLaunch *launch = &g_array_index(launches, LitFailingLaunch, round % launches->len);
         LitSizing sizing = launch->sizing;
+        /* A simulated launch repeats exactly, so only the first time tells anything. */
+        sizing.seed += replay->device.is_simulated ? round / launches->len : 0;
         /* The launch that failed may have too few rendezvous to count as evidence. */
         sizing.proves_overlap |= round / launches->len % 2 && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
         lit_trial_repeat(trial, &launch->settings, &sizing, error);

@@ -21,9 +21,16 @@ static gboolean is_same(const char *what, const char *then, const char *now, GEr
     return strcmp(then, now) == 0 || LIT_REFUSE(error, UNFIT, "it has %s: '%s', and not '%s'", what, then, now);
 }
 
+static const char *nature_of(const LitRun *run)
+{
+    return run->device->is_simulated ? "simulated" : "real";
+}
+
 static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **error)
 {
     const char *const fields[][3] = {
+        {"another kind of device", nature_of(then), nature_of(now)},
+        {"another profile", then->device->profile, now->device->profile},
         {"another device", then->device->name, now->device->name},
         {"another platform", then->device->platform, now->device->platform},
         {"another driver", then->device->driver, now->device->driver},

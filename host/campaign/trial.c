@@ -206,12 +206,13 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_cont
 }
 
 /* Comparisons take each launch that showed an outcome for a separate event, which one with a repeated seed is not. So
- * only a run by time repeats any, not a night's budget, and only until the test fails. */
+ * only a run by time repeats any, not a night's budget, and only until the test fails. A simulated device would repeat
+ * the very launch. */
 static gboolean may_repeat_seeds(const LitTrial *t)
 {
     const LitRunOptions *options = t->options;
     return options->time_per_test && !options->deadline && !t->result->failing_launches &&
-           !lit_settings_are_all_fixed(&options->fixed);
+           !options->device->is_simulated && !lit_settings_are_all_fixed(&options->fixed);
 }
 
 static void learn(LitTrial *t, LitYield yield)

@@ -44,7 +44,7 @@ static ExitStatus advise_main(char **arguments)
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1; the default is the device's, or 3.0", "V"),
-        TEXT_OPTION("device", &device, "Advise only what this device supports: an index or part of a name", "D"),
+        TEXT_OPTION("device", &device, "Only what it supports: " DEVICE_WORDS, "D"),
         TEXT_OPTION("diff", &diff, "Print only the diff of the advice with this number", "N"),
         TEXT_OPTION("time-limit", &time_limit, "The processor time that the search may take; 10s by default", "T"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),

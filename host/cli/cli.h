@@ -80,6 +80,8 @@ gboolean parse_count(const char *option, const char *text, guint64 *count);
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds);
 gboolean parse_suite(const char *text, LitSuite *suite);
 
+#define DEVICE_WORDS "an index, part of a name, or sim[:PROFILE]"
+
 /* For an optional --device, without which the runner is NULL. The rules take the device's OpenCL version unless the
  * user gave a `version`. Returns EXIT_CLEAN, or complains. */
 ExitStatus follow_device(LitRunner *runner, const char *version, LitRules *rules, const LitDeviceInfo **device);

@@ -70,7 +70,7 @@ static ExitStatus compare_main(char **arguments)
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1 (the default follows the device, or is 3.0)", "V"),
-        TEXT_OPTION("device", &device, "Also run both tests there: an index, or a part of a name", "D"),
+        TEXT_OPTION("device", &device, "Also run both tests there: " DEVICE_WORDS, "D"),
         TEXT_OPTION("format", &format, "text or json", "F"),
         {0},
     };

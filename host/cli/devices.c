@@ -1,5 +1,6 @@
+#include "campaign/device_choice.h"
 #include "cli/cli.h"
-#include "worker/worker.h"
+#include "device/simulator.h"
 
 static void print_capabilities(const LitDeviceInfo *device, gboolean of_fences)
 {
@@ -27,7 +28,7 @@ static void print_features(const char *label, LitFeatures features, const char *
 
 static void print_device(const LitDeviceInfo *device)
 {
-    lit_paint(LIT_BOLD, "%s%d: %s", device->index ? "\n" : "", device->index, device->name);
+    lit_paint(LIT_BOLD, "%s: %s", device->word, device->name);
     printf("\n  %-10s%s, driver %s\n", "platform", device->platform, device->driver);
     printf("  %-10sOpenCL %d.%d, %s, %d compute unit%s\n", "device", device->major, device->minor,
            lit_device_kind(device), device->compute_units, lit_plural((guint64)device->compute_units));
@@ -46,11 +47,58 @@ static void print_device(const LitDeviceInfo *device)
     print_features("mismatch", device->without_device, ": the compiler claims this, but the device does not");
 }
 
+static void print_simulator(void)
+{
+    g_autoptr(GError) error = NULL;
+    lit_paint(LIT_BOLD, LIT_SIMULATOR ": the simulated GPU");
+    putchar('\n');
+    if (!lit_simulator_is_installed(&error)) {
+        printf("  %-10s%s\n", "missing", error->message);
+        return;
+    }
+    g_autofree char *profiles = g_strjoinv(" ", (char **)lit_simulator_profiles);
+    printf("  %-10s--device sim, or --device sim:PROFILE to claim what a vendor's GPU does\n", "chosen by");
+    printf("  %-10s%s\n", "profiles", profiles);
+}
+
+static ExitStatus show_one(LitWorker *worker, const char *wanted, LitFormat format)
+{
+    g_autoptr(GError) error = NULL;
+    LitDeviceInfo device;
+    if (!lit_find_device(worker, wanted, &device, &error))
+        return refuse(error);
+    if (format == LIT_FORMAT_JSON)
+        print_record(lit_device_json(&device));
+    else
+        print_device(&device);
+    return EXIT_CLEAN;
+}
+
+/* A script may take each record for a device with an index, so only the text tells of the simulated GPU. */
+static ExitStatus show_all(LitWorker *worker, LitFormat format)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) devices = lit_worker_devices(worker, NULL, &error);
+    for (guint d = 0; devices && d < devices->len; d++) {
+        if (format == LIT_FORMAT_JSON) {
+            print_record(lit_device_json(&g_array_index(devices, LitDeviceInfo, d)));
+        } else {
+            print_device(&g_array_index(devices, LitDeviceInfo, d));
+            putchar('\n');
+        }
+    }
+    if (format == LIT_FORMAT_TEXT)
+        print_simulator();
+    return devices ? EXIT_CLEAN : refuse(error);
+}
+
 static ExitStatus devices_main(char **arguments)
 {
     g_autofree char *format_name = NULL;
     g_autofree char *timeout_text = NULL;
+    g_autofree char *wanted = NULL;
     const GOptionEntry options[] = {
+        TEXT_OPTION("device", &wanted, "Only this one: " DEVICE_WORDS, "D"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         TEXT_OPTION("timeout", &timeout_text, "How long the drivers may take to answer (default 60s)", "T"),
         {0},
@@ -66,22 +114,12 @@ static ExitStatus devices_main(char **arguments)
 
     static const sig_atomic_t never_interrupted = 0;
     g_autoptr(LitWorker) worker = lit_worker_new(timeout, &never_interrupted);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) devices = lit_worker_devices(worker, &error);
-    if (!devices)
-        return refuse(error);
-    for (guint d = 0; d < devices->len; d++) {
-        if (format == LIT_FORMAT_JSON)
-            print_record(lit_device_json(&g_array_index(devices, LitDeviceInfo, d)));
-        else
-            print_device(&g_array_index(devices, LitDeviceInfo, d));
-    }
-    return EXIT_CLEAN;
+    return wanted ? show_one(worker, wanted, format) : show_all(worker, format);
 }
 
 const Command command_devices = {
     .name = "devices",
     .summary = "List the devices, and what can be tested on each",
-    .examples = "Examples:\n  litmus devices\n  litmus devices --format json\n",
+    .examples = "Examples:\n  litmus devices\n  litmus devices --format json\n  litmus devices --device sim:mali\n",
     .main = devices_main,
 };

@@ -50,7 +50,7 @@ static ExitStatus learn_main(char **arguments)
     g_autofree char *format_name = NULL;
     gboolean no_device = FALSE;
     const GOptionEntry options[] = {
-        TEXT_OPTION("device", &device, "An index, or a part of a name (default 0)", "D"),
+        TEXT_OPTION("device", &device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),
         FLAG_OPTION("no-device", &no_device, "Run on the model alone, and load no driver"),
         TEXT_OPTION("results", &path, "Also show the counts in this file of 'litmus run'", "FILE"),
         TEXT_OPTION("format", &format_name, "text, or json for the lessons as data; that runs nothing", "F"),

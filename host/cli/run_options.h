@@ -21,7 +21,8 @@ typedef struct {
 void run_options_clear(RunOptions *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 
-#define DEVICE_OPTION(run) TEXT_OPTION("device", &(run)->texts.device, "An index, or a part of a name (default 0)", "D")
+#define DEVICE_OPTION(run)                                                                                             \
+    TEXT_OPTION("device", &(run)->texts.device, "An index (default 0), part of a name, or sim[:PROFILE]", "D")
 
 /* How a test is built, launched and judged. */
 #define KERNEL_OPTIONS(run)                                                                                            \

@@ -18,6 +18,7 @@ static gboolean enqueue_kernel(const LitCommands *c, LitQueuePoint at, cl_uint s
 {
     size_t items = c->launch->groups * c->launch->group_size;
     return LIT_CL(error, clSetKernelArg, c->kernel, c->stage_argument, sizeof stage, &stage) &&
+           (!c->is_simulated || lit_cl_seed(c->kernel, c->launch, stage, error)) &&
            LIT_CL(error, clEnqueueNDRangeKernel, at.queue, c->kernel, 1, NULL, &items, &c->launch->group_size,
                   LIT_WAIT_LIST(at), done);
 }

@@ -12,6 +12,7 @@ typedef struct {
     cl_command_queue queues[2]; /* the reset is in the first; only a launch of several stages needs the second */
     cl_kernel kernel;           /* with every argument but the stage */
     cl_uint stage_argument;
+    gboolean is_simulated;
     const LitRegion *cells, *harness;
     LitValue *host_results;
     LitAlarm alarm;

@@ -30,6 +30,7 @@ static gboolean play(const LitDirectRun *run, cl_kernel kernel, const LitLaunch 
            lit_region_bind(region, kernel, 0, error) &&
            LIT_CL(error, clSetKernelArg, kernel, 1, sizeof run->stamp, &run->stamp) &&
            LIT_CL(error, clSetKernelArg, kernel, 2, sizeof launch->plan.rotation, &launch->plan.rotation) &&
+           (!run->is_simulated || lit_cl_seed(kernel, launch, 0, error)) &&
            LIT_CL(error, clEnqueueNDRangeKernel, run->queue, kernel, 1, NULL, &items, &launch->group_size, 0, NULL,
                   &done) &&
            lit_region_read(region, run->queue, launch->cell_bytes, error) && lit_command_close(done, error);

@@ -9,6 +9,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     cl_program program;
+    gboolean is_simulated;
     LitRegion *instances;
     guint32 stamp; /* not 0 */
 } LitDirectRun;

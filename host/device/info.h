@@ -5,14 +5,20 @@
 #include "kernel/program.h"
 #include "syntax/language.h"
 
-enum { LIT_NAME_BYTES = 256 };
+enum { LIT_NAME_BYTES = 256, LIT_WORD_BYTES = 32 };
+
+/* Of the simulated GPU that --device sim loads. */
+enum { LIT_NO_INDEX = -1 };
 
 typedef struct {
     int index;
+    char word[LIT_WORD_BYTES]; /* that --device takes for it: its index, or such as "sim:mali" */
     char name[LIT_NAME_BYTES], platform[LIT_NAME_BYTES], driver[LIT_NAME_BYTES];
     char version[LIT_NAME_BYTES]; /* "OpenCL 3.0 ..." */
     int major, minor;
     gboolean is_cpu, is_gpu;
+    gboolean is_simulated;        /* however it was loaded */
+    char profile[LIT_WORD_BYTES]; /* of a simulated one; empty for the default */
     int compute_units;
     int usable_compute_units; /* on a CPU, no more than the cores that this process may use */
     int host_cores;
@@ -29,9 +35,9 @@ typedef struct {
     LitFeatures without_device;   /* claimed by the compiler alone */
 } LitDeviceInfo;
 
-/* LitDeviceInfo, in index order. This loads the drivers, so only a worker process calls it. Fails with LIT_RUN_ERROR if
- * there is no device. */
-GArray *lit_query_devices(GError **error);
+/* LitDeviceInfo, in index order, with any simulated ones last; or, given a profile, the simulated GPU alone. This loads
+ * the drivers, once and for all, so only a worker process calls it. Fails with LIT_RUN_ERROR if there is no device. */
+GArray *lit_query_devices(const char *profile, GError **error);
 
 static inline LitTarget lit_device_target(const LitDeviceInfo *device, LitLayout layout)
 {

@@ -1,4 +1,4 @@
-/* What the loader and the devices say of themselves. */
+/* What a device says of itself. */
 #include "device/affinity.h"
 #include "device/opencl.h"
 
@@ -12,7 +12,7 @@
 #define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
 #endif
 
-enum { MAX_IDS = 256, MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
+enum { MAX_BUFFER_BYTES = 1 << 30, BUFFERS_OF_LAUNCH = 4 };
 
 /* What OpenCL 3.0 made optional. A device claims it by a capability bit, and its compiler by a feature macro. */
 static const struct {
@@ -43,6 +43,13 @@ static void *query_list(cl_device_id id, cl_device_info name, const char *call, 
     return g_steal_pointer(&value);
 }
 
+static GStrv query_extension_names(cl_device_id id, GError **error)
+{
+    size_t size = 0;
+    g_autofree char *text = QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error);
+    return text ? g_strsplit(text, " ", -1) : NULL;
+}
+
 /* Takes the text. */
 static gboolean keep_name(char name[LIT_NAME_BYTES], char *text)
 {
@@ -61,7 +68,7 @@ static char *platform_name(cl_platform_id platform, GError **error)
                                                                                                      : NULL;
 }
 
-static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **error)
+gboolean lit_cl_query_identity(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
     size_t size = 0;
     cl_platform_id platform = NULL;
@@ -74,6 +81,10 @@ static gboolean query_identity(cl_device_id id, LitDeviceInfo *device, GError **
         !keep_name(device->platform, platform_name(platform, error)) || !LIT_QUERY(id, CL_DEVICE_TYPE, &type, error) ||
         !LIT_QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, &compute_units, error))
         return FALSE;
+    g_auto(GStrv) extensions = query_extension_names(id, error);
+    if (!extensions)
+        return FALSE;
+    lit_cl_note_simulation(device, (const char *const *)extensions);
 
     const char *number = device->version + strcspn(device->version, "0123456789");
     char *rest = NULL;
@@ -203,14 +214,12 @@ static gboolean query_real_atomics(cl_device_id id, LitDeviceInfo *device, GErro
 
 static gboolean query_extensions(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
-    size_t size = 0;
     cl_device_svm_capabilities svm = 0;
     cl_uint address_bits = 0;
-    g_autofree char *text = QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error);
-    if (!text || !LIT_QUERY(id, CL_DEVICE_ADDRESS_BITS, &address_bits, error) ||
+    g_auto(GStrv) words = query_extension_names(id, error);
+    if (!words || !LIT_QUERY(id, CL_DEVICE_ADDRESS_BITS, &address_bits, error) ||
         (device->major >= 2 && !LIT_QUERY(id, CL_DEVICE_SVM_CAPABILITIES, &svm, error)))
         return FALSE;
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
     const char *const *extensions = (const char *const *)words;
     const gboolean has[LIT_FEATURES] = {
         [LIT_FEATURE_ATOMIC_64] = g_strv_contains(extensions, "cl_khr_int64_base_atomics") &&
@@ -243,89 +252,10 @@ static gboolean query_compile_paths(cl_device_id id, LitDeviceInfo *device, GErr
     return TRUE;
 }
 
-static gboolean query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
+gboolean lit_cl_query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
-    return query_identity(id, device, error) && query_limits(id, device, error) && query_obstacle(id, device, error) &&
+    return lit_cl_query_identity(id, device, error) && query_limits(id, device, error) &&
+           query_obstacle(id, device, error) &&
            (device->major >= 3 ? query_options_of_3 : query_options_of_2)(id, device, error) &&
            (!device->language || (query_extensions(id, device, error) && query_compile_paths(id, device, error)));
-}
-
-static gboolean fail_without(const char *what, GError **error)
-{
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
-                "no OpenCL %s was found; install a driver, such as the package pocl-opencl-icd", what);
-    return FALSE;
-}
-
-static gboolean list_devices(GArray *devices, GError **error)
-{
-    cl_platform_id platforms[MAX_IDS];
-    cl_uint n_platforms = 0;
-    cl_int status = clGetPlatformIDs(MAX_IDS, platforms, &n_platforms);
-    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && n_platforms == 0))
-        return fail_without("platform", error);
-    if (!lit_cl_check(status, "clGetPlatformIDs", error))
-        return FALSE;
-    for (cl_uint p = 0; p < MIN(n_platforms, MAX_IDS); p++) {
-        cl_device_id ids[MAX_IDS];
-        cl_uint n_ids = 0;
-        status = clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_IDS, ids, &n_ids);
-        if (status == CL_DEVICE_NOT_FOUND)
-            continue;
-        if (!lit_cl_check(status, "clGetDeviceIDs", error))
-            return FALSE;
-        g_array_append_vals(devices, ids, MIN(n_ids, MAX_IDS));
-    }
-    return devices->len > 0 || fail_without("device", error);
-}
-
-/* Every cl_device_id of every platform, in the loader's order. Fails if there is none. */
-static GArray *device_ids(GError **error)
-{
-    lit_affinity_prepare();
-    g_autoptr(GArray) devices = g_array_new(FALSE, FALSE, sizeof(cl_device_id));
-    return list_devices(devices, error) ? g_steal_pointer(&devices) : NULL;
-}
-
-cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error)
-{
-    g_autoptr(GArray) ids = device_ids(error);
-    if (!ids ||
-        !lit_cl_check(device->index < (int)ids->len ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", error))
-        return NULL;
-    cl_device_id id = g_array_index(ids, cl_device_id, device->index);
-    LitDeviceInfo now = {0};
-    if (!query_identity(id, &now, error))
-        return NULL;
-    if (strcmp(now.name, device->name) == 0 && strcmp(now.platform, device->platform) == 0 &&
-        strcmp(now.driver, device->driver) == 0)
-        return id;
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "device %d is now another: '%s' of '%s', driver '%s'",
-                device->index, now.name, now.platform, now.driver);
-    return NULL;
-}
-
-GArray *lit_query_devices(GError **error)
-{
-    g_autoptr(GArray) ids = device_ids(error);
-    if (!ids)
-        return NULL;
-    g_autoptr(GArray) devices = g_array_new(FALSE, TRUE, sizeof(LitDeviceInfo));
-    g_array_set_size(devices, ids->len);
-    guint failures = 0;
-    for (guint d = 0; d < ids->len; d++) {
-        LitDeviceInfo *device = &g_array_index(devices, LitDeviceInfo, d);
-        device->index = (int)d;
-        g_autoptr(GError) failure = NULL;
-        if (query_device(g_array_index(ids, cl_device_id, d), device, &failure))
-            continue;
-        if (++failures == ids->len) {
-            g_propagate_prefixed_error(error, g_steal_pointer(&failure), "device %u: ", d);
-            return NULL;
-        }
-        /* One broken driver must not cost the other devices. */
-        g_snprintf(device->obstacle, sizeof device->obstacle, "cannot be queried (%s)", failure->message);
-        device->language = 0;
-    }
-    return g_steal_pointer(&devices);
 }

@@ -19,7 +19,7 @@ struct LitSession {
     GHashTable *kept; /* a digest of the code, to its LitBuilt */
     LitRegion regions[REGIONS];
     LitRegion instances; /* of direct tests */
-    gboolean is_cpu;
+    gboolean is_cpu, is_simulated;
     guint launches;  /* of this program */
     int spare_cores; /* kept from the driver for host groups */
     guint32 stamp;
@@ -37,8 +37,11 @@ static gboolean open_queue(LitSession *s, int index, GError **error)
 
 LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError **error)
 {
-    LitSession session = {
-        .device = lit_cl_find(device, error), .is_cpu = device->is_cpu, .stamp = g_random_int(), .alarm = alarm};
+    LitSession session = {.device = lit_cl_find(device, error),
+                          .is_cpu = device->is_cpu,
+                          .is_simulated = device->is_simulated,
+                          .stamp = g_random_int(),
+                          .alarm = alarm};
     cl_platform_id platform = NULL;
     if (!session.device || !LIT_QUERY(session.device, CL_DEVICE_PLATFORM, &platform, error))
         return NULL;
@@ -153,6 +156,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
                             .context = session->context,
                             .queue = session->queues[0],
                             .program = session->built.program,
+                            .is_simulated = session->is_simulated,
                             .instances = &session->instances,
                             .stamp = session->stamp};
         return lit_direct_launch(&run, launch, error);
@@ -168,6 +172,7 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
                             .queues = {session->queues[0], session->queues[1]},
                             .kernel = session->built.kernel,
                             .stage_argument = REGIONS + 1,
+                            .is_simulated = session->is_simulated,
                             .cells = &regions[CELLS],
                             .harness = &regions[HARNESS],
                             .host_results = host_results,

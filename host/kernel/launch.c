@@ -340,10 +340,12 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
 {
     if (compiled->direct_kernel) {
         lit_direct_plan(launch, compiled, target, sizing);
+        launch->seed = sizing.seed;
         return;
     }
     const LitTest *test = compiled->test;
-    *launch = (LitLaunch){.slots = compiled->geometry.slots,
+    *launch = (LitLaunch){.seed = sizing.seed,
+                          .slots = compiled->geometry.slots,
                           .lanes = compiled->geometry.lanes,
                           .packs_slots = compiled->geometry.packs_slots,
                           .memory = test->memory,

@@ -39,6 +39,7 @@ typedef struct {
 
 typedef struct {
     LitPlan plan;
+    guint32 seed; /* of its sizing, for a simulated device */
     size_t groups, group_size;
     int slots, lanes;
     gboolean packs_slots;

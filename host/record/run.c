@@ -28,9 +28,16 @@ static void join_labels(gpointer sum, gconstpointer part)
     }
 }
 
+static gboolean has_index(gconstpointer record)
+{
+    return ((const LitDeviceRecord *)record)->index != LIT_NO_INDEX;
+}
+
 #define RECORD LitDeviceRecord
 static const LitField device_fields[] = {
-    LIT_FIELD("index", index, INT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("index", index, INT, LIT_KEEP, .is_written = has_index),
+    LIT_FIELD("simulated", is_simulated, FLAG, LIT_KEEP),
+    LIT_FIELD("profile", profile, TEXT, LIT_KEEP, .otherwise = ""),
     LIT_FIELD("name", name, TEXT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("platform", platform, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("driver", driver, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
@@ -148,6 +155,8 @@ LitDeviceRecord *lit_device_record(const LitDeviceInfo *device)
 {
     LitDeviceRecord *record = lit_record_new(&device_schema);
     record->index = device->index;
+    record->is_simulated = device->is_simulated;
+    record->profile = g_strdup(device->profile);
     record->name = g_strdup(device->name);
     record->platform = g_strdup(device->platform);
     record->driver = g_strdup(device->driver);

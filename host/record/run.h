@@ -11,9 +11,9 @@ enum { LIT_RECORD_FORMAT = 1, LIT_MAX_SHARDS = 10000 };
 typedef struct {
     LitRecord record;
     int index, compute_units, spirv;
-    gboolean has_atomics;
+    gboolean has_atomics, is_simulated;
     GPtrArray *features, *lacks, *without_compiler, *without_device;
-    char *name, *platform, *driver, *version;
+    char *name, *platform, *driver, *version, *profile;
     char *opencl, *kind, *obstacle;
 } LitDeviceRecord;
 

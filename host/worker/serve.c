@@ -21,9 +21,9 @@ static void send_error(const GError *error)
     lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, texts->str, texts->len);
 }
 
-static GBytes *list_devices(GError **error)
+static GBytes *list_devices(const char *profile, GError **error)
 {
-    g_autoptr(GArray) devices = lit_query_devices(error);
+    g_autoptr(GArray) devices = lit_query_devices(profile, error);
     return devices ? g_bytes_new(devices->data, devices->len * sizeof(LitDeviceInfo)) : NULL;
 }
 
@@ -66,7 +66,8 @@ void lit_worker_serve(void)
         if (!request)
             return;
         g_autoptr(GError) error = NULL;
-        g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES ? list_devices(&error)
+        g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES
+                                      ? list_devices(header.size ? request : NULL, &error)
                                   : header.kind == LIT_REQUEST_BUILD ? build(&session, request, &error)
                                                                      : launch(session, request, &error);
         if (reply)

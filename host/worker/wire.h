@@ -9,7 +9,7 @@
 enum { LIT_WORKER_FD = 3 };
 
 typedef enum {
-    LIT_REQUEST_DEVICES, /* nothing; gives LitDeviceInfo[] */
+    LIT_REQUEST_DEVICES, /* nothing, or a profile and a zero byte; gives LitDeviceInfo[] */
     LIT_REQUEST_BUILD,   /* LitBuildRequest; gives a size_t, the largest work-group of the kernel */
     LIT_REQUEST_LAUNCH,  /* LitLaunchRequest; gives LitCounts */
     LIT_REPLY_OK,

@@ -203,10 +203,11 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
     return NULL;
 }
 
-GArray *lit_worker_devices(LitWorker *worker, GError **error)
+GArray *lit_worker_devices(LitWorker *worker, const char *profile, GError **error)
 {
-    LitHeader header = {.kind = LIT_REQUEST_DEVICES};
-    g_autofree void *reply = request(worker, &header, NULL, "listing its devices", error);
+    stop(worker);
+    LitHeader header = {.kind = LIT_REQUEST_DEVICES, .size = profile ? (guint32)strlen(profile) + 1 : 0};
+    g_autofree void *reply = request(worker, &header, profile, "listing its devices", error);
     return reply ? g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(LitDeviceInfo)), reply,
                                        header.size / sizeof(LitDeviceInfo))
                  : NULL;
@@ -240,7 +241,7 @@ gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, Lit
         lack = g_error_matches(cause, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK) ? "gives no program binaries" : NULL;
     /* A driver that fails on a path which it offers is for the run to report. */
     if (lack)
-        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "device %d, '%s', %s", device->index, device->name, lack);
+        g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "device %s, '%s', %s", device->word, device->name, lack);
     else if (cause && cause->code == LIT_RUN_ERROR_TOOL)
         g_propagate_error(error, g_steal_pointer(&cause));
     else

@@ -32,8 +32,8 @@ void lit_worker_end_at(LitWorker *worker, gint64 end);
 gboolean lit_worker_start(LitWorker *worker, GError **error);
 void lit_worker_stop(LitWorker *worker);
 
-/* LitDeviceInfo; never empty. */
-GArray *lit_worker_devices(LitWorker *worker, GError **error);
+/* As lit_query_devices. A process loads its drivers once, so this starts a fresh one. */
+GArray *lit_worker_devices(LitWorker *worker, const char *profile, GError **error);
 
 typedef struct {
     const char *source;

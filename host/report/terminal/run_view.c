@@ -25,7 +25,7 @@ static void print_heading(const LitRunOptions *options, guint64 seed)
 {
     const LitDeviceInfo *device = options->device;
     int compute_units = options->target.concurrent_groups;
-    lit_paint(LIT_BOLD, "Device %d: %s", device->index, device->name);
+    lit_paint(LIT_BOLD, "Device %s: %s", device->word, device->name);
     printf("\n%s, driver %s\nModel %s", device->platform, device->driver, options->rules.model->name);
     if (options->rules.model->follows_version)
         printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
