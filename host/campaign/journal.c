@@ -148,6 +148,7 @@ static void add_result(LitJournal *journal, LitSubject *subject)
 {
     LitResult *result = subject->result;
     lit_result_judge(result);
+    lit_subject_qualify_failure(subject);
     /* The whole finishes a failure only when it knows the cause, and the machine may not last that long. */
     if (journal->counts_for_whole && (result->forbidden || result->error) && !subject->is_announced) {
         gboolean is_finished = result->is_finished;

@@ -1,5 +1,6 @@
 #include "campaign/subject.h"
 
+#include "explain/caveats.h"
 #include "explain/race_text.h"
 #include "kernel/direct/source.h"
 #include "kernel/launch.h"
@@ -69,12 +70,15 @@ static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
     const LitTest *test = subject->entry->test;
     int group_size = test->is_direct ? lit_largest_group(test) : subject->geometry.slots;
     LitFeatures missing = lit_test_needs(test) & ~options->device->features;
-    if (missing && options->tries_unclaimed && !(missing & ~LIT_TRIABLE_FEATURES))
+    gboolean fits = group_size <= options->target.max_group_size;
+    gboolean is_triable = missing && fits && !(missing & ~LIT_TRIABLE_FEATURES);
+    if (is_triable && options->tries_unclaimed)
         subject->unclaimed = missing;
     else if (missing)
         result->lack = describe_lack(missing, "");
-    else if (group_size > options->target.max_group_size)
+    else if (!fits)
         result->lack = g_strdup_printf("the device lacks work-groups of %d work-items", group_size);
+    result->is_triable = is_triable && !options->tries_unclaimed && !lit_harness_obstacle(test);
     lit_add_feature_keys(result->unclaimed, subject->unclaimed);
     subject->obstacle = result->lack ? NULL : lit_harness_obstacle(test);
     subject->can_run = !result->lack && !subject->obstacle;
@@ -169,9 +173,18 @@ LitDictionary lit_subject_dictionary(const LitSubject *subject)
 
 void lit_subject_exclude(LitSubject *subject, const char *link)
 {
-    subject->can_run = FALSE;
+    subject->can_run = subject->result->is_triable = FALSE;
     lit_set_text(&subject->result->excluded, link);
     lit_set_text(&subject->result->error, NULL);
+}
+
+void lit_subject_qualify_failure(LitSubject *subject)
+{
+    LitResult *result = subject->result;
+    if (!result->forbidden || result->caveat || subject->is_qualified)
+        return;
+    subject->is_qualified = TRUE;
+    result->caveat = lit_explain_failure_caveat(subject->analysis);
 }
 
 void lit_subject_keep_program(LitSubject *subject, const LitProgramRecord *program)

@@ -46,6 +46,7 @@ typedef struct {
     LitResult *result;
     LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
     gboolean is_announced;     /* that outcome */
+    gboolean is_qualified;     /* its caveat has been sought */
 } LitSubject;
 
 /* Fails if the test is too big to check. */
@@ -58,6 +59,9 @@ LitDictionary lit_subject_dictionary(const LitSubject *subject);
 
 /* `link` is that of the expectation which keeps it from being launched. */
 void lit_subject_exclude(LitSubject *subject, const char *link);
+
+/* Gives the result its caveat, if it is a failure that has one. */
+void lit_subject_qualify_failure(LitSubject *subject);
 
 /* The result names the first program that it is given, which may be NULL. */
 void lit_subject_keep_program(LitSubject *subject, const LitProgramRecord *program);

@@ -2,6 +2,7 @@
 
 #include "explain/impossible.h"
 #include "model/axioms.h"
+#include "syntax/parse/parse.h"
 #include "syntax/real.h"
 
 static void take(GStrvBuilder *sentences, char *sentence)
@@ -153,16 +154,56 @@ static char *describe_difference(const LitAnalysis *ours, const LitAnalysis *the
                  : NULL;
 }
 
-static const LitNode *legacy_atomic_across_groups(const LitTest *test)
+static gboolean is_legacy_atomic(const LitNode *node)
 {
+    return lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY;
+}
+
+/* The first one whose scope can matter: it meets another work-group, or an atomic of C11 that has a scope to match. */
+static const LitNode *scoped_legacy_atomic(const LitAnalysis *analysis)
+{
+    const LitTest *test = analysis->test;
     g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    guint64 with_c11 = 0;
     for (guint n = 0; n < nodes->len; n++) {
         const LitNode *node = nodes->pdata[n];
-        if (lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY &&
-            lit_threads_span(test, test->locations[node->address->index].accessors) > LIT_WORK_GROUP)
+        if (lit_node_is_atomic_access(node) && !is_legacy_atomic(node))
+            with_c11 |= 1ULL << node->address->index;
+    }
+    for (guint n = 0; n < nodes->len && analysis->rules.model->has_scopes; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (!is_legacy_atomic(node))
+            continue;
+        const LitLocation *location = &test->locations[node->address->index];
+        LitScope span = lit_threads_span(test, location->accessors);
+        if (span > LIT_WORK_GROUP ||
+            (span > LIT_WORK_ITEM && location->space == LIT_GLOBAL && with_c11 >> node->address->index & 1))
             return node;
     }
     return NULL;
+}
+
+static char *describe_legacy_scope(const LitTest *test, const LitNode *atomic)
+{
+    return g_strdup_printf("%s at line %d is taken to have device scope, as kernels assume; the text of OpenCL C 3.0 "
+                           "and 3.1 promises only work-group scope",
+                           atomic->builtin->name, lit_source_line(test->source, atomic->pos));
+}
+
+char *lit_explain_failure_caveat(const LitAnalysis *analysis)
+{
+    const LitNode *legacy = scoped_legacy_atomic(analysis);
+    if (!legacy)
+        return NULL;
+    const LitSource *source = analysis->test->source;
+    g_autoptr(LitTest) narrowed = lit_parse_text(source->path, source->text, NULL);
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(narrowed);
+    for (guint n = 0; n < nodes->len; n++)
+        if (is_legacy_atomic(nodes->pdata[n]))
+            ((LitNode *)nodes->pdata[n])->scope = LIT_WORK_GROUP;
+    g_autoptr(LitAnalysis) other = lit_analyse(narrowed, analysis->rules, NULL);
+    gboolean forbids_as_much = other && !lit_analysis_is_racy(other) && !first_difference(other, analysis);
+    return forbids_as_much ? NULL : describe_legacy_scope(analysis->test, legacy);
 }
 
 GStrv lit_explain_versions(const LitAnalysis *analysis)
@@ -178,10 +219,8 @@ GStrv lit_explain_versions(const LitAnalysis *analysis)
         if (difference)
             take(differences, g_strdup_printf("under OpenCL %s, %s", lit_cl_version_names[version], difference));
     }
-    const LitNode *legacy = analysis->rules.model->has_scopes ? legacy_atomic_across_groups(analysis->test) : NULL;
+    const LitNode *legacy = scoped_legacy_atomic(analysis);
     if (legacy)
-        take(differences, g_strdup_printf("%s at line %d is taken to have device scope, as kernels assume; the text of "
-                                          "OpenCL C 3.0 promises only work-group scope",
-                                          legacy->builtin->name, lit_source_line(analysis->test->source, legacy->pos)));
+        take(differences, describe_legacy_scope(analysis->test, legacy));
     return g_strv_builder_end(differences);
 }

@@ -24,3 +24,7 @@ GStrv lit_explain_waits(const LitAnalysis *analysis);
 
 /* How the other OpenCL versions differ. This analyses the test again where they can. */
 GStrv lit_explain_versions(const LitAnalysis *analysis);
+
+/* The sentence of those on the atomics of OpenCL 1.x, if the test forbids less when they have work-group scope; or
+ * NULL. This analyses the test again. */
+char *lit_explain_failure_caveat(const LitAnalysis *analysis);

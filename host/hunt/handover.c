@@ -1,6 +1,8 @@
 #include "hunt/handover.h"
 
+#include "explain/caveats.h"
 #include "hunt/causes.h"
+#include "syntax/parse/parse.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -26,7 +28,18 @@ static char *options_of(const LitRun *run)
     return g_string_free(text, FALSE);
 }
 
-char *lit_handover_text(const LitTest *test, const char *name, const LitResult *failure, const char *traits,
+/* The caveat names a line, which the comments above the code have moved. */
+static void renew_caveat(LitResult *failure, const char *text)
+{
+    LitRules rules;
+    g_autoptr(LitTest) test = lit_run_rules(failure->run, &rules) ? lit_parse_text("reduced", text, NULL) : NULL;
+    g_autoptr(LitAnalysis) analysis = test ? lit_analyse(test, rules, NULL) : NULL;
+    g_assert(analysis); /* the checker has taken this code before */
+    g_free(failure->caveat);
+    failure->caveat = lit_explain_failure_caveat(analysis);
+}
+
+char *lit_handover_text(const LitTest *test, const char *name, LitResult *failure, const char *traits,
                         const char *caveat)
 {
     const LitRun *run = failure->run;
@@ -45,5 +58,9 @@ char *lit_handover_text(const LitTest *test, const char *name, const LitResult *
     add_comment(out, "with ", options);
     add_comment(out, "", lit_run_caveat(run));
     add_comment(out, "traits: ", traits);
-    return g_string_free(g_string_append(out, strchr(test->source->text, '\n') + 1), FALSE);
+    g_string_append(out, strchr(test->source->text, '\n') + 1);
+    if (failure->caveat)
+        renew_caveat(failure, out->str);
+    add_comment(out, "beware: ", failure->caveat);
+    return g_string_free(out, FALSE);
 }

@@ -4,6 +4,6 @@
 #include "record/result.h"
 #include "syntax/test.h"
 
-/* `failure` is how it failed. `traits` and `caveat` may be NULL. */
-char *lit_handover_text(const LitTest *test, const char *name, const LitResult *failure, const char *traits,
+/* `failure` is how it failed; its own caveat is made to fit the new text. `traits` and `caveat` may be NULL. */
+char *lit_handover_text(const LitTest *test, const char *name, LitResult *failure, const char *traits,
                         const char *caveat);

@@ -52,6 +52,7 @@ typedef struct {
     gboolean is_incomplete; /* the list of allowed outcomes may lack some; those that it may lack are disputed */
     gboolean hangs;         /* some execution leaves a thread waiting for ever, so it never passes */
     GPtrArray *unclaimed;   /* the features that it was tried with though the device does not claim them */
+    gboolean is_triable;    /* it was skipped, and --try-unclaimed would try it */
 
     /* What the launches gave. */
     GPtrArray *outcomes; /* LitOutcome */
@@ -85,6 +86,7 @@ typedef struct {
     guint64 instances, forbidden, disputed;
     double confidence; /* that a driver with the control's weakness would have been caught */
     gboolean is_multiplexed;
+    char *caveat;    /* why a sound driver may have its failure, or NULL */
     char *known_bug; /* the ID of the one that accounts for its failure or error; see review/known_bugs.h */
 
     /* Of a test that a hunt made. */

@@ -6,6 +6,8 @@ void lit_totals_add(LitTotals *totals, const LitResult *result)
     totals->verdicts[result->verdict]++;
     totals->instances += result->instances;
     totals->excluded += result->verdict == LIT_SKIP && result->excluded;
+    totals->triable += result->verdict == LIT_SKIP && result->is_triable;
+    totals->caveats += result->verdict == LIT_FAIL && result->caveat;
     if (result->verdict != LIT_PASS)
         return;
     totals->evidence[result->evidence]++;
@@ -67,9 +69,11 @@ json_t *lit_summary_json(const LitSummary *summary)
     g_autoptr(json_t) rest =
         json_pack("{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds",
                   summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
-    g_autoptr(json_t) expected = nonzero_counts(
-        (const char *[]){"excluded", "known_failures", "known_errors", "left_out"},
-        (guint[]){summary->claimed.excluded, summary->known_failures, summary->known_errors, summary->left_out}, 4);
+    g_autoptr(json_t) expected =
+        nonzero_counts((const char *[]){"triable", "excluded", "known_failures", "known_errors", "left_out"},
+                       (guint[]){summary->claimed.triable, summary->claimed.excluded, summary->known_failures,
+                                 summary->known_errors, summary->left_out},
+                       5);
     json_object_update(record, claimed);
     json_object_update(record, rest);
     json_object_update(record, expected);

@@ -12,7 +12,8 @@ typedef struct {
     guint evidence[LIT_EVIDENCES];     /* of the passes */
     guint multiplexed, forbid_nothing; /* of the passes */
     guint64 instances;
-    guint excluded; /* of the skips */
+    guint excluded, triable; /* of the skips */
+    guint caveats;           /* of the failures */
 } LitTotals;
 
 /* Tests tried with unclaimed features stand apart: they never decide how a run ends. */

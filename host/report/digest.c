@@ -104,6 +104,28 @@ char *lit_verdicts_text(const LitTotals *totals)
     return g_string_free(list->len ? list : g_string_append(list, "none ran"), FALSE);
 }
 
+char *lit_triable_text(const LitTotals *totals)
+{
+    guint skips = totals->verdicts[LIT_SKIP];
+    if (!totals->triable)
+        return NULL;
+    g_autofree char *which = skips == 1 ? g_strdup("the skipped test")
+                                        : g_strdup_printf("%s of the %s skipped tests",
+                                                          lit_grouped(totals->triable).text, lit_grouped(skips).text);
+    return g_strdup_printf(
+        "With --try-unclaimed, a run would try %s: a driver may compile orders and scopes that it does not claim.",
+        which);
+}
+
+char *lit_caveats_text(const LitTotals *totals)
+{
+    if (!totals->caveats)
+        return NULL;
+    return g_strdup_printf("Beware: %s failure%s on the atomics of OpenCL 1.x having device scope; the text of OpenCL "
+                           "C 3.0 and 3.1 promises only work-group scope.",
+                           lit_grouped(totals->caveats).text, totals->caveats == 1 ? " rests" : "s rest");
+}
+
 static char *what_is_new(const LitReview *review)
 {
     g_autoptr(GString) list = g_string_new(NULL);
@@ -161,6 +183,8 @@ GStrv lit_review_sentences(const LitReview *review)
                                                lit_grouped(totals->tests).text, lit_plural(totals->tests), configs,
                                                lit_plural(configs), lit_grouped(totals->instances).text, verdicts));
     say_known_bugs(sentences, review);
+    if (totals->caveats)
+        g_ptr_array_add(sentences, lit_caveats_text(totals));
     for (guint s = 0; s < configs; s++) {
         const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
         const guint *counts = config->summary.claimed.verdicts;
@@ -178,6 +202,8 @@ GStrv lit_review_sentences(const LitReview *review)
     list_count(list, review->counts.excluded, "test", " never to launch");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
+    if (totals->triable)
+        g_ptr_array_add(sentences, lit_triable_text(totals));
     g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
     if (review->summary.unclaimed.tests)
         g_ptr_array_add(sentences,
@@ -309,7 +335,8 @@ char *lit_test_gist(const LitResult *test)
     g_autofree char *counts = gist_of(test);
     g_autofree char *wrong = wrong_values_of(test);
     g_autofree char *gist = g_strconcat(counts, wrong ? "; wrong: " : NULL, wrong, NULL);
-    return lit_with_bug(gist, test);
+    g_autofree char *with_bug = lit_with_bug(gist, test);
+    return g_strconcat(with_bug, test->caveat ? ". Beware: " : NULL, test->caveat, NULL);
 }
 
 static void add_word(GString *command, const char *word)

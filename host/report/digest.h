@@ -31,11 +31,17 @@ extern const char lit_disputes_heading[];
 /* "12 pass, 1 fail" */
 char *lit_verdicts_text(const LitTotals *totals);
 
+/* A sentence on the skips that --try-unclaimed would try, or NULL if there are none. */
+char *lit_triable_text(const LitTotals *totals);
+
+/* A sentence on the failures that have a caveat, or NULL if there are none. */
+char *lit_caveats_text(const LitTotals *totals);
+
 /* That a report is no Khronos conformance result. */
 extern const char lit_report_disclaimer[];
 
 /* "seen 1,234 times in 2,000,000 instances, in 12 of 40 launches" for a failure, the evidence for a pass, and the
- * reason otherwise; with its known bug. */
+ * reason otherwise; with its known bug and its caveat. */
 char *lit_test_gist(const LitResult *test);
 
 /* Shell commands, with every foreign word quoted. The second is NULL unless the test failed or broke the driver. */

@@ -1,6 +1,7 @@
 #include "repro/reproduce.h"
 
 #include "campaign/replay.h"
+#include "explain/caveats.h"
 #include "syntax/needs.h"
 #include "text/text.h"
 
@@ -67,6 +68,9 @@ static GStrv list_caveats(const LitReplay *replay)
     if (!replay->error.kind && replay->options.rules.model != lit_models)
         g_strv_builder_add(caveats, "the run was judged by another model than OpenCL's own, so a sound driver may "
                                     "show this outcome");
+    g_autofree char *of_scope = replay->error.kind ? NULL : lit_explain_failure_caveat(replay->subject->analysis);
+    if (of_scope)
+        g_strv_builder_add(caveats, of_scope);
     if (replay->subject->unclaimed)
         g_strv_builder_add(caveats, "the test uses an order or a scope that the device does not claim");
     if (replay->error.kind == LIT_BREAK_HANG)

@@ -188,6 +188,8 @@ static char *text_of(const LitFinding *finding, Ruling ruling)
     const char *title = test->known_bug ? lit_known_bug_title(test->known_bug) : NULL;
     if (title)
         g_string_append_printf(out, "\n%s: see " LIT_BUGS_FOLDER "/%s/README.md", title, test->known_bug);
+    if (test->verdict == LIT_SKIP && test->is_triable)
+        g_string_append(out, "\nWith --try-unclaimed, a run would try it.");
     g_autofree char *dispute = lit_dispute_text(test);
     if (dispute)
         g_string_append_printf(out, "\n%s: %s", lit_disputes_heading, dispute);

@@ -27,9 +27,9 @@ static json_t *side_of(const LitResult *test)
         json_array_append_new(outcomes, json_pack("{ss sI ss*}", "state", outcome->state, "count",
                                                   (json_int_t)outcome->count, "class", outcome->class));
     }
-    return json_pack("{ss ss ss* sI so}", "hash", test->hash, "verdict", lit_verdict_names[test->verdict], "evidence",
-                     lit_evidence_names[test->evidence], "instances", (json_int_t)test->instances, "outcomes",
-                     outcomes);
+    return json_pack("{ss ss ss* ss* sI so}", "hash", test->hash, "verdict", lit_verdict_names[test->verdict], "caveat",
+                     test->caveat, "evidence", lit_evidence_names[test->evidence], "instances",
+                     (json_int_t)test->instances, "outcomes", outcomes);
 }
 
 static json_t *change_record(const LitChange *change)

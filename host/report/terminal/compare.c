@@ -84,6 +84,8 @@ static void print_forbidden(const LitResult *result)
     }
     if (listed > MOST)
         printf("     It showed %u more forbidden outcomes.\n", listed - MOST);
+    if (result->caveat)
+        lit_print_paragraph(5, "Beware: %s.", result->caveat);
 }
 
 static void print_verdict(const LitResult *result, int side)

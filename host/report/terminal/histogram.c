@@ -156,6 +156,8 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     if (result->threads == 1)
         print_wrong_values(result, analysis);
     print_evidence(result);
+    if (result->caveat)
+        lit_print_prose(printf("  Beware: "), result->caveat);
     g_autofree char *ruled_out = lit_ruled_out_text(result);
     if (ruled_out)
         lit_print_prose(printf("  Note: "), ruled_out);

@@ -259,6 +259,13 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
     if (summary->known_failures || summary->known_errors)
         printf("The expectations list %u of the failures and %u of the errors.\n", summary->known_failures,
                summary->known_errors);
+    g_autofree char *triable = lit_triable_text(&summary->claimed);
+    if (triable)
+        lit_print_paragraph(0, "%s", triable);
+    /* A lone test has its own just above. */
+    g_autofree char *caveats = journal->subjects->len != 1 ? lit_caveats_text(&summary->claimed) : NULL;
+    if (caveats)
+        lit_print_paragraph(0, "%s", caveats);
     if (journal->gate == LIT_GATE_FAILED)
         print_failed(counts->new_failures, overview->bug_failures);
     else if (summary->not_run && journal->is_hunt)

@@ -78,6 +78,8 @@ static void add_change(GString *out, const LitReview *review, const LitChange *c
     const LitChangeInfo *kind = &lit_change_kinds[change->kind];
     g_autofree char *words = g_strconcat(kind->word, *change->detail ? ": " : "", change->detail, NULL);
     add_name(out, review, change->config, change->new ? change->new : change->old, words);
+    if (change->new && change->new->caveat)
+        add_line(out, 6, "Beware: %s", change->new->caveat);
     gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
     if (kind->has_histograms && position < HISTOGRAMS_SHOWN && !may_be_luck)
         add_histogram(out, change->old, change->new);

@@ -112,6 +112,8 @@ static gboolean on_result(gpointer data, const LitSubject *subject, const LitSta
     else if (format != LIT_FORMAT_TEXT && is_bad)
         lit_complain("'%s': %s%s%s", result->name, result->verdict == LIT_FAIL ? "a forbidden outcome" : result->reason,
                      bug ? "; it is the known bug " : "", bug ? bug : "");
+    if (format != LIT_FORMAT_TEXT && is_bad && result->caveat)
+        lit_complain("'%s': beware: %s", result->name, result->caveat);
     if (ruled_out)
         lit_complain("'%s': %s", result->name, ruled_out);
     gboolean is_read = fflush(stdout) == 0 && !ferror(stdout);
