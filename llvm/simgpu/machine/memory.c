@@ -1,0 +1,403 @@
+/* No line is really copied. Storage holds each word's newest value at home. A write stays on record while some cache
+ * may not know of it, with the value that it replaced, and a load works out which of those writes it can see. */
+#include "machine/memory.h"
+
+#include "machine/chance.h"
+#include "machine/machine.h"
+
+#include <stdatomic.h>
+
+enum {
+    RECORDS = 1 << 16,
+    CHAINS = 1 << 15,
+    LONGEST_WAIT = 32,                 /* rounds, in a buffer or for one step of an invalidation */
+    LIFETIME = 4 * (LONGEST_WAIT + 1), /* rounds, after which every cache knows of a write */
+    MOST_PENDING = 4,                  /* writes to one byte that wait in buffers; as many may be unknown to a cache */
+    /* In sixteenths. IRIW needs each write to be quick for one reader and slow for the other, so the first step down is
+     * an even bet, and all other waits are rare. */
+    WRITE_WAITS = 3,
+    FIRST_STEP_WAITS = 8,
+    LATER_STEP_WAITS = 1,
+};
+
+typedef struct Write {
+    struct Write *next; /* in its chain. For one word: from low levels to high, and from new to old within each */
+    guint64 *word;      /* NULL once it is forgotten */
+    guint64 mask, value;
+    guint16 nodes[SIM_DEVICE];
+    guint8 level, home;
+    guint64 luck;
+    guint64 reached[SIM_LEVELS];
+    guint64 due;                     /* when it leaves its buffer unasked */
+    guint64 replaced, replaced_made; /* the value at home before it, and when that was written, if it is on record */
+} Write;
+
+static struct {
+    guint64 now, next_sweep, chance;
+    SimFault fault;
+    guint64 made, forgotten; /* writes, of this launch */
+    Write *chains[CHAINS];
+    Write records[RECORDS];
+    /* Those that may still wait in a buffer: of each work-group and region, and then all to fine-grained SVM. */
+    GPtrArray *waiting[SIM_MAX_RESIDENT_GROUPS * SIM_REGIONS + 1];
+} memory;
+
+static GPtrArray *waiting_list(const guint16 *nodes, SimLevel home)
+{
+    return memory.waiting[home == SIM_SYSTEM ? G_N_ELEMENTS(memory.waiting) - 1
+                                             : (size_t)nodes[SIM_GROUP] * SIM_REGIONS + sim_region_of(home)];
+}
+
+static Write **chain_of(const guint64 *word)
+{
+    guintptr index = (guintptr)word / sizeof *word;
+    return &memory.chains[(index + index / CHAINS) % CHAINS];
+}
+
+static gboolean touches(const Write *write, const guint64 *word, guint64 mask)
+{
+    return write->word == word && write->mask & mask;
+}
+
+static gboolean waits_on_path(const Write *write, const guint16 *nodes)
+{
+    return write->level >= SIM_DEVICE || write->nodes[write->level] == nodes[write->level];
+}
+
+static void enter_chain(Write *write)
+{
+    Write **link = chain_of(write->word);
+    while (*link && ((*link)->word != write->word || (*link)->level < write->level))
+        link = &(*link)->next;
+    write->next = *link;
+    *link = write;
+}
+
+static void leave_chain(const Write *write)
+{
+    Write **link = chain_of(write->word);
+    while (*link != write)
+        link = &(*link)->next;
+    *link = write->next;
+}
+
+static Write *next_older(const Write *write, const Write *after)
+{
+    Write *older = after->next;
+    while (older && !touches(older, write->word, write->mask))
+        older = older->next;
+    return older;
+}
+
+/* From now on every cache knows of this write, which is at home, and of those that it replaced. */
+static void forget(Write *write)
+{
+    for (Write *older = NULL; (older = next_older(write, write));)
+        forget(older);
+    leave_chain(write);
+    write->word = NULL;
+}
+
+static guint64 merge(guint64 word, guint64 value, guint64 mask)
+{
+    return (word & ~mask) | (value & mask);
+}
+
+static guint64 word_at_home(const guint64 *word)
+{
+    return atomic_load((const _Atomic guint64 *)word);
+}
+
+/* Returns the word as it was. Only the host can write at the same time. */
+static guint64 write_home(const Write *write)
+{
+    guint64 old = word_at_home(write->word);
+    if (write->home != SIM_SYSTEM)
+        *write->word = merge(old, write->value, write->mask);
+    else
+        while (
+            !atomic_compare_exchange_weak((_Atomic guint64 *)write->word, &old, merge(old, write->value, write->mask)))
+            continue;
+    return old;
+}
+
+static void arrive(Write *write, SimLevel level)
+{
+    memory.now++;
+    while (write->level < level)
+        write->reached[++write->level] = memory.now;
+    enter_chain(write);
+    if (level < write->home)
+        return;
+    Write *older = next_older(write, write);
+    write->replaced_made = older ? older->reached[SIM_ITEM] : 0;
+    for (int newer = 1; older && newer < MOST_PENDING; newer++)
+        older = next_older(write, older);
+    if (older)
+        forget(older);
+}
+
+/* The writes to its bytes that wait on its way go ahead of it. */
+static void climb(Write *write, SimLevel level)
+{
+    level = MIN(level, write->home);
+    if (write->level >= level)
+        return;
+    for (Write *ahead = write; memory.fault != SIM_FAULT_WRITES_OVERTAKE && (ahead = next_older(write, ahead));)
+        if (ahead->level < level && waits_on_path(ahead, write->nodes)) {
+            climb(ahead, level);
+            ahead = write;
+        }
+    leave_chain(write);
+    if (level == write->home)
+        write->replaced = write_home(write);
+    arrive(write, level);
+}
+
+static void forget_oldest(void)
+{
+    Write *write = &memory.records[memory.forgotten++ % RECORDS];
+    if (!write->word)
+        return;
+    climb(write, write->home);
+    forget(write);
+}
+
+/* Short waits are as likely as long ones, by the power of two. Uses bits 4 to 15 of `luck`. */
+static guint64 wait_of(guint64 luck)
+{
+    guint64 most = LONGEST_WAIT * SIM_ROUND >> (luck >> 4 & 3);
+    return most - most * (luck >> 6 & 1023) / 2048;
+}
+
+static Write *new_write(const SimPath *path, SimPlace place, guint64 value)
+{
+    Write *write = &memory.records[memory.made++ % RECORDS];
+    *write = (Write){.word = place.word,
+                     .mask = place.mask,
+                     .value = value,
+                     .nodes = {path->nodes[SIM_ITEM], path->nodes[SIM_SUB_GROUP], path->nodes[SIM_GROUP]},
+                     .home = (guint8)place.home,
+                     .luck = sim_draw(&memory.chance),
+                     .reached = {++memory.now}};
+    return write;
+}
+
+/* Takes a new write to `level`, and then home or to a buffer on the way. */
+static void send(Write *write, SimLevel level)
+{
+    gboolean waits = level < write->home && write->luck % 16 < WRITE_WAITS;
+    enter_chain(write);
+    climb(write, waits ? level + (guint)(write->luck >> 16 & 0xffff) % (write->home - level) : write->home);
+    if (!waits)
+        return;
+    write->due = memory.now + wait_of(write->luck);
+    g_ptr_array_add(waiting_list(write->nodes, write->home), write);
+
+    int pending = 0;
+    for (Write *other = *chain_of(write->word); other; other = other->next)
+        if (touches(other, write->word, write->mask) && other->level < other->home && ++pending > MOST_PENDING) {
+            climb(other, other->home);
+            return;
+        }
+}
+
+static void make_room(void)
+{
+    if (memory.made - memory.forgotten == RECORDS)
+        forget_oldest();
+}
+
+/* Whether the cache at `level` on the path gives this write, or a newer one. */
+static gboolean is_visible(const Write *write, const SimPath *path, SimLevel level)
+{
+    SimLevel shared = level;
+    while (shared < SIM_DEVICE && write->nodes[shared] != path->nodes[shared])
+        shared++;
+    if (write->level < shared)
+        return FALSE;
+    const guint64 *fresh = path->caches[level]->fresh[sim_region_of(write->home)];
+    guint64 arrival = write->reached[shared];
+    for (SimLevel at = shared; at > level; at--) {
+        if (arrival <= fresh[at])
+            return TRUE;
+        guint64 luck = sim_mix(write->luck + (guint64)path->nodes[at - 1] * SIM_LEVELS + at);
+        arrival += luck % 16 < (at == shared ? FIRST_STEP_WAITS : LATER_STEP_WAITS) ? wait_of(luck) : 0;
+    }
+    return arrival <= memory.now;
+}
+
+static gboolean is_missed_by_fault(const Write *write, const SimPath *path)
+{
+    if (memory.fault == SIM_FAULT_NOT_FORWARDED)
+        return write->level == SIM_ITEM;
+    return memory.fault == SIM_FAULT_STALE_LINE_RETURNS && write->nodes[SIM_ITEM] != path->nodes[SIM_ITEM] &&
+           write->reached[write->level] > path->caches[SIM_ITEM]->fresh[sim_region_of(write->home)][SIM_SUB_GROUP] &&
+           sim_draw_below(&memory.chance, 4) == 0;
+}
+
+static guint64 read_at(SimPath *path, SimPlace place, SimLevel level)
+{
+    guint64 value = word_at_home(place.word);
+    guint64 made = 0;
+    guint64 wanted = place.mask;
+    for (const Write *write = *chain_of(place.word); write && wanted; write = write->next) {
+        if (!touches(write, place.word, wanted))
+            continue;
+        gboolean is_home = write->level == write->home;
+        if (is_visible(write, path, level) && !is_missed_by_fault(write, path)) {
+            /* What is at home may be newer still, if the host wrote it. */
+            value = is_home ? value : merge(value, write->value, write->mask & wanted);
+            wanted &= ~write->mask;
+            made = write->reached[SIM_ITEM];
+        } else if (is_home) {
+            value = merge(value, write->replaced, write->mask & wanted);
+            made = write->replaced_made;
+        }
+    }
+    /* The host's writes are not on record, and may follow any that is. */
+    path->newest_read = place.home == SIM_SYSTEM ? memory.now : MAX(path->newest_read, made);
+    return value & place.mask;
+}
+
+guint64 sim_memory_load(SimPath *path, SimPlace place)
+{
+    return read_at(path, place, SIM_ITEM);
+}
+
+void sim_memory_store(const SimPath *path, SimPlace place, guint64 value, SimLevel level)
+{
+    make_room();
+    if (memory.fault == SIM_FAULT_WHOLE_WORD_WRITTEN_BACK) {
+        guint64 low = G_MAXUINT32;
+        value = merge(word_at_home(place.word), value, place.mask);
+        place.mask = (place.mask & low ? low : 0) | (place.mask & ~low ? ~low : 0);
+    }
+    send(new_write(path, place, value), MIN(level, place.home));
+}
+
+static void drain_place(const SimPath *path, SimPlace place, SimLevel level)
+{
+    for (Write *write = *chain_of(place.word); write;) {
+        if (touches(write, place.word, place.mask) && write->level < level && waits_on_path(write, path->nodes)) {
+            climb(write, level);
+            write = *chain_of(place.word);
+        } else {
+            write = write->next;
+        }
+    }
+}
+
+static guint64 update_beside_host(SimPath *path, SimPlace place, SimChange *change, const void *data)
+{
+    guint64 old = word_at_home(place.word);
+    guint64 value = 0;
+    do
+        value = change(old & place.mask, data);
+    while (!atomic_compare_exchange_weak((_Atomic guint64 *)place.word, &old, merge(old, value, place.mask)));
+    Write *write = new_write(path, place, value);
+    write->replaced = old;
+    arrive(write, SIM_SYSTEM);
+    path->newest_read = memory.now;
+    return old & place.mask;
+}
+
+guint64 sim_memory_update(SimPath *path, SimPlace place, SimLevel level, SimChange *change, const void *data)
+{
+    level = MIN(level, place.home);
+    make_room();
+    if (memory.fault != SIM_FAULT_UPDATE_PASSES_BUFFER)
+        drain_place(path, place, level);
+    if (level == SIM_SYSTEM)
+        return update_beside_host(path, place, change, data);
+    guint64 old = read_at(path, place, memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level);
+    send(new_write(path, place, change(old, data)), level);
+    return old;
+}
+
+static void drain_list(const SimPath *path, SimLevel home, SimLevel level)
+{
+    const GPtrArray *waiting = waiting_list(path->nodes, home);
+    for (guint w = 0; w < waiting->len; w++) {
+        Write *write = waiting->pdata[w];
+        if (write->level < level && write->home == home && waits_on_path(write, path->nodes) &&
+            (memory.fault != SIM_FAULT_DRAINS_OWN_WRITES || write->nodes[SIM_ITEM] == path->nodes[SIM_ITEM]))
+            climb(write, level);
+    }
+}
+
+void sim_memory_drain(const SimPath *path, SimRegion region, SimLevel level)
+{
+    drain_list(path, region == SIM_LOCAL_REGION ? SIM_GROUP : SIM_DEVICE, level);
+    if (region == SIM_GLOBAL_REGION)
+        drain_list(path, SIM_SYSTEM, level);
+}
+
+void sim_memory_invalidate(const SimPath *path, SimRegion region, SimLevel level, guint64 time)
+{
+    /* The device's cache is never stale, so the level above it adds nothing. */
+    level = MIN(level, SIM_DEVICE);
+    const guint64 *of_scope = path->caches[level]->fresh[region];
+    SimLevel end = memory.fault == SIM_FAULT_INVALIDATES_OWN_CACHE ? MIN(level, SIM_SUB_GROUP) : level;
+    for (SimLevel below = SIM_ITEM; below < end; below++) {
+        guint64 *fresh = path->caches[below]->fresh[region];
+        guint64 until = 0;
+        for (SimLevel at = SIM_DEVICE; at > below; at--) {
+            until = MAX(until, at > level ? of_scope[at] : time);
+            fresh[at] = MAX(fresh[at], until);
+        }
+    }
+}
+
+static void drain_due(GPtrArray *waiting)
+{
+    guint kept = 0;
+    for (guint w = 0; w < waiting->len; w++) {
+        Write *write = waiting->pdata[w];
+        if (write->due <= memory.now)
+            climb(write, write->home);
+        else if (write->level < write->home)
+            waiting->pdata[kept++] = write;
+    }
+    g_ptr_array_set_size(waiting, (gint)kept);
+}
+
+void sim_memory_pass_time(guint64 time)
+{
+    memory.now += time;
+    if (memory.now < memory.next_sweep)
+        return;
+    memory.next_sweep = memory.now + SIM_ROUND;
+    for (size_t list = 0; list < G_N_ELEMENTS(memory.waiting); list++)
+        if (memory.waiting[list]->len)
+            drain_due(memory.waiting[list]);
+    while (memory.forgotten < memory.made &&
+           memory.records[memory.forgotten % RECORDS].reached[SIM_ITEM] + LIFETIME * SIM_ROUND < memory.now)
+        forget_oldest();
+}
+
+guint64 sim_memory_now(void)
+{
+    return memory.now;
+}
+
+void sim_memory_start(guint64 seed, SimFault fault)
+{
+    memory.now = memory.next_sweep = memory.made = memory.forgotten = 0;
+    memory.chance = seed;
+    memory.fault = fault;
+    for (size_t list = 0; list < G_N_ELEMENTS(memory.waiting); list++) {
+        memory.waiting[list] = memory.waiting[list] ? memory.waiting[list] : g_ptr_array_new();
+        g_ptr_array_set_size(memory.waiting[list], 0);
+    }
+}
+
+void sim_memory_end(void)
+{
+    const Write *end = memory.records + MIN(memory.made, RECORDS);
+    for (guint64 w = memory.forgotten; w < memory.made && memory.fault != SIM_FAULT_END_NOT_DRAINED; w++)
+        climb(&memory.records[w % RECORDS], SIM_SYSTEM);
+    for (const Write *write = memory.records; write < end; write++)
+        if (write->word)
+            *chain_of(write->word) = NULL;
+}
