@@ -36,4 +36,7 @@ target_include_directories(llvm SYSTEM INTERFACE ${llvm_includes})
 target_link_directories(llvm INTERFACE ${llvm_libraries})
 target_link_libraries(llvm INTERFACE LLVM)
 
-add_subdirectory(simgpu)
+# Its work-items switch stacks in assembly language.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+    add_subdirectory(simgpu)
+endif()
