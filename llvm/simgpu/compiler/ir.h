@@ -8,9 +8,9 @@
 /* clang's address spaces for SPIR. The host's back end treats them all as one. */
 enum { SIM_PRIVATE_SPACE, SIM_GLOBAL_SPACE, SIM_CONSTANT_SPACE, SIM_LOCAL_SPACE };
 
-#define SIM_EACH(item, Kind, first) for (LLVMValueRef item = (first); item; item = LLVMGetNext##Kind(item))
+#define SIM_EACH(item, Kind, first) for (LLVMValueRef item = (first); item; (item) = LLVMGetNext##Kind(item))
 #define SIM_EACH_BLOCK(block, function)                                                                                \
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; (block) = LLVMGetNextBasicBlock(block))
 
 static inline const char *sim_name_of(LLVMValueRef value)
 {

@@ -256,7 +256,7 @@ gboolean sim_run(const SimHardware *hardware, const SimLaunch *launch, GError **
     g_autofree SimSubGroup *sub_groups = g_new(SimSubGroup, resident * n_sub_groups);
     g_autofree guint8 *local_memory =
         memset(g_malloc(resident * local_bytes + 1), UNSET_LOCAL_BYTE, resident * local_bytes);
-    g_autoptr(GPtrArray) ready = scheduler.ready = g_ptr_array_new();
+    scheduler.ready = g_ptr_array_new();
     scheduler.device_cache = (SimCache){0};
     scheduler.next_group = scheduler.ended_groups = scheduler.lanes_left = 0;
     sim_memory_start(sim_draw(&sim_running.chance), hardware->fault);
@@ -268,6 +268,7 @@ gboolean sim_run(const SimHardware *hardware, const SimLaunch *launch, GError **
     sim_running.item = next_item();
     sim_context_switch(&scheduler.caller, sim_running.item->context);
     sim_memory_end();
+    g_ptr_array_unref(scheduler.ready);
     if (!scheduler.error)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&scheduler.error));
