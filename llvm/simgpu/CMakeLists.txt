@@ -26,5 +26,5 @@ target_include_directories(simgpu PRIVATE . ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(simgpu PRIVATE SIM_VERSION="${PROJECT_VERSION}" SIM_CLANG="${llvm_clang}"
                                           SIM_CLANG_PACKAGE="clang-${llvm_version}")
 target_link_libraries(simgpu PRIVATE llvm PkgConfig::GLIB)
-# The ICD's own names must not bind to those of the loader.
-target_link_options(simgpu PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined)
+# The ICD's own names must not bind to those of the loader, and its thread outlives the loader's dlclose.
+target_link_options(simgpu PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,nodelete)
