@@ -77,7 +77,7 @@ gboolean lit_choose_device(LitWorker *worker, const char *wanted, LitDeviceInfo 
 
 static int likeness(const LitDeviceInfo *device, const LitDeviceRecord *record)
 {
-    return 4 * (strcmp(device->platform, record->platform) == 0) + 2 * (strcmp(device->name, record->name) == 0) +
+    return 4 * lit_is_same_name(record->platform, device->platform) + 2 * lit_is_same_name(record->name, device->name) +
            (device->index == record->index);
 }
 

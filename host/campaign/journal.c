@@ -88,6 +88,7 @@ void lit_journal_clear(LitJournal *journal)
 static void add_record(LitJournal *journal, json_t *record, gboolean is_urgent)
 {
     const LitRunView *view = journal->request->view;
+    lit_json_mark(record, journal->header->device->is_simulated);
     if (view && !journal->is_recalling)
         lit_writer_add(&journal->writer, record, is_urgent);
     if ((view && !view->record(view->data, record)) || journal->writer.error)

@@ -21,6 +21,11 @@ static gboolean is_same(const char *what, const char *then, const char *now, GEr
     return strcmp(then, now) == 0 || LIT_REFUSE(error, UNFIT, "it has %s: '%s', and not '%s'", what, then, now);
 }
 
+static const char *as_saved(const char *saved, const char *now)
+{
+    return lit_is_same_name(saved, now) ? saved : now;
+}
+
 static const char *nature_of(const LitRun *run)
 {
     return run->device->is_simulated ? "simulated" : "real";
@@ -31,10 +36,10 @@ static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **erro
     const char *const fields[][3] = {
         {"another kind of device", nature_of(then), nature_of(now)},
         {"another profile", then->device->profile, now->device->profile},
-        {"another device", then->device->name, now->device->name},
-        {"another platform", then->device->platform, now->device->platform},
-        {"another driver", then->device->driver, now->device->driver},
-        {"another driver", then->device->version, now->device->version},
+        {"another device", then->device->name, as_saved(then->device->name, now->device->name)},
+        {"another platform", then->device->platform, as_saved(then->device->platform, now->device->platform)},
+        {"another driver", then->device->driver, as_saved(then->device->driver, now->device->driver)},
+        {"another driver", then->device->version, as_saved(then->device->version, now->device->version)},
         {"another model", then->model, now->model},
         {"another OpenCL version", then->cl_version, now->cl_version},
         {"another layout", then->layout, now->layout},

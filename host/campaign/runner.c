@@ -222,7 +222,7 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     if (!lit_journal_open(&journal, entries, error))
         return FALSE;
     const LitDeviceRecord *then = replay->failure->run->device;
-    if (strcmp(then->name, replay->device.name) != 0 || strcmp(then->driver, replay->device.driver) != 0)
+    if (!lit_is_same_name(then->name, replay->device.name) || !lit_is_same_name(then->driver, replay->device.driver))
         lit_note(&request, "the failure was on '%s', driver '%s'; this is '%s', driver '%s'", then->name, then->driver,
                  replay->device.name, replay->device.driver);
     if (replay->warning)

@@ -24,12 +24,13 @@ static ExitStatus advise(const Request *request, const LitEntry *entry, const Li
     if (request->diff > list->advice->len)
         return bad_usage("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
                          lit_entry_origin(entry), list->advice->len);
+    g_autofree char *title = device ? lit_device_title(device->name, device->is_simulated) : NULL;
     if (request->diff)
         lit_advice_print_diff(entry->test, list->advice->pdata[request->diff - 1], entry->file);
     else if (request->format == LIT_FORMAT_JSON)
-        print_records(lit_advice_records(list, entry->file, device ? device->name : NULL));
+        print_records(lit_advice_records(list, entry->file, device));
     else
-        lit_advice_print(list, entry->file, device ? device->name : NULL);
+        lit_advice_print(list, entry->file, title);
     return EXIT_CLEAN;
 }
 

@@ -51,6 +51,7 @@ static ExitStatus compare_tests(const Compare *compare)
     LitComparison comparison = {.difference = difference,
                                 .files = {compare->entries[0]->file, compare->entries[1]->file},
                                 .device = compare->device ? compare->device->name : NULL,
+                                .is_simulated = compare->device && compare->device->is_simulated,
                                 .results = {of_a, of_b}};
     if (error)
         refuse(error);

@@ -32,6 +32,8 @@ static void print_device(const LitDeviceInfo *device)
     printf("\n  %-10s%s, driver %s\n", "platform", device->platform, device->driver);
     printf("  %-10sOpenCL %d.%d, %s, %d compute unit%s\n", "device", device->major, device->minor,
            lit_device_kind(device), device->compute_units, lit_plural((guint64)device->compute_units));
+    if (device->is_simulated)
+        printf("  %-10sits results say nothing about hardware\n", "simulated");
     if (*device->obstacle) {
         printf("  %-10sit %s, so nothing can be tested on it\n", "unusable", device->obstacle);
         return;

@@ -90,9 +90,12 @@ static ExitStatus reduce_main(char **arguments)
     g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
     g_auto(LitReduced) reduced = {0};
     g_autoptr(GError) error = NULL;
-    if (lit_reduce_test(runner, run.request, entry, on_step, &reduced, &error))
+    if (lit_reduce_test(runner, run.request, entry, on_step, &reduced, &error)) {
+        if (reduced.first->run->device->is_simulated)
+            lit_complain(LIT_SIMULATED_CLAUSE);
         return reduced.small.subject ? hand_over(&reduced.small, entry->test, texts->output)
                                      : nothing_to_reduce(reduced.first);
+    }
     if (error->domain != LIT_TEST_ERROR)
         return refuse(error);
     complain_of_test(error);

@@ -5,7 +5,7 @@
 #include "kernel/program.h"
 #include "syntax/language.h"
 
-enum { LIT_NAME_BYTES = 256, LIT_WORD_BYTES = 32 };
+enum { LIT_NAME_BYTES = 4096, LIT_WORD_BYTES = 32 };
 
 /* Of the simulated GPU that --device sim loads. */
 enum { LIT_NO_INDEX = -1 };

@@ -50,22 +50,29 @@ static GStrv query_extension_names(cl_device_id id, GError **error)
     return text ? g_strsplit(text, " ", -1) : NULL;
 }
 
-/* Takes the text. */
+/* Takes the text. One too long even for this ends in its digest, so that no two become one. */
 static gboolean keep_name(char name[LIT_NAME_BYTES], char *text)
 {
     if (!text)
         return FALSE;
     g_autofree char *valid = g_utf8_make_valid(g_strstrip(text), -1);
-    g_utf8_strncpy(name, valid, LIT_NAME_BYTES / 4 - 1);
+    if (g_strlcpy(name, valid, LIT_NAME_BYTES) >= LIT_NAME_BYTES) {
+        g_autofree char *start = g_utf8_substring(valid, 0, LIT_NAME_BYTES / 8);
+        g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, valid, -1);
+        g_snprintf(name, LIT_NAME_BYTES, "%s... %s", start, digest);
+    }
     g_free(text);
     return TRUE;
 }
 
 static char *platform_name(cl_platform_id platform, GError **error)
 {
-    char name[4096] = "";
-    return LIT_CL(error, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL) ? g_strdup(name)
-                                                                                                     : NULL;
+    size_t size = 0;
+    if (!LIT_CL(error, clGetPlatformInfo, platform, CL_PLATFORM_NAME, 0, NULL, &size))
+        return NULL;
+    g_autofree char *name = g_malloc0(size + 1);
+    return LIT_CL(error, clGetPlatformInfo, platform, CL_PLATFORM_NAME, size, name, NULL) ? g_steal_pointer(&name)
+                                                                                          : NULL;
 }
 
 gboolean lit_cl_query_identity(cl_device_id id, LitDeviceInfo *device, GError **error)
@@ -120,19 +127,38 @@ static gboolean query_limits(cl_device_id id, LitDeviceInfo *device, GError **er
     return TRUE;
 }
 
-static gboolean query_obstacle(cl_device_id id, LitDeviceInfo *device, GError **error)
+static gboolean lists(const cl_name_version *list, size_t size, const char *name)
+{
+    for (size_t i = 0; i < size / sizeof *list; i++)
+        if (strncmp(list[i].name, name, sizeof list[i].name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* An embedded profile may lack 64-bit integers, and so may a compiler of OpenCL C 3.0, as clvk's does. */
+static gboolean query_long(cl_device_id id, const LitDeviceInfo *device, gboolean *has_long, GError **error)
 {
     size_t size = 0;
+    g_autofree char *profile = QUERY_LIST(id, CL_DEVICE_PROFILE, &size, error);
+    g_autofree char *extensions = profile ? QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error) : NULL;
+    *has_long = extensions && (strcmp(profile, "EMBEDDED_PROFILE") != 0 || strstr(extensions, "cles_khr_int64"));
+    if (!*has_long || device->language < 3)
+        return extensions != NULL;
+    g_autofree cl_name_version *macros = QUERY_LIST(id, CL_DEVICE_OPENCL_C_FEATURES, &size, error);
+    *has_long = macros && lists(macros, size, "__opencl_c_int64");
+    return macros != NULL;
+}
+
+static gboolean query_obstacle(cl_device_id id, LitDeviceInfo *device, GError **error)
+{
+    gboolean has_long = FALSE;
     cl_bool is_available = CL_FALSE;
     cl_bool has_compiler = CL_FALSE;
     cl_bool is_little_endian = CL_FALSE;
-    g_autofree char *profile = QUERY_LIST(id, CL_DEVICE_PROFILE, &size, error);
-    g_autofree char *extensions = profile ? QUERY_LIST(id, CL_DEVICE_EXTENSIONS, &size, error) : NULL;
-    if (!extensions || !LIT_QUERY(id, CL_DEVICE_AVAILABLE, &is_available, error) ||
+    if (!query_long(id, device, &has_long, error) || !LIT_QUERY(id, CL_DEVICE_AVAILABLE, &is_available, error) ||
         !LIT_QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, error) ||
         !LIT_QUERY(id, CL_DEVICE_ENDIAN_LITTLE, &is_little_endian, error))
         return FALSE;
-    gboolean has_long = strcmp(profile, "EMBEDDED_PROFILE") != 0 || strstr(extensions, "cles_khr_int64");
     const char *obstacle = !is_available                     ? "is not available"
                            : !has_compiler                   ? "has no compiler"
                            : !is_little_endian               ? "is big-endian"
@@ -141,14 +167,6 @@ static gboolean query_obstacle(cl_device_id id, LitDeviceInfo *device, GError **
                                                              : "";
     g_strlcpy(device->obstacle, obstacle, sizeof device->obstacle);
     return TRUE;
-}
-
-static gboolean lists(const cl_name_version *list, size_t size, const char *name)
-{
-    for (size_t i = 0; i < size / sizeof *list; i++)
-        if (strncmp(list[i].name, name, sizeof list[i].name) == 0)
-            return TRUE;
-    return FALSE;
 }
 
 /* The plain version query of a 3.x device may say 1.2. */
@@ -255,7 +273,7 @@ static gboolean query_compile_paths(cl_device_id id, LitDeviceInfo *device, GErr
 gboolean lit_cl_query_device(cl_device_id id, LitDeviceInfo *device, GError **error)
 {
     return lit_cl_query_identity(id, device, error) && query_limits(id, device, error) &&
-           query_obstacle(id, device, error) &&
            (device->major >= 3 ? query_options_of_3 : query_options_of_2)(id, device, error) &&
+           query_obstacle(id, device, error) &&
            (!device->language || (query_extensions(id, device, error) && query_compile_paths(id, device, error)));
 }

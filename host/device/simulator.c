@@ -23,7 +23,7 @@ char *lit_simulator_word(const char *profile)
     return g_strconcat(LIT_SIMULATOR, *profile ? ":" : "", profile, NULL);
 }
 
-static char *library_path(void)
+char *lit_simulator_library(void)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *path = g_build_filename(program ? program : "", "..", LIT_SIMULATOR_FROM_BIN, NULL);
@@ -32,7 +32,7 @@ static char *library_path(void)
 
 gboolean lit_simulator_is_installed(GError **error)
 {
-    g_autofree char *library = library_path();
+    g_autofree char *library = lit_simulator_library();
     if (!*LIT_SIMULATOR_CLANG)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK,
                     "this litmus was built without the simulated GPU; install LLVM 17 or later, such as the packages "
@@ -55,7 +55,7 @@ gboolean lit_simulator_load(const char *profile, GError **error)
 {
     if (!lit_simulator_is_installed(error))
         return FALSE;
-    g_autofree char *library = library_path();
+    g_autofree char *library = lit_simulator_library();
     g_setenv("OCL_ICD_VENDORS", library, TRUE);   /* for ocl-icd */
     g_setenv("OCL_ICD_FILENAMES", library, TRUE); /* for the loader of Khronos */
     if (*profile)

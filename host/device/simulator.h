@@ -14,6 +14,9 @@ const char *lit_simulator_profile_in(const char *word);
 /* The converse. The caller frees it. */
 char *lit_simulator_word(const char *profile);
 
+/* Where its library belongs, beside this program. The caller frees it. */
+char *lit_simulator_library(void);
+
 /* Fails with LIT_RUN_ERROR, naming the packages, if its library or its clang is missing. Loads nothing. */
 gboolean lit_simulator_is_installed(GError **error);
 

@@ -1,5 +1,6 @@
 #include "hunt/handover.h"
 
+#include "device/simulator.h"
 #include "explain/caveats.h"
 #include "hunt/causes.h"
 #include "syntax/parse/parse.h"
@@ -18,8 +19,11 @@ static char *options_of(const LitRun *run)
 {
     const char *const given[][2] = {{"settings", run->fixed_settings}, {"build-options", run->build_options}};
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "--layout %s --compile %s --model %s --cl-version %s%s", run->layout, run->compile,
-                    run->model, run->cl_version, run->tries_unclaimed ? " --try-unclaimed" : "");
+    g_autofree char *simulator = lit_simulator_word(run->device->profile);
+    if (run->device->is_simulated)
+        g_string_printf(text, "--device %s ", simulator);
+    g_string_append_printf(text, "--layout %s --compile %s --model %s --cl-version %s%s", run->layout, run->compile,
+                           run->model, run->cl_version, run->tries_unclaimed ? " --try-unclaimed" : "");
     for (size_t g = 0; g < G_N_ELEMENTS(given); g++) {
         g_autofree char *quoted = given[g][1] && *given[g][1] ? g_shell_quote(given[g][1]) : NULL;
         if (quoted)
@@ -55,6 +59,7 @@ char *lit_handover_text(const LitTest *test, const char *name, LitResult *failur
     add_comment(out, "", signature ? signature : count);
     add_comment(out, "", caveat);
     add_comment(out, "", device);
+    add_comment(out, "", run->device->is_simulated ? LIT_SIMULATED_CLAUSE : NULL);
     add_comment(out, "with ", options);
     add_comment(out, "", lit_run_caveat(run));
     add_comment(out, "traits: ", traits);

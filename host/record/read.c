@@ -82,7 +82,11 @@ static gboolean add_record(Reader *reader, json_t *record, GError **error)
         return LIT_REFUSE(error, DAMAGED, "the record has no 'type'");
     if (strcmp(type, "run") == 0)
         return add_run(reader, record, error);
-    if (strcmp(type, "test") == 0 || strcmp(type, "progress") == 0)
+    gboolean is_result = strcmp(type, "test") == 0 || strcmp(type, "progress") == 0;
+    if (is_result && json_is_true(json_object_get(record, "simulated")) && reader->run &&
+        !reader->run->header->device->is_simulated)
+        return LIT_REFUSE(error, DAMAGED, "the result is simulated, but the run before it was on a real device");
+    if (is_result)
         return add_result(reader, record, error);
     if (reader->run && strcmp(type, "incident") == 0)
         g_ptr_array_add(reader->run->incidents, lit_record_read(&lit_incident_schema, record));

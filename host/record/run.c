@@ -221,6 +221,23 @@ gboolean lit_run_is_on_cpu(const LitRun *run)
     return g_strcmp0(run->device->kind, "cpu") == 0;
 }
 
+char *lit_device_title(const char *name, gboolean is_simulated)
+{
+    return g_strconcat(name, is_simulated && !strcasestr(name, "simulated") ? " (simulated)" : "", NULL);
+}
+
+char *lit_name_as_cut(const char *name)
+{
+    enum { KEPT_CHARACTERS = 63 };
+    return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), KEPT_CHARACTERS));
+}
+
+gboolean lit_is_same_name(const char *saved, const char *later)
+{
+    g_autofree char *cut = lit_name_as_cut(later);
+    return strcmp(saved, later) == 0 || strcmp(saved, cut) == 0;
+}
+
 const char *lit_run_caveat(const LitRun *run)
 {
     return lit_compile_path(run->compile) == LIT_COMPILE_IL

@@ -76,6 +76,18 @@ LitRun *lit_run_read(json_t *json, GError **error);
 
 gboolean lit_run_is_on_cpu(const LitRun *run);
 
+/* What every output of a simulated device says, as a clause. */
+#define LIT_SIMULATED_CLAUSE "the device is simulated, so this is no result about hardware"
+
+/* A name that says so if the device is simulated. The caller frees it. */
+char *lit_device_title(const char *name, gboolean is_simulated);
+
+/* Whether a saved name, platform or version is the same as a later one. Early releases kept only its start. */
+gboolean lit_is_same_name(const char *saved, const char *later);
+
+/* That start. The caller frees it. */
+char *lit_name_as_cut(const char *name);
+
 /* What else than the driver may have caused a failure or an error of this run, or NULL. */
 const char *lit_run_caveat(const LitRun *run);
 

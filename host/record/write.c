@@ -4,6 +4,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+json_t *lit_json_mark(json_t *record, gboolean is_simulated)
+{
+    if (is_simulated)
+        json_object_set_new(record, "simulated", json_true());
+    return record;
+}
+
 char *lit_json_line(const json_t *record)
 {
     g_autofree char *text = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6));

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Every record of a simulated device says so, since a script may keep one and drop its run. Returns the record. */
+json_t *lit_json_mark(json_t *record, gboolean is_simulated);
+
 /* With its line end. */
 char *lit_json_line(const json_t *record);
 

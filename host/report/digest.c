@@ -1,5 +1,6 @@
 #include "report/digest.h"
 
+#include "device/simulator.h"
 #include "record/error.h"
 #include "report/recheck.h"
 #include "text/text.h"
@@ -78,7 +79,7 @@ static char *what_is_unresolved(const LitReview *review, const char *opening)
                            lit_grouped(open).text, open == 1 ? " is" : "s are", list->str);
 }
 
-char *lit_review_headline(const LitReview *review)
+static char *answer_of(const LitReview *review)
 {
     guint known = review->counts.known_failures;
     if (review->gate == LIT_GATE_FAILED)
@@ -94,6 +95,17 @@ char *lit_review_headline(const LitReview *review)
                                lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
     return g_strdup_printf("No forbidden outcome was seen%s.",
                            review->summary.unclaimed.tests ? " with the features that the devices claim" : "");
+}
+
+const char *lit_review_nature(const LitReview *review)
+{
+    return !review->simulated ? "" : review->simulated < review->configs->len ? " (partly simulated)" : " (simulated)";
+}
+
+char *lit_review_headline(const LitReview *review)
+{
+    g_autofree char *answer = answer_of(review);
+    return g_strdup_printf("%.*s%s.", (int)strlen(answer) - 1, answer, lit_review_nature(review));
 }
 
 char *lit_verdicts_text(const LitTotals *totals)
@@ -172,6 +184,11 @@ static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
 GStrv lit_review_sentences(const LitReview *review)
 {
     GPtrArray *sentences = g_ptr_array_new();
+    for (guint s = 0; s < review->configs->len; s++) {
+        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
+        if (config->device->is_simulated)
+            g_ptr_array_add(sentences, g_strdup_printf("%s: " LIT_SIMULATED_CLAUSE ".", config->title));
+    }
     if (review->has_baseline || review->changes->len)
         g_ptr_array_add(sentences, what_is_new(review));
     if (review->gate != LIT_GATE_UNRESOLVED && (review->counts.unresolved || review->counts.unresolved_unseen))
@@ -354,6 +371,12 @@ static void add_option(GString *command, const char *option, const char *value)
     add_word(command, value);
 }
 
+static void add_device(GString *command, const LitDeviceRecord *device)
+{
+    g_autofree char *word = device->is_simulated ? lit_simulator_word(device->profile) : g_strdup(device->name);
+    add_option(command, "--device", word);
+}
+
 static void add_path(GString *command, const char *path)
 {
     g_autofree char *no_option = g_strconcat(*path == '-' ? "./" : "", path, NULL);
@@ -381,11 +404,11 @@ char *lit_rerun_command(const LitFinding *finding)
     if (test->verdict == LIT_FAIL) {
         add_word(command, "--replay");
         add_failure(command, finding);
-        add_option(command, "--device", test->run->device->name);
+        add_device(command, test->run->device);
         return g_string_free(command, FALSE);
     }
     add_path(command, test->file ? test->file : test->name);
-    add_option(command, "--device", test->run->device->name);
+    add_device(command, test->run->device);
     add_option(command, "--model", strcmp(test->run->model, "opencl") == 0 ? NULL : test->run->model);
     add_option(command, "--layout", lit_result_layout(test));
     add_option(command, "--compile", strcmp(test->run->compile, "source") == 0 ? NULL : test->run->compile);

@@ -6,6 +6,9 @@
 /* "FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED" or "OK". */
 const char *lit_gate_word(LitGate gate);
 
+/* " (simulated)", " (partly simulated)" or "", to follow a title. */
+const char *lit_review_nature(const LitReview *review);
+
 /* The answer in one sentence, without that word. */
 char *lit_review_headline(const LitReview *review);
 

@@ -1,4 +1,5 @@
 /* What the programs of all forms share: how they reach the driver, and how they tell that it broke. */
+#include "device/simulator.h"
 #include "repro/launch.h"
 #include "spirv/spirv.h"
 
@@ -39,6 +40,10 @@ static void add_device(LitBlanks *blanks, const LitRepro *repro)
     lit_blank_string(blanks, "DEVICE", repro->device->name);
     lit_blank_string(blanks, "PLATFORM", repro->device->platform);
     lit_blank_string(blanks, "DRIVER", repro->device->driver);
+    g_autofree char *library = lit_simulator_library();
+    lit_blank_flag(blanks, "SIMULATED", repro->device->is_simulated);
+    lit_blank_string(blanks, "LIBRARY", library);
+    lit_blank_string(blanks, "PROFILE", repro->device->profile);
     add_options(blanks, "OPTIONS", repro->device->language, repro->build_options);
     if (repro->is_unclaimed)
         add_options(blanks, "OLD_OPTIONS", 2, repro->build_options);

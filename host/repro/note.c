@@ -1,5 +1,6 @@
 #include "repro/reproduce.h"
 
+#include "device/simulator.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -131,6 +132,18 @@ static void add_error(GString *out, const LitResult *broken)
         add_line(g_string_append(out, "  "), "", *line);
 }
 
+static void add_simulator_use(GString *out)
+{
+    g_autofree char *library = lit_simulator_library();
+    g_autofree char *quoted = g_shell_quote(library);
+    g_autofree char *command = g_strdup_printf("  OCL_ICD_VENDORS=%s ./a.out", quoted);
+    add_prose(out, 0, "",
+              "Without a DEVICE, it loads the simulated GPU of litmus itself. On a machine where that "
+              "has another path than this one, name it:");
+    add_line(g_string_append_c(out, '\n'), "", command);
+    g_string_append_c(out, '\n');
+}
+
 static void add_use(GString *out, const LitReproNote *note)
 {
     add_heading(out, "To reproduce");
@@ -150,6 +163,8 @@ static void add_use(GString *out, const LitReproNote *note)
             "really tested, and 4 if the device is absent. Such outcomes can be rare, so one exit 0 proves no fix. %s",
             note->seconds, note->form);
     g_string_append_c(out, '\n');
+    if (note->failure->run->device->is_simulated)
+        add_simulator_use(out);
     g_auto(GStrv) lines = g_strsplit(note->tries, "\n", 0);
     for (char **line = lines; *line && **line; line++)
         add_prose(out, 0, "", "%s", *line);
@@ -159,8 +174,8 @@ char *lit_repro_note(const LitReproNote *note)
 {
     const LitTest *test = note->test;
     GString *out = g_string_new(NULL);
-    add_prose(out, 0, "", "%s in the litmus test %s", note->story ? "A forbidden outcome" : "An error of the driver",
-              test->name);
+    add_prose(out, 0, "", "%s in the litmus test %s%s", note->story ? "A forbidden outcome" : "An error of the driver",
+              test->name, note->failure->run->device->is_simulated ? ", on a simulated GPU" : "");
     if (*test->description)
         add_prose(out, 2, "", "%s", test->description);
     add_facts(g_string_append_c(out, '\n'), note->failure);

@@ -65,6 +65,8 @@ static const char *obstacle_of(const LitReplay *replay, LitReproForm form, const
 static GStrv list_caveats(const LitReplay *replay)
 {
     g_autoptr(GStrvBuilder) caveats = g_strv_builder_new();
+    if (replay->device.is_simulated)
+        g_strv_builder_add(caveats, LIT_SIMULATED_CLAUSE);
     if (!replay->error.kind && replay->options.rules.model != lit_models)
         g_strv_builder_add(caveats, "the run was judged by another model than OpenCL's own, so a sound driver may "
                                     "show this outcome");

@@ -3,10 +3,14 @@
 #include "review/parts.h"
 #include "text/text.h"
 
+#include <string.h>
+
 GPtrArray *lit_configuration_identity(const LitRun *run)
 {
     GPtrArray *identity = lit_labels_new();
     lit_labels_add(identity, "name", run->device->name);
+    lit_labels_add(identity, "nature", run->device->is_simulated ? "simulated" : "");
+    lit_labels_add(identity, "profile", run->device->profile);
     lit_labels_add(identity, "platform", run->device->platform);
     lit_labels_add(identity, "driver", run->device->driver);
     lit_labels_add(identity, "model", run->model);
@@ -41,6 +45,14 @@ char *lit_configuration_build(const LitConfiguration *config)
             g_string_append_printf(build, ", %s=%s", label->key, label->value);
     }
     return g_string_free(build, FALSE);
+}
+
+gboolean lit_is_same_build(const LitConfiguration *earlier, const LitConfiguration *later)
+{
+    g_autofree char *before = lit_configuration_build(earlier);
+    g_autofree char *now = lit_configuration_build(later);
+    return lit_is_same_name(earlier->device->driver, later->device->driver) &&
+           g_str_equal(before + strlen(earlier->device->driver), now + strlen(later->device->driver));
 }
 
 static void extend(GPtrArray *records, const GPtrArray *more)

@@ -32,6 +32,7 @@ LitConfiguration *lit_configuration_new(const GPtrArray *runs, GError **error);
 
 /* The driver's version, and the labels that tell its builds apart: "3.1, commit=1a2b3c". */
 char *lit_configuration_build(const LitConfiguration *config);
+gboolean lit_is_same_build(const LitConfiguration *earlier, const LitConfiguration *later);
 
 /* A later night keeps what it needs of an earlier one. */
 LitConfiguration *lit_configuration_ref(LitConfiguration *config);

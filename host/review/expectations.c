@@ -231,16 +231,21 @@ void lit_expectations_free(LitExpectations *expectations)
     g_free(expectations);
 }
 
+/* A pattern may have been written from a name that an early release had cut. */
+static gboolean matches_name(const char *pattern, const char *name)
+{
+    g_autofree char *cut = lit_name_as_cut(name);
+    return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(pattern, cut);
+}
+
 static gboolean is_for_device(const LitDevicePattern *pattern, const LitRun *run)
 {
     const LitDeviceRecord *device = run->device;
     if (!pattern->any)
-        return g_pattern_match_simple(pattern->platform, device->platform) &&
-               g_pattern_match_simple(pattern->driver, device->driver) &&
-               (!pattern->name || g_pattern_match_simple(pattern->name, device->name));
-    gboolean found = g_pattern_match_simple(pattern->any, device->name) ||
-                     g_pattern_match_simple(pattern->any, device->platform) ||
-                     g_pattern_match_simple(pattern->any, device->driver);
+        return matches_name(pattern->platform, device->platform) && matches_name(pattern->driver, device->driver) &&
+               (!pattern->name || matches_name(pattern->name, device->name));
+    gboolean found = matches_name(pattern->any, device->name) || matches_name(pattern->any, device->platform) ||
+                     matches_name(pattern->any, device->driver);
     for (guint l = 0; l < run->labels->len && !found; l++) {
         const LitLabel *label = run->labels->pdata[l];
         g_autofree char *text = g_strconcat(label->key, "=", label->value, NULL);
@@ -251,6 +256,8 @@ static gboolean is_for_device(const LitDevicePattern *pattern, const LitRun *run
 
 gboolean lit_expectation_is_for(const LitExpectation *entry, const LitRun *run)
 {
+    if (entry->source->is_bug && run->device->is_simulated)
+        return FALSE;
     return !entry->device || is_for_device(entry->device, run);
 }
 

@@ -30,9 +30,10 @@ guint64 lit_launches_needed(const LitResult *error)
 
 gboolean lit_is_same_device(const LitResult *a, const LitResult *b)
 {
-    return lit_run_is_on_cpu(a->run) == lit_run_is_on_cpu(b->run) &&
-           (g_strcmp0(a->run->device->name, b->run->device->name) == 0 ||
-            g_strcmp0(a->run->device->platform, b->run->device->platform) == 0);
+    const LitDeviceRecord *then = a->run->device;
+    const LitDeviceRecord *now = b->run->device;
+    return lit_run_is_on_cpu(a->run) == lit_run_is_on_cpu(b->run) && then->is_simulated == now->is_simulated &&
+           (lit_is_same_name(then->name, now->name) || lit_is_same_name(then->platform, now->platform));
 }
 
 /* On fewer compute units, threads that overlapped in the failure run one after another. */

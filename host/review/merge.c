@@ -53,7 +53,8 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
 {
     g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
     g_ptr_array_extend(namesakes, (GPtrArray *)identities, NULL, NULL);
-    GString *title = g_string_new(lit_label(identity, "name"));
+    g_autofree char *name = lit_device_title(lit_label(identity, "name"), *lit_label(identity, "nature"));
+    GString *title = g_string_new(name);
     for (guint f = 0; f < identity->len; f++) {
         const LitLabel *facet = identity->pdata[f];
         guint before = namesakes->len;
@@ -62,7 +63,8 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
                 g_ptr_array_remove_index_fast(namesakes, n);
         gboolean is_path = strcmp(facet->key, "compile") == 0;
         gboolean is_unusual = is_path && lit_compile_path(facet->value) != LIT_COMPILE_SOURCE;
-        if ((namesakes->len == before && !is_unusual) || strcmp(facet->key, "name") == 0 || !*facet->value)
+        gboolean is_in_name = strcmp(facet->key, "name") == 0 || strcmp(facet->key, "nature") == 0;
+        if ((namesakes->len == before && !is_unusual) || is_in_name || !*facet->value)
             continue;
         if (g_str_has_prefix(facet->key, "label "))
             g_string_append_printf(title, ", %s=%s", strchr(facet->key, ' ') + 1, facet->value);

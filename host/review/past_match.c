@@ -10,23 +10,24 @@ static int likeness(const LitConfiguration *old, const LitConfiguration *new, gb
     const char *machines[] = {lit_label(old->run->labels, "machine"), lit_label(new->run->labels, "machine")};
     gboolean names_machines = machines[0] && machines[1];
     gboolean is_same_machine = names_machines && strcmp(machines[0], machines[1]) == 0;
-    gboolean is_same_name = strcmp(old->device->name, new->device->name) == 0;
-    gboolean is_same_platform = strcmp(old->device->platform, new->device->platform) == 0;
+    gboolean is_same_name = lit_is_same_name(old->device->name, new->device->name);
+    gboolean is_same_platform = lit_is_same_name(old->device->platform, new->device->platform);
     gboolean is_related = is_same_name || (is_same_platform && (is_same_machine || !names_machines));
     if (strcmp(old->run->model, new->run->model) != 0 || strcmp(old->run->compile, new->run->compile) != 0 ||
-        !(is_related || is_only_choice))
+        old->device->is_simulated != new->device->is_simulated || !(is_related || is_only_choice))
         return 0;
 
     g_autoptr(GPtrArray) before = lit_configuration_identity(old->run);
     g_autoptr(GPtrArray) after = lit_configuration_identity(new->run);
-    int score = SAME_IN_ALL * lit_identities_are_equal(before, after) + SAME_MACHINE * is_same_machine +
-                SAME_NAME * is_same_name + SAME_PLATFORM * is_same_platform +
-                SAME_OPTIONS * (strcmp(old->run->build_options, new->run->build_options) == 0);
+    guint alike = 0;
     for (guint f = 0; f < before->len; f++) {
         const LitLabel *facet = before->pdata[f];
-        score += g_strcmp0(facet->value, lit_label(after, facet->key)) == 0;
+        const char *later = lit_label(after, facet->key);
+        alike += later && lit_is_same_name(facet->value, later);
     }
-    return score;
+    return (int)alike + SAME_IN_ALL * (alike == before->len && alike == after->len) + SAME_MACHINE * is_same_machine +
+           SAME_NAME * is_same_name + SAME_PLATFORM * is_same_platform +
+           SAME_OPTIONS * (strcmp(old->run->build_options, new->run->build_options) == 0);
 }
 
 typedef struct {

@@ -69,8 +69,8 @@ static void note_baseline(LitReview *review, const LitConfiguration *config, con
         g_ptr_array_add(review->notes, g_strdup_printf("%s has no baseline", config->title));
         return;
     }
-    if (strcmp(baseline->device->name, config->device->name) != 0 ||
-        strcmp(baseline->device->platform, config->device->platform) != 0)
+    if (!lit_is_same_name(baseline->device->name, config->device->name) ||
+        !lit_is_same_name(baseline->device->platform, config->device->platform))
         g_ptr_array_add(review->notes,
                         g_strdup_printf("%s is compared with %s (%s, driver %s)", config->title, baseline->device->name,
                                         baseline->device->platform, baseline->device->driver));
@@ -94,6 +94,7 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
         lit_summary_add(&review->summary, finding->test);
         lit_gate_count(&review->counts, finding->test, &finding->standing);
     }
+    review->simulated += config->device->is_simulated != 0;
     review->summary.not_run += config->summary.not_run;
     review->summary.incidents += config->summary.incidents;
     review->summary.seconds += config->summary.seconds;
@@ -104,6 +105,15 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
     review->counts.empty += part.shortfall != NULL;
     if (review->has_baseline)
         note_baseline(review, config, part.baseline);
+}
+
+static void note_unmatched(LitReview *review, const LitConfiguration *baseline)
+{
+    gboolean are_all_unlike = review->simulated == (baseline->device->is_simulated ? 0 : review->configs->len);
+    g_ptr_array_add(review->gaps,
+                    g_strdup_printf("%s: only the baseline has results for it, under the model %s%s", baseline->title,
+                                    baseline->run->model,
+                                    are_all_unlike ? "; simulated results are never compared with real ones" : ""));
 }
 
 static gboolean names_row(const LitExpectation *entry, const LitRow *row)
@@ -189,9 +199,7 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
     for (guint l = 0; l < past->histories->len; l++) {
         const LitHistory *history = past->histories->pdata[l];
         if (history->night == past->nights && !g_ptr_array_find(matches, history, NULL))
-            g_ptr_array_add(review->gaps,
-                            g_strdup_printf("%s: only the baseline has results for it, under the model %s",
-                                            history->config->title, history->config->run->model));
+            note_unmatched(review, history->config);
     }
     for (guint e = 0; expectations && e < expectations->entries->len; e++)
         note_unmet(review, tonight, &g_array_index(expectations->entries, LitExpectation, e));

@@ -17,6 +17,7 @@ typedef struct {
     GArray *configs;     /* LitConfigurationReview */
     GPtrArray *findings; /* const LitFinding *: those of all configurations */
     GArray *changes;     /* LitChange, by kind. Empty without a baseline and expectations */
+    guint simulated;     /* of the configurations */
     gboolean has_baseline;
     LitGateRules rules;
     const LitExpectations *expectations; /* or NULL */

@@ -21,7 +21,8 @@ def statements_of(test: Record) -> int:
 
 def hunt(seed: int, options: argparse.Namespace, folder: Path) -> None:
     planted = {"OPENCL_LAYERS": str(ROOT / "build/tests/libfault_layer.so"), "FAULT": options.fault}
-    command = [LITMUS, "hunt", f"--seed={seed}", f"--budget={options.budget}", f"--output={folder}", "--format=json"]
+    command = [LITMUS, "hunt", f"--seed={seed}", f"--budget={options.budget}", f"--output={folder}", "--format=json",
+               f"--device={options.device}"]
     start = time.monotonic()
     tests, sampled = 0, 0.0
     first = ""

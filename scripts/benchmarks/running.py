@@ -21,6 +21,12 @@ def records(command: list[str], **environment: str) -> list[Record]:
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def choose_device(word: str) -> None:
+    RUN.append(f"--device={word}")
+    if word.lower().partition(":")[0] == "sim":
+        print("the device is simulated, so these figures say nothing about hardware", flush=True)
+
+
 def run_tests(*arguments: str) -> list[Record]:
     return [record for record in records([*RUN, *arguments]) if record["type"] == "test"]
 

@@ -1,6 +1,6 @@
 /* A lesser device, which holds a program to its limits as the specification allows. FAULT_ and a name from the table,
  * as in FAULT_LOCAL_MEM_SIZE=1024, sets the answer to that query; FAULT_KERNEL_WORK_GROUP_SIZE sets every kernel's,
- * and FAULT_NO_BINARIES makes every program's binary empty. */
+ * FAULT_NO_BINARIES makes every program's binary empty, and FAULT_NO_FEATURE hides that macro of OpenCL C 3.0. */
 #include "layer.h"
 
 #include <string.h>
@@ -20,6 +20,7 @@ static const struct {
     ANSWER(VERSION, 0),                           ANSWER(OPENCL_C_VERSION, 0),
     ANSWER(PROFILE, 0),                           ANSWER(EXTENSIONS, 0),
     ANSWER(LINKER_AVAILABLE, sizeof(cl_bool)),    ANSWER(IL_VERSION, 0),
+    ANSWER(NAME, 0),                              {CL_DRIVER_VERSION, "FAULT_DRIVER_VERSION", 0},
 };
 /* clang-format on */
 
@@ -57,7 +58,12 @@ static cl_int describe_device(cl_device_id device, cl_device_info query, size_t 
             *size_needed = length;
         return CL_SUCCESS;
     }
-    return driver->clGetDeviceInfo(device, query, size, value, size_needed);
+    cl_int status = driver->clGetDeviceInfo(device, query, size, value, size_needed);
+    cl_name_version *features = status == CL_SUCCESS && query == CL_DEVICE_OPENCL_C_FEATURES ? value : NULL;
+    for (size_t f = 0; features && f < size / sizeof *features; f++)
+        if (strncmp(features[f].name, setting("FAULT_NO_FEATURE"), sizeof features[f].name) == 0)
+            g_strlcpy(features[f].name, "__hidden", sizeof features[f].name);
+    return status;
 }
 
 static cl_int describe_kernel(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info query, size_t size,

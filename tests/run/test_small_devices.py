@@ -27,6 +27,7 @@ def test_a_test_that_cannot_fit_says_why(limit):
     ({"available": 0}, "not available"), ({"compiler_available": 0}, "no compiler"),
     ({"endian_little": 0}, "big-endian"),
     ({"profile": "EMBEDDED_PROFILE", "extensions": "cl_khr_icd"}, "no 64-bit integers"),
+    ({"no_feature": "__opencl_c_int64"}, "no 64-bit integers"),
     ({"version": "OpenCL 1.2", "opencl_c_version": "OpenCL C 1.2"}, "C11 atomics"),
 ])
 def test_an_unusable_device_is_refused(answers, cause):

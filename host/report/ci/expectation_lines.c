@@ -74,7 +74,8 @@ char *lit_expectation_lines(const LitReview *review)
             add_row(lines, review->expectations, config->rows->pdata[r]);
         if (!lines->len)
             continue;
-        g_string_append(out, out->len ? "\ndriver" : "driver");
+        g_string_append_printf(out, "%s%sdriver", out->len ? "\n" : "",
+                               config->device->is_simulated ? "# " LIT_SIMULATED_CLAUSE "\n" : "");
         add_word(out, config->device->platform);
         add_word(out, config->device->driver);
         g_string_append_printf(out, "\n%s", lines->str);

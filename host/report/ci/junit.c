@@ -112,6 +112,8 @@ static void add_properties(GString *out, const LitConfiguration *config)
     add_property(out, "", "device", config->device->name);
     add_property(out, "", "platform", config->device->platform);
     add_property(out, "", "driver", config->device->driver);
+    if (config->device->is_simulated)
+        add_property(out, "", "simulated", "true");
     add_property(out, "", "model", config->run->model);
     for (guint l = 0; l < config->run->labels->len; l++) {
         const LitLabel *label = config->run->labels->pdata[l];

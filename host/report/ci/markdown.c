@@ -95,7 +95,7 @@ static void add_answer(GString *out, const LitReview *review)
 {
     g_autofree char *headline = lit_review_headline(review);
     g_auto(GStrv) sentences = lit_review_sentences(review);
-    g_string_append_printf(out, "# litmus: %s\n\n", lit_gate_word(review->gate));
+    g_string_append_printf(out, "# litmus: %s%s\n\n", lit_gate_word(review->gate), lit_review_nature(review));
     add_text(out, headline);
     g_string_append_c(out, '\n');
     add_sentences(out, sentences, g_strv_length(sentences), G_MAXUINT);

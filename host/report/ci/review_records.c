@@ -4,17 +4,17 @@
 #include "report/digest.h"
 
 /* Takes the record. */
-static void add_record(GString *out, json_t *record)
+static void add_record(GString *out, json_t *record, gboolean is_simulated)
 {
-    g_autofree char *line = lit_json_line(record);
+    g_autofree char *line = lit_json_line(lit_json_mark(record, is_simulated));
     g_string_append(out, line);
     json_decref(record);
 }
 
-static void add_records(GString *out, const GPtrArray *records)
+static void add_records(GString *out, const GPtrArray *records, gboolean is_simulated)
 {
     for (guint r = 0; r < records->len; r++)
-        add_record(out, lit_record_json(records->pdata[r]));
+        add_record(out, lit_record_json(records->pdata[r]), is_simulated);
 }
 
 static json_t *side_of(const LitResult *test)
@@ -44,8 +44,10 @@ static json_t *change_record(const LitChange *change)
 static void add_difference(GString *out, const LitReview *review)
 {
     json_t *counts = json_object();
-    for (guint c = 0; c < review->changes->len; c++)
-        add_record(out, change_record(&g_array_index(review->changes, LitChange, c)));
+    for (guint c = 0; c < review->changes->len; c++) {
+        const LitChange *change = &g_array_index(review->changes, LitChange, c);
+        add_record(out, change_record(change), change->config->device->is_simulated);
+    }
     for (LitChangeKind kind = 0; kind < LIT_CHANGE_KINDS; kind++)
         if (lit_review_count(review, kind))
             json_object_set_new(counts, lit_change_kinds[kind].key, json_integer(lit_review_count(review, kind)));
@@ -56,7 +58,7 @@ static void add_difference(GString *out, const LitReview *review)
         json_pack("{ss ss ss so so so so*}", "type", "review", "answer", answer, "headline", headline, "changes",
                   counts, "gaps", lit_json_texts(review->gaps), "notes", lit_json_texts(review->notes), "disputed",
                   disputes->len ? lit_json_texts(disputes) : NULL);
-    add_record(out, record);
+    add_record(out, record, review->simulated > 0);
 }
 
 char *lit_json_report(const LitReview *review)
@@ -64,12 +66,13 @@ char *lit_json_report(const LitReview *review)
     GString *out = g_string_new(NULL);
     for (guint s = 0; s < review->configs->len; s++) {
         const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
-        add_record(out, lit_record_json(config->run));
-        add_records(out, config->programs);
+        gboolean is_simulated = config->device->is_simulated;
+        add_record(out, lit_record_json(config->run), is_simulated);
+        add_records(out, config->programs, is_simulated);
         for (guint r = 0; r < config->rows->len; r++)
-            add_record(out, lit_record_json(((const LitRow *)config->rows->pdata[r])->test));
-        add_records(out, config->incidents);
-        add_record(out, lit_summary_json(&config->summary));
+            add_record(out, lit_record_json(((const LitRow *)config->rows->pdata[r])->test), is_simulated);
+        add_records(out, config->incidents, is_simulated);
+        add_record(out, lit_summary_json(&config->summary), is_simulated);
     }
     add_difference(out, review);
     return g_string_free(out, FALSE);

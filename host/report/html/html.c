@@ -44,8 +44,8 @@ static void write_head(GString *page, const LitReview *review, const char *style
              "style-src 'sha256-%s'; img-src data:; base-uri 'none'; form-action 'none'; "
              "require-trusted-types-for 'script'\">\n"
              "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
-             "<link rel='icon' href='data:,'><title>%s · litmus report %s</title>\n",
-             script_digest, style_digest, lit_gate_word(review->gate), latest_night(review));
+             "<link rel='icon' href='data:,'><title>%s%s · litmus report %s</title>\n",
+             script_digest, style_digest, lit_gate_word(review->gate), lit_review_nature(review), latest_night(review));
     g_string_append_printf(page, "<style>%s</style></head>\n", style);
 }
 
@@ -71,7 +71,7 @@ static void write_changes(GString *page, const LitReview *review)
         const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
         g_autofree char *before = column->baseline ? lit_configuration_build(column->baseline) : NULL;
         g_autofree char *now = lit_configuration_build(column->config);
-        if (before && strcmp(before, now) != 0)
+        if (before && !lit_is_same_build(column->baseline, column->config))
             lit_html(page, "<dt>%s</dt><dd>The driver was <code>%s</code> and is now <code>%s</code></dd>",
                      column->config->title, before, now);
     }
@@ -99,8 +99,8 @@ static void write_body(GString *page, const LitReview *review, const GArray *gro
     lit_html_devices(section, review);
     add_section(links, body, section, "devices", "Devices");
 
-    lit_html(page, "<body><header id='top'><div><a href='#answer'><b>litmus</b> report</a><span>%s</span>",
-             latest_night(review));
+    lit_html(page, "<body><header id='top'><div><a href='#answer'><b>litmus</b> report%s</a><span>%s</span>",
+             lit_review_nature(review), latest_night(review));
     g_string_append_printf(page, "<nav aria-label='Sections'>%s</nav></div></header>\n<main>\n%s", links->str,
                            body->str);
     lit_html(page, "<p class='faint small'>Made by litmus %s.</p></main>\n", LIT_VERSION);

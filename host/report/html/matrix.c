@@ -96,6 +96,7 @@ static void write_device(GString *page, const LitReview *review, const LitConfig
     const LitConfiguration *config = column->config;
     lit_html(page, "<article class='card'><header><h3>%s</h3></header><dl class='facts'>", config->title);
     write_fact(page, "Device", config->device->name);
+    write_fact(page, "Simulated", config->device->is_simulated ? "yes: this is no result about hardware" : NULL);
     write_fact(page, "Platform", config->device->platform);
     write_fact(page, "Driver", config->device->driver);
     write_fact(page, "Model", config->run->model);

@@ -3,6 +3,7 @@
 #include "explain/hang.h"
 #include "explain/race_text.h"
 #include "explain/story.h"
+#include "record/write.h"
 #include "report/terminal/check.h"
 #include "report/terminal/terminal.h"
 #include "syntax/print.h"
@@ -215,21 +216,21 @@ static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int n
                      parts, "needs", lit_features_json(advice->needs), "diff", diff, "source", source);
 }
 
-json_t *lit_advice_records(const LitAdviceList *list, const char *file, const char *device)
+json_t *lit_advice_records(const LitAdviceList *list, const char *file, const LitDeviceInfo *device)
 {
     const LitTest *test = list->analysis->test;
     const LitRules *rules = &list->analysis->rules;
     g_autofree char *first_line = headline(list);
     g_autofree char *note = lit_advice_note(list);
     g_autofree char *limit = why_incomplete(list);
-    g_autofree char *valid_device = device ? g_utf8_make_valid(device, -1) : NULL;
     json_t *records = json_pack("[{ss ss ss ss ss* ss* ss sb ss ss ss* si sb ss* si so}]", "type", "advise", "file",
                                 file ? file : test->name, "name", test->name, "model", rules->model->name, "cl_version",
-                                lit_rules_version(*rules), "device", valid_device, "answer",
+                                lit_rules_version(*rules), "device", device ? device->name : NULL, "answer",
                                 lit_answer_names[lit_answer(list->analysis)], "hangs", list->analysis->hang != NULL,
                                 "finding", lit_advice_finding_names[list->finding], "summary", first_line, "reason",
                                 note, "count", (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit",
                                 limit, "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
+    lit_json_mark(json_array_get(records, 0), device && device->is_simulated);
     for (guint a = 0; a < list->advice->len; a++)
         json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));
     return records;

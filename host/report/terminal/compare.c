@@ -133,7 +133,7 @@ static gboolean misses_allowed_outcome(const LitComparison *comparison, const GA
 
 static void print_device(const LitComparison *comparison, const GArray *rows)
 {
-    print_heading("On the device");
+    print_heading(comparison->is_simulated ? "On the simulated device, which is no hardware" : "On the device");
     lit_print_lines(stdout, 2, comparison->device);
     for (int side = 0; side < 2; side++) {
         if (rows->len) {
@@ -182,7 +182,9 @@ void lit_compare_print(const LitComparison *comparison)
     g_autoptr(GArray) rows = lit_compare_rows(comparison);
     print_sides(comparison);
     print_changes(difference);
-    print_heading(comparison->device ? "Outcomes" : "Outcomes that differ");
+    print_heading(comparison->is_simulated ? "Outcomes, with simulated counts"
+                  : comparison->device     ? "Outcomes"
+                                           : "Outcomes that differ");
     print_names(difference);
     if (*difference->shared_names)
         lit_compare_print_table(comparison, rows);

@@ -6,8 +6,9 @@
 
 typedef struct {
     const LitDifference *difference;
-    const char *files[2];        /* NULL for a built-in test */
-    const char *device;          /* its name, or NULL if nothing was run */
+    const char *files[2]; /* NULL for a built-in test */
+    const char *device;   /* its name, or NULL if nothing was run */
+    gboolean is_simulated;
     const LitResult *results[2]; /* with a device */
 } LitComparison;
 

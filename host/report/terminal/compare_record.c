@@ -2,6 +2,7 @@
 #include "report/terminal/compare.h"
 
 #include "explain/race_text.h"
+#include "record/write.h"
 #include "syntax/hash.h"
 
 #include <string.h>
@@ -63,7 +64,9 @@ static json_t *tests_of(const LitComparison *comparison)
         const LitAnalysis *analysis = comparison->difference->sides[side];
         g_autofree char *hash = lit_test_hash(analysis->test);
         g_autofree char *race = lit_race_text(analysis);
-        json_t *result = comparison->device ? lit_record_json(comparison->results[side]) : NULL;
+        json_t *result = comparison->device
+                             ? lit_json_mark(lit_record_json(comparison->results[side]), comparison->is_simulated)
+                             : NULL;
         json_array_append_new(
             tests, json_pack("{ss ss* ss ss sb ss* sb sb so so*}", "name", analysis->test->name, "file",
                              comparison->files[side], "hash", hash, "answer", lit_answer_names[lit_answer(analysis)],
@@ -139,8 +142,10 @@ json_t *lit_compare_record(const LitComparison *comparison)
 {
     const LitDifference *difference = comparison->difference;
     const LitRules *rules = &difference->sides[0]->rules;
-    return json_pack("{ss ss ss* ss* so so so so so}", "type", "compare", "model", rules->model->name, "cl_version",
-                     lit_rules_version(*rules), "device", comparison->device, "tests", tests_of(comparison), "lines",
-                     lines_of(difference->changes), "shared_names", lit_json_strings(difference->shared_names),
-                     "outcomes", outcomes_of(comparison), "reasons", reasons_of(difference->reasons));
+    json_t *record =
+        json_pack("{ss ss ss* ss* so so so so so}", "type", "compare", "model", rules->model->name, "cl_version",
+                  lit_rules_version(*rules), "device", comparison->device, "tests", tests_of(comparison), "lines",
+                  lines_of(difference->changes), "shared_names", lit_json_strings(difference->shared_names), "outcomes",
+                  outcomes_of(comparison), "reasons", reasons_of(difference->reasons));
+    return lit_json_mark(record, comparison->is_simulated);
 }

@@ -111,6 +111,8 @@ void lit_herd_print_histogram(const LitTest *test, const LitResult *result)
     print_condition(&log, is_validated(&log) ? " is validated" : " is NOT validated");
     print_hash(&log);
     printf("Verdict=%s\n", lit_verdict_names[result->verdict]);
+    if (result->run->device->is_simulated)
+        puts("Device=simulated");
     print_observation(&log, result->seconds);
     putchar('\n');
     g_free(log.name);

@@ -282,5 +282,4 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
                   summary->unclaimed.tests ? " with the features that the device claims" : "",
                   overview->disputes->len ? ", but there were disputed ones" : "",
                   overview->ruled_out->len ? "; what a test rules out did happen, as shown above" : "");
-    putchar('\n');
 }

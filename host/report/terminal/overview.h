@@ -15,6 +15,6 @@ void lit_overview_expect(LitOverview *overview, const char *family);
  * same reason. */
 guint lit_overview_add(LitOverview *overview, const LitResult *result, const LitStanding *standing);
 
-/* Of a single test, only the last lines: the known bugs, and how the run ended. */
+/* Of a single test, only the last lines: the known bugs, and how the run ended. Leaves that line open. */
 void lit_overview_print(const LitOverview *overview, const LitJournal *journal);
 void lit_overview_print_bugs(const LitOverview *overview);

@@ -26,6 +26,8 @@ static void print_heading(const LitRunOptions *options, guint64 seed)
     const LitDeviceInfo *device = options->device;
     int compute_units = options->target.concurrent_groups;
     lit_paint(LIT_BOLD, "Device %s: %s", device->word, device->name);
+    if (device->is_simulated)
+        lit_paint(LIT_YELLOW, "\nThis device is simulated, so what follows is no result about hardware.");
     printf("\n%s, driver %s\nModel %s", device->platform, device->driver, options->rules.model->name);
     if (options->rules.model->follows_version)
         printf(" (OpenCL %s)", lit_cl_version_names[options->rules.version]);
@@ -145,7 +147,6 @@ static void conclude_replay(const View *view)
         lit_paint(LIT_YELLOW, "INCONCLUSIVE: the %s did not show, but there were only %s.", sought, counts);
     else
         lit_paint(LIT_GREEN, "OK: the %s did not show in %s.", sought, counts);
-    putchar('\n');
 }
 
 static void on_end(gpointer data)
@@ -159,6 +160,9 @@ static void on_end(gpointer data)
         conclude_replay(view);
     else if (view->format == LIT_FORMAT_TEXT)
         lit_overview_print(view->overview, view->journal);
+    /* On the line of the answer, which is often quoted alone. */
+    if (view->format == LIT_FORMAT_TEXT)
+        puts(view->journal->header->device->is_simulated ? " (A simulated GPU, not hardware.)" : "");
 }
 
 LitRunView lit_terminal_view(LitFormat format)
