@@ -71,7 +71,7 @@ typedef struct {
     guint shift;
 } Bytes;
 
-static Bytes bytes_at(SimTarget target, size_t size)
+static inline Bytes bytes_at(SimTarget target, size_t size)
 {
     guint offset = (guintptr)target.storage % WORD_BYTES;
     if (offset + size > WORD_BYTES)
@@ -84,23 +84,23 @@ static Bytes bytes_at(SimTarget target, size_t size)
                    .shift = 8 * offset};
 }
 
-static SimBits load(Bytes at)
+static inline SimBits load(Bytes at)
 {
-    guint64 bits =
-        at.place.home == SIM_ITEM ? *at.place.word & at.place.mask : sim_memory_load(&sim_running.item->path, at.place);
+    guint64 bits = at.place.home == SIM_ITEM ? *at.place.word & at.place.mask
+                                             : sim_memory_load(&sim_running.item->path, &at.place);
     return bits >> at.shift;
 }
 
-static void store(Bytes at, SimBits value, SimLevel level)
+static inline void store(Bytes at, SimBits value, SimLevel level)
 {
     if (at.place.home == SIM_ITEM)
         *at.place.word = (*at.place.word & ~at.place.mask) | (value << at.shift & at.place.mask);
     else
-        sim_memory_store(&sim_running.item->path, at.place, value << at.shift, level);
+        sim_memory_store(&sim_running.item->path, &at.place, value << at.shift, level);
 }
 
 /* Waits for the work-item's step, unless the memory is private. */
-static Bytes reach_for(SimBits site, const void *address, int size)
+static inline Bytes reach_for(SimBits site, const void *address, int size)
 {
     Bytes at = bytes_at(sim_translate(address, (size_t)size), (size_t)size);
     if (at.place.home != SIM_ITEM)
@@ -108,7 +108,7 @@ static Bytes reach_for(SimBits site, const void *address, int size)
     return at;
 }
 
-static Effect effect_of(SimOperation operation, Bytes at, int scope)
+static inline Effect effect_of(SimOperation operation, Bytes at, int scope)
 {
     return (Effect){operation, sim_region_of(at.place.home), MIN(level_of(scope), at.place.home)};
 }
@@ -156,6 +156,7 @@ void sim_fill(SimBits site, void *to, SimBits byte, SimBits bytes)
 
 SimBits sim_atomic_load(SimBits site, const void *address, int bytes, int order, int scope)
 {
+    sim_running.item->sub_group->awaits_load = TRUE;
     Bytes at = reach_for(site, address, bytes);
     if (order == RELAXED)
         return load(at);
@@ -191,7 +192,7 @@ static guint64 updated(guint64 old, const void *data)
     return value == update->expected ? update->operand << update->shift : old;
 }
 
-static SimBits perform(Bytes at, Update update, int order, int failure_order, int scope)
+static inline SimBits perform(Bytes at, Update update, int order, int failure_order, int scope)
 {
     update.shift = at.shift;
     if (at.place.home == SIM_ITEM) {
@@ -202,7 +203,7 @@ static SimBits perform(Bytes at, Update update, int order, int failure_order, in
     Effect effect = effect_of(SIM_UPDATE, at, scope);
     release(effect, order);
     SimBits old =
-        sim_memory_update(&sim_running.item->path, at.place, reach_of(effect, SIM_PERFORM), updated, &update) >>
+        sim_memory_update(&sim_running.item->path, &at.place, reach_of(effect, SIM_PERFORM), updated, &update) >>
         at.shift;
     order = update.arithmetic || old == update.expected ? order : failure_order;
     mark_seq_cst(effect, order);

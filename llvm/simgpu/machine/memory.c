@@ -10,14 +10,17 @@
 enum {
     RECORDS = 1 << 16,
     CHAINS = 1 << 15,
-    LONGEST_WAIT = 32,                 /* rounds, in a buffer or for one step of an invalidation */
-    LIFETIME = 4 * (LONGEST_WAIT + 1), /* rounds, after which every cache knows of a write */
-    MOST_PENDING = 4,                  /* writes to one byte that wait in buffers; as many may be unknown to a cache */
-    /* In sixteenths. IRIW needs each write to be quick for one reader and slow for the other, so the first step down is
-     * an even bet, and all other waits are rare. */
+    LONGEST_WAIT = 64,                          /* rounds, in a buffer or for one step of an invalidation */
+    SWEEP_ROUNDS = 4,                           /* from one look for writes that are due to the next */
+    LIFETIME = 4 * LONGEST_WAIT + SWEEP_ROUNDS, /* rounds, after which every cache knows of a write */
+    MOST_PENDING = 4, /* writes to one byte that wait in buffers; as many may be unknown to a cache */
+    MOST_MISSES = 3,  /* loads that miss a write in a buffer, before it is drained. Without this, every spin is long */
+    /* In sixteenths. Stale lines show best when one load fetches its line and the next does not. */
     WRITE_WAITS = 3,
-    FIRST_STEP_WAITS = 8,
-    LATER_STEP_WAITS = 1,
+    FIRST_STEP_WAITS = 14,
+    LATER_STEP_WAITS = 2,
+    LOAD_FETCHES = 10,
+    NEXT_LOAD_FETCHES = 2,
 };
 
 typedef struct Write {
@@ -25,8 +28,9 @@ typedef struct Write {
     guint64 *word;      /* NULL once it is forgotten */
     guint64 mask, value;
     guint16 nodes[SIM_DEVICE];
-    guint8 level, home;
+    guint8 level, home, misses;
     guint64 luck;
+    guint64 fetched[SIM_DEVICE]; /* a bit for each work-item, sub-group and work-group beside its own that has */
     guint64 reached[SIM_LEVELS];
     guint64 due;                     /* when it leaves its buffer unasked */
     guint64 replaced, replaced_made; /* the value at home before it, and when that was written, if it is on record */
@@ -170,14 +174,14 @@ static guint64 wait_of(guint64 luck)
     return most - most * (luck >> 6 & 1023) / 2048;
 }
 
-static Write *new_write(const SimPath *path, SimPlace place, guint64 value)
+static Write *new_write(const SimPath *path, const SimPlace *place, guint64 value)
 {
     Write *write = &memory.records[memory.made++ % RECORDS];
-    *write = (Write){.word = place.word,
-                     .mask = place.mask,
+    *write = (Write){.word = place->word,
+                     .mask = place->mask,
                      .value = value,
                      .nodes = {path->nodes[SIM_ITEM], path->nodes[SIM_SUB_GROUP], path->nodes[SIM_GROUP]},
-                     .home = (guint8)place.home,
+                     .home = (guint8)place->home,
                      .luck = sim_draw(&memory.chance),
                      .reached = {++memory.now}};
     return write;
@@ -208,14 +212,17 @@ static void make_room(void)
         forget_oldest();
 }
 
-/* Whether the cache at `level` on the path gives this write, or a newer one. */
-static gboolean is_visible(const Write *write, const SimPath *path, SimLevel level)
+/* The lowest level, from `level` up, at which the path meets that of the write. */
+static SimLevel shared_level(const Write *write, const SimPath *path, SimLevel level)
 {
-    SimLevel shared = level;
-    while (shared < SIM_DEVICE && write->nodes[shared] != path->nodes[shared])
-        shared++;
-    if (write->level < shared)
-        return FALSE;
+    while (level < SIM_DEVICE && write->nodes[level] != path->nodes[level])
+        level++;
+    return level;
+}
+
+/* Whether the invalidation for a write that has reached `shared` has come down to the cache at `level`. */
+static gboolean is_invalidated(const Write *write, const SimPath *path, SimLevel shared, SimLevel level)
+{
     const guint64 *fresh = path->caches[level]->fresh[sim_region_of(write->home)];
     guint64 arrival = write->reached[shared];
     for (SimLevel at = shared; at > level; at--) {
@@ -227,6 +234,25 @@ static gboolean is_visible(const Write *write, const SimPath *path, SimLevel lev
     return arrival <= memory.now;
 }
 
+/* A cache may lose a stale line at any time, and then has to fetch it. */
+static gboolean is_fetched(Write *write, SimPath *path, SimLevel shared)
+{
+    guint64 *fetched = &write->fetched[shared - 1];
+    guint64 cache = (guint64)1 << path->nodes[shared - 1] % 64;
+    if (*fetched & cache)
+        return TRUE;
+    path->has_just_fetched =
+        sim_draw_below(&memory.chance, 16) < (path->has_just_fetched ? NEXT_LOAD_FETCHES : LOAD_FETCHES);
+    *fetched |= path->has_just_fetched ? cache : 0;
+    return path->has_just_fetched;
+}
+
+static gboolean is_visible(Write *write, SimPath *path, SimLevel level)
+{
+    SimLevel shared = shared_level(write, path, level);
+    return write->level >= shared && (is_invalidated(write, path, shared, level) || is_fetched(write, path, shared));
+}
+
 static gboolean is_missed_by_fault(const Write *write, const SimPath *path)
 {
     if (memory.fault == SIM_FAULT_NOT_FORWARDED)
@@ -236,13 +262,14 @@ static gboolean is_missed_by_fault(const Write *write, const SimPath *path)
            sim_draw_below(&memory.chance, 4) == 0;
 }
 
-static guint64 read_at(SimPath *path, SimPlace place, SimLevel level)
+static guint64 read_at(SimPath *path, const SimPlace *place, SimLevel level)
 {
-    guint64 value = word_at_home(place.word);
+    guint64 value = word_at_home(place->word);
     guint64 made = 0;
-    guint64 wanted = place.mask;
-    for (const Write *write = *chain_of(place.word); write && wanted; write = write->next) {
-        if (!touches(write, place.word, wanted))
+    guint64 wanted = place->mask;
+    Write *overdue = NULL;
+    for (Write *write = *chain_of(place->word); write && wanted; write = write->next) {
+        if (!touches(write, place->word, wanted))
             continue;
         gboolean is_home = write->level == write->home;
         if (is_visible(write, path, level) && !is_missed_by_fault(write, path)) {
@@ -250,61 +277,70 @@ static guint64 read_at(SimPath *path, SimPlace place, SimLevel level)
             value = is_home ? value : merge(value, write->value, write->mask & wanted);
             wanted &= ~write->mask;
             made = write->reached[SIM_ITEM];
-        } else if (is_home) {
+            continue;
+        }
+        if (is_home) {
             value = merge(value, write->replaced, write->mask & wanted);
             made = write->replaced_made;
+        } else if (++write->misses >= MOST_MISSES) {
+            overdue = write;
         }
     }
+    if (overdue)
+        climb(overdue, overdue->home);
     /* The host's writes are not on record, and may follow any that is. */
-    path->newest_read = place.home == SIM_SYSTEM ? memory.now : MAX(path->newest_read, made);
-    return value & place.mask;
+    path->newest_read = place->home == SIM_SYSTEM ? memory.now : MAX(path->newest_read, made);
+    return value & place->mask;
 }
 
-guint64 sim_memory_load(SimPath *path, SimPlace place)
+guint64 sim_memory_load(SimPath *path, const SimPlace *place)
 {
-    return read_at(path, place, SIM_ITEM);
+    gboolean is_settled = !*chain_of(place->word) && place->home != SIM_SYSTEM;
+    return is_settled ? *place->word & place->mask : read_at(path, place, SIM_ITEM);
 }
 
-void sim_memory_store(const SimPath *path, SimPlace place, guint64 value, SimLevel level)
+void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level)
 {
+    path->has_just_fetched = FALSE;
     make_room();
+    Write *write = new_write(path, place, value);
     if (memory.fault == SIM_FAULT_WHOLE_WORD_WRITTEN_BACK) {
-        guint64 low = G_MAXUINT32;
-        value = merge(word_at_home(place.word), value, place.mask);
-        place.mask = (place.mask & low ? low : 0) | (place.mask & ~low ? ~low : 0);
+        const guint64 low = G_MAXUINT32;
+        write->value = merge(word_at_home(place->word), value, place->mask);
+        write->mask = (place->mask & low ? low : 0) | (place->mask & ~low ? ~low : 0);
     }
-    send(new_write(path, place, value), MIN(level, place.home));
+    send(write, MIN(level, place->home));
 }
 
-static void drain_place(const SimPath *path, SimPlace place, SimLevel level)
+static void drain_place(const SimPath *path, const SimPlace *place, SimLevel level)
 {
-    for (Write *write = *chain_of(place.word); write;) {
-        if (touches(write, place.word, place.mask) && write->level < level && waits_on_path(write, path->nodes)) {
+    for (Write *write = *chain_of(place->word); write;) {
+        if (touches(write, place->word, place->mask) && write->level < level && waits_on_path(write, path->nodes)) {
             climb(write, level);
-            write = *chain_of(place.word);
+            write = *chain_of(place->word);
         } else {
             write = write->next;
         }
     }
 }
 
-static guint64 update_beside_host(SimPath *path, SimPlace place, SimChange *change, const void *data)
+static guint64 update_beside_host(SimPath *path, const SimPlace *place, SimChange *change, const void *data)
 {
-    guint64 old = word_at_home(place.word);
+    guint64 old = word_at_home(place->word);
     guint64 value = 0;
     do
-        value = change(old & place.mask, data);
-    while (!atomic_compare_exchange_weak((_Atomic guint64 *)place.word, &old, merge(old, value, place.mask)));
+        value = change(old & place->mask, data);
+    while (!atomic_compare_exchange_weak((_Atomic guint64 *)place->word, &old, merge(old, value, place->mask)));
     Write *write = new_write(path, place, value);
     write->replaced = old;
     arrive(write, SIM_SYSTEM);
     path->newest_read = memory.now;
-    return old & place.mask;
+    return old & place->mask;
 }
 
-guint64 sim_memory_update(SimPath *path, SimPlace place, SimLevel level, SimChange *change, const void *data)
+guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, SimChange *change, const void *data)
 {
-    level = MIN(level, place.home);
+    level = MIN(level, place->home);
     make_room();
     if (memory.fault != SIM_FAULT_UPDATE_PASSES_BUFFER)
         drain_place(path, place, level);
@@ -367,7 +403,7 @@ void sim_memory_pass_time(guint64 time)
     memory.now += time;
     if (memory.now < memory.next_sweep)
         return;
-    memory.next_sweep = memory.now + SIM_ROUND;
+    memory.next_sweep = memory.now + SWEEP_ROUNDS * SIM_ROUND;
     for (size_t list = 0; list < G_N_ELEMENTS(memory.waiting); list++)
         if (memory.waiting[list]->len)
             drain_due(memory.waiting[list]);

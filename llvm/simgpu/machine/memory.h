@@ -3,7 +3,8 @@
  * A write climbs from its work-item to the level at which its memory lies, its home. It may wait in one buffer on the
  * way, where only the work-items below can read it, and where writes to other bytes overtake it. Every cache holds
  * every line. From each level that a write has reached, an invalidation travels down to the other caches, and may be
- * slow; until it arrives, they give the old value. There is one memory system, for one launch at a time. */
+ * slow; until it arrives, they give the old value, unless a load happens to fetch the line.
+ * There is one memory system, for one launch at a time. */
 #pragma once
 
 #include "machine/faults.h"
@@ -22,7 +23,8 @@ typedef struct {
 /* The way from one work-item up to memory. */
 typedef struct {
     guint16 nodes[SIM_DEVICE]; /* the number of its work-item, sub-group and work-group, among those resident */
-    guint64 newest_read;       /* when the newest write that it has read was made */
+    gboolean has_just_fetched;
+    guint64 newest_read; /* when the newest write that it has read was made */
     SimCache *caches[SIM_LEVELS];
 } SimPath;
 
@@ -44,14 +46,14 @@ guint64 sim_memory_now(void);
 /* Drains every buffer. */
 void sim_memory_end(void);
 
-guint64 sim_memory_load(SimPath *path, SimPlace place);
+guint64 sim_memory_load(SimPath *path, const SimPlace *place);
 
 /* Returns once the write has reached `level`, or its home. */
-void sim_memory_store(const SimPath *path, SimPlace place, guint64 value, SimLevel level);
+void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level);
 
 /* Replaces the value at `level`, in one step, by what `change` makes of it. Returns the old one. */
 typedef guint64 SimChange(guint64 old, const void *data);
-guint64 sim_memory_update(SimPath *path, SimPlace place, SimLevel level, SimChange *change, const void *data);
+guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, SimChange *change, const void *data);
 
 /* Drains each buffer on the path to `level`, with the writes of other work-items that wait there. */
 void sim_memory_drain(const SimPath *path, SimRegion region, SimLevel level);

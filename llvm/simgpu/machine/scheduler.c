@@ -10,6 +10,9 @@ G_DEFINE_QUARK(sim_machine_error, sim_machine_error)
 
 enum { STACK_SPREAD = 320, MACHINE_STACK_BYTES = 1 << 15, UNSET_LOCAL_BYTE = 0xa5 };
 
+/* That a load takes, on average. So a load mostly comes after the stores that were started with it. */
+enum { LOAD_ROUNDS = 4 };
+
 static const guint64 never = G_MAXUINT64;
 
 SimRunning sim_running;
@@ -31,12 +34,18 @@ static struct {
     Mapping stacks; /* kept from launch to launch, since the first use of a page is slow */
 } scheduler;
 
+static guint64 lane_of(const SimItem *item)
+{
+    return (guint64)1 << (item->turn - item->sub_group->turns);
+}
+
 static void make_ready(SimItem *item, guint64 turn)
 {
     *item->turn = turn;
-    if (!item->sub_group->is_ready)
+    if (!item->sub_group->is_listed)
         g_ptr_array_add(scheduler.ready, item->sub_group);
-    item->sub_group->is_ready = TRUE;
+    item->sub_group->is_listed = TRUE;
+    item->sub_group->ready_lanes |= lane_of(item);
 }
 
 /* It takes over the buffers and caches of the work-group before it, as they are. */
@@ -68,13 +77,11 @@ static guint64 next_lanes(SimSubGroup *sub_group)
     for (;;) {
         guint64 earliest = never;
         guint64 lanes = 0;
-        for (guint lane = 0; lane < sub_group->team.size; lane++) {
-            guint64 turn = sub_group->turns[lane];
-            lanes = (turn < earliest ? 0 : lanes) | (guint64)(turn <= earliest) << lane;
+        for (guint64 rest = sub_group->ready_lanes; rest; rest &= rest - 1) {
+            guint64 turn = sub_group->turns[__builtin_ctzll(rest)];
+            lanes = (turn < earliest ? 0 : lanes) | (turn <= earliest ? rest & -rest : 0);
             earliest = MIN(earliest, turn);
         }
-        if (earliest == never)
-            return 0;
         if (sub_group->team.items[__builtin_ctzll(lanes)].position == earliest)
             return lanes;
         for (; lanes; lanes &= lanes - 1) {
@@ -93,12 +100,17 @@ static gboolean begin_step(void)
     for (GPtrArray *ready = scheduler.ready; ready->len;) {
         guint chosen = sim_draw_below(&sim_running.chance, ready->len);
         scheduler.taker = ready->pdata[chosen];
-        if ((scheduler.lanes_left = next_lanes(scheduler.taker))) {
-            sim_memory_pass_time(SIM_ROUND / ready->len);
-            return TRUE;
+        if (!scheduler.taker->ready_lanes) {
+            scheduler.taker->is_listed = FALSE;
+            g_ptr_array_remove_index_fast(ready, chosen);
+            continue;
         }
-        scheduler.taker->is_ready = FALSE;
-        g_ptr_array_remove_index_fast(ready, chosen);
+        sim_memory_pass_time((guint32)SIM_ROUND / ready->len);
+        if (scheduler.taker->awaits_load && sim_draw_below(&sim_running.chance, LOAD_ROUNDS))
+            continue;
+        scheduler.taker->awaits_load = FALSE;
+        scheduler.lanes_left = next_lanes(scheduler.taker);
+        return TRUE;
     }
     if (scheduler.ended_groups < scheduler.n_groups)
         sim_abort(g_error_new(SIM_MACHINE_ERROR, SIM_MACHINE_ERROR_WATCHDOG,
@@ -152,7 +164,7 @@ void sim_await_team(guint64 site, SimTeam *team)
 {
     SimItem *item = sim_running.item;
     item->position = item->call_base + site;
-    *item->turn = never;
+    item->sub_group->ready_lanes &= ~lane_of(item);
     item->loop_end = item->loop_rounds = 0;
     team->arrived++;
     open_barrier_if_full(team);
@@ -174,7 +186,8 @@ static void run_item(void)
 {
     for (SimItem *item = sim_running.item;; hand_over(item)) {
         sim_running.launch->entry(sim_running.launch->arguments);
-        item->position = *item->turn = never;
+        item->position = never;
+        item->sub_group->ready_lanes &= ~lane_of(item);
         item->sub_group->team.running--;
         item->group->team.running--;
         open_barrier_if_full(&item->sub_group->team);

@@ -35,7 +35,8 @@ typedef struct SimItem {
 typedef struct SimSubGroup {
     SimTeam team;
     guint index;
-    gboolean is_ready;
+    gboolean is_listed, awaits_load;
+    guint64 ready_lanes; /* a bit for each work-item that has not ended, and is at no barrier */
     guint64 turns[SIM_MAX_SUB_GROUP_SIZE];
 } SimSubGroup;
 
