@@ -103,8 +103,12 @@ static inline int runtime(int mode)
   return hidden;
 }
 
-/* Out of line, it leaves the usual path through a test's loop without a jump, and is compiled only once. */
-__attribute__((noinline, cold)) static uchar escape(const Arena *arena, uint column, size_t i, long value)
+/* Out of line, it leaves the usual path through a test's loop without a jump, and is compiled only once. But a function
+ * with hundreds of callers can take Intel's GPU compiler ten times as long. */
+#if LANES == 1
+__attribute__((noinline, cold))
+#endif
+static uchar escape(const Arena *arena, uint column, size_t i, long value)
 {
   arena->wide[(size_t)column * arena->count + i] = value;
   return LIT_ESCAPE;
