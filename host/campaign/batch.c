@@ -77,3 +77,29 @@ char *lit_batch_source(LitBatch batch, LitGeometry geometry, const LitTarget *ta
     }
     return lit_program_source(program);
 }
+
+gsize lit_batch_size(LitBatch batch, const LitTarget *target)
+{
+    g_autofree LitLoadedTest *tests = g_new(LitLoadedTest, batch.length);
+    g_autofree char *whole = lit_batch_source(batch, batch.subjects[0]->geometry, target, tests);
+    g_autofree char *harness = lit_batch_source((LitBatch){0}, batch.subjects[0]->geometry, target, NULL);
+    return strlen(whole) - MIN(strlen(harness), strlen(whole));
+}
+
+guint lit_batch_fitting(LitBatch batch, const LitTarget *target, gsize size)
+{
+    /* Even parts leave no remnant, which would cost a build of its own. */
+    for (gsize bytes; batch.length > 1 && (bytes = lit_batch_size(batch, target)) > size;)
+        batch.length = MAX(batch.length / (guint)((bytes - 1) / size + 1), 1);
+    return batch.length;
+}
+
+void lit_batches_fit(GArray *batches, guint index, const LitTarget *target, gsize size)
+{
+    LitBatch *batch = &g_array_index(batches, LitBatch, index);
+    guint fitting = lit_batch_fitting(*batch, target, size);
+    LitBatch rest = {.subjects = batch->subjects + fitting, .length = batch->length - fitting};
+    batch->length = fitting;
+    if (rest.length)
+        g_array_insert_val(batches, index + 1, rest);
+}

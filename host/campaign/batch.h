@@ -28,6 +28,15 @@ typedef struct {
 /* The source of the batch's kernel. Fills in a LitLoadedTest for each subject, but for its `program`. */
 char *lit_batch_source(LitBatch batch, LitGeometry geometry, const LitTarget *target, LitLoadedTest *tests);
 
+/* The bytes that its tests add to the source. */
+gsize lit_batch_size(LitBatch batch, const LitTarget *target);
+
+/* How many of its first tests make a program of at most that size; at least one. */
+guint lit_batch_fitting(LitBatch batch, const LitTarget *target, gsize size);
+
+/* Cuts that batch down to the tests that fit, and inserts the rest after it. */
+void lit_batches_fit(GArray *batches, guint index, const LitTarget *target, gsize size);
+
 typedef struct {
     LitBatch batch;
     LitGeometry geometry;
@@ -40,7 +49,7 @@ typedef struct {
     GError *error;
     gboolean is_built;   /* so that an error is its launch's */
     LitSubject *culprit; /* whose own kernel that launch was, or NULL */
-    gint64 time_taken;
+    gint64 build_time;   /* or that of the first launch if it was longer, as a driver may compile only then */
 } LitLoad;
 
 LitLoad lit_load_of(LitBatch batch, LitWorker *worker, const LitRunOptions *options);

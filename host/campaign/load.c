@@ -80,21 +80,23 @@ static void launch_each_kernel(LitLoad *load, const LitTarget *target)
 static gpointer load_one(gpointer data)
 {
     LitLoad *load = data;
-    gint64 start = g_get_monotonic_time();
     load->tests = g_new0(LitLoadedTest, load->batch.length);
     LitTarget target = load->options->target;
     lit_worker_end_at(load->worker, load->options->deadline);
     lit_worker_limit(load->worker, load->options->build_limit);
+    gint64 start = g_get_monotonic_time();
     load->is_built = build_to_fit(load, &target);
+    gint64 built = g_get_monotonic_time();
     LitLaunch idle;
     lit_launch_plan_idle(&idle, lit_geometry_within(load->geometry, target.max_group_size), &target);
     if (load->is_built && !load->geometry.is_direct)
         g_free(lit_worker_launch(load->worker, &idle, NULL, &load->error));
+    gint64 launched = g_get_monotonic_time();
+    load->build_time = MAX(built - start, launched - built);
     lit_worker_limit(load->worker, load->options->launch_limit);
     if (load->is_built && load->geometry.is_direct)
         launch_each_kernel(load, &target);
     lit_worker_end_at(load->worker, 0);
-    load->time_taken = g_get_monotonic_time() - start;
     return NULL;
 }
 

@@ -12,8 +12,7 @@ typedef struct {
     LitLoad load;
     LitFailure failure;
     guint suspect;       /* the test that pays if the device is lost */
-    guint blamed_before; /* these two are the queue's, when the batch was halved */
-    gint64 load_time_before;
+    guint blamed_before; /* blamed_like(), when the batch was halved */
 } Work;
 
 typedef struct {
@@ -21,9 +20,10 @@ typedef struct {
     LitJournal *journal;
     const LitRunOptions *options;
     LitTuner *tuner;
+    LitSizer *sizer;
     LitSchedule schedule;
     guint blamed;                /* tests and incidents */
-    gint64 load_time;            /* of all programs so far */
+    guint timed_out;             /* those of them that had a time-out */
     guint failed_probes, losses; /* in a row */
     gboolean is_cut;             /* by an interruption, the deadline or the loss of the device */
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
@@ -61,6 +61,7 @@ static void push_rest(Queue *q, const Work *work, guint first)
 static gboolean blame(Queue *q, LitSubject *subject, const LitLoad *load)
 {
     q->blamed++;
+    q->timed_out += load->error->code == LIT_RUN_ERROR_TIMEOUT;
     if (subject->result->is_finished)
         return FALSE;
     lit_subject_blame(subject, load->program, load->error);
@@ -92,6 +93,22 @@ static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean
     return harness.error ? LIT_PROBE_FAILED : LIT_PROBE_WORKED;
 }
 
+/* The failures so far that could explain the work's. */
+static guint blamed_like(const Queue *q, const Work *work)
+{
+    return work->load.error->code == LIT_RUN_ERROR_TIMEOUT ? q->timed_out : q->blamed;
+}
+
+static void build_smaller(Queue *q, LitBatch batch)
+{
+    gsize ceiling = q->sizer->ceiling;
+    lit_sizer_timed_out(q->sizer, lit_batch_size(batch, &q->options->target));
+    if (q->sizer->ceiling < ceiling)
+        lit_note((q->journal->whole ? q->journal->whole : q->journal)->request,
+                 "a program of %u tests outlasted the timeout, though its halves did not; later ones are smaller",
+                 batch.length);
+}
+
 /* Takes one step. Returns whether the work is back on the queue. */
 static gboolean recover(Queue *q, Work *work)
 {
@@ -99,8 +116,7 @@ static gboolean recover(Queue *q, Work *work)
     LitBatch batch = work->load.batch;
     failure->cause = work->load.error->code;
     failure->is_last_test = q->journal->summary.not_run == 1;
-    failure->is_explained = q->blamed > work->blamed_before;
-    failure->halves_time = q->load_time - work->load_time_before;
+    failure->is_explained = blamed_like(q, work) > work->blamed_before;
     LitRecoveryStep step = lit_recovery_step(failure);
     if (failure->place != LIT_IN_TEST && !failure->are_halves_done && step != LIT_PROBE_DEVICE)
         q->failed_probes = failure->device == LIT_PROBE_FAILED ? q->failed_probes + 1 : 0;
@@ -127,10 +143,12 @@ static gboolean recover(Queue *q, Work *work)
         break;
     case LIT_HALVE:
         failure->are_halves_done = TRUE; /* by the time that the work is at the head again */
-        work->blamed_before = q->blamed;
-        work->load_time_before = q->load_time;
+        work->blamed_before = blamed_like(q, work);
         push_part(q, work, batch.length / 2, batch.length, TRUE);
         push_part(q, work, 0, batch.length / 2, TRUE);
+        break;
+    case LIT_BUILD_SMALLER:
+        build_smaller(q, batch);
         break;
     case LIT_REPORT_INCIDENT:
         q->blamed++;
@@ -216,13 +234,20 @@ static void load_next(Queue *q, guint count)
     for (guint w = 0; w < count; w++) {
         Work *work = g_queue_peek_nth(&q->work, w);
         work->failure.place = work->load.is_built ? LIT_IN_FIRST_LAUNCH : LIT_IN_BUILD;
-        work->failure.time = work->load.time_taken;
         work->failure.tests = work->load.batch.length;
         work->failure.is_unclaimed = work->load.is_unclaimed;
         work->suspect = first_due(q, work->load.batch);
+        if (!work->load.error)
+            lit_sizer_built(q->sizer, lit_batch_size(work->load.batch, &q->options->target), work->load.build_time);
         if (work->load.culprit)
             put_culprit_first(work);
     }
+}
+
+static guint tests_that_fit(const Queue *q, LitBatch batch)
+{
+    batch.length = MIN(batch.length, q->most_tests);
+    return lit_batch_fitting(batch, &q->options->target, q->sizer->limit);
 }
 
 static void work_off(Queue *q)
@@ -230,16 +255,15 @@ static void work_off(Queue *q)
     while (q->work.length && !must_end(q)) {
         Work *work = g_queue_pop_head(&q->work);
         LitBatch batch = work->load.batch;
-        q->load_time += work->load.time_taken;
-        work->load.time_taken = 0;
+        guint fitting = 0;
         gboolean comes_back = FALSE;
         if (work->load.error) {
             comes_back = recover(q, work);
         } else if (work->load.is_built) {
             comes_back = run_program(q, work);
-        } else if (batch.length > q->most_tests) {
-            push_rest(q, work, q->most_tests);
-            push_part(q, work, 0, q->most_tests, work->failure.is_half);
+        } else if ((fitting = tests_that_fit(q, batch)) < batch.length) {
+            push_rest(q, work, fitting);
+            push_part(q, work, 0, fitting, work->failure.is_half);
         } else if ((comes_back = first_due(q, batch) < batch.length)) {
             g_queue_push_head(&q->work, work);
             load_next(q, 1);
@@ -265,7 +289,7 @@ static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, 
     work_off(q);
 }
 
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner)
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer)
 {
     const LitRunOptions *options = &journal->request->options;
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
@@ -280,15 +304,19 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, Li
     Queue q = {.journal = journal,
                .options = options,
                .tuner = tuner,
+               .sizer = sizer,
                .schedule = lit_schedule_start(journal->subjects, options->is_one_pass ? 0 : options->deadline),
                .most_tests = G_MAXUINT};
     /* A device of its own may admit only one process at a time. */
     guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
     g_autoptr(GArray) batches = lit_batches(runnable, options->is_one_pass ? n_workers : 1);
     do {
-        for (guint b = 0; b < batches->len && !must_end(&q); b += n_workers)
+        for (guint b = 0; b < batches->len && !must_end(&q); b += n_workers) {
+            for (guint w = b; w < MIN(b + n_workers, batches->len); w++)
+                lit_batches_fit(batches, w, &options->target, sizer->limit);
             run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
                         MIN(n_workers, batches->len - b));
+        }
     } while (!must_end(&q) && journal->summary.not_run && lit_schedule_next_pass(&q.schedule));
 
     gboolean has_had_time = !journal->is_device_lost && !lit_worker_is_interrupted(worker);

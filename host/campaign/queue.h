@@ -3,9 +3,10 @@
 #pragma once
 
 #include "campaign/journal.h"
+#include "campaign/sizer.h"
 #include "campaign/tune/tuner.h"
 #include "worker/worker.h"
 
 /* Tests that never ran stay open, and after an interruption or the loss of the device, so do the others that have not
  * failed. */
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner);
+void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer);

@@ -1,10 +1,9 @@
 #include "campaign/recovery.h"
 
-/* Some programs may be too slow or too big for a sound driver, or use what it need not compile. */
+/* Some programs may be too big for a sound driver, or use what it need not compile. */
 static gboolean is_excusable(const LitFailure *failure)
 {
-    return (failure->cause == LIT_RUN_ERROR_TIMEOUT && failure->halves_time > failure->time / 2) ||
-           failure->cause == LIT_RUN_ERROR_LACK || failure->cause == LIT_RUN_ERROR_TOOL ||
+    return failure->cause == LIT_RUN_ERROR_LACK || failure->cause == LIT_RUN_ERROR_TOOL ||
            (failure->is_unclaimed && failure->cause != LIT_RUN_ERROR_DRIVER);
 }
 
@@ -12,6 +11,8 @@ LitRecoveryStep lit_recovery_step(const LitFailure *failure)
 {
     if (failure->cause == LIT_RUN_ERROR_INTERRUPTED)
         return LIT_STOP;
+    if (failure->are_halves_done && failure->cause == LIT_RUN_ERROR_TIMEOUT)
+        return failure->is_explained ? LIT_MOVE_ON : LIT_BUILD_SMALLER;
     if (failure->are_halves_done)
         return failure->is_explained || is_excusable(failure) ? LIT_MOVE_ON : LIT_REPORT_INCIDENT;
     /* While the device is silent, halving would find nothing, so only the next test pays for it. */

@@ -11,7 +11,6 @@ typedef enum { LIT_IN_BUILD, LIT_IN_FIRST_LAUNCH, LIT_IN_TEST } LitFailurePlace;
 typedef struct {
     LitRunError cause;
     LitFailurePlace place;
-    gint64 time;           /* that the program took to fail */
     guint tests;           /* in the batch */
     gboolean is_last_test; /* no other is open in the whole run */
     gboolean is_unclaimed; /* its tests use features that the device does not claim */
@@ -19,8 +18,7 @@ typedef struct {
     LitProbe device;       /* the plainest harness */
     LitProbe harness;      /* the one for this batch's geometry */
     gboolean are_halves_done;
-    gboolean is_explained; /* by a failure within those halves */
-    gint64 halves_time;    /* that their programs took to load */
+    gboolean is_explained; /* by a failure within those halves; a time-out, only by another */
 } LitFailure;
 
 typedef enum {
@@ -29,7 +27,8 @@ typedef enum {
     LIT_PROBE_HARNESS,
     LIT_BLAME_FIRST, /* the device was lost; the rest of the batch runs in a new program */
     LIT_BLAME_ALL,
-    LIT_HALVE, /* both halves run, and then the failure is looked at again */
+    LIT_HALVE,         /* both halves run, and then the failure is looked at again */
+    LIT_BUILD_SMALLER, /* the program was too large for the compiler, which is no fault */
     LIT_REPORT_INCIDENT,
     LIT_MOVE_ON,
 } LitRecoveryStep;

@@ -18,6 +18,8 @@ static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 struct LitRunner {
     LitWorker *worker, *second; /* which only builds beside the first */
     LitTuner *tuner;            /* made for the first run, so that each try starts from the best settings of the last */
+    LitSizer sizer;             /* likewise */
+    gint64 timeout;
     const char *wanted;
     gboolean has_device;
     LitDeviceInfo device;
@@ -34,7 +36,7 @@ LitRunner *lit_runner_new(const char *device, gint64 timeout)
 {
     LitRunner runner = {.worker = lit_worker_new(timeout, &lit_stop),
                         .second = lit_worker_new(timeout, &lit_stop),
-
+                        .timeout = timeout,
                         .wanted = device};
     return g_memdup2(&runner, sizeof runner);
 }
@@ -129,8 +131,10 @@ gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **
     LitLayout own_layout = device->is_cpu ? LIT_LAYOUT_CPU : LIT_LAYOUT_GPU;
     options->target = lit_device_target(device, request->layout == LIT_LAYOUTS ? own_layout : request->layout);
     options->rules.version = request->follows_version ? lit_device_version(device) : options->rules.version;
-    if (!runner->tuner)
+    if (!runner->tuner) {
         runner->tuner = lit_tuner_new(&options->target, &options->fixed);
+        runner->sizer = lit_sizer_start(runner->timeout, device->is_cpu);
+    }
     return TRUE;
 }
 
@@ -158,7 +162,10 @@ void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions optio
                                .whole = whole,
                                .counts_for_whole = counts};
     lit_journal_begin(&part);
-    lit_queue_run(&part, runner->worker, runner->second, runner->tuner);
+    /* What is too large for a shortened timeout need not be for the whole one. */
+    LitSizer hasty = runner->sizer;
+    hasty.timeout = MIN(hasty.timeout, options.build_limit);
+    lit_queue_run(&part, runner->worker, runner->second, runner->tuner, options.build_limit ? &hasty : &runner->sizer);
 }
 
 /* Returns the subjects, with their results. */
@@ -177,7 +184,7 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
         lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);
     if (!request.resumes)
         lit_journal_begin(&journal);
-    lit_queue_run(&journal, runner->worker, runner->second, runner->tuner);
+    lit_queue_run(&journal, runner->worker, runner->second, runner->tuner, &runner->sizer);
     lit_journal_end(&journal);
     *gate = journal.gate;
     return g_steal_pointer(&subjects);

@@ -91,6 +91,14 @@ def test_options_that_build_nothing_are_no_finding():
 
 
 @pytest.mark.long
+def test_a_program_that_is_too_large_for_the_compiler_is_no_finding_and_teaches_later_rounds():
+    _, records = hunt_until(is_past(2), "--seed", "3", *VALUES, "--timeout", "12s",
+                            **faulty(build="hang", when=r"void body_20\(", log="builds"))
+    assert not of_type(records, "incident") and "error" not in {test["verdict"] for test in of_type(records)}
+    assert 1 <= Path("builds").read_text().split().count("1") <= 2
+
+
+@pytest.mark.long
 def test_a_crash_is_a_finding():
     status, records = hunt_until(reduced_tests, "--seed", "1",
                                  "--shard", "11/13", **faulty(build="crash", when="atomic_fetch_xor"))

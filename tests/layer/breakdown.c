@@ -4,6 +4,10 @@
  *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
  *   FAULT_AFTER                the launches of each program that go well first
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
+ *   FAULT_SLOW_BUILD, FAULT_SLOW_LAUNCH
+ *                              seconds: a build, or a program's first launch, takes that times the square of the number
+ *                              of matches of FAULT_WHEN
+ *   FAULT_LOG                  a file that gets a line for each build, with that number
  *   FAULT_NAME, FAULT_DRIVER   another name for the device, and another version for its driver
  *   FAULT_WHILE                a file: FAULT_LAUNCH, FAULT_NAME and FAULT_DRIVER hold only while it exists
  *   FAULT_FILL, FAULT_READ     the number of the kernel argument whose fills or reads silently do nothing */
@@ -17,6 +21,7 @@
 static const cl_icd_dispatch *driver;
 static gboolean is_chosen;
 static gint64 launches;
+static guint matches;
 static cl_mem arguments[8];
 
 static const char *passing_setting(const char *name)
@@ -50,12 +55,40 @@ static void break_down(const char *fault)
         pause();
 }
 
+static guint count_matches(const char *pattern, const char *source)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    guint count = 0;
+    for (g_regex_match(regex, source, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
+        count++;
+    return count;
+}
+
+static void compile_slowly(const char *fault)
+{
+    if (*setting(fault))
+        g_usleep((gulong)(g_ascii_strtod(setting(fault), NULL) * matches * matches * G_USEC_PER_SEC));
+}
+
+static void log_build(void)
+{
+    FILE *log = *setting("FAULT_LOG") ? fopen(setting("FAULT_LOG"), "a") : NULL;
+    if (log) {
+        fprintf(log, "%u\n", matches);
+        fclose(log);
+    }
+}
+
 static cl_program create_program(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                                  cl_int *status)
 {
     g_autofree char *original = join_source(count, strings, lengths);
-    is_chosen = g_regex_match_simple(setting("FAULT_WHEN"), original, G_REGEX_DOTALL, 0);
+    matches = *setting("FAULT_WHEN") ? count_matches(setting("FAULT_WHEN"), original) : 1;
+    is_chosen = matches > 0;
     launches = 0;
+    log_build();
+    compile_slowly("FAULT_SLOW_BUILD");
     if (is_chosen)
         break_down(setting("FAULT_BUILD"));
     /* As UTF-8, the whole source would be validated again at each match. */
@@ -67,6 +100,8 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
+    if (launches == 0)
+        compile_slowly("FAULT_SLOW_LAUNCH");
     gboolean is_due = is_chosen && launches++ >= g_ascii_strtoll(setting("FAULT_AFTER"), NULL, 10);
     const char *fault = is_due ? passing_setting("FAULT_LAUNCH") : "";
     break_down(fault);

@@ -1,6 +1,6 @@
 #include "campaign/recovery.h"
 
-static const LitFailure crash = {.cause = LIT_RUN_ERROR_CRASH, .place = LIT_IN_FIRST_LAUNCH, .tests = 8, .time = 100};
+static const LitFailure crash = {.cause = LIT_RUN_ERROR_CRASH, .place = LIT_IN_FIRST_LAUNCH, .tests = 8};
 
 static void a_crash_is_narrowed_down_step_by_step(void)
 {
@@ -53,22 +53,26 @@ static void a_sound_driver_gets_no_incident(void)
     static const struct {
         LitRunError cause;
         gboolean is_unclaimed;
-        gint64 halves_time;
         LitRecoveryStep step;
     } cases[] = {
-        {LIT_RUN_ERROR_TIMEOUT, FALSE, 51, LIT_MOVE_ON},      {LIT_RUN_ERROR_TIMEOUT, FALSE, 50, LIT_REPORT_INCIDENT},
-        {LIT_RUN_ERROR_LACK, FALSE, 0, LIT_MOVE_ON},          {LIT_RUN_ERROR_CRASH, FALSE, 51, LIT_REPORT_INCIDENT},
-        {LIT_RUN_ERROR_BUILD, TRUE, 0, LIT_MOVE_ON},          {LIT_RUN_ERROR_BUILD, FALSE, 0, LIT_REPORT_INCIDENT},
-        {LIT_RUN_ERROR_DRIVER, TRUE, 0, LIT_REPORT_INCIDENT},
+        {LIT_RUN_ERROR_TIMEOUT, FALSE, LIT_BUILD_SMALLER}, {LIT_RUN_ERROR_TIMEOUT, TRUE, LIT_BUILD_SMALLER},
+        {LIT_RUN_ERROR_LACK, FALSE, LIT_MOVE_ON},          {LIT_RUN_ERROR_CRASH, FALSE, LIT_REPORT_INCIDENT},
+        {LIT_RUN_ERROR_BUILD, TRUE, LIT_MOVE_ON},          {LIT_RUN_ERROR_BUILD, FALSE, LIT_REPORT_INCIDENT},
+        {LIT_RUN_ERROR_DRIVER, TRUE, LIT_REPORT_INCIDENT},
     };
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
         LitFailure failure = crash;
         failure.are_halves_done = TRUE;
         failure.cause = cases[c].cause;
         failure.is_unclaimed = cases[c].is_unclaimed;
-        failure.halves_time = cases[c].halves_time;
         g_assert_cmpint(lit_recovery_step(&failure), ==, cases[c].step);
     }
+}
+
+static void a_test_that_hangs_says_nothing_of_size(void)
+{
+    LitFailure failure = {.cause = LIT_RUN_ERROR_TIMEOUT, .tests = 8, .are_halves_done = TRUE, .is_explained = TRUE};
+    g_assert_cmpint(lit_recovery_step(&failure), ==, LIT_MOVE_ON);
 }
 
 /* Follows the steps as the queue does, with either result of each probe. */
@@ -112,6 +116,7 @@ int main(int argc, char **argv)
     g_test_add_func("/recovery/half", a_half_is_halved_without_a_probe);
     g_test_add_func("/recovery/loss", only_a_launch_counts_as_a_loss);
     g_test_add_func("/recovery/incident", a_sound_driver_gets_no_incident);
+    g_test_add_func("/recovery/hang", a_test_that_hangs_says_nothing_of_size);
     g_test_add_func("/recovery/ends", every_recovery_ends);
     return g_test_run();
 }
