@@ -17,6 +17,11 @@ gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
 static void consider(LitControl *control, const char *kind, LitTest *candidate, LitFeatures features)
 {
     g_autoptr(LitTest) weaker = candidate;
+    LitFeatures available = features | lit_test_needs(control->original->test);
+    if (weaker && lit_test_needs(weaker) & ~available & LIT_FEATURE(ATOMIC_DEVICE)) {
+        weaker = lit_control_without_device_scope(candidate);
+        lit_test_free(candidate);
+    }
     LitRules rules = control->original->rules;
     rules.marks_x86 = TRUE;
     g_autoptr(LitAnalysis) analysis = weaker ? lit_analyse(weaker, rules, NULL) : NULL;
@@ -66,7 +71,7 @@ static void try_candidates(LitControl *control, LitFeatures features)
     if (test->n_threads > 1 && (!control->test || (!control->shows_on_x86 && control->is_narrow && has_update(test))))
         consider(control, "split", lit_control_split(test), features);
     if (!control->test && test->n_threads > 1)
-        consider(control, "widened", lit_control_widened(test, !(features & LIT_FEATURE(ATOMIC_DEVICE))), features);
+        consider(control, "widened", lit_control_widened(test), features);
     if (!control->test && test->n_stages > 1)
         consider(control, "reversed", lit_control_reversed(test), features);
     /* Nearly any test forbids some swap. That is worth a control only where it is what the test is about. */

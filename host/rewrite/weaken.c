@@ -256,7 +256,7 @@ static LitNode **widen_store(LitTest *test, LitThread *thread, LitNode **link)
 }
 
 /* OpenCL has no narrow atomics, so each narrow element gets an int of its own. */
-LitTest *lit_control_widened(const LitTest *test, gboolean uses_1x)
+LitTest *lit_control_widened(const LitTest *test)
 {
     g_autoptr(LitTest) copy = lit_parse_text(test->source->path, test->source->text, NULL);
     gboolean has_widened = FALSE;
@@ -279,7 +279,7 @@ LitTest *lit_control_widened(const LitTest *test, gboolean uses_1x)
         }
         copy->locations[call->address->index].type = call->address->type = LIT_INT;
         call->scope = MAX(LIT_WORK_GROUP, lit_threads_span(test, location->accessors));
-        make_access(copy, call, uses_1x);
+        make_access(copy, call, FALSE);
     }
     return has_widened ? reparse(copy) : NULL;
 }
@@ -312,5 +312,48 @@ LitTest *lit_control_reversed(const LitTest *test)
     g_autoptr(LitTest) copy = lit_parse_text(test->source->path, test->source->text, NULL);
     for (int t = 0; t < copy->n_threads; t++)
         copy->threads[t]->stage = copy->n_stages - 1 - copy->threads[t]->stage;
+    return reparse(copy);
+}
+
+/* OpenCL 1.x can exchange a float, but read one only as an integer. */
+static void make_legacy(LitTest *test, LitNode *call)
+{
+    if (call->operand || call->address->type != LIT_FLOAT) {
+        make_access(test, call, TRUE);
+        return;
+    }
+    LitNode *load = make(test, *call);
+    load->type = load->address->type = LIT_INT;
+    make_access(test, load, TRUE);
+    *call = (LitNode){.kind = LIT_NODE_OPERATOR,
+                      .op = LIT_OP_REINTERPRET,
+                      .type = LIT_FLOAT,
+                      .left = load,
+                      .next = g_steal_pointer(&load->next)};
+}
+
+LitTest *lit_control_without_device_scope(const LitTest *control)
+{
+    g_autoptr(LitTest) copy = lit_parse_text(control->source->path, control->source->text, NULL);
+    g_autoptr(GPtrArray) accesses = accesses_of(copy, copy->n_threads);
+    /* In global memory, an atomic of OpenCL 1.x would race with one of work-group scope. */
+    gboolean is_wide[LIT_MAX_LOCATIONS] = {0};
+    for (guint a = 0; a < accesses->len; a++) {
+        const LitNode *call = accesses->pdata[a];
+        const LitLocation *location = &copy->locations[call->address->index];
+        is_wide[call->address->index] |= lit_threads_span(copy, location->accessors) > LIT_WORK_GROUP ||
+                                         (call->builtin->traits & LIT_IS_LEGACY && location->space == LIT_GLOBAL);
+    }
+    for (guint a = 0; a < accesses->len; a++) {
+        LitNode *call = accesses->pdata[a];
+        if (call->scope != LIT_DEVICE || call->builtin->traits & (LIT_IS_LEGACY | LIT_IS_PLAIN))
+            continue;
+        if (!is_wide[call->address->index])
+            call->scope = LIT_WORK_GROUP;
+        else if (lit_node_is_update(call) || lit_types[call->address->type].bytes < 4)
+            return NULL;
+        else
+            make_legacy(copy, call);
+    }
     return reparse(copy);
 }

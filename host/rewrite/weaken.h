@@ -14,12 +14,15 @@ LitTest *lit_control_split(const LitTest *test);
  * a load. An exchange whose result is unused is only a store. */
 LitTest *lit_control_demoted(const LitTest *test, int n_threads);
 
-/* Each store of 8 or 16 bits also rewrites the element beside it. Orders, fences and barriers stay. It does
- * so with relaxed atomics, or with those of OpenCL 1.x. */
-LitTest *lit_control_widened(const LitTest *test, gboolean uses_1x);
+/* Each store of 8 or 16 bits also rewrites the element beside it. Orders, fences and barriers stay. */
+LitTest *lit_control_widened(const LitTest *test);
 
 /* As relaxed, and the thread's first two neighbouring accesses to one location have changed places. */
 LitTest *lit_control_swapped(const LitTest *test, int thread);
 
 /* The stages run from last to first, and all else is as it was. */
 LitTest *lit_control_reversed(const LitTest *test);
+
+/* One of the above, for a device without device-scope atomics. Its relaxed loads and stores of that scope get
+ * work-group scope where that is enough, and become atomics of OpenCL 1.x elsewhere. */
+LitTest *lit_control_without_device_scope(const LitTest *control);

@@ -80,6 +80,26 @@ static void each_weakness_has_its_twin(void)
     }
 }
 
+/* A device with no optional order or scope can compile a control for each test that it runs. */
+static void the_minimum_loses_no_control(void)
+{
+    const LitFeatures of_data =
+        LIT_FEATURE(ATOMIC_64) | LIT_FEATURE(DOUBLE) | LIT_FEATURE(ADDRESS_64) | LIT_FEATURE(SVM_COARSE);
+    guint controls = 0;
+    for (guint e = 0; e < full->len; e++) {
+        const LitTest *test = test_at(e);
+        if (lit_test_needs(test) & ~of_data || test->n_threads == 1 || test->is_direct)
+            continue;
+        g_test_message("%s", test->name);
+        g_autoptr(LitAnalysis) analysis = analyse(test, "opencl");
+        g_autoptr(LitControl) control = lit_control_find(analysis, of_data);
+        g_assert_true(control->test || lit_answer(analysis) != LIT_ANSWER_NEVER);
+        g_assert_true(!control->test || !(lit_test_needs(control->test) & ~of_data));
+        controls += control->test != NULL;
+    }
+    g_assert_cmpuint(controls, >=, 1000);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -88,5 +108,6 @@ int main(int argc, char **argv)
     g_test_add_func("/suite/names", names_are_unique_and_sentences_present);
     g_test_add_func("/suite/conditions", each_condition_is_a_real_cycle);
     g_test_add_func("/suite/twins", each_weakness_has_its_twin);
+    g_test_add_func("/suite/minimum", the_minimum_loses_no_control);
     return g_test_run();
 }
