@@ -56,7 +56,7 @@ static void add_access(LitDraft *draft, gboolean writes, LitDraftStep step)
     else if (kind == LIT_AS_ATOMICS)
         step.builtin = lit_builtin_find(writes ? "atomic_store" : "atomic_load");
     else
-        step.builtin = lit_draft_choose(draft, writes ? "xchg" : "add");
+        step.builtin = lit_draft_choose(draft, writes ? "xchg" : style->load_update ? style->load_update : "add");
     add_step(draft, step);
 }
 

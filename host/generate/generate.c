@@ -87,6 +87,15 @@ static const Recipe core_recipes[] = {
     {"Relay",                  "queue event finish",                      "buffer",   "-"},
     {"RoundTrip",              "event",                                   "buffer svm", "-"},
 
+    /* Across work-groups it has only the atomics of OpenCL 1.x. There mem_fence forbids nothing, though old code counts on it. */
+    {"CoRW CoLB MP-CO",        "1x",                                      "apart",    "-"},
+    {"CoRR",                   "1x-or 1x-cas",                            "apart",    "-"},
+    {"MP-CO",                  "atom",                                    "apart",    "long"},
+    {"Sub Or And Inc Dec",     "atom",                                    "apart",    "long"},
+    {"MP SB LB 2+2W WRC IRIW", "1x-mem-fence",                            "apart",    "-"},
+    {"MP SB WRC",              "1x-mem-fence",                            "wg",       "-"},
+    {"MP ISA2",                "1x-rw-fences",                            "local",    "-"},
+
     {"Add Min",                "rlx",                                     "local",    "long"},
     {"MP",                     "rel-acq fences",                          "sg sg-local local-generic host host-first", "-"},
     {"Add",                    "rlx",                                     "sg sg-local local-generic host", "-"},
@@ -105,6 +114,8 @@ static const Recipe textbook_recipes[] = {
     {COHERENCE " TAS " UPDATES, "rlx rel-acq sc 1x",                      "apart",    "-"},
     {COHERENCE " TAS " UPDATES, "rlx",                                    "wg local", "-"},
     {COHERENCE " " UPDATES,    "1x",                                      "local",    "-"},
+    {PAIRS " IRIW " TRIPLES,   "1x 1x-mem-fence",                         "apart",    "-"},
+    {"MP SB",                  "1x-or 1x-cas 1x-rw-fences",               "apart",    "-"},
     {0},
 };
 
@@ -133,6 +144,12 @@ static const Recipe full_recipes[] = {
     {PAIRS,                    "sg-barrier sg-barrier-scope",             "sg sg-local", "-"},
     {STAGED,                   "queue event finish",                      "buffer svm", "- long"},
     {"Relay Download",         "flush-finish",                            "buffer svm", "-"},
+    {COHERENCE,                "1x-or 1x-cas",                            "apart wg local", "-"},
+    {COHERENCE,                "atom",                                    "apart wg local", "long"},
+    {LEGACY_UPDATES,           "1x atom",                                 "wg",       INTEGERS},
+    {PAIRS " SB-own " TRIPLES " " MORE_TRIPLES " IRIW IRRWIW IRWIW RelSeq RelSeq2", "1x-mem-fence 1x-rw-fences", "wg local mixed", "-"},
+    {PAIRS,                    "atom-mem-fence",                          "wg local", "long"},
+    {TRIPLES " " MORE_TRIPLES " RelSeq RelSeq2", "mem-fence rw-fences",   "wg local mixed", "-"},
     {0},
 };
 

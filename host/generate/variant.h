@@ -47,6 +47,7 @@ typedef struct {
     LitForm form;
     LitAccessKind kind;
     const char *fence_function; /* in place of atomic_work_item_fence; an update goes to a location of its own */
+    const char *load_update;    /* a word of lit_function_for, where updates stand for loads; "add" if NULL */
     int failure_weakening;      /* the steps by which a compare-exchange's failure order is below `load` */
     LitLink link;
 } LitStyle;
