@@ -72,8 +72,10 @@ char *lit_batch_source(LitBatch batch, LitGeometry geometry, const LitTarget *ta
     for (guint s = 0; s < batch.length; s++) {
         LitSubject *subject = batch.subjects[s];
         tests[s] = (LitLoadedTest){.subject = subject, .test = lit_program_add(program, subject->entry->test)};
-        if (subject->result->control)
+        if (subject->result->control) {
             tests[s].control = lit_program_add(program, subject->control->test);
+            lit_compiled_pair(&tests[s].test, &tests[s].control);
+        }
     }
     return lit_program_source(program);
 }

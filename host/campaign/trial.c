@@ -59,6 +59,12 @@ static gboolean has_too_many_outcomes(const LitTrial *t)
     return t->result->outcomes->len > t->loaded->subject->analysis->states->len + MAX_OUTCOMES;
 }
 
+/* The instances that gave up may be just the contended ones, and a pass must not rest on the others. */
+static gboolean is_evidence(const LitCounts *of_test)
+{
+    return !of_test->gave_up;
+}
+
 /* Returns whether a forbidden outcome is new. */
 static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitSettings *settings, LitYield *yield)
 {
@@ -82,7 +88,8 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     result->repeated += t->seeds.is_repeated ? yield->instances : 0;
     result->overlapping += yield->overlapping;
     result->gave_up += counts->gave_up;
-    result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
+    if (is_evidence(counts))
+        result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
     result->launches++;
     result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
     /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */
@@ -98,7 +105,7 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     return is_alarming;
 }
 
-static void add_control_counts(LitTrial *t, const LitCounts *counts, LitYield *yield)
+static void add_control_counts(LitTrial *t, const LitCounts *counts, const LitCounts *of_test, LitYield *yield)
 {
     guint64 targets = 0;
     for (guint r = 0; r < counts->n_rows; r++) {
@@ -108,7 +115,7 @@ static void add_control_counts(LitTrial *t, const LitCounts *counts, LitYield *y
     }
     t->result->control->launches++;
     t->result->control->count += targets;
-    t->result->sightings += targets > 0 && yield->instances > 0;
+    t->result->sightings += targets > 0 && is_evidence(of_test);
     yield->hits += targets;
     yield->judged = yield->instances;
 }
@@ -196,7 +203,7 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_cont
     yield->seconds = lit_pace_seconds(&t->pace) - start;
     gboolean is_alarming = add_test_counts(t, of_test, settings, yield);
     if (of_control)
-        add_control_counts(t, of_control, yield);
+        add_control_counts(t, of_control, of_test, yield);
     lit_result_judge(t->result);
     if (is_alarming) {
         lit_subject_keep_program(t->loaded->subject, t->loaded->program);
@@ -231,6 +238,7 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
     t->sizing.rotation++;
     t->sizing.instances = round.instances;
     t->sizing.most_instances = round.most_instances;
+    t->sizing.timed_instances = round.timed_instances;
     t->sizing.proves_overlap = round.proves_overlap;
     LitYield yield = {.is_small = round.is_small};
     guint64 launches = t->result->launches;
@@ -288,7 +296,7 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
         LitOutcome *outcome = result->outcomes->pdata[o];
         g_hash_table_insert(t->outcomes, outcome->state, outcome);
     }
-    lit_tuner_start_test(tuner, lit_pace_enough_share(&t->pace));
+    lit_tuner_start_test(tuner, lit_pace_goal(&t->pace));
     return t;
 }
 

@@ -49,7 +49,7 @@ void lit_host_group_play(LitHostGroup *group)
                    .most_spins = group->launch->host_spin_budget,
                    .refill = plan->refill * plan->chunk,
                    .most_lag = plan->lag};
-    size_t span = (size_t)plan->chunk * (size_t)group->launch->lanes;
+    size_t span = lit_plan_span(plan);
     for (guint chunk = 0; chunk < plan->clusters * plan->chunks; chunk++) {
         if (group->harness)
             prepare_chunk(group, &party, chunk, span);

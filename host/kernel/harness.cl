@@ -22,15 +22,19 @@
  *    up here, by the work-group that owns them, with a barrier on either side of the chunk where it has several
  *    work-items. Otherwise the harness only loads from cells, to warm the cache, and only from padding or from
  *    locations that no such load can race with. Arrivals, noise and contended stores go to the harness buffer.
+ *    Without atomics of device scope these accesses, but for the arrivals, are plain. Then only padding is preloaded,
+ *    which no work-item writes, and noise and contended stores go to a word that is the work-item's own.
  *
- *    So all that is left to the settings is who plays a thread, and when. The threads of a test group always share a
- *    work-group. Multiplexing several test groups onto one, a barrier between chunks and every delay can only add order
- *    or bring threads closer than the test asks. That may hide an allowed outcome, but cannot add one. Threads that
- *    must share a sub-group are neighbours and report theirs; if the driver splits them, the test is skipped.
+ *    So all that is left to the settings is who plays a thread, and when; a lane that is not active only passes the
+ *    barriers. The threads of a test group always share a work-group. Multiplexing several test groups onto one, a
+ *    barrier between chunks and every delay can only add order or bring threads closer than the test asks. That may
+ *    hide an allowed outcome, but cannot add one. Threads that must share a sub-group are neighbours and report
+ *    theirs; if the driver splits them, the test is skipped.
  *
  *    Nothing above needs the rendezvous to succeed. When it times out, the parties play the chunk apart, which is one
  *    more legal schedule. When a loop of the test spends its budget, the thread skips the rest of its code, which the
- *    test could not do; so it says that it gave up, and the whole instance is left out of the count.
+ *    test could not do; so it says that it gave up, and the whole instance is left out of the count. Those may be just
+ *    the contended instances, so such a launch can fail a test, but is no evidence for a pass.
  *
  * 2. A broken driver gives a failure or an error, never a wrong histogram or a hang.
  *
@@ -52,8 +56,8 @@
  *
  *    Every wait is paid from a budget, and every other loop has a count from the plan. A budget is refilled only by a
  *    wait that ended well, and never beyond its start. So a launch ends whichever work-groups are resident, and
- *    whatever the atomics return. A driver that hangs or crashes all the same does so in a worker process, under a
- *    time-out. */
+ *    whatever the atomics return; steps.c says how soon, and must follow any change to the loops below. A driver that
+ *    hangs or crashes all the same does so in a worker process, under a time-out. */
 /* The harness around the tests. It orders nothing inside an instance, and trusts no atomic to work. */
 
 @EXTENSIONS@
@@ -65,9 +69,16 @@ typedef ulong LitBits;
 #if HAS_DEVICE_SCOPE
 #define PEEK(p) atomic_load_explicit((global atomic_uint *)(p), memory_order_relaxed, SCOPE)
 #define POST(p, v) atomic_store_explicit((global atomic_uint *)(p), v, memory_order_relaxed, SCOPE)
+#define NOISE_WORD(line) (harness + (line) * LIT_LINE_WORDS)
+#define LOAD(p) PEEK(p)
+#define STORE(p, v) POST(p, v)
 #else
 #define PEEK(p) atomic_or((volatile global uint *)(p), 0u)
 #define POST(p, v) atomic_xchg((volatile global uint *)(p), v)
+/* Plain accesses must not race, so each work-item has a word of its own, on a line with other work-groups' words. */
+#define NOISE_WORD(line) (harness + plan->own_words_at + get_local_id(0) * get_num_groups(0) + get_group_id(0))
+#define LOAD(p) (*(volatile global uint *)(p))
+#define STORE(p, v) (*(volatile global uint *)(p) = (v))
 #endif
 
 @BUDGET@
@@ -85,11 +96,12 @@ typedef struct {
   global uchar *bytes;
   global long *wide;
   ulong multiplier;
-  uint count, cell_words, pitch, gap, local_gap;
+  uint count, cell_words, pitch, gap, local_gap, active_lanes;
   uint first; /* instance of the chunk */
   uint loop_budget, most_loop_budget, refill, finished;
 } Arena;
 
+#define ACTIVE_LANES(of) (LANES > 1 ? (of)->active_lanes : 1)
 #define GLOBAL_CELL(cell, i) (a->cells + (size_t)(i) * a->pitch + (size_t)(cell) * a->gap)
 #define LOCAL_CELL(cell, i) (a->scratch + ((i) - a->first) * a->cell_words + (cell) * a->local_gap)
 /* The compiler cannot tell which memory these generic pointers lead to, though the count is never 0. */
@@ -141,28 +153,26 @@ static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
   for (uint p = 0; p < plan->n_preloads; p++) {
     global uint *word = a->cells + plan->preloads[p];
     for (uint i = a->first + item * hop; i < end; i += hop * SLOTS * LANES)
-      (void)PEEK(word + (size_t)i * a->pitch);
+      (void)LOAD(word + (size_t)i * a->pitch);
   }
 }
 
-static void make_noise(global uint *harness, global const LitPlan *plan, uint line, uint rounds)
+static void make_noise(global uint *word, uint pattern, uint rounds)
 {
   __attribute__((opencl_unroll_hint(1)))
   for (uint access = 0; access < 2 * rounds; access++) {
-    global uint *word = harness + (line & (plan->stress_lines - 1)) * LIT_LINE_WORDS;
-    if (plan->stress_pattern >> access % 2 & 1)
-      (void)PEEK(word);
+    if (pattern >> access % 2 & 1)
+      (void)LOAD(word);
     else
-      POST(word, access);
+      STORE(word, access);
   }
 }
 
 /* Lasts until the cluster of that arrival is done. That cluster may not even have started, so there is a bound. */
-__attribute__((noinline)) static void stress(global uint *harness, global const LitPlan *plan, global uint *arrival,
-                                             uint line)
+__attribute__((noinline)) static void stress(global const LitPlan *plan, global uint *arrival, global uint *word)
 {
   for (uint chunk = 0; chunk < plan->chunks && PEEK(arrival) < plan->chunks; chunk++)
-    make_noise(harness, plan, line, plan->stress);
+    make_noise(word, plan->stress_pattern, plan->stress);
 }
 
 /* Returns the rounds that it really made. */
@@ -272,19 +282,23 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   }
 
   const uint item = get_local_id(0), cluster_groups = plan->cluster_groups;
-  const uint position = (get_group_id(0) * plan->shuffle + plan->shift) % get_num_groups(0);
-  const uint all_clusters = get_num_groups(0) / cluster_groups;
-  const uint cluster = plan->spreads ? position % all_clusters : position / cluster_groups;
-  const uint group = plan->spreads ? position / all_clusters : position % cluster_groups;
+  const uint wave_groups = get_num_groups(0) / plan->waves, wave_clusters = wave_groups / cluster_groups;
+  const uint position = ((uint)get_group_id(0) % wave_groups * plan->shuffle + plan->shift) % wave_groups;
+  const uint in_wave = plan->spreads ? position % wave_clusters : position / cluster_groups;
+  const uint cluster = in_wave * plan->waves + (uint)get_group_id(0) / wave_groups;
+  const uint group = plan->spreads ? position / wave_clusters : position % cluster_groups;
 #if PACKS_SLOTS
   report[LIT_REPORT_SUB_GROUP] = get_sub_group_id();
 #endif
   const uint slot = ((plan->packs_slots ? item : item / LANES) + plan->rotation) % SLOTS;
-  const uint rank = plan->packs_slots ? item / SLOTS : item;
+  const uint rank = plan->packs_slots ? item / SLOTS : item % LANES, lanes = ACTIVE_LANES(plan);
+  const bool is_active = LANES == 1 || rank < lanes, is_noisy = LANES == 1 || rank % LIT_LANES_FOR_NOISE == 0;
   const uint twist = (PACKS_SLOTS ? group : group * SLOTS + slot) * plan->scatter;
-  const uint lane = (rank * (2 * twist + 1) + twist / LANES) % LANES;
+  const uint lane = (rank * (2 * twist + 1) + twist / LANES) & (lanes - 1);
   const uint chunks = cluster < plan->clusters ? plan->chunks : 0;
-  const uint span = plan->chunk * LANES, step = plan->step * LANES;
+  const uint span = plan->chunk * lanes, step = plan->step * lanes;
+  const uint pre_stress = is_noisy ? plan->pre_stress : 0, most_skew = is_noisy ? plan->skew : 0;
+  const uint last_line = plan->stress_lines - 1, pattern = plan->stress_pattern;
   global uint *arrivals =
       harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
   uint steps = 0;
@@ -293,7 +307,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   Arena arena = {.plan = plan, .cells = cells + LIT_LINE_WORDS, .scratch = (local uint *)scratch,
                  .bytes = (global uchar *)(harness + plan->bytes_at), .wide = wide + 1, .multiplier = plan->multiplier,
                  .count = plan->count, .cell_words = plan->cell_words, .pitch = plan->pitch, .gap = plan->gap,
-                 .local_gap = span * plan->cell_words, .loop_budget = plan->loop_budget,
+                 .local_gap = span * plan->cell_words, .active_lanes = lanes, .loop_budget = plan->loop_budget,
                  .most_loop_budget = plan->loop_budget, .refill = plan->refill};
 @if STEERING
   const uint roles_of_first_slot = roles_of(plan, group, 0);
@@ -315,21 +329,22 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 #if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    make_noise(harness, plan, cluster + slot, plan->pre_stress);
-    idle(plan, skew(chunk, group * SLOTS + slot, plan->skew));
+    make_noise(NOISE_WORD((cluster + slot) & last_line), pattern, pre_stress);
+    idle(plan, skew(chunk, group * SLOTS + slot, most_skew));
 
-    for (uint from = arena.first, assignment = group; from < end; from += step) {
+    for (uint from = arena.first, assignment = group; from < (is_active ? end : 0); from += step) {
       /* A store to a line that the other work-groups want too holds up the stores behind it. */
       if (plan->contends)
-        POST(harness + (2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES * LIT_LINE_WORDS, chunk);
+        STORE(NOISE_WORD((2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES), chunk);
       for (uint row = plan->assignments[assignment]; row < plan->assignments[assignment + !plan->lockstep]; row++)
         play(&arena, plan->bodies[row][slot], from + lane, plan->step);
       assignment = assignment + plan->trades < cluster_groups ? assignment + plan->trades : 0;
     }
 #if HAS_LOCKSTEP
-    const uint roles = roles_of(plan, group, slot), lockstep_end = plan->lockstep ? end : arena.first;
+    const uint roles = is_active ? roles_of(plan, group, slot) : 0;
+    const uint lockstep_end = plan->lockstep ? end : arena.first;
     long saved[SAVED_WORDS];
-    for (uint from = arena.first; from < lockstep_end; from += LANES) {
+    for (uint from = arena.first; from < lockstep_end; from += lanes) {
 @LOCKSTEP@
     }
 #endif
@@ -340,8 +355,8 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, group, item, end, false);
 #endif
   }
-  if (cluster >= plan->clusters)
-    stress(harness, plan, arrivals, cluster + item);
+  if (cluster >= plan->clusters && (is_noisy || item <= last_line))
+    stress(plan, arrivals, NOISE_WORD((cluster + item) & last_line));
   gather(&arena, get_global_id(0), get_global_size(0));
 
   /* Some drivers end every loop in silence once a work-item has looped too often. */

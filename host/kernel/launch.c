@@ -1,37 +1,11 @@
 #include "kernel/launch.h"
 
 #include "kernel/direct/counts.h"
+#include "kernel/size.h"
 
 #include <string.h>
 
-enum {
-    MIN_CHUNKS = 32, /* twice the rendezvous that count as evidence */
-    MAX_RESULTS = 1 << 23,
-    MAX_CELL_WORDS = 1 << 23,
-    CPU_WAKING_SPINS = 1 << 18,
-    MAX_NOISE_ROUNDS = 1 << 23, /* of all work-items: a device may make them one after another */
-    USUAL_CELL_BYTES = 1 << 23,
-};
-
-typedef struct {
-    guint per_lane, cluster_words, spin_budget, loop_budget, refill, host_spin_budget;
-} Limits;
-
-/* A spin takes a GPU hundreds of times longer than a CPU, whose cells should also stay in its cache. */
-static const Limits limits_of[LIT_LAYOUTS] = {
-    [LIT_LAYOUT_CPU] = {.per_lane = 1 << 19,
-                        .cluster_words = 1 << 20,
-                        .spin_budget = 1 << 22,
-                        .loop_budget = 1 << 20,
-                        .refill = 1 << 9,
-                        .host_spin_budget = 1 << 21},
-    [LIT_LAYOUT_GPU] = {.per_lane = 1 << 12,
-                        .cluster_words = MAX_CELL_WORDS,
-                        .spin_budget = 1 << 14,
-                        .loop_budget = 1 << 12,
-                        .refill = 1 << 4,
-                        .host_spin_budget = 1 << 24},
-};
+enum { USUAL_CELL_BYTES = 1 << 23 };
 
 static void assign_host_threads(LitLaunch *launch, const LitTest *test, int host_groups)
 {
@@ -96,7 +70,7 @@ static guint greatest_common_divisor(guint a, guint b)
 static void shuffle_groups(LitLaunch *launch, GRand *random)
 {
     LitPlan *plan = &launch->plan;
-    gint32 groups = (gint32)launch->groups;
+    gint32 groups = (gint32)(launch->groups / plan->waves);
     plan->shift = (guint)g_rand_int_range(random, 0, groups);
     do
         plan->shuffle = (guint)g_rand_int_range(random, 1, groups + 1);
@@ -143,104 +117,11 @@ static void list_columns(LitLaunch *launch, const LitTest *test)
             launch->columns[launch->n_columns++] = result_column(test, t, column++, LIT_INT);
 }
 
-/* Bounds every wait and every loop of the harness, so that a launch ends whichever work-groups are resident. */
-static void bound_loops(LitLaunch *launch, const LitTarget *target, const LitSettings *settings, int halvings)
-{
-    LitPlan *plan = &launch->plan;
-    Limits limits = limits_of[target->layout];
-    guint per_lane = MAX(limits.per_lane >> halvings, MIN_CHUNKS);
-    /* The threads of a CPU driver wake up one after another, whatever the layout. */
-    limits.spin_budget = MAX(limits.spin_budget, target->is_on_host_cores ? CPU_WAKING_SPINS : 0);
-    plan->spin_budget = halvings ? MIN(limits.spin_budget, per_lane) : limits.spin_budget;
-    plan->loop_budget = halvings ? MIN(limits.loop_budget, per_lane) : limits.loop_budget;
-    plan->refill = halvings ? 0 : limits.refill;
-    launch->host_spin_budget = limits.host_spin_budget;
-    guint items = plan->clusters * plan->cluster_groups * (guint)(launch->slots * launch->lanes);
-    guint most_noise = MIN(plan->spin_budget, MAX_NOISE_ROUNDS / items) / plan->chunks;
-    plan->stress = MIN((guint)settings->stress >> halvings, most_noise);
-    plan->pre_stress = MIN((guint)settings->pre_stress >> halvings, most_noise);
-    plan->lag = plan->parties > 1 ? (guint)settings->lag >> halvings : 0;
-    plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
-}
-
 /* A test group's local memory cannot follow its threads to another work-group. */
 static gboolean can_trade(const LitLaunch *launch, const LitTest *test)
 {
     return launch->plan.cluster_groups > 1 && !launch->plan.lockstep && launch->n_stages == 1 &&
            !lit_test_has_local(test);
-}
-
-static guint clusters_wanted(const LitPlan *plan, const LitTarget *target, const LitSettings *settings)
-{
-    /* A host group keeps up with one cluster at most. */
-    return plan->parties > plan->cluster_groups
-               ? 1
-               : MAX((guint)(target->concurrent_groups * settings->occupancy) / 100 / plan->cluster_groups, 1);
-}
-
-/* For what grows with the instances. The other half of a buffer is left for padding. */
-static guint64 buffer_room(const LitTarget *target)
-{
-    return target->buffer_bytes ? target->buffer_bytes / 2 : G_MAXUINT32;
-}
-
-/* The most that an instance adds to any one buffer. A cluster has MIN_CHUNKS of them in each lane, or there is one
- * cluster, and it may bring another that stresses memory. */
-static guint64 bytes_per_instance(const LitLaunch *launch, guint columns, guint cell_words)
-{
-    size_t lanes = (size_t)launch->lanes;
-    size_t group_words = LIT_LINE_WORDS + (size_t)launch->slots * lanes * LIT_REPORT_WORDS;
-    size_t cluster_bytes =
-        2 * sizeof(guint32) * group_words * launch->plan.cluster_groups * (size_t)(launch->n_stages + 1);
-    size_t in_harness = columns + cluster_bytes / (MIN_CHUNKS * lanes) + 1;
-    return MAX(MAX(sizeof(guint32) * cell_words, sizeof(LitValue) * columns), in_harness);
-}
-
-static void choose_size(LitLaunch *launch, const LitTest *test, const LitTarget *target, const LitSettings *settings,
-                        LitSizing sizing, guint words_per_instance)
-{
-    LitPlan *plan = &launch->plan;
-    Limits limits = limits_of[target->layout];
-    guint lanes = (guint)launch->lanes;
-    guint per_lane = MAX(limits.per_lane >> sizing.halvings, MIN_CHUNKS);
-    guint clusters = clusters_wanted(plan, target, settings);
-
-    /* Room is left for every column that a control could have, so that it gets the same size. */
-    guint columns = (guint)(test->n_observed + test->n_threads);
-    guint room = MIN((guint)MIN((guint64)limits.cluster_words * clusters, MAX_CELL_WORDS) / words_per_instance,
-                     MAX_RESULTS / columns);
-    room = (guint)MIN(room, buffer_room(target) / bytes_per_instance(launch, columns, words_per_instance));
-    size_t local_bytes = lit_local_bytes_needed(test) * lanes;
-    plan->chunk = (guint)settings->chunk;
-    while (plan->chunk > 1 && (plan->chunk * MIN_CHUNKS > MIN(per_lane, room / lanes / clusters) ||
-                               plan->chunk * local_bytes > lit_local_bytes_usable(target)))
-        plan->chunk /= 2;
-    gboolean has_steps = !plan->lockstep && (plan->assignments[1] > 1 || plan->contends || plan->trades);
-    plan->step = has_steps ? MIN((guint)settings->step, plan->chunk) : plan->chunk;
-    launch->local_bytes = MAX(plan->chunk * local_bytes, sizeof(guint64));
-
-    guint span = plan->chunk * lanes;
-    g_assert(span > 0 && plan->cluster_groups > 0);
-    guint fewest_chunks = sizing.proves_overlap ? 2 * MIN_CHUNKS : 2;
-    if (sizing.most_instances)
-        clusters = (guint)CLAMP(sizing.most_instances / span / fewest_chunks, 1, clusters);
-    plan->clusters = CLAMP(room / (span * MIN_CHUNKS), 1, clusters);
-    guint64 wished = (sizing.instances - 1) / ((guint64)span * plan->clusters) + 1;
-    guint most = MIN(per_lane / plan->chunk, room / (span * plan->clusters));
-    plan->chunks = (guint)MIN(MAX(wished, fewest_chunks), MAX(most, MIN_CHUNKS));
-    plan->count = plan->clusters * plan->chunks * span;
-}
-
-/* On a CPU, stress takes only the cores that no test thread needs. */
-static guint stressing_clusters(const LitPlan *plan, const LitTarget *target)
-{
-    if (!plan->stress)
-        return 0;
-    if (target->layout == LIT_LAYOUT_GPU)
-        return plan->clusters / 2 + 1;
-    return plan->parties > plan->cluster_groups
-               ? 0
-               : MAX((guint)target->concurrent_groups / plan->cluster_groups, plan->clusters) - plan->clusters;
 }
 
 static void put_initial(guint8 *bytes, const LitTest *test, guint cell)
@@ -318,17 +199,18 @@ static guint reports_size(const LitLaunch *launch)
     return round_up((guint)(launch->groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
 }
 
-static void lay_out_harness_buffer(LitLaunch *launch)
+static void lay_out_harness_buffer(LitLaunch *launch, const LitTarget *target)
 {
     LitPlan *plan = &launch->plan;
     guint stages = (guint)lit_launch_plans(launch);
     guint result_columns = plan->first_gathered + plan->n_gathered;
-    launch->group_size = (size_t)launch->slots * (size_t)launch->lanes;
     plan->canary = 3;
     plan->one = 1;
     plan->stamp_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
     plan->arrivals_at = plan->stamp_at + LIT_LINE_WORDS;
-    plan->reports_at = plan->arrivals_at + stages * arrivals_size(launch);
+    plan->own_words_at = plan->arrivals_at + stages * arrivals_size(launch);
+    guint own_words = target->has_device_scope ? 0 : (guint)(launch->groups * launch->group_size);
+    plan->reports_at = plan->own_words_at + round_up(own_words, LIT_LINE_WORDS);
     plan->bytes_at = plan->reports_at + stages * reports_size(launch);
     launch->harness_bytes =
         sizeof(guint32) * plan->bytes_at + round_up(result_columns * plan->count, LIT_PATTERN_BYTES);
@@ -347,6 +229,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
     *launch = (LitLaunch){.seed = sizing.seed,
                           .slots = compiled->geometry.slots,
                           .lanes = compiled->geometry.lanes,
+                          .group_size = (size_t)compiled->geometry.slots * (size_t)compiled->geometry.lanes,
                           .packs_slots = compiled->geometry.packs_slots,
                           .memory = test->memory,
                           .n_stages = test->n_stages};
@@ -358,13 +241,14 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
                       .cell_words = lit_cell_words(test),
                       .rotation = sizing.rotation % (guint)compiled->geometry.slots,
                       .shuffle = 1,
+                      .active_lanes = (guint)compiled->active_lanes,
                       .stress_lines = (guint)settings->stress_lines,
                       .stress_pattern = (guint)settings->stress_pattern,
                       .n_cells = (guint)test->n_cells};
     /* llvmpipe 22.3 takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than
      * others. */
     plan->packs_slots = compiled->geometry.packs_slots || sizing.halvings > 0;
-    plan->contends = settings->contends && target->has_device_scope && plan->parties > 1;
+    plan->contends = settings->contends && plan->parties > 1;
     for (guint cell = 0; cell < plan->n_cells; cell++)
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;
     g_autoptr(GRand) random = g_rand_new_with_seed(sizing.seed);
@@ -384,13 +268,16 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
     gboolean is_on_one_core = target->layout == LIT_LAYOUT_CPU && plan->parties == 1;
     plan->pitch = MIN(plan->cell_words * (is_on_one_core ? 1 : (guint)settings->stride), LIT_LINE_WORDS);
     guint columns_of_cells = is_side_by_side ? 1 : MAX(plan->n_cells, 1);
-    guint64 fewest_cells = (guint64)MIN_CHUNKS * (guint)launch->lanes * columns_of_cells;
-    while (plan->pitch > plan->cell_words && fewest_cells * plan->pitch * sizeof(guint32) > buffer_room(target))
+    guint64 fewest_cells = (guint64)LIT_MIN_CHUNKS * (guint)launch->lanes * columns_of_cells;
+    while (plan->pitch > plan->cell_words && fewest_cells * plan->pitch * sizeof(guint32) > lit_buffer_room(target))
         plan->pitch /= 2;
     while (is_side_by_side && plan->pitch < instance_words)
         plan->pitch *= 2;
-    choose_size(launch, test, target, settings, sizing, plan->pitch * columns_of_cells);
-    bound_loops(launch, target, settings, sizing.halvings);
+    lit_choose_size(launch, &(LitSizeRequest){.compiled = compiled,
+                                              .target = target,
+                                              .settings = settings,
+                                              .sizing = sizing,
+                                              .words_per_instance = plan->pitch * columns_of_cells});
 
     /* An odd number of lines between columns keeps an instance's cells out of one cache set. */
     guint spare_lines = 2 * (guint)g_rand_int_range(random, 1, 8) + 1;
@@ -398,27 +285,32 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
     plan->gap = is_side_by_side ? plan->cell_words : column_words;
     launch->cell_bytes = sizeof(guint32) * column_words * columns_of_cells;
     plan_fills(launch, test, is_side_by_side);
-    if (settings->preloads && target->has_device_scope && plan->parties > 1)
+    if (settings->preloads && plan->parties > 1)
         plan_preloads(plan, compiled, is_side_by_side);
 
-    launch->groups = (size_t)(plan->clusters + stressing_clusters(plan, target)) * plan->cluster_groups;
     if (settings->shuffles)
         shuffle_groups(launch, random);
-    lay_out_harness_buffer(launch);
+    lay_out_harness_buffer(launch, target);
 }
 
 void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarget *target)
 {
-    *launch = (LitLaunch){.plan = {.cluster_groups = 1, .parties = 1},
+    *launch = (LitLaunch){.plan = {.cluster_groups = 1, .parties = 1, .waves = 1, .active_lanes = 1},
                           .n_stages = 1,
                           .groups = 1,
+                          .group_size = (size_t)geometry.slots * (size_t)geometry.lanes,
                           .slots = geometry.slots,
                           .lanes = geometry.lanes,
                           .local_bytes = sizeof(guint64)};
-    lay_out_harness_buffer(launch);
+    lay_out_harness_buffer(launch, target);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
-    launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, buffer_room(target));
+    launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, lit_buffer_room(target));
     launch->harness_bytes = MAX(launch->harness_bytes, launch->cell_bytes / 4);
+}
+
+guint lit_noisy_items(const LitLaunch *launch)
+{
+    return (guint)(launch->slots * ((launch->lanes - 1) / LIT_LANES_FOR_NOISE + 1));
 }
 
 int lit_launch_plans(const LitLaunch *launch)

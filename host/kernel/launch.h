@@ -9,7 +9,9 @@
 
 typedef struct {
     guint64 instances;       /* a wish: the launch may be bigger or smaller */
-    guint64 most_instances;  /* fewer clusters play to keep within this; 0 for no limit */
+    guint64 most_instances;  /* clusters, chunks and lanes shrink to keep about within this; 0 for no limit */
+    guint64 timed_instances; /* that these settings are known to play quickly. Only so may a GPU get more steps */
+    gboolean is_unbounded;   /* as early releases saved it: only clusters shrink, and steps have no bound */
     gboolean proves_overlap; /* it must be long enough for its rendezvous to count as evidence */
     int halvings;            /* how often a launch came back short */
     guint32 seed;            /* of the assignments, the permutations and the order of the results */
@@ -17,7 +19,7 @@ typedef struct {
     LitDictionary expected;  /* the values that the outcomes should have; never empty */
 } LitSizing;
 
-enum { LIT_MAX_HALVINGS = 12, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
+enum { LIT_MAX_HALVINGS = 12, LIT_CHUNKS_FOR_OVERLAP = 64, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
 
 typedef struct {
     size_t offset, size;
@@ -37,7 +39,7 @@ typedef struct {
     guint32 host_threads; /* 0 for a kernel */
 } LitStage;
 
-typedef struct {
+struct LitLaunch {
     LitPlan plan;
     guint32 seed; /* of its sizing, for a simulated device */
     size_t groups, group_size;
@@ -59,7 +61,7 @@ typedef struct {
     int group_of[LIT_MAX_RUN_THREADS]; /* each test group: the work-group of a cluster, or the host group after those */
     guint direct_kernel;               /* as in LitCompiledTest */
     LitInstance instance;              /* only for that */
-} LitLaunch;
+};
 
 /* A test and its control get the same launch from the same settings and sizing. */
 void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const LitTarget *target,
@@ -67,6 +69,9 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
 
 /* A launch that plays nothing. Some drivers finish compiling only at the first launch. */
 void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarget *target);
+
+/* The work-items of a work-group that make noise and idle. */
+guint lit_noisy_items(const LitLaunch *launch);
 
 /* One for each stage, and a last one that gathers the final values of locations, if any is observed. */
 int lit_launch_plans(const LitLaunch *launch);

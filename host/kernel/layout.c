@@ -4,8 +4,9 @@
 #include "kernel/interval.h"
 #include "kernel/outline.h"
 #include "kernel/steering.h"
+#include "kernel/waits.h"
 
-enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES = 1 << 15 };
+enum { GPU_LANES = 64, GPU_GROUP_SIZE = 256, WIDEST_SUB_GROUP = 128, LOCKSTEP_SLOTS = 4, MAX_LOCAL_BYTES = 1 << 15 };
 
 const char *const lit_layout_names[LIT_LAYOUTS] = {"cpu", "gpu"};
 
@@ -79,6 +80,19 @@ LitGeometry lit_geometry_within(LitGeometry geometry, int group_size)
     return geometry;
 }
 
+/* Whether two instances could take different ways to their barriers. */
+static gboolean takes_own_way(const LitTest *test)
+{
+    return lit_test_is_steered(test) && lit_test_has_decisions(test);
+}
+
+/* In lockstep, a lane that has taken a lock waits for a sibling that spins. That one's lock may be held by a lane of
+ * another sub-group that waits likewise, and then just the contended instances give up. */
+gboolean lit_test_needs_one_lane(const LitTest *test)
+{
+    return takes_own_way(test) || lit_waiting_threads(test) > 1;
+}
+
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
 {
     if (test->is_direct)
@@ -89,14 +103,18 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
                             .barriers = lit_test_has_barriers(test) ? barrier_sequence(test) : 0};
     for (int l = 0; l < test->n_locations; l++)
         geometry.packs_arrays |= lit_is_packed(&test->locations[l]);
-    /* Two instances that could take different ways to their barriers must not share a work-group. */
-    if (lit_test_is_steered(test) && lit_test_has_decisions(test))
-        geometry.lanes = 1;
     int members[LIT_MAX_THREADS] = {0};
     for (int t = 0; t < test->n_threads; t++) {
         members[test->threads[t]->work_group]++;
         geometry.slots = MAX(geometry.slots, members[test->threads[t]->work_group]);
     }
+    /* A thread that spins may starve the rest of its sub-group, so each slot fills one, even with lanes that idle. */
+    gboolean keeps_apart =
+        geometry.lanes > 1 && geometry.slots > 1 && !geometry.packs_slots && lit_waiting_threads(test);
+    if (keeps_apart && geometry.slots * WIDEST_SUB_GROUP <= GPU_GROUP_SIZE)
+        geometry.lanes = WIDEST_SUB_GROUP;
+    else if (!keeps_apart && takes_own_way(test))
+        geometry.lanes = 1;
     /* Each further geometry costs a build. */
     geometry.has_local = geometry.slots > 1 || lit_test_has_local(test);
     /* In smaller work-groups, pocl runs parts of a lockstep kernel twice. The spare slots play nothing. */
@@ -107,7 +125,7 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
         geometry.slots = 1 << g_bit_storage((gulong)geometry.slots - 1);
     while (geometry.lanes > 1 && (size_t)geometry.lanes * lit_local_bytes_needed(test) > lit_local_bytes_usable(target))
         geometry.lanes /= 2;
-    return lit_geometry_within(geometry, MIN(target->max_group_size, GPU_GROUP_SIZE));
+    return lit_geometry_within(geometry, MIN(target->max_group_size, keeps_apart ? G_MAXINT : GPU_GROUP_SIZE));
 }
 
 static gboolean barriers_agree(LitInterval a, LitInterval b)
@@ -145,8 +163,8 @@ LitClusterSize lit_cluster_size(const LitTest *test, const LitTarget *target)
     if (test->is_direct)
         return (LitClusterSize){.groups = test->n_work_groups};
     int hosts = lit_test_hosts(test);
-    /* One compute unit of a GPU holds several work-groups at once. Multiplexed, test groups could never overlap. */
-    int room = target->is_on_host_cores ? target->concurrent_groups : MAX(target->concurrent_groups, 2);
+    /* One compute unit of a GPU holds many work-groups at once, and some drivers report one whatever there are. */
+    int room = target->is_on_host_cores ? target->concurrent_groups : test->n_work_groups;
     LitClusterSize size = {.groups = MIN(test->n_work_groups - hosts, room), .host_groups = hosts};
     if (test->memory != LIT_FINE_SVM || hosts == 0)
         return size;

@@ -11,7 +11,7 @@ extern const char *const lit_layout_names[LIT_LAYOUTS];
 typedef struct {
     LitLayout layout;
     gboolean has_device_scope;
-    int concurrent_groups; /* the work-groups that can run at the same time */
+    int concurrent_groups; /* its compute units. Only on a CPU is that how many work-groups are resident */
     int max_group_size;
     guint64 local_bytes;
     int host_cores;
@@ -31,6 +31,9 @@ typedef struct {
 } LitGeometry;
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target);
+
+/* Whether two of its instances must not share a work-group. */
+gboolean lit_test_needs_one_lane(const LitTest *test);
 
 /* Gives up lanes until a work-group has at most this many work-items, or one lane is left. */
 LitGeometry lit_geometry_within(LitGeometry geometry, int group_size);

@@ -2,7 +2,7 @@
  *
  * A launch has `clusters` clusters of `cluster_groups` work-groups; any further work-groups only stress memory. A
  * cluster plays its own instances, chunk by chunk. A work-group has a slot for each thread of a test group, and a slot
- * has `lanes` work-items, each playing another instance. */
+ * has `lanes` work-items, of which each active one plays another instance. */
 #pragma once
 
 #include "syntax/test.h"
@@ -20,8 +20,10 @@
     uint codes[64];       /* and that value's code */ \
     uint clusters, cluster_groups; \
     uint parties;         /* to a rendezvous: a cluster's work-groups, and then the host groups */ \
-    uint spreads;         /* a cluster's work-groups are far apart, rather than neighbours */ \
-    uint shuffle, shift;  /* work-group g has the position g * shuffle + shift, modulo their number */ \
+    uint waves;           /* equal runs of neighbouring work-groups; wave w has the clusters w, w + waves, ... */ \
+    uint spreads;         /* a cluster's work-groups are far apart in their wave, rather than neighbours */ \
+    uint shuffle, shift;  /* work-group g has the position g * shuffle + shift there, modulo its size */ \
+    uint active_lanes;    /* the first of each slot; a power of two */ \
     uint chunks, chunk;   /* of a cluster; the instances of one lane from one rendezvous to the next */ \
     uint step;            /* the instances of one test group that a work-group plays in a row */ \
     uint trades;          /* in step s of a chunk, work-group g plays the assignment of g + s */ \
@@ -42,7 +44,7 @@
     uint one;             /* which the compiler cannot know */ \
     uint stamp;           /* of this launch alone; it heads each buffer that the host reads back */ \
     uint stamps;          /* whether this stage writes the stamp */ \
-    uint stamp_at, arrivals_at, reports_at, bytes_at; /* in the harness buffer */ \
+    uint stamp_at, arrivals_at, own_words_at, reports_at, bytes_at; /* in the harness buffer */ \
     uint n_cells, n_preloads; \
     uint preloads[64];    /* words of instance 0 that may be read at any time */ \
     uint owners[64];      /* of a local cell, its work-group in the cluster plus 1 */ \
@@ -56,6 +58,7 @@
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_NOISE_LINES = 64, /* at the start of the harness buffer */ \
+    LIT_LANES_FOR_NOISE = 16, /* one in so many makes noise and idles, and its sub-group waits for it */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
     LIT_DICTIONARY_BITS = 6, \
@@ -69,6 +72,8 @@
 /* clang-format on */
 
 enum { LIT_HARNESS_CONSTANTS };
+
+enum { LIT_LEAST_ROUNDS = 64 }; /* that a wait gets from a spent budget. budget.cl has the same */
 
 /* A thread's status, which is among its results if it can be other than 0. steering.cl has the same. */
 enum {
@@ -84,5 +89,11 @@ typedef guint64 LitBits __attribute__((aligned(8)));
 typedef struct {
     LIT_PLAN_FIELDS
 } LitPlan;
+
+/* The instances of one chunk. */
+static inline guint lit_plan_span(const LitPlan *plan)
+{
+    return plan->chunk * plan->active_lanes;
+}
 
 G_STATIC_ASSERT(1 << LIT_DICTIONARY_BITS == 64 && LIT_MAX_RUN_CELLS == 64 && LIT_MAX_RUN_THREADS == 16);

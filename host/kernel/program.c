@@ -83,8 +83,8 @@ static guint add_body(LitProgram *program, const LitTest *test, int thread, LitR
         "__attribute__((noinline)) static void body_%u(Arena *arena, uint from, uint length)\n{\n"
         "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
         "  __attribute__((opencl_unroll_hint(1)))\n  %s {\n%s  }%s\n  arena->finished = a->finished;\n}\n\n",
-        number, loops ? "for (; length > 0; length--, i += LANES)" : "do", code->str,
-        loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += LANES, --length > 0);");
+        number, loops ? "for (; length > 0; length--, i += ACTIVE_LANES(a))" : "do", code->str,
+        loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += ACTIVE_LANES(a), --length > 0);");
     open_case(program->cases, number);
     g_string_append_printf(program->cases, "    body_%u(arena, from, length);\n    break;\n", number);
     return number;
@@ -171,15 +171,28 @@ static guint64 locations_not_to_read(const LitTest *test, LitGeometry geometry)
     return locations;
 }
 
+/* Whether the harness has atomic loads and stores that reach other work-groups. */
+static gboolean has_device_atomics(const LitProgram *program)
+{
+    return program->has_device_scope || program->geometry.has_host_party;
+}
+
 LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
 {
     if (program->geometry.is_direct) {
         lit_print_direct_kernel(program->functions, program->helpers, test, ++program->n_direct);
-        return (LitCompiledTest){.test = test, .geometry = program->geometry, .direct_kernel = program->n_direct};
+        return (LitCompiledTest){.test = test,
+                                 .geometry = program->geometry,
+                                 .steps = lit_test_steps(test),
+                                 .direct_kernel = program->n_direct};
     }
+    gboolean has_atomics = has_device_atomics(program);
     LitCompiledTest compiled = {.test = test,
                                 .geometry = program->geometry,
-                                .not_to_read = locations_not_to_read(test, program->geometry),
+                                .not_to_read =
+                                    has_atomics ? locations_not_to_read(test, program->geometry) : G_MAXUINT64,
+                                .active_lanes = lit_test_needs_one_lane(test) ? 1 : program->geometry.lanes,
+                                .steps = lit_test_steps(test),
                                 .has_dictionary = lit_wants_dictionary(test)};
     gboolean has_orders = FALSE;
     for (int t = 0; t < test->n_threads; t++)
@@ -194,6 +207,12 @@ LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test)
                 compiled.bodies[order][t] = compiled.lockstep[order] ? (guint)t + 1 : add_body(program, test, t, order);
     }
     return compiled;
+}
+
+void lit_compiled_pair(LitCompiledTest *test, LitCompiledTest *control)
+{
+    test->active_lanes = control->active_lanes = MIN(test->active_lanes, control->active_lanes);
+    test->steps = control->steps = lit_most_steps(test->steps, control->steps);
 }
 
 char *lit_program_source(const LitProgram *program)
@@ -211,7 +230,7 @@ char *lit_program_source(const LitProgram *program)
                   "#define HAS_LOCKSTEP %d\n#define SAVED_WORDS %d\n#define HAS_DEVICE_SCOPE %d\n#define SCOPE %s\n"
                   "\nenum {\n  %s\n};\n\ntypedef struct {\n  %s\n} LitPlan;\n",
                   geometry->slots, geometry->lanes, geometry->has_local, geometry->packs_slots, program->n_lockstep > 0,
-                  program->most_registers + 1, program->has_device_scope || geometry->has_host_party,
+                  program->most_registers + 1, has_device_atomics(program),
                   lit_scopes[geometry->has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name, constants->str,
                   fields->str);
     lit_blank_add(blanks, "BODIES", "%s%s", program->helpers->str, program->functions->str);

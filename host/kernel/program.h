@@ -4,6 +4,7 @@
 
 #include "kernel/body.h"
 #include "kernel/layout.h"
+#include "kernel/steps.h"
 
 /* The texts of budget.cl and rendezvous.cl, which every kernel and reproducer holds, and the host includes. */
 extern const char lit_text_budget_cl[], lit_text_rendezvous_cl[];
@@ -17,6 +18,8 @@ typedef struct {
     guint bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS]; /* 0 for a host thread */
     guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
     gboolean has_dictionary;
+    int active_lanes; /* the most */
+    LitTestSteps steps;
     guint direct_kernel; /* the number of its own kernel, or 0 */
 } LitCompiledTest;
 
@@ -28,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitProgram, lit_program_free)
 
 /* The test must have no obstacle, and need no more than the program's geometry. Threads with equal code share it. */
 LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test);
+
+/* Makes the two get the same launch. */
+void lit_compiled_pair(LitCompiledTest *test, LitCompiledTest *control);
 
 char *lit_program_source(const LitProgram *program);
 

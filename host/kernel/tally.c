@@ -54,12 +54,14 @@ gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness)
 
 static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group_id, size_t item)
 {
-    size_t all_clusters = launch->groups / plan->cluster_groups;
-    size_t position = (group_id * plan->shuffle + plan->shift) % launch->groups;
-    size_t cluster = plan->spreads ? position % all_clusters : position / plan->cluster_groups;
-    size_t group = plan->spreads ? position / all_clusters : position % plan->cluster_groups;
+    size_t wave_groups = launch->groups / plan->waves;
+    size_t wave_clusters = wave_groups / plan->cluster_groups;
+    size_t position = (group_id % wave_groups * plan->shuffle + plan->shift) % wave_groups;
+    size_t in_wave = plan->spreads ? position % wave_clusters : position / plan->cluster_groups;
+    size_t group = plan->spreads ? position / wave_clusters : position % plan->cluster_groups;
     size_t slot = ((plan->packs_slots ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->slots;
-    if (cluster >= plan->clusters)
+    size_t rank = plan->packs_slots ? item / (size_t)launch->slots : item % (size_t)launch->lanes;
+    if (in_wave * plan->waves + group_id / wave_groups >= plan->clusters || rank >= plan->active_lanes)
         return 0;
     guint steps = plan->chunk / plan->step;
     guint n_assignments = plan->trades ? plan->cluster_groups : 1;

@@ -35,9 +35,10 @@ json_t *lit_launch_json(const LitTest *test, const LitLaunch *launch, const LitS
 {
     g_autofree char *multiplexing = describe_multiplexing(test, launch);
     g_autoptr(json_t) size =
-        json_pack("{si sI sI so* so* si ss sb}", "rotation", launch->plan.rotation, "launch_seed",
+        json_pack("{si sI sI so* so* so* si ss sb}", "rotation", launch->plan.rotation, "launch_seed",
                   (json_int_t)sizing->seed, "instances", (json_int_t)launch->plan.count, "most_instances",
-                  sizing->most_instances ? json_integer((json_int_t)sizing->most_instances) : NULL, "proves_overlap",
+                  sizing->most_instances ? json_integer((json_int_t)sizing->most_instances) : NULL, "timed_instances",
+                  sizing->is_unbounded ? NULL : json_integer((json_int_t)sizing->timed_instances), "proves_overlap",
                   sizing->proves_overlap ? json_true() : NULL, "halvings", sizing->halvings, "fold", multiplexing,
                   "reverses_results", launch->order != LIT_RESULTS_IN_ORDER);
     json_t *json = json_of_settings(settings);
@@ -58,6 +59,8 @@ void lit_launch_read(const json_t *json, LitSettings *settings, LitSizing *sizin
     }
     *sizing = (LitSizing){.instances = MAX(lit_json_count(json, "instances"), 1),
                           .most_instances = lit_json_count(json, "most_instances"),
+                          .timed_instances = lit_json_count(json, "timed_instances"),
+                          .is_unbounded = !json_object_get(json, "timed_instances"),
                           .proves_overlap = json_is_true(json_object_get(json, "proves_overlap")),
                           .halvings = (int)MIN(lit_json_count(json, "halvings"), LIT_MAX_HALVINGS),
                           .seed = (guint32)lit_json_count(json, "launch_seed"),

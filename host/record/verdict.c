@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { FEW_INSTANCES = 256 };
+
 const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
 
 LitEvidence lit_result_evidence(const LitResult *result)
@@ -11,7 +13,8 @@ LitEvidence lit_result_evidence(const LitResult *result)
         return LIT_NO_EVIDENCE;
     if (result->sightings > 0)
         return LIT_BY_CONTROL;
-    if (result->is_determined)
+    /* Those that gave up may be all in which the threads met. */
+    if (result->is_determined && !result->gave_up)
         return LIT_BY_ONE_OUTCOME;
     if (result->threads == 1)
         return LIT_BY_ONE_THREAD;
@@ -31,6 +34,8 @@ static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
         return "every instance gave up a wait";
+    if (result->gave_up)
+        return "some instances gave up a wait, and they may be just those in which the threads met";
     if (result->is_direct)
         return "no outcome shows that the threads overlapped, and a direct kernel does not start them together";
     if (is_only_of_commands(result))
@@ -41,6 +46,8 @@ static const char *why_inconclusive(const LitResult *result)
         return "only one compute unit was available, so the threads never overlapped";
     if (!result->spans_groups && result->threads == result->work_groups)
         return "no two threads that share a location could run at the same time";
+    if (result->spans_groups && result->instances < FEW_INSTANCES)
+        return "too few instances ran to show that the work-groups overlapped";
     return result->spans_groups ? "the work-groups did not run at the same time; is the machine busy?"
                                 : "no outcome shows that work-items of one work-group overlapped";
 }

@@ -13,6 +13,11 @@ typedef struct {
     LitBlanks *blanks;
 } Kernel;
 
+static gboolean has_idle_lanes(const LitLaunch *launch)
+{
+    return launch->plan.active_lanes < (guint)launch->lanes;
+}
+
 /* The condition under which a work-item plays the thread. */
 static char *who_plays(const Kernel *k, int thread)
 {
@@ -23,7 +28,7 @@ static char *who_plays(const Kernel *k, int thread)
         slot += k->test->threads[t]->work_group == code->work_group;
     g_string_append_printf(condition, "%s == %d", k->launch->plan.trades ? "assignment" : "me->group",
                            k->launch->group_of[code->work_group]);
-    if (k->launch->slots > 1)
+    if (k->launch->slots > 1 || has_idle_lanes(k->launch))
         g_string_append_printf(condition, " && me->slot == %d",
                                (slot + k->launch->slots - (int)k->launch->plan.rotation) % k->launch->slots);
     if (k->test->n_stages > 1)
@@ -43,11 +48,12 @@ static void add_free_threads(const Kernel *k)
         for (int slot = 0; slot < LIT_MAX_RUN_THREADS && k->launch->plan.bodies[row][slot]; slot++) {
             int thread = (int)k->launch->plan.bodies[row][slot] - 1;
             g_autofree char *condition = who_plays(k, thread);
-            lit_blank_add(k->blanks, "CALLS",
-                          "        if (%s)\n"
-                          "            for (uint i = from + me->lane; i < from + step; i += LANES, me->finished++)\n"
-                          "                %s\n",
-                          condition, (const char *)calls->pdata[thread]);
+            lit_blank_add(
+                k->blanks, "CALLS",
+                "        if (%s)\n"
+                "            for (uint i = from + me->lane; i < from + step; i += ACTIVE_LANES, me->finished++)\n"
+                "                %s\n",
+                condition, (const char *)calls->pdata[thread]);
         }
     }
 }
@@ -178,14 +184,16 @@ char *lit_repro_kernel(const LitRepro *repro, LitReproForm form)
     lit_blank_flag(blanks, "SKEWS", plan->skew && has_rendezvous);
     lit_blank_flag(blanks, "MANY_ITEMS", launch.group_size > 1);
     lit_blank_flag(blanks, "MANY_LANES", launch.lanes > 1);
+    lit_blank_flag(blanks, "IDLE_LANES", has_idle_lanes(&launch));
     lit_blank_flag(blanks, "PACKS_SLOTS", plan->packs_slots != 0);
     lit_blank_flag(blanks, "TRADES", plan->trades != 0);
     lit_blank_flag(blanks, "CONTENDS", plan->contends != 0);
     if (repro->target.has_device_scope || repro->compiled.geometry.has_host_party)
         lit_blank_add(blanks, "SCOPE", "%s",
                       lit_scopes[repro->compiled.geometry.has_host_party ? LIT_ALL_DEVICES : LIT_DEVICE].name);
+    lit_blank_add(blanks, "LANES_FOR_NOISE", "%d", LIT_LANES_FOR_NOISE);
     lit_blank_add(blanks, "CHUNKS", "%u", plan->chunks);
-    lit_blank_add(blanks, "STEP", "%u", plan->step * (guint)launch.lanes);
+    lit_blank_add(blanks, "STEP", "%u", plan->step * plan->active_lanes);
     lit_blank_add(blanks, "SPIN_BUDGET", "%u", plan->spin_budget);
     lit_blank_add(blanks, "SCATTER", "%u", plan->scatter);
     return lit_template_fill(lit_text_kernel_in, blanks);

@@ -1,6 +1,6 @@
 #include "repro/launch.h"
 
-enum { CHUNKS_FOR_OVERLAP = 64, FEWEST_INSTANCES = 1 << 16, MOST_INSTANCES = 1 << 18 };
+enum { FEWEST_INSTANCES = 1 << 16, MOST_INSTANCES = 1 << 18 };
 
 const char *const lit_repro_form_names[LIT_REPRO_FORMS] = {"small", "original", "bare"};
 
@@ -11,7 +11,7 @@ void lit_repro_launch(LitLaunch *launch, const LitRepro *repro, LitReproForm for
     lit_launch_plan(launch, &compiled, &repro->target, &repro->settings, sizing);
     /* The same clusters play, but long enough for their rendezvous to tell whether anything was tested. */
     sizing.proves_overlap = TRUE;
-    sizing.most_instances = (guint64)launch->plan.count / launch->plan.chunks * CHUNKS_FOR_OVERLAP;
+    sizing.most_instances = (guint64)launch->plan.count / launch->plan.chunks * LIT_CHUNKS_FOR_OVERLAP;
     if (form == LIT_REPRO_SMALL) {
         sizing.instances = CLAMP(sizing.instances, FEWEST_INSTANCES, MOST_INSTANCES);
         for (int t = 0; t < compiled.test->n_threads; t++)
@@ -54,14 +54,14 @@ LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitR
     LitBlanks *blanks = lit_blanks_new();
     lit_blank_remark(blanks, "NAME", test->name);
     add_constant(blanks, "COUNT", plan->count, "instances of the test in a launch, each with its own locations");
-    add_constant(blanks, "CHUNK", (size_t)plan->chunk * (size_t)launch->lanes,
-                 "instances from one rendezvous to the next");
+    add_constant(blanks, "CHUNK", lit_plan_span(plan), "instances from one rendezvous to the next");
     add_constant(blanks, "PITCH", plan->pitch, "32-bit words from one instance to the next");
     add_constant(blanks, "GAP", plan->gap, "and from one location to the next");
     add_constant(blanks, "GROUPS", plan->cluster_groups, "work-groups that share instances");
     add_constant(blanks, "PARTIES", plan->parties, "to a rendezvous: those, and any host threads");
     add_constant(blanks, "SLOTS", (size_t)launch->slots, "work-items of a work-group that share an instance");
-    add_constant(blanks, "LANES", (size_t)launch->lanes, "instances that a work-group plays side by side");
+    add_constant(blanks, "LANES", (size_t)launch->lanes, "work-items of a slot");
+    add_constant(blanks, "ACTIVE_LANES", plan->active_lanes, "those that play, each another instance");
     add_constant(blanks, "REFILL", plan->refill, "rounds that an instance adds to a budget for waiting");
     add_constant(blanks, "LIT_LINE_WORDS", LIT_LINE_WORDS, "far enough apart not to share a cache line");
     add_harness_buffer(blanks, launch, form);

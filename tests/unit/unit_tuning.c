@@ -6,6 +6,8 @@
 
 static const LitSettings plain = {.chunk = 64, .step = 64, .stride = 1, .stress_lines = 1, .occupancy = 100};
 
+static const LitGoal timed = {.is_timed = TRUE}, counted = {.enough_share = 0.01};
+
 static const LitTarget big_gpu = {.layout = LIT_LAYOUT_GPU,
                                   .has_device_scope = TRUE,
                                   .concurrent_groups = 132,
@@ -17,6 +19,7 @@ static LitTarget cpu_with(int cores)
     return (LitTarget){.layout = LIT_LAYOUT_CPU,
                        .has_device_scope = TRUE,
                        .concurrent_groups = cores,
+                       .is_on_host_cores = TRUE,
                        .max_group_size = 256,
                        .local_bytes = 1 << 15};
 }
@@ -41,7 +44,8 @@ static LitLaunch *plan_sized(LitTarget target, LitSettings settings, LitSizing s
 
 static LitLaunch *plan_for(LitTarget target, LitSettings settings, guint32 seed)
 {
-    return plan_sized(target, settings, (LitSizing){.instances = G_MAXUINT32, .seed = seed});
+    return plan_sized(target, settings,
+                      (LitSizing){.instances = G_MAXUINT32, .timed_instances = G_MAXUINT32, .seed = seed});
 }
 
 static void many_cores_play_many_clusters_in_varied_pairs(void)
@@ -98,18 +102,18 @@ static void local_memory_is_not_traded(void)
     g_assert_false(has_local->plan.trades);
 }
 
-static LitTuner *start_on_a_cpu(double enough_share)
+static LitTuner *start_on_a_cpu(LitGoal goal)
 {
     LitTuner *tuner =
         lit_tuner_new(&(LitTarget){.layout = LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
-    lit_tuner_start_test(tuner, enough_share);
+    lit_tuner_start_test(tuner, goal);
     return tuner;
 }
 
 /* On this device the outcome needs settings that no profile has. */
 static void the_tuner_climbs_to_what_hits(void)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(1);
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(timed);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     LitSettings favourite = {0};
     for (int round = 0; round < 5000; round++) {
@@ -120,7 +124,7 @@ static void the_tuner_climbs_to_what_hits(void)
     }
     g_assert_cmpint(favourite.stride, ==, 8);
     g_assert_cmpint(favourite.chunk, ==, 2048);
-    lit_tuner_start_test(tuner, 1);
+    lit_tuner_start_test(tuner, timed);
     lit_tuner_choose(tuner, random);
     lit_tuner_learn(tuner, &(LitYield){.is_small = TRUE, .instances = 100000, .seconds = 0.001});
     g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 8);
@@ -131,7 +135,7 @@ static guint64 launches_with_hits_on_a_gpu(guint32 seed)
 {
     g_autoptr(LitTuner) tuner = lit_tuner_new(&(LitTarget){.layout = LIT_LAYOUT_GPU}, &(LitFixedSettings){0});
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    lit_tuner_start_test(tuner, 1);
+    lit_tuner_start_test(tuner, timed);
     guint64 with_hits = 0;
     for (int round = 0; round < 1000; round++) {
         LitSettings settings = lit_tuner_choose(tuner, random).settings;
@@ -163,7 +167,7 @@ static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
 
 static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(0.01);
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(counted);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 20; round++)
         play_round(tuner, random, (LitYield){.instances = 100000, .seconds = 0.001, .hits = 100, .judged = 100000});
@@ -178,7 +182,7 @@ static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
 
 static void the_profiles_are_tried_again_once_something_hits(void)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(1);
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(timed);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     LitChoice choice = {0};
     for (int round = 0; round < 40; round++)
@@ -190,7 +194,7 @@ static void the_profiles_are_tried_again_once_something_hits(void)
 
 static guint strides_in_large_launches(guint64 overlapping)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(0.01);
+    g_autoptr(LitTuner) tuner = start_on_a_cpu(counted);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     guint strides = 0;
     for (int round = 0; round < 40; round++) {

@@ -1,6 +1,7 @@
 #include "campaign/tune/pace.h"
 
 #include "generate/compiler/compiler_tests.h"
+#include "kernel/launch.h"
 
 enum {
     MIN_LAUNCHES = 16,
@@ -11,15 +12,17 @@ enum {
     UNTIMED_LAUNCH = 1 << 17,   /* the most instances on a GPU, with settings whose speed is unknown */
     LARGE_LAUNCHES = 8,         /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
-    EVENTS_FOR_A_SIGHTING = 8, /* expected in a launch; they come in bursts */
-    IDLE_CONTROL_ONE_IN = 7,   /* rounds; odd, so that it gets every rotation of the slots */
-    EXTRA_LAUNCHES = 48,       /* for a test that is short of evidence */
-    EXTRA_SHRINKING = 4,       /* of those launches */
-    HOPELESS_WAITS = 32,       /* stop once this many times the wanted instances, or this many launches, only gave up */
+    EVENTS_FOR_A_SIGHTING = 8,  /* expected in a launch; they come in bursts */
+    IDLE_CONTROL_ONE_IN = 7,    /* rounds; odd, so that it gets every rotation of the slots */
+    EXTRA_LAUNCHES = 48,        /* for a test that is short of evidence */
+    EXTRA_SHRINKING = 4,        /* of those launches */
+    MOST_EFFORT = 8,            /* times the iterations, with the control and all that gave up */
+    MOST_EFFORT_FOR_PROOFS = 5, /* the rest is kept for the launches that are still due */
+    HOPELESS_WAITS = 32, /* stop once this many times the wanted instances, or this many launches, only gave up */
 };
 
 /* Far below the two seconds after which the strictest display watchdogs reset a GPU. */
-static const double longest_launch = 0.05;
+static const double longest_launch = 0.01;
 static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
 
 /* Hits: enough to give a fault that strikes one time in a thousand twenty chances. */
@@ -41,11 +44,31 @@ static gboolean has_enough_sightings(const LitPace *pace)
     return wanted > 0 ? pace->result->confidence >= wanted : pace->result->sightings >= ENOUGH_SIGHTINGS;
 }
 
-double lit_pace_enough_share(const LitPace *pace)
+LitGoal lit_pace_goal(const LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
-    /* A span of time is best filled with hits; a number of instances is best done soon. */
-    return options->time_per_test ? 1 : MAX(least_hits / (double)options->iterations, least_hit_share);
+    if (options->time_per_test)
+        return (LitGoal){.is_timed = TRUE};
+    return (LitGoal){.enough_share = MAX(least_hits / (double)options->iterations, least_hit_share)};
+}
+
+/* Whether so many more rounds of one instance keep the test within this many times its iterations. */
+static gboolean affords(const LitPace *pace, guint64 more, guint64 times)
+{
+    const LitResult *result = pace->result;
+    guint64 played = (result->instances + result->gave_up + more) * (result->control ? 2 : 1);
+    return pace->options->time_per_test || played / times < pace->options->iterations;
+}
+
+static gboolean affords_proof(const LitPace *pace)
+{
+    return pace->options->iterations / MIN_LAUNCHES >= LIT_CHUNKS_FOR_OVERLAP ||
+           affords(pace, LIT_CHUNKS_FOR_OVERLAP, MOST_EFFORT_FOR_PROOFS);
+}
+
+static guint64 least_launches(const LitPace *pace)
+{
+    return pace->options->time_per_test ? MIN_LAUNCHES : MIN(pace->options->iterations / 2 + 1, MIN_LAUNCHES);
 }
 
 /* A CPU that can show a weakness at all shows it within the first launches. */
@@ -67,7 +90,24 @@ static guint64 small_launch(const LitPace *pace)
     return MAX((guint64)(rate * seconds), 2ULL * SMALL_LAUNCH);
 }
 
-LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
+/* Sets what the launch must keep within, whatever its settings would make of the wish. */
+static LitPaceRound limited(const LitPace *pace, const LitChoice *choice, LitPaceRound round)
+{
+    const LitRunOptions *options = pace->options;
+    if (!options->time_per_test)
+        round.most_instances = options->iterations / (round.is_small ? MIN_LAUNCHES : LARGE_LAUNCHES) + 1;
+    if (options->device->is_cpu)
+        return round;
+    guint64 in_time = (guint64)(choice->instances_per_second * longest_launch);
+    guint64 most = in_time ? MAX(in_time, SMALL_LAUNCH) : UNTIMED_LAUNCH;
+    round.most_instances = round.most_instances ? MIN(round.most_instances, most) : most;
+    round.instances = MIN(round.instances, round.most_instances);
+    /* A proof may take shorter chunks than those that were timed. */
+    round.timed_instances = round.proves_overlap ? 0 : in_time;
+    return round;
+}
+
+static LitPaceRound wished_round(const LitPace *pace, const LitChoice *choice)
 {
     const LitRunOptions *options = pace->options;
     const LitResult *result = pace->result;
@@ -85,16 +125,17 @@ LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
                                  choice->hit_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
                                  result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
     LitPaceRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
-    round.proves_overlap = result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
+    round.proves_overlap =
+        result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP && affords_proof(pace);
     round.instances = round.is_small ? small : large;
-    if (!options->device->is_cpu) {
-        guint64 in_time = MAX((guint64)(choice->instances_per_second * longest_launch), SMALL_LAUNCH);
-        round.most_instances = choice->instances_per_second > 0 ? in_time : UNTIMED_LAUNCH;
-        round.instances = MIN(round.instances, round.most_instances);
-    }
     gboolean is_due = control_may_fire(pace) || (result->spans_groups && result->launches % IDLE_CONTROL_ONE_IN == 0);
     round.has_control = result->control && (round.is_small || (is_due && !has_enough_sightings(pace)));
     return round;
+}
+
+LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
+{
+    return limited(pace, choice, wished_round(pace, choice));
 }
 
 double lit_pace_seconds(const LitPace *pace)
@@ -107,7 +148,7 @@ double lit_pace_share_done(const LitPace *pace)
     const LitRunOptions *options = pace->options;
     if (is_brief(pace))
         return MIN((double)pace->result->launches / BRIEF_LAUNCHES, 1);
-    double share = MIN((double)pace->result->launches / MIN_LAUNCHES, 1);
+    double share = MIN((double)pace->result->launches / (double)least_launches(pace), 1);
     if (options->iterations)
         share = MIN(share, (double)pace->result->instances / (double)options->iterations);
     if (options->time_per_test && !(options->confidence > 0 && has_enough_sightings(pace)))
@@ -121,7 +162,8 @@ static gboolean lacks_evidence(const LitPace *pace)
 {
     const LitResult *result = pace->result;
     gboolean has_rendezvous = result->compute_units > 1 && result->spans_groups;
-    gboolean awaits_overlap = has_rendezvous && result->verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
+    gboolean awaits_overlap =
+        has_rendezvous && affords_proof(pace) && result->verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
     return (control_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
            (has_rendezvous && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
 }
@@ -132,6 +174,8 @@ gboolean lit_pace_is_done(LitPace *pace)
     const LitResult *result = pace->result;
     gboolean mostly_gives_up = options->iterations && result->gave_up / HOPELESS_WAITS > options->iterations;
     if (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up))
+        return TRUE;
+    if (!affords(pace, 0, MOST_EFFORT))
         return TRUE;
     if (options->enough_failures && result->failing_launches >= options->enough_failures)
         return TRUE;

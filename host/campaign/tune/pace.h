@@ -13,13 +13,11 @@ typedef struct {
 } LitPace;
 
 typedef struct {
-    guint64 instances, most_instances; /* as in LitSizing */
+    guint64 instances, most_instances, timed_instances; /* as in LitSizing */
     gboolean is_small, has_control, proves_overlap;
 } LitPaceRound;
 
-/* The share of hits past which the tuner should go for speed. */
-double lit_pace_enough_share(const LitPace *pace);
-
+LitGoal lit_pace_goal(const LitPace *pace);
 LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice);
 double lit_pace_seconds(const LitPace *pace);
 double lit_pace_share_done(const LitPace *pace); /* from 0 to 1 */

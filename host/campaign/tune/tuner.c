@@ -33,7 +33,7 @@ struct LitTuner {
     LitLayout layout;
     gboolean is_on_cpu;
     LitFixedSettings fixed;
-    double enough_share;
+    LitGoal goal;
     double shortest_launch; /* of all tests: nearly all of that is the cost of launching */
     Candidate candidates[MAX_CANDIDATES];
     guint n_candidates, n_starters, next_starter;
@@ -93,7 +93,7 @@ static double trust_in(const LitTuner *tuner, const Candidate *candidate)
  * evidence. */
 static double worth_of(const LitTuner *tuner, Ratio share)
 {
-    return tuner->enough_share >= 1 ? ratio_value(share) : sqrt(MIN(ratio_value(share), tuner->enough_share));
+    return tuner->goal.is_timed ? ratio_value(share) : sqrt(MIN(ratio_value(share), tuner->goal.enough_share));
 }
 
 static double score_of(const LitTuner *tuner, const Candidate *candidate)
@@ -139,10 +139,10 @@ static Candidate *admit(LitTuner *tuner, LitSettings settings)
     return place;
 }
 
-void lit_tuner_start_test(LitTuner *tuner, double enough_share)
+void lit_tuner_start_test(LitTuner *tuner, LitGoal goal)
 {
-    LitProfiles profiles = lit_profiles(tuner->layout, enough_share >= 1);
-    tuner->enough_share = enough_share;
+    LitProfiles profiles = lit_profiles(tuner->layout, goal.is_timed);
+    tuner->goal = goal;
     LitSettings winner = tuner->n_candidates ? best_candidate(tuner)->settings : profiles.settings[0];
     tuner->n_candidates = tuner->next_starter = 0;
     tuner->rounds = 0;
@@ -210,7 +210,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     tuner->is_probing = TRUE;
     if (tuner->next_starter < tuner->n_starters) {
         tuner->current = &tuner->candidates[tuner->next_starter];
-    } else if (best->hits.part == 0 && (!tuner->is_on_cpu || tuner->enough_share >= 1)) {
+    } else if (best->hits.part == 0 && (!tuner->is_on_cpu || tuner->goal.is_timed)) {
         /* Overlap is a poor guide to a rare outcome, so the search stays wide, unless a CPU is to be done soon. */
         int mutations = tuner->is_on_cpu ? MAX_MUTATIONS : LIT_SETTINGS;
         const Candidate *any = &tuner->candidates[g_rand_int_range(random, 0, (gint32)tuner->n_candidates)];
@@ -225,7 +225,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
                ratio_value(tuner->probing) < probing_share * curiosity(best)) {
         tuner->current = something_else(tuner, best, g_rand_int_range(random, 0, MAX_MUTATIONS + 1), random);
     } else {
-        tuner->current = tuner->enough_share >= 1 ? challenger(tuner, best) : best;
+        tuner->current = tuner->goal.is_timed ? challenger(tuner, best) : best;
         tuner->is_probing = FALSE;
     }
     /* One that lost gets a fresh hearing. */
@@ -241,7 +241,7 @@ static void learn_from_hits(LitTuner *tuner, const LitYield *yield)
 {
     count_events(&tuner->current->hits, yield->hits, yield->judged);
     /* The profiles that were tried before any hit may only have had the wrong seeds. */
-    if (!tuner->has_hit && yield->hits && tuner->rounds > 1 && tuner->enough_share >= 1)
+    if (!tuner->has_hit && yield->hits && tuner->rounds > 1 && tuner->goal.is_timed)
         tuner->next_starter = 0;
     tuner->has_hit |= yield->hits > 0;
 }

@@ -25,8 +25,13 @@ LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed);
 void lit_tuner_free(LitTuner *tuner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTuner, lit_tuner_free)
 
-/* Once `enough_share` of the instances are hits, only speed counts. */
-void lit_tuner_start_test(LitTuner *tuner, double enough_share);
+/* A span of time is best filled with hits; a number of instances is best done soon. */
+typedef struct {
+    gboolean is_timed;
+    double enough_share; /* if not: once this share of the instances are hits, only speed counts */
+} LitGoal;
+
+void lit_tuner_start_test(LitTuner *tuner, LitGoal goal);
 
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random);
 void lit_tuner_learn(LitTuner *tuner, const LitYield *yield);

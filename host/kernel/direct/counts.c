@@ -1,10 +1,23 @@
 #include "kernel/direct/counts.h"
 
+#include "kernel/direct/source.h"
 #include "syntax/real.h"
 
 #include <string.h>
 
 enum { MAX_GROUPS = 1 << 14, MAX_BYTES = 1 << 22 };
+
+/* The instances that keep a launch from a GPU's watchdog. */
+static guint64 safe_instances(const LitCompiledTest *compiled, const LitInstance *instance, LitSizing sizing)
+{
+    enum { ITEM_STEPS = 8 };
+    LitTestSteps steps = compiled->steps;
+    guint64 items = (guint64)instance->groups * (guint64)instance->group_size;
+    guint64 rounds = steps.waits ? LIT_DIRECT_LOOP_ROUNDS : LIT_LEAST_ROUNDS;
+    guint64 each = items * ITEM_STEPS + (guint64)instance->bytes + steps.once + rounds * steps.round;
+    /* Its waits share no budget, so no margin would do for them. */
+    return MAX(LIT_UNTIMED_STEPS / each, steps.waits ? 0 : sizing.timed_instances);
+}
 
 void lit_direct_plan(LitLaunch *launch, const LitCompiledTest *compiled, const LitTarget *target, LitSizing sizing)
 {
@@ -12,6 +25,8 @@ void lit_direct_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
     LitInstance instance = lit_instance_of(test);
     guint64 room = target->buffer_bytes ? MIN(target->buffer_bytes / 2, MAX_BYTES) : MAX_BYTES;
     guint64 most = MIN(room / (guint64)instance.bytes, (guint64)(MAX_GROUPS / instance.groups));
+    if (!target->is_on_host_cores && !sizing.is_unbounded)
+        most = MIN(most, safe_instances(compiled, &instance, sizing));
     guint count = (guint)MAX(MIN(sizing.instances, most), 1);
     *launch = (LitLaunch){.plan = {.count = count,
                                    .clusters = 1,

@@ -13,7 +13,6 @@ extern const char lit_text_direct_cl[];
 
 enum {
     MAX_NODES = 1 << 14, /* merging takes memory for each pair of statements */
-    LOOP_ROUNDS = 2048,  /* a few such waits stay below the 65,535 rounds at which llvmpipe ends all loops */
 };
 
 typedef struct {
@@ -51,7 +50,7 @@ static Kernel kernel_of(const LitTest *test)
         const GPtrArray *loops = open->pdata[g];
         group->gave_up = loops->len ? lit_merged_register(group->merged, "gave_up", LIT_INT) : -1;
         for (guint l = 0; l < loops->len; l++, k.bounded_loops++)
-            lit_merged_bound(group->merged, loops->pdata[l], LOOP_ROUNDS, group->gave_up);
+            lit_merged_bound(group->merged, loops->pdata[l], LIT_DIRECT_LOOP_ROUNDS, group->gave_up);
     }
     return k;
 }

@@ -10,6 +10,9 @@
 
 #include "syntax/test.h"
 
+/* A few such waits stay below the 65,535 rounds at which llvmpipe ends all loops. */
+enum { LIT_DIRECT_LOOP_ROUNDS = 2048 };
+
 /* Why the test can have no such kernel, or NULL. The text is never freed. */
 const char *lit_direct_obstacle(const LitTest *test);
 
