@@ -282,7 +282,8 @@ static guint64 read_at(SimPath *path, const SimPlace *place, SimLevel level)
         if (is_home) {
             value = merge(value, write->replaced, write->mask & wanted);
             made = write->replaced_made;
-        } else if (++write->misses >= MOST_MISSES) {
+        } else if (level == SIM_ITEM && ++write->misses >= MOST_MISSES) {
+            /* Not for a read-modify-write: the write would land between its two halves. */
             overdue = write;
         }
     }
