@@ -107,6 +107,24 @@ static SimBits replace(SimBits old, SimBits operand) { return operand; }
 
 IN_SPACE(generic) IN_SPACE(global) IN_SPACE(local)
 
+/* clang declares this store with an atomic_half for its value, which changes only the name. Such an overload would be
+ * ambiguous here. */
+#define HALF_STORE(SPACE, number, stem, ending, parameters, arguments) \
+  void half_store_##number##ending(volatile SPACE atomic_half *p, half value LIST parameters) \
+      __asm__("_Z" #stem "PU3AS" #number "VU7_AtomicDhS_" #ending); \
+  void half_store_##number##ending(volatile SPACE atomic_half *p, half value LIST parameters) \
+  { \
+    atomic_store_explicit(p, value, LIST arguments); \
+  }
+
+#define HALF_STORES(SPACE, number) \
+  HALF_STORE(SPACE, number, 12atomic_store, , (), (memory_order_seq_cst)) \
+  HALF_STORE(SPACE, number, 21atomic_store_explicit, 12memory_order, (, memory_order order), (order)) \
+  HALF_STORE(SPACE, number, 21atomic_store_explicit, 12memory_order12memory_scope, \
+             (, memory_order order, memory_scope scope), (order, scope))
+
+HALF_STORES(global, 1) HALF_STORES(local, 3) HALF_STORES(generic, 4)
+
 /* The 1.x atomics are relaxed, and have device scope. */
 #define OLD_UPDATE(arithmetic, T, value) \
   T##_of(sim_atomic_update(SITE, (void *)p, sizeof(T), arithmetic, bits_of_##T(value), memory_order_relaxed, \

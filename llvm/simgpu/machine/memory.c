@@ -6,10 +6,11 @@
 #include "machine/machine.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum {
-    RECORDS = 1 << 16,
-    CHAINS = 1 << 15,
+    RECORDS = 1 << 15,
+    CHAINS = 1 << 17,
     LONGEST_WAIT = 64,                          /* rounds, in a buffer or for one step of an invalidation */
     SWEEP_ROUNDS = 4,                           /* from one look for writes that are due to the next */
     LIFETIME = 4 * LONGEST_WAIT + SWEEP_ROUNDS, /* rounds, after which every cache knows of a write */
@@ -141,21 +142,35 @@ static void arrive(Write *write, SimLevel level)
         forget(older);
 }
 
-/* The writes to its bytes that wait on its way go ahead of it. */
+static void climb(Write *write, SimLevel level);
+
+/* Takes to `level` the writes to these bytes that wait on the way there, from `*start` on in their chain. */
+static void clear_way(Write *const *start, const guint16 *nodes, const guint64 *word, guint64 mask, SimLevel level)
+{
+    for (Write *ahead = *start; ahead && (ahead->word != word || ahead->level < level);) {
+        gboolean is_in_way = touches(ahead, word, mask) && waits_on_path(ahead, nodes);
+        if (is_in_way)
+            climb(ahead, level);
+        ahead = is_in_way ? *start : ahead->next;
+    }
+}
+
+static void put_at(Write *write, SimLevel level)
+{
+    if (level == write->home)
+        write->replaced = write_home(write);
+    arrive(write, level);
+}
+
 static void climb(Write *write, SimLevel level)
 {
     level = MIN(level, write->home);
     if (write->level >= level)
         return;
-    for (Write *ahead = write; memory.fault != SIM_FAULT_WRITES_OVERTAKE && (ahead = next_older(write, ahead));)
-        if (ahead->level < level && waits_on_path(ahead, write->nodes)) {
-            climb(ahead, level);
-            ahead = write;
-        }
+    if (memory.fault != SIM_FAULT_WRITES_OVERTAKE)
+        clear_way(&write->next, write->nodes, write->word, write->mask, level);
     leave_chain(write);
-    if (level == write->home)
-        write->replaced = write_home(write);
-    arrive(write, level);
+    put_at(write, level);
 }
 
 static void forget_oldest(void)
@@ -177,13 +192,17 @@ static guint64 wait_of(guint64 luck)
 static Write *new_write(const SimPath *path, const SimPlace *place, guint64 value)
 {
     Write *write = &memory.records[memory.made++ % RECORDS];
-    *write = (Write){.word = place->word,
-                     .mask = place->mask,
-                     .value = value,
-                     .nodes = {path->nodes[SIM_ITEM], path->nodes[SIM_SUB_GROUP], path->nodes[SIM_GROUP]},
-                     .home = (guint8)place->home,
-                     .luck = sim_draw(&memory.chance),
-                     .reached = {++memory.now}};
+    /* The other fields are set before they are read, and clearing them all would take as long as the rest of a store.
+     */
+    write->word = place->word;
+    write->mask = place->mask;
+    write->value = value;
+    memcpy(write->nodes, path->nodes, sizeof write->nodes);
+    write->level = write->misses = 0;
+    write->home = (guint8)place->home;
+    write->luck = sim_draw(&memory.chance);
+    memset(write->fetched, 0, sizeof write->fetched);
+    write->reached[SIM_ITEM] = write->due = ++memory.now;
     return write;
 }
 
@@ -191,8 +210,10 @@ static Write *new_write(const SimPath *path, const SimPlace *place, guint64 valu
 static void send(Write *write, SimLevel level)
 {
     gboolean waits = level < write->home && write->luck % 16 < WRITE_WAITS;
-    enter_chain(write);
-    climb(write, waits ? level + (guint)(write->luck >> 16 & 0xffff) % (write->home - level) : write->home);
+    level = waits ? level + (guint)(write->luck >> 16 & 0xffff) % (write->home - level) : write->home;
+    if (memory.fault != SIM_FAULT_WRITES_OVERTAKE)
+        clear_way(chain_of(write->word), write->nodes, write->word, write->mask, level);
+    put_at(write, level);
     if (!waits)
         return;
     write->due = memory.now + wait_of(write->luck);
@@ -313,18 +334,6 @@ void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLe
     send(write, MIN(level, place->home));
 }
 
-static void drain_place(const SimPath *path, const SimPlace *place, SimLevel level)
-{
-    for (Write *write = *chain_of(place->word); write;) {
-        if (touches(write, place->word, place->mask) && write->level < level && waits_on_path(write, path->nodes)) {
-            climb(write, level);
-            write = *chain_of(place->word);
-        } else {
-            write = write->next;
-        }
-    }
-}
-
 static guint64 update_beside_host(SimPath *path, const SimPlace *place, SimChange *change, const void *data)
 {
     guint64 old = word_at_home(place->word);
@@ -344,7 +353,7 @@ guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, 
     level = MIN(level, place->home);
     make_room();
     if (memory.fault != SIM_FAULT_UPDATE_PASSES_BUFFER)
-        drain_place(path, place, level);
+        clear_way(chain_of(place->word), path->nodes, place->word, place->mask, level);
     if (level == SIM_SYSTEM)
         return update_beside_host(path, place, change, data);
     guint64 old = read_at(path, place, memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level);
@@ -431,10 +440,9 @@ void sim_memory_start(guint64 seed, SimFault fault)
 
 void sim_memory_end(void)
 {
-    const Write *end = memory.records + MIN(memory.made, RECORDS);
-    for (guint64 w = memory.forgotten; w < memory.made && memory.fault != SIM_FAULT_END_NOT_DRAINED; w++)
-        climb(&memory.records[w % RECORDS], SIM_SYSTEM);
-    for (const Write *write = memory.records; write < end; write++)
-        if (write->word)
-            *chain_of(write->word) = NULL;
+    for (size_t list = 0; list < G_N_ELEMENTS(memory.waiting) && memory.fault != SIM_FAULT_END_NOT_DRAINED; list++)
+        for (guint w = 0; w < memory.waiting[list]->len; w++)
+            climb(memory.waiting[list]->pdata[w], SIM_SYSTEM);
+    for (guint64 w = memory.forgotten; w < memory.made; w++)
+        *chain_of(memory.records[w % RECORDS].word) = NULL;
 }
