@@ -20,6 +20,7 @@ set_property(SOURCE host/device/simulator.c PROPERTY COMPILE_DEFINITIONS
              LIT_SIMULATOR_FROM_BIN="${simulator_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
              LIT_LLVM_VERSION="${llvm_version}")
 if(TARGET simgpu)
+    set_target_properties(simgpu PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${simulator_from_bin})
 endif()
 
@@ -53,11 +54,16 @@ set(CPACK_PACKAGE_DESCRIPTION "litmus reads small concurrent tests, computes whi
 memory model allows, runs each test millions of times on a device, and says
 whether the device kept to the model.
 
-Python is needed only by litmus-nightly and litmus-bisect.")
+clang and LLVM are needed only by the simulated GPU, --device sim, and Python
+only by litmus-nightly and litmus-bisect.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_SOURCE_DIR}/cmake/dependencies.cmake)
+set(CPACK_LITMUS_PROGRAM ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/litmus)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+if(TARGET simgpu)
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", clang-${llvm_version}, libllvm${llvm_version}")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, bash-completion, clang-15, llvm-spirv-15")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

@@ -27,11 +27,23 @@ _litmus_choices() {
     sed -E 's/ \([^)]*\)//g; s/;.*//; s/.*: //; s/,? or |, /\n/g' <<<"$1" | cut -d ' ' -f 1
 }
 
+# To list the real ones would load their drivers. The refusal of a profile names the right ones.
+_litmus_devices() {
+    local profiles
+    profiles=$(_litmus_choices "$("$program" devices --device 'sim:?' 2>&1 | sed 's/.* takes //')")
+    if [[ $after_sim ]]; then
+        _litmus_offer <<<"$profiles"
+    else
+        _litmus_offer < <(echo sim && echo "sim:${profiles//$'\n'/$'\n'sim:}")
+    fi
+}
+
 _litmus_value() {
     local option=$1 placeholder=$2 description=$3
     case $option=$placeholder in
     --format=* | --model=* | --suite=* | --layout=* | --cl-version=*) _litmus_offer < <(_litmus_choices "$description") ;;
     --compile=*) _litmus_offer < <(_litmus_choices "${description##* as }") ;;
+    --device=*) _litmus_devices ;;
     --family=*) _litmus_offer < <(_litmus_ask list --format json | _litmus_fields family) ;;
     --feature=*) _litmus_offer < <(_litmus_ask list --coverage --format json | _litmus_fields feature) ;;
     --expect=*) _litmus_offer <<<"$placeholder" ;;
@@ -60,8 +72,13 @@ _litmus() {
     fi
     [[ $command != help ]] && help=$(_litmus_ask help "$command") || return 0
 
-    # Bash splits --format=json into three words.
-    [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
+    # Bash splits --format=json into three words, and sim:mali too.
+    local last=$COMP_CWORD after_sim=
+    [[ ${COMP_WORDS[last]} == : ]] && current= && ((last++))
+    if [[ ${COMP_WORDS[last - 1]} == : && ${COMP_WORDS[last - 2]} == sim ]]; then
+        after_sim=true last=$((last - 2)) option=${COMP_WORDS[last - 1]}
+    fi
+    [[ $option == = ]] && option=${COMP_WORDS[last - 2]}
     local value_line=$'\n'"  $option=([^ ]+) +([^"$'\n'"]*)"
     if [[ $option =~ ^--[a-z-]+$ && $help =~ $value_line ]]; then
         _litmus_value "$option" "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"

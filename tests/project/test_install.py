@@ -13,6 +13,8 @@ import pytest
 from support import BUILD, ROOT, SB_FILE, WRONG_STORE, litmus, lone_threads, write
 from test_usage import commands, flags
 
+PROFILES = {"nvidia", "amd", "intel", "mali", "adreno", "clvk"}
+
 
 def output(*command, **keywords):
     done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **keywords)
@@ -45,6 +47,9 @@ def test_the_package_needs_only_its_libraries(package):
     for library in "libglib2.0-0", "libjansson4", "libopencl":
         assert library in field("Depends")
     assert "opencl-icd" in field("Recommends") and "python3" in field("Suggests")
+    assert not re.search("llvm|clang", field("Depends"))
+    assert re.search(r"clang-(\d+), .*libllvm\1", field("Recommends"))
+    assert "/etc/" not in output("dpkg-deb", "--contents", package)
     assert "python" not in field("Depends") + field("Recommends")
     assert litmus("--version").out == f"litmus {field('Version')}\n"
     for line in output("dpkg-deb", "--contents", package).splitlines():
@@ -66,6 +71,16 @@ def test_the_program_carries_its_tests_and_lessons(installed):
     assert output("litmus", "list") == litmus("list").out
     assert output("litmus", "learn", "1", "--no-device") == litmus("learn", "1", "--no-device").out
     assert not os.listdir()
+
+
+def test_the_simulated_gpu_needs_no_driver_and_no_file_of_the_source_or_the_build(prefix, installed):
+    library = prefix / "lib/litmus/libsimgpu.so"
+    done = subprocess.run(["litmus", "run", "--device", "sim", lone_threads(1), "--iterations", "100"], text=True,
+                          env={**os.environ, "OCL_ICD_VENDORS": "/nonexistent"},
+                          capture_output=True)
+    assert done.returncode == 0 and "t0: pass" in done.stdout, done
+    for path in library, prefix / "bin/litmus":
+        assert not re.search(re.escape(bytes(ROOT)) + rb"(?![\w/]*\.[ch]\0)", path.read_bytes()), path
 
 
 def test_the_scripts_find_the_program_beside_them(prefix, monkeypatch):
@@ -95,10 +110,10 @@ def test_the_man_page_has_each_flag_and_example(prefix):
 @pytest.fixture
 def complete(prefix, installed):
     def offers(line):
-        """Calls the function as bash does, to which "=" is a word of its own."""
-        words = line.replace("=", " = ").split() + [""] * line.endswith(" ")
+        """Calls the function as bash does, to which "=" and ":" are words of their own."""
+        words = re.sub("[=:]", r" \g<0> ", line).split() + [""] * line.endswith(" ")
         script = (f'source "$0"; COMP_WORDS=(litmus {shlex.join(words)}); COMP_CWORD={len(words)}; '
-                  '_litmus litmus "${COMP_WORDS[-1]#=}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
+                  '_litmus litmus "${COMP_WORDS[-1]#[=:]}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
         completion = prefix / "share/bash-completion/completions/litmus"
         return set(output("bash", "-c", script, completion).splitlines()) - {""}
 
@@ -122,6 +137,8 @@ def test_completion_has_each_command_and_flag_and_the_values_that_are_accepted(c
     ("list --family coher", {"coherence"}), ("list --feature atomic_flo", {"atomic_float"}),
     ("learn fence-", {"fence-location", "fence-alone", "fence-flags"}), ("learn a", {"all", "atomicity"}),
     ("diff my.", {"my.jsonl"}), ("run --output my.", {"my.jsonl"}), ("gen --output ", {"folder"}),
+    ("run --device sim:a", {"amd", "adreno"}), ("learn --device=sim:m", {"mali"}), ("hunt --device sim:", PROFILES),
+    ("run --device s", {"sim", *(f"sim:{profile}" for profile in PROFILES)}),
     ("run --iterations ", set()), ("devices ", set()), ("frobnicate ", set()), ("check nothing", set()),
 ])
 def test_completion(complete, line, offers):

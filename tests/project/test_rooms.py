@@ -34,7 +34,7 @@ def test_the_table_has_each_room_and_data_flows_down_it():
 
 
 def test_no_folder_has_more_than_twenty_c_files():
-    folders = [path.parent for top in ("host", "tests") for path in (ROOT / top).rglob("*.c")]
+    folders = [path.parent for top in ("host", "llvm", "tests") for path in (ROOT / top).rglob("*.c")]
     assert folders and not {folder for folder in folders if folders.count(folder) > 20}
 
 
@@ -49,7 +49,7 @@ def test_only_record_reads_json_and_only_cli_knows_options_and_exits(room):
 
 
 def test_the_architecture_names_only_files_that_exist():
-    paths = [str(path) for folder in ("host", "tests") for path in (ROOT / folder).rglob("*")]
+    paths = [str(path) for folder in ("host", "llvm", "tests") for path in (ROOT / folder).rglob("*")]
     names = re.findall(r"`([\w/]+\.(?:c|h|cl))`", (ROOT / "docs/architecture.md").read_text())
     assert names and not [name for name in names if not any(path.endswith("/" + name) for path in paths)]
 
@@ -58,6 +58,21 @@ def test_the_architecture_names_only_files_that_exist():
 def test_each_header_opens_with_its_contract(room):
     for path, text in sources(room, "*.h"):
         assert text.startswith(f"/* {path.name}: "), path
+
+
+def test_what_needs_llvm_stands_apart_and_states_its_contracts():
+    """The simulated GPU is a check of the model only while the two share no code."""
+    top = ROOT / "llvm"
+    paths = [path for path in top.rglob("*") if path.suffix in (".c", ".h", ".cl")]
+    assert paths
+    for path in paths:
+        text, part = path.read_text(), top / path.relative_to(top).parts[0]
+        assert path.suffix != ".h" or text.startswith(f"/* {path.name}: "), path
+        for name in re.findall(r'^#include "(.*)"', text, re.MULTILINE):
+            assert ".." not in name and ((part / name).exists() or (path.parent / name).exists()), (path, name)
+        assert not re.search(r"\b(lit_|Lit[A-Z]|LIT_)", text), path
+    assert not [path for path in top.rglob("CMakeLists.txt") if re.search(r"\brooms\b|\bhost/", path.read_text())]
+    assert not [path for room in ROOMS for path, text in sources(room) if "<llvm-c/" in text]
 
 
 def test_no_two_headers_define_a_type_of_one_name():
