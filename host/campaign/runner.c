@@ -15,6 +15,9 @@ enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a t
 /* Long enough for the tuner to find a weak outcome, and short enough for someone who is watching. */
 static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 
+/* Instances. A simulated GPU is slow, but shows a weak outcome in one of a hundred. */
+enum { SIMULATED_TRY = 10000 };
+
 struct LitRunner {
     LitWorker *worker, *second; /* which only builds beside the first */
     LitTuner *tuner;            /* made for the first run, so that each try starts from the best settings of the last */
@@ -199,7 +202,11 @@ gboolean lit_runner_run(LitRunner *runner, LitRunRequest request, const GPtrArra
 
 LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error)
 {
-    LitRunRequest request = {.options = {.rules = rules, .time_per_test = time_per_try, .seed = g_random_int()},
+    gboolean is_simulated = runner->has_device && runner->device.is_simulated;
+    LitRunRequest request = {.options = {.rules = rules,
+                                         .iterations = is_simulated ? SIMULATED_TRY : 0,
+                                         .time_per_test = is_simulated ? 0 : time_per_try,
+                                         .seed = g_random_int()},
                              .layout = LIT_LAYOUTS,
                              .shard = {.index = 1, .count = 1}};
     g_autoptr(GPtrArray) entries = g_ptr_array_new();

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "device/simulator.h"
 #include "learn/course.h"
 #include "suite/suggest.h"
 
@@ -30,14 +31,30 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
     return reject("there is no lesson '%s'; %s", wanted, advice);
 }
 
+static gboolean is_interruption(const GError *error)
+{
+    return g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
+}
+
 static ExitStatus start_course(LitCourse course, const char *device, gboolean no_device)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitRunner) runner = lit_runner_new(device, DEFAULT_TIMEOUT);
-    course.runner = !no_device && lit_runner_device(runner, &error) ? runner : NULL;
+    g_autoptr(LitRunner) chosen = lit_runner_new(device, DEFAULT_TIMEOUT);
+    const LitDeviceInfo *info = no_device ? NULL : lit_runner_device(chosen, &error);
     ExitStatus refusal = error ? refuse(error) : EXIT_CLEAN;
-    if ((refusal == EXIT_USAGE && device) || g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED))
+    if ((refusal == EXIT_USAGE && device) || is_interruption(error))
         return refusal;
+    if (info)
+        *(info->is_simulated ? &course.simulated : &course.own) = chosen;
+
+    g_autoptr(GError) lack = NULL;
+    g_autoptr(LitRunner) beside = lit_runner_new(LIT_SIMULATOR, DEFAULT_TIMEOUT);
+    if (!no_device && !course.simulated && !lit_simulator_profile_in(device) && lit_runner_device(beside, &lack))
+        course.simulated = beside;
+    if (is_interruption(lack))
+        return refuse(lack);
+    course.no_simulator = lack ? lack->message : NULL;
+
     ExitStatus status = status_of(lit_course_teach(&course));
     /* Only someone who named a device counts on it. */
     return status == EXIT_CLEAN && device ? refusal : status;

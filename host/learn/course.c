@@ -10,8 +10,8 @@
 #include <string.h>
 
 typedef struct {
-    LitRunner *runner;
-    const LitDeviceInfo *device; /* the runner's */
+    LitRunner *runners[LIT_OTHER_DEVICE]; /* for each side that runs here, or NULL */
+    const LitDeviceInfo *devices[LIT_OTHER_DEVICE];
     const LitResultFile *results;
     LitPrompt prompt;
     guint predictions, right_predictions;
@@ -28,7 +28,8 @@ static gboolean course_is_over(const Course *course)
 static LitAnalysis *analyse(const Course *course, const LitLessonStep *step, const LitEntry *entry)
 {
     LitRules rules = LIT_DEFAULT_RULES;
-    rules.version = course->device ? lit_device_version(course->device) : rules.version;
+    const LitDeviceInfo *device = course->devices[course->runners[LIT_OWN_DEVICE] ? LIT_OWN_DEVICE : LIT_SIMULATED_GPU];
+    rules.version = device ? lit_device_version(device) : rules.version;
     for (LitClVersion version = 0; version < LIT_CL_VERSIONS; version++)
         rules.version = g_strcmp0(step->version, lit_cl_version_names[version]) == 0 ? version : rules.version;
     GError *error = NULL;
@@ -51,11 +52,13 @@ static void tell_story(Course *course, const LitAnalysis *analysis, const char *
 }
 
 /* NULL without a device. An interruption ends the course. */
-static LitResult *run_experiment(Course *course, const LitEntry *entry, LitRules rules)
+static LitResult *run_experiment(Course *course, LitSide side, const LitEntry *entry, LitRules rules)
 {
     fflush(stdout);
     g_autoptr(GError) error = NULL;
-    LitResult *result = course->runner ? lit_runner_try(course->runner, entry, rules, &error) : NULL;
+    LitResult *result = course->runners[side] && !course->counts.gaps
+                            ? lit_runner_try(course->runners[side], entry, rules, &error)
+                            : NULL;
     if (result) {
         LitStanding standing = lit_standing(result, NULL, NULL, NULL);
         lit_gate_count(&course->counts, result, &standing);
@@ -105,11 +108,13 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
         return;
 
     g_autoptr(LitAnalysis) analysis = analyse(course, step, entry);
-    g_autoptr(LitResult) own = run_experiment(course, entry, analysis->rules);
+    g_autoptr(LitResult) own = run_experiment(course, LIT_OWN_DEVICE, entry, analysis->rules);
+    g_autoptr(LitResult) simulated = run_experiment(course, LIT_SIMULATED_GPU, entry, analysis->rules);
     if (course->counts.gaps)
         return;
     g_autoptr(LitLessonTable) table = lit_lesson_table_new(analysis, step->outcome);
-    if (own && !lit_lesson_table_add(table, LIT_OWN_DEVICE, own))
+    if ((own && !lit_lesson_table_add(table, LIT_OWN_DEVICE, own)) ||
+        (simulated && !lit_lesson_table_add(table, LIT_SIMULATED_GPU, simulated)))
         g_error("the outcomes of '%s' are not integers", step->test);
     const char *absence = course->results ? add_other_device(course, table) : NULL;
     course->predictions += prediction != LIT_ANSWER_NO_CONDITION;
@@ -152,17 +157,27 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
     }
 }
 
-static void print_devices(const Course *course)
+static void print_devices(const Course *course, const char *no_simulator)
 {
-    if (course->device) {
-        g_autofree char *label = lit_device_label(course->device->name, course->device->platform);
+    const LitDeviceInfo *own = course->devices[LIT_OWN_DEVICE];
+    const LitDeviceInfo *simulated = course->devices[LIT_SIMULATED_GPU];
+    if (own) {
+        g_autofree char *label = lit_device_label(own->name, own->platform, FALSE);
         lit_print_prose(printf("Your device: "), label);
-    } else {
-        lit_print_prose(0, "No device is in use: the experiments run on the memory model alone.");
     }
+    if (simulated) {
+        g_autofree char *text = g_strdup_printf("a program that reorders memory as a GPU may (--device %s). Its counts "
+                                                "say nothing about any hardware.",
+                                                simulated->word);
+        lit_print_prose(printf("The simulated GPU: "), text);
+    }
+    if (!own && !simulated)
+        lit_print_prose(0, "No device is in use: the experiments run on the memory model alone.");
+    if (no_simulator)
+        lit_print_prose(printf("Note: "), no_simulator);
     if (course->results) {
         const LitDeviceRecord *device = ((const LitSavedRun *)course->results->runs->pdata[0])->header->device;
-        g_autofree char *label = lit_device_label(device->name, device->platform);
+        g_autofree char *label = lit_device_label(device->name, device->platform, device->is_simulated);
         lit_print_prose(printf("Other device: "), label);
     }
     putchar('\n');
@@ -183,11 +198,12 @@ static void print_farewell(const Course *course, const GPtrArray *lessons, guint
 
 LitGate lit_course_teach(const LitCourse *plan)
 {
-    Course course = {.runner = plan->runner,
-                     .device = plan->runner ? lit_runner_device(plan->runner, NULL) : NULL,
+    Course course = {.runners = {[LIT_OWN_DEVICE] = plan->own, [LIT_SIMULATED_GPU] = plan->simulated},
                      .results = plan->results,
                      .prompt = lit_prompt_start()};
-    print_devices(&course);
+    for (LitSide side = 0; side < LIT_OTHER_DEVICE; side++)
+        course.devices[side] = course.runners[side] ? lit_runner_device(course.runners[side], NULL) : NULL;
+    print_devices(&course, plan->no_simulator);
     guint next = plan->first;
     while (next < plan->end && !course_is_over(&course)) {
         teach_lesson(&course, plan->lessons->pdata[next]);
@@ -205,7 +221,7 @@ void lit_lessons_print(const GPtrArray *lessons)
     for (guint l = 0; l < lessons->len; l++)
         width = MAX(width, (int)strlen(((const LitLesson *)lessons->pdata[l])->name));
     lit_lesson_say("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
-                   "your device does, and read why.");
+                   "your device and a simulated GPU do, and read why.");
     for (guint l = 0; l < lessons->len; l++) {
         const LitLesson *lesson = lessons->pdata[l];
         lit_print_prose(printf("%3d  %-*s  ", lesson->number, width, lesson->name), lesson->title);

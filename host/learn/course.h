@@ -7,7 +7,8 @@
 typedef struct {
     const GPtrArray *lessons;     /* LitLesson */
     guint first, end;             /* those to teach */
-    LitRunner *runner;            /* with its device chosen; NULL to run on the model alone */
+    LitRunner *own, *simulated;   /* each with its device chosen, or NULL */
+    const char *no_simulator;     /* why there is none, or NULL */
     const LitResultFile *results; /* another machine's, or NULL */
 } LitCourse;
 

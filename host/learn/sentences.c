@@ -1,5 +1,6 @@
 #include "learn/sentences.h"
 
+#include "device/simulator.h"
 #include "report/terminal/terminal.h"
 
 enum { LABEL_CHARACTERS = 80, REASON_CHARACTERS = 300 };
@@ -31,9 +32,10 @@ static char *tame(const char *text, int most)
     return lit_shortened(line, most);
 }
 
-char *lit_device_label(const char *name, const char *platform)
+char *lit_device_label(const char *name, const char *platform, gboolean is_simulated)
 {
-    g_autofree char *tame_name = tame(name, LABEL_CHARACTERS);
+    g_autofree char *short_name = tame(name, LABEL_CHARACTERS);
+    g_autofree char *tame_name = lit_device_title(short_name, is_simulated);
     g_autofree char *tame_platform = tame(platform, LABEL_CHARACTERS);
     return *platform ? g_strdup_printf("%s (%s)", tame_name, tame_platform) : g_steal_pointer(&tame_name);
 }
@@ -56,7 +58,7 @@ void lit_answer_print(LitAnswer answer, LitAnswer prediction)
 /* Where the threads may never have run at the same time, says why. */
 static const char *lack_of_overlap(const LitAnalysis *analysis, const LitResult *test)
 {
-    if (test->verdict == LIT_PASS)
+    if (test->verdict == LIT_PASS || test->run->device->is_simulated)
         return NULL;
     if (lit_run_is_on_cpu(test->run) && analysis->test->n_work_groups == 1)
         return "A CPU driver usually runs the threads of one work-group one after another.";
@@ -76,6 +78,8 @@ static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const
                                lit_grouped(column->forbidden).text, tries.text,
                                lit_result_is_unclaimed(column->test)
                                    ? "It does not claim the features that this needs, so that is no fault."
+                               : column->test->run->device->is_simulated
+                                   ? "That is a fault in the simulation or in the checker, and not in any hardware."
                                    : "That is a fault in the device or its driver.");
         return FALSE;
     }
@@ -98,7 +102,7 @@ static gboolean print_observation(const LitLessonTable *table, LitSide side)
     g_autoptr(GString) out = g_string_new(lit_side_names[side]);
     out->str[0] = g_ascii_toupper(out->str[0]);
     if (side == LIT_OTHER_DEVICE) {
-        g_autofree char *label = lit_device_label(test->run->device->name, "");
+        g_autofree char *label = lit_device_label(test->run->device->name, "", test->run->device->is_simulated);
         g_string_append_printf(out, ", %s,", label);
     }
 
@@ -112,23 +116,43 @@ static gboolean print_observation(const LitLessonTable *table, LitSide side)
                                reason);
     if (test->instances && test->error)
         g_string_append_printf(out, " The run ended in an error: %s.", reason);
-    if (side == LIT_OWN_DEVICE && (column->forbidden || test->verdict == LIT_ERROR))
-        g_string_append_printf(out, " 'litmus run %s' gives the details.", table->analysis->test->name);
-    lit_lesson_say("%s", out->str);
+    g_autofree char *simulator = lit_simulator_word(test->run->device->profile);
+    if (side != LIT_OTHER_DEVICE && (column->forbidden || test->verdict == LIT_ERROR))
+        g_string_append_printf(out, " 'litmus run %s%s%s' gives the details.", table->analysis->test->name,
+                               side == LIT_SIMULATED_GPU ? " --device " : "",
+                               side == LIT_SIMULATED_GPU ? simulator : "");
+    lit_print_prose(0, out->str);
     return missed;
 }
 
 void lit_observations_print(const LitLessonTable *table, const char *unseen)
 {
-    gboolean missed = FALSE;
-    for (LitSide side = 0; side < LIT_SIDES; side++)
-        if (table->columns[side].test)
-            missed |= print_observation(table, side);
-    if (!missed)
+    gboolean is_run = FALSE;
+    gboolean is_seen = FALSE;
+    gboolean missed[2] = {FALSE, FALSE}; /* by a real device, and by a simulated one */
+    for (LitSide side = 0; side < LIT_SIDES; side++) {
+        const LitCountColumn *column = &table->columns[side];
+        if (!column->test)
+            continue;
+        is_run = TRUE;
+        is_seen |= column->sought > 0;
+        missed[column->test->run->device->is_simulated != 0] |= print_observation(table, side);
+    }
+    if (is_run)
+        putchar('\n');
+    if (!missed[FALSE] && !missed[TRUE])
         return;
-    const char *why = lit_analysis_is_racy(table->analysis)
-                          ? "a program with a data race may seem to work, until the device or the compiler changes"
-                          : "the model says what a device may do, not what it must do. Another device or compiler, or "
-                            "a longer run, may show it";
-    lit_lesson_say("Not seeing it proves nothing: %s.%s%s", why, unseen ? " " : "", unseen ? unseen : "");
+    gboolean is_racy = lit_analysis_is_racy(table->analysis);
+    g_autoptr(GString) out = g_string_new("Not seeing it proves nothing: ");
+    g_string_append(out, is_racy
+                             ? "a program with a data race may seem to work, until the device or the compiler changes."
+                             : "the model says what a device may do, not what it must do.");
+    if (!is_racy && !is_seen)
+        g_string_append(out, " Another device or compiler, or a longer run, may show it.");
+    if (unseen && missed[FALSE])
+        g_string_append_printf(out, " %s", unseen);
+    if (!is_racy && missed[TRUE])
+        g_string_append(out,
+                        " The simulated GPU is one machine, and does not take every liberty that the model gives.");
+    lit_lesson_say("%s", out->str);
 }

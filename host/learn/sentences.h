@@ -7,7 +7,7 @@
 void lit_lesson_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* "name (platform)", on one line of modest length. The platform may be empty. */
-char *lit_device_label(const char *name, const char *platform);
+char *lit_device_label(const char *name, const char *platform, gboolean is_simulated);
 
 /* A few words to follow a claim: "bad outcome: allowed", "a data race". */
 const char *lit_answer_phrase(LitAnswer answer);
@@ -15,6 +15,6 @@ const char *lit_answer_phrase(LitAnswer answer);
 /* The model's answer to an experiment's question. The prediction is LIT_ANSWER_NO_CONDITION if none was made. */
 void lit_answer_print(LitAnswer answer, LitAnswer prediction);
 
-/* What each device of the table showed, and what that proves. `unseen` may be NULL, or says why a device may not show
- * the outcome though it is not forbidden. */
+/* What each device of the table showed, and what that proves. `unseen` may be NULL, or says why a real device may not
+ * show the outcome though it is not forbidden. */
 void lit_observations_print(const LitLessonTable *table, const char *unseen);

@@ -7,9 +7,12 @@
 
 enum { MAX_ROWS = 16, WIDEST_BAR = 20, USUAL_WIDTH = 80, MODEL_WIDTH = 9 };
 
-const char *const lit_side_names[LIT_SIDES] = {"your device", "the other device"};
+const char *const lit_side_names[LIT_SIDES] = {"your device", "the simulated GPU", "the other device"};
 
-static const char *const headings[LIT_SIDES] = {"your device", "other device"};
+/* The second of each pair is for a table that would not fit otherwise. */
+static const char *const headings[LIT_SIDES][2] = {
+    {"your device", "yours"}, {"simulated GPU", "simulated"}, {"other device", "other"}};
+static const char *const simulated_other[2] = {"other (simulated)", "other sim."};
 
 typedef struct {
     char *state;
@@ -104,8 +107,38 @@ typedef struct {
     int state_width, bar_width;
     int count_widths[LIT_SIDES]; /* 0 for a side with no counts */
     guint64 most[LIT_SIDES], listed[LIT_SIDES];
+    const char *headings[LIT_SIDES];
     int n_sides;
 } Layout;
+
+static int column_width(const Layout *layout, LitSide side)
+{
+    return MAX(layout->count_widths[side] + (layout->bar_width ? 1 + layout->bar_width : 0),
+               (int)strlen(layout->headings[side]));
+}
+
+static int table_width(const Layout *layout)
+{
+    int width = (int)strlen("  *   ") + layout->state_width + MODEL_WIDTH;
+    for (LitSide side = 0; side < LIT_SIDES; side++)
+        width += layout->count_widths[side] ? (int)strlen("  ") + column_width(layout, side) : 0;
+    return width;
+}
+
+static void fit(Layout *layout, const LitLessonTable *table, int width)
+{
+    const LitResult *other = table->columns[LIT_OTHER_DEVICE].test;
+    for (int is_short = 0; is_short < 2; is_short++) {
+        for (LitSide side = 0; side < LIT_SIDES; side++)
+            layout->headings[side] = headings[side][is_short];
+        if (other && other->run->device->is_simulated)
+            layout->headings[LIT_OTHER_DEVICE] = simulated_other[is_short];
+        for (layout->bar_width = WIDEST_BAR; layout->bar_width > 0 && table_width(layout) >= width;)
+            layout->bar_width--;
+        if (table_width(layout) < width)
+            return;
+    }
+}
 
 static Layout lay_out(const LitLessonTable *table)
 {
@@ -118,22 +151,15 @@ static Layout lay_out(const LitLessonTable *table)
             layout.listed[side] += row->counts[side];
         }
     }
-    int width = lit_terminal_width(stdout);
-    int room = (width ? width : USUAL_WIDTH) - 1 - (int)strlen("  *   ") - layout.state_width - MODEL_WIDTH;
     for (LitSide side = 0; side < LIT_SIDES; side++) {
         if (!table->columns[side].test || !table->columns[side].test->instances)
             continue;
         layout.count_widths[side] = (int)strlen(lit_grouped(layout.most[side]).text);
-        room -= layout.count_widths[side] + (int)strlen("   ");
         layout.n_sides++;
     }
-    layout.bar_width = CLAMP(room / MAX(layout.n_sides, 1), 0, WIDEST_BAR);
+    int width = lit_terminal_width(stdout);
+    fit(&layout, table, width ? width : USUAL_WIDTH);
     return layout;
-}
-
-static int column_width(const Layout *layout, LitSide side)
-{
-    return MAX(layout->count_widths[side] + 1 + layout->bar_width, (int)strlen(headings[side]));
 }
 
 static void print_heading(const Layout *layout)
@@ -142,7 +168,7 @@ static void print_heading(const Layout *layout)
     g_string_printf(line, "    %-*s  %-*s", layout->state_width, "outcome", MODEL_WIDTH, "model");
     for (LitSide side = 0; side < LIT_SIDES; side++)
         if (layout->count_widths[side])
-            g_string_append_printf(line, "  %-*s", column_width(layout, side), headings[side]);
+            g_string_append_printf(line, "  %-*s", column_width(layout, side), layout->headings[side]);
     lit_paint_line(LIT_DIM, "%s", g_strchomp(line->str));
 }
 
@@ -160,8 +186,9 @@ static void print_row(const LitLessonTable *table, const Layout *layout, const R
             continue;
         double share = log1p((double)row->counts[side]) / log1p((double)MAX(layout->most[side], 1));
         g_autofree char *bar = g_strnfill((gsize)ceil(layout->bar_width * share), '#');
-        g_string_append_printf(line, "  %*s %-*s", layout->count_widths[side], lit_grouped(row->counts[side]).text,
-                               column_width(layout, side) - layout->count_widths[side] - 1, bar);
+        g_autofree char *cell =
+            g_strdup_printf("%*s %s", layout->count_widths[side], lit_grouped(row->counts[side]).text, bar);
+        g_string_append_printf(line, "  %-*s", column_width(layout, side), g_strchomp(cell));
         is_seen |= row->counts[side] > 0;
     }
     LitColour colour = is_seen && row->class == LIT_FORBIDDEN ? LIT_RED : row->is_sought ? LIT_CYAN : LIT_PLAIN;

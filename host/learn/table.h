@@ -1,13 +1,13 @@
-/* table.h: the outcomes of a lesson's experiment, with the model's word on each and the counts of up to two
+/* table.h: the outcomes of a lesson's experiment, with the model's word on each and the counts of up to three
  * devices side by side. Outcomes are classed by the analysis, whatever a record says of them. */
 #pragma once
 
 #include "model/analysis.h"
 #include "record/read.h"
 
-typedef enum { LIT_OWN_DEVICE, LIT_OTHER_DEVICE, LIT_SIDES } LitSide;
+typedef enum { LIT_OWN_DEVICE, LIT_SIMULATED_GPU, LIT_OTHER_DEVICE, LIT_SIDES } LitSide;
 
-/* "your device", "the other device" */
+/* "your device", "the simulated GPU", "the other device" */
 extern const char *const lit_side_names[LIT_SIDES];
 
 typedef struct {

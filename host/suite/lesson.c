@@ -113,12 +113,15 @@ GPtrArray *lit_lesson_tests(const char *pattern)
     if (strcmp(pattern, LIT_LESSON_FAMILY) != 0)
         return own_tests(pattern);
     GPtrArray *entries = lit_entries_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) lessons = lit_lessons_new();
     for (guint l = 0; l < lessons->len; l++) {
         const GArray *steps = ((const LitLesson *)lessons->pdata[l])->steps;
-        for (guint s = 0; s < steps->len; s++)
-            if (g_array_index(steps, LitLessonStep, s).kind == LIT_LESSON_EXPERIMENT)
-                g_ptr_array_extend_and_steal(entries, lit_lesson_step_test(&g_array_index(steps, LitLessonStep, s)));
+        for (guint s = 0; s < steps->len; s++) {
+            const LitLessonStep *step = &g_array_index(steps, LitLessonStep, s);
+            if (step->kind == LIT_LESSON_EXPERIMENT && g_hash_table_add(names, (char *)step->test))
+                g_ptr_array_extend_and_steal(entries, lit_lesson_step_test(step));
+        }
     }
     return entries;
 }

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import subprocess
 
 import pytest
@@ -118,14 +119,14 @@ def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
     without, with_fence = done.out.split("\nExperiment ")[1:]
     assert "Your device showed it" in without, done
     assert done.status == 0 and re.search(r"\* 0:r0=0 1:r0=0 +allowed +[1-9][\d,]* #", without), done
-    assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0\n", with_fence) and "proves nothing" not in done.out
+    assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0 +0\n", with_fence) and "proves nothing" not in done.out
 
 
 @pytest.mark.long
 def test_every_lesson_runs_on_a_device():
     done = litmus("learn", "all")
     assert done.status == 0 and len(re.findall("^Your device (showed|did not)", done.out, re.M)) == len(
-        steps("experiment")), done
+        steps("experiment")) == len(re.findall("^The simulated GPU (showed|did not)", done.out, re.M)), done
     for step, shown in zip(steps("experiment"), done.out.split("\nExperiment ")[1:], strict=True):
         assert ("proves nothing" in shown) == ("did not show it" in shown and step["answer"] != "never"), shown
 
@@ -138,13 +139,52 @@ def test_one_core_vouches_for_nothing():
 def test_a_device_that_lacks_a_feature_still_gets_the_lesson():
     done = litmus("learn", "1", OCL_ICD_VENDORS=RUSTICL)
     assert done.status == 0 and done.out.count("Your device cannot run it: the device lacks") == 2, done
-    assert "The answer is no" in done.out and "did not show" not in done.out
+    assert "The answer is no" in done.out and "Your device did not show" not in done.out
 
 
-def test_without_a_platform_the_model_teaches():
-    done = litmus("learn", "1", OCL_ICD_VENDORS="/nonexistent")
-    assert done.status == 0 and done.out == litmus("learn", "1", "--no-device").out and done.err, done
-    assert litmus("learn", "1", "--device", "0", OCL_ICD_VENDORS="/nonexistent").status == 3
+def experiments(done):
+    return dict(shown.split("\n", 1) for shown in done.out.split("\nExperiment ")[1:])
+
+
+def simulated_count(shown):
+    """The last of the row that the question asks about, which the sentence must repeat."""
+    number = re.search(r"^  \* .* ([\d,]+) ?#*$", shown, re.M)[1]
+    assert ("The simulated GPU did not show it in" if number == "0" else f"GPU showed it in {number} of") in shown
+    return int(number.replace(",", ""))
+
+
+@pytest.mark.parametrize("lesson, fails, holds", [("3", ["MP+rlx"], ["MP+fences"]),
+                                                  ("4", ["MP+rlx"], ["MP+rel-acq", "MP+two-flags+fence"])])
+def test_message_passing_fails_without_fences_and_holds_with_them(lesson, fails, holds):
+    done = litmus("learn", lesson)
+    shown = experiments(done)
+    assert done.status == 0 and all(re.search("your device +simulated GPU\n", text) for text in shown.values()), done
+    assert all(simulated_count(shown[name]) > 10 for name in fails), done
+    assert not any(simulated_count(shown[name]) for name in holds), done
+    assert "say nothing about any hardware" in done.out and "Another device" not in shown[fails[0]]
+
+
+@pytest.mark.parametrize("arguments", [[], ["--device", "sim:mali"]])
+def test_without_a_platform_the_simulated_gpu_teaches_alone(arguments):
+    done = litmus("learn", "1", *arguments, OCL_ICD_VENDORS="/nonexistent")
+    assert done.status == 0 and ("no OpenCL platform" in done.err) != bool(arguments), done
+    assert done.out.count("model      simulated GPU\n") == 2 and "Your device" not in done.out, done
+    assert simulated_count(experiments(done)["SB+rlx"]) > 10
+
+
+def test_without_the_simulated_gpu_a_note_names_the_package():
+    def learn(*arguments, **environment):
+        return subprocess.run([alone, "learn", "1", *arguments], env={**os.environ, **environment},
+                              capture_output=True, text=True)
+
+    os.mkdir("bin")
+    alone = shutil.copy(LITMUS, "bin")
+    done = learn(OCL_ICD_VENDORS=RUSTICL)
+    assert done.returncode == 0 and len(re.findall(r"llvm-\d+-dev", done.stdout)) == 1, done
+    assert "Your device cannot run it" in done.stdout and "The simulated GPU did" not in done.stdout
+    done = learn(OCL_ICD_VENDORS="/nonexistent")
+    assert done.returncode == 0 and "on the memory model alone" in done.stdout and "The answer is no" in done.stdout
+    assert learn("--device", "0", OCL_ICD_VENDORS="/nonexistent").returncode == learn("--device", "sim").returncode == 3
 
 
 def test_a_forbidden_outcome_is_called_a_fault(two_cores):
@@ -214,10 +254,12 @@ def test_each_recorded_result_loads(path):
     assert done.status == 0 and not done.err and json.loads(path.open().readline())["device"]["name"] in done.out, done
 
 
-def test_two_histograms_stand_side_by_side():
+def test_three_histograms_stand_side_by_side():
     other = write("\n".join(saved_lines("SB+rlx", **counts("0:r0=0 1:r0=0", 4321))) + "\n", "other.jsonl")
     done = litmus("learn", "1", "--results", other)
-    assert re.search(r"your device +other device\n +\* 0:r0=0 1:r0=0 +allowed +[\d,]+ #* +4,321 #", done.out), done
+    assert re.search(r"your device +simulated GPU +other device\n +\* 0:r0=0 1:r0=0 +allowed( +[\d,]+ #*){2} +4,321 #",
+                     done.out), done
+    assert all(len(line) < 80 for line in done.out.splitlines() if re.search(r"allowed +\d|outcome +model", line))
     assert "Some GPU, showed it in 4,321 of 4,321" in done.out and done.out.count("does not have this experiment") == 1
 
 
