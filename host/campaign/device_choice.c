@@ -48,7 +48,7 @@ static gboolean can_be_tested(const LitDeviceInfo *chosen, GError **error)
 
 static gboolean find_simulator(LitWorker *worker, const char *wanted, LitDeviceInfo *chosen, GError **error)
 {
-    g_autofree char *profile = g_ascii_strdown(wanted, -1);
+    g_autofree char *profile = g_ascii_strdown(g_ascii_strcasecmp(wanted, "default") == 0 ? "" : wanted, -1);
     if (*profile && !g_strv_contains(lit_simulator_profiles, profile)) {
         g_autofree char *known = lit_either(lit_simulator_profiles, g_strv_length((char **)lit_simulator_profiles), "");
         g_set_error(error, LIT_DEVICE_NAME_ERROR, 0, "the simulated GPU has no profile '%s'; it takes %s", wanted,

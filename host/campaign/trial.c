@@ -8,6 +8,9 @@ enum { MAX_OUTCOMES = 1000 }; /* beyond the allowed ones: only a driver that ret
 
 static const gint64 checkpoint_interval = G_TIME_SPAN_MINUTE;
 
+/* In instances a second. It sizes launches in place of the clock, so that a seed repeats a whole run. */
+static const double simulated_speed = 1e5;
+
 struct LitTrial {
     const LitLoadedTest *loaded;
     LitWorker *worker;
@@ -233,6 +236,8 @@ static void learn(LitTrial *t, LitYield yield)
 gboolean lit_trial_round(LitTrial *t, GError **error)
 {
     LitChoice choice = lit_tuner_choose(t->tuner, t->random);
+    if (t->options->device->is_simulated && lit_settings_are_all_fixed(&t->options->fixed))
+        choice.instances_per_second = simulated_speed;
     LitPaceRound round = lit_pace_round(&t->pace, &choice);
     t->sizing.seed = lit_seeds_choose(&t->seeds, t->random, may_repeat_seeds(t));
     t->sizing.rotation++;
