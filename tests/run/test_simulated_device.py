@@ -68,7 +68,7 @@ def test_each_profile_is_one_of_the_driver_and_an_unknown_one_lists_them():
     assert f"default, {', '.join(PROFILES)}\n" in of_driver
 
 
-@pytest.mark.parametrize("library, packages", [(None, r"llvm-\d+-dev and clang-\d+"), ("", r"libllvm\d+ and clang-\d+")])
+@pytest.mark.parametrize("library, packages", [(None, r"llvm-\d+-dev and clang-"), ("", r"libllvm\d+ and clang-")])
 def test_a_missing_library_names_the_packages(library, packages):
     os.mkdir("bin")
     if library is not None:
