@@ -65,7 +65,8 @@ static void clear_variable(gpointer variable)
     g_free(((Variable *)variable)->symbol);
 }
 
-/* clang names a kernel's local variable KERNEL.NAME. The dot added here keeps any name from the libraries' own. */
+/* clang names a kernel's local variable KERNEL.NAME. The dot added here keeps any name from those of the machine and
+ * the libraries. */
 static GArray *export_variables(LLVMModuleRef module)
 {
     GArray *variables = g_array_new(FALSE, FALSE, sizeof(Variable));
@@ -140,12 +141,12 @@ static gboolean translate(SimExecutable *executable, LLVMModuleRef module, GStri
     LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(executable->jit));
     char *message = NULL;
     if (!has_no_complaint(LLVMVerifyModule(module, LLVMReturnStatusAction, &message), &message, log) ||
-        !sim_find_kernels(module, executable, log) || !simplify(module, log) || !sim_lower_accesses(module, log) ||
-        !sim_number_sites(module, executable, log))
+        !sim_find_kernels(module, executable, log) || !simplify(module, log))
         return FALSE;
     g_autoptr(GArray) variables = export_variables(module);
     LLVMTargetMachineRef target = new_target(triple);
-    gboolean ok = add_code(executable->jit, module, target, log) && find_addresses(executable, variables, log);
+    gboolean ok = sim_lower_accesses(module, log) && sim_number_sites(module, executable, log) &&
+                  add_code(executable->jit, module, target, log) && find_addresses(executable, variables, log);
     LLVMDisposeTargetMachine(target);
     return ok;
 }
