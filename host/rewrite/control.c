@@ -3,6 +3,8 @@
 #include "rewrite/weaken.h"
 #include "syntax/needs.h"
 
+#include <string.h>
+
 gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
 {
     const LitTest *test = control->original->test;
@@ -13,7 +15,33 @@ gboolean lit_control_is_target(const LitControl *control, const LitValue *state)
            (!control->is_narrow || lit_state_is_sought(test, state));
 }
 
-/* Takes the candidate, and keeps it if it is the first that counts, or the first that an x86 CPU can show. */
+static gboolean has_update(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_update(nodes->pdata[n]))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean only_updates(const LitTest *test)
+{
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_is_access(nodes->pdata[n]) && !lit_node_is_update(nodes->pdata[n]))
+            return FALSE;
+    return TRUE;
+}
+
+/* A device may perform all read-modify-writes in memory and in order, but loads and stores in buffers and caches.
+ */
+static gboolean is_likelier(const LitTest *candidate, const LitControl *control)
+{
+    return strcmp(control->kind, "relaxed") == 0 && only_updates(control->test) && !has_update(candidate);
+}
+
+/* Takes the candidate, and keeps it if it is the first that counts, the first that an x86 CPU can show, or likelier
+ * to show elsewhere. */
 static void consider(LitControl *control, const char *kind, LitTest *candidate, LitFeatures features)
 {
     g_autoptr(LitTest) weaker = candidate;
@@ -38,7 +66,8 @@ static void consider(LitControl *control, const char *kind, LitTest *candidate, 
         has_target |= is_target;
         shows_on_x86 |= is_target && lit_x86_shows(analysis, state->values);
     }
-    if (!has_target || lit_test_needs(weaker) & ~features || (control->test && !shows_on_x86))
+    if (!has_target || lit_test_needs(weaker) & ~features ||
+        (control->test && !shows_on_x86 && !is_likelier(weaker, control)))
         return;
     g_clear_pointer(&control->analysis, lit_analysis_free);
     g_clear_pointer(&control->test, lit_test_free);
@@ -46,15 +75,6 @@ static void consider(LitControl *control, const char *kind, LitTest *candidate, 
     control->shows_on_x86 = shows_on_x86;
     control->test = g_steal_pointer(&weaker);
     control->analysis = g_steal_pointer(&analysis);
-}
-
-static gboolean has_update(const LitTest *test)
-{
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++)
-        if (lit_node_is_update(nodes->pdata[n]))
-            return TRUE;
-    return FALSE;
 }
 
 static void try_candidates(LitControl *control, LitFeatures features)

@@ -68,6 +68,8 @@ static void each_weakness_has_its_twin(void)
         {"SB+rel-acq", NULL},        {"Relay+event+buffer", "reversed"},
         {"Bytes+uchar", "widened"},  {"Bytes+local", "widened"},
         {"Barrier+loop", "relaxed"}, {"FloatAdd+cmpxchg", "split"},
+        {"Xchg+1x+float", "split"},  {"MP+1x-mem-fence+wg", "demoted"},
+        {"Histogram+1x", "relaxed"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
         guint e = 0;
