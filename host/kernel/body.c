@@ -361,6 +361,7 @@ LitBody lit_body_new(GString *out, GString *helpers, const LitTest *test, int th
                           .round_opening = "if (--loop_budget == 0) break;",
                           .after_loop = "if (loop_budget == 0) break;",
                           .on_return = "goto returned;",
+                          .casts_to_void = TRUE,
                           .override = lit_body_override};
     return (LitBody){.printer = printer, .helpers = helpers, .print_address = print_address};
 }

@@ -79,7 +79,7 @@ static void print_outline_loop(OutlinePrinter *o, const LitNode *loop, int inden
     if (loop->step && lit_node_does(loop->step, LIT_BARRIER))
         print_barrier(o, loop->step, ", ");
     else if (loop->step && lit_outline_counts(&o->outline, loop->step))
-        lit_print_expression(p, loop->step);
+        lit_print_unused(p, loop->step);
     print_outline_block(o, ") ", loop->body, indent);
 }
 

@@ -167,6 +167,12 @@ void lit_print_expression(LitPrinter *p, const LitNode *node)
     }
 }
 
+void lit_print_unused(LitPrinter *p, const LitNode *node)
+{
+    gboolean is_cast = p->casts_to_void && node->kind == LIT_NODE_OPERATOR;
+    lit_print_between(p, is_cast ? "(void)(" : "", node, is_cast ? ")" : "");
+}
+
 static void print_block(LitPrinter *p, const char *opening, const LitNode *code, int indent)
 {
     g_string_append(p->out, "{\n");
@@ -193,9 +199,10 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
         }
         break;
     case LIT_NODE_WHILE:
+        lit_print_between(p, node->step ? "for (; " : "while (", node->condition, node->step ? "; " : "");
         if (node->step)
-            lit_print_between(p, "for (; ", node->condition, "; ");
-        lit_print_between(p, node->step ? "" : "while (", node->step ? node->step : node->condition, ") ");
+            lit_print_unused(p, node->step);
+        g_string_append(p->out, ") ");
         print_block(p, p->round_opening, node->body, indent);
         break;
     case LIT_NODE_DO:
@@ -215,7 +222,8 @@ void lit_print_statement(LitPrinter *p, const LitNode *node, int indent)
             g_string_append_printf(p->out, "%s: ", node->label);
         if (node->kind == LIT_NODE_ASSIGN && p->declared_at[node->index] == node)
             g_string_append_printf(p->out, "%s ", lit_types[node->type].name);
-        lit_print_between(p, "", node, ";");
+        lit_print_unused(p, node);
+        g_string_append_c(p->out, ';');
     }
     if (lit_node_is_loop(node) && p->after_loop)
         g_string_append_printf(p->out, "\n%*s%s", indent, "", p->after_loop);

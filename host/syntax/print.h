@@ -33,11 +33,13 @@ struct LitPrinter {
     const char *register_prefix;
     const char *round_opening, *after_loop; /* statements to start a loop's body and to follow a loop, or NULL */
     const char *on_return;                  /* the statement for a `return`, or NULL for itself */
+    gboolean casts_to_void;                 /* an unused result, of which a compiler would warn */
     gboolean (*override)(LitPrinter *p, const LitNode *node); /* returns whether it printed the expression or helper */
     const LitNode *declared_at[LIT_MAX_REGISTERS];            /* the assignments that also declare */
 };
 
 void lit_print_statement(LitPrinter *p, const LitNode *node, int indent);
 void lit_print_expression(LitPrinter *p, const LitNode *node);
+void lit_print_unused(LitPrinter *p, const LitNode *node); /* a statement's expression, or a loop's step */
 void lit_print_between(LitPrinter *p, const char *before, const LitNode *expression, const char *after);
 void lit_print_operand(LitPrinter *p, const LitNode *node); /* in parentheses where it needs them */
