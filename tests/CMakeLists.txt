@@ -36,7 +36,8 @@ endfunction()
 
 add_black_box_tests(black_box "not alone and not long" --numprocesses 2 --dist loadfile)
 add_black_box_tests(black_box_alone "alone and not long")
-add_black_box_tests(black_box_long "long")
+add_black_box_tests(black_box_long "long and not alone" --numprocesses 2)
+add_black_box_tests(black_box_long_alone "long and alone")
 
 option(LITMUS_FUZZ "Build the libFuzzer targets" OFF)
 if(LITMUS_FUZZ)

@@ -75,6 +75,7 @@ def test_a_race_free_program_allows_every_interleaving_and_often_more(programs):
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
 @pytest.mark.long
+@pytest.mark.alone
 def test_a_real_device_keeps_to_the_model(driver, layout):
     programs = [random_program(seed, is_tame=True) for seed in range(1000, 1060)]
     programs[:10] = [with_barriers(program, seed) for seed, program in enumerate(programs[:10])]

@@ -38,7 +38,8 @@ def test_a_wrong_value_is_dug_out_of_loops_and_other_threads():
 
 
 @pytest.mark.parametrize("fault, said", [({"build": "crash"}, "crashed while building"),
-                                         pytest.param({"launch": "hang"}, "hung while", marks=pytest.mark.long)])
+                                         pytest.param({"launch": "hang"}, "hung while",
+                                                      marks=[pytest.mark.long, pytest.mark.alone])])
 def test_a_crash_or_a_hang_is_kept(fault, said):
     text = threads("atomic_store(y, 2); if (atomic_load(y)) { atomic_fetch_xor(x, 1); }")
     done = reduce(text, "--timeout", "4s" if "launch" in fault else "60s", **faulty(when="atomic_fetch_xor", **fault))

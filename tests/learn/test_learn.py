@@ -123,6 +123,7 @@ def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
 
 
 @pytest.mark.long
+@pytest.mark.alone
 def test_every_lesson_runs_on_a_device():
     done = litmus("learn", "all")
     assert done.status == 0 and len(re.findall("^Your device (showed|did not)", done.out, re.M)) == len(

@@ -60,6 +60,7 @@ def test_store_buffering_fails_sequential_consistency(two_cores):
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
 @pytest.mark.long
+@pytest.mark.alone
 def test_real_kernels_run(driver, layout):
     done = run(ROOT / "tests/run/kernels", "--iterations", "50k", "--layout", layout, OCL_ICD_VENDORS=driver)
     assert len(done.tests) == len(list(ROOT.glob("tests/run/kernels/*"))), done

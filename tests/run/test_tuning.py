@@ -125,6 +125,7 @@ def test_a_failing_launch_is_not_repeated(two_cores):
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 @pytest.mark.long
+@pytest.mark.alone
 def test_no_settings_blame_a_sound_driver(driver, layout, settings):
     done = run(*VARIED, "--settings", settings, "--layout", layout, "--iterations", "1k", OCL_ICD_VENDORS=driver)
     assert done.status in (0, 4) and done.tests["Inc+1x"]["instances"] >= 1000, done

@@ -23,6 +23,7 @@ def test_each_has_one_outcome_and_no_race():
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
 @pytest.mark.long
+@pytest.mark.alone
 def test_a_real_driver_fails_none(driver, layout):
     done = run(*ALL, "--iterations", "1k", "--layout", layout, OCL_ICD_VENDORS=driver)
     assert len(done.tests) == len(ALL) and set(verdicts(done)) <= {"pass", "inconclusive", "skip"}, done

@@ -56,6 +56,7 @@ def test_the_seed_decides():
 
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
 @pytest.mark.long
+@pytest.mark.alone
 def test_a_sound_driver_passes_mutants(driver):
     done = run(mutants(12, 6), "--iterations", "2k", OCL_ICD_VENDORS=driver)
     verdicts = [test["verdict"] for test in assert_only_known_bugs(done, needs_evidence=False).values()]
