@@ -355,7 +355,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     move_local_cells(&arena, plan, group, item, end, false);
 #endif
   }
-  if (cluster >= plan->clusters && (is_noisy || item <= last_line))
+  if ((is_noisy || item <= last_line) && cluster >= plan->clusters)
     stress(plan, arrivals, NOISE_WORD((cluster + item) & last_line));
   gather(&arena, get_global_id(0), get_global_size(0));
 
