@@ -120,19 +120,19 @@ static inline int runtime(int mode)
 #if LANES == 1
 __attribute__((noinline, cold))
 #endif
-static uchar escape(const Arena *arena, uint column, size_t i, long value)
+static uchar escape(private const Arena *arena, uint column, size_t i, long value)
 {
   arena->wide[(size_t)column * arena->count + i] = value;
   return LIT_ESCAPE;
 }
 
-static uchar small_code(const Arena *arena, uint column, size_t i, long value)
+static uchar small_code(private const Arena *arena, uint column, size_t i, long value)
 {
   return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(arena, column, i, value);
 }
 
 /* `a` is a copy of `arena` that stays in registers. */
-static uchar dictionary_code(const Arena *arena, Arena *a, uint column, size_t i, long value)
+static uchar dictionary_code(private const Arena *arena, private Arena *a, uint column, size_t i, long value)
 {
   size_t bucket = (ulong)value * a->multiplier >> (64 - LIT_DICTIONARY_BITS);
   uchar code = a->plan->codes[bucket];
@@ -140,17 +140,17 @@ static uchar dictionary_code(const Arena *arena, Arena *a, uint column, size_t i
 }
 
 /* A store for each result keeps threads on neighbouring cores in step. Eight to a store lost most weak outcomes. */
-static void keep(Arena *a, uint column, size_t i, uchar code)
+static void keep(private Arena *a, uint column, size_t i, uchar code)
 {
   a->bytes[(size_t)column * a->count + i] = code;
 }
 
 @BODIES@
 /* With every line shared, loads hit in the cache while stores must wait for ownership. */
-static void preload(Arena *a, global const LitPlan *plan, uint item, uint end)
+static void preload(private Arena *a, global const LitPlan *plan, uint n_preloads, uint item, uint end)
 {
   uint hop = max(LIT_CACHE_LINE_WORDS / a->pitch, 1u);
-  for (uint p = 0; p < plan->n_preloads; p++) {
+  for (uint p = 0; p < n_preloads; p++) {
     global uint *word = a->cells + plan->preloads[p];
     for (uint i = a->first + item * hop; i < end; i += hop * SLOTS * LANES)
       (void)LOAD(word + (size_t)i * a->pitch);
@@ -186,13 +186,16 @@ static uint idle(global const LitPlan *plan, uint rounds)
 }
 
 /* Makes results of the final values of locations, so that the host reads a byte for each. */
-__attribute__((noinline)) static void gather(const Arena *arena, uint item, uint items)
+__attribute__((noinline)) static void gather(private const Arena *arena, uint item, uint items)
 {
-  Arena in_registers = *arena, *a = &in_registers;
+  Arena in_registers = *arena;
+  private Arena *a = &in_registers;
   global const LitPlan *plan = a->plan;
-  const uint share = (a->count + items - 1) / items, hop = LANES > 1 ? items : 1;
-  const uint from = LANES > 1 ? item : item * share, to = LANES > 1 ? a->count : min(from + share, a->count);
-  for (uint g = 0; g < plan->n_gathered; g++) {
+  /* A lane stores a whole word of results if it can. */
+  const uint run = LANES > 1 && a->count % 4 == 0 ? 4 : 1;
+  const uint share = (a->count + items - 1) / items, hop = LANES > 1 ? (items - 1) * run : 0;
+  const uint from = item * (LANES > 1 ? run : share), to = LANES > 1 ? a->count : min(from + share, a->count);
+  for (uint g = 0; g < (from < to ? plan->n_gathered : 0); g++) {
 @if PACKS_ARRAYS
     const uint cell = plan->gathered[g] % 64, byte = plan->gathered[g] / 64;
     const uint column = plan->first_gathered + g, is_wide = plan->is_wide[cell];
@@ -200,8 +203,9 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
     const uint cell = plan->gathered[g], column = plan->first_gathered + g, is_wide = plan->is_wide[cell];
 @end
     const long mask = plan->masks[g], sign = plan->signs[g];
+    uint codes = 0;
     __attribute__((opencl_unroll_hint(1)))
-    for (uint i = from; i < to; i += hop) {
+    for (uint i = from; i < to; i++, i += i & (run - 1) ? 0 : hop) {
 @if PACKS_ARRAYS
       const uint bits = GLOBAL_CELL(cell, i)[byte / 4] >> byte % 4 * 8;
       const long value = is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((bits & mask) ^ sign) - sign;
@@ -209,21 +213,45 @@ __attribute__((noinline)) static void gather(const Arena *arena, uint item, uint
       const long value =
           is_wide ? *(global long *)GLOBAL_CELL(cell, i) : ((*GLOBAL_CELL(cell, i) & mask) ^ sign) - sign;
 @end
-      keep(a, column, i,
-           a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value));
+      const uchar code =
+          a->multiplier ? dictionary_code(arena, a, column, i, value) : small_code(arena, column, i, value);
+      codes = codes >> 8 | (uint)code << 24;
+      if (run == 1)
+        keep(a, column, i, code);
+      else if (i % 4 == 3)
+        ((global uint *)a->bytes)[((size_t)column * a->count + i) / 4] = codes;
     }
   }
 }
 
 #if HAS_LOCAL
-/* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
-static void move_local_cells(const Arena *arena, global const LitPlan *plan, uint group, uint item, uint end,
-                             bool inward)
+/* Those of one work-group, with a bit for each cell from the first on. */
+typedef struct {
+  ulong owned, wide;
+  uint first;
+} LocalCells;
+
+static LocalCells local_cells_of(global const LitPlan *plan, uint group)
 {
-  const Arena in_registers = *arena, *a = &in_registers;
-  for (uint cell = 0; cell < plan->n_cells; cell++) {
-    const bool is_wide = plan->is_wide[cell];
-    const uint last = plan->owners[cell] == group + 1 ? end : 0;
+  LocalCells cells = {0, 0, plan->n_cells};
+  for (uint cell = cells.first; cell-- > 0;) {
+    if (plan->owners[cell] != group + 1)
+      continue;
+    cells.owned = cells.owned << (cells.first - cell) | 1;
+    cells.wide = cells.wide << (cells.first - cell) | plan->is_wide[cell];
+    cells.first = cell;
+  }
+  return cells;
+}
+
+/* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
+static void move_local_cells(private const Arena *arena, LocalCells cells, uint item, uint end, bool inward)
+{
+  const Arena in_registers = *arena;
+  private const Arena *a = &in_registers;
+  for (uint cell = cells.first; cells.owned; cell++, cells.owned >>= 1, cells.wide >>= 1) {
+    const bool is_wide = cells.wide & 1;
+    const uint last = cells.owned & 1 ? end : 0;
     __attribute__((opencl_unroll_hint(1)))
     for (uint i = a->first + item; i < last; i += SLOTS * LANES) {
       if (is_wide && inward)
@@ -256,7 +284,7 @@ static inline uint roles_of(global const LitPlan *plan, uint group, uint slot)
 }
 
 /* Inlined between barriers, this would be compiled again for each work-item by some CPU drivers. */
-__attribute__((noinline)) static void play(Arena *arena, uint number, uint from, uint length)
+__attribute__((noinline)) static void play(private Arena *arena, uint number, uint from, uint length)
 {
   switch (number) {
 @CASES@
@@ -299,6 +327,11 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint span = plan->chunk * lanes, step = plan->step * lanes;
   const uint pre_stress = is_noisy ? plan->pre_stress : 0, most_skew = is_noisy ? plan->skew : 0;
   const uint last_line = plan->stress_lines - 1, pattern = plan->stress_pattern;
+  const uint n_preloads = plan->n_preloads, contends = plan->contends, trades = plan->trades, length = plan->step;
+  const uint first_row = plan->assignments[group], end_row = plan->assignments[group + !plan->lockstep];
+#if HAS_LOCAL
+  const LocalCells local_cells = local_cells_of(plan, group);
+#endif
   global uint *arrivals =
       harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
   uint steps = 0;
@@ -321,9 +354,9 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     arena.first = (cluster * chunks + chunk) * span;
     const uint end = arena.first + span;
 #if HAS_LOCAL
-    move_local_cells(&arena, plan, group, item, end, true);
+    move_local_cells(&arena, local_cells, item, end, true);
 #endif
-    preload(&arena, plan, item, end);
+    preload(&arena, plan, n_preloads, item, end);
     if (item == 0)
       idle(plan, rendezvous(&party, chunk));
 #if SLOTS * LANES > 1
@@ -334,11 +367,12 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 
     for (uint from = arena.first, assignment = group; from < (is_active ? end : 0); from += step) {
       /* A store to a line that the other work-groups want too holds up the stores behind it. */
-      if (plan->contends)
+      if (contends)
         STORE(NOISE_WORD((2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES), chunk);
-      for (uint row = plan->assignments[assignment]; row < plan->assignments[assignment + !plan->lockstep]; row++)
-        play(&arena, plan->bodies[row][slot], from + lane, plan->step);
-      assignment = assignment + plan->trades < cluster_groups ? assignment + plan->trades : 0;
+      const uint last = trades ? plan->assignments[assignment + 1] : end_row;
+      for (uint row = trades ? plan->assignments[assignment] : first_row; row < last; row++)
+        play(&arena, plan->bodies[row][slot], from + lane, length);
+      assignment = assignment + trades < cluster_groups ? assignment + trades : 0;
     }
 #if HAS_LOCKSTEP
     const uint roles = is_active ? roles_of(plan, group, slot) : 0;
@@ -352,7 +386,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 #if SLOTS * LANES > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    move_local_cells(&arena, plan, group, item, end, false);
+    move_local_cells(&arena, local_cells, item, end, false);
 #endif
   }
   if ((is_noisy || item <= last_line) && cluster >= plan->clusters)

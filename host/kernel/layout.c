@@ -80,17 +80,12 @@ LitGeometry lit_geometry_within(LitGeometry geometry, int group_size)
     return geometry;
 }
 
-/* Whether two instances could take different ways to their barriers. */
-static gboolean takes_own_way(const LitTest *test)
-{
-    return lit_test_is_steered(test) && lit_test_has_decisions(test);
-}
-
-/* In lockstep, a lane that has taken a lock waits for a sibling that spins. That one's lock may be held by a lane of
- * another sub-group that waits likewise, and then just the contended instances give up. */
+/* Instances may take different ways to their barriers. And in lockstep, a lane that has taken a lock waits for a
+ * sibling that spins. That one's lock may be held by a lane of another sub-group that waits likewise, and then just the
+ * contended instances give up. */
 gboolean lit_test_needs_one_lane(const LitTest *test)
 {
-    return takes_own_way(test) || lit_waiting_threads(test) > 1;
+    return (lit_test_is_steered(test) && lit_test_has_decisions(test)) || lit_waiting_threads(test) > 1;
 }
 
 LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
@@ -113,7 +108,7 @@ LitGeometry lit_geometry_of(const LitTest *test, const LitTarget *target)
         geometry.lanes > 1 && geometry.slots > 1 && !geometry.packs_slots && lit_waiting_threads(test);
     if (keeps_apart && geometry.slots * WIDEST_SUB_GROUP <= GPU_GROUP_SIZE)
         geometry.lanes = WIDEST_SUB_GROUP;
-    else if (!keeps_apart && takes_own_way(test))
+    else if (!keeps_apart && lit_test_needs_one_lane(test))
         geometry.lanes = 1;
     /* Each further geometry costs a build. */
     geometry.has_local = geometry.slots > 1 || lit_test_has_local(test);

@@ -58,7 +58,7 @@
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_NOISE_LINES = 64, /* at the start of the harness buffer */ \
-    LIT_LANES_FOR_NOISE = 16, /* one in so many makes noise and idles, and its sub-group waits for it */ \
+    LIT_LANES_FOR_NOISE = 32, /* one in so many makes noise and idles, and its sub-group waits for it */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
     LIT_DICTIONARY_BITS = 6, \

@@ -80,8 +80,8 @@ static guint add_body(LitProgram *program, const LitTest *test, int thread, LitR
     gboolean loops = lit_thread_loops(test->threads[thread]);
     g_string_append_printf(
         program->functions,
-        "__attribute__((noinline)) static void body_%u(Arena *arena, uint from, uint length)\n{\n"
-        "  Arena in_registers = *arena, *a = &in_registers;\n  size_t i = from;\n"
+        "__attribute__((noinline)) static void body_%u(private Arena *arena, uint from, uint length)\n{\n"
+        "  Arena in_registers = *arena;\n  private Arena *a = &in_registers;\n  size_t i = from;\n"
         "  __attribute__((opencl_unroll_hint(1)))\n  %s {\n%s  }%s\n  arena->finished = a->finished;\n}\n\n",
         number, loops ? "for (; length > 0; length--, i += ACTIVE_LANES(a))" : "do", code->str,
         loops ? "\n  arena->loop_budget = a->loop_budget;" : " while (i += ACTIVE_LANES(a), --length > 0);");
@@ -237,8 +237,8 @@ char *lit_program_source(const LitProgram *program)
     for (guint s = 0; s < program->intervals->len; s++)
         lit_blank_add(
             blanks, "BODIES",
-            "__attribute__((noinline)) static void interval_%u(Arena *arena, uint number, uint roles, uint i, "
-            "long *saved%s)\n{\n  Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
+            "__attribute__((noinline)) static void interval_%u(private Arena *arena, uint number, uint roles, uint i, "
+            "private long *saved%s)\n{\n  private Arena *a = arena;\n  switch (number) {\n%s  }\n}\n\n",
             s, program->is_steered ? ", Walk *walk" : "", ((const GString *)program->intervals->pdata[s])->str);
     lit_blank_add(blanks, "EXTENSIONS", "%s", lit_text_extensions_cl);
     lit_blank_add(blanks, "BUDGET", "%s", lit_text_budget_cl);

@@ -66,8 +66,10 @@ static void set_waits_and_noise(LitLaunch *launch, const LitSizeRequest *r)
     plan->loop_budget = halvings ? MIN(limits.loop_budget, most_per_lane(r)) : limits.loop_budget;
     plan->refill = halvings ? 0 : limits.refill;
     launch->host_spin_budget = limits.host_spin_budget;
-    plan->stress = (guint)settings->stress >> halvings;
-    plan->pre_stress = (guint)settings->pre_stress >> halvings;
+    /* Noise shifts one thread against another. */
+    gboolean has_noise = r->compiled->test->n_threads > 1 || r->target->is_on_host_cores;
+    plan->stress = has_noise ? (guint)settings->stress >> halvings : 0;
+    plan->pre_stress = has_noise ? (guint)settings->pre_stress >> halvings : 0;
     plan->lag = plan->parties > 1 ? (guint)settings->lag >> halvings : 0;
     plan->skew = MAX((guint)settings->skew >> halvings, 1) - 1;
 }
@@ -142,6 +144,9 @@ static void choose_span(LitLaunch *launch, const LitSizeRequest *r, guint cluste
     guint per_lane = MIN(most_per_lane(r), memory_room(launch, r, clusters) / plan->active_lanes / clusters);
     size_t local_bytes = lit_local_bytes_needed(r->compiled->test);
     plan->chunk = (guint)r->settings->chunk;
+    /* Otherwise the idle lanes would cost more at the barrier than the active one does in the test. */
+    if (plan->active_lanes < (guint)launch->lanes)
+        plan->chunk = MAX(plan->chunk, LEAST_PER_LANE);
     while (plan->chunk > 1 && (plan->chunk * LIT_MIN_CHUNKS > per_lane ||
                                lit_plan_span(plan) * local_bytes > lit_local_bytes_usable(r->target)))
         plan->chunk /= 2;
@@ -212,7 +217,7 @@ void lit_choose_size(LitLaunch *launch, const LitSizeRequest *r)
     guint span = lit_plan_span(plan);
     g_assert(span > 0 && plan->cluster_groups > 0);
     guint64 most = sizing->most_instances ? MIN(sizing->most_instances, safe) : safe;
-    guint own_chunks = MAX(fewest_chunks(r), is_watched ? LEAST_PER_LANE / plan->chunk : 0);
+    guint own_chunks = MAX(fewest_chunks(r), is_watched ? LEAST_PER_LANE * (guint)launch->lanes / span : 0);
     clusters = (guint)MIN(MIN(clusters, most / span / own_chunks), room / (span * LIT_MIN_CHUNKS));
     set_clusters(launch, r->target, MAX(clusters, 1));
 

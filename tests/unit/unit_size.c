@@ -226,7 +226,7 @@ static void only_threads_that_wait_for_each_other_get_one_lane(void)
         g_autoptr(Case) c = case_new(shape, gpu_with(8));
         guint active = plan(c, plain, (LitSizing){.instances = 1 << 16})->active_lanes;
         g_assert_cmpuint(active, ==, shape == LOCKS || shape == LOCKS_IN_GROUP ? 1 : 64);
-        g_assert_cmpint(c->launch.lanes, ==, 64);
+        g_assert_cmpint(c->launch.lanes, ==, shape == LOCKS ? 1 : 64);
     }
 }
 

@@ -78,12 +78,18 @@ static gboolean control_may_fire(const LitPace *pace)
            (pace->result->sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
 }
 
+/* Most of a GPU's profiles are slow with stress, so they get only half of the iterations. */
+static guint64 most_for_small_launch(const LitRunOptions *options)
+{
+    return options->iterations / (options->device->is_cpu ? MIN_LAUNCHES : 2 * MIN_LAUNCHES) + 1;
+}
+
 /* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
 static guint64 small_launch(const LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
     if (!options->time_per_test)
-        return MIN(options->iterations / MIN_LAUNCHES + 1, SMALL_LAUNCH);
+        return MIN(most_for_small_launch(options), SMALL_LAUNCH);
     double rate = (double)pace->result->instances / MAX(lit_pace_seconds(pace), 1e-6);
     double share = probe_share * (double)options->time_per_test / G_USEC_PER_SEC;
     double seconds = options->confidence > 0 ? 0 : MIN(share, longest_probe);
@@ -95,7 +101,7 @@ static LitPaceRound limited(const LitPace *pace, const LitChoice *choice, LitPac
 {
     const LitRunOptions *options = pace->options;
     if (!options->time_per_test)
-        round.most_instances = options->iterations / (round.is_small ? MIN_LAUNCHES : LARGE_LAUNCHES) + 1;
+        round.most_instances = round.is_small ? most_for_small_launch(options) : options->iterations / LARGE_LAUNCHES + 1;
     if (options->device->is_cpu)
         return round;
     guint64 in_time = (guint64)(choice->instances_per_second * longest_launch);
