@@ -21,7 +21,6 @@ static const struct {
     ANSWER(PROFILE, 0),                           ANSWER(EXTENSIONS, 0),
     ANSWER(LINKER_AVAILABLE, sizeof(cl_bool)),    ANSWER(IL_VERSION, 0),
     ANSWER(TYPE, sizeof(cl_device_type)),
-    ANSWER(NAME, 0),                              {CL_DRIVER_VERSION, "FAULT_DRIVER_VERSION", 0},
 };
 /* clang-format on */
 

@@ -13,7 +13,7 @@ VERSION = "OpenCL 3.0 " + "and a long remark " * 5 + "at the end"
 
 
 def build(number):
-    return faulty(name=NAME, driver_version=f"{DRIVER}{number}", version=VERSION)
+    return faulty(name=NAME, driver=f"{DRIVER}{number}", version=VERSION)
 
 
 def saved(path, *arguments, **environment):
@@ -38,14 +38,14 @@ def test_two_builds_stay_apart():
 
 @pytest.mark.parametrize("length", [4094, 4095, 20000])
 def test_no_length_makes_two_names_one(length):
-    devices = [litmus("devices", "--format", "json", **faulty(driver_version="x" * length + end)) for end in "12"]
+    devices = [litmus("devices", "--format", "json", **faulty(driver="x" * length + end)) for end in "12"]
     assert len({done.records("device")[0]["driver"] for done in devices}) == 2
 
 
 def test_a_run_with_cut_names_resumes():
     saved("old.jsonl", **build(1))
     cut("old.jsonl", lines=2)
-    assert saved("old.jsonl", "--resume", **faulty(driver_version="other")).status == 2
+    assert saved("old.jsonl", "--resume", **faulty(driver="other")).status == 2
     done = saved("old.jsonl", "--resume", **build(1))
     assert done.status == 0 and done.records("resume") and len(done.tests) == 2, done
 
