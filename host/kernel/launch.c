@@ -1,6 +1,7 @@
 #include "kernel/launch.h"
 
 #include "kernel/direct/counts.h"
+#include "kernel/outline.h"
 #include "kernel/size.h"
 
 #include <string.h>
@@ -246,8 +247,10 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
                       .stress_pattern = (guint)settings->stress_pattern,
                       .n_cells = (guint)test->n_cells};
     /* llvmpipe 22.3 takes a fence for a barrier, and cuts off the vectors of work-items that pass more fences than
-     * others. */
+     * others. So after a short launch, all vectors get every slot, and no lane idles if that can be helped. */
     plan->packs_slots = compiled->geometry.packs_slots || sizing.halvings > 0;
+    if (sizing.halvings > 0 && !(lit_test_is_steered(test) && lit_test_has_decisions(test)))
+        plan->active_lanes = (guint)launch->lanes;
     plan->contends = settings->contends && plan->parties > 1;
     for (guint cell = 0; cell < plan->n_cells; cell++)
         plan->is_wide[cell] = lit_types[cell_type(test, cell)].bytes == 8;

@@ -151,7 +151,8 @@ static void choose_span(LitLaunch *launch, const LitSizeRequest *r, guint cluste
                                lit_plan_span(plan) * local_bytes > lit_local_bytes_usable(r->target)))
         plan->chunk /= 2;
     guint64 most = r->sizing.is_unbounded ? 0 : r->sizing.most_instances;
-    while (most && lit_plan_span(plan) > MAX(most / fewest_chunks(r), 1))
+    guint least_span = r->sizing.halvings ? plan->active_lanes : 1;
+    while (most && lit_plan_span(plan) > MAX(most / fewest_chunks(r), least_span))
         *(plan->chunk > 1 ? &plan->chunk : &plan->active_lanes) /= 2;
 }
 
@@ -215,13 +216,14 @@ void lit_choose_size(LitLaunch *launch, const LitSizeRequest *r)
     guint64 safe = is_watched ? keep_from_watchdog(launch, r) : G_MAXUINT64;
 
     guint span = lit_plan_span(plan);
-    g_assert(span > 0 && plan->cluster_groups > 0);
+    g_assert(span > 0);
     guint64 most = sizing->most_instances ? MIN(sizing->most_instances, safe) : safe;
     guint own_chunks = MAX(fewest_chunks(r), is_watched ? LEAST_PER_LANE * (guint)launch->lanes / span : 0);
     clusters = (guint)MIN(MIN(clusters, most / span / own_chunks), room / (span * LIT_MIN_CHUNKS));
     set_clusters(launch, r->target, MAX(clusters, 1));
 
     guint64 in_row = (guint64)span * plan->clusters;
+    g_assert(in_row > 0);
     guint64 wished = MAX((sizing->instances - 1) / in_row + 1, fewest_chunks(r));
     guint64 fitting = MAX(MIN(most_per_lane(r) / plan->chunk, room / in_row), LIT_MIN_CHUNKS);
     plan->chunks = (guint)MAX(MIN(MIN(wished, fitting), safe / in_row), 1);

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import count, faulty, lock, run, threads, write
+from support import RUSTICL, count, faulty, lock, run, threads, write
 
 KINDS = ["SB+sc", "LB+rel-acq", "SB+barrier+wg", "Direct+reduce+4", "Relay+event+buffer", "SB+sc+host", "SpinLock"]
 NOISIEST = "lag=2048,skew=2048,stress=256,pre_stress=256,stress_lines=64,stress_pattern=0,preloads=1,contends=1,step=1"
@@ -20,6 +20,11 @@ def test_a_small_run_is_small(where):
     ran = [test for test in done.records("test") if test["verdict"] != "skip"]
     assert done.status == 0 and len(ran) >= len(KINDS) - 1, done
     assert [test["name"] for test in ran if test["instances"] < 100 or played(test) > 1000] == []
+
+
+def test_idle_lanes_are_given_up_where_a_driver_cuts_launches_short_for_them():
+    done = run("MP+fences+local", "--layout", "gpu", "--iterations", 100, OCL_ICD_VENDORS=RUSTICL)
+    assert done.status in (0, 4) and done.test["instances"] >= 100, done
 
 
 def test_too_few_instances_are_no_pass():

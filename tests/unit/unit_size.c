@@ -117,7 +117,7 @@ static void check_steps(Case *c, LitSettings settings, LitSizing sizing)
         g_assert_cmpuint(2 * (64ULL * p->count + (guint64)p->loop_budget * p->clusters * p->active_lanes), <=,
                          LIT_UNTIMED_STEPS);
     if (sizing.proves_overlap && !p->lockstep)
-        g_assert_cmpuint(p->chunks, >=, 2 * LIT_RENDEZVOUS_FOR_OVERLAP);
+        g_assert_cmpuint(p->chunks, >=, 2ULL * LIT_RENDEZVOUS_FOR_OVERLAP);
 }
 
 static void an_untimed_launch_has_bounded_work(void)
@@ -182,7 +182,7 @@ static void check_small_run(Case *c, LitSettings settings, LitSizing sizing)
         most_chunks = MAX(most_chunks, c->launch.plan.chunks);
     }
     if (!c->launch.plan.lockstep)
-        g_assert_true(iterations < 30 || most_chunks >= 2 * LIT_RENDEZVOUS_FOR_OVERLAP);
+        g_assert_true(iterations < 30 || most_chunks >= 2ULL * LIT_RENDEZVOUS_FOR_OVERLAP);
     g_assert_cmpuint(result.instances, >=, iterations);
     g_assert_cmpuint(2 * result.instances, <=, 10 * iterations + 2);
 }
