@@ -73,7 +73,7 @@ static ExitStatus run_main(char **arguments)
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
         TEXT_OPTION("iterations", &texts->iterations,
-                    "At least N instances of each test (default 2M; fewer for the family values)", "N"),
+                    "At least N instances of each test (default 2M; fewer for values and series)", "N"),
         TEXT_OPTION("time-per-test", &texts->time_per_test, "Run each test for this long, such as 500ms", "T"),
         TEXT_OPTION("confidence", &confidence, "End a test once its control gives this, or after T (1s)", "P"),
         TEXT_OPTION("budget", &texts->budget, "Spread this much time over all tests, such as 8h", "T"),

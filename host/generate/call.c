@@ -43,6 +43,7 @@ const LitBuiltin *lit_function_for(const char *word, LitAccessKind kind, LitType
         {"cas", "compare_exchange_strong", "cmpxchg"},
         {"weak-cas", "compare_exchange_weak", NULL},
         {"tas", "flag_test_and_set", NULL},
+        {"clear", "flag_clear", NULL},
     };
     gboolean is_legacy = kind == LIT_AS_LEGACY || kind == LIT_AS_ATOM;
     const char *start = kind == LIT_AS_ATOM ? "atom_" : is_legacy ? "atomic_" : "atomic_fetch_";

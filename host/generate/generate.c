@@ -2,6 +2,7 @@
 
 #include "generate/compiler/compiler_tests.h"
 #include "generate/cycle.h"
+#include "generate/series.h"
 #include "generate/shapes.h"
 #include "model/analysis.h"
 
@@ -41,6 +42,7 @@ static const Recipe core_recipes[] = {
     {"SB-own",                 "rlx sc",                                  "apart",    "-"},
     {"WRC ISA2 RelSeq",        "rel-acq fences",                          "apart",    "-"},
     {"3.SB RWC IRIW",          "sc sc-fences",                            "apart",    "-"},
+    {"ISA2",                   "rel-acq",                                 "pair-narrow", "-"},
     {COHERENCE,                "rlx",                                     "apart",    "-"},
     {"CoRR CoWR",              "1x",                                      "apart",    "-"},
     {"MP",                     "flag-rmw rel-acq-noscope",                "apart",    "-"},
@@ -97,6 +99,9 @@ static const Recipe core_recipes[] = {
     {"MP ISA2",                "1x-rw-fences",                            "local",    "-"},
 
     {"Add Min",                "rlx",                                     "local",    "long"},
+    {"MP-CO CAS",              "rlx",                                     "local",    "long"},
+    {"CAS",                    "rlx",                                     "sg",       "-"},
+    {"SB",                     "sc sc-fences",                            "sg",       "-"},
     {"MP",                     "rel-acq fences",                          "sg sg-local local-generic host host-first", "-"},
     {"Add",                    "rlx",                                     "sg sg-local local-generic host", "-"},
     {"SB",                     "sg-barrier",                              "sg",       "-"},
@@ -248,6 +253,7 @@ void lit_generate_suite(LitSuite suite, LitTestSink sink)
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Output output = {.sink = sink, .keys = keys};
     follow(&output, core_recipes);
+    lit_generate_series(&output.sink);
     add_compiler_tests(LIT_CORE_SUITE, &output.sink);
     if (suite != LIT_FULL_SUITE)
         return;

@@ -95,7 +95,7 @@ def test_list_selects_by_name_glob_and_family():
         return [entry["name"] for entry in litmus("list", "--format", "json", *arguments).records("entry")]
 
     families = {entry["family"] for entry in litmus("list", "--format", "json").records("entry")}
-    generated = "release-sequence", "commands", "operands", "neighbours", "run-time", "values", "direct"
+    generated = "release-sequence", "commands", "operands", "neighbours", "run-time", "values", "direct", "series"
     assert families == {*os.listdir(ROOT / "litmus"), *generated} - {"lessons"}
     assert names("SB+rlx", "SB+rl?") == ["SB+rlx"]
     assert names("IRIW") == names("IRIW+*") and len(names("IRIW")) > 1

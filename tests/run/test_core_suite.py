@@ -36,7 +36,7 @@ def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, layo
     device = done.records("run")[0]["device"]
     for name, test in assert_only_known_bugs(done).items():
         if set(entries[name]["needs"]) <= set(device["features"]):
-            least = instances or {"values": 4000, "direct": 128}.get(test["family"], 2000000)
+            least = instances or {"values": 4000, "direct": 128, "series": 400000}.get(test["family"], 2000000)
             assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= least, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test

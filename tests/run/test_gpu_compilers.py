@@ -33,7 +33,8 @@ class Fault(NamedTuple):
 OCLOC_FAULTS = [
     # It aborts on a compare-exchange of a float.
     Fault("kernel void k(global atomic_float *x) { float e = 0; atomic_compare_exchange_strong(x, &e, 1.0f); }",
-          "must be \" \"an integer type scalars", ["CAS+signed-zero", "*CAS+*+float", "Values+*cas+*+float*"]),
+          "must be \" \"an integer type scalars",
+          ["CAS+signed-zero", "*CAS+*+float", "Values+*cas+*+float*", "MPs+*+float"]),
     # It aborts on a fence or a barrier whose arguments are not constants.
     Fault("kernel void k(int flags) { barrier(flags); }",
           "cast<Ty>() argument of incompatible type", ["SB+runtime-fence-*", "SB+runtime-barrier+local"]),

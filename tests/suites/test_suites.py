@@ -46,10 +46,10 @@ def test_gen_writes_thousands_of_distinct_tests_that_forbid_something():
     assert {record["name"] for record in records} <= listed("--suite", "full").keys()
     seen = {}
     for path in Path("all").glob("*/*.litmus"):
-        # The tests of the compiler differ in their values, which a variation of a shape may not.
-        is_of_compiler = path.parent.name in ("operands", "neighbours", "run-time", "values", "direct")
+        # These families differ in their values, which a variation of a shape may not.
+        has_own_values = path.parent.name in ("operands", "neighbours", "run-time", "values", "direct", "series")
         text = path.read_text()
-        assert seen.setdefault(text.split("\n", 2)[2] if is_of_compiler else up_to_symmetry(text), path) == path
+        assert seen.setdefault(text.split("\n", 2)[2] if has_own_values else up_to_symmetry(text), path) == path
     assert len(seen) == len(records)
 
 

@@ -1,6 +1,7 @@
 #include "campaign/tune/pace.h"
 
 #include "generate/compiler/compiler_tests.h"
+#include "generate/series.h"
 #include "kernel/launch.h"
 
 enum {
@@ -52,23 +53,32 @@ LitGoal lit_pace_goal(const LitPace *pace)
     return (LitGoal){.enough_share = MAX(least_hits / (double)options->iterations, least_hit_share)};
 }
 
+/* An instance of a series costs as much as several others, and a CPU can seldom show what it asks about. */
+static guint64 iterations_of(const LitPace *pace)
+{
+    const LitRunOptions *options = pace->options;
+    gboolean is_series = g_strcmp0(pace->result->family, LIT_SERIES_FAMILY) == 0;
+    gboolean gets_fewer = is_series && !options->is_effort_stated && options->device->is_cpu;
+    return options->iterations / (gets_fewer ? LIT_SERIES_ROUNDS : 1);
+}
+
 /* Whether so many more rounds of one instance keep the test within this many times its iterations. */
 static gboolean affords(const LitPace *pace, guint64 more, guint64 times)
 {
     const LitResult *result = pace->result;
     guint64 played = (result->instances + result->gave_up + more) * (result->control ? 2 : 1);
-    return pace->options->time_per_test || played / times < pace->options->iterations;
+    return pace->options->time_per_test || played / times < iterations_of(pace);
 }
 
 static gboolean affords_proof(const LitPace *pace)
 {
-    return pace->options->iterations / MIN_LAUNCHES >= LIT_CHUNKS_FOR_OVERLAP ||
+    return iterations_of(pace) / MIN_LAUNCHES >= LIT_CHUNKS_FOR_OVERLAP ||
            affords(pace, LIT_CHUNKS_FOR_OVERLAP, MOST_EFFORT_FOR_PROOFS);
 }
 
 static guint64 least_launches(const LitPace *pace)
 {
-    return pace->options->time_per_test ? MIN_LAUNCHES : MIN(pace->options->iterations / 2 + 1, MIN_LAUNCHES);
+    return pace->options->time_per_test ? MIN_LAUNCHES : MIN(iterations_of(pace) / 2 + 1, MIN_LAUNCHES);
 }
 
 /* A CPU that can show a weakness at all shows it within the first launches. */
@@ -79,9 +89,9 @@ static gboolean control_may_fire(const LitPace *pace)
 }
 
 /* Most of a GPU's profiles are slow with stress, so they get only half of the iterations. */
-static guint64 most_for_small_launch(const LitRunOptions *options)
+static guint64 most_for_small_launch(const LitPace *pace)
 {
-    return options->iterations / (options->device->is_cpu ? MIN_LAUNCHES : 2 * MIN_LAUNCHES) + 1;
+    return iterations_of(pace) / (pace->options->device->is_cpu ? MIN_LAUNCHES : 2 * MIN_LAUNCHES) + 1;
 }
 
 /* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
@@ -89,7 +99,7 @@ static guint64 small_launch(const LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
     if (!options->time_per_test)
-        return MIN(most_for_small_launch(options), SMALL_LAUNCH);
+        return MIN(most_for_small_launch(pace), SMALL_LAUNCH);
     double rate = (double)pace->result->instances / MAX(lit_pace_seconds(pace), 1e-6);
     double share = probe_share * (double)options->time_per_test / G_USEC_PER_SEC;
     double seconds = options->confidence > 0 ? 0 : MIN(share, longest_probe);
@@ -101,7 +111,7 @@ static LitPaceRound limited(const LitPace *pace, const LitChoice *choice, LitPac
 {
     const LitRunOptions *options = pace->options;
     if (!options->time_per_test)
-        round.most_instances = round.is_small ? most_for_small_launch(options) : options->iterations / LARGE_LAUNCHES + 1;
+        round.most_instances = round.is_small ? most_for_small_launch(pace) : iterations_of(pace) / LARGE_LAUNCHES + 1;
     if (options->device->is_cpu)
         return round;
     guint64 in_time = (guint64)(choice->instances_per_second * longest_launch);
@@ -121,8 +131,8 @@ static LitPaceRound wished_round(const LitPace *pace, const LitChoice *choice)
         return (LitPaceRound){.instances = result->is_determined ? DETERMINED_LAUNCH : BRIEF_LAUNCH,
                               .is_small = TRUE,
                               .has_control = result->is_direct && result->control};
-    guint64 left = options->iterations - MIN(result->instances, options->iterations);
-    guint64 large = options->iterations / LARGE_LAUNCHES + 1;
+    guint64 left = iterations_of(pace) - MIN(result->instances, iterations_of(pace));
+    guint64 large = iterations_of(pace) / LARGE_LAUNCHES + 1;
     large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
     guint64 small = small_launch(pace);
 
@@ -155,8 +165,8 @@ double lit_pace_share_done(const LitPace *pace)
     if (is_brief(pace))
         return MIN((double)pace->result->launches / BRIEF_LAUNCHES, 1);
     double share = MIN((double)pace->result->launches / (double)least_launches(pace), 1);
-    if (options->iterations)
-        share = MIN(share, (double)pace->result->instances / (double)options->iterations);
+    if (iterations_of(pace))
+        share = MIN(share, (double)pace->result->instances / (double)iterations_of(pace));
     if (options->time_per_test && !(options->confidence > 0 && has_enough_sightings(pace)))
         share = MIN(share, lit_pace_seconds(pace) * G_USEC_PER_SEC / (double)options->time_per_test);
     return share;
@@ -171,14 +181,14 @@ static gboolean lacks_evidence(const LitPace *pace)
     gboolean awaits_overlap =
         has_rendezvous && affords_proof(pace) && result->verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
     return (control_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
-           (has_rendezvous && pace->options->device->is_cpu && pace->together < pace->options->iterations / 2);
+           (has_rendezvous && pace->options->device->is_cpu && pace->together < iterations_of(pace) / 2);
 }
 
 gboolean lit_pace_is_done(LitPace *pace)
 {
     const LitRunOptions *options = pace->options;
     const LitResult *result = pace->result;
-    gboolean mostly_gives_up = options->iterations && result->gave_up / HOPELESS_WAITS > options->iterations;
+    gboolean mostly_gives_up = iterations_of(pace) && result->gave_up / HOPELESS_WAITS > iterations_of(pace);
     if (result->launches >= HOPELESS_WAITS && (!result->instances || mostly_gives_up))
         return TRUE;
     if (!affords(pace, 0, MOST_EFFORT))
