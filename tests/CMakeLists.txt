@@ -12,11 +12,11 @@ foreach(name IN ITEMS cross_check fault_sites mutants programs random_tests)
     target_link_libraries(${name} PRIVATE rooms)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
-target_sources(fault_sites PRIVATE layer/faults.c layer/pieces.c layer/scan.c)
+target_sources(fault_sites PRIVATE layer/faults.c layer/gpu_faults.c layer/pieces.c layer/scan.c)
 
-add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/layer.c layer/limits.c
-            layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c layer/scan.c
-            layer/widen.c)
+add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/gpu_faults.c layer/layer.c
+            layer/limits.c layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c
+            layer/scan.c layer/widen.c)
 target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
 # The layer's own names must not bind to those of the program that loads it.
@@ -24,7 +24,8 @@ target_link_options(fault_layer PRIVATE -Wl,-Bsymbolic)
 
 add_library(slow_threads MODULE tools/slow_threads.c)
 
-add_executable(list_faults layer/list_faults.c layer/faults.c)
+add_executable(list_faults layer/list_faults.c layer/faults.c layer/gpu_faults.c ../llvm/simgpu/machine/faults.c)
+target_include_directories(list_faults PRIVATE ../llvm/simgpu)
 target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
 set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

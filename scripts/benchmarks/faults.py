@@ -13,10 +13,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .running import ROOT, RUN, Record, cache_in, records
+from .running import ROOT, RUN, Record, cache_in, is_simulated, records
 
 LAYER = ROOT / "build/tests/libfault_layer.so"
 LIST_FAULTS = ROOT / "build/tests/list_faults"
+SIMULATED_ITERATIONS = "20k"
+GARBLE_RESULTS = ("end-not-drained", "whole-word-written-back")  # so an error catches them too
 
 
 @dataclass
@@ -39,12 +41,22 @@ def busy_processes(count: int) -> Iterator[None]:
             spinner.wait()
 
 
-def run_under(fault: str, options: argparse.Namespace) -> FaultyRun:
+def planted(fault: Record) -> dict[str, str]:
+    layer = {} if fault["kind"] == "machine" else {"OPENCL_LAYERS": str(LAYER)}
+    return {**layer, fault["variable"]: fault["name"]}
+
+
+def is_meant_for_device(fault: Record, options: argparse.Namespace) -> bool:
+    return bool(fault["exhibitable"]) != is_simulated(options.device)
+
+
+def run_under(fault: Record, options: argparse.Namespace) -> FaultyRun:
     seconds = None
     failed: list[str] = []
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as complaints:
-        environment = {**os.environ, "OPENCL_LAYERS": str(LAYER), "FAULT": fault, **cache_in(cache)}
-        command = [*RUN, *(["--layout", options.layout] if options.layout else [])]
+        environment = {**os.environ, **planted(fault), **cache_in(cache)}
+        command = [*RUN, *(["--layout", options.layout] if options.layout else []),
+                   *(["--iterations", SIMULATED_ITERATIONS] if is_simulated(options.device) else [])]
         start = time.monotonic()
         with busy_processes(options.busy), subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
                                                             stderr=complaints, text=True) as litmus:
@@ -70,9 +82,14 @@ def chosen_faults(options: argparse.Namespace) -> list[Record]:
     for name in options.names:
         if name not in faults:
             raise SystemExit(f"bench: unknown fault '{name}'; '{LIST_FAULTS}' prints the names")
+    kinds = [options.kind, *(faults[name]["kind"] for name in options.names)]
+    if not is_simulated(options.device):
+        if "machine" in kinds:
+            raise SystemExit("bench: a fault of the machine needs '--device sim', before 'faults'")
+        faults = {name: fault for name, fault in faults.items() if fault["kind"] != "machine"}
     return [faults[name] for name in options.names] or [
         f for f in faults.values()
-        if (f["exhibitable"] or options.all) and not f["hunted"] and options.kind in (None, f["kind"])]
+        if (is_meant_for_device(f, options) or options.all) and not f["hunted"] and options.kind in (None, f["kind"])]
 
 
 def bench_faults(options: argparse.Namespace) -> None:
@@ -88,18 +105,23 @@ def bench_faults(options: argparse.Namespace) -> None:
     caught: Counter[str] = Counter()
     missed = []
     for fault in faults:
-        result = run_under(fault["name"], options)
-        group = fault["kind"] if fault["exhibitable"] else "not exhibitable on a CPU"
+        result = run_under(fault, options)
+        is_due = fault["exhibitable"] or is_simulated(options.device)
+        group = fault["kind"] if is_due else "not exhibitable on a CPU"
         tried[group] += 1
         if result.status == 1 and result.failed:
             caught[group] += 1
             row(fault["name"], fault["kind"], "caught", f"{result.seconds:.1f}", str(len(result.failed)),
                 result.failed[0])
             continue
+        if result.status == 3 and fault["name"] in GARBLE_RESULTS:
+            caught[group] += 1
+            row(fault["name"], fault["kind"], "error", "-", "0", "(it garbles the harness's results too)")
+            continue
         last_words = "".join(result.complaints.splitlines()[-1:])
-        remark = f"exit status {result.status}: {last_words}" if result.status else fault.get("reason", "")
+        remark = f"exit status {result.status}: {last_words}" if result.status else "" if is_due else fault["reason"]
         row(fault["name"], fault["kind"], "missed", "-", "0", f"({remark})" if remark else "")
-        if fault["exhibitable"]:
+        if is_due:
             missed.append(fault["name"])
     print()
     for group in tried:

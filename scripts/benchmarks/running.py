@@ -21,9 +21,13 @@ def records(command: list[str], **environment: str) -> list[Record]:
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def is_simulated(device: str) -> bool:
+    return device.lower().partition(":")[0] == "sim"
+
+
 def choose_device(word: str) -> None:
     RUN.append(f"--device={word}")
-    if word.lower().partition(":")[0] == "sim":
+    if is_simulated(word):
         print("the device is simulated, so these figures say nothing about hardware", flush=True)
 
 

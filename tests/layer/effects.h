@@ -23,7 +23,11 @@
 #define UNSIGNED " && ($t)-1 > 0"
 #define SIGNED INTEGER " && ($t)-1 < 0"
 #define IN_LOCAL " && $is_local($p)"
+#define IN_GLOBAL " && !$is_local($p)"
+/* clang has these names for scopes even where a device lacks the scope. */
+#define AT(scope) " && $scope == __OPENCL_MEMORY_SCOPE_" #scope
 #define GLOBAL_FLAG " && $flags == CLK_GLOBAL_MEM_FENCE"
+#define LOCAL_FLAG " && $flags == CLK_LOCAL_MEM_FENCE"
 #define BOTH_FLAGS " && $flags == (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)"
 #define APART " && !$same"
 #define SAME " && $same"
@@ -46,7 +50,11 @@
 #define DROP ""
 #define DEMOTE(order) "const memory_order $order = memory_order_" #order "; $call;"
 #define TAKE_OTHER_ORDER "const memory_order $order = $other_order; $call;"
-#define NARROW_SCOPE "const memory_scope $scope = memory_scope_work_group; $call;"
+#define RELAX "const memory_order $failure = memory_order_relaxed; " DEMOTE(relaxed)
+#define RELAX_FAILURE "const memory_order $failure = memory_order_relaxed; $call;"
+#define NARROW_TO(scope) "const memory_scope $scope = __OPENCL_MEMORY_SCOPE_" #scope "; $call;"
+#define ONLY_FLAG(space) "const cl_mem_fence_flags $flags = CLK_" #space "_MEM_FENCE; $call;"
+#define NO_FLAG "const cl_mem_fence_flags $flags = 0; $call;"
 #define SPLIT "$enter; $r = $get($p); $put($p, $next); $leave;"
 #define ONLY_LOAD "$r = $get($p); $enter;"
 #define ONLY_STORE "$enter; $put($p, $v);"

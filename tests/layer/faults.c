@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const Fault faults[] = {
+static const Fault faults[] = {
     {.name = "sc-store",
      .kind = "ordering",
      .description = "a seq_cst store is only a release",
@@ -314,7 +314,7 @@ const Fault faults[] = {
      .description = "a map returns a copy that is never written back",
      .command = LOSES_MAPPED_WRITES},
 
-    /* From here to the hidden ones, each strikes in one special case only, and has a test in tests/faults/witnesses. */
+    /* From here on, each strikes in one special case only, and has a test in tests/faults/witnesses. */
     {.name = "and-ones-as-load",
      .kind = "ordering",
      .description = "an ordered atomic_fetch_and of a constant -1 becomes a load",
@@ -559,49 +559,22 @@ const Fault faults[] = {
      .description = "an atomic_fetch operation whose operand has ?:, ^ or ~ is a load and a store",
      .call = {.builtins = FETCHES, .when = ALWAYS, .instead = SPLIT, .place = ON_TANGLED_VALUE},
      .is_hunted = TRUE},
-
-    {.name = "release-store",
-     .kind = "ordering",
-     .description = "a release store is relaxed",
-     .call = {.builtins = "atomic_store", .when = IS(order, release), .instead = DEMOTE(relaxed)},
-     .hidden = "x86 makes every store a release"},
-    {.name = "acquire-load",
-     .kind = "ordering",
-     .description = "an acquire load is relaxed",
-     .call = {.builtins = "atomic_load", .when = IS(order, acquire), .instead = DEMOTE(relaxed)},
-     .hidden = "x86 makes every load an acquire"},
-    {.name = "sc-load",
-     .kind = "ordering",
-     .description = "a seq_cst load is only an acquire",
-     .call = {.builtins = "atomic_load", .when = SEQ_CST, .instead = DEMOTE(acquire)},
-     .hidden = "on x86 the two are one instruction, and the store carries the fence"},
-    {.name = "rmw-relaxed",
-     .kind = "ordering",
-     .description = "every atomic_fetch operation is relaxed",
-     .call = {.builtins = FETCHES, .when = ALWAYS, .instead = DEMOTE(relaxed)},
-     .hidden = "x86 makes every read-modify-write a full fence"},
-    {.name = "acq-rel-fence",
-     .kind = "ordering",
-     .description = "an acq_rel fence is dropped",
-     .call = {.builtins = FENCES, .when = IS(order, acq_rel), .instead = DROP},
-     .hidden = "on x86 it is no instruction"},
-    {.name = "scope-narrowed",
-     .kind = "ordering",
-     .description = "loads, stores and fences have only work-group scope",
-     .call = {.builtins = "atomic_(load|store|work_item_fence)", .when = ALWAYS, .instead = NARROW_SCOPE},
-     .hidden = "the caches of a CPU are coherent, so every scope gives the same code"},
-    {.name = "split-local",
-     .kind = "atomicity",
-     .description = "an atomic_fetch operation in local memory is a load and a store",
-     .call = {.builtins = FETCHES, .when = IN_LOCAL, .instead = SPLIT},
-     .hidden = "pocl runs the work-items of a work-group one after another"},
     {0},
 };
 
+const Fault *fault_next(const Fault *fault)
+{
+    if (!fault)
+        return faults;
+    if (fault[1].name)
+        return fault + 1;
+    return fault == &faults[G_N_ELEMENTS(faults) - 2] ? gpu_faults : NULL;
+}
+
 const Fault *fault_find(const char *name)
 {
-    for (const Fault *fault = faults; fault->name; fault++)
-        if (strcmp(fault->name, name) == 0)
-            return fault;
-    return NULL;
+    const Fault *fault = fault_next(NULL);
+    while (fault && strcmp(fault->name, name) != 0)
+        fault = fault_next(fault);
+    return fault;
 }

@@ -63,7 +63,7 @@ typedef enum {
 /* The second of two neighbouring accesses is made first. A plain load is also taken out of branches, and over loops. */
 typedef struct {
     Access first, second;
-    const char *when; /* as above, over the orders $first, $second and $fence, and $same for one location */
+    const char *when; /* as above, over the orders $first, $second and $fence, $same, and the first's address $p */
     gboolean crosses_fence;
 } MoveFault;
 
@@ -87,7 +87,11 @@ typedef struct {
     gboolean is_hunted; /* no built-in test has the code that it strikes */
 } Fault;
 
-extern const Fault faults[]; /* ends with a row that has no name */
+/* Those that need weak memory, or work-items of one work-group that overlap. The last row has no name. */
+extern const Fault gpu_faults[];
+
+/* Goes through all faults, from NULL to NULL. */
+const Fault *fault_next(const Fault *fault);
 
 /* Returns NULL for an unknown name. */
 const Fault *fault_find(const char *name);

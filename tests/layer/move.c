@@ -8,8 +8,9 @@
 static char *condition(const MoveFault *fault, const Piece *first, const Piece *second)
 {
     g_autofree char *same = g_strdup_printf("(size_t)(%s) == (size_t)(%s)", first->address, second->address);
-    const char *const meanings[][2] = {
-        {"$first", first->order}, {"$second", second->order}, {"$fence", first[1].order}, {"$same", same}};
+    const char *const meanings[][2] = {{"$first", first->order},   {"$second", second->order},
+                                       {"$fence", first[1].order}, {"$same", same},
+                                       {"$p", first->address},     {"$is_local", "__fault_is_local"}};
     GString *code = g_string_prepend_c(g_string_new(fault->when), '1');
     for (size_t m = 0; m < G_N_ELEMENTS(meanings); m++) {
         g_autofree char *bracketed = g_strdup_printf("(%s)", meanings[m][1]);
@@ -78,7 +79,7 @@ char *move_accesses(const char *text, const MoveFault *fault)
 {
     g_auto(Source) source = source_open(text);
     g_autoptr(GArray) pieces = split_pieces(&source);
-    GString *out = g_string_new(NULL);
+    GString *out = new_prelude();
     int copied = 0;
     for (guint p = 0; p < pieces->len; p++) {
         const Piece *first = &g_array_index(pieces, Piece, p), *end = first + (pieces->len - p);

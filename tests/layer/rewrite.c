@@ -86,6 +86,13 @@ static void emit(GString *out, const char *format, ...)
     g_string_append(out, code->str);
 }
 
+GString *new_prelude(void)
+{
+    GString *out = g_string_new(NULL);
+    emit(out, "%s", prelude);
+    return out;
+}
+
 static char *call_text(const Call *call, gboolean is_explicit, size_t n_arguments)
 {
     GString *text = g_string_new(call->builtin->result ? "$r = " : "");
@@ -198,8 +205,7 @@ char *rewrite_calls(const char *text, const CallFault *fault)
 {
     g_auto(Source) source = source_open(text);
     g_autoptr(GArray) pieces = fault->neighbour.sides || fault->place != ANYWHERE ? split_pieces(&source) : NULL;
-    Rewriter rewriter = {.source = &source, .pieces = pieces, .fault = fault, .out = g_string_new(NULL)};
-    emit(rewriter.out, "%s", prelude);
+    Rewriter rewriter = {.source = &source, .pieces = pieces, .fault = fault, .out = new_prelude()};
     rewrite_span(&rewriter, (Span){.start = 0, .end = (int)strlen(text)});
     return g_string_free(rewriter.out, FALSE);
 }

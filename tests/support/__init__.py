@@ -74,7 +74,7 @@ def faulty(**faults):
 
 
 def planted(fault):
-    """The environment of a driver with a fault of tests/layer/faults.c."""
+    """The environment of a driver with a fault of the layer."""
     return {"OPENCL_LAYERS": LAYER, "FAULT": fault}
 
 
