@@ -24,7 +24,8 @@ def arguments_for(call):
         # Each number of threads in a work-group gets a program, and a worker's second program releases its first.
         sizes = range(1, 5 if "Release" in call else 2)
         tests = [write(threads(*["atomic_store(x, 1);"] * n, groups=[0] * n), f"{n}.litmus") for n in sizes]
-    return [*tests, "--iterations", "2k", *(["--budget", "1h"] if call == "clRetainKernel" else [])]
+    options = {"clRetainKernel": ["--budget", "1h"], "clSetKernelExecInfo": ["--device", "sim"]}
+    return [*tests, "--iterations", "2k", *options.get(call, [])]
 
 
 def driver_for_host_threads():

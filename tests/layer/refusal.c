@@ -24,6 +24,7 @@ enum { RETURNS_STATUS = -1, RETURNS_NULL = -2 };
     X(clCreateKernel, 2)                        X(clGetKernelWorkGroupInfo, RETURNS_STATUS) \
     X(clRetainKernel, RETURNS_STATUS)           X(clReleaseKernel, RETURNS_STATUS) \
     X(clSetKernelArg, RETURNS_STATUS)           X(clSetKernelArgSVMPointer, RETURNS_STATUS) \
+    X(clSetKernelExecInfo, RETURNS_STATUS) \
     X(clCreateBuffer, 4)                        X(clReleaseMemObject, RETURNS_STATUS) \
     X(clEnqueueFillBuffer, RETURNS_STATUS)      X(clEnqueueWriteBuffer, RETURNS_STATUS) \
     X(clEnqueueReadBuffer, RETURNS_STATUS)      X(clEnqueueNDRangeKernel, RETURNS_STATUS) \
