@@ -58,7 +58,7 @@ extern struct _cl_device_id sim_device;
 /* Guards whatever changes in any object, but for a kernel's arguments. No callback is made while it is held, so no
  * object is released then either. */
 extern GMutex sim_lock;
-#define SIM_LOCKED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sim_lock)
+#define SIM_LOCKED G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sim_lock)
 
 /* Gives zeroed memory that starts with a SimObject. `clear` releases what the object holds. */
 void *sim_object_new(SimKind kind, size_t size, cl_context context, GDestroyNotify clear);
