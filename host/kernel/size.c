@@ -223,9 +223,10 @@ void lit_choose_size(LitLaunch *launch, const LitSizeRequest *r)
     set_clusters(launch, r->target, MAX(clusters, 1));
 
     guint64 in_row = (guint64)span * plan->clusters;
-    g_assert(in_row > 0 && plan->chunk > 0);
+    g_assert(in_row > 0);
     guint64 wished = MAX((sizing->instances - 1) / in_row + 1, fewest_chunks(r));
-    guint64 fitting = MAX(MIN(most_per_lane(r) / plan->chunk, room / in_row), LIT_MIN_CHUNKS);
+    guint64 per_cluster = (guint64)most_per_lane(r) * plan->active_lanes;
+    guint64 fitting = MAX(MIN(per_cluster / span, room / in_row), LIT_MIN_CHUNKS);
     plan->chunks = (guint)MAX(MIN(MIN(wished, fitting), safe / in_row), 1);
     bound_noise(launch);
     set_chunks(launch, r, plan->chunks);
