@@ -16,7 +16,8 @@ def share_that_meets_condition(test):
 
 
 def test_each_classic_weak_outcome_is_common():
-    names = ["MP+rlx", "SB+rlx", "2+2W+rlx", "WRC+rlx", "IRIW+rlx", "MP+narrow-fences", "Handoff+local-fence"]
+    names = ["MP+rlx", "SB+rlx", "2+2W+rlx", "WRC+rlx", "IRIW+rlx", "MP+narrow-fences", "Handoff+local-fence",
+             "MP+two-flags+release"]
     tests = run(*SIM, "--iterations", "20k", *names).tests
     assert sorted(tests) == sorted(names)
     for name, test in tests.items():

@@ -31,10 +31,16 @@ static SimLevel reach_of(Effect effect, SimMechanism mechanism)
     return strikes ? fault->reach : effect.scope;
 }
 
-static void release(Effect effect, int order)
+/* Returns the time that the operation's write is to carry. */
+static guint64 release(Effect effect, int order)
 {
-    if (order >= RELEASE)
-        sim_memory_drain(&sim_running.item->path, effect.region, reach_of(effect, SIM_DRAIN));
+    SimPath *path = &sim_running.item->path;
+    if (order < RELEASE)
+        return path->last_fence;
+    sim_memory_drain(path, effect.region, reach_of(effect, SIM_DRAIN));
+    if (effect.operation & (SIM_FENCE | SIM_BARRIER))
+        path->last_fence = sim_memory_now();
+    return sim_memory_now();
 }
 
 static void invalidate(Effect effect, guint64 time)
@@ -42,7 +48,7 @@ static void invalidate(Effect effect, guint64 time)
     sim_memory_invalidate(&sim_running.item->path, effect.region, reach_of(effect, SIM_INVALIDATE), time);
 }
 
-/* What was released to it had been drained before the write that it read was made. Anything later may stay stale. */
+/* What was released to it had been drained by the time of that release. Anything later may stay stale. */
 static void acquire(Effect effect, int order)
 {
     if (order == ACQUIRE || order >= ACQ_REL)
@@ -91,12 +97,12 @@ static inline SimBits load(Bytes at)
     return bits >> at.shift;
 }
 
-static inline void store(Bytes at, SimBits value, SimLevel level)
+static inline void store(Bytes at, SimBits value, SimLevel level, guint64 released)
 {
     if (at.place.home == SIM_ITEM)
         *at.place.word = (*at.place.word & ~at.place.mask) | (value << at.shift & at.place.mask);
     else
-        sim_memory_store(&sim_running.item->path, &at.place, value << at.shift, level);
+        sim_memory_store(&sim_running.item->path, &at.place, value << at.shift, level, released);
 }
 
 /* Waits for the work-item's step, unless the memory is private. */
@@ -136,7 +142,8 @@ static void write_bytes(SimBits site, void *to, const void *from, SimBits patter
         sim_await_step(site);
     for (size_t piece = 0; size > 0; size -= piece) {
         piece = MIN(MIN(rest_of_word(target), rest_of_word(source)), size);
-        store(bytes_at(target, piece), from ? load(bytes_at(source, piece)) : pattern, SIM_ITEM);
+        store(bytes_at(target, piece), from ? load(bytes_at(source, piece)) : pattern, SIM_ITEM,
+              sim_running.item->path.last_fence);
         target.storage += piece;
         source.storage += piece;
     }
@@ -171,8 +178,7 @@ void sim_atomic_store(SimBits site, void *address, int bytes, SimBits value, int
 {
     Bytes at = reach_for(site, address, bytes);
     Effect effect = effect_of(SIM_STORE, at, scope);
-    release(effect, order);
-    store(at, value, order == SEQ_CST ? reach_of(effect, SIM_SEQUENCE) : SIM_ITEM);
+    store(at, value, order == SEQ_CST ? reach_of(effect, SIM_SEQUENCE) : SIM_ITEM, release(effect, order));
     mark_seq_cst(effect, order);
 }
 
@@ -197,14 +203,14 @@ static inline SimBits perform(Bytes at, Update update, int order, int failure_or
     update.shift = at.shift;
     if (at.place.home == SIM_ITEM) {
         SimBits old = load(at);
-        store(at, updated(old << at.shift, &update) >> at.shift, SIM_ITEM);
+        store(at, updated(old << at.shift, &update) >> at.shift, SIM_ITEM, 0);
         return old;
     }
     Effect effect = effect_of(SIM_UPDATE, at, scope);
-    release(effect, order);
-    SimBits old =
-        sim_memory_update(&sim_running.item->path, &at.place, reach_of(effect, SIM_PERFORM), updated, &update) >>
-        at.shift;
+    guint64 released = release(effect, order);
+    SimBits old = sim_memory_update(&sim_running.item->path, &at.place, reach_of(effect, SIM_PERFORM), released,
+                                    updated, &update) >>
+                  at.shift;
     order = update.arithmetic || old == update.expected ? order : failure_order;
     mark_seq_cst(effect, order);
     acquire(effect, order);

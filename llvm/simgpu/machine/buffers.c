@@ -90,7 +90,7 @@ static void arrive(Write *write, SimLevel level)
     if (level < write->home)
         return;
     Write *older = next_older(write, write);
-    write->replaced_made = older ? older->reached[SIM_ITEM] : 0;
+    write->replaced_released = older ? older->released : 0;
     for (int newer = 1; older && newer < MOST_PENDING; newer++)
         older = next_older(write, older);
     if (older)
@@ -135,7 +135,7 @@ static void forget_oldest(void)
     forget(write);
 }
 
-static Write *new_write(const SimPath *path, const SimPlace *place, guint64 value)
+static Write *new_write(const SimPath *path, const SimPlace *place, guint64 value, guint64 released)
 {
     Write *write = &buffers.records[buffers.made++ % RECORDS];
     /* The other fields are set before they are read, and clearing them all would take as long as the rest of a store.
@@ -143,6 +143,7 @@ static Write *new_write(const SimPath *path, const SimPlace *place, guint64 valu
     write->word = place->word;
     write->mask = place->mask;
     write->value = value;
+    write->released = released;
     memcpy(write->nodes, path->nodes, sizeof write->nodes);
     write->level = write->misses = 0;
     write->home = (guint8)place->home;
@@ -179,11 +180,11 @@ static void make_room(void)
         forget_oldest();
 }
 
-void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level)
+void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level, guint64 released)
 {
     path->has_just_fetched = FALSE;
     make_room();
-    Write *write = new_write(path, place, value);
+    Write *write = new_write(path, place, value, released);
     if (sim_memory.fault == SIM_FAULT_WHOLE_WORD_WRITTEN_BACK) {
         const guint64 low = G_MAXUINT32;
         write->value = merge(word_at_home(place->word), value, place->mask);
@@ -199,14 +200,15 @@ static guint64 update_beside_host(SimPath *path, const SimPlace *place, SimChang
     do
         value = change(old & place->mask, data);
     while (!atomic_compare_exchange_weak((_Atomic guint64 *)place->word, &old, merge(old, value, place->mask)));
-    Write *write = new_write(path, place, value);
+    Write *write = new_write(path, place, value, sim_memory.now);
     write->replaced = old;
     arrive(write, SIM_SYSTEM);
     path->newest_read = sim_memory.now;
     return old & place->mask;
 }
 
-guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, SimChange *change, const void *data)
+guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, guint64 released, SimChange *change,
+                          const void *data)
 {
     level = MIN(level, place->home);
     make_room();
@@ -215,7 +217,7 @@ guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, 
     if (level == SIM_SYSTEM)
         return update_beside_host(path, place, change, data);
     guint64 old = sim_read_at(path, place, sim_memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level);
-    send(new_write(path, place, change(old, data)), level);
+    send(new_write(path, place, change(old, data), MAX(released, path->last_read)), level);
     return old;
 }
 

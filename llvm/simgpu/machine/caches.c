@@ -64,7 +64,7 @@ static gboolean is_missed_by_fault(const Write *write, const SimPath *path)
 guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
 {
     guint64 value = word_at_home(place->word);
-    guint64 made = 0;
+    guint64 released = 0;
     guint64 wanted = place->mask;
     Write *overdue = NULL;
     for (Write *write = *chain_of(place->word); write && wanted; write = write->next) {
@@ -75,12 +75,12 @@ guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
             /* What is at home may be newer still, if the host wrote it. */
             value = is_home ? value : merge(value, write->value, write->mask & wanted);
             wanted &= ~write->mask;
-            made = write->reached[SIM_ITEM];
+            released = write->released;
             continue;
         }
         if (is_home) {
             value = merge(value, write->replaced, write->mask & wanted);
-            made = write->replaced_made;
+            released = write->replaced_released;
         } else if (level == SIM_ITEM && ++write->misses >= MOST_MISSES) {
             /* Not for a read-modify-write: the write would land between its two halves. */
             overdue = write;
@@ -89,7 +89,8 @@ guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
     if (overdue)
         sim_climb(overdue, overdue->home);
     /* The host's writes are not on record, and may follow any that is. */
-    path->newest_read = place->home == SIM_SYSTEM ? sim_memory.now : MAX(path->newest_read, made);
+    path->last_read = place->home == SIM_SYSTEM ? sim_memory.now : released;
+    path->newest_read = MAX(path->newest_read, path->last_read);
     return value & place->mask;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     guint16 nodes[SIM_DEVICE]; /* the number of its work-item, sub-group and work-group, among those resident */
     gboolean has_just_fetched;
-    guint64 newest_read; /* when the newest write that it has read was made */
+    guint64 last_fence;             /* the time of its last release fence, which its later writes carry */
+    guint64 last_read, newest_read; /* of the releases that the writes which it has read carry */
     SimCache *caches[SIM_LEVELS];
 } SimPath;
 
@@ -48,12 +49,14 @@ void sim_memory_end(void);
 
 guint64 sim_memory_load(SimPath *path, const SimPlace *place);
 
-/* Returns once the write has reached `level`, or its home. */
-void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level);
+/* Returns once the write has reached `level`, or its home. It carries the time of a release to those who read it. */
+void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLevel level, guint64 released);
 
-/* Replaces the value at `level`, in one step, by what `change` makes of it. Returns the old one. */
+/* Replaces the value at `level`, in one step, by what `change` makes of it. Returns the old one. The new one also
+ * carries the release of the old. */
 typedef guint64 SimChange(guint64 old, const void *data);
-guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, SimChange *change, const void *data);
+guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, guint64 released, SimChange *change,
+                          const void *data);
 
 /* Drains each buffer on the path to `level`, with the writes of other work-items that wait there. */
 void sim_memory_drain(const SimPath *path, SimRegion region, SimLevel level);

@@ -22,8 +22,9 @@ typedef struct Write {
     guint64 luck;
     guint64 fetched[SIM_DEVICE]; /* a bit for each work-item, sub-group and work-group beside its own that has */
     guint64 reached[SIM_LEVELS];
-    guint64 due;                     /* when it leaves its buffer unasked */
-    guint64 replaced, replaced_made; /* the value at home before it, and when that was written, if it is on record */
+    guint64 due;                         /* when it leaves its buffer unasked */
+    guint64 released;                    /* the time of the release that it carries */
+    guint64 replaced, replaced_released; /* the value at home before it, and its release, if that is on record */
 } Write;
 
 typedef struct {
