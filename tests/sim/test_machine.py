@@ -62,6 +62,8 @@ def test_either_fence_shows_if_it_is_too_narrow_or_names_the_other_memory(memory
     "atomic_store_explicit({0}, 1, memory_order_release); int r0 = atomic_load({1});",
     "atomic_store({0}, 1); int r0 = atomic_load_explicit({1}, memory_order_acquire);",
     "atomic_exchange_explicit({0}, 1, memory_order_acq_rel); int r0 = atomic_load({1});",
+    """atomic_store({0}, 1); int r0 = 2;
+       atomic_compare_exchange_strong_explicit({1}, &r0, 3, memory_order_seq_cst, memory_order_acquire);""",
     """atomic_store_explicit({0}, 1, memory_order_relaxed);
        atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
        int r0 = atomic_load_explicit({1}, memory_order_relaxed);""",

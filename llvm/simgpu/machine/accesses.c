@@ -55,20 +55,33 @@ static void acquire(Effect effect, int order)
         invalidate(effect, sim_running.item->path.newest_read);
 }
 
-/* seq_cst operations take effect in the order in which they run: a write or a fence leaves its time at each level of
- * its scope, and a load or a fence invalidates up to those times. The host leaves no time. */
-static void follow_seq_cst(Effect effect, int order)
+/* seq_cst operations take effect in the order in which they run. A write or a fence leaves its time at each level of
+ * its scope. A fence invalidates up to those times. A load needs only the fences' times, and the seq_cst writes to its
+ * `place`. The host leaves no time. */
+static void follow_seq_cst(Effect effect, int order, const SimPlace *place)
 {
+    if (order != SEQ_CST)
+        return;
     const SimPath *path = &sim_running.item->path;
-    for (SimLevel at = SIM_SUB_GROUP; order == SEQ_CST && at <= reach_of(effect, SIM_SEQUENCE); at++)
-        sim_memory_invalidate(path, effect.region, at,
-                              at == SIM_SYSTEM ? sim_memory_now() : path->caches[at]->last_seq_cst[effect.region]);
+    SimLevel reach = reach_of(effect, SIM_SEQUENCE);
+    for (SimLevel at = SIM_SUB_GROUP; at <= reach; at++) {
+        const guint64 *times = place ? path->caches[at]->last_seq_cst_fence : path->caches[at]->last_seq_cst;
+        sim_memory_invalidate(path, effect.region, at, at == SIM_SYSTEM ? sim_memory_now() : times[effect.region]);
+    }
+    if (place)
+        sim_memory_fetch_seq_cst(path, place, reach);
 }
 
 static void mark_seq_cst(Effect effect, int order)
 {
-    for (SimLevel at = SIM_SUB_GROUP; order == SEQ_CST && at <= reach_of(effect, SIM_SEQUENCE); at++)
-        sim_running.item->path.caches[at]->last_seq_cst[effect.region] = sim_memory_now();
+    for (SimLevel at = SIM_SUB_GROUP; order == SEQ_CST && at <= reach_of(effect, SIM_SEQUENCE); at++) {
+        SimCache *cache = sim_running.item->path.caches[at];
+        cache->last_seq_cst[effect.region] = sim_memory_now();
+        if (effect.operation == SIM_FENCE)
+            cache->last_seq_cst_fence[effect.region] = sim_memory_now();
+        else
+            sim_memory_mark_seq_cst();
+    }
 }
 
 /* Bytes of one word. */
@@ -168,7 +181,7 @@ SimBits sim_atomic_load(SimBits site, const void *address, int bytes, int order,
     if (order == RELAXED)
         return load(at);
     Effect effect = effect_of(SIM_LOAD, at, scope);
-    follow_seq_cst(effect, order);
+    follow_seq_cst(effect, order, &at.place);
     SimBits value = load(at);
     acquire(effect, order);
     return value;
@@ -188,7 +201,7 @@ typedef struct {
     guint shift;
 } Update;
 
-/* A compare-exchange that fails writes back what it read, so that no later load gives anything older. */
+/* A compare-exchange that fails here writes back what it read, so that no later load gives anything older. */
 static guint64 updated(guint64 old, const void *data)
 {
     const Update *update = data;
@@ -227,8 +240,15 @@ SimBits sim_atomic_update(SimBits site, void *address, int bytes, SimArithmetic 
 SimBits sim_atomic_compare_exchange(SimBits site, void *address, int bytes, SimBits expected, SimBits desired,
                                     int order, int failure_order, int scope)
 {
-    return perform(reach_for(site, address, bytes), (Update){.operand = desired, .expected = expected}, order,
-                   failure_order, scope);
+    Bytes at = reach_for(site, address, bytes);
+    /* One that fails is only a load, so it may fail on a stale value. */
+    Effect effect = effect_of(SIM_UPDATE, at, scope);
+    follow_seq_cst(effect, failure_order, &at.place);
+    SimBits seen = load(at);
+    if (seen == expected)
+        return perform(at, (Update){.operand = desired, .expected = expected}, order, failure_order, scope);
+    acquire(effect, failure_order);
+    return seen;
 }
 
 int sim_fails_spuriously(void)
@@ -244,7 +264,7 @@ void sim_fence(SimBits site, int flags, int order, int scope)
             continue;
         Effect effect = {SIM_FENCE, region, MIN(level_of(scope), region == SIM_LOCAL_REGION ? SIM_GROUP : SIM_SYSTEM)};
         release(effect, order);
-        follow_seq_cst(effect, order);
+        follow_seq_cst(effect, order, NULL);
         mark_seq_cst(effect, order);
         acquire(effect, order);
     }

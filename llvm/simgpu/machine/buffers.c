@@ -145,7 +145,7 @@ static Write *new_write(const SimPath *path, const SimPlace *place, guint64 valu
     write->value = value;
     write->released = released;
     memcpy(write->nodes, path->nodes, sizeof write->nodes);
-    write->level = write->misses = 0;
+    write->level = write->misses = write->is_seq_cst = 0;
     write->home = (guint8)place->home;
     write->luck = sim_draw(&sim_memory.chance);
     memset(write->fetched, 0, sizeof write->fetched);
@@ -219,6 +219,11 @@ guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, 
     guint64 old = sim_read_at(path, place, sim_memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level);
     send(new_write(path, place, change(old, data), MAX(released, path->last_read)), level);
     return old;
+}
+
+void sim_memory_mark_seq_cst(void)
+{
+    buffers.records[(buffers.made - 1) % RECORDS].is_seq_cst = TRUE;
 }
 
 static void drain_list(const SimPath *path, SimLevel home, SimLevel level)

@@ -33,11 +33,16 @@ static gboolean is_invalidated(const Write *write, const SimPath *path, SimLevel
     return arrival <= sim_memory.now;
 }
 
+static guint64 bit_of_cache(const SimPath *path, SimLevel level)
+{
+    return (guint64)1 << path->nodes[level] % 64;
+}
+
 /* A cache may lose a stale line at any time, and then has to fetch it. */
 static gboolean is_fetched(Write *write, SimPath *path, SimLevel shared)
 {
     guint64 *fetched = &write->fetched[shared - 1];
-    guint64 cache = (guint64)1 << path->nodes[shared - 1] % 64;
+    guint64 cache = bit_of_cache(path, shared - 1);
     if (*fetched & cache)
         return TRUE;
     path->has_just_fetched =
@@ -98,6 +103,16 @@ guint64 sim_memory_load(SimPath *path, const SimPlace *place)
 {
     gboolean is_settled = !*chain_of(place->word) && place->home != SIM_SYSTEM;
     return is_settled ? *place->word & place->mask : sim_read_at(path, place, SIM_ITEM);
+}
+
+void sim_memory_fetch_seq_cst(const SimPath *path, const SimPlace *place, SimLevel level)
+{
+    for (Write *write = *chain_of(place->word); write; write = write->next) {
+        SimLevel shared = shared_level(write, path, SIM_ITEM);
+        if (write->is_seq_cst && touches(write, place->word, place->mask) && shared > SIM_ITEM &&
+            shared <= MIN(level, write->level))
+            write->fetched[shared - 1] |= bit_of_cache(path, shared - 1);
+    }
 }
 
 void sim_memory_invalidate(const SimPath *path, SimRegion region, SimLevel level, guint64 time)

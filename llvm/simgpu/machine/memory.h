@@ -17,7 +17,7 @@
 typedef struct {
     /* All invalidations that had reached that level above it by that time have been applied. */
     guint64 fresh[SIM_REGIONS][SIM_LEVELS];
-    guint64 last_seq_cst[SIM_REGIONS]; /* when a seq_cst write or fence last got here */
+    guint64 last_seq_cst[SIM_REGIONS], last_seq_cst_fence[SIM_REGIONS]; /* when a write or a fence last got here */
 } SimCache;
 
 /* The way from one work-item up to memory. */
@@ -57,6 +57,12 @@ void sim_memory_store(SimPath *path, const SimPlace *place, guint64 value, SimLe
 typedef guint64 SimChange(guint64 old, const void *data);
 guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, guint64 released, SimChange *change,
                           const void *data);
+
+/* Makes the write that was just made a seq_cst one. */
+void sim_memory_mark_seq_cst(void);
+
+/* Fetches the seq_cst writes to this place that have reached the path at `level` or below. */
+void sim_memory_fetch_seq_cst(const SimPath *path, const SimPlace *place, SimLevel level);
 
 /* Drains each buffer on the path to `level`, with the writes of other work-items that wait there. */
 void sim_memory_drain(const SimPath *path, SimRegion region, SimLevel level);

@@ -18,7 +18,7 @@ typedef struct Write {
     guint64 *word;      /* NULL once it is forgotten */
     guint64 mask, value;
     guint16 nodes[SIM_DEVICE];
-    guint8 level, home, misses;
+    guint8 level, home, misses, is_seq_cst;
     guint64 luck;
     guint64 fetched[SIM_DEVICE]; /* a bit for each work-item, sub-group and work-group beside its own that has */
     guint64 reached[SIM_LEVELS];
