@@ -245,8 +245,10 @@ static LocalCells local_cells_of(global const LitPlan *plan, uint group)
 }
 
 /* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
-static void move_local_cells(private const Arena *arena, LocalCells cells, uint item, uint end, bool inward)
+static void move_local_cells(private const Arena *arena, const LocalCells given, uint item, uint end, bool inward)
 {
+  /* rusticl 22.3 passes the caller's own struct, not a copy. */
+  LocalCells cells = {given.owned, given.wide, given.first};
   const Arena in_registers = *arena;
   private const Arena *a = &in_registers;
   for (uint cell = cells.first; cells.owned; cell++, cells.owned >>= 1, cells.wide >>= 1) {
