@@ -89,10 +89,11 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
         yield->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
     }
     result->repeated += t->seeds.is_repeated ? yield->instances : 0;
-    result->overlapping += yield->overlapping;
     result->gave_up += counts->gave_up;
-    if (is_evidence(counts))
+    if (is_evidence(counts)) {
+        result->overlapping += yield->overlapping;
         result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
+    }
     result->launches++;
     result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
     /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */

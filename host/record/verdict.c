@@ -33,7 +33,9 @@ static gboolean is_only_of_commands(const LitResult *result)
 static const char *why_inconclusive(const LitResult *result)
 {
     if (result->instances == 0)
-        return "every instance gave up a wait";
+        return result->threads > result->work_groups
+                   ? "every instance gave up a wait; a work-item that spins may starve others of its work-group"
+                   : "every instance gave up a wait";
     if (result->gave_up)
         return "some instances gave up a wait, and they may be just those in which the threads met";
     if (result->is_direct)

@@ -1,5 +1,7 @@
 """What a GPU asks of the harness: small runs, few resident work-groups, a watchdog, and lockstep."""
 
+import re
+
 import pytest
 
 from support import RUSTICL, count, faulty, lock, run, threads, write
@@ -70,6 +72,18 @@ def test_a_pass_does_not_rest_on_the_uncontended_instances():
                "lag=0,skew=0,stress=0,pre_stress=0", **spins_for_good).test
     assert test["instances"] and test["gave_up"] and test["verdict"] == "inconclusive", test
     assert "gave up" in test["reason"]
+
+
+def test_nor_does_a_pass_within_one_work_group():
+    """The first thread waits only if it was the faster, and then starves a neighbour in its sub-group."""
+    first = "atomic_store(x, 1); int r0 = atomic_load(y); if (r0 == 0) { while (atomic_load(z) < 2) {} }"
+    awaited = "atomic_fetch_add(z, 1);"
+    bodies = [first, awaited, "", "atomic_store(y, 1); int r0 = atomic_load(x);", "", "", "", awaited]
+    text = threads(*bodies, groups=[0] * 8, condition="exists (0:r0=0 /\\ 3:r0=0)",
+                   parameters="global atomic_int *x, global atomic_int *y, global atomic_int *z")
+    text = re.sub(r"atomic_(load|store|fetch_add)\((.*?)\)", r"atomic_\1_explicit(\2, memory_order_relaxed)", text)
+    test = run(write(text), "--device", "sim:amd", "--iterations", 500, "--seed", 1).test
+    assert test["gave_up"] and count(test, "interleaved") and test["verdict"] == "inconclusive", test
 
 
 @pytest.mark.parametrize("macro", ["LOAD", "STORE"])
