@@ -15,13 +15,13 @@ static gboolean fail_without(const char *what, GError **error)
     return FALSE;
 }
 
-static gboolean list_devices(GArray *devices, GError **error)
+static gboolean list_devices(GArray *devices, gboolean may_be_none, GError **error)
 {
     cl_platform_id platforms[MAX_IDS];
     cl_uint n_platforms = 0;
     cl_int status = clGetPlatformIDs(MAX_IDS, platforms, &n_platforms);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && n_platforms == 0))
-        return fail_without("platform", error);
+        return may_be_none || fail_without("platform", error);
     if (!lit_cl_check(status, "clGetPlatformIDs", error))
         return FALSE;
     for (cl_uint p = 0; p < MIN(n_platforms, MAX_IDS); p++) {
@@ -34,7 +34,7 @@ static gboolean list_devices(GArray *devices, GError **error)
             return FALSE;
         g_array_append_vals(devices, ids, MIN(n_ids, MAX_IDS));
     }
-    return devices->len > 0 || fail_without("device", error);
+    return devices->len > 0 || may_be_none || fail_without("device", error);
 }
 
 static gboolean is_simulated(cl_device_id id)
@@ -54,16 +54,15 @@ static GArray *device_ids(const char *profile, GError **error)
 {
     lit_affinity_prepare();
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(cl_device_id));
-    if ((profile && !lit_simulator_load(profile, error)) || !list_devices(ids, error))
+    if ((profile && !lit_simulator_load(profile, error)) || !list_devices(ids, profile != NULL, error))
         return NULL;
     g_array_sort(ids, simulated_last);
-    if (profile) {
-        g_array_remove_range(ids, 0, ids->len - 1);
-        if (!is_simulated(g_array_index(ids, cl_device_id, 0))) {
-            lit_run_error_set(error, LIT_RUN_ERROR_DRIVER, "the OpenCL loader does not offer the simulated GPU", NULL);
-            return NULL;
-        }
+    if (profile && (ids->len == 0 || !is_simulated(g_array_index(ids, cl_device_id, ids->len - 1)))) {
+        lit_run_error_set(error, LIT_RUN_ERROR_DRIVER, "the OpenCL loader does not offer the simulated GPU", NULL);
+        return NULL;
     }
+    if (profile)
+        g_array_remove_range(ids, 0, ids->len - 1);
     return g_steal_pointer(&ids);
 }
 
