@@ -94,6 +94,8 @@ OF_LAYER = [
     ("release-cas", "MPs+swaps+rel-acq", 0.03),
     ("acquire-weak-cas", "MPs+swaps+rel-acq", 0.09),
     ("cas-failure", "MPs+swaps+rel-acq", 0.1),
+    ("sc-cas-failure", "SB+cas-fail", 0.02),
+    ("sc-weak-cas-failure-acquire", "SB+cas-fail", 0.05),
     ("sc-weak-cas-failure", "MPs+sums+sc+all-devices", 0.1),
     ("acquire-test-and-set", "MPs+bits+rel-acq", 0.1),
     ("release-test-and-set", "MPs+bits+rel-acq", 0.01),

@@ -52,6 +52,7 @@
 #define TAKE_OTHER_ORDER "const memory_order $order = $other_order; $call;"
 #define RELAX "const memory_order $failure = memory_order_relaxed; " DEMOTE(relaxed)
 #define RELAX_FAILURE "const memory_order $failure = memory_order_relaxed; $call;"
+#define ACQUIRE_FAILURE "const memory_order $failure = memory_order_acquire; $call;"
 #define NARROW_TO(scope) "const memory_scope $scope = __OPENCL_MEMORY_SCOPE_" #scope "; $call;"
 #define ONLY_FLAG(space) "const cl_mem_fence_flags $flags = CLK_" #space "_MEM_FENCE; $call;"
 #define NO_FLAG "const cl_mem_fence_flags $flags = 0; $call;"
