@@ -143,7 +143,8 @@ void lit_observations_print(const LitLessonTable *table, const char *unseen)
     if (!missed[FALSE] && !missed[TRUE])
         return;
     gboolean is_racy = lit_analysis_is_racy(table->analysis);
-    g_autoptr(GString) out = g_string_new(is_seen ? "So a count of 0 proves nothing: " : "Not seeing it proves nothing: ");
+    g_autoptr(GString) out =
+        g_string_new(is_seen ? "So a count of 0 proves nothing: " : "Not seeing it proves nothing: ");
     g_string_append(out, is_racy
                              ? "a program with a data race may seem to work, until the device or the compiler changes."
                              : "the model says what a device may do, not what it must do.");
