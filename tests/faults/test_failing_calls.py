@@ -76,7 +76,9 @@ def test_each_query_of_the_device():
 @pytest.mark.long
 @pytest.mark.parametrize("test", ["Relay+event+buffer", "RoundTrip+event+svm", "RoundTrip+event+buffer"])
 def test_one_refusal_in_mid_run_is_not_lost(test):
-    arguments = [test, "--iterations", "2k"]
+    # How often a buffer must grow depends on the seed and on these settings.
+    arguments = [test, "--iterations", "2k", "--seed", 1,
+                 "--settings", "chunk=64,stride=1,shares_lines=0,occupancy=100"]
     for call, uses in uses_in_a_sound_run(arguments).items():
         # A run's length varies, so only early uses are sure to come.
         for use in range(1, min(uses, 3) + 1) if "-" not in call else ():

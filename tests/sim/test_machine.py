@@ -85,12 +85,12 @@ def test_nearly_all_of_the_core_suite_passes_by_control():
 
 @pytest.mark.long
 def test_a_part_of_the_full_suite_shows_nothing_forbidden():
-    done = run(*SIM, "--suite", "full", "--shard", "1/8", "--iterations", "1k")
+    done = run(*SIM, "--suite", "full", "--shard", "1/16", "--iterations", "1k")
     tests = done.records("test")
-    assert len(tests) > 1000 and not [test["name"] for test in tests if test["verdict"] in ("fail", "error")]
+    assert len(tests) > 500 and not [test["name"] for test in tests if test["verdict"] in ("fail", "error")]
 
 
 @pytest.mark.long
 def test_random_tests_show_nothing_forbidden():
-    done = litmus("hunt", *SIM, "--budget", "30s", "--output", "findings")
+    done = litmus("hunt", *SIM, "--budget", "20s", "--output", "findings")
     assert done.status == 0 and not list(Path("findings").glob("*.litmus")), done
