@@ -19,6 +19,7 @@ ELSEWHERE = {
     r"scripts/nightly": "test_nightly.py",
     r"cd bug": "test_repro.py",
     r"git bisect": "test_replay.py",
+    r"pytest-3 tests/run/test_gpu_compilers.py": "test_gpu_compilers.py",
     r"scripts/(bench|fuzz)": "the benchmark and CI themselves",
 }
 
@@ -26,6 +27,8 @@ ELSEWHERE = {
 SMALLER = {
     r"(FAULT=sc-store litmus run)$": r"\1 SB+sc --time-per-test 60s --confidence 0.999",
     r"(litmus run --device 0)$": r"\1 --family R --iterations 20k",
+    r"(litmus run --device sim\S* --iterations 20k)$": r"\1 --family coherence",
+    r"(litmus run --device sim --iterations 5k series)$": r"\1 --shard 1/8",
     r"(litmus run --suite full)$": r"\1 --shard 1/900 --iterations 20k",
     r"(litmus run --suite full --feature .*)": r"\1 --shard 1/40 --iterations 20k",
     r"(litmus run --suite full --budget .*)": r"\1 --family R --feature memory_order_relaxed --iterations 20k",
