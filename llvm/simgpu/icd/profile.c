@@ -94,13 +94,23 @@ static GArray *claimed(const Name *names, size_t n_names, SimClaims claims, cl_v
     return list;
 }
 
-/* The row that a variable names, or the first if it is not set. Each row starts with its name. */
-static size_t choose(SimSettings *settings, const char *variable, const void *rows, size_t n_rows, size_t row_size)
+static const char *profile_name(size_t row)
+{
+    return profiles[row].name;
+}
+
+static const char *fault_name(size_t row)
+{
+    return sim_faults[row].name;
+}
+
+/* The row that a variable names, or the first if it is not set. */
+static size_t choose(SimSettings *settings, const char *variable, const char *(*name_of)(size_t), size_t n_rows)
 {
     const char *value = g_getenv(variable);
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t r = 0; r < n_rows; r++) {
-        const char *name = G_STRUCT_MEMBER(const char *, rows, r *row_size);
+        const char *name = name_of(r);
         if (!value || !*value || g_str_equal(value, name))
             return r;
         g_string_append_printf(names, "%s%s", r ? ", " : "", name);
@@ -113,10 +123,8 @@ static size_t choose(SimSettings *settings, const char *variable, const void *ro
 static void read_environment(SimSettings *settings)
 {
     settings->is_valid = TRUE;
-    settings->profile =
-        profiles[choose(settings, "SIMGPU_PROFILE", profiles, G_N_ELEMENTS(profiles), sizeof *profiles)];
-    settings->profile.hardware.fault =
-        (SimFault)choose(settings, "SIMGPU_FAULT", sim_faults, SIM_FAULTS, sizeof *sim_faults);
+    settings->profile = profiles[choose(settings, "SIMGPU_PROFILE", profile_name, G_N_ELEMENTS(profiles))];
+    settings->profile.hardware.fault = (SimFault)choose(settings, "SIMGPU_FAULT", fault_name, SIM_FAULTS);
     const char *seed = g_getenv("SIMGPU_SEED");
     if (seed && *seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT64, &settings->seed, NULL)) {
         g_printerr("simulated GPU: SIMGPU_SEED is '%s', but must be a whole number from 0 to %" G_GUINT64_FORMAT "\n",
