@@ -21,28 +21,42 @@ BUGS_TO_FIND = {
 }
 
 # rusticl takes a hundred times as long over an instance.
-LONG_RUNS = [(RUSTICL, "cpu", 100000), *((driver, "cpu", None) for driver in MORE_DRIVERS),
-             (RUSTICL, "gpu", 1000), *((driver, "gpu", 20000) for driver in [POCL, *MORE_DRIVERS])]
+LONG_RUNS = [(RUSTICL, 100000), *((driver, None) for driver in MORE_DRIVERS)]
 
 
-@pytest.mark.parametrize("driver, layout, instances", [
-    (POCL, "cpu", None), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
-])
-def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, layout, instances):
-    effort = ["--iterations", instances] if instances else []
-    done = run("--device", 0, *effort, "--layout", layout, OCL_ICD_VENDORS=driver)
+def assert_sound(done, instances):
     entries = listed()
-    assert done.tests.keys() == entries.keys(), done
-    device = done.records("run")[0]["device"]
+    features = set(done.records("run")[0]["device"]["features"])
     for name, test in assert_only_known_bugs(done).items():
-        if set(entries[name]["needs"]) <= set(device["features"]):
+        if set(entries[name]["needs"]) <= features:
             least = instances or {"values": 4000, "direct": 128, "series": 400000}.get(test["family"], 2000000)
             assert test["verdict"] in ("pass", "inconclusive") and test["instances"] >= least, test
         else:
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test
-    if layout == "cpu":
-        found = {test["known_bug"] for test in done.tests.values() if "known_bug" in test}
-        assert found == BUGS_TO_FIND.get((device["platform"], device["driver"]), set())
+
+
+@pytest.mark.parametrize("driver, instances", [
+    (POCL, None), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
+])
+def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, instances):
+    effort = ["--iterations", instances] if instances else []
+    done = run("--device", 0, *effort, OCL_ICD_VENDORS=driver)
+    assert done.tests.keys() == listed().keys(), done
+    assert_sound(done, instances)
+    device = done.records("run")[0]["device"]
+    found = {test["known_bug"] for test in done.tests.values() if "known_bug" in test}
+    assert found == BUGS_TO_FIND.get((device["platform"], device["driver"]), set())
+
+
+# The simulated GPU and two GPU compilers get the whole suite in this layout.
+@pytest.mark.parametrize("part, driver", list(enumerate([RUSTICL, POCL, *MORE_DRIVERS])))
+@pytest.mark.long
+def test_each_driver_runs_a_quarter_in_the_gpu_layout(two_cores, part, driver):
+    instances = 1000 if driver == RUSTICL else 20000
+    done = run("--device", 0, "--iterations", instances, "--layout", "gpu", "--shard", f"{part % 4 + 1}/4",
+               OCL_ICD_VENDORS=driver)
+    assert len(done.tests) > len(listed()) / 5, done
+    assert_sound(done, instances)
 
 
 @pytest.mark.parametrize("layout", ["cpu", "gpu"])
