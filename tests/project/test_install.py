@@ -80,7 +80,8 @@ def test_the_simulated_gpu_needs_no_driver_and_no_file_of_the_source_or_the_buil
                           capture_output=True)
     assert done.returncode == 0 and "t0: pass" in done.stdout, done
     for path in library, prefix / "bin/litmus":
-        assert not re.search(re.escape(bytes(ROOT)) + rb"(?![\w/]*\.[ch]\0)", path.read_bytes()), path
+        # Assertions and sanitizers name the files that were compiled, and rendezvous.cl is compiled as C too.
+        assert not re.search(re.escape(bytes(ROOT)) + rb"(?![\w/]*\.(c|h|cl)\0)", path.read_bytes()), path
 
 
 def test_the_scripts_find_the_program_beside_them(prefix, monkeypatch):
