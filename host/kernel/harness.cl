@@ -372,8 +372,18 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
       if (contends)
         STORE(NOISE_WORD((2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES), chunk);
       const uint last = trades ? plan->assignments[assignment + 1] : end_row;
-      for (uint row = trades ? plan->assignments[assignment] : first_row; row < last; row++)
-        play(&arena, plan->bodies[row][slot], from + lane, length);
+      for (uint row = trades ? plan->assignments[assignment] : first_row, done = 0; row < last;) {
+        uint number = plan->bodies[row][slot], run = length;
+        const uint weakened = plan->weakened[row][slot];
+        if (weakened) {
+          const uint before = LIT_THINNING - 1 - (from / lanes + lane + done + weakened) % LIT_THINNING;
+          number = before ? number : weakened / LIT_THINNING;
+          run = clamp(before, 1u, length - done);
+        }
+        play(&arena, number, from + lane + done * lanes, run);
+        done = (done + run) & (length - 1);
+        row += done == 0;
+      }
       assignment = assignment + trades < cluster_groups ? assignment + trades : 0;
     }
 #if HAS_LOCKSTEP

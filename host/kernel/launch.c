@@ -39,9 +39,14 @@ static void assign_test_groups(LitLaunch *launch, const LitCompiledTest *compile
         for (guint s = group; s < (guint)count; s += plan->cluster_groups, row++) {
             launch->group_of[shuffled[s]] = (int)group;
             launch->stages[lit_group_leader(test, shuffled[s])->stage].test_groups |= 1U << row;
-            for (int t = 0, slot = 0; t < test->n_threads; t++)
-                if (test->threads[t]->work_group == shuffled[s])
-                    plan->bodies[row][slot++] = compiled->bodies[launch->order][t];
+            for (int t = 0, slot = 0; t < test->n_threads; t++) {
+                if (test->threads[t]->work_group != shuffled[s])
+                    continue;
+                guint weak = compiled->weak_bodies[launch->order][t];
+                plan->weakened[row][slot] =
+                    weak ? weak * LIT_THINNING + (guint)(t * LIT_THINNING / test->n_threads) : 0;
+                plan->bodies[row][slot++] = compiled->bodies[launch->order][t];
+            }
         }
         plan->assignments[group + 1] = row;
     }

@@ -52,13 +52,15 @@
     uint n_gathered, first_gathered; /* the cells whose final values become columns of results, and the first such */ \
     uint gathered[64], masks[64], signs[64]; /* each one's cell + 64 * byte; unless wide, its bits and sign bit */ \
     uint assignments[17]; /* work-group g plays the rows of `bodies` from assignments[g] up to assignments[g + 1] */ \
-    uint bodies[16][16];  /* a row for each test group, by slot: what to play, or 0; in lockstep, the thread plus 1 */
+    uint bodies[16][16];  /* a row for each test group, by slot: what to play, or 0; in lockstep, the thread plus 1 */ \
+    uint weakened[16][16]; /* in a thinned control: what to play now and then instead, times LIT_THINNING, plus when */
 
 #define LIT_HARNESS_CONSTANTS \
     LIT_LINE_WORDS = 32,  /* far enough apart not to share a cache line */ \
     LIT_CACHE_LINE_WORDS = 16, \
     LIT_NOISE_LINES = 64, /* at the start of the harness buffer */ \
     LIT_LANES_FOR_NOISE = 32, /* one in so many makes noise and idles, and its sub-group waits for it */ \
+    LIT_THINNING = 31,    /* a thinned control weakens a thread once in so many. Odd, to reach every place in a chunk */ \
     LIT_UNWRITTEN = 0,    /* a result byte is this, a value plus 1 or its code, or an escape to the wide results */ \
     LIT_ESCAPE = 255, \
     LIT_DICTIONARY_BITS = 6, \

@@ -215,6 +215,27 @@ void lit_compiled_pair(LitCompiledTest *test, LitCompiledTest *control)
     test->steps = control->steps = lit_most_steps(test->steps, control->steps);
 }
 
+static gboolean can_mix_threads(const LitCompiledTest *a, const LitCompiledTest *b)
+{
+    return !a->direct_kernel && !a->lockstep[0] && !b->lockstep[0] && a->has_dictionary == b->has_dictionary &&
+           a->test->n_cells == b->test->n_cells && lit_cell_words(a->test) == lit_cell_words(b->test) &&
+           lit_threads_with_status(a->test) == lit_threads_with_status(b->test);
+}
+
+LitCompiledTest lit_compiled_thinned(const LitCompiledTest *test, const LitCompiledTest *control)
+{
+    LitCompiledTest thinned = *test;
+    thinned.not_to_read |= control->not_to_read;
+    for (int t = 0; t < test->test->n_threads && can_mix_threads(test, control); t++) {
+        if (test->bodies[0][t] == control->bodies[0][t])
+            continue;
+        thinned.weak_threads++;
+        for (LitResultOrder order = 0; order < LIT_RESULT_ORDERS; order++)
+            thinned.weak_bodies[order][t] = control->bodies[order][t];
+    }
+    return thinned;
+}
+
 char *lit_program_source(const LitProgram *program)
 {
     if (program->geometry.is_direct)

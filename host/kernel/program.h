@@ -14,8 +14,10 @@ extern const char lit_text_extensions_cl[];
 typedef struct {
     const LitTest *test;
     LitGeometry geometry;
-    guint lockstep[LIT_RESULT_ORDERS];                    /* 0 unless the test has barriers */
-    guint bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS]; /* 0 for a host thread */
+    guint lockstep[LIT_RESULT_ORDERS];                         /* 0 unless the test has barriers */
+    guint bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS];      /* 0 for a host thread */
+    guint weak_bodies[LIT_RESULT_ORDERS][LIT_MAX_RUN_THREADS]; /* 0 but in a thinned control */
+    int weak_threads;                                          /* that have one */
     guint64 not_to_read; /* the locations that the harness's own 32-bit loads would race with */
     gboolean has_dictionary;
     int active_lanes; /* the most */
@@ -34,6 +36,10 @@ LitCompiledTest lit_program_add(LitProgram *program, const LitTest *test);
 
 /* Makes the two get the same launch. */
 void lit_compiled_pair(LitCompiledTest *test, LitCompiledTest *control);
+
+/* The thinned control of such a pair: the test, in which each thread is the control's in one instance of LIT_THINNING.
+ * It has no `weak_threads` if the threads of the two cannot be mixed. */
+LitCompiledTest lit_compiled_thinned(const LitCompiledTest *test, const LitCompiledTest *control);
 
 char *lit_program_source(const LitProgram *program);
 

@@ -8,7 +8,7 @@
 enum {
     ITEM_STEPS = 80,
     CHUNK_STEPS = 16,
-    ROW_STEPS = 12,
+    ROW_STEPS = 14,
     CELL_STEPS = 8, /* to preload, move or gather one */
     RESULT_STEPS = 4,
     BARRIER_STEPS = 4,
@@ -92,7 +92,7 @@ LitLaunchSteps lit_launch_steps(const LitLaunch *launch, LitTestSteps test)
     guint64 chunk = items * (CHUNK_STEPS + CELL_STEPS * (guint64)plan->n_cells) + in_lockstep + rendezvous;
     guint64 rows = plan->cluster_groups * (guint64)launch->slots * ROW_STEPS;
     guint64 cells = (guint64)CELL_STEPS * plan->n_cells * plan->cell_words;
-    guint64 instance = test.once + rounds * test.round + rows / plan->step + cells;
+    guint64 instance = test.once + rounds * test.round + rows / MIN(plan->step, LIT_THINNING / 2) + cells;
 
     guint64 own_noise = SPIN_STEPS * (plan->lag + noisy_items * (plan->skew + 2ULL * plan->pre_stress));
     guint64 stress = MIN(noisy_items + plan->stress_lines, items) * (CHUNK_STEPS + SPIN_STEPS * 2ULL * plan->stress);

@@ -43,6 +43,7 @@
 #define BESIDE_WEAKER SEQ_CST IS_NOT(other_order, seq_cst)
 #define BOTH_SEQ_CST SEQ_CST IS(other_order, seq_cst)
 #define AT_RARE_ADDRESSES " && $is_rare((size_t)$p)"
+#define IN_RARE_LINES " && (size_t)$p / 64 % 4096 == 1234"
 /* For a call that has no address, or that would be retried at the same one for ever. */
 #define AT_RARE_TIMES " && $is_rare(__builtin_readcyclecounter())"
 

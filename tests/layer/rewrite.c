@@ -22,7 +22,7 @@ static const char prelude[] =
     "$helper bool $is_rare(ulong n)\n"
     "{\n"
     "  n *= 0x9e3779b97f4a7c15UL;\n"
-    "  return (n ^ n >> 32) * 0x9e3779b97f4a7c15UL < ULONG_MAX / 1000;\n"
+    "  return (n ^ n >> 32) * 0x9e3779b97f4a7c15UL < ULONG_MAX / $one_in;\n"
     "}\n"
     "#define $pun union { ulong $wide; $t $typed; } $both = {0}\n"
     "#define $bits(value) ({ $t $in = (value); $pun; $both.$typed = $in; $both.$wide; })\n"
@@ -88,8 +88,9 @@ static void emit(GString *out, const char *format, ...)
 
 GString *new_prelude(void)
 {
+    const char *one_in = g_getenv("FAULT_ONE_IN");
     GString *out = g_string_new(NULL);
-    emit(out, "%s", prelude);
+    emit(out, "#define $one_in %s\n%s", one_in ? one_in : "1000", prelude);
     return out;
 }
 
