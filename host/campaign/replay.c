@@ -146,7 +146,7 @@ static void read_error_launch(LitReplay *replay)
     } else {
         g_autoptr(LitTuner) tuner = lit_tuner_new(&replay->options.target, &replay->options.fixed);
         g_autoptr(GRand) random = g_rand_new_with_seed(0);
-        lit_tuner_start_test(tuner, (LitGoal){.is_timed = TRUE});
+        lit_tuner_start_test(tuner, 0);
         launch.settings = lit_tuner_choose(tuner, random).settings;
     }
     launch.sizing.expected = lit_subject_dictionary(replay->subject);

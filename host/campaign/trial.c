@@ -20,6 +20,7 @@ struct LitTrial {
     GHashTable *outcomes;  /* state text to LitOutcome */
     GHashTable *by_values; /* GBytes to the same, since printing a state takes longer than counting a small launch */
     LitTuner *tuner;
+    LitCompiledTest thinned; /* the control */
     LitSeeds seeds;
     LitPace pace;
     LitSizing sizing;
@@ -75,6 +76,7 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     const LitAnalysis *analysis = t->loaded->subject->analysis;
     LitResult *result = t->result;
     guint64 by_class[LIT_CLASSES] = {0};
+    guint64 overlapping = 0;
     for (guint r = 0; r < counts->n_rows; r++) {
         const LitValue *row = lit_counts_row(counts, r);
         LitClass class = lit_classify(analysis, row + 1);
@@ -86,12 +88,12 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
         outcome->launches += !t->seeds.is_repeated || !outcome->launches;
         by_class[class] += (guint64)row[0];
         yield->instances += (guint64)row[0];
-        yield->overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
+        overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
     }
     result->repeated += t->seeds.is_repeated ? yield->instances : 0;
     result->gave_up += counts->gave_up;
     if (is_evidence(counts)) {
-        result->overlapping += yield->overlapping;
+        result->overlapping += overlapping;
         result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
     }
     result->launches++;
@@ -99,29 +101,44 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */
     guint64 enough = ((guint64)t->launch.plan.clusters * t->launch.plan.chunks + 1) / 2;
     t->pace.together += yield->instances * MIN(counts->all_rendezvous, enough) / enough;
-    yield->is_disturbed = t->options->target.layout == LIT_LAYOUT_CPU && t->launch.plan.parties > 1 &&
-                          2 * counts->all_rendezvous < enough;
     if (result->compute_units < result->work_groups)
         lit_result_count_multiplexing(result, t->loaded->test.test, &t->launch);
     gboolean has_control = t->loaded->control.test != NULL;
-    yield->hits = by_class[LIT_FORBIDDEN] + (has_control ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
-    yield->judged = !has_control || yield->hits ? yield->instances : 0;
+    guint64 hits = by_class[LIT_FORBIDDEN] + (has_control ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
+    yield->hits[LIT_PLAIN_HIT] = (LitRatio){(double)hits, !has_control || hits ? (double)yield->instances : 0};
     return is_alarming;
+}
+
+/* Of the instances of a control's launch, those that showed what the test forbids. */
+static LitRatio targets_in(const LitTrial *t, const LitCounts *counts)
+{
+    LitRatio targets = {0};
+    for (guint r = 0; r < counts->n_rows; r++) {
+        const LitValue *row = lit_counts_row(counts, r);
+        targets.whole += (double)row[0];
+        targets.part += lit_control_is_target(t->loaded->subject->control, row + 1) ? (double)row[0] : 0;
+    }
+    return targets;
 }
 
 static void add_control_counts(LitTrial *t, const LitCounts *counts, const LitCounts *of_test, LitYield *yield)
 {
-    guint64 targets = 0;
-    for (guint r = 0; r < counts->n_rows; r++) {
-        const LitValue *row = lit_counts_row(counts, r);
-        t->result->control->instances += (guint64)row[0];
-        targets += lit_control_is_target(t->loaded->subject->control, row + 1) ? (guint64)row[0] : 0;
-    }
+    LitRatio targets = targets_in(t, counts);
     t->result->control->launches++;
-    t->result->control->count += targets;
-    t->result->sightings += targets > 0 && is_evidence(of_test);
-    yield->hits += targets;
-    yield->judged = yield->instances;
+    t->result->control->instances += (guint64)targets.whole;
+    t->result->control->count += (guint64)targets.part;
+    t->result->sightings += targets.part > 0 && is_evidence(of_test);
+    yield->hits[LIT_PLAIN_HIT].part += targets.part;
+    yield->hits[LIT_PLAIN_HIT].whole += targets.whole;
+}
+
+/* `exposed` is the number of the test's instances that ran as these did. A lone hit may be luck, so one is left out. */
+static void add_thinned_counts(LitTrial *t, const LitCounts *counts, guint64 exposed, LitYield *yield)
+{
+    LitRatio targets = targets_in(t, counts);
+    LitRatio hits = {MAX(targets.part - 1, 0), targets.whole * t->thinned.weak_threads / LIT_THINNING};
+    t->result->chances += hits.part > 0 ? (guint64)((double)exposed * MIN(hits.part / hits.whole, 1)) : 0;
+    yield->hits[LIT_THINNED_HIT] = hits;
 }
 
 static void complete_result(LitTrial *t)
@@ -130,13 +147,7 @@ static void complete_result(LitTrial *t)
     lit_result_sort_outcomes(result);
     json_decref(result->settings);
     result->settings = json_incref(t->uses);
-    g_autoptr(GArray) tuned = lit_tuner_uses(t->tuner);
-    g_autoptr(json_t) of_tuner = NULL;
-    for (guint u = 0; u < tuned->len; u++) {
-        const LitSettingsUse *use = &g_array_index(tuned, LitSettingsUse, u);
-        lit_count_settings(&of_tuner, &use->settings, use->launches);
-    }
-    lit_add_settings(&result->settings, &of_tuner);
+    lit_tuner_count_uses(t->tuner, &result->settings);
     result->seconds = lit_pace_seconds(&t->pace);
 }
 
@@ -190,13 +201,22 @@ static void save_if_due(LitTrial *t)
 
 /* The control goes first, so that nothing can stand between a forbidden outcome and its record. `yield` is left empty
  * if the round is discarded. */
-static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_control, LitYield *yield, GError **error)
+static gboolean play(LitTrial *t, const LitSettings *settings, LitPaceRound round, LitYield *yield, GError **error)
 {
     g_autofree LitCounts *of_control = NULL;
-    if (has_control && !(of_control = launch(t, &t->loaded->control, settings, error)))
+    g_autofree LitCounts *of_thinned = NULL;
+    guint64 instances = t->sizing.instances;
+    t->sizing.instances = round.of_control;
+    if (round.of_control && !(of_control = launch(t, &t->loaded->control, settings, error)))
         return FALSE;
+    t->sizing.instances = round.of_thinned;
+    if (round.of_thinned && !(of_thinned = launch(t, &t->thinned, settings, error)))
+        return FALSE;
+    t->sizing.instances = instances;
     if (of_control && (of_control->is_short || of_control->is_misplaced))
         return discard_round(t, of_control, error);
+    if (of_thinned && (of_thinned->is_short || of_thinned->is_misplaced))
+        return discard_round(t, of_thinned, error);
     double start = lit_pace_seconds(&t->pace);
     g_autofree LitCounts *of_test = launch(t, &t->loaded->test, settings, error);
     if (!of_test)
@@ -205,7 +225,12 @@ static gboolean play(LitTrial *t, const LitSettings *settings, gboolean has_cont
         return discard_round(t, of_test, error);
 
     yield->seconds = lit_pace_seconds(&t->pace) - start;
+    guint64 together = t->pace.together;
     gboolean is_alarming = add_test_counts(t, of_test, settings, yield);
+    guint64 exposed =
+        t->pace.policy.is_cpu && t->launch.plan.parties > 1 ? t->pace.together - together : yield->instances;
+    if (of_thinned)
+        add_thinned_counts(t, of_thinned, is_evidence(of_test) ? exposed : 0, yield);
     if (of_control)
         add_control_counts(t, of_control, of_test, yield);
     lit_result_judge(t->result);
@@ -226,12 +251,12 @@ static gboolean may_repeat_seeds(const LitTrial *t)
            !options->device->is_simulated && !lit_settings_are_all_fixed(&options->fixed);
 }
 
-static void learn(LitTrial *t, LitYield yield)
+static void learn(LitTrial *t, const LitChoice *choice, LitYield yield)
 {
-    gboolean judges_seed = may_repeat_seeds(t) && yield.judged && (yield.hits || !yield.is_disturbed);
-    if (judges_seed && !lit_seeds_learn(&t->seeds, (double)yield.hits / (double)yield.judged))
-        yield.judged = 0;
-    lit_tuner_learn(t->tuner, &yield);
+    LitRatio hits = yield.hits[LIT_PLAIN_HIT];
+    if (may_repeat_seeds(t) && hits.whole > 0 && !lit_seeds_learn(&t->seeds, hits.part / hits.whole))
+        yield = (LitYield){.instances = yield.instances, .seconds = yield.seconds};
+    lit_tuner_learn(t->tuner, choice, &yield);
 }
 
 gboolean lit_trial_round(LitTrial *t, GError **error)
@@ -246,13 +271,13 @@ gboolean lit_trial_round(LitTrial *t, GError **error)
     t->sizing.most_instances = round.most_instances;
     t->sizing.timed_instances = round.timed_instances;
     t->sizing.proves_overlap = round.proves_overlap;
-    LitYield yield = {.is_small = round.is_small};
+    LitYield yield = {0};
     guint64 launches = t->result->launches;
-    if (!play(t, &choice.settings, round.has_control, &yield, error))
+    if (!play(t, &choice.settings, round, &yield, error))
         return FALSE;
     /* No setting has a part in a direct launch. */
     if (t->result->launches > launches && !t->result->is_direct)
-        learn(t, yield);
+        learn(t, &choice, yield);
     save_if_due(t);
     return TRUE;
 }
@@ -262,8 +287,9 @@ gboolean lit_trial_repeat(LitTrial *t, const LitSettings *settings, LitSizing *s
     LitSizing own = t->sizing;
     t->sizing = *sizing;
     guint64 launches = t->result->launches;
-    gboolean has_control = lit_pace_round(&t->pace, &(LitChoice){.settings = *settings}).has_control;
-    gboolean ok = play(t, settings, has_control, &(LitYield){0}, error);
+    LitPaceRound round = lit_pace_round(&t->pace, &(LitChoice){.settings = *settings});
+    round.of_control = round.of_control ? sizing->instances : 0;
+    gboolean ok = play(t, settings, round, &(LitYield){0}, error);
     if (t->result->launches > launches)
         lit_count_settings(&t->uses, settings, 1);
     save_if_due(t);
@@ -291,6 +317,7 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
         .tuner = tuner,
         .pace = {.options = options,
                  .result = result,
+                 .policy = lit_policy(&options->target),
                  .start = now - (gint64)(result->seconds * G_USEC_PER_SEC),
                  .together = result->instances},
         .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_dictionary(loaded->subject)},
@@ -302,7 +329,10 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
         LitOutcome *outcome = result->outcomes->pdata[o];
         g_hash_table_insert(t->outcomes, outcome->state, outcome);
     }
-    lit_tuner_start_test(tuner, lit_pace_goal(&t->pace));
+    if (loaded->control.test && !result->control_fires_anywhere)
+        t->thinned = lit_compiled_thinned(&loaded->test, &loaded->control);
+    t->pace.can_thin = t->thinned.weak_threads > 0;
+    lit_tuner_start_test(tuner, lit_pace_enough_hits(&t->pace));
     return t;
 }
 

@@ -18,15 +18,15 @@ static const int shares[] = {25, 50, 100, 200, 400, 800};
 /* clang-format off */
 const LitSettingInfo lit_setting_infos[LIT_SETTINGS] = {
     /*                                    CPU layout  GPU layout */
-    {SETTING(chunk, lengths),           {{32, 4096}, {1, 16}}},
+    {SETTING(chunk, lengths),           {{2, 4096},  {1, 16}}},
     {SETTING(step, lengths),            {{1, 4096},  {1, 4}}},
     {SETTING(stride, strides),          {{1, 16},    {1, 32}}},
     {SETTING(shares_lines, flag),       {{0, 1},     {0, 1}}},
     {SETTING(preloads, flag),           {{0, 1},     {0, 1}}},
     {SETTING(contends, flag),           {{0, 1},     {0, 1}}},
     {SETTING(trades, flag),             {{0, 1},     {0, 0}}},
-    {SETTING(lag, delays),              {{0, 2048},  {0, 64}}},
-    {SETTING(skew, delays),             {{0, 1024},  {0, 64}}},
+    {SETTING(lag, delays),              {{0, 512},   {0, 64}}},
+    {SETTING(skew, delays),             {{0, 256},   {0, 64}}},
     {SETTING(stress, rounds),           {{0, 256},   {0, 256}}},
     {SETTING(pre_stress, rounds),       {{0, 4},     {0, 64}}},
     {SETTING(stress_lines, lines),      {{1, 64},    {1, 64}}},

@@ -141,6 +141,8 @@ static const LitField result_fields[] = {
     LIT_FIELD("meetings", rendezvous, INT, lit_keep_greater, LIT_ALWAYS),
     LIT_FIELD("sightings", sightings, COUNT, lit_add_counts, LIT_ALWAYS),
     LIT_FIELD("confidence", confidence, REAL, multiply_doubts, .is_written = has_confidence),
+    LIT_FIELD("chances", chances, COUNT, lit_add_counts),
+    LIT_FIELD("rarest_fault", rarest_fault, COUNT, lit_set_by_caller),
     LIT_FIELD("control", control, RECORD, lit_merge_records, .schema = &lit_control_schema),
     LIT_FIELD("threads", threads, INT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("work_groups", work_groups, INT, LIT_KEEP, LIT_ALWAYS),
@@ -276,6 +278,7 @@ static void add_parts(LitResult *sum, const GPtrArray *parts, const LitResult *b
     lit_result_sort_outcomes(sum);
     lit_result_total(sum);
     settle_verdict(sum);
+    sum->rarest_fault = sum->rarest_fault || sum->chances ? lit_result_rarest_fault(sum) : 0;
 }
 
 LitResult *lit_result_sum(const GPtrArray *parts, const LitResult *best, const LitRun *run, GError **error)

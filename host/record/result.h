@@ -62,6 +62,7 @@ typedef struct {
     int rendezvous;            /* the most in one launch */
     LitControlCounts *control; /* or NULL */
     guint64 sightings;         /* launches in which the control showed what the test forbids */
+    guint64 chances;           /* instances in which, by the thinned control, one weakened thread would have shown */
     double seconds;
     int compute_units;
     json_t *settings, *multiplexings; /* how many launches had each; see launch.h */
@@ -84,7 +85,8 @@ typedef struct {
     char *reason;         /* of any other verdict; of a failure, only its error */
     GPtrArray *errors;    /* the error of each run that had one */
     guint64 instances, forbidden, disputed;
-    double confidence; /* that a driver with the control's weakness would have been caught */
+    double confidence;    /* that a driver with the control's weakness would have been caught */
+    guint64 rarest_fault; /* of a pass by control: that weakness would have shown if it struck once in so many */
     gboolean is_multiplexed;
     char *caveat;    /* why a sound driver may have its failure, or NULL */
     char *known_bug; /* the ID of the one that accounts for its failure or error; see review/known_bugs.h */
@@ -129,6 +131,7 @@ gboolean lit_hash_starts_with(const char *hash, const char *word);
 /* verdict.c: the one function that gives a verdict. Call it after each change to a running test's result. */
 void lit_result_judge(LitResult *result);
 LitEvidence lit_result_evidence(const LitResult *result); /* whatever the verdict */
+guint64 lit_result_rarest_fault(const LitResult *result);
 extern const char lit_incomplete_reason[];
 
 /* upgrade.c. The second gives a new reference to the record, or to an inconclusive copy if it calls a test that could

@@ -11,6 +11,7 @@ void lit_totals_add(LitTotals *totals, const LitResult *result)
     if (result->verdict != LIT_PASS)
         return;
     totals->evidence[result->evidence]++;
+    totals->sensitive += result->rarest_fault >= LIT_RARE_FAULT;
     totals->multiplexed += result->is_multiplexed != 0;
     totals->forbid_nothing += !result->forbids;
 }

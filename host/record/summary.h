@@ -6,11 +6,14 @@
 /* Kinds of test. If results hold one of a kind, one of that kind must pass for them to show anything. */
 typedef enum { LIT_ANY_TEST, LIT_FORBIDDING_TEST, LIT_OVERLAP_TEST, LIT_TEST_KINDS } LitTestKind;
 
+enum { LIT_RARE_FAULT = 1000 };
+
 typedef struct {
     guint tests;
     guint verdicts[LIT_VERDICTS];
     guint evidence[LIT_EVIDENCES];     /* of the passes */
     guint multiplexed, forbid_nothing; /* of the passes */
+    guint sensitive;                   /* passes whose rarest fault is LIT_RARE_FAULT or rarer */
     guint64 instances;
     guint excluded, triable; /* of the skips */
     guint caveats;           /* of the failures */

@@ -5,6 +5,10 @@
 
 enum { FEW_INSTANCES = 256 };
 
+/* A fault that is expected to show three times does so with a probability of 95%. A planted one can show a third as
+ * often as the thinned control does. */
+enum { SHOWS_FOR_95_PERCENT = 3, MARGIN_FOR_OTHER_TIMING = 3 };
+
 const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
 
 LitEvidence lit_result_evidence(const LitResult *result)
@@ -22,6 +26,17 @@ LitEvidence lit_result_evidence(const LitResult *result)
     gboolean overlapped =
         result->spans_groups ? result->rendezvous >= LIT_RENDEZVOUS_FOR_OVERLAP : result->overlapping > 0;
     return overlapped ? LIT_BY_OVERLAP : LIT_NO_EVIDENCE;
+}
+
+guint64 lit_result_rarest_fault(const LitResult *result)
+{
+    if (result->evidence != LIT_BY_CONTROL)
+        return 0;
+    guint64 one_in = result->chances / SHOWS_FOR_95_PERCENT / MARGIN_FOR_OTHER_TIMING;
+    guint64 unit = 1;
+    while (one_in / unit >= 100)
+        unit *= 10;
+    return MAX(one_in / unit * unit, result->confidence >= 0.95);
 }
 
 /* Whether its work-groups follow one another in commands, and none that run together share a location. */
@@ -83,6 +98,7 @@ void lit_result_judge(LitResult *result)
     result->passing_instances = rule->verdict == LIT_PASS ? result->instances : 0;
     result->confidence =
         result->control_fires_anywhere ? 0 : MIN(1 - exp2(-(double)result->sightings), LIT_MAX_CONFIDENCE);
+    result->rarest_fault = lit_result_rarest_fault(result);
     result->is_multiplexed =
         result->launches > 0 && result->compute_units < result->work_groups && !is_only_of_commands(result);
     g_ptr_array_set_size(result->errors, 0);

@@ -310,6 +310,17 @@ GPtrArray *lit_review_disputes(const LitReview *review)
     return sentences;
 }
 
+char *lit_rarest_fault_text(const LitResult *test)
+{
+    if (test->rarest_fault <= 1)
+        return g_strdup(test->rarest_fault
+                            ? "that weakness would have shown if it struck every instance; nothing rarer "
+                              "was measured."
+                            : NULL);
+    return g_strdup_printf("that weakness would have shown if it struck once in %s instances, with 95%% confidence.",
+                           lit_grouped(test->rarest_fault).text);
+}
+
 static char *gist_of(const LitResult *test)
 {
     guint64 launches = test->launches;

@@ -60,3 +60,6 @@ typedef struct {
 /* LitPairedOutcome, sorted by state. If there are more than will be shown, forbidden ones and those that only one side
  * has come first. Either test may be NULL. */
 GArray *lit_paired_outcomes(const LitResult *old, const LitResult *new, guint shown);
+
+/* How rare a fault of the control's kind could be and yet have shown. NULL if the result does not say. */
+char *lit_rarest_fault_text(const LitResult *test);

@@ -164,16 +164,15 @@ static void an_early_record_keeps_its_size(void)
 static void check_small_run(Case *c, LitSettings settings, LitSizing sizing)
 {
     guint64 iterations = sizing.seed % 2 ? 100 : 1 + sizing.seed / 2 % (1U << sizing.seed / 2 % 16);
-    LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = c->target.is_on_host_cores},
-                             .iterations = iterations,
-                             .is_effort_stated = TRUE};
+    LitRunOptions options = {.iterations = iterations, .is_effort_stated = TRUE};
     LitResult result = {.control = &(LitControlCounts){.kind = "relaxed"},
                         .spans_groups = TRUE,
                         .compute_units = 2,
                         .verdict = LIT_INCONCLUSIVE};
     guint most_chunks = 0;
-    for (LitPace pace = {.options = &options, .result = &result}; !lit_pace_is_done(&pace); result.launches++) {
-        LitPaceRound round = lit_pace_round(&pace, &(LitChoice){0});
+    LitPace pace = {.options = &options, .result = &result, .policy = lit_policy(&c->target)};
+    for (; !lit_pace_is_done(&pace); result.launches++) {
+        LitPaceRound round = lit_pace_round(&pace, &(LitChoice){.size = 1});
         result.instances += plan(c, settings,
                                  (LitSizing){.instances = round.instances,
                                              .most_instances = round.most_instances,
@@ -195,9 +194,10 @@ static void a_run_stays_near_its_iterations(void)
 static void even_few_iterations_are_no_timed_run(void)
 {
     LitRunOptions options = {.iterations = 20000};
-    g_assert_false(lit_pace_goal(&(LitPace){.options = &options}).is_timed);
+    LitPace pace = {.options = &options, .result = &(LitResult){.threads = 2}};
+    g_assert_cmpfloat(lit_pace_enough_hits(&pace), <, 1e6);
     options.time_per_test = 1;
-    g_assert_true(lit_pace_goal(&(LitPace){.options = &options}).is_timed);
+    g_assert_cmpfloat(lit_pace_enough_hits(&pace), ==, G_MAXDOUBLE);
 }
 
 static void one_compute_unit_is_not_taken_at_its_word(void)

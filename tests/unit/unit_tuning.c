@@ -6,8 +6,6 @@
 
 static const LitSettings plain = {.chunk = 64, .step = 64, .stride = 1, .stress_lines = 1, .occupancy = 100};
 
-static const LitGoal timed = {.is_timed = TRUE}, counted = {.enough_share = 0.01};
-
 static const LitTarget big_gpu = {.layout = LIT_LAYOUT_GPU,
                                   .has_device_scope = TRUE,
                                   .concurrent_groups = 132,
@@ -102,116 +100,111 @@ static void local_memory_is_not_traded(void)
     g_assert_false(has_local->plan.trades);
 }
 
-static LitTuner *start_on_a_cpu(LitGoal goal)
+static LitTuner *start_on(LitTarget target, double enough_hits)
 {
-    LitTuner *tuner =
-        lit_tuner_new(&(LitTarget){.layout = LIT_LAYOUT_CPU, .is_on_host_cores = TRUE}, &(LitFixedSettings){0});
-    lit_tuner_start_test(tuner, goal);
+    LitTuner *tuner = lit_tuner_new(&target, &(LitFixedSettings){0});
+    lit_tuner_start_test(tuner, enough_hits);
     return tuner;
 }
 
-/* On this device the outcome needs settings that no profile has. */
-static void the_tuner_climbs_to_what_hits(void)
+/* What a made-up device gives for a hundred thousand instances. */
+typedef struct {
+    double seconds, thinned_hits, plain_hits;
+} Round;
+
+typedef Round (*Device)(const LitSettings *settings, int round);
+
+/* Returns the settings of the last launch that was no probe. */
+static LitSettings play_rounds(LitTuner *tuner, Device device, int rounds, guint32 seed)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(timed);
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     LitSettings favourite = {0};
-    for (int round = 0; round < 5000; round++) {
+    for (int r = 0; r < rounds; r++) {
         LitChoice choice = lit_tuner_choose(tuner, random);
-        guint64 hits = (choice.settings.stride == 8 ? 100ULL : 1) * (choice.settings.chunk == 2048 ? 100 : 1);
-        lit_tuner_learn(tuner, &(LitYield){.instances = 100000, .seconds = 0.001, .hits = hits, .judged = 100000});
+        Round round = device(&choice.settings, r);
+        lit_tuner_learn(tuner, &choice,
+                        &(LitYield){.instances = 100000,
+                                    .seconds = round.seconds,
+                                    .hits = {{round.thinned_hits, 100000}, {round.plain_hits, 100000}}});
         favourite = choice.is_probe ? favourite : choice.settings;
     }
-    g_assert_cmpint(favourite.stride, ==, 8);
-    g_assert_cmpint(favourite.chunk, ==, 2048);
-    lit_tuner_start_test(tuner, timed);
-    lit_tuner_choose(tuner, random);
-    lit_tuner_learn(tuner, &(LitYield){.is_small = TRUE, .instances = 100000, .seconds = 0.001});
-    g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 8);
+    return favourite;
 }
 
-/* Here stress only costs time and overlap, until two settings are right together; even then the outcome is rare. */
-static guint64 launches_with_hits_on_a_gpu(guint32 seed)
+static Round needs_what_no_profile_has(const LitSettings *settings, int round)
 {
-    g_autoptr(LitTuner) tuner = lit_tuner_new(&(LitTarget){.layout = LIT_LAYOUT_GPU}, &(LitFixedSettings){0});
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    lit_tuner_start_test(tuner, timed);
-    guint64 with_hits = 0;
-    for (int round = 0; round < 1000; round++) {
-        LitSettings settings = lit_tuner_choose(tuner, random).settings;
-        guint64 hits = settings.stress == 256 && settings.stride == 16;
-        guint64 overlapping = settings.stress ? 10 : 500000;
-        lit_tuner_learn(tuner, &(LitYield){.instances = 1000000,
-                                           .overlapping = overlapping,
-                                           .seconds = 0.001 * (1 + settings.stress),
-                                           .hits = hits,
-                                           .judged = 1000000});
-        with_hits += hits;
-    }
-    return with_hits;
+    (void)round;
+    return (Round){0.001, 0, (settings->stride == 16 ? 100.0 : 1) * (settings->chunk == 2048 ? 100 : 1)};
+}
+
+static void the_tuner_climbs_to_what_hits_and_the_next_test_starts_there(void)
+{
+    g_autoptr(LitTuner) tuner = start_on(cpu_with(2), G_MAXDOUBLE);
+    LitSettings favourite = play_rounds(tuner, needs_what_no_profile_has, 10000, 1);
+    g_assert_cmpint(favourite.stride, ==, 16);
+    g_assert_cmpint(favourite.chunk, ==, 2048);
+    lit_tuner_start_test(tuner, G_MAXDOUBLE);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    lit_tuner_choose(tuner, random);
+    g_assert_cmpint(lit_tuner_choose(tuner, random).settings.stride, ==, 16);
+}
+
+/* Long chunks are fast and the control loves them, but a fault in one instance shows only in short ones. */
+static Round drifts_apart(const LitSettings *settings, int round)
+{
+    (void)round;
+    gboolean is_short = settings->chunk <= 8;
+    return (Round){is_short ? 0.004 : 0.001, is_short ? 5000 : 10, is_short ? 10000 : 90000};
+}
+
+static void the_thinned_control_outranks_the_plain_one_until_there_are_enough_hits(void)
+{
+    g_autoptr(LitTuner) tuner = start_on(cpu_with(2), 200000);
+    g_assert_cmpint(play_rounds(tuner, drifts_apart, 30, 1).chunk, <=, 8);
+    g_assert_cmpint(play_rounds(tuner, drifts_apart, 30, 1).chunk, >, 8);
+}
+
+/* Here stress only costs time, until two settings are right together; even then the outcome is rare. */
+static Round needs_two_settings(const LitSettings *settings, int round)
+{
+    (void)round;
+    return (Round){0.001 * (1 + settings->stress), 0, settings->stress == 256 && settings->stride == 16};
 }
 
 static void on_a_gpu_the_search_stays_wide(void)
 {
-    for (guint32 seed = 1; seed <= 20; seed++)
-        g_assert_cmpuint(launches_with_hits_on_a_gpu(seed), >, 100);
+    for (guint32 seed = 1; seed <= 20; seed++) {
+        g_autoptr(LitTuner) tuner = start_on(big_gpu, G_MAXDOUBLE);
+        LitSettings favourite = play_rounds(tuner, needs_two_settings, 900, seed);
+        g_assert_true(favourite.stress == 256 && favourite.stride == 16);
+    }
 }
 
-static LitChoice play_round(LitTuner *tuner, GRand *random, LitYield yield)
+static Round loses_a_core_for_a_while(const LitSettings *settings, int round)
 {
-    LitChoice choice = lit_tuner_choose(tuner, random);
-    yield.hits *= choice.settings.stride == 4 ? 3 : 1;
-    lit_tuner_learn(tuner, &yield);
-    return choice;
+    gboolean is_away = round >= 30 && round < 60;
+    return (Round){is_away ? 0.01 : 0.001, 0, is_away ? 0 : settings->stride == 8 ? 300 : 100};
 }
 
-static void a_stolen_core_sinks_the_best_settings_only_if_it_stays_away(void)
+static void settings_that_a_stolen_core_sank_come_back(void)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(counted);
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 20; round++)
-        play_round(tuner, random, (LitYield){.instances = 100000, .seconds = 0.001, .hits = 100, .judged = 100000});
-    int round = 0;
-    for (LitChoice choice = {.is_probe = TRUE}; round < 100 && (choice.is_probe || choice.settings.stride == 4);
-         round++)
-        choice = play_round(tuner, random,
-                            (LitYield){.instances = 100000, .seconds = 0.01, .judged = 100000, .is_disturbed = TRUE});
-    g_assert_cmpint(round, >, 8);
-    g_assert_cmpint(round, <, 100);
+    g_autoptr(LitTuner) tuner = start_on(cpu_with(2), G_MAXDOUBLE);
+    g_assert_cmpint(play_rounds(tuner, loses_a_core_for_a_while, 1500, 1).stride, ==, 8);
 }
 
-static void the_profiles_are_tried_again_once_something_hits(void)
+static void the_profiles_get_equal_time_while_nothing_hits(void)
 {
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(timed);
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    LitChoice choice = {0};
-    for (int round = 0; round < 40; round++)
-        choice = play_round(
-            tuner, random,
-            (LitYield){.instances = 100000, .seconds = 0.001, .hits = round < 10 ? 0 : 100, .judged = 100000});
-    g_assert_true(!choice.is_probe && choice.settings.stride == 4);
-}
-
-static guint strides_in_large_launches(guint64 overlapping)
-{
-    g_autoptr(LitTuner) tuner = start_on_a_cpu(counted);
+    g_autoptr(LitTuner) tuner = start_on(cpu_with(2), 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     guint strides = 0;
     for (int round = 0; round < 40; round++) {
         LitChoice choice = lit_tuner_choose(tuner, random);
-        lit_tuner_learn(tuner, &(LitYield){.instances = 100000,
-                                           .overlapping = overlapping,
-                                           .seconds = 0.001 * choice.settings.stride,
-                                           .judged = 100000});
+        double seconds = choice.size * choice.settings.stride;
+        lit_tuner_learn(tuner, &choice, &(LitYield){.instances = (guint64)(1e6 * choice.size), .seconds = seconds});
         strides |= choice.is_probe ? 0 : (guint)choice.settings.stride;
+        g_assert_true(choice.is_probe || (seconds > 0.3 && seconds < 1.1));
     }
-    return strides;
-}
-
-static void the_profiles_alternate_where_threads_overlap_and_nothing_hits(void)
-{
-    g_assert_cmphex(strides_in_large_launches(50000), ==, 1 | 2 | 4);
-    g_assert_cmphex(strides_in_large_launches(0), ==, 1);
+    g_assert_cmphex(strides, ==, 1 | 2 | 4 | 8);
 }
 
 enum { SEEDED_LAUNCHES = 2000 };
@@ -263,10 +256,15 @@ static void no_seed_is_repeated_if_all_hit(void)
     g_assert_cmpuint(launches_if_a_seed_hits(1).fresh, ==, SEEDED_LAUNCHES);
 }
 
+static LitPace pace_on(LitTarget target, const LitRunOptions *options, const LitResult *result)
+{
+    return (LitPace){.options = options, .result = result, .policy = lit_policy(&target), .can_thin = TRUE};
+}
+
 static void a_slow_device_gets_short_launches(void)
 {
-    LitRunOptions options = {.device = &(LitDeviceInfo){0}, .iterations = 10000000000};
-    LitPace pace = {.options = &options, .result = &(LitResult){.launches = 100, .instances = 1ULL << 32}};
+    LitRunOptions options = {.iterations = 10000000000};
+    LitPace pace = pace_on(big_gpu, &options, &(LitResult){.launches = 100, .instances = 1ULL << 32});
     LitPaceRound round = lit_pace_round(&pace, &(LitChoice){.instances_per_second = 1e6});
     LitSettings heavy = {
         .chunk = 1, .step = 1, .stride = 1, .stress = 256, .pre_stress = 256, .stress_lines = 1, .occupancy = 800};
@@ -280,25 +278,27 @@ static void a_slow_device_gets_short_launches(void)
 
 static void a_control_that_fires_rarely_gets_more_launches(void)
 {
-    LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 1000};
+    LitRunOptions options = {.iterations = 1000};
     LitResult result = {
         .launches = 16, .instances = 1000, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
-    LitPace pace = {.options = &options, .result = &result};
+    LitPace pace = pace_on(cpu_with(2), &options, &result);
     g_assert_false(lit_pace_is_done(&pace));
-    g_assert_true(lit_pace_round(&pace, &(LitChoice){0}).has_control);
+    g_assert_cmpuint(lit_pace_round(&pace, &(LitChoice){0}).of_control, >, 0);
     result.sightings = 12;
     g_assert_true(lit_pace_is_done(&pace));
 }
 
 static void sightings_are_gathered_in_small_launches_if_those_show_the_outcome(void)
 {
-    LitRunOptions options = {.device = &(LitDeviceInfo){.is_cpu = TRUE}, .iterations = 2000000};
+    LitRunOptions options = {.iterations = 2000000};
     LitResult result = {.launches = 16, .control = &(LitControlCounts){.kind = "relaxed"}, .sightings = 3};
-    LitPace pace = {.options = &options, .result = &result};
-    g_assert_true(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.01}).is_small);
-    g_assert_false(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.0001}).is_small);
+    LitPace pace = pace_on(cpu_with(2), &options, &result);
+    LitPaceRound of_common = lit_pace_round(&pace, &(LitChoice){.size = 1, .hit_share = 0.01});
+    LitPaceRound of_rare = lit_pace_round(&pace, &(LitChoice){.size = 1, .hit_share = 0.0001});
+    g_assert_true(of_common.of_control > 0 && of_common.of_control < of_common.instances / 10);
+    g_assert_cmpuint(of_rare.of_control, ==, of_rare.instances);
     result.sightings = 12;
-    g_assert_false(lit_pace_round(&pace, &(LitChoice){.hit_share = 0.01}).is_small);
+    g_assert_cmpuint(lit_pace_round(&pace, &(LitChoice){.size = 1, .hit_share = 0.01}).of_control, ==, 0);
 }
 
 int main(int argc, char **argv)
@@ -308,11 +308,11 @@ int main(int argc, char **argv)
     g_test_add_func("/plan/stress", stress_takes_only_spare_cores);
     g_test_add_func("/plan/gpu", a_gpu_plays_thousands_at_once_in_bounded_memory);
     g_test_add_func("/plan/trades", local_memory_is_not_traded);
-    g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_hits);
+    g_test_add_func("/tuner/climbs", the_tuner_climbs_to_what_hits_and_the_next_test_starts_there);
+    g_test_add_func("/tuner/thinned", the_thinned_control_outranks_the_plain_one_until_there_are_enough_hits);
     g_test_add_func("/tuner/wide", on_a_gpu_the_search_stays_wide);
-    g_test_add_func("/tuner/disturbed", a_stolen_core_sinks_the_best_settings_only_if_it_stays_away);
-    g_test_add_func("/tuner/again", the_profiles_are_tried_again_once_something_hits);
-    g_test_add_func("/tuner/alternate", the_profiles_alternate_where_threads_overlap_and_nothing_hits);
+    g_test_add_func("/tuner/disturbed", settings_that_a_stolen_core_sank_come_back);
+    g_test_add_func("/tuner/blind", the_profiles_get_equal_time_while_nothing_hits);
     g_test_add_func("/seeds/rare", a_rare_seed_that_hits_is_repeated_among_new_ones);
     g_test_add_func("/seeds/luck", a_seed_that_hit_by_luck_is_given_up);
     g_test_add_func("/seeds/common", no_seed_is_repeated_if_all_hit);

@@ -14,7 +14,8 @@ enum {
     LARGE_LAUNCHES = 8,         /* that the iterations are spread over, if they fit */
     ENOUGH_SIGHTINGS = 12,
     EVENTS_FOR_A_SIGHTING = 8,  /* expected in a launch; they come in bursts */
-    IDLE_CONTROL_ONE_IN = 7,    /* rounds; odd, so that it gets every rotation of the slots */
+    LEAST_HITS = 40000,         /* in which a fault that strikes one time in a thousand shows dozens of times */
+    INSTANCES_FOR_A_HIT = 50,   /* beyond those */
     EXTRA_LAUNCHES = 48,        /* for a test that is short of evidence */
     EXTRA_SHRINKING = 4,        /* of those launches */
     MOST_EFFORT = 8,            /* times the iterations, with the control and all that gave up */
@@ -22,21 +23,19 @@ enum {
     HOPELESS_WAITS = 32, /* stop once this many times the wanted instances, or this many launches, only gave up */
 };
 
-/* Far below the two seconds after which the strictest display watchdogs reset a GPU. */
-static const double longest_launch = 0.01;
-static const double longest_probe = 0.002, probe_share = 0.001; /* seconds, and of a test's time */
-
-/* Hits: enough to give a fault that strikes one time in a thousand twenty chances. */
-static const double least_hits = 20000, least_hit_share = 0.01;
+/* Whether its threads take turns, whatever the settings. */
+static gboolean is_serial(const LitPace *pace)
+{
+    return pace->result->threads == 1 || (pace->policy.is_cpu && pace->result->work_groups == 1);
+}
 
 /* These tests ask about a compiler, not about timing, and an instance of theirs costs as much as dozens of others. */
 static gboolean is_brief(const LitPace *pace)
 {
     const LitResult *result = pace->result;
     gboolean is_of_values = result->threads == 1 && g_strcmp0(result->family, LIT_VALUES_FAMILY) == 0;
-    /* On a CPU, only work-groups overlap. */
-    gboolean is_serial = result->threads == 1 || (pace->options->device->is_cpu && result->work_groups == 1);
-    return !pace->options->is_effort_stated && (is_of_values || result->is_direct || (result->round && is_serial));
+    return !pace->options->is_effort_stated &&
+           (is_of_values || result->is_direct || (result->round && is_serial(pace)));
 }
 
 static gboolean has_enough_sightings(const LitPace *pace)
@@ -45,21 +44,17 @@ static gboolean has_enough_sightings(const LitPace *pace)
     return wanted > 0 ? pace->result->confidence >= wanted : pace->result->sightings >= ENOUGH_SIGHTINGS;
 }
 
-LitGoal lit_pace_goal(const LitPace *pace)
-{
-    const LitRunOptions *options = pace->options;
-    if (options->time_per_test)
-        return (LitGoal){.is_timed = TRUE};
-    return (LitGoal){.enough_share = MAX(least_hits / (double)options->iterations, least_hit_share)};
-}
-
-/* An instance of a series costs as much as several others, and a CPU can seldom show what it asks about. */
 static guint64 iterations_of(const LitPace *pace)
 {
-    const LitRunOptions *options = pace->options;
     gboolean is_series = g_strcmp0(pace->result->family, LIT_SERIES_FAMILY) == 0;
-    gboolean gets_fewer = is_series && !options->is_effort_stated && options->device->is_cpu;
-    return options->iterations / (gets_fewer ? LIT_SERIES_ROUNDS : 1);
+    return pace->options->iterations / (is_series && !pace->options->is_effort_stated ? pace->policy.series_part : 1);
+}
+
+double lit_pace_enough_hits(const LitPace *pace)
+{
+    if (pace->options->time_per_test)
+        return G_MAXDOUBLE;
+    return is_serial(pace) ? 0 : MAX((double)iterations_of(pace) / INSTANCES_FOR_A_HIT, LEAST_HITS);
 }
 
 /* Whether so many more rounds of one instance keep the test within this many times its iterations. */
@@ -76,82 +71,63 @@ static gboolean affords_proof(const LitPace *pace)
            affords(pace, LIT_CHUNKS_FOR_OVERLAP, MOST_EFFORT_FOR_PROOFS);
 }
 
-static guint64 least_launches(const LitPace *pace)
+/* The control has sightings to give, as far as is known. */
+static gboolean awaits_sightings(const LitPace *pace)
 {
-    return pace->options->time_per_test ? MIN_LAUNCHES : MIN(iterations_of(pace) / 2 + 1, MIN_LAUNCHES);
+    gboolean may_fire = pace->result->sightings > 0 || !pace->policy.is_cpu || pace->options->confidence > 0;
+    return pace->result->control && may_fire && !has_enough_sightings(pace);
 }
 
-/* A CPU that can show a weakness at all shows it within the first launches. */
-static gboolean control_may_fire(const LitPace *pace)
+/* Sets the test's size, and what a launch must keep within, whatever its settings would make of the wish. */
+static LitPaceRound sized_round(const LitPace *pace, const LitChoice *choice, gboolean is_small, guint64 small)
 {
-    return pace->result->control &&
-           (pace->result->sightings > 0 || !pace->options->device->is_cpu || pace->options->confidence > 0);
-}
-
-/* Most of a GPU's profiles are slow with stress, so they get only half of the iterations. */
-static guint64 most_for_small_launch(const LitPace *pace)
-{
-    return iterations_of(pace) / (pace->options->device->is_cpu ? MIN_LAUNCHES : 2 * MIN_LAUNCHES) + 1;
-}
-
-/* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
-static guint64 small_launch(const LitPace *pace)
-{
-    const LitRunOptions *options = pace->options;
-    if (!options->time_per_test)
-        return MIN(most_for_small_launch(pace), SMALL_LAUNCH);
-    double rate = (double)pace->result->instances / MAX(lit_pace_seconds(pace), 1e-6);
-    double share = probe_share * (double)options->time_per_test / G_USEC_PER_SEC;
-    double seconds = options->confidence > 0 ? 0 : MIN(share, longest_probe);
-    return MAX((guint64)(rate * seconds), 2ULL * SMALL_LAUNCH);
-}
-
-/* Sets what the launch must keep within, whatever its settings would make of the wish. */
-static LitPaceRound limited(const LitPace *pace, const LitChoice *choice, LitPaceRound round)
-{
-    const LitRunOptions *options = pace->options;
-    if (!options->time_per_test)
-        round.most_instances = round.is_small ? most_for_small_launch(pace) : iterations_of(pace) / LARGE_LAUNCHES + 1;
-    if (options->device->is_cpu)
-        return round;
-    guint64 in_time = (guint64)(choice->instances_per_second * longest_launch);
-    guint64 most = in_time ? MAX(in_time, SMALL_LAUNCH) : UNTIMED_LAUNCH;
-    round.most_instances = round.most_instances ? MIN(round.most_instances, most) : most;
-    round.instances = MIN(round.instances, round.most_instances);
-    /* A proof may take shorter chunks than those that were timed. */
-    round.timed_instances = round.proves_overlap ? 0 : in_time;
-    return round;
-}
-
-static LitPaceRound wished_round(const LitPace *pace, const LitChoice *choice)
-{
-    const LitRunOptions *options = pace->options;
-    const LitResult *result = pace->result;
-    if (is_brief(pace))
-        return (LitPaceRound){.instances = result->is_determined ? DETERMINED_LAUNCH : BRIEF_LAUNCH,
-                              .is_small = TRUE,
-                              .has_control = result->is_direct && result->control};
-    guint64 left = iterations_of(pace) - MIN(result->instances, iterations_of(pace));
-    guint64 large = iterations_of(pace) / LARGE_LAUNCHES + 1;
-    large = options->time_per_test ? G_MAXUINT32 : left ? MIN(left, large) : large / EXTRA_SHRINKING + 1;
-    guint64 small = small_launch(pace);
-
-    /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
-    gboolean gathers_sightings = control_may_fire(pace) && !has_enough_sightings(pace) &&
-                                 choice->hit_share * (double)small >= EVENTS_FOR_A_SIGHTING &&
-                                 result->launches < MIN_LAUNCHES + EXTRA_LAUNCHES;
-    LitPaceRound round = {.is_small = choice->is_probe || result->launches < MIN_LAUNCHES || gathers_sightings};
-    round.proves_overlap =
-        result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP && affords_proof(pace);
-    round.instances = round.is_small ? small : large;
-    gboolean is_due = control_may_fire(pace) || (result->spans_groups && result->launches % IDLE_CONTROL_ONE_IN == 0);
-    round.has_control = result->control && (round.is_small || (is_due && !has_enough_sightings(pace)));
+    guint64 iterations = iterations_of(pace);
+    guint64 in_time = (guint64)(choice->instances_per_second * pace->policy.longest_launch);
+    guint64 large = in_time ? MAX(in_time, SMALL_LAUNCH) : UNTIMED_LAUNCH;
+    LitPaceRound round = {.most_instances = pace->policy.is_cpu ? 0 : large, .timed_instances = in_time};
+    if (!pace->options->time_per_test) {
+        guint64 most = iterations / (is_small ? pace->policy.small_part : LARGE_LAUNCHES) + 1;
+        guint64 left = iterations - MIN(pace->result->instances, iterations);
+        round.most_instances = MIN(most, pace->policy.is_cpu ? most : large);
+        large = left ? MIN((guint64)((double)most * choice->size) + small, left) : most / EXTRA_SHRINKING + 1;
+    }
+    round.instances = MIN(is_small ? small : large, round.most_instances ? round.most_instances : G_MAXUINT64);
     return round;
 }
 
 LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
 {
-    return limited(pace, choice, wished_round(pace, choice));
+    const LitResult *result = pace->result;
+    if (is_brief(pace)) {
+        LitPaceRound round = sized_round(pace, choice, TRUE, result->is_determined ? DETERMINED_LAUNCH : BRIEF_LAUNCH);
+        round.of_control = result->is_direct && result->control ? round.instances : 0;
+        return round;
+    }
+    gboolean is_starting = result->launches < MIN_LAUNCHES;
+    gboolean is_small = choice->is_probe || is_starting;
+    /* In a launch of microseconds, the cost of launching hides how fast the settings are. Given time, probes grow. */
+    guint64 small = !pace->options->time_per_test ? MIN(iterations_of(pace) / pace->policy.small_part + 1, SMALL_LAUNCH)
+                    : is_starting                 ? SMALL_LAUNCH
+                                                  : EXTRA_SHRINKING * SMALL_LAUNCH;
+    LitPaceRound round = sized_round(pace, choice, is_small, small);
+    round.proves_overlap =
+        result->spans_groups && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP && affords_proof(pace);
+    /* A proof may take shorter chunks than those that were timed. */
+    round.timed_instances = round.proves_overlap ? 0 : round.timed_instances;
+
+    /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
+    gboolean is_rare = awaits_sightings(pace) && choice->hit_share * (double)small < EVENTS_FOR_A_SIGHTING;
+    gboolean guides_tuner = is_small && choice->seeks_hits && !result->chances;
+    gboolean may_yet_fire = !result->sightings && (is_starting || !is_serial(pace));
+    if (result->control && (guides_tuner || may_yet_fire || awaits_sightings(pace)))
+        round.of_control = MIN(result->chances ? small / EXTRA_SHRINKING + 1 : is_rare ? G_MAXUINT64 : small, round.instances);
+    /* A small run can afford only one of the two. */
+    if (pace->can_thin && result->sightings && (choice->seeks_hits || is_small) &&
+        (small >= SMALL_LAUNCH || has_enough_sightings(pace))) {
+        round.of_thinned = MIN(MAX(round.instances / LARGE_LAUNCHES, small), round.instances);
+        round.of_control = small >= SMALL_LAUNCH ? round.of_control : 0;
+    }
+    return round;
 }
 
 double lit_pace_seconds(const LitPace *pace)
@@ -164,7 +140,8 @@ double lit_pace_share_done(const LitPace *pace)
     const LitRunOptions *options = pace->options;
     if (is_brief(pace))
         return MIN((double)pace->result->launches / BRIEF_LAUNCHES, 1);
-    double share = MIN((double)pace->result->launches / (double)least_launches(pace), 1);
+    guint64 least_launches = options->time_per_test ? MIN_LAUNCHES : MIN(iterations_of(pace) / 2 + 1, MIN_LAUNCHES);
+    double share = MIN((double)pace->result->launches / (double)least_launches, 1);
     if (iterations_of(pace))
         share = MIN(share, (double)pace->result->instances / (double)iterations_of(pace));
     if (options->time_per_test && !(options->confidence > 0 && has_enough_sightings(pace)))
@@ -180,8 +157,8 @@ static gboolean lacks_evidence(const LitPace *pace)
     gboolean has_rendezvous = result->compute_units > 1 && result->spans_groups;
     gboolean awaits_overlap =
         has_rendezvous && affords_proof(pace) && result->verdict == LIT_INCONCLUSIVE && !lit_result_evidence(result);
-    return (control_may_fire(pace) && !has_enough_sightings(pace)) || awaits_overlap ||
-           (has_rendezvous && pace->options->device->is_cpu && pace->together < iterations_of(pace) / 2);
+    return awaits_sightings(pace) || awaits_overlap ||
+           (has_rendezvous && pace->policy.is_cpu && pace->together < iterations_of(pace) / 2);
 }
 
 gboolean lit_pace_is_done(LitPace *pace)

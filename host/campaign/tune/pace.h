@@ -2,11 +2,14 @@
 #pragma once
 
 #include "campaign/subject.h"
+#include "campaign/tune/policy.h"
 #include "campaign/tune/tuner.h"
 
 typedef struct {
     const LitRunOptions *options;
     const LitResult *result;
+    LitPolicy policy;
+    gboolean can_thin; /* the control */
     gint64 start;
     guint64 together;     /* instances of launches in which the work-groups kept their rendezvous */
     guint64 launches_due; /* set once the test has had its share */
@@ -14,10 +17,11 @@ typedef struct {
 
 typedef struct {
     guint64 instances, most_instances, timed_instances; /* as in LitSizing */
-    gboolean is_small, has_control, proves_overlap;
+    guint64 of_control, of_thinned;                     /* the instances wished for; 0 if it does not play */
+    gboolean proves_overlap;
 } LitPaceRound;
 
-LitGoal lit_pace_goal(const LitPace *pace);
+double lit_pace_enough_hits(const LitPace *pace);
 LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice);
 double lit_pace_seconds(const LitPace *pace);
 double lit_pace_share_done(const LitPace *pace); /* from 0 to 1 */

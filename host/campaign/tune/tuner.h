@@ -1,45 +1,44 @@
-/* tuner.h: chooses the settings of each launch. For each test it probes the last test's winner and a few profiles in
- * small launches. Then it mostly repeats the best, and now and then probes a variation of it. */
+/* tuner.h: chooses the settings of each launch. Its goal is the most hits a second, until the test has enough; from
+ * then on it is speed. docs/tuning.md has the rules. */
 #pragma once
 
 #include "kernel/settings.h"
 
+#include <jansson.h>
+
 typedef struct LitTuner LitTuner;
+
+/* The better guide comes first. A plain hit is one of the control, or a weak outcome if there is no control. */
+typedef enum { LIT_THINNED_HIT, LIT_PLAIN_HIT, LIT_HIT_KINDS } LitHitKind;
 
 typedef struct {
     LitSettings settings;
     gboolean is_probe;
-    double instances_per_second, hit_share; /* 0 if these settings are new */
+    gboolean seeks_hits;
+    double size;                            /* of the launch, as a share of a large one */
+    double instances_per_second, hit_share; /* of plain hits; 0 if these settings are new */
 } LitChoice;
 
-/* What one round showed under the settings chosen last. */
 typedef struct {
-    gboolean is_small;
-    guint64 instances, overlapping; /* of the test */
-    double seconds;                 /* that those took */
-    guint64 hits, judged;           /* how many instances showed what is sought, of how many that could */
-    gboolean is_disturbed;          /* work-groups that had a core each missed most rendezvous */
+    double part, whole;
+} LitRatio;
+
+/* What one round showed. */
+typedef struct {
+    guint64 instances; /* of the test */
+    double seconds;    /* that those took */
+    LitRatio hits[LIT_HIT_KINDS];
 } LitYield;
 
 LitTuner *lit_tuner_new(const LitTarget *target, const LitFixedSettings *fixed);
 void lit_tuner_free(LitTuner *tuner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTuner, lit_tuner_free)
 
-/* A span of time is best filled with hits; a number of instances is best done soon. */
-typedef struct {
-    gboolean is_timed;
-    double enough_share; /* if not: once this share of the instances are hits, only speed counts */
-} LitGoal;
-
-void lit_tuner_start_test(LitTuner *tuner, LitGoal goal);
-
+void lit_tuner_start_test(LitTuner *tuner, double enough_hits);
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random);
-void lit_tuner_learn(LitTuner *tuner, const LitYield *yield);
 
-typedef struct {
-    LitSettings settings;
-    guint64 launches;
-} LitSettingsUse;
+/* Other choices may have been made since this one. */
+void lit_tuner_learn(LitTuner *tuner, const LitChoice *choice, const LitYield *yield);
 
-/* LitSettingsUse for this test, the most used first. After many probes, some of the least used are missing. */
-GArray *lit_tuner_uses(const LitTuner *tuner);
+/* Adds this test's launches to a result's `settings`. After many probes, some of the least used are missing. */
+void lit_tuner_count_uses(const LitTuner *tuner, json_t **settings);

@@ -65,6 +65,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
 {
     LitPool *pool = data->pool;
     const LitResult *test = finding->test;
+    g_autofree char *rarest_fault = lit_rarest_fault_text(test);
     json_t *stories = g_hash_table_lookup(data->stories, finding);
     const struct {
         const char *key;
@@ -97,6 +98,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
         {"gaveUp", count(test->gave_up)},
         {"rendezvous", count(test->rendezvous)},
         {"sightings", count(test->sightings)},
+        {"rarestFault", lit_pool_string(pool, rarest_fault)},
         {"controlLaunches", count(test->control ? test->control->launches : 0)},
         {"isMultiplexed", count(test->is_multiplexed)},
         {"forbids", count(test->forbids)},

@@ -6,7 +6,7 @@ const configs = data.configs.map(string);
 
 const VERDICTS = ["fail", "error", "inconclusive", "racy", "pass", "skip"];
 const STRING_FIELDS = ["name", "hash", "family", "description", "verdict", "evidence", "standing", "gist", "errors",
-                       "link", "control", "oldVerdict"];
+                       "link", "control", "rarestFault", "oldVerdict"];
 const TEXT_FIELDS = ["source", "log", "rerun", "repro"];
 
 // Null if there is no such result.

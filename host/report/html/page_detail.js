@@ -9,6 +9,7 @@ function evidencePart(result) {
                        result.runs > 1 && `, over ${result.runs} runs`]],
         ["Passed by", result.evidence],
         ["Control", result.launches && (result.control ? `a ${result.control} copy, which ${fired}` : "it has no control")],
+        ["Rarest fault", result.rarestFault],
         ["Rendezvous", result.rendezvous && `up to ${grouped(result.rendezvous)} in one launch`],
         ["Gave up", result.gaveUp && `${counted(result.gaveUp, "more instance")}, in a wait`],
         ["Multiplexed", result.isMultiplexed && "work-groups shared compute units, so not all overlapped at once"],

@@ -115,6 +115,9 @@ static void print_evidence(const LitResult *result)
         printf("  Evidence: a %s control showed what this test forbids in %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
                " launches.\n",
                result->control->kind, result->sightings, result->control->launches);
+    g_autofree char *rarest = lit_rarest_fault_text(result);
+    if (rarest)
+        lit_print_prose(printf("  Rarest fault: "), rarest);
     if (result->evidence == LIT_BY_OVERLAP)
         printf("  Evidence: the threads overlapped%s.\n",
                result->control ? ", but no control showed what this test forbids" : "");

@@ -135,6 +135,7 @@ static void print_count(guint count, const char *text)
 static void print_passes(const LitTotals *totals)
 {
     print_count(totals->evidence[LIT_BY_CONTROL], "pass by control: a weakened copy showed the forbidden outcome");
+    print_count(totals->sensitive, "of those would have shown a fault that strikes once in a thousand");
     print_count(totals->evidence[LIT_BY_OVERLAP], "pass by overlap: the threads ran together, but no control fired");
     print_count(totals->evidence[LIT_BY_ONE_THREAD], "pass with a single thread");
     print_count(totals->evidence[LIT_BY_ONE_OUTCOME], "pass by one outcome: a direct kernel gave the only right one");
