@@ -15,9 +15,9 @@ endforeach()
 target_sources(fault_sites PRIVATE layer/faults.c layer/gpu_faults.c layer/pieces.c layer/scan.c)
 
 add_library(fault_layer MODULE layer/breakdown.c layer/commands.c layer/faults.c layer/gpu_faults.c layer/layer.c
-            layer/limits.c layer/loop.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c layer/rewrite.c
-            layer/scan.c layer/widen.c)
-target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
+            layer/limits.c layer/loop.c layer/meter.c layer/move.c layer/neighbour.c layer/pieces.c layer/refusal.c
+            layer/rewrite.c layer/scan.c layer/widen.c)
+target_include_directories(fault_layer PRIVATE ${OpenCL_INCLUDE_DIRS} ../host)
 target_link_libraries(fault_layer PRIVATE PkgConfig::GLIB)
 # The layer's own names must not bind to those of the program that loads it.
 target_link_options(fault_layer PRIVATE -Wl,-Bsymbolic)

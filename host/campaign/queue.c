@@ -172,6 +172,7 @@ static gboolean run_time_slice(Queue *q, const LitLoad *load, guint index, GErro
         lit_trial_round(trial, error);
         lit_journal_progress(q->journal, lit_trial_share_done(trial));
     }
+    is_done &= lit_trial_settle(trial, error);
     lit_trial_end(trial);
 
     if (is_done)

@@ -74,8 +74,8 @@ static guint64 repeat(const LitReplay *replay, const LitLoad *load, LitJournal *
         sizing.proves_overlap |= round / launches->len % 2 && result->rendezvous < LIT_RENDEZVOUS_FOR_OVERLAP;
         lit_trial_repeat(trial, &launch->settings, &sizing, error);
         /* What led up to an error may have been any of the tuner's launches. */
-        if (replay->error.kind && !*error && !result->lack)
-            lit_trial_round(trial, error);
+        if (replay->error.kind && !*error && !result->lack && lit_trial_round(trial, error))
+            lit_trial_settle(trial, error);
         launch->sizing.halvings = sizing.halvings;
         lit_journal_progress(journal,
                              MIN((double)exposure(replay, trial, result) / (double)instances_wanted(replay), 1));

@@ -2,6 +2,7 @@
 
 #include "campaign/tune/pace.h"
 #include "campaign/tune/seeds.h"
+#include "campaign/volley.h"
 #include "record/launch.h"
 
 enum { MAX_OUTCOMES = 1000 }; /* beyond the allowed ones: only a driver that returns noise gets there */
@@ -24,7 +25,8 @@ struct LitTrial {
     LitSeeds seeds;
     LitPace pace;
     LitSizing sizing;
-    LitLaunch launch; /* the last one */
+    LitVolley *running;     /* posted, and not yet counted */
+    const LitPart *counted; /* the test's launch whose counts are being added */
     GRand *random;
     json_t *uses; /* of settings that the tuner does not know of: those of earlier trials, and of repeated launches */
     gint64 next_save;
@@ -43,7 +45,7 @@ static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass
     outcome->satisfies = lit_state_satisfies(test, values);
     outcome->is_ruled_out = test->quantifier != LIT_EXISTS && lit_state_is_sought(test, values);
     if (class == LIT_FORBIDDEN)
-        outcome->launch = lit_launch_json(test, &t->launch, settings, &t->sizing);
+        outcome->launch = lit_launch_json(test, &t->counted->launch, settings, &t->counted->sizing);
     g_hash_table_insert(t->outcomes, outcome->state, outcome);
     g_ptr_array_add(t->result->outcomes, outcome);
     return outcome;
@@ -99,10 +101,10 @@ static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitS
     result->launches++;
     result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
     /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */
-    guint64 enough = ((guint64)t->launch.plan.clusters * t->launch.plan.chunks + 1) / 2;
+    guint64 enough = ((guint64)t->counted->launch.plan.clusters * t->counted->launch.plan.chunks + 1) / 2;
     t->pace.together += yield->instances * MIN(counts->all_rendezvous, enough) / enough;
     if (result->compute_units < result->work_groups)
-        lit_result_count_multiplexing(result, t->loaded->test.test, &t->launch);
+        lit_result_count_multiplexing(result, t->loaded->test.test, &t->counted->launch);
     gboolean has_control = t->loaded->control.test != NULL;
     guint64 hits = by_class[LIT_FORBIDDEN] + (has_control ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
     yield->hits[LIT_PLAIN_HIT] = (LitRatio){(double)hits, !has_control || hits ? (double)yield->instances : 0};
@@ -151,24 +153,19 @@ static void complete_result(LitTrial *t)
     result->seconds = lit_pace_seconds(&t->pace);
 }
 
-static LitCounts *launch(LitTrial *t, const LitCompiledTest *code, const LitSettings *settings, GError **error)
+/* Makes later launches smaller, or ends the test. */
+static gboolean heed_cut(LitTrial *t, const LitVolley *volley, GError **error)
 {
-    lit_launch_plan(&t->launch, code, &t->options->target, settings, t->sizing);
-    LitCounts *counts = lit_worker_launch(t->worker, &t->launch, code->test, error);
-    if (!counts && (*error)->code != LIT_RUN_ERROR_INTERRUPTED && !t->result->error_launch)
-        t->result->error_launch = lit_launch_json(code->test, &t->launch, settings, &t->sizing);
-    return counts;
-}
-
-static gboolean discard_round(LitTrial *t, const LitCounts *counts, GError **error)
-{
-    if (counts->is_misplaced) {
+    const LitPart *part = &volley->parts[LIT_TEST_PART];
+    if (volley->is_misplaced) {
+        g_free(t->result->lack);
         t->result->lack = g_strdup_printf("the device lacks sub-groups of %d neighbouring work-items for this kernel",
-                                          t->launch.slots);
+                                          part->launch.slots);
         return TRUE;
     }
     t->result->short_launches++;
-    if (t->sizing.halvings++ < LIT_MAX_HALVINGS)
+    t->sizing.halvings = MAX(t->sizing.halvings, MIN(part->sizing.halvings + 1, LIT_MAX_HALVINGS));
+    if (part->sizing.halvings < LIT_MAX_HALVINGS)
         return TRUE;
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER,
                 "the kernel did not run as launched: even the smallest launch ended before its last instance");
@@ -181,7 +178,7 @@ static gboolean check_barriers(LitTrial *t, const LitCounts *counts, GError **er
     LitResult *result = t->result;
     if (result->race || result->forbidden)
         return TRUE;
-    if (counts->unplayable && !result->instances)
+    if (counts->unplayable && !result->instances && !result->lack)
         result->lack = g_strdup("the sub-groups of one work-group pass different barriers, which litmus cannot run");
     if (!counts->strayed || result->is_incomplete || !t->options->rules.model->has_races)
         return TRUE;
@@ -199,36 +196,17 @@ static void save_if_due(LitTrial *t)
     t->next_save = g_get_monotonic_time() + checkpoint_interval;
 }
 
-/* The control goes first, so that nothing can stand between a forbidden outcome and its record. `yield` is left empty
- * if the round is discarded. */
-static gboolean play(LitTrial *t, const LitSettings *settings, LitPaceRound round, LitYield *yield, GError **error)
+static gboolean add_counts(LitTrial *t, const LitVolley *volley, LitYield *yield, GError **error)
 {
-    g_autofree LitCounts *of_control = NULL;
-    g_autofree LitCounts *of_thinned = NULL;
-    guint64 instances = t->sizing.instances;
-    t->sizing.instances = round.of_control;
-    if (round.of_control && !(of_control = launch(t, &t->loaded->control, settings, error)))
-        return FALSE;
-    t->sizing.instances = round.of_thinned;
-    if (round.of_thinned && !(of_thinned = launch(t, &t->thinned, settings, error)))
-        return FALSE;
-    t->sizing.instances = instances;
-    if (of_control && (of_control->is_short || of_control->is_misplaced))
-        return discard_round(t, of_control, error);
-    if (of_thinned && (of_thinned->is_short || of_thinned->is_misplaced))
-        return discard_round(t, of_thinned, error);
-    double start = lit_pace_seconds(&t->pace);
-    g_autofree LitCounts *of_test = launch(t, &t->loaded->test, settings, error);
-    if (!of_test)
-        return FALSE;
-    if (of_test->is_short || of_test->is_misplaced)
-        return discard_round(t, of_test, error);
-
-    yield->seconds = lit_pace_seconds(&t->pace) - start;
+    t->counted = &volley->parts[LIT_TEST_PART];
+    const LitCounts *of_test = t->counted->counts;
+    const LitCounts *of_control = volley->parts[LIT_CONTROL_PART].counts;
+    const LitCounts *of_thinned = volley->parts[LIT_THINNED_PART].counts;
+    yield->seconds = of_test->seconds;
     guint64 together = t->pace.together;
-    gboolean is_alarming = add_test_counts(t, of_test, settings, yield);
+    gboolean is_alarming = add_test_counts(t, of_test, &volley->choice.settings, yield);
     guint64 exposed =
-        t->pace.policy.is_cpu && t->launch.plan.parties > 1 ? t->pace.together - together : yield->instances;
+        t->pace.policy.is_cpu && t->counted->launch.plan.parties > 1 ? t->pace.together - together : yield->instances;
     if (of_thinned)
         add_thinned_counts(t, of_thinned, is_evidence(of_test) ? exposed : 0, yield);
     if (of_control)
@@ -239,6 +217,18 @@ static gboolean play(LitTrial *t, const LitSettings *settings, LitPaceRound roun
         t->next_save = 0;
     }
     return check_barriers(t, of_test, error);
+}
+
+/* `yield` is left empty if the test's launch is discarded. */
+static gboolean play(LitTrial *t, LitVolley *volley, LitYield *yield, GError **error)
+{
+    if (lit_volley_run(volley, t->worker, error))
+        return (!volley->parts[LIT_TEST_PART].counts || add_counts(t, volley, yield, error)) &&
+               (!(volley->is_short || volley->is_misplaced) || heed_cut(t, volley, error));
+    const LitPart *part = volley->failed;
+    if ((*error)->code != LIT_RUN_ERROR_INTERRUPTED && !t->result->error_launch)
+        t->result->error_launch = lit_launch_json(part->test, &part->launch, &volley->choice.settings, &part->sizing);
+    return FALSE;
 }
 
 /* Comparisons take each launch that showed an outcome for a separate event, which one with a repeated seed is not. So
@@ -259,37 +249,95 @@ static void learn(LitTrial *t, const LitChoice *choice, LitYield yield)
     lit_tuner_learn(t->tuner, choice, &yield);
 }
 
-gboolean lit_trial_round(LitTrial *t, GError **error)
+static LitVolley *plan_volley(const LitTrial *t, LitChoice choice, LitPaceRound paced)
+{
+    const LitTarget *target = &t->options->target;
+    LitVolley *volley = lit_volley_new(choice);
+    volley->repeats_seed = t->seeds.is_repeated;
+    const LitCompiledTest *codes[LIT_PARTS] = {&t->loaded->control, &t->thinned, &t->loaded->test};
+    const guint64 instances[LIT_PARTS] = {paced.of_control, paced.of_thinned, t->sizing.instances};
+    for (LitPartName part = 0; part < LIT_PARTS; part++) {
+        LitSizing sizing = t->sizing;
+        sizing.instances = instances[part];
+        if (sizing.instances || part == LIT_TEST_PART)
+            lit_volley_plan(volley, part, codes[part], target, sizing);
+    }
+    return volley;
+}
+
+/* The pace as it will be once the running volley is counted. It rests on `result`. */
+static LitPace foreseen_pace(const LitTrial *t, LitResult *result)
+{
+    *result = *t->result;
+    if (t->running) {
+        result->launches++;
+        result->instances += t->running->parts[LIT_TEST_PART].launch.plan.count;
+    }
+    LitPace pace = t->pace;
+    pace.result = result;
+    return pace;
+}
+
+static LitVolley *choose_volley(LitTrial *t)
 {
     LitChoice choice = lit_tuner_choose(t->tuner, t->random);
     if (t->options->device->is_simulated && lit_settings_are_all_fixed(&t->options->fixed))
         choice.instances_per_second = simulated_speed;
-    LitPaceRound round = lit_pace_round(&t->pace, &choice);
+    LitResult foreseen;
+    LitPace pace = foreseen_pace(t, &foreseen);
+    LitPaceRound paced = lit_pace_round(&pace, &choice);
     t->sizing.seed = lit_seeds_choose(&t->seeds, t->random, may_repeat_seeds(t));
     t->sizing.rotation++;
-    t->sizing.instances = round.instances;
-    t->sizing.most_instances = round.most_instances;
-    t->sizing.timed_instances = round.timed_instances;
-    t->sizing.proves_overlap = round.proves_overlap;
+    t->sizing.instances = paced.instances;
+    t->sizing.most_instances = paced.most_instances;
+    t->sizing.timed_instances = paced.timed_instances;
+    t->sizing.proves_overlap = paced.proves_overlap;
+    return plan_volley(t, choice, paced);
+}
+
+gboolean lit_trial_settle(LitTrial *t, GError **error)
+{
+    g_autoptr(LitVolley) volley = g_steal_pointer(&t->running);
+    if (!volley)
+        return TRUE;
+    t->seeds.current = volley->parts[LIT_TEST_PART].sizing.seed;
+    t->seeds.is_repeated = volley->repeats_seed;
     LitYield yield = {0};
-    guint64 launches = t->result->launches;
-    if (!play(t, &choice.settings, round, &yield, error))
+    if (!play(t, volley, &yield, error))
         return FALSE;
     /* No setting has a part in a direct launch. */
-    if (t->result->launches > launches && !t->result->is_direct)
-        learn(t, &choice, yield);
+    if (volley->parts[LIT_TEST_PART].counts && !t->result->is_direct)
+        learn(t, &volley->choice, yield);
     save_if_due(t);
     return TRUE;
 }
 
+gboolean lit_trial_round(LitTrial *t, GError **error)
+{
+    g_autoptr(LitVolley) next = choose_volley(t);
+    lit_volley_post(next, t->worker, &t->options->target);
+    if (!lit_trial_settle(t, error)) {
+        /* The worker is of no more use, and must not go on with `next`. */
+        lit_worker_stop(t->worker);
+        return FALSE;
+    }
+    t->running = g_steal_pointer(&next);
+    LitResult foreseen;
+    LitPace pace = foreseen_pace(t, &foreseen);
+    return (t->running->is_posted && lit_pace_share_done(&pace) < 1) || lit_trial_settle(t, error);
+}
+
 gboolean lit_trial_repeat(LitTrial *t, const LitSettings *settings, LitSizing *sizing, GError **error)
 {
+    g_assert(!t->running);
     LitSizing own = t->sizing;
     t->sizing = *sizing;
     guint64 launches = t->result->launches;
-    LitPaceRound round = lit_pace_round(&t->pace, &(LitChoice){.settings = *settings});
-    round.of_control = round.of_control ? sizing->instances : 0;
-    gboolean ok = play(t, settings, round, &(LitYield){0}, error);
+    LitChoice choice = {.settings = *settings};
+    LitPaceRound paced = lit_pace_round(&t->pace, &choice);
+    paced.of_control = paced.of_control ? sizing->instances : 0;
+    g_autoptr(LitVolley) volley = plan_volley(t, choice, paced);
+    gboolean ok = play(t, volley, &(LitYield){0}, error);
     if (t->result->launches > launches)
         lit_count_settings(&t->uses, settings, 1);
     save_if_due(t);
@@ -338,6 +386,7 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
 
 void lit_trial_end(LitTrial *t)
 {
+    g_assert(!t->running);
     complete_result(t);
     g_hash_table_unref(t->outcomes);
     g_hash_table_unref(t->by_values);

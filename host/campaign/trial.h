@@ -13,8 +13,12 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
 void lit_trial_end(LitTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitTrial, lit_trial_end)
 
-/* One launch with settings of the tuner's choice, and perhaps one of the control. Fails if the driver does. */
+/* One launch with settings of the tuner's choice, and perhaps one of the control. Fails if the driver does.
+ * Where more are due, it may leave them running, to be counted beside the next. */
 gboolean lit_trial_round(LitTrial *trial, GError **error);
+
+/* Counts what was left running. This must come before a repeat or the end, unless the last round failed. */
+gboolean lit_trial_settle(LitTrial *trial, GError **error);
 
 /* One launch as given, and perhaps one of the control. If the driver cuts it short, the sizing is made smaller for the
  * next time. */

@@ -16,7 +16,7 @@ gboolean lit_command_close(cl_event event, GError **error)
 
 static gboolean enqueue_kernel(const LitCommands *c, LitQueuePoint at, cl_uint stage, cl_event *done, GError **error)
 {
-    size_t items = c->launch->groups * c->launch->group_size;
+    size_t items = lit_launch_groups(c->launch, (int)stage) * c->launch->group_size;
     return LIT_CL(error, clSetKernelArg, c->kernel, c->stage_argument, sizeof stage, &stage) &&
            (!c->is_simulated || lit_cl_seed(c->kernel, c->launch, stage, error)) &&
            LIT_CL(error, clEnqueueNDRangeKernel, at.queue, c->kernel, 1, NULL, &items, &c->launch->group_size,
@@ -169,5 +169,5 @@ gboolean lit_commands_run(LitCommands *commands, cl_event *last, GError **error)
     gboolean ok = launch->n_stages > 1             ? run_stages(commands, last, error)
                   : launch->memory == LIT_FINE_SVM ? run_beside_host(commands, last, error)
                                                    : enqueue_kernel(commands, at, 0, last, error);
-    return ok && (!launch->plan.n_gathered || enqueue_kernel(commands, at, (cl_uint)launch->n_stages, NULL, error));
+    return ok && (!launch->closing_groups || enqueue_kernel(commands, at, (cl_uint)launch->n_stages, NULL, error));
 }

@@ -33,7 +33,8 @@ static gboolean play(const LitDirectRun *run, cl_kernel kernel, const LitLaunch 
            (!run->is_simulated || lit_cl_seed(kernel, launch, 0, error)) &&
            LIT_CL(error, clEnqueueNDRangeKernel, run->queue, kernel, 1, NULL, &items, &launch->group_size, 0, NULL,
                   &done) &&
-           lit_region_read(region, run->queue, launch->cell_bytes, error) && lit_command_close(done, error);
+           lit_region_read(region, run->queue, 0, launch->cell_bytes, region->copy, error) &&
+           lit_command_close(done, error);
 }
 
 LitCounts *lit_direct_launch(const LitDirectRun *run, const LitLaunch *launch, GError **error)

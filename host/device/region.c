@@ -64,12 +64,26 @@ gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const 
     return enqueue_fill(region, queue, &region->ahead, error);
 }
 
-gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t size, GError **error)
+gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, void *into,
+                         GError **error)
 {
     return region->svm
-               ? LIT_CL(error, clEnqueueSVMMemcpy, queue, CL_TRUE, region->copy, region->svm, size, 0, NULL, NULL)
-               : LIT_CL(error, clEnqueueReadBuffer, queue, region->buffer, CL_TRUE, 0, size, region->copy, 0, NULL,
-                        NULL);
+               ? LIT_CL(error, clEnqueueSVMMemcpy, queue, CL_TRUE, into, (char *)region->svm + offset, size, 0, NULL,
+                        NULL)
+               : LIT_CL(error, clEnqueueReadBuffer, queue, region->buffer, CL_TRUE, offset, size, into, 0, NULL, NULL);
+}
+
+static void *checked_view(void *view, cl_int status, GError **error)
+{
+    return lit_cl_check(status || view ? status : CL_MAP_FAILURE, "clEnqueueMapBuffer", error) ? view : NULL;
+}
+
+void *lit_region_view(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, cl_event *done,
+                      GError **error)
+{
+    cl_int status = CL_SUCCESS;
+    void *view = clEnqueueMapBuffer(queue, region->buffer, CL_FALSE, CL_MAP_READ, offset, size, 0, NULL, done, &status);
+    return checked_view(view, status, error);
 }
 
 void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GError **error)
@@ -82,7 +96,7 @@ void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GEr
     cl_int status = CL_SUCCESS;
     void *view =
         clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, 0, size, LIT_WAIT_LIST(at), NULL, &status);
-    return lit_cl_check(status || view ? status : CL_MAP_FAILURE, "clEnqueueMapBuffer", error) ? view : NULL;
+    return checked_view(view, status, error);
 }
 
 gboolean lit_region_unmap(const LitRegion *region, cl_command_queue queue, void *view, cl_event *done, GError **error)

@@ -4,6 +4,7 @@
 #include "device/build.h"
 #include "device/commands.h"
 #include "device/direct.h"
+#include "kernel/reports.h"
 
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
 typedef enum { PLANS, CELLS, HARNESS, WIDE, REGIONS } RegionName;
@@ -122,22 +123,6 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
                   sizeof *plans * (size_t)lit_launch_plans(launch), plans, 0, NULL, NULL);
 }
 
-/* A large launch is mostly followed by a like one, whose memory the device can reset while this one is counted. */
-static gboolean reset_ahead(LitSession *s, const LitLaunch *launch, GError **error)
-{
-    cl_command_queue queue = s->queues[0];
-    if (launch->memory != LIT_BUFFER || launch->plan.count < LARGE_LAUNCH)
-        return TRUE;
-    return lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) &&
-           lit_region_fill_ahead(&s->regions[HARNESS], queue, &(LitFill){.size = launch->harness_bytes}, error) &&
-           LIT_CL(error, clFlush, queue);
-}
-
-static gboolean read_back(const LitSession *s, RegionName name, size_t size, GError **error)
-{
-    return lit_region_read(&s->regions[name], s->queues[0], size, error);
-}
-
 static void share_cores(LitSession *s, const LitLaunch *launch)
 {
     int spare_cores = (int)(launch->plan.parties - launch->plan.cluster_groups);
@@ -147,51 +132,132 @@ static void share_cores(LitSession *s, const LitLaunch *launch)
     s->spare_cores = spare_cores;
 }
 
+static LitCounts *launch_direct(LitSession *s, const LitLaunch *launch, GError **error)
+{
+    s->stamp = MAX(s->stamp + 1, 1);
+    LitDirectRun run = {.device = s->device,
+                        .context = s->context,
+                        .queue = s->queues[0],
+                        .program = s->built.program,
+                        .is_simulated = s->is_simulated,
+                        .instances = &s->instances,
+                        .stamp = s->stamp};
+    return lit_direct_launch(&run, launch, error);
+}
+
+/* Fills in the rest of `commands`. */
+static gboolean enqueue(LitSession *s, LitCommands *commands, cl_event *last, GError **error)
+{
+    const LitLaunch *launch = commands->launch;
+    if ((launch->n_stages > 1 && !open_queue(s, 1, error)) || !bind_arguments(s, launch, error) ||
+        !reset_memory(s, launch, error))
+        return FALSE;
+    commands->context = s->context;
+    memcpy(commands->queues, s->queues, sizeof s->queues);
+    commands->kernel = s->built.kernel;
+    commands->stage_argument = REGIONS + 1;
+    commands->is_simulated = s->is_simulated;
+    commands->cells = &s->regions[CELLS];
+    commands->harness = &s->regions[HARNESS];
+    commands->alarm = s->alarm;
+    return lit_commands_run(commands, last, error);
+}
+
+static gboolean read_harness(const LitSession *s, const LitLaunch *launch, guint32 *into, GError **error)
+{
+    return lit_region_read(&s->regions[HARNESS], s->queues[0], sizeof *into * launch->read_at,
+                           lit_launch_bytes_read(launch), into, error);
+}
+
+/* Only the buffer's first word has a stamp, so each later read must prove itself by overwriting a mark. */
+static gboolean read_wide(const LitSession *s, const LitLaunch *launch, const guint32 *read_back, LitValue *wide,
+                          GError **error)
+{
+    const LitRegion *region = &s->regions[WIDE];
+    const LitValue mark = (LitValue)(((guint64)s->stamp << 32 | s->stamp) ^ 0x5eed0f0ddba11ad5);
+    for (LitEscapes run = {0}; lit_next_escapes(launch, read_back, &run);) {
+        LitValue *values = wide + 1 + run.first;
+        *values = mark;
+        if (!lit_region_read(region, s->queues[0], sizeof *wide * (1 + run.first), sizeof *wide * run.length, values,
+                             error))
+            return FALSE;
+        if (*values == mark)
+            return lit_fail_stale(error);
+    }
+    return lit_region_read(region, s->queues[0], 0, sizeof *wide, wide, error);
+}
+
+static gboolean complete_memory(const LitSession *s, const LitLaunch *launch, LitMemory *memory, LitValue *wide,
+                                GError **error)
+{
+    memory->stamp = s->stamp;
+    memory->wide = lit_reports_have_escapes(launch, memory->read_back) ? wide : NULL;
+    return !memory->wide || read_wide(s, launch, memory->read_back, wide, error);
+}
+
+static LitCounts *count(const LitSession *s, const LitCommands *commands, const guint32 *read_back, GError **error)
+{
+    LitMemory memory = {.read_back = read_back, .host_results = commands->host_results};
+    LitCounts *counts = complete_memory(s, commands->launch, &memory, s->regions[WIDE].copy, error)
+                            ? lit_tally(commands->launch, &memory, error)
+                            : NULL;
+    if (counts) {
+        counts->most_rendezvous = MAX(counts->most_rendezvous, commands->host_rendezvous);
+        counts->all_rendezvous += commands->host_rendezvous;
+    }
+    return counts;
+}
+
+static LitCounts *count_copy(const LitSession *s, const LitCommands *commands, cl_event last, GError **error)
+{
+    guint32 *copy = s->regions[HARNESS].copy;
+    return read_harness(s, commands->launch, copy, error) && lit_command_close(last, error)
+               ? count(s, commands, copy, error)
+               : NULL;
+}
+
+/* A CPU's results need no copy. And a large launch is mostly followed by a like one, whose memory another core can
+ * reset while this one is counted. */
+static LitCounts *count_in_place(LitSession *s, const LitCommands *commands, cl_event last, GError **error)
+{
+    const LitLaunch *launch = commands->launch;
+    LitRegion *harness = &s->regions[HARNESS];
+    cl_command_queue queue = s->queues[0];
+    cl_event mapped = NULL;
+    guint32 *view =
+        lit_region_view(harness, queue, sizeof *view * launch->read_at, lit_launch_bytes_read(launch), &mapped, error);
+    if (!view || !lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) ||
+        !LIT_CL(error, clFlush, queue) || !LIT_CL(error, clWaitForEvents, 1, &mapped) ||
+        !LIT_CL(error, clReleaseEvent, mapped) || !lit_command_close(last, error))
+        return NULL;
+    g_autofree LitCounts *counts = count(s, commands, view, error);
+    gboolean ok = counts && lit_region_unmap(harness, queue, view, NULL, error) &&
+                  lit_region_fill_ahead(harness, queue, &(LitFill){.size = launch->harness_bytes}, error) &&
+                  LIT_CL(error, clFlush, queue);
+    return ok ? g_steal_pointer(&counts) : NULL;
+}
+
 LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
 {
     share_cores(session, launch);
-    if (launch->direct_kernel) {
-        session->stamp = MAX(session->stamp + 1, 1);
-        LitDirectRun run = {.device = session->device,
-                            .context = session->context,
-                            .queue = session->queues[0],
-                            .program = session->built.program,
-                            .is_simulated = session->is_simulated,
-                            .instances = &session->instances,
-                            .stamp = session->stamp};
-        return lit_direct_launch(&run, launch, error);
-    }
-    if ((launch->n_stages > 1 && !open_queue(session, 1, error)) || !bind_arguments(session, launch, error) ||
-        !reset_memory(session, launch, error))
-        return NULL;
-    const LitRegion *regions = session->regions;
+    if (launch->direct_kernel)
+        return launch_direct(session, launch, error);
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
-    LitCommands commands = {.launch = launch,
-                            .test = test,
-                            .context = session->context,
-                            .queues = {session->queues[0], session->queues[1]},
-                            .kernel = session->built.kernel,
-                            .stage_argument = REGIONS + 1,
-                            .is_simulated = session->is_simulated,
-                            .cells = &regions[CELLS],
-                            .harness = &regions[HARNESS],
-                            .host_results = host_results,
-                            .alarm = session->alarm};
+    LitCommands commands = {.launch = launch, .test = test, .host_results = host_results};
     cl_event last = NULL;
-    if (!lit_commands_run(&commands, &last, error) || !read_back(session, HARNESS, launch->harness_bytes, error) ||
-        !lit_command_close(last, error))
+    if (!enqueue(session, &commands, &last, error))
         return NULL;
-    const guint32 *harness = regions[HARNESS].copy;
-    LitMemory memory = {.stamp = session->stamp,
-                        .harness = harness,
-                        .wide = lit_tally_needs_wide(launch, harness) ? regions[WIDE].copy : NULL,
-                        .host_results = host_results};
-    if ((memory.wide && !read_back(session, WIDE, launch->wide_bytes, error)) || !reset_ahead(session, launch, error))
-        return NULL;
-    LitCounts *counts = lit_tally(launch, &memory, error);
-    if (counts) {
-        counts->most_rendezvous = MAX(counts->most_rendezvous, commands.host_rendezvous);
-        counts->all_rendezvous += commands.host_rendezvous;
-    }
-    return counts;
+    if (session->is_cpu && launch->memory == LIT_BUFFER && launch->plan.count >= LARGE_LAUNCH)
+        return count_in_place(session, &commands, last, error);
+    return count_copy(session, &commands, last, error);
+}
+
+gboolean lit_session_play(LitSession *session, const LitLaunch *launch, void *room, LitMemory *memory, GError **error)
+{
+    share_cores(session, launch);
+    cl_event last = NULL;
+    *memory = (LitMemory){.read_back = room};
+    return enqueue(session, &(LitCommands){.launch = launch}, &last, error) &&
+           read_harness(session, launch, room, error) && lit_command_close(last, error) &&
+           complete_memory(session, launch, memory, (LitValue *)((char *)room + lit_launch_bytes_read(launch)), error);
 }

@@ -21,3 +21,7 @@ gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GErro
 
 /* `test` is NULL unless it has host threads. */
 LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error);
+
+/* Leaves the counting to the caller. The launch is not direct, and has no host threads. `room` gets what is read of the
+ * harness buffer, and behind that the wide results; `memory` points into it. */
+gboolean lit_session_play(LitSession *session, const LitLaunch *launch, void *room, LitMemory *memory, GError **error);

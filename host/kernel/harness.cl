@@ -43,13 +43,17 @@
  *    that keeps any other value exactly. So no wrong value is taken for a right one. Broken atomics can spoil only the
  *    test, which is the finding, and the rendezvous, which decides how much a pass is worth but no outcome.
  *
- *    Nor is the launch taken on trust; tally.c checks it. Each work-item reports how often it was entered and how many
- *    instances it finished, and the host knows how many are due. Results start as "unwritten". Each launch stamps the
+ *    Nor is the launch taken on trust; see reports.c. Each work-item reports how often it was entered and how many
+ *    instances it finished, and the plan tells how many are due. Results start as "unwritten". Each launch stamps the
  *    buffers that the host reads, and returns a word that only a reset can have put there. So a kernel that never
  *    ran, ran twice or lost results, and a reset or read that did nothing, are errors. A last loop shows whether loops
  *    still run, as llvmpipe ends them all in silence after 65,535 rounds; such a launch is discarded, and later ones
  *    are smaller. What remains is a driver that stores one plausible result in place of another. It cannot be told
  *    from one that miscompiles the test, and is judged as that.
+ *
+ *    Where the reports are many, a closing launch checks them on the device, with digest.cl. It uses no atomic, barrier
+ *    or local memory: a work-item reads some reports of launches that have ended, and stores one digest. The host reads
+ *    the closing launch's own reports in full, and knows what the digests must add up to.
  *
  *    A wrong value cannot lead some work-items past a barrier that others wait at. A thread that strays from the
  *    outline plays on without its barriers, and says so. Unless the test is racy, that is a failure or an error.
@@ -98,7 +102,7 @@ typedef struct {
   ulong multiplier;
   uint count, cell_words, pitch, gap, local_gap, active_lanes;
   uint first; /* instance of the chunk */
-  uint loop_budget, most_loop_budget, refill, finished;
+  uint loop_budget, most_loop_budget, refill, finished, escaped;
 } Arena;
 
 #define ACTIVE_LANES(of) (LANES > 1 ? (of)->active_lanes : 1)
@@ -120,19 +124,20 @@ static inline int runtime(int mode)
 #if LANES == 1
 __attribute__((noinline, cold))
 #endif
-static uchar escape(private const Arena *arena, uint column, size_t i, long value)
+static uchar escape(private Arena *arena, uint column, size_t i, long value)
 {
   arena->wide[(size_t)column * arena->count + i] = value;
+  arena->escaped = 1;
   return LIT_ESCAPE;
 }
 
-static uchar small_code(private const Arena *arena, uint column, size_t i, long value)
+static uchar small_code(private Arena *arena, uint column, size_t i, long value)
 {
   return (ulong)value < LIT_ESCAPE - 1 ? (uchar)(value + 1) : escape(arena, column, i, value);
 }
 
 /* `a` is a copy of `arena` that stays in registers. */
-static uchar dictionary_code(private const Arena *arena, private Arena *a, uint column, size_t i, long value)
+static uchar dictionary_code(private Arena *arena, private Arena *a, uint column, size_t i, long value)
 {
   size_t bucket = (ulong)value * a->multiplier >> (64 - LIT_DICTIONARY_BITS);
   uchar code = a->plan->codes[bucket];
@@ -186,7 +191,7 @@ static uint idle(global const LitPlan *plan, uint rounds)
 }
 
 /* Makes results of the final values of locations, so that the host reads a byte for each. */
-__attribute__((noinline)) static void gather(private const Arena *arena, uint item, uint items)
+__attribute__((noinline)) static void gather(private Arena *arena, uint item, uint items)
 {
   Arena in_registers = *arena;
   private Arena *a = &in_registers;
@@ -224,6 +229,29 @@ __attribute__((noinline)) static void gather(private const Arena *arena, uint it
   }
 }
 
+@if DIGEST
+#define ROLLED __attribute__((opencl_unroll_hint(1)))
+
+@DIGEST@
+
+/* Each of the first few work-items checks its share of the reports of the stages before. */
+__attribute__((noinline)) static void digest_stages(global const LitPlan *plan, global uint *harness, uint stages,
+                                                    uint index)
+{
+  const uint n_digests = plan->n_digests, items = plan->groups * SLOTS * LANES;
+  if (index >= n_digests)
+    return;
+  Digest digest = {0, 0, 0, 0, 0};
+  ROLLED
+  for (global const LitPlan *stage = plan - stages; stage != plan; stage++) {
+    ROLLED
+    for (uint id = stage->is_on_host ? items : index; id < items; id += n_digests)
+      digest_report(&digest, stage, harness + stage->reports_at + id * LIT_REPORT_WORDS, SLOTS, LANES, id);
+  }
+  ((global Digest *)(harness + plan->digests_at))[index] = digest;
+}
+
+@end
 #if HAS_LOCAL
 /* Those of one work-group, with a bit for each cell from the first on. */
 typedef struct {
@@ -312,7 +340,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   }
 
   const uint item = get_local_id(0), cluster_groups = plan->cluster_groups;
-  const uint wave_groups = get_num_groups(0) / plan->waves, wave_clusters = wave_groups / cluster_groups;
+  const uint wave_groups = plan->groups / plan->waves, wave_clusters = wave_groups / cluster_groups;
   const uint position = ((uint)get_group_id(0) % wave_groups * plan->shuffle + plan->shift) % wave_groups;
   const uint in_wave = plan->spreads ? position % wave_clusters : position / cluster_groups;
   const uint cluster = in_wave * plan->waves + (uint)get_group_id(0) / wave_groups;
@@ -404,9 +432,13 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   if ((is_noisy || item <= last_line) && cluster >= plan->clusters)
     stress(plan, arrivals, NOISE_WORD((cluster + item) & last_line));
   gather(&arena, get_global_id(0), get_global_size(0));
+@if DIGEST
+  digest_stages(plan, harness, stage, get_global_id(0));
+@end
 
   /* Some drivers end every loop in silence once a work-item has looped too often. */
   report[LIT_REPORT_CANARY] = idle(plan, plan->canary);
   report[LIT_REPORT_RENDEZVOUS] = party.count;
   report[LIT_REPORT_FINISHED] = arena.finished;
+  report[LIT_REPORT_ESCAPED] = arena.escaped;
 }

@@ -8,6 +8,9 @@
 
 enum { USUAL_CELL_BYTES = 1 << 23 };
 
+/* Instances for each work-item of a closing launch, and for each digest. The two then take half a byte for each. */
+enum { CLOSED_BY_ITEM = 64, CLOSED_BY_DIGEST = 256 };
+
 static void assign_host_threads(LitLaunch *launch, const LitTest *test, int host_groups)
 {
     for (int t = 0, assigned = 0; t < test->n_threads; t++) {
@@ -200,24 +203,42 @@ static guint arrivals_size(const LitLaunch *launch)
     return ((guint)launch->groups + launch->plan.parties) * LIT_LINE_WORDS;
 }
 
-static guint reports_size(const LitLaunch *launch)
+static guint reports_size(const LitLaunch *launch, size_t groups)
 {
-    return round_up((guint)(launch->groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
+    return round_up((guint)(groups * launch->group_size) * LIT_REPORT_WORDS, LIT_LINE_WORDS);
 }
 
+static void plan_closing(LitLaunch *launch, const LitTarget *target)
+{
+    LitPlan *plan = &launch->plan;
+    launch->closing_groups = plan->n_gathered ? launch->groups : 0;
+    size_t reporting = launch->groups * (size_t)launch->n_stages + launch->closing_groups;
+    size_t few = CLAMP(plan->count / CLOSED_BY_ITEM / launch->group_size, 1, launch->groups);
+    if (target->layout != LIT_LAYOUT_GPU || plan->count < LIT_LARGE_GPU_LAUNCH || few == reporting ||
+        sizeof(guint32) * reports_size(launch, reporting) <= plan->count / 2)
+        return;
+    launch->closing_groups = few;
+    plan->n_digests = (guint)MIN(plan->count / CLOSED_BY_DIGEST, few * launch->group_size);
+}
+
+/* What the host reads comes last. */
 static void lay_out_harness_buffer(LitLaunch *launch, const LitTarget *target)
 {
     LitPlan *plan = &launch->plan;
-    guint stages = (guint)lit_launch_plans(launch);
+    plan_closing(launch, target);
     guint result_columns = plan->first_gathered + plan->n_gathered;
+    plan->groups = (guint)launch->groups;
     plan->canary = 3;
     plan->one = 1;
-    plan->stamp_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
-    plan->arrivals_at = plan->stamp_at + LIT_LINE_WORDS;
-    plan->own_words_at = plan->arrivals_at + stages * arrivals_size(launch);
+    plan->arrivals_at = LIT_NOISE_LINES * LIT_LINE_WORDS;
+    plan->own_words_at = plan->arrivals_at + (guint)lit_launch_plans(launch) * arrivals_size(launch);
     guint own_words = target->has_device_scope ? 0 : (guint)(launch->groups * launch->group_size);
     plan->reports_at = plan->own_words_at + round_up(own_words, LIT_LINE_WORDS);
-    plan->bytes_at = plan->reports_at + stages * reports_size(launch);
+    guint closing_reports_at = lit_launch_reports_at(launch, launch->n_stages);
+    plan->digests_at = closing_reports_at + reports_size(launch, launch->closing_groups);
+    plan->stamp_at = plan->digests_at + round_up(plan->n_digests * LIT_DIGEST_WORDS, LIT_LINE_WORDS);
+    plan->bytes_at = plan->stamp_at + LIT_LINE_WORDS;
+    launch->read_at = plan->n_digests ? closing_reports_at : plan->reports_at;
     launch->harness_bytes =
         sizeof(guint32) * plan->bytes_at + round_up(result_columns * plan->count, LIT_PATTERN_BYTES);
     launch->wide_bytes = sizeof(LitValue) * (1 + result_columns * plan->count);
@@ -323,19 +344,35 @@ guint lit_noisy_items(const LitLaunch *launch)
 
 int lit_launch_plans(const LitLaunch *launch)
 {
-    return launch->n_stages + (launch->plan.n_gathered > 0);
+    return launch->n_stages + (launch->closing_groups > 0);
+}
+
+size_t lit_launch_groups(const LitLaunch *launch, int stage)
+{
+    return stage == launch->n_stages ? launch->closing_groups : launch->groups;
+}
+
+guint lit_launch_reports_at(const LitLaunch *launch, int stage)
+{
+    return launch->plan.reports_at + (guint)stage * reports_size(launch, launch->groups);
+}
+
+size_t lit_launch_bytes_read(const LitLaunch *launch)
+{
+    return launch->harness_bytes - sizeof(guint32) * launch->read_at;
 }
 
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage)
 {
     LitPlan plan = launch->plan;
     plan.arrivals_at += (guint)stage * arrivals_size(launch);
-    plan.reports_at += (guint)stage * reports_size(launch);
+    plan.reports_at = lit_launch_reports_at(launch, stage);
     if (stage == launch->n_stages) {
         plan.clusters = plan.chunks = 0;
         return plan;
     }
-    plan.n_gathered = 0;
+    plan.n_gathered = plan.n_digests = 0;
+    plan.is_on_host = launch->stages[stage].host_threads != 0;
     plan.stamps = TRUE;
     for (int earlier = 0; earlier < stage; earlier++)
         plan.stamps &= launch->stages[earlier].host_threads != 0;

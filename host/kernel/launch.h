@@ -21,6 +21,9 @@ typedef struct {
 
 enum { LIT_MAX_HALVINGS = 12, LIT_CHUNKS_FOR_OVERLAP = 64, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
 
+/* In the GPU layout, a launch of this many instances has its reports digested, and is counted while the next runs. */
+enum { LIT_LARGE_GPU_LAUNCH = 1 << 12 };
+
 typedef struct {
     size_t offset, size;
     guint8 pattern[LIT_PATTERN_BYTES];
@@ -43,6 +46,7 @@ struct LitLaunch {
     LitPlan plan;
     guint32 seed; /* of its sizing, for a simulated device */
     size_t groups, group_size;
+    size_t closing_groups; /* of a last launch that gathers final values and digests reports; 0 if there is none */
     int slots, lanes;
     gboolean packs_slots;
     LitResultOrder order;
@@ -52,6 +56,7 @@ struct LitLaunch {
     guint32 host_threads[LIT_MAX_RUN_THREADS]; /* of each host group beside the kernel */
     guint host_spin_budget;
     size_t cell_bytes, harness_bytes, wide_bytes, local_bytes;
+    guint read_at;                    /* the host reads the harness buffer from this word on */
     LitFill fills[LIT_MAX_RUN_CELLS]; /* reset the cells; the harness buffer starts as zeros */
     int n_fills;
     LitColumn columns[LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS]; /* the observed names, then the threads' statuses */
@@ -73,8 +78,13 @@ void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarg
 /* The work-items of a work-group that make noise and idle. */
 guint lit_noisy_items(const LitLaunch *launch);
 
-/* One for each stage, and a last one that gathers the final values of locations, if any is observed. */
+/* One for each stage, and one for the closing launch. */
 int lit_launch_plans(const LitLaunch *launch);
 
 /* One of those. Each has its own arrivals and reports in the harness buffer. */
 LitPlan lit_launch_stage_plan(const LitLaunch *launch, int stage);
+size_t lit_launch_groups(const LitLaunch *launch, int stage);
+guint lit_launch_reports_at(const LitLaunch *launch, int stage);
+
+/* Of the harness buffer. */
+size_t lit_launch_bytes_read(const LitLaunch *launch);

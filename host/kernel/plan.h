@@ -18,6 +18,7 @@
     LitBits multiplier;   /* of the dictionary's hash */ \
     LitBits known[64];    /* the value in each of its buckets */ \
     uint codes[64];       /* and that value's code */ \
+    uint groups;          /* of each launch that plays */ \
     uint clusters, cluster_groups; \
     uint parties;         /* to a rendezvous: a cluster's work-groups, and then the host groups */ \
     uint waves;           /* equal runs of neighbouring work-groups; wave w has the clusters w, w + waves, ... */ \
@@ -44,7 +45,9 @@
     uint one;             /* which the compiler cannot know */ \
     uint stamp;           /* of this launch alone; it heads each buffer that the host reads back */ \
     uint stamps;          /* whether this stage writes the stamp */ \
-    uint stamp_at, arrivals_at, own_words_at, reports_at, bytes_at; /* in the harness buffer */ \
+    uint arrivals_at, own_words_at, reports_at, digests_at, stamp_at, bytes_at; /* in the harness buffer */ \
+    uint n_digests;       /* that the closing launch makes of the others' reports */ \
+    uint is_on_host;      /* this stage, which then has no reports */ \
     uint n_cells, n_preloads; \
     uint preloads[64];    /* words of instance 0 that may be read at any time */ \
     uint owners[64];      /* of a local cell, its work-group in the cluster plus 1 */ \
@@ -70,7 +73,14 @@
     LIT_REPORT_RENDEZVOUS = 2, \
     LIT_REPORT_CANARY = 3, \
     LIT_REPORT_SUB_GROUP = 4, \
-    LIT_REPORT_WORDS = 5,
+    LIT_REPORT_ESCAPED = 5, \
+    LIT_REPORT_WORDS = 6, \
+    LIT_DIGEST_WORDS = 5, \
+    LIT_FOUND_ABSENT = 1, /* in some report */ \
+    LIT_FOUND_TWICE = 2, \
+    LIT_FOUND_SHORT = 4, \
+    LIT_FOUND_MISPLACED = 8, \
+    LIT_FOUND_ESCAPE = 16,
 /* clang-format on */
 
 enum { LIT_HARNESS_CONSTANTS };

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-extern const char lit_text_harness_cl[];
+extern const char lit_text_harness_cl[], lit_text_digest_cl[];
 
 /* llvmpipe nests the cases of a switch, and miscompiles those that lie too deep. */
 enum { CASES_IN_SWITCH = 32 };
@@ -17,7 +17,7 @@ enum { LOCKSTEP_INDENT = 6 };
 
 struct LitProgram {
     LitGeometry geometry;
-    gboolean has_device_scope;
+    gboolean has_device_scope, has_digests;
     GHashTable *bodies; /* code to number */
     GString *helpers, *functions, *cases;
     guint n_lockstep, n_direct;
@@ -37,6 +37,7 @@ LitProgram *lit_program_new(LitGeometry geometry, const LitTarget *target)
     LitProgram *program = g_new(LitProgram, 1);
     *program = (LitProgram){.geometry = geometry,
                             .has_device_scope = target->has_device_scope,
+                            .has_digests = target->layout == LIT_LAYOUT_GPU,
                             .bodies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .helpers = g_string_new(NULL),
                             .functions = g_string_new(NULL),
@@ -265,6 +266,7 @@ char *lit_program_source(const LitProgram *program)
     lit_blank_add(blanks, "BUDGET", "%s", lit_text_budget_cl);
     lit_blank_add(blanks, "RENDEZVOUS", "%s", lit_text_rendezvous_cl);
     lit_blank_add(blanks, "STEERING", "%s", program->is_steered ? lit_text_steering_cl : "");
+    lit_blank_add(blanks, "DIGEST", "%s", program->has_digests ? lit_text_digest_cl : "");
     lit_blank_add(blanks, "CASES", "%s", program->cases->str);
     lit_blank_add(blanks, "LOCKSTEP", "%s", program->lockstep_calls->str);
     lit_blank_flag(blanks, "PACKS_ARRAYS", geometry->packs_arrays);

@@ -11,6 +11,7 @@ enum {
     ROW_STEPS = 14,
     CELL_STEPS = 8, /* to preload, move or gather one */
     RESULT_STEPS = 4,
+    REPORT_STEPS = 32, /* to digest one, besides its rows */
     BARRIER_STEPS = 4,
     SPIN_STEPS = 2, /* also of a round of idling, and of an access of noise */
 };
@@ -97,8 +98,11 @@ LitLaunchSteps lit_launch_steps(const LitLaunch *launch, LitTestSteps test)
     guint64 own_noise = SPIN_STEPS * (plan->lag + noisy_items * (plan->skew + 2ULL * plan->pre_stress));
     guint64 stress = MIN(noisy_items + plan->stress_lines, items) * (CHUNK_STEPS + SPIN_STEPS * 2ULL * plan->stress);
     guint64 outlines = groups * items * test.barriers_in_round * BARRIER_STEPS;
-    return (LitLaunchSteps){.play = launch->groups * items * (ITEM_STEPS + CELL_STEPS * (guint64)plan->n_gathered) +
-                                    groups * plan->chunks * chunk + plan->count * instance,
+    guint64 starting = launch->groups * items * (ITEM_STEPS + CELL_STEPS * (guint64)plan->n_gathered);
+    guint64 playing = groups * plan->chunks * chunk + plan->count * instance;
+    guint64 report = REPORT_STEPS + (guint64)ROW_STEPS * (plan->trades ? plan->cluster_groups : 1);
+    guint64 closing = launch->groups * items * (guint64)launch->n_stages * report + plan->count * cells;
+    return (LitLaunchSteps){.play = starting + MAX(playing, closing),
                             .noise = plan->chunks * (groups * own_noise + stressing_groups * stress),
                             .spin = groups * SPIN_STEPS,
                             .loop = (guint64)plan->clusters * plan->active_lanes * test.round + outlines};

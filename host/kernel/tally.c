@@ -1,5 +1,6 @@
 #include "kernel/tally.h"
 
+#include "kernel/reports.h"
 #include "syntax/real.h"
 
 #include <string.h>
@@ -11,7 +12,9 @@
 #define WIDE_VECTORS __attribute__((noinline))
 #endif
 
-enum { MAX_COLUMNS = LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS, MAX_KEYS = 1 << 15, BLOCK = 1024, MAX_COMMON = 16 };
+enum { MAX_COLUMNS = LIT_MAX_RUN_OBSERVED + LIT_MAX_RUN_THREADS, MAX_KEYS = 1 << 15, BLOCK = 2048, MAX_COMMON = 16 };
+
+enum { WIDEST_GAP = 1 << 14 }; /* within a run of escapes: another read would cost more than the results between */
 
 typedef struct {
     guint16 keys[MAX_COMMON];
@@ -31,9 +34,7 @@ typedef struct {
     const LitLaunch *launch;
     const LitMemory *memory;
     Codes *columns;
-    gboolean is_short, is_misplaced;
-    guint32 most_rendezvous;
-    guint64 all_rendezvous, gave_up, unplayable, strayed;
+    guint64 gave_up, unplayable, strayed;
     GArray *rows;
 } Tally;
 
@@ -47,69 +48,37 @@ const LitValue *lit_counts_row(const LitCounts *counts, guint row)
     return counts->rows + (size_t)row * (counts->n_values + 1);
 }
 
-gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness)
+static const guint8 *result_bytes(const LitLaunch *launch, const guint32 *read_back)
 {
-    return memchr(harness + launch->plan.bytes_at, LIT_ESCAPE, launch->wide_bytes / sizeof(LitValue) - 1) != NULL;
+    return (const guint8 *)(read_back + (launch->plan.bytes_at - launch->read_at));
 }
 
-static guint instances_due(const LitLaunch *launch, const LitPlan *plan, size_t group_id, size_t item)
+gboolean lit_next_escapes(const LitLaunch *launch, const guint32 *read_back, LitEscapes *run)
 {
-    size_t wave_groups = launch->groups / plan->waves;
-    size_t wave_clusters = wave_groups / plan->cluster_groups;
-    size_t position = (group_id % wave_groups * plan->shuffle + plan->shift) % wave_groups;
-    size_t in_wave = plan->spreads ? position % wave_clusters : position / plan->cluster_groups;
-    size_t group = plan->spreads ? position / wave_clusters : position % plan->cluster_groups;
-    size_t slot = ((plan->packs_slots ? item : item / (size_t)launch->lanes) + plan->rotation) % (size_t)launch->slots;
-    size_t rank = plan->packs_slots ? item / (size_t)launch->slots : item % (size_t)launch->lanes;
-    if (in_wave * plan->waves + group_id / wave_groups >= plan->clusters || rank >= plan->active_lanes)
-        return 0;
-    guint steps = plan->chunk / plan->step;
-    guint n_assignments = plan->trades ? plan->cluster_groups : 1;
-    guint played = 0;
-    for (guint trade = 0; trade < n_assignments; trade++) {
-        size_t assignment = (group + trade) % plan->cluster_groups;
-        guint its_steps = (steps + n_assignments - 1 - trade) / n_assignments;
-        for (guint row = plan->assignments[assignment]; row < plan->assignments[assignment + 1]; row++)
-            played += plan->bodies[row][slot] ? its_steps : 0;
-    }
-    return played * plan->step * plan->chunks;
-}
-
-gboolean lit_fail_misrun(GError **error, const char *cause)
-{
-    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "the kernel did not run as launched: %s", cause);
-    return FALSE;
-}
-
-static gboolean read_reports(Tally *t, int stage, GError **error)
-{
-    const LitLaunch *launch = t->launch;
-    const LitPlan plan = lit_launch_stage_plan(launch, stage);
-    const guint32 *report = t->memory->harness + plan.reports_at;
-    for (size_t group = 0; group < launch->groups; group++) {
-        for (size_t item = 0; item < launch->group_size; item++, report += LIT_REPORT_WORDS) {
-            guint due = instances_due(launch, &plan, group, item);
-            if (report[LIT_REPORT_ENTERED] == 0)
-                return lit_fail_misrun(error, "the driver reported success, but a work-item never ran");
-            if (report[LIT_REPORT_ENTERED] > 1 || report[LIT_REPORT_FINISHED] > due)
-                return lit_fail_misrun(error, "a work-item ran twice, or the driver did not reset its memory");
-            t->is_short |= report[LIT_REPORT_FINISHED] < due || report[LIT_REPORT_CANARY] != launch->plan.canary;
-            if (launch->packs_slots && item % (size_t)launch->slots > 0)
-                t->is_misplaced |= report[LIT_REPORT_SUB_GROUP] != report[LIT_REPORT_SUB_GROUP - LIT_REPORT_WORDS];
-            t->most_rendezvous = MAX(t->most_rendezvous, report[LIT_REPORT_RENDEZVOUS]);
-            t->all_rendezvous += report[LIT_REPORT_RENDEZVOUS];
-        }
-    }
+    const guint8 *bytes = result_bytes(launch, read_back);
+    const guint8 *end = bytes + launch->wide_bytes / sizeof(LitValue) - 1;
+    const guint8 *next = bytes + run->first + run->length;
+    const guint8 *first = memchr(next, LIT_ESCAPE, (size_t)(end - next));
+    if (!first)
+        return FALSE;
+    for (const guint8 *last = first; last; last = memrchr(next, LIT_ESCAPE, (size_t)MIN(end - next, WIDEST_GAP)))
+        next = last + 1;
+    *run = (LitEscapes){.first = (size_t)(first - bytes), .length = (size_t)(next - first)};
     return TRUE;
+}
+
+gboolean lit_fail_stale(GError **error)
+{
+    return lit_fail_misrun(error, "a write or read of its memory reported success, but left stale data");
 }
 
 static gboolean check_stamps(const Tally *t, GError **error)
 {
     const LitLaunch *launch = t->launch;
     const LitMemory *memory = t->memory;
-    const guint32 *stamps = memory->harness + launch->plan.stamp_at;
+    const guint32 *stamps = memory->read_back + (launch->plan.stamp_at - launch->read_at);
     if (stamps[0] != memory->stamp || (memory->wide && memory->wide[0] != memory->stamp))
-        return lit_fail_misrun(error, "a write or read of its memory reported success, but left stale data");
+        return lit_fail_stale(error);
     if (launch->n_fills && memcmp(&stamps[1], launch->fills[0].pattern, sizeof *stamps) != 0)
         return lit_fail_misrun(error, "the reset of its memory reported success, but did not take place");
     return TRUE;
@@ -125,7 +94,7 @@ static LitValue value_at(const Codes *codes, size_t instance)
     guint8 code = codes->codes[instance];
     if (code != LIT_ESCAPE)
         return decode(codes->launch, code);
-    g_assert(codes->values); /* lit_tally_needs_wide saw the escape */
+    g_assert(codes->values); /* read_codes saw to that */
     return codes->values[instance];
 }
 
@@ -162,13 +131,12 @@ static gboolean read_codes(Codes *codes, const LitColumn *column, const LitLaunc
                                : memory->wide     ? memory->wide + 1 + start
                                                   : NULL};
     codes->own_codes = column->is_on_host ? code_values(launch, codes->values) : NULL;
-    codes->codes =
-        codes->own_codes ? codes->own_codes : (const guint8 *)(memory->harness + launch->plan.bytes_at) + start;
+    codes->codes = codes->own_codes ? codes->own_codes : result_bytes(launch, memory->read_back) + start;
 
     const guint8 *bytes = codes->codes;
     find_range(codes, count);
     guint last = launch->dictionary.n_values ? (guint)launch->dictionary.n_values : LIT_ESCAPE;
-    gboolean is_sound = codes->least != LIT_UNWRITTEN;
+    gboolean is_sound = codes->least != LIT_UNWRITTEN && (codes->greatest != LIT_ESCAPE || codes->values);
     for (size_t i = 0; i < count && codes->greatest > last; i++)
         is_sound &= bytes[i] <= last || bytes[i] == LIT_ESCAPE;
     return is_sound;
@@ -219,37 +187,49 @@ static void add_row(Tally *t, LitValue *values, guint64 count)
 
 static guint16 radix_of(const Codes *column)
 {
-    return (guint16)(column->greatest - column->least + 1);
+    return (guint16)((guint8)(column->greatest - column->least) + 1);
 }
 
 /* Inlined, GCC fuses the loops of two columns into one that it no longer vectorises. */
-WIDE_VECTORS static void append_digits(guint16 *restrict keys, const guint8 *restrict codes, size_t length,
-                                       guint16 radix, guint8 least)
+WIDE_VECTORS static void append_digits(guint16 *restrict keys, const Codes *column, size_t start, size_t length,
+                                       gboolean is_first)
 {
+    const guint8 *restrict codes = column->codes + start;
+    const guint16 radix = is_first ? 0 : radix_of(column);
+    const guint16 least = column->least;
     for (size_t i = 0; i < length; i++)
         keys[i] = (guint16)(keys[i] * radix + codes[i] - least);
 }
 
-/* Each outcome's codes are packed into an index. */
+/* Each outcome's codes are packed into an index. `keys` holds those of the last block, or zeros. */
 static void make_keys(const Tally *t, size_t start, size_t length, guint16 *restrict keys)
 {
-    memset(keys, 0, length * sizeof *keys);
+    int digits = 0;
     for (const Codes *column = t->columns; column < t->columns + t->launch->n_columns; column++)
         if (radix_of(column) > 1)
-            append_digits(keys, column->codes + start, length, radix_of(column), column->least);
+            append_digits(keys, column, start, length, digits++ == 0);
 }
 
-/* A launch has few outcomes, and a vector pass for each beats a table. Returns FALSE, and counts nothing, if the
+WIDE_VECTORS static void count_four(const guint16 *restrict keys, size_t length, const guint16 *restrict sought,
+                                    guint16 *restrict counts)
+{
+    guint16 sums[4] = {0};
+    for (size_t i = 0; i < length; i++)
+        for (int k = 0; k < 4; k++)
+            sums[k] -= keys[i] == sought[k] ? G_MAXUINT16 : 0;
+    memcpy(counts, sums, sizeof sums);
+}
+
+/* A launch has few outcomes, and a vector pass for each four beats a table. Returns FALSE, and counts nothing, if the
  * block has one that is not among them. */
-WIDE_VECTORS static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
+static gboolean count_common(const Common *common, const guint16 *keys, size_t length, guint32 *table)
 {
     guint16 counts[MAX_COMMON] = {0};
     size_t total = 0;
     for (int k = 0; k < common->n_keys && total < length; k++) {
-        guint16 count = 0;
-        for (size_t i = 0; i < length; i++)
-            count += keys[i] == common->keys[k];
-        total += counts[k] = count;
+        if (k % 4 == 0)
+            count_four(keys, length, common->keys + k, counts + k);
+        total += counts[k];
     }
     for (int k = 0; k < common->n_keys && total == length; k++)
         table[common->keys[k]] += counts[k];
@@ -261,9 +241,9 @@ static void count_densely(Tally *t, size_t n_keys)
     const LitLaunch *launch = t->launch;
     g_autofree guint32 *table = g_new0(guint32, n_keys);
     Common common = {0};
+    _Alignas(64) guint16 keys[BLOCK] = {0};
     for (size_t start = 0; start < launch->plan.count; start += BLOCK) {
         size_t length = MIN(BLOCK, launch->plan.count - start);
-        guint16 keys[BLOCK];
         make_keys(t, start, length, keys);
         if (count_common(&common, keys, length, table))
             continue;
@@ -278,7 +258,6 @@ static void count_densely(Tally *t, size_t n_keys)
         size_t rest = key;
         for (int c = launch->n_columns - 1; c >= 0; c--) {
             size_t radix = radix_of(&t->columns[c]);
-            g_assert(radix > 0);
             values[c] = decode(launch, (guint)(rest % radix) + t->columns[c].least);
             rest /= radix;
         }
@@ -337,17 +316,16 @@ LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **
 {
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LitValue), 64);
     Tally t = {.launch = launch, .memory = memory, .rows = rows};
-    for (int stage = 0; stage < lit_launch_plans(launch); stage++)
-        if ((stage == launch->n_stages || !launch->stages[stage].host_threads) && !read_reports(&t, stage, error))
-            return NULL;
-    if (!check_stamps(&t, error) || (!t.is_short && !t.is_misplaced && !count_outcomes(&t, error)))
+    LitReports reports;
+    if (!lit_reports_check(&reports, launch, memory->read_back, error) || !check_stamps(&t, error) ||
+        (!reports.is_short && !reports.is_misplaced && !count_outcomes(&t, error)))
         return NULL;
     LitCounts *counts = g_malloc0(sizeof *counts + rows->len * sizeof(LitValue));
     guint32 n_values = (guint32)launch->n_observed;
-    *counts = (LitCounts){.is_short = t.is_short,
-                          .is_misplaced = t.is_misplaced,
-                          .most_rendezvous = t.most_rendezvous,
-                          .all_rendezvous = t.all_rendezvous,
+    *counts = (LitCounts){.is_short = reports.is_short,
+                          .is_misplaced = reports.is_misplaced,
+                          .most_rendezvous = reports.most_rendezvous,
+                          .all_rendezvous = reports.all_rendezvous,
                           .gave_up = t.gave_up,
                           .unplayable = t.unplayable,
                           .strayed = t.strayed,

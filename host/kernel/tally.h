@@ -12,24 +12,31 @@ typedef struct {
     guint64 gave_up;
     guint64 unplayable; /* of those, the ones in which a thread's status says so */
     guint64 strayed;    /* the same, of the instances in the rows */
+    double seconds;     /* that the launch cost; set by the worker room */
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */
 } LitCounts;
 
 typedef struct {
-    guint32 stamp; /* that the plan had on the device */
-    const guint32 *harness;
-    const LitValue *wide; /* NULL unless lit_tally_needs_wide */
+    guint32 stamp;            /* that the plan had on the device */
+    const guint32 *read_back; /* the harness buffer, from the launch's `read_at` on */
+    const LitValue *wide;     /* its stamp and the runs of escapes; NULL unless lit_reports_have_escapes */
     const LitValue *host_results;
 } LitMemory;
 
-gboolean lit_tally_needs_wide(const LitLaunch *launch, const guint32 *harness);
+/* Neighbouring results, of which the first and the last are wide ones. */
+typedef struct {
+    size_t first, length;
+} LitEscapes;
+
+/* Goes through all wide results, from a run of zeros on. Returns FALSE after the last. */
+gboolean lit_next_escapes(const LitLaunch *launch, const guint32 *read_back, LitEscapes *run);
 
 /* Fails if the kernel did not run as launched: such a launch says nothing about the memory model. */
 LitCounts *lit_tally(const LitLaunch *launch, const LitMemory *memory, GError **error);
 
-/* Sets that error, and returns FALSE. */
-gboolean lit_fail_misrun(GError **error, const char *cause);
+/* Sets that error for a transfer that did nothing, and returns FALSE. */
+gboolean lit_fail_stale(GError **error);
 
 size_t lit_counts_size(const LitCounts *counts);
 const LitValue *lit_counts_row(const LitCounts *counts, guint row);

@@ -32,7 +32,7 @@ static void add_harness_buffer(LitBlanks *blanks, const LitLaunch *launch, LitRe
 {
     const LitPlan *plan = &launch->plan;
     size_t reports_at = plan->reports_at;
-    size_t stage_words = (plan->bytes_at - plan->reports_at) / (guint)lit_launch_plans(launch);
+    size_t stage_words = lit_launch_reports_at(launch, 1) - plan->reports_at;
     size_t harness_words = launch->harness_bytes / sizeof(guint32);
     if (form == LIT_REPRO_SMALL) {
         /* After the arrivals of each cluster comes the line that its work-groups contend for. */

@@ -8,7 +8,7 @@
 extern const char lit_text_program_in[], lit_text_one_nan_in[];
 
 /* What the template says in numbers. */
-G_STATIC_ASSERT(LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 5);
+G_STATIC_ASSERT(LIT_ESCAPE == 255 && LIT_UNWRITTEN == 0 && LIT_REPORT_WORDS == 6);
 
 void lit_repro_print_value(GString *out, LitValue value, gboolean is_bits)
 {
@@ -134,7 +134,7 @@ static void print_plan(GString *out, const LitPlan *plan)
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         field = print_field(out, parts[2], parts[3], field, *parts[1] ? sizeof(LitBits) : sizeof(uint));
     }
-    g_assert(field == (const guint8 *)plan + offsetof(LitPlan, bodies) + sizeof plan->bodies);
+    g_assert(field == (const guint8 *)plan + offsetof(LitPlan, weakened) + sizeof plan->weakened);
 }
 
 static void add_plans(LitBlanks *blanks, const LitLaunch *launch)

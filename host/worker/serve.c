@@ -1,11 +1,13 @@
 /* The worker's side: the only process that loads a driver. */
 #include "device/session.h"
 #include "syntax/parse/parse.h"
+#include "worker/mailbox.h"
 #include "worker/wire.h"
 #include "worker/worker.h"
 
 #include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LINGER_MICROSECONDS = 300 };
 
@@ -48,6 +50,21 @@ static GBytes *launch(LitSession *session, const LitLaunchRequest *request, GErr
     return counts ? g_bytes_new_take(counts, lit_counts_size(counts)) : NULL;
 }
 
+static GBytes *play(LitSession *session, const LitPlayRequest *request, GError **error)
+{
+    static LitMailboxView views[LIT_MAX_POSTED];
+    LitMailboxView *view = &views[request->mailbox];
+    gint64 start = g_get_monotonic_time();
+    LitMemory memory = {0};
+    if (!lit_mailbox_map(LIT_FIRST_MAILBOX_FD + request->mailbox, &request->launch, view, error) ||
+        !lit_session_play(session, &request->launch, view->start, &memory, error))
+        return NULL;
+    LitReceipt receipt = {.stamp = memory.stamp,
+                          .has_wide = memory.wide != NULL,
+                          .seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC};
+    return g_bytes_new(&receipt, sizeof receipt);
+}
+
 /* Launches follow each other closely, and waking from sleep can take longer than a small one does. */
 static void linger(void)
 {
@@ -69,10 +86,14 @@ void lit_worker_serve(void)
         g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES
                                       ? list_devices(header.size ? request : NULL, &error)
                                   : header.kind == LIT_REQUEST_BUILD ? build(&session, request, &error)
+                                  : header.kind == LIT_REQUEST_PLAY  ? play(session, request, &error)
                                                                      : launch(session, request, &error);
         if (reply)
             lit_wire_send(&wire, LIT_REPLY_OK, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply));
         else
             send_error(error);
+        /* Further launches may be waiting, which would add to the log of this one. */
+        while (!reply && header.kind == LIT_REQUEST_PLAY)
+            pause();
     }
 }

@@ -2,6 +2,7 @@
 #include "worker/worker.h"
 
 #include "spirv/spirv.h"
+#include "worker/mailbox.h"
 #include "worker/wire.h"
 
 #include <errno.h>
@@ -14,7 +15,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOG_BYTES = 8192, POLL_MILLISECONDS = 100 };
+enum { LOG_BYTES = 8192, MAX_OUTPUT_BYTES = 1 << 20, POLL_MILLISECONDS = 100 };
+
+static const char running[] = "running the kernel";
 
 struct LitWorker {
     gint64 timeout, limit, deadline;
@@ -23,6 +26,9 @@ struct LitWorker {
     LitWire wire;
     int output; /* the driver's standard output and error */
     gint64 end;
+    int mailboxes[LIT_MAX_POSTED];
+    guint posted, collected; /* launches */
+    GByteArray *copy;        /* of a mailbox */
 };
 
 gboolean lit_worker_is_interrupted(const LitWorker *worker)
@@ -83,7 +89,10 @@ LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupt
     *worker = (LitWorker){.timeout = timeout,
                           .interrupted = interrupted,
                           .wire = {.fd = -1, .await = await, .data = worker},
-                          .output = -1};
+                          .output = -1,
+                          .copy = g_byte_array_new()};
+    for (int m = 0; m < LIT_MAX_POSTED; m++)
+        worker->mailboxes[m] = -1;
     return worker;
 }
 
@@ -99,23 +108,37 @@ static void detach(gpointer data G_GNUC_UNUSED)
     sigprocmask(SIG_BLOCK, &signals, NULL);
 }
 
+static gboolean open_file(int *file, const char *name)
+{
+    if (*file < 0)
+        *file = memfd_create(name, MFD_CLOEXEC);
+    return *file >= 0;
+}
+
 gboolean lit_worker_start(LitWorker *worker, GError **error)
 {
     if (worker->pid)
         return TRUE;
     int ends[2] = {-1, -1};
-    if (worker->output < 0)
-        worker->output = memfd_create("driver output", MFD_CLOEXEC);
-    if (worker->output < 0 || fcntl(worker->output, F_SETFL, O_APPEND) != 0 ||
+    int files[1 + LIT_MAX_POSTED] = {0};
+    int places[1 + LIT_MAX_POSTED] = {LIT_WORKER_FD};
+    gboolean has_files = open_file(&worker->output, "driver output");
+    for (int m = 0; m < LIT_MAX_POSTED; m++) {
+        has_files = has_files && open_file(&worker->mailboxes[m], "mailbox");
+        files[1 + m] = worker->mailboxes[m];
+        places[1 + m] = LIT_FIRST_MAILBOX_FD + m;
+    }
+    if (!has_files || fcntl(worker->output, F_SETFL, O_APPEND) != 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_DRIVER, "cannot start a worker: %s", g_strerror(errno));
         return FALSE;
     }
+    files[0] = ends[1];
     const char *arguments[] = {"/proc/self/exe", "litmus", LIT_WORKER_COMMAND, NULL};
     g_autoptr(GError) cause = NULL;
     gboolean ok = g_spawn_async_with_pipes_and_fds(
         NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, detach, NULL, -1, worker->output,
-        worker->output, &ends[1], &(int){LIT_WORKER_FD}, 1, &worker->pid, NULL, NULL, NULL, &cause);
+        worker->output, files, places, G_N_ELEMENTS(files), &worker->pid, NULL, NULL, NULL, &cause);
     close(ends[1]);
     worker->wire.fd = ends[0];
     if (!ok) {
@@ -137,6 +160,7 @@ static int stop(LitWorker *worker)
         g_usleep(1000);
     close(worker->wire.fd);
     worker->pid = 0;
+    worker->posted = worker->collected = 0;
     return status;
 }
 
@@ -150,6 +174,9 @@ void lit_worker_free(LitWorker *worker)
     stop(worker);
     if (worker->output >= 0)
         close(worker->output);
+    for (int m = 0; m < LIT_MAX_POSTED && worker->mailboxes[m] >= 0; m++)
+        close(worker->mailboxes[m]);
+    g_byte_array_unref(worker->copy);
     g_free(worker);
 }
 
@@ -176,15 +203,19 @@ static void fail(const LitWorker *worker, LitRunError code, const char *message,
     lit_run_error_set(error, code, message, *g_strchomp(log) ? log : NULL);
 }
 
-static void *request(LitWorker *worker, LitHeader *header, const void *body, const char *activity, GError **error)
+/* The output is cleared for each request, unless an earlier one may still need it. */
+static gboolean send_request(LitWorker *worker, const LitHeader *header, const void *body)
 {
-    if (!lit_worker_start(worker, error))
-        return NULL;
     worker->deadline = g_get_monotonic_time() + timeout_of(worker);
-    g_autofree char *reply = NULL;
-    if (!must_end(worker) && ftruncate(worker->output, 0) == 0 &&
-        lit_wire_send(&worker->wire, header->kind, body, header->size))
-        reply = lit_wire_receive(&worker->wire, header);
+    gboolean keeps_output =
+        worker->posted != worker->collected && lseek(worker->output, 0, SEEK_END) < MAX_OUTPUT_BYTES;
+    return !must_end(worker) && (keeps_output || ftruncate(worker->output, 0) == 0) &&
+           lit_wire_send(&worker->wire, header->kind, body, header->size);
+}
+
+static void *receive_reply(LitWorker *worker, gboolean is_sent, LitHeader *header, const char *activity, GError **error)
+{
+    g_autofree char *reply = is_sent ? lit_wire_receive(&worker->wire, header) : NULL;
     if (reply && header->kind == LIT_REPLY_OK)
         return g_steal_pointer(&reply);
 
@@ -201,6 +232,14 @@ static void *request(LitWorker *worker, LitHeader *header, const void *body, con
     if (!reply || header->kind != LIT_REPLY_ERROR + LIT_RUN_ERROR_BUILD)
         stop(worker);
     return NULL;
+}
+
+static void *request(LitWorker *worker, LitHeader *header, const void *body, const char *activity, GError **error)
+{
+    g_assert(worker->posted == worker->collected);
+    return lit_worker_start(worker, error)
+               ? receive_reply(worker, send_request(worker, header, body), header, activity, error)
+               : NULL;
 }
 
 GArray *lit_worker_devices(LitWorker *worker, const char *profile, GError **error)
@@ -271,11 +310,40 @@ int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild bu
 LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error)
 {
     g_assert(worker->pid);
+    gint64 start = g_get_monotonic_time();
     const char *text = test && lit_test_hosts(test) ? test->source->text : "";
     size_t length = strlen(text) + 1;
     LitHeader header = {.kind = LIT_REQUEST_LAUNCH, .size = (guint32)(sizeof(LitLaunchRequest) + length)};
     g_autofree LitLaunchRequest *body = g_malloc(header.size);
     body->launch = *launch;
     memcpy(body->test, text, length);
-    return request(worker, &header, body, "running the kernel", error);
+    LitCounts *counts = request(worker, &header, body, running, error);
+    if (counts)
+        counts->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    return counts;
+}
+
+void lit_worker_post(LitWorker *worker, const LitLaunch *launch)
+{
+    g_assert(worker->pid && worker->posted - worker->collected < LIT_MAX_POSTED);
+    LitPlayRequest body = {.launch = *launch, .mailbox = (int)(worker->posted % LIT_MAX_POSTED)};
+    /* A failure shows when this launch is collected. The replies to those before it can still be read. */
+    if (!send_request(worker, &(LitHeader){.kind = LIT_REQUEST_PLAY, .size = sizeof body}, &body))
+        shutdown(worker->wire.fd, SHUT_WR);
+    worker->posted++;
+}
+
+LitCounts *lit_worker_collect(LitWorker *worker, const LitLaunch *launch, GError **error)
+{
+    g_assert(worker->posted != worker->collected);
+    int mailbox = worker->mailboxes[worker->collected++ % LIT_MAX_POSTED];
+    worker->deadline = g_get_monotonic_time() + timeout_of(worker);
+    g_autofree LitReceipt *receipt = receive_reply(worker, TRUE, &(LitHeader){0}, running, error);
+    g_autoptr(GError) cause = NULL;
+    LitCounts *counts = receipt ? lit_mailbox_count(mailbox, launch, receipt, worker->copy, &cause) : NULL;
+    if (cause) {
+        stop(worker);
+        fail(worker, cause->code, cause->message, NULL, error);
+    }
+    return counts;
 }

@@ -57,5 +57,15 @@ int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild bu
  * program is gone. */
 LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error);
 
+enum { LIT_MAX_POSTED = 6 };
+
+/* Posted launches run in order, each as soon as the one before is read back, and are counted as they are collected.
+ * None is direct or has host threads. Until all are collected, the worker takes no other request, but it may be
+ * stopped. */
+void lit_worker_post(LitWorker *worker, const LitLaunch *launch);
+
+/* `launch` is the oldest that was posted. A failure is its own, and drops the later ones. */
+LitCounts *lit_worker_collect(LitWorker *worker, const LitLaunch *launch, GError **error);
+
 /* The worker process's main loop. */
 void lit_worker_serve(void);

@@ -1,7 +1,8 @@
 /* A driver that crashes, hangs or does nothing. Set some of:
  *   FAULT_FIND, FAULT_REPLACE  a regular expression to rewrite in every kernel's source
  *   FAULT_BUILD                "crash" or "hang"
- *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"
+ *   FAULT_LAUNCH               "fail", "crash", "exit", "hang", "skip" or "twice"; or "wait", which writes a line to
+ *                              FAULT_WHILE and goes on when that is gone
  *   FAULT_AFTER                the launches of each program that go well first
  *   FAULT_WHEN                 a regular expression: only programs that match get FAULT_BUILD and FAULT_LAUNCH
  *   FAULT_SLOW_BUILD, FAULT_SLOW_LAUNCH
@@ -53,6 +54,10 @@ static void break_down(const char *fault)
         _exit(0);
     while (strcmp(fault, "hang") == 0)
         pause();
+    if (strcmp(fault, "wait") == 0)
+        g_file_set_contents(setting("FAULT_WHILE"), "waiting\n", -1, NULL);
+    while (strcmp(fault, "wait") == 0 && *passing_setting("FAULT_LAUNCH"))
+        g_usleep(G_TIME_SPAN_MILLISECOND);
 }
 
 static guint count_matches(const char *pattern, const char *source)

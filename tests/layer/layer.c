@@ -8,7 +8,7 @@
 static const Fault *chosen;
 
 /* A call passes through these from the last to the first. */
-static cl_icd_dispatch sound, faulty, broken, limited, refusing;
+static cl_icd_dispatch sound, faulty, broken, limited, refusing, metered;
 
 const char *setting(const char *name)
 {
@@ -86,6 +86,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     plant_limits(&limited, &broken);
     refusing = limited;
     plant_refusals(&refusing, &limited);
-    *layer_dispatch_ret = &refusing;
+    metered = refusing;
+    plant_meter(&metered, &refusing);
+    *layer_dispatch_ret = &metered;
     return CL_SUCCESS;
 }

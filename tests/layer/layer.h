@@ -1,6 +1,6 @@
 /* layer.h: an OpenCL layer that makes a sound driver faulty. Name it in OPENCL_LAYERS.
- * FAULT picks a fault of the memory model from faults.c; breakdown.c, refusal.c and limits.c list their own variables.
- */
+ * FAULT picks a fault of the memory model from faults.c; breakdown.c, refusal.c, limits.c and meter.c list their own
+ * variables. */
 #pragma once
 
 #include "faults.h"
@@ -11,6 +11,7 @@
 void plant_breakdowns(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
 void plant_refusals(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
 void plant_limits(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
+void plant_meter(cl_icd_dispatch *layer, const cl_icd_dispatch *below);
 void plant_command_fault(cl_icd_dispatch *layer, const cl_icd_dispatch *below, CommandFault fault);
 
 /* An environment variable, or "" if it is not set. */

@@ -1,6 +1,7 @@
 #include "kernel/direct/counts.h"
 
 #include "kernel/direct/source.h"
+#include "kernel/reports.h"
 #include "syntax/real.h"
 
 #include <string.h>
