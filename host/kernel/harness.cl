@@ -272,7 +272,11 @@ static LocalCells local_cells_of(global const LitPlan *plan, uint group)
   return cells;
 }
 
-/* A local cell has a home in global memory, from which it takes its first value and where it leaves its last. */
+/* A local cell has a home in global memory, from which it takes its first value and where it leaves its last.
+ * Inlined, this doubles the time that pocl takes to compile a small program. */
+#if LANES == 1
+__attribute__((noinline))
+#endif
 static void move_local_cells(private const Arena *arena, const LocalCells given, uint item, uint end, bool inward)
 {
   /* rusticl 22.3 passes the caller's own struct, not a copy. */
