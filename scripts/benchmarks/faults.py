@@ -2,21 +2,25 @@
 
 import argparse
 import json
+import math
 import os
+import shutil
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .running import ROOT, RUN, Record, cache_in, is_simulated, records
+from .running import LITMUS, ROOT, RUN, Record, cache_in, is_simulated, records
 
 LAYER = ROOT / "build/tests/libfault_layer.so"
 LIST_FAULTS = ROOT / "build/tests/list_faults"
+NEVER = math.inf
 SIMULATED_ITERATIONS = "20k"
 GARBLE_RESULTS = ("end-not-drained", "whole-word-written-back")  # so an error catches them too
 
@@ -50,22 +54,25 @@ def is_meant_for_device(fault: Record, options: argparse.Namespace) -> bool:
     return bool(fault["exhibitable"]) != is_simulated(options.device)
 
 
-def run_under(fault: Record, options: argparse.Namespace) -> FaultyRun:
+def run_under(fault: Record | None, options: argparse.Namespace, program: str = LITMUS,
+              excused: Collection[str] = ()) -> FaultyRun:
+    """From a cold start. A failure of an excused test is not the fault's."""
     seconds = None
     failed: list[str] = []
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as complaints:
-        environment = {**os.environ, **planted(fault), **cache_in(cache)}
-        command = [*RUN, *(["--layout", options.layout] if options.layout else []),
+        environment = {**os.environ, **(planted(fault) if fault else {}), **cache_in(cache)}
+        command = [program, *RUN[1:], *(["--layout", options.layout] if options.layout else []),
                    *(["--iterations", SIMULATED_ITERATIONS] if is_simulated(options.device) else [])]
         start = time.monotonic()
         with busy_processes(options.busy), subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
                                                             stderr=complaints, text=True) as litmus:
             for record in map(json.loads, litmus.stdout or ()):
-                if record["type"] not in ("progress", "test") or record["verdict"] != "fail" or "known_bug" in record:
+                if (record["type"] not in ("progress", "test") or record["verdict"] != "fail" or "known_bug" in record
+                        or record["name"] in excused):
                     continue
                 if not failed:
                     seconds = time.monotonic() - start
-                    if not options.whole:
+                    if fault and not options.whole:
                         litmus.send_signal(signal.SIGINT)
                 if record["name"] not in failed:
                     failed.append(record["name"])
@@ -87,13 +94,62 @@ def chosen_faults(options: argparse.Namespace) -> list[Record]:
         if "machine" in kinds:
             raise SystemExit("bench: a fault of the machine needs '--device sim', before 'faults'")
         faults = {name: fault for name, fault in faults.items() if fault["kind"] != "machine"}
-    return [faults[name] for name in options.names] or [
+    chosen = [faults[name] for name in options.names] or [
         f for f in faults.values()
         if (is_meant_for_device(f, options) or options.all) and not f["hunted"] and options.kind in (None, f["kind"])]
+    if options.sample is None or options.sample >= len(chosen):
+        return chosen
+    if options.sample < 1:
+        raise SystemExit("bench: --sample takes 1 or more")
+    # The list is by kind, so the middles of equal parts keep the kinds' shares.
+    return [chosen[(2 * n + 1) * len(chosen) // (2 * options.sample)] for n in range(options.sample)]
+
+
+def print_medians(title: str, pairs: list[tuple[float, float]]) -> None:
+    if not pairs:
+        print(f"{title}: none")
+        return
+    own, other = (statistics.median(times) for times in zip(*pairs))
+    ratio = "no ratio" if own == other == NEVER else f"ratio {own / other:.2f}"
+    print(f"{title} ({len(pairs)}): median {in_seconds(own)}, beside {in_seconds(other)}, {ratio}")
+
+
+def in_seconds(seconds: float) -> str:
+    return "never" if seconds == NEVER else f"{seconds:.1f} s"
+
+
+def compare_builds(faults: list[Record], options: argparse.Namespace) -> None:
+    programs = [LITMUS, options.beside]
+    if not shutil.which(options.beside):
+        raise SystemExit(f"bench: cannot run '{options.beside}'")
+    # An older build does not name the driver's known bugs.
+    excused = []
+    for program in programs:
+        sound = run_under(None, options, program)
+        if sound.status not in (0, 1):
+            raise SystemExit(f"bench: without a fault, '{program}' exited with {sound.status}:\n{sound.complaints}")
+        print(f"without a fault, '{program}' fails {', '.join(sound.failed) or 'nothing new'}", flush=True)
+        excused.append(sound.failed)
+    width = max(len(name) for name in ["fault", *(fault["name"] for fault in faults)])
+    print(f"{'fault':{width}}  {'this':>7}  {'other':>7}  first failing tests")
+    pairs = []
+    for number, fault in enumerate(faults):
+        turns = (0, 1) if number % 2 else (1, 0)
+        runs = {side: run_under(fault, options, programs[side], excused[side]) for side in turns}
+        own, other = (runs[side].seconds or NEVER for side in (0, 1))
+        pairs.append((own, other))
+        tests = "  ".join(runs[side].failed[0] if runs[side].failed else "-" for side in (0, 1))
+        print(f"{fault['name']:{width}}  {in_seconds(own):>7}  {in_seconds(other):>7}  {tests}", flush=True)
+    print()
+    print_medians("faults that both catch", [pair for pair in pairs if NEVER not in pair])
+    print_medians("all faults, with a miss as never", pairs)
 
 
 def bench_faults(options: argparse.Namespace) -> None:
     faults = chosen_faults(options)
+    if options.beside:
+        compare_builds(faults, options)
+        return
     width = max(len(name) for name in ["fault", *(fault["name"] for fault in faults)])
 
     def row(name: str, kind: str, result: str, seconds: str, failed: str, remark: str) -> None:
