@@ -7,13 +7,10 @@
 typedef struct {
     LitSubject **subjects;
     guint length;
+    gboolean is_opening; /* one of the small ones that a long run starts with */
 } LitBatch;
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b);
-
-/* Reorders the subjects into batches, and returns those as LitBatch. The commonest geometries come first, so neighbours
- * take about as long to build. Those of one geometry are spread over `builders` batches, if they are enough to pay. */
-GArray *lit_batches(GPtrArray *subjects, guint builders);
 
 /* Other finished tests stay in, so that the program need not be built again. */
 void lit_batch_drop_errors(LitBatch *batch);

@@ -195,11 +195,25 @@ void lit_journal_adopt(LitJournal *journal, LitSubject *subject)
     lit_journal_finish(journal, subject);
 }
 
+gboolean lit_journal_stops_at(const LitJournal *journal, const LitResult *result)
+{
+    return journal->request->fails_fast && result->forbidden &&
+           lit_standing(result, NULL, NULL, journal->request->expectations).is_new_failure;
+}
+
+/* What an earlier part of the run found has stopped it once already. */
+static void fail_fast(LitJournal *journal)
+{
+    journal->has_failed_fast |= journal->request->fails_fast && !journal->is_recalling;
+}
+
 void lit_journal_count(LitJournal *journal, const LitSubject *subject)
 {
     const LitResult *result = subject->result;
     LitStanding standing = lit_standing(result, NULL, NULL, journal->request->expectations);
     lit_gate_count(&journal->counts, result, &standing);
+    if (standing.is_new_failure || standing.unknown_error)
+        fail_fast(journal);
     lit_summary_add(&journal->summary, result);
     journal->summary.known_failures = journal->counts.known_failures;
     journal->summary.known_errors +=
@@ -214,6 +228,7 @@ void lit_journal_incident(LitJournal *journal, const GError *error, gboolean end
     if (journal->counts_for_whole)
         lit_journal_incident(journal->whole, error, ends_run);
     journal->summary.incidents++;
+    fail_fast(journal);
     journal->is_device_lost |= ends_run;
     g_autofree char *text = lit_run_error_text(error);
     g_autoptr(LitIncident) incident = lit_record_new(&lit_incident_schema);
@@ -248,9 +263,10 @@ void lit_journal_end(LitJournal *journal)
     add_record(journal, lit_summary_json(summary), TRUE);
     lit_writer_close(&journal->writer);
 
-    const char *cause = journal->is_device_lost ? "the device is lost"
-                        : lit_stop              ? "interrupted"
-                                                : "the budget is spent";
+    const char *cause = journal->is_device_lost    ? "the device is lost"
+                        : lit_stop                 ? "interrupted"
+                        : journal->has_failed_fast ? "--fail-fast stopped the run"
+                                                   : "the budget is spent";
     if (journal->writer.error)
         lit_note(request, "%s", journal->writer.error->message);
     else if (summary->not_run && request->view)

@@ -27,6 +27,7 @@ typedef struct {
     const char *fixed_settings; /* the text of the options', or NULL */
     const char *output;         /* NULL for a new file in the state folder */
     gboolean resumes;
+    gboolean fails_fast; /* the run stops at the first result or incident that decides its gate */
     LitShard shard;
     const GPtrArray *labels;             /* LitLabel; may be NULL */
     const LitExpectations *expectations; /* or NULL */
@@ -50,6 +51,7 @@ struct LitJournal {
     GHashTable *programs;  /* the hashes of those that are saved */
     gboolean is_recalling; /* the records are in the file already */
     gboolean is_device_lost;
+    gboolean has_failed_fast;
     LitSummary summary; /* `not_run` counts the tests that are still open */
     LitGateCounts counts;
     guint64 clean_instances;      /* of a replay: those in which the failure had a chance */
@@ -78,6 +80,9 @@ void lit_journal_adopt(LitJournal *journal, LitSubject *subject);
 
 /* Counts and shows a result that is finished, and is in the file already. */
 void lit_journal_count(LitJournal *journal, const LitSubject *subject);
+
+/* Whether the run fails fast, and this test has shown an outcome to stop at. It is then to be finished as it is. */
+gboolean lit_journal_stops_at(const LitJournal *journal, const LitResult *result);
 
 /* Whether the budget is not spent, and nothing has stopped the run. */
 gboolean lit_journal_has_time(const LitJournal *journal);

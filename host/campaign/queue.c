@@ -1,7 +1,10 @@
 #include "campaign/queue.h"
 
+#include "campaign/checks.h"
+#include "campaign/order.h"
 #include "campaign/recovery.h"
 #include "campaign/schedule.h"
+#include "campaign/signals.h"
 #include "campaign/trial.h"
 
 /* Drivers compile on one core. More workers than this would take too much memory. */
@@ -13,6 +16,7 @@ typedef struct {
     LitFailure failure;
     guint suspect;       /* the test that pays if the device is lost */
     guint blamed_before; /* blamed_like(), when the batch was halved */
+    gboolean glances;    /* each test gets a few launches, and then the work comes round again */
 } Work;
 
 typedef struct {
@@ -25,7 +29,7 @@ typedef struct {
     guint blamed;                /* tests and incidents */
     guint timed_out;             /* those of them that had a time-out */
     guint failed_probes, losses; /* in a row */
-    gboolean is_cut;             /* by an interruption, the deadline or the loss of the device */
+    gboolean is_cut;             /* by an interruption, the deadline, the loss of the device or --fail-fast */
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
     guint most_tests;
 } Queue;
@@ -39,6 +43,7 @@ static void work_free(gpointer work)
 static gboolean must_end(Queue *q)
 {
     q->is_cut |= q->options->deadline && g_get_monotonic_time() >= q->options->deadline;
+    q->is_cut |= q->journal->has_failed_fast;
     return q->is_cut;
 }
 
@@ -160,15 +165,17 @@ static gboolean recover(Queue *q, Work *work)
     return comes_back;
 }
 
-static gboolean run_time_slice(Queue *q, const LitLoad *load, guint index, GError **error)
+static gboolean run_time_slice(Queue *q, const Work *work, guint index, GError **error)
 {
+    const LitLoad *load = &work->load;
     LitSubject *subject = load->batch.subjects[index];
     const LitResult *result = subject->result;
     guint64 launches = result->launches;
     LitTrial *trial = lit_trial_start(&load->tests[index], load->worker, q->tuner, q->journal);
     gboolean is_done = FALSE;
-    while (!*error && !(is_done = lit_trial_is_done(trial)) &&
-           lit_schedule_wants_more(&q->schedule, result->launches, lit_trial_seconds(trial))) {
+    while (!*error && !(is_done = lit_journal_stops_at(q->journal, result) || lit_trial_is_done(trial)) &&
+           (work->glances ? lit_glance_wants_more(result)
+                          : lit_schedule_wants_more(&q->schedule, result->launches, lit_trial_seconds(trial)))) {
         lit_trial_round(trial, error);
         lit_journal_progress(q->journal, lit_trial_share_done(trial));
     }
@@ -177,7 +184,7 @@ static gboolean run_time_slice(Queue *q, const LitLoad *load, guint index, GErro
 
     if (is_done)
         lit_journal_finish(q->journal, subject);
-    else if (result->launches > launches && (!*error || (*error)->code == LIT_RUN_ERROR_INTERRUPTED))
+    else if (result->launches > launches && (*error ? (*error)->code == LIT_RUN_ERROR_INTERRUPTED : !work->glances))
         lit_journal_save(q->journal, subject);
     if (*error)
         return FALSE;
@@ -186,21 +193,40 @@ static gboolean run_time_slice(Queue *q, const LitLoad *load, guint index, GErro
     return TRUE;
 }
 
+/* For when none of the batch has had its turn, so that all the others come after it. */
+static void put_culprit_first(Work *work, LitSubject *culprit)
+{
+    LitSubject **subjects = work->load.batch.subjects;
+    guint place = 0;
+    while (subjects[place] != culprit)
+        place++;
+    subjects[place] = subjects[0];
+    subjects[0] = culprit;
+    work->suspect = 0;
+    work->failure.place = LIT_IN_TEST;
+}
+
 /* Returns whether the work is back on the queue. */
 static gboolean run_program(Queue *q, Work *work)
 {
     LitBatch batch = work->load.batch;
     guint s = 0;
     for (; s < batch.length && batch.length <= q->most_tests && !must_end(q); s++) {
-        if (lit_schedule_is_due(&q->schedule, batch.subjects[s]) &&
-            !run_time_slice(q, &work->load, s, &work->load.error)) {
+        if (lit_schedule_is_due(&q->schedule, batch.subjects[s]) && !run_time_slice(q, work, s, &work->load.error)) {
             work->failure.place = LIT_IN_TEST;
             work->suspect = s;
+            if (work->glances)
+                put_culprit_first(work, batch.subjects[s]);
             return recover(q, work);
         }
     }
-    push_rest(q, work, s);
-    return FALSE;
+    gboolean comes_back = work->glances;
+    work->glances = FALSE;
+    if (comes_back)
+        g_queue_push_tail(&q->work, work);
+    else
+        push_rest(q, work, s);
+    return comes_back;
 }
 
 /* Its length if no test is due. */
@@ -210,19 +236,6 @@ static guint first_due(const Queue *q, LitBatch batch)
     while (s < batch.length && !lit_schedule_is_due(&q->schedule, batch.subjects[s]))
         s++;
     return s;
-}
-
-/* None of the batch has run, so all the others come after it. */
-static void put_culprit_first(Work *work)
-{
-    LitSubject **subjects = work->load.batch.subjects;
-    guint place = 0;
-    while (subjects[place] != work->load.culprit)
-        place++;
-    subjects[place] = subjects[0];
-    subjects[0] = work->load.culprit;
-    work->suspect = 0;
-    work->failure.place = LIT_IN_TEST;
 }
 
 /* Loads that many from the head of the queue, at the same time. */
@@ -241,7 +254,7 @@ static void load_next(Queue *q, guint count)
         if (!work->load.error)
             lit_sizer_built(q->sizer, lit_batch_size(work->load.batch, &q->options->target), work->load.build_time);
         if (work->load.culprit)
-            put_culprit_first(work);
+            put_culprit_first(work, work->load.culprit);
     }
 }
 
@@ -281,13 +294,28 @@ static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, 
 {
     for (guint b = 0; b < count; b++) {
         lit_batch_drop_errors(&batches[b]);
-        if (first_due(q, batches[b]) < batches[b].length)
-            g_queue_push_tail(
-                &q->work, g_memdup2(&(Work){.load = lit_load_of(batches[b], workers[b], q->options)}, sizeof(Work)));
+        if (first_due(q, batches[b]) == batches[b].length)
+            continue;
+        /* Under a deadline, the whole first pass is a glance. */
+        Work work = {.load = lit_load_of(batches[b], workers[b], q->options),
+                     .glances = batches[b].is_opening && !q->schedule.deadline};
+        g_queue_push_tail(&q->work, g_memdup2(&work, sizeof work));
     }
     if (q->work.length && q->most_tests == G_MAXUINT)
         load_next(q, q->work.length);
     work_off(q);
+}
+
+/* Finds the controls of that many batches, and cuts them to size. Returns FALSE if the run ends meanwhile. */
+static gboolean make_ready(Queue *q, GArray *batches, guint first, guint count)
+{
+    for (guint b = first; b < MIN(first + count, batches->len); b++) {
+        LitBatch batch = g_array_index(batches, LitBatch, b);
+        lit_seek_controls(batch.subjects, batch.length, q->options);
+        lit_batches_fit(batches, b, &q->options->target, q->sizer->limit);
+    }
+    q->is_cut |= lit_stop != 0;
+    return !must_end(q);
 }
 
 void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer)
@@ -310,17 +338,16 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, Li
                .most_tests = G_MAXUINT};
     /* A device of its own may admit only one process at a time. */
     guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
-    g_autoptr(GArray) batches = lit_batches(runnable, options->is_one_pass ? n_workers : 1);
+    g_autoptr(GArray) batches = options->is_one_pass ? lit_batches(runnable, n_workers)
+                                                     : lit_batches_by_news(runnable, &options->target, n_workers);
     do {
-        for (guint b = 0; b < batches->len && !must_end(&q); b += n_workers) {
-            for (guint w = b; w < MIN(b + n_workers, batches->len); w++)
-                lit_batches_fit(batches, w, &options->target, sizer->limit);
+        for (guint b = 0; b < batches->len && !must_end(&q) && make_ready(&q, batches, b, n_workers); b += n_workers) {
             run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
                         MIN(n_workers, batches->len - b));
         }
     } while (!must_end(&q) && journal->summary.not_run && lit_schedule_next_pass(&q.schedule));
 
-    gboolean has_had_time = !journal->is_device_lost && !lit_worker_is_interrupted(worker);
+    gboolean has_had_time = !journal->is_device_lost && !journal->has_failed_fast && !lit_worker_is_interrupted(worker);
     for (guint s = 0; s < journal->subjects->len; s++) {
         const LitResult *result = ((const LitSubject *)journal->subjects->pdata[s])->result;
         if (!result->is_finished && (result->forbidden || (has_had_time && result->launches)))

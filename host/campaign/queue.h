@@ -7,6 +7,6 @@
 #include "campaign/tune/tuner.h"
 #include "worker/worker.h"
 
-/* Tests that never ran stay open, and after an interruption or the loss of the device, so do the others that have not
- * failed. */
+/* Tests that never ran stay open, and after an interruption, the loss of the device or a stop by --fail-fast, so do the
+ * others that have not failed. */
 void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer);

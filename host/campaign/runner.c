@@ -1,16 +1,13 @@
 #include "campaign/runner.h"
 
+#include "campaign/checks.h"
 #include "campaign/device_choice.h"
 #include "campaign/queue.h"
 #include "campaign/rerun.h"
 #include "campaign/resume.h"
 #include "campaign/signals.h"
-#include "explain/caveats.h"
-#include "syntax/hash.h"
 
 #include <string.h>
-
-enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a test */
 
 /* Long enough for the tuner to find a weak outcome, and short enough for someone who is watching. */
 static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
@@ -66,65 +63,6 @@ const LitDeviceInfo *lit_runner_device(LitRunner *runner, GError **error)
     return runner->has_device && may_go_on(error) ? &runner->device : NULL;
 }
 
-typedef struct {
-    LitEntry *entry;
-    LitSubject *subject; /* NULL after an error or an interruption */
-    GError *error;
-} Check;
-
-static GArray *list_checks(const LitRunRequest *request, const GPtrArray *entries)
-{
-    GArray *checks = g_array_new(FALSE, FALSE, sizeof(Check));
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint e = 0; e < entries->len; e++) {
-        LitEntry *entry = entries->pdata[e];
-        g_autofree char *hash = lit_test_hash(entry->test);
-        if (!lit_shard_holds(request->shard, hash))
-            continue;
-        if (g_hash_table_add(seen, g_strconcat(hash, entry->test->name, NULL)))
-            g_array_append_vals(checks, &(Check){.entry = entry}, 1);
-        else
-            lit_note(request, "'%s' repeats a test of the same name, which runs once", lit_entry_origin(entry));
-    }
-    return checks;
-}
-
-static void do_check(gpointer item, gpointer options)
-{
-    Check *check = item;
-    if (!lit_stop)
-        check->subject = lit_subject_new(check->entry, options, &check->error);
-}
-
-/* The LitSubject of the shard. The error has a line for each test that is too big. */
-static GPtrArray *check_tests(const LitRunRequest *request, const GPtrArray *entries, GError **error)
-{
-    g_autoptr(GArray) checks = list_checks(request, entries);
-    int checkers = MIN(request->options.device->host_cores, MAX_CHECKERS);
-    GThreadPool *pool = g_thread_pool_new(do_check, (gpointer)&request->options, checkers, FALSE, NULL);
-    for (guint c = 0; c < checks->len; c++)
-        g_thread_pool_push(pool, &g_array_index(checks, Check, c), NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
-
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
-    GError *refusal = NULL;
-    for (guint c = 0; c < checks->len; c++) {
-        Check *check = &g_array_index(checks, Check, c);
-        g_auto(GStrv) warnings = check->subject ? lit_explain_warnings(check->subject->analysis) : NULL;
-        for (char **warning = warnings; warning && *warning; warning++)
-            lit_note(request, "warning: %s", *warning);
-        if (check->subject)
-            g_ptr_array_add(subjects, check->subject);
-        g_autoptr(GError) earlier = check->error ? refusal : NULL;
-        if (earlier)
-            g_prefix_error(&check->error, "%s\n", earlier->message);
-        refusal = check->error ? check->error : refusal;
-    }
-    if (refusal)
-        g_propagate_error(error, refusal);
-    return !refusal && may_go_on(error) ? g_steal_pointer(&subjects) : NULL;
-}
-
 gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **error)
 {
     LitRunOptions *options = &request->options;
@@ -178,9 +116,11 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
     G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     if (!lit_runner_prepare(runner, &request, error))
         return NULL;
-    g_autoptr(GPtrArray) subjects = check_tests(&request, entries, error);
+    g_autoptr(GPtrArray) subjects = lit_check_tests(&request, entries, error);
+    if (subjects && request.resumes)
+        lit_seek_controls((LitSubject **)subjects->pdata, subjects->len, &request.options);
     g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
-    if (!subjects || !lit_journal_open(&journal, entries, error) ||
+    if (!subjects || !may_go_on(error) || !lit_journal_open(&journal, entries, error) ||
         (request.resumes && !lit_resume(&journal, NULL, error)))
         return NULL;
     if (!subjects->len)

@@ -21,6 +21,11 @@ gboolean lit_schedule_wants_more(const LitSchedule *schedule, guint64 launches, 
            (seconds < schedule->level && g_get_monotonic_time() < schedule->deadline);
 }
 
+gboolean lit_glance_wants_more(const LitResult *result)
+{
+    return result->launches < FIRST_SLICE_LAUNCHES || result->forbidden;
+}
+
 gboolean lit_schedule_is_due(const LitSchedule *schedule, const LitSubject *subject)
 {
     const LitResult *result = subject->result;

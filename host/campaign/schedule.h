@@ -19,5 +19,8 @@ LitSchedule lit_schedule_start(const GPtrArray *subjects, gint64 deadline);
 gboolean lit_schedule_wants_more(const LitSchedule *schedule, guint64 launches, double seconds);
 gboolean lit_schedule_is_due(const LitSchedule *schedule, const LitSubject *subject);
 
+/* The same for a first glance, which is enough for a fault that is not rare. A test that fails in it runs on. */
+gboolean lit_glance_wants_more(const LitResult *result);
+
 /* Some test must be open. Returns FALSE if no further pass is worth its cost. */
 gboolean lit_schedule_next_pass(LitSchedule *schedule);

@@ -89,14 +89,16 @@ static void find_obstacles(LitSubject *subject, const LitRunOptions *options)
     result->error = result->race ? NULL : g_strdup(subject->obstacle);
 }
 
-static void find_control(LitSubject *subject, const LitRunOptions *options)
+void lit_subject_seek_control(LitSubject *subject, const LitRunOptions *options)
 {
+    if (!subject->awaits_control)
+        return;
+    subject->awaits_control = FALSE;
     LitResult *result = subject->result;
     LitFeatures tried = subject->unclaimed ? subject->unclaimed | LIT_FEATURE(ATOMIC_DEVICE) : 0;
-    const LitControl *control = subject->control =
-        lit_control_find(subject->analysis, options->device->features | tried);
+    LitControl *control = subject->control;
+    lit_control_seek(control, options->device->features | tried);
     result->forbids = control->forbids;
-    result->needs_overlap = !control->needs_no_overlap;
     const LitTest *test = subject->entry->test;
     result->is_determined =
         test->is_direct && subject->analysis->states->len == 1 && !lit_test_spans_groups(test) && !control->test;
@@ -117,7 +119,18 @@ static void find_control(LitSubject *subject, const LitRunOptions *options)
     result->control_fires_anywhere = strcmp(control->kind, "reversed") == 0;
 }
 
-LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GError **error)
+static void start_control(LitSubject *subject, const LitRunOptions *options)
+{
+    subject->control = lit_control_new(subject->analysis);
+    subject->awaits_control = TRUE;
+    subject->result->needs_overlap = !subject->control->needs_no_overlap;
+    subject->result->forbids = subject->control->forbids;
+    /* Then only a weakened copy can tell whether it forbids anything. */
+    if (!subject->result->forbids)
+        lit_subject_seek_control(subject, options);
+}
+
+LitSubject *lit_subject_check(LitEntry *entry, const LitRunOptions *options, GError **error)
 {
     LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
     if (!analysis)
@@ -135,8 +148,16 @@ LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GErro
     find_obstacles(subject, options);
     /* The search checks several copies of the test, which would make the refusal of a large one slow. */
     if (!lit_harness_obstacle(entry->test) && !options->omits_controls)
-        find_control(subject, options);
+        start_control(subject, options);
     lit_result_judge(subject->result);
+    return subject;
+}
+
+LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GError **error)
+{
+    LitSubject *subject = lit_subject_check(entry, options, error);
+    if (subject)
+        lit_subject_seek_control(subject, options);
     return subject;
 }
 

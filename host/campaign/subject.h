@@ -39,6 +39,7 @@ typedef struct {
     LitEntry *entry;
     LitAnalysis *analysis;
     LitControl *control; /* NULL if none was sought; it runs only if the result has counts for it */
+    gboolean awaits_control;
     LitGeometry geometry;
     LitFeatures unclaimed; /* what it is tried with all the same */
     const char *obstacle;  /* what the harness lacks for it, or NULL */
@@ -51,6 +52,11 @@ typedef struct {
 
 /* Fails if the test is too big to check. */
 LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GError **error);
+
+/* The same in two steps. The second takes most of the time, and is needed only before the test is built or restored. */
+LitSubject *lit_subject_check(LitEntry *entry, const LitRunOptions *options, GError **error);
+void lit_subject_seek_control(LitSubject *subject, const LitRunOptions *options);
+
 void lit_subject_free(LitSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSubject, lit_subject_free)
 

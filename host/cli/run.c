@@ -44,6 +44,7 @@ static gboolean suits_replay(const RunOptions *run, const Choice *choice, char *
         {"feature", !!choice->features},
         {"shard", !!texts->shard},
         {"resume", request->resumes},
+        {"fail-fast", request->fails_fast},
         {"model", !!texts->model},
         {"cl-version", !!texts->version},
         {"layout", !!texts->layout},
@@ -83,6 +84,7 @@ static ExitStatus run_main(char **arguments)
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
+        FLAG_OPTION("fail-fast", &run.request.fails_fast, "Stop at the first failure or error that is not expected"),
         TEXT_OPTION("replay", &replay, "Repeat the kernel and launches of TEST's failure or error there", "RESULTS"),
         LABEL_OPTION(&run),
         TEXT_OPTION("output", &texts->output, "Save the results in this new file", "FILE"),
@@ -122,10 +124,10 @@ const Command command_run = {
     .name = "run",
     .operands = "[TEST...]",
     .summary = "Run tests on a device, and judge their outcomes",
-    .examples =
-        "Examples:\n  litmus run --device 0\n  litmus run SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
-        "json\n"
-        "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
-        "  litmus run --replay night.jsonl SB+sc\n",
+    .examples = "Examples:\n  litmus run --device 0\n  litmus run --fail-fast --expectations known.txt\n  litmus run "
+                "SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
+                "json\n"
+                "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
+                "  litmus run --replay night.jsonl SB+sc\n",
     .main = run_main,
 };

@@ -100,27 +100,41 @@ static void try_candidates(LitControl *control, LitFeatures features)
         consider(control, "swapped", lit_control_swapped(test, t), features);
 }
 
-LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
+LitControl *lit_control_new(const LitAnalysis *original)
 {
     LitControl *control = g_new0(LitControl, 1);
     control->original = original;
     const LitTest *test = original->test;
     control->needs_no_overlap =
         test->n_threads == 1 || test->n_stages > 1 || (test->n_work_groups == 1 && lit_test_has_barriers(test));
-    if (lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original))
+    control->is_sought = lit_analysis_is_racy(original) || lit_analysis_is_incomplete(original);
+    if (control->is_sought)
         return control;
     /* Such a test asks about the compiler, and every other outcome fails it. A copy would double its build, and one
      * without barriers takes long to check. */
-    if (test->is_direct && control->needs_no_overlap && original->states->len == 1) {
-        control->forbids = TRUE;
-        return control;
-    }
-    control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;
+    if (test->is_direct && control->needs_no_overlap && original->states->len == 1)
+        control->forbids = control->is_sought = TRUE;
+    else
+        control->forbids = control->is_narrow = lit_answer(original) == LIT_ANSWER_NEVER;
+    return control;
+}
+
+void lit_control_seek(LitControl *control, LitFeatures features)
+{
+    if (control->is_sought)
+        return;
+    control->is_sought = TRUE;
     try_candidates(control, features);
     if (!control->test && control->is_narrow) {
         control->is_narrow = FALSE;
         try_candidates(control, features);
     }
+}
+
+LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features)
+{
+    LitControl *control = lit_control_new(original);
+    lit_control_seek(control, features);
     return control;
 }
 

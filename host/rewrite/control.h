@@ -15,10 +15,16 @@ typedef struct {
     gboolean shows_on_x86;     /* a target needs no more than store buffers, if the threads overlap */
     gboolean needs_no_overlap; /* a lost barrier or link shows even if no two threads run at once */
     gboolean is_narrow;        /* only the states that the condition asks about are targets */
+    gboolean is_sought;        /* until then there is no copy, and `forbids` speaks only of the condition */
 } LitControl;
 
 /* A copy counts if it has no race, needs only `features`, and allows a target. The analysis must outlive the result. */
 LitControl *lit_control_find(const LitAnalysis *original, LitFeatures features);
+
+/* The same in two steps. The second checks several copies, and may take a hundred times as long as the test did. */
+LitControl *lit_control_new(const LitAnalysis *original);
+void lit_control_seek(LitControl *control, LitFeatures features);
+
 void lit_control_free(LitControl *control);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitControl, lit_control_free)
 

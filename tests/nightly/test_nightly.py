@@ -102,6 +102,7 @@ def test_the_failure_of_a_killed_night_fails_the_next(two_cores):
 
 @pytest.mark.parametrize("arguments, cause", [
     (["--iteratons", "5"], "--iteratons"), (["--output", "x"], "--output"), (["no-such-test"], "no-such-test"),
+    (["--fail-fast"], "earlier nights"),
     (["--slurm", "0"], "--slurm"), (["--no-wait"], "--slurm"), (["--expectations", "absent"], "absent"),
     (["--litmus", "absent"], "absent"), (["--report", "."], "dated folder"),
 ])

@@ -63,8 +63,8 @@ def test_a_quick_gpu_s_programs_grow():
 
 @pytest.mark.long
 def test_a_quick_cpu_gets_one_program():
-    assert_all_pass(run(long_threads(40), *QUICK, **compiler()), 40)
-    assert bodies_of_each_build() == [40]
+    assert_all_pass(run(long_threads(32), *QUICK, **compiler()), 32)
+    assert bodies_of_each_build() == [32]
 
 
 @pytest.mark.long

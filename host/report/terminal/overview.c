@@ -244,6 +244,16 @@ static void print_failed(guint failures, guint of_bugs)
               causes);
 }
 
+static void print_early_stop(const LitOverview *overview, guint not_run)
+{
+    lit_print_paragraph(
+        0, "%u test%s did not finish, since --fail-fast stops at the first failure or error.%s", not_run,
+        lit_plural(not_run),
+        overview->bug_failures || overview->bug_errors
+            ? " A known bug stops it too, unless --expectations names the expectations.txt in the bug's folder."
+            : "");
+}
+
 void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
 {
     const LitSummary *summary = &journal->summary;
@@ -267,6 +277,8 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
     g_autofree char *caveats = journal->subjects->len != 1 ? lit_caveats_text(&summary->claimed) : NULL;
     if (caveats)
         lit_print_paragraph(0, "%s", caveats);
+    if (journal->has_failed_fast && summary->not_run)
+        print_early_stop(overview, summary->not_run);
     if (journal->gate == LIT_GATE_FAILED)
         print_failed(counts->new_failures, overview->bug_failures);
     else if (summary->not_run && journal->is_hunt)
