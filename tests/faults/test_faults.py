@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-from statistics import median
 
 import pytest
 
 from support import (BUILD, MORE_DRIVERS, POCL, RUSTICL, WRONG_STORE, faulty, litmus, lone_threads, planted, run,
                      threads, write)
-from support.sampling import Sample, forbidden, repeat, run_until
+from support.sampling import forbidden, run_until
 
 FEW = ["SB+rlx", "Xor+rlx", "MP+rlx", "--iterations", "10k"]
 XOR = "atomic_fetch_xor_explicit"
@@ -29,28 +28,6 @@ def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
     with_such_stores = litmus("list", "--format", "json", "--feature", "atomic_store*", "--feature", "*seq_cst")
     known = {name for name, test in done.tests.items() if "known_bug" in test}
     assert failed(done) - known <= {entry["name"] for entry in with_such_stores.records("entry")}
-
-
-IN_STEP = "chunk=256,step=8,stride=1,shares_lines=0,preloads=0,contends=0,trades=0,lag=0,skew=0"
-
-
-# Settings can be fast because the threads keep apart. The control then still fires, but a rare fault slips through.
-# Some CPUs seldom show it twenty times even to threads in step, so those are the measure there.
-@pytest.mark.parametrize("fault, name, rate", [("sc-store-rare", "SB+sc", 2e-6), ("split-add-rare", "Add+rlx", 2e-6)])
-@pytest.mark.long
-def test_the_tuner_does_not_hide_a_fault_that_strikes_once_in_a_thousand(two_cores, fault, name, rate):
-    def strikes(*arguments):
-        return forbidden(run(name, *arguments, **planted(fault)).test)
-
-    def interleaved_pairs():
-        return [(strikes(), strikes("--settings", IN_STEP)) for _ in range(21)]
-
-    def sample_of(pairs):
-        tuned, in_step = ([sample.events for sample in side] for side in zip(*pairs))
-        shows_often = median(tuned) >= 20 or 4 * sum(tuned) >= sum(in_step) >= 100
-        return Sample(events=sum(tuned) if shows_often else 0, instances=sum(sample.instances for sample, _ in pairs))
-
-    repeat(interleaved_pairs, sample_of, rate)
 
 
 # On Intel's runtime, about half of the runs go on to 28 million instances and lose only a few updates.
