@@ -4,8 +4,7 @@ import argparse
 import os
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +14,9 @@ from .running import ROOT, RUN
 TESTS = ["SB+rlx", "IRIW+rlx", "Add+rlx", "SB+sc+long", "MP+fences+local", "SB+barrier+wg", "SpinLock"]
 GPU = {"FAULT_TYPE": "4", "FAULT_MAX_COMPUTE_UNITS": "32"}
 INCONCLUSIVE = 4
-HEADINGS = ["instances", "bytes of results", "more bytes", "ns none queued", "ns none running", "% running"]
+ENOUGH_LAUNCHES = 4
+HEADINGS = ["instances", "bytes of results", "more bytes", "ns: no command", "no kernel queued", "none running",
+            "% running"]
 
 
 @dataclass
@@ -23,13 +24,16 @@ class Launch:
     instances: int
     results: int
     read: int = 0
-    kernels: list[list[int]] = field(default_factory=list)  # when each was queued, started and ended
-    unqueued: int = 0  # nanoseconds before its kernels
+    # Nanoseconds, of which the first three lie before or between its kernels.
+    starved: int = 0
+    unqueued: int = 0
     idle: int = 0
+    running: int = 0
 
 
 def read_meter(log: Path) -> list[Launch]:
     launches: list[Launch] = []
+    commands = []
     for kind, *words in map(str.split, log.read_text().splitlines()):
         first, *rest = map(int, words)
         if kind == "plan":
@@ -37,12 +41,19 @@ def read_meter(log: Path) -> list[Launch]:
         elif kind == "read":
             launches[-1].read += first
         else:
-            launches[first - 1].kernels.append(rest)
+            commands.append((rest, kind, first))
+    starved = last_end = kernel_end = 0
+    for (queued, start, end), kind, plan in sorted(commands):
+        starved += max(queued - last_end, 0)
+        last_end = max(last_end, end)
+        if kind == "kernel":
+            launch = launches[plan - 1]
+            launch.starved += starved
+            launch.unqueued += max(queued - kernel_end, 0)
+            launch.idle += max(start - kernel_end, 0)
+            launch.running += end - start
+            starved, kernel_end = 0, end
     # The first belongs to the build, and plays nothing. The second waits for the trial to start.
-    kernels = [(launch, times) for launch in launches[1:] for times in sorted(launch.kernels)]
-    for (_, (_, _, last_end)), (launch, (queued, start, _)) in pairwise(kernels):
-        launch.unqueued += max(queued - last_end, 0)
-        launch.idle += max(start - last_end, 0)
     return launches[2:]
 
 
@@ -56,14 +67,17 @@ def measure(name: str, options: argparse.Namespace) -> list[float]:
         if done.returncode not in (0, INCONCLUSIVE):
             raise SystemExit(f"bench: '{name}' exited with {done.returncode}:\n{done.stderr.decode()}")
         launches = read_meter(log)
-    largest = max(launch.instances for launch in launches)
-    large = [launch for launch in launches if launch.instances >= min(options.large, largest / 2)]
+    sizes = [launch.instances for launch in launches]
+    # Where a device is too slow for large launches, its usual ones count.
+    least = options.large if sum(size >= options.large for size in sizes) >= ENOUGH_LAUNCHES else median(sizes)
+    large = [launch for launch in launches if launch.instances >= least]
     instances = sum(launch.instances for launch in large)
     results = sum(launch.instances * launch.results for launch in large)
     idle = sum(launch.idle for launch in large)
-    running = sum(end - start for launch in large for _, start, end in launch.kernels)
+    running = sum(launch.running for launch in large)
     return [instances / len(large), results / instances, (sum(launch.read for launch in large) - results) / instances,
-            sum(launch.unqueued for launch in large) / instances, idle / instances, 100 * running / (running + idle)]
+            sum(launch.starved for launch in large) / instances, sum(launch.unqueued for launch in large) / instances,
+            idle / instances, 100 * running / (running + idle)]
 
 
 def bench_feed(options: argparse.Namespace) -> None:
