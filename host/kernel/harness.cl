@@ -31,6 +31,9 @@
  *    hide an allowed outcome, but cannot add one. Threads that must share a sub-group are neighbours and report
  *    theirs; if the driver splits them, the test is skipped.
  *
+ *    A thinned control mixes the threads of a test with those of its control, and may race. Its outcomes only measure
+ *    the settings; none is counted for the test. Every other launch has no `weakened` row, and plays one test only.
+ *
  *    Nothing above needs the rendezvous to succeed. When it times out, the parties play the chunk apart, which is one
  *    more legal schedule. When a loop of the test spends its budget, the thread skips the rest of its code, which the
  *    test could not do; so it says that it gave up, and the whole instance is left out of the count. Those may be just
@@ -335,6 +338,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
                    local ulong *scratch, uint stage)
 {
   plan += stage;
+  cells += plan->origin;
   volatile global uint *report = harness + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
   report[LIT_REPORT_ENTERED] += 1;
   /* The host learns from these whether its resets and reads really took place. */

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { USUAL_CELL_BYTES = 1 << 23 };
-
 /* Instances for each work-item of a closing launch, and for each digest. The two then take half a byte for each. */
 enum { CLOSED_BY_ITEM = 64, CLOSED_BY_DIGEST = 256 };
 
@@ -333,7 +331,8 @@ void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarg
                           .local_bytes = sizeof(guint64)};
     lay_out_harness_buffer(launch, target);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
-    launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, lit_buffer_room(target));
+    launch->fills[launch->n_fills++].size = launch->cell_bytes =
+        (size_t)MIN(LIT_USUAL_CELL_BYTES, lit_buffer_room(target));
     launch->harness_bytes = MAX(launch->harness_bytes, launch->cell_bytes / 4);
 }
 

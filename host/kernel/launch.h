@@ -21,6 +21,8 @@ typedef struct {
 
 enum { LIT_MAX_HALVINGS = 12, LIT_CHUNKS_FOR_OVERLAP = 64, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
 
+enum { LIT_USUAL_CELL_BYTES = 1 << 23 }; /* enough for any launch on two cores */
+
 /* In the GPU layout, a launch of this many instances has its reports digested, and is counted while the next runs. */
 enum { LIT_LARGE_GPU_LAUNCH = 1 << 12 };
 

@@ -5,9 +5,9 @@
 
 enum { FEW_INSTANCES = 256 };
 
-/* A fault that is expected to show three times does so with a probability of 95%. A planted one can show a third as
- * often as the thinned control does. */
-enum { SHOWS_FOR_95_PERCENT = 3, MARGIN_FOR_OTHER_TIMING = 3 };
+/* A fault that is expected to show three times does so with a probability of 95%. The thinned control is late by a call
+ * at each weakened instance, and planted faults that are not can show several times less often. */
+enum { SHOWS_FOR_95_PERCENT = 3, MARGIN_FOR_OTHER_TIMING = 10 };
 
 const char lit_incomplete_reason[] = "the test cannot fail, since its list of allowed outcomes is incomplete";
 

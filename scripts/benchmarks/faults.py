@@ -55,13 +55,14 @@ def is_meant_for_device(fault: Record, options: argparse.Namespace) -> bool:
 
 
 def run_under(fault: Record | None, options: argparse.Namespace, program: str = LITMUS,
-              excused: Collection[str] = ()) -> FaultyRun:
-    """From a cold start. A failure of an excused test is not the fault's."""
+              excused: Collection[str] = (), arguments: Collection[str] = (),
+              environment: dict[str, str] | None = None) -> FaultyRun:
+    """From a cold start, unless the environment names a cache. A failure of an excused test is not the fault's."""
     seconds = None
     failed: list[str] = []
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as complaints:
-        environment = {**os.environ, **(planted(fault) if fault else {}), **cache_in(cache)}
-        command = [program, *RUN[1:], *(["--layout", options.layout] if options.layout else []),
+        environment = {**os.environ, **(planted(fault) if fault else {}), **cache_in(cache), **(environment or {})}
+        command = [program, *RUN[1:], *arguments, *(["--layout", options.layout] if options.layout else []),
                    *(["--iterations", SIMULATED_ITERATIONS] if is_simulated(options.device) else [])]
         start = time.monotonic()
         with busy_processes(options.busy), subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,

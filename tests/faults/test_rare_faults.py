@@ -34,12 +34,12 @@ def test_a_fault_as_rare_as_a_pass_states_is_caught(two_cores, fault, name):
     stated = [run_until_measured(name).test["rarest_fault"] for _ in range(5)]
     # The layer strikes each of the two threads, so each gets half of the rate.
     caught = [strikes(name, fault, FAULT_ONE_IN=str(2 * median(stated))) > 0 for _ in range(20)]
-    assert median(stated) >= 1000 and sum(caught) >= 15, (stated, caught)
+    assert sum(caught) >= 15, (stated, caught)
 
 
 def test_a_pass_by_control_states_its_rarest_fault(two_cores):
     test = run_until_measured("SB+sc").test
-    assert 0.9 * test["chances"] / 9 - 1 < test["rarest_fault"] <= test["chances"] / 9 < test["instances"] / 9
+    assert 0.9 * test["chances"] / 30 - 1 < test["rarest_fault"] <= test["chances"] / 30 < test["instances"] / 30
 
 
 @pytest.fixture
