@@ -88,11 +88,10 @@ static void *checked_view(void *view, cl_int status, GError **error)
     return lit_cl_check(status || view ? status : CL_MAP_FAILURE, "clEnqueueMapBuffer", error) ? view : NULL;
 }
 
-void *lit_region_view(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, cl_event *done,
-                      GError **error)
+void *lit_region_view(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, GError **error)
 {
     cl_int status = CL_SUCCESS;
-    void *view = clEnqueueMapBuffer(queue, region->buffer, CL_FALSE, CL_MAP_READ, offset, size, 0, NULL, done, &status);
+    void *view = clEnqueueMapBuffer(queue, region->buffer, CL_TRUE, CL_MAP_READ, offset, size, 0, NULL, NULL, &status);
     return checked_view(view, status, error);
 }
 

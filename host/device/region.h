@@ -40,9 +40,8 @@ gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const 
 gboolean lit_region_read(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, void *into,
                          GError **error);
 
-/* Maps part of a buffer for reading, which may begin once `*done` has ended. Returns NULL on failure. */
-void *lit_region_view(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, cl_event *done,
-                      GError **error);
+/* Maps part of a buffer for reading. Blocks. Returns NULL on failure. */
+void *lit_region_view(const LitRegion *region, cl_command_queue queue, size_t offset, size_t size, GError **error);
 
 /* Blocks. Returns NULL on failure. */
 void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GError **error);

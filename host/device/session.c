@@ -240,12 +240,10 @@ static LitCounts *count_in_place(LitSession *s, const LitCommands *commands, cl_
     const LitLaunch *launch = commands->launch;
     LitRegion *harness = &s->regions[HARNESS];
     cl_command_queue queue = s->queues[0];
-    cl_event mapped = NULL;
     guint32 *view =
-        lit_region_view(harness, queue, sizeof *view * launch->read_at, lit_launch_bytes_read(launch), &mapped, error);
-    if (!view || !lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) ||
-        !LIT_CL(error, clFlush, queue) || !LIT_CL(error, clWaitForEvents, 1, &mapped) ||
-        !LIT_CL(error, clReleaseEvent, mapped) || !lit_command_close(last, error))
+        lit_region_view(harness, queue, sizeof *view * launch->read_at, lit_launch_bytes_read(launch), error);
+    if (!view || !lit_command_close(last, error) ||
+        !lit_region_fill_ahead(&s->regions[CELLS], queue, &launch->fills[0], error) || !LIT_CL(error, clFlush, queue))
         return NULL;
     g_autofree LitCounts *counts = count(s, commands, view, error);
     gboolean ok = counts && lit_region_unmap(harness, queue, view, NULL, error) &&
