@@ -23,6 +23,9 @@ typedef enum { FIRST, BETWEEN, SECOND } Position;
 static const float of_building = 0.02F, of_multiplexed = 0.2F, of_write_then_read = 2, of_other_order = 0.4F,
                    of_update_in_order = 0.25F, of_value = 0.5F, of_value_among_threads = 0.15F;
 
+/* With an ordinary operand that fills its type, it shows a wrong value as well as a lost update. */
+static const float of_contended_update = 1.5F;
+
 /* How many faults an aspect stands for: a pair of accesses with what orders them; a built-in or an order; a built-in in
  * one way; another property, alone or with the built-in; two others. */
 static const float of_shape = 100, of_name = 60, of_main = 30, of_one = 3, of_two = 0.2F;
@@ -38,19 +41,18 @@ typedef struct {
 typedef struct {
     const LitTest *test;
     GArray *aspects;
-    float weight; /* of the test */
-    float focus;  /* below 1 if it has so many accesses that its outcome may not hang on the order of each pair */
+    float focus; /* below 1 if a lost order is hard to see: it has many accesses, or its threads are multiplexed */
 } Finder;
 
 static guint64 mix(guint64 key, guint64 more)
 {
-    key = (key ^ more) * 0x9e3779b97f4a7c15U + 1;
+    key = ((key + 1) * 0x9e3779b97f4a7c15U + more) * 0xbf58476d1ce4e5b9U;
     return key ^ key >> 29;
 }
 
 static void add(const Finder *f, guint64 key, float weight)
 {
-    g_array_append_vals(f->aspects, &(LitAspect){.key = key, .weight = weight * f->weight}, 1);
+    g_array_append_vals(f->aspects, &(LitAspect){.key = key, .weight = weight}, 1);
 }
 
 /* In the order in which they run. */
@@ -187,6 +189,11 @@ static gboolean can_be_split(const LitNode *access, gboolean is_written_by_rival
     return operand_class(access) == WIDE_OPERAND;
 }
 
+static gboolean is_ordinary_update(const LitNode *access)
+{
+    return lit_node_is_update(access) && operand_class(access) == WIDE_OPERAND;
+}
+
 static void add_thread(const Finder *f, int t, LitThreads rivals, gboolean can_fail)
 {
     const LitTest *test = f->test;
@@ -209,7 +216,7 @@ static void add_thread(const Finder *f, int t, LitThreads rivals, gboolean can_f
         if (!(test->locations[node->address->index].accessors & rivals))
             continue;
         if (can_be_split(node, (rivals_write >> node->address->index & 1) != 0))
-            add_call(f, call, BY_ATOMICITY, 0, 1);
+            add_call(f, call, BY_ATOMICITY, 0, is_ordinary_update(node) ? of_contended_update : 1);
         if (last_shared)
             add_pair(f, last_shared, call);
         last_shared = call;
@@ -249,9 +256,8 @@ GArray *lit_aspects(const LitSubject *subject, const LitTarget *target)
     const LitTest *test = subject->entry->test;
     const LitResult *result = subject->result;
     Finder f = {.test = test,
-                .focus = focus_of(test),
-                .aspects = g_array_new(FALSE, FALSE, sizeof(LitAspect)),
-                .weight = result->compute_units < result->work_groups ? of_multiplexed : 1};
+                .focus = focus_of(test) * (result->compute_units < result->work_groups ? of_multiplexed : 1),
+                .aspects = g_array_new(FALSE, FALSE, sizeof(LitAspect))};
     gboolean can_fail = result->forbids && !subject->unclaimed;
     for (int t = 0; t < test->n_threads; t++) {
         const LitThread *thread = test->threads[t];

@@ -15,7 +15,7 @@ enum { SHORT_LIST = 32 };
 enum { PROGRAM_COST = 700, BODY_COST = 5, CALL_COST = 2, RESULT_COST = 2 };
 
 /* Of the tests in each batch of the opening. */
-static const double opening_costs[] = {1200, 1200, 2500, 2500};
+static const double opening_costs[] = {1350, 1350, 2500, 2500};
 
 /* LitRanked that can share a program: all that are left of a geometry, or those of one batch. */
 typedef struct {

@@ -2,8 +2,9 @@
 
 enum {
     FIRST_SLICE_LAUNCHES = 16,
-    GROWTH = 4,      /* of a test's time from one pass to the next, at least */
-    LAST_PART = 100, /* this part of the time is not worth another pass */
+    GLANCE_LAUNCHES = 6, /* the tuner begins anew after them, so more would add much to a run */
+    GROWTH = 4,          /* of a test's time from one pass to the next, at least */
+    LAST_PART = 100,     /* this part of the time is not worth another pass */
 };
 
 /* A shorter time slice would go on finding settings, and not on using them. */
@@ -23,7 +24,7 @@ gboolean lit_schedule_wants_more(const LitSchedule *schedule, guint64 launches, 
 
 gboolean lit_glance_wants_more(const LitResult *result)
 {
-    return result->launches < FIRST_SLICE_LAUNCHES || result->forbidden;
+    return result->launches < GLANCE_LAUNCHES || result->forbidden;
 }
 
 gboolean lit_schedule_is_due(const LitSchedule *schedule, const LitSubject *subject)
