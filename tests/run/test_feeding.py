@@ -99,6 +99,19 @@ def test_the_next_launch_takes_no_failure_back_and_gets_the_blame(fault, cause):
     assert test["outcomes"][0]["settings"]["launch_seed"] != test["error_settings"]["launch_seed"]
 
 
+def test_a_failure_is_saved_with_its_own_launch_though_the_next_was_planned():
+    """One seed in four gives the fault, and a replay on the simulated GPU starts with the saved one."""
+    lone_threads(2)
+    layer = faulty(find=r"\)at_x, 1,", replace=")at_x, a->plan->scatter % 4 ? 1 : 2 + a->plan->scatter,")
+    arguments = ["t/1.litmus", *SIMULATED[:2], "--iterations", "128k", "--seed", 1, *SIMULATED[-2:]]
+    test = run(*arguments, "--output", "out.jsonl", **layer).test
+    replayed = run("--replay", "out.jsonl", "t1", "--device", "sim", **layer).test
+    [outcome] = replayed["outcomes"]
+    [saved] = [o for o in test["outcomes"] if o["state"] == outcome["state"]]
+    assert replayed["launches"] == 1 and outcome["class"] == "forbidden" and outcome["settings"] == saved["settings"]
+    assert saved["settings"]["instances"] >= 4096
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():
