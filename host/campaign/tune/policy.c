@@ -13,7 +13,7 @@
 /* With the last test's winner, these fill the small launches that every test has anyway. Short chunks keep threads
  * with locked instructions in step, and long ones are fast. */
 static const LitSettings cpu_profiles[] = {
-    {CPU(256, 256, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
+    {CPU(256, 256, 1), .shares_lines = TRUE, .contends = TRUE, .lag = 32},
     {CPU(8, 8, 1), .preloads = TRUE, .contends = TRUE, .trades = TRUE, .lag = 64, .skew = 64},
     {CPU(8, 1, 4), .shares_lines = TRUE, .preloads = TRUE, .contends = TRUE, .lag = 32},
     {CPU(2, 1, 1), .shares_lines = TRUE, .contends = TRUE, .trades = TRUE, .lag = 64},
@@ -24,8 +24,8 @@ static const LitSettings cpu_profiles[] = {
     {CPU(8, 1, 8), .shares_lines = TRUE, .lag = 64},
     {CPU(4, 4, 1), .trades = TRUE, .lag = 128},
     {CPU(256, 16, 1), .preloads = TRUE, .contends = TRUE, .trades = TRUE},
-    {CPU(128, 128, 1), .preloads = TRUE, .lag = 64},
-    {CPU(512, 512, 1), .shares_lines = TRUE},
+    {CPU(512, 512, 1), .shares_lines = TRUE, .lag = 32},
+    {CPU(512, 512, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
     {CPU(1024, 1024, 1), .lag = 256, .skew = 256},
     {CPU(4096, 16, 1), .trades = TRUE},
 };

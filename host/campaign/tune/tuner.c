@@ -60,17 +60,19 @@ static LitHitKind guide_of(const LitTuner *tuner)
     return kind;
 }
 
-/* Hits of that kind a second, or instances for LIT_HIT_KINDS. */
-static double rate_of(const Candidate *candidate, LitHitKind kind)
+/* Hits of that kind a second, or instances for LIT_HIT_KINDS. Most of a short launch is the cost of launching, so
+ * settings that have had no other get the benefit of the doubt, and with it a large launch if they come close. */
+static double rate_of(const LitTuner *tuner, const Candidate *candidate, LitHitKind kind)
 {
-    return value_of(candidate->speed) * (kind < LIT_HIT_KINDS ? value_of(candidate->hits[kind]) : 1);
+    double doubt = value_of((LitRatio){2 * tuner->shortest_launch, candidate->speed.whole});
+    return value_of(candidate->speed) * (1 + doubt) * (kind < LIT_HIT_KINDS ? value_of(candidate->hits[kind]) : 1);
 }
 
 static Candidate *best_for(LitTuner *tuner, LitHitKind kind)
 {
     Candidate *best = tuner->candidates;
     for (Candidate *c = best; c < tuner->candidates + tuner->n_candidates; c++)
-        best = rate_of(c, kind) > rate_of(best, kind) ? c : best;
+        best = rate_of(tuner, c, kind) > rate_of(tuner, best, kind) ? c : best;
     return best;
 }
 
@@ -136,7 +138,7 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
     LitHitKind guide = guide_of(tuner);
     LitChoice choice = {.size = 1, .seeks_hits = (guide < LIT_HIT_KINDS ? tuner->hits[guide] : 0) < tuner->enough_hits};
     const Candidate *chosen = best_for(tuner, choice.seeks_hits ? guide : LIT_HIT_KINDS);
-    gboolean is_blind = choice.seeks_hits && (guide == LIT_HIT_KINDS || rate_of(chosen, guide) == 0);
+    gboolean is_blind = choice.seeks_hits && (guide == LIT_HIT_KINDS || rate_of(tuner, chosen, guide) == 0);
     double probing = is_blind ? tuner->policy.blind_probing : probing_share;
     /* Nothing says what a fault would need, and the fastest settings often hide it. So all get equal time. */
     if (is_blind)
@@ -148,7 +150,8 @@ LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
         chosen = probe(tuner, chosen, is_blind ? tuner->policy.blind_mutations : MAX_MUTATIONS, random);
         choice.is_probe = TRUE;
     } else if (is_blind && chosen->speed.part > 0) {
-        choice.size = value_of(chosen->speed) / value_of(best_for(tuner, LIT_HIT_KINDS)->speed);
+        choice.size =
+            rate_of(tuner, chosen, LIT_HIT_KINDS) / rate_of(tuner, best_for(tuner, LIT_HIT_KINDS), LIT_HIT_KINDS);
     }
     choice.settings = chosen->settings;
     choice.instances_per_second = value_of(chosen->speed);
@@ -161,9 +164,8 @@ void lit_tuner_learn(LitTuner *tuner, const LitChoice *choice, const LitYield *y
     Candidate *candidate = admit(tuner, choice->settings);
     candidate->launches++;
     blend(&tuner->probing, (LitRatio){choice->is_probe ? yield->seconds : 0, yield->seconds}, 1);
-    /* A probe stands for a large launch, which would spread the cost of launching thinner. */
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
-    blend(&candidate->speed, (LitRatio){(double)yield->instances, yield->seconds - tuner->shortest_launch / 2}, memory);
+    blend(&candidate->speed, (LitRatio){(double)yield->instances, yield->seconds}, memory);
     for (LitHitKind kind = 0; kind < LIT_HIT_KINDS; kind++) {
         if (yield->hits[kind].whole > 0)
             blend(&candidate->hits[kind], yield->hits[kind], memory);
