@@ -48,7 +48,7 @@ static const LitSettings gpu_profiles[] = {
 static const LitPolicy policies[] = {
     /* A series costs a CPU as much as several other tests, and it can seldom show what one asks about. */
     [TRUE] = {.is_cpu = TRUE,
-              .blind_probing = 0.08,
+              .blind_probing = 0.05,
               .blind_mutations = 3,
               .small_part = 16,
               .series_part = LIT_SERIES_ROUNDS,

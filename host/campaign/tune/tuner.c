@@ -7,7 +7,7 @@
 
 enum { MAX_CANDIDATES = 48, MAX_MUTATIONS = 3 };
 
-static const double probing_share = 0.08; /* of the time in the test's own launches */
+static const double probing_share = 0.05; /* of the time in the test's own launches */
 static const double memory = 0.6;         /* of the launches before: a machine's timing drifts */
 
 typedef struct {
@@ -120,39 +120,41 @@ static void mutate(LitSettings *settings, LitLayout layout, GRand *random)
     lit_setting_set(setting, settings, setting->values[CLAMP(rank, least, most)]);
 }
 
-/* A variation of the base, or else the next starter. One that lost before gets a fresh hearing. */
-static Candidate *probe(LitTuner *tuner, const Candidate *base, int most_mutations, GRand *random)
+/* A variation of the base, or else the next starter. */
+static Candidate *something_else(LitTuner *tuner, const Candidate *base, int most_mutations, GRand *random)
 {
     LitSettings settings = base->settings;
     int mutations = g_rand_int_range(random, 0, most_mutations + 1);
     for (int m = 0; m < mutations; m++)
         mutate(&settings, tuner->layout, random);
-    Candidate *probed = mutations ? admit(tuner, settings) : &tuner->candidates[tuner->rotation++ % tuner->n_starters];
-    if (probed != base)
-        *probed = (Candidate){.settings = probed->settings, .launches = probed->launches};
-    return probed;
+    return mutations ? admit(tuner, settings) : &tuner->candidates[tuner->rotation++ % tuner->n_starters];
 }
 
 LitChoice lit_tuner_choose(LitTuner *tuner, GRand *random)
 {
     LitHitKind guide = guide_of(tuner);
     LitChoice choice = {.size = 1, .seeks_hits = (guide < LIT_HIT_KINDS ? tuner->hits[guide] : 0) < tuner->enough_hits};
-    const Candidate *chosen = best_for(tuner, choice.seeks_hits ? guide : LIT_HIT_KINDS);
+    Candidate *best = best_for(tuner, choice.seeks_hits ? guide : LIT_HIT_KINDS);
+    Candidate *chosen = best;
     gboolean is_blind = choice.seeks_hits && (guide == LIT_HIT_KINDS || rate_of(tuner, chosen, guide) == 0);
     double probing = is_blind ? tuner->policy.blind_probing : probing_share;
     /* Nothing says what a fault would need, and the fastest settings often hide it. So all get equal time. */
     if (is_blind)
         chosen = &tuner->candidates[tuner->rotation++ % tuner->n_starters];
-    if (tuner->next_starter < tuner->n_starters) {
-        chosen = &tuner->candidates[tuner->next_starter++];
+    /* The first starter also comes last, since a test's first launch is slow. */
+    if (tuner->next_starter <= tuner->n_starters) {
+        chosen = &tuner->candidates[tuner->next_starter++ % tuner->n_starters];
         choice.is_probe = TRUE;
     } else if (choice.seeks_hits && !lit_settings_are_all_fixed(&tuner->fixed) && value_of(tuner->probing) < probing) {
-        chosen = probe(tuner, chosen, is_blind ? tuner->policy.blind_mutations : MAX_MUTATIONS, random);
+        chosen = something_else(tuner, chosen, is_blind ? tuner->policy.blind_mutations : MAX_MUTATIONS, random);
         choice.is_probe = TRUE;
     } else if (is_blind && chosen->speed.part > 0) {
         choice.size =
             rate_of(tuner, chosen, LIT_HIT_KINDS) / rate_of(tuner, best_for(tuner, LIT_HIT_KINDS), LIT_HIT_KINDS);
     }
+    /* One that lost gets a fresh hearing. */
+    if (choice.is_probe && chosen != best)
+        *chosen = (Candidate){.settings = chosen->settings, .launches = chosen->launches};
     choice.settings = chosen->settings;
     choice.instances_per_second = value_of(chosen->speed);
     choice.hit_share = value_of(chosen->hits[LIT_PLAIN_HIT]);
