@@ -292,13 +292,14 @@ static void work_off(Queue *q)
  * which has kept its program. */
 static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, guint count)
 {
+    /* A batch that is built beside an opening one must not overtake it. Under a deadline, the first pass is a glance.
+     */
+    gboolean glances = batches[0].is_opening && !q->schedule.deadline;
     for (guint b = 0; b < count; b++) {
         lit_batch_drop_errors(&batches[b]);
         if (first_due(q, batches[b]) == batches[b].length)
             continue;
-        /* Under a deadline, the whole first pass is a glance. */
-        Work work = {.load = lit_load_of(batches[b], workers[b], q->options),
-                     .glances = batches[b].is_opening && !q->schedule.deadline};
+        Work work = {.load = lit_load_of(batches[b], workers[b], q->options), .glances = glances};
         g_queue_push_tail(&q->work, g_memdup2(&work, sizeof work));
     }
     if (q->work.length && q->most_tests == G_MAXUINT)
