@@ -1,7 +1,7 @@
 #include "campaign/queue.h"
 
 #include "campaign/checks.h"
-#include "campaign/order.h"
+#include "campaign/order/order.h"
 #include "campaign/recovery.h"
 #include "campaign/schedule.h"
 #include "campaign/signals.h"

@@ -1,11 +1,9 @@
 #include "campaign/trial.h"
 
+#include "campaign/counter.h"
 #include "campaign/tune/pace.h"
 #include "campaign/tune/seeds.h"
-#include "campaign/volley.h"
 #include "record/launch.h"
-
-enum { MAX_OUTCOMES = 1000 }; /* beyond the allowed ones: only a driver that returns noise gets there */
 
 static const gint64 checkpoint_interval = G_TIME_SPAN_MINUTE;
 
@@ -18,130 +16,17 @@ struct LitTrial {
     const LitRunOptions *options;
     LitJournal *journal;
     LitResult *result;
-    GHashTable *outcomes;  /* state text to LitOutcome */
-    GHashTable *by_values; /* GBytes to the same, since printing a state takes longer than counting a small launch */
+    LitCounter counter;
     LitTuner *tuner;
     LitCompiledTest thinned; /* the control */
     LitSeeds seeds;
     LitPace pace;
     LitSizing sizing;
-    LitVolley *running;     /* posted, and not yet counted */
-    const LitPart *counted; /* the test's launch whose counts are being added */
+    LitVolley *running; /* posted, and not yet counted */
     GRand *random;
     json_t *uses; /* of settings that the tuner does not know of: those of earlier trials, and of repeated launches */
     gint64 next_save;
 };
-
-static LitOutcome *outcome_by_text(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
-{
-    const LitTest *test = t->loaded->test.test;
-    g_autofree char *state = lit_state_text(test, values);
-    LitOutcome *outcome = g_hash_table_lookup(t->outcomes, state);
-    if (outcome)
-        return outcome;
-    outcome = lit_record_new(&lit_outcome_schema);
-    outcome->state = g_steal_pointer(&state);
-    outcome->class = g_strdup(lit_class_names[class]);
-    outcome->satisfies = lit_state_satisfies(test, values);
-    outcome->is_ruled_out = test->quantifier != LIT_EXISTS && lit_state_is_sought(test, values);
-    if (class == LIT_FORBIDDEN)
-        outcome->launch = lit_launch_json(test, &t->counted->launch, settings, &t->counted->sizing);
-    g_hash_table_insert(t->outcomes, outcome->state, outcome);
-    g_ptr_array_add(t->result->outcomes, outcome);
-    return outcome;
-}
-
-static LitOutcome *find_outcome(LitTrial *t, const LitValue *values, LitClass class, const LitSettings *settings)
-{
-    g_autoptr(GBytes) key = g_bytes_new(values, sizeof *values * (size_t)t->loaded->test.test->n_observed);
-    LitOutcome *outcome = g_hash_table_lookup(t->by_values, key);
-    if (!outcome)
-        g_hash_table_insert(t->by_values, g_bytes_ref(key), outcome = outcome_by_text(t, values, class, settings));
-    return outcome;
-}
-
-static gboolean has_too_many_outcomes(const LitTrial *t)
-{
-    return t->result->outcomes->len > t->loaded->subject->analysis->states->len + MAX_OUTCOMES;
-}
-
-/* The instances that gave up may be just the contended ones, and a pass must not rest on the others. */
-static gboolean is_evidence(const LitCounts *of_test)
-{
-    return !of_test->gave_up;
-}
-
-/* Returns whether a forbidden outcome is new. */
-static gboolean add_test_counts(LitTrial *t, const LitCounts *counts, const LitSettings *settings, LitYield *yield)
-{
-    gboolean is_alarming = FALSE;
-    const LitAnalysis *analysis = t->loaded->subject->analysis;
-    LitResult *result = t->result;
-    guint64 by_class[LIT_CLASSES] = {0};
-    guint64 overlapping = 0;
-    for (guint r = 0; r < counts->n_rows; r++) {
-        const LitValue *row = lit_counts_row(counts, r);
-        LitClass class = lit_classify(analysis, row + 1);
-        if (class >= LIT_WEAK && has_too_many_outcomes(t) && (class != LIT_FORBIDDEN || is_alarming))
-            continue;
-        LitOutcome *outcome = find_outcome(t, row + 1, class, settings);
-        is_alarming |= class == LIT_FORBIDDEN && outcome->count == 0;
-        outcome->count += (guint64)row[0];
-        outcome->launches += !t->seeds.is_repeated || !outcome->launches;
-        by_class[class] += (guint64)row[0];
-        yield->instances += (guint64)row[0];
-        overlapping += lit_needs_overlap(analysis, row + 1) ? (guint64)row[0] : 0;
-    }
-    result->repeated += t->seeds.is_repeated ? yield->instances : 0;
-    result->gave_up += counts->gave_up;
-    if (is_evidence(counts)) {
-        result->overlapping += overlapping;
-        result->rendezvous = MAX(result->rendezvous, (int)MIN(counts->most_rendezvous, G_MAXINT));
-    }
-    result->launches++;
-    result->failing_launches += by_class[LIT_FORBIDDEN] > 0;
-    /* A work-group counts a rendezvous only if it had to wait, so even a cluster that keeps in step misses some. */
-    guint64 enough = ((guint64)t->counted->launch.plan.clusters * t->counted->launch.plan.chunks + 1) / 2;
-    t->pace.together += yield->instances * MIN(counts->all_rendezvous, enough) / enough;
-    if (result->compute_units < result->work_groups)
-        lit_result_count_multiplexing(result, t->loaded->test.test, &t->counted->launch);
-    gboolean has_control = t->loaded->control.test != NULL;
-    guint64 hits = by_class[LIT_FORBIDDEN] + (has_control ? 0 : by_class[LIT_WEAK] + by_class[LIT_DISPUTED]);
-    yield->hits[LIT_PLAIN_HIT] = (LitRatio){(double)hits, !has_control || hits ? (double)yield->instances : 0};
-    return is_alarming;
-}
-
-/* Of the instances of a control's launch, those that showed what the test forbids. */
-static LitRatio targets_in(const LitTrial *t, const LitCounts *counts)
-{
-    LitRatio targets = {0};
-    for (guint r = 0; r < counts->n_rows; r++) {
-        const LitValue *row = lit_counts_row(counts, r);
-        targets.whole += (double)row[0];
-        targets.part += lit_control_is_target(t->loaded->subject->control, row + 1) ? (double)row[0] : 0;
-    }
-    return targets;
-}
-
-static void add_control_counts(LitTrial *t, const LitCounts *counts, const LitCounts *of_test, LitYield *yield)
-{
-    LitRatio targets = targets_in(t, counts);
-    t->result->control->launches++;
-    t->result->control->instances += (guint64)targets.whole;
-    t->result->control->count += (guint64)targets.part;
-    t->result->sightings += targets.part > 0 && is_evidence(of_test);
-    yield->hits[LIT_PLAIN_HIT].part += targets.part;
-    yield->hits[LIT_PLAIN_HIT].whole += targets.whole;
-}
-
-/* `exposed` is the number of the test's instances that ran as these did. A lone hit may be luck, so one is left out. */
-static void add_thinned_counts(LitTrial *t, const LitCounts *counts, guint64 exposed, LitYield *yield)
-{
-    LitRatio targets = targets_in(t, counts);
-    LitRatio hits = {MAX(targets.part - 1, 0), targets.whole * t->thinned.weak_threads / LIT_THINNING};
-    t->result->chances += hits.part > 0 ? (guint64)((double)exposed * MIN(hits.part / hits.whole, 1)) : 0;
-    yield->hits[LIT_THINNED_HIT] = hits;
-}
 
 static void complete_result(LitTrial *t)
 {
@@ -198,25 +83,13 @@ static void save_if_due(LitTrial *t)
 
 static gboolean add_counts(LitTrial *t, const LitVolley *volley, LitYield *yield, GError **error)
 {
-    t->counted = &volley->parts[LIT_TEST_PART];
-    const LitCounts *of_test = t->counted->counts;
-    const LitCounts *of_control = volley->parts[LIT_CONTROL_PART].counts;
-    const LitCounts *of_thinned = volley->parts[LIT_THINNED_PART].counts;
-    yield->seconds = of_test->seconds;
-    guint64 together = t->pace.together;
-    gboolean is_alarming = add_test_counts(t, of_test, &volley->choice.settings, yield);
-    guint64 exposed =
-        t->pace.policy.is_cpu && t->counted->launch.plan.parties > 1 ? t->pace.together - together : yield->instances;
-    if (of_thinned)
-        add_thinned_counts(t, of_thinned, is_evidence(of_test) ? exposed : 0, yield);
-    if (of_control)
-        add_control_counts(t, of_control, of_test, yield);
-    lit_result_judge(t->result);
+    gboolean is_alarming = lit_counter_add(&t->counter, volley, yield);
+    t->pace.together = t->counter.together;
     if (is_alarming) {
         lit_subject_keep_program(t->loaded->subject, t->loaded->program);
         t->next_save = 0;
     }
-    return check_barriers(t, of_test, error);
+    return check_barriers(t, volley->parts[LIT_TEST_PART].counts, error);
 }
 
 /* `yield` is left empty if the test's launch is discarded. */
@@ -360,8 +233,6 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
         .options = options,
         .journal = journal,
         .result = result,
-        .outcomes = g_hash_table_new(g_str_hash, g_str_equal),
-        .by_values = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .tuner = tuner,
         .pace = {.options = options,
                  .result = result,
@@ -373,12 +244,9 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
         .uses = json_incref(result->settings),
         .next_save = now + checkpoint_interval,
     };
-    for (guint o = 0; o < result->outcomes->len; o++) {
-        LitOutcome *outcome = result->outcomes->pdata[o];
-        g_hash_table_insert(t->outcomes, outcome->state, outcome);
-    }
     if (loaded->control.test && !result->control_fires_anywhere)
         t->thinned = lit_compiled_thinned(&loaded->test, &loaded->control);
+    t->counter = lit_counter_start(loaded, options, t->thinned.weak_threads);
     t->pace.can_thin = t->thinned.weak_threads > 0;
     lit_tuner_start_test(tuner, lit_pace_enough_hits(&t->pace));
     return t;
@@ -388,8 +256,7 @@ void lit_trial_end(LitTrial *t)
 {
     g_assert(!t->running);
     complete_result(t);
-    g_hash_table_unref(t->outcomes);
-    g_hash_table_unref(t->by_values);
+    lit_counter_clear(&t->counter);
     g_rand_free(t->random);
     json_decref(t->uses);
     g_free(t);
@@ -412,5 +279,5 @@ guint64 lit_trial_together(const LitTrial *t)
 
 gboolean lit_trial_is_done(LitTrial *t)
 {
-    return t->result->lack || has_too_many_outcomes(t) || lit_pace_is_done(&t->pace);
+    return t->result->lack || lit_counter_is_full(&t->counter) || lit_pace_is_done(&t->pace);
 }

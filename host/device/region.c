@@ -16,7 +16,7 @@ static gboolean release(LitRegion *region, cl_context context, GError **error)
 
 gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error)
 {
-    if ((region->buffer || region->svm) && kind == region->kind && region->origin + size <= region->capacity)
+    if ((region->buffer || region->svm) && kind == region->kind && region->start + size <= region->capacity)
         return TRUE;
     if (!release(region, context, error))
         return FALSE;
@@ -40,7 +40,7 @@ gboolean lit_region_move(LitRegion *region, cl_context context, size_t size, siz
     if (!release(region, context, error) || !lit_region_reserve(region, context, LIT_BUFFER, MAX(range, size), error))
         return FALSE;
     gint32 places = (gint32)((region->capacity - size) / LIT_PATTERN_BYTES) + 1;
-    region->origin = (size_t)g_random_int_range(0, places) * LIT_PATTERN_BYTES;
+    region->start = (size_t)g_random_int_range(0, places) * LIT_PATTERN_BYTES;
     return TRUE;
 }
 
@@ -55,7 +55,7 @@ static gboolean enqueue_fill(const LitRegion *region, cl_command_queue queue, co
     return region->svm ? LIT_CL(error, clEnqueueSVMMemFill, queue, (char *)region->svm + area->offset, area->pattern,
                                 sizeof area->pattern, area->size, 0, NULL, NULL)
                        : LIT_CL(error, clEnqueueFillBuffer, queue, region->buffer, area->pattern, sizeof area->pattern,
-                                region->origin + area->offset, area->size, 0, NULL, NULL);
+                                region->start + area->offset, area->size, 0, NULL, NULL);
 }
 
 gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
@@ -70,7 +70,7 @@ gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFil
 gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
 {
     region->ahead = *area;
-    region->ahead.size = MIN(area->size + AHEAD_MARGIN_BYTES, region->capacity - region->origin - area->offset);
+    region->ahead.size = MIN(area->size + AHEAD_MARGIN_BYTES, region->capacity - region->start - area->offset);
     return enqueue_fill(region, queue, &region->ahead, error);
 }
 
@@ -103,7 +103,7 @@ void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GEr
                    ? region->svm
                    : NULL;
     cl_int status = CL_SUCCESS;
-    void *view = clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, region->origin, size, LIT_WAIT_LIST(at),
+    void *view = clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, region->start, size, LIT_WAIT_LIST(at),
                                     NULL, &status);
     return checked_view(view, status, error);
 }

@@ -133,7 +133,7 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
     for (int stage = 0; stage < lit_launch_plans(launch); stage++) {
         plans[stage] = lit_launch_stage_plan(launch, stage);
         plans[stage].stamp = s->stamp;
-        plans[stage].origin = (guint)(s->regions[CELLS].origin / sizeof(guint32));
+        plans[stage].cells_at = (guint)(s->regions[CELLS].start / sizeof(guint32));
     }
     return lit_region_fill(&s->regions[HARNESS], queue, &(LitFill){.size = launch->harness_bytes}, error) &&
            LIT_CL(error, clEnqueueWriteBuffer, queue, s->regions[PLANS].buffer, CL_FALSE, 0,

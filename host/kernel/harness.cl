@@ -338,7 +338,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
                    local ulong *scratch, uint stage)
 {
   plan += stage;
-  cells += plan->origin;
+  cells += plan->cells_at;
   volatile global uint *report = harness + plan->reports_at + get_global_id(0) * LIT_REPORT_WORDS;
   report[LIT_REPORT_ENTERED] += 1;
   /* The host learns from these whether its resets and reads really took place. */

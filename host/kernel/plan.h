@@ -29,7 +29,7 @@
     uint step;            /* the instances of one test group that a work-group plays in a row */ \
     uint trades;          /* in step s of a chunk, work-group g plays the assignment of g + s */ \
     uint count;           /* of instances in the launch */ \
-    uint origin;          /* of the cells, in their buffer */ \
+    uint cells_at;        /* in their buffer */ \
     uint cell_words; \
     uint pitch, gap;      /* from one instance to the next, and from one cell to the next */ \
     uint rotation;        /* of the slots */ \

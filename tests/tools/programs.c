@@ -3,7 +3,7 @@
  * of its own. */
 #include "campaign/batch.h"
 #include "campaign/device_choice.h"
-#include "campaign/order.h"
+#include "campaign/order/order.h"
 #include "suite/builtin.h"
 
 #include <stdio.h>

@@ -120,7 +120,10 @@ LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     gboolean guides_tuner = is_small && choice->seeks_hits && !result->chances;
     gboolean may_yet_fire = !result->sightings && (is_starting || !is_serial(pace));
     if (result->control && (guides_tuner || may_yet_fire || awaits_sightings(pace)))
-        round.of_control = MIN(result->chances ? small / EXTRA_SHRINKING + 1 : is_rare ? G_MAXUINT64 : small, round.instances);
+        round.of_control = MIN(result->chances ? small / EXTRA_SHRINKING + 1
+                               : is_rare       ? G_MAXUINT64
+                                               : small,
+                               round.instances);
     /* A small run can afford only one of the two. */
     if (pace->can_thin && result->sightings && (choice->seeks_hits || is_small) &&
         (small >= SMALL_LAUNCH || has_enough_sightings(pace))) {

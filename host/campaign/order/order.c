@@ -1,6 +1,6 @@
-#include "campaign/order.h"
+#include "campaign/order/order.h"
 
-#include "campaign/ranking.h"
+#include "campaign/order/ranking.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "campaign/ranking.h"
+#include "campaign/order/ranking.h"
 
-#include "campaign/aspects.h"
+#include "campaign/order/aspects.h"
 
 /* A test that has an aspect may still miss a fault of it, so the next one keeps this share of the weight. */
 static const float repeated = 0.1F;

@@ -1,4 +1,4 @@
-#include "campaign/aspects.h"
+#include "campaign/order/aspects.h"
 
 #include "generate/compiler/special_values.h"
 #include "syntax/real.h"
