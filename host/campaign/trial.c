@@ -6,6 +6,7 @@
 #include "record/launch.h"
 
 static const gint64 checkpoint_interval = G_TIME_SPAN_MINUTE;
+static const double seconds_in_one_place = 0.3; /* a move costs a millisecond or two */
 
 /* In instances a second. It sizes launches in place of the clock, so that a seed repeats a whole run. */
 static const double simulated_speed = 1e5;
@@ -23,6 +24,7 @@ struct LitTrial {
     LitPace pace;
     LitSizing sizing;
     LitVolley *running; /* posted, and not yet counted */
+    guint32 hop;        /* from one place of the cells to the next */
     GRand *random;
     json_t *uses; /* of settings that the tuner does not know of: those of earlier trials, and of repeated launches */
     gint64 next_save;
@@ -161,6 +163,7 @@ static LitVolley *choose_volley(LitTrial *t)
     LitPaceRound paced = lit_pace_round(&pace, &choice);
     t->sizing.seed = lit_seeds_choose(&t->seeds, t->random, may_repeat_seeds(t));
     t->sizing.rotation++;
+    t->sizing.place = (guint32)(lit_pace_seconds(&t->pace) / seconds_in_one_place) * t->hop;
     t->sizing.instances = paced.instances;
     t->sizing.most_instances = paced.most_instances;
     t->sizing.timed_instances = paced.timed_instances;
@@ -240,6 +243,7 @@ LitTrial *lit_trial_start(const LitLoadedTest *loaded, LitWorker *worker, LitTun
                  .start = now - (gint64)(result->seconds * G_USEC_PER_SEC),
                  .together = result->instances},
         .sizing = {.rotation = (guint32)result->launches, .expected = lit_subject_dictionary(loaded->subject)},
+        .hop = (g_str_hash(result->hash) ^ (guint32)options->seed) | 1,
         .random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds)),
         .uses = json_incref(result->settings),
         .next_save = now + checkpoint_interval,

@@ -4,7 +4,7 @@
 
 enum { AHEAD_MARGIN_BYTES = 1 << 14 }; /* the padding differs from launch to launch */
 
-static gboolean release(LitRegion *region, cl_context context, GError **error)
+gboolean lit_region_release(LitRegion *region, cl_context context, GError **error)
 {
     LitRegion old = *region;
     *region = (LitRegion){0};
@@ -16,9 +16,9 @@ static gboolean release(LitRegion *region, cl_context context, GError **error)
 
 gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error)
 {
-    if ((region->buffer || region->svm) && kind == region->kind && region->start + size <= region->capacity)
+    if ((region->buffer || region->svm) && kind == region->kind && size <= region->capacity)
         return TRUE;
-    if (!release(region, context, error))
+    if (!lit_region_release(region, context, error))
         return FALSE;
     size_t capacity = (size_t)1 << g_bit_storage(MAX(size, LIT_PATTERN_BYTES) - 1);
     *region = (LitRegion){.kind = kind, .capacity = capacity, .copy = g_malloc0(capacity)};
@@ -34,16 +34,6 @@ gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind
     return region->svm != NULL;
 }
 
-gboolean lit_region_move(LitRegion *region, cl_context context, size_t size, size_t range, GError **error)
-{
-    /* A new buffer, so that only the part in use takes memory. */
-    if (!release(region, context, error) || !lit_region_reserve(region, context, LIT_BUFFER, MAX(range, size), error))
-        return FALSE;
-    gint32 places = (gint32)((region->capacity - size) / LIT_PATTERN_BYTES) + 1;
-    region->start = (size_t)g_random_int_range(0, places) * LIT_PATTERN_BYTES;
-    return TRUE;
-}
-
 gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error)
 {
     return region->svm ? LIT_CL(error, clSetKernelArgSVMPointer, kernel, index, region->svm)
@@ -55,7 +45,7 @@ static gboolean enqueue_fill(const LitRegion *region, cl_command_queue queue, co
     return region->svm ? LIT_CL(error, clEnqueueSVMMemFill, queue, (char *)region->svm + area->offset, area->pattern,
                                 sizeof area->pattern, area->size, 0, NULL, NULL)
                        : LIT_CL(error, clEnqueueFillBuffer, queue, region->buffer, area->pattern, sizeof area->pattern,
-                                region->start + area->offset, area->size, 0, NULL, NULL);
+                                area->offset, area->size, 0, NULL, NULL);
 }
 
 gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
@@ -70,7 +60,7 @@ gboolean lit_region_fill(LitRegion *region, cl_command_queue queue, const LitFil
 gboolean lit_region_fill_ahead(LitRegion *region, cl_command_queue queue, const LitFill *area, GError **error)
 {
     region->ahead = *area;
-    region->ahead.size = MIN(area->size + AHEAD_MARGIN_BYTES, region->capacity - region->start - area->offset);
+    region->ahead.size = MIN(area->size + AHEAD_MARGIN_BYTES, region->capacity - area->offset);
     return enqueue_fill(region, queue, &region->ahead, error);
 }
 
@@ -103,8 +93,8 @@ void *lit_region_map(const LitRegion *region, LitQueuePoint at, size_t size, GEr
                    ? region->svm
                    : NULL;
     cl_int status = CL_SUCCESS;
-    void *view = clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, region->start, size, LIT_WAIT_LIST(at),
-                                    NULL, &status);
+    void *view =
+        clEnqueueMapBuffer(at.queue, region->buffer, CL_TRUE, access, 0, size, LIT_WAIT_LIST(at), NULL, &status);
     return checked_view(view, status, error);
 }
 

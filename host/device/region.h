@@ -9,7 +9,6 @@ typedef struct {
     cl_mem buffer;
     void *svm;
     size_t capacity;
-    size_t start;  /* from which fills and maps count; 0 unless it was moved */
     void *copy;    /* on the host, of the same size */
     LitFill ahead; /* filled since the last launch */
 } LitRegion;
@@ -25,8 +24,7 @@ typedef struct {
 /* No command may be using an SVM region. */
 gboolean lit_region_reserve(LitRegion *region, cl_context context, LitMemoryKind kind, size_t size, GError **error);
 
-/* Makes it a buffer of `range` bytes, whose start is at a random place that leaves room for `size`. */
-gboolean lit_region_move(LitRegion *region, cl_context context, size_t size, size_t range, GError **error);
+gboolean lit_region_release(LitRegion *region, cl_context context, GError **error);
 
 gboolean lit_region_bind(const LitRegion *region, cl_kernel kernel, cl_uint index, GError **error);
 

@@ -9,7 +9,7 @@
 /* In the order of the kernel's arguments. Local memory and the stage follow. */
 typedef enum { PLANS, CELLS, HARNESS, WIDE, REGIONS } RegionName;
 
-enum { MAX_KEPT_PROGRAMS = 128, LARGE_LAUNCH = 1 << 17 /* instances */, CELLS_RANGE = 1 << 27 /* bytes */ };
+enum { MAX_KEPT_PROGRAMS = 128, LARGE_LAUNCH = 1 << 17 /* instances */ };
 
 struct LitSession {
     cl_device_id device;
@@ -23,8 +23,7 @@ struct LitSession {
     gboolean is_cpu, is_simulated;
     guint launches;  /* of this program */
     int spare_cores; /* kept from the driver for host groups */
-    gboolean moves_cells;
-    gint64 next_move; /* 0 before the first launch */
+    guint cells_at;  /* of the last launch */
     guint32 stamp;
     LitAlarm alarm;
 };
@@ -43,7 +42,6 @@ LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError
     LitSession session = {.device = lit_cl_find(device, error),
                           .is_cpu = device->is_cpu,
                           .is_simulated = device->is_simulated,
-                          .moves_cells = device->is_cpu && device->buffer_bytes >= CELLS_RANGE,
                           .stamp = g_random_int(),
                           .alarm = alarm};
     cl_platform_id platform = NULL;
@@ -91,17 +89,13 @@ gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GErro
                   sizeof *limit, limit, NULL);
 }
 
-/* A CPU's launch spans few addresses, to stay in its caches, and a fault may be tied to others. */
-static gboolean move_cells_if_due(LitSession *s, const LitLaunch *launch, GError **error)
+/* Cells that have moved get a new buffer, so that only the part in use takes memory. */
+static gboolean follow_cells(LitSession *s, const LitLaunch *launch, GError **error)
 {
-    gint64 now = g_get_monotonic_time();
-    if (!s->moves_cells || launch->memory != LIT_BUFFER || !launch->plan.count || now < s->next_move)
+    if (launch->plan.cells_at == s->cells_at)
         return TRUE;
-    gboolean is_first = !s->next_move;
-    s->next_move = now + G_TIME_SPAN_SECOND;
-    return is_first || (LIT_CL(error, clFinish, s->queues[0]) &&
-                        lit_region_move(&s->regions[CELLS], s->context, MAX(launch->cell_bytes, LIT_USUAL_CELL_BYTES),
-                                        CELLS_RANGE, error));
+    s->cells_at = launch->plan.cells_at;
+    return LIT_CL(error, clFinish, s->queues[0]) && lit_region_release(&s->regions[CELLS], s->context, error);
 }
 
 static gboolean bind_arguments(LitSession *s, const LitLaunch *launch, GError **error)
@@ -133,7 +127,6 @@ static gboolean reset_memory(LitSession *s, const LitLaunch *launch, GError **er
     for (int stage = 0; stage < lit_launch_plans(launch); stage++) {
         plans[stage] = lit_launch_stage_plan(launch, stage);
         plans[stage].stamp = s->stamp;
-        plans[stage].cells_at = (guint)(s->regions[CELLS].start / sizeof(guint32));
     }
     return lit_region_fill(&s->regions[HARNESS], queue, &(LitFill){.size = launch->harness_bytes}, error) &&
            LIT_CL(error, clEnqueueWriteBuffer, queue, s->regions[PLANS].buffer, CL_FALSE, 0,
@@ -166,7 +159,7 @@ static LitCounts *launch_direct(LitSession *s, const LitLaunch *launch, GError *
 static gboolean enqueue(LitSession *s, LitCommands *commands, cl_event *last, GError **error)
 {
     const LitLaunch *launch = commands->launch;
-    if ((launch->n_stages > 1 && !open_queue(s, 1, error)) || !move_cells_if_due(s, launch, error) ||
+    if ((launch->n_stages > 1 && !open_queue(s, 1, error)) || !follow_cells(s, launch, error) ||
         !bind_arguments(s, launch, error) || !reset_memory(s, launch, error))
         return FALSE;
     commands->context = s->context;

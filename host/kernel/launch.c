@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { USUAL_CELL_BYTES = 1 << 23, MOVED_CELL_BYTES = 1 << 27, PLACES = 3 << 18 /* in lines */ };
+
 /* Instances for each work-item of a closing launch, and for each digest. The two then take half a byte for each. */
 enum { CLOSED_BY_ITEM = 64, CLOSED_BY_DIGEST = 256 };
 
@@ -175,6 +177,19 @@ static void plan_fills(LitLaunch *launch, const LitTest *test, gboolean is_side_
         launch->fills[f].offset += LIT_PATTERN_BYTES;
 }
 
+/* A CPU's launch spans few addresses, to stay in its caches, and a fault may be tied to others. */
+static void place_cells(LitLaunch *launch, const LitTarget *target, guint32 place)
+{
+    size_t offset = (size_t)(place % PLACES) * LIT_PATTERN_BYTES;
+    if (!target->is_on_host_cores || launch->memory != LIT_BUFFER || launch->n_stages > 1 ||
+        offset + launch->cell_bytes > MIN(target->buffer_bytes, MOVED_CELL_BYTES))
+        return;
+    launch->plan.cells_at = (guint)(offset / sizeof(guint32));
+    launch->cell_bytes += offset;
+    for (int f = 0; f < launch->n_fills; f++)
+        launch->fills[f].offset += offset;
+}
+
 static void plan_preloads(LitPlan *plan, const LitCompiledTest *compiled, gboolean is_side_by_side)
 {
     const LitTest *test = compiled->test;
@@ -312,6 +327,7 @@ void lit_launch_plan(LitLaunch *launch, const LitCompiledTest *compiled, const L
     plan->gap = is_side_by_side ? plan->cell_words : column_words;
     launch->cell_bytes = sizeof(guint32) * column_words * columns_of_cells;
     plan_fills(launch, test, is_side_by_side);
+    place_cells(launch, target, sizing.place);
     if (settings->preloads && plan->parties > 1)
         plan_preloads(plan, compiled, is_side_by_side);
 
@@ -331,8 +347,7 @@ void lit_launch_plan_idle(LitLaunch *launch, LitGeometry geometry, const LitTarg
                           .local_bytes = sizeof(guint64)};
     lay_out_harness_buffer(launch, target);
     /* The first use of memory is slow, which the tuner would hold against the settings. */
-    launch->fills[launch->n_fills++].size = launch->cell_bytes =
-        (size_t)MIN(LIT_USUAL_CELL_BYTES, lit_buffer_room(target));
+    launch->fills[launch->n_fills++].size = launch->cell_bytes = (size_t)MIN(USUAL_CELL_BYTES, lit_buffer_room(target));
     launch->harness_bytes = MAX(launch->harness_bytes, launch->cell_bytes / 4);
 }
 

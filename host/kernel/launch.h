@@ -16,12 +16,11 @@ typedef struct {
     int halvings;            /* how often a launch came back short */
     guint32 seed;            /* of the assignments, the permutations and the order of the results */
     guint32 rotation;        /* of the slots, so that each thread goes first in some launches */
-    LitDictionary expected;  /* the values that the outcomes should have; never empty */
+    guint32 place; /* on a CPU, chooses where in a large buffer the cells lie; 0 for the start of a small one */
+    LitDictionary expected; /* the values that the outcomes should have; never empty */
 } LitSizing;
 
 enum { LIT_MAX_HALVINGS = 12, LIT_CHUNKS_FOR_OVERLAP = 64, LIT_PATTERN_BYTES = 4 * LIT_LINE_WORDS };
-
-enum { LIT_USUAL_CELL_BYTES = 1 << 23 }; /* enough for any launch on two cores */
 
 /* In the GPU layout, a launch of this many instances has its reports digested, and is counted while the next runs. */
 enum { LIT_LARGE_GPU_LAUNCH = 1 << 12 };

@@ -43,6 +43,8 @@ json_t *lit_launch_json(const LitTest *test, const LitLaunch *launch, const LitS
                   "reverses_results", launch->order != LIT_RESULTS_IN_ORDER);
     json_t *json = json_of_settings(settings);
     json_object_update(json, size);
+    if (launch->plan.cells_at)
+        json_object_set_new(json, "place", json_integer(sizing->place));
     return json;
 }
 
@@ -64,6 +66,7 @@ void lit_launch_read(const json_t *json, LitSettings *settings, LitSizing *sizin
                           .proves_overlap = json_is_true(json_object_get(json, "proves_overlap")),
                           .halvings = (int)MIN(lit_json_count(json, "halvings"), LIT_MAX_HALVINGS),
                           .seed = (guint32)lit_json_count(json, "launch_seed"),
+                          .place = (guint32)lit_json_count(json, "place"),
                           .rotation = (guint32)lit_json_count(json, "rotation")};
 }
 

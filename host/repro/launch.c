@@ -55,6 +55,7 @@ LitBlanks *lit_repro_blanks(const LitRepro *repro, const LitLaunch *launch, LitR
     lit_blank_remark(blanks, "NAME", test->name);
     add_constant(blanks, "COUNT", plan->count, "instances of the test in a launch, each with its own locations");
     add_constant(blanks, "CHUNK", lit_plan_span(plan), "instances from one rendezvous to the next");
+    add_constant(blanks, "CELLS_AT", plan->cells_at, "32-bit words of the buffer that lie before the cells");
     add_constant(blanks, "PITCH", plan->pitch, "32-bit words from one instance to the next");
     add_constant(blanks, "GAP", plan->gap, "and from one location to the next");
     add_constant(blanks, "GROUPS", plan->cluster_groups, "work-groups that share instances");

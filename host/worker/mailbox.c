@@ -11,15 +11,19 @@ static gboolean fail(GError **error)
     return FALSE;
 }
 
+size_t lit_mailbox_size(const LitLaunch *launch)
+{
+    return (size_t)1 << g_bit_storage(lit_launch_bytes_read(launch) + launch->wide_bytes - 1);
+}
+
 gboolean lit_mailbox_map(int file, const LitLaunch *launch, LitMailboxView *view, GError **error)
 {
-    size_t needed = lit_launch_bytes_read(launch) + launch->wide_bytes;
-    if (needed <= view->size)
+    size_t size = lit_mailbox_size(launch);
+    if (size <= view->size)
         return TRUE;
     if (view->start)
         munmap(view->start, view->size);
     *view = (LitMailboxView){0};
-    size_t size = (size_t)1 << g_bit_storage(needed - 1);
     void *start =
         ftruncate(file, (off_t)size) == 0 ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
     if (start == MAP_FAILED)

@@ -16,6 +16,8 @@ typedef struct {
     size_t size;
 } LitMailboxView;
 
+size_t lit_mailbox_size(const LitLaunch *launch);
+
 /* For the worker: makes the file large enough for the launch, and the view with it. */
 gboolean lit_mailbox_map(int file, const LitLaunch *launch, LitMailboxView *view, GError **error);
 

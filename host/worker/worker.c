@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -321,6 +322,12 @@ LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const L
     if (counts)
         counts->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return counts;
+}
+
+gboolean lit_worker_can_post(const LitLaunch *launch)
+{
+    struct rlimit file_size = {0};
+    return getrlimit(RLIMIT_FSIZE, &file_size) == 0 && lit_mailbox_size(launch) <= file_size.rlim_cur;
 }
 
 void lit_worker_post(LitWorker *worker, const LitLaunch *launch)

@@ -59,6 +59,9 @@ LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const L
 
 enum { LIT_MAX_POSTED = 6 };
 
+/* A posted launch comes back through a file in memory, which `ulimit -f` limits too. */
+gboolean lit_worker_can_post(const LitLaunch *launch);
+
 /* Posted launches run in order, each as soon as the one before is read back, and are counted as they are collected.
  * None is direct or has host threads. Until all are collected, the worker takes no other request, but it may be
  * stopped. */

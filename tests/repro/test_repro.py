@@ -203,3 +203,12 @@ def test_its_barriers_stand_in_their_loop():
     assert re.search(r"for \(.*our_i < 4.*{\s*PLAY.*\s*barrier\(", Path("bug/kernel.cl").read_text())
     build()
     assert (play(**dropped).status, play().status) == (1, 0)
+
+
+def test_a_fault_far_into_a_buffer_is_found_replayed_and_reproduced():
+    far_store = faulty(find=r"\)at_x, 0,", replace=")at_x, a->plan->cells_at ? 7 : 0,")
+    done = run(lone_threads(1), "--time-per-test", "1s", "--output", "night.jsonl", **far_store)
+    assert done.status == 1 and run("--replay", "night.jsonl", "t0", **far_store).status == 1, done
+    assert repro("t0", "--form", "original").status == 0
+    build()
+    assert start(**far_store).status == 1 and start().status == 0

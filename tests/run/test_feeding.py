@@ -138,3 +138,8 @@ def test_the_next_launch_runs_while_the_program_is_busy():
             assert process.wait() == 3
         finally:
             process.kill()
+
+
+def test_a_limit_on_the_size_of_files_is_not_blamed_on_the_driver():
+    done = run("SB+rlx", *SIMULATED, prefix=["prlimit", "--fsize=100000"])
+    assert done.status == 0, done
