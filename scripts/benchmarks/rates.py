@@ -12,13 +12,14 @@ def weak_per_second(test: Record) -> float:
     return float(sum(o["count"] for o in test["outcomes"] if o["class"] == "weak") / (test["seconds"] or 1))
 
 
-def print_pairs(what: str, ours: list[float], theirs: list[float], our_name: str, their_name: str) -> None:
+def print_pairs(what: str, ours: list[float], theirs: list[float], our_name: str, their_name: str) -> float:
     ratios = sorted(a / max(b, 1) for a, b in zip(ours, theirs))
     print(f"{what}, median of {len(ratios)} pairs: {our_name} {median(ours):,.0f}, {their_name} {median(theirs):,.0f}")
-    print(f"ratio {median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f})")
+    print(f"ratio {median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f})", flush=True)
+    return median(ratios)
 
 
-def bench_weak(options: argparse.Namespace) -> None:
+def weak_ratio(options: argparse.Namespace) -> float:
     ours: list[float] = []
     theirs: list[float] = []
     for _ in range(options.pairs):
@@ -26,7 +27,11 @@ def bench_weak(options: argparse.Namespace) -> None:
         ours.append(weak_per_second(test))
         [result] = records([options.baseline, str(options.seconds / 3)], POCL_AFFINITY="1")
         theirs.append(result["weak_per_second"])
-    print_pairs("weak outcomes per second", ours, theirs, "litmus", "baseline")
+    return print_pairs("weak outcomes per second", ours, theirs, "litmus", "baseline")
+
+
+def bench_weak(options: argparse.Namespace) -> None:
+    print(f"median of {options.runs} runs: ratio {median([weak_ratio(options) for _ in range(options.runs)]):.2f}")
 
 
 def as_option(settings: Record) -> str:
@@ -55,7 +60,7 @@ def bench_tuning(options: argparse.Namespace) -> None:
     # The fixed settings to beat are the tuner's own favourites for each test, and the profiles that it starts from.
     tuned = run_with()
     favourites = [as_option(max(test["settings"], key=lambda used: int(used["launches"]))) for test in tuned]
-    short_runs = run_tests(*names, "--iterations", "1")
+    short_runs = run_tests(*names, "--iterations", "10k")
     profiles = set.intersection(*(set(map(as_option, test["settings"])) for test in short_runs))
     rivals = sorted({*favourites, *profiles})
     print(f"{len(names)} tests show a weak outcome; trying {len(rivals)} fixed settings", flush=True)
