@@ -118,8 +118,8 @@ LitPaceRound lit_pace_round(const LitPace *pace, const LitChoice *choice)
     /* Sightings are counted by the launch, so they are gathered in small ones if those can show the outcome. */
     gboolean is_rare = awaits_sightings(pace) && choice->hit_share * (double)small < EVENTS_FOR_A_SIGHTING;
     gboolean guides_tuner = is_small && choice->seeks_hits && !result->chances;
-    gboolean may_yet_fire = !result->sightings && (is_starting || !is_serial(pace));
-    if (result->control && (guides_tuner || may_yet_fire || awaits_sightings(pace)))
+    gboolean may_yet_fire = !result->sightings && !is_serial(pace);
+    if (result->control && (is_starting || guides_tuner || may_yet_fire || awaits_sightings(pace)))
         round.of_control = MIN(result->chances ? small / EXTRA_SHRINKING + 1
                                : is_rare       ? G_MAXUINT64
                                                : small,
