@@ -129,7 +129,7 @@ def test_a_hang_ends_at_the_timeout(fault):
 def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(two_cores, fault):
     done = run("SB+sc", "Add+rlx", **faulty(launch=fault, after=9))
     assert done.status == 3 and errors(done) == {"SB+sc", "Add+rlx"}, done
-    # The final value of Add's location takes a launch of its own, and so does the thinned control once the control fires.
+    # The final value of Add's location takes a launch of its own. So does the thinned control, once the control fires.
     assert done.tests["SB+sc"]["launches"] in (3, 4) and done.tests["Add+rlx"]["launches"] in (1, 2)
 
 
