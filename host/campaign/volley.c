@@ -29,8 +29,8 @@ void lit_volley_post(LitVolley *volley, LitWorker *worker, const LitTarget *targ
     const LitPart *of_test = &volley->parts[LIT_TEST_PART];
     volley->is_posted = target->layout == LIT_LAYOUT_GPU && of_test->launch.plan.count >= LIT_LARGE_GPU_LAUNCH &&
                         !of_test->launch.direct_kernel && !lit_test_hosts(of_test->test);
-    for (int p = 0; p < LIT_PARTS; p++)
-        volley->is_posted &= !volley->parts[p].test || lit_worker_can_post(&volley->parts[p].launch);
+    for (int p = 0; p < LIT_PARTS && volley->is_posted; p++)
+        volley->is_posted = !volley->parts[p].test || lit_worker_can_post(&volley->parts[p].launch);
     for (int p = 0; p < LIT_PARTS && volley->is_posted; p++)
         if (volley->parts[p].test)
             lit_worker_post(worker, &volley->parts[p].launch);
