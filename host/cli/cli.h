@@ -67,7 +67,7 @@ void print_records(json_t *array); /* takes it */
     LIST_OPTION("expectations", target, "Known failures and errors: a file, or a folder of bugs; may be repeated",     \
                 "PATH")
 #define STRICT_OPTION(rules)                                                                                           \
-    FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure; earlier results do not")
+    FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure, and lost evidence fails")
 #define MODEL_OPTION(target)                                                                                           \
     TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
 

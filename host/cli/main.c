@@ -30,8 +30,10 @@ ExitStatus status_of(LitGate gate)
     static const ExitStatus statuses[] = {[LIT_GATE_FAILED] = EXIT_FORBIDDEN,
                                           [LIT_GATE_INCOMPLETE] = EXIT_TROUBLE,
                                           [LIT_GATE_NOTHING_SHOWN] = EXIT_NOTHING_SHOWN,
+                                          [LIT_GATE_LOST_EVIDENCE] = EXIT_NOTHING_SHOWN,
                                           [LIT_GATE_OTHER_FAILURE] = EXIT_OTHER_FAILURE,
                                           [LIT_GATE_UNRESOLVED] = EXIT_CLEAN,
+                                          [LIT_GATE_LOSS_TOLERATED] = EXIT_CLEAN,
                                           [LIT_GATE_OK] = EXIT_CLEAN};
     return statuses[gate];
 }

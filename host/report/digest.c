@@ -11,108 +11,11 @@ const char lit_report_disclaimer[] = "This is no Khronos conformance result. A p
                                      "was seen, not that none can occur.";
 const char lit_disputes_heading[] = "Disputed outcomes, which fail no test";
 
-const char *lit_gate_word(LitGate gate)
-{
-    static const char *const words[] = {
-        [LIT_GATE_FAILED] = "FAILED",
-        [LIT_GATE_INCOMPLETE] = "INCOMPLETE",
-        [LIT_GATE_NOTHING_SHOWN] = "NOTHING SHOWN",
-        [LIT_GATE_OTHER_FAILURE] = "FAILED",
-        [LIT_GATE_UNRESOLVED] = "UNRESOLVED",
-        [LIT_GATE_OK] = "OK",
-    };
-    return words[gate];
-}
-
-/* Adds "3 new skips" to a list, unless the count is 0. The noun takes an s. */
-static void list_count(GString *list, guint count, const char *noun, const char *rest)
-{
-    if (count)
-        g_string_append_printf(list, "%s%s %s%s%s", list->len ? ", " : "", lit_grouped(count).text, noun,
-                               lit_plural(count), rest);
-}
-
-static void list_share(GString *list, guint count, const char *words)
-{
-    if (count)
-        g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", lit_grouped(count).text, words);
-}
-
-static char *why_incomplete(const LitReview *review)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    list_count(list, review->counts.unknown_errors, "test", " ended in an error");
-    list_count(list, review->counts.new_skips, "test", " that ran before went untested");
-    list_count(list, review->gaps->len, "gap", " in the results");
-    return g_strdup_printf("No %sforbidden outcome was seen, but not all was tested: %s.",
-                           review->counts.known_failures ? "new " : "", list->str);
-}
-
-static char *why_failed(const LitReview *review)
-{
-    guint earlier = review->rules.is_strict ? review->counts.unresolved : 0;
-    guint failures = review->counts.new_failures + earlier;
-    gboolean has_past = review->has_baseline || review->expectations;
-    return g_strdup_printf("%s test%s showed %s outcome that the model forbids%s.", lit_grouped(failures).text,
-                           lit_plural(failures), has_past && !earlier ? "a new" : "an",
-                           earlier ? " and no expectation lists" : "");
-}
-
-static char *why_nothing_shown(const LitReview *review)
-{
-    const LitConfigurationReview *part = (const LitConfigurationReview *)review->configs->data;
-    while (!part->shortfall)
-        part++;
-    if (review->configs->len == 1)
-        return g_strdup_printf("%s %s passed.", review->rules.is_difference ? "Nothing is new, but no" : "No",
-                               part->shortfall);
-    return g_strdup_printf("Too little passed on %u of the %u devices.", review->counts.empty, review->configs->len);
-}
-
-static char *what_is_unresolved(const LitReview *review, const char *opening)
-{
-    guint open = review->counts.unresolved + review->counts.unresolved_unseen;
-    g_autoptr(GString) list = g_string_new(NULL);
-    list_share(list, review->counts.unresolved, "seen again");
-    list_share(list, review->counts.unresolved_unseen, "not seen this time");
-    return g_strdup_printf("%s %s earlier failure%s open that no expectation lists: %s.", opening,
-                           lit_grouped(open).text, open == 1 ? " is" : "s are", list->str);
-}
-
-static char *answer_of(const LitReview *review)
-{
-    guint known = review->counts.known_failures;
-    if (review->gate == LIT_GATE_FAILED)
-        return why_failed(review);
-    if (review->gate == LIT_GATE_INCOMPLETE)
-        return why_incomplete(review);
-    if (review->gate == LIT_GATE_NOTHING_SHOWN)
-        return why_nothing_shown(review);
-    if (review->gate == LIT_GATE_UNRESOLVED)
-        return what_is_unresolved(review, "No new forbidden outcome was seen, but");
-    if (known)
-        return g_strdup_printf("No new forbidden outcome was seen; %s known failure%s remain%s.",
-                               lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
-    return g_strdup_printf("No forbidden outcome was seen%s.",
-                           review->summary.unclaimed.tests ? " with the features that the devices claim" : "");
-}
-
-const char *lit_review_nature(const LitReview *review)
-{
-    return !review->simulated ? "" : review->simulated < review->configs->len ? " (partly simulated)" : " (simulated)";
-}
-
-char *lit_review_headline(const LitReview *review)
-{
-    g_autofree char *answer = answer_of(review);
-    return g_strdup_printf("%.*s%s.", (int)strlen(answer) - 1, answer, lit_review_nature(review));
-}
-
 char *lit_verdicts_text(const LitTotals *totals)
 {
     GString *list = g_string_new(NULL);
     for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
-        list_share(list, totals->verdicts[verdict], lit_verdict_names[verdict]);
+        lit_list_share(list, totals->verdicts[verdict], lit_verdict_names[verdict]);
     return g_string_free(list->len ? list : g_string_append(list, "none ran"), FALSE);
 }
 
@@ -136,97 +39,6 @@ char *lit_caveats_text(const LitTotals *totals)
     return g_strdup_printf("Beware: %s failure%s on the atomics of OpenCL 1.x having device scope; the text of OpenCL "
                            "C 3.0 and 3.1 promises only work-group scope.",
                            lit_grouped(totals->caveats).text, totals->caveats == 1 ? " rests" : "s rest");
-}
-
-static char *what_is_new(const LitReview *review)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (LitChangeKind kind = 0; kind < LIT_CHANGE_KINDS; kind++) {
-        guint count = lit_review_count(review, kind);
-        if (count)
-            g_string_append_printf(list, "%s%s (%s)", list->len ? ", " : "", lit_change_kinds[kind].word,
-                                   lit_grouped(count).text);
-    }
-    return g_strdup_printf("Against the %s: %s.", review->has_baseline ? "baseline" : "expectations",
-                           list->len ? list->str : "nothing has changed");
-}
-
-static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened copy showed the forbidden outcome)");
-    list_share(list, totals->evidence[LIT_BY_OVERLAP], "by overlap alone (the threads ran together; no control fired)");
-    list_share(list, totals->evidence[LIT_BY_ONE_THREAD], "with a single thread");
-    list_share(list, totals->evidence[LIT_BY_ONE_OUTCOME], "by one outcome (a direct kernel gave the only right one)");
-    if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", list->str));
-    g_string_truncate(list, 0);
-    list_share(list, totals->multiplexed, "had fewer compute units than work-groups");
-    list_share(list, totals->forbid_nothing, "forbid no reordering");
-    if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
-}
-
-static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
-{
-    guint of_bugs = 0;
-    for (guint f = 0; f < review->findings->len; f++) {
-        const LitResult *test = ((const LitFinding *)review->findings->pdata[f])->test;
-        of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test);
-    }
-    guint failures = review->summary.claimed.verdicts[LIT_FAIL];
-    if (of_bugs)
-        g_ptr_array_add(sentences,
-                        g_strdup_printf("Known driver bugs account for %s of %s failure%s.", lit_grouped(of_bugs).text,
-                                        lit_grouped(failures).text, lit_plural(failures)));
-}
-
-GStrv lit_review_sentences(const LitReview *review)
-{
-    GPtrArray *sentences = g_ptr_array_new();
-    for (guint s = 0; s < review->configs->len; s++) {
-        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
-        if (config->device->is_simulated)
-            g_ptr_array_add(sentences, g_strdup_printf("%s: " LIT_SIMULATED_CLAUSE ".", config->title));
-    }
-    if (review->has_baseline || review->changes->len)
-        g_ptr_array_add(sentences, what_is_new(review));
-    if (review->gate != LIT_GATE_UNRESOLVED && (review->counts.unresolved || review->counts.unresolved_unseen))
-        g_ptr_array_add(sentences, what_is_unresolved(review, "From the nights before,"));
-    const LitTotals *totals = &review->summary.claimed;
-    g_autofree char *verdicts = lit_verdicts_text(totals);
-    guint configs = review->configs->len;
-    g_ptr_array_add(sentences, g_strdup_printf("%s test%s on %u device%s, %s instances: %s.",
-                                               lit_grouped(totals->tests).text, lit_plural(totals->tests), configs,
-                                               lit_plural(configs), lit_grouped(totals->instances).text, verdicts));
-    say_known_bugs(sentences, review);
-    if (totals->caveats)
-        g_ptr_array_add(sentences, lit_caveats_text(totals));
-    for (guint s = 0; s < configs; s++) {
-        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
-        const guint *counts = config->summary.claimed.verdicts;
-        if (lit_run_caveat(config->run) && counts[LIT_FAIL] + counts[LIT_ERROR])
-            g_ptr_array_add(sentences, g_strdup_printf("On %s, %s.", config->title, lit_run_caveat(config->run)));
-    }
-    say_evidence(sentences, totals);
-    for (guint s = 0; configs > 1 && s < configs; s++) {
-        const LitConfigurationReview *part = &g_array_index(review->configs, LitConfigurationReview, s);
-        if (part->shortfall)
-            g_ptr_array_add(sentences, g_strdup_printf("No %s passed on %s.", part->shortfall, part->config->title));
-    }
-    g_autoptr(GString) list = g_string_new(NULL);
-    list_count(list, review->counts.known_errors, "error", "");
-    list_count(list, review->counts.excluded, "test", " never to launch");
-    if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
-    if (totals->triable)
-        g_ptr_array_add(sentences, lit_triable_text(totals));
-    g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
-    if (review->summary.unclaimed.tests)
-        g_ptr_array_add(sentences,
-                        g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));
-    g_ptr_array_add(sentences, NULL);
-    return (GStrv)g_ptr_array_free(sentences, FALSE);
 }
 
 char *lit_test_on(const LitReview *review, const LitConfiguration *config, const LitResult *test)
@@ -270,6 +82,16 @@ char *lit_dispute_text(const LitResult *test)
     if (test->is_incomplete)
         g_string_append(text, "; its list of allowed outcomes is incomplete");
     return g_string_free(text, FALSE);
+}
+
+static gboolean is_forbidden(const LitOutcome *outcome)
+{
+    return outcome->is_forbidden;
+}
+
+char *lit_forbidden_text(const LitResult *test)
+{
+    return g_string_free(list_outcomes(test, is_forbidden), !test->forbidden);
 }
 
 static gboolean breaks_only_the_condition(const LitOutcome *outcome)

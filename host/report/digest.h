@@ -1,19 +1,7 @@
 /* digest.h: what every format of a report says in the same words. */
 #pragma once
 
-#include "review/review.h"
-
-/* "FAILED", "INCOMPLETE", "NOTHING SHOWN", "UNRESOLVED" or "OK". */
-const char *lit_gate_word(LitGate gate);
-
-/* " (simulated)", " (partly simulated)" or "", to follow a title. */
-const char *lit_review_nature(const LitReview *review);
-
-/* The answer in one sentence, without that word. */
-char *lit_review_headline(const LitReview *review);
-
-/* Sentences on what is new, and on how much was really tested. */
-GStrv lit_review_sentences(const LitReview *review);
+#include "report/answer.h"
 
 /* The name of the test, with the title of its configuration if there are several. */
 char *lit_test_on(const LitReview *review, const LitConfiguration *config, const LitResult *test);
@@ -23,6 +11,9 @@ char *lit_with_bug(const char *words, const LitResult *test);
 
 /* Its disputed outcomes with their counts, in a sentence. NULL if it showed none. */
 char *lit_dispute_text(const LitResult *test);
+
+/* The same for its forbidden outcomes. */
+char *lit_forbidden_text(const LitResult *test);
 
 /* A sentence on what was seen against the test's own `~exists` or `forall`, but fails no driver; or NULL. */
 char *lit_ruled_out_text(const LitResult *test);

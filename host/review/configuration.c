@@ -174,6 +174,7 @@ static void clear_configuration(gpointer data)
 {
     LitConfiguration *config = data;
     lit_record_unref(config->run);
+    g_free(config->name);
     g_free(config->title);
     g_hash_table_unref(config->by_hash);
     g_ptr_array_unref(config->rows);

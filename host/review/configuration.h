@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     LitRun *run;                   /* stands for all of its runs */
     const LitDeviceRecord *device; /* that run's */
-    char *title;                   /* short, and unique among the configurations */
+    char *name;                    /* short, and unique among the configurations; records give it */
+    char *title;                   /* for people: the same, with the platform first */
     GPtrArray *rows;               /* LitRow, in the order of the files */
     GHashTable *by_hash;           /* the same */
     LitSummary summary;            /* `not_run` counts selected tests that did not finish */
@@ -27,7 +28,7 @@ typedef struct {
 GPtrArray *lit_configuration_identity(const LitRun *run);
 gboolean lit_identities_are_equal(const GPtrArray *a, const GPtrArray *b);
 
-/* The runs are LitSavedRun, all of one identity, and none a copy. The title is left to the caller. */
+/* The runs are LitSavedRun, all of one identity, and none a copy. The name and the title are left to the caller. */
 LitConfiguration *lit_configuration_new(const GPtrArray *runs, GError **error);
 
 /* The driver's version, and the labels that tell its builds apart: "3.1, commit=1a2b3c". */

@@ -52,7 +52,6 @@ void lit_gate_count(LitGateCounts *counts, const LitResult *result, const LitSta
     counts->known_failures += result->verdict == LIT_FAIL && !standing->is_new_failure;
     counts->unknown_errors += standing->unknown_error != NULL;
     counts->known_errors += result->errors->len > 0 && !standing->unknown_error;
-    counts->excluded += result->verdict == LIT_SKIP && result->excluded;
 }
 
 LitGate lit_gate(const LitGateCounts *counts, LitGateRules rules)
@@ -64,5 +63,9 @@ LitGate lit_gate(const LitGateCounts *counts, LitGateRules rules)
         return LIT_GATE_INCOMPLETE;
     if (counts->empty)
         return LIT_GATE_NOTHING_SHOWN;
-    return counts->unresolved || counts->unresolved_unseen ? LIT_GATE_UNRESOLVED : LIT_GATE_OK;
+    if (counts->losses && rules.is_strict)
+        return LIT_GATE_LOST_EVIDENCE;
+    if (counts->unresolved || counts->unresolved_unseen)
+        return LIT_GATE_UNRESOLVED;
+    return counts->losses ? LIT_GATE_LOSS_TOLERATED : LIT_GATE_OK;
 }

@@ -20,27 +20,30 @@ LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashT
 
 /* Of tests with claimed features. */
 typedef struct {
-    guint new_failures, known_failures, unknown_errors, known_errors, excluded;
+    guint new_failures, known_failures, unknown_errors, known_errors;
     guint new_errors, new_skips;         /* against a baseline */
     guint unresolved, unresolved_unseen; /* earlier failures that no expectation lists: seen again, and not seen */
     guint gaps;                          /* whatever else keeps the results from being whole */
     guint empty;                         /* configurations that show nothing */
+    guint losses;                        /* configurations that have lost most of their evidence */
 } LitGateCounts;
 
 void lit_gate_count(LitGateCounts *counts, const LitResult *result, const LitStanding *standing);
 
 typedef struct {
-    gboolean is_strict;     /* only an expectation excuses a failure or an error; the baseline does not */
+    gboolean is_strict;     /* only an expectation excuses a failure or an error, and lost evidence fails */
     gboolean is_difference; /* as `diff` judges: the baseline excuses errors too, and failures alone show something */
 } LitGateRules;
 
-/* In the order in which they apply. The last two let the results through. */
+/* In the order in which they apply. The last three let the results through. */
 typedef enum {
     LIT_GATE_FAILED,
     LIT_GATE_INCOMPLETE,
     LIT_GATE_NOTHING_SHOWN,
-    LIT_GATE_OTHER_FAILURE, /* of a replay: its error is gone, but the test has a forbidden outcome */
-    LIT_GATE_UNRESOLVED,    /* nothing is new, but an earlier failure is open that no expectation lists */
+    LIT_GATE_LOST_EVIDENCE,  /* most of the baseline's, under the strict rules */
+    LIT_GATE_OTHER_FAILURE,  /* of a replay: its error is gone, but the test has a forbidden outcome */
+    LIT_GATE_UNRESOLVED,     /* nothing is new, but an earlier failure is open that no expectation lists */
+    LIT_GATE_LOSS_TOLERATED, /* the same loss of evidence, under the other rules */
     LIT_GATE_OK,
 } LitGate;
 

@@ -48,13 +48,17 @@ static GPtrArray *sort_runs(const GPtrArray *files, GPtrArray *identities)
     return groups;
 }
 
-/* The device's name, any path but the usual one, and only those facets that part it from a namesake. */
-static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
+/* The device's name, any path but the usual one, and only those facets that part it from a namesake. A name alone may
+ * be that of the processor, whichever driver runs on it, so people get the platform too. */
+static char *title_of(const GPtrArray *identity, const GPtrArray *identities, gboolean is_for_people)
 {
     g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
     g_ptr_array_extend(namesakes, (GPtrArray *)identities, NULL, NULL);
     g_autofree char *name = lit_device_title(lit_label(identity, "name"), *lit_label(identity, "nature"));
-    GString *title = g_string_new(name);
+    const char *platform = lit_label(identity, "platform");
+    gboolean starts_with_platform = is_for_people && *platform && !*lit_label(identity, "nature");
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "%s%s%s", starts_with_platform ? platform : "", starts_with_platform ? " / " : "", name);
     for (guint f = 0; f < identity->len; f++) {
         const LitLabel *facet = identity->pdata[f];
         guint before = namesakes->len;
@@ -63,7 +67,8 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities)
                 g_ptr_array_remove_index_fast(namesakes, n);
         gboolean is_path = strcmp(facet->key, "compile") == 0;
         gboolean is_unusual = is_path && lit_compile_path(facet->value) != LIT_COMPILE_SOURCE;
-        gboolean is_in_name = strcmp(facet->key, "name") == 0 || strcmp(facet->key, "nature") == 0;
+        gboolean is_in_name = strcmp(facet->key, "name") == 0 || strcmp(facet->key, "nature") == 0 ||
+                              (starts_with_platform && strcmp(facet->key, "platform") == 0);
         if ((namesakes->len == before && !is_unusual) || is_in_name || !*facet->value)
             continue;
         if (g_str_has_prefix(facet->key, "label "))
@@ -92,7 +97,8 @@ GPtrArray *lit_merge(const char *const *paths, GPtrArray *warnings, GError **err
         LitConfiguration *config = lit_drop_copies(runs, warnings, error) ? lit_configuration_new(runs, error) : NULL;
         if (!config)
             return NULL;
-        config->title = title_of(identities->pdata[g], identities);
+        config->name = title_of(identities->pdata[g], identities, FALSE);
+        config->title = title_of(identities->pdata[g], identities, TRUE);
         g_ptr_array_add(merged, config);
     }
     return g_steal_pointer(&merged);

@@ -15,6 +15,7 @@ static void history_free(gpointer data)
     LitHistory *history = data;
     lit_configuration_unref(history->config);
     g_hash_table_unref(history->latest);
+    g_hash_table_unref(history->passes);
     g_hash_table_unref(history->open);
     g_array_unref(history->trend);
     g_free(history);
@@ -138,6 +139,7 @@ void lit_past_add(LitPast *past, const GPtrArray *night)
         } else {
             history = g_new(LitHistory, 1);
             history->latest = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, lit_record_unref);
+            history->passes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, lit_record_unref);
             history->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, open_failure_free);
             g_ptr_array_add(past->histories, history);
         }
@@ -145,5 +147,6 @@ void lit_past_add(LitPast *past, const GPtrArray *night)
         history->night = past->nights;
         history->trend = trend;
         follow(history, config);
+        lit_follow_passes(history->passes, config);
     }
 }

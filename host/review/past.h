@@ -2,6 +2,7 @@
  * and a night that is incomplete forgets nothing. */
 #pragma once
 
+#include "review/evidence.h"
 #include "review/merge.h"
 
 /* One configuration on one night. */
@@ -23,6 +24,7 @@ typedef struct {
     LitConfiguration *config; /* the last */
     guint night;              /* on which that was, from 1 */
     GHashTable *latest;       /* LitResult by hash */
+    GHashTable *passes;       /* the same, as lit_follow_passes keeps them */
     GHashTable *open;         /* LitOpenFailure by hash */
     GArray *trend;            /* LitTrendPoint, oldest first */
 } LitHistory;

@@ -44,7 +44,7 @@ static guint count_dropped_failures(const LitConfiguration *config, const LitHis
 }
 
 /* What earlier nights tested, and has silently gone from a configuration that is still there. */
-static void find_losses(const LitConfiguration *config, const LitHistory *history, GPtrArray *gaps)
+static void find_gaps(const LitConfiguration *config, const LitHistory *history, GPtrArray *gaps)
 {
     const LitConfiguration *baseline = history->config;
     const char *kind = config->device->kind;
@@ -61,6 +61,16 @@ static void find_losses(const LitConfiguration *config, const LitHistory *histor
     if (dropped)
         g_ptr_array_add(gaps, g_strdup_printf("%s: the selection lacks %u of the tests whose failure is not fixed",
                                               config->title, dropped));
+}
+
+/* Tonight's configuration is NULL if the device is gone. */
+static void weigh_evidence(LitReview *review, const LitHistory *history, const LitConfiguration *tonight)
+{
+    LitLoss loss;
+    if (!lit_has_lost_most(history->passes, tonight, &loss))
+        return;
+    loss.config = tonight ? tonight : history->config;
+    g_array_append_val(review->losses, loss);
 }
 
 static void note_baseline(LitReview *review, const LitConfiguration *config, const LitConfiguration *baseline)
@@ -100,8 +110,10 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
     review->summary.seconds += config->summary.seconds;
     for (guint g = 0; g < config->gaps->len; g++)
         g_ptr_array_add(review->gaps, g_strdup_printf("%s: %s", config->title, (char *)config->gaps->pdata[g]));
-    if (history)
-        find_losses(config, history, review->gaps);
+    if (history) {
+        find_gaps(config, history, review->gaps);
+        weigh_evidence(review, history, config);
+    }
     review->counts.empty += part.shortfall != NULL;
     if (review->has_baseline)
         note_baseline(review, config, part.baseline);
@@ -189,6 +201,7 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
                           .rules = rules,
                           .expectations = expectations,
                           .gaps = g_ptr_array_new_with_free_func(g_free),
+                          .losses = g_array_new(FALSE, FALSE, sizeof(LitLoss)),
                           .notes = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(review->configs, clear_config_review);
     g_array_set_clear_func(review->changes, clear_change);
@@ -198,8 +211,10 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
         add_config(review, tonight->pdata[s], matches->pdata[s], expectations);
     for (guint l = 0; l < past->histories->len; l++) {
         const LitHistory *history = past->histories->pdata[l];
-        if (history->night == past->nights && !g_ptr_array_find(matches, history, NULL))
+        if (history->night == past->nights && !g_ptr_array_find(matches, history, NULL)) {
             note_unmatched(review, history->config);
+            weigh_evidence(review, history, NULL);
+        }
     }
     for (guint e = 0; expectations && e < expectations->entries->len; e++)
         note_unmet(review, tonight, &g_array_index(expectations->entries, LitExpectation, e));
@@ -208,6 +223,7 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
     g_array_sort(review->changes, most_pressing_first);
     count_changes(&review->counts, review->changes);
     review->counts.gaps = review->gaps->len;
+    review->counts.losses = review->losses->len;
     review->gate = lit_gate(&review->counts, rules);
     return review;
 }
@@ -254,12 +270,25 @@ guint lit_review_count(const LitReview *review, LitChangeKind kind)
     return count;
 }
 
+guint lit_review_count_tests(const LitReview *review,
+                             gboolean (*is_such)(const LitReview *review, const LitFinding *finding))
+{
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint f = 0; f < review->findings->len; f++) {
+        const LitFinding *finding = review->findings->pdata[f];
+        if (is_such(review, finding))
+            g_hash_table_add(hashes, finding->test->hash);
+    }
+    return g_hash_table_size(hashes);
+}
+
 void lit_review_free(LitReview *review)
 {
     g_array_unref(review->configs);
     g_ptr_array_unref(review->findings);
     g_array_unref(review->changes);
     g_ptr_array_unref(review->gaps);
+    g_array_unref(review->losses);
     g_ptr_array_unref(review->notes);
     g_clear_pointer(&review->owned.tonight, g_ptr_array_unref);
     g_clear_pointer(&review->owned.past, lit_past_free);

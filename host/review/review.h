@@ -24,6 +24,7 @@ typedef struct {
     LitSummary summary;                  /* of all configurations */
     LitGateCounts counts;
     GPtrArray *gaps;  /* char *: the configurations' own, each with its title, and what only the baseline has */
+    GArray *losses;   /* LitLoss, for each configuration that has lost most of its evidence */
     GPtrArray *notes; /* char *: what changes no verdict, such as expectations that were not met */
     LitGate gate;
     struct {
@@ -53,3 +54,7 @@ LitReview *lit_review_read(const LitReviewPaths *paths, LitGateRules rules, GPtr
 gboolean lit_review_rejects(const LitReview *review, const LitFinding *finding);
 
 guint lit_review_count(const LitReview *review, LitChangeKind kind);
+
+/* How many tests have such a finding. One that has it on several configurations counts once. */
+guint lit_review_count_tests(const LitReview *review,
+                             gboolean (*is_such)(const LitReview *review, const LitFinding *finding));

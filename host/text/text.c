@@ -18,6 +18,18 @@ const char *lit_plural(guint64 number)
     return number == 1 ? "" : "s";
 }
 
+void lit_list_share(GString *list, guint count, const char *words)
+{
+    if (count)
+        g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", lit_grouped(count).text, words);
+}
+
+void lit_list_count(GString *list, guint count, const char *noun, const char *rest)
+{
+    g_autofree char *words = g_strconcat(noun, lit_plural(count), rest, NULL);
+    lit_list_share(list, count, words);
+}
+
 char *lit_harmless(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);

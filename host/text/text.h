@@ -13,6 +13,10 @@ LitNumber lit_grouped(guint64 number);
 /* The ending of a plural. */
 const char *lit_plural(guint64 number);
 
+/* Each adds to a list with commas, unless the count is 0: "3 inconclusive", and "3 gaps in the results". */
+void lit_list_share(GString *list, guint count, const char *words);
+void lit_list_count(GString *list, guint count, const char *noun, const char *rest);
+
 /* Valid UTF-8, with "?" for each control character but tab and newline. */
 char *lit_harmless(const char *text);
 

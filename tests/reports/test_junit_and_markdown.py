@@ -47,12 +47,15 @@ def junit(*arguments):
         assert counts == [int(element.get(name)) for name in ("tests", "failures", "errors", "skipped")]
     identities = [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
     assert len(set(identities)) == len(identities)
+    for element in root.findall(".//*[@type]"):
+        assert element.get("message") and element.get("type") not in element.get("message").lower(), element.attrib
     assert (done.status == 0) == (root.get("failures") == root.get("errors") == "0"), done
     return done.status, root
 
 
 def rulings(root):
-    return {case.get("name"): (case[0].tag, case[0].get("message")) for case in root.iter("testcase")}
+    return {case.get("name"): (case[0].tag, ": ".join(filter(None, map(case[0].get, ("type", "message")))))
+            for case in root.iter("testcase")}
 
 
 def markdown(*arguments):
@@ -68,7 +71,7 @@ GOOD = result("good")
 @pytest.mark.parametrize("tonight, before, expected, status, tag, words", [
     (result("t"), None, None, 0, "system-out", None),
     (failure("t"), None, None, 1, "failure", "1,234"),
-    (failure("t"), result("t"), None, 1, "failure", "forbidden outcome"),
+    (failure("t"), result("t"), None, 1, "failure", "forbidden outcome: x=2 (1,234 times)"),
     (failure("t"), failure("t"), None, 0, "skipped", "known failure"),
     (failure("t"), None, "fail t 'x=2' BUG-1", 0, "skipped", "BUG-1"),
     (failure("t", state="x=3"), None, "fail t 'x=2' BUG-1", 1, "failure", "forbidden outcome"),

@@ -12,7 +12,7 @@ static const char *const elements[RESULTS] = {"system-out", "failure", "error", 
 
 typedef struct {
     Result result;
-    const char *type;
+    const char *type; /* of a failure or an error; the other elements have none */
     char *message;
 } Ruling;
 
@@ -89,7 +89,7 @@ static void add_case(Writer *writer, const char *class, const char *name, double
     add_time(out, seconds);
     const char *element = elements[ruling.result];
     g_string_append_printf(out, ">\n      <%s", element);
-    if (ruling.result == FAILED || ruling.result == ERRED)
+    if (ruling.type)
         add_attribute(out, "type", ruling.type);
     if (ruling.result != PASSED)
         add_attribute(out, "message", ruling.message);
@@ -140,12 +140,13 @@ static void close_suite(Writer *writer, const char *name, const LitConfiguration
     writer->suite = (Counts){0};
 }
 
-static Ruling ruling_of(Result result, const char *type, const char *why, const char *link)
+static Ruling ruling_of(Result result, const char *what, const char *why, const char *link)
 {
+    if (result == FAILED || result == ERRED)
+        return (Ruling){.result = result, .type = what, .message = g_strdup(why)};
     return (Ruling){.result = result,
-                    .type = type,
                     .message =
-                        link ? g_strdup_printf("%s (%s): %s", type, link, why) : g_strdup_printf("%s: %s", type, why)};
+                        link ? g_strdup_printf("%s (%s): %s", what, link, why) : g_strdup_printf("%s: %s", what, why)};
 }
 
 static Ruling rule_on(const LitReview *review, const LitFinding *finding)
@@ -153,10 +154,16 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     const LitResult *test = finding->test;
     const char *verdict = lit_verdict_names[test->verdict];
     g_autofree char *gist = lit_test_gist(test);
-    if (lit_review_rejects(review, finding))
-        return ruling_of(FAILED, "forbidden outcome", gist, NULL);
-    if (finding->is_new_skip)
-        return ruling_of(FAILED, lit_change_kinds[LIT_NEW_SKIP].word, gist, NULL);
+    if (lit_review_rejects(review, finding)) {
+        g_autofree char *states = lit_forbidden_text(test);
+        g_autofree char *why = states ? g_strconcat(states, ": ", gist, NULL) : g_strdup(gist);
+        return ruling_of(FAILED, "forbidden outcome", why, NULL);
+    }
+    if (finding->is_new_skip) {
+        g_autofree char *why =
+            g_strconcat("it ran in the baseline, and went untested now", *gist ? ": " : NULL, gist, NULL);
+        return ruling_of(FAILED, lit_change_kinds[LIT_NEW_SKIP].word, why, NULL);
+    }
     if (lit_result_is_unclaimed(test)) {
         g_autofree char *why = g_strconcat(verdict, ", ", gist, NULL);
         return ruling_of(SKIPPED, "tried with unclaimed features", why, NULL);
@@ -182,11 +189,12 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     return ruling_of(test->verdict == LIT_PASS ? PASSED : SKIPPED, verdict, gist, finding->standing.link);
 }
 
-/* GitLab shows this text and not the message, so it starts with that. */
+/* GitLab shows this text and not the message, so it starts with the type and the message. */
 static char *text_of(const LitFinding *finding, Ruling ruling)
 {
     const LitResult *test = finding->test;
-    GString *out = g_string_new(ruling.message);
+    GString *out = g_string_new(ruling.type);
+    g_string_append_printf(out, "%s%s", ruling.type ? ": " : "", ruling.message);
     const char *title = test->known_bug ? lit_known_bug_title(test->known_bug) : NULL;
     if (title)
         g_string_append_printf(out, "\n%s: see " LIT_BUGS_FOLDER "/%s/README.md", title, test->known_bug);
@@ -243,21 +251,25 @@ static void add_config(Writer *writer, const LitConfigurationReview *part)
     close_suite(writer, part->config->title, part->config);
 }
 
-static void add_trouble(Writer *writer, const char *name, const char *sentence)
+static void add_trouble(Writer *writer, Result result, const char *name, const char *sentence)
 {
-    add_case(writer, "litmus.completeness", name, 0,
-             (Ruling){.result = ERRED, .type = name, .message = (char *)sentence}, sentence);
+    Ruling ruling = ruling_of(result, name, sentence, NULL);
+    add_case(writer, "litmus.completeness", name, 0, ruling, sentence);
+    g_free(ruling.message);
 }
 
 static void add_completeness(Writer *writer)
 {
     const LitReview *review = writer->review;
     for (guint g = 0; g < review->gaps->len; g++)
-        add_trouble(writer, "gap in the results", review->gaps->pdata[g]);
+        add_trouble(writer, ERRED, "gap in the results", review->gaps->pdata[g]);
+    g_autoptr(GPtrArray) losses = lit_review_losses(review);
+    for (guint l = 0; l < losses->len; l++)
+        add_trouble(writer, review->rules.is_strict ? ERRED : SKIPPED, "lost evidence", losses->pdata[l]);
     if (review->gate < LIT_GATE_UNRESOLVED && writer->total.results[FAILED] + writer->total.results[ERRED] == 0) {
         g_autofree char *name = g_ascii_strdown(lit_gate_word(review->gate), -1);
         g_autofree char *headline = lit_review_headline(review);
-        add_trouble(writer, name, headline);
+        add_trouble(writer, ERRED, name, headline);
     }
     if (writer->cases->len > 0)
         close_suite(writer, "completeness", NULL);

@@ -35,8 +35,9 @@ static json_t *side_of(const LitResult *test)
 static json_t *change_record(const LitChange *change)
 {
     const LitResult *test = change->new ? change->new : change->old;
-    return json_pack("{ss ss ss ss ss ss so* so* so*}", "type", "change", "change", lit_change_kinds[change->kind].key,
-                     "name", test->name, "hash", test->hash, "device", change->config->title, "detail", change->detail,
+    return json_pack("{ss ss ss ss ss ss ss so* so* so*}", "type", "change", "change",
+                     lit_change_kinds[change->kind].key, "name", test->name, "hash", test->hash, "device",
+                     change->config->name, "platform", change->config->device->platform, "detail", change->detail,
                      "chance", change->chance >= 0 ? json_real(change->chance) : NULL, "old", side_of(change->old),
                      "new", side_of(change->new));
 }
@@ -54,10 +55,11 @@ static void add_difference(GString *out, const LitReview *review)
     g_autofree char *answer = g_strdelimit(g_ascii_strdown(lit_gate_word(review->gate), -1), " ", '-');
     g_autofree char *headline = lit_review_headline(review);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
-    json_t *record =
-        json_pack("{ss ss ss so so so so*}", "type", "review", "answer", answer, "headline", headline, "changes",
-                  counts, "gaps", lit_json_texts(review->gaps), "notes", lit_json_texts(review->notes), "disputed",
-                  disputes->len ? lit_json_texts(disputes) : NULL);
+    g_autoptr(GPtrArray) losses = lit_review_losses(review);
+    json_t *record = json_pack(
+        "{ss ss ss so so so so* so*}", "type", "review", "answer", answer, "headline", headline, "changes", counts,
+        "gaps", lit_json_texts(review->gaps), "notes", lit_json_texts(review->notes), "disputed",
+        disputes->len ? lit_json_texts(disputes) : NULL, "lost_evidence", losses->len ? lit_json_texts(losses) : NULL);
     add_record(out, record, review->simulated > 0);
 }
 

@@ -8,7 +8,9 @@ static const char *const gate_classes[] = {
     [LIT_GATE_FAILED] = "fail",
     [LIT_GATE_INCOMPLETE] = "error",
     [LIT_GATE_NOTHING_SHOWN] = "inconclusive",
+    [LIT_GATE_LOST_EVIDENCE] = "inconclusive",
     [LIT_GATE_UNRESOLVED] = "inconclusive",
+    [LIT_GATE_LOSS_TOLERATED] = "inconclusive",
     [LIT_GATE_OK] = "pass",
 };
 

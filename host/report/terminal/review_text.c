@@ -196,8 +196,7 @@ static void add_config(GString *out, const LitConfiguration *config)
         const LitLabel *label = config->run->labels->pdata[l];
         g_string_append_printf(labels, "; %s=%s", label->key, label->value);
     }
-    add_line(out, 0, "%s, driver %s; model %s%s", config->device->platform, config->device->driver, config->run->model,
-             labels->str);
+    add_line(out, 0, "Driver %s; model %s%s", config->device->driver, config->run->model, labels->str);
     add_families(out, config);
 }
 
