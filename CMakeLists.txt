@@ -32,9 +32,17 @@ add_custom_command(
     DEPENDS ${embedded_files} ${embedded_texts} ${embedded_bugs} ${CMAKE_BINARY_DIR}/embedded.list cmake/embed.cmake
     VERBATIM)
 
+file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS host/syntax/*.[ch] host/kernel/*.[ch] host/kernel/*.cl
+     host/device/*.[ch] host/worker/*.[ch])
+add_custom_command(
+    OUTPUT digest.c
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${worker_files}" -DOUTPUT=digest.c -P ${CMAKE_SOURCE_DIR}/cmake/digest.cmake
+    DEPENDS ${worker_files} cmake/digest.cmake
+    VERBATIM)
+
 file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS host/*.c)
 list(FILTER room_sources EXCLUDE REGEX "/host/cli/[^/]*$")
-add_library(rooms STATIC ${room_sources} embedded.c)
+add_library(rooms STATIC ${room_sources} embedded.c digest.c)
 target_include_directories(rooms PUBLIC host)
 target_compile_definitions(rooms PUBLIC LIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rooms PUBLIC PkgConfig::GLIB PkgConfig::JANSSON OpenCL::OpenCL m ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 #include "campaign/checks.h"
 
 #include "campaign/signals.h"
+#include "device/affinity.h"
 #include "explain/caveats.h"
 #include "syntax/hash.h"
 
@@ -8,7 +9,7 @@ enum { MAX_CHECKERS = 4 }; /* each may take the memory that the limits allow a t
 
 static GThreadPool *checkers(GFunc check, const LitRunOptions *options)
 {
-    return g_thread_pool_new(check, (gpointer)options, MIN(options->device->host_cores, MAX_CHECKERS), FALSE, NULL);
+    return g_thread_pool_new(check, (gpointer)options, MIN(lit_affinity_own_cpus(), MAX_CHECKERS), FALSE, NULL);
 }
 
 typedef struct {

@@ -61,6 +61,8 @@ static LitRun *header_of(const LitRunRequest *request, const GPtrArray *subjects
         const LitLabel *label = request->labels->pdata[l];
         lit_labels_add(run->labels, label->key, label->value);
     }
+    if (run->device->host && !lit_label(run->labels, "machine"))
+        lit_labels_add(run->labels, "machine", run->device->host);
     for (guint s = 0; s < subjects->len; s++)
         g_ptr_array_add(run->hashes, g_strdup(((const LitSubject *)subjects->pdata[s])->result->hash));
     return run;
@@ -82,6 +84,7 @@ void lit_journal_clear(LitJournal *journal)
 {
     lit_writer_clear(&journal->writer);
     lit_record_unref(journal->header);
+    g_clear_error(&journal->dead_link);
     g_clear_pointer(&journal->programs, g_hash_table_unref);
 }
 
@@ -240,6 +243,43 @@ void lit_journal_incident(LitJournal *journal, const GError *error, gboolean end
              ends_run ? "" : "a program of several tests failed, though its halves did not: ", incident->reason);
 }
 
+void lit_journal_link_lost(LitJournal *journal, const GError *error, LitSubject *subject)
+{
+    if (journal->whole)
+        lit_journal_link_lost(journal->whole, error, subject);
+    g_autoptr(LitIncident) incident = lit_record_new(&lit_incident_schema);
+    incident->kind = g_strdup(LIT_LINK_LOST);
+    incident->reason = lit_run_error_text(error);
+    incident->what =
+        subject ? g_strdup_printf("'%s' was cut off", subject->result->name) : g_strdup("the device was out of reach");
+    if (subject) {
+        subject->is_cut_off = TRUE;
+        incident->test = g_strdup(subject->result->hash);
+    }
+    lit_journal_add(journal, lit_record_json(incident));
+    lit_note(journal->request, "%s: %s", incident->what, incident->reason);
+}
+
+void lit_journal_link_dead(LitJournal *journal, const GError *error)
+{
+    lit_journal_link_lost(journal, error, NULL);
+    for (LitJournal *ended = journal; ended; ended = ended->whole) {
+        ended->is_device_lost = TRUE;
+        if (!ended->dead_link)
+            ended->dead_link = g_error_copy(error);
+    }
+}
+
+static gboolean has_cut_off_test(const LitJournal *journal)
+{
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        const LitSubject *subject = journal->subjects->pdata[s];
+        if (subject->is_cut_off && !subject->result->is_finished)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Only the same error is the failure that was asked about, whatever else the test shows. */
 static LitGate gate_of_error_replay(const LitJournal *journal)
 {
@@ -263,10 +303,12 @@ void lit_journal_end(LitJournal *journal)
     add_record(journal, lit_summary_json(summary), TRUE);
     lit_writer_close(&journal->writer);
 
-    const char *cause = journal->is_device_lost    ? "the device is lost"
-                        : lit_stop                 ? "interrupted"
-                        : journal->has_failed_fast ? "--fail-fast stopped the run"
-                                                   : "the budget is spent";
+    const char *cause = journal->dead_link          ? "the link is down"
+                        : journal->is_device_lost   ? "the device is lost"
+                        : lit_stop                  ? "interrupted"
+                        : journal->has_failed_fast  ? "--fail-fast stopped the run"
+                        : has_cut_off_test(journal) ? "the link was lost"
+                                                    : "the budget is spent";
     if (journal->writer.error)
         lit_note(request, "%s", journal->writer.error->message);
     else if (summary->not_run && request->view)

@@ -51,6 +51,7 @@ struct LitJournal {
     GHashTable *programs;  /* the hashes of those that are saved */
     gboolean is_recalling; /* the records are in the file already */
     gboolean is_device_lost;
+    GError *dead_link; /* why, if it is only out of reach */
     gboolean has_failed_fast;
     LitSummary summary; /* `not_run` counts the tests that are still open */
     LitGateCounts counts;
@@ -92,6 +93,12 @@ void lit_journal_cannot_save(LitJournal *journal, const GError *error);
 
 /* The driver failed, and no one test could be blamed; or the device was lost so often that the run ends. */
 void lit_journal_incident(LitJournal *journal, const GError *error, gboolean ends_run);
+
+/* The link to the device was lost. The subject that this cuts off, if any, stays open. */
+void lit_journal_link_lost(LitJournal *journal, const GError *error, LitSubject *subject);
+
+/* No link stays up, so the run ends. */
+void lit_journal_link_dead(LitJournal *journal, const GError *error);
 
 /* Writes the summary, closes the file, and decides the gate. */
 void lit_journal_end(LitJournal *journal);

@@ -38,7 +38,7 @@ static int build(LitLoad *load, const LitTarget *target)
     build.language = 2;
     g_autoptr(GError) second = NULL;
     group_limit = lit_worker_build(load->worker, options->device, build, &second);
-    if (group_limit || second->code == LIT_RUN_ERROR_INTERRUPTED || second->code == LIT_RUN_ERROR_DRIVER) {
+    if (group_limit || lit_is_unanswered(second->code) || second->code == LIT_RUN_ERROR_DRIVER) {
         g_error_free(load->error);
         load->error = g_steal_pointer(&second);
         load->program->language = build.language;

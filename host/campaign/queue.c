@@ -26,10 +26,10 @@ typedef struct {
     LitTuner *tuner;
     LitSizer *sizer;
     LitSchedule schedule;
-    guint blamed;                /* tests and incidents */
-    guint timed_out;             /* those of them that had a time-out */
-    guint failed_probes, losses; /* in a row */
-    gboolean is_cut;             /* by an interruption, the deadline, the loss of the device or --fail-fast */
+    guint blamed;                            /* tests and incidents */
+    guint timed_out;                         /* those of them that had a time-out */
+    guint failed_probes, losses, lost_links; /* in a row */
+    gboolean is_cut; /* by an interruption, the deadline, the loss of the device or --fail-fast */
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
     guint most_tests;
 } Queue;
@@ -86,12 +86,42 @@ static void blame_suspect(Queue *q, const Work *work)
     }
 }
 
+/* This opens the next link too, so that the wait is not taken for a slow build. */
+static void reconnect(Queue *q, LitWorker *worker, const GError *loss, LitSubject *cut_off)
+{
+    g_autoptr(GError) error = loss->code == LIT_RUN_ERROR_NO_LINK ? g_error_copy(loss) : NULL;
+    if (!error) {
+        lit_journal_link_lost(q->journal, loss, cut_off);
+        if (++q->lost_links >= LIT_MAX_LOSSES)
+            lit_run_error_set(&error, LIT_RUN_ERROR_NO_LINK, "the link was lost again and again", NULL);
+        else
+            lit_worker_start(worker, &error);
+    }
+    q->is_cut |= error != NULL;
+    if (error && lit_is_link_error(error->code))
+        lit_journal_link_dead(q->journal, error);
+}
+
+/* The test may be what takes the machine down, so the run goes on without it. But where nothing is saved, nothing could
+ * make up for it later. */
+static void go_on_after_link(Queue *q, const Work *work)
+{
+    gboolean skips = q->journal->request->view || q->journal->counts_for_whole;
+    q->blamed += skips;
+    reconnect(q, work->load.worker, work->load.error, skips ? work->load.batch.subjects[work->suspect] : NULL);
+    push_rest(q, work, work->suspect + skips);
+}
+
 static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean is_unclaimed)
 {
     g_auto(LitLoad) harness = {
         .geometry = geometry, .is_unclaimed = is_unclaimed, .worker = work->load.worker, .options = q->options};
     lit_load((LitLoad *[]){&harness}, 1);
     q->is_cut |= g_error_matches(harness.error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
+    if (harness.error && lit_is_link_error(harness.error->code)) {
+        reconnect(q, harness.worker, harness.error, NULL);
+        return LIT_PROBE_UNTRIED;
+    }
     /* A tool's failure says nothing of the driver's, nor the reverse. */
     if (harness.error && (harness.error->code == LIT_RUN_ERROR_TOOL) != (work->load.error->code == LIT_RUN_ERROR_TOOL))
         return LIT_PROBE_WORKED;
@@ -132,6 +162,9 @@ static gboolean recover(Queue *q, Work *work)
     switch (step) {
     case LIT_STOP:
         q->is_cut = TRUE;
+        break;
+    case LIT_RECONNECT:
+        go_on_after_link(q, work);
         break;
     case LIT_PROBE_DEVICE:
         failure->device = probe(q, work, (LitGeometry){.slots = 1, .lanes = 1}, FALSE);
@@ -184,11 +217,11 @@ static gboolean run_time_slice(Queue *q, const Work *work, guint index, GError *
 
     if (is_done)
         lit_journal_finish(q->journal, subject);
-    else if (result->launches > launches && (*error ? (*error)->code == LIT_RUN_ERROR_INTERRUPTED : !work->glances))
+    else if (result->launches > launches && (*error ? lit_is_unanswered((*error)->code) : !work->glances))
         lit_journal_save(q->journal, subject);
     if (*error)
         return FALSE;
-    q->failed_probes = q->losses = 0;
+    q->failed_probes = q->losses = q->lost_links = 0;
     q->most_tests = result->short_launches ? SMALL_BATCH_TESTS : q->most_tests;
     return TRUE;
 }
@@ -323,10 +356,11 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, Li
 {
     const LitRunOptions *options = &journal->request->options;
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
+    g_autoptr(GPtrArray) cut_off = g_ptr_array_new();
     for (guint s = 0; s < journal->subjects->len; s++) {
         LitSubject *subject = journal->subjects->pdata[s];
         if (!subject->result->is_finished && subject->can_run)
-            g_ptr_array_add(runnable, subject);
+            g_ptr_array_add(subject->is_cut_off ? cut_off : runnable, subject);
         else if (!subject->result->is_finished)
             lit_journal_finish(journal, subject);
     }
@@ -337,10 +371,14 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, Li
                .sizer = sizer,
                .schedule = lit_schedule_start(journal->subjects, options->is_one_pass ? 0 : options->deadline),
                .most_tests = G_MAXUINT};
-    /* A device of its own may admit only one process at a time. */
-    guint n_workers = options->device->is_cpu && options->device->host_cores > 1 ? MAX_WORKERS : 1;
+    /* A device of its own may admit only one process at a time. And of two links, each would cost a test. */
+    guint n_workers =
+        options->device->is_cpu && options->device->host_cores > 1 && !lit_worker_is_remote(worker) ? MAX_WORKERS : 1;
     g_autoptr(GArray) batches = options->is_one_pass ? lit_batches(runnable, n_workers)
                                                      : lit_batches_by_news(runnable, &options->target, n_workers);
+    /* These come last, in case they take the machine down again. */
+    g_autoptr(GArray) last = lit_batches(cut_off, n_workers);
+    g_array_append_vals(batches, last->data, last->len);
     do {
         for (guint b = 0; b < batches->len && !must_end(&q) && make_ready(&q, batches, b, n_workers); b += n_workers) {
             run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
@@ -350,8 +388,10 @@ void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, Li
 
     gboolean has_had_time = !journal->is_device_lost && !journal->has_failed_fast && !lit_worker_is_interrupted(worker);
     for (guint s = 0; s < journal->subjects->len; s++) {
-        const LitResult *result = ((const LitSubject *)journal->subjects->pdata[s])->result;
-        if (!result->is_finished && (result->forbidden || (has_had_time && result->launches)))
-            lit_journal_finish(journal, journal->subjects->pdata[s]);
+        LitSubject *subject = journal->subjects->pdata[s];
+        const LitResult *result = subject->result;
+        gboolean has_had_share = has_had_time && result->launches && (q.schedule.deadline || !subject->is_cut_off);
+        if (!result->is_finished && (result->forbidden || has_had_share))
+            lit_journal_finish(journal, subject);
     }
 }

@@ -11,6 +11,8 @@ LitRecoveryStep lit_recovery_step(const LitFailure *failure)
 {
     if (failure->cause == LIT_RUN_ERROR_INTERRUPTED)
         return LIT_STOP;
+    if (lit_is_link_error(failure->cause))
+        return LIT_RECONNECT;
     if (failure->are_halves_done && failure->cause == LIT_RUN_ERROR_TIMEOUT)
         return failure->is_explained ? LIT_MOVE_ON : LIT_BUILD_SMALLER;
     if (failure->are_halves_done)

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef enum {
     LIT_STOP,
+    LIT_RECONNECT, /* the link was lost, and nothing is to blame */
     LIT_PROBE_DEVICE,
     LIT_PROBE_HARNESS,
     LIT_BLAME_FIRST, /* the device was lost; the rest of the batch runs in a new program */

@@ -105,11 +105,13 @@ void lit_rerun(const LitReplay *replay, LitJournal *journal, LitWorker *worker)
     if (subject->can_run)
         lit_load((LitLoad *[]){&load}, 1);
     guint64 exposed = subject->can_run && !load.error ? repeat(replay, &load, journal, &load.error) : 0;
-    gboolean has_ended = load.error ? load.error->code != LIT_RUN_ERROR_INTERRUPTED
+    gboolean has_ended = load.error ? !lit_is_unanswered(load.error->code)
                                     : !subject->can_run || subject->result->launches || subject->result->lack;
+    if (load.error && lit_is_link_error(load.error->code))
+        lit_journal_link_lost(journal, load.error, subject);
     if (has_ended && load.error)
         lit_subject_blame(subject, load.program, load.error);
-    if (has_ended)
+    if (has_ended || subject->result->forbidden)
         lit_journal_finish(journal, subject);
     journal->clean_instances = has_ended ? clean_instances(replay, exposed, load.error) : 0;
     lit_journal_end(journal);

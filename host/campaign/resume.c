@@ -124,6 +124,16 @@ static gboolean restore_all(const LitJournal *journal, const LitResultFile *file
     return TRUE;
 }
 
+static void recall_incident(LitJournal *journal, const LitIncident *incident)
+{
+    journal->summary.incidents += !lit_incident_is_of_link(incident);
+    lit_journal_add(journal, lit_record_json(incident));
+    for (guint s = 0; s < journal->subjects->len; s++) {
+        LitSubject *subject = journal->subjects->pdata[s];
+        subject->is_cut_off |= g_strcmp0(subject->result->hash, incident->test) == 0;
+    }
+}
+
 /* Counts and shows what the file has, and writes nothing. */
 static void recall(LitJournal *journal, const LitSavedRun *run)
 {
@@ -134,9 +144,8 @@ static void recall(LitJournal *journal, const LitSavedRun *run)
     for (guint s = 0; s < journal->subjects->len; s++)
         if (((const LitSubject *)journal->subjects->pdata[s])->result->is_finished)
             lit_journal_finish(journal, journal->subjects->pdata[s]);
-    journal->summary.incidents = run->incidents->len;
     for (guint i = 0; i < run->incidents->len; i++)
-        lit_journal_add(journal, lit_record_json(run->incidents->pdata[i]));
+        recall_incident(journal, run->incidents->pdata[i]);
     for (guint p = 0; p < run->programs->len; p++)
         lit_journal_add_program(journal, run->programs->pdata[p]);
     /* A run that was killed has no summary, and only its tests tell of its time. */

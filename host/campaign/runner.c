@@ -32,10 +32,10 @@ static gboolean may_go_on(GError **error)
     return !lit_stop;
 }
 
-LitRunner *lit_runner_new(const char *device, gint64 timeout)
+LitRunner *lit_runner_new(const char *device, const char *via, gint64 timeout)
 {
-    LitRunner runner = {.worker = lit_worker_new(timeout, &lit_stop),
-                        .second = lit_worker_new(timeout, &lit_stop),
+    LitRunner runner = {.worker = lit_worker_new(via, timeout, &lit_stop),
+                        .second = lit_worker_new(via, timeout, &lit_stop),
                         .timeout = timeout,
                         .wanted = device};
     return g_memdup2(&runner, sizeof runner);
@@ -87,7 +87,8 @@ gboolean lit_runner_takes_options(LitRunner *runner, const LitRunOptions *option
                       .options = options->build_options};
     if (!options->build_options || lit_worker_build(runner->worker, options->device, trial, error))
         return TRUE;
-    g_prefix_error(error, "cannot use these --build-options: ");
+    if (!lit_is_link_error((*error)->code))
+        g_prefix_error(error, "cannot use these --build-options: ");
     return FALSE;
 }
 
@@ -109,7 +110,7 @@ void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions optio
     lit_queue_run(&part, runner->worker, runner->second, runner->tuner, options.build_limit ? &hasty : &runner->sizer);
 }
 
-/* Returns the subjects, with their results. */
+/* Returns the subjects, with their results. Without a view, `error` tells of a dead link all the same. */
 static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtrArray *entries, LitGate *gate,
                             GError **error)
 {
@@ -130,6 +131,8 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
     lit_queue_run(&journal, runner->worker, runner->second, runner->tuner, &runner->sizer);
     lit_journal_end(&journal);
     *gate = journal.gate;
+    if (journal.dead_link && !request.view)
+        g_propagate_error(error, g_steal_pointer(&journal.dead_link));
     return g_steal_pointer(&subjects);
 }
 
@@ -153,7 +156,7 @@ LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rul
     g_ptr_array_add(entries, (gpointer)entry);
     g_autoptr(GPtrArray) subjects = run_tests(runner, request, entries, &(LitGate){0}, error);
     const LitResult *result = subjects ? ((const LitSubject *)subjects->pdata[0])->result : NULL;
-    return result && (may_go_on(error) || result->forbidden) ? lit_record_ref(result) : NULL;
+    return result && ((!*error && may_go_on(error)) || result->forbidden) ? lit_record_ref(result) : NULL;
 }
 
 static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *replay, LitGate *gate, GError **error)
@@ -179,6 +182,9 @@ static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *
     if (!lit_is_same_name(then->name, replay->device.name) || !lit_is_same_name(then->driver, replay->device.driver))
         lit_note(&request, "the failure was on '%s', driver '%s'; this is '%s', driver '%s'", then->name, then->driver,
                  replay->device.name, replay->device.driver);
+    if (then->via && then->host && !lit_worker_is_remote(runner->worker))
+        lit_note(&request, "the failure was on the machine '%s'; without --via, this replay is on this one",
+                 then->host);
     if (replay->warning)
         lit_note(&request, "warning: %s", replay->warning);
     if (replay->error.kind == LIT_BREAK_HANG && !request.is_timeout_stated)

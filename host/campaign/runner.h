@@ -7,8 +7,8 @@
 
 typedef struct LitRunner LitRunner;
 
-/* Loads no driver yet. `device` is as for lit_choose_device, and `timeout` is for each build or launch. */
-LitRunner *lit_runner_new(const char *device, gint64 timeout);
+/* Loads no driver yet. `device` is as for lit_choose_device, and the others are as for lit_worker_new. */
+LitRunner *lit_runner_new(const char *device, const char *via, gint64 timeout);
 void lit_runner_free(LitRunner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRunner, lit_runner_free)
 
@@ -24,7 +24,7 @@ gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char 
                            GError **error);
 
 /* A short run of one test, for the commands that teach; nothing is saved. A skip or a driver's failure is a verdict.
- * An interruption is an error, but a result that has failed by then is returned with it. */
+ * An interruption or a dead link is an error, but a result that has failed by then is returned with it. */
 LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);
 
 /* For a command that makes its tests as it goes. It catches the signals itself, prepares the request, which fills in

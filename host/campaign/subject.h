@@ -47,6 +47,7 @@ typedef struct {
     LitResult *result;
     LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
     gboolean is_announced;     /* that outcome */
+    gboolean is_cut_off;       /* a link was lost during its turn */
     gboolean is_qualified;     /* its caveat has been sought */
 } LitSubject;
 

@@ -101,7 +101,7 @@ static gboolean play(LitTrial *t, LitVolley *volley, LitYield *yield, GError **e
         return (!volley->parts[LIT_TEST_PART].counts || add_counts(t, volley, yield, error)) &&
                (!(volley->is_short || volley->is_misplaced) || heed_cut(t, volley, error));
     const LitPart *part = volley->failed;
-    if ((*error)->code != LIT_RUN_ERROR_INTERRUPTED && !t->result->error_launch)
+    if (!lit_is_unanswered((*error)->code) && !t->result->error_launch)
         t->result->error_launch = lit_launch_json(part->test, &part->launch, &volley->choice.settings, &part->sizing);
     return FALSE;
 }

@@ -23,7 +23,8 @@ void lit_volley_plan(LitVolley *volley, LitPartName name, const LitCompiledTest 
     lit_launch_plan(&part->launch, code, target, &volley->choice.settings, sizing);
 }
 
-/* In the CPU layout, counting beside a kernel would take a core from the test. */
+/* In the CPU layout, counting beside a kernel would take a core from the test. A remote worker counts for itself, and
+ * would otherwise wait for the link after each launch. */
 void lit_volley_post(LitVolley *volley, LitWorker *worker, const LitTarget *target)
 {
     const LitPart *of_test = &volley->parts[LIT_TEST_PART];
@@ -31,9 +32,10 @@ void lit_volley_post(LitVolley *volley, LitWorker *worker, const LitTarget *targ
                         !of_test->launch.direct_kernel && !lit_test_hosts(of_test->test);
     for (int p = 0; p < LIT_PARTS && volley->is_posted; p++)
         volley->is_posted = !volley->parts[p].test || lit_worker_can_post(&volley->parts[p].launch);
+    volley->is_posted |= lit_worker_is_remote(worker);
     for (int p = 0; p < LIT_PARTS && volley->is_posted; p++)
         if (volley->parts[p].test)
-            lit_worker_post(worker, &volley->parts[p].launch);
+            lit_worker_post(worker, &volley->parts[p].launch, volley->parts[p].test);
 }
 
 gboolean lit_volley_run(LitVolley *volley, LitWorker *worker, GError **error)

@@ -39,6 +39,7 @@ static ExitStatus advise_main(char **arguments)
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
     g_autofree char *device = NULL;
+    g_autofree char *via = NULL;
     g_autofree char *diff = NULL;
     g_autofree char *time_limit = NULL;
     g_autofree char *format_name = NULL;
@@ -46,6 +47,7 @@ static ExitStatus advise_main(char **arguments)
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1; the default is the device's, or 3.0", "V"),
         TEXT_OPTION("device", &device, "Only what it supports: " DEVICE_WORDS, "D"),
+        VIA_OPTION(&via),
         TEXT_OPTION("diff", &diff, "Print only the diff of the advice with this number", "N"),
         TEXT_OPTION("time-limit", &time_limit, "The processor time that the search may take; 10s by default", "T"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
@@ -53,7 +55,7 @@ static ExitStatus advise_main(char **arguments)
     };
     g_auto(GStrv) operands = parse_options(&command_advise, arguments, options);
     Request request = {.time_limit = DEFAULT_TIME_LIMIT};
-    if (!operands || !parse_rules(model, version, &request.rules) ||
+    if (!operands || !parse_via(via) || !parse_rules(model, version, &request.rules) ||
         !parse_format(format_name, LIT_FORMAT_JSON, &request.format) ||
         !parse_time("time-limit", time_limit, &request.time_limit))
         return EXIT_USAGE;
@@ -66,7 +68,7 @@ static ExitStatus advise_main(char **arguments)
     if (!entries)
         return EXIT_USAGE;
 
-    g_autoptr(LitRunner) runner = device ? lit_runner_new(device, DEFAULT_TIMEOUT) : NULL;
+    g_autoptr(LitRunner) runner = device || via ? lit_runner_new(device, via, DEFAULT_TIMEOUT) : NULL;
     const LitDeviceInfo *info = NULL;
     ExitStatus status = follow_device(runner, version, &request.rules, &info);
     return status == EXIT_CLEAN ? advise(&request, entries->pdata[0], info) : status;

@@ -80,6 +80,9 @@ gboolean parse_count(const char *option, const char *text, guint64 *count);
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds);
 gboolean parse_suite(const char *text, LitSuite *suite);
 
+gboolean parse_via(const char *text);
+
+#define VIA_OPTION(target) TEXT_OPTION("via", target, "Reach the device by this, such as 'ssh lab3 litmus'", "COMMAND")
 #define DEVICE_WORDS "an index, part of a name, or sim[:PROFILE]"
 
 /* For an optional --device, without which the runner is NULL. The rules take the device's OpenCL version unless the

@@ -67,17 +67,19 @@ static ExitStatus compare_main(char **arguments)
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
     g_autofree char *device = NULL;
+    g_autofree char *via = NULL;
     g_autofree char *format = NULL;
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1 (the default follows the device, or is 3.0)", "V"),
         TEXT_OPTION("device", &device, "Also run both tests there: " DEVICE_WORDS, "D"),
+        VIA_OPTION(&via),
         TEXT_OPTION("format", &format, "text or json", "F"),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_compare, arguments, options);
     Compare compare = {0};
-    if (!operands || !parse_rules(model, version, &compare.rules) ||
+    if (!operands || !parse_via(via) || !parse_rules(model, version, &compare.rules) ||
         !parse_format(format, LIT_FORMAT_JSON, &compare.format))
         return EXIT_USAGE;
     if (g_strv_length(operands) != 2)
@@ -89,7 +91,7 @@ static ExitStatus compare_main(char **arguments)
     compare.entries[0] = a->pdata[0];
     compare.entries[1] = b->pdata[0];
 
-    g_autoptr(LitRunner) runner = compare.runner = device ? lit_runner_new(device, DEFAULT_TIMEOUT) : NULL;
+    g_autoptr(LitRunner) runner = compare.runner = device || via ? lit_runner_new(device, via, DEFAULT_TIMEOUT) : NULL;
     ExitStatus status = follow_device(runner, version, &compare.rules, &compare.device);
     return status == EXIT_CLEAN ? compare_tests(&compare) : status;
 }

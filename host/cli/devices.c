@@ -32,6 +32,9 @@ static void print_device(const LitDeviceInfo *device)
     printf("\n  %-10s%s, driver %s\n", "platform", device->platform, device->driver);
     printf("  %-10sOpenCL %d.%d, %s, %d compute unit%s\n", "device", device->major, device->minor,
            lit_device_kind(device), device->compute_units, lit_plural((guint64)device->compute_units));
+    if (*device->far.via)
+        printf("  %-10s%s, %s, %d core%s\n", "host", device->far.host, device->far.architecture, device->host_cores,
+               lit_plural((guint64)device->host_cores));
     if (device->is_simulated)
         printf("  %-10sits results say nothing about hardware\n", "simulated");
     if (*device->obstacle) {
@@ -49,12 +52,15 @@ static void print_device(const LitDeviceInfo *device)
     print_features("mismatch", device->without_device, ": the compiler claims this, but the device does not");
 }
 
-static void print_simulator(void)
+static void print_simulator(LitWorker *worker)
 {
     g_autoptr(GError) error = NULL;
+    gboolean is_there = lit_worker_is_remote(worker)
+                            ? lit_find_device(worker, LIT_SIMULATOR, &(LitDeviceInfo){0}, &error)
+                            : lit_simulator_is_installed(&error);
     lit_paint(LIT_BOLD, LIT_SIMULATOR ": the simulated GPU");
     putchar('\n');
-    if (!lit_simulator_is_installed(&error)) {
+    if (!is_there) {
         printf("  %-10s%s\n", "missing", error->message);
         return;
     }
@@ -89,8 +95,8 @@ static ExitStatus show_all(LitWorker *worker, LitFormat format)
             putchar('\n');
         }
     }
-    if (format == LIT_FORMAT_TEXT)
-        print_simulator();
+    if (format == LIT_FORMAT_TEXT && (devices || !lit_is_link_error(error->code)))
+        print_simulator(worker);
     return devices ? EXIT_CLEAN : refuse(error);
 }
 
@@ -99,8 +105,10 @@ static ExitStatus devices_main(char **arguments)
     g_autofree char *format_name = NULL;
     g_autofree char *timeout_text = NULL;
     g_autofree char *wanted = NULL;
+    g_autofree char *via = NULL;
     const GOptionEntry options[] = {
         TEXT_OPTION("device", &wanted, "Only this one: " DEVICE_WORDS, "D"),
+        VIA_OPTION(&via),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         TEXT_OPTION("timeout", &timeout_text, "How long the drivers may take to answer (default 60s)", "T"),
         {0},
@@ -108,14 +116,14 @@ static ExitStatus devices_main(char **arguments)
     g_auto(GStrv) operands = parse_options(&command_devices, arguments, options);
     LitFormat format = LIT_FORMAT_TEXT;
     gint64 timeout = DEFAULT_TIMEOUT;
-    if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format) ||
+    if (!operands || !parse_via(via) || !parse_format(format_name, LIT_FORMAT_JSON, &format) ||
         !parse_time("timeout", timeout_text, &timeout))
         return EXIT_USAGE;
     if (*operands)
         return bad_usage("devices takes no operand, but got '%s'", *operands);
 
     static const sig_atomic_t never_interrupted = 0;
-    g_autoptr(LitWorker) worker = lit_worker_new(timeout, &never_interrupted);
+    g_autoptr(LitWorker) worker = lit_worker_new(via, timeout, &never_interrupted);
     return wanted ? show_one(worker, wanted, format) : show_all(worker, format);
 }
 

@@ -38,7 +38,7 @@ static ExitStatus hunt_main(char **arguments)
     spare_the_driver_cache();
     g_auto(LitRunView) view = lit_terminal_view(run.format);
     run.request.view = &view;
-    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
+    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
     LitGate gate = LIT_GATE_INCOMPLETE;
     g_autoptr(GError) error = NULL;
     return lit_hunt(runner, run.request, texts->output, &gate, &error) ? status_of(gate) : refuse(error);

@@ -36,10 +36,10 @@ static gboolean is_interruption(const GError *error)
     return g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
 }
 
-static ExitStatus start_course(LitCourse course, const char *device, gboolean no_device)
+static ExitStatus start_course(LitCourse course, const char *device, const char *via, gboolean no_device)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitRunner) chosen = lit_runner_new(device, DEFAULT_TIMEOUT);
+    g_autoptr(LitRunner) chosen = lit_runner_new(device, via, DEFAULT_TIMEOUT);
     const LitDeviceInfo *info = no_device ? NULL : lit_runner_device(chosen, &error);
     ExitStatus refusal = error ? refuse(error) : EXIT_CLEAN;
     if ((refusal == EXIT_USAGE && device) || is_interruption(error))
@@ -48,7 +48,7 @@ static ExitStatus start_course(LitCourse course, const char *device, gboolean no
         *(info->is_simulated ? &course.simulated : &course.own) = chosen;
 
     g_autoptr(GError) lack = NULL;
-    g_autoptr(LitRunner) beside = lit_runner_new(LIT_SIMULATOR, DEFAULT_TIMEOUT);
+    g_autoptr(LitRunner) beside = lit_runner_new(LIT_SIMULATOR, NULL, DEFAULT_TIMEOUT);
     if (!no_device && !course.simulated && !lit_simulator_profile_in(device) && lit_runner_device(beside, &lack))
         course.simulated = beside;
     if (is_interruption(lack))
@@ -57,17 +57,19 @@ static ExitStatus start_course(LitCourse course, const char *device, gboolean no
 
     ExitStatus status = status_of(lit_course_teach(&course));
     /* Only someone who named a device counts on it. */
-    return status == EXIT_CLEAN && device ? refusal : status;
+    return status == EXIT_CLEAN && (device || via) ? refusal : status;
 }
 
 static ExitStatus learn_main(char **arguments)
 {
     g_autofree char *device = NULL;
+    g_autofree char *via = NULL;
     g_autofree char *path = NULL;
     g_autofree char *format_name = NULL;
     gboolean no_device = FALSE;
     const GOptionEntry options[] = {
         TEXT_OPTION("device", &device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),
+        VIA_OPTION(&via),
         FLAG_OPTION("no-device", &no_device, "Run on the model alone, and load no driver"),
         TEXT_OPTION("results", &path, "Also show the counts in this file of 'litmus run'", "FILE"),
         TEXT_OPTION("format", &format_name, "text, or json for the lessons as data; that runs nothing", "F"),
@@ -77,10 +79,11 @@ static ExitStatus learn_main(char **arguments)
     g_autoptr(GPtrArray) lessons = lit_lessons_new();
     LitFormat format = LIT_FORMAT_TEXT;
     LitCourse course = {.lessons = lessons, .end = lessons->len};
-    if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format) || !choose_lessons(&course, operands))
+    if (!operands || !parse_via(via) || !parse_format(format_name, LIT_FORMAT_JSON, &format) ||
+        !choose_lessons(&course, operands))
         return EXIT_USAGE;
-    if (device && no_device)
-        return bad_usage("--device and --no-device exclude each other");
+    if ((device || via) && no_device)
+        return bad_usage("--%s and --no-device exclude each other", device ? "device" : "via");
     g_autoptr(GError) error = NULL;
     g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
     if (error)
@@ -95,7 +98,7 @@ static ExitStatus learn_main(char **arguments)
     else if (!*operands)
         lit_lessons_print(lessons);
     else
-        return start_course(course, device, no_device);
+        return start_course(course, device, via, no_device);
     return EXIT_CLEAN;
 }
 

@@ -159,15 +159,16 @@ static void print_help(const char *text)
 
 int main(int argc, char **argv)
 {
-    if (argc == 2 && strcmp(argv[1], LIT_WORKER_COMMAND) == 0) {
+    if (argc == 2 && strcmp(argv[1], LIT_WORKER_COMMAND) == 0)
         lit_worker_serve();
-        /* A driver's exit handlers may hang or crash. */
-        _exit(EXIT_CLEAN);
-    }
     /* A closed standard stream would give its number to the result file or the worker's socket. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             return EXIT_TROUBLE;
+    if (argc == 3 && strcmp(argv[2], LIT_RELAY_COMMAND) == 0) {
+        lit_worker_relay();
+        return EXIT_CLEAN;
+    }
     g_set_print_handler(print_help);
     return (int)after_flushing(dispatch(argv + (argc > 0)));
 }

@@ -120,6 +120,21 @@ gboolean parse_suite(const char *text, LitSuite *suite)
     return ok;
 }
 
+gboolean parse_via(const char *text)
+{
+    if (!text)
+        return TRUE;
+    if (!g_utf8_validate(text, -1, NULL) || strlen(text) >= LIT_NAME_BYTES)
+        return reject("--via takes UTF-8 text of less than %d bytes", LIT_NAME_BYTES);
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) error = NULL;
+    if (g_shell_parse_argv(text, NULL, &words, &error))
+        return TRUE;
+    if (error->code == G_SHELL_ERROR_BAD_QUOTING)
+        return reject("--via has a quote that is not closed, or a backslash at its end: %s", text);
+    return reject("--via takes a command that starts litmus, such as 'ssh lab3 /opt/litmus/bin/litmus'");
+}
+
 ExitStatus follow_device(LitRunner *runner, const char *version, LitRules *rules, const LitDeviceInfo **device)
 {
     g_autoptr(GError) error = NULL;

@@ -87,12 +87,14 @@ static ExitStatus reduce_main(char **arguments)
         return EXIT_USAGE;
     spare_the_driver_cache();
     LitEntry *entry = tests->pdata[0];
-    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
+    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
     g_auto(LitReduced) reduced = {0};
     g_autoptr(GError) error = NULL;
     if (lit_reduce_test(runner, run.request, entry, on_step, &reduced, &error)) {
         if (reduced.first->run->device->is_simulated)
             lit_complain(LIT_SIMULATED_CLAUSE);
+        if (reduced.dead_link)
+            refuse(reduced.dead_link);
         return reduced.small.subject ? hand_over(&reduced.small, entry->test, texts->output)
                                      : nothing_to_reduce(reduced.first);
     }

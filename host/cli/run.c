@@ -108,7 +108,7 @@ static ExitStatus run_main(char **arguments)
 
     g_auto(LitRunView) view = lit_terminal_view(run.format);
     run.request.view = &view;
-    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, run.timeout);
+    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
     LitGate gate = LIT_GATE_INCOMPLETE;
     g_autoptr(GError) error = NULL;
     if (replay ? lit_runner_replay(runner, run.request, replay, operands[0], &gate, &error)
@@ -128,6 +128,7 @@ const Command command_run = {
                 "SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
                 "json\n"
                 "  litmus run --suite full --budget 8h --shard 1/4 --output night.jsonl --resume\n"
+                "  litmus run --via 'ssh lab3 /opt/litmus/bin/litmus'\n"
                 "  litmus run --replay night.jsonl SB+sc\n",
     .main = run_main,
 };

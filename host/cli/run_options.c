@@ -6,9 +6,10 @@
 void run_options_clear(RunOptions *run)
 {
     const RunTexts *texts = &run->texts;
-    char *all[] = {texts->device,        texts->iterations, texts->time_per_test, texts->budget,  texts->timeout,
-                   texts->seed,          texts->layout,     texts->model,         texts->version, texts->compile,
-                   texts->build_options, texts->settings,   texts->shard,         texts->output,  texts->format};
+    char *all[] = {texts->device,  texts->iterations, texts->time_per_test, texts->budget,
+                   texts->timeout, texts->seed,       texts->layout,        texts->model,
+                   texts->version, texts->compile,    texts->build_options, texts->settings,
+                   texts->shard,   texts->output,     texts->format,        texts->via};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
     g_strfreev(texts->labels);
@@ -85,7 +86,7 @@ ExitStatus parse_run_options(RunOptions *run, gint64 budget, LitFormat last_form
         !parse_time("budget", texts->budget, &budget) || !parse_time("timeout", texts->timeout, &run->timeout) ||
         !parse_seed(texts->seed, &options->seed) || !parse_settings(texts->settings, &options->fixed) ||
         !parse_shard(texts->shard, &request->shard) || !parse_labels(texts->labels, run->labels) ||
-        !is_utf8("build-options", texts->build_options) ||
+        !parse_via(texts->via) || !is_utf8("build-options", texts->build_options) ||
         !parse_rules(texts->model, texts->version, &options->rules) ||
         !parse_format(texts->format, last_format, &run->format) ||
         !parse_choice("compile", texts->compile, lit_compile_names, LIT_COMPILE_PATHS, &compile) ||

@@ -4,7 +4,7 @@
 #include "cli/cli.h"
 
 typedef struct {
-    char *device, *iterations, *time_per_test, *budget, *timeout, *seed, *layout, *model, *version, *compile;
+    char *device, *via, *iterations, *time_per_test, *budget, *timeout, *seed, *layout, *model, *version, *compile;
     char *build_options, *settings, *shard, *output, *format;
     GStrv labels, expectations;
 } RunTexts;
@@ -22,7 +22,8 @@ void run_options_clear(RunOptions *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 
 #define DEVICE_OPTION(run)                                                                                             \
-    TEXT_OPTION("device", &(run)->texts.device, "An index (default 0), part of a name, or sim[:PROFILE]", "D")
+    TEXT_OPTION("device", &(run)->texts.device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),        \
+        VIA_OPTION(&(run)->texts.via)
 
 /* How a test is built, launched and judged. */
 #define KERNEL_OPTIONS(run)                                                                                            \

@@ -16,6 +16,12 @@ int lit_affinity_cpus(void)
     return n_cpus ? n_cpus : (int)g_get_num_processors();
 }
 
+int lit_affinity_own_cpus(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+}
+
 void lit_affinity_prepare(void)
 {
     cpu_set_t allowed;

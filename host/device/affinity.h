@@ -1,10 +1,13 @@
-/* affinity.h: which cores the threads of a CPU driver, and our host threads, run on. For a worker alone. */
+/* affinity.h: which cores the threads of a CPU driver, and our host threads, run on. */
 #pragma once
 
 /* Call before the first OpenCL call: drivers read their environment only once. */
 void lit_affinity_prepare(void);
 
 int lit_affinity_cpus(void);
+
+/* The same for the program, whose device may be on another machine. All else here is for a worker alone. */
+int lit_affinity_own_cpus(void);
 
 /* Gives each of the driver's threads a core of its own, among those that the process may use, but for the last
  * `spare` of them. */

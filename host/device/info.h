@@ -5,12 +5,19 @@
 #include "kernel/program.h"
 #include "syntax/language.h"
 
-enum { LIT_NAME_BYTES = 4096, LIT_WORD_BYTES = 32 };
+enum { LIT_NAME_BYTES = 4096, LIT_WORD_BYTES = 32, LIT_HOST_BYTES = 256 };
 
 /* Of the simulated GPU that --device sim loads. */
 enum { LIT_NO_INDEX = -1 };
 
+/* Of a device on another machine. All is empty for one on this. */
 typedef struct {
+    char via[LIT_NAME_BYTES]; /* the command that leads there */
+    char host[LIT_HOST_BYTES], architecture[LIT_HOST_BYTES];
+} LitFarEnd;
+
+typedef struct {
+    LitFarEnd far;
     int index;
     char word[LIT_WORD_BYTES]; /* that --device takes for it: its index, or such as "sim:mali" */
     char name[LIT_NAME_BYTES], platform[LIT_NAME_BYTES], driver[LIT_NAME_BYTES];

@@ -20,17 +20,22 @@ gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *ent
     if (!subject)
         return FALSE;
     reduced->first = lit_record_ref(subject->result);
-    if (!lit_is_finding(subject->result))
-        return TRUE;
+    if (!lit_is_finding(subject->result)) {
+        if (journal.dead_link)
+            g_propagate_error(error, g_error_copy(journal.dead_link));
+        return !journal.dead_link;
+    }
     g_autofree char *name = g_str_has_suffix(entry->test->name, "+reduced")
                                 ? g_strdup(entry->test->name)
                                 : g_strconcat(entry->test->name, "+reduced", NULL);
     reduced->small = lit_reduce(&reducer, subject, name);
+    reduced->dead_link = g_steal_pointer(&journal.dead_link);
     return TRUE;
 }
 
 void lit_reduced_clear(LitReduced *reduced)
 {
     lit_record_unref(reduced->first);
+    g_clear_error(&reduced->dead_link);
     lit_reduction_clear(&reduced->small);
 }

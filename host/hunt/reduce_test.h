@@ -6,6 +6,7 @@
 typedef struct {
     LitResult *first;   /* of the test as it was given */
     LitReduction small; /* empty unless that failed */
+    GError *dead_link;  /* that cut the reduction short, or NULL */
 } LitReduced;
 
 /* The request's time per test is the most that the first run and the last may take. Fails if the device cannot be

@@ -2,6 +2,7 @@
 
 #include "campaign/batch.h"
 #include "campaign/signals.h"
+#include "device/affinity.h"
 #include "generate/random/random.h"
 #include "review/known_bugs.h"
 #include "rewrite/mutate.h"
@@ -225,8 +226,7 @@ static guint add_tests(LitRounds *rounds, Round *round, guint first, GPtrArray *
 {
     guint count = round->kind->tests - subjects->len + LEAST_IN_PROGRAM;
     g_autofree Try *tries = g_new0(Try, count);
-    GThreadPool *pool =
-        g_thread_pool_new(make_try, round, MIN(rounds->options.device->host_cores, MOST_CHECKERS), FALSE, NULL);
+    GThreadPool *pool = g_thread_pool_new(make_try, round, MIN(lit_affinity_own_cpus(), MOST_CHECKERS), FALSE, NULL);
     for (guint t = 0; t < count; t++) {
         tries[t].index = first + t;
         g_thread_pool_push(pool, &tries[t], NULL);

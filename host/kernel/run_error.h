@@ -12,9 +12,23 @@ typedef enum {
     LIT_RUN_ERROR_CRASH,
     LIT_RUN_ERROR_TIMEOUT,
     LIT_RUN_ERROR_INTERRUPTED,
-    LIT_RUN_ERROR_LACK, /* of the device, which is no fault */
-    LIT_RUN_ERROR_TOOL, /* of clang or the SPIR-V translator, before the driver saw the kernel */
+    LIT_RUN_ERROR_LACK,      /* of the device, which is no fault */
+    LIT_RUN_ERROR_TOOL,      /* of clang or the SPIR-V translator, before the driver saw the kernel */
+    LIT_RUN_ERROR_LINK_LOST, /* to a worker on another machine */
+    LIT_RUN_ERROR_NO_LINK,   /* none can be opened */
 } LitRunError;
+
+/* Such an error says nothing about the driver or the test. */
+static inline gboolean lit_is_link_error(LitRunError code)
+{
+    return code == LIT_RUN_ERROR_LINK_LOST || code == LIT_RUN_ERROR_NO_LINK;
+}
+
+/* The request was given up or lost, and has no result, good or bad. */
+static inline gboolean lit_is_unanswered(LitRunError code)
+{
+    return code == LIT_RUN_ERROR_INTERRUPTED || lit_is_link_error(code);
+}
 
 /* As g_set_error_literal, with a log, which may be NULL. Both texts are copied and made valid UTF-8. */
 void lit_run_error_set(GError **error, LitRunError code, const char *message, const char *log);

@@ -42,6 +42,9 @@ static const LitField device_fields[] = {
     LIT_FIELD("platform", platform, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("driver", driver, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("version", version, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
+    LIT_FIELD("via", via, TEXT, LIT_KEEP),
+    LIT_FIELD("host", host, TEXT, LIT_KEEP),
+    LIT_FIELD("architecture", architecture, TEXT, LIT_KEEP),
     LIT_FIELD("opencl", opencl, TEXT, LIT_KEEP),
     LIT_FIELD("kind", kind, TEXT, LIT_KEEP),
     LIT_FIELD("compute_units", compute_units, INT, LIT_KEEP, LIT_ALWAYS),
@@ -129,10 +132,16 @@ static const LitField incident_fields[] = {
     LIT_FIELD("kind", kind, TEXT, LIT_KEEP),
     LIT_FIELD("reason", reason, TEXT, LIT_KEEP, .otherwise = ""),
     LIT_FIELD("what", what, TEXT, LIT_KEEP, .otherwise = "the driver failed, and no one test is to blame"),
+    LIT_FIELD("test", test, TEXT, LIT_KEEP),
     {0},
 };
 const LitSchema lit_incident_schema = {.type = "incident", .size = sizeof(RECORD), .fields = incident_fields};
 #undef RECORD
+
+gboolean lit_incident_is_of_link(const LitIncident *incident)
+{
+    return g_strcmp0(incident->kind, LIT_LINK_LOST) == 0;
+}
 
 const char *lit_device_kind(const LitDeviceInfo *device)
 {
@@ -161,6 +170,11 @@ LitDeviceRecord *lit_device_record(const LitDeviceInfo *device)
     record->platform = g_strdup(device->platform);
     record->driver = g_strdup(device->driver);
     record->version = g_strdup(device->version);
+    if (*device->far.via) {
+        record->via = g_strdup(device->far.via);
+        record->host = g_strdup(device->far.host);
+        record->architecture = g_strdup(device->far.architecture);
+    }
     record->opencl = g_strdup_printf("%d.%d", device->major, device->minor);
     record->kind = g_strdup(lit_device_kind(device));
     record->obstacle = g_strdup(device->obstacle);

@@ -7,7 +7,7 @@
 
 enum { LIT_RECORD_FORMAT = 1, LIT_MAX_SHARDS = 10000 };
 
-/* No text is NULL, but the last three. */
+/* No text is NULL, but the last six. */
 typedef struct {
     LitRecord record;
     int index, compute_units, spirv;
@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *features, *lacks, *without_compiler, *without_device;
     char *name, *platform, *driver, *version, *profile;
     char *opencl, *kind, *obstacle;
+    char *via, *host, *architecture; /* of a device on another machine */
 } LitDeviceRecord;
 
 /* One of the runs that went into a merged one. */
@@ -59,7 +60,13 @@ typedef struct {
 typedef struct {
     LitRecord record;
     char *kind, *reason, *what;
+    char *test; /* the hash of the one that a lost link cut off, or NULL */
 } LitIncident;
+
+#define LIT_LINK_LOST "link-lost"
+
+/* That is no trouble in itself. What it costs is among the tests that are not run. */
+gboolean lit_incident_is_of_link(const LitIncident *incident);
 
 extern const LitSchema lit_run_schema, lit_run_part_schema, lit_replay_schema, lit_program_schema, lit_incident_schema;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRun, lit_record_unref)

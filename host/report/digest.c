@@ -208,6 +208,7 @@ static void add_device(GString *command, const LitDeviceRecord *device)
 {
     g_autofree char *word = device->is_simulated ? lit_simulator_word(device->profile) : g_strdup(device->name);
     add_option(command, "--device", word);
+    add_option(command, "--via", device->via);
 }
 
 static void add_path(GString *command, const char *path)

@@ -77,6 +77,9 @@ static GStrv list_caveats(const LitReplay *replay)
         g_strv_builder_add(caveats, "the test uses an order or a scope that the device does not claim");
     if (replay->error.kind == LIT_BREAK_HANG)
         g_strv_builder_add(caveats, "a driver that is only slower than the run's timeout looks hung too");
+    if (replay->failure->run->device->via)
+        g_strv_builder_add(caveats, "the run reached its device by --via, but litmus tries a reproducer only on the "
+                                    "machine where it is written");
     if (lit_run_caveat(replay->failure->run))
         g_strv_builder_add(caveats, lit_run_caveat(replay->failure->run));
     return g_strv_builder_end(caveats);

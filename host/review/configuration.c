@@ -115,6 +115,13 @@ static void add_result(LitConfiguration *config, const LitResult *result, const 
     }
 }
 
+/* Whether what a lost link cost is still missing. */
+static gboolean is_open(const LitConfiguration *config, const LitIncident *loss)
+{
+    const LitRow *row = loss->test ? g_hash_table_lookup(config->by_hash, loss->test) : NULL;
+    return config->summary.not_run && !(row && row->test->is_finished);
+}
+
 static void find_gaps(LitConfiguration *config)
 {
     for (guint h = 0; h < config->run->hashes->len; h++) {
@@ -126,10 +133,11 @@ static void find_gaps(LitConfiguration *config)
     if (not_run)
         g_ptr_array_add(config->gaps,
                         g_strdup_printf("%u selected test%s did not finish", not_run, lit_plural(not_run)));
-    config->summary.incidents = config->incidents->len;
     for (guint i = 0; i < config->incidents->len; i++) {
         const LitIncident *incident = config->incidents->pdata[i];
-        g_ptr_array_add(config->gaps, g_strconcat(incident->what, ": ", incident->reason, NULL));
+        config->summary.incidents += !lit_incident_is_of_link(incident);
+        if (!lit_incident_is_of_link(incident) || is_open(config, incident))
+            g_ptr_array_add(config->gaps, g_strconcat(incident->what, ": ", incident->reason, NULL));
     }
 }
 

@@ -16,11 +16,9 @@ static const LitWire wire = {.fd = LIT_WORKER_FD};
 /* The program ends a worker whose launch has failed, so it reads no reply after an alarm's. */
 static void send_error(const GError *error)
 {
-    g_autoptr(GString) texts = g_string_new(error->message);
-    const char *log = lit_run_error_log(error);
-    if (log)
-        g_string_append(g_string_append_c(texts, '\0'), log);
-    lit_wire_send(&wire, LIT_REPLY_ERROR + (guint32)error->code, texts->str, texts->len);
+    LitHeader header;
+    g_autofree char *body = lit_wire_error(error, &header);
+    lit_wire_send(&wire, header.kind, body, header.size);
 }
 
 static GBytes *list_devices(const char *profile, GError **error)
@@ -80,8 +78,9 @@ void lit_worker_serve(void)
         linger();
         LitHeader header = {0};
         g_autofree void *request = lit_wire_receive(&wire, &header);
+        /* A driver's exit handlers may hang or crash. */
         if (!request)
-            return;
+            _exit(0);
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES
                                       ? list_devices(header.size ? request : NULL, &error)

@@ -2,9 +2,26 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/socket.h>
 
 enum { MAX_BODY_BYTES = 1 << 28 };
+
+char *lit_wire_error(const GError *error, LitHeader *header)
+{
+    GString *texts = g_string_new(error->message);
+    const char *log = lit_run_error_log(error);
+    if (log)
+        g_string_append(g_string_append_c(texts, '\0'), log);
+    *header = (LitHeader){.kind = LIT_REPLY_ERROR + (guint32)error->code, .size = (guint32)texts->len};
+    return g_string_free(texts, FALSE);
+}
+
+const char *lit_wire_error_log(const LitHeader *header, const char *body)
+{
+    size_t length = strlen(body);
+    return length < header->size ? body + length + 1 : NULL;
+}
 
 static gboolean transfer(const LitWire *wire, char *bytes, size_t size, short direction)
 {

@@ -1,5 +1,6 @@
 /* worker.h: the driver in a process of its own, so that a crash or a hang costs one request.
- * Failures are LIT_RUN_ERROR, whose log is what the driver printed. A lost worker is replaced at the next build. */
+ * Failures are LIT_RUN_ERROR, whose log is what the driver printed. A lost worker is replaced at the next build,
+ * and so is a lost link to one on another machine. */
 #pragma once
 
 #include "device/info.h"
@@ -10,13 +11,19 @@
 /* The argument with which the program runs itself as a worker. */
 #define LIT_WORKER_COMMAND "--internal-worker"
 
+/* Those that are added to the command of --via. A release that has no relay then names itself, too. */
+#define LIT_RELAY_COMMAND "--internal-relay"
+#define LIT_RELAY_ARGUMENTS "--version " LIT_RELAY_COMMAND
+
 typedef struct LitWorker LitWorker;
 
-/* `timeout` is for each request, in microseconds. A request ends early once `*interrupted` is set. */
-LitWorker *lit_worker_new(gint64 timeout, const volatile sig_atomic_t *interrupted);
+/* `via` is a command that starts litmus elsewhere, or NULL. `timeout` is for each request, in microseconds. A request
+ * ends early once `*interrupted` is set. */
+LitWorker *lit_worker_new(const char *via, gint64 timeout, const volatile sig_atomic_t *interrupted);
 void lit_worker_free(LitWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitWorker, lit_worker_free)
 
+gboolean lit_worker_is_remote(const LitWorker *worker);
 gboolean lit_worker_is_interrupted(const LitWorker *worker);
 
 /* Lengthens the timeout to this, if it is shorter. */
@@ -59,16 +66,19 @@ LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const L
 
 enum { LIT_MAX_POSTED = 6 };
 
-/* A posted launch comes back through a file in memory, which `ulimit -f` limits too. */
+/* For a worker on this machine: a posted launch comes back through a file in memory, which `ulimit -f` limits too. */
 gboolean lit_worker_can_post(const LitLaunch *launch);
 
 /* Posted launches run in order, each as soon as the one before is read back, and are counted as they are collected.
- * None is direct or has host threads. Until all are collected, the worker takes no other request, but it may be
- * stopped. */
-void lit_worker_post(LitWorker *worker, const LitLaunch *launch);
+ * Only a remote worker takes one that is direct or has host threads. Until all are collected, the worker takes no other
+ * request, but it may be stopped. */
+void lit_worker_post(LitWorker *worker, const LitLaunch *launch, const LitTest *test);
 
 /* `launch` is the oldest that was posted. A failure is its own, and drops the later ones. */
 LitCounts *lit_worker_collect(LitWorker *worker, const LitLaunch *launch, GError **error);
 
 /* The worker process's main loop. */
-void lit_worker_serve(void);
+G_GNUC_NORETURN void lit_worker_serve(void);
+
+/* That of the relay, which serves a program elsewhere over standard input and output. */
+void lit_worker_relay(void);

@@ -26,6 +26,8 @@ static void print_heading(const LitRunOptions *options, guint64 seed)
     const LitDeviceInfo *device = options->device;
     int compute_units = options->target.concurrent_groups;
     lit_paint(LIT_BOLD, "Device %s: %s", device->word, device->name);
+    if (*device->far.via)
+        printf(", on %s (%s)", device->far.host, device->far.architecture);
     if (device->is_simulated)
         lit_paint(LIT_YELLOW, "\nThis device is simulated, so what follows is no result about hardware.");
     printf("\n%s, driver %s\nModel %s", device->platform, device->driver, options->rules.model->name);
