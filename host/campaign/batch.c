@@ -50,9 +50,8 @@ void lit_batches_fit(GArray *batches, guint index, const LitTarget *target, gsiz
 {
     LitBatch *batch = &g_array_index(batches, LitBatch, index);
     guint fitting = lit_batch_fitting(*batch, target, size);
-    LitBatch rest = {
-        .subjects = batch->subjects + fitting, .length = batch->length - fitting, .is_opening = batch->is_opening};
+    LitBatch rest = {.subjects = batch->subjects + fitting, .length = batch->length - fitting};
     batch->length = fitting;
-    if (rest.length)
+    if (rest.length && !batch->is_opening)
         g_array_insert_val(batches, index + 1, rest);
 }

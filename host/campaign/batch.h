@@ -7,7 +7,7 @@
 typedef struct {
     LitSubject **subjects;
     guint length;
-    gboolean is_opening; /* one of the small ones that a long run starts with */
+    gboolean is_opening; /* its tests have no controls yet, and get only a glance */
 } LitBatch;
 
 gboolean lit_can_share_program(const LitSubject *a, const LitSubject *b);
@@ -31,7 +31,7 @@ gsize lit_batch_size(LitBatch batch, const LitTarget *target);
 /* How many of its first tests make a program of at most that size; at least one. */
 guint lit_batch_fitting(LitBatch batch, const LitTarget *target, gsize size);
 
-/* Cuts that batch down to the tests that fit, and inserts the rest after it. */
+/* Cuts that batch down to the tests that fit, and inserts the rest after it, unless it is of the opening. */
 void lit_batches_fit(GArray *batches, guint index, const LitTarget *target, gsize size);
 
 typedef struct {

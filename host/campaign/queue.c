@@ -1,9 +1,7 @@
 #include "campaign/queue.h"
 
 #include "campaign/checks.h"
-#include "campaign/order/order.h"
 #include "campaign/recovery.h"
-#include "campaign/schedule.h"
 #include "campaign/signals.h"
 #include "campaign/trial.h"
 
@@ -16,23 +14,24 @@ typedef struct {
     LitFailure failure;
     guint suspect;       /* the test that pays if the device is lost */
     guint blamed_before; /* blamed_like(), when the batch was halved */
-    gboolean glances;    /* each test gets a few launches, and then the work comes round again */
 } Work;
 
-typedef struct {
+struct LitQueue {
     GQueue work; /* the first is next */
     LitJournal *journal;
     const LitRunOptions *options;
     LitTuner *tuner;
     LitSizer *sizer;
-    LitSchedule schedule;
+    LitWorker *workers[MAX_WORKERS];
+    guint n_workers;
+    const LitSchedule *schedule;
     guint blamed;                            /* tests and incidents */
     guint timed_out;                         /* those of them that had a time-out */
     guint failed_probes, losses, lost_links; /* in a row */
     gboolean is_cut; /* by an interruption, the deadline, the loss of the device or --fail-fast */
     /* A device that cuts launches short steps through every part of a program, whichever one is asked for. */
     guint most_tests;
-} Queue;
+};
 
 static void work_free(gpointer work)
 {
@@ -40,7 +39,7 @@ static void work_free(gpointer work)
     g_free(work);
 }
 
-static gboolean must_end(Queue *q)
+static gboolean must_end(LitQueue *q)
 {
     q->is_cut |= q->options->deadline && g_get_monotonic_time() >= q->options->deadline;
     q->is_cut |= q->journal->has_failed_fast;
@@ -48,22 +47,24 @@ static gboolean must_end(Queue *q)
 }
 
 /* Puts the work's tests from `first` to before `end` at the head of the queue, as a new batch. */
-static void push_part(Queue *q, const Work *whole, guint first, guint end, gboolean is_half)
+static void push_part(LitQueue *q, const Work *whole, guint first, guint end, gboolean is_half)
 {
     if (first == end)
         return;
-    LitBatch batch = {.subjects = whole->load.batch.subjects + first, .length = end - first};
+    LitBatch batch = whole->load.batch;
+    batch.subjects += first;
+    batch.length = end - first;
     Work part = {.load = lit_load_of(batch, whole->load.worker, q->options), .failure.is_half = is_half};
     g_queue_push_head(&q->work, g_memdup2(&part, sizeof part));
 }
 
-static void push_rest(Queue *q, const Work *work, guint first)
+static void push_rest(LitQueue *q, const Work *work, guint first)
 {
     push_part(q, work, first, work->load.batch.length, work->failure.is_half);
 }
 
 /* Returns whether the expectations do not list the error. */
-static gboolean blame(Queue *q, LitSubject *subject, const LitLoad *load)
+static gboolean blame(LitQueue *q, LitSubject *subject, const LitLoad *load)
 {
     q->blamed++;
     q->timed_out += load->error->code == LIT_RUN_ERROR_TIMEOUT;
@@ -76,7 +77,7 @@ static gboolean blame(Queue *q, LitSubject *subject, const LitLoad *load)
            !lit_expectation_of(q->journal->request->expectations, result, LIT_EXPECT_ERROR, result->error);
 }
 
-static void blame_suspect(Queue *q, const Work *work)
+static void blame_suspect(LitQueue *q, const Work *work)
 {
     q->losses += blame(q, work->load.batch.subjects[work->suspect], &work->load);
     push_rest(q, work, work->suspect + 1);
@@ -87,7 +88,7 @@ static void blame_suspect(Queue *q, const Work *work)
 }
 
 /* This opens the next link too, so that the wait is not taken for a slow build. */
-static void reconnect(Queue *q, LitWorker *worker, const GError *loss, LitSubject *cut_off)
+static void reconnect(LitQueue *q, LitWorker *worker, const GError *loss, LitSubject *cut_off)
 {
     g_autoptr(GError) error = loss->code == LIT_RUN_ERROR_NO_LINK ? g_error_copy(loss) : NULL;
     if (!error) {
@@ -104,7 +105,7 @@ static void reconnect(Queue *q, LitWorker *worker, const GError *loss, LitSubjec
 
 /* The test may be what takes the machine down, so the run goes on without it. But where nothing is saved, nothing could
  * make up for it later. */
-static void go_on_after_link(Queue *q, const Work *work)
+static void go_on_after_link(LitQueue *q, const Work *work)
 {
     gboolean skips = q->journal->request->view || q->journal->counts_for_whole;
     q->blamed += skips;
@@ -112,7 +113,7 @@ static void go_on_after_link(Queue *q, const Work *work)
     push_rest(q, work, work->suspect + skips);
 }
 
-static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean is_unclaimed)
+static LitProbe probe(LitQueue *q, const Work *work, LitGeometry geometry, gboolean is_unclaimed)
 {
     g_auto(LitLoad) harness = {
         .geometry = geometry, .is_unclaimed = is_unclaimed, .worker = work->load.worker, .options = q->options};
@@ -129,12 +130,12 @@ static LitProbe probe(Queue *q, const Work *work, LitGeometry geometry, gboolean
 }
 
 /* The failures so far that could explain the work's. */
-static guint blamed_like(const Queue *q, const Work *work)
+static guint blamed_like(const LitQueue *q, const Work *work)
 {
     return work->load.error->code == LIT_RUN_ERROR_TIMEOUT ? q->timed_out : q->blamed;
 }
 
-static void build_smaller(Queue *q, LitBatch batch)
+static void build_smaller(LitQueue *q, LitBatch batch)
 {
     gsize ceiling = q->sizer->ceiling;
     lit_sizer_timed_out(q->sizer, lit_batch_size(batch, &q->options->target));
@@ -145,7 +146,7 @@ static void build_smaller(Queue *q, LitBatch batch)
 }
 
 /* Takes one step. Returns whether the work is back on the queue. */
-static gboolean recover(Queue *q, Work *work)
+static gboolean recover(LitQueue *q, Work *work)
 {
     LitFailure *failure = &work->failure;
     LitBatch batch = work->load.batch;
@@ -198,7 +199,7 @@ static gboolean recover(Queue *q, Work *work)
     return comes_back;
 }
 
-static gboolean run_time_slice(Queue *q, const Work *work, guint index, GError **error)
+static gboolean run_time_slice(LitQueue *q, const Work *work, guint index, GError **error)
 {
     const LitLoad *load = &work->load;
     LitSubject *subject = load->batch.subjects[index];
@@ -207,17 +208,23 @@ static gboolean run_time_slice(Queue *q, const Work *work, guint index, GError *
     LitTrial *trial = lit_trial_start(&load->tests[index], load->worker, q->tuner, q->journal);
     gboolean is_done = FALSE;
     while (!*error && !(is_done = lit_journal_stops_at(q->journal, result) || lit_trial_is_done(trial)) &&
-           (work->glances ? lit_glance_wants_more(result)
-                          : lit_schedule_wants_more(&q->schedule, result->launches, lit_trial_seconds(trial)))) {
+           (load->batch.is_opening
+                ? lit_glance_wants_more(result)
+                : lit_schedule_wants_more(q->schedule, result->launches, lit_trial_seconds(trial)))) {
         lit_trial_round(trial, error);
         lit_journal_progress(q->journal, lit_trial_share_done(trial));
     }
     is_done &= lit_trial_settle(trial, error);
     lit_trial_end(trial);
 
+    /* Only a failure needs no control. */
+    if (is_done && load->batch.is_opening && !result->forbidden) {
+        lit_subject_seek_control(subject, q->options);
+        is_done = !result->control;
+    }
     if (is_done)
         lit_journal_finish(q->journal, subject);
-    else if (result->launches > launches && (*error ? lit_is_unanswered((*error)->code) : !work->glances))
+    else if (result->launches > launches && (*error ? lit_is_unanswered((*error)->code) : !load->batch.is_opening))
         lit_journal_save(q->journal, subject);
     if (*error)
         return FALSE;
@@ -240,39 +247,34 @@ static void put_culprit_first(Work *work, LitSubject *culprit)
 }
 
 /* Returns whether the work is back on the queue. */
-static gboolean run_program(Queue *q, Work *work)
+static gboolean run_program(LitQueue *q, Work *work)
 {
     LitBatch batch = work->load.batch;
     guint s = 0;
     for (; s < batch.length && batch.length <= q->most_tests && !must_end(q); s++) {
-        if (lit_schedule_is_due(&q->schedule, batch.subjects[s]) && !run_time_slice(q, work, s, &work->load.error)) {
+        if (lit_schedule_is_due(q->schedule, batch.subjects[s]) && !run_time_slice(q, work, s, &work->load.error)) {
             work->failure.place = LIT_IN_TEST;
             work->suspect = s;
-            if (work->glances)
-                put_culprit_first(work, batch.subjects[s]);
             return recover(q, work);
         }
     }
-    gboolean comes_back = work->glances;
-    work->glances = FALSE;
-    if (comes_back)
-        g_queue_push_tail(&q->work, work);
-    else
+    /* Programs of a few tests each would make a slow opening. */
+    if (!batch.is_opening)
         push_rest(q, work, s);
-    return comes_back;
+    return FALSE;
 }
 
 /* Its length if no test is due. */
-static guint first_due(const Queue *q, LitBatch batch)
+static guint first_due(const LitQueue *q, LitBatch batch)
 {
     guint s = 0;
-    while (s < batch.length && !lit_schedule_is_due(&q->schedule, batch.subjects[s]))
+    while (s < batch.length && !lit_schedule_is_due(q->schedule, batch.subjects[s]))
         s++;
     return s;
 }
 
 /* Loads that many from the head of the queue, at the same time. */
-static void load_next(Queue *q, guint count)
+static void load_next(LitQueue *q, guint count)
 {
     LitLoad *loads[MAX_WORKERS] = {0};
     for (guint w = 0; w < count; w++)
@@ -291,13 +293,13 @@ static void load_next(Queue *q, guint count)
     }
 }
 
-static guint tests_that_fit(const Queue *q, LitBatch batch)
+static guint tests_that_fit(const LitQueue *q, LitBatch batch)
 {
     batch.length = MIN(batch.length, q->most_tests);
     return lit_batch_fitting(batch, &q->options->target, q->sizer->limit);
 }
 
-static void work_off(Queue *q)
+static void work_off(LitQueue *q)
 {
     while (q->work.length && !must_end(q)) {
         Work *work = g_queue_pop_head(&q->work);
@@ -323,16 +325,13 @@ static void work_off(Queue *q)
 
 /* All are built before any runs, since a test needs the cores to itself. A batch has the same worker in each pass,
  * which has kept its program. */
-static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, guint count)
+static void run_batches(LitQueue *q, LitBatch *batches, guint count)
 {
-    /* A batch that is built beside an opening one must not overtake it. Under a deadline, the first pass is a glance.
-     */
-    gboolean glances = batches[0].is_opening && !q->schedule.deadline;
     for (guint b = 0; b < count; b++) {
         lit_batch_drop_errors(&batches[b]);
         if (first_due(q, batches[b]) == batches[b].length)
             continue;
-        Work work = {.load = lit_load_of(batches[b], workers[b], q->options), .glances = glances};
+        Work work = {.load = lit_load_of(batches[b], q->workers[b], q->options)};
         g_queue_push_tail(&q->work, g_memdup2(&work, sizeof work));
     }
     if (q->work.length && q->most_tests == G_MAXUINT)
@@ -341,57 +340,42 @@ static void run_batches(Queue *q, LitBatch *batches, LitWorker *const *workers, 
 }
 
 /* Finds the controls of that many batches, and cuts them to size. Returns FALSE if the run ends meanwhile. */
-static gboolean make_ready(Queue *q, GArray *batches, guint first, guint count)
+static gboolean make_ready(LitQueue *q, GArray *batches, guint first, guint count)
 {
     for (guint b = first; b < MIN(first + count, batches->len); b++) {
         LitBatch batch = g_array_index(batches, LitBatch, b);
-        lit_seek_controls(batch.subjects, batch.length, q->options);
+        lit_seek_controls(batch.subjects, batch.is_opening ? 0 : batch.length, q->options);
         lit_batches_fit(batches, b, &q->options->target, q->sizer->limit);
     }
     q->is_cut |= lit_stop != 0;
     return !must_end(q);
 }
 
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer)
+gboolean lit_queue_run(LitQueue *q, GArray *batches)
+{
+    for (guint b = 0; b < batches->len && !must_end(q) && make_ready(q, batches, b, q->n_workers); b += q->n_workers)
+        run_batches(q, &g_array_index(batches, LitBatch, b), MIN(q->n_workers, batches->len - b));
+    return !must_end(q);
+}
+
+LitQueue *lit_queue_new(LitJournal *journal, LitRig rig, const LitSchedule *schedule)
 {
     const LitRunOptions *options = &journal->request->options;
-    g_autoptr(GPtrArray) runnable = g_ptr_array_new();
-    g_autoptr(GPtrArray) cut_off = g_ptr_array_new();
-    for (guint s = 0; s < journal->subjects->len; s++) {
-        LitSubject *subject = journal->subjects->pdata[s];
-        if (!subject->result->is_finished && subject->can_run)
-            g_ptr_array_add(subject->is_cut_off ? cut_off : runnable, subject);
-        else if (!subject->result->is_finished)
-            lit_journal_finish(journal, subject);
-    }
-    lit_journal_progress(journal, 0);
-    Queue q = {.journal = journal,
-               .options = options,
-               .tuner = tuner,
-               .sizer = sizer,
-               .schedule = lit_schedule_start(journal->subjects, options->is_one_pass ? 0 : options->deadline),
-               .most_tests = G_MAXUINT};
     /* A device of its own may admit only one process at a time. And of two links, each would cost a test. */
-    guint n_workers =
-        options->device->is_cpu && options->device->host_cores > 1 && !lit_worker_is_remote(worker) ? MAX_WORKERS : 1;
-    g_autoptr(GArray) batches = options->is_one_pass ? lit_batches(runnable, n_workers)
-                                                     : lit_batches_by_news(runnable, &options->target, n_workers);
-    /* These come last, in case they take the machine down again. */
-    g_autoptr(GArray) last = lit_batches(cut_off, n_workers);
-    g_array_append_vals(batches, last->data, last->len);
-    do {
-        for (guint b = 0; b < batches->len && !must_end(&q) && make_ready(&q, batches, b, n_workers); b += n_workers) {
-            run_batches(&q, &g_array_index(batches, LitBatch, b), (LitWorker *[]){worker, second},
-                        MIN(n_workers, batches->len - b));
-        }
-    } while (!must_end(&q) && journal->summary.not_run && lit_schedule_next_pass(&q.schedule));
+    gboolean takes_two =
+        options->device->is_cpu && options->device->host_cores > 1 && !lit_worker_is_remote(rig.worker);
+    LitQueue q = {.journal = journal,
+                  .options = options,
+                  .tuner = rig.tuner,
+                  .sizer = rig.sizer,
+                  .schedule = schedule,
+                  .workers = {rig.worker, rig.second},
+                  .n_workers = takes_two ? MAX_WORKERS : 1,
+                  .most_tests = G_MAXUINT};
+    return g_memdup2(&q, sizeof q);
+}
 
-    gboolean has_had_time = !journal->is_device_lost && !journal->has_failed_fast && !lit_worker_is_interrupted(worker);
-    for (guint s = 0; s < journal->subjects->len; s++) {
-        LitSubject *subject = journal->subjects->pdata[s];
-        const LitResult *result = subject->result;
-        gboolean has_had_share = has_had_time && result->launches && (q.schedule.deadline || !subject->is_cut_off);
-        if (!result->is_finished && (result->forbidden || has_had_share))
-            lit_journal_finish(journal, subject);
-    }
+guint lit_queue_builders(const LitQueue *q)
+{
+    return q->n_workers;
 }

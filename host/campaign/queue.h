@@ -1,12 +1,27 @@
-/* queue.h: runs a journal's open tests, from a queue of batches. A batch that fails comes back on the queue as
- * whatever recovery.h asks for. */
+/* queue.h: builds and runs batches of a journal's tests. A batch that fails comes back on the queue as whatever
+ * recovery.h asks for. */
 #pragma once
 
+#include "campaign/batch.h"
 #include "campaign/journal.h"
+#include "campaign/schedule.h"
 #include "campaign/sizer.h"
 #include "campaign/tune/tuner.h"
-#include "worker/worker.h"
 
-/* Tests that never ran stay open, and after an interruption, the loss of the device or a stop by --fail-fast, so do the
- * others that have not failed. */
-void lit_queue_run(LitJournal *journal, LitWorker *worker, LitWorker *second, LitTuner *tuner, LitSizer *sizer);
+/* What outlasts a run. */
+typedef struct {
+    LitWorker *worker, *second; /* which only builds beside the first */
+    LitTuner *tuner;
+    LitSizer *sizer;
+} LitRig;
+
+typedef struct LitQueue LitQueue;
+
+/* For g_free. The schedule may change between passes. */
+LitQueue *lit_queue_new(LitJournal *journal, LitRig rig, const LitSchedule *schedule);
+
+/* How many programs it builds at the same time. */
+guint lit_queue_builders(const LitQueue *queue);
+
+/* One pass over these LitBatch, which it may cut to size. Returns FALSE if the run must end. */
+gboolean lit_queue_run(LitQueue *queue, GArray *batches);

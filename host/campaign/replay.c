@@ -48,7 +48,7 @@ static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *
     return device;
 }
 
-static gboolean read_options(LitReplay *replay, GError **error)
+static gboolean read_options(LitReplay *replay, const LitProgramRecord *program, GError **error)
 {
     const LitRun *run = replay->failure->run;
     const char *layout_name = lit_result_layout(replay->failure);
@@ -67,7 +67,8 @@ static gboolean read_options(LitReplay *replay, GError **error)
                                       .tries_unclaimed = lit_result_is_unclaimed(replay->failure),
                                       .seed = run->seed,
                                       .compile = compile,
-                                      .build_options = run->build_options};
+                                      .build_options = run->build_options,
+                                      .omits_controls = program->omits_controls};
     return !run->fixed_settings || lit_settings_parse(run->fixed_settings, &replay->options.fixed, NULL) ||
            damaged(replay, "its run has 'fixed_settings' that this litmus does not know", error);
 }
@@ -193,7 +194,7 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, c
                           .launches = g_array_new(FALSE, FALSE, sizeof(LitFailingLaunch))};
     /* The kernel that failed may have taken smaller work-groups than its device. */
     replay->device.max_group_size = MIN(replay->device.max_group_size, count_or(program->max_group_size, G_MAXINT));
-    if (!read_options(replay, error) || !read_subject(replay, error))
+    if (!read_options(replay, program, error) || !read_subject(replay, error))
         return NULL;
     if (replay->subject->can_run)
         rebuild(replay, program);

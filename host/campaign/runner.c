@@ -2,7 +2,7 @@
 
 #include "campaign/checks.h"
 #include "campaign/device_choice.h"
-#include "campaign/queue.h"
+#include "campaign/passes.h"
 #include "campaign/rerun.h"
 #include "campaign/resume.h"
 #include "campaign/signals.h"
@@ -107,7 +107,8 @@ void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions optio
     /* What is too large for a shortened timeout need not be for the whole one. */
     LitSizer hasty = runner->sizer;
     hasty.timeout = MIN(hasty.timeout, options.build_limit);
-    lit_queue_run(&part, runner->worker, runner->second, runner->tuner, options.build_limit ? &hasty : &runner->sizer);
+    lit_run_passes(
+        &part, (LitRig){runner->worker, runner->second, runner->tuner, options.build_limit ? &hasty : &runner->sizer});
 }
 
 /* Returns the subjects, with their results. Without a view, `error` tells of a dead link all the same. */
@@ -128,7 +129,7 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
         lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);
     if (!request.resumes)
         lit_journal_begin(&journal);
-    lit_queue_run(&journal, runner->worker, runner->second, runner->tuner, &runner->sizer);
+    lit_run_passes(&journal, (LitRig){runner->worker, runner->second, runner->tuner, &runner->sizer});
     lit_journal_end(&journal);
     *gate = journal.gate;
     if (journal.dead_link && !request.view)

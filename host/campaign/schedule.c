@@ -2,7 +2,7 @@
 
 enum {
     FIRST_SLICE_LAUNCHES = 16,
-    GLANCE_LAUNCHES = 6, /* the tuner begins anew after them, so more would add much to a run */
+    GLANCE_LAUNCHES = 6, /* more would delay the tests behind it */
     GROWTH = 4,          /* of a test's time from one pass to the next, at least */
     LAST_PART = 100,     /* this part of the time is not worth another pass */
 };

@@ -161,6 +161,19 @@ LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GErro
     return subject;
 }
 
+void lit_subject_start_over(LitSubject *subject, const LitRunOptions *options)
+{
+    g_autoptr(LitSubject) other = lit_subject_check(subject->entry, options, NULL);
+    if (!other)
+        return;
+    other->result->run = lit_record_ref(subject->result->run);
+    other->has_run_before = TRUE;
+    other->is_cut_off = subject->is_cut_off;
+    LitSubject old = *subject;
+    *subject = *other;
+    *other = old;
+}
+
 void lit_subject_free(LitSubject *subject)
 {
     g_clear_pointer(&subject->control, lit_control_free);

@@ -41,9 +41,10 @@ typedef struct {
     LitControl *control; /* NULL if none was sought; it runs only if the result has counts for it */
     gboolean awaits_control;
     LitGeometry geometry;
-    LitFeatures unclaimed; /* what it is tried with all the same */
-    const char *obstacle;  /* what the harness lacks for it, or NULL */
-    gboolean can_run;      /* if not, its result is final from the start */
+    LitFeatures unclaimed;   /* what it is tried with all the same */
+    const char *obstacle;    /* what the harness lacks for it, or NULL */
+    gboolean can_run;        /* if not, its result is final from the start */
+    gboolean has_run_before; /* it was started over */
     LitResult *result;
     LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
     gboolean is_announced;     /* that outcome */
@@ -57,6 +58,9 @@ LitSubject *lit_subject_new(LitEntry *entry, const LitRunOptions *options, GErro
 /* The same in two steps. The second takes most of the time, and is needed only before the test is built or restored. */
 LitSubject *lit_subject_check(LitEntry *entry, const LitRunOptions *options, GError **error);
 void lit_subject_seek_control(LitSubject *subject, const LitRunOptions *options);
+
+/* Back to where lit_subject_check left it, with no counts. */
+void lit_subject_start_over(LitSubject *subject, const LitRunOptions *options);
 
 void lit_subject_free(LitSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSubject, lit_subject_free)

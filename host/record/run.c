@@ -122,6 +122,7 @@ static const LitField program_fields[] = {
     LIT_FIELD("local_bytes", local_bytes, COUNT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("buffer_bytes", buffer_bytes, COUNT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("sources", sources, TEXTS, LIT_KEEP),
+    LIT_FIELD("omits_controls", omits_controls, FLAG, LIT_KEEP),
     {0},
 };
 const LitSchema lit_program_schema = {.type = "program", .size = sizeof(RECORD), .fields = program_fields};

@@ -54,6 +54,7 @@ typedef struct {
     int language, compute_units, host_cores, max_group_size;
     guint64 local_bytes, buffer_bytes;
     GPtrArray *sources;
+    gboolean omits_controls;
 } LitProgramRecord;
 
 /* Trouble that no one test can be blamed for. */

@@ -32,7 +32,7 @@ def test_what_no_other_test_covers_comes_first_in_a_small_program():
     assert RARE.keys() <= set(names[:len(RARE) + 1])
     assert all(test["instances"] >= 1000 for test in done.records("test")) and not done.records("progress")
     builds = list(map(int, Path("builds").read_text().split()))
-    assert len(builds) > 1 and sum(builds) == 44
+    assert len(builds) > 1 and builds[0] < builds[-1] == 44
 
 
 @pytest.mark.long
@@ -52,3 +52,29 @@ def test_a_short_list_keeps_its_order():
     crowd(alike=2)
     names = ["t01", "z-sub", "t00", "z-xor"]
     assert list(run(*(f"t/{name}.litmus" for name in names), *QUICK).tests) == names
+
+
+def pairs(count=40):
+    """Tests that have a control, and are enough for an opening."""
+    for n in range(count):
+        store = f"atomic_store_explicit({{}}, {n + 1}, memory_order_seq_cst);\n" * 10
+        bodies = [store.replace("{}", a) + f"int r = atomic_load_explicit({b}, memory_order_seq_cst);"
+                  for a, b in ("xy", "yx")]
+        text = threads(*bodies, parameters="global atomic_int *x, global atomic_int *y",
+                       condition="exists (0:r=0 /\\ 1:r=0)")
+        write(text.replace("OpenCL test", f"OpenCL p{n:02}"), f"p/{n:02}.litmus")
+    return "p"
+
+
+def test_every_test_that_passes_the_opening_meets_its_control():
+    done = run(pairs(), "--iterations", "4", **faulty(when=r"void body_\d", log="builds"))
+    assert len(Path("builds").read_text().split()) > 1
+    assert len(done.records("test")) == 40 and all(test["control"]["instances"] for test in done.records("test")), done
+
+
+def test_a_failure_in_the_opening_replays_in_the_same_program():
+    wrong = faulty(find=r"atomic_load_explicit\(\(global atomic_int", replace=r"100 + \0")
+    done = run(pairs(), "--fail-fast", "--output", "first.jsonl", **wrong)
+    assert done.status == 1 and "control" not in done.test and done.records("program")[0]["omits_controls"], done
+    again = run("--replay", "first.jsonl", done.test["name"], **wrong)
+    assert again.status == 1 and again.test["program"] == done.test["program"], again

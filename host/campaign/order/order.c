@@ -14,19 +14,18 @@ enum { SHORT_LIST = 32 };
 /* Costs are about the milliseconds that pocl takes to build. Only their ratios count. */
 enum { PROGRAM_COST = 700, BODY_COST = 5, CALL_COST = 2, RESULT_COST = 2 };
 
-/* Of the tests in each batch of the opening. The last are for the few built-ins that only another geometry has. */
-static const double opening_costs[] = {1350, 1350, 2500, 2500, 200, 200};
+/* Of the tests in each batch of the opening. */
+static const double opening_costs[] = {1350, 1350, 1350, 1350};
 
 /* LitRanked that can share a program: all that are left of a geometry, or those of one batch. */
 typedef struct {
     const LitRanked *tests;
     guint length;
     double cost, news; /* of a batch; its program is counted */
-    gboolean is_opening;
-    double urgency; /* the news, for the cost, of all that are built at the same time */
+    double urgency;    /* the news, for the cost, of all that are built at the same time */
 } Part;
 
-static double cost_of(const LitTest *test)
+static double cost_of(const LitTest *test, gboolean is_opening)
 {
     double cost = 0;
     for (int t = 0; t < test->n_threads; t++) {
@@ -38,15 +37,16 @@ static double cost_of(const LitTest *test)
         cost += body * (results > 1 ? LIT_RESULT_ORDERS : 1);
     }
     /* One of several threads mostly has a control. */
-    return test->n_threads > 1 ? 2 * cost : cost;
+    return test->n_threads > 1 && !is_opening ? 2 * cost : cost;
 }
 
-static GArray *with_costs(const GPtrArray *subjects)
+static GArray *with_costs(const GPtrArray *subjects, gboolean is_opening)
 {
     GArray *tests = g_array_new(FALSE, FALSE, sizeof(LitRanked));
     for (guint s = 0; s < subjects->len; s++) {
         LitSubject *subject = subjects->pdata[s];
-        g_array_append_vals(tests, &(LitRanked){.subject = subject, .cost = cost_of(subject->entry->test)}, 1);
+        g_array_append_vals(tests, &(LitRanked){.subject = subject, .cost = cost_of(subject->entry->test, is_opening)},
+                            1);
     }
     return tests;
 }
@@ -115,7 +115,6 @@ static void take_opening(GArray *parts, GArray *kinds, double cost)
             best = head;
         }
     }
-    best.is_opening = TRUE;
     if (source)
         take(parts, source, best);
 }
@@ -168,52 +167,62 @@ static void sort_by_urgency(GArray *parts, guint builders)
     g_array_sort(parts, most_urgent_first);
 }
 
-static GArray *batches_of(const GArray *parts, GPtrArray *subjects)
+static GArray *batches_of(const GArray *parts, GPtrArray *subjects, gboolean is_opening)
 {
     GArray *batches = g_array_new(FALSE, FALSE, sizeof(LitBatch));
     LitSubject **next = (LitSubject **)subjects->pdata;
     for (guint p = 0; p < parts->len; p++) {
         Part part = g_array_index(parts, Part, p);
-        g_array_append_vals(batches,
-                            &(LitBatch){.subjects = next, .length = part.length, .is_opening = part.is_opening}, 1);
+        g_array_append_vals(batches, &(LitBatch){.subjects = next, .length = part.length, .is_opening = is_opening}, 1);
         for (guint t = 0; t < part.length; t++)
             *next++ = part.tests[t].subject;
     }
     return batches;
 }
 
-GArray *lit_batches(GPtrArray *subjects, guint builders)
+static GArray *ranked(const GPtrArray *subjects, const LitTarget *target, gboolean is_opening)
 {
-    g_autoptr(GArray) tests = with_costs(subjects);
-    g_autoptr(GArray) kinds = gather(tests);
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
-    g_array_sort(kinds, longest_first);
-    for (guint k = 0; k < kinds->len; k++)
-        take_rest(parts, &g_array_index(kinds, Part, k), builders);
-    return batches_of(parts, subjects);
-}
-
-GArray *lit_batches_by_news(GPtrArray *subjects, const LitTarget *target, guint builders)
-{
-    if (subjects->len <= SHORT_LIST)
-        return lit_batches(subjects, 1);
-    g_autoptr(GArray) tests = with_costs(subjects);
+    GArray *tests = with_costs(subjects, is_opening);
     /* A test of a rare geometry pays for its program nearly alone. */
     g_autoptr(GArray) sharers = gather(tests);
     for (guint k = 0, t = 0; k < sharers->len; k++)
         for (guint n = g_array_index(sharers, Part, k).length, end = t + n; t < end; t++)
             g_array_index(tests, LitRanked, t).overhead = (double)PROGRAM_COST / n;
     lit_rank(tests, target);
+    return tests;
+}
 
+GArray *lit_batches(GPtrArray *subjects, guint builders)
+{
+    g_autoptr(GArray) tests = with_costs(subjects, FALSE);
     g_autoptr(GArray) kinds = gather(tests);
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
-    for (size_t o = 0; o < G_N_ELEMENTS(opening_costs); o++)
-        take_opening(parts, kinds, opening_costs[o]);
-    g_autoptr(GArray) rest = g_array_new(FALSE, FALSE, sizeof(Part));
+    g_array_sort(kinds, longest_first);
     for (guint k = 0; k < kinds->len; k++)
-        take_rest(rest, &g_array_index(kinds, Part, k), 1);
-    g_array_sort(rest, costliest_first);
-    g_array_append_vals(parts, rest->data, rest->len);
+        take_rest(parts, &g_array_index(kinds, Part, k), builders);
+    return batches_of(parts, subjects, FALSE);
+}
+
+GArray *lit_batches_by_news(GPtrArray *subjects, const LitTarget *target, guint builders)
+{
+    if (subjects->len <= SHORT_LIST)
+        return lit_batches(subjects, 1);
+    g_autoptr(GArray) tests = ranked(subjects, target, FALSE);
+    g_autoptr(GArray) kinds = gather(tests);
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    for (guint k = 0; k < kinds->len; k++)
+        take_rest(parts, &g_array_index(kinds, Part, k), 1);
+    g_array_sort(parts, costliest_first);
     sort_by_urgency(parts, builders);
-    return batches_of(parts, subjects);
+    return batches_of(parts, subjects, FALSE);
+}
+
+GArray *lit_opening(GPtrArray *subjects, const LitTarget *target)
+{
+    g_autoptr(GArray) tests = ranked(subjects, target, TRUE);
+    g_autoptr(GArray) kinds = gather(tests);
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    for (size_t o = 0; o < G_N_ELEMENTS(opening_costs) && subjects->len > SHORT_LIST; o++)
+        take_opening(parts, kinds, opening_costs[o]);
+    return batches_of(parts, subjects, TRUE);
 }

@@ -69,6 +69,9 @@ void lit_rank(GArray *tests, const LitTarget *target)
             (Candidate){.test = test, .place = t, .aspects = numbered_aspects(test.subject, target, numbers)};
     }
     g_autofree Account *ledger = g_new0(Account, g_hash_table_size(numbers) + 1);
+    for (guint t = 0; t < tests->len; t++)
+        if (candidates[t].test.subject->has_run_before)
+            book(&candidates[t], ledger);
     for (guint t = 0; t < tests->len; t++) {
         candidates[t].test.news = news_of(&candidates[t], ledger);
         g_sequence_insert_sorted(waiting, &candidates[t], best_first, NULL);

@@ -10,5 +10,5 @@ typedef struct {
     double news;           /* filled in: the weight of the aspects that it adds */
 } LitRanked;
 
-/* Sorts an array of LitRanked. */
+/* Sorts an array of LitRanked. The aspects of tests that have run before count as met. */
 void lit_rank(GArray *tests, const LitTarget *target);
