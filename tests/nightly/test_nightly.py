@@ -172,3 +172,26 @@ def test_slurm_resumes_a_requeued_shard_and_reports_a_cancelled_one(cluster):
 def test_slurm_refuses_a_job(cluster):
     done = nightly(*FEW, "--slurm", 2, "--sbatch=--partition=absent", environment=cluster.environment)
     assert done.status == 3 and "partition" in done.err and not nights(), done
+
+
+@pytest.mark.parametrize("answer, place", [("41;west", ["--clusters=west"]), ("41", [])])
+@pytest.mark.parametrize("merger", ["exit 1", "kill -TERM $PPID; echo 42"], ids=["refused", "stopped"])
+def test_every_later_command_goes_to_the_cluster_that_took_the_shards(answer, place, merger):
+    """One Slurm has no second cluster, so these stand in for its commands."""
+    for name, body in {"sbatch": f'case "$*" in *--array*) echo Welcome; echo "{answer}";; *) {merger};; esac',
+                       "scancel": ""}.items():
+        Path(write(f'#!/bin/sh\necho "$*" >>{name}.log\n{body}\n', f"fake/{name}")).chmod(0o755)
+    done = nightly(*FEW, "--slurm", 2, *(["--shard-sbatch=--clusters=east,west"] if place else []),
+                   PATH=f"{Path.cwd()}/fake:{os.environ['PATH']}")
+    assert done.status == 3 and Path("scancel.log").read_text().split() == [*place, "41"], done
+    words = Path("sbatch.log").read_text().splitlines()[1].split()
+    assert "--dependency=afterany:41" in words and [word for word in words if "--clusters" in word] == place
+
+
+def test_a_full_disk_costs_no_report_and_leaves_no_stub():
+    assert nightly(*FEW, prefix=["prlimit", "--fsize=20"]).status == 3 and not nights()
+    nightly(*FEW, OCL_ICD_VENDORS="/nonexistent.icd")
+    before = {path: path.read_bytes() for path in nights()[0].iterdir() if path.is_file()}
+    done = nightly("--report", nights()[0], prefix=["prlimit", "--fsize=5000"])
+    assert done.status == 3 and "report.html: File too large" in done.err, done
+    assert {path: path.read_bytes() for path in nights()[0].iterdir() if path.is_file()} == before
