@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -169,6 +170,8 @@ int main(int argc, char **argv)
         lit_worker_relay();
         return EXIT_CLEAN;
     }
+    /* A file past its size limit is then a write error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
     g_set_print_handler(print_help);
     return (int)after_flushing(dispatch(argv + (argc > 0)));
 }

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "report/documents.h"
+#include "report/save.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 static const struct {
@@ -30,13 +30,8 @@ static gboolean may_replace(const char *path)
 
 static gboolean save(const char *path, const char *text)
 {
-    FILE *stream = fopen(path, "we");
-    gboolean ok = stream && fputs(text, stream) >= 0;
-    if (stream && fclose(stream) != 0)
-        ok = FALSE;
-    if (!ok)
-        lit_complain("cannot write the report to '%s': %s", path, g_strerror(errno));
-    return ok;
+    g_autoptr(GError) error = NULL;
+    return lit_save_document(path, text, &error) || reject("cannot write the report to '%s': %s", path, error->message);
 }
 
 LitReview *read_review(const LitReviewPaths *paths, LitGateRules rules)

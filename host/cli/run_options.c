@@ -99,9 +99,8 @@ ExitStatus parse_run_options(RunOptions *run, gint64 budget, LitFormat last_form
     if (texts->expectations)
         request->expectations = run->expectations =
             lit_expectations_read((const char *const *)texts->expectations, &error);
-    /* A closed pipe, and a file past its size limit, are then write errors like any other. */
+    /* A closed pipe is then a write error like any other. */
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     return error ? refuse(error) : EXIT_CLEAN;
 }
 

@@ -44,6 +44,7 @@ gboolean lit_writer_open(LitWriter *writer, const char *path, const char *run_id
     path = writer->path = path ? g_strdup(path) : default_path(run_id);
     /* What is no regular file, such as /dev/null or a pipe, has no results to lose. */
     gboolean is_stream = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    writer->is_blank = !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
     writer->file = fopen(path, is_stream || resumes ? "ae" : "wxe");
     if (!writer->file && errno == EEXIST)
         return cannot_save(writer, LIT_RECORD_ERROR_UNFIT,
@@ -70,6 +71,7 @@ static void check(LitWriter *writer, gboolean ok)
 void lit_writer_add(LitWriter *writer, const json_t *record, gboolean is_urgent)
 {
     check(writer, writer->error || lit_json_write(writer->file, record));
+    writer->is_blank &= writer->error != NULL;
     if (is_urgent || g_get_monotonic_time() - writer->synced_at > G_TIME_SPAN_SECOND) {
         check(writer, fdatasync(fileno(writer->file)) == 0 || errno == EINVAL);
         writer->synced_at = g_get_monotonic_time();
@@ -78,6 +80,8 @@ void lit_writer_add(LitWriter *writer, const json_t *record, gboolean is_urgent)
 
 void lit_writer_close(LitWriter *writer)
 {
+    if (writer->file && writer->error && writer->is_blank)
+        unlink(writer->path);
     check(writer, !writer->file || fclose(g_steal_pointer(&writer->file)) == 0);
 }
 

@@ -17,6 +17,7 @@ gboolean lit_json_write(FILE *stream, const json_t *record);
 typedef struct {
     char *path;
     FILE *file;
+    gboolean is_blank; /* it was made here, and has no whole record yet */
     gint64 synced_at;
     GError *error; /* the first; nothing is written after it, since that could leave a cut line in the middle */
 } LitWriter;
@@ -31,5 +32,6 @@ gboolean lit_writer_cut(LitWriter *writer, gint64 bytes, gboolean adds_line_end,
 /* A driver can take the machine down with it, so a record reaches the disk within a second, or at once if urgent. */
 void lit_writer_add(LitWriter *writer, const json_t *record, gboolean is_urgent);
 
+/* Removes a new file whose first record could not be written. */
 void lit_writer_close(LitWriter *writer);
 void lit_writer_clear(LitWriter *writer);
