@@ -2,6 +2,7 @@
 
 #include "campaign/checks.h"
 #include "campaign/device_choice.h"
+#include "campaign/never_lines.h"
 #include "campaign/passes.h"
 #include "campaign/rerun.h"
 #include "campaign/resume.h"
@@ -122,8 +123,10 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
     if (subjects && request.resumes)
         lit_seek_controls((LitSubject **)subjects->pdata, subjects->len, &request.options);
     g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
-    if (!subjects || !may_go_on(error) || !lit_journal_open(&journal, entries, error) ||
-        (request.resumes && !lit_resume(&journal, NULL, error)))
+    if (!subjects || !may_go_on(error) || !lit_journal_open(&journal, entries, error))
+        return NULL;
+    lit_warn_of_never_lines(&journal, entries);
+    if (request.resumes && !lit_resume(&journal, NULL, error))
         return NULL;
     if (!subjects->len)
         lit_note(&request, "shard %u/%u holds none of the selected tests", request.shard.index, request.shard.count);

@@ -1,6 +1,7 @@
 #include "explain/question.h"
 
 #include "syntax/real.h"
+#include "text/typed.h"
 
 #include <string.h>
 
@@ -117,12 +118,10 @@ static LitProp *parse_binding(LitQuestion *question, const LitTest *test, const 
 static gboolean parse_outcome(LitQuestion *question, const LitTest *test, const char *outcome, GError **error)
 {
     g_autofree char *valid = g_utf8_make_valid(outcome, -1);
-    g_auto(GStrv) words = g_regex_split_simple("(?:[\\s,;]|/\\\\|&&|\\band\\b(?!=))+", valid, 0, 0);
+    g_auto(GStrv) words = lit_state_words(valid);
     g_autoptr(GPtrArray) bindings = g_ptr_array_new();
     gboolean is_named[LIT_MAX_OBSERVED] = {0};
     for (char **word = words; *word; word++) {
-        if (!**word)
-            continue;
         LitProp *binding = parse_binding(question, test, *word, error);
         if (!binding)
             return FALSE;

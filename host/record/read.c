@@ -158,13 +158,20 @@ static gboolean add_line(Reader *reader, const GString *line, guint number, GErr
     return add_record(reader, record, error);
 }
 
-/* With its line end. Unlike getline, it has a limit. At the end of the stream, the line is empty. */
+static gboolean is_next(FILE *stream, int wanted)
+{
+    return ungetc(getc_unlocked(stream), stream) == wanted;
+}
+
+/* With its line end, which is LF for a lone CR too. Unlike getline, it has a limit. At the end of the stream, the line
+ * is empty. */
 static gboolean read_line(FILE *stream, GString *line, GError **error)
 {
     g_string_truncate(line, 0);
     for (int c = 0; c != '\n' && (c = getc_unlocked(stream)) != EOF;) {
         if (line->len >= (gsize)MAX_LINE_MIB << 20)
             return LIT_REFUSE(error, DAMAGED, "a line may hold at most %d MiB", MAX_LINE_MIB);
+        c = c == '\r' && !is_next(stream, '\n') ? '\n' : c;
         g_string_append_c(line, (char)c);
     }
     return TRUE;

@@ -60,9 +60,12 @@ static GString *list_outcomes(const LitResult *test, gboolean (*is_wanted)(const
     guint states = 0;
     for (guint o = 0; o < test->outcomes->len; o++) {
         const LitOutcome *outcome = test->outcomes->pdata[o];
-        if (is_wanted(outcome) && states++ < STATES_NAMED)
-            g_string_append_printf(text, "%s%s (%s time%s)", text->len ? ", " : "", outcome->state,
-                                   lit_grouped(outcome->count).text, lit_plural(outcome->count));
+        if (!is_wanted(outcome) || states++ >= STATES_NAMED)
+            continue;
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", outcome->state);
+        /* A failure's gist has that count. */
+        if (!outcome->is_forbidden || outcome->count < test->forbidden)
+            g_string_append_printf(text, " (%s time%s)", lit_grouped(outcome->count).text, lit_plural(outcome->count));
     }
     if (states > STATES_NAMED)
         g_string_append_printf(text, " and %u more", states - STATES_NAMED);

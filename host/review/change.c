@@ -76,9 +76,10 @@ static void add_failure(Comparison *c, const LitOpenFailure *open)
         add_new_failure(c, standing->new_outcome);
         return;
     }
+    g_autofree char *excuse = lit_standing_excuse(standing);
     add_change(c, LIT_KNOWN_FAILURE, open ? open->failure : c->finding.old, no_chance,
                standing->is_unlisted_failure ? g_strdup("it failed in the same way before, and no expectation lists it")
-                                             : g_strconcat("expected: ", standing->link, NULL));
+                                             : g_strconcat("expected: ", excuse, NULL));
     mark_unresolved(c, standing->is_unlisted_failure);
 }
 

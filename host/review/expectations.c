@@ -1,15 +1,15 @@
 #include "review/expectations.h"
 
-#include "record/error.h"
 #include "review/pattern.h"
 #include "text/text.h"
+#include "text/typed.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_MIB = 4 };
+enum { MAX_MIB = 64 };
 
 const char *const lit_expect_words[LIT_EXPECT_KINDS + 1] = {"fail", "error", "never", "like"};
 
@@ -17,7 +17,7 @@ static const struct {
     guint least_words, most_words; /* after the first */
     const char *form;
 } forms[LIT_EXPECT_KINDS + 1] = {
-    {3, 3, "fail TEST 'STATE' LINK"},
+    {3, 3, "fail TEST 'STATE' LINK, where the state is '" LIT_ALL_OUTCOMES "' for all outcomes"},
     {2, 3, "error TEST ['PART OF THE REASON'] LINK"},
     {2, 2, "never TEST LINK"},
     {2, 3, "like 'TRAITS' ['PART OF THE REASON'] LINK"},
@@ -32,15 +32,21 @@ static int by_name(const void *a, const void *b)
     return strcmp(first_name, second_name);
 }
 
-/* As records have it, whatever the order and the spacing of its pairs. NULL if the text is no state. */
-static char *canonical_state(const char *text)
+static gboolean is_pair(const char *word)
 {
-    g_autofree char *stripped = g_strstrip(g_strdup(text));
-    if (!g_regex_match_simple("^([^\\s=*?]+=[^\\s=*?]+(\\s+|$))+$", stripped, 0, 0))
-        return NULL;
-    g_auto(GStrv) pairs = g_regex_split_simple("\\s+", stripped, 0, 0);
+    size_t name = strcspn(word, "=*?");
+    const char *value = word + name + 1;
+    return name > 0 && word[name] == '=' && *value && !strpbrk(value, "=*?") && g_str_is_ascii(word);
+}
+
+char *lit_canonical_state(const char *text)
+{
+    g_auto(GStrv) pairs = lit_state_words(text);
+    for (char **pair = pairs; *pair; pair++)
+        if (!is_pair(*pair))
+            return NULL;
     qsort(pairs, g_strv_length(pairs), sizeof *pairs, by_name);
-    return g_strjoinv(" ", pairs);
+    return *pairs ? g_strjoinv(" ", pairs) : NULL;
 }
 
 static void clear_entry(gpointer data)
@@ -63,9 +69,13 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
     if (entry.kind == LIT_EXPECT_LIKE && !lit_pattern_is_valid(words[0]))
         return LIT_REFUSE(error, DAMAGED, "'%s' is no pattern of traits, such as 'ordering min|max,!seq_cst'",
                           words[0]);
-    char *detail = entry.kind == LIT_EXPECT_FAIL ? canonical_state(words[1]) : count == 3 ? g_strdup(words[1]) : NULL;
-    if (entry.kind == LIT_EXPECT_FAIL && !detail)
-        return LIT_REFUSE(error, DAMAGED, "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0'",
+    char *detail = entry.kind == LIT_EXPECT_FAIL ? lit_canonical_state(words[1])
+                   : count == 3                  ? g_strdup(words[1])
+                                                 : NULL;
+    if (entry.kind == LIT_EXPECT_FAIL && !detail && strcmp(words[1], LIT_ALL_OUTCOMES) != 0)
+        return LIT_REFUSE(error, DAMAGED,
+                          "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0', or '" LIT_ALL_OUTCOMES
+                          "' for all",
                           words[1]);
     entry.is_like = entry.kind == LIT_EXPECT_LIKE;
     entry.kind = !entry.is_like ? entry.kind : detail ? LIT_EXPECT_ERROR : LIT_EXPECT_FAIL;
@@ -103,10 +113,11 @@ static gboolean set_device(LitExpectations *expectations, LitExpectation *next, 
 /* `next` holds what an entry takes from its place in the text. */
 static gboolean add_line(LitExpectations *expectations, char *line, LitExpectation *next, GError **error)
 {
-    if (!*g_strstrip(line) || *line == '#')
+    g_autofree char *visible = lit_loosened(line);
+    if (!*visible || *visible == '#')
         return TRUE;
     g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(g_strdelimit(line, "\t", ' '), NULL, &words, NULL))
+    if (!g_shell_parse_argv(g_strdelimit(g_strstrip(line), "\t", ' '), NULL, &words, NULL))
         return LIT_REFUSE(error, DAMAGED, "the line has a quote that is not closed, or ends in a backslash");
     guint count = g_strv_length(words);
     if (g_ascii_strcasecmp(*words, "device") == 0) {
@@ -140,43 +151,70 @@ LitExpectations *lit_expectations_new(void)
     return expectations;
 }
 
+/* Lines end in LF, CRLF or CR. Returns where the next one starts. */
+static const char *skip_line(const char *line)
+{
+    const char *end = line + strcspn(line, "\r\n");
+    return end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+}
+
+static void place_error(GError **error, const char *line, const LitExpectation *entry)
+{
+    g_autofree char *pasted = lit_pasted_character(line);
+    if (pasted)
+        g_prefix_error(error, "the line holds %s: ", pasted);
+    g_prefix_error(error, "%s:%u: ", entry->source->name, entry->line);
+}
+
 gboolean lit_expectations_parse(LitExpectations *expectations, const char *text, const char *name, gboolean is_bug,
                                 GError **error)
 {
     LitExpectationSource *source = g_new(LitExpectationSource, 1);
     *source = (LitExpectationSource){.name = g_strdup(name), .is_bug = is_bug};
     g_ptr_array_add(expectations->sources, source);
-    g_auto(GStrv) lines = g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
-    for (LitExpectation next = {.source = source, .line = 1}; lines[next.line - 1]; next.line++) {
-        if (!add_line(expectations, lines[next.line - 1], &next, error)) {
-            g_prefix_error(error, "%s:%u: ", name, next.line);
+    for (LitExpectation next = {.source = source, .line = 1}; *text; text = skip_line(text), next.line++) {
+        /* Files that were joined have a byte order mark in the middle. */
+        text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        g_autofree char *line = g_strndup(text, strcspn(text, "\r\n"));
+        if (!add_line(expectations, line, &next, error)) {
+            place_error(error, line, &next);
             return FALSE;
         }
     }
     return TRUE;
 }
 
+/* The path may name a pipe or a device, so this stops once it is past the limit. Returns 0 or an errno. */
+static int read_bytes(const char *path, GString *bytes, gsize limit)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return errno;
+    char block[BUFSIZ];
+    while (bytes->len <= limit && !feof(stream) && !ferror(stream))
+        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, stream));
+    int cause = ferror(stream) ? errno : 0;
+    fclose(stream);
+    return cause;
+}
+
 static char *read_text(const char *path, const char *shown, GError **error)
 {
-    size_t limit = (size_t)MAX_MIB << 20;
-    g_autofree char *text = g_malloc0(limit + 2);
-    FILE *stream = fopen(path, "re");
-    size_t length = stream ? fread(text, 1, limit + 1, stream) : 0;
-    int cause = !stream || ferror(stream) ? errno : 0;
-    if (stream)
-        fclose(stream);
+    gsize limit = (gsize)MAX_MIB << 20;
+    g_autoptr(GString) text = g_string_new(NULL);
+    int cause = read_bytes(path, text, limit);
     const char *end = NULL;
-    if (cause || length > limit) {
+    if (cause || text->len > limit) {
         g_set_error(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_READ, "cannot read expectations from '%s': %s", shown,
-                    cause ? g_strerror(cause) : "the file may hold at most 4 MiB");
-    } else if (!g_utf8_validate_len(text, length, &end)) {
+                    cause ? g_strerror(cause) : "the file may hold at most 64 MiB");
+    } else if (!g_utf8_validate_len(text->str, text->len, &end)) {
         guint line = 1;
-        for (const char *c = text; c < end; c++)
-            line += *c == '\n';
-        g_set_error(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_DAMAGED, "%s:%u: the file is not UTF-8 text", shown,
-                    line);
+        for (const char *c = text->str; c < end; c++)
+            line += *c == '\n' || (*c == '\r' && c[1] != '\n');
+        g_set_error(error, LIT_RECORD_ERROR, LIT_RECORD_ERROR_DAMAGED,
+                    "%s:%u: the file is not UTF-8 text; save it as UTF-8", shown, line);
     } else {
-        return g_steal_pointer(&text);
+        return g_string_free(g_steal_pointer(&text), FALSE);
     }
     return NULL;
 }
@@ -229,61 +267,4 @@ void lit_expectations_free(LitExpectations *expectations)
     g_ptr_array_unref(expectations->sources);
     g_ptr_array_unref(expectations->devices);
     g_free(expectations);
-}
-
-/* A pattern may have been written from a name that an early release had cut. */
-static gboolean matches_name(const char *pattern, const char *name)
-{
-    g_autofree char *cut = lit_name_as_cut(name);
-    return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(pattern, cut);
-}
-
-static gboolean is_for_device(const LitDevicePattern *pattern, const LitRun *run)
-{
-    const LitDeviceRecord *device = run->device;
-    if (!pattern->any)
-        return matches_name(pattern->platform, device->platform) && matches_name(pattern->driver, device->driver) &&
-               (!pattern->name || matches_name(pattern->name, device->name));
-    gboolean found = matches_name(pattern->any, device->name) || matches_name(pattern->any, device->platform) ||
-                     matches_name(pattern->any, device->driver);
-    for (guint l = 0; l < run->labels->len && !found; l++) {
-        const LitLabel *label = run->labels->pdata[l];
-        g_autofree char *text = g_strconcat(label->key, "=", label->value, NULL);
-        found = g_pattern_match_simple(pattern->any, text);
-    }
-    return found;
-}
-
-gboolean lit_expectation_is_for(const LitExpectation *entry, const LitRun *run)
-{
-    if (entry->source->is_bug && run->device->is_simulated)
-        return FALSE;
-    return !entry->device || is_for_device(entry->device, run);
-}
-
-gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result)
-{
-    gboolean is_named = entry->is_like ? result->traits && lit_pattern_matches(entry->test, result->traits)
-                                       : g_pattern_match_simple(entry->test, result->name) ||
-                                             lit_hash_starts_with(result->hash, entry->test);
-    return is_named && lit_expectation_is_for(entry, result->run);
-}
-
-const LitExpectation *lit_expectation_of(const LitExpectations *expectations, const LitResult *result,
-                                         LitExpectKind kind, const char *detail)
-{
-    for (guint e = 0; expectations && e < expectations->entries->len; e++) {
-        const LitExpectation *entry = &g_array_index(expectations->entries, LitExpectation, e);
-        if (entry->kind != kind)
-            continue;
-        gboolean has_detail = !entry->detail || (kind == LIT_EXPECT_FAIL ? strcmp(detail, entry->detail) == 0
-                                                                         : strstr(detail, entry->detail) != NULL);
-        /* A pattern is broad, so its line may ask for the driver's own words too. */
-        g_autofree char *signature =
-            !has_detail && entry->is_like && result->traits ? lit_error_signature(result) : NULL;
-        has_detail |= signature && strstr(signature, entry->detail);
-        if (has_detail && lit_expectation_names(entry, result))
-            return entry;
-    }
-    return NULL;
 }

@@ -1,5 +1,5 @@
 /* expectations.h: what a team already knows of its drivers. docs/expectations.md has the format:
- *   fail  TEST 'STATE' LINK
+ *   fail  TEST 'STATE' LINK    where the state is * for all outcomes
  *   error TEST ['PART OF THE REASON'] LINK
  *   never TEST LINK
  *   like  'TRAITS' ['PART OF THE REASON'] LINK   for what a hunt finds: a failure, or with a reason an error
@@ -44,6 +44,9 @@ typedef struct {
     GPtrArray *sources, *devices; /* what those point to */
 } LitExpectations;
 
+/* In the place of a state. */
+#define LIT_ALL_OUTCOMES "*"
+
 /* The file of a bug's folder that holds its lines. */
 #define LIT_BUG_LINES "expectations.txt"
 
@@ -58,7 +61,16 @@ LitExpectations *lit_expectations_read(const char *const *paths, GError **error)
 void lit_expectations_free(LitExpectations *expectations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitExpectations, lit_expectations_free)
 
+/* As records have it, whatever the order and the spelling of its pairs. NULL if the text is no state. */
+char *lit_canonical_state(const char *text);
+
+/* expectations_match.c. The second overlooks letter case and pasted characters. */
 gboolean lit_expectation_is_for(const LitExpectation *entry, const LitRun *run);
+gboolean lit_expectation_is_nearly_for(const LitExpectation *entry, const LitRun *run);
+
+/* Whether it is a `fail` line for all outcomes. */
+gboolean lit_expectation_covers_all(const LitExpectation *entry);
+
 gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result);
 
 /* The entry of that kind for the result's test and device, or NULL. `detail` is a forbidden state, the reason of an

@@ -1,5 +1,7 @@
 #include "review/gate.h"
 
+#include "text/text.h"
+
 /* Run by run, since a line may be for one machine alone. NULL unless each run with that trouble has a line. */
 static const LitExpectation *excuse_of(const LitResult *sum, const GPtrArray *parts,
                                        const LitExpectations *expectations, LitExpectKind kind, const char *detail)
@@ -22,8 +24,12 @@ LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashT
     LitStanding standing = {.link = result->verdict == LIT_SKIP ? result->excluded : NULL};
     if (lit_result_is_unclaimed(result))
         return standing;
-    standing.is_unlisted_failure = result->verdict == LIT_FAIL && !result->forbidden;
-    standing.is_new_failure = standing.is_unlisted_failure && !earlier_states;
+    if (result->verdict == LIT_FAIL && !result->forbidden) {
+        const LitExpectation *entry = lit_expectation_of(expectations, result, LIT_EXPECT_FAIL, "");
+        standing.link = entry ? entry->link : NULL;
+        standing.is_unlisted_failure = !entry;
+        standing.is_new_failure = !entry && !earlier_states;
+    }
     /* Outcome by outcome, so that a known failure masks no other. */
     for (guint o = 0; o < result->outcomes->len && !standing.is_new_failure; o++) {
         const LitOutcome *outcome = result->outcomes->pdata[o];
@@ -31,6 +37,7 @@ LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashT
             continue;
         const LitExpectation *entry = excuse_of(result, parts, expectations, LIT_EXPECT_FAIL, outcome->state);
         standing.link = entry ? entry->link : standing.link;
+        standing.covered += entry && lit_expectation_covers_all(entry);
         standing.is_unlisted_failure |= !entry;
         standing.is_new_failure = !entry && !(earlier_states && g_hash_table_contains(earlier_states, outcome->state));
         standing.new_outcome = standing.is_new_failure ? outcome : NULL;
@@ -42,6 +49,14 @@ LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashT
         standing.link = entry && !standing.link ? entry->link : standing.link;
     }
     return standing;
+}
+
+char *lit_standing_excuse(const LitStanding *standing)
+{
+    if (!standing->covered)
+        return g_strdup(standing->link);
+    return g_strdup_printf("%s, whose line covers %s outcome%s", standing->link, lit_grouped(standing->covered).text,
+                           lit_plural(standing->covered));
 }
 
 void lit_gate_count(LitGateCounts *counts, const LitResult *result, const LitStanding *standing)

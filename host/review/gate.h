@@ -11,12 +11,16 @@ typedef struct {
     gboolean is_unlisted_failure;  /* new, or known from the baseline alone */
     const char *unknown_error;     /* the reason of an error that no expectation lists, or NULL */
     const char *link;              /* of the expectation that lists its failure or error, or excludes it; or NULL */
+    guint covered;                 /* forbidden outcomes that a line for all outcomes excuses */
 } LitStanding;
 
 /* `parts` are the LitResult that `result` is the sum of, or NULL. `earlier_states` are the forbidden ones of a failure
  * that is still open, or NULL if there is none. The expectations may be NULL too. */
 LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashTable *earlier_states,
                          const LitExpectations *expectations);
+
+/* Its link, and how many outcomes a line for all of them covers. NULL without a link. */
+char *lit_standing_excuse(const LitStanding *standing);
 
 /* Of tests with claimed features. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "review/review.h"
 
+#include "review/line_notes.h"
+
 #include <string.h>
 
 static void clear_config_review(gpointer data)
@@ -128,46 +130,6 @@ static void note_unmatched(LitReview *review, const LitConfiguration *baseline)
                                     are_all_unlike ? "; simulated results are never compared with real ones" : ""));
 }
 
-static gboolean names_row(const LitExpectation *entry, const LitRow *row)
-{
-    for (guint p = 0; p < row->parts->len; p++)
-        if (lit_expectation_names(entry, row->parts->pdata[p]))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is_met(const LitExpectation *entry, const LitRow *row)
-{
-    if (entry->kind == LIT_EXPECT_FAIL)
-        return lit_result_outcome(row->test, entry->detail) != NULL;
-    return entry->kind == LIT_EXPECT_ERROR ? row->test->errors->len > 0 : row->test->verdict == LIT_SKIP;
-}
-
-/* Lines that have outlived their bug would hide its return. */
-static void note_unmet(LitReview *review, const GPtrArray *tonight, const LitExpectation *entry)
-{
-    static const char *const complaints[LIT_EXPECT_KINDS] = {"did not show the expected outcome this time",
-                                                             "had no error this time", "was launched all the same"};
-    /* A hunt meets a bug by chance. */
-    if (entry->source->is_bug || entry->is_like)
-        return;
-    gboolean is_named = FALSE;
-    for (guint s = 0; s < tonight->len; s++) {
-        const LitConfiguration *config = tonight->pdata[s];
-        for (guint r = 0; r < config->rows->len; r++) {
-            const LitRow *row = config->rows->pdata[r];
-            if (!names_row(entry, row))
-                continue;
-            if (is_met(entry, row))
-                return;
-            is_named = TRUE;
-        }
-    }
-    if (is_named || !entry->device)
-        g_ptr_array_add(review->notes, g_strdup_printf("%s:%u: %s %s", entry->source->name, entry->line, entry->test,
-                                                       is_named ? complaints[entry->kind] : "is not in these results"));
-}
-
 static int most_pressing_first(gconstpointer a, gconstpointer b)
 {
     const LitChange *first = a;
@@ -216,8 +178,8 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
             weigh_evidence(review, history, NULL);
         }
     }
-    for (guint e = 0; expectations && e < expectations->entries->len; e++)
-        note_unmet(review, tonight, &g_array_index(expectations->entries, LitExpectation, e));
+    if (expectations)
+        lit_note_lines(expectations, tonight, review->notes);
     if (!review->has_baseline && !review->expectations)
         g_array_set_size(review->changes, 0);
     g_array_sort(review->changes, most_pressing_first);

@@ -71,7 +71,7 @@ GOOD = result("good")
 @pytest.mark.parametrize("tonight, before, expected, status, tag, words", [
     (result("t"), None, None, 0, "system-out", None),
     (failure("t"), None, None, 1, "failure", "1,234"),
-    (failure("t"), result("t"), None, 1, "failure", "forbidden outcome: x=2 (1,234 times)"),
+    (failure("t"), result("t"), None, 1, "failure", "forbidden outcome: x=2: seen 1,234"),
     (failure("t"), failure("t"), None, 0, "skipped", "known failure"),
     (failure("t"), None, "fail t 'x=2' BUG-1", 0, "skipped", "BUG-1"),
     (failure("t", state="x=3"), None, "fail t 'x=2' BUG-1", 1, "failure", "forbidden outcome"),

@@ -218,9 +218,11 @@ def test_expectations_excuse_what_they_list_and_nothing_else():
 
 @pytest.mark.parametrize("line, complaint", [
     ("fail A bug-1", "write: fail TEST 'STATE' LINK"), ("fail A 0:r0=0 1:r0=0", "is no link"),
-    ("fail A '*' bug-1", "is no state"), ("never A", "write: never TEST LINK"), ("skip A bug-1", "not 'skip'"),
+    ("fail A 'x=*' bug-1", "is no state"), ("never A", "write: never TEST LINK"), ("skip A bug-1", "not 'skip'"),
     ("error A 'it crashed'", "is no link"),
     ("error A 'x bug-1", "not closed"), ("device a b", "one pattern"), ("driver a", "two or three patterns"),
+    ("never\xa0A bug-1", "no-break space (U+00A0)"), ("fail A \u2018x=1\u2019 bug-1", "curly quote (U+2018)"),
+    ("fail A 'x=\u22121' bug-1", "dash (U+2212)"), ("fail A ';' bug-1", "is no state"),
     (b"never \xe9 bug-1", "not UTF-8"),
 ])
 def test_a_bad_expectation_is_refused_with_its_line(line, complaint):

@@ -174,8 +174,9 @@ static Ruling rule_on(const LitReview *review, const LitFinding *finding)
     }
     if (finding->standing.is_unlisted_failure)
         return ruling_of(SKIPPED, "known failure that no expectation lists", gist, NULL);
+    g_autofree char *excuse = lit_standing_excuse(&finding->standing);
     if (test->verdict == LIT_FAIL)
-        return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, finding->standing.link);
+        return ruling_of(SKIPPED, lit_change_kinds[LIT_KNOWN_FAILURE].word, gist, excuse);
     if (test->verdict == LIT_ERROR)
         return ruling_of(SKIPPED, "known error", gist, finding->standing.link);
     /* A CI system would call the failure fixed as soon as its case passed. */

@@ -118,8 +118,9 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
     g_autofree char *gist = lit_test_gist(finding->test);
     g_autofree char *words = g_strconcat(news_of(review, finding), ", ", gist, NULL);
     add_name(out, review, finding->config, finding->test, words);
-    if (finding->standing.link)
-        add_line(out, 6, "%s", finding->standing.link);
+    g_autofree char *excuse = lit_standing_excuse(&finding->standing);
+    if (excuse)
+        add_line(out, 6, "%s", excuse);
     if (finding->standing.is_unlisted_failure && !finding->standing.is_new_failure)
         add_line(out, 6, "no expectation lists it");
     const LitChange *changes = (const LitChange *)review->changes->data;
@@ -142,8 +143,8 @@ static void add_failures(GString *out, const LitReview *review)
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
         g_string_append_c(out, '\n');
         if (group->feature)
-            add_line(out, 0, "Failures that use %s (%u of %u such tests)", group->feature, group->findings->len,
-                     group->tried);
+            add_line(out, 0, "Failures that use %s (%u of %u such %s)", group->feature, group->findings->len,
+                     group->tried, review->configs->len > 1 ? "results" : "tests");
         else
             add_line(out, 0, "%s (%u)", groups->len > 1 ? "Other failures" : "Failures", group->findings->len);
         for (guint f = 0; f < group->findings->len; f++)

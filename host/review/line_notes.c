@@ -1,0 +1,83 @@
+#include "review/line_notes.h"
+
+#include "text/text.h"
+
+static gboolean names_row(const LitExpectation *entry, const LitRow *row)
+{
+    for (guint p = 0; p < row->parts->len; p++)
+        if (lit_expectation_names(entry, row->parts->pdata[p]))
+            return TRUE;
+    return FALSE;
+}
+
+/* The LitResult of the rows that the line names. */
+static GPtrArray *tests_of(const LitExpectation *entry, const GPtrArray *configs)
+{
+    GPtrArray *tests = g_ptr_array_new();
+    for (guint s = 0; s < configs->len; s++) {
+        const LitConfiguration *config = configs->pdata[s];
+        for (guint r = 0; r < config->rows->len; r++)
+            if (names_row(entry, config->rows->pdata[r]))
+                g_ptr_array_add(tests, ((const LitRow *)config->rows->pdata[r])->test);
+    }
+    return tests;
+}
+
+static gboolean meets(gconstpointer result, gconstpointer line)
+{
+    const LitResult *test = result;
+    const LitExpectation *entry = line;
+    if (entry->kind == LIT_EXPECT_FAIL)
+        return entry->detail ? lit_result_outcome(test, entry->detail) != NULL : test->verdict == LIT_FAIL;
+    return entry->kind == LIT_EXPECT_ERROR ? test->errors->len > 0 : test->verdict == LIT_SKIP;
+}
+
+/* A test, and an outcome of it, count once however many devices showed them. */
+static char *what_it_covers(const GPtrArray *tests)
+{
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint t = 0; t < tests->len; t++) {
+        const LitResult *test = tests->pdata[t];
+        if (test->verdict == LIT_FAIL)
+            g_hash_table_add(hashes, test->hash);
+        for (guint o = 0; o < test->outcomes->len; o++) {
+            const LitOutcome *outcome = test->outcomes->pdata[o];
+            if (outcome->is_forbidden)
+                g_hash_table_add(outcomes, g_strconcat(test->hash, " ", outcome->state, NULL));
+        }
+    }
+    guint states = g_hash_table_size(outcomes);
+    guint failures = g_hash_table_size(hashes);
+    return g_strdup_printf("has a line for all outcomes, which covers %s outcome%s of %s test%s",
+                           lit_grouped(states).text, lit_plural(states), lit_grouped(failures).text,
+                           lit_plural(failures));
+}
+
+/* Or NULL. */
+static char *remark_on(const LitExpectation *entry, const GPtrArray *configs)
+{
+    static const char *const complaints[LIT_EXPECT_KINDS] = {"did not show the expected outcome this time",
+                                                             "had no error this time", "was launched all the same"};
+    /* A hunt meets a bug by chance. */
+    gboolean may_be_unmet = entry->source->is_bug || entry->is_like;
+    if (may_be_unmet && !lit_expectation_covers_all(entry))
+        return NULL;
+    g_autoptr(GPtrArray) tests = tests_of(entry, configs);
+    if (g_ptr_array_find_with_equal_func(tests, entry, meets, NULL))
+        return lit_expectation_covers_all(entry) ? what_it_covers(tests) : NULL;
+    if (may_be_unmet || (!tests->len && entry->device))
+        return NULL;
+    return g_strdup(tests->len ? complaints[entry->kind] : "is not in these results");
+}
+
+void lit_note_lines(const LitExpectations *expectations, const GPtrArray *configs, GPtrArray *notes)
+{
+    for (guint e = 0; e < expectations->entries->len; e++) {
+        const LitExpectation *entry = &g_array_index(expectations->entries, LitExpectation, e);
+        g_autofree char *remark = remark_on(entry, configs);
+        if (remark)
+            g_ptr_array_add(notes,
+                            g_strdup_printf("%s:%u: %s %s", entry->source->name, entry->line, entry->test, remark));
+    }
+}
