@@ -44,6 +44,7 @@ _litmus_value() {
     --format=* | --model=* | --suite=* | --layout=* | --cl-version=*) _litmus_offer < <(_litmus_choices "$description") ;;
     --compile=*) _litmus_offer < <(_litmus_choices "${description##* as }") ;;
     --device=*) _litmus_devices ;;
+    --via=*) _litmus_offer < <(compgen -c -- "$current") ;;
     --family=*) _litmus_offer < <(_litmus_ask list --format json | _litmus_fields family) ;;
     --feature=*) _litmus_offer < <(_litmus_ask list --coverage --format json | _litmus_fields feature) ;;
     --expect=*) _litmus_offer <<<"$placeholder" ;;

@@ -167,8 +167,10 @@ int main(int argc, char **argv)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             return EXIT_TROUBLE;
     if (argc == 3 && strcmp(argv[2], LIT_RELAY_COMMAND) == 0) {
-        lit_worker_relay();
-        return EXIT_CLEAN;
+        const char *trouble = lit_worker_relay();
+        if (trouble)
+            lit_complain("%s", trouble);
+        return trouble ? EXIT_TROUBLE : EXIT_CLEAN;
     }
     /* A file past its size limit is then a write error like any other. */
     signal(SIGXFSZ, SIG_IGN);

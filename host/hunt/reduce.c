@@ -274,20 +274,25 @@ gboolean lit_can_reduce(const LitTest *test)
     return copy != NULL;
 }
 
+static const char *why_cut_short(const LitReducer *reducer)
+{
+    return reducer->journal->dead_link ? "not fully reduced, since the link to the device was lost"
+                                       : "not fully reduced, for lack of time";
+}
+
 LitReduction lit_reduce(const LitReducer *reducer, const LitSubject *failure, const char *name)
 {
-    static const char cut_short[] = "not fully reduced, for lack of time";
     g_auto(Reduction) r = {.judge = lit_judge_new(reducer, failure), .taken = steps_new()};
     start_from(&r, failure->entry->test, failure->result);
     g_autoptr(LitSubject) first = look(&r, name);
     if (r.result != first->result)
         return conclude(&r, g_steal_pointer(&first), NULL,
                         lit_judge_has_time(&r.judge) ? "not reduced, since it did not fail again when run alone"
-                                                     : cut_short);
+                                                     : why_cut_short(reducer));
 
     shrink(&r);
     g_autofree char *traits = traits_of_fault(&r);
-    const char *caveat = lit_judge_has_time(&r.judge) ? NULL : cut_short;
+    const char *caveat = lit_judge_has_time(&r.judge) ? NULL : why_cut_short(reducer);
     g_autoptr(LitSubject) last = look(&r, name);
     /* The steps took a short wait for a hang, and may have ended at a test that is only slow. */
     if (!caveat && r.result != last->result && lit_error_break(r.result).kind == LIT_BREAK_HANG) {

@@ -75,7 +75,7 @@ static void enqueue(LitChannel *channel, LitEnvelope envelope, const void *body)
 /* Returns whether some bytes must wait. If nothing can be written any more, the input tells why. */
 static gboolean flush(LitChannel *channel)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&channel->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&channel->lock);
     GByteArray *bytes = channel->outgoing;
     if (!bytes->len && g_get_monotonic_time() >= channel->next_beat)
         enqueue(channel, (LitEnvelope){.header.kind = LIT_HEARTBEAT}, NULL);

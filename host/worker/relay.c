@@ -13,6 +13,10 @@ static const gint64 first_patience = 30 * G_TIME_SPAN_SECOND;
 /* What kills a whole login or container may reach the worker first. That is a lost link, and no crash. */
 static const gint64 wait_for_own_end = 100 * G_TIME_SPAN_MILLISECOND;
 
+static const char *const troubles[] = {[LIT_CHANNEL_CLOSED] = NULL,
+                                       [LIT_CHANNEL_SILENT] = "the far end gave up, since nothing reached it",
+                                       [LIT_CHANNEL_DAMAGED] = "the far end got a damaged message"};
+
 static gboolean is_link_lost(gpointer channel)
 {
     return lit_channel_tend(channel) != LIT_CHANNEL_SOUND;
@@ -40,11 +44,11 @@ static void pass_on(LitChannel *channel, LitProcess *process, LitEnvelope envelo
     lit_channel_send(channel, envelope, reply);
 }
 
-void lit_worker_relay(void)
+const char *lit_worker_relay(void)
 {
     g_autofree char *greeting = lit_greeting();
     if (write(STDOUT_FILENO, greeting, strlen(greeting)) < 0)
-        return;
+        return "cannot write to standard output";
     signal(SIGPIPE, SIG_IGN);
     g_autoptr(LitChannel) channel = lit_channel_new(STDIN_FILENO, STDOUT_FILENO, first_patience, (LitWatch){0});
     g_autoptr(LitProcess) process =
@@ -53,7 +57,7 @@ void lit_worker_relay(void)
         LitEnvelope envelope = {0};
         g_autofree void *request = lit_channel_receive(channel, &envelope);
         if (!request || is_link_lost(channel))
-            return;
+            return troubles[lit_channel_tend(channel)];
         if (envelope.header.kind == LIT_REQUEST_OPEN) {
             lit_channel_set_patience(channel, envelope.timeout);
             set_variables(request, envelope.header.size);

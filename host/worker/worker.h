@@ -80,5 +80,6 @@ LitCounts *lit_worker_collect(LitWorker *worker, const LitLaunch *launch, GError
 /* The worker process's main loop. */
 G_GNUC_NORETURN void lit_worker_serve(void);
 
-/* That of the relay, which serves a program elsewhere over standard input and output. */
-void lit_worker_relay(void);
+/* That of the relay, which serves a program elsewhere over standard input and output. Returns why it ended, or NULL if
+ * that hung up. */
+const char *lit_worker_relay(void);

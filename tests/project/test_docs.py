@@ -17,6 +17,7 @@ CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 ELSEWHERE = {
     r"scripts/(quickstart|test|build|package)|sudo apt|cmake --install": "test_install.py",
     r"scripts/nightly": "test_nightly.py",
+    r".* --via ": "tests/remote",
     r"cd bug": "test_repro.py",
     r"git bisect": "test_replay.py",
     r"pytest-3 tests/run/test_gpu_compilers.py": "test_gpu_compilers.py",
