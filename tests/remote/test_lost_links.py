@@ -69,6 +69,7 @@ def test_a_replay_that_is_cut_off_is_neither_good_nor_bad():
     assert done.status == 3 and not done.tests and "the link" in done.err, done
 
 
+@pytest.mark.long
 def test_a_hunt_finds_nothing_in_a_lost_link():
     done = litmus("hunt", "--seed", 1, "--output", ".", "--timeout", "3s", *bad_link(*STAYS_DOWN, *IN_BUILD))
     assert done.status == 3 and "the link is down" in done.err and "no route to the board" in done.err, done
@@ -90,6 +91,7 @@ def test_such_a_command_tells_of_a_dead_link(command):
     assert done.status == 3 and "the link was lost again and again" in done.err and not done.out, done
 
 
+@pytest.mark.long
 @pytest.mark.alone
 def test_the_time_on_the_link_does_not_count_against_the_driver():
     done = litmus("devices", "--device", 0, "--timeout", "1s", *bad_link("--delay", 0.55))

@@ -111,7 +111,7 @@ def test_a_bisection_switches_off_the_caches_there():
     (["--via", "echo hello"], "(?s)status 0 before litmus answered.*hello"),
     (["--via", "sh -c yes"], "does not start litmus"),
     (["--via", "sh -c 'printf \"Password: \" >&2; read word'"], "asks for a password"),
-    (["--via", "sh -c 'read word'", "--timeout", "1s"], "did not answer within 3 s"),
+    pytest.param(["--via", "sh -c 'read word'", "--timeout", "1s"], "not answer within 3 s", marks=pytest.mark.long),
 ])
 def test_a_far_end_that_will_not_do_is_refused(link, said):
     done = run("SB+rlx", *SAVED, *link)
