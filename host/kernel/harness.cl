@@ -102,9 +102,11 @@ typedef struct {
   local uint *scratch;
   global uchar *bytes;
   global long *wide;
+  global uint *contended;
   ulong multiplier;
   uint count, cell_words, pitch, gap, local_gap, active_lanes;
   uint first; /* instance of the chunk */
+  uint in_step; /* a mask for an instance's place in its step, or all ones if nothing is contended */
   uint loop_budget, most_loop_budget, refill, finished, escaped;
 } Arena;
 
@@ -114,6 +116,10 @@ typedef struct {
 /* The compiler cannot tell which memory these generic pointers lead to, though the count is never 0. */
 #define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
 #define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
+
+/* A store to a line that the other work-groups want too holds up the stores behind it. A lone work-item makes it in a
+ * body's loop, since a call for each step would fill its store buffer. No instance has the highest bit. */
+#define CONTEND(a, i) if (!(((uint)(i) | 1u << 31) & (a)->in_step)) STORE((a)->contended, 0)
 
 /* Hides an order, a scope or flags from the compiler. */
 static inline int runtime(int mode)
@@ -362,24 +368,25 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
   const uint twist = (PACKS_SLOTS ? group : group * SLOTS + slot) * plan->scatter;
   const uint lane = (rank * (2 * twist + 1) + twist / LANES) & (lanes - 1);
   const uint chunks = cluster < plan->clusters ? plan->chunks : 0;
-  const uint span = plan->chunk * lanes, step = plan->step * lanes;
   const uint pre_stress = is_noisy ? plan->pre_stress : 0, most_skew = is_noisy ? plan->skew : 0;
   const uint last_line = plan->stress_lines - 1, pattern = plan->stress_pattern;
-  const uint n_preloads = plan->n_preloads, contends = plan->contends, trades = plan->trades, length = plan->step;
+  const uint n_preloads = plan->n_preloads, contends = plan->contends, trades = plan->trades;
   const uint first_row = plan->assignments[group], end_row = plan->assignments[group + !plan->lockstep];
+  const uint length = SLOTS * LANES == 1 && !trades && end_row - first_row == 1 ? plan->chunk : plan->step;
+  const uint span = plan->chunk * lanes, step = length * lanes;
 #if HAS_LOCAL
   const LocalCells local_cells = local_cells_of(plan, group);
 #endif
   global uint *arrivals =
       harness + plan->arrivals_at + cluster % max(plan->clusters, 1u) * cluster_groups * LIT_LINE_WORDS;
-  uint steps = 0;
   Party party = {.arrivals = arrivals, .parties = plan->parties, .index = group, .spin_budget = plan->spin_budget,
                  .most_spins = plan->spin_budget, .refill = plan->refill * plan->chunk, .most_lag = plan->lag};
   Arena arena = {.plan = plan, .cells = cells + LIT_LINE_WORDS, .scratch = (local uint *)scratch,
                  .bytes = (global uchar *)(harness + plan->bytes_at), .wide = wide + 1, .multiplier = plan->multiplier,
                  .count = plan->count, .cell_words = plan->cell_words, .pitch = plan->pitch, .gap = plan->gap,
                  .local_gap = span * plan->cell_words, .active_lanes = lanes, .loop_budget = plan->loop_budget,
-                 .most_loop_budget = plan->loop_budget, .refill = plan->refill};
+                 .most_loop_budget = plan->loop_budget, .refill = plan->refill,
+                 .contended = NOISE_WORD(cluster % LIT_NOISE_LINES), .in_step = contends ? plan->step - 1 : ~0u};
 @if STEERING
   const uint roles_of_first_slot = roles_of(plan, group, 0);
   local uint ballots[2];
@@ -404,9 +411,8 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     idle(plan, skew(chunk, group * SLOTS + slot, most_skew));
 
     for (uint from = arena.first, assignment = group; from < (is_active ? end : 0); from += step) {
-      /* A store to a line that the other work-groups want too holds up the stores behind it. */
-      if (contends)
-        STORE(NOISE_WORD((2 * cluster + (steps++ & 1)) % LIT_NOISE_LINES), chunk);
+      if (contends && SLOTS * LANES > 1)
+        STORE(NOISE_WORD(cluster % LIT_NOISE_LINES), chunk);
       const uint last = trades ? plan->assignments[assignment + 1] : end_row;
       for (uint row = trades ? plan->assignments[assignment] : first_row, done = 0; row < last;) {
         uint number = plan->bodies[row][slot], run = length;
