@@ -77,7 +77,7 @@ LitProcess *lit_process_new(LitProcessKind kind, LitWatch watch)
 }
 
 /* In its own process group, it is spared Ctrl-C, and can be killed together with the compilers that it starts. */
-static void detach(gpointer data G_GNUC_UNUSED)
+static void detach(void)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -101,6 +101,17 @@ static gboolean fail_to_start(const char *cause, GError **error)
     return FALSE;
 }
 
+static const char *const worker_command[] = {"/proc/self/exe", "litmus", LIT_WORKER_COMMAND, NULL};
+
+/* GLib would give a program that the kernel cannot run to the shell, whose complaint would pass for a driver's crash. */
+static void become_worker(gpointer shared_errno)
+{
+    detach();
+    execv(worker_command[0], (char **)worker_command + 1);
+    *(int *)shared_errno = errno;
+    _exit(EXIT_FAILURE);
+}
+
 static gboolean spawn_worker(LitProcess *process, int socket, GError **error)
 {
     int files[1 + LIT_MAX_POSTED] = {socket};
@@ -111,13 +122,21 @@ static gboolean spawn_worker(LitProcess *process, int socket, GError **error)
         files[1 + m] = process->mailboxes[m];
         places[1 + m] = LIT_FIRST_MAILBOX_FD + m;
     }
-    const char *arguments[] = {"/proc/self/exe", "litmus", LIT_WORKER_COMMAND, NULL};
+    int *shared_errno = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared_errno == MAP_FAILED)
+        return fail_to_start(g_strerror(errno), error);
     g_autoptr(GError) cause = NULL;
-    return g_spawn_async_with_pipes_and_fds(NULL, arguments, NULL,
-                                            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, detach, NULL, -1,
-                                            process->output, process->output, files, places, G_N_ELEMENTS(files),
-                                            &process->pid, NULL, NULL, NULL, &cause) ||
-           fail_to_start(cause->message, error);
+    g_spawn_async_with_pipes_and_fds(NULL, worker_command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, become_worker, shared_errno, -1,
+                                     process->output, process->output, files, places, G_N_ELEMENTS(files),
+                                     &process->pid, NULL, NULL, NULL, &cause);
+    int failure = *shared_errno;
+    munmap(shared_errno, sizeof(int));
+    if (!failure)
+        return !cause || fail_to_start(cause->message, error);
+    waitpid(process->pid, NULL, 0);
+    return fail_to_start(failure == ENOEXEC ? "the kernel cannot run this program; register its emulator with "
+                                              "binfmt_misc, or give the emulator to a native litmus with --via"
+                                            : g_strerror(failure), error);
 }
 
 static gboolean fork_worker(LitProcess *process, int socket, GError **error)
@@ -125,7 +144,7 @@ static gboolean fork_worker(LitProcess *process, int socket, GError **error)
     process->pid = fork();
     if (process->pid != 0)
         return process->pid > 0 || fail_to_start(g_strerror(errno), error);
-    detach(NULL);
+    detach();
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(process->output, STDOUT_FILENO);
     dup2(process->output, STDERR_FILENO);
