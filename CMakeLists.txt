@@ -3,6 +3,7 @@ project(litmus VERSION 0.1.0 LANGUAGES C)
 
 option(LITMUS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LITMUS_LLVM "Build the simulated GPU, if clang and LLVM are installed" ON)
+option(LITMUS_PORTABLE "Offer the target portable, which needs static GLib and Jansson" OFF)
 option(LITMUS_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -52,8 +53,15 @@ if(LITMUS_SANITIZE)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
-add_executable(litmus ${cli_sources})
-target_link_libraries(litmus PRIVATE rooms)
+add_library(commands OBJECT ${cli_sources})
+target_link_libraries(commands PUBLIC rooms)
+# These names have no prefix. Exported, one such as warn would take the place of the C library's in a driver.
+set_target_properties(commands PROPERTIES C_VISIBILITY_PRESET hidden)
+add_executable(litmus)
+target_link_libraries(litmus PRIVATE commands)
+if(LITMUS_PORTABLE)
+    include(cmake/portable.cmake)
+endif()
 
 if(LITMUS_LLVM)
     add_subdirectory(llvm)

@@ -2,7 +2,9 @@
 include(GNUInstallDirs)
 
 set(scripts nightly bisect)
-install(TARGETS litmus)
+install(TARGETS litmus COMPONENT compiled)
+# The rest is the same for every architecture, and goes into the archives too.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME common)
 foreach(script IN LISTS scripts)
     install(PROGRAMS scripts/${script} TYPE BIN RENAME litmus-${script})
 endforeach()
@@ -21,11 +23,11 @@ set_property(SOURCE host/device/simulator.c PROPERTY COMPILE_DEFINITIONS
              LIT_LLVM_VERSION="${llvm_version}")
 if(TARGET simgpu)
     set_target_properties(simgpu PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${simulator_from_bin})
+    install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${simulator_from_bin} COMPONENT compiled)
 endif()
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
-    message(WARNING "The man page is left out: it is made by running litmus. Set CMAKE_CROSSCOMPILING_EMULATOR to get it.")
+    message(STATUS "The man page is left out: it is made by running litmus. Set CMAKE_CROSSCOMPILING_EMULATOR to get it.")
 else()
     set(man_folder ${CMAKE_BINARY_DIR}/man1)
     file(MAKE_DIRECTORY ${man_folder})

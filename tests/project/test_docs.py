@@ -16,6 +16,7 @@ CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 # These install software, take hours or need a cluster or a driver's repository. The named test covers each.
 ELSEWHERE = {
     r"scripts/(quickstart|test|build|package)|sudo apt|cmake --install": "test_install.py",
+    r"ssh board tar": "test_archives.py",
     r"scripts/nightly": "test_nightly.py",
     r".* --via ": "tests/remote",
     r"cd bug": "test_repro.py",

@@ -24,7 +24,7 @@ def output(*command, **keywords):
 
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
-    log = output(ROOT / "scripts/package", env={**os.environ, "BUILD_DIR": str(BUILD)}, umask=0o077)
+    log = output(ROOT / "scripts/package", "deb", env={**os.environ, "BUILD_DIR": str(BUILD)}, umask=0o077)
     return Path(shutil.move(re.search("package: (.*) generated", log)[1], tmp_path_factory.mktemp("package")))
 
 
