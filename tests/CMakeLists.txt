@@ -35,14 +35,15 @@ function(add_black_box_tests name markers)
     set_tests_properties(${name} PROPERTIES TIMEOUT 3600 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
 endfunction()
 
-# The package, the nightly script and ssh give a sanitizer no code that other tests do not.
+# The package, the nightly script, ssh and the browsers give a sanitizer no code that other tests do not.
 if(LITMUS_SANITIZE)
     set(unsanitized --ignore=${CMAKE_CURRENT_SOURCE_DIR}/project/test_install.py
                     --ignore=${CMAKE_CURRENT_SOURCE_DIR}/nightly
+                    --ignore=${CMAKE_CURRENT_SOURCE_DIR}/reports/page
                     --ignore=${CMAKE_CURRENT_SOURCE_DIR}/remote/test_ssh.py)
 endif()
 add_black_box_tests(black_box "not alone and not long" --numprocesses 2 --dist loadfile ${unsanitized})
-add_black_box_tests(black_box_alone "alone and not long")
+add_black_box_tests(black_box_alone "alone and not long" ${unsanitized})
 add_black_box_tests(black_box_long "long and not alone" --numprocesses 2)
 add_black_box_tests(black_box_long_alone "long and alone")
 

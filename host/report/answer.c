@@ -223,7 +223,7 @@ static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
                                         lit_grouped(failures).text, lit_plural(failures)));
 }
 
-GStrv lit_review_sentences(const LitReview *review)
+GStrv lit_review_sentences(const LitReview *review, LitLength length)
 {
     GPtrArray *sentences = g_ptr_array_new();
     for (guint s = 0; s < review->configs->len; s++) {
@@ -249,7 +249,8 @@ GStrv lit_review_sentences(const LitReview *review)
         if (lit_run_caveat(config->run) && counts[LIT_FAIL] + counts[LIT_ERROR])
             g_ptr_array_add(sentences, g_strdup_printf("On %s, %s.", config->title, lit_run_caveat(config->run)));
     }
-    say_evidence(sentences, totals);
+    if (length == LIT_IN_FULL)
+        say_evidence(sentences, totals);
     for (guint s = 0; configs > 1 && s < configs; s++) {
         const LitConfigurationReview *part = &g_array_index(review->configs, LitConfigurationReview, s);
         if (part->shortfall)
@@ -260,7 +261,7 @@ GStrv lit_review_sentences(const LitReview *review)
     lit_list_count(list, lit_review_count_tests(review, is_excluded), "test", " never to launch");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
-    if (totals->triable)
+    if (totals->triable && length == LIT_IN_FULL)
         g_ptr_array_add(sentences, lit_triable_text(totals));
     g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
     if (review->summary.unclaimed.tests)

@@ -18,5 +18,8 @@ GPtrArray *lit_review_losses(const LitReview *review);
 /* "125 tests on 2 devices", of those with claimed features. */
 char *lit_review_extent(const LitReview *review);
 
+/* A format that tells of the passes and the skips of each device elsewhere can be brief. */
+typedef enum { LIT_IN_FULL, LIT_IN_BRIEF } LitLength;
+
 /* Sentences on what is lost, on what is new, and on how much was really tested. */
-GStrv lit_review_sentences(const LitReview *review);
+GStrv lit_review_sentences(const LitReview *review, LitLength length);

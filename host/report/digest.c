@@ -160,6 +160,8 @@ static char *gist_of(const LitResult *test)
     if (test->evidence == LIT_BY_CONTROL && sightings)
         return g_strdup_printf("a control showed what this test forbids, in %s launch%s", lit_grouped(sightings).text,
                                sightings == 1 ? "" : "es");
+    if (test->evidence == LIT_BY_OVERLAP && !test->control)
+        return g_strdup("the threads overlapped; there is no control to try");
     static const char *const evidence[LIT_EVIDENCES] = {
         "",
         "a control showed what this test forbids",

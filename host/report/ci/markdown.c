@@ -94,7 +94,7 @@ static void add_section(GString *out, const char *heading, const GPtrArray *sent
 static void add_answer(GString *out, const LitReview *review)
 {
     g_autofree char *headline = lit_review_headline(review);
-    g_auto(GStrv) sentences = lit_review_sentences(review);
+    g_auto(GStrv) sentences = lit_review_sentences(review, LIT_IN_FULL);
     g_string_append_printf(out, "# litmus: %s%s\n\n", lit_gate_word(review->gate), lit_review_nature(review));
     add_text(out, headline);
     g_string_append_c(out, '\n');

@@ -4,6 +4,8 @@
 #include "report/html/text.h"
 #include "text/text.h"
 
+#include <string.h>
+
 static const char *const gate_classes[] = {
     [LIT_GATE_FAILED] = "fail",
     [LIT_GATE_INCOMPLETE] = "error",
@@ -28,49 +30,64 @@ static void write_sentences(GString *page, const char *class, const char *headin
     g_string_append(page, sentences->len > MOST_SHOWN ? "</ul></details></div>\n" : "</ul></div>\n");
 }
 
-static void write_shares(GString *page, const LitReview *review)
+static void write_share(GString *page, const char *class, LitFilters filters, const char *label, guint count)
 {
+    if (!count && strcmp(class, "fail") != 0)
+        return;
+    lit_html(page, "<li>");
+    lit_html_results_link(page, "", filters);
+    lit_html(page, "<i class='swatch %s'></i><span>%s</span><b>%s</b></a></li>", class, label, lit_grouped(count).text);
+}
+
+static void write_shares(GString *page, const LitReview *review, const GArray *roster)
+{
+    static const struct {
+        LitVerdict verdict;
+        const char *label;
+    } shares[] = {
+        {LIT_FAIL, "failed"},
+        {LIT_ERROR, "ended in an error"},
+        {LIT_PASS, "passed"},
+        {LIT_INCONCLUSIVE, "inconclusive: ran, but proved nothing"},
+        {LIT_RACY, "racy: any outcome is allowed"},
+        {LIT_SKIP, "skipped"},
+    };
     const LitTotals *totals = &review->summary.claimed;
-    lit_html(page, "<div class='shares'><h2>%s result%s on %u device%s</h2>", lit_grouped(totals->tests).text,
-             lit_plural(totals->tests), review->configs->len, lit_plural(review->configs->len));
-    lit_html_bar(page, totals);
+    guint absent = 0;
+    for (guint d = 0; d < roster->len; d++)
+        absent += g_array_index(roster, LitPageDevice, d).absences->len;
+    lit_html(page, "<div class='shares'><h2>%s result%s</h2>", lit_grouped(totals->tests).text,
+             lit_plural(totals->tests));
+    lit_html_bar(page, totals, absent);
     lit_html(page, "<ul>");
-    for (int s = 0; s < LIT_SHARES; s++) {
-        const LitShare *share = &lit_shares[s];
-        guint count = lit_share_count(totals, s);
-        if (count || s == 0)
-            lit_html(page, "<li><a href='#%s'><i class='swatch %s'></i><span>%s</span><b>%s</b></a></li>",
-                     share->filter, share->class, share->label, lit_grouped(count).text);
+    for (size_t s = 0; s < G_N_ELEMENTS(shares); s++) {
+        const char *name = lit_verdict_names[shares[s].verdict];
+        write_share(page, name, (LitFilters){.verdict = name}, shares[s].label, totals->verdicts[shares[s].verdict]);
     }
-    if (review->summary.unclaimed.tests)
-        lit_html(page,
-                 "<li><a href='#status=unclaimed'><i class='swatch'></i><span>more tried unclaimed features</span>"
-                 "<b>%s</b></a></li>",
-                 lit_grouped(review->summary.unclaimed.tests).text);
-    if (review->summary.not_run)
-        lit_html(page, "<li><p><i class='swatch'></i><span>more did not finish</span><b>%s</b></p></li>",
-                 lit_grouped(review->summary.not_run).text);
+    write_share(page, "", (LitFilters){.status = "unclaimed"}, "more tried unclaimed features",
+                review->summary.unclaimed.tests);
+    write_share(page, "", (LitFilters){.verdict = "not run"}, "not run", absent);
     lit_html(page, "</ul></div>\n");
 }
 
-void lit_html_answer(GString *page, const LitReview *review)
+void lit_html_answer(GString *page, const LitReview *review, const GArray *roster, const GArray *groups)
 {
     g_autofree char *headline = lit_review_headline(review);
-    g_auto(GStrv) sentences = lit_review_sentences(review);
-    lit_html(page,
-             "<section id='answer'><div class='words'><h1><span class='gate %s'>%s</span> %s</h1>\n"
-             "<ul class='sentences'>",
+    g_auto(GStrv) sentences = lit_review_sentences(review, LIT_IN_BRIEF);
+    lit_html(page, "<section id='answer'><div class='words'><h1><span class='gate %s'>%s</span> %s</h1>\n",
              gate_classes[review->gate], lit_gate_word(review->gate), headline);
+    lit_html_culprits(page, review, roster, groups);
+    write_sentences(page, "gaps", "Gaps", review->gaps);
+    lit_html(page, "<ul class='sentences'>");
     for (char **sentence = sentences; *sentence; sentence++)
         lit_html(page, "<li>%s</li>", *sentence);
     lit_html(page, "</ul>\n");
-    write_sentences(page, "gaps", "Gaps", review->gaps);
     g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
     write_sentences(page, "bugs", lit_bugs_heading, bugs);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     write_sentences(page, "disputes", lit_disputes_heading, disputes);
     write_sentences(page, "notes", "Notes", review->notes);
     lit_html(page, "<p class='faint small'>%s</p></div>\n", lit_report_disclaimer);
-    write_shares(page, review);
+    write_shares(page, review, roster);
     lit_html(page, "</section>\n");
 }

@@ -1,13 +1,15 @@
 #include "report/html/sections.h"
 
 #include "report/digest.h"
+#include "report/groups.h"
 #include "report/html/text.h"
 
 typedef struct {
     const LitReview *review;
     LitPool *pool;
-    GHashTable *stories; /* of each finding, until its result takes them */
-    json_t *columns;     /* of the results: each field's name, and an array with its value for each result */
+    GHashTable *stories;  /* of each finding, until its result takes them */
+    GHashTable *features; /* that each failure shares with its group */
+    json_t *columns;      /* of the results: each field's name, and an array with its value for each result */
 } Data;
 
 static json_t *count(guint64 number)
@@ -45,6 +47,26 @@ static json_t *command(LitPool *pool, char *words)
     return number;
 }
 
+/* Takes the array, but not its strings. An empty one is 0. */
+static json_t *strings(LitPool *pool, GPtrArray *list)
+{
+    json_t *numbers = list->len ? json_array() : count(0);
+    for (guint s = 0; s < list->len; s++)
+        json_array_append_new(numbers, lit_pool_string(pool, list->pdata[s]));
+    g_ptr_array_unref(list);
+    return numbers;
+}
+
+static GPtrArray *breakdowns_of(const LitResult *test)
+{
+    GPtrArray *ways = g_ptr_array_new();
+    if (lit_html_broke_driver(test, "crashed"))
+        g_ptr_array_add(ways, "crashed");
+    if (lit_html_broke_driver(test, "hung"))
+        g_ptr_array_add(ways, "hung");
+    return ways;
+}
+
 static char *error_lines(const LitRow *row)
 {
     GString *lines = g_string_new(NULL);
@@ -67,6 +89,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
     const LitResult *test = finding->test;
     g_autofree char *rarest_fault = lit_rarest_fault_text(test);
     json_t *stories = g_hash_table_lookup(data->stories, finding);
+    gboolean is_nameless = lit_html_is_absent(finding) && g_str_has_prefix(test->hash, test->name);
     const struct {
         const char *key;
         json_t *value;
@@ -76,17 +99,20 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
         {"hash", lit_pool_string(pool, test->hash)},
         {"family", lit_pool_string(pool, test->family)},
         {"description", lit_pool_string(pool, test->description)},
-        {"verdict", lit_pool_string(pool, lit_verdict_names[test->verdict])},
+        {"verdict", lit_pool_string(pool, lit_html_verdict(finding))},
         {"evidence", lit_pool_string(pool, lit_evidence_names[test->evidence])},
         {"standing", lit_pool_string(pool, lit_html_standing(data->review, finding))},
         {"gist", sentence(pool, lit_test_gist(test))},
+        {"feature", lit_pool_string(pool, g_hash_table_lookup(data->features, finding))},
+        {"reasons", strings(pool, lit_html_reasons(test))},
+        {"breakdowns", strings(pool, breakdowns_of(test))},
         {"errors", sentence(pool, error_lines(finding->row))},
         {"link", lit_pool_string(pool, finding->standing.link)},
         {"control", lit_pool_string(pool, test->control ? test->control->kind : NULL)},
         {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_names[finding->old->verdict] : NULL)},
         {"source", lit_pool_text(pool, test->source, "\n")},
         {"log", lit_pool_text(pool, any_log(finding->row), "\n")},
-        {"rerun", command(pool, lit_rerun_command(finding))},
+        {"rerun", command(pool, is_nameless ? NULL : lit_rerun_command(finding))},
         {"repro", command(pool, lit_repro_command(finding))},
         {"outcomes", histogram(pool, test)},
         {"oldOutcomes", histogram(pool, finding->old)},
@@ -139,6 +165,27 @@ static json_t *kinds_data(void)
     return kinds;
 }
 
+/* A search finds a device by its `words` too. Only its version may have the driver's usual name, such as "PoCL". */
+static json_t *config_data(LitPool *pool, const LitConfiguration *config)
+{
+    const LitDeviceRecord *device = config->device;
+    return json_pack("{so s[ooo]}", "title", lit_pool_string(pool, config->title), "words",
+                     lit_pool_string(pool, device->platform), lit_pool_string(pool, device->version),
+                     sentence(pool, lit_configuration_build(config)));
+}
+
+static GHashTable *features_of(const GArray *groups)
+{
+    GHashTable *features = g_hash_table_new(NULL, NULL);
+    for (guint g = 0; g < groups->len; g++) {
+        const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
+        for (guint f = 0; f < group->findings->len; f++)
+            g_hash_table_insert(features, group->findings->pdata[f],
+                                group->feature ? group->feature : "No shared feature");
+    }
+    return features;
+}
+
 static int append_json(const char *bytes, size_t length, void *text)
 {
     for (size_t b = 0; b < length; b++)
@@ -149,18 +196,19 @@ static int append_json(const char *bytes, size_t length, void *text)
     return 0;
 }
 
-char *lit_html_data(const LitReview *review, const GArray *groups)
+char *lit_html_data(const LitReview *review, const GArray *roster, const GArray *groups)
 {
     g_autoptr(LitPool) pool = lit_pool_new();
     g_autoptr(GHashTable) of_finding = g_hash_table_new(NULL, NULL);
     json_t *stories = lit_html_stories(groups, pool, of_finding);
-    Data data = {.review = review, .pool = pool, .stories = of_finding, .columns = json_object()};
+    g_autoptr(GHashTable) features = features_of(groups);
+    Data data = {.review = review, .pool = pool, .stories = of_finding, .features = features, .columns = json_object()};
     json_t *configs = json_array();
-    for (guint s = 0; s < review->configs->len; s++) {
-        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
-        json_array_append_new(configs, lit_pool_string(pool, column->config->title));
-        for (guint f = 0; f < column->findings->len; f++)
-            add_result(&data, s, &g_array_index(column->findings, LitFinding, f));
+    for (guint d = 0; d < roster->len; d++) {
+        const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
+        json_array_append_new(configs, config_data(pool, device->config));
+        for (guint f = 0; f < device->findings->len; f++)
+            add_result(&data, d, device->findings->pdata[f]);
     }
     g_autoptr(json_t) all =
         json_pack("{so so so so so sO sO}", "configs", configs, "columns", data.columns, "kinds", kinds_data(),

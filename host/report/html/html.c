@@ -10,7 +10,7 @@
 /* The files beside this one, written by cmake/embed.cmake. */
 extern const char lit_text_page_css[], lit_text_page_parts_css[], lit_text_page_results_html_in[];
 extern const char lit_text_page_data_js[], lit_text_page_parts_js[], lit_text_page_detail_js[];
-extern const char lit_text_page_changes_js[], lit_text_page_js[];
+extern const char lit_text_page_changes_js[], lit_text_page_search_js[], lit_text_page_address_js[], lit_text_page_js[];
 
 static char *digest_of(const char *text)
 {
@@ -78,19 +78,21 @@ static void write_changes(GString *page, const LitReview *review)
     lit_html(page, "</dl><noscript><p>The list of changes needs JavaScript.</p></noscript></section>\n");
 }
 
-static void write_body(GString *page, const LitReview *review, const GArray *groups)
+static void write_body(GString *page, const LitReview *review, const GArray *roster, const GArray *groups)
 {
     g_autoptr(GString) links = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) section = g_string_new(NULL);
-    lit_html_answer(body, review);
+    lit_html_answer(body, review, roster, groups);
     lit_html_failures(section, review, groups);
     add_section(links, body, section, "failures", "Failures");
     lit_html_errors(section, review);
     add_section(links, body, section, "errors", "Errors");
     write_changes(section, review);
     add_section(links, body, section, "changes", "Changes");
-    lit_html_matrix(section, review);
+    lit_html_untested(section, roster);
+    add_section(links, body, section, "untested", "Untested");
+    lit_html_matrix(section, roster);
     add_section(links, body, section, "families", "Families");
     lit_html_trend(section, review);
     add_section(links, body, section, "trend", "Trend");
@@ -109,13 +111,15 @@ static void write_body(GString *page, const LitReview *review, const GArray *gro
 char *lit_html_report(const LitReview *review)
 {
     g_autofree char *style = g_strconcat(lit_text_page_css, lit_text_page_parts_css, NULL);
-    g_autofree char *script = g_strconcat(lit_text_page_data_js, lit_text_page_parts_js, lit_text_page_detail_js,
-                                          lit_text_page_changes_js, lit_text_page_js, NULL);
+    g_autofree char *script =
+        g_strconcat(lit_text_page_data_js, lit_text_page_parts_js, lit_text_page_detail_js, lit_text_page_changes_js,
+                    lit_text_page_search_js, lit_text_page_address_js, lit_text_page_js, NULL);
     g_autoptr(GArray) groups = lit_failure_groups(review);
-    g_autofree char *data = lit_html_data(review, groups);
+    g_autoptr(GArray) roster = lit_html_roster(review);
+    g_autofree char *data = lit_html_data(review, roster, groups);
     GString *page = g_string_new(NULL);
     write_head(page, review, style, script);
-    write_body(page, review, groups);
+    write_body(page, review, roster, groups);
     g_string_append_printf(page,
                            "<script type='application/json' id='data'>%s</script>\n"
                            "<script type='module'>%s</script></body></html>\n",

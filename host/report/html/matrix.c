@@ -14,74 +14,89 @@ static const struct {
     {LIT_SKIP, "faint small", "skipped"},
 };
 
-/* A device cannot be blamed or praised for a feature that it does not claim. */
-static void count_test(LitTotals *totals, const LitResult *test)
+/* The cells of a row account for the same tests. */
+typedef struct {
+    LitTotals claimed;
+    guint unclaimed; /* for which a device can be neither blamed nor praised */
+    guint absent;
+} Cell;
+
+static void count_test(Cell *cell, const LitFinding *finding)
 {
-    if (!lit_result_is_unclaimed(test))
-        lit_totals_add(totals, test);
+    if (lit_html_is_absent(finding))
+        cell->absent++;
+    else if (lit_result_is_unclaimed(finding->test))
+        cell->unclaimed++;
+    else
+        lit_totals_add(&cell->claimed, finding->test);
 }
 
-/* `family` is NULL for all of them. */
-static void write_cell(GString *page, const LitConfiguration *config, const char *family, const LitTotals *totals)
+static void write_count(GString *page, const char *class, guint count, const char *word, const char *ending)
 {
-    if (!totals->tests) {
-        lit_html(page, "<td class='faint'>no results</td>");
-        return;
-    }
-    const guint *verdicts = totals->verdicts;
-    g_autofree char *of_device = lit_html_parameter("device", config->title);
-    g_autofree char *of_family = family ? lit_html_parameter("family", family) : g_strdup("");
-    lit_html(page, "<td class='%s'><a href='#%s%s%s'><span>", verdicts[LIT_FAIL] ? "failing" : "", of_device,
-             family ? "&" : "", of_family);
+    if (count)
+        lit_html(page, "<span class='%s'>%s %s%s</span> ", class, lit_grouped(count).text, word, ending);
+}
+
+/* `family` is NULL for all of them. A narrow page has no columns, and names the device in each cell. */
+static void write_cell(GString *page, const LitConfiguration *config, const char *family, const Cell *cell)
+{
+    const guint *verdicts = cell->claimed.verdicts;
+    lit_html(page, "<td class='%s' data-device='%s'>", verdicts[LIT_FAIL] ? "failing" : "", config->title);
+    lit_html_results_link(page, "", (LitFilters){.device = config->title, .family = family});
+    lit_html(page, "<span>");
     for (size_t c = 0; c < G_N_ELEMENTS(cell_counts); c++) {
         guint count = verdicts[cell_counts[c].verdict];
-        if (count)
-            lit_html(page, "<span class='%s'>%s %s%s</span> ", cell_counts[c].class, lit_grouped(count).text,
-                     cell_counts[c].word, cell_counts[c].verdict == LIT_ERROR ? lit_plural(count) : "");
+        write_count(page, cell_counts[c].class, count, cell_counts[c].word,
+                    cell_counts[c].verdict == LIT_ERROR ? lit_plural(count) : "");
     }
+    write_count(page, "faint small", cell->unclaimed, "unclaimed", "");
+    write_count(page, "verdict absent", cell->absent, "not run", "");
+    if (!cell->claimed.tests && !cell->unclaimed && !cell->absent)
+        lit_html(page, "<span class='verdict absent'>not run</span>");
     lit_html(page, "</span>");
-    lit_html_bar(page, totals);
+    lit_html_bar(page, &cell->claimed, cell->unclaimed + cell->absent);
     lit_html(page, "</a></td>");
 }
 
-static void write_cells(GString *page, const LitReview *review, const char *family, const LitTotals *cells)
+static void write_cells(GString *page, const GArray *roster, const char *family, const Cell *cells)
 {
-    for (guint s = 0; s < review->configs->len; s++)
-        write_cell(page, g_array_index(review->configs, LitConfigurationReview, s).config, family, &cells[s]);
+    for (guint d = 0; d < roster->len; d++)
+        write_cell(page, g_array_index(roster, LitPageDevice, d).config, family, &cells[d]);
     lit_html(page, "</tr>\n");
 }
 
-void lit_html_matrix(GString *page, const LitReview *review)
+void lit_html_matrix(GString *page, const GArray *roster)
 {
-    guint columns = review->configs->len;
     g_autoptr(GTree) families = g_tree_new_full(lit_compare_keys, NULL, NULL, g_free);
-    g_autofree LitTotals *sums = g_new0(LitTotals, columns);
-    lit_html(page, "<section id='families'><header><h2>Families</h2><p>A cell leads to its results.</p></header>\n"
+    g_autofree Cell *sums = g_new0(Cell, roster->len);
+    lit_html(page, "<section id='families'><header><h2>Families</h2><p>A cell leads to its results. Faint green is for "
+                   "passes that show only that the threads overlapped.</p></header>\n"
                    "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>");
-    for (guint s = 0; s < columns; s++) {
-        const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
-        lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", column->config->title,
-                 column->config->device->platform, column->config->device->driver);
-        for (guint f = 0; f < column->findings->len; f++) {
-            const LitResult *test = g_array_index(column->findings, LitFinding, f).test;
-            LitTotals *cells = g_tree_lookup(families, test->family);
+    for (guint d = 0; d < roster->len; d++) {
+        const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
+        lit_html(page, "<th scope='col'>%s<small>driver %s</small></th>", device->config->title,
+                 device->config->device->driver);
+        for (guint f = 0; f < device->findings->len; f++) {
+            const LitFinding *finding = device->findings->pdata[f];
+            Cell *cells = g_tree_lookup(families, finding->test->family);
             if (!cells) {
-                cells = g_new0(LitTotals, columns);
-                g_tree_insert(families, test->family, cells);
+                cells = g_new0(Cell, roster->len);
+                g_tree_insert(families, finding->test->family, cells);
             }
-            count_test(&cells[s], test);
-            count_test(&sums[s], test);
+            count_test(&cells[d], finding);
+            count_test(&sums[d], finding);
         }
     }
     lit_html(page, "</tr></thead><tbody>\n");
     for (GTreeNode *node = g_tree_node_first(families); node; node = g_tree_node_next(node)) {
         const char *family = g_tree_node_key(node);
-        g_autofree char *filter = lit_html_parameter("family", family);
-        lit_html(page, "<tr><th scope='row'><a href='#%s'>%s</a></th>", filter, family);
-        write_cells(page, review, family, g_tree_node_value(node));
+        lit_html(page, "<tr><th scope='row'>");
+        lit_html_results_link(page, "", (LitFilters){.family = family});
+        lit_html(page, "%s</a></th>", family);
+        write_cells(page, roster, family, g_tree_node_value(node));
     }
     lit_html(page, "</tbody><tfoot><tr><th scope='row'>All</th>");
-    write_cells(page, review, NULL, sums);
+    write_cells(page, roster, NULL, sums);
     lit_html(page, "</tfoot></table></div></section>\n");
 }
 

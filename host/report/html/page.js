@@ -1,36 +1,29 @@
-// The list of results. The URL's fragment holds the filters and the open test, and the page follows it.
+// The list of results and the open test, which follow the address.
 const ROWS_AT_FIRST = 50;
 const FILTERS = {
-    verdict: result => [result.verdict],
-    evidence: result => result.evidence ? [result.evidence] : [],
+    verdict: result => [result.standing === "unclaimed" ? `unclaimed ${result.verdict}` : result.verdict],
     device: result => [result.device],
     family: result => [result.family],
     status: result => result.statuses,
+    evidence: result => result.evidence ? [result.evidence] : [],
+    feature: result => result.feature ? [result.feature] : [],
+    reason: result => result.reasons,
 };
 const FILTER_KEYS = ["q", ...Object.keys(FILTERS)];
 const dialog = byId("detail");
 let listed = null; // the filters that the list shows
-
-const readState = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
-
-// An empty value removes its key.
-function changeState(values, isNewEntry) {
-    const state = readState();
-    for (const [key, value] of Object.entries(values))
-        value ? state.set(key, value) : state.delete(key);
-    history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${state}`);
-    follow();
-}
+let firstClicked = null; // of a double click
 
 function fillFilter(key) {
-    const statuses = ["new", "again", "known", "unclaimed", ...data.kinds.map(kind => kind.key)];
-    const order = {verdict: VERDICTS, device: configs, status: statuses};
-    const values = [...new Set(results.flatMap(FILTERS[key]))].sort();
-    values.sort((a, b) => order[key] ? order[key].indexOf(a) - order[key].indexOf(b) : 0);
+    const statuses = ["new", "again", "known", "unclaimed", "crashed", "hung", "untested",
+                      ...data.kinds.map(kind => kind.key)];
+    const order = {verdict: VERDICTS, device: configs, status: statuses}[key] ?? [];
+    const rank = value => order.includes(value) ? order.indexOf(value) : order.length;
+    const values = [...new Set(results.flatMap(FILTERS[key]))].sort().sort((a, b) => rank(a) - rank(b));
     const label = value => (key === "status" && data.kinds.find(kind => kind.key === value)?.word) || value;
     byId(key).append(new Option("any", ""), ...values.map(value => new Option(label(value), value)));
     byId(key).disabled = !values.length;
-    byId(key).onchange = () => changeState({[key]: byId(key).value}, true);
+    byId(key).onchange = () => step({[key]: byId(key).value, at: ""});
 }
 
 // A link may name a value that no result has. The control must still show why the list is empty.
@@ -47,7 +40,7 @@ function showFilter(key, value) {
 
 function rowView(result) {
     return make("tr", make("td", verdictMark(result.verdict)),
-                make("td", testLink(result, result.name), standingTag(result)), make("td.faint", result.device),
+                make("td", testLink(result, result.name), tags(result)), make("td.faint", result.device),
                 make("td.faint", result.gist), make("td.number", grouped(result.instances)));
 }
 
@@ -57,38 +50,36 @@ function showList(state) {
         return;
     listed = JSON.stringify(values);
     FILTER_KEYS.forEach((key, k) => showFilter(key, values[k]));
-    const tests = [
-        ...Object.entries(FILTERS).map(([key, valuesOf]) => [state.get(key), valuesOf]).filter(([value]) => value)
-            .map(([value, valuesOf]) => result => valuesOf(result).includes(value)),
-        ...(values[0].toLowerCase().match(/\S+/g) ?? []).map(matcher),
-    ];
-    let found = results.filter(result => tests.every(test => test(result)));
-    const name = values[0].trim().toLowerCase();
-    const isNamed = result => result.name.toLowerCase() === name;
-    if (name)
-        found = [...found.filter(isNamed), ...found.filter(result => !isNamed(result))];
+    const tests = Object.entries(FILTERS).filter(([key]) => state.get(key))
+        .map(([key, valuesOf]) => result => valuesOf(result).includes(state.get(key)));
+    const found = searched(results.filter(result => tests.every(test => test(result))), values[0]);
 
     const body = byId("rows").tBodies[0];
     body.replaceChildren();
     byId("more").replaceWith(having(paged(body, found, ROWS_AT_FIRST, rowView), {id: "more"}));
     byId("rows").hidden = !found.length;
-    byId("count").textContent = `${grouped(found.length)} of ${counted(results.length, "result")}`;
+    const ran = list => list.filter(result => result.hasRun).length;
+    const absent = found.length - ran(found);
+    byId("count").textContent = `${grouped(ran(found))} of ${counted(ran(results), "result")}`
+        + (absent ? `, and ${grouped(absent)} not run` : "");
 }
 
-const closeDetail = () => changeState({test: "", on: ""}, false);
-
 function showDetail(state) {
-    const candidates = state.has("test") ? results.filter(each => each.hash === state.get("test")) : [];
-    const result = candidates.find(each => each.device === state.get("on")) ?? candidates[0];
-    if (!result) {
+    if (!state.has("test")) {
         dialog.close();
         return;
     }
+    const word = state.get("test");
+    const candidates = resultsCalled(word);
+    const tests = [...new Map(candidates.map(each => [each.hash, each])).values()];
+    const result = candidates.find(each => each.device === state.get("on")) ?? candidates[0];
     const wasOpen = dialog.open;
-    dialog.replaceChildren(...detailView(result, closeDetail));
+    dialog.replaceChildren(...tests.length === 1 ? detailView(result, closeTest)
+                                                 : choiceView(word, tests, closeTest));
     if (!wasOpen)
         dialog.showModal();
-    dialog.querySelector(wasOpen ? "[aria-current]" : ".body").focus();
+    dialog.scrollTop = 0;
+    (wasOpen && dialog.querySelector("[aria-current]") || dialog.querySelector(".body")).focus({preventScroll: true});
 }
 
 function follow() {
@@ -108,15 +99,23 @@ function onClick(event) {
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey)
         return;
     event.preventDefault();
-    const fragment = link.getAttribute("href").slice(1);
-    const wanted = new URLSearchParams(fragment);
+    const wanted = stateOf(link.getAttribute("href").slice(1));
     if (wanted.has("test")) {
-        changeState(Object.fromEntries(wanted), !dialog.open);
-    } else if (fragment.includes("=")) {
-        changeState(Object.fromEntries(FILTER_KEYS.map(key => [key, wanted.get(key)])), true);
-        goTo(byId("results"));
-    } else {
-        goTo(byId(fragment));
+        openTest({test: wanted.get("test"), on: wanted.get("on")});
+        return;
+    }
+    const at = wanted.get("at");
+    step(at ? {at} : {...Object.fromEntries(FILTER_KEYS.map(key => [key, wanted.get(key)])), at: ""});
+    goTo(byId(at ?? "results"));
+}
+
+// The first click of two may put something else under the pointer, which the second was not meant for.
+function ignoreStrayClick(event) {
+    if (event.detail <= 1) {
+        firstClicked = event.type === "mousedown" ? event.target : firstClicked;
+    } else if (event.target !== firstClicked) {
+        event.preventDefault();
+        event.stopPropagation();
     }
 }
 
@@ -125,34 +124,41 @@ function onKey(event) {
         return;
     const stops = [byId("q"), ...byId("rows").querySelectorAll("a"), byId("more")];
     const at = stops.indexOf(event.target);
-    const step = {ArrowDown: 1, ArrowUp: -1, Enter: at === 0 ? 1 : 0}[event.key];
+    const move = {ArrowDown: 1, ArrowUp: -1, Enter: at === 0 ? 1 : 0}[event.key];
     if (event.key === "/" && at !== 0) {
         goTo(byId("results"));
         byId("q").focus();
         byId("q").select();
-    } else if (step && at >= 0) {
-        stops[at + step]?.focus();
+    } else if (move && at >= 0) {
+        stops[at + move]?.focus();
     } else {
         return;
     }
     event.preventDefault();
 }
 
-function followLink() {
-    follow();
-    if (FILTER_KEYS.some(key => readState().has(key)))
-        byId("results").scrollIntoView();
-}
-
 Object.keys(FILTERS).forEach(fillFilter);
 document.querySelectorAll(".command").forEach(addCopyButton);
-byId("q").oninput = () => changeState({q: byId("q").value}, false);
-byId("clear").onclick = () => changeState(Object.fromEntries(FILTER_KEYS.map(key => [key, ""])), true);
-dialog.onclose = () => dialog.open || !readState().has("test") || closeDetail();
-dialog.onmousedown = event => event.target === dialog && closeDetail();
+byId("q").oninput = () => search(byId("q").value);
+byId("q").onblur = endSearch;
+// To type over all of a search starts the next.
+byId("q").onbeforeinput = ({target}) => {
+    if (target.selectionEnd - target.selectionStart === target.value.length)
+        endSearch();
+};
+byId("clear").onclick = () => step(Object.fromEntries(FILTER_KEYS.map(key => [key, ""])));
+// The test stays open until the address has changed, so that nothing can come between.
+dialog.oncancel = event => {
+    event.preventDefault();
+    closeTest();
+};
+dialog.onclose = () => dialog.open || closeTest();
+dialog.onmousedown = event => event.target === dialog && event.offsetX < 0 && closeTest();
+document.addEventListener("mousedown", ignoreStrayClick, {capture: true});
+document.addEventListener("click", ignoreStrayClick, {capture: true});
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
-addEventListener("hashchange", followLink);
+addEventListener("popstate", arrive);
 byId("list").hidden = false;
 showChanges();
-followLink();
+arrive();

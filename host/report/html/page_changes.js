@@ -2,7 +2,8 @@
 function changeView(change) {
     const isListed = results.some(result => result.hash === change.hash && result.device === change.device);
     return make("article.change",
-        make("div", make("div", isListed ? testLink(change, change.name) : make("span.name", change.name)),
+        make("div", make("div", isListed ? testLink(change, change.name) : make("span.name", change.name),
+                         changeTag(change.kind)),
              make("div.faint", change.device), make("p", change.detail)),
         histogram(["Baseline", outcomesOf(change.before)], ["Now", outcomesOf(change.after)]));
 }

@@ -1,12 +1,14 @@
-// The report's data, as html_data.c wrote it. The page_*.js files and page.js are joined into one module.
+// The report's data, as data.c wrote it. The page_*.js files and page.js are joined into one module.
 const data = JSON.parse(document.getElementById("data").textContent);
 const string = number => data.strings[number];
 const text = number => data.texts[number].map(string).join("");
-const configs = data.configs.map(string);
+const configs = data.configs.map(config => string(config.title));
 
-const VERDICTS = ["fail", "error", "inconclusive", "racy", "pass", "skip"];
+const VERDICTS = ["fail", "error", "inconclusive", "racy", "pass", "skip", "not run"];
+const TAGGED_KINDS = ["not-seen", "fixed", "lost-evidence"]; // the changes that no standing tells of
 const STRING_FIELDS = ["name", "hash", "family", "description", "verdict", "evidence", "standing", "gist", "errors",
-                       "link", "control", "rarestFault", "oldVerdict"];
+                       "link", "control", "rarestFault", "oldVerdict", "feature"];
+const LIST_FIELDS = ["reasons", "breakdowns"];
 const TEXT_FIELDS = ["source", "log", "rerun", "repro"];
 
 // Null if there is no such result.
@@ -29,15 +31,25 @@ class Result {
         return configs[this.config];
     }
 
-    // Its standing, and the key of each kind of change that it has.
+    get hasRun() {
+        return this.runs > 0;
+    }
+
+    get kinds() {
+        return data.kinds.filter((kind, bit) => this.changes >> bit & 1);
+    }
+
+    // Its standing, how it broke the driver, whether it went untested, and the key of each kind of change that it has.
     get statuses() {
-        const changes = data.kinds.filter((kind, bit) => this.changes >> bit & 1).map(kind => kind.key);
-        return this.standing ? [this.standing, ...changes] : changes;
+        const isUntested = !["pass", "fail"].includes(this.verdict) && this.standing !== "unclaimed";
+        return [this.standing, ...this.breakdowns, isUntested && "untested", ...this.kinds.map(kind => kind.key)]
+            .filter(Boolean);
     }
 }
 
 for (const [field, column] of Object.entries(data.columns)) {
     const decode = STRING_FIELDS.includes(field) ? string
+                 : LIST_FIELDS.includes(field) ? numbers => (numbers || []).map(string)
                  : TEXT_FIELDS.includes(field) ? text
                  : /outcomes$/i.test(field) ? outcomesOf
                  : value => value;
@@ -46,7 +58,9 @@ for (const [field, column] of Object.entries(data.columns)) {
 
 function mostPressingFirst(unsorted) {
     const order = (a, b) => a < b ? -1 : a > b ? 1 : 0;
-    const tier = result => ({new: 0, unclaimed: 2})[result.standing] ?? 1;
+    const isNews = result => result.standing || ["fail", "error"].includes(result.verdict)
+        || result.kinds.some(kind => TAGGED_KINDS.includes(kind.key));
+    const tier = result => ({new: 0, unclaimed: 3})[result.standing] ?? (isNews(result) ? 1 : 2);
     const urgency = result => tier(result) * VERDICTS.length + VERDICTS.indexOf(result.verdict);
     return unsorted.map(result => ({result, urgency: urgency(result), name: result.name}))
         .sort((a, b) => a.urgency - b.urgency || order(a.name, b.name))
@@ -60,17 +74,3 @@ const changes = data.changes.map(([kind, device, name, hash, detail, before, aft
     kind: data.kinds[kind], device: string(device), name: string(name), hash: string(hash), detail: string(detail),
     before, after,
 }));
-
-// Whether a result has the word. Each distinct string is searched once, however many results share it.
-let lowerStrings;
-function matcher(word) {
-    lowerStrings ??= data.strings.map(each => each.toLowerCase());
-    const has = lowerStrings.map(each => each.includes(word));
-    const {columns} = data;
-    const searched = [columns.name, columns.family, columns.description, columns.gist, columns.errors, columns.link];
-    return ({row}) => searched.some(column => has[column[row]])
-        || (word.length >= 8 && lowerStrings[columns.hash[row]].startsWith(word))
-        || data.texts[columns.source[row]].some(line => has[line])
-        || data.texts[columns.log[row]].some(line => has[line])
-        || columns.outcomes[row].some((cell, c) => c % 3 < 2 && has[cell]);
-}

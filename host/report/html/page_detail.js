@@ -3,18 +3,22 @@ const part = (heading, ...content) => make("section", make("h3", heading), conte
 const facts = pairs => make("dl.facts", pairs.map(([name, value]) => value && [make("dt", name), make("dd", value)]));
 
 function evidencePart(result) {
-    const fired = `fired in ${grouped(result.sightings)} of ${counted(result.controlLaunches, "launch", "es")}`;
+    const control = !result.control ? "none: this test has no weakened copy to try"
+        : !result.controlLaunches ? `a ${result.control} copy, which was never launched`
+        : `a ${result.control} copy, which went wrong in ${grouped(result.sightings)} of `
+            + counted(result.controlLaunches, "launch", "es");
     return part("Evidence", facts([
-        ["Instances", [grouped(result.instances), result.launches && ` in ${counted(result.launches, "launch", "es")}`,
-                       result.runs > 1 && `, over ${result.runs} runs`]],
+        ["Instances", result.hasRun && [grouped(result.instances),
+                                        result.launches && ` in ${counted(result.launches, "launch", "es")}`,
+                                        result.runs > 1 && `, over ${result.runs} runs`]],
         ["Passed by", result.evidence],
-        ["Control", result.launches && (result.control ? `a ${result.control} copy, which ${fired}` : "it has no control")],
+        ["Control", result.launches && control],
         ["Rarest fault", result.rarestFault],
         ["Rendezvous", result.rendezvous && `up to ${grouped(result.rendezvous)} in one launch`],
         ["Gave up", result.gaveUp && `${counted(result.gaveUp, "more instance")}, in a wait`],
         ["Multiplexed", result.isMultiplexed && "work-groups shared compute units, so not all overlapped at once"],
-        ["Forbids", !result.forbids && "nothing that its condition asks about"],
-        ["Unfinished", !result.isFinished && "the run ended during this test"],
+        ["Forbids", result.hasRun && !result.forbids && "nothing that its condition asks about"],
+        ["Unfinished", result.hasRun && !result.isFinished && "the run ended during this test"],
         ["Unclaimed", result.standing === "unclaimed" && "tried with features that the device does not claim"],
         ["Baseline", result.oldVerdict && verdictMark(result.oldVerdict)],
         ["Expectation", result.link && foreignLink(result.link)],
@@ -23,13 +27,17 @@ function evidencePart(result) {
     ]));
 }
 
-// As an image, the picture can run no script and load nothing.
+// As an image, the picture can run no script and load nothing. It shrinks to fit, and can then be enlarged.
 function picture(story) {
     const image = having(make("img"), {
         src: `data:image/svg+xml,${encodeURIComponent(text(story.picture))}`,
         alt: "The threads' accesses, with arrows for the steps that the text lists",
     });
-    return having(make("div.picture.scrolls", image), {tabIndex: 0});
+    const frame = having(make("div.scrolls", image), {tabIndex: 0});
+    const zoom = button("button", "Full size",
+                        () => zoom.textContent = frame.classList.toggle("full") ? "Fit" : "Full size");
+    image.onload = () => zoom.hidden = image.width >= image.naturalWidth;
+    return make("div.picture", zoom, frame);
 }
 
 function storyView(story, index) {
@@ -58,7 +66,7 @@ function explanationPart(result) {
 
 function commandsPart(result) {
     const command = words => addCopyButton(make("div.command", make("code", words)));
-    return part("Commands", facts([["Rerun", command(result.rerun)],
+    return result.rerun && part("Commands", facts([["Rerun", command(result.rerun)],
                                    ["Reproducer", result.repro && command(result.repro)]]));
 }
 
@@ -74,22 +82,37 @@ function deviceTabs(result) {
     return having(make("nav", tabs), {ariaLabel: "This test on each device"});
 }
 
+function dialogView(title, close, header, body) {
+    const heading = having(make("h2", title), {id: "detail-name"});
+    return [make("header", make("div", heading, button("button.close", ["Close ", make("kbd", "Esc")], close)), header),
+            having(make("div.body", body), {tabIndex: 0})];
+}
+
 function detailView(result, close) {
     const own = changes.filter(change => change.hash === result.hash && change.device === result.device);
     const before = result.oldOutcomes;
     const outcomes = histogram(["Baseline", before], [before ? "Now" : "Count", result.outcomes]);
-    const title = having(make("h2", result.name, standingTag(result)), {id: "detail-name"});
-    return [
-        make("header", make("div", title, button("button.close", ["Close ", make("kbd", "Esc")], close)),
-             make("p.faint", result.description), deviceTabs(result)),
-        having(make("div.body",
-            make("p.gist", verdictMark(result.verdict), " ", result.gist),
-            own.map(change => make("p", make("b", `${change.kind.word}${change.detail ? ": " : ""}`), change.detail)),
-            make("div.pair", outcomes && part("Outcomes", outcomes), evidencePart(result)),
-            commandsPart(result),
-            result.errors && part("Errors", make("pre", result.errors)),
-            result.log && part("The driver's log", make("pre", result.log)),
-            result.source && sourcePart(result.source),
-            result.verdict === "fail" && explanationPart(result)), {tabIndex: 0}),
-    ];
+    return dialogView([result.name, tags(result)], close, [make("p.faint", result.description), deviceTabs(result)], [
+        make("p.gist", verdictMark(result.verdict), " ", result.gist),
+        result.verdict === "inconclusive" && make("p.faint", byId("inconclusive").textContent),
+        own.map(change => make("p", make("b", `${change.kind.word}${change.detail ? ": " : ""}`), change.detail)),
+        result.verdict === "fail" && explanationPart(result),
+        result.errors && part("Errors", make("pre", result.errors)),
+        make("div.pair", outcomes && part("Outcomes", outcomes), evidencePart(result)),
+        commandsPart(result),
+        result.log && part("The driver's log", make("pre", result.log)),
+        result.source && sourcePart(result.source),
+    ]);
+}
+
+// For an address that names no test, or several.
+function choiceView(word, tests, close) {
+    const list = make("ul");
+    const entry = test => make("li", testLink({hash: test.hash, device: ""}, test.name), " ",
+                               make("code.faint", test.hash.slice(0, 12)));
+    const which = tests.length ? `${grouped(tests.length)} tests have` : "No test in this report has";
+    return dialogView(tests.length ? "Which test?" : "No such test", close, null, [
+        make("p.gist", `${which} “${word}” as a name, or as the start of a hash.`),
+        list, paged(list, tests, 20, entry),
+    ]);
 }

@@ -5,8 +5,8 @@ const counted = (count, noun, ending = "s") => `${grouped(count)} ${noun}${count
 
 // `shape` is "tag.class.class". Children that are false, null or empty are left out.
 function make(shape, ...children) {
-    const [tag, ...classes] = shape.split(".");
-    const element = document.createElement(tag);
+    const [name, ...classes] = shape.split(".");
+    const element = document.createElement(name);
     element.classList.add(...classes);
     for (const child of children.flat(Infinity))
         if (child)
@@ -16,8 +16,10 @@ function make(shape, ...children) {
 
 const having = Object.assign;
 const button = (shape, label, onclick) => having(make(shape, label), {type: "button", onclick});
-const verdictMark = verdict => make(`span.verdict.${verdict}`, verdict);
-const standingTag = result => result.standing && [" ", make(`span.tag.${result.standing}`, result.standing)];
+const verdictMark = verdict => make(`span.verdict.${verdict === "not run" ? "absent" : verdict}`, verdict);
+const tag = (key, word) => [" ", make(`span.tag.${key}`, word)];
+const changeTag = kind => TAGGED_KINDS.includes(kind.key) && tag(kind.key, kind.word);
+const tags = result => [result.standing && tag(result.standing, result.standing), result.kinds.map(changeTag)];
 
 function testLink({hash, device}, ...content) {
     return having(make("a.name", content), {href: `#${new URLSearchParams({test: hash, on: device})}`});

@@ -1,19 +1,26 @@
-/* sections.h: the parts of the page. Each but the last two appends one <section>, or nothing if it would be
- * empty. `groups` is what lit_failure_groups gave. */
+/* sections.h: the parts of the page. Unless its comment says otherwise, each appends one <section>, or nothing if that
+ * would be empty. `groups` is what lit_failure_groups gave, and `roster` what lit_html_roster gave. */
 #pragma once
 
 #include "report/html/pool.h"
-#include "review/review.h"
+#include "report/html/roster.h"
 
 /* answer.c */
-void lit_html_answer(GString *page, const LitReview *review);
+void lit_html_answer(GString *page, const LitReview *review, const GArray *roster, const GArray *groups);
+
+/* culprits.c: the answer's list of devices. */
+void lit_html_culprits(GString *page, const LitReview *review, const GArray *roster, const GArray *groups);
 
 /* failures.c */
 void lit_html_failures(GString *page, const LitReview *review, const GArray *groups);
 void lit_html_errors(GString *page, const LitReview *review);
 
+/* untested.c. The second gives the borrowed texts under which the section counts a result. */
+void lit_html_untested(GString *page, const GArray *roster);
+GPtrArray *lit_html_reasons(const LitResult *test);
+
 /* matrix.c */
-void lit_html_matrix(GString *page, const LitReview *review);
+void lit_html_matrix(GString *page, const GArray *roster);
 void lit_html_devices(GString *page, const LitReview *review);
 
 /* trend.c */
@@ -26,4 +33,4 @@ json_t *lit_html_stories(const GArray *groups, LitPool *pool, GHashTable *of_fin
 
 /* data.c: what the page's scripts read, as JSON without any '<', so that it can stand in a <script> element.
  * page_data.js is the other side. */
-char *lit_html_data(const LitReview *review, const GArray *groups);
+char *lit_html_data(const LitReview *review, const GArray *roster, const GArray *groups);

@@ -50,6 +50,39 @@ char *lit_html_parameter(const char *key, const char *value)
     return g_strconcat(key, "=", escaped, NULL);
 }
 
+static void add_filter(GString *fragment, const char *key, const char *value)
+{
+    g_autofree char *parameter = value ? lit_html_parameter(key, value) : NULL;
+    if (parameter)
+        g_string_append_printf(fragment, "%s%s", fragment->len ? "&" : "", parameter);
+}
+
+void lit_html_results_link(GString *page, const char *class, LitFilters filters)
+{
+    g_autoptr(GString) fragment = g_string_new(NULL);
+    add_filter(fragment, "device", filters.device);
+    add_filter(fragment, "verdict", filters.verdict);
+    add_filter(fragment, "status", filters.status);
+    add_filter(fragment, "family", filters.family);
+    add_filter(fragment, "feature", filters.feature);
+    add_filter(fragment, "reason", filters.reason);
+    lit_html(page, "<a class='%s' href='#%s'>", class, fragment->str);
+}
+
+gboolean lit_html_says_driver(const char *reason, const char *how)
+{
+    g_autofree char *words = g_strdup_printf("the driver %s while ", how);
+    return reason && strstr(reason, words);
+}
+
+gboolean lit_html_broke_driver(const LitResult *test, const char *how)
+{
+    gboolean did = FALSE;
+    for (guint e = 0; e < test->errors->len; e++)
+        did |= lit_html_says_driver(test->errors->pdata[e], how);
+    return did && !lit_result_is_unclaimed(test);
+}
+
 const char *lit_html_standing(const LitReview *review, const LitFinding *finding)
 {
     const LitResult *test = finding->test;
@@ -65,39 +98,29 @@ const char *lit_html_standing(const LitReview *review, const LitFinding *finding
     return test->verdict == LIT_FAIL || test->verdict == LIT_ERROR ? "known" : NULL;
 }
 
-const LitShare lit_shares[LIT_SHARES] = {
-    {"fail", "failed", "verdict=fail"},
-    {"error", "ended in an error", "verdict=error"},
-    {"control", "passed, and a control fired", "evidence=control"},
-    {"overlap", "passed, on overlap alone", "evidence=overlap"},
-    {"single", "passed, with one thread", "evidence=single-thread"},
-    {"direct", "passed, with the one right outcome", "evidence=one-outcome"},
-    {"inconclusive", "inconclusive", "verdict=inconclusive"},
-    {"racy", "racy", "verdict=racy"},
-    {"skip", "skipped", "verdict=skip"},
-};
+const char *const lit_share_classes[LIT_SHARES] = {"fail", "error", "pass", "overlap", "inconclusive", "racy", "skip"};
 
 guint lit_share_count(const LitTotals *totals, int share)
 {
     const guint *verdicts = totals->verdicts;
-    const guint *evidence = totals->evidence;
+    guint by_overlap = totals->evidence[LIT_BY_OVERLAP];
     const guint counts[LIT_SHARES] = {
-        verdicts[LIT_FAIL],         verdicts[LIT_ERROR],         evidence[LIT_BY_CONTROL],
-        evidence[LIT_BY_OVERLAP],   evidence[LIT_BY_ONE_THREAD], evidence[LIT_BY_ONE_OUTCOME],
-        verdicts[LIT_INCONCLUSIVE], verdicts[LIT_RACY],          verdicts[LIT_SKIP],
+        verdicts[LIT_FAIL], verdicts[LIT_ERROR],        verdicts[LIT_PASS] - by_overlap,
+        by_overlap,         verdicts[LIT_INCONCLUSIVE], verdicts[LIT_RACY],
+        verdicts[LIT_SKIP],
     };
     return counts[share];
 }
 
-void lit_html_bar(GString *page, const LitTotals *totals)
+void lit_html_bar(GString *page, const LitTotals *totals, guint absent)
 {
     lit_html(page, "<svg class='bar' viewBox='0 0 %u 1' preserveAspectRatio='none' aria-hidden='true'>",
-             MAX(totals->tests, 1));
+             MAX(totals->tests + absent, 1));
     guint x = 0;
     for (int share = 0; share < LIT_SHARES; share++) {
         guint count = lit_share_count(totals, share);
         if (count)
-            lit_html(page, "<rect class='%s' x='%u' width='%u' height='1'/>", lit_shares[share].class, x, count);
+            lit_html(page, "<rect class='%s' x='%u' width='%u' height='1'/>", lit_share_classes[share], x, count);
         x += count;
     }
     lit_html(page, "</svg>");

@@ -38,7 +38,7 @@ static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean 
     for (int share = 1; share < LIT_SHARES; share++) {
         guint top = sum * BELOW / chart->most_tests;
         sum += lit_share_count(totals, share);
-        lit_html(page, "<rect class='%s' x='%u' y='%u' width='%u' height='%u'/>", lit_shares[share].class, left,
+        lit_html(page, "<rect class='%s' x='%u' y='%u' width='%u' height='%u'/>", lit_share_classes[share], left,
                  AXIS + 3 + top, width, sum * BELOW / chart->most_tests - top);
     }
     lit_html(page, "<text x='%u' y='%u'>%s%s</text></g>\n", middle, AXIS + BELOW + MARKS, has_new_build ? "◆" : "",

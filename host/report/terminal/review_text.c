@@ -36,7 +36,7 @@ static void add_answer(GString *out, const LitReview *review)
 {
     g_autofree char *headline = lit_review_headline(review);
     add_line(out, 0, "%s: %c%s", lit_gate_word(review->gate), g_ascii_tolower(*headline), headline + 1);
-    g_auto(GStrv) sentences = lit_review_sentences(review);
+    g_auto(GStrv) sentences = lit_review_sentences(review, LIT_IN_FULL);
     for (char **sentence = sentences; *sentence; sentence++)
         add_line(out, 0, "%s", *sentence);
 }

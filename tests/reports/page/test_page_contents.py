@@ -1,38 +1,36 @@
-"""The HTML report, driven in headless Chromium."""
+"""The parts of the page, on results that are made up to show each."""
 
 import shlex
 import xml.etree.ElementTree as ElementTree
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from browser import Page, start_chromium
 from support import LAYER, litmus, planted, saved_results, write
 from support.saved_results import night
 from support.sampling import forbidden, run_until
+
+from .browser import Page
+
+pytestmark = pytest.mark.alone
 
 BOTH_MISS, ONE_SEES = "0:r0=0 1:r0=0", "0:r0=0 1:r0=1"
 HOSTILE = "</script><img src=x onerror='document.title=1'>\"'&amp;<!--<b>%s{{x}}$(id)`id`"
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with start_chromium() as driver:
-        yield driver
+def open_report(driver, *arguments, status, **view):
+    done = litmus("report", *arguments, "--format", "html")
+    assert done.status == status, done.err
+    return Page(driver, write(done.out, "report.html"), **view)
 
 
 @pytest.fixture
 def report(chromium):
-    def open_report(*arguments, status, **view):
-        done = litmus("report", *arguments, "--format", "html")
-        assert done.status == status, done.err
-        return Page(chromium, write(done.out, "report.html"), **view)
-
-    yield open_report
-    assert chromium.get_log("browser") == []  # no script failed, and the policy had nothing to refuse
+    yield partial(open_report, chromium)
+    assert chromium.complaints() == []
 
 
 @cache
@@ -55,7 +53,7 @@ def real(name, *arguments, **fields):
 
 
 @pytest.fixture
-def nights():
+def made_up():
     """Overnight, Alpha breaks two tests, keeps one failure and mends another. Beta is sound."""
     rest = [real("MP+rlx", evidence="control"), real("CoRR+rlx", "inconclusive"),
             real("LB+rlx", "skip", reason="the device lacks levitation")]
@@ -68,13 +66,14 @@ def nights():
     return ["new", "--baseline", "base", "--history", "old"]
 
 
-def test_a_planted_fault_is_explained_from_its_result_file_alone(report, two_cores):
+def test_a_planted_fault_is_explained_from_its_result_file_alone(report, chromium, two_cores):
     source = built_in("SB+sc")["source"].replace("SB+sc", "Mine")
     done = run_until(forbidden, write(source, "mine.litmus"), "--iterations", "200k", rate=0.02,
                      **planted("sc-store"))
     story = litmus("explain", "mine.litmus", "--outcome", BOTH_MISS, "--format", "json").records("explain")[0]
     drawing = litmus("explain", "mine.litmus", "--outcome", BOTH_MISS, "--format", "svg").out
     Path("mine.litmus").unlink()
+    chromium.requests()
     page = report(write(done.out, "night.jsonl"), status=1)
     assert page.text(".gate") == "FAILED"
     page.click("#failures a")
@@ -95,16 +94,15 @@ def test_a_planted_fault_is_explained_from_its_result_file_alone(report, two_cor
     program, *arguments = shlex.split(page.texts("dialog .command code")[0])
     assert program == "litmus" and "--replay" in arguments
     assert litmus(*arguments, OPENCL_LAYERS=LAYER, FAULT="sc-store").status != 2
-    assert [url for url in page.requests() if not url.startswith("data:")] == [page.url]
+    assert [url for url in chromium.requests() if not url.startswith("data:")] == [page.url]
 
 
-def test_it_opens_on_the_answer(report, nights):
-    page = report(*nights, status=1)
+def test_it_opens_on_the_answer(report, made_up):
+    page = report(*made_up, status=1)
     assert "FAILED" in page.driver.title and "2 tests" in page.text("h1") and "Khronos" in page.text("#answer")
     assert page.evaluate("document.getElementById('answer').getBoundingClientRect().bottom < innerHeight")
     assert [text.split("\n") for text in page.texts(".shares li")] == [
-        ["failed", "3"], ["passed, and a control fired", "2"], ["passed, on overlap alone", "5"],
-        ["inconclusive", "2"], ["skipped", "2"]]
+        ["failed", "3"], ["passed", "7"], ["inconclusive: ran, but proved nothing", "2"], ["skipped", "2"]]
     assert page.texts("#failures .name")[0] == "SB+sc" and page.texts("#failures .tag") == ["new", "new", "known"]
     assert "seq_cst" in page.text("#failures h3")
 
@@ -124,20 +122,22 @@ def test_the_fewest_fields_will_do_and_only_a_whole_pass_is_green(report, result
     for row in range(len(results)):
         page.click(f"#rows tr:nth-child({row + 1}) a")
         shown = page.text("dialog")
-        assert not any(word in shown for word in ("undefined", "null", "NaN", "it has no control"))
+        assert not any(word in shown for word in ("undefined", "null", "NaN", "no weakened copy"))
         assert ("the record has no source" in shown) == (status == 1)
-        page.press(Keys.ESCAPE)
+        page.close_test()
 
 
 def test_an_unclaimed_feature_blames_no_device(report):
     page = report(night("night.jsonl", result("a", forbidden=1, unclaimed=["fp16"]), result("b")), status=0)
-    assert page.table(".matrix") == [["other", "1 passed"]] and page.listed == ["b", "a"]
+    assert page.table(".matrix") == [["other", "1 passed\n1 unclaimed"]] and page.listed == ["b", "a"]
+    page.click(".shares [href$=fail]")
+    assert page.listed == []
     page.click(".shares [href$=unclaimed]")
     assert page.listed == ["a"]
 
 
-def test_changes_and_trend(report, nights):
-    page = report(*nights, status=1)
+def test_changes_and_trend(report, made_up):
+    page = report(*made_up, status=1)
     assert page.table("[data-kind=new-failure] .change:has([href*='%s'])" % built_in("SB+sc")["hash"]) == [
         [BOTH_MISS, "forbidden", "0", "1,234"], [ONE_SEES, "sequential", "1,000,000", "998,766"]]
     page.click("[data-kind=fixed] summary")
@@ -157,8 +157,8 @@ def test_an_error_that_the_baseline_has_is_not_new(report):
     assert page.texts("#errors li > :first-child") == ["a again", "b new"]
 
 
-def test_filters_combine_and_survive_a_reload(report, nights):
-    page = report(*nights, status=1)
+def test_filters_combine_and_survive_a_reload(report, made_up):
+    page = report(*made_up, status=1)
     assert page.text("#count") == "14 of 14 results" and page.listed[:3] == ["SB+sc", "SB+sc+long", "SB+sc-fences"]
     for name, label, count in [("family", "store-buffering", 8), ("verdict", "pass", 5), ("status", "fixed", 1),
                                ("evidence", "control", 0)]:
@@ -173,8 +173,8 @@ def test_filters_combine_and_survive_a_reload(report, nights):
     assert "Alpha" in page.one("#device").get_attribute("value")
 
 
-def test_search(report, nights):
-    page = report(*nights, status=1)
+def test_search(report, made_up):
+    page = report(*made_up, status=1)
     for words, names in [("corr", {"CoRR+rlx"}), ("LEVITATION", {"LB+rlx"}), ("atomic_long forbidden", {"SB+sc+long"}),
                          (built_in("MP+rlx")["hash"][:8], {"MP+rlx"}), (".*(", set())]:
         page.search(words)
@@ -183,8 +183,8 @@ def test_search(report, nights):
     assert len(page.listed) == 14
 
 
-def test_the_keyboard_alone(report, nights):
-    page = report(*nights, status=1)
+def test_the_keyboard_alone(browser, made_up):
+    page = open_report(browser, *made_up, status=1)
     page.press(Keys.TAB, Keys.TAB, Keys.ENTER, Keys.TAB)
     assert page.focused == page.one("#failures a")
     page.press("/", "sb+sc", Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.UP)
@@ -198,14 +198,14 @@ def test_the_keyboard_alone(report, nights):
     assert page.listed == ["SB+sc", "SB+sc+long", "SB+sc-fences"]
 
 
-def test_a_link_opens_a_test(report, nights):
-    page = report(*nights, status=1, fragment=f"#test={built_in('SB+sc')['hash']}")
+def test_a_link_opens_a_test(report, made_up):
+    page = report(*made_up, status=1, fragment=f"#test={built_in('SB+sc')['hash']}")
     assert page.texts("dialog .story") and page.texts("dialog nav .verdict") == ["fail", "pass"]
     page.click("dialog nav a:last-child")
     assert page.text(".gist .verdict") == "pass" and not page.texts("dialog .story")
 
 
-def test_foreign_text_stays_text(report):
+def test_foreign_text_stays_text(browser):
     def foreign(place):
         return f"{place}{HOSTILE}"
 
@@ -222,7 +222,7 @@ def test_foreign_text_stays_text(report):
     for name, own in ("base", [result(foreign("gone"))]), ("new", results):
         night(f"{name}.jsonl", *own, device=foreign("device"), driver=foreign("driver"), labels=labels,
               build_options=foreign("options"))
-    page = report("new.jsonl", "--baseline", "base.jsonl", status=1)
+    page = open_report(browser, "new.jsonl", "--baseline", "base.jsonl", status=1)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     page.until(lambda: page.texts("[data-kind=removed-test] .name"))
     seen, links = page.text("body"), set()
@@ -232,7 +232,7 @@ def test_foreign_text_stays_text(report):
         links |= set(page.evaluate("[...document.links].map(a => a.getAttribute('href')).filter(to => to[0] != '#')"))
         assert page.evaluate("[document.scripts.length, document.querySelectorAll('[onerror], [src=x]').length]") == [
             2, 0]
-        page.press(Keys.ESCAPE)
+        page.close_test()
     for place in ("name description family source hash unparsed state class reason log key label night device driver "
                   "options gone").split():
         assert foreign(place) in seen
@@ -242,25 +242,28 @@ def test_foreign_text_stays_text(report):
     assert page.listed == [foreign("name")]
 
 
-def test_the_policy_stops_what_is_not_the_pages_own(chromium):
+def test_the_policy_stops_what_is_not_the_pages_own(browser):
     html = litmus("report", night("night.jsonl", result("a")), "--format", "html").out
     write("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>", "beside.svg")
     planted = "<script>document.title = 'ran'</script><img id='planted' src='beside.svg'>"
-    page = Page(chromium, write(html.replace("<main>", "<main>" + planted), "report.html"))
-    assert page.driver.title != "ran" and page.one("#planted").get_property("naturalWidth") == 0
-    assert page.listed == ["a"] and len(chromium.get_log("browser")) == 2
+    page = Page(browser, write(html.replace("<main>", "<main>" + planted), "report.html"))
+    assert page.driver.title != "ran" and page.listed == ["a"]
+    guards_files = browser.name != "firefox"  # which lets a local page show local images, whatever its policy
+    assert not guards_files or page.one("#planted").get_property("naturalWidth") == 0
+    refusals = []
+    page.until(lambda: refusals.extend(browser.complaints()) or len(refusals) == 1 + guards_files)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_narrow_window_in_light_and_dark(report, nights, scheme):
-    page = report(*nights, status=1, width=360, scheme=scheme)
+def test_a_narrow_window_in_light_and_dark(browser, made_up, scheme):
+    page = open_report(browser, *made_up, status=1, size=(360, 720), scheme=scheme)
     ink, paper = page.evaluate("['color', 'backgroundColor'].map(key => "
                                "+getComputedStyle(document.body)[key].match(/\\d+/))")
     assert (paper - ink if scheme == "light" else ink - paper) > 150
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.click("#failures a")
     assert page.evaluate("arguments[0].scrollWidth <= innerWidth", page.one("dialog .body"))
-    assert page.evaluate("arguments[0].scrollWidth <= arguments[0].clientWidth", page.one("dialog .scrolls"))
+    assert page.evaluate("arguments[0].scrollWidth <= arguments[0].clientWidth", page.one("dialog .scrolls:has(table)"))
 
 
 def test_a_large_night_is_drawn_a_piece_at_a_time(report):

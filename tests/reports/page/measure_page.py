@@ -10,7 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from browser import Page, start_chromium
+from browser import Page
+from chromium import Chromium
 from support import litmus
 from support.saved_results import night
 
@@ -57,7 +58,7 @@ def main():
     print(f"made in {time.monotonic() - start:.1f} s, {os.path.getsize('report.html') / 1e6:.1f} MB")
 
     times = {name: [] for name in ["load", *STEPS]}
-    with start_chromium() as driver:
+    with Chromium() as driver:
         for _ in range(7):
             page = Page(driver, "report.html")
             times["load"].append(page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd"))

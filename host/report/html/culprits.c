@@ -1,0 +1,152 @@
+/* What each device did, in a few lines of the first screen. */
+#include "report/groups.h"
+#include "report/html/sections.h"
+#include "report/html/text.h"
+#include "text/text.h"
+
+enum { FEATURES_NAMED = 2 };
+
+static guint count_failures(const LitFailureGroup *group, const LitConfiguration *config)
+{
+    guint count = 0;
+    for (guint f = 0; f < group->findings->len; f++) {
+        const LitFinding *finding = group->findings->pdata[f];
+        count += finding->config == config && !lit_result_is_unclaimed(finding->test);
+    }
+    return count;
+}
+
+static void write_features(GString *page, const LitConfiguration *config, const GArray *groups)
+{
+    guint failures = config->summary.claimed.verdicts[LIT_FAIL];
+    guint named = 0;
+    guint left = failures;
+    for (guint g = 0; g < groups->len && named < FEATURES_NAMED; g++) {
+        const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
+        guint count = group->feature ? count_failures(group, config) : 0;
+        if (!count)
+            continue;
+        g_string_append(page, named++ ? ", " : ": ");
+        if (count < failures)
+            lit_html(page, "%s use%s ", lit_grouped(count).text, count == 1 ? "s" : "");
+        else
+            g_string_append(page, count == 1 ? "it uses " : "all use ");
+        lit_html_results_link(page, "",
+                              (LitFilters){.device = config->title, .verdict = "fail", .feature = group->feature});
+        lit_html(page, "<code>%s</code></a>", group->feature);
+        left -= count;
+    }
+    if (named && left)
+        lit_html(page, ", and %s other%s", lit_grouped(left).text, lit_plural(left));
+}
+
+static void write_part_of(GString *page, guint count, guint whole, const char *words)
+{
+    if (count && whole == 1)
+        lit_html(page, ", %s", words);
+    else if (count)
+        lit_html(page, ", %s %s", count == whole ? "all" : lit_grouped(count).text, words);
+}
+
+static void write_failures(GString *page, const LitReview *review, const LitPageDevice *device, const GArray *groups)
+{
+    guint failures = device->config->summary.claimed.verdicts[LIT_FAIL];
+    if (!failures)
+        return;
+    guint news = 0;
+    guint of_bugs = 0;
+    for (guint f = 0; f < device->findings->len; f++) {
+        const LitFinding *finding = device->findings->pdata[f];
+        if (finding->test->verdict != LIT_FAIL || lit_result_is_unclaimed(finding->test))
+            continue;
+        news += finding->standing.is_new_failure != 0;
+        of_bugs += finding->test->known_bug != NULL;
+    }
+    lit_html(page, "<p>");
+    lit_html_results_link(page, "verdict fail", (LitFilters){.device = device->config->title, .verdict = "fail"});
+    lit_html(page, "%s failed</a>", lit_grouped(failures).text);
+    if (review->has_baseline || review->expectations)
+        write_part_of(page, news ? news : failures, failures, news ? "new" : "as before");
+    write_part_of(page, of_bugs, failures, of_bugs == 1 ? "from a known bug" : "from known bugs");
+    write_features(page, device->config, groups);
+    lit_html(page, "</p>");
+}
+
+/* Returns whether the driver broke down so at all, even where it cannot be blamed, as in a racy test. */
+static gboolean write_breakdown(GString *page, const LitPageDevice *device, const char *how)
+{
+    guint tests = 0;
+    gboolean is_excused = FALSE;
+    for (guint f = 0; f < device->findings->len; f++) {
+        const LitResult *test = ((const LitFinding *)device->findings->pdata[f])->test;
+        tests += lit_html_broke_driver(test, how);
+        is_excused |= lit_html_says_driver(test->reason, how);
+    }
+    gboolean is_incident = FALSE;
+    for (guint i = 0; i < device->config->incidents->len; i++)
+        is_incident |= lit_html_says_driver(((const LitIncident *)device->config->incidents->pdata[i])->reason, how);
+    if (tests) {
+        lit_html_results_link(page, "verdict error", (LitFilters){.device = device->config->title, .status = how});
+        lit_html(page, "the driver %s in %s test%s</a> ", how, lit_grouped(tests).text, lit_plural(tests));
+    } else if (is_incident) {
+        lit_html(page, "<span class='verdict error'>the driver %s, in no one test</span> ", how);
+    }
+    return tests || is_incident || is_excused;
+}
+
+static void write_rest(GString *page, const LitPageDevice *device)
+{
+    lit_html(page, "<p class='counts'>");
+    gboolean has_crashed = write_breakdown(page, device, "crashed");
+    write_breakdown(page, device, "hung");
+    gboolean has_other_errors = FALSE;
+    for (guint f = 0; f < device->findings->len; f++) {
+        const LitResult *test = ((const LitFinding *)device->findings->pdata[f])->test;
+        has_other_errors |= test->verdict == LIT_ERROR && !lit_result_is_unclaimed(test) &&
+                            !lit_html_broke_driver(test, "crashed") && !lit_html_broke_driver(test, "hung");
+    }
+    const guint *verdicts = device->config->summary.claimed.verdicts;
+    if (has_other_errors) {
+        lit_html_results_link(page, "verdict error", (LitFilters){.device = device->config->title, .verdict = "error"});
+        lit_html(page, "%s ended in an error</a> ", lit_grouped(verdicts[LIT_ERROR]).text);
+    }
+    if (!has_crashed)
+        lit_html(page, "<span>no crash seen</span> ");
+    lit_html_results_link(page, "", (LitFilters){.device = device->config->title, .verdict = "pass"});
+    lit_html(page, "%s passed</a> ", lit_grouped(verdicts[LIT_PASS]).text);
+    guint untested = device->absences->len + verdicts[LIT_ERROR] + verdicts[LIT_INCONCLUSIVE] + verdicts[LIT_RACY] +
+                     verdicts[LIT_SKIP];
+    if (untested) {
+        lit_html_results_link(page, "", (LitFilters){.device = device->config->title, .status = "untested"});
+        lit_html(page, "%s not really tested</a>", lit_grouped(untested).text);
+    }
+    lit_html(page, "</p>");
+}
+
+static void write_baseline(GString *page, const LitReview *review, const LitConfigurationReview *part)
+{
+    if (!part->baseline) {
+        lit_html(page, "%s", review->has_baseline ? "The baseline lacks this device." : "No baseline.");
+        return;
+    }
+    const LitTrendPoint *before = &g_array_index(part->trend, LitTrendPoint, part->trend->len - 2);
+    gboolean is_same = lit_is_same_build(part->baseline, part->config);
+    lit_html(page, "Baseline: %s, with %s%s.", before->night, is_same ? "the same driver" : "driver ",
+             is_same ? "" : before->build);
+}
+
+void lit_html_culprits(GString *page, const LitReview *review, const GArray *roster, const GArray *groups)
+{
+    lit_html(page, "<ul class='card culprits'>");
+    for (guint d = 0; d < roster->len; d++) {
+        const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
+        g_autofree char *build = lit_configuration_build(device->config);
+        lit_html(page, "<li><h2>%s</h2><p class='faint small'>Driver %s. ", device->config->title, build);
+        write_baseline(page, review, device->review);
+        lit_html(page, "</p>");
+        write_failures(page, review, device, groups);
+        write_rest(page, device);
+        lit_html(page, "</li>\n");
+    }
+    lit_html(page, "</ul>\n");
+}
