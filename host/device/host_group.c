@@ -20,7 +20,7 @@ static void prepare_chunk(const LitHostGroup *group, Party *party, guint chunk, 
     for (volatile guint round = 0; round < rounds; round++)
         continue;
     if (plan->contends)
-        POST(group->harness, chunk);
+        POST(group->harness + (size_t)(chunk % 2) * LIT_LINE_WORDS, chunk);
 }
 
 static void play_thread(const LitHostGroup *group, LitInterpreter *in, int thread, size_t from, size_t to)

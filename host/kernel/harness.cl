@@ -77,6 +77,7 @@ typedef ulong LitBits;
 #define PEEK(p) atomic_load_explicit((global atomic_uint *)(p), memory_order_relaxed, SCOPE)
 #define POST(p, v) atomic_store_explicit((global atomic_uint *)(p), v, memory_order_relaxed, SCOPE)
 #define NOISE_WORD(line) (harness + (line) * LIT_LINE_WORDS)
+#define NOISE_HOP LIT_LINE_WORDS
 #define LOAD(p) PEEK(p)
 #define STORE(p, v) POST(p, v)
 #else
@@ -84,6 +85,7 @@ typedef ulong LitBits;
 #define POST(p, v) atomic_xchg((volatile global uint *)(p), v)
 /* Plain accesses must not race, so each work-item has a word of its own, on a line with other work-groups' words. */
 #define NOISE_WORD(line) (harness + plan->own_words_at + get_local_id(0) * get_num_groups(0) + get_group_id(0))
+#define NOISE_HOP 0
 #define LOAD(p) (*(volatile global uint *)(p))
 #define STORE(p, v) (*(volatile global uint *)(p) = (v))
 #endif
@@ -117,9 +119,11 @@ typedef struct {
 #define GENERIC_global(p) (a->count ? (uint *)(p) : (uint *)a->scratch)
 #define GENERIC_local(p) (a->count ? (uint *)(p) : (uint *)a->cells)
 
-/* A store to a line that the other work-groups want too holds up the stores behind it. A lone work-item makes it in a
- * body's loop, since a call for each step would fill its store buffer. No instance has the highest bit. */
-#define CONTEND(a, i) if (!(((uint)(i) | 1u << 31) & (a)->in_step)) STORE((a)->contended, 0)
+/* A store to one of two lines that the other work-groups want too holds up the stores behind it. */
+#define CONTEND(a, second) STORE((a)->contended + ((second) ? NOISE_HOP : 0), 0)
+/* A lone work-item does that in a body's loop, since a call for each step would fill its store buffer. No instance has
+ * the highest bit. */
+#define START_INSTANCE(a, i) if (!(((uint)(i) | 1u << 31) & (a)->in_step)) CONTEND(a, (i) & ((a)->in_step + 1))
 
 /* Hides an order, a scope or flags from the compiler. */
 static inline int runtime(int mode)
@@ -386,7 +390,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
                  .count = plan->count, .cell_words = plan->cell_words, .pitch = plan->pitch, .gap = plan->gap,
                  .local_gap = span * plan->cell_words, .active_lanes = lanes, .loop_budget = plan->loop_budget,
                  .most_loop_budget = plan->loop_budget, .refill = plan->refill,
-                 .contended = NOISE_WORD(cluster % LIT_NOISE_LINES), .in_step = contends ? plan->step - 1 : ~0u};
+                 .contended = NOISE_WORD(2 * cluster % LIT_NOISE_LINES), .in_step = contends ? plan->step - 1 : ~0u};
 @if STEERING
   const uint roles_of_first_slot = roles_of(plan, group, 0);
   local uint ballots[2];
@@ -412,7 +416,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
 
     for (uint from = arena.first, assignment = group; from < (is_active ? end : 0); from += step) {
       if (contends && SLOTS * LANES > 1)
-        STORE(NOISE_WORD(cluster % LIT_NOISE_LINES), chunk);
+        CONTEND(&arena, from & step);
       const uint last = trades ? plan->assignments[assignment + 1] : end_row;
       for (uint row = trades ? plan->assignments[assignment] : first_row, done = 0; row < last;) {
         uint number = plan->bodies[row][slot], run = length;

@@ -68,7 +68,7 @@ static void open_case(GString *code, guint number)
 static guint add_body(LitProgram *program, const LitTest *test, int thread, LitResultOrder order)
 {
     gboolean contends = program->geometry.slots * program->geometry.lanes == 1 && test->n_work_groups > 1;
-    g_autoptr(GString) code = g_string_new(contends ? "    CONTEND(a, i);\n" : NULL);
+    g_autoptr(GString) code = g_string_new(contends ? "    START_INSTANCE(a, i);\n" : NULL);
     lit_print_body((LitBodyText){.out = code, .helpers = program->helpers, .order = order}, test,
                    lit_first_interval(test, thread));
 

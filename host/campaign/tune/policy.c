@@ -24,7 +24,7 @@ static const LitSettings cpu_profiles[] = {
     {CPU(8, 1, 8), .shares_lines = TRUE, .lag = 64},
     {CPU(4, 4, 1), .trades = TRUE, .lag = 128},
     {CPU(256, 16, 1), .preloads = TRUE, .contends = TRUE, .trades = TRUE},
-    {CPU(256, 8, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
+    {CPU(512, 16, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
     {CPU(512, 512, 1), .preloads = TRUE, .contends = TRUE, .lag = 32},
     {CPU(1024, 1024, 1), .lag = 256, .skew = 256},
     {CPU(4096, 16, 1), .trades = TRUE},
