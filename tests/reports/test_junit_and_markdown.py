@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support import litmus, write
+from support.saved_results import night
 
 HOSTILE = ("<b>&amp;\"'</b> ]]> *a* _b_ `c` [d](http://e.example) ![f](g) www.h.example i@j.example ~~k~~ | \\| "
            "\x01\x1b[31m\x7f\x85\r\uffff\n# l\n```\n<script>m</script>")
@@ -176,3 +177,13 @@ def test_markdown_stays_short():
     text, _ = markdown(saved(*failures, *errors))
     assert len(text) < 6000 and "x=999" in text
     assert all(f"... and {rest} more" in text for rest in (492, 292, 90))
+
+
+def test_a_class_has_the_platform_only_to_part_two_devices():
+    """A CI system keeps its history by these names."""
+    def names(*platforms):
+        _, root = junit(*(night(platform, GOOD, platform=platform) for platform in platforms))
+        return [(suite.get("name"), case.get("classname")) for suite in root for case in suite.iter("testcase")]
+
+    assert names("A") == [("Chip", "Chip.some")]
+    assert names("A", "B") == [("Chip, A", "Chip, A.some"), ("Chip, B", "Chip, B.some")]

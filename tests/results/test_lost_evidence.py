@@ -125,6 +125,7 @@ def test_a_report_names_the_platform_and_counts_a_test_once(form):
              for platform, name in (("Intel", "EPYC"), ("pocl", "cpu-EPYC"))]
     out = litmus("report", *files, "--format", form).out
     if form == "junit":
-        assert [suite.get("name") for suite in ElementTree.fromstring(out)] == ["Intel / EPYC", "pocl / cpu-EPYC"]
+        platforms = ElementTree.fromstring(out).findall(".//property[@name='platform']")
+        assert [platform.get("value") for platform in platforms] == ["Intel", "pocl"]
     else:
         assert "1 test showed" in out and "3 tests on 2 devices, 6 results" in out and "A on Intel / EPYC" in out, out

@@ -232,6 +232,7 @@ static GHashTable *repeated_names(const GArray *findings)
     return repeated;
 }
 
+/* A CI system keeps a case's history under these names, so they must not change. */
 static void add_config(Writer *writer, const LitConfigurationReview *part)
 {
     g_autoptr(GHashTable) repeated = repeated_names(part->findings);
@@ -239,7 +240,7 @@ static void add_config(Writer *writer, const LitConfigurationReview *part)
         const LitFinding *finding = &g_array_index(part->findings, LitFinding, f);
         const LitResult *test = finding->test;
         /* Jenkins parts a class at its last dot, and so shows each configuration's families. */
-        g_autofree char *class = g_strconcat(part->config->title, ".", test->family, NULL);
+        g_autofree char *class = g_strconcat(part->config->name, ".", test->family, NULL);
         g_autofree char *short_hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), 8));
         g_autofree char *name = g_hash_table_contains(repeated, test->name)
                                     ? g_strdup_printf("%s [%s]", test->name, short_hash)
@@ -249,7 +250,7 @@ static void add_config(Writer *writer, const LitConfigurationReview *part)
         add_case(writer, class, name, test->seconds, ruling, text);
         g_free(ruling.message);
     }
-    close_suite(writer, part->config->title, part->config);
+    close_suite(writer, part->config->name, part->config);
 }
 
 static void add_trouble(Writer *writer, Result result, const char *name, const char *sentence)
