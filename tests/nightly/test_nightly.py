@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,19 @@ def test_expectations_reach_the_run_and_the_report():
     done = nightly(*FEW, "--expectations", expected, OPENCL_LAYERS=LAYER, FAULT_LAUNCH="fail")
     assert done.status == 4 and all(link in str(complaints("skipped")) for link in ("BUG-1", "BUG-2")), done
     assert [test["name"] for test in records(nights()[0], "test") if "excluded" in test] == ["MP+rlx"]
+
+
+def test_a_warning_is_printed_once_and_while_the_run_goes_on():
+    arguments = ["Xor+rlx", "--time-per-test", "1h", "--expectations", write("never xor+rlx BUG-1\n", "known")]
+    with subprocess.Popen(command(*arguments), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as script:
+        deadline = threading.Timer(120, script.terminate)
+        deadline.start()
+        warning = next(line for line in script.stderr if "warning:" in line)
+        is_running = not (nights()[0] / "status").exists()
+        deadline.cancel()
+        script.terminate()
+        assert "warning:" not in script.stderr.read()
+    assert is_running and "did you mean 'Xor+rlx'?" in warning
 
 
 def test_the_default_is_the_full_suite():
