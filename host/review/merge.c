@@ -1,16 +1,31 @@
 #include "review/merge.h"
 
+#include "review/known_bugs.h"
 #include "review/parts.h"
 #include "text/text.h"
 
 #include <string.h>
 
+/* A bug may have entered the catalogue after the run that met it. The catalogue is asked about one error only, and
+ * a merged result may have several. */
+static void name_known_bugs(const LitSavedRun *run)
+{
+    for (guint r = 0; r < run->results->len; r++) {
+        LitResult *result = run->results->pdata[r];
+        if (!result->known_bug && result->errors->len <= 1)
+            lit_set_text(&result->known_bug, lit_known_bug_of(result));
+    }
+}
+
 static gboolean read_file(GPtrArray *files, const char *path, GError **error)
 {
     LitResultFile *file = lit_result_file_read(path, error);
-    if (file)
-        g_ptr_array_add(files, file);
-    return file != NULL;
+    if (!file)
+        return FALSE;
+    g_ptr_array_add(files, file);
+    for (guint r = 0; r < file->runs->len; r++)
+        name_known_bugs(file->runs->pdata[r]);
+    return TRUE;
 }
 
 static gboolean read_folder(GPtrArray *files, const char *folder, GError **error)

@@ -137,6 +137,13 @@ def test_a_known_bug_in_one_run_covers_nothing_in_another():
         assert "known_bug" not in litmus("report", known, night("other", other), "--format", "json").test
 
 
+def test_a_report_names_the_bugs_in_a_file_that_is_older_than_the_catalogue():
+    old = ROOT / "results/rusticl-llvmpipe-bugs.jsonl"
+    done = litmus("report", old)
+    assert "known_bug" not in old.read_text() and done.status == 1, done
+    assert "account for 1 of 1 failure" in done.out and done.out.count("(known bug rusticl-float-cas-abort)") == 4, done
+
+
 def test_the_printed_lines_excuse_the_results_and_are_not_printed_again():
     path = night("night", SOUND, failure("it's #1\nnever * x"), result("E", "error", reason="it's\ngone"),
                  platform="A 'maker'")
