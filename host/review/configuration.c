@@ -124,15 +124,18 @@ static gboolean is_open(const LitConfiguration *config, const LitIncident *loss)
 
 static void find_gaps(LitConfiguration *config)
 {
+    guint begun = 0;
     for (guint h = 0; h < config->run->hashes->len; h++) {
         const LitRow *row = g_hash_table_lookup(config->by_hash, config->run->hashes->pdata[h]);
         config->summary.not_run += !row || !row->test->is_finished;
+        begun += row && !row->test->is_finished;
     }
     lit_parts_gaps(config->run->parts, config->gaps);
     guint not_run = config->summary.not_run;
+    g_autofree char *in_totals = g_strdup_printf("; the totals count %u by the verdict so far", begun);
     if (not_run)
-        g_ptr_array_add(config->gaps,
-                        g_strdup_printf("%u selected test%s did not finish", not_run, lit_plural(not_run)));
+        g_ptr_array_add(config->gaps, g_strdup_printf("%u selected test%s did not finish%s", not_run,
+                                                      lit_plural(not_run), begun ? in_totals : ""));
     for (guint i = 0; i < config->incidents->len; i++) {
         const LitIncident *incident = config->incidents->pdata[i];
         config->summary.incidents += !lit_incident_is_of_link(incident);

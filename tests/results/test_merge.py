@@ -114,6 +114,9 @@ def test_an_unfinished_run_is_flagged_and_its_failure_counts():
     assert done.status == 3 and "unfinished" in done.out, done
     done = litmus("report", night("b", result("A"), hashes=[result("A")["hash"], result("B")["hash"]]))
     assert done.status == 3 and "1 selected test did not finish" in done.out, done
+    assert "so far" not in done.out
+    done = litmus("report", night("begun", result("A"), result("B", type="progress")))
+    assert done.status == 3 and "did not finish; the totals count 1 by the verdict so far" in done.out, done
     assert merged(night("c", failure("A", type="progress"), finished=False)).status == 1
 
 
