@@ -60,8 +60,10 @@ gboolean lit_save_document(const char *path, const char *text, GError **error)
         return fail_by_errno(error);
     if (exists)
         fchmod(fd, old.st_mode & ACCESSPERMS);
-    if (write_stream(fdopen(fd, "w"), text, error) && (rename(draft, target) == 0 || fail_by_errno(error)))
+    gboolean is_whole = write_stream(fdopen(fd, "w"), text, error);
+    if (is_whole && rename(draft, target) == 0)
         return TRUE;
     unlink(draft);
-    return FALSE;
+    /* A file that is mounted into a container can be written, but not replaced. */
+    return is_whole && write_stream(fopen(path, "we"), text, error);
 }

@@ -43,6 +43,14 @@ def test_a_replaced_report_keeps_its_link_and_its_mode():
     assert litmus("report", "night", "--output", "/dev/stdout").out == report
 
 
+def test_a_file_that_is_mounted_by_itself_is_written():
+    mount = f'mount --bind {write("old", "outside")} {write("", "inside")}; exec "$@"'
+    container = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec", mount, "-"]
+    done = litmus("report", night("night", result("A")), "--output", "inside", prefix=container)
+    assert done.status == 0 and Path("outside").read_text() == litmus("report", "night").out, done
+    assert files().keys() == {"night", "inside", "outside"}
+
+
 @pytest.mark.parametrize("command", [["gen", "--cycle", "Po Fre Po Fre"], ["run", "t", "--iterations", "1k"]])
 def test_no_other_command_leaves_a_stub(command):
     lone_threads(1)
