@@ -222,9 +222,11 @@ static gboolean run_time_slice(LitQueue *q, const Work *work, guint index, GErro
         lit_subject_seek_control(subject, q->options);
         is_done = !result->control;
     }
+    /* A resumed run would build its pass on the opening's launches, which no control has shared. */
+    gboolean has_news = result->launches > launches && (!load->batch.is_opening || result->forbidden);
     if (is_done)
         lit_journal_finish(q->journal, subject);
-    else if (result->launches > launches && (*error ? lit_is_unanswered((*error)->code) : !load->batch.is_opening))
+    else if (has_news && (!*error || lit_is_unanswered((*error)->code)))
         lit_journal_save(q->journal, subject);
     if (*error)
         return FALSE;

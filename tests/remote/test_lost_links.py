@@ -57,6 +57,21 @@ def test_under_a_budget_the_test_comes_round_again():
     assert [test["instances"] >= 2000 for test in done.tests.values()] == [True] * 3
 
 
+def test_a_test_that_is_cut_off_in_the_opening_starts_over_at_the_end():
+    for number in range(48):  # An opening takes many tests, and long ones.
+        body = f"atomic_store_explicit(x, {number}, memory_order_relaxed);\n" * 26
+        write(threads(body, parameters="global atomic_int *x").replace("test", f"t{number}"), f"t/{number}.litmus")
+    arguments = ["t", "--iterations", "20k", "--output", "out.jsonl", *via(**stuck_driver(after=3))]
+    with subprocess.Popen([LITMUS, "run", *arguments]) as process:
+        wait_until_stuck()
+        relay, _ = descendants(process.pid)
+        os.kill(relay, signal.SIGKILL)
+        Path("stuck").unlink()
+    [loss], tests = saved("incident"), saved("test")
+    assert process.returncode == 0 and [test["verdict"] for test in tests] == ["pass"] * 48
+    assert tests[-1]["hash"] == loss["test"] and not saved("progress")
+
+
 def test_a_failure_before_the_loss_stands():
     done = run("SB+rlx", *QUICK, *bad_link(*CUT, **WRONG_STORE))
     assert done.status == 1 and done.test["verdict"] == "fail" and "error" not in done.test, done
