@@ -245,9 +245,8 @@ static LitCounts *count_in_place(LitSession *s, const LitCommands *commands, cl_
     return ok ? g_steal_pointer(&counts) : NULL;
 }
 
-LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
+static LitCounts *launch_and_count(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
 {
-    share_cores(session, launch);
     if (launch->direct_kernel)
         return launch_direct(session, launch, error);
     g_autofree LitValue *host_results = test ? g_malloc(launch->wide_bytes) : NULL;
@@ -258,6 +257,20 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
     if (session->is_cpu && launch->memory == LIT_BUFFER && launch->plan.count >= LARGE_LAUNCH)
         return count_in_place(session, &commands, last, error);
     return count_copy(session, &commands, last, error);
+}
+
+LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, const LitTest *test, GError **error)
+{
+    share_cores(session, launch);
+    /* The reset that a large launch has left running would make a small one's settings look slow. */
+    if (session->regions[CELLS].ahead.size && launch->plan.count < LARGE_LAUNCH &&
+        !LIT_CL(error, clFinish, session->queues[0]))
+        return NULL;
+    gint64 start = g_get_monotonic_time();
+    LitCounts *counts = launch_and_count(session, launch, test, error);
+    if (counts)
+        counts->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    return counts;
 }
 
 gboolean lit_session_play(LitSession *session, const LitLaunch *launch, void *room, LitMemory *memory, GError **error)

@@ -12,7 +12,7 @@ typedef struct {
     guint64 gave_up;
     guint64 unplayable; /* of those, the ones in which a thread's status says so */
     guint64 strayed;    /* the same, of the instances in the rows */
-    double seconds;     /* that the launch cost; set by the worker room */
+    double seconds;     /* that the launch cost, as timed beside the driver */
     guint32 n_rows, n_values;
     LitValue rows[]; /* for each outcome, its count and then its values */
 } LitCounts;

@@ -103,7 +103,8 @@ static gboolean fail_to_start(const char *cause, GError **error)
 
 static const char *const worker_command[] = {"/proc/self/exe", "litmus", LIT_WORKER_COMMAND, NULL};
 
-/* GLib would give a program that the kernel cannot run to the shell, whose complaint would pass for a driver's crash. */
+/* GLib would give a program that the kernel cannot run to the shell, whose complaint would pass for a driver's crash.
+ */
 static void become_worker(gpointer shared_errno)
 {
     detach();
@@ -126,8 +127,8 @@ static gboolean spawn_worker(LitProcess *process, int socket, GError **error)
     if (shared_errno == MAP_FAILED)
         return fail_to_start(g_strerror(errno), error);
     g_autoptr(GError) cause = NULL;
-    g_spawn_async_with_pipes_and_fds(NULL, worker_command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, become_worker, shared_errno, -1,
-                                     process->output, process->output, files, places, G_N_ELEMENTS(files),
+    g_spawn_async_with_pipes_and_fds(NULL, worker_command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, become_worker, shared_errno,
+                                     -1, process->output, process->output, files, places, G_N_ELEMENTS(files),
                                      &process->pid, NULL, NULL, NULL, &cause);
     int failure = *shared_errno;
     munmap(shared_errno, sizeof(int));
@@ -136,7 +137,8 @@ static gboolean spawn_worker(LitProcess *process, int socket, GError **error)
     waitpid(process->pid, NULL, 0);
     return fail_to_start(failure == ENOEXEC ? "the kernel cannot run this program; register its emulator with "
                                               "binfmt_misc, or give the emulator to a native litmus with --via"
-                                            : g_strerror(failure), error);
+                                            : g_strerror(failure),
+                         error);
 }
 
 static gboolean fork_worker(LitProcess *process, int socket, GError **error)
@@ -268,11 +270,7 @@ void *lit_process_request(LitProcess *process, LitHeader *header, const void *bo
     if (!lit_process_start(process, error))
         return NULL;
     LitMessageKind kind = header->kind;
-    gint64 start = g_get_monotonic_time();
-    void *reply = receive_reply(process, send_request(process, header, body, timeout), header, activities[kind], error);
-    if (reply && kind == LIT_REQUEST_LAUNCH)
-        ((LitCounts *)reply)->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-    return reply;
+    return receive_reply(process, send_request(process, header, body, timeout), header, activities[kind], error);
 }
 
 void lit_process_post(LitProcess *process, const LitLaunch *launch, gint64 timeout)

@@ -19,7 +19,7 @@ gboolean lit_process_start(LitProcess *process, GError **error);
 void lit_process_stop(LitProcess *process);
 gboolean lit_process_is_running(const LitProcess *process);
 
-/* Returns the body of the reply, and leaves its header in `header`. Counts come with their seconds. */
+/* Returns the body of the reply, and leaves its header in `header`. */
 void *lit_process_request(LitProcess *process, LitHeader *header, const void *body, gint64 timeout, GError **error);
 
 void lit_process_post(LitProcess *process, const LitLaunch *launch, gint64 timeout);
