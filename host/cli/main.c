@@ -162,6 +162,8 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], LIT_WORKER_COMMAND) == 0)
         lit_worker_serve();
+    /* A daemon may have left it ignored. Then no child can be waited for, and a driver's call of its linker fails. */
+    signal(SIGCHLD, SIG_DFL);
     /* A closed standard stream would give its number to the result file or the worker's socket. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)

@@ -99,6 +99,8 @@ GArray *lit_worker_devices(LitWorker *worker, const char *profile, GError **erro
     lit_worker_stop(worker);
     LitHeader header = {.kind = LIT_REQUEST_DEVICES, .size = profile ? (guint32)strlen(profile) + 1 : 0};
     g_autofree LitDeviceInfo *devices = request(worker, &header, profile, error);
+    if (!devices && worker->remote && !lit_is_unanswered((*error)->code))
+        g_prefix_error(error, "on '%s': ", lit_remote_far_end(worker->remote)->host);
     if (!devices)
         return NULL;
     guint count = header.size / sizeof *devices;

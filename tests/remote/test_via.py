@@ -75,6 +75,17 @@ def test_a_driver_that_breaks_down_there_is_blamed(fault, said):
     assert "last words" in done.test["log"] and not done.records("incident")
 
 
+def test_a_far_machine_without_a_driver_is_named():
+    done = run("SB+rlx", *bad_link(*AS_LAB3, **NO_DRIVER))
+    assert done.status == 3 and "on 'lab3': no OpenCL platform" in done.err, done
+
+
+def test_a_daemon_that_ignores_its_children_hides_no_signal():
+    link = via("env", "--ignore-signal=CHLD", **faulty(launch="crash", after=1))
+    done = run(lone_threads(1), *QUICK, *link)
+    assert "(signal 6)" in done.test["reason"] and "linker" not in done.test["log"], done
+
+
 def test_a_reduction_runs_there():
     test = write(threads("atomic_fetch_xor(x, 1);"))
     link = via(OCL_ICD_VENDORS=POCL, **faulty(build="crash"))
