@@ -49,13 +49,14 @@ static gboolean is_meant(const LitEntry *entry, const char *word)
 static char *suggestion_for(const char *word, const GPtrArray *selection, LitCatalogue *catalogue)
 {
     enum { MOST_NAMED = 3 };
+    static const char is_family[] = "that is a family, and the line takes a test's name, or a pattern for that";
     g_autofree char *loose = lit_loosened(word);
     g_autoptr(GPtrArray) meant = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint e = 0; e < selection->len; e++) {
         const LitEntry *entry = selection->pdata[e];
         if (g_ascii_strcasecmp(loose, entry->family) == 0)
-            return g_strdup("that is a family, and the line takes a test's name, or a pattern for that");
+            return g_strdup(is_family);
         if (is_meant(entry, loose))
             g_ptr_array_add(meant, (char *)entry->test->name);
         g_ptr_array_add(names, g_strdup(entry->test->name));
@@ -65,6 +66,8 @@ static char *suggestion_for(const char *word, const GPtrArray *selection, LitCat
         return g_strdup_printf("did you mean %s?", list);
     }
     lit_catalogue_add_near(catalogue, loose, names);
+    if (g_ptr_array_find_with_equal_func(names, word, g_str_equal, NULL))
+        return g_strdup(is_family);
     return lit_suggestion(loose, names, "'litmus list' shows the names");
 }
 

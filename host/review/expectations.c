@@ -61,7 +61,7 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
 {
     guint count = g_strv_length(words);
     if (count < forms[entry.kind].least_words || count > forms[entry.kind].most_words || !*words[count - 1])
-        return LIT_REFUSE(error, DAMAGED, "the line has %u words after '%s'; write: %s", count,
+        return LIT_REFUSE(error, DAMAGED, "the line has %u word%s after '%s'; write: %s", count, lit_plural(count),
                           lit_expect_words[entry.kind], forms[entry.kind].form);
     /* Without its link, a line's last word is a reason or the end of a state. */
     if (g_regex_match_simple("\\s|^[\\w:\\[\\]]+=\\S+$", words[count - 1], 0, 0))

@@ -100,7 +100,7 @@ def test_run_warns_of_a_never_line_that_matches_nothing():
     slips = {"sb+sc": "'SB+sc'?", "SB+sc\xa0": "(U+00A0); did you mean 'SB+sc'?", "SB+sx": "'SB+sc'",
              "MP+rel\u2011acq": "(U+2011); did you mean 'MP+rel-acq'?", "t\u200b0": "(U+200B); did you mean 't0'?",
              "\u2018t0\u2019": "'t0'?", "T?": "'t0' or 't1'?", digits.upper(): "'t0'?", "t/1.litmus": "'t1'?",
-             "t": "is a family", "Nothing-like-it": "litmus list"}
+             "t": "is a family", "store-buffering": "is a family", "Nothing-like-it": "litmus list"}
     sound = ["never t0 x", "never t1 x", f"never {digits} x", "never SB+sc x", "never 'MP+*' x", "device Other",
              "never absent x"]
     lines = [*(f"never {word} x" for word in slips), *sound, "device 'portable computing*'", "never t0 x"]
