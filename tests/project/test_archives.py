@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from support import BUILD, LITMUS, ROOT, WRONG_STORE, Done, assert_only_known_bugs, litmus, lone_threads, run
-from support.roots import enter, pocl_root, qemu_is_registered
+from support.roots import REGISTER_QEMU, enter, pocl_root, qemu_is_registered
 
 pytestmark = pytest.mark.long
 
@@ -155,15 +155,15 @@ def test_aarch64_runs_a_family_through_via(unpack):
 
 
 def test_aarch64_under_a_bare_emulator(unpack):
-    emulator = ["qemu-aarch64-static", "-cpu", "cortex-a72", "-L", pocl_root("aarch64")]
+    emulator = ["env", "QEMU_CPU=cortex-a72", f"QEMU_LD_PREFIX={pocl_root('aarch64')}", "qemu-aarch64-static"]
     program = [*emulator, unpack("aarch64") / "bin/litmus"]
     check = ["check", "--format", "json", "message-passing", "store-buffering"]
     assert start(*program, *check).records("check") == litmus(*check).records("check") != []
     devices = start(*program, "devices")
-    if NATIVE == "aarch64" or qemu_is_registered("aarch64"):
-        assert devices.status == 0, devices
-    else:
+    if NATIVE != "aarch64" and not qemu_is_registered("aarch64"):
         assert devices.status == 3 and "cannot start a worker" in devices.err and "--via" in devices.err, devices
+        devices = start(*REGISTER_QEMU, "aarch64", *program, "devices")
+    assert devices.status == 0 and "Portable Computing Language" in devices.out, devices
 
 
 def test_the_scripts_refuse_what_they_cannot_make():
