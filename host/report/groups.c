@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* A feature that many more tests use without harm is no lead. */
+enum { MOST_TRIED_PER_FAILURE = 10 };
+
 /* What a saved source says of its test. One that cannot be read uses nothing, and is the largest. */
 typedef struct {
     GStrv words;
@@ -91,19 +94,36 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
     return news ? news : (int)second->len - (int)first->len;
 }
 
-/* Only a configuration with a failure says anything of its cause. */
-static void collect(const LitConfigurationReview *config, GPtrArray *failures, GPtrArray *launched)
+static void add_to_bug(GArray *groups, LitFinding *finding)
 {
-    const LitSummary *summary = &config->config->summary;
-    if (summary->claimed.verdicts[LIT_FAIL] + summary->unclaimed.verdicts[LIT_FAIL] == 0)
-        return;
+    guint g = 0;
+    while (g < groups->len && strcmp(g_array_index(groups, LitFailureGroup, g).bug, finding->test->known_bug) != 0)
+        g++;
+    if (g == groups->len) {
+        LitFailureGroup group = {.bug = finding->test->known_bug, .findings = g_ptr_array_new()};
+        g_array_append_val(groups, group);
+    }
+    g_ptr_array_add(g_array_index(groups, LitFailureGroup, g).findings, finding);
+}
+
+/* Only a configuration with a failure that no bug accounts for says anything of its cause. */
+static void collect(const LitConfigurationReview *config, GArray *bugs, GPtrArray *failures, GPtrArray *launched)
+{
+    guint earlier_failures = failures->len;
+    guint earlier_launched = launched->len;
     for (guint f = 0; f < config->findings->len; f++) {
         LitFinding *finding = &g_array_index(config->findings, LitFinding, f);
+        if (finding->test->verdict == LIT_FAIL && finding->test->known_bug) {
+            add_to_bug(bugs, finding);
+            continue;
+        }
         if (finding->test->verdict == LIT_FAIL)
             g_ptr_array_add(failures, finding);
         if (finding->test->verdict == LIT_FAIL || finding->test->instances)
             g_ptr_array_add(launched, finding);
     }
+    if (failures->len == earlier_failures)
+        g_ptr_array_set_size(launched, (gint)earlier_launched);
 }
 
 static void clear_group(gpointer data)
@@ -115,15 +135,15 @@ static void clear_group(gpointer data)
 
 GArray *lit_failure_groups(const LitReview *review)
 {
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(LitFailureGroup));
+    g_array_set_clear_func(groups, clear_group);
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_autoptr(GPtrArray) launched = g_ptr_array_new();
     for (guint s = 0; s < review->configs->len; s++)
-        collect(&g_array_index(review->configs, LitConfigurationReview, s), failures, launched);
+        collect(&g_array_index(review->configs, LitConfigurationReview, s), groups, failures, launched);
     g_autoptr(GHashTable) traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, traits_free);
     g_autoptr(GHashTable) tried = count_words(traits, launched);
 
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(LitFailureGroup));
-    g_array_set_clear_func(groups, clear_group);
     while (failures->len) {
         g_autoptr(GHashTable) failed = count_words(traits, failures);
         const char *word = most_distinctive(failed, tried);
@@ -135,9 +155,17 @@ GArray *lit_failure_groups(const LitReview *review)
             if (!word || g_strv_contains((const char *const *)uses->words, word))
                 g_ptr_array_insert(group.findings, 0, g_ptr_array_steal_index(failures, f));
         }
-        g_ptr_array_sort_with_data(group.findings, smallest_first, traits);
+        group.stands_out =
+            word && group.tried < launched->len && group.tried <= MOST_TRIED_PER_FAILURE * group.findings->len;
         g_array_append_val(groups, group);
     }
+    for (guint g = 0; g < groups->len; g++)
+        g_ptr_array_sort_with_data(g_array_index(groups, LitFailureGroup, g).findings, smallest_first, traits);
     g_array_sort(groups, most_pressing_first);
     return groups;
+}
+
+const char *lit_failure_group_name(const LitFailureGroup *group)
+{
+    return group->bug ? group->bug : group->feature ? group->feature : "No shared feature";
 }

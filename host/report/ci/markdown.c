@@ -183,8 +183,8 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
 static void add_group(GString *out, const LitReview *review, const LitFailureGroup *group)
 {
     guint failures = group->findings->len;
-    g_string_append(out, "\n### ");
-    add_text(out, group->feature ? group->feature : "No shared feature");
+    g_string_append(out, group->bug ? "\n### Known bug " : "\n### ");
+    add_text(out, lit_failure_group_name(group));
     g_string_append_printf(out, ": %s", lit_grouped(failures).text);
     if (group->feature)
         g_string_append_printf(out, " of %s", lit_grouped(group->tried).text);
@@ -206,7 +206,7 @@ static void add_groups(GString *out, const LitReview *review)
 {
     g_autoptr(GArray) groups = lit_failure_groups(review);
     if (groups->len > 0)
-        g_string_append(out, "\n## Failures, by the feature that they share\n");
+        g_string_append(out, "\n## Failures, by their known bug or the feature that they share\n");
     guint left_out = 0;
     for (guint g = 0; g < groups->len; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);

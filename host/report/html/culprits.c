@@ -4,7 +4,7 @@
 #include "report/html/text.h"
 #include "text/text.h"
 
-enum { FEATURES_NAMED = 2 };
+enum { CAUSES_NAMED = 3 };
 
 static guint count_failures(const LitFailureGroup *group, const LitConfiguration *config)
 {
@@ -16,27 +16,35 @@ static guint count_failures(const LitFailureGroup *group, const LitConfiguration
     return count;
 }
 
-static void write_features(GString *page, const LitConfiguration *config, const GArray *groups)
+/* `count` of the device's failures are the group's. `from` stands before the name of a bug. */
+static void write_cause(GString *page, const LitConfiguration *config, const LitFailureGroup *group, guint count,
+                        const char *from)
 {
-    guint failures = config->summary.claimed.verdicts[LIT_FAIL];
+    if (count < config->summary.claimed.verdicts[LIT_FAIL])
+        lit_html(page, "%s %s ", lit_grouped(count).text, group->bug ? from : count == 1 ? "uses" : "use");
+    else if (!group->bug)
+        g_string_append(page, count == 1 ? "it uses " : "all use ");
+    const char *name = lit_failure_group_name(group);
+    lit_html_results_link(page, "", (LitFilters){.device = config->title, .verdict = "fail", .feature = name});
+    lit_html(page, "<code>%s</code></a>", name);
+}
+
+static void write_causes(GString *page, const LitConfiguration *config, const GArray *groups, const char *from)
+{
     guint named = 0;
-    guint left = failures;
-    for (guint g = 0; g < groups->len && named < FEATURES_NAMED; g++) {
+    guint left = config->summary.claimed.verdicts[LIT_FAIL];
+    for (guint g = 0; g < groups->len && named < CAUSES_NAMED; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
-        guint count = group->feature ? count_failures(group, config) : 0;
+        guint count = group->bug || group->stands_out ? count_failures(group, config) : 0;
         if (!count)
             continue;
         g_string_append(page, named++ ? ", " : ": ");
-        if (count < failures)
-            lit_html(page, "%s use%s ", lit_grouped(count).text, count == 1 ? "s" : "");
-        else
-            g_string_append(page, count == 1 ? "it uses " : "all use ");
-        lit_html_results_link(page, "",
-                              (LitFilters){.device = config->title, .verdict = "fail", .feature = group->feature});
-        lit_html(page, "<code>%s</code></a>", group->feature);
+        write_cause(page, config, group, count, from);
         left -= count;
     }
-    if (named && left)
+    if (!named)
+        lit_html(page, ": no feature stands out");
+    else if (left)
         lit_html(page, ", and %s other%s", lit_grouped(left).text, lit_plural(left));
 }
 
@@ -46,6 +54,11 @@ static void write_part_of(GString *page, guint count, guint whole, const char *w
         lit_html(page, ", %s", words);
     else if (count)
         lit_html(page, ", %s %s", count == whole ? "all" : lit_grouped(count).text, words);
+}
+
+static void write_share_of_bugs(GString *page, guint count, guint whole)
+{
+    write_part_of(page, count, whole, count == 1 ? "from a known bug" : "from known bugs");
 }
 
 static void write_failures(GString *page, const LitReview *review, const LitPageDevice *device, const GArray *groups)
@@ -67,8 +80,9 @@ static void write_failures(GString *page, const LitReview *review, const LitPage
     lit_html(page, "%s failed</a>", lit_grouped(failures).text);
     if (review->has_baseline || review->expectations)
         write_part_of(page, news ? news : failures, failures, news ? "new" : "as before");
-    write_part_of(page, of_bugs, failures, of_bugs == 1 ? "from a known bug" : "from known bugs");
-    write_features(page, device->config, groups);
+    if (of_bugs == failures)
+        write_share_of_bugs(page, of_bugs, failures);
+    write_causes(page, device->config, groups, of_bugs == failures ? "from" : "from the known bug");
     lit_html(page, "</p>");
 }
 
@@ -76,18 +90,23 @@ static void write_failures(GString *page, const LitReview *review, const LitPage
 static gboolean write_breakdown(GString *page, const LitPageDevice *device, const char *how)
 {
     guint tests = 0;
+    guint of_bugs = 0;
     gboolean is_excused = FALSE;
     for (guint f = 0; f < device->findings->len; f++) {
         const LitResult *test = ((const LitFinding *)device->findings->pdata[f])->test;
         tests += lit_html_broke_driver(test, how);
+        of_bugs += lit_html_broke_driver(test, how) && test->known_bug;
         is_excused |= lit_html_says_driver(test->reason, how);
     }
     gboolean is_incident = FALSE;
     for (guint i = 0; i < device->config->incidents->len; i++)
         is_incident |= lit_html_says_driver(((const LitIncident *)device->config->incidents->pdata[i])->reason, how);
     if (tests) {
+        lit_html(page, "<span>");
         lit_html_results_link(page, "verdict error", (LitFilters){.device = device->config->title, .status = how});
-        lit_html(page, "the driver %s in %s test%s</a> ", how, lit_grouped(tests).text, lit_plural(tests));
+        lit_html(page, "the driver %s in %s test%s</a>", how, lit_grouped(tests).text, lit_plural(tests));
+        write_share_of_bugs(page, of_bugs, tests);
+        lit_html(page, "</span> ");
     } else if (is_incident) {
         lit_html(page, "<span class='verdict error'>the driver %s, in no one test</span> ", how);
     }

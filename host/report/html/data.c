@@ -8,7 +8,7 @@ typedef struct {
     const LitReview *review;
     LitPool *pool;
     GHashTable *stories;  /* of each finding, until its result takes them */
-    GHashTable *features; /* that each failure shares with its group */
+    GHashTable *features; /* the name of each failure's group */
     json_t *columns;      /* of the results: each field's name, and an array with its value for each result */
 } Data;
 
@@ -180,8 +180,7 @@ static GHashTable *features_of(const GArray *groups)
     for (guint g = 0; g < groups->len; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
         for (guint f = 0; f < group->findings->len; f++)
-            g_hash_table_insert(features, group->findings->pdata[f],
-                                group->feature ? group->feature : "No shared feature");
+            g_hash_table_insert(features, group->findings->pdata[f], (char *)lit_failure_group_name(group));
     }
     return features;
 }

@@ -2,6 +2,7 @@
 #include "report/groups.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
+#include "review/known_bugs.h"
 #include "text/text.h"
 
 enum { ROWS_SHOWN = 5, STATES_SHOWN = 2 };
@@ -59,7 +60,11 @@ static void write_rows(GString *page, const LitReview *review, const GPtrArray *
 static void write_group(GString *page, const LitReview *review, const LitFailureGroup *group)
 {
     guint failures = group->findings->len;
-    if (group->feature)
+    const char *title = group->bug ? lit_known_bug_title(group->bug) : NULL;
+    if (group->bug)
+        lit_html(page, "<article class='card group'><header><h3><code>%s</code></h3><p>%s failed, from a known bug%s%s",
+                 group->bug, lit_grouped(failures).text, title ? ": " : "", title ? title : "");
+    else if (group->feature)
         lit_html(page,
                  "<article class='card group'><header><h3><code>%s</code></h3><p>%s failed, of %s result%s with this "
                  "feature",
@@ -79,8 +84,8 @@ void lit_html_failures(GString *page, const LitReview *review, const GArray *gro
 {
     if (!groups->len)
         return;
-    lit_html(page, "<section id='failures'><header><h2>Failures</h2><p>By the feature that they share. New ones come "
-                   "first, and then the smallest test.</p></header>\n");
+    lit_html(page, "<section id='failures'><header><h2>Failures</h2><p>By known bug, or else by the feature that they "
+                   "share. New ones come first, and then the smallest test.</p></header>\n");
     for (guint g = 0; g < groups->len; g++)
         write_group(page, review, &g_array_index(groups, LitFailureGroup, g));
     lit_html(page, "</section>\n");

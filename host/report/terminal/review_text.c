@@ -142,13 +142,15 @@ static void add_failures(GString *out, const LitReview *review)
     for (guint g = 0; g < groups->len; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
         g_string_append_c(out, '\n');
-        if (group->feature)
+        if (group->bug)
+            add_line(out, 0, "Failures from the known bug %s (%u)", group->bug, group->findings->len);
+        else if (group->feature)
             add_line(out, 0, "Failures that use %s (%u of %u such %s)", group->feature, group->findings->len,
                      group->tried, review->configs->len > 1 ? "results" : "tests");
         else
             add_line(out, 0, "%s (%u)", groups->len > 1 ? "Other failures" : "Failures", group->findings->len);
         for (guint f = 0; f < group->findings->len; f++)
-            add_failure(out, review, group->findings->pdata[f], f == 0 || !group->feature);
+            add_failure(out, review, group->findings->pdata[f], f == 0 || !(group->bug || group->feature));
     }
 }
 

@@ -93,6 +93,17 @@ def test_the_published_results(view, published):
         assert len({sum(map(int, re.findall(r"\d+", cell))) for cell in cells}) == 1
 
 
+def test_known_bugs_are_named_in_place_of_a_feature(chromium, published):
+    page = Page(chromium, published)
+    named = page.texts(".culprits code")
+    assert "pocl-idempotent-rmw" in named and all((ROOT / "results/bugs" / bug).is_dir() for bug in named)
+    assert sorted(page.texts("#failures h3")) == sorted(named)
+    assert "pocl 3.1 deletes a relaxed read-modify-write" in page.text("#failures")
+    assert "tests, all from known bugs" in page.text(".culprits")
+    page.click(".culprits [href$=pocl-idempotent-rmw]")
+    assert page.listed and all(name.startswith("SB+or-zero") for name in page.listed)
+
+
 def test_each_count_leads_to_so_many_tests(chromium, published):
     page = Page(chromium, published)
     links = page.each(".counts a, .culprits .fail, .shares a, .reasons a",

@@ -136,6 +136,26 @@ def test_an_unclaimed_feature_blames_no_device(report):
     assert page.listed == ["a"]
 
 
+@pytest.mark.parametrize("alike, unlike, words", [
+    (9, 1, "it uses "), (10, 1, "no feature stands out"), (1, 0, "no feature stands out")])
+def test_the_answer_offers_no_feature_that_explains_nothing(report, alike, unlike, words):
+    source = built_in("SB+sc")["source"]
+    sound = [result(f"alike{n}", source=source) for n in range(alike)] + [real("MP+rlx")] * unlike
+    page = report(night("night.jsonl", real("SB+sc", forbidden=1), *sound), status=1)
+    assert f"1 failed: {words}" in page.text(".culprits")
+
+
+def test_a_known_bug_does_not_blur_the_hint_for_a_new_fault(report):
+    old = [real(name, forbidden=1, known_bug=HOSTILE) for name in ("MP+rlx", "LB+rlx", "CoRR+rlx")]
+    night("night.jsonl", *old, real("SB+sc", forbidden=1), real("SB+rlx"))
+    page = report("night.jsonl", status=1)
+    feature, bug = page.texts("#failures h3")
+    assert "seq" in feature and bug == HOSTILE
+    assert f"4 failed: 1 uses {feature}, 3 from the known bug {bug}" in page.text(".culprits")
+    text = litmus("report", "night.jsonl").out
+    assert f"Failures that use {feature} (1 of 1 such tests)" in text and f"from the known bug {bug} (3)" in text
+
+
 def test_changes_and_trend(report, made_up):
     page = report(*made_up, status=1)
     assert page.table("[data-kind=new-failure] .change:has([href*='%s'])" % built_in("SB+sc")["hash"]) == [
