@@ -44,7 +44,7 @@ def test_the_published_results_are_explained_and_accounted_for():
     (result("a", "error", reason=CRASH), "the driver crashed in 1 test 1 passed 1 not really tested"),
     (result("a", "error", reason=HANG), "the driver hung in 1 test no crash seen 1 passed 1 not really tested"),
     (result("a", "error", reason="the kernel does not build"), "1 ended in an error no crash seen 1 passed"),
-    (failure("a", reason=CRASH), "1 failed the driver crashed in 1 test 1 passed"),
+    (failure("a", reason=CRASH), "1 failed: no feature stands out the driver crashed in 1 test 1 passed"),
     (result("a", "error", reason=CRASH, unclaimed=["fp16"]), "No baseline. 1 passed"),
     (result("a", "racy", reason=f"it has a race; {CRASH}"), "No baseline. 1 passed"),
 ])
@@ -71,7 +71,8 @@ def test_the_failing_device_comes_first_with_the_night_that_it_is_compared_with(
     night("new/b.jsonl", failure("t"), device="B", driver="2.0")
     night("new/c.jsonl", result("t"), device="C", platform="Other")
     assert culprits(page_of("new", "--baseline", "base", "--history", "old")) == (
-        "Maker / B Driver 2.0. Baseline: sunday, with driver 1.0. 1 failed, new no crash seen 0 passed "
+        "Maker / B Driver 2.0. Baseline: sunday, with driver 1.0. 1 failed, new: no feature stands out "
+        "no crash seen 0 passed "
         "Maker / A Driver 1.0. Baseline: monday, with the same driver. no crash seen 1 passed "
         "Other / C Driver 1.0. The baseline lacks this device. no crash seen 1 passed")
 
