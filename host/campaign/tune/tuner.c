@@ -26,6 +26,7 @@ struct LitTuner {
     guint n_candidates, n_starters, next_starter;
     guint rotation; /* among the starters, kept from test to test */
     LitRatio probing;
+    gboolean is_warm;
     double enough_hits, hits[LIT_HIT_KINDS]; /* that the test's own instances stand for */
 };
 
@@ -100,6 +101,7 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_hits)
     tuner->enough_hits = enough_hits;
     tuner->n_candidates = tuner->next_starter = 0;
     tuner->probing = (LitRatio){0};
+    tuner->is_warm = FALSE;
     memset(tuner->hits, 0, sizeof tuner->hits);
     admit(tuner, profiles[0]);
     admit(tuner, winner);
@@ -167,7 +169,10 @@ void lit_tuner_learn(LitTuner *tuner, const LitChoice *choice, const LitYield *y
     candidate->launches++;
     blend(&tuner->probing, (LitRatio){choice->is_probe ? yield->seconds : 0, yield->seconds}, 1);
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
-    blend(&candidate->speed, (LitRatio){(double)yield->instances, yield->seconds}, memory);
+    /* The first large launch finds its memory cold, which is no fault of the settings. */
+    if (choice->is_probe || tuner->is_warm)
+        blend(&candidate->speed, (LitRatio){(double)yield->instances, yield->seconds}, memory);
+    tuner->is_warm |= !choice->is_probe;
     for (LitHitKind kind = 0; kind < LIT_HIT_KINDS; kind++) {
         if (yield->hits[kind].whole > 0)
             blend(&candidate->hits[kind], yield->hits[kind], memory);
