@@ -7,6 +7,11 @@ static gboolean has_no_control(const LitSubject *subject)
     return !subject->result->control;
 }
 
+static gboolean awaits_control(const LitSubject *subject)
+{
+    return subject->awaits_control;
+}
+
 static gboolean is_cut_off(const LitSubject *subject)
 {
     return subject->is_cut_off;
@@ -65,8 +70,9 @@ void lit_run_passes(LitJournal *journal, LitRig rig)
     lit_journal_progress(journal, 0);
     LitSchedule schedule = lit_schedule_start(journal->subjects, options->is_one_pass ? 0 : options->deadline);
     g_autofree LitQueue *queue = lit_queue_new(journal, rig, &schedule);
-    /* Under a deadline, the first pass is as short as an opening. */
-    gboolean has_opening = !options->deadline && !options->is_one_pass && !journal->request->resumes;
+    /* Under a deadline, the first pass is as short as an opening. And resumed tests have their controls already. */
+    g_autoptr(GPtrArray) fresh = open_tests(journal, awaits_control, TRUE);
+    gboolean has_opening = !options->deadline && !options->is_one_pass && fresh->len;
     if (!has_opening || run_opening(queue, journal))
         run_all(queue, journal, &schedule);
 

@@ -120,7 +120,7 @@ static GPtrArray *run_tests(LitRunner *runner, LitRunRequest request, const GPtr
     if (!lit_runner_prepare(runner, &request, error))
         return NULL;
     g_autoptr(GPtrArray) subjects = lit_check_tests(&request, entries, error);
-    if (subjects && request.resumes)
+    if (subjects && request.resumes && g_file_test(request.output, G_FILE_TEST_IS_REGULAR))
         lit_seek_controls((LitSubject **)subjects->pdata, subjects->len, &request.options);
     g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
     if (!subjects || !may_go_on(error) || !lit_journal_open(&journal, entries, error))
