@@ -11,9 +11,10 @@ static LitProgramRecord *program_record(LitBatch batch, const char *source, int 
     program->max_group_size = target->max_group_size;
     program->local_bytes = target->local_bytes;
     program->buffer_bytes = target->buffer_bytes;
-    program->omits_controls = batch.is_opening;
-    for (guint s = 0; s < batch.length; s++)
+    for (guint s = 0; s < batch.length; s++) {
         g_ptr_array_add(program->sources, g_strdup(batch.subjects[s]->entry->test->source->text));
+        program->omits_controls |= batch.subjects[s]->awaits_control;
+    }
     return program;
 }
 

@@ -214,7 +214,7 @@ static gboolean run_time_slice(LitQueue *q, const Work *work, guint index, GErro
         lit_trial_round(trial, error);
         lit_journal_progress(q->journal, lit_trial_share_done(trial));
     }
-    is_done &= lit_trial_settle(trial, error);
+    is_done = lit_trial_settle(trial, error) && !*error && (is_done || lit_journal_stops_at(q->journal, result));
     lit_trial_end(trial);
 
     /* Only a failure needs no control. */

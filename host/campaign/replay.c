@@ -48,7 +48,7 @@ static LitDeviceInfo recorded_device(const LitRun *run, const LitProgramRecord *
     return device;
 }
 
-static gboolean read_options(LitReplay *replay, const LitProgramRecord *program, GError **error)
+static gboolean read_options(LitReplay *replay, GError **error)
 {
     const LitRun *run = replay->failure->run;
     const char *layout_name = lit_result_layout(replay->failure);
@@ -67,8 +67,7 @@ static gboolean read_options(LitReplay *replay, const LitProgramRecord *program,
                                       .tries_unclaimed = lit_result_is_unclaimed(replay->failure),
                                       .seed = run->seed,
                                       .compile = compile,
-                                      .build_options = run->build_options,
-                                      .omits_controls = program->omits_controls};
+                                      .build_options = run->build_options};
     return !run->fixed_settings || lit_settings_parse(run->fixed_settings, &replay->options.fixed, NULL) ||
            damaged(replay, "its run has 'fixed_settings' that this litmus does not know", error);
 }
@@ -80,7 +79,7 @@ static LitSubject *make_subject(LitReplay *replay, const char *source, GError **
         return NULL;
     LitEntry *entry = lit_entry_new(NULL, replay->failure->family, test);
     g_ptr_array_add(replay->entries, entry);
-    return lit_subject_new(entry, &replay->options, error);
+    return (replay->omits_controls ? lit_subject_check : lit_subject_new)(entry, &replay->options, error);
 }
 
 /* Those that cannot share the program here are left out, which changes its hash. */
@@ -102,9 +101,10 @@ static void add_neighbours(LitReplay *replay, const GPtrArray *sources)
     }
 }
 
-static void rebuild(LitReplay *replay, const LitProgramRecord *program)
+/* Returns whether it is that program's. */
+static gboolean make_source(LitReplay *replay, const LitProgramRecord *program)
 {
-    add_neighbours(replay, program->sources);
+    g_free(replay->source);
     g_autofree LitLoadedTest *tests = g_new(LitLoadedTest, replay->subjects->len);
     replay->source =
         lit_batch_source(lit_replay_batch(replay), replay->subject->geometry, &replay->options.target, tests);
@@ -112,9 +112,21 @@ static void rebuild(LitReplay *replay, const LitProgramRecord *program)
     g_ptr_array_find(replay->subjects, replay->subject, &place);
     replay->loaded = tests[place];
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, replay->source, -1);
+    return g_strcmp0(hash, program->hash) == 0;
+}
+
+static void rebuild(LitReplay *replay, const LitProgramRecord *program)
+{
+    add_neighbours(replay, program->sources);
+    gboolean is_same = make_source(replay, program);
+    /* Only its control can show that a failure is gone. So a replay adds that to a program which had none. */
+    if (replay->omits_controls && replay->failure->forbidden) {
+        lit_subject_seek_control(replay->subject, &replay->options);
+        is_same = is_same || make_source(replay, program);
+    }
     if (!program->hash)
         replay->warning = g_strdup("the results do not hold the program that failed, so the test is built alone");
-    else if (strcmp(hash, program->hash) != 0)
+    else if (!is_same)
         replay->warning = g_strdup("the kernel's source is not the one that failed: the device or litmus differs");
 }
 
@@ -187,6 +199,7 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, c
     program = program ? program : &unknown_program;
     g_autoptr(LitReplay) replay = g_new(LitReplay, 1);
     *replay = (LitReplay){.failure = failure,
+                          .omits_controls = program->omits_controls,
                           .error = failure->forbidden ? (LitBreak){0} : lit_error_break(failure),
                           .device = device ? *device : recorded_device(failure->run, program),
                           .entries = lit_entries_new(),
@@ -194,7 +207,7 @@ LitReplay *lit_replay_new(const LitResultFile *file, const LitResult *failure, c
                           .launches = g_array_new(FALSE, FALSE, sizeof(LitFailingLaunch))};
     /* The kernel that failed may have taken smaller work-groups than its device. */
     replay->device.max_group_size = MIN(replay->device.max_group_size, count_or(program->max_group_size, G_MAXINT));
-    if (!read_options(replay, program, error) || !read_subject(replay, error))
+    if (!read_options(replay, error) || !read_subject(replay, error))
         return NULL;
     if (replay->subject->can_run)
         rebuild(replay, program);

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     const LitResult *failure;
-    LitBreak error; /* how it broke the driver; LIT_BREAK_NONE if it has a forbidden outcome */
+    gboolean omits_controls; /* its program did */
+    LitBreak error;          /* how it broke the driver; LIT_BREAK_NONE if it has a forbidden outcome */
     LitDeviceInfo device;
     LitRunOptions options; /* the run's model, layout, build options and fixed settings, for that device */
     GPtrArray *entries;    /* LitEntry */

@@ -76,7 +76,8 @@ static gboolean check_barriers(LitTrial *t, const LitCounts *counts, GError **er
 
 static void save_if_due(LitTrial *t)
 {
-    if (g_get_monotonic_time() < t->next_save)
+    /* Clean launches that no control has shared are not worth keeping. */
+    if (g_get_monotonic_time() < t->next_save || (t->loaded->subject->awaits_control && !t->result->forbidden))
         return;
     complete_result(t);
     lit_journal_save(t->journal, t->loaded->subject);

@@ -9,8 +9,9 @@
  *    The code is the test's. A built-in reaches the driver as written, but for the spellings of a fence that OpenCL C
  *    lacks. Nothing stands between two statements, except that registers are saved across a barrier. body.c adds only a
  *    bound on each loop and each index, a cast where a value's type is not the location's, unsigned arithmetic where
- *    signed could overflow, and a private copy of a compare-exchange's shared `expected`. The harness itself uses only
- *    what the device claims, or what the test is tried with under --try-unclaimed.
+ *    signed could overflow, and a private copy of a compare-exchange's shared `expected`. A contended store comes only
+ *    between instances. The harness itself uses only what the device claims, or what the test is tried with under
+ *    --try-unclaimed.
  *
  *    Barriers in loops and branches keep their loops and branches, in an outline that all work-items run alike; see
  *    steering.cl. A thread's statements keep their order, and it passes a barrier of its own only while the work-group

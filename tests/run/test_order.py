@@ -72,11 +72,13 @@ def test_every_test_that_passes_the_opening_meets_its_control():
     assert len(done.records("test")) == 40 and all(test["control"]["instances"] for test in done.records("test")), done
 
 
-def test_a_failure_in_the_opening_replays_in_the_same_program():
+def test_a_failure_in_the_opening_replays_with_its_control():
     wrong = faulty(find=r"atomic_load_explicit\(\(global atomic_int", replace=r"100 + \0")
     done = run(pairs(), "--fail-fast", "--output", "first.jsonl", "--resume", **wrong)
     assert done.status == 1 and "control" not in done.test and done.records("program")[0]["omits_controls"], done
     again = run("--replay", "first.jsonl", done.test["name"], **wrong)
-    assert again.status == 1 and again.test["program"] == done.test["program"], again
+    assert again.status == 1 and "warning" not in again.err, again
+    assert again.test["forbids"] and again.test["control"]["launches"], again
+    assert again.records("program")[0]["sources"] == done.records("program")[0]["sources"]
     rest = run("p", "--iterations", "4", "--output", "first.jsonl", "--resume", **wrong)
     assert sum(test["control"]["launches"] > 0 for test in rest.records("test")) == 39, rest

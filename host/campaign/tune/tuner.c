@@ -26,7 +26,7 @@ struct LitTuner {
     guint n_candidates, n_starters, next_starter;
     guint rotation; /* among the starters, kept from test to test */
     LitRatio probing;
-    gboolean is_warm;
+    guint64 largest_launch;                  /* of this test */
     double enough_hits, hits[LIT_HIT_KINDS]; /* that the test's own instances stand for */
 };
 
@@ -101,7 +101,7 @@ void lit_tuner_start_test(LitTuner *tuner, double enough_hits)
     tuner->enough_hits = enough_hits;
     tuner->n_candidates = tuner->next_starter = 0;
     tuner->probing = (LitRatio){0};
-    tuner->is_warm = FALSE;
+    tuner->largest_launch = 0;
     memset(tuner->hits, 0, sizeof tuner->hits);
     admit(tuner, profiles[0]);
     admit(tuner, winner);
@@ -170,9 +170,9 @@ void lit_tuner_learn(LitTuner *tuner, const LitChoice *choice, const LitYield *y
     blend(&tuner->probing, (LitRatio){choice->is_probe ? yield->seconds : 0, yield->seconds}, 1);
     tuner->shortest_launch = MIN(tuner->shortest_launch, yield->seconds);
     /* The first large launch finds its memory cold, which is no fault of the settings. */
-    if (choice->is_probe || tuner->is_warm)
+    if (choice->is_probe || yield->instances <= 2 * tuner->largest_launch)
         blend(&candidate->speed, (LitRatio){(double)yield->instances, yield->seconds}, memory);
-    tuner->is_warm |= !choice->is_probe;
+    tuner->largest_launch = MAX(tuner->largest_launch, yield->instances);
     for (LitHitKind kind = 0; kind < LIT_HIT_KINDS; kind++) {
         if (yield->hits[kind].whole > 0)
             blend(&candidate->hits[kind], yield->hits[kind], memory);
