@@ -416,7 +416,7 @@ kernel void litmus(global const LitPlan *plan, global uint *cells, global uint *
     idle(plan, skew(chunk, group * SLOTS + slot, most_skew));
 
     for (uint from = arena.first, assignment = group; from < (is_active ? end : 0); from += step) {
-      if (contends && SLOTS * LANES > 1)
+      if (SLOTS * LANES > 1 && contends)
         CONTEND(&arena, from & step);
       const uint last = trades ? plan->assignments[assignment + 1] : end_row;
       for (uint row = trades ? plan->assignments[assignment] : first_row, done = 0; row < last;) {

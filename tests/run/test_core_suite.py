@@ -36,13 +36,11 @@ def assert_sound(done, instances):
             assert test["verdict"] == "skip" and "lacks" in test["reason"], test
 
 
-def assert_covers_early(done):
-    """The first third of the tests that ran has every built-in and every order that any of them has."""
-    code = [re.sub(r'(?s)\(\*.*?\*\)|".*?"|_explicit', "", test["source"]) for test in done.records("test")
-            if test["launches"]]
-    words = [set(re.findall(r"\b(?:atom(?:ic)?_\w+|\w*barrier|\w*fence)(?=\()|memory_order_\w+", text))
-             for text in code]
-    assert set().union(*words[:len(words) // 3]) == set().union(*words) >= {"atomic_load", "barrier", "mem_fence"}
+def assert_barriers_come_early(done):
+    """The opening has every other built-in; see unit_opening.c."""
+    code = [re.sub(r'(?s)\(\*.*?\*\)|".*?"', "", test["source"]) for test in done.records("test") if test["launches"]]
+    words = [set(re.findall(r"\b\w*barrier(?=\()", text)) for text in code]
+    assert set().union(*words[:len(words) // 3]) == set().union(*words) >= {"barrier", "work_group_barrier"}
 
 
 @pytest.mark.parametrize("driver, instances", [
@@ -54,7 +52,7 @@ def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, inst
     assert done.tests.keys() == listed().keys(), done
     assert_sound(done, instances)
     if driver == POCL:
-        assert_covers_early(done)
+        assert_barriers_come_early(done)
     device = done.records("run")[0]["device"]
     found = {test["known_bug"] for test in done.tests.values() if "known_bug" in test}
     assert found == BUGS_TO_FIND.get((device["platform"], device["driver"]), set())

@@ -14,8 +14,8 @@ enum { SHORT_LIST = 32 };
 /* Costs are about the milliseconds that pocl takes to build. Only their ratios count. */
 enum { PROGRAM_COST = 700, BODY_COST = 5, CALL_COST = 2, RESULT_COST = 2 };
 
-/* Of the tests in each batch of the opening. */
-static const double opening_costs[] = {1350, 1350, 1350, 1350};
+/* Of the tests in each batch of the opening. The last are for the few built-ins that only another geometry has. */
+static const double opening_costs[] = {1350, 1350, 1350, 1350, 200, 200};
 
 /* LitRanked that can share a program: all that are left of a geometry, or those of one batch. */
 typedef struct {
