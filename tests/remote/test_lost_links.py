@@ -58,9 +58,10 @@ def test_under_a_budget_the_test_comes_round_again():
 
 
 def test_a_test_that_is_cut_off_in_the_opening_starts_over_at_the_end():
-    for number in range(48):  # An opening takes many tests, and long ones.
+    for number in range(48):  # An opening takes many long tests that forbid something.
         body = f"atomic_store_explicit(x, {number}, memory_order_relaxed);\n" * 26
-        write(threads(body, parameters="global atomic_int *x").replace("test", f"t{number}"), f"t/{number}.litmus")
+        text = threads(body, parameters="global atomic_int *x", condition="exists (x=99)")
+        write(text.replace("test", f"t{number}"), f"t/{number}.litmus")
     arguments = ["t", "--iterations", "20k", "--output", "out.jsonl", *via(**stuck_driver(after=3))]
     with subprocess.Popen([LITMUS, "run", *arguments]) as process:
         wait_until_stuck()
