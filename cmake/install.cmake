@@ -18,7 +18,7 @@ set_source_files_properties(host/review/known_bugs.c PROPERTIES COMPILE_DEFINITI
 # The same path leads from the program to the simulated GPU in the build tree and where both are installed.
 set(simulator_from_bin ../lib/litmus)
 set_source_files_properties(host/device/simulator.c PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
-set_property(SOURCE host/device/simulator.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE host/device/simulator.c host/clfile/compiler.c PROPERTY COMPILE_DEFINITIONS
              LIT_SIMULATOR_FROM_BIN="${simulator_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
              LIT_LLVM_VERSION="${llvm_version}")
 if(TARGET simgpu)

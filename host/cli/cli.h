@@ -2,6 +2,7 @@
 #pragma once
 
 #include "campaign/runner.h"
+#include "clfile/clfile.h"
 #include "generate/generate.h"
 #include "report/terminal/run_view.h"
 #include "report/terminal/terminal.h"
@@ -105,6 +106,34 @@ gboolean narrow_tests(GPtrArray *entries, const Choice *choice);
 
 /* Complains of each entry with an error, and returns whether there was none. */
 gboolean all_readable(const GPtrArray *entries);
+
+/* The options that describe a launch of a .cl file. */
+typedef struct {
+    char *kernel, *groups, *local, *sub_group, *standard;
+    GStrv arguments, defines, include_folders;
+} KernelChoice;
+
+#define KERNEL_OPTIONS(choice)                                                                                         \
+    TEXT_OPTION("kernel", &(choice)->kernel, "The kernel, if a .cl file has several", "K"),                            \
+        TEXT_OPTION("groups", &(choice)->groups, "The number of work-groups: N or X,Y[,Z]", "G"),                      \
+        TEXT_OPTION("local", &(choice)->local, "The size of a work-group: N or X,Y[,Z]", "L"),                         \
+        TEXT_OPTION("sub-group-size", &(choice)->sub_group, "For a kernel that uses sub-groups", "N"),                 \
+        LIST_OPTION("arg", &(choice)->arguments, "An argument: n=8, 'part[4]' (zeroed) or 'in={1,2,3}'", "A"),         \
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &(choice)->defines, "Define a macro", "NAME[=V]"},             \
+        {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &(choice)->include_folders, "Seek headers here", "DIR"},  \
+        TEXT_OPTION("cl-std", &(choice)->standard, "OpenCL C 1.2, 2.0 or 3.0; by default the newest that compiles",    \
+                    "V")
+
+void kernel_choice_clear(KernelChoice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelChoice, kernel_choice_clear)
+
+/* Says whether the operands name a .cl file, and if so fills in `options`, which point into the choice. Complains and
+ * returns FALSE if the file has company or lacks a size, or if there are such options and no file. */
+gboolean parse_kernel_choice(char *const *operands, const KernelChoice *choice, gboolean *is_kernel,
+                             LitClfileOptions *options);
+
+/* Complains of an error of clfile.h, and gives the status. */
+ExitStatus refuse_kernel(const GError *error);
 
 #define DEFAULT_TIMEOUT (60 * G_TIME_SPAN_SECOND)
 

@@ -25,6 +25,23 @@ static char *advice_on_options(const GError *error, const GOptionEntry *entries)
     return lit_suggestion(typed, names, see_help);
 }
 
+/* GLib takes "-D X" but not "-DX". */
+static GStrv part_short_options(char **arguments, const GOptionEntry *entries)
+{
+    g_autoptr(GStrvBuilder) parted = g_strv_builder_new();
+    gboolean has_ended = FALSE;
+    for (char **word = arguments; *word; word++) {
+        has_ended |= strcmp(*word, "--") == 0;
+        gboolean is_joined = FALSE;
+        for (const GOptionEntry *entry = entries; entry->long_name && !has_ended; entry++)
+            is_joined |= entry->short_name && **word == '-' && (*word)[1] == entry->short_name && (*word)[2];
+        if (is_joined)
+            g_strv_builder_add(parted, (char[]){'-', (*word)[1], '\0'});
+        g_strv_builder_add(parted, *word + (is_joined ? 2 : 0));
+    }
+    return g_strv_builder_end(parted);
+}
+
 GStrv parse_options(const Command *command, char **arguments, const GOptionEntry *entries)
 {
     g_autofree char *program = g_strconcat("litmus ", command->name, NULL);
@@ -37,7 +54,7 @@ GStrv parse_options(const Command *command, char **arguments, const GOptionEntry
     g_option_context_add_main_entries(context, entries, NULL);
     g_option_context_add_main_entries(context, rest, NULL);
 
-    g_auto(GStrv) copy = g_strdupv(arguments);
+    g_auto(GStrv) copy = part_short_options(arguments, entries);
     g_autoptr(GError) error = NULL;
     if (g_option_context_parse_strv(context, &copy, &error))
         return operands ? operands : g_new0(char *, 1);

@@ -2,6 +2,10 @@
 #include "cli/cli.h"
 #include "suite/select.h"
 
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
 void choice_clear(Choice *choice)
 {
     g_free(choice->suite);
@@ -46,4 +50,83 @@ gboolean all_readable(const GPtrArray *entries)
         ok &= !entry->error;
     }
     return ok;
+}
+
+void kernel_choice_clear(KernelChoice *choice)
+{
+    g_free(choice->kernel);
+    g_free(choice->groups);
+    g_free(choice->local);
+    g_free(choice->sub_group);
+    g_free(choice->standard);
+    g_strfreev(choice->arguments);
+    g_strfreev(choice->defines);
+    g_strfreev(choice->include_folders);
+}
+
+static gboolean parse_positive(const char *text, guint *number)
+{
+    guint64 value = 0;
+    gboolean ok = g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &value, NULL);
+    *number = (guint)value;
+    return ok;
+}
+
+static gboolean parse_size(const char *option, const char *text, guint size[3], guint *dimensions)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    guint count = g_strv_length(parts);
+    gboolean ok = count >= 1 && count <= 3;
+    for (guint d = 0; d < 3 && ok; d++)
+        ok = parse_positive(d < count ? g_strstrip(parts[d]) : "1", &size[d]);
+    *dimensions = MAX(*dimensions, count);
+    return ok || reject("--%s takes one to three positive numbers, such as 4 or 4,2, not '%s'", option, text);
+}
+
+static gboolean parse_launch(const char *path, const KernelChoice *choice, LitClfileOptions *options)
+{
+    static char *const none[] = {NULL};
+    static const char *const standards[] = {"1.2", "2.0", "3.0"};
+    *options = (LitClfileOptions){
+        .launch = {.kernel = choice->kernel, .arguments = choice->arguments ? choice->arguments : none},
+        .standard = choice->standard,
+        .defines = choice->defines,
+        .include_folders = choice->include_folders};
+    LitKernelLaunch *launch = &options->launch;
+    if (access(path, R_OK) != 0)
+        return reject("cannot read '%s': %s", path, g_strerror(errno));
+    if (!choice->groups || !choice->local)
+        return reject("'%s' needs the size of a launch; add%s%s, or another small size", path,
+                      choice->groups ? "" : " --groups 2", choice->local ? "" : " --local 4");
+    if (choice->sub_group && !parse_positive(choice->sub_group, &launch->sub_group))
+        return reject("--sub-group-size takes a positive number, not '%s'", choice->sub_group);
+    return parse_size("groups", choice->groups, launch->groups, &launch->dimensions) &&
+           parse_size("local", choice->local, launch->local, &launch->dimensions) &&
+           parse_choice("cl-std", choice->standard, standards, G_N_ELEMENTS(standards), &(int){0});
+}
+
+gboolean parse_kernel_choice(char *const *operands, const KernelChoice *choice, gboolean *is_kernel,
+                             LitClfileOptions *options)
+{
+    const char *path = NULL;
+    for (char *const *operand = operands; *operand && !path; operand++)
+        path = lit_is_clfile(*operand) && !g_file_test(*operand, G_FILE_TEST_IS_DIR) ? *operand : NULL;
+    *is_kernel = path != NULL;
+    if (!path)
+        return memcmp(choice, &(KernelChoice){0}, sizeof *choice) == 0 ||
+               reject("--kernel, --groups, --local, --arg and the like describe a launch, and need a file whose name "
+                      "ends in .cl");
+    if (operands[1])
+        return reject("a launch is of one .cl file, so '%s' cannot go with '%s'; put a list in quotes, as in "
+                      "--arg 'in={1,2,3}'",
+                      operands[path == operands[0]], path);
+    return parse_launch(path, choice, options);
+}
+
+ExitStatus refuse_kernel(const GError *error)
+{
+    if (error->domain != LIT_TEST_ERROR)
+        return refuse(error);
+    complain_of_test(error);
+    return EXIT_USAGE;
 }

@@ -24,16 +24,32 @@ static LitEntry *add_entry(Selection *selection, const char *path)
     return entry;
 }
 
-static gboolean is_test_file(const char *path)
+static gboolean has_extension(const char *path, const char *wanted)
 {
     const char *extension = strrchr(path, '.');
-    return extension && g_ascii_strcasecmp(extension, ".litmus") == 0;
+    return extension && g_ascii_strcasecmp(extension, wanted) == 0;
+}
+
+static gboolean is_test_file(const char *path)
+{
+    return has_extension(path, ".litmus");
+}
+
+gboolean lit_is_clfile(const char *path)
+{
+    return has_extension(path, ".cl");
 }
 
 static void add_file(Selection *selection, const char *path)
 {
     LitEntry *entry = add_entry(selection, path);
-    entry->test = lit_parse_file(path, &entry->error);
+    if (lit_is_clfile(path))
+        g_set_error(&entry->error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND,
+                    "'%s' is a kernel, which only check, explain and advise take; to make a test of one launch, use "
+                    "'litmus check FILE.cl --groups 2 --local 2 --output FILE.litmus'",
+                    entry->file);
+    else
+        entry->test = lit_parse_file(path, &entry->error);
 }
 
 static void add_missing(Selection *selection, const char *argument, const char *complaint, const char *advice)

@@ -13,3 +13,6 @@ GPtrArray *lit_select(char *const *arguments, LitSuite suite);
  * Both lists hold globs, and may be NULL. Entries with errors stay. Fails if a glob matches no test, or none is left.
  */
 gboolean lit_filter(GPtrArray *entries, char *const *families, char *const *features, GError **error);
+
+/* Whether the name is that of a file of OpenCL C. Such a file is selected as an entry with an error. */
+gboolean lit_is_clfile(const char *path);
