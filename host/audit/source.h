@@ -3,7 +3,7 @@
 
 #include "lift/lifter.h"
 
-char *lit_audit_source(const LitCompiledTest *tests, guint n_tests);
+char *lit_audit_source(const LitTestKernels *tests, guint n_tests);
 
 /* The same for one test, as a compiler's author would want it. */
 char *lit_audit_source_of(const LitTest *test);

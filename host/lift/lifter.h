@@ -47,11 +47,11 @@ gboolean lit_lifter_is_installed(GError **error);
 typedef struct {
     const LitTest *test;
     const char *prefix;
-} LitCompiledTest;
+} LitTestKernels;
 
 /* A LitLifted for each. A lifted test has the original's locations (an atomic_flag as an int), placement, host
  * threads, commands, observed names in the same order, and condition. */
-GPtrArray *lit_lift_tests(GBytes *module, const LitCompiledTest *tests, guint n_tests, const LitToolLimits *limits,
+GPtrArray *lit_lift_tests(GBytes *module, const LitTestKernels *tests, guint n_tests, const LitToolLimits *limits,
                           GError **error);
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* tool.h: runs another program as a filter. Not for use outside spirv/. */
+/* tool.h: runs another program as a filter. */
 #pragma once
 
 #include "spirv/spirv.h"
