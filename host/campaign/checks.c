@@ -54,7 +54,8 @@ GPtrArray *lit_check_tests(const LitRunRequest *request, const GPtrArray *entrie
     GError *refusal = NULL;
     for (guint c = 0; c < checks->len; c++) {
         Check *check = &g_array_index(checks, Check, c);
-        g_auto(GStrv) warnings = check->subject ? lit_explain_warnings(check->subject->analysis) : NULL;
+        g_auto(GStrv) warnings =
+            check->subject && check->subject->analysis ? lit_explain_warnings(check->subject->analysis) : NULL;
         for (char **warning = warnings; warning && *warning; warning++)
             lit_note(request, "warning: %s", *warning);
         if (check->subject)

@@ -37,12 +37,14 @@ static LitRun *header_of(const LitRunRequest *request, const GPtrArray *subjects
     run->format = LIT_RECORD_FORMAT;
     run->id = g_uuid_string_random();
     run->seed = options->seed;
-    run->device = lit_device_record(options->device);
+    run->device = (options->compiler ? lit_compiler_record : lit_device_record)(options->device);
+    run->is_audit = options->is_audit;
+    run->compiler = g_strdup(options->compiler);
     run->started = g_date_time_format(now, "%FT%TZ");
     run->version = g_strdup(LIT_VERSION);
     run->model = g_strdup(options->rules.model->name);
     run->cl_version = g_strdup(lit_cl_version_names[options->rules.version]);
-    run->layout = g_strdup(lit_layout_names[options->target.layout]);
+    run->layout = run->is_audit ? NULL : g_strdup(lit_layout_names[options->target.layout]);
     run->compute_units = options->target.concurrent_groups;
     run->shard = g_strdup_printf("%u/%u", request->shard.index, request->shard.count);
     run->iterations = options->iterations;
@@ -75,7 +77,9 @@ gboolean lit_journal_open(LitJournal *journal, const GPtrArray *selection, GErro
     if (journal->is_hunt)
         lit_set_text(&journal->header->selection, "hunt");
     journal->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    journal->summary = (LitSummary){.not_run = journal->subjects->len, .confidence = request->options.confidence};
+    journal->summary = (LitSummary){.is_audit = request->options.is_audit,
+                                    .not_run = journal->subjects->len,
+                                    .confidence = request->options.confidence};
     return !request->view ||
            lit_writer_open(&journal->writer, request->output, journal->header->id, request->resumes, error);
 }
@@ -154,7 +158,7 @@ static void add_result(LitJournal *journal, LitSubject *subject)
     lit_result_judge(result);
     lit_subject_qualify_failure(subject);
     /* The whole finishes a failure only when it knows the cause, and the machine may not last that long. */
-    if (journal->counts_for_whole && (result->forbidden || result->error) && !subject->is_announced) {
+    if (journal->counts_for_whole && (result->verdict == LIT_FAIL || result->error) && !subject->is_announced) {
         gboolean is_finished = result->is_finished;
         subject->is_announced = TRUE;
         result->is_finished = FALSE;
@@ -313,7 +317,7 @@ void lit_journal_end(LitJournal *journal)
         lit_note(request, "%s", journal->writer.error->message);
     else if (summary->not_run && request->view)
         lit_note(request, "%s; the finished tests are in %s%s", cause, journal->writer.path,
-                 replay ? "" : ", and --resume goes on from there");
+                 replay || (summary->is_audit && !journal->is_hunt) ? "" : ", and --resume goes on from there");
 
     journal->counts.gaps = summary->incidents + summary->not_run + (journal->writer.error != NULL);
     journal->counts.empty =

@@ -132,23 +132,30 @@ static void start_control(LitSubject *subject, const LitRunOptions *options)
 
 LitSubject *lit_subject_check(LitEntry *entry, const LitRunOptions *options, GError **error)
 {
-    LitAnalysis *analysis = lit_analyse(entry->test, options->rules, error);
-    if (!analysis)
+    LitAnalysis *analysis = options->omits_analysis ? NULL : lit_analyse(entry->test, options->rules, error);
+    if (!analysis && !options->omits_analysis)
         return NULL;
     LitSubject *subject = g_new(LitSubject, 1);
     *subject = (LitSubject){.entry = lit_entry_ref(entry),
                             .analysis = analysis,
                             .geometry = lit_geometry_of(entry->test, &options->target),
-                            .result = lit_result_new()};
+                            .result = options->is_audit ? lit_audit_result_new() : lit_result_new()};
     describe_test(subject->result, entry, options);
-    subject->result->is_incomplete = lit_analysis_is_incomplete(analysis);
-    subject->result->race = lit_race_text(analysis);
-    subject->result->deadlock = describe_deadlock(analysis);
-    subject->result->hangs = analysis->hang != NULL;
-    find_obstacles(subject, options);
-    /* The search checks several copies of the test, which would make the refusal of a large one slow. */
-    if (!lit_harness_obstacle(entry->test) && !options->omits_controls)
-        start_control(subject, options);
+    if (analysis) {
+        subject->result->is_incomplete = lit_analysis_is_incomplete(analysis);
+        subject->result->race = lit_race_text(analysis);
+        subject->result->deadlock = describe_deadlock(analysis);
+        subject->result->hangs = analysis->hang != NULL;
+    }
+    if (options->is_audit) {
+        /* The auditor finds what stands in the way, and any test forbids a race. */
+        subject->can_run = subject->result->forbids = TRUE;
+    } else {
+        find_obstacles(subject, options);
+        /* The search checks several copies of the test, which would make the refusal of a large one slow. */
+        if (!lit_harness_obstacle(entry->test) && !options->omits_controls)
+            start_control(subject, options);
+    }
     lit_result_judge(subject->result);
     return subject;
 }
@@ -177,7 +184,7 @@ void lit_subject_start_over(LitSubject *subject, const LitRunOptions *options)
 void lit_subject_free(LitSubject *subject)
 {
     g_clear_pointer(&subject->control, lit_control_free);
-    lit_analysis_free(subject->analysis);
+    g_clear_pointer(&subject->analysis, lit_analysis_free);
     lit_record_unref(subject->result);
     lit_record_unref(subject->program);
     lit_entry_unref(subject->entry);

@@ -10,6 +10,8 @@
 
 typedef struct {
     const LitDeviceInfo *device;
+    gboolean is_audit;    /* nothing is launched; see audit/ledger.h */
+    const char *compiler; /* the command for which `device` stands, or NULL */
     LitTarget target;
     LitRules rules;
     gboolean tries_unclaimed;
@@ -27,6 +29,7 @@ typedef struct {
     double most_seconds;              /* if above 0, a test ends after this long, with the evidence that it has */
     gint64 build_limit, launch_limit; /* if above 0, each shortens the timeout */
     gboolean omits_controls;
+    gboolean omits_analysis; /* of an audit, which makes its own */
 } LitRunOptions;
 
 /* Orders and scopes can be tried by compiling them. The rest need support outside the compiler. */
@@ -43,9 +46,10 @@ typedef struct {
     LitGeometry geometry;
     LitFeatures unclaimed;   /* what it is tried with all the same */
     const char *obstacle;    /* what the harness lacks for it, or NULL */
-    gboolean can_run;        /* if not, its result is final from the start */
+    gboolean can_run;        /* or be audited; if not, its result is final from the start */
     gboolean has_run_before; /* it was started over */
     LitResult *result;
+    gconstpointer judgement;   /* of an audit: its LitJudgement, or NULL */
     LitProgramRecord *program; /* that first showed a forbidden outcome or had the error, or NULL */
     gboolean is_announced;     /* that outcome */
     gboolean is_cut_off;       /* a link was lost during its turn */

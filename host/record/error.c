@@ -27,6 +27,9 @@ LitBreak lit_error_break(const LitResult *result)
         {LIT_BREAK_SIGNAL, "^the driver crashed while .*\\(signal (\\d+)\\)"},
         {LIT_BREAK_EXIT, "^the driver crashed while .* exited with status (\\d+)"},
         {LIT_BREAK_HANG, "^the driver hung while .* of (\\d[\\d.e+-]*) s"},
+        {LIT_BREAK_BUILD, "^" LIT_COMPILER_FAILED "(?|.* status (\\d+)|())"},
+        {LIT_BREAK_SIGNAL, "^" LIT_COMPILER_CRASHED "(?|.*\\(signal (\\d+)\\)|())"},
+        {LIT_BREAK_HANG, "^" LIT_COMPILER_HUNG "(?|.* (\\d[\\d.e+-]*) s|())"},
         {LIT_BREAK_CALL, " failed with (?|.*\\((-?\\d+)\\)|())"},
         {LIT_BREAK_LAUNCH, "^the (?:kernel did not run as launched|threads of a work-group reached different)()"},
     };

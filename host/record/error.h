@@ -19,6 +19,11 @@ typedef struct {
     double number; /* the OpenCL status, the signal, the exit status, or the seconds of the time-out */
 } LitBreak;
 
+/* How the reason starts if the command that is audited breaks. What it printed is the log. */
+#define LIT_COMPILER_FAILED "the compiler failed"   /* " with status 1", or any other clause */
+#define LIT_COMPILER_CRASHED "the compiler crashed" /* ends with "(signal 11)" */
+#define LIT_COMPILER_HUNG "the compiler hung"       /* ends with ": no answer within the timeout of 60 s" */
+
 LitBreak lit_error_break(const LitResult *result);
 
 /* Whether it is an error of the driver that a program can tell without the checks of the harness. */

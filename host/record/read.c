@@ -66,7 +66,8 @@ static gboolean add_result(Reader *reader, json_t *record, GError **error)
     }
     LitResult *earlier = results->pdata[GPOINTER_TO_UINT(place)];
     if (earlier->is_finished)
-        return LIT_REFUSE(error, DAMAGED, "the run already has a 'test' record for this test");
+        return LIT_REFUSE(error, DAMAGED, "the run already has %s record for this test",
+                          lit_result_is_audit(result) ? "an 'audit'" : "a 'test'");
     /* Records are cumulative, but nothing takes a failure back. */
     if (earlier->verdict == LIT_FAIL && result->verdict != LIT_FAIL)
         return LIT_REFUSE(error, DAMAGED, "the record lacks a forbidden outcome that an earlier one of this test has");
@@ -82,7 +83,12 @@ static gboolean add_record(Reader *reader, json_t *record, GError **error)
         return LIT_REFUSE(error, DAMAGED, "the record has no 'type'");
     if (strcmp(type, "run") == 0)
         return add_run(reader, record, error);
-    gboolean is_result = strcmp(type, "test") == 0 || strcmp(type, "progress") == 0;
+    gboolean is_audit = strcmp(type, "audit") == 0;
+    gboolean is_final = is_audit || strcmp(type, "test") == 0;
+    gboolean is_result = is_final || strcmp(type, "progress") == 0;
+    if (is_final && reader->run && is_audit != reader->run->header->is_audit)
+        return LIT_REFUSE(error, DAMAGED, "the result is %s, but the 'run' record before it is not",
+                          is_audit ? "an audit's" : "a device's");
     if (is_result && json_is_true(json_object_get(record, "simulated")) && reader->run &&
         !reader->run->header->device->is_simulated)
         return LIT_REFUSE(error, DAMAGED, "the result is simulated, but the run before it was on a real device");

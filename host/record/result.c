@@ -72,7 +72,7 @@ static gboolean is_sum_with_errors(gconstpointer record)
     return is_sum(record) && ((const LitResult *)record)->errors->len > 0;
 }
 
-static void clear_result(gpointer record)
+void lit_result_clear(gpointer record)
 {
     LitResult *result = record;
     lit_record_unref(result->run);
@@ -80,6 +80,8 @@ static void clear_result(gpointer record)
     g_free(result->race);
     g_free(result->deadlock);
     g_free(result->lack);
+    g_free(result->unread);
+    g_free(result->news);
 }
 
 #define RECORD LitOutcome
@@ -162,7 +164,7 @@ static const LitField result_fields[] = {
     LIT_FIELD("layout", layout, TEXT, LIT_KEEP),
     {0},
 };
-static const LitSchema result_schema = {.size = sizeof(RECORD), .fields = result_fields, .clear = clear_result};
+static const LitSchema result_schema = {.size = sizeof(RECORD), .fields = result_fields, .clear = lit_result_clear};
 #undef RECORD
 
 LitResult *lit_result_new(void)
@@ -220,6 +222,10 @@ static const char *damage_of(const LitResult *result, const json_t *json)
         return "the test's counts are too large";
     if (instances && !(is_count(instances) && (guint64)json_integer_value(instances) == result->instances))
         return "the counts of the test's 'outcomes' do not add up to its 'instances'";
+    if (result->cause && result->verdict != LIT_BROKEN)
+        return "the test has a 'cause', but is not broken";
+    if (lit_result_is_audit(result) && result->outcomes->len)
+        return "an audited test has no 'outcomes'";
     return result->verdict == LIT_VERDICTS ? "the test has no known 'verdict'" : NULL;
 }
 
@@ -233,9 +239,11 @@ static void settle_verdict(LitResult *result)
 static void read_judgement(LitResult *result)
 {
     settle_verdict(result);
+    if (lit_result_is_audit(result) && result->verdict == LIT_BROKEN && !result->cause)
+        result->cause = g_strdup(LIT_NO_CAUSE);
     guint64 passing = result->is_sum ? MIN(result->passing_instances, result->instances) : result->instances;
     result->passing_instances = result->verdict == LIT_PASS ? passing : 0;
-    if (result->verdict == LIT_ERROR || (result->verdict == LIT_FAIL && result->reason))
+    if (result->verdict == LIT_ERROR || (result->verdict == LIT_FAIL && result->reason && !lit_result_is_audit(result)))
         result->error = g_strdup(result->reason ? result->reason : "no reason is recorded");
 
     g_autoptr(GPtrArray) listed = result->errors;
@@ -248,10 +256,10 @@ static void read_judgement(LitResult *result)
 LitResult *lit_result_read(json_t *saved, const LitRun *run, GError **error)
 {
     g_autoptr(json_t) json = lit_json_upgraded(saved);
-    g_autoptr(LitResult) result = lit_record_read(&result_schema, json);
+    g_autoptr(LitResult) result = lit_record_read(run->is_audit ? &lit_audit_result_schema : &result_schema, json);
     result->run = lit_record_ref(run);
     result->forbids = !json_is_false(json_object_get(json, "forbids"));
-    result->needs_overlap = lit_json_needs_overlap(json);
+    result->needs_overlap = !run->is_audit && lit_json_needs_overlap(json);
     result->is_sum = json_object_get(json, "passing_instances") != NULL;
     lit_result_total(result);
     const char *damage = damage_of(result, json);

@@ -1,5 +1,6 @@
 /* result.h: what running one test gave, whether it is running now, was read from a file, or is the sum of several runs.
- * docs/results.md explains each field. */
+ * An audit's result is one too, with other words for its verdicts and no counts. docs/results.md explains each field.
+ */
 #pragma once
 
 #include "record/run.h"
@@ -14,7 +15,13 @@ typedef enum {
     LIT_EVIDENCES
 } LitEvidence;
 
+/* An audit's verdicts. */
+#define LIT_KEPT LIT_PASS
+#define LIT_BROKEN LIT_FAIL
+#define LIT_UNREAD LIT_INCONCLUSIVE
+
 extern const char *const lit_verdict_names[LIT_VERDICTS];
+extern const char *const lit_audit_verdict_names[LIT_VERDICTS];
 extern const char *const lit_evidence_names[LIT_EVIDENCES];
 
 /* Pre-emption on one core gives about one rendezvous in a launch. */
@@ -37,6 +44,14 @@ typedef struct {
     guint64 instances, launches;
     guint64 count; /* of the instances that showed what the test forbids */
 } LitControlCounts;
+
+/* An access that a compiler changed. */
+typedef struct {
+    LitRecord record;
+    char *text;
+    int thread;
+    int line, lifted_line; /* from 1; 0 for an access that was added, or lost */
+} LitAlterationRecord;
 
 typedef struct {
     LitRecord record;
@@ -79,10 +94,19 @@ typedef struct {
         is_determined; /* it is direct, and has one outcome, which no overlap of its threads would put to the test */
     gboolean control_fires_anywhere; /* so that its sightings measure nothing */
 
+    /* What an audit found, besides `error`, `log`, `lack` and `race`. */
+    gboolean is_kept;
+    char *unread, *instruction; /* why, and what was not read */
+    char *news;                 /* the reason of a broken test, whose other members follow */
+    char *cause;                /* the same for all tests of one fault. Several are joined by LIT_CAUSE_SEPARATOR */
+    char *novelty, *outcome;    /* "outcome", "race" or "deadlock"; and a new state, or NULL */
+    char *lifted;               /* the text of the lifted test */
+    GPtrArray *alterations;     /* LitAlterationRecord: those of the cause */
+
     /* What follows from the above, once the result is judged or read. */
     LitVerdict verdict;
     LitEvidence evidence; /* of a pass */
-    char *reason;         /* of any other verdict; of a failure, only its error */
+    char *reason;         /* of any other verdict; of a run's failure, only its error */
     GPtrArray *errors;    /* the error of each run that had one */
     guint64 instances, forbidden, disputed;
     double confidence;    /* that a driver with the control's weakness would have been caught */
@@ -103,10 +127,16 @@ typedef struct {
     char *layout;              /* where it is not the run's */
 } LitResult;
 
-extern const LitSchema lit_outcome_schema, lit_control_schema;
+extern const LitSchema lit_outcome_schema, lit_control_schema, lit_alteration_schema;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitResult, lit_record_unref)
 
+#define LIT_CAUSE_SEPARATOR "; "
+#define LIT_NO_CAUSE "no one change explains it"
+
 LitResult *lit_result_new(void);
+LitResult *lit_audit_result_new(void);
+gboolean lit_result_is_audit(const LitResult *result);
+const char *lit_verdict_name(const LitResult *result); /* a run's word, or an audit's */
 
 /* Fails, naming the field, if the record is malformed. A forbidden outcome makes it a failure, whatever it says. */
 LitResult *lit_result_read(json_t *saved, const LitRun *run, GError **error);
@@ -133,6 +163,11 @@ void lit_result_judge(LitResult *result);
 LitEvidence lit_result_evidence(const LitResult *result); /* whatever the verdict */
 guint64 lit_result_rarest_fault(const LitResult *result);
 extern const char lit_incomplete_reason[];
+
+/* audit_result.c, for this room. */
+extern const LitSchema lit_audit_result_schema;
+void lit_result_clear(gpointer record);
+void lit_audit_result_judge(LitResult *result);
 
 /* upgrade.c. The second gives a new reference to the record, or to an inconclusive copy if it calls a test that could
  * not fail a pass. */

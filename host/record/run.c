@@ -33,6 +33,16 @@ static gboolean has_index(gconstpointer record)
     return ((const LitDeviceRecord *)record)->index != LIT_NO_INDEX;
 }
 
+static gboolean is_device(gconstpointer record)
+{
+    return g_strcmp0(((const LitDeviceRecord *)record)->kind, LIT_COMPILER_KIND) != 0;
+}
+
+static gboolean launches(gconstpointer record)
+{
+    return !((const LitRun *)record)->is_audit;
+}
+
 #define RECORD LitDeviceRecord
 static const LitField device_fields[] = {
     LIT_FIELD("index", index, INT, LIT_KEEP, .is_written = has_index),
@@ -41,20 +51,20 @@ static const LitField device_fields[] = {
     LIT_FIELD("name", name, TEXT, LIT_KEEP, LIT_ALWAYS),
     LIT_FIELD("platform", platform, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
     LIT_FIELD("driver", driver, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
-    LIT_FIELD("version", version, TEXT, LIT_KEEP, LIT_ALWAYS, .otherwise = ""),
+    LIT_FIELD("version", version, TEXT, LIT_KEEP, .is_written = is_device, .otherwise = ""),
     LIT_FIELD("via", via, TEXT, LIT_KEEP),
     LIT_FIELD("host", host, TEXT, LIT_KEEP),
     LIT_FIELD("architecture", architecture, TEXT, LIT_KEEP),
     LIT_FIELD("opencl", opencl, TEXT, LIT_KEEP),
     LIT_FIELD("kind", kind, TEXT, LIT_KEEP),
-    LIT_FIELD("compute_units", compute_units, INT, LIT_KEEP, LIT_ALWAYS),
-    LIT_FIELD("c11_atomics", has_atomics, FLAG, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("compute_units", compute_units, INT, LIT_KEEP, .is_written = is_device),
+    LIT_FIELD("c11_atomics", has_atomics, FLAG, LIT_KEEP, .is_written = is_device),
     LIT_FIELD("spirv", spirv, INT, LIT_KEEP),
     LIT_FIELD("unusable", obstacle, TEXT, LIT_KEEP),
-    LIT_FIELD("features", features, TEXTS, LIT_KEEP, LIT_ALWAYS),
-    LIT_FIELD("lacks", lacks, TEXTS, LIT_KEEP, LIT_ALWAYS),
-    LIT_FIELD("without_compiler", without_compiler, TEXTS, LIT_KEEP, LIT_ALWAYS),
-    LIT_FIELD("without_device", without_device, TEXTS, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("features", features, TEXTS, LIT_KEEP, .is_written = is_device),
+    LIT_FIELD("lacks", lacks, TEXTS, LIT_KEEP, .is_written = is_device),
+    LIT_FIELD("without_compiler", without_compiler, TEXTS, LIT_KEEP, .is_written = is_device),
+    LIT_FIELD("without_device", without_device, TEXTS, LIT_KEEP, .is_written = is_device),
     {0},
 };
 static const LitSchema device_schema = {.size = sizeof(RECORD), .fields = device_fields};
@@ -85,16 +95,18 @@ static const LitField run_fields[] = {
     LIT_FIELD("format", format, INT, LIT_KEEP),
     LIT_FIELD("id", id, TEXT, lit_set_by_caller),
     LIT_FIELD("seed", seed, COUNT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("audit", is_audit, FLAG, LIT_KEEP),
+    LIT_FIELD("compiler", compiler, TEXT, LIT_KEEP),
     LIT_FIELD("device", device, RECORD, LIT_KEEP, .schema = &device_schema),
     LIT_FIELD("started", started, TEXT, keep_earlier, .otherwise = ""),
     LIT_FIELD("version", version, TEXT, LIT_KEEP),
     LIT_FIELD("model", model, TEXT, LIT_KEEP, .otherwise = "opencl"),
     LIT_FIELD("cl_version", cl_version, TEXT, LIT_KEEP),
     LIT_FIELD("layout", layout, TEXT, LIT_KEEP),
-    LIT_FIELD("units", compute_units, INT, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("units", compute_units, INT, LIT_KEEP, .is_written = launches),
     LIT_FIELD("shard", shard, TEXT, lit_set_by_caller),
-    LIT_FIELD("iterations", iterations, COUNT, LIT_KEEP, LIT_ALWAYS),
-    LIT_FIELD("time_per_test", time_per_test, REAL, LIT_KEEP, LIT_ALWAYS),
+    LIT_FIELD("iterations", iterations, COUNT, LIT_KEEP, .is_written = launches),
+    LIT_FIELD("time_per_test", time_per_test, REAL, LIT_KEEP, .is_written = launches),
     LIT_FIELD("budget", budget, REAL, LIT_KEEP),
     LIT_FIELD("confidence", confidence, REAL, LIT_KEEP),
     LIT_FIELD("try_unclaimed", tries_unclaimed, FLAG, LIT_KEEP, LIT_ALWAYS),
@@ -186,6 +198,19 @@ LitDeviceRecord *lit_device_record(const LitDeviceInfo *device)
     lit_add_feature_keys(record->lacks, lit_device_lacks(device));
     lit_add_feature_keys(record->without_compiler, device->without_compiler);
     lit_add_feature_keys(record->without_device, device->without_device);
+    return record;
+}
+
+LitDeviceRecord *lit_compiler_record(const LitDeviceInfo *stand_in)
+{
+    LitDeviceRecord *record = lit_record_new(&device_schema);
+    record->index = LIT_NO_INDEX;
+    record->kind = g_strdup(LIT_COMPILER_KIND);
+    record->name = g_strdup(stand_in->name);
+    record->platform = g_strdup(stand_in->platform);
+    record->driver = g_strdup(stand_in->driver);
+    record->version = g_strdup("");
+    record->profile = g_strdup("");
     return record;
 }
 

@@ -7,6 +7,10 @@
 
 enum { LIT_RECORD_FORMAT = 1, LIT_MAX_SHARDS = 10000 };
 
+/* The `kind` of the record that stands in a device's place when a compiler is audited. Its platform and driver are the
+ * compiler's name and version, and its name is the target. */
+#define LIT_COMPILER_KIND "compiler"
+
 /* No text is NULL, but the last six. */
 typedef struct {
     LitRecord record;
@@ -42,6 +46,8 @@ typedef struct {
     double time_per_test, budget, confidence;
     int compute_units;
     gboolean has_seed, tries_unclaimed;
+    gboolean is_audit;
+    char *compiler; /* the command that is audited; NULL for a run, and for an audit of a driver's binary */
     GPtrArray *labels, *hashes;
     GPtrArray *parts; /* LitRunPart; empty unless the run is merged */
     LitReplayRecord *replay;
@@ -74,6 +80,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitRun, lit_record_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitIncident, lit_record_unref)
 
 LitDeviceRecord *lit_device_record(const LitDeviceInfo *device);
+LitDeviceRecord *lit_compiler_record(const LitDeviceInfo *stand_in);
 json_t *lit_device_json(const LitDeviceInfo *device); /* as a record of its own */
 const char *lit_device_kind(const LitDeviceInfo *device);
 LitFeatures lit_device_lacks(const LitDeviceInfo *device);
@@ -86,6 +93,9 @@ gboolean lit_run_is_on_cpu(const LitRun *run);
 
 /* What every output of a simulated device says, as a clause. */
 #define LIT_SIMULATED_CLAUSE "the device is simulated, so this is no result about hardware"
+
+/* The same of an audit. */
+#define LIT_AUDIT_CLAUSE "the back end is not checked, so 'kept' is no pass of a device"
 
 /* A name that says so if the device is simulated. The caller frees it. */
 char *lit_device_title(const char *name, gboolean is_simulated);

@@ -38,6 +38,8 @@ static gboolean lacks_pass(const guint *verdicts, gboolean spares_failures)
 const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_failures)
 {
     const guint *any = summary->by_kind[LIT_ANY_TEST];
+    if (summary->is_audit)
+        return any[LIT_KEPT] + any[LIT_BROKEN] ? NULL : "test";
     if (any[LIT_PASS] + any[LIT_FAIL] == 0 || lacks_pass(any, spares_failures))
         return "test";
     if (lacks_pass(summary->by_kind[LIT_FORBIDDING_TEST], spares_failures))
@@ -55,8 +57,10 @@ static json_t *nonzero_counts(const char *const *names, const guint *counts, int
     return object;
 }
 
-static json_t *totals_of(const LitTotals *totals)
+static json_t *totals_of(const LitTotals *totals, gboolean is_audit)
 {
+    if (is_audit)
+        return json_pack("{so}", "verdicts", nonzero_counts(lit_audit_verdict_names, totals->verdicts, LIT_VERDICTS));
     return json_pack("{so so si si sI}", "verdicts", nonzero_counts(lit_verdict_names, totals->verdicts, LIT_VERDICTS),
                      "evidence", nonzero_counts(lit_evidence_names, totals->evidence, LIT_EVIDENCES), "folded",
                      totals->multiplexed, "forbid_nothing", totals->forbid_nothing, "instances",
@@ -66,10 +70,10 @@ static json_t *totals_of(const LitTotals *totals)
 json_t *lit_summary_json(const LitSummary *summary)
 {
     json_t *record = json_pack("{ss}", "type", "summary");
-    g_autoptr(json_t) claimed = totals_of(&summary->claimed);
-    g_autoptr(json_t) rest =
-        json_pack("{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds",
-                  summary->seconds, "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed) : NULL);
+    g_autoptr(json_t) claimed = totals_of(&summary->claimed, summary->is_audit);
+    g_autoptr(json_t) rest = json_pack(
+        "{si si sf so*}", "incidents", summary->incidents, "not_run", summary->not_run, "seconds", summary->seconds,
+        "unclaimed", summary->unclaimed.tests ? totals_of(&summary->unclaimed, summary->is_audit) : NULL);
     g_autoptr(json_t) expected =
         nonzero_counts((const char *[]){"triable", "excluded", "known_failures", "known_errors", "left_out"},
                        (guint[]){summary->claimed.triable, summary->claimed.excluded, summary->known_failures,

@@ -21,6 +21,7 @@ typedef struct {
 
 /* Tests tried with unclaimed features stand apart: they never decide how a run ends. */
 typedef struct {
+    gboolean is_audit;
     LitTotals claimed, unclaimed;
     guint by_kind[LIT_TEST_KINDS][LIT_VERDICTS];
     guint incidents; /* driver failures that no one test could be blamed for */
@@ -36,7 +37,8 @@ void lit_totals_add(LitTotals *totals, const LitResult *result);
 void lit_summary_add(LitSummary *summary, const LitResult *result);
 
 /* Why the results show nothing: "test", "test that forbids an outcome" or the like, of which none passed. NULL if
- * they show something. With `spares_failures`, a kind whose tests all failed needs no pass. */
+ * they show something. With `spares_failures`, a kind whose tests all failed needs no pass. An audit shows something
+ * if it read a test. */
 const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_failures);
 
 json_t *lit_summary_json(const LitSummary *summary);

@@ -71,6 +71,10 @@ static const char *why_inconclusive(const LitResult *result)
 
 void lit_result_judge(LitResult *result)
 {
+    if (lit_result_is_audit(result)) {
+        lit_audit_result_judge(result);
+        return;
+    }
     lit_result_total(result);
     LitEvidence evidence = lit_result_evidence(result);
     const struct {

@@ -10,6 +10,7 @@ GPtrArray *lit_configuration_identity(const LitRun *run)
     GPtrArray *identity = lit_labels_new();
     lit_labels_add(identity, "name", run->device->name);
     lit_labels_add(identity, "nature", run->device->is_simulated ? "simulated" : "");
+    lit_labels_add(identity, "audit", run->is_audit ? "audit" : "");
     lit_labels_add(identity, "profile", run->device->profile);
     lit_labels_add(identity, "platform", run->device->platform);
     lit_labels_add(identity, "driver", run->device->driver);
@@ -19,6 +20,7 @@ GPtrArray *lit_configuration_identity(const LitRun *run)
     lit_labels_add(identity, "IL tools", run->il_tools ? run->il_tools : "");
     lit_labels_add(identity, "build options", run->build_options);
     lit_labels_add(identity, "version", run->device->version);
+    lit_labels_add(identity, "compiler", run->compiler ? run->compiler : "");
     for (guint l = 0; l < run->labels->len; l++) {
         const LitLabel *label = run->labels->pdata[l];
         g_autofree char *key = g_strconcat("label ", label->key, NULL);
@@ -150,6 +152,7 @@ LitConfiguration *lit_configuration_new(const GPtrArray *runs, GError **error)
     g_autoptr(LitConfiguration) config = g_rc_box_new(LitConfiguration);
     *config = (LitConfiguration){.run = joint,
                                  .device = joint->device,
+                                 .summary.is_audit = joint->is_audit,
                                  .rows = g_ptr_array_new_with_free_func(row_free),
                                  .by_hash = g_hash_table_new(g_str_hash, g_str_equal),
                                  .gaps = g_ptr_array_new_with_free_func(g_free),
