@@ -14,13 +14,25 @@ typedef enum {
     LIT_JUDGED_KINDS,
 } LitJudged;
 
-extern const char *const lit_judged_names[LIT_JUDGED_KINDS];
-
 /* What the compiled code of a broken test has, and the test has not. */
 typedef enum { LIT_NEW_OUTCOME, LIT_NEW_RACE, LIT_NEW_DEADLOCK } LitNovelty;
 
+/* Those up to LIT_ALTERED_KIND can be tried on the test. The others are in the order in which they are suspected. */
+typedef enum {
+    LIT_ALTERED_ORDER,
+    LIT_ALTERED_FAILURE_ORDER,
+    LIT_ALTERED_SCOPE,
+    LIT_ALTERED_FLAGS, /* a fence that is lost has lost all */
+    LIT_ALTERED_KIND,  /* to another built-in, which the compiled code names */
+    LIT_ALTERED_ATOMICITY,
+    LIT_ALTERED_OPERATION,
+    LIT_ALTERED_PLACE,
+    LIT_ALTERED_OTHERWISE,
+} LitAltered;
+
 /* One difference between a thread's accesses and those of its compiled code. */
 typedef struct {
+    LitAltered kind;
     int thread;
     const LitNode *before, *after; /* in the test and in the lifted one; NULL for one that was added or lost */
     char *text;                    /* "order acquire became relaxed"; it names no location and no thread */
@@ -40,7 +52,7 @@ typedef struct {
     LitNovelty novelty;
     char *outcome;         /* a new state, the one that the condition asks about if that is new; or NULL */
     char *cause;           /* the texts of the alterations that matter. Tests that one fault breaks share it */
-    gboolean is_confirmed; /* those alterations alone break the test, or undoing them mends it */
+    gboolean is_confirmed; /* those alterations alone break the test */
     GArray *alterations;   /* LitAlteration */
     LitAnalysis *analysis; /* of the lifted test */
 } LitJudgement;

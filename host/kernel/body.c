@@ -306,7 +306,7 @@ static void declare_names(const LitPrinter *p, int thread, gboolean resumes)
         print_line(p, "uint loop_budget = %s;", resumes ? "saved[0]" : "allowance(a->loop_budget)");
 }
 
-static char *bits_of(const LitRegister *reg)
+char *lit_register_bits(const LitRegister *reg)
 {
     return lit_is_real(reg->type) ? g_strdup_printf("as_%s(my_%s)", lit_bits_type(reg->type), reg->name)
                                   : g_strconcat("my_", reg->name, NULL);
@@ -315,7 +315,7 @@ static char *bits_of(const LitRegister *reg)
 static void save_registers(const LitPrinter *p, int thread)
 {
     for (int r = 0; r < p->thread->n_registers; r++) {
-        g_autofree char *bits = bits_of(&p->thread->registers[r]);
+        g_autofree char *bits = lit_register_bits(&p->thread->registers[r]);
         print_line(p, "saved[%d] = %s;", r + 1, bits);
     }
     if (has_status(p, thread))
@@ -338,7 +338,7 @@ static void keep_results(const LitPrinter *p, int thread, LitResultOrder order, 
         int index = reverses ? test->n_observed - 1 - o : o;
         if (test->observed[index].thread != thread)
             continue;
-        g_autofree char *bits = bits_of(&p->thread->registers[test->observed[index].index]);
+        g_autofree char *bits = lit_register_bits(&p->thread->registers[test->observed[index].index]);
         keep_result(p, lit_register_column(test, index), bits);
     }
     if (reverses)

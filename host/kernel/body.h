@@ -48,3 +48,6 @@ char *lit_pointer_type(const LitTest *test, const LitNode *address, const char *
 
 /* The unsigned type that holds a floating-point value's bits. */
 const char *lit_bits_type(LitType type);
+
+/* An expression for the bits of a register, as an integer. */
+char *lit_register_bits(const LitRegister *reg);

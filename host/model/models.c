@@ -24,6 +24,11 @@ const LitModel lit_models[] = {
     {0},
 };
 
+const LitModel lit_opencl_readings[LIT_MAX_READINGS] = {
+    {"opencl", {&strict}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
+    {"opencl", {&lenient}, .has_races = TRUE, .has_scopes = TRUE, .follows_version = TRUE},
+};
+
 const LitModel *lit_model_find(const char *name)
 {
     for (const LitModel *model = lit_models; model->name; model++)

@@ -36,5 +36,8 @@ typedef struct {
 /* Ends with a NULL name. The first is the default. */
 extern const LitModel lit_models[];
 
+/* The default model with each of its readings alone. */
+extern const LitModel lit_opencl_readings[LIT_MAX_READINGS];
+
 /* NULL if there is no such model. */
 const LitModel *lit_model_find(const char *name);

@@ -8,6 +8,23 @@
 /* "work-group 0, sub-group 1", and after a separator each, its device and command if the test has several. */
 char *lit_thread_place(const LitTest *test, int t, const char *separator);
 
+/* One thread's code, with its line numbers. */
+typedef struct {
+    const LitTest *test;
+    int thread;
+    const char *heading;
+    GHashTable *marked; /* the set of lines that stand out, or NULL */
+    guint most_rows;    /* or 0 for all */
+    int least_width;
+} LitColumn;
+
+/* The width of each of so many columns; 0 if the terminal is too narrow for more than one. */
+int lit_column_room(int abreast);
+void lit_columns_print(const LitColumn *columns, int count, int room);
+
+/* The initial values, and how the columns are shortened. */
+void lit_memory_print(const LitTest *test);
+
 /* Those threads side by side, with their line numbers. They stand one under another if the terminal is too narrow. */
 void lit_threads_print(const LitTest *test, LitThreads shown);
 

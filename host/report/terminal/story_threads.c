@@ -83,38 +83,93 @@ static char *heading_of(const LitTest *test, int t)
     return g_strdup_printf("P%d, %s", t, place);
 }
 
-/* Each thread stands in at most `room` columns. */
-static void print_band(const LitTest *test, const int *threads, int count, int room)
+static gboolean is_marked(const LitColumn *column, int line)
 {
-    int digits = g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
-    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    return column->marked && g_hash_table_contains(column->marked, GINT_TO_POINTER(line));
+}
+
+/* Keeps the rows around the first mark. */
+static void abridge(GArray *rows, const LitColumn *column)
+{
+    if (!column->most_rows || rows->len <= column->most_rows)
+        return;
+    guint mark = 0;
+    while (mark < rows->len && !is_marked(column, g_array_index(rows, Row, mark).line))
+        mark++;
+    guint first = mark == rows->len || mark < column->most_rows / 2 ? 0 : mark - column->most_rows / 2;
+    if (first + column->most_rows < rows->len) {
+        g_array_set_size(rows, first + column->most_rows);
+        g_array_append_vals(rows, &(Row){.text = g_strdup("...")}, 1);
+    }
+    if (first) {
+        g_array_remove_range(rows, 0, first);
+        g_array_prepend_vals(rows, &(Row){.text = g_strdup("...")}, 1);
+    }
+}
+
+static int digits_of(const LitTest *test)
+{
+    return g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
+}
+
+void lit_columns_print(const LitColumn *columns, int count, int room)
+{
+    g_autoptr(GPtrArray) all_rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    int margins[LIT_MAX_THREADS] = {0};
     int widths[LIT_MAX_THREADS] = {0};
+    int lines[LIT_MAX_THREADS] = {0};
     guint height = 0;
     for (int c = 0; c < count; c++) {
-        GArray *rows = rows_of(test, threads[c], room - digits - 1);
-        g_autofree char *heading = heading_of(test, threads[c]);
-        g_ptr_array_add(columns, rows);
+        margins[c] = digits_of(columns[c].test) + 1 + (columns[c].marked ? 2 : 0);
+        GArray *rows = rows_of(columns[c].test, columns[c].thread, room - margins[c]);
+        abridge(rows, &columns[c]);
+        g_ptr_array_add(all_rows, rows);
         height = MAX(height, rows->len);
-        widths[c] = (int)strlen(heading);
+        widths[c] = MAX((int)strlen(columns[c].heading), MIN(columns[c].least_width, room));
         for (guint r = 0; r < rows->len; r++)
-            widths[c] = MAX(widths[c], digits + 1 + lit_text_columns(g_array_index(rows, Row, r).text));
-        lit_paint(LIT_BOLD, "%-*s", c + 1 < count ? widths[c] + GUTTER : 0, heading);
+            widths[c] = MAX(widths[c], margins[c] + lit_text_columns(g_array_index(rows, Row, r).text));
+        lit_paint(LIT_BOLD, "%-*s", c + 1 < count ? widths[c] + GUTTER : 0, columns[c].heading);
     }
     putchar('\n');
     for (guint r = 0; r < height; r++) {
         for (int c = 0, padding = 0; c < count; c++) {
-            const GArray *rows = columns->pdata[c];
+            const GArray *rows = all_rows->pdata[c];
             if (r < rows->len) {
                 const Row *row = &g_array_index(rows, Row, r);
+                lines[c] = row->line ? row->line : lines[c];
                 printf("%*s", padding, "");
-                lit_paint(LIT_DIM, "%*.0d", digits, row->line);
-                printf(" %s", row->text);
-                padding = -(digits + 1 + lit_text_columns(row->text));
+                if (columns[c].marked)
+                    lit_paint(LIT_RED, "%s", is_marked(&columns[c], row->line) ? "> " : "  ");
+                lit_paint(LIT_DIM, "%*.0d", margins[c] - 1 - (columns[c].marked ? 2 : 0), row->line);
+                lit_paint(is_marked(&columns[c], lines[c]) ? LIT_RED : LIT_PLAIN, " %s", row->text);
+                padding = -(margins[c] + lit_text_columns(row->text));
             }
             padding += widths[c] + GUTTER;
         }
         putchar('\n');
     }
+}
+
+static int page_width(void)
+{
+    return (lit_terminal_width(stdout) ? lit_terminal_width(stdout) : DEFAULT_WIDTH) - 1;
+}
+
+int lit_column_room(int abreast)
+{
+    int room = (page_width() + GUTTER) / abreast - GUTTER;
+    return room >= NARROWEST_COLUMN ? room : abreast == 1 ? NARROWEST_COLUMN : 0;
+}
+
+static void print_band(const LitTest *test, const int *threads, int count, int room)
+{
+    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
+    LitColumn columns[LIT_MAX_THREADS];
+    for (int c = 0; c < count; c++) {
+        g_ptr_array_add(headings, heading_of(test, threads[c]));
+        columns[c] = (LitColumn){.test = test, .thread = threads[c], .heading = headings->pdata[c]};
+    }
+    lit_columns_print(columns, count, room);
 }
 
 /* Of a long array, equal neighbours are named together, and only the first few values. Returns the cell after it. */
@@ -143,7 +198,7 @@ static int append_location(GString *text, const LitTest *test, int first)
     return end;
 }
 
-static void print_memory(const LitTest *test)
+void lit_memory_print(const LitTest *test)
 {
     g_autoptr(GString) text = g_string_new("Initially");
     for (int cell = 0; cell < test->n_cells;)
@@ -157,7 +212,7 @@ static void print_memory(const LitTest *test)
 
 void lit_threads_print(const LitTest *test, LitThreads shown)
 {
-    int width = (lit_terminal_width(stdout) ? lit_terminal_width(stdout) : DEFAULT_WIDTH) - 1;
+    int width = page_width();
     int narrowest = NARROWEST_COLUMN;
     int threads[LIT_MAX_THREADS] = {0};
     int count = 0;
@@ -173,11 +228,10 @@ void lit_threads_print(const LitTest *test, LitThreads shown)
     int most = MAX((width + GUTTER) / (narrowest + GUTTER), 1);
     int bands = MAX((count + most - 1) / most, 1);
     int abreast = MAX((count + bands - 1) / bands, 1);
-    print_memory(test);
+    lit_memory_print(test);
     for (int first = 0; first < count; first += abreast) {
         putchar('\n');
-        print_band(test, threads + first, MIN(abreast, count - first),
-                   MAX((width + GUTTER) / abreast - GUTTER, NARROWEST_COLUMN));
+        print_band(test, threads + first, MIN(abreast, count - first), lit_column_room(abreast));
     }
     g_autofree char *others = lit_threads_text(left_out);
     if (left_out) {

@@ -1,0 +1,143 @@
+#include "audit/judge.h"
+
+#include "audit/alterations.h"
+#include "audit/novelty.h"
+#include "explain/caveats.h"
+
+#include <string.h>
+
+LitJudgement *lit_judgement_new(const LitTest *test, LitJudged verdict, char *reason)
+{
+    LitJudgement *judgement = g_new(LitJudgement, 1);
+    *judgement = (LitJudgement){.test = test, .verdict = verdict, .reason = reason};
+    return judgement;
+}
+
+void lit_judgement_free(LitJudgement *judgement)
+{
+    if (!judgement)
+        return;
+    g_free(judgement->reason);
+    g_free(judgement->instruction);
+    g_free(judgement->outcome);
+    g_free(judgement->cause);
+    g_clear_error(&judgement->error);
+    g_clear_pointer(&judgement->alterations, g_array_unref);
+    g_clear_pointer(&judgement->analysis, lit_analysis_free);
+    g_clear_pointer(&judgement->lifted, lit_lifted_free);
+    g_free(judgement);
+}
+
+static gboolean is_legacy(const LitNode *node)
+{
+    return lit_node_is_access(node) && node->builtin->traits & LIT_IS_LEGACY;
+}
+
+static gboolean has_legacy_atomic(const LitTest *test, int thread, const char *location)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[thread]->code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if (is_legacy(node) && strcmp(test->locations[node->address->index].name, location) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The specification promises the atomics of OpenCL 1.x only work-group scope. This gives those that were compiled so
+ * the scope of the model, and says whether there were any. */
+static gboolean widen_legacy_atomics(const LitTest *test, LitTest *lifted, const GArray *pairs)
+{
+    gboolean has_widened = FALSE;
+    for (guint p = 0; p < pairs->len; p++) {
+        const LitPair *pair = &g_array_index(pairs, LitPair, p);
+        LitNode *after = (LitNode *)pair->after;
+        if (!after || !lit_node_is_atomic_access(after) || after->scope != LIT_WORK_GROUP)
+            continue;
+        if (pair->before && !pair->is_copy
+                ? is_legacy(pair->before)
+                : has_legacy_atomic(test, pair->thread, lifted->locations[after->address->index].name)) {
+            after->scope = LIT_DEVICE;
+            has_widened = TRUE;
+        }
+    }
+    return has_widened;
+}
+
+static gboolean is_sub_group_barrier(const LitNode *node)
+{
+    return node && lit_node_does(node, LIT_BARRIER) && node->builtin->scope == LIT_SUB_GROUP;
+}
+
+/* Whether the compiled code lacks a sub-group barrier, and allows no more than the test would with fences for those. */
+static gboolean rests_on_lockstep(const LitAnalysis *original, const LitTest *lifted, const GArray *pairs)
+{
+    gboolean has_lost = FALSE;
+    for (guint p = 0; p < pairs->len; p++) {
+        const LitPair *pair = &g_array_index(pairs, LitPair, p);
+        has_lost |= is_sub_group_barrier(pair->before) && !(pair->after && lit_node_does(pair->after, LIT_BARRIER));
+    }
+    if (!has_lost)
+        return FALSE;
+    g_autoptr(LitTest) fenced = lit_test_copy(original->test);
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(fenced);
+    for (guint n = 0; n < nodes->len; n++)
+        if (is_sub_group_barrier(nodes->pdata[n]))
+            ((LitNode *)nodes->pdata[n])->builtin = lit_builtin_find("atomic_work_item_fence");
+    g_autoptr(LitAnalysis) analysis = lit_analyse(fenced, original->rules, NULL);
+    if (!analysis || lit_analysis_is_racy(analysis))
+        return TRUE;
+    g_auto(LitContrasted) contrasted = lit_contrast_with(analysis, lifted);
+    return contrasted.verdict != LIT_JUDGED_BROKEN;
+}
+
+static void settle(LitContrasted *contrasted, LitJudged verdict, const char *reason)
+{
+    lit_contrasted_clear(contrasted);
+    *contrasted = (LitContrasted){.verdict = verdict, .reason = g_strdup(reason)};
+}
+
+static void excuse(LitContrasted *contrasted, const LitAnalysis *original, LitLifted *lifted, const GArray *pairs)
+{
+    g_autofree char *caveat = lit_explain_failure_caveat(original);
+    if (caveat && widen_legacy_atomics(original->test, lifted->test, pairs)) {
+        lit_contrasted_clear(contrasted);
+        *contrasted = lit_contrast_with(original, lifted->test);
+        if (contrasted->verdict == LIT_JUDGED_KEPT)
+            settle(contrasted, LIT_JUDGED_RACY, caveat);
+    }
+    if (contrasted->verdict == LIT_JUDGED_BROKEN && lifted->is_lockstep &&
+        rests_on_lockstep(original, lifted->test, pairs))
+        settle(
+            contrasted, LIT_JUDGED_UNREAD,
+            "sub_group_barrier has no instruction but fences, which may do on a target that runs a sub-group as one");
+}
+
+LitJudgement *lit_judge_lifted(const LitAnalysis *original, LitLifted *lifted)
+{
+    LitJudgement *judgement = lit_judgement_new(original->test, LIT_JUDGED_UNREAD, NULL);
+    if (!lifted->test) {
+        judgement->reason = g_strdup(lifted->unread);
+        judgement->instruction = lifted->culprit ? g_strdup(lifted->culprit->instruction) : NULL;
+        lit_lifted_free(lifted);
+        return judgement;
+    }
+    judgement->lifted = lifted;
+    LitContrasted contrasted = lit_contrast_with(original, lifted->test);
+    if (contrasted.verdict == LIT_JUDGED_KEPT) {
+        judgement->verdict = LIT_JUDGED_KEPT;
+        return judgement;
+    }
+    g_autoptr(GArray) pairs = lit_align(original->test, lifted->test);
+    excuse(&contrasted, original, lifted, pairs);
+    judgement->verdict = contrasted.verdict;
+    judgement->reason = contrasted.reason;
+    judgement->novelty = contrasted.novelty;
+    judgement->outcome = contrasted.outcome;
+    judgement->analysis = contrasted.analysis;
+    if (judgement->verdict == LIT_JUDGED_BROKEN) {
+        judgement->alterations = lit_alterations_of(pairs);
+        lit_find_cause(judgement, original);
+    }
+    return judgement;
+}
