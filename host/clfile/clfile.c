@@ -35,11 +35,28 @@ const char *lit_clfile_path(const LitClfile *file)
     return file->compilation.path;
 }
 
+const LitKernelLaunch *lit_clfile_launch(const LitClfile *file)
+{
+    return &file->compilation.options.launch;
+}
+
+GBytes *lit_clfile_syntax_tree(const LitClfile *file, GError **error)
+{
+    LitCompilation compilation = file->compilation;
+    compilation.gives_tree = TRUE;
+    return lit_compile_again(&compilation, NULL, 0, error);
+}
+
 LitLifted *lit_clfile_lift(const LitClfile *file, const LitClfileEdit *edits, guint n_edits, GError **error)
+{
+    return lit_clfile_lift_at(file, *lit_clfile_launch(file), edits, n_edits, error);
+}
+
+LitLifted *lit_clfile_lift_at(const LitClfile *file, LitKernelLaunch launch, const LitClfileEdit *edits, guint n_edits,
+                              GError **error)
 {
     g_autoptr(GBytes) module =
         n_edits ? lit_compile_again(&file->compilation, edits, n_edits, error) : g_bytes_ref(file->module);
-    LitKernelLaunch launch = file->compilation.options.launch;
     launch.name = file->name;
     g_autoptr(LitLifted) lifted = module ? lit_lift_kernel(module, &launch, &lit_clfile_limits, error) : NULL;
     if (!lifted || lifted->test)

@@ -24,6 +24,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitClfile, lit_clfile_free)
 /* The file's path as an origin has it. Like that of an included file, it can be opened from the current folder. */
 const char *lit_clfile_path(const LitClfile *file);
 
+const LitKernelLaunch *lit_clfile_launch(const LitClfile *file);
+
+/* What clang makes of the file, as the JSON of its -ast-dump. */
+GBytes *lit_clfile_syntax_tree(const LitClfile *file, GError **error);
+
 /* Other contents for the file, or for one that it includes. */
 typedef struct {
     const char *path;
@@ -33,3 +38,7 @@ typedef struct {
 /* With edits, compiles again. The result has a test: where the lifter gives none, this fails, and with
  * LIT_TEST_ERROR_TOO_BIG if a limit is the cause. */
 LitLifted *lit_clfile_lift(const LitClfile *file, const LitClfileEdit *edits, guint n_edits, GError **error);
+
+/* The same for another launch than the file's own. */
+LitLifted *lit_clfile_lift_at(const LitClfile *file, LitKernelLaunch launch, const LitClfileEdit *edits, guint n_edits,
+                              GError **error);

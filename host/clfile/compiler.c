@@ -111,6 +111,8 @@ static GStrv clang_command(const LitCompilation *compilation)
         g_autofree char *operand = as_operand(*folder);
         g_strv_builder_add_many(command, "-I", operand, NULL);
     }
+    if (compilation->gives_tree)
+        g_strv_builder_add_many(command, "-fsyntax-only", "-Xclang", "-ast-dump=json", NULL);
     g_strv_builder_add(command, compilation->path);
     return g_strv_builder_end(command);
 }
@@ -186,7 +188,8 @@ static gboolean clang_is_installed(GError **error)
 GBytes *lit_compile_first(LitCompilation *compilation, const char *path, const LitClfileOptions *options,
                           GError **error)
 {
-    *compilation = (LitCompilation){as_operand(path), *options, g_ptr_array_new_with_free_func(g_free)};
+    *compilation = (LitCompilation){
+        .path = as_operand(path), .options = *options, .own_asserts = g_ptr_array_new_with_free_func(g_free)};
     if (!clang_is_installed(error))
         return NULL;
     const char *const chosen[] = {options->standard, NULL};

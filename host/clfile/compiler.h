@@ -8,6 +8,7 @@ typedef struct {
     char *path; /* so that clang cannot take it for an option */
     LitClfileOptions options;
     GPtrArray *own_asserts; /* the paths of the files that define `assert`, which must give way to ours */
+    gboolean gives_tree;    /* the syntax tree, in place of bitcode */
 } LitCompilation;
 
 extern const LitToolLimits lit_clfile_limits;
