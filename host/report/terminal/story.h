@@ -16,11 +16,11 @@ typedef struct {
     GHashTable *marked; /* the set of lines that stand out, or NULL */
     guint most_rows;    /* or 0 for all */
     int least_width;
-} LitColumn;
+} LitCodeColumn;
 
 /* The width of each of so many columns; 0 if the terminal is too narrow for more than one. */
 int lit_column_room(int abreast);
-void lit_columns_print(const LitColumn *columns, int count, int room);
+void lit_columns_print(const LitCodeColumn *columns, int count, int room);
 
 /* The initial values, and how the columns are shortened. */
 void lit_memory_print(const LitTest *test);

@@ -83,13 +83,13 @@ static char *heading_of(const LitTest *test, int t)
     return g_strdup_printf("P%d, %s", t, place);
 }
 
-static gboolean is_marked(const LitColumn *column, int line)
+static gboolean is_marked(const LitCodeColumn *column, int line)
 {
     return column->marked && g_hash_table_contains(column->marked, GINT_TO_POINTER(line));
 }
 
 /* Keeps the rows around the first mark. */
-static void abridge(GArray *rows, const LitColumn *column)
+static void abridge(GArray *rows, const LitCodeColumn *column)
 {
     if (!column->most_rows || rows->len <= column->most_rows)
         return;
@@ -112,7 +112,7 @@ static int digits_of(const LitTest *test)
     return g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
 }
 
-void lit_columns_print(const LitColumn *columns, int count, int room)
+void lit_columns_print(const LitCodeColumn *columns, int count, int room)
 {
     g_autoptr(GPtrArray) all_rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     int margins[LIT_MAX_THREADS] = {0};
@@ -164,10 +164,10 @@ int lit_column_room(int abreast)
 static void print_band(const LitTest *test, const int *threads, int count, int room)
 {
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-    LitColumn columns[LIT_MAX_THREADS];
+    LitCodeColumn columns[LIT_MAX_THREADS];
     for (int c = 0; c < count; c++) {
         g_ptr_array_add(headings, heading_of(test, threads[c]));
-        columns[c] = (LitColumn){.test = test, .thread = threads[c], .heading = headings->pdata[c]};
+        columns[c] = (LitCodeColumn){.test = test, .thread = threads[c], .heading = headings->pdata[c]};
     }
     lit_columns_print(columns, count, room);
 }

@@ -25,8 +25,8 @@ static void print_thread(const LitJudgement *judgement, int t)
     g_autofree char *place = lit_thread_place(judgement->test, t, ", ");
     g_autofree char *written = g_strdup_printf("P%d, %s", t, place);
     g_autofree char *compiled = g_strdup_printf("P%d as %s", t, lifted->threads[t]->on_host ? "it stays" : "compiled");
-    const LitColumn columns[] = {{judgement->test, t, written, before, MOST_ROWS, LEAST_WIDTH},
-                                 {lifted, t, compiled, after, MOST_ROWS, 0}};
+    const LitCodeColumn columns[] = {{judgement->test, t, written, before, MOST_ROWS, LEAST_WIDTH},
+                                     {lifted, t, compiled, after, MOST_ROWS, 0}};
     int abreast = lit_column_room(2) ? 2 : 1;
     for (int c = 0; c < 2; c += abreast) {
         putchar('\n');
