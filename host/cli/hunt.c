@@ -14,7 +14,7 @@ static ExitStatus hunt_main(char **arguments)
         TEXT_OPTION("seed", &texts->seed, "For the tests (default random)", "N"),
         TEXT_OPTION("iterations", &texts->iterations, "At least N instances of each test (default 250k)", "N"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s and 10s)", "T"),
-        KERNEL_OPTIONS(&run),
+        HARNESS_OPTIONS(&run),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the seed's tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
         LABEL_OPTION(&run),

@@ -70,7 +70,7 @@ static ExitStatus reduce_main(char **arguments)
         TEXT_OPTION("time-per-test", &texts->time_per_test, "How long to wait for TEST to fail (default 10s)", "T"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s)", "T"),
         TEXT_OPTION("seed", &texts->seed, "For the settings of the launches (default random)", "N"),
-        KERNEL_OPTIONS(&run),
+        HARNESS_OPTIONS(&run),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_reduce, arguments, entries);

@@ -80,7 +80,7 @@ static ExitStatus run_main(char **arguments)
         TEXT_OPTION("budget", &texts->budget, "Spread this much time over all tests, such as 8h", "T"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s)", "T"),
         TEXT_OPTION("seed", &texts->seed, "For the settings of the launches (default random)", "N"),
-        KERNEL_OPTIONS(&run),
+        HARNESS_OPTIONS(&run),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),

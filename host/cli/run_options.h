@@ -26,7 +26,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
         VIA_OPTION(&(run)->texts.via)
 
 /* How a test is built, launched and judged. */
-#define KERNEL_OPTIONS(run)                                                                                            \
+#define HARNESS_OPTIONS(run)                                                                                           \
     TEXT_OPTION("settings", &(run)->texts.settings, "Fix settings of the harness, such as chunk=64,skew=0", "LIST"),   \
         TEXT_OPTION("layout", &(run)->texts.layout, "cpu or gpu (the default follows the device)", "L"),               \
         MODEL_OPTION(&(run)->texts.model),                                                                             \
