@@ -102,26 +102,27 @@ const GError *lit_auditor_trouble(LitAuditor *auditor)
     return auditor->trouble;
 }
 
-/* A compiler that crashes or hangs has not said so, and the tests then show that as an error. */
-static gboolean denies(LitAuditor *auditor, LitFeatures features)
+static gboolean accepts(LitAuditor *auditor, LitFeatures features, GError **error)
 {
     g_autofree char *source = lit_probe_source(features);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) module = compile(auditor, source, &error);
-    return !module && g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_BUILD);
+    g_autoptr(GBytes) module = compile(auditor, source, error);
+    return module != NULL;
 }
 
+/* A compiler that crashes or hangs has denied nothing, and the tests then show that as an error. */
 static void probe(gpointer feature, gpointer data)
 {
     LitAuditor *auditor = data;
-    if (denies(auditor, GPOINTER_TO_UINT(feature)))
+    g_autoptr(GError) error = NULL;
+    if (!accepts(auditor, GPOINTER_TO_UINT(feature), &error) &&
+        g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_BUILD))
         g_atomic_int_or(&auditor->lacks, GPOINTER_TO_UINT(feature));
 }
 
 LitFeatures lit_auditor_lacks(LitAuditor *auditor, LitFeatures wanted)
 {
     LitFeatures unknown = wanted & lit_probed_features() & ~auditor->probed;
-    if (unknown && !lit_auditor_trouble(auditor) && denies(auditor, unknown)) {
+    if (unknown && !lit_auditor_trouble(auditor) && !accepts(auditor, unknown, NULL)) {
         GThreadPool *jobs = jobs_new(probe, auditor);
         for (LitFeatures left = unknown; left; left &= left - 1)
             g_thread_pool_push(jobs, GUINT_TO_POINTER(left & -left), NULL);

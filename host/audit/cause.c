@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { MAX_TRIES = 8 }; /* of single alterations */
+
 LitTest *lit_test_copy(const LitTest *test)
 {
     return lit_parse_text(test->source->path, test->source->text, NULL);
@@ -79,7 +81,6 @@ static gboolean breaks(const GArray *alterations, const LitAnalysis *original)
     return contrasted.verdict == LIT_JUDGED_BROKEN;
 }
 
-/* Those of one text are one fault, and a barrier that only some threads lost would be another. */
 static void set_matters(GArray *alterations, const char *text, gboolean matters)
 {
     for (guint a = 0; a < alterations->len; a++) {
@@ -102,6 +103,7 @@ static GPtrArray *texts_that_matter(const GArray *alterations)
     return texts;
 }
 
+/* Those of one text go first, as one fault. A barrier that only some threads lost would be another fault. */
 static gboolean confirm(GArray *alterations, const LitAnalysis *original)
 {
     set_matters(alterations, NULL, TRUE);
@@ -112,6 +114,14 @@ static gboolean confirm(GArray *alterations, const LitAnalysis *original)
         set_matters(alterations, texts->pdata[t], FALSE);
         if (!breaks(alterations, original))
             set_matters(alterations, texts->pdata[t], TRUE);
+    }
+    for (guint a = alterations->len, tries = 0; a-- > 0 && tries < MAX_TRIES;) {
+        LitAlteration *alteration = &g_array_index(alterations, LitAlteration, a);
+        if (!alteration->matters || lit_node_does(alteration->before, LIT_BARRIER))
+            continue;
+        tries++;
+        alteration->matters = FALSE;
+        alteration->matters = !breaks(alterations, original);
     }
     return TRUE;
 }

@@ -61,6 +61,22 @@ LitFeatures lit_probed_features(void)
     return features;
 }
 
+/* clang claims these for every target of SPIR-V, whether or not the translator after it may use their extensions. */
+static void use_real_atomics(GString *source, LitFeatures features)
+{
+    static const char *const functions[LIT_REAL_ATOMICS] = {"exchange", "fetch_add", "fetch_min"};
+    for (LitType type = LIT_HALF; type <= LIT_DOUBLE; type++)
+        for (LitSpace space = 0; space < LIT_SPACES; space++)
+            for (LitRealAtomics kind = 0; kind < LIT_REAL_ATOMICS; kind++)
+                if (features & lit_real_atomics_feature(type, space, kind))
+                    g_string_append_printf(source,
+                                           "kernel void %s_%s_%s(%s %s *x) { atomic_%s_explicit(x, (%s)1, "
+                                           "memory_order_relaxed, memory_scope_work_group); }\n",
+                                           lit_spaces[space].name, lit_types[type].name, functions[kind],
+                                           lit_spaces[space].name, lit_types[type].atomic_name, functions[kind],
+                                           lit_types[type].name);
+}
+
 char *lit_probe_source(LitFeatures features)
 {
     GString *source = g_string_new(NULL);
@@ -68,7 +84,8 @@ char *lit_probe_source(LitFeatures features)
         if (claims[f] && features >> f & 1)
             g_string_append_printf(source, "#if !(%s)\n#error a feature is missing\n#endif\n", claims[f]);
     g_autofree char *empty = lit_audit_source(NULL, 0);
-    return g_string_free(g_string_append(source, empty), FALSE);
+    use_real_atomics(g_string_append(source, empty), features);
+    return g_string_free(source, FALSE);
 }
 
 char *lit_compiler_features_text(LitFeatures features)

@@ -1,5 +1,5 @@
 /* probe.h: what a test asks of a compiler, and source that only a compiler with those features accepts. A probe asks
- * what the compiler claims, so one that claims a feature and then fails on it gives an error, not a skip. */
+ * what the compiler claims, so one that claims a core feature and then fails on it gives an error, not a skip. */
 #pragma once
 
 #include "syntax/test.h"

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { REASONS_SHOWN = 5, ERRORS_SHOWN = 3, LOG_LINES = 20, NAMES_SHOWN = 30, INDENT = 7 };
+enum { REASONS_SHOWN = 5, ERRORS_SHOWN = 3, LOG_LINES = 12, NAMES_SHOWN = 30, REASON_LENGTH = 160, INDENT = 7 };
 
 /* Takes the text. */
 static void print_heading(LitVerdict verdict, char *text)
@@ -110,9 +110,10 @@ static void print_reasons(const GPtrArray *groups, LitVerdict verdict)
             continue;
         }
         const LitResult *result = smallest(group)->result;
-        g_autofree char *text = g_strdup_printf(
-            "%s%s: %s (%s%s)", lit_audit_verdict_names[verdict], group->is_excused ? ", as expected" : "",
-            verdict == LIT_ERROR ? result->reason : group->key, group->subjects->len > 1 ? "as in " : "", result->name);
+        g_autofree char *key = lit_shortened(group->key, REASON_LENGTH);
+        g_autofree char *text = g_strdup_printf("%s%s: %s (%s%s)", lit_audit_verdict_names[verdict],
+                                                group->is_excused ? ", as expected" : "", key,
+                                                group->subjects->len > 1 ? "as in " : "", result->name);
         printf("%*u ", INDENT - 1, group->subjects->len);
         lit_print_prose(INDENT, text);
         if (result->instruction)
