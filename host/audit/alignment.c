@@ -73,6 +73,7 @@ static int likeness(const Alignment *a, guint i, guint j)
 static void pair(Alignment *a, guint i, guint j)
 {
     a->pairs[j].before = a->before->pdata[i];
+    a->pairs[j].place = i;
     a->is_paired[i] = TRUE;
 }
 

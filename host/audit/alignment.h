@@ -7,9 +7,10 @@
 typedef struct {
     int thread;
     const LitNode *before, *after;
-    gboolean is_moved; /* the two stand on different sides of another pair */
+    guint place;       /* of `before`, in its thread's order */
+    gboolean is_moved; /* the two are out of that order */
     gboolean is_copy;  /* `before` has an earlier or a better partner */
 } LitPair;
 
-/* LitPair, thread by thread. */
+/* LitPair, thread by thread: in the order of the compiled code, and then what was lost. */
 GArray *lit_align(const LitTest *test, const LitTest *lifted);

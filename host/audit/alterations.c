@@ -118,8 +118,6 @@ static void compare(GArray *list, const GArray *pairs, guint index)
     const LitPair *pair = &g_array_index(pairs, LitPair, index);
     const LitNode *before = pair->before;
     const LitNode *after = pair->after;
-    if (pair->is_moved)
-        add(list, pair, LIT_ALTERED_PLACE, "two accesses swapped");
     if (lit_node_is_update(before) && !lit_node_is_update(after)) {
         compare_update(list, pairs, index);
     } else if (lit_node_is_atomic_access(before) && !lit_node_is_atomic_access(after)) {
@@ -135,18 +133,68 @@ static void compare(GArray *list, const GArray *pairs, guint index)
     }
 }
 
+static gboolean holds(LitNode *code, const LitNode *node)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(code);
+    return g_ptr_array_find(nodes, node, NULL);
+}
+
+static gboolean are_alternatives(const LitThread *thread, const LitNode *first, const LitNode *second)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++) {
+        const LitNode *node = nodes->pdata[n];
+        if ((node->kind == LIT_NODE_IF || node->kind == LIT_NODE_CHOICE) && holds(node->otherwise, second) &&
+            holds(node->then, first))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean must_stay_in_order(const LitNode *first, const LitNode *second)
+{
+    if (lit_order_acquires(first->order) && !lit_node_does(first, LIT_STORE))
+        return TRUE;
+    if (lit_order_releases(second->order) && !lit_node_does(second, LIT_LOAD))
+        return TRUE;
+    if (!first->address || !second->address)
+        return lit_node_is_atomic_access(first) || lit_node_is_atomic_access(second);
+    return first->address->index == second->address->index ||
+           (first->order == LIT_SEQ_CST && second->order == LIT_SEQ_CST);
+}
+
+/* An optimiser moves much that nothing orders. */
+static void find_swap(GArray *list, const LitTest *test, const GArray *pairs, const LitPair *moved)
+{
+    for (guint p = 0; p < pairs->len; p++) {
+        const LitPair *other = &g_array_index(pairs, LitPair, p);
+        if (other->thread != moved->thread || !other->before || !other->after || other->is_copy)
+            continue;
+        const LitPair *first = MAX(other, moved);
+        const LitPair *second = MIN(other, moved);
+        if (first->place < second->place && must_stay_in_order(first->before, second->before) &&
+            !are_alternatives(test->threads[moved->thread], first->before, second->before)) {
+            add(list, first, LIT_ALTERED_PLACE, "two accesses swapped");
+            add(list, second, LIT_ALTERED_PLACE, "two accesses swapped");
+            return;
+        }
+    }
+}
+
 static void alteration_clear(gpointer alteration)
 {
     g_free(((LitAlteration *)alteration)->text);
 }
 
-GArray *lit_alterations_of(const GArray *pairs)
+GArray *lit_alterations_of(const LitTest *test, const GArray *pairs)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(LitAlteration));
     g_array_set_clear_func(list, alteration_clear);
     for (guint p = 0; p < pairs->len; p++) {
         const LitPair *pair = &g_array_index(pairs, LitPair, p);
         const LitNode *before = pair->before;
+        if (before && pair->is_moved)
+            find_swap(list, test, pairs, pair);
         if (before && pair->after)
             compare(list, pairs, p);
         else if (before)

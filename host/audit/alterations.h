@@ -5,7 +5,7 @@
 #include "audit/judgement.h"
 
 /* LitAlteration, of the LitPair of lit_align. What has only become stronger is none. */
-GArray *lit_alterations_of(const GArray *pairs);
+GArray *lit_alterations_of(const LitTest *test, const GArray *pairs);
 
 /* cause.c: decides which alterations of a broken test matter, and words the cause. */
 void lit_find_cause(LitJudgement *judgement, const LitAnalysis *original);

@@ -216,10 +216,12 @@ static void audit_program(gpointer job, gpointer data)
     }
     for (guint i = 0; i < cases->len; i++) {
         Case *c = cases->pdata[i];
-        finish(audit, c,
-               must_end(audit->auditor) ? NULL
-               : lifted                 ? lit_judge_lifted(c->analysis, g_ptr_array_steal_index(lifted, 0))
-                                        : judgement_of_failure(c->test, error));
+        if (error)
+            finish(audit, c, judgement_of_failure(c->test, error));
+        else if (must_end(audit->auditor))
+            finish(audit, c, NULL);
+        else
+            finish(audit, c, lit_judge_lifted(c->analysis, g_ptr_array_steal_index(lifted, 0)));
     }
 }
 

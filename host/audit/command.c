@@ -69,7 +69,7 @@ static char *reason_of(LitShellEnd end, const LitToolLimits *limits)
     if (end.code == LIT_RUN_ERROR_TIMEOUT)
         return g_strdup_printf(LIT_COMPILER_HUNG ": no answer within the timeout of %g s",
                                (double)limits->timeout / G_USEC_PER_SEC);
-    if (end.code == LIT_RUN_ERROR_CRASH)
+    if (end.trouble && end.code == LIT_RUN_ERROR_CRASH)
         return g_strconcat(LIT_COMPILER_CRASHED, strchr(end.trouble, ':'), NULL);
     return g_strconcat(LIT_COMPILER_FAILED ": it ", end.trouble ? end.trouble : "wrote nothing to {out}", NULL);
 }

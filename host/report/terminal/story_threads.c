@@ -112,6 +112,15 @@ static int digits_of(const LitTest *test)
     return g_snprintf(NULL, 0, "%d", lit_source_line(test->source, (LitPos)strlen(test->source->text)));
 }
 
+/* `line` is the one that the row starts or continues. */
+static void print_row(const LitCodeColumn *column, const Row *row, int line)
+{
+    if (column->marked)
+        lit_paint(LIT_RED, "%s", is_marked(column, row->line) ? "> " : "  ");
+    lit_paint(LIT_DIM, "%*.0d", digits_of(column->test), row->line);
+    lit_paint(is_marked(column, line) ? LIT_RED : LIT_PLAIN, " %s", row->text);
+}
+
 void lit_columns_print(const LitCodeColumn *columns, int count, int room)
 {
     g_autoptr(GPtrArray) all_rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -138,10 +147,7 @@ void lit_columns_print(const LitCodeColumn *columns, int count, int room)
                 const Row *row = &g_array_index(rows, Row, r);
                 lines[c] = row->line ? row->line : lines[c];
                 printf("%*s", padding, "");
-                if (columns[c].marked)
-                    lit_paint(LIT_RED, "%s", is_marked(&columns[c], row->line) ? "> " : "  ");
-                lit_paint(LIT_DIM, "%*.0d", margins[c] - 1 - (columns[c].marked ? 2 : 0), row->line);
-                lit_paint(is_marked(&columns[c], lines[c]) ? LIT_RED : LIT_PLAIN, " %s", row->text);
+                print_row(&columns[c], row, lines[c]);
                 padding = -(margins[c] + lit_text_columns(row->text));
             }
             padding += widths[c] + GUTTER;
