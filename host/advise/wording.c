@@ -161,7 +161,7 @@ static void append_shared(GString *out, const LitTest *test, const LitAdvice *ad
 {
     enum { MOST_LINES = 4 };
     const LitCodeChange *first = shared->first;
-    g_autofree char *threads = lit_threads_text(shared->threads);
+    g_autofree char *threads = lit_threads_text(test, shared->threads);
     g_string_append_printf(out, "%s in %s (%slines", shared->action, threads,
                            first->kind == LIT_CHANGE_ADD_BEFORE  ? "before "
                            : first->kind == LIT_CHANGE_ADD_AFTER ? "after "

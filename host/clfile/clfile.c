@@ -1,23 +1,18 @@
 #include "clfile/clfile.h"
 
-#include "clfile/compiler.h"
+#include "clfile/origins.h"
+#include "syntax/author.h"
+
+#include <string.h>
 
 struct LitClfile {
     LitCompilation compilation;
     GBytes *module;
-    char *name; /* of the test */
 };
-
-static char *test_name(const char *path, const char *kernel)
-{
-    char *name = kernel ? g_strdup(kernel) : g_path_get_basename(path);
-    return g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+-.", '_');
-}
 
 LitClfile *lit_clfile_open(const char *path, const LitClfileOptions *options, GError **error)
 {
     g_autoptr(LitClfile) file = g_new0(LitClfile, 1);
-    file->name = test_name(path, options->launch.kernel);
     file->module = lit_compile_first(&file->compilation, path, options, error);
     return file->module ? g_steal_pointer(&file) : NULL;
 }
@@ -26,7 +21,6 @@ void lit_clfile_free(LitClfile *file)
 {
     lit_compilation_clear(&file->compilation);
     g_clear_pointer(&file->module, g_bytes_unref);
-    g_free(file->name);
     g_free(file);
 }
 
@@ -57,11 +51,36 @@ LitLifted *lit_clfile_lift_at(const LitClfile *file, LitKernelLaunch launch, con
 {
     g_autoptr(GBytes) module =
         n_edits ? lit_compile_again(&file->compilation, edits, n_edits, error) : g_bytes_ref(file->module);
-    launch.name = file->name;
     g_autoptr(LitLifted) lifted = module ? lit_lift_kernel(module, &launch, &lit_clfile_limits, error) : NULL;
-    if (!lifted || lifted->test)
-        return g_steal_pointer(&lifted);
-    g_set_error(error, LIT_TEST_ERROR, lifted->is_too_big ? LIT_TEST_ERROR_TOO_BIG : LIT_TEST_ERROR_MALFORMED, "%s",
-                lifted->unread);
-    return NULL;
+    if (!lifted)
+        return NULL;
+    if (!lifted->test) {
+        lit_fail_unread(lifted, &file->compilation, edits, n_edits, error);
+        return NULL;
+    }
+    lit_name_author(lifted, &file->compilation, &launch, edits, n_edits);
+    return g_steal_pointer(&lifted);
+}
+
+char *lit_clfile_test_text(const LitLifted *lifted)
+{
+    const LitSource *source = lifted->test->source;
+    GString *out = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(source->text, "\n", -1);
+    const char *named = "";
+    LitPos pos = 0;
+    for (guint l = 0; lines[l] && (*lines[l] || lines[l + 1]); pos += (LitPos)strlen(lines[l++]) + 1) {
+        g_string_append(out, lines[l]);
+        const LitPlace *place =
+            l < lifted->origins->len && lifted->origins->pdata[l] ? lit_place_at(source, pos) : NULL;
+        if (place && !g_str_equal(place->name, named))
+            g_string_append_printf(out, " // %s", place->name);
+        named = place ? place->name : "";
+        g_string_append_c(out, '\n');
+    }
+    g_string_append_printf(out, "\n// Lifted from %s, as %s.\n", source->author->path, source->author->launch);
+    for (guint a = 0; a < source->author->assertions->len; a++)
+        g_string_append_printf(out, "// The assertion at %s sets bit %u of " LIT_FAILED_REGISTER ".\n",
+                               ((const LitPlace *)source->author->assertions->pdata[a])->name, a);
+    return g_string_free(out, FALSE);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lift/lifter.h"
+#include "model/analysis.h"
 
 /* The lists end with NULL, and may be NULL. */
 typedef struct {
@@ -35,10 +36,17 @@ typedef struct {
     GBytes *bytes;
 } LitClfileEdit;
 
-/* With edits, compiles again. The result has a test: where the lifter gives none, this fails, and with
- * LIT_TEST_ERROR_TOO_BIG if a limit is the cause. */
+/* With edits, compiles again. The result has a test, and that an author: where the lifter gives none, this fails, and
+ * with LIT_TEST_ERROR_TOO_BIG if a limit is the cause. */
 LitLifted *lit_clfile_lift(const LitClfile *file, const LitClfileEdit *edits, guint n_edits, GError **error);
 
 /* The same for another launch than the file's own. */
 LitLifted *lit_clfile_lift_at(const LitClfile *file, LitKernelLaunch launch, const LitClfileEdit *edits, guint n_edits,
                               GError **error);
+
+/* Lifts the file as it is, and analyses the test. The caller owns `*lifted`, which is set if there is a test. The
+ * refusal of a launch that is too big names a size that was tried and fits. */
+LitAnalysis *lit_clfile_analyse(const LitClfile *file, LitRules rules, LitLifted **lifted, GError **error);
+
+/* The test as a .litmus file, with the author's lines in comments. */
+char *lit_clfile_test_text(const LitLifted *lifted);

@@ -115,11 +115,10 @@ void lit_explain_allowed(LitStory *story, const LitState *state)
         lit_explain_weakness(s);
 
     if (state->class >= LIT_WEAK && story->analysis->thin_air)
-        lit_story_note(
-            story,
-            "The load at line %d can read a value that only its own result gives rise to: out of thin air. The "
-            "specification advises devices against that, but does not forbid it.",
-            lit_source_line(story->analysis->test->source, story->analysis->thin_air->pos));
+        lit_story_note(story,
+                       "The load at %s can read a value that only its own result gives rise to: out of thin air. The "
+                       "specification advises devices against that, but does not forbid it.",
+                       lit_line_name(story->analysis->test->source, story->analysis->thin_air->pos).text);
     if (state->class == LIT_DISPUTED)
         lit_story_note(story,
                        "The specification can be read either way. A device that shows this outcome does not fail, and "
@@ -156,13 +155,14 @@ void lit_explain_endless(LitStory *story)
             g_array_append_val(events, e);
         const char *actions =
             events->len ? lit_phrase(s, "%s, then ", lit_actions_of(s, (int *)events->data, (int)events->len)) : "";
-        lit_say(s, "P%d %s%s.", thread, actions,
+        lit_say(s, "%s %s%s.", lit_who(s, thread), actions,
                 path->ending == LIT_PATH_FINISHES ? "ends"
-                : path->ending == LIT_PATH_BLOCKS ? "waits at a barrier"
-                                                  : lit_phrase(s, "goes round the loop at line %d again",
-                                                               lit_source_line(g->test->source, path->last_loop->pos)));
+                : path->ending == LIT_PATH_BLOCKS
+                    ? "waits at a barrier"
+                    : lit_phrase(s, "goes round the loop at %s again",
+                                 lit_line_name(g->test->source, path->last_loop->pos).text));
     }
-    g_autofree char *others = lit_threads_text(untold);
+    g_autofree char *others = lit_threads_text(g->test, untold);
     if (untold)
         lit_say(s, "It goes likewise with %s.", others);
 }

@@ -2,6 +2,7 @@
 
 #include "explain/impossible.h"
 #include "model/axioms.h"
+#include "syntax/author.h"
 #include "syntax/parse/parse.h"
 #include "syntax/real.h"
 
@@ -38,6 +39,8 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
 {
     const LitTest *test = analysis->test;
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    if (test->source->author) /* it lists no states, and its blind spots are among its defects */
+        return g_strv_builder_end(warnings);
     for (guint w = 0; w < test->warnings->len; w++)
         g_strv_builder_add(warnings, test->warnings->pdata[w]);
     LitBlindSpot spots[LIT_MAX_BLIND_SPOTS];
@@ -85,16 +88,21 @@ GStrv lit_explain_waits(const LitAnalysis *analysis)
     };
     const LitTest *test = analysis->test;
     g_autoptr(GStrvBuilder) waits = g_strv_builder_new();
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int t = 0; t < test->n_threads; t++) {
         g_autoptr(GPtrArray) nodes = lit_nodes(test->threads[t]->code);
         for (guint n = 0; n < nodes->len; n++) {
             const LitNode *loop = nodes->pdata[n];
             const char *whom =
                 g_hash_table_contains(analysis->waiting_loops, loop) ? awaited[awaited_distance(test, t, loop)] : NULL;
-            if (whom)
-                take(waits, g_strdup_printf(
-                                "P%d's loop at line %d relies on %s making progress, which OpenCL does not promise", t,
-                                lit_source_line(test->source, loop->pos), whom));
+            if (!whom)
+                continue;
+            /* A kernel's work-items share their loops. */
+            g_autofree char *owner = test->source->author ? g_strdup("the") : g_strdup_printf("P%d's", t);
+            char *wait = g_strdup_printf("%s loop at %s relies on %s making progress, which OpenCL does not promise",
+                                         owner, lit_line_name(test->source, loop->pos).text, whom);
+            if (g_hash_table_add(said, wait) || !test->source->author)
+                g_strv_builder_add(waits, wait);
         }
     }
     return g_strv_builder_end(waits);
@@ -185,9 +193,9 @@ static const LitNode *scoped_legacy_atomic(const LitAnalysis *analysis)
 
 static char *describe_legacy_scope(const LitTest *test, const LitNode *atomic)
 {
-    return g_strdup_printf("%s at line %d is taken to have device scope, as kernels assume; the text of OpenCL C 3.0 "
+    return g_strdup_printf("%s at %s is taken to have device scope, as kernels assume; the text of OpenCL C 3.0 "
                            "and 3.1 promises only work-group scope",
-                           atomic->builtin->name, lit_source_line(test->source, atomic->pos));
+                           atomic->builtin->name, lit_line_name(test->source, atomic->pos).text);
 }
 
 char *lit_explain_failure_caveat(const LitAnalysis *analysis)
@@ -209,15 +217,21 @@ char *lit_explain_failure_caveat(const LitAnalysis *analysis)
 GStrv lit_explain_versions(const LitAnalysis *analysis)
 {
     g_autoptr(GStrvBuilder) differences = g_strv_builder_new();
-    for (LitClVersion version = 0; analysis->rules.model->follows_version && version < LIT_CL_VERSIONS; version++) {
+    /* A kernel's search is long, and another version is of interest only as a way out of a race. */
+    gboolean compares = analysis->rules.model->follows_version &&
+                        (!analysis->test->source->author || analysis->race.kind == LIT_RACE_SCOPES ||
+                         analysis->race.kind == LIT_RACE_PLAIN);
+    for (LitClVersion version = 0; compares && version < LIT_CL_VERSIONS; version++) {
         if (version == analysis->rules.version || !may_differ(analysis->test, version, analysis->rules.version))
             continue;
         g_autoptr(LitAnalysis) other =
             lit_analyse(analysis->test, (LitRules){.model = analysis->rules.model, .version = version}, NULL);
         g_autofree char *difference =
             other ? describe_difference(analysis, other) : g_strdup("the test is too big to check");
-        if (difference)
-            take(differences, g_strdup_printf("under OpenCL %s, %s", lit_cl_version_names[version], difference));
+        if (!difference)
+            continue;
+        g_autofree char *sentence = g_strdup_printf("under OpenCL %s, %s", lit_cl_version_names[version], difference);
+        take(differences, lit_in_authors_words(analysis->test, sentence));
     }
     const LitNode *legacy = scoped_legacy_atomic(analysis);
     if (legacy)

@@ -60,7 +60,7 @@ char *lit_abridged(const char *text)
 const char *lit_state_in_short(LitSceneBuilder *s, const LitAnalysis *analysis)
 {
     const LitTest *test = analysis->test;
-    if (strlen(s->scene->state) <= LONGEST_TEXT || test->n_observed <= MOST_VALUES)
+    if (strlen(s->scene->state) <= LONGEST_TEXT || test->n_observed <= MOST_VALUES || test->source->author)
         return s->scene->state;
     const LitValue *state = s->snapshot->state;
     const LitState *usual = NULL;

@@ -4,9 +4,9 @@
 
 enum { MOST_NAMED = 3 }; /* threads, in one sentence */
 
-static int loop_line(const LitGraph *g, int thread)
+static LitName loop_line(const LitGraph *g, int thread)
 {
-    return lit_source_line(g->test->source, g->paths[thread]->last_loop->pos);
+    return lit_line_name(g->test->source, g->paths[thread]->last_loop->pos);
 }
 
 /* Of the thread's events, the first of its last round and the one after its last. */
@@ -25,7 +25,7 @@ static char *values_awaited(const LitSnapshot *witness, int thread)
     int e, end;
     for (find_last_round(g, thread, &e, &end); e < end; e++) {
         int cell = g->events[e].cell;
-        if (cell < 0 || !g_hash_table_add(named, GINT_TO_POINTER(cell)))
+        if (cell < 0 || !lit_cell_has_values(g->test, cell) || !g_hash_table_add(named, GINT_TO_POINTER(cell)))
             continue;
         g_autofree char *name = lit_cell_name(g->test, cell);
         LitType type = lit_cell_location(g->test, cell)->type;
@@ -55,12 +55,13 @@ static void append_waiters(GString *out, const LitSnapshot *witness)
     for (int named = 0; looping && named < MOST_NAMED; named++, looping &= looping - 1) {
         int t = lit_first_thread(looping);
         g_autofree char *values = values_awaited(witness, t);
-        g_string_append_printf(out, "%sP%d waits for ever in the loop at line %d%s%s", named ? "; " : "", t,
-                               loop_line(g, t), *values ? ", where " : "", values);
+        g_string_append_printf(out, "%s%s waits for ever in the loop at %s%s%s", named ? "; " : "",
+                               lit_thread_name(g->test, t).text, loop_line(g, t).text, *values ? ", where " : "",
+                               values);
     }
     LitThreads blocked = threads_that(g, LIT_PATH_BLOCKS);
-    g_autofree char *more = lit_threads_text(looping);
-    g_autofree char *held = lit_threads_text(blocked);
+    g_autofree char *more = lit_threads_text(g->test, looping);
+    g_autofree char *held = lit_threads_text(g->test, blocked);
     if (looping)
         g_string_append_printf(out, "; %s wait%s likewise", more, verb_ending(looping));
     if (blocked)
@@ -76,8 +77,8 @@ char *lit_hang_text(const LitAnalysis *analysis)
     if (witness)
         append_waiters(out, witness);
     else
-        g_string_append_printf(out, "a thread waits for ever in the loop at line %d",
-                               lit_source_line(analysis->test->source, analysis->hang->pos));
+        g_string_append_printf(out, "a thread waits for ever in the loop at %s",
+                               lit_line_name(analysis->test->source, analysis->hang->pos).text);
     return g_string_free(out, FALSE);
 }
 
@@ -94,7 +95,7 @@ static void mark_last_round(LitSceneBuilder *s, int thread)
 static void explain_loop(LitSceneBuilder *s, int thread)
 {
     g_autofree char *values = values_awaited(s->snapshot, thread);
-    lit_say(s, "P%d goes round the loop at line %d again and again%s%s.", thread, loop_line(s->g, thread),
+    lit_say(s, "%s goes round the loop at %s again and again%s%s.", lit_who(s, thread), loop_line(s->g, thread).text,
             *values ? ", since " : "", values);
     s->scene->threads |= LIT_THREAD(thread);
     int e, end;
@@ -113,13 +114,13 @@ static void explain_standstill(LitSceneBuilder *s)
         mark_last_round(s, lit_first_thread(left));
     for (int told = 0; looping && told < LIT_MOST_ALIKE; told++, looping &= looping - 1)
         explain_loop(s, lit_first_thread(looping));
-    g_autofree char *more = lit_threads_text(looping);
+    g_autofree char *more = lit_threads_text(s->g->test, looping);
     if (looping)
         lit_say(s, "%s wait%s likewise.", more, verb_ending(looping));
     LitThreads blocked = threads_that(s->g, LIT_PATH_BLOCKS);
     LitThreads ended = threads_that(s->g, LIT_PATH_FINISHES);
-    g_autofree char *held = lit_threads_text(blocked);
-    g_autofree char *gone = lit_threads_text(ended);
+    g_autofree char *held = lit_threads_text(s->g->test, blocked);
+    g_autofree char *gone = lit_threads_text(s->g->test, ended);
     if (blocked)
         lit_say(s, "%s wait%s at a barrier, for a thread that never gets there.", held, verb_ending(blocked));
     if (ended)

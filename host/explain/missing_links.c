@@ -29,6 +29,14 @@ const char *lit_scope_mismatch(LitSceneBuilder *s, int a, int b)
     return lit_phrase(s, "%s", text);
 }
 
+static const char *lines_of(LitSceneBuilder *s, int a, int b)
+{
+    const LitStoryEvent *first = lit_event_of(s, a);
+    const LitStoryEvent *second = lit_event_of(s, b);
+    return first->place ? lit_phrase(s, "%s and %s", first->where, second->where)
+                        : lit_phrase(s, "lines %d and %d", first->line, second->line);
+}
+
 /* What looks like the missing release or acquire of `access`, and is not. */
 static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gboolean of_release)
 {
@@ -41,9 +49,9 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
     SET_EACH (fence, set_and(g->fences, between)) {
         int threads[] = {g->events[link->write].thread, g->events[link->read].thread};
         if (lit_is_barrier(s, fence))
-            lit_say(s, "%s cannot serve as %s: its %s scope does not hold both P%d and P%d.", lit_name_of(s, fence),
+            lit_say(s, "%s cannot serve as %s: its %s scope does not hold both %s and %s.", lit_name_of(s, fence),
                     of_release ? "this release" : "this acquire", lit_scopes[lit_graph_written_scope(g, fence)].word,
-                    threads[0], threads[1]);
+                    lit_who(s, threads[0]), lit_who(s, threads[1]));
         else
             lit_say(s, "%s is in the right place, but is no %s.", lit_full_name_of(s, fence),
                     of_release ? "release" : "acquire");
@@ -64,12 +72,11 @@ static void explain_near_miss(LitSceneBuilder *s, const LitMissingLink *link, gb
             continue;
         /* One that works both ways may be needed where it is. */
         if (set_has(set_and(g->releases, g->acquires), fence))
-            lit_say(s, "%s cannot serve as %s from where it stands. That takes a fence between lines %d and %d.",
-                    lit_full_name_of(s, fence), of_release ? "this release" : "this acquire",
-                    lit_event_of(s, from)->line, lit_event_of(s, to)->line);
+            lit_say(s, "%s cannot serve as %s from where it stands. That takes a fence between %s.",
+                    lit_full_name_of(s, fence), of_release ? "this release" : "this acquire", lines_of(s, from, to));
         else
-            lit_say(s, "%s is in the wrong place: it has to stand between lines %d and %d.", lit_full_name_of(s, fence),
-                    lit_event_of(s, from)->line, lit_event_of(s, to)->line);
+            lit_say(s, "%s is in the wrong place: it has to stand between %s.", lit_full_name_of(s, fence),
+                    lines_of(s, from, to));
         return;
     }
 }
@@ -193,10 +200,10 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
         break;
     case LIT_GAP_BARRIER_SCOPE:
         lit_say(s,
-                "Missing: a wider scope. %s makes the threads wait, but has %s scope, and P%d and P%d are in different "
+                "Missing: a wider scope. %s makes the threads wait, but has %s scope, and %s and %s are in different "
                 "sub-groups. For global memory it needs work-group scope.",
                 lit_name_of(s, link->release), lit_scopes[lit_graph_written_scope(s->g, link->release)].word,
-                lit_event_of(s, link->release)->thread, lit_event_of(s, link->acquire)->thread);
+                lit_who(s, lit_event_of(s, link->release)->thread), lit_who(s, lit_event_of(s, link->acquire)->thread));
         break;
     case LIT_GAP_UNJOINED:
         lit_say(s,

@@ -2,9 +2,9 @@
 
 #include "explain/cause/missing_link.h"
 
-static int line_of(const LitGraph *g, int event)
+static LitName line_of(const LitGraph *g, int event)
 {
-    return lit_source_line(g->test->source, g->events[event].node->pos);
+    return lit_line_name(g->test->source, g->events[event].node->pos);
 }
 
 /* Replaces `nearest` with any barrier or read that comes nearer to ordering `first` before `second`. */
@@ -33,9 +33,10 @@ static void find_nearest_link(const LitExecution *x, int first, int second, LitM
 
 static void append_access(GString *out, const LitGraph *g, int event)
 {
-    g_string_append_printf(out, "P%d's %s %s (line %d)", g->events[event].thread,
-                           set_has(g->atomics, event) ? "atomic" : "plain",
-                           set_has(g->writes, event) ? "write" : "read", line_of(g, event));
+    g_autofree char *access = g_strconcat(set_has(g->atomics, event) ? "atomic " : "plain ",
+                                          set_has(g->writes, event) ? "write" : "read", NULL);
+    g_autofree char *owned = lit_owned(g->test, g->events[event].thread, access);
+    g_string_append_printf(out, "%s (%s)", owned, line_of(g, event).text);
 }
 
 char *lit_scopes_text(const LitSnapshot *snapshot, int a, const char *name_of_a, int b, const char *name_of_b)
@@ -56,11 +57,12 @@ char *lit_scopes_text(const LitSnapshot *snapshot, int a, const char *name_of_a,
             : g_strdup_printf("%s has %s scope and %s has %s scope", name_of_a, lit_scopes[scopes[0]].word, name_of_b,
                               lit_scopes[scopes[1]].word);
     if (MIN(scopes[0], scopes[1]) < distance)
-        return g_strdup_printf("%s, but P%d and P%d %s, so both need %s scope", both, threads[0], threads[1],
+        return g_strdup_printf("%s, but %s and %s %s, so both need %s scope", both,
+                               lit_thread_name(g->test, threads[0]).text, lit_thread_name(g->test, threads[1]).text,
                                apart[distance], lit_scopes[distance].word);
     if (scopes[0] == scopes[1] || (snapshot->model->follows_version && snapshot->x.version == LIT_CL_3_1))
-        return g_strdup_printf("%s, but the memory that they act on does not reach from P%d to P%d", both, threads[0],
-                               threads[1]);
+        return g_strdup_printf("%s, but the memory that they act on does not reach from %s to %s", both,
+                               lit_thread_name(g->test, threads[0]).text, lit_thread_name(g->test, threads[1]).text);
     return g_strdup_printf("%s; each is wide enough, but %s the two must be the same", both,
                            snapshot->model->follows_version ? "before OpenCL 3.1" : "in this model");
 }
@@ -69,8 +71,8 @@ static void append_scopes(GString *out, const LitSnapshot *witness, int a, const
                           const char *noun_of_b)
 {
     const LitGraph *g = witness->g;
-    g_autofree char *first = g_strdup_printf("the %s at line %d", noun_of_a, line_of(g, a));
-    g_autofree char *second = g_strdup_printf("the %s at line %d", noun_of_b, line_of(g, b));
+    g_autofree char *first = g_strdup_printf("the %s at %s", noun_of_a, line_of(g, a).text);
+    g_autofree char *second = g_strdup_printf("the %s at %s", noun_of_b, line_of(g, b).text);
     g_autofree char *text = lit_scopes_text(witness, a, first, b, second);
     g_string_append(out, text);
 }
@@ -92,38 +94,100 @@ static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
     if (lit_relates(g->thd, a, b))
         g_string_append(out, "they are operands of one expression, which C evaluates in no set order");
     else if (link.gap == LIT_GAP_BARRIER)
-        g_string_append_printf(out, "the barrier at line %d lies between them, but lacks the flag %s",
-                               line_of(g, link.release), lit_spaces[lit_space_of(g, a)].fence_flag);
+        g_string_append_printf(out, "the barrier at %s lies between them, but lacks the flag %s",
+                               line_of(g, link.release).text, lit_spaces[lit_space_of(g, a)].fence_flag);
     else if (link.gap == LIT_GAP_BARRIER_SCOPE)
-        g_string_append_printf(out,
-                               "the barrier at line %d lies between them, but its %s scope does not hold both threads",
-                               line_of(g, link.release), lit_scopes[lit_graph_written_scope(g, link.release)].word);
+        g_string_append_printf(out, "the barrier at %s lies between them, but its %s scope does not hold both threads",
+                               line_of(g, link.release).text,
+                               lit_scopes[lit_graph_written_scope(g, link.release)].word);
     else if (link.gap == LIT_GAP_NO_LINK)
         g_string_append(out, "both can run with no barrier or chain of releases and acquires between them");
     else
-        g_string_append_printf(out, "P%d reads at line %d what P%d wrote at line %d, but %s",
-                               g->events[link.read].thread, line_of(g, link.read), g->events[link.write].thread,
-                               line_of(g, link.write), causes[link.gap]);
+        g_string_append_printf(out, "%s reads at %s what %s wrote at %s, but %s",
+                               lit_thread_name(g->test, g->events[link.read].thread).text, line_of(g, link.read).text,
+                               lit_thread_name(g->test, g->events[link.write].thread).text, line_of(g, link.write).text,
+                               causes[link.gap]);
     if (link.gap == LIT_GAP_SCOPE && !lit_relates(g->thd, a, b))
         append_scopes(out, witness, link.release, "release", link.acquire, "acquire");
 }
 
-char *lit_race_text(const LitAnalysis *analysis)
+static LitRaceReport report_index(const LitSnapshot *witness)
 {
-    const LitRace *race = &analysis->race;
-    if (race->kind == LIT_NO_RACE)
-        return NULL;
-    if (race->node)
-        return g_strdup_printf(race->kind == LIT_RACE_INDEX
-                                   ? "the index at line %d can lie outside its array"
-                                   : "the barrier at line %d is not run alike by every thread of its group",
-                               lit_source_line(analysis->test->source, race->node->pos));
-    g_autoptr(LitSnapshot) witness = lit_witness_of_race(analysis);
+    const LitGraph *g = witness->g;
+    int t = 0;
+    while (!g->paths[t]->stray_address)
+        t++;
+    const LitNode *address = g->paths[t]->stray_address;
+    const LitLocation *location = &g->test->locations[address->index];
+    g_autofree char *first = lit_cell_name(g->test, location->first_cell);
+    g_autofree char *last = lit_cell_name(g->test, location->first_cell + location->length - 1);
+    g_autofree char *stray = lit_stray_name(g->test, address->index, witness->stray_index[t]);
+    char *text = g_strdup_printf("%s accesses %s at %s, but there is only %s%s%s", lit_thread_name(g->test, t).text,
+                                 stray, lit_line_name(g->test->source, address->pos).text, first,
+                                 location->length > 1 ? " to " : "", location->length > 1 ? last : "");
+    return (LitRaceReport){text, {address}, {t}};
+}
+
+/* The next entry of the thread, from `event` on, to a barrier that joins threads this far apart; or -1. */
+static int next_barrier(const LitGraph *g, int thread, int event, LitScope distance)
+{
+    for (int e = event; e < g->first_event[thread + 1]; e++)
+        if (lit_node_does(g->events[e].node, LIT_BARRIER) && set_has(g->releases, e) &&
+            g->events[e].node->builtin->scope >= distance)
+            return e;
+    return -1;
+}
+
+/* "the barrier at line 3", and the call that led there if two could be confused. */
+static char *barrier_name(const LitGraph *g, int entry, int other)
+{
+    const LitPlace *place = lit_place_at(g->test->source, g->events[entry].node->pos);
+    gboolean is_ambiguous = other >= 0 && place->caller && g_str_equal(place->name, line_of(g, other).text);
+    return g_strdup_printf("the barrier at %s%s%s", place->name, is_ambiguous ? " by way of " : "",
+                           is_ambiguous ? place->caller->name : "");
+}
+
+static LitRaceReport report_mismatch(const LitGraph *g, int entry, int b, int partner)
+{
+    int a = g->events[entry].thread;
+    const LitNode *mine = g->events[entry].node;
+    const LitNode *theirs = partner < 0 ? NULL : g->events[partner].node;
+    g_autofree char *first = barrier_name(g, entry, partner);
+    g_autofree char *second = theirs ? barrier_name(g, partner, entry) : NULL;
+    const char *instead = !theirs                                      ? "ends without it"
+                          : !g_str_equal(first, second)                ? "reaches "
+                          : g_strcmp0(mine->label, theirs->label) == 0 ? "gives it other flags or another scope"
+                                                                       : "reaches it by another way";
+    char *text =
+        g_strdup_printf("%s reaches %s, but %s %s%s", lit_thread_name(g->test, a).text, first,
+                        lit_thread_name(g->test, b).text, instead, theirs && !g_str_equal(first, second) ? second : "");
+    return (LitRaceReport){text, {mine, theirs}, {a, b}};
+}
+
+/* The first place at which two threads part. */
+static LitRaceReport report_barrier(const LitGraph *g)
+{
+    for (int a = 0; a < g->test->n_threads; a++) {
+        for (int b = 0; b < g->test->n_threads; b++) {
+            LitScope distance = lit_threads_distance(g->test, a, b);
+            int partner = next_barrier(g, b, g->first_event[b], distance);
+            for (int entry = g->first_event[a]; (entry = next_barrier(g, a, entry, distance)) >= 0; entry++) {
+                if (partner < 0 || !lit_barriers_match(g->events[entry].node, g->events[partner].node))
+                    return report_mismatch(g, entry, b, partner);
+                partner = next_barrier(g, b, partner + 1, distance);
+            }
+        }
+    }
+    g_assert_not_reached();
+}
+
+static LitRaceReport report_pair(const LitSnapshot *witness, const LitRace *race)
+{
     const LitGraph *g = witness->g;
     int earlier = MIN(race->events[0], race->events[1]);
     int later = MAX(race->events[0], race->events[1]);
     g_autofree char *cell = lit_cell_name(g->test, g->events[earlier].cell);
-    GString *out = g_string_new(NULL);
+    g_autoptr(GString) out = g_string_new(NULL);
     g_string_printf(out, "data race on %s between ", cell);
     append_access(out, g, earlier);
     append_access(g_string_append(out, " and "), g, later);
@@ -138,5 +202,30 @@ char *lit_race_text(const LitAnalysis *analysis)
         append_gap(out, witness, race->events[0], race->events[1]);
     if (set_has(g->atomics, earlier) != set_has(g->atomics, later))
         g_string_append(out, "; a plain access races even with an atomic one");
-    return g_string_free(out, FALSE);
+    return (LitRaceReport){lit_in_authors_words(g->test, out->str),
+                           {g->events[earlier].node, g->events[later].node},
+                           {g->events[earlier].thread, g->events[later].thread}};
+}
+
+LitRaceReport lit_race_report(const LitAnalysis *analysis)
+{
+    const LitRace *race = &analysis->race;
+    const LitSource *source = analysis->test->source;
+    /* In a test, unlike a kernel, the line says which thread it is. */
+    if (race->node && !source->author)
+        return (LitRaceReport){g_strdup_printf(race->kind == LIT_RACE_INDEX
+                                                   ? "the index at %s can lie outside its array"
+                                                   : "the barrier at %s is not run alike by every thread of its group",
+                                               lit_line_name(source, race->node->pos).text),
+                               {race->node},
+                               {-1}};
+    g_autoptr(LitSnapshot) witness = lit_witness_of_race(analysis);
+    return race->kind == LIT_RACE_INDEX     ? report_index(witness)
+           : race->kind == LIT_RACE_BARRIER ? report_barrier(witness->g)
+                                            : report_pair(witness, race);
+}
+
+char *lit_race_text(const LitAnalysis *analysis)
+{
+    return lit_analysis_is_racy(analysis) ? lit_race_report(analysis).text : NULL;
 }

@@ -10,9 +10,11 @@ static gboolean explain_missed_flag(LitSceneBuilder *s, int first, int second)
     SET_EACH (read, set_and(lit_before(g->sb, second), g->atomics)) {
         SET_EACH (write, set_and3(lit_after(s->snapshot->x.rb, read), lit_after(g->sb, first), g->atomics)) {
             lit_say(s,
-                    "%s could be the link, but here it reads %s, misses %s, and P%d goes on all the same. A load "
+                    "%s could be the link, but here it reads %s, misses %s, and %s goes on all the same. A load "
                     "synchronises only with a store that it sees.",
-                    lit_name_of(s, read), lit_event_of(s, read)->read, lit_name_of(s, write), g->events[read].thread);
+                    lit_name_of(s, read),
+                    lit_event_of(s, read)->has_values ? lit_event_of(s, read)->read : "an older value",
+                    lit_name_of(s, write), lit_who(s, g->events[read].thread));
             lit_draw(s, LIT_EDGE_MISSES, read, write, FALSE);
             return TRUE;
         }
@@ -26,9 +28,9 @@ static void explain_useless_barrier(LitSceneBuilder *s, int a, int b)
     LitScope distance = lit_threads_distance(g->test, g->events[a].thread, g->events[b].thread);
     SET_EACH (barrier, set_and(g->fences, set_or(lit_after(g->sb, a), lit_after(g->sb, b)))) {
         if (lit_is_barrier(s, barrier) && g->events[barrier].node->builtin->scope < distance) {
-            lit_say(s, "%s does not help: it joins only the threads of one %s, and P%d and P%d are not in one.",
+            lit_say(s, "%s does not help: it joins only the threads of one %s, and %s and %s are not in one.",
                     lit_name_of(s, barrier), lit_scopes[g->events[barrier].node->builtin->scope].word,
-                    g->events[a].thread, g->events[b].thread);
+                    lit_who(s, g->events[a].thread), lit_who(s, g->events[b].thread));
             return;
         }
     }
@@ -119,12 +121,14 @@ void lit_explain_race(LitStory *story)
         g_assert_not_reached();
     g_autoptr(LitSceneBuilder) s = lit_scene_builder_new(story, witness, lit_lenient_reading(model));
     if (race.kind == LIT_RACE_INDEX || race.kind == LIT_RACE_BARRIER) {
-        g_autofree char *cause = lit_race_text(story->analysis);
+        LitRaceReport report = lit_race_report(story->analysis);
+        g_autofree char *cause = report.text;
         s->scene->title = race.kind == LIT_RACE_INDEX ? "An execution with an index out of range"
                                                       : "An execution with barriers that do not match";
         for (int t = 0; t < s->g->test->n_threads; t++) {
             LitSpan body = s->g->test->threads[t]->body;
-            s->scene->threads |= body.from <= race.node->pos && race.node->pos < body.to ? LIT_THREAD(t) : 0;
+            s->scene->threads |=
+                body.from <= report.nodes[0]->pos && report.nodes[0]->pos < body.to ? LIT_THREAD(t) : 0;
         }
         if (lit_is_interleaving(&witness->x))
             lit_explain_interleaving(s);

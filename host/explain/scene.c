@@ -62,7 +62,10 @@ static void describe_access(LitSceneBuilder *s, int e, LitStoryEvent *event)
     }
 
     event->kind = event->thread < 0 ? "initial" : !event->read ? "store" : event->written ? "update" : "load";
-    if (event->thread < 0)
+    event->has_values = lit_cell_has_values(g->test, cell);
+    if (!event->has_values)
+        event->action = lit_phrase(s, "%s %s", event->kind, event->location);
+    else if (event->thread < 0)
         event->action = lit_phrase(s, "initially %s = %s", event->location, event->written);
     else if (!event->read)
         event->action = lit_phrase(s, "store %s = %s", event->location, event->written);
@@ -87,8 +90,11 @@ static LitStoryEvent describe(LitSceneBuilder *s, int e)
     event.unordered = others;
     SET_EACH (other, unordered)
         others[event.n_unordered++] = other;
-    if (original->node)
-        event.line = lit_source_line(g->test->source, original->node->pos);
+    if (original->node) {
+        event.place = lit_place_at(g->test->source, original->node->pos);
+        event.line = event.place ? event.place->line : lit_source_line(g->test->source, original->node->pos);
+        event.where = event.place ? event.place->name : lit_phrase(s, "line %d", event.line);
+    }
     if (set_has(set_or(g->atomics, g->fences), e)) {
         event.order = lit_orders[original->order].word;
         event.scope = lit_scopes[lit_graph_written_scope(g, e)].word;
@@ -150,13 +156,13 @@ void lit_say(LitSceneBuilder *s, const char *format, ...)
 {
     LIT_FORMAT_INTO(text, format);
     text[0] = g_ascii_toupper(text[0]);
-    g_ptr_array_add(s->scene->sentences, g_steal_pointer(&text));
+    g_ptr_array_add(s->scene->sentences, lit_in_authors_words(s->g->test, text));
 }
 
 void lit_story_note(LitStory *story, const char *format, ...)
 {
     LIT_FORMAT_INTO(text, format);
-    g_ptr_array_add(story->notes, g_steal_pointer(&text));
+    g_ptr_array_add(story->notes, lit_in_authors_words(story->analysis->test, text));
 }
 
 void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean is_key)
@@ -188,6 +194,11 @@ static gboolean is_failed_exchange(const LitSceneBuilder *s, int event)
     return e->is_atomic && e->written == LIT_NO_TERM && !lit_node_does(e->node, LIT_LOAD);
 }
 
+const char *lit_who(LitSceneBuilder *s, int thread)
+{
+    return keep(s->scene, lit_threads_text(s->g->test, LIT_THREAD(thread)));
+}
+
 static const char *name_with(LitSceneBuilder *s, int event, const char *adjective)
 {
     const LitStoryEvent *e = lit_event_of(s, event);
@@ -198,11 +209,13 @@ static const char *name_with(LitSceneBuilder *s, int event, const char *adjectiv
                        : !e->location                 ? "fence"
                        : is_failed_exchange(s, event) ? lit_phrase(s, "failed compare-exchange of %s", e->location)
                        : !e->written                  ? lit_phrase(s, "load of %s", e->location)
-                       : e->read                      ? lit_phrase(s, "update of %s to %s", e->location, e->written)
-                                                      : lit_phrase(s, "store of %s to %s", e->written, e->location);
+                       : !e->has_values ? lit_phrase(s, "%s %s", e->read ? "update of" : "store to", e->location)
+                       : e->read        ? lit_phrase(s, "update of %s to %s", e->location, e->written)
+                                        : lit_phrase(s, "store of %s to %s", e->written, e->location);
     gboolean has_adjective = adjective && !lit_is_barrier(s, event);
-    return lit_phrase(s, "P%d's %s%s%s (line %d)", e->thread, has_adjective ? adjective : "", has_adjective ? " " : "",
-                      what, e->line);
+    g_autofree char *owned =
+        lit_owned(s->g->test, e->thread, has_adjective ? lit_phrase(s, "%s %s", adjective, what) : what);
+    return lit_phrase(s, "%s (%s)", owned, e->where);
 }
 
 const char *lit_full_name_of(LitSceneBuilder *s, int event)
@@ -220,15 +233,21 @@ const char *lit_action_of(LitSceneBuilder *s, int event)
     const LitStoryEvent *e = lit_event_of(s, event);
     set_add(s->named, event);
     if (lit_is_barrier(s, event))
-        return lit_phrase(s, "%s the barrier (line %d)", set_has(s->g->releases, event) ? "enters" : "leaves", e->line);
+        return lit_phrase(s, "%s the barrier (%s)", set_has(s->g->releases, event) ? "enters" : "leaves", e->where);
     if (!e->location)
-        return lit_phrase(s, "passes %s %s fence (line %d)", e->order[0] == 'a' ? "an" : "a", e->order, e->line);
+        return lit_phrase(s, "passes %s %s fence (%s)", e->order[0] == 'a' ? "an" : "a", e->order, e->where);
+    if (!e->has_values)
+        return lit_phrase(s, "%s %s (%s)",
+                          !e->written ? "loads"
+                          : e->read   ? "updates"
+                                      : "stores to",
+                          e->location, e->where);
     if (is_failed_exchange(s, event))
-        return lit_phrase(s, "finds %s in %s and fails to exchange it%s (line %d)", e->read, e->location,
-                          s->g->events[event].is_spurious_failure ? ", as the weak form always may" : "", e->line);
+        return lit_phrase(s, "finds %s in %s and fails to exchange it%s (%s)", e->read, e->location,
+                          s->g->events[event].is_spurious_failure ? ", as the weak form always may" : "", e->where);
     if (!e->written)
-        return lit_phrase(s, "loads %s from %s (line %d)", e->read, e->location, e->line);
+        return lit_phrase(s, "loads %s from %s (%s)", e->read, e->location, e->where);
     if (e->read)
-        return lit_phrase(s, "updates %s from %s to %s (line %d)", e->location, e->read, e->written, e->line);
-    return lit_phrase(s, "stores %s to %s (line %d)", e->written, e->location, e->line);
+        return lit_phrase(s, "updates %s from %s to %s (%s)", e->location, e->read, e->written, e->where);
+    return lit_phrase(s, "stores %s to %s (%s)", e->written, e->location, e->where);
 }

@@ -30,6 +30,7 @@ void lit_draw(LitSceneBuilder *s, LitEdgeKind kind, int from, int to, gboolean i
 
 const LitStoryEvent *lit_event_of(const LitSceneBuilder *s, int event);
 gboolean lit_is_barrier(const LitSceneBuilder *s, int event);
+const char *lit_who(LitSceneBuilder *s, int thread);         /* "P0" */
 const char *lit_name_of(LitSceneBuilder *s, int event);      /* "P0's store of 1 to x (line 5)" */
 const char *lit_full_name_of(LitSceneBuilder *s, int event); /* "P0's release store of 1 to x (line 5)" */
 const char *lit_action_of(LitSceneBuilder *s, int event);    /* "stores 1 to x (line 5)" */
@@ -57,6 +58,9 @@ void lit_explain_forbidden(LitStory *story, LitQuestion *question);
 void lit_explain_weakness(LitSceneBuilder *s); /* of an execution that is no interleaving */
 void lit_explain_allowed(LitStory *story, const LitState *state);
 void lit_explain_endless(LitStory *story);
+
+/* ordered.c. The test must have an author. */
+void lit_explain_ordered(LitStory *story, const LitState *state);
 
 /* hang.c */
 void lit_explain_hang(LitStory *story);

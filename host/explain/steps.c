@@ -12,16 +12,17 @@ static void explain_synchronisation(LitSceneBuilder *s, const LitStep *step)
     const LitStoryEvent *read = lit_event_of(s, carriers.read);
     const char *pair =
         lit_phrase(s, "%s synchronises with %s", lit_full_name_of(s, step->from), lit_full_name_of(s, step->to));
-    const char *writing = carriers.write == step->from
-                              ? ""
-                              : lit_phrase(s, "after its %s P%d %s, and ", kind_of_fence(s, step->from),
-                                           lit_event_of(s, step->from)->thread, lit_action_of(s, carriers.write));
+    const char *writing =
+        carriers.write == step->from
+            ? ""
+            : lit_phrase(s, "after its %s %s %s, and ", kind_of_fence(s, step->from),
+                         lit_who(s, lit_event_of(s, step->from)->thread), lit_action_of(s, carriers.write));
     const char *when = carriers.read == step->to ? "" : lit_phrase(s, "before its %s ", kind_of_fence(s, step->to));
     if (read->source != carriers.write)
-        lit_say(s, "%s: %s%sP%d reads (line %d) the value of %s, which continues the release sequence.", pair, writing,
-                when, read->thread, read->line, lit_name_of(s, read->source));
+        lit_say(s, "%s: %s%s%s reads (%s) the value of %s, which continues the release sequence.", pair, writing, when,
+                lit_who(s, read->thread), read->where, lit_name_of(s, read->source));
     else if (*writing || *when)
-        lit_say(s, "%s: %s%sP%d reads that value (line %d).", pair, writing, when, read->thread, read->line);
+        lit_say(s, "%s: %s%s%s reads that value (%s).", pair, writing, when, lit_who(s, read->thread), read->where);
     else
         lit_say(s, "%s, which reads that value.", pair);
 }
@@ -29,11 +30,11 @@ static void explain_synchronisation(LitSceneBuilder *s, const LitStep *step)
 static void explain_miss(LitSceneBuilder *s, const LitStep *step)
 {
     int source = s->snapshot->source[step->from];
-    const char *value = lit_event_of(s, step->from)->read;
+    const char *value = lit_event_of(s, step->from)->has_values ? lit_event_of(s, step->from)->read : "value";
     const char *seen = lit_event_of(s, source)->thread < 0
                            ? lit_phrase(s, "the initial %s", value)
-                           : lit_phrase(s, "the older %s that P%d wrote (line %d)", value,
-                                        lit_event_of(s, source)->thread, lit_event_of(s, source)->line);
+                           : lit_phrase(s, "the older %s that %s wrote (%s)", value,
+                                        lit_who(s, lit_event_of(s, source)->thread), lit_event_of(s, source)->where);
     lit_say(s, "%s reads %s, so it misses %s.", lit_name_of(s, step->from), seen, lit_name_of(s, step->to));
 }
 
@@ -55,8 +56,8 @@ static void explain_step(LitSceneBuilder *s, const LitStep *step)
         explain_synchronisation(s, step);
         break;
     case LIT_EDGE_BARRIER:
-        lit_say(s, "P%d enters the barrier (line %d) before P%d can leave it (line %d).", from->thread, from->line,
-                to->thread, to->line);
+        lit_say(s, "%s enters the barrier (%s) before %s can leave it (%s).", lit_who(s, from->thread), from->where,
+                lit_who(s, to->thread), to->where);
         break;
     default:
         lit_say(s, "%s is in a command that ends before the one with %s begins.", lit_name_of(s, step->from),
@@ -77,7 +78,7 @@ void lit_explain_steps(LitSceneBuilder *s, const GArray *steps)
         const char *actions = lit_phrase(s, "%s, then %s", lit_action_of(s, all[i].from), lit_action_of(s, all[i].to));
         while (i + 1 < steps->len && all[i + 1].kind == LIT_EDGE_PROGRAM)
             actions = lit_phrase(s, "%s, then %s", actions, lit_action_of(s, all[++i].to));
-        lit_say(s, "P%d %s.", lit_event_of(s, all[i].to)->thread, actions);
+        lit_say(s, "%s %s.", lit_who(s, lit_event_of(s, all[i].to)->thread), actions);
     }
     s->scene->n_steps = s->scene->sentences->len;
 }
@@ -185,14 +186,15 @@ void lit_explain_interleaving(LitSceneBuilder *s)
     choose_turns(s, turns, n_turns, order);
     for (int t = 0; t < n_turns; t++) {
         if (turns[t].is_told || turns[t + 1].is_told) {
-            lit_say(s, "P%d %s.", turns[t].thread, lit_actions_of(s, order + turns[t].first, turns[t].count));
+            lit_say(s, "%s %s.", lit_who(s, turns[t].thread),
+                    lit_actions_of(s, order + turns[t].first, turns[t].count));
             continue;
         }
         LitThreads threads = LIT_THREAD(turns[t].thread);
         int first = t;
         while (!turns[t + 1].is_told)
             threads |= LIT_THREAD(turns[++t].thread);
-        g_autofree char *names = lit_threads_text(threads);
+        g_autofree char *names = lit_threads_text(g->test, threads);
         lit_say(s, "%s take %d turns, which are left out here.", names, t - first + 1);
     }
     s->scene->n_steps = s->scene->sentences->len;

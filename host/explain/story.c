@@ -1,6 +1,7 @@
 #include "explain/story.h"
 
 #include "explain/caveats.h"
+#include "explain/defects.h"
 #include "explain/hang.h"
 #include "explain/scene.h"
 
@@ -114,30 +115,45 @@ static void note_blind_spots(LitStory *story)
 {
     LitBlindSpot spots[LIT_MAX_BLIND_SPOTS];
     for (int s = 0, count = lit_find_blind_spots(story->analysis, spots); s < count; s++)
-        lit_story_note(story, "The %s at line %d %s. So there may be executions beyond those that were searched.",
-                       spots[s].subject, lit_source_line(story->analysis->test->source, spots[s].node->pos),
+        lit_story_note(story, "The %s at %s %s. So there may be executions beyond those that were searched.",
+                       spots[s].subject, lit_line_name(story->analysis->test->source, spots[s].node->pos).text,
                        spots[s].cause);
 }
 
-LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error)
+/* A kernel has no outcomes to speak of, only defects. */
+static void explain_kernel(LitStory *story, LitQuestion *question, const LitState *state)
 {
-    g_autoptr(LitQuestion) question = lit_question_new(analysis->test, outcome, error);
-    if (!question)
-        return NULL;
-    guint n_fitting = 0;
-    const LitState *state = choose_state(analysis, question->goal, &n_fitting);
+    const LitAnalysis *analysis = story->analysis;
+    LitDefectKind worst = lit_worst_defect(analysis);
+    story->outcome = g_strdup("");
+    story->headline = g_strdup_printf("The kernel %s.", lit_defects_headline(analysis));
+    if (story->answer == LIT_ANSWER_RACY)
+        lit_explain_race(story);
+    else if (analysis->hang)
+        lit_explain_hang(story);
+    else if (story->answer == LIT_ANSWER_NEVER_ENDS)
+        lit_explain_endless(story);
+    if (story->answer != LIT_ANSWER_RACY && state && question->goal)
+        lit_explain_allowed(story, state);
+    if (worst == LIT_DEFECT_NONE && question->goal)
+        lit_explain_forbidden(story, question);
+    if (worst == LIT_DEFECT_NONE && !story->scenes->len)
+        lit_explain_ordered(story, analysis->states->pdata[0]);
+    if (story->answer != LIT_ANSWER_RACY)
+        note_blind_spots(story);
+    lit_story_note(story, "The answer holds only for %s.", analysis->test->source->author->launch);
+}
 
-    LitStory *story = g_new0(LitStory, 1);
-    story->analysis = analysis;
-    story->answer = answer_for(analysis, question->goal, state);
+static void explain_test(LitStory *story, LitQuestion *question, const LitState *state, guint n_fitting,
+                         gboolean is_asked)
+{
+    const LitAnalysis *analysis = story->analysis;
     story->outcome = g_strdup(story->answer == LIT_ANSWER_NO_CONDITION && state ? state->text : question->words);
-    story->headline = headline_of(story, state, !outcome && analysis->test->quantifier == LIT_FORALL);
-    story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)lit_scene_free);
-    story->notes = g_ptr_array_new_with_free_func(g_free);
+    story->headline = headline_of(story, state, !is_asked && analysis->test->quantifier == LIT_FORALL);
 
     /* A deadlock matters more than the answer, unless one outcome was asked about. */
     gboolean never_ends = story->answer == LIT_ANSWER_NEVER_ENDS;
-    if (analysis->hang && story->answer != LIT_ANSWER_RACY && (!outcome || never_ends)) {
+    if (analysis->hang && story->answer != LIT_ANSWER_RACY && (!is_asked || never_ends)) {
         g_autofree char *answer = story->headline;
         story->headline = g_strconcat(never_ends ? "" : "The test can deadlock. ", answer, NULL);
         lit_explain_hang(story);
@@ -161,6 +177,25 @@ LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError
         if (story->answer != LIT_ANSWER_NEVER)
             note_blind_spots(story);
     }
+}
+
+LitStory *lit_story_new(const LitAnalysis *analysis, const char *outcome, GError **error)
+{
+    g_autoptr(LitQuestion) question = lit_question_new(analysis->test, outcome, error);
+    if (!question)
+        return NULL;
+    guint n_fitting = 0;
+    const LitState *state = choose_state(analysis, question->goal, &n_fitting);
+
+    LitStory *story = g_new0(LitStory, 1);
+    story->analysis = analysis;
+    story->answer = answer_for(analysis, question->goal, state);
+    story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)lit_scene_free);
+    story->notes = g_ptr_array_new_with_free_func(g_free);
+    if (analysis->test->source->author)
+        explain_kernel(story, question, state);
+    else
+        explain_test(story, question, state, n_fitting, outcome != NULL);
     story->terms = terms_of(story);
     return story;
 }

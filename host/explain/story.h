@@ -4,16 +4,20 @@
 
 #include "model/analysis.h"
 #include "model/relation.h"
+#include "syntax/author.h"
 
 typedef struct {
-    int thread;         /* -1 for the initial value of a location */
-    int line;           /* in the test's source; 0 for an initial value */
-    const char *action; /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
-    const char *manner; /* "release, device scope", "plain", or "" */
+    int thread;            /* -1 for the initial value of a location */
+    int line;              /* in the test's source, or its author's; 0 for an initial value */
+    const char *where;     /* the name of that line */
+    const LitPlace *place; /* NULL without an author */
+    const char *action;    /* "store x = 1", "load y: 0", "fence", "initially x = 0" */
+    const char *manner;    /* "release, device scope", "plain", or "" */
 
     const char *kind;           /* "initial", "load", "store", "update", "fence", "barrier-entry" or "barrier-exit" */
     const char *location;       /* NULL for a fence or a barrier */
     const char *read, *written; /* the values, or NULL */
+    gboolean has_values;        /* those are the true ones; see LitAuthor.is_valueless */
     int source;                 /* the event whose value it reads, or -1 */
     int rank;                   /* of a write among those to its location, from 0 for the initial value; otherwise -1 */
     const char *order;          /* NULL for a plain access or an initial value, like the scope */

@@ -202,8 +202,10 @@ static int choose_cell(LitWalk *walk, const LitNode *address, int index)
         if (lit_walk_decide(walk, is_this))
             return location->first_cell + element;
     }
-    if (!walk->path->stray_address)
+    if (!walk->path->stray_address) {
         walk->path->stray_address = address;
+        walk->path->stray_index = index;
+    }
     return STRAY;
 }
 

@@ -49,6 +49,8 @@ static int *count_uses(const LitPath *path, const LitTest *test, int thread)
     }
     for (guint g = 0; g < path->guards->len; g++)
         uses[g_array_index(path->guards, LitGuard, g).term]++;
+    if (path->stray_address)
+        uses[path->stray_index]++;
     for (int o = 0; o < test->n_observed; o++)
         if (test->observed[o].thread == thread)
             uses[path->registers[test->observed[o].index]]++;
@@ -95,6 +97,7 @@ void lit_path_tidy(LitPath *path, const LitTest *test, int thread)
         g_array_index(path->guards, LitGuard, g).term = moved[g_array_index(path->guards, LitGuard, g).term];
     for (int r = 0; r < LIT_MAX_REGISTERS; r++)
         path->registers[r] = moved[path->registers[r]];
+    path->stray_index = moved[path->stray_index];
     g_array_unref(path->terms);
     path->terms = kept;
 }

@@ -76,6 +76,7 @@ typedef struct {
     gboolean is_count_constant;   /* of that loop */
     const LitNode *next_barrier;  /* at which it blocks; NULL if it never starts */
     const LitNode *stray_address; /* the first index outside its array */
+    int stray_index;              /* its term */
     gboolean is_taken;            /* for the search: by some consistent execution */
 } LitPath;
 

@@ -3,6 +3,9 @@
 
 #include "model/round.h"
 #include "model/usage.h"
+#include "syntax/author.h"
+
+#include <string.h>
 
 /* Counted as LIT_MAX_WORK is. Keeping a term or an event costs more than its time, which bounds the memory. */
 enum { MAX_WORK = LIT_MAX_WORK / 2, WORK_PER_STATEMENT = 4, WORK_PER_ROUND = 60, WORK_PER_KEPT_ITEM = 40 };
@@ -202,6 +205,13 @@ static gboolean change_last_choice(GByteArray *choices)
 
 void lit_fail_too_big(const LitTest *test, LitPos pos, const char *what, int limit, GError **error)
 {
+    /* Advice on how to shorten a test is no use to a kernel's author. */
+    if (test->source->author) {
+        g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG,
+                    "%s: the launch is too big to check: it has more than the limit of %d %.*s",
+                    test->source->author->path, limit, (int)strcspn(what, ";"), what);
+        return;
+    }
     g_autofree char *cause =
         g_strdup_printf("the test is too big to check: it has more than the limit of %d %s", limit, what);
     g_autofree char *message = lit_source_locate(test->source, pos, cause);

@@ -1,5 +1,7 @@
 #include "syntax/source.h"
 
+#include "syntax/author.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,6 +32,9 @@ int lit_source_line(const LitSource *source, LitPos pos)
 
 char *lit_source_locate(const LitSource *source, LitPos pos, const char *message)
 {
+    const LitPlace *place = lit_place_at(source, pos);
+    if (place)
+        return g_strdup_printf("%s:%d:%d: %s", place->path, place->line, place->column, message);
     return g_strdup_printf("%s:%d:%d: %s", source->path, lit_source_line(source, pos), lit_source_column(source, pos),
                            message);
 }
@@ -118,5 +123,6 @@ void lit_source_free(LitSource *source)
     g_free(source->path);
     g_free(source->text);
     g_free(source->bytes);
+    g_clear_pointer(&source->author, lit_author_free);
     g_free(source);
 }

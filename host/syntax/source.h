@@ -23,10 +23,13 @@ typedef struct {
     LitPos from, to; /* `to` is just past the end */
 } LitSpan;
 
+typedef struct LitAuthor LitAuthor; /* see author.h */
+
 typedef struct {
     char *path; /* as it is shown in messages */
     char *text;
-    char *bytes; /* the text with its own line ends and byte-order mark, or NULL if that is the same */
+    char *bytes;       /* the text with its own line ends and byte-order mark, or NULL if that is the same */
+    LitAuthor *author; /* of the kernel from which the text was lifted, or NULL */
 } LitSource;
 
 LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);
@@ -38,7 +41,7 @@ int lit_source_line(const LitSource *source, LitPos pos);
 int lit_source_column(const LitSource *source, LitPos pos);
 LitPos lit_line_start(const char *text, LitPos pos);
 
-/* "path:line:column: message" */
+/* "path:line:column: message", in the author's file if there is one. */
 char *lit_source_locate(const LitSource *source, LitPos pos, const char *message);
 
 /* The same as an error, followed by the line itself and a caret. */

@@ -1,5 +1,6 @@
 #include "syntax/test.h"
 
+#include "syntax/author.h"
 #include "syntax/real.h"
 
 LitTest *lit_test_new(LitSource *source)
@@ -234,6 +235,8 @@ const LitLocation *lit_cell_location(const LitTest *test, int cell)
 
 char *lit_cell_name(const LitTest *test, int cell)
 {
+    if (test->source->author)
+        return g_strdup(test->source->author->cells->pdata[cell]);
     const LitLocation *location = lit_cell_location(test, cell);
     return location->is_array ? g_strdup_printf("%s[%d]", location->name, cell - location->first_cell)
                               : g_strdup(location->name);
@@ -246,25 +249,23 @@ LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits)
     return test->computes_reals ? lit_real_without_payload(value, type) : value;
 }
 
-char *lit_threads_text(LitThreads threads)
+static char *failures_text(const LitTest *test, const LitValue *state)
 {
+    const GPtrArray *assertions = test->source->author->assertions;
     GString *text = g_string_new(NULL);
-    while (threads) {
-        int first = lit_first_thread(threads);
-        int last = first;
-        while (last + 1 < LIT_MAX_THREADS && threads & LIT_THREAD(last + 1))
-            last++;
-        last = last - first < 2 ? first : last;
-        threads &= ~(LIT_THREAD(last) | (LIT_THREAD(last) - 1));
-        g_string_append_printf(text, "%sP%d", !text->len ? "" : threads ? ", " : " and ", first);
-        if (last > first)
-            g_string_append_printf(text, " to P%d", last);
+    for (guint a = 0; a < assertions->len; a++) {
+        g_autofree char *threads = lit_threads_text(test, lit_failing_threads(test, state, a));
+        if (*threads)
+            g_string_append_printf(text, "%s of the assertion at %s in %s", text->len ? ", and" : "a failure",
+                                   ((const LitPlace *)assertions->pdata[a])->name, threads);
     }
-    return g_string_free(text, FALSE);
+    return g_string_free(g_string_append(text, text->len ? "" : "no failed assertion"), FALSE);
 }
 
 char *lit_state_text(const LitTest *test, const LitValue *state)
 {
+    if (test->source->author)
+        return failures_text(test, state);
     GString *text = g_string_new(NULL);
     for (int o = 0; o < test->n_observed; o++) {
         if (o)

@@ -254,10 +254,7 @@ char *lit_cell_name(const LitTest *test, int cell); /* "x" or "y[1]" */
 /* What a state holds for these bits. Arithmetic may give any NaN, so in a test that has some, all NaNs are one. */
 LitValue lit_observed_value(const LitTest *test, int observed, LitValue bits);
 
-/* "P0, P2 and P4 to P7" */
-char *lit_threads_text(LitThreads threads);
-
-/* "0:r0=0 x=1" */
+/* "0:r0=0 x=1", or with an author, "a failure of the assertion at line 5 in work-item 1" */
 char *lit_state_text(const LitTest *test, const LitValue *state);
 
 gboolean lit_prop_holds(const LitProp *prop, const LitValue *state);

@@ -79,6 +79,11 @@ LitChainArena *lit_chain_arena_between(const LitExecution *x, int a, int b)
     return arena_among(x, set_or(shortest_way(steps, a, b), shortest_way(steps, b, a)));
 }
 
+LitChainArena *lit_chain_arena_along(const LitExecution *x, Rel steps, int from, int to)
+{
+    return arena_among(x, shortest_way(steps, from, to));
+}
+
 void lit_chain_arena_free(LitChainArena *arena)
 {
     g_ptr_array_unref(arena->allocations);

@@ -25,6 +25,7 @@ enum { LIT_MAX_CHAINED_EVENTS = 128 };
 
 LitChainArena *lit_chain_arena_new(const LitExecution *x);
 LitChainArena *lit_chain_arena_between(const LitExecution *x, int a, int b);
+LitChainArena *lit_chain_arena_along(const LitExecution *x, Rel steps, int from, int to); /* one way, at any size */
 void lit_chain_arena_free(LitChainArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitChainArena, lit_chain_arena_free)
 

@@ -29,6 +29,9 @@ LitSnapshot *lit_snapshot_new(const LitModel *model, const LitExecution *x, cons
         s->read[e] = event->read == LIT_NO_TERM ? 0 : values->value[event->read];
         s->written[e] = event->written == LIT_NO_TERM ? 0 : values->value[event->written];
     }
+    for (int t = 0; t < test->n_threads; t++)
+        if (s->g->paths[t]->stray_address)
+            s->stray_index[t] = values->value[s->g->first_term[t] + s->g->paths[t]->stray_index];
     memcpy(s->state, state, (size_t)test->n_observed * sizeof *state);
     return s;
 }

@@ -11,6 +11,7 @@ typedef struct {
     LitExecution x; /* complete; relations made from it last as long as the snapshot */
     int *source;    /* of each event; -1 for one that does not read */
     LitValue *read, *written;
+    LitValue stray_index[LIT_MAX_THREADS]; /* where the path has one */
     LitValue state[LIT_MAX_OBSERVED];
 } LitSnapshot;
 

@@ -28,13 +28,15 @@ static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *
         diagram->n_left_out += event->is_left_out != FALSE;
         if (event->is_left_out)
             continue;
-        g_autofree char *detail = g_strdup_printf("%s\nline %d", event->manner, event->line);
+        g_autofree char *detail = g_strdup_printf("%s\n%s", event->manner, event->line ? event->where : "");
         add_box(diagram, event->thread < 0 ? LIT_BOX_INITIAL : LIT_BOX_EVENT, column_of(scene, event->thread),
                 event->action, event->line ? detail : event->manner);
     }
+    const LitAuthor *author = test->source->author;
     for (LitThreads left = scene->threads; left; left &= left - 1) {
         int t = lit_first_thread(left);
-        g_autofree char *name = g_strdup_printf("Thread P%d", t);
+        g_autofree char *name =
+            author ? g_strdup(lit_work_item_name(author, t).text) : g_strdup_printf("Thread P%d", t);
         g_autofree char *place = lit_thread_place(test, t, "\n");
         add_box(diagram, LIT_BOX_HEADING, column_of(scene, t), name, place);
     }

@@ -107,7 +107,7 @@ static void print_start_of_diff(const LitTest *test, const LitAdvice *advice, co
     while (left_out & LIT_THREAD(g_array_index(changes, LitCodeChange, changes->len - 1).thread))
         g_array_set_size(changes, changes->len - 1);
     lit_advice_print_diff(test, &(LitAdvice){.changes = changes}, file);
-    g_autofree char *threads = lit_threads_text(left_out);
+    g_autofree char *threads = lit_threads_text(test, left_out);
     if (left_out)
         lit_paint_line(LIT_DIM, "The changes to %s are not shown; --diff %u prints them all.", threads, number);
 }

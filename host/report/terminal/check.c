@@ -4,6 +4,7 @@
 #include "explain/hang.h"
 #include "explain/race_text.h"
 #include "report/terminal/histogram.h"
+#include "report/terminal/kernel.h"
 #include "report/terminal/terminal.h"
 #include "syntax/hash.h"
 #include "syntax/needs.h"
@@ -83,7 +84,7 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
 static json_t *states_of(const LitAnalysis *analysis, gboolean disputed)
 {
     json_t *states = json_array();
-    for (guint s = 0; s < analysis->states->len; s++) {
+    for (guint s = 0; s < analysis->states->len && !analysis->test->source->author; s++) {
         const LitState *state = analysis->states->pdata[s];
         if ((state->class == LIT_DISPUTED) == disputed)
             json_array_append_new(states, json_string(state->text));
@@ -122,5 +123,7 @@ json_t *lit_check_record(const LitAnalysis *analysis, const char *file)
     json_object_set_new(record, "versions", take_strings(lit_explain_versions(analysis)));
     json_object_set_new(record, "waits", take_strings(lit_explain_waits(analysis)));
     json_object_set_new(record, "warnings", take_strings(lit_explain_warnings(analysis)));
+    if (test->source->author)
+        lit_kernel_extend_record(record, analysis);
     return record;
 }

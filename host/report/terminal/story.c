@@ -1,5 +1,6 @@
 #include "report/terminal/story.h"
 
+#include "report/terminal/kernel.h"
 #include "report/terminal/terminal.h"
 
 #include <string.h>
@@ -33,7 +34,9 @@ static void print_scene(const LitScene *scene)
 
 void lit_scenes_print(const LitStory *story)
 {
-    print_heading(story->analysis->hang ? LIT_RED : colours[story->answer], story->headline);
+    const LitAnalysis *analysis = story->analysis;
+    LitColour colour = analysis->hang ? LIT_RED : colours[story->answer];
+    print_heading(analysis->test->source->author ? lit_kernel_colour(analysis) : colour, story->headline);
     for (guint s = 0; s < story->scenes->len; s++)
         print_scene(story->scenes->pdata[s]);
 }
@@ -70,7 +73,10 @@ void lit_explanation_print(const LitStory *story)
     printf(", under %s%s%s\n", rules->model->name, version ? " " : "", version ? version : "");
     if (*test->description)
         lit_print_prose(0, test->description);
-    lit_threads_print(test, lit_story_threads(story));
+    if (test->source->author)
+        lit_kernel_lines_print(story);
+    else
+        lit_threads_print(test, lit_story_threads(story));
     putchar('\n');
     lit_story_print(story);
     lit_terms_print(story->terms);

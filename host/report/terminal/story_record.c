@@ -1,5 +1,6 @@
 /* A story as JSON, with each execution in full, so that a reader can check it. */
 #include "record/fields.h"
+#include "report/terminal/kernel.h"
 #include "report/terminal/story.h"
 
 static const char *const edge_keys[LIT_EDGE_KINDS] = {
@@ -24,11 +25,12 @@ static json_t *event_record(const LitStoryEvent *event)
     json_t *unordered = event->n_unordered ? json_array() : NULL;
     for (int u = 0; u < event->n_unordered; u++)
         json_array_append_new(unordered, json_integer(event->unordered[u]));
-    return json_pack("{ss so* so* ss* ss* ss* so* so* ss* ss* so so* so*}", "kind", event->kind, "thread",
-                     unless_negative(event->thread), "line", unless_negative(event->line ? event->line : -1),
-                     "location", event->location, "read", event->read, "written", event->written, "source",
-                     unless_negative(event->source), "rank", unless_negative(event->rank), "order", event->order,
-                     "scope", event->scope, "spaces", spaces, "unordered", unordered, "repeats",
+    return json_pack("{ss so* ss* so* ss* ss* ss* so* so* ss* ss* so so* so*}", "kind", event->kind, "thread",
+                     unless_negative(event->thread), "file", event->place ? event->place->path : NULL, "line",
+                     unless_negative(event->line ? event->line : -1), "location", event->location, "read",
+                     event->has_values ? event->read : NULL, "written", event->has_values ? event->written : NULL,
+                     "source", unless_negative(event->source), "rank", unless_negative(event->rank), "order",
+                     event->order, "scope", event->scope, "spaces", spaces, "unordered", unordered, "repeats",
                      event->repeats ? json_true() : NULL);
 }
 
@@ -59,6 +61,8 @@ static json_t *threads_record(const LitTest *test)
         json_array_append_new(threads, json_pack("{si si si si sb}", "sub_group", thread->sub_group, "work_group",
                                                  thread->work_group, "device", thread->device, "command", thread->stage,
                                                  "host", thread->on_host));
+        if (test->source->author)
+            lit_work_item_extend_record(json_array_get(threads, (size_t)t), test->source->author, t);
     }
     return threads;
 }
@@ -74,10 +78,13 @@ json_t *lit_story_record(const LitStory *story, const char *file)
         const LitGlossaryEntry *term = story->terms->pdata[i];
         json_object_set_new(terms, term->word, json_string(term->meaning));
     }
-    return json_pack("{ss ss ss ss ss* ss ss sb ss so so so so}", "type", "explain", "file", file, "name",
-                     story->analysis->test->name, "model", rules->model->name, "cl_version", lit_rules_version(*rules),
-                     "outcome", story->outcome, "answer", lit_answer_names[story->answer], "hangs",
-                     story->analysis->hang != NULL, "headline", story->headline, "threads",
-                     threads_record(story->analysis->test), "scenes", scenes, "notes", lit_json_texts(story->notes),
-                     "terms", terms);
+    json_t *record = json_pack("{ss ss ss ss ss* ss ss sb ss so so so so}", "type", "explain", "file", file, "name",
+                               story->analysis->test->name, "model", rules->model->name, "cl_version",
+                               lit_rules_version(*rules), "outcome", story->outcome, "answer",
+                               lit_answer_names[story->answer], "hangs", story->analysis->hang != NULL, "headline",
+                               story->headline, "threads", threads_record(story->analysis->test), "scenes", scenes,
+                               "notes", lit_json_texts(story->notes), "terms", terms);
+    if (story->analysis->test->source->author)
+        lit_kernel_extend_record(record, story->analysis);
+    return record;
 }

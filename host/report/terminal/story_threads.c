@@ -66,7 +66,10 @@ char *lit_thread_place(const LitTest *test, int t, const char *separator)
     if (thread->on_host) {
         g_string_append(place, "on the host");
     } else {
-        g_string_append_printf(place, "work-group %d", thread->work_group);
+        if (test->source->author)
+            g_string_append(place, lit_work_group_name(test->source->author, t).text);
+        else
+            g_string_append_printf(place, "work-group %d", thread->work_group);
         if (lit_test_shares_sub_group(test))
             g_string_append_printf(place, ", sub-group %d", thread->sub_group);
         if (test->n_devices - lit_test_hosts(test) > 1)
@@ -239,7 +242,7 @@ void lit_threads_print(const LitTest *test, LitThreads shown)
         putchar('\n');
         print_band(test, threads + first, MIN(abreast, count - first), lit_column_room(abreast));
     }
-    g_autofree char *others = lit_threads_text(left_out);
+    g_autofree char *others = lit_threads_text(test, left_out);
     if (left_out) {
         putchar('\n');
         lit_print_paragraph(0, "Not shown: %s.", others);

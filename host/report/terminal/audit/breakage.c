@@ -45,7 +45,7 @@ static void print_threads(const LitJudgement *judgement, LitThreads shown)
             left_out |= LIT_THREAD(t);
     }
     putchar('\n');
-    g_autofree char *others = lit_threads_text(left_out);
+    g_autofree char *others = lit_threads_text(judgement->test, left_out);
     if (left_out)
         lit_print_paragraph(0, "Not shown: %s.", others);
 }
