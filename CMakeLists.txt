@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(litmus VERSION 0.1.0 LANGUAGES C)
 
 option(LITMUS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(LITMUS_LLVM "Build the simulated GPU, if clang and LLVM are installed" ON)
+option(LITMUS_LLVM "Build the simulated GPU and the lifter, if clang and LLVM are installed" ON)
 option(LITMUS_PORTABLE "Offer the target portable, which needs static GLib and Jansson" OFF)
 option(LITMUS_WERROR "Treat warnings as errors" OFF)
 

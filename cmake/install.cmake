@@ -15,15 +15,23 @@ install(DIRECTORY results/bugs DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
 file(RELATIVE_PATH docs_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
 set_source_files_properties(host/review/known_bugs.c PROPERTIES COMPILE_DEFINITIONS LIT_DOCS_FROM_BIN="${docs_from_bin}")
 
-# The same path leads from the program to the simulated GPU in the build tree and where both are installed.
-set(simulator_from_bin ../lib/litmus)
+# The same path leads from the program to the simulated GPU and the lifter in the build tree and once installed.
+set(llvm_parts_from_bin ../lib/litmus)
 set_source_files_properties(host/device/simulator.c PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
 set_property(SOURCE host/device/simulator.c host/clfile/compiler.c PROPERTY COMPILE_DEFINITIONS
-             LIT_SIMULATOR_FROM_BIN="${simulator_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
+             LIT_SIMULATOR_FROM_BIN="${llvm_parts_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
              LIT_LLVM_VERSION="${llvm_version}")
+file(GLOB lift_sources host/lift/*.c)
+set_source_files_properties(${lift_sources} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
+set_property(SOURCE host/lift/draft.c PROPERTY COMPILE_DEFINITIONS
+             LIT_LIFTER_FROM_BIN="${llvm_parts_from_bin}/litmus-lift" LIT_LLVM_VERSION="${llvm_version}")
+if(TARGET litmus-lift)
+    set_target_properties(litmus-lift PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS litmus-lift DESTINATION ${CMAKE_INSTALL_BINDIR}/${llvm_parts_from_bin} COMPONENT compiled)
+endif()
 if(TARGET simgpu)
     set_target_properties(simgpu PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${simulator_from_bin} COMPONENT compiled)
+    install(TARGETS simgpu DESTINATION ${CMAKE_INSTALL_BINDIR}/${llvm_parts_from_bin} COMPONENT compiled)
 endif()
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
@@ -56,14 +64,14 @@ set(CPACK_PACKAGE_DESCRIPTION "litmus reads small concurrent tests, computes whi
 memory model allows, runs each test millions of times on a device, and says
 whether the device kept to the model.
 
-clang and LLVM are needed only by the simulated GPU, --device sim, and Python
-only by litmus-nightly and litmus-bisect.")
+clang and LLVM are needed only by the simulated GPU, by audits and by .cl
+files, and Python only by litmus-nightly and litmus-bisect.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_SOURCE_DIR}/cmake/dependencies.cmake)
 set(CPACK_LITMUS_PROGRAM ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/litmus)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-if(TARGET simgpu)
+if(TARGET litmus-lift)
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", clang-${llvm_version}, libllvm${llvm_version}")
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, bash-completion, clang-15, llvm-spirv-15")

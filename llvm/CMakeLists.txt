@@ -23,8 +23,8 @@ foreach(config IN LISTS llvm_configs)
     endif()
 endforeach()
 if(NOT llvm_version)
-    message(WARNING "The simulated GPU is left out: it needs LLVM ${oldest_llvm} or later, with its headers and clang, "
-                    "such as the packages llvm-19-dev and clang-19.")
+    message(WARNING "The simulated GPU, audits and .cl files are left out: they need LLVM ${oldest_llvm} or later, "
+                    "with its headers and clang, such as the packages llvm-19-dev and clang-19.")
     return()
 endif()
 
@@ -36,7 +36,9 @@ target_include_directories(llvm SYSTEM INTERFACE ${llvm_includes})
 target_link_directories(llvm INTERFACE ${llvm_libraries})
 target_link_libraries(llvm INTERFACE LLVM)
 
-# Its work-items switch stacks in assembly language.
+add_subdirectory(lift)
+
+# The simulator's work-items switch stacks in assembly language.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
     add_subdirectory(simgpu)
 endif()

@@ -178,7 +178,7 @@ void lit_name_author(LitLifted *lifted, const LitCompilation *compilation, const
     for (guint a = 0; a < lifted->assertions->len; a++)
         g_ptr_array_add(author->assertions, (gpointer)place_of(&reader, lifted->assertions->pdata[a]));
     for (int cell = 0; cell < lifted->test->n_cells; cell++)
-        g_ptr_array_add(author->cells, lit_cell_name(lifted->test, cell));
+        g_ptr_array_add(author->cells, g_strdup(lifted->cell_names[cell]));
     lifted->test->source->author = g_steal_pointer(&reader.author);
 }
 

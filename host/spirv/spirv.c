@@ -184,6 +184,27 @@ static gboolean has_invalid_linkage(const guint32 *words, size_t count)
     return FALSE;
 }
 
+gboolean lit_is_spirv(GBytes *module)
+{
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(module, &size);
+    return size > HEADER_WORDS * sizeof(guint32) && size % sizeof(guint32) == 0 &&
+           memcmp(bytes, &(guint32){SPIRV_MAGIC}, sizeof(guint32)) == 0;
+}
+
+GBytes *lit_spirv_to_llvm(GBytes *module, const LitToolLimits *limits, GError **error)
+{
+    g_autofree char *name = name_of(TRANSLATOR);
+    if (is_installed(name))
+        return lit_tool_run((char *[]){name, "-r", "--spirv-target-env=SPV-IR", "-o", "-", "-", NULL}, module, limits,
+                            error);
+    g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK,
+                "reading SPIR-V needs the Khronos translator; install it with its clang, such as the packages "
+                "llvm-spirv-15 and clang-15, or name it in %s",
+                tools[TRANSLATOR].variable);
+    return NULL;
+}
+
 GBytes *lit_spirv_translate(const LitDeviceInfo *device, const char *source, const char *options,
                             const LitToolLimits *limits, GError **error)
 {
@@ -196,7 +217,7 @@ GBytes *lit_spirv_translate(const LitDeviceInfo *device, const char *source, con
         return NULL;
     size_t size = 0;
     const guint32 *words = g_bytes_get_data(module, &size);
-    gboolean is_spirv = size > HEADER_WORDS * sizeof *words && size % sizeof *words == 0 && words[0] == SPIRV_MAGIC;
+    gboolean is_spirv = lit_is_spirv(module);
     if (is_spirv && !has_invalid_linkage(words, size / sizeof *words))
         return g_steal_pointer(&module);
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL, "'%s' wrote %s", translator[0],

@@ -19,5 +19,11 @@ char *lit_spirv_tool_names(void);
 GBytes *lit_spirv_translate(const LitDeviceInfo *device, const char *source, const char *options,
                             const LitToolLimits *limits, GError **error);
 
-/* The same as a shell's pipeline, from standard input to standard output. */
+gboolean lit_is_spirv(GBytes *module);
+
+/* The other way: bitcode in which each instruction that LLVM lacks is a call. Without the translator, it fails with
+ * LIT_RUN_ERROR_LACK. */
+GBytes *lit_spirv_to_llvm(GBytes *module, const LitToolLimits *limits, GError **error);
+
+/* What lit_spirv_translate does, as a shell's pipeline from standard input to standard output. */
 char *lit_spirv_pipeline(const LitDeviceInfo *device, const char *options);

@@ -283,7 +283,7 @@ void lit_print_parameter(GString *out, const LitTest *test, const LitParameter *
                            lit_type_name(location->type, parameter->is_atomic), location->name);
 }
 
-static void print_thread(GString *out, const LitTest *test, int t)
+void lit_print_thread(GString *out, const LitTest *test, int t)
 {
     LitPrinter p = {.out = out, .test = test, .thread = test->threads[t], .register_prefix = ""};
     lit_print_place(g_string_append_c(out, '\n'), test, t);
@@ -296,7 +296,7 @@ static void print_thread(GString *out, const LitTest *test, int t)
     g_string_append(out, "}\n");
 }
 
-static void print_initials(GString *out, const LitTest *test)
+void lit_print_initials(GString *out, const LitTest *test)
 {
     g_string_append(out, "\n{");
     for (int l = 0; l < test->n_locations; l++) {
@@ -363,6 +363,15 @@ char *lit_print_condition(const LitTest *test)
     return g_string_free(out, FALSE);
 }
 
+void lit_print_ending(GString *out, const LitTest *test)
+{
+    for (int stage = 0; stage < test->n_stages && test->n_stages > 1; stage++)
+        lit_print_stage(g_string_append(out, stage ? " " : "\ncommands "), test, stage);
+    lit_print_observed(g_string_append_c(out, '\n'), test);
+    g_autofree char *condition = lit_print_condition(test);
+    g_string_append_printf(out, "\n%s%s", condition ? condition : "", condition ? "\n" : "");
+}
+
 char *lit_print_test(const LitTest *test)
 {
     GString *out = g_string_new(NULL);
@@ -371,13 +380,9 @@ char *lit_print_test(const LitTest *test)
         g_string_append_printf(out, "\"%s\"\n", test->description);
     if (test->is_direct)
         g_string_append(out, "Kernel=direct\n");
-    print_initials(out, test);
+    lit_print_initials(out, test);
     for (int t = 0; t < test->n_threads; t++)
-        print_thread(out, test, t);
-    for (int stage = 0; stage < test->n_stages && test->n_stages > 1; stage++)
-        lit_print_stage(g_string_append(out, stage ? " " : "\ncommands "), test, stage);
-    lit_print_observed(g_string_append_c(out, '\n'), test);
-    g_autofree char *condition = lit_print_condition(test);
-    g_string_append_printf(out, "\n%s%s", condition ? condition : "", condition ? "\n" : "");
+        lit_print_thread(out, test, t);
+    lit_print_ending(out, test);
     return g_string_free(out, FALSE);
 }

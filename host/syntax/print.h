@@ -5,6 +5,11 @@
 
 char *lit_print_test(const LitTest *test);
 
+/* Its parts after the header: the initial block, each thread, and what follows those. */
+void lit_print_initials(GString *out, const LitTest *test);
+void lit_print_thread(GString *out, const LitTest *test, int t);
+void lit_print_ending(GString *out, const LitTest *test);
+
 /* "exists (0:r0=1 /\ x=2)", or NULL without a condition. */
 char *lit_print_condition(const LitTest *test);
 

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(litmus-lift ${sources})
+set_target_properties(litmus-lift PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/litmus)
+target_include_directories(litmus-lift PRIVATE .)
+target_link_libraries(litmus-lift PRIVATE llvm PkgConfig::GLIB m)

@@ -1,0 +1,91 @@
+/* In a litmus test, only a barrier's own flags order memory through it. */
+#include "code/passes.h"
+
+/* What the fences on one side of a barrier do. */
+typedef struct {
+    unsigned flags;
+    Scope scope;
+} Side;
+
+static gboolean has_order(const Statement *statement, Order order)
+{
+    return statement->action == DO_FENCE && (statement->mode.order == order || statement->mode.order >= ACQ_REL);
+}
+
+static void add_adjacent(Side *side, const Code *code, guint place, int step, Order order)
+{
+    for (guint s = place + (guint)step; s < code->len; s += (guint)step) {
+        const Statement *statement = code->pdata[s];
+        if (statement->action != DO_COMPUTE && statement->action != DO_FENCE &&
+            (statement->action != DO_BARRIER || statement->mode.group != SUB_GROUP))
+            return;
+        if (has_order(statement, order)) {
+            side->flags |= statement->mode.flags;
+            side->scope = MAX(side->scope, statement->mode.scope);
+        }
+    }
+}
+
+static void drop_if_implied(Code *code, guint place, Order order, const Mode *barrier)
+{
+    Statement *fence = place < code->len ? code->pdata[place] : NULL;
+    if (fence && fence->action == DO_FENCE && fence->mode.order == order && fence->mode.scope == barrier->scope &&
+        fence->mode.flags == barrier->flags)
+        fence->is_live = FALSE;
+}
+
+static void join(Code *code, guint place)
+{
+    Mode *barrier = &((Statement *)code->pdata[place])->mode;
+    Side before = {0};
+    Side after = {0};
+    add_adjacent(&before, code, place, -1, RELEASE);
+    add_adjacent(&after, code, place, 1, ACQUIRE);
+    /* A sub-group in lockstep is at its barrier for as long as it runs the fences beside it. */
+    if (barrier->group == SUB_GROUP) {
+        add_adjacent(&before, code, place, 1, RELEASE);
+        add_adjacent(&after, code, place, -1, ACQUIRE);
+    }
+    barrier->flags = before.flags & after.flags;
+    if (!barrier->flags)
+        return;
+    barrier->scope = MIN(before.scope, after.scope);
+    drop_if_implied(code, place - 1, RELEASE, barrier);
+    drop_if_implied(code, place + 1, ACQUIRE, barrier);
+}
+
+static gboolean is_bare_barrier(const Statement *statement)
+{
+    return statement->action == DO_BARRIER && !statement->mode.flags && statement->mode.order == RELAXED;
+}
+
+static void join_all(Code *code)
+{
+    Statement *statement = NULL;
+    LIFT_EACH (statement, code) {
+        if (is_bare_barrier(statement))
+            join(code, statement_at);
+        if (statement->body)
+            join_all(statement->body);
+        if (statement->otherwise)
+            join_all(statement->otherwise);
+    }
+    for (guint s = code->len; s--;)
+        if (!((Statement *)code->pdata[s])->is_live)
+            g_ptr_array_remove_index(code, s);
+}
+
+void lift_join_barriers(Code *code)
+{
+    join_all(code);
+    GPtrArray *statements = lift_statements(code);
+    const Statement *statement = NULL;
+    const Statement *bare = NULL;
+    gboolean has_released = FALSE;
+    LIFT_EACH (statement, statements) {
+        if (bare && has_order(statement, ACQUIRE))
+            lift_refuse(LIFT_UNREAD, bare->site, "other code stands between a barrier and the fences around it");
+        bare = has_released && is_bare_barrier(statement) ? statement : bare;
+        has_released |= has_order(statement, RELEASE);
+    }
+}
