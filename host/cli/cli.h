@@ -25,7 +25,7 @@ typedef struct {
 
 extern const Command command_check, command_devices, command_gen, command_list, command_run, command_show;
 extern const Command command_advise, command_compare, command_explain, command_learn;
-extern const Command command_diff, command_report, command_repro, command_hunt, command_reduce;
+extern const Command command_diff, command_report, command_repro, command_hunt, command_reduce, command_audit;
 
 /* Each complains, and is what a command or a parser of options then returns. */
 #define bad_usage(...) (lit_complain(__VA_ARGS__), EXIT_USAGE)
