@@ -168,6 +168,11 @@ static void read_error_launch(LitReplay *replay)
 
 static gboolean is_finding(const LitResultFile *file, const LitResult *failure, GError **error)
 {
+    if (failure->run->is_audit)
+        return LIT_REFUSE(error, UNFIT,
+                          "'%s' is from an audit in '%s', so there is no launch to replay; 'litmus audit' "
+                          "repeats it, and 'litmus repro' writes its kernel",
+                          failure->name, file->path);
     if (failure->forbidden || lit_error_break(failure).kind)
         return TRUE;
     if (failure->error)

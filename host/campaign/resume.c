@@ -34,6 +34,8 @@ static const char *nature_of(const LitRun *run)
 static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **error)
 {
     const char *const fields[][3] = {
+        {"another kind of result", then->is_audit ? "audit" : "run", now->is_audit ? "audit" : "run"},
+        {"another --compiler", then->compiler, now->compiler},
         {"another kind of device", nature_of(then), nature_of(now)},
         {"another profile", then->device->profile, now->device->profile},
         {"another device", then->device->name, as_saved(then->device->name, now->device->name)},

@@ -88,6 +88,9 @@ static ExitStatus learn_main(char **arguments)
     g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
     if (error)
         return refuse(error);
+    for (guint r = 0; results && r < results->runs->len; r++)
+        if (((const LitSavedRun *)results->runs->pdata[r])->header->is_audit)
+            return bad_usage("--results takes a run on a device, and '%s' holds an audit", results->path);
     if (results && results->warning)
         warn(results->warning);
     course.results = results;

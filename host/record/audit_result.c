@@ -4,6 +4,21 @@
 const char *const lit_audit_verdict_names[LIT_VERDICTS] = {"kept", "broken", "unread", "racy", "skip", "error"};
 static const char *const types[] = {[FALSE] = "progress", [TRUE] = "audit"};
 
+/* A compiler may be built again between two audits, and say the same of itself. */
+static void unite_causes(gpointer sum, gconstpointer part)
+{
+    char **cause = sum;
+    if (!*cause || !*(char *const *)part)
+        return;
+    g_auto(GStrv) known = g_strsplit(*cause, LIT_CAUSE_SEPARATOR, -1);
+    g_auto(GStrv) more = g_strsplit(*(char *const *)part, LIT_CAUSE_SEPARATOR, -1);
+    for (char **other = more; *other; other++) {
+        g_autofree char *joined = g_strconcat(*cause, LIT_CAUSE_SEPARATOR, *other, NULL);
+        if (!g_strv_contains((const char *const *)known, *other))
+            lit_set_text(cause, joined);
+    }
+}
+
 static gboolean is_sum_with_errors(gconstpointer record)
 {
     return ((const LitResult *)record)->is_sum && ((const LitResult *)record)->errors->len > 0;
@@ -29,7 +44,7 @@ static const LitField fields[] = {
     LIT_FIELD("file", file, TEXT, LIT_KEEP),
     LIT_FIELD("verdict", verdict, WORD, LIT_KEEP, LIT_WORDS(lit_audit_verdict_names)),
     LIT_FIELD("reason", reason, TEXT, LIT_KEEP),
-    LIT_FIELD("cause", cause, TEXT, LIT_KEEP),
+    LIT_FIELD("cause", cause, TEXT, unite_causes),
     LIT_FIELD("new", novelty, TEXT, LIT_KEEP),
     LIT_FIELD("outcome", outcome, TEXT, LIT_KEEP),
     LIT_FIELD("alterations", alterations, LIST, LIT_KEEP, .schema = &lit_alteration_schema),

@@ -239,8 +239,8 @@ static void settle_verdict(LitResult *result)
 static void read_judgement(LitResult *result)
 {
     settle_verdict(result);
-    if (lit_result_is_audit(result) && result->verdict == LIT_BROKEN && !result->cause)
-        result->cause = g_strdup(LIT_NO_CAUSE);
+    if (lit_result_is_audit(result) && result->verdict == LIT_BROKEN && !(result->cause && *result->cause))
+        lit_set_text(&result->cause, LIT_NO_CAUSE);
     guint64 passing = result->is_sum ? MIN(result->passing_instances, result->instances) : result->instances;
     result->passing_instances = result->verdict == LIT_PASS ? passing : 0;
     if (result->verdict == LIT_ERROR || (result->verdict == LIT_FAIL && result->reason && !lit_result_is_audit(result)))
@@ -323,6 +323,23 @@ const LitOutcome *lit_result_outcome(const LitResult *result, const char *state)
             return outcome;
     }
     return NULL;
+}
+
+GStrv lit_result_symptoms(const LitResult *result)
+{
+    if (result->cause)
+        return g_strsplit(result->cause, LIT_CAUSE_SEPARATOR, -1);
+    g_autoptr(GStrvBuilder) states = g_strv_builder_new();
+    for (guint o = 0; o < result->outcomes->len; o++)
+        if (((const LitOutcome *)result->outcomes->pdata[o])->is_forbidden)
+            g_strv_builder_add(states, ((const LitOutcome *)result->outcomes->pdata[o])->state);
+    return g_strv_builder_end(states);
+}
+
+gboolean lit_result_shows(const LitResult *result, const char *symptom)
+{
+    g_auto(GStrv) causes = result->cause ? lit_result_symptoms(result) : NULL;
+    return causes ? g_strv_contains((const char *const *)causes, symptom) : lit_result_outcome(result, symptom) != NULL;
 }
 
 gboolean lit_hash_starts_with(const char *hash, const char *word)

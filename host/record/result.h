@@ -155,6 +155,10 @@ const char *lit_result_layout(const LitResult *result); /* or NULL */
 /* NULL if the test did not show that state. */
 const LitOutcome *lit_result_outcome(const LitResult *result, const char *state);
 
+/* What a failure is known by, and excused by: its forbidden states, or the causes of a broken test. */
+GStrv lit_result_symptoms(const LitResult *result);
+gboolean lit_result_shows(const LitResult *result, const char *symptom);
+
 /* Whether the word is 8 or more of the hash's first digits. */
 gboolean lit_hash_starts_with(const char *hash, const char *word);
 

@@ -38,24 +38,63 @@ static gboolean is_excluded(const LitReview *review, const LitFinding *finding)
     return is_claimed(review, finding) && finding->test->verdict == LIT_SKIP && finding->test->excluded;
 }
 
+static gboolean is_rejected_run(const LitReview *review, const LitFinding *finding)
+{
+    return lit_review_rejects(review, finding) && !lit_result_is_audit(finding->test);
+}
+
+static gboolean is_rejected_audit(const LitReview *review, const LitFinding *finding)
+{
+    return lit_review_rejects(review, finding) && lit_result_is_audit(finding->test);
+}
+
+static const char *nothing_wrong(const LitReview *review, gboolean is_new)
+{
+    if (!review->audits)
+        return is_new ? "No new forbidden outcome was seen" : "No forbidden outcome was seen";
+    if (!lit_review_has_runs(review))
+        return is_new ? "No test is newly broken" : "No test is broken";
+    return is_new ? "No new forbidden outcome or broken test was seen" : "No forbidden outcome or broken test was seen";
+}
+
 static char *why_incomplete(const LitReview *review)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     lit_list_count(list, lit_review_count_tests(review, has_unknown_error), "test", " ended in an error");
     lit_list_count(list, lit_review_count_tests(review, is_new_skip), "test", " that ran before went untested");
     lit_list_count(list, review->gaps->len, "gap", " in the results");
-    return g_strdup_printf("No %sforbidden outcome was seen, but not all was tested: %s",
-                           review->counts.known_failures ? "new " : "", list->str);
+    return g_strdup_printf("%s, but not all was tested: %s", nothing_wrong(review, review->counts.known_failures > 0),
+                           list->str);
 }
 
 static char *why_failed(const LitReview *review)
 {
     gboolean has_earlier = review->rules.is_strict && review->counts.unresolved;
     gboolean has_past = review->has_baseline || review->expectations;
-    guint tests = lit_review_count_tests(review, lit_review_rejects);
-    return g_strdup_printf("%s test%s showed %s outcome that the model forbids%s", lit_grouped(tests).text,
-                           lit_plural(tests), has_past && !has_earlier ? "a new" : "an",
-                           has_earlier ? " and no expectation lists" : "");
+    gboolean is_new = has_past && !has_earlier;
+    guint failed = lit_review_count_tests(review, is_rejected_run);
+    guint broken = lit_review_count_tests(review, is_rejected_audit);
+    GString *text = g_string_new(NULL);
+    if (failed || !broken)
+        g_string_printf(text, "%s test%s showed %s outcome that the model forbids%s", lit_grouped(failed).text,
+                        lit_plural(failed), is_new ? "a new" : "an", has_earlier ? " and no expectation lists" : "");
+    if (broken)
+        g_string_append_printf(text, "%s%s test%s %sbroken by the compiler%s", failed ? ", and " : "",
+                               lit_grouped(broken).text, broken == 1 ? " is" : "s are", is_new ? "newly " : "",
+                               has_earlier ? " and in no expectation" : "");
+    return g_string_free(text, FALSE);
+}
+
+/* "2 devices and 1 compiler" */
+static char *subjects_of(const LitReview *review)
+{
+    guint runs = review->configs->len - review->audits;
+    GString *text = g_string_new(NULL);
+    if (runs)
+        g_string_printf(text, "%u device%s%s", runs, lit_plural(runs), review->audits ? " and " : "");
+    if (review->audits)
+        g_string_append_printf(text, "%u compiler%s", review->audits, lit_plural(review->audits));
+    return g_string_free(text, FALSE);
 }
 
 static char *why_nothing_shown(const LitReview *review)
@@ -64,9 +103,11 @@ static char *why_nothing_shown(const LitReview *review)
     while (!part->shortfall)
         part++;
     if (review->configs->len == 1)
-        return g_strdup_printf("%s %s passed", review->rules.is_difference ? "Nothing is new, but no" : "No",
-                               part->shortfall);
-    return g_strdup_printf("Too little passed on %u of the %u devices", review->counts.empty, review->configs->len);
+        return g_strdup_printf("%s %s %s", review->rules.is_difference ? "Nothing is new, but no" : "No",
+                               part->shortfall, lit_review_words(review)->did_show);
+    g_autofree char *subjects = subjects_of(review);
+    return g_strdup_printf("Too little %s on %u of the %s", lit_review_words(review)->did_show, review->counts.empty,
+                           subjects);
 }
 
 static char *what_is_unresolved(const LitReview *review)
@@ -91,15 +132,18 @@ static char *answer_of(const LitReview *review)
         return why_nothing_shown(review);
     if (review->gate == LIT_GATE_UNRESOLVED) {
         g_autofree char *unresolved = what_is_unresolved(review);
-        return g_strconcat("No new forbidden outcome was seen, but ", unresolved, NULL);
+        return g_strconcat(nothing_wrong(review, TRUE), ", but ", unresolved, NULL);
     }
-    if (review->losses->len)
-        return g_strdup_printf("No %sforbidden outcome was seen", known ? "new " : "");
-    if (known)
-        return g_strdup_printf("No new forbidden outcome was seen; %s known failure%s remain%s",
-                               lit_grouped(known).text, lit_plural(known), known == 1 ? "s" : "");
-    return g_strdup_printf("No forbidden outcome was seen%s",
-                           review->summary.unclaimed.tests ? " with the features that the devices claim" : "");
+    GString *text = g_string_new(nothing_wrong(review, known > 0));
+    guint unread = review->losses->len ? 0 : review->audit_summary.claimed.verdicts[LIT_UNREAD];
+    if (known && !review->losses->len)
+        g_string_append_printf(text, "; %s known failure%s remain%s", lit_grouped(known).text, lit_plural(known),
+                               known == 1 ? "s" : "");
+    else if (review->summary.unclaimed.tests && !review->losses->len)
+        g_string_append(text, " with the features that the devices claim");
+    if (unread)
+        g_string_append_printf(text, "; %s %s unread", lit_grouped(unread).text, unread == 1 ? "is" : "are");
+    return g_string_free(text, FALSE);
 }
 
 const char *lit_review_nature(const LitReview *review)
@@ -111,6 +155,9 @@ const char *lit_review_nature(const LitReview *review)
 static char *size_of_loss(const LitLoss *loss)
 {
     static const char *const kinds[LIT_PASS_KINDS] = {"", " of tests that need overlap", " by control"};
+    if (loss->config->run->is_audit)
+        return g_strdup_printf("%s of %s kept test%s", lit_grouped(loss->lost).text, lit_grouped(loss->passes).text,
+                               lit_plural(loss->passes));
     return g_strdup_printf("%s of %s pass%s%s", lit_grouped(loss->lost).text, lit_grouped(loss->passes).text,
                            loss->passes == 1 ? "" : "es", kinds[loss->kind]);
 }
@@ -118,9 +165,14 @@ static char *size_of_loss(const LitLoss *loss)
 static void add_losses(GString *headline, const LitReview *review)
 {
     gboolean is_the_answer = review->gate == LIT_GATE_LOST_EVIDENCE || review->gate == LIT_GATE_LOSS_TOLERATED;
-    g_string_append_printf(headline, "%s most of the baseline's evidence is lost", is_the_answer ? ", but" : "; and");
+    gboolean is_most = TRUE;
+    for (guint l = 0; l < review->losses->len; l++)
+        is_most &=
+            g_array_index(review->losses, LitLoss, l).lost > g_array_index(review->losses, LitLoss, l).passes / 2;
+    g_string_append_printf(headline, "%s %s of the baseline's evidence is lost", is_the_answer ? ", but" : "; and",
+                           is_most ? "most" : "some");
     if (review->losses->len > 1) {
-        g_string_append_printf(headline, " on %u devices", review->losses->len);
+        g_string_append_printf(headline, " on %u %ss", review->losses->len, lit_review_words(review)->subject);
         return;
     }
     const LitLoss *loss = &g_array_index(review->losses, LitLoss, 0);
@@ -142,8 +194,7 @@ char *lit_review_headline(const LitReview *review)
 
 GPtrArray *lit_review_losses(const LitReview *review)
 {
-    static const char *const fates[LIT_FATES] = {[LIT_NOW_INCONCLUSIVE] = "inconclusive",
-                                                 [LIT_NOW_WITHOUT_CONTROL] = "passed with no control firing",
+    static const char *const fates[LIT_FATES] = {[LIT_NOW_WITHOUT_CONTROL] = "passed with no control firing",
                                                  [LIT_NOW_SKIPPED] = "skipped",
                                                  [LIT_NOW_ERROR] = "ended in an error",
                                                  [LIT_NOW_MISSING] = "not run"};
@@ -152,18 +203,12 @@ GPtrArray *lit_review_losses(const LitReview *review)
         const LitLoss *loss = &g_array_index(review->losses, LitLoss, l);
         g_autoptr(GString) list = g_string_new(NULL);
         for (LitFate fate = 0; fate < LIT_FATES; fate++)
-            lit_list_share(list, loss->fates[fate], fates[fate]);
+            lit_list_share(list, loss->fates[fate],
+                           fate == LIT_NOW_INCONCLUSIVE ? lit_words_of(loss->config->run)->inconclusive : fates[fate]);
         g_autofree char *size = size_of_loss(loss);
         g_ptr_array_add(sentences, g_strdup_printf("%s has lost %s: %s.", loss->config->title, size, list->str));
     }
     return sentences;
-}
-
-char *lit_review_extent(const LitReview *review)
-{
-    guint tests = lit_review_count_tests(review, is_claimed);
-    return g_strdup_printf("%s test%s on %u device%s", lit_grouped(tests).text, lit_plural(tests), review->configs->len,
-                           lit_plural(review->configs->len));
 }
 
 static char *what_is_new(const LitReview *review)
@@ -179,15 +224,31 @@ static char *what_is_new(const LitReview *review)
                            list->len ? list->str : "nothing has changed");
 }
 
-static char *what_ran(const LitReview *review)
+static gboolean is_claimed_run(const LitReview *review, const LitFinding *finding)
 {
-    const LitTotals *totals = &review->summary.claimed;
-    g_autofree char *extent = lit_review_extent(review);
-    GString *text = g_string_new(extent);
-    if (review->configs->len > 1)
+    return is_claimed(review, finding) && !lit_result_is_audit(finding->test);
+}
+
+static gboolean is_audited(const LitReview *review G_GNUC_UNUSED, const LitFinding *finding)
+{
+    return lit_result_is_audit(finding->test);
+}
+
+static char *what_ran(const LitReview *review, const LitSummary *summary)
+{
+    const LitTotals *totals = &summary->claimed;
+    guint tests = lit_review_count_tests(review, summary->is_audit ? is_audited : is_claimed_run);
+    guint configs = summary->is_audit ? review->audits : review->configs->len - review->audits;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s test%s %s %u %s%s", lit_grouped(tests).text, lit_plural(tests),
+                    summary->is_audit ? "audited with" : "on", configs, lit_words(summary->is_audit)->subject,
+                    lit_plural(configs));
+    if (configs > 1)
         lit_list_count(text, totals->tests, "result", "");
-    g_autofree char *verdicts = lit_verdicts_text(totals);
-    g_string_append_printf(text, ", %s instances: %s.", lit_grouped(totals->instances).text, verdicts);
+    if (!summary->is_audit)
+        g_string_append_printf(text, ", %s instances", lit_grouped(totals->instances).text);
+    g_autofree char *verdicts = lit_verdicts_text(totals, summary->is_audit);
+    g_string_append_printf(text, ": %s.", verdicts);
     return g_string_free(text, FALSE);
 }
 
@@ -209,18 +270,21 @@ static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
         g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
 }
 
-static void say_known_bugs(GPtrArray *sentences, const LitReview *review)
+static void say_known_bugs(GPtrArray *sentences, const LitReview *review, const LitSummary *summary)
 {
     guint of_bugs = 0;
     for (guint f = 0; f < review->findings->len; f++) {
         const LitResult *test = ((const LitFinding *)review->findings->pdata[f])->test;
-        of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test);
+        of_bugs += test->known_bug && test->verdict == LIT_FAIL && !lit_result_is_unclaimed(test) &&
+                   lit_result_is_audit(test) == summary->is_audit;
     }
-    guint failures = review->summary.claimed.verdicts[LIT_FAIL];
+    guint failures = summary->claimed.verdicts[LIT_FAIL];
     if (of_bugs)
         g_ptr_array_add(sentences,
-                        g_strdup_printf("Known driver bugs account for %s of %s failure%s.", lit_grouped(of_bugs).text,
-                                        lit_grouped(failures).text, lit_plural(failures)));
+                        g_strdup_printf("Known %s bugs account for %s of %s %s%s.",
+                                        lit_words(summary->is_audit)->culprit, lit_grouped(of_bugs).text,
+                                        lit_grouped(failures).text, summary->is_audit ? "broken test" : "failure",
+                                        lit_plural(failures)));
 }
 
 GStrv lit_review_sentences(const LitReview *review, LitLength length)
@@ -237,8 +301,15 @@ GStrv lit_review_sentences(const LitReview *review, LitLength length)
     g_autofree char *unresolved = what_is_unresolved(review);
     if (review->gate != LIT_GATE_UNRESOLVED && (review->counts.unresolved || review->counts.unresolved_unseen))
         g_ptr_array_add(sentences, g_strdup_printf("From the nights before, %s.", unresolved));
-    g_ptr_array_add(sentences, what_ran(review));
-    say_known_bugs(sentences, review);
+    if (review->audits) {
+        g_ptr_array_add(sentences, what_ran(review, &review->audit_summary));
+        say_known_bugs(sentences, review, &review->audit_summary);
+        g_ptr_array_add(sentences, g_strdup("In an audit, " LIT_AUDIT_CLAUSE "."));
+    }
+    if (lit_review_has_runs(review)) {
+        g_ptr_array_add(sentences, what_ran(review, &review->summary));
+        say_known_bugs(sentences, review, &review->summary);
+    }
     const LitTotals *totals = &review->summary.claimed;
     if (totals->caveats)
         g_ptr_array_add(sentences, lit_caveats_text(totals));
@@ -254,16 +325,18 @@ GStrv lit_review_sentences(const LitReview *review, LitLength length)
     for (guint s = 0; configs > 1 && s < configs; s++) {
         const LitConfigurationReview *part = &g_array_index(review->configs, LitConfigurationReview, s);
         if (part->shortfall)
-            g_ptr_array_add(sentences, g_strdup_printf("No %s passed on %s.", part->shortfall, part->config->title));
+            g_ptr_array_add(sentences, g_strdup_printf("No %s %s on %s.", part->shortfall,
+                                                       lit_words_of(part->config->run)->did_show, part->config->title));
     }
     g_autoptr(GString) list = g_string_new(NULL);
     lit_list_count(list, review->counts.known_errors, "error", "");
-    lit_list_count(list, lit_review_count_tests(review, is_excluded), "test", " never to launch");
+    lit_list_count(list, lit_review_count_tests(review, is_excluded), "test",
+                   lit_review_has_runs(review) ? " never to launch" : " never to compile");
     if (list->len)
         g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
     if (totals->triable && length == LIT_IN_FULL)
         g_ptr_array_add(sentences, lit_triable_text(totals));
-    g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed);
+    g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed, FALSE);
     if (review->summary.unclaimed.tests)
         g_ptr_array_add(sentences,
                         g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));

@@ -15,9 +15,6 @@ char *lit_review_headline(const LitReview *review);
 /* char *: for each configuration that has lost most of its evidence, what became of its passes. */
 GPtrArray *lit_review_losses(const LitReview *review);
 
-/* "125 tests on 2 devices", of those with claimed features. */
-char *lit_review_extent(const LitReview *review);
-
 /* A format that tells of the passes and the skips of each device elsewhere can be brief. */
 typedef enum { LIT_IN_FULL, LIT_IN_BRIEF } LitLength;
 

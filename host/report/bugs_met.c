@@ -7,7 +7,10 @@
 
 enum { TESTS_NAMED = 2 };
 
-const char lit_bugs_heading[] = "Known driver bugs";
+const char *lit_bugs_heading(const LitReview *review)
+{
+    return lit_review_has_runs(review) ? "Known driver bugs" : "Known compiler bugs";
+}
 
 static void clear_bug(gpointer data)
 {
@@ -35,11 +38,16 @@ void lit_bugs_met_add(GArray *bugs, const char *id, const char *test)
 
 char *lit_bug_tests_text(const LitBugMet *bug)
 {
-    guint count = bug->tests->len;
+    return lit_tests_text(bug->tests);
+}
+
+char *lit_tests_text(const GPtrArray *names)
+{
+    guint count = names->len;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s test%s", lit_grouped(count).text, lit_plural(count));
     for (guint t = 0; t < MIN(count, TESTS_NAMED); t++)
-        g_string_append_printf(text, "%s %s", t ? "," : ":", (char *)bug->tests->pdata[t]);
+        g_string_append_printf(text, "%s %s", t ? "," : ":", (char *)names->pdata[t]);
     if (count > TESTS_NAMED)
         g_string_append_printf(text, " and %s more", lit_grouped(count - TESTS_NAMED).text);
     return g_string_free(text, FALSE);

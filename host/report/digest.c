@@ -2,20 +2,29 @@
 
 #include "device/simulator.h"
 #include "record/error.h"
+#include "report/audited.h"
 #include "report/recheck.h"
 #include "text/text.h"
 
 #include <string.h>
 
-const char lit_report_disclaimer[] = "This is no Khronos conformance result. A pass means that no forbidden outcome "
-                                     "was seen, not that none can occur.";
 const char lit_disputes_heading[] = "Disputed outcomes, which fail no test";
 
-char *lit_verdicts_text(const LitTotals *totals)
+const char *lit_report_disclaimer(const LitReview *review)
+{
+    if (!lit_review_has_runs(review))
+        return "This is no Khronos conformance result. 'kept' means that the compiled code allows nothing new, as far "
+               "as "
+               "it was read.";
+    return "This is no Khronos conformance result. A pass means that no forbidden outcome was seen, not that none can "
+           "occur.";
+}
+
+char *lit_verdicts_text(const LitTotals *totals, gboolean is_audit)
 {
     GString *list = g_string_new(NULL);
     for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
-        lit_list_share(list, totals->verdicts[verdict], lit_verdict_names[verdict]);
+        lit_list_share(list, totals->verdicts[verdict], lit_words(is_audit)->verdicts[verdict]);
     return g_string_free(list->len ? list : g_string_append(list, "none ran"), FALSE);
 }
 
@@ -148,6 +157,8 @@ char *lit_rarest_fault_text(const LitResult *test)
 
 static char *gist_of(const LitResult *test)
 {
+    if (lit_result_is_audit(test))
+        return lit_audit_gist(test);
     guint64 launches = test->launches;
     if (test->forbidden) {
         g_autofree char *of = launches ? g_strdup_printf(" of %s", lit_grouped(launches).text) : g_strdup("");
@@ -236,9 +247,25 @@ static void add_failure(GString *command, const LitFinding *finding)
     add_word(command, word);
 }
 
+static char *audit_command(const LitFinding *finding)
+{
+    const LitResult *test = finding->row->best;
+    GString *command = g_string_new("litmus audit");
+    g_autofree char *folder = test->finding ? g_path_get_dirname(finding->row->path) : NULL;
+    g_autofree char *found = folder ? g_strdup_printf("%s/%s.litmus", folder, test->finding) : NULL;
+    add_path(command, found ? found : test->file ? test->file : test->name);
+    add_option(command, "--compiler", test->run->compiler);
+    if (!test->run->compiler)
+        add_device(command, test->run->device);
+    add_option(command, "--build-options", test->run->build_options);
+    return g_string_free(command, FALSE);
+}
+
 char *lit_rerun_command(const LitFinding *finding)
 {
     const LitResult *test = finding->row->best;
+    if (test->run->is_audit)
+        return audit_command(finding);
     GString *command = g_string_new("litmus run");
     if (test->verdict == LIT_FAIL) {
         add_word(command, "--replay");

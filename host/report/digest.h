@@ -23,7 +23,7 @@ GPtrArray *lit_review_disputes(const LitReview *review);
 extern const char lit_disputes_heading[];
 
 /* "12 pass, 1 fail" */
-char *lit_verdicts_text(const LitTotals *totals);
+char *lit_verdicts_text(const LitTotals *totals, gboolean is_audit);
 
 /* A sentence on the skips that --try-unclaimed would try, or NULL if there are none. */
 char *lit_triable_text(const LitTotals *totals);
@@ -32,10 +32,10 @@ char *lit_triable_text(const LitTotals *totals);
 char *lit_caveats_text(const LitTotals *totals);
 
 /* That a report is no Khronos conformance result. */
-extern const char lit_report_disclaimer[];
+const char *lit_report_disclaimer(const LitReview *review);
 
 /* "seen 1,234 times in 2,000,000 instances, in 12 of 40 launches" for a failure, the evidence for a pass, and the
- * reason otherwise; with its known bug and its caveat. */
+ * reason otherwise, after any cause; with its known bug and its caveat. */
 char *lit_test_gist(const LitResult *test);
 
 /* Shell commands, with every foreign word quoted. The second is NULL unless the test failed or broke the driver. */

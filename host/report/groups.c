@@ -94,27 +94,37 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
     return news ? news : (int)second->len - (int)first->len;
 }
 
-static void add_to_bug(GArray *groups, LitFinding *finding)
+const LitWords *lit_failure_group_words(const LitFailureGroup *group)
 {
-    guint g = 0;
-    while (g < groups->len && strcmp(g_array_index(groups, LitFailureGroup, g).bug, finding->test->known_bug) != 0)
-        g++;
-    if (g == groups->len) {
-        LitFailureGroup group = {.bug = finding->test->known_bug, .findings = g_ptr_array_new()};
-        g_array_append_val(groups, group);
+    return lit_words_of(((const LitFinding *)group->findings->pdata[0])->config->run);
+}
+
+static void add_to_named(GArray *groups, LitFinding *finding)
+{
+    const LitResult *test = finding->test;
+    LitFailureGroup wanted = {.bug = test->known_bug, .cause = test->known_bug ? NULL : test->cause};
+    for (guint g = 0; g < groups->len; g++) {
+        const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
+        if (g_strcmp0(group->bug, wanted.bug) == 0 && g_strcmp0(group->cause, wanted.cause) == 0 &&
+            lit_failure_group_words(group) == lit_words_of(finding->config->run)) {
+            g_ptr_array_add(group->findings, finding);
+            return;
+        }
     }
-    g_ptr_array_add(g_array_index(groups, LitFailureGroup, g).findings, finding);
+    wanted.findings = g_ptr_array_new();
+    g_ptr_array_add(wanted.findings, finding);
+    g_array_append_val(groups, wanted);
 }
 
 /* Only a configuration with a failure that no bug accounts for says anything of its cause. */
-static void collect(const LitConfigurationReview *config, GArray *bugs, GPtrArray *failures, GPtrArray *launched)
+static void collect(const LitConfigurationReview *config, GArray *named, GPtrArray *failures, GPtrArray *launched)
 {
     guint earlier_failures = failures->len;
     guint earlier_launched = launched->len;
     for (guint f = 0; f < config->findings->len; f++) {
         LitFinding *finding = &g_array_index(config->findings, LitFinding, f);
-        if (finding->test->verdict == LIT_FAIL && finding->test->known_bug) {
-            add_to_bug(bugs, finding);
+        if (finding->test->verdict == LIT_FAIL && (finding->test->known_bug || finding->test->cause)) {
+            add_to_named(named, finding);
             continue;
         }
         if (finding->test->verdict == LIT_FAIL)
@@ -167,5 +177,8 @@ GArray *lit_failure_groups(const LitReview *review)
 
 const char *lit_failure_group_name(const LitFailureGroup *group)
 {
-    return group->bug ? group->bug : group->feature ? group->feature : "No shared feature";
+    return group->bug       ? group->bug
+           : group->cause   ? group->cause
+           : group->feature ? group->feature
+                            : "No shared feature";
 }

@@ -14,6 +14,15 @@ LitAnalysis *lit_recheck(const LitResult *saved, LitTest **test, GError **error)
     return *test ? lit_analyse(*test, rules, error) : NULL;
 }
 
+LitAnalysis *lit_recheck_lifted(const LitResult *broken, LitTest **test, GError **error)
+{
+    LitRules rules = LIT_DEFAULT_RULES;
+    rules.version = LIT_CL_3_1;
+    gboolean ok = broken->lifted || LIT_REFUSE(error, DAMAGED, "the record has no lifted test");
+    *test = ok ? lit_parse_text("lifted", broken->lifted, error) : NULL;
+    return *test ? lit_analyse(*test, rules, error) : NULL;
+}
+
 /* The texts that the allowed states give to the name with which `pair` starts, each once. */
 static GPtrArray *allowed_values(const LitAnalysis *analysis, const char *pair, size_t name_length)
 {

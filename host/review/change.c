@@ -1,6 +1,7 @@
 #include "review/change.h"
 
 #include "review/exposure.h"
+#include "review/words.h"
 
 const LitChangeInfo lit_change_kinds[LIT_CHANGE_KINDS] = {
     [LIT_NEW_FAILURE] = {"new-failure", "new failure", "New failures", TRUE},
@@ -55,6 +56,14 @@ static gboolean was_launched(const LitResult *test)
 static void add_new_failure(Comparison *c, const LitOutcome *outcome)
 {
     const LitResult *old = c->finding.old;
+    if (c->finding.test->cause) {
+        g_autofree char *before = old && old->cause ? g_strconcat(", and the baseline's cause was: ", old->cause, NULL)
+                                  : old ? g_strconcat(", and the baseline's verdict was ", lit_verdict_name(old), NULL)
+                                        : NULL;
+        add_change(c, LIT_NEW_FAILURE, old, no_chance,
+                   g_strconcat("it is broken (", c->finding.test->cause, ")", before, NULL));
+        return;
+    }
     const char *state = outcome ? outcome->state : "a forbidden outcome";
     if (!old || old->instances == 0) {
         add_change(c, LIT_NEW_FAILURE, old, no_chance,
@@ -77,9 +86,11 @@ static void add_failure(Comparison *c, const LitOpenFailure *open)
         return;
     }
     g_autofree char *excuse = lit_standing_excuse(standing);
+    const char *failed = lit_words_of(c->finding.test->run)->did_fail;
     add_change(c, LIT_KNOWN_FAILURE, open ? open->failure : c->finding.old, no_chance,
-               standing->is_unlisted_failure ? g_strdup("it failed in the same way before, and no expectation lists it")
-                                             : g_strconcat("expected: ", excuse, NULL));
+               standing->is_unlisted_failure
+                   ? g_strdup_printf("it %s in the same way before, and no expectation lists it", failed)
+                   : g_strconcat("expected: ", excuse, NULL));
     mark_unresolved(c, standing->is_unlisted_failure);
 }
 
@@ -125,6 +136,17 @@ static void judge_absence(Comparison *c, const LitOpenFailure *open)
         add_not_seen(c, open, chance, g_string_free(detail, FALSE));
 }
 
+static void judge_mending(Comparison *c, const LitOpenFailure *open)
+{
+    const LitResult *test = c->finding.test;
+    char *detail = g_strdup_printf("it was broken (%s), and its verdict is now %s%s%s", open->failure->cause,
+                                   lit_verdict_name(test), test->reason ? ": " : "", test->reason ? test->reason : "");
+    if (lit_open_failure_is_fixed(open, c->finding.row))
+        add_change(c, LIT_FIXED, open->failure, no_chance, detail);
+    else
+        add_not_seen(c, open, no_chance, detail);
+}
+
 static void judge_skip(Comparison *c)
 {
     LitFinding *finding = &c->finding;
@@ -162,13 +184,13 @@ static void compare_with_old(Comparison *c)
     const LitResult *test = c->finding.test;
     if (old->verdict == LIT_PASS && (test->verdict == LIT_INCONCLUSIVE || test->verdict == LIT_RACY))
         add_change(c, LIT_LOST_EVIDENCE, old, no_chance,
-                   g_strconcat("it passed, and is now ", lit_verdict_names[test->verdict], test->reason ? ": " : NULL,
-                               test->reason, NULL));
+                   g_strconcat("it ", lit_words_of(test->run)->did_pass, ", and is now ", lit_verdict_name(test),
+                               test->reason ? ": " : NULL, test->reason, NULL));
     if (old->evidence == LIT_BY_CONTROL && test->verdict == LIT_PASS && test->evidence != LIT_BY_CONTROL)
         add_change(c, LIT_LOST_EVIDENCE, old, no_chance, g_strdup("it passed by control, and now no control fires"));
-    if ((!was_launched(old) || old->verdict == LIT_ERROR) && test->verdict != LIT_ERROR)
-        add_change(c, LIT_RUNS_AGAIN, old, no_chance,
-                   g_strconcat("its verdict is now ", lit_verdict_names[test->verdict], NULL));
+    gboolean is_read_again = lit_result_is_audit(test) && old->verdict == LIT_UNREAD && test->verdict == LIT_KEPT;
+    if ((!was_launched(old) || old->verdict == LIT_ERROR || is_read_again) && test->verdict != LIT_ERROR)
+        add_change(c, LIT_RUNS_AGAIN, old, no_chance, g_strconcat("its verdict is now ", lit_verdict_name(test), NULL));
     compare_weak(c, LIT_WEAK_APPEARED, test, old);
     compare_weak(c, LIT_WEAK_VANISHED, old, test);
 }
@@ -202,7 +224,7 @@ static void judge_row(Comparison *c)
     if (test->verdict == LIT_FAIL)
         add_failure(c, open);
     else if (open)
-        judge_absence(c, open);
+        (lit_result_is_audit(test) ? judge_mending : judge_absence)(c, open);
     if (c->finding.standing.unknown_error && !(c->finding.old && c->finding.old->error))
         add_change(c, LIT_NEW_ERROR, c->finding.old, no_chance, g_strdup(c->finding.standing.unknown_error));
     if (c->finding.old && was_launched(test) && test->is_finished)
@@ -217,7 +239,8 @@ static void judge_departures(Comparison *c, const LitConfiguration *config)
     gpointer value = NULL;
     for (g_hash_table_iter_init(&iter, c->history->open); g_hash_table_iter_next(&iter, &hash, &value);)
         if (!g_hash_table_contains(config->by_hash, hash))
-            add_not_seen(c, value, 1, g_strdup("the test did not run"));
+            add_not_seen(c, value, config->run->is_audit ? no_chance : 1,
+                         g_strdup(config->run->is_audit ? "the test was not audited" : "the test did not run"));
     /* In an incomplete night, a test without a result may only be late. */
     for (g_hash_table_iter_init(&iter, c->departed); !config->gaps->len && g_hash_table_iter_next(&iter, NULL, &value);)
         if (!g_hash_table_contains(c->history->open, ((LitResult *)value)->hash))

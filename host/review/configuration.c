@@ -38,9 +38,14 @@ gboolean lit_identities_are_equal(const GPtrArray *a, const GPtrArray *b)
     return a->len == b->len;
 }
 
+const char *lit_configuration_version(const LitConfiguration *config)
+{
+    return *config->device->driver || !config->run->compiler ? config->device->driver : "unknown";
+}
+
 char *lit_configuration_build(const LitConfiguration *config)
 {
-    GString *build = g_string_new(config->device->driver);
+    GString *build = g_string_new(lit_configuration_version(config));
     for (guint l = 0; l < config->run->labels->len; l++) {
         const LitLabel *label = config->run->labels->pdata[l];
         if (!lit_label_is_passing(label->key))
@@ -54,7 +59,9 @@ gboolean lit_is_same_build(const LitConfiguration *earlier, const LitConfigurati
     g_autofree char *before = lit_configuration_build(earlier);
     g_autofree char *now = lit_configuration_build(later);
     return lit_is_same_name(earlier->device->driver, later->device->driver) &&
-           g_str_equal(before + strlen(earlier->device->driver), now + strlen(later->device->driver));
+           g_strcmp0(earlier->run->compiler, later->run->compiler) == 0 &&
+           g_str_equal(before + strlen(lit_configuration_version(earlier)),
+                       now + strlen(lit_configuration_version(later)));
 }
 
 static void extend(GPtrArray *records, const GPtrArray *more)

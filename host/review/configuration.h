@@ -31,7 +31,10 @@ gboolean lit_identities_are_equal(const GPtrArray *a, const GPtrArray *b);
 /* The runs are LitSavedRun, all of one identity, and none a copy. The name and the title are left to the caller. */
 LitConfiguration *lit_configuration_new(const GPtrArray *runs, GError **error);
 
-/* The driver's version, and the labels that tell its builds apart: "3.1, commit=1a2b3c". */
+/* The driver's or the compiler's; "unknown" for a compiler that names none. */
+const char *lit_configuration_version(const LitConfiguration *config);
+
+/* That version, and the labels that tell its builds apart: "3.1, commit=1a2b3c". */
 char *lit_configuration_build(const LitConfiguration *config);
 gboolean lit_is_same_build(const LitConfiguration *earlier, const LitConfiguration *later);
 

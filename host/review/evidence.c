@@ -53,9 +53,8 @@ static void add_pass(LitLoss *loss, LitFate fate)
     loss->fates[fate]++;
 }
 
-gboolean lit_has_lost_most(GHashTable *passes, const LitConfiguration *tonight, LitLoss *loss)
+static void count_losses(GHashTable *passes, const LitConfiguration *tonight, LitLoss losses[LIT_PASS_KINDS])
 {
-    LitLoss losses[LIT_PASS_KINDS] = {0};
     g_autoptr(GHashTable) arrivals = arrivals_of(passes, tonight);
     g_autoptr(GList) earlier = g_hash_table_get_values(passes);
     for (const GList *item = earlier; item; item = item->next) {
@@ -68,6 +67,20 @@ gboolean lit_has_lost_most(GHashTable *passes, const LitConfiguration *tonight, 
         if (has_firm_control(pass))
             add_pass(&losses[LIT_CONTROL_PASSES], fate);
     }
+}
+
+gboolean lit_has_lost_reading(GHashTable *passes, const LitConfiguration *tonight, LitLoss *loss)
+{
+    LitLoss losses[LIT_PASS_KINDS] = {0};
+    count_losses(passes, tonight, losses);
+    *loss = losses[LIT_ALL_PASSES];
+    return loss->fates[LIT_NOW_INCONCLUSIVE] > 0;
+}
+
+gboolean lit_has_lost_most(GHashTable *passes, const LitConfiguration *tonight, LitLoss *loss)
+{
+    LitLoss losses[LIT_PASS_KINDS] = {0};
+    count_losses(passes, tonight, losses);
     for (LitPassKind kind = 0; kind < LIT_PASS_KINDS; kind++) {
         *loss = losses[kind];
         loss->kind = kind;

@@ -28,6 +28,9 @@ typedef struct {
  * configuration. */
 gboolean lit_has_lost_most(GHashTable *passes, const LitConfiguration *tonight, LitLoss *loss);
 
+/* The same for an audit, which needs no luck: one test that is no longer read is a loss. */
+gboolean lit_has_lost_reading(GHashTable *passes, const LitConfiguration *tonight, LitLoss *loss);
+
 /* Makes `passes` those that the next night is held against. A night that lost most of them does not lower the bar,
  * but for tests that the user has left out. */
 void lit_follow_passes(GHashTable *passes, const LitConfiguration *night);

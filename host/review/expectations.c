@@ -11,16 +11,17 @@
 
 enum { MAX_MIB = 64 };
 
-const char *const lit_expect_words[LIT_EXPECT_KINDS + 1] = {"fail", "error", "never", "like"};
+const char *const lit_expect_words[LIT_EXPECT_BROKEN + 1] = {"fail", "error", "never", "like", "broken"};
 
 static const struct {
     guint least_words, most_words; /* after the first */
     const char *form;
-} forms[LIT_EXPECT_KINDS + 1] = {
+} forms[LIT_EXPECT_BROKEN + 1] = {
     {3, 3, "fail TEST 'STATE' LINK, where the state is '" LIT_ALL_OUTCOMES "' for all outcomes"},
     {2, 3, "error TEST ['PART OF THE REASON'] LINK"},
     {2, 2, "never TEST LINK"},
     {2, 3, "like 'TRAITS' ['PART OF THE REASON'] LINK"},
+    {3, 3, "broken TEST 'CAUSE' LINK, where the cause is '" LIT_ALL_OUTCOMES "' for all causes"},
 };
 
 static int by_name(const void *a, const void *b)
@@ -69,16 +70,25 @@ static gboolean add_entry(GArray *entries, LitExpectation entry, char **words, G
     if (entry.kind == LIT_EXPECT_LIKE && !lit_pattern_is_valid(words[0]))
         return LIT_REFUSE(error, DAMAGED, "'%s' is no pattern of traits, such as 'ordering min|max,!seq_cst'",
                           words[0]);
+    entry.is_broken = entry.kind == LIT_EXPECT_BROKEN;
+    if (entry.is_broken && strstr(words[1], LIT_CAUSE_SEPARATOR))
+        return LIT_REFUSE(error, DAMAGED, "'%s' is several causes; give each a line of its own", words[1]);
+    if (entry.is_broken && entry.device && !entry.device->is_of_audits)
+        return LIT_REFUSE(error, DAMAGED, "a 'broken' line is for audits; put a 'compiler' line above it");
+    if (entry.kind == LIT_EXPECT_FAIL && entry.device && entry.device->is_of_audits)
+        return LIT_REFUSE(error, DAMAGED, "a 'fail' line is for runs; below a 'compiler' line, write: %s",
+                          forms[LIT_EXPECT_BROKEN].form);
     char *detail = entry.kind == LIT_EXPECT_FAIL ? lit_canonical_state(words[1])
-                   : count == 3                  ? g_strdup(words[1])
-                                                 : NULL;
+                   : count == 3 && !(entry.is_broken && strcmp(words[1], LIT_ALL_OUTCOMES) == 0) ? g_strdup(words[1])
+                                                                                                 : NULL;
     if (entry.kind == LIT_EXPECT_FAIL && !detail && strcmp(words[1], LIT_ALL_OUTCOMES) != 0)
         return LIT_REFUSE(error, DAMAGED,
                           "'%s' is no state; give one whole outcome, such as '0:r0=0 1:r0=0', or '" LIT_ALL_OUTCOMES
                           "' for all",
                           words[1]);
     entry.is_like = entry.kind == LIT_EXPECT_LIKE;
-    entry.kind = !entry.is_like ? entry.kind : detail ? LIT_EXPECT_ERROR : LIT_EXPECT_FAIL;
+    if (entry.kind >= LIT_EXPECT_KINDS)
+        entry.kind = entry.is_like && detail ? LIT_EXPECT_ERROR : LIT_EXPECT_FAIL;
     entry.test = g_strdup(words[0]);
     entry.detail = detail;
     entry.link = g_strdup(words[count - 1]);
@@ -102,9 +112,29 @@ static void free_source(gpointer source)
     g_free(source);
 }
 
-static gboolean set_device(LitExpectations *expectations, LitExpectation *next, LitDevicePattern pattern)
+static const struct {
+    const char *word;
+    guint least, most; /* patterns */
+    gboolean is_of_audits;
+    const char *complaint;
+} headings[] = {
+    {"device", 1, 1, FALSE, "'device' takes one pattern; quote it if it has spaces"},
+    {"driver", 2, 3, FALSE, "'driver' takes two or three patterns; write: driver 'PLATFORM' 'VERSION' ['DEVICE']"},
+    {"compiler", 1, 3, TRUE, "'compiler' takes one pattern, or two or three: compiler 'NAME' 'VERSION' ['TARGET']"},
+};
+
+static gboolean set_device(LitExpectations *expectations, LitExpectation *next, size_t heading, char **patterns,
+                           GError **error)
 {
-    LitDevicePattern *device = g_memdup2(&pattern, sizeof pattern);
+    guint count = g_strv_length(patterns);
+    if (count < headings[heading].least || count > headings[heading].most)
+        return LIT_REFUSE(error, DAMAGED, "%s", headings[heading].complaint);
+    LitDevicePattern *device = g_new(LitDevicePattern, 1);
+    *device = count == 1 ? (LitDevicePattern){.any = g_strdup(patterns[0])}
+                         : (LitDevicePattern){.platform = g_strdup(patterns[0]),
+                                              .driver = g_strdup(patterns[1]),
+                                              .name = g_strdup(patterns[2])};
+    device->is_of_audits = headings[heading].is_of_audits;
     g_ptr_array_add(expectations->devices, device);
     next->device = device;
     return TRUE;
@@ -119,26 +149,16 @@ static gboolean add_line(LitExpectations *expectations, char *line, LitExpectati
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(g_strdelimit(g_strstrip(line), "\t", ' '), NULL, &words, NULL))
         return LIT_REFUSE(error, DAMAGED, "the line has a quote that is not closed, or ends in a backslash");
-    guint count = g_strv_length(words);
-    if (g_ascii_strcasecmp(*words, "device") == 0) {
-        if (count != 2)
-            return LIT_REFUSE(error, DAMAGED, "'device' takes one pattern; quote it if it has spaces");
-        return set_device(expectations, next, (LitDevicePattern){.any = g_strdup(words[1])});
-    }
-    if (g_ascii_strcasecmp(*words, "driver") == 0) {
-        if (count != 3 && count != 4)
-            return LIT_REFUSE(error, DAMAGED,
-                              "'driver' takes two or three patterns; write: driver 'PLATFORM' 'VERSION' ['DEVICE']");
-        return set_device(expectations, next,
-                          (LitDevicePattern){.platform = g_strdup(words[1]),
-                                             .driver = g_strdup(words[2]),
-                                             .name = g_strdup(words[3])});
-    }
-    for (next->kind = 0; next->kind <= LIT_EXPECT_LIKE; next->kind++)
+    for (size_t h = 0; h < G_N_ELEMENTS(headings); h++)
+        if (g_ascii_strcasecmp(*words, headings[h].word) == 0)
+            return set_device(expectations, next, h, words + 1, error);
+    for (next->kind = 0; next->kind <= LIT_EXPECT_BROKEN; next->kind++)
         if (g_ascii_strcasecmp(*words, lit_expect_words[next->kind]) == 0)
             return add_entry(expectations->entries, *next, words + 1, error);
-    return LIT_REFUSE(error, DAMAGED,
-                      "a line starts with 'fail', 'error', 'never', 'like', 'device' or 'driver', not '%s'", *words);
+    return LIT_REFUSE(
+        error, DAMAGED,
+        "a line starts with 'fail', 'error', 'never', 'like', 'broken', 'device', 'driver' or 'compiler', not '%s'",
+        *words);
 }
 
 LitExpectations *lit_expectations_new(void)

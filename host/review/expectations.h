@@ -3,23 +3,27 @@
  *   error TEST ['PART OF THE REASON'] LINK
  *   never TEST LINK
  *   like  'TRAITS' ['PART OF THE REASON'] LINK   for what a hunt finds: a failure, or with a reason an error
+ *   broken TEST 'CAUSE' LINK   for an audit; the cause is a pattern
  *   device PATTERN          the lines below are for matching devices alone
- *   driver PLATFORM VERSION [DEVICE]   the same, where each of these must match */
+ *   driver PLATFORM VERSION [DEVICE]   the same, where each of these must match
+ *   compiler PATTERN, or compiler NAME VERSION [TARGET]   the same for audits, which the two above never match */
 #pragma once
 
 #include "record/result.h"
 
 typedef enum { LIT_EXPECT_FAIL, LIT_EXPECT_ERROR, LIT_EXPECT_NEVER, LIT_EXPECT_KINDS } LitExpectKind;
 
-/* A `like` line gives an entry of one of the first two kinds. */
+/* A `like` line gives an entry of one of the first two kinds, and a `broken` line one of the first. */
 #define LIT_EXPECT_LIKE LIT_EXPECT_KINDS
+#define LIT_EXPECT_BROKEN (LIT_EXPECT_KINDS + 1)
 
-extern const char *const lit_expect_words[LIT_EXPECT_KINDS + 1];
+extern const char *const lit_expect_words[LIT_EXPECT_BROKEN + 1];
 
 /* Globs: the first alone, or the others, of which the name may be NULL. */
 typedef struct {
-    char *any; /* of the device's name, platform, driver and labels */
+    char *any; /* of the device's name, platform, driver and labels, and of a compiler's command */
     char *platform, *driver, *name;
+    gboolean is_of_audits; /* and not of runs */
 } LitDevicePattern;
 
 /* Where lines come from. */
@@ -33,6 +37,7 @@ typedef struct {
     const LitDevicePattern *device; /* NULL for all */
     char *test;                     /* a name, a glob, or the start of a hash */
     gboolean is_like;               /* `test` is a pattern of traits instead */
+    gboolean is_broken;             /* `detail` is a pattern of causes */
     char *detail;                   /* the state, or the part of the reason; NULL for any */
     char *link;                     /* any text; only an http or https address may be made a hyperlink */
     const LitExpectationSource *source;
@@ -71,9 +76,12 @@ gboolean lit_expectation_is_nearly_for(const LitExpectation *entry, const LitRun
 /* Whether it is a `fail` line for all outcomes. */
 gboolean lit_expectation_covers_all(const LitExpectation *entry);
 
+/* Whether that symptom, or that reason of an error, is the line's. */
+gboolean lit_expectation_has_detail(const LitExpectation *entry, const char *detail);
+
 gboolean lit_expectation_names(const LitExpectation *entry, const LitResult *result);
 
-/* The entry of that kind for the result's test and device, or NULL. `detail` is a forbidden state, the reason of an
+/* The entry of that kind for the result's test and device, or NULL. `detail` is one of its symptoms, the reason of an
  * error, or "". NULL expectations expect nothing. */
 const LitExpectation *lit_expectation_of(const LitExpectations *expectations, const LitResult *result,
                                          LitExpectKind kind, const char *detail);

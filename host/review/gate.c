@@ -9,7 +9,7 @@ static const LitExpectation *excuse_of(const LitResult *sum, const GPtrArray *pa
     const LitExpectation *entry = NULL;
     for (guint p = 0; parts && p < parts->len; p++) {
         const LitResult *part = parts->pdata[p];
-        if (kind == LIT_EXPECT_FAIL ? !lit_result_outcome(part, detail) : g_strcmp0(part->reason, detail) != 0)
+        if (kind == LIT_EXPECT_FAIL ? !lit_result_shows(part, detail) : g_strcmp0(part->reason, detail) != 0)
             continue;
         entry = lit_expectation_of(expectations, part, kind, detail);
         if (!entry)
@@ -24,23 +24,21 @@ LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashT
     LitStanding standing = {.link = result->verdict == LIT_SKIP ? result->excluded : NULL};
     if (lit_result_is_unclaimed(result))
         return standing;
-    if (result->verdict == LIT_FAIL && !result->forbidden) {
+    g_auto(GStrv) symptoms = lit_result_symptoms(result);
+    if (result->verdict == LIT_FAIL && !*symptoms) {
         const LitExpectation *entry = lit_expectation_of(expectations, result, LIT_EXPECT_FAIL, "");
         standing.link = entry ? entry->link : NULL;
         standing.is_unlisted_failure = !entry;
         standing.is_new_failure = !entry && !earlier_states;
     }
-    /* Outcome by outcome, so that a known failure masks no other. */
-    for (guint o = 0; o < result->outcomes->len && !standing.is_new_failure; o++) {
-        const LitOutcome *outcome = result->outcomes->pdata[o];
-        if (!outcome->is_forbidden)
-            continue;
-        const LitExpectation *entry = excuse_of(result, parts, expectations, LIT_EXPECT_FAIL, outcome->state);
+    /* One by one, so that a known failure masks no other. */
+    for (char **symptom = symptoms; *symptom && !standing.is_new_failure; symptom++) {
+        const LitExpectation *entry = excuse_of(result, parts, expectations, LIT_EXPECT_FAIL, *symptom);
         standing.link = entry ? entry->link : standing.link;
-        standing.covered += entry && lit_expectation_covers_all(entry);
+        standing.covered += entry && !result->cause && lit_expectation_covers_all(entry);
         standing.is_unlisted_failure |= !entry;
-        standing.is_new_failure = !entry && !(earlier_states && g_hash_table_contains(earlier_states, outcome->state));
-        standing.new_outcome = standing.is_new_failure ? outcome : NULL;
+        standing.is_new_failure = !entry && !(earlier_states && g_hash_table_contains(earlier_states, *symptom));
+        standing.new_outcome = standing.is_new_failure ? lit_result_outcome(result, *symptom) : NULL;
     }
     for (guint e = 0; e < result->errors->len && !standing.unknown_error; e++) {
         const LitExpectation *entry =

@@ -14,7 +14,7 @@ typedef struct {
     guint covered;                 /* forbidden outcomes that a line for all outcomes excuses */
 } LitStanding;
 
-/* `parts` are the LitResult that `result` is the sum of, or NULL. `earlier_states` are the forbidden ones of a failure
+/* `parts` are the LitResult that `result` is the sum of, or NULL. `earlier_states` are the symptoms of a failure
  * that is still open, or NULL if there is none. The expectations may be NULL too. */
 LitStanding lit_standing(const LitResult *result, const GPtrArray *parts, GHashTable *earlier_states,
                          const LitExpectations *expectations);

@@ -75,11 +75,9 @@ const char *lit_known_bug_of(const LitResult *test)
     const LitExpectation *entry = test->error ? lit_expectation_of(bugs, test, LIT_EXPECT_ERROR, test->error) : NULL;
     if (test->error && !entry)
         return NULL;
-    for (guint o = 0; o < test->outcomes->len; o++) {
-        const LitOutcome *outcome = test->outcomes->pdata[o];
-        if (!outcome->is_forbidden)
-            continue;
-        entry = lit_expectation_of(bugs, test, LIT_EXPECT_FAIL, outcome->state);
+    g_auto(GStrv) symptoms = lit_result_symptoms(test);
+    for (char **symptom = symptoms; *symptom; symptom++) {
+        entry = lit_expectation_of(bugs, test, LIT_EXPECT_FAIL, *symptom);
         if (!entry)
             return NULL;
     }

@@ -14,7 +14,7 @@ typedef struct {
 /* Written by cmake/embed.cmake. It ends with a NULL id. */
 extern const LitKnownBug lit_known_bugs[];
 
-/* The ID of the bug that the test met. NULL if nothing went wrong, or if any forbidden outcome or error is no bug's. */
+/* The ID of the bug that the test met. NULL if nothing went wrong, or if any symptom or error is no bug's. */
 const char *lit_known_bug_of(const LitResult *test);
 
 /* The IDs of the bugs of the run's driver whose pattern, for a failure or for an error, matches the traits. */

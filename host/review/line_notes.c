@@ -27,13 +27,17 @@ static gboolean meets(gconstpointer result, gconstpointer line)
 {
     const LitResult *test = result;
     const LitExpectation *entry = line;
-    if (entry->kind == LIT_EXPECT_FAIL)
-        return entry->detail ? lit_result_outcome(test, entry->detail) != NULL : test->verdict == LIT_FAIL;
-    return entry->kind == LIT_EXPECT_ERROR ? test->errors->len > 0 : test->verdict == LIT_SKIP;
+    if (entry->kind != LIT_EXPECT_FAIL)
+        return entry->kind == LIT_EXPECT_ERROR ? test->errors->len > 0 : test->verdict == LIT_SKIP;
+    g_auto(GStrv) symptoms = lit_result_symptoms(test);
+    gboolean is_met = test->verdict == LIT_FAIL && !entry->detail;
+    for (char **symptom = symptoms; *symptom; symptom++)
+        is_met |= lit_expectation_has_detail(entry, *symptom);
+    return is_met;
 }
 
 /* A test, and an outcome of it, count once however many devices showed them. */
-static char *what_it_covers(const GPtrArray *tests)
+static char *what_it_covers(const GPtrArray *tests, const char *noun)
 {
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -41,17 +45,14 @@ static char *what_it_covers(const GPtrArray *tests)
         const LitResult *test = tests->pdata[t];
         if (test->verdict == LIT_FAIL)
             g_hash_table_add(hashes, test->hash);
-        for (guint o = 0; o < test->outcomes->len; o++) {
-            const LitOutcome *outcome = test->outcomes->pdata[o];
-            if (outcome->is_forbidden)
-                g_hash_table_add(outcomes, g_strconcat(test->hash, " ", outcome->state, NULL));
-        }
+        g_auto(GStrv) symptoms = lit_result_symptoms(test);
+        for (char **symptom = symptoms; *symptom; symptom++)
+            g_hash_table_add(outcomes, g_strconcat(test->cause ? "" : test->hash, " ", *symptom, NULL));
     }
     guint states = g_hash_table_size(outcomes);
     guint failures = g_hash_table_size(hashes);
-    return g_strdup_printf("has a line for all outcomes, which covers %s outcome%s of %s test%s",
-                           lit_grouped(states).text, lit_plural(states), lit_grouped(failures).text,
-                           lit_plural(failures));
+    return g_strdup_printf("has a line for all %ss, which covers %s %s%s of %s test%s", noun, lit_grouped(states).text,
+                           noun, lit_plural(states), lit_grouped(failures).text, lit_plural(failures));
 }
 
 /* Or NULL. */
@@ -65,10 +66,12 @@ static char *remark_on(const LitExpectation *entry, const GPtrArray *configs)
         return NULL;
     g_autoptr(GPtrArray) tests = tests_of(entry, configs);
     if (g_ptr_array_find_with_equal_func(tests, entry, meets, NULL))
-        return lit_expectation_covers_all(entry) ? what_it_covers(tests) : NULL;
+        return lit_expectation_covers_all(entry) ? what_it_covers(tests, entry->is_broken ? "cause" : "outcome") : NULL;
     if (may_be_unmet || (!tests->len && entry->device))
         return NULL;
-    return g_strdup(tests->len ? complaints[entry->kind] : "is not in these results");
+    if (!tests->len)
+        return g_strdup("is not in these results");
+    return g_strdup(entry->is_broken ? "is not broken in that way" : complaints[entry->kind]);
 }
 
 void lit_note_lines(const LitExpectations *expectations, const GPtrArray *configs, GPtrArray *notes)

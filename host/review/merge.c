@@ -74,6 +74,7 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities, gb
     gboolean starts_with_platform = is_for_people && *platform && !*lit_label(identity, "nature");
     GString *title = g_string_new(NULL);
     g_string_printf(title, "%s%s%s", starts_with_platform ? platform : "", starts_with_platform ? " / " : "", name);
+    g_string_append(title, *lit_label(identity, "audit") ? " (audit)" : "");
     for (guint f = 0; f < identity->len; f++) {
         const LitLabel *facet = identity->pdata[f];
         guint before = namesakes->len;
@@ -83,6 +84,7 @@ static char *title_of(const GPtrArray *identity, const GPtrArray *identities, gb
         gboolean is_path = strcmp(facet->key, "compile") == 0;
         gboolean is_unusual = is_path && lit_compile_path(facet->value) != LIT_COMPILE_SOURCE;
         gboolean is_in_name = strcmp(facet->key, "name") == 0 || strcmp(facet->key, "nature") == 0 ||
+                              strcmp(facet->key, "audit") == 0 ||
                               (starts_with_platform && strcmp(facet->key, "platform") == 0);
         if ((namesakes->len == before && !is_unusual) || is_in_name || !*facet->value)
             continue;

@@ -76,6 +76,13 @@ double lit_open_failure_chance(const LitOpenFailure *open, guint64 clean)
     return lit_chance_of_absence(open->failure->failing_launches, open->failure->instances, clean);
 }
 
+gboolean lit_open_failure_is_fixed(const LitOpenFailure *open, const LitRow *later)
+{
+    if (lit_result_is_audit(later->test))
+        return later->test->verdict == LIT_KEPT;
+    return lit_open_failure_chance(open, lit_open_failure_clean(open, later)) <= LIT_SIGNIFICANCE;
+}
+
 /* A common failure is soon fixed, and must not take a rare one of another outcome with it. */
 static gboolean outlasts(const LitOpenFailure *open, const LitResult *later)
 {
@@ -88,10 +95,10 @@ static void follow_failure(GHashTable *failures, const LitRow *row)
     LitResult *test = row->test;
     LitOpenFailure *open = g_hash_table_lookup(failures, test->hash);
     if (test->verdict != LIT_FAIL) {
-        if (open)
-            open->clean = lit_open_failure_clean(open, row);
-        if (open && lit_open_failure_chance(open, open->clean) <= LIT_SIGNIFICANCE)
+        if (open && lit_open_failure_is_fixed(open, row))
             g_hash_table_remove(failures, test->hash);
+        else if (open)
+            open->clean = lit_open_failure_clean(open, row);
         return;
     }
     if (!open) {
@@ -103,9 +110,12 @@ static void follow_failure(GHashTable *failures, const LitRow *row)
         lit_record_unref(open->failure);
         *open = (LitOpenFailure){.failure = lit_record_ref(test), .states = open->states};
     }
-    for (guint o = 0; o < test->outcomes->len; o++)
-        if (((const LitOutcome *)test->outcomes->pdata[o])->is_forbidden)
-            g_hash_table_add(open->states, g_strdup(((const LitOutcome *)test->outcomes->pdata[o])->state));
+    /* An audit needs no luck, so a cause that it does not show is gone. */
+    if (lit_result_is_audit(test))
+        g_hash_table_remove_all(open->states);
+    g_auto(GStrv) symptoms = lit_result_symptoms(test);
+    for (char **symptom = symptoms; *symptom; symptom++)
+        g_hash_table_add(open->states, g_strdup(*symptom));
 }
 
 static void follow(LitHistory *history, const LitConfiguration *config)

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     LitResult *failure; /* the last, unless a rarer one of other outcomes came before */
-    GHashTable *states; /* forbidden ones, of all nights since it opened */
+    GHashTable *states; /* its symptoms, of all nights since it opened */
     guint64 clean;      /* instances since the last */
 } LitOpenFailure;
 
@@ -51,3 +51,6 @@ guint64 lit_open_failure_clean(const LitOpenFailure *open, const LitRow *later);
 
 /* That luck alone kept the failure out of so many. */
 double lit_open_failure_chance(const LitOpenFailure *open, guint64 clean);
+
+/* By a later row that does not fail. An audit needs no luck, so one `kept` is enough. */
+gboolean lit_open_failure_is_fixed(const LitOpenFailure *open, const LitRow *later);

@@ -14,7 +14,8 @@ static int likeness(const LitConfiguration *old, const LitConfiguration *new, gb
     gboolean is_same_platform = lit_is_same_name(old->device->platform, new->device->platform);
     gboolean is_related = is_same_name || (is_same_platform && (is_same_machine || !names_machines));
     if (strcmp(old->run->model, new->run->model) != 0 || strcmp(old->run->compile, new->run->compile) != 0 ||
-        old->device->is_simulated != new->device->is_simulated || !(is_related || is_only_choice))
+        old->run->is_audit != new->run->is_audit || old->device->is_simulated != new->device->is_simulated ||
+        !(is_related || is_only_choice))
         return 0;
 
     g_autoptr(GPtrArray) before = lit_configuration_identity(old->run);

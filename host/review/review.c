@@ -69,7 +69,8 @@ static void find_gaps(const LitConfiguration *config, const LitHistory *history,
 static void weigh_evidence(LitReview *review, const LitHistory *history, const LitConfiguration *tonight)
 {
     LitLoss loss;
-    if (!lit_has_lost_most(history->passes, tonight, &loss))
+    if (!lit_has_lost_most(history->passes, tonight, &loss) &&
+        !(history->config->run->is_audit && lit_has_lost_reading(history->passes, tonight, &loss)))
         return;
     loss.config = tonight ? tonight : history->config;
     g_array_append_val(review->losses, loss);
@@ -84,8 +85,12 @@ static void note_baseline(LitReview *review, const LitConfiguration *config, con
     if (!lit_is_same_name(baseline->device->name, config->device->name) ||
         !lit_is_same_name(baseline->device->platform, config->device->platform))
         g_ptr_array_add(review->notes,
-                        g_strdup_printf("%s is compared with %s (%s, driver %s)", config->title, baseline->device->name,
-                                        baseline->device->platform, baseline->device->driver));
+                        g_strdup_printf("%s is compared with %s (%s, %s %s)", config->title, baseline->device->name,
+                                        baseline->device->platform, baseline->run->compiler ? "version" : "driver",
+                                        baseline->device->driver));
+    if (baseline->run->compiler && g_strcmp0(baseline->run->compiler, config->run->compiler) != 0)
+        g_ptr_array_add(review->notes, g_strdup_printf("the baseline of %s had another command: %s", config->title,
+                                                       baseline->run->compiler));
     if (baseline->gaps->len)
         g_ptr_array_add(review->notes, g_strdup_printf("the baseline of %s is incomplete: %s", config->title,
                                                        (char *)baseline->gaps->pdata[0]));
@@ -100,16 +105,18 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
                                    .findings = lit_find_changes(config, history, expectations, review->changes),
                                    .trend = lit_trend_until(history, config)};
     g_array_append_val(review->configs, part);
+    LitSummary *summary = config->run->is_audit ? &review->audit_summary : &review->summary;
     for (guint f = 0; f < part.findings->len; f++) {
         LitFinding *finding = &g_array_index(part.findings, LitFinding, f);
         g_ptr_array_add(review->findings, finding);
-        lit_summary_add(&review->summary, finding->test);
+        lit_summary_add(summary, finding->test);
         lit_gate_count(&review->counts, finding->test, &finding->standing);
     }
     review->simulated += config->device->is_simulated != 0;
-    review->summary.not_run += config->summary.not_run;
-    review->summary.incidents += config->summary.incidents;
-    review->summary.seconds += config->summary.seconds;
+    review->audits += config->run->is_audit != 0;
+    summary->not_run += config->summary.not_run;
+    summary->incidents += config->summary.incidents;
+    summary->seconds += config->summary.seconds;
     for (guint g = 0; g < config->gaps->len; g++)
         g_ptr_array_add(review->gaps, g_strdup_printf("%s: %s", config->title, (char *)config->gaps->pdata[g]));
     if (history) {
@@ -124,10 +131,13 @@ static void add_config(LitReview *review, const LitConfiguration *config, const 
 static void note_unmatched(LitReview *review, const LitConfiguration *baseline)
 {
     gboolean are_all_unlike = review->simulated == (baseline->device->is_simulated ? 0 : review->configs->len);
+    gboolean is_other_kind = review->audits == (baseline->run->is_audit ? 0 : review->configs->len);
     g_ptr_array_add(review->gaps,
                     g_strdup_printf("%s: only the baseline has results for it, under the model %s%s", baseline->title,
                                     baseline->run->model,
-                                    are_all_unlike ? "; simulated results are never compared with real ones" : ""));
+                                    is_other_kind    ? "; an audit is never compared with a run"
+                                    : are_all_unlike ? "; simulated results are never compared with real ones"
+                                                     : ""));
 }
 
 static int most_pressing_first(gconstpointer a, gconstpointer b)
@@ -161,6 +171,7 @@ LitReview *lit_review_new(const GPtrArray *tonight, const LitPast *past, const L
                           .changes = g_array_new(FALSE, FALSE, sizeof(LitChange)),
                           .has_baseline = past->nights > 0,
                           .rules = rules,
+                          .audit_summary.is_audit = TRUE,
                           .expectations = expectations,
                           .gaps = g_ptr_array_new_with_free_func(g_free),
                           .losses = g_array_new(FALSE, FALSE, sizeof(LitLoss)),
@@ -222,6 +233,16 @@ LitReview *lit_review_read(const LitReviewPaths *paths, LitGateRules rules, GPtr
 gboolean lit_review_rejects(const LitReview *review, const LitFinding *finding)
 {
     return review->rules.is_strict ? finding->standing.is_unlisted_failure : finding->standing.is_new_failure;
+}
+
+const LitWords *lit_review_words(const LitReview *review)
+{
+    return lit_words(!lit_review_has_runs(review));
+}
+
+gboolean lit_review_has_runs(const LitReview *review)
+{
+    return review->audits < review->configs->len;
 }
 
 guint lit_review_count(const LitReview *review, LitChangeKind kind)

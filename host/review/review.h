@@ -3,6 +3,7 @@
 #pragma once
 
 #include "review/change.h"
+#include "review/words.h"
 
 /* All that the review has on one of tonight's configurations. */
 typedef struct {
@@ -14,14 +15,14 @@ typedef struct {
 } LitConfigurationReview;
 
 typedef struct {
-    GArray *configs;     /* LitConfigurationReview */
-    GPtrArray *findings; /* const LitFinding *: those of all configurations */
-    GArray *changes;     /* LitChange, by kind. Empty without a baseline and expectations */
-    guint simulated;     /* of the configurations */
+    GArray *configs;         /* LitConfigurationReview */
+    GPtrArray *findings;     /* const LitFinding *: those of all configurations */
+    GArray *changes;         /* LitChange, by kind. Empty without a baseline and expectations */
+    guint simulated, audits; /* of the configurations */
     gboolean has_baseline;
     LitGateRules rules;
     const LitExpectations *expectations; /* or NULL */
-    LitSummary summary;                  /* of all configurations */
+    LitSummary summary, audit_summary;   /* of all runs, and of all audits, which are never added up */
     LitGateCounts counts;
     GPtrArray *gaps;  /* char *: the configurations' own, each with its title, and what only the baseline has */
     GArray *losses;   /* LitLoss, for each configuration that has lost most of its evidence */
@@ -52,6 +53,10 @@ LitReview *lit_review_read(const LitReviewPaths *paths, LitGateRules rules, GPtr
 
 /* Whether the finding's failure is one that closes the gate. */
 gboolean lit_review_rejects(const LitReview *review, const LitFinding *finding);
+
+/* Whether any configuration is no audit. If so, the review as a whole has a run's words. */
+gboolean lit_review_has_runs(const LitReview *review);
+const LitWords *lit_review_words(const LitReview *review);
 
 guint lit_review_count(const LitReview *review, LitChangeKind kind);
 

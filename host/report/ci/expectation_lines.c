@@ -28,6 +28,7 @@ static void add_word(GString *out, const char *text)
 typedef struct {
     const LitExpectations *listed;
     GString *text;
+    GString *wider;    /* comments, each with a line for all tests of a cause */
     GHashTable *lines; /* so far, without their comments: a pattern stands for all the tests of its finding */
 } Draft;
 
@@ -36,14 +37,15 @@ static gboolean goes_by_traits(const LitResult *test)
     return test->traits && lit_pattern_is_valid(test->traits);
 }
 
-static char *line_for(LitExpectKind kind, const LitResult *test, const char *detail)
+/* `tests` is NULL for this one. */
+static char *line_for(LitExpectKind kind, const char *tests, const LitResult *test, const char *detail)
 {
-    gboolean is_like = goes_by_traits(test);
+    gboolean is_like = goes_by_traits(test) && kind != LIT_EXPECT_BROKEN;
     g_autofree char *hash = g_utf8_substring(test->hash, 0, MIN(g_utf8_strlen(test->hash, -1), HASH_DIGITS));
     g_autofree char *link =
         test->known_bug ? g_strconcat(LIT_BUGS_FOLDER "/", test->known_bug, NULL) : g_strdup("untriaged");
     GString *line = g_string_new(lit_expect_words[is_like ? LIT_EXPECT_LIKE : kind]);
-    add_word(line, is_like ? test->traits : lit_hash_starts_with(test->hash, hash) ? hash : test->name);
+    add_word(line, tests ? tests : is_like ? test->traits : lit_hash_starts_with(test->hash, hash) ? hash : test->name);
     if (!is_like || kind == LIT_EXPECT_ERROR)
         add_word(line, detail);
     add_word(line, link);
@@ -53,7 +55,7 @@ static char *line_for(LitExpectKind kind, const LitResult *test, const char *det
 /* Returns whether the line is new. */
 static gboolean add_line(Draft *draft, LitExpectKind kind, const LitResult *test, const char *detail)
 {
-    char *line = line_for(kind, test, detail);
+    char *line = line_for(kind, NULL, test, detail);
     g_autofree char *name = one_line(goes_by_traits(test) && test->finding ? test->finding : test->name);
     if (!g_hash_table_contains(draft->lines, line))
         g_string_append_printf(draft->text, "%s # %s\n", line, name);
@@ -87,6 +89,21 @@ static guint add_failure(Draft *draft, const LitResult *test)
     return added;
 }
 
+/* A hunt never meets the same test twice, so what it finds goes by the cause alone. */
+static void add_causes(Draft *draft, const LitResult *test)
+{
+    g_auto(GStrv) causes = lit_result_symptoms(test);
+    for (char **cause = causes; *cause; cause++) {
+        if (lit_expectation_of(draft->listed, test, LIT_EXPECT_FAIL, *cause))
+            continue;
+        g_autofree char *line = line_for(LIT_EXPECT_BROKEN, "*", test, *cause);
+        if (!test->round)
+            add_line(draft, LIT_EXPECT_BROKEN, test, *cause);
+        if (g_hash_table_add(draft->lines, g_strdup(line)))
+            g_string_append_printf(test->round ? draft->text : draft->wider, "%s%s\n", test->round ? "" : "# ", line);
+    }
+}
+
 static void add_errors(Draft *draft, const LitResult *test)
 {
     g_autofree char *signature = goes_by_traits(test) ? lit_error_signature(test) : NULL;
@@ -101,10 +118,14 @@ static void add_errors(Draft *draft, const LitResult *test)
 static void add_row(Draft *draft, const LitRow *row)
 {
     guint outcomes = 0;
-    for (guint p = 0; p < row->parts->len; p++)
-        outcomes += add_failure(draft, row->parts->pdata[p]);
+    for (guint p = 0; p < row->parts->len; p++) {
+        if (lit_result_is_audit(row->test))
+            add_causes(draft, row->parts->pdata[p]);
+        else
+            outcomes += add_failure(draft, row->parts->pdata[p]);
+    }
     if (outcomes > 1 && !goes_by_traits(row->test)) {
-        g_autofree char *line = line_for(LIT_EXPECT_FAIL, row->test, LIT_ALL_OUTCOMES);
+        g_autofree char *line = line_for(LIT_EXPECT_FAIL, NULL, row->test, LIT_ALL_OUTCOMES);
         g_string_append_printf(draft->text, "# Or, if one bug gives these %u outcomes and may give more: %s\n",
                                outcomes, line);
     }
@@ -115,17 +136,21 @@ static void add_row(Draft *draft, const LitRow *row)
 static void add_config(GString *out, const LitExpectations *listed, const LitConfiguration *config)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) wider = g_string_new(NULL);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint r = 0; r < config->rows->len; r++)
-        add_row(&(Draft){.listed = listed, .text = text, .lines = lines}, config->rows->pdata[r]);
+        add_row(&(Draft){.listed = listed, .text = text, .wider = wider, .lines = lines}, config->rows->pdata[r]);
     if (!text->len)
         return;
-    g_string_append_printf(out, "%s%sdriver", out->len ? "\n" : "",
-                           config->device->is_simulated ? "# " LIT_SIMULATED_CLAUSE "\n" : "");
+    g_string_append_printf(out, "%s%s%s", out->len ? "\n" : "",
+                           config->device->is_simulated ? "# " LIT_SIMULATED_CLAUSE "\n" : "",
+                           lit_words_of(config->run)->culprit);
     add_word(out, config->device->platform);
     add_word(out, config->device->driver);
     add_word(out, config->device->name);
     g_string_append_printf(out, "\n%s", text->str);
+    if (wider->len)
+        g_string_append_printf(out, "# Or, for all tests of a cause:\n%s", wider->str);
 }
 
 static void add_inexcusable(GString *out, const GPtrArray *sentences)

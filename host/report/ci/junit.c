@@ -1,5 +1,6 @@
 #include "report/documents.h"
 
+#include "record/breakage.h"
 #include "report/ci/excerpt.h"
 #include "report/digest.h"
 #include "review/known_bugs.h"
@@ -114,6 +115,10 @@ static void add_properties(GString *out, const LitConfiguration *config)
     add_property(out, "", "driver", config->device->driver);
     if (config->device->is_simulated)
         add_property(out, "", "simulated", "true");
+    if (config->run->is_audit)
+        add_property(out, "", "audit", LIT_AUDIT_CLAUSE);
+    if (config->run->compiler)
+        add_property(out, "", "compiler", config->run->compiler);
     add_property(out, "", "model", config->run->model);
     for (guint l = 0; l < config->run->labels->len; l++) {
         const LitLabel *label = config->run->labels->pdata[l];
@@ -152,12 +157,12 @@ static Ruling ruling_of(Result result, const char *what, const char *why, const 
 static Ruling rule_on(const LitReview *review, const LitFinding *finding)
 {
     const LitResult *test = finding->test;
-    const char *verdict = lit_verdict_names[test->verdict];
+    const char *verdict = lit_verdict_name(test);
     g_autofree char *gist = lit_test_gist(test);
     if (lit_review_rejects(review, finding)) {
         g_autofree char *states = lit_forbidden_text(test);
         g_autofree char *why = states ? g_strconcat(states, ": ", gist, NULL) : g_strdup(gist);
-        return ruling_of(FAILED, "forbidden outcome", why, NULL);
+        return ruling_of(FAILED, test->cause ? verdict : "forbidden outcome", why, NULL);
     }
     if (finding->is_new_skip) {
         g_autofree char *why =
@@ -201,6 +206,8 @@ static char *text_of(const LitFinding *finding, Ruling ruling)
         g_string_append_printf(out, "\n%s: see " LIT_BUGS_FOLDER "/%s/README.md", title, test->known_bug);
     if (test->verdict == LIT_SKIP && test->is_triable)
         g_string_append(out, "\nWith --try-unclaimed, a run would try it.");
+    if (ruling.result == PASSED && lit_result_is_audit(test))
+        g_string_append(out, "; " LIT_AUDIT_CLAUSE);
     g_autofree char *dispute = lit_dispute_text(test);
     if (dispute)
         g_string_append_printf(out, "\n%s: %s", lit_disputes_heading, dispute);
@@ -211,10 +218,12 @@ static char *text_of(const LitFinding *finding, Ruling ruling)
         g_string_append_printf(out, "%s\n", test->description);
     if (test->instances > 0)
         lit_excerpt_histogram(out, finding->old, test, MOST_OUTCOMES);
+    if (test->cause)
+        lit_excerpt_breakage(out, test);
     g_string_append_c(out, '\n');
     lit_excerpt_commands(out, finding);
     if (test->log)
-        g_string_append_printf(out, "\nThe driver's log:\n%s\n", test->log);
+        g_string_append_printf(out, "\nThe %s's log:\n%s\n", lit_words_of(test->run)->culprit, test->log);
     if (test->source)
         g_string_append_printf(out, "\n%s", test->source);
     return g_string_free(out, FALSE);

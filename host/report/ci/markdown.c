@@ -1,5 +1,7 @@
 #include "report/documents.h"
 
+#include "record/breakage.h"
+#include "report/audited.h"
 #include "report/bugs_met.h"
 #include "report/ci/excerpt.h"
 #include "report/digest.h"
@@ -188,14 +190,17 @@ static void add_group(GString *out, const LitReview *review, const LitFailureGro
     g_string_append_printf(out, ": %s", lit_grouped(failures).text);
     if (group->feature)
         g_string_append_printf(out, " of %s", lit_grouped(group->tried).text);
-    g_string_append(out, " failed\n\n");
+    g_string_append_printf(out, " %s\n\n", lit_failure_group_words(group)->failed);
     for (guint f = 0; f < MIN(failures, MOST_ITEMS); f++)
         add_failure(out, review, group->findings->pdata[f]);
     add_rest(out, failures, MOST_ITEMS);
 
     const LitFinding *first = group->findings->pdata[0];
     g_autoptr(GString) code = g_string_new(NULL);
-    lit_excerpt_histogram(code, first->old, first->test, MOST_OUTCOMES);
+    if (first->test->cause)
+        lit_excerpt_breakage(code, first->test);
+    else
+        lit_excerpt_histogram(code, first->old, first->test, MOST_OUTCOMES);
     add_example(out, review, first->config, first->test, code->str);
     g_string_truncate(code, 0);
     lit_excerpt_commands(code, first);
@@ -206,7 +211,9 @@ static void add_groups(GString *out, const LitReview *review)
 {
     g_autoptr(GArray) groups = lit_failure_groups(review);
     if (groups->len > 0)
-        g_string_append(out, "\n## Failures, by their known bug or the feature that they share\n");
+        g_string_append(out, lit_review_has_runs(review)
+                                 ? "\n## Failures, by their known bug or the feature that they share\n"
+                                 : "\n## Broken tests, by their known bug or their cause\n");
     guint left_out = 0;
     for (guint g = 0; g < groups->len; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
@@ -267,23 +274,33 @@ static void add_totals_row(GString *out, const LitConfiguration *config)
     add_text(out, config->device->driver);
     for (int v = 0; v < LIT_VERDICTS; v++)
         g_string_append_printf(out, " | %s", lit_grouped(totals->verdicts[v]).text);
-    g_string_append_printf(out, " | %s | %s | %s |\n", lit_grouped(config->summary.not_run).text,
-                           lit_grouped(totals->evidence[LIT_BY_CONTROL]).text, lit_grouped(totals->instances).text);
+    g_string_append_printf(out, " | %s", lit_grouped(config->summary.not_run).text);
+    if (!config->run->is_audit)
+        g_string_append_printf(out, " | %s | %s", lit_grouped(totals->evidence[LIT_BY_CONTROL]).text,
+                               lit_grouped(totals->instances).text);
+    g_string_append(out, " |\n");
 }
 
-static void add_totals(GString *out, const LitReview *review)
+/* Of the runs, or of the audits. */
+static void add_totals(GString *out, const LitReview *review, gboolean is_audit)
 {
-    g_string_append(out, "\n## Totals\n\n| device | driver");
+    guint count = is_audit ? review->audits : review->configs->len - review->audits;
+    if (!count)
+        return;
+    g_string_append(out, is_audit ? "\n| compiler | version" : "\n| device | driver");
     for (int v = 0; v < LIT_VERDICTS; v++)
-        g_string_append_printf(out, " | %s", lit_verdict_names[v]);
-    g_string_append(out, " | not run | passed by control | instances |\n| --- | ---");
-    for (int column = 0; column < LIT_VERDICTS + 3; column++)
+        g_string_append_printf(out, " | %s", lit_words(is_audit)->verdicts[v]);
+    g_string_append_printf(out, " | not run%s |\n| --- | ---", is_audit ? "" : " | passed by control | instances");
+    for (int column = 0; column < LIT_VERDICTS + (is_audit ? 1 : 3); column++)
         g_string_append(out, " | --:");
     g_string_append(out, " |\n");
-    for (guint s = 0; s < MIN(review->configs->len, MOST_CONFIGURATIONS); s++)
-        add_totals_row(out, g_array_index(review->configs, LitConfigurationReview, s).config);
-    if (review->configs->len > MOST_CONFIGURATIONS)
-        g_string_append_printf(out, "| ... and %u more |\n", review->configs->len - MOST_CONFIGURATIONS);
+    for (guint s = 0, shown = 0; s < review->configs->len; s++) {
+        const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
+        if (config->run->is_audit == is_audit && shown++ < MOST_CONFIGURATIONS)
+            add_totals_row(out, config);
+    }
+    if (count > MOST_CONFIGURATIONS)
+        g_string_append_printf(out, "| ... and %u more |\n", count - MOST_CONFIGURATIONS);
 }
 
 char *lit_markdown_report(const LitReview *review)
@@ -292,17 +309,21 @@ char *lit_markdown_report(const LitReview *review)
     add_answer(out, review);
     add_section(out, "Gaps in the results", review->gaps);
     g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_section(out, lit_bugs_heading, bugs);
+    add_section(out, lit_bugs_heading(review), bugs);
     add_changes_of_kind(out, review, LIT_NEW_FAILURE);
     add_changes_of_kind(out, review, LIT_NEW_SKIP);
     add_groups(out, review);
     add_errors(out, review);
+    g_autoptr(GPtrArray) unread = lit_review_unread(review);
+    add_section(out, "Unread, by reason", unread);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     add_section(out, lit_disputes_heading, disputes);
     for (LitChangeKind kind = LIT_NOT_SEEN; kind < LIT_CHANGE_KINDS; kind++)
         add_changes_of_kind(out, review, kind);
-    add_totals(out, review);
+    g_string_append(out, "\n## Totals\n");
+    add_totals(out, review, FALSE);
+    add_totals(out, review, TRUE);
     add_section(out, "Notes", review->notes);
-    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer);
+    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer(review));
     return g_string_free(out, FALSE);
 }

@@ -21,6 +21,9 @@ static json_t *side_of(const LitResult *test)
 {
     if (!test)
         return NULL;
+    if (lit_result_is_audit(test))
+        return json_pack("{ss ss ss* ss*}", "hash", test->hash, "verdict", lit_verdict_name(test), "reason",
+                         test->reason, "cause", test->cause);
     json_t *outcomes = json_array();
     for (guint o = 0; o < test->outcomes->len; o++) {
         const LitOutcome *outcome = test->outcomes->pdata[o];

@@ -21,11 +21,18 @@ static void write_cause(GString *page, const LitConfiguration *config, const Lit
                         const char *from)
 {
     if (count < config->summary.claimed.verdicts[LIT_FAIL])
-        lit_html(page, "%s %s ", lit_grouped(count).text, group->bug ? from : count == 1 ? "uses" : "use");
-    else if (!group->bug)
+        lit_html(page, "%s %s ", lit_grouped(count).text,
+                 group->bug     ? from
+                 : group->cause ? "as"
+                 : count == 1   ? "uses"
+                                : "use");
+    else if (group->feature)
         g_string_append(page, count == 1 ? "it uses " : "all use ");
     const char *name = lit_failure_group_name(group);
-    lit_html_results_link(page, "", (LitFilters){.device = config->title, .verdict = "fail", .feature = name});
+    lit_html_results_link(page, "",
+                          (LitFilters){.device = config->title,
+                                       .verdict = lit_words_of(config->run)->verdicts[LIT_FAIL],
+                                       .feature = name});
     lit_html(page, "<code>%s</code></a>", name);
 }
 
@@ -35,7 +42,7 @@ static void write_causes(GString *page, const LitConfiguration *config, const GA
     guint left = config->summary.claimed.verdicts[LIT_FAIL];
     for (guint g = 0; g < groups->len && named < CAUSES_NAMED; g++) {
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
-        guint count = group->bug || group->stands_out ? count_failures(group, config) : 0;
+        guint count = group->bug || group->cause || group->stands_out ? count_failures(group, config) : 0;
         if (!count)
             continue;
         g_string_append(page, named++ ? ", " : ": ");
@@ -76,8 +83,10 @@ static void write_failures(GString *page, const LitReview *review, const LitPage
         of_bugs += finding->test->known_bug != NULL;
     }
     lit_html(page, "<p>");
-    lit_html_results_link(page, "verdict fail", (LitFilters){.device = device->config->title, .verdict = "fail"});
-    lit_html(page, "%s failed</a>", lit_grouped(failures).text);
+    const LitWords *words = lit_words_of(device->config->run);
+    lit_html_results_link(page, "verdict fail",
+                          (LitFilters){.device = device->config->title, .verdict = words->verdicts[LIT_FAIL]});
+    lit_html(page, "%s %s</a>", lit_grouped(failures).text, words->failed);
     if (review->has_baseline || review->expectations)
         write_part_of(page, news ? news : failures, failures, news ? "new" : "as before");
     if (of_bugs == failures)
@@ -104,7 +113,8 @@ static gboolean write_breakdown(GString *page, const LitPageDevice *device, cons
     if (tests) {
         lit_html(page, "<span>");
         lit_html_results_link(page, "verdict error", (LitFilters){.device = device->config->title, .status = how});
-        lit_html(page, "the driver %s in %s test%s</a>", how, lit_grouped(tests).text, lit_plural(tests));
+        lit_html(page, "the %s %s in %s test%s</a>", lit_words_of(device->config->run)->culprit, how,
+                 lit_grouped(tests).text, lit_plural(tests));
         write_share_of_bugs(page, of_bugs, tests);
         lit_html(page, "</span> ");
     } else if (is_incident) {
@@ -131,8 +141,10 @@ static void write_rest(GString *page, const LitPageDevice *device)
     }
     if (!has_crashed)
         lit_html(page, "<span>no crash seen</span> ");
-    lit_html_results_link(page, "", (LitFilters){.device = device->config->title, .verdict = "pass"});
-    lit_html(page, "%s passed</a> ", lit_grouped(verdicts[LIT_PASS]).text);
+    const LitWords *words = lit_words_of(device->config->run);
+    lit_html_results_link(page, "",
+                          (LitFilters){.device = device->config->title, .verdict = words->verdicts[LIT_PASS]});
+    lit_html(page, "%s %s</a> ", lit_grouped(verdicts[LIT_PASS]).text, words->passed);
     guint untested = device->absences->len + verdicts[LIT_ERROR] + verdicts[LIT_INCONCLUSIVE] + verdicts[LIT_RACY] +
                      verdicts[LIT_SKIP];
     if (untested) {
@@ -150,8 +162,8 @@ static void write_baseline(GString *page, const LitReview *review, const LitConf
     }
     const LitTrendPoint *before = &g_array_index(part->trend, LitTrendPoint, part->trend->len - 2);
     gboolean is_same = lit_is_same_build(part->baseline, part->config);
-    lit_html(page, "Baseline: %s, with %s%s.", before->night, is_same ? "the same driver" : "driver ",
-             is_same ? "" : before->build);
+    lit_html(page, "Baseline: %s, with %s%s%s%s.", before->night, is_same ? "the same " : "",
+             lit_words_of(part->config->run)->culprit, is_same ? "" : " ", is_same ? "" : before->build);
 }
 
 void lit_html_culprits(GString *page, const LitReview *review, const GArray *roster, const GArray *groups)
@@ -160,7 +172,8 @@ void lit_html_culprits(GString *page, const LitReview *review, const GArray *ros
     for (guint d = 0; d < roster->len; d++) {
         const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
         g_autofree char *build = lit_configuration_build(device->config);
-        lit_html(page, "<li><h2>%s</h2><p class='faint small'>Driver %s. ", device->config->title, build);
+        lit_html(page, "<li><h2>%s</h2><p class='faint small'>%s %s. ", device->config->title,
+                 lit_words_of(device->config->run)->heading, build);
         write_baseline(page, review, device->review);
         lit_html(page, "</p>");
         write_failures(page, review, device, groups);

@@ -83,6 +83,17 @@ static const char *any_log(const LitRow *row)
     return log;
 }
 
+/* For each access that a compiler changed, its line in the source and in the lifted test. */
+static json_t *changed_lines(const LitResult *test)
+{
+    json_t *lines = test->cause ? json_array() : count(0);
+    for (guint a = 0; test->cause && a < test->alterations->len; a++) {
+        const LitAlterationRecord *alteration = test->alterations->pdata[a];
+        json_array_append_new(lines, json_pack("[ii]", alteration->line, alteration->lifted_line));
+    }
+    return lines;
+}
+
 static void add_result(const Data *data, guint config, const LitFinding *finding)
 {
     LitPool *pool = data->pool;
@@ -109,8 +120,10 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
         {"errors", sentence(pool, error_lines(finding->row))},
         {"link", lit_pool_string(pool, finding->standing.link)},
         {"control", lit_pool_string(pool, test->control ? test->control->kind : NULL)},
-        {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_names[finding->old->verdict] : NULL)},
+        {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_name(finding->old) : NULL)},
         {"source", lit_pool_text(pool, test->source, "\n")},
+        {"lifted", lit_pool_text(pool, test->lifted, "\n")},
+        {"changedLines", changed_lines(test)},
         {"log", lit_pool_text(pool, any_log(finding->row), "\n")},
         {"rerun", command(pool, is_nameless ? NULL : lit_rerun_command(finding))},
         {"repro", command(pool, lit_repro_command(finding))},
@@ -169,8 +182,8 @@ static json_t *kinds_data(void)
 static json_t *config_data(LitPool *pool, const LitConfiguration *config)
 {
     const LitDeviceRecord *device = config->device;
-    return json_pack("{so s[ooo]}", "title", lit_pool_string(pool, config->title), "words",
-                     lit_pool_string(pool, device->platform), lit_pool_string(pool, device->version),
+    return json_pack("{so sb s[ooo]}", "title", lit_pool_string(pool, config->title), "isAudit", config->run->is_audit,
+                     "words", lit_pool_string(pool, device->platform), lit_pool_string(pool, device->version),
                      sentence(pool, lit_configuration_build(config)));
 }
 

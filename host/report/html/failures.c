@@ -62,8 +62,12 @@ static void write_group(GString *page, const LitReview *review, const LitFailure
     guint failures = group->findings->len;
     const char *title = group->bug ? lit_known_bug_title(group->bug) : NULL;
     if (group->bug)
-        lit_html(page, "<article class='card group'><header><h3><code>%s</code></h3><p>%s failed, from a known bug%s%s",
-                 group->bug, lit_grouped(failures).text, title ? ": " : "", title ? title : "");
+        lit_html(page, "<article class='card group'><header><h3><code>%s</code></h3><p>%s %s, from a known bug%s%s",
+                 group->bug, lit_grouped(failures).text, lit_failure_group_words(group)->failed, title ? ": " : "",
+                 title ? title : "");
+    else if (group->cause)
+        lit_html(page, "<article class='card group'><header><h3><code>%s</code></h3><p>%s broken", group->cause,
+                 lit_grouped(failures).text);
     else if (group->feature)
         lit_html(page,
                  "<article class='card group'><header><h3><code>%s</code></h3><p>%s failed, of %s result%s with this "
@@ -84,8 +88,13 @@ void lit_html_failures(GString *page, const LitReview *review, const GArray *gro
 {
     if (!groups->len)
         return;
-    lit_html(page, "<section id='failures'><header><h2>Failures</h2><p>By known bug, or else by the feature that they "
-                   "share. New ones come first, and then the smallest test.</p></header>\n");
+    lit_html(page,
+             "<section id='failures'><header><h2>%s</h2><p>By known bug, or else by %s. New ones come first, "
+             "and then the smallest test.</p></header>\n",
+             lit_review_has_runs(review) ? "Failures" : "Broken tests",
+             !review->audits               ? "the feature that they share"
+             : lit_review_has_runs(review) ? "their cause or the feature that they share"
+                                           : "their cause");
     for (guint g = 0; g < groups->len; g++)
         write_group(page, review, &g_array_index(groups, LitFailureGroup, g));
     lit_html(page, "</section>\n");
@@ -105,8 +114,9 @@ void lit_html_errors(GString *page, const LitReview *review)
         return;
     lit_html(
         page,
-        "<section id='errors'><header><h2>Errors</h2><p>The driver did not build or run these tests to the "
-        "end. An error keeps the report from passing until the expectations list it.</p></header>\n<div class='card'>");
+        "<section id='errors'><header><h2>Errors</h2><p>The %s these tests to the "
+        "end. An error keeps the report from passing until the expectations list it.</p></header>\n<div class='card'>",
+        lit_review_has_runs(review) ? "driver did not build or run" : "compiler did not compile");
     write_rows(page, review, errors, write_reason);
     lit_html(page, "</div></section>\n");
 }

@@ -71,9 +71,9 @@ static void write_changes(GString *page, const LitReview *review)
         const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
         g_autofree char *before = column->baseline ? lit_configuration_build(column->baseline) : NULL;
         g_autofree char *now = lit_configuration_build(column->config);
-        if (before && !lit_is_same_build(column->baseline, column->config))
-            lit_html(page, "<dt>%s</dt><dd>The driver was <code>%s</code> and is now <code>%s</code></dd>",
-                     column->config->title, before, now);
+        if (before && !lit_is_same_build(column->baseline, column->config) && strcmp(before, now) != 0)
+            lit_html(page, "<dt>%s</dt><dd>The %s was <code>%s</code> and is now <code>%s</code></dd>",
+                     column->config->title, lit_words_of(column->config->run)->culprit, before, now);
     }
     lit_html(page, "</dl><noscript><p>The list of changes needs JavaScript.</p></noscript></section>\n");
 }
@@ -85,21 +85,21 @@ static void write_body(GString *page, const LitReview *review, const GArray *ros
     g_autoptr(GString) section = g_string_new(NULL);
     lit_html_answer(body, review, roster, groups);
     lit_html_failures(section, review, groups);
-    add_section(links, body, section, "failures", "Failures");
+    add_section(links, body, section, "failures", lit_review_has_runs(review) ? "Failures" : "Broken");
     lit_html_errors(section, review);
     add_section(links, body, section, "errors", "Errors");
     write_changes(section, review);
     add_section(links, body, section, "changes", "Changes");
-    lit_html_untested(section, roster);
+    lit_html_untested(section, review, roster);
     add_section(links, body, section, "untested", "Untested");
-    lit_html_matrix(section, roster);
+    lit_html_matrix(section, review, roster);
     add_section(links, body, section, "families", "Families");
     lit_html_trend(section, review);
     add_section(links, body, section, "trend", "Trend");
     g_string_append(section, lit_text_page_results_html_in);
     add_section(links, body, section, "results", "Results");
     lit_html_devices(section, review);
-    add_section(links, body, section, "devices", "Devices");
+    add_section(links, body, section, "devices", lit_review_has_runs(review) ? "Devices" : "Compilers");
 
     lit_html(page, "<body><header id='top'><div><a href='#answer'><b>litmus</b> report%s</a><span>%s</span>",
              lit_review_nature(review), latest_night(review));

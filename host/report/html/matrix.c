@@ -2,18 +2,6 @@
 #include "report/html/text.h"
 #include "text/text.h"
 
-static const struct {
-    LitVerdict verdict;
-    const char *class, *word;
-} cell_counts[] = {
-    {LIT_FAIL, "verdict fail", "failed"},
-    {LIT_ERROR, "verdict error", "error"},
-    {LIT_PASS, "", "passed"},
-    {LIT_INCONCLUSIVE, "faint small", "inconclusive"},
-    {LIT_RACY, "faint small", "racy"},
-    {LIT_SKIP, "faint small", "skipped"},
-};
-
 /* The cells of a row account for the same tests. */
 typedef struct {
     LitTotals claimed;
@@ -40,6 +28,18 @@ static void write_count(GString *page, const char *class, guint count, const cha
 /* `family` is NULL for all of them. A narrow page has no columns, and names the device in each cell. */
 static void write_cell(GString *page, const LitConfiguration *config, const char *family, const Cell *cell)
 {
+    const LitWords *words = lit_words_of(config->run);
+    const struct {
+        LitVerdict verdict;
+        const char *class, *word;
+    } cell_counts[] = {
+        {LIT_FAIL, "verdict fail", words->failed},
+        {LIT_ERROR, "verdict error", "error"},
+        {LIT_PASS, "", words->passed},
+        {LIT_INCONCLUSIVE, "faint small", words->inconclusive},
+        {LIT_RACY, "faint small", "racy"},
+        {LIT_SKIP, "faint small", "skipped"},
+    };
     const guint *verdicts = cell->claimed.verdicts;
     lit_html(page, "<td class='%s' data-device='%s'>", verdicts[LIT_FAIL] ? "failing" : "", config->title);
     lit_html_results_link(page, "", (LitFilters){.device = config->title, .family = family});
@@ -65,17 +65,19 @@ static void write_cells(GString *page, const GArray *roster, const char *family,
     lit_html(page, "</tr>\n");
 }
 
-void lit_html_matrix(GString *page, const GArray *roster)
+void lit_html_matrix(GString *page, const LitReview *review, const GArray *roster)
 {
     g_autoptr(GTree) families = g_tree_new_full(lit_compare_keys, NULL, NULL, g_free);
     g_autofree Cell *sums = g_new0(Cell, roster->len);
-    lit_html(page, "<section id='families'><header><h2>Families</h2><p>A cell leads to its results. Faint green is for "
-                   "passes that show only that the threads overlapped.</p></header>\n"
-                   "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>");
+    lit_html(page,
+             "<section id='families'><header><h2>Families</h2><p>A cell leads to its results.%s</p></header>\n"
+             "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>",
+             lit_review_has_runs(review) ? " Faint green is for passes that show only that the threads overlapped."
+                                         : "");
     for (guint d = 0; d < roster->len; d++) {
         const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
-        lit_html(page, "<th scope='col'>%s<small>driver %s</small></th>", device->config->title,
-                 device->config->device->driver);
+        lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", device->config->title,
+                 lit_words_of(device->config->run)->culprit, lit_configuration_version(device->config));
         for (guint f = 0; f < device->findings->len; f++) {
             const LitFinding *finding = device->findings->pdata[f];
             Cell *cells = g_tree_lookup(families, finding->test->family);
@@ -110,25 +112,28 @@ static void write_device(GString *page, const LitReview *review, const LitConfig
 {
     const LitConfiguration *config = column->config;
     lit_html(page, "<article class='card'><header><h3>%s</h3></header><dl class='facts'>", config->title);
-    write_fact(page, "Device", config->device->name);
+    const char *command = config->run->compiler;
+    write_fact(page, "Audit", config->run->is_audit ? LIT_AUDIT_CLAUSE : NULL);
+    write_fact(page, "Command", command);
+    write_fact(page, command ? "Target" : "Device", config->device->name);
     write_fact(page, "Simulated", config->device->is_simulated ? "yes: this is no result about hardware" : NULL);
-    write_fact(page, "Platform", config->device->platform);
-    write_fact(page, "Driver", config->device->driver);
+    write_fact(page, command ? "Compiler" : "Platform", config->device->platform);
+    write_fact(page, command ? "Version" : "Driver", config->device->driver);
     write_fact(page, "Model", config->run->model);
     write_fact(page, "OpenCL", config->run->cl_version);
-    write_fact(page, "Compiled via", config->run->compile);
+    write_fact(page, "Compiled via", config->run->is_audit ? NULL : config->run->compile);
     write_fact(page, "SPIR-V from", config->run->il_tools);
     write_fact(page, "Build options", config->run->build_options);
     write_fact(page, "Started", config->run->started);
-    write_fact(page, "Instances", lit_grouped(config->summary.claimed.instances).text);
+    write_fact(page, "Instances", config->run->is_audit ? NULL : lit_grouped(config->summary.claimed.instances).text);
     for (guint l = 0; l < config->run->labels->len; l++) {
         const LitLabel *label = config->run->labels->pdata[l];
         write_fact(page, label->key, label->value);
     }
     g_autofree char *build = column->baseline ? lit_configuration_build(column->baseline) : NULL;
     if (column->baseline)
-        lit_html(page, "<dt>Baseline</dt><dd>%s, driver %s<br>%s</dd>", column->baseline->title, build,
-                 column->baseline->run->started);
+        lit_html(page, "<dt>Baseline</dt><dd>%s, %s %s<br>%s</dd>", column->baseline->title,
+                 lit_words_of(config->run)->culprit, build, column->baseline->run->started);
     else if (review->has_baseline)
         write_fact(page, "Baseline", "none matches");
     lit_html(page, "</dl></article>\n");
@@ -136,7 +141,8 @@ static void write_device(GString *page, const LitReview *review, const LitConfig
 
 void lit_html_devices(GString *page, const LitReview *review)
 {
-    lit_html(page, "<section id='devices'><header><h2>Devices</h2></header><div class='cards'>\n");
+    lit_html(page, "<section id='devices'><header><h2>%s</h2></header><div class='cards'>\n",
+             lit_review_has_runs(review) ? "Devices" : "Compilers");
     for (guint s = 0; s < review->configs->len; s++)
         write_device(page, review, &g_array_index(review->configs, LitConfigurationReview, s));
     lit_html(page, "</div></section>\n");

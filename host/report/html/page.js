@@ -41,7 +41,8 @@ function showFilter(key, value) {
 function rowView(result) {
     return make("tr", make("td", verdictMark(result.verdict)),
                 make("td", testLink(result, result.name), tags(result)), make("td.faint", result.device),
-                make("td.faint", result.gist), make("td.number", grouped(result.instances)));
+                make("td.faint", result.gist),
+                make("td.number", !result.isAudit && grouped(result.instances)));
 }
 
 function showList(state) {
@@ -159,6 +160,8 @@ document.addEventListener("click", ignoreStrayClick, {capture: true});
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
 addEventListener("popstate", arrive);
+if (data.configs.every(config => config.isAudit))
+    document.querySelectorAll("[data-audit]").forEach(label => label.textContent = label.dataset.audit);
 byId("list").hidden = false;
 showChanges();
 arrive();

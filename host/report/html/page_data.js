@@ -4,12 +4,12 @@ const string = number => data.strings[number];
 const text = number => data.texts[number].map(string).join("");
 const configs = data.configs.map(config => string(config.title));
 
-const VERDICTS = ["fail", "error", "inconclusive", "racy", "pass", "skip", "not run"];
+const VERDICTS = ["fail", "broken", "error", "inconclusive", "unread", "racy", "pass", "kept", "skip", "not run"];
 const TAGGED_KINDS = ["not-seen", "fixed", "lost-evidence"]; // the changes that no standing tells of
 const STRING_FIELDS = ["name", "hash", "family", "description", "verdict", "evidence", "standing", "gist", "errors",
                        "link", "control", "rarestFault", "oldVerdict", "feature"];
 const LIST_FIELDS = ["reasons", "breakdowns"];
-const TEXT_FIELDS = ["source", "log", "rerun", "repro"];
+const TEXT_FIELDS = ["source", "lifted", "log", "rerun", "repro"];
 
 // Null if there is no such result.
 function outcomesOf(cells) {
@@ -31,6 +31,10 @@ class Result {
         return configs[this.config];
     }
 
+    get isAudit() {
+        return data.configs[this.config].isAudit;
+    }
+
     get hasRun() {
         return this.runs > 0;
     }
@@ -41,7 +45,8 @@ class Result {
 
     // Its standing, how it broke the driver, whether it went untested, and the key of each kind of change that it has.
     get statuses() {
-        const isUntested = !["pass", "fail"].includes(this.verdict) && this.standing !== "unclaimed";
+        const isUntested = !["pass", "fail", "kept", "broken"].includes(this.verdict)
+            && this.standing !== "unclaimed";
         return [this.standing, ...this.breakdowns, isUntested && "untested", ...this.kinds.map(kind => kind.key)]
             .filter(Boolean);
     }
@@ -58,7 +63,7 @@ for (const [field, column] of Object.entries(data.columns)) {
 
 function mostPressingFirst(unsorted) {
     const order = (a, b) => a < b ? -1 : a > b ? 1 : 0;
-    const isNews = result => result.standing || ["fail", "error"].includes(result.verdict)
+    const isNews = result => result.standing || ["fail", "broken", "error"].includes(result.verdict)
         || result.kinds.some(kind => TAGGED_KINDS.includes(kind.key));
     const tier = result => ({new: 0, unclaimed: 3})[result.standing] ?? (isNews(result) ? 1 : 2);
     const urgency = result => tier(result) * VERDICTS.length + VERDICTS.indexOf(result.verdict);

@@ -7,8 +7,8 @@ function evidencePart(result) {
         : !result.controlLaunches ? `a ${result.control} copy, which was never launched`
         : `a ${result.control} copy, which went wrong in ${grouped(result.sightings)} of `
             + counted(result.controlLaunches, "launch", "es");
-    return part("Evidence", facts([
-        ["Instances", result.hasRun && [grouped(result.instances),
+    return part(result.isAudit ? "Facts" : "Evidence", facts([
+        ["Instances", result.hasRun && !result.isAudit && [grouped(result.instances),
                                         result.launches && ` in ${counted(result.launches, "launch", "es")}`,
                                         result.runs > 1 && `, over ${result.runs} runs`]],
         ["Passed by", result.evidence],
@@ -70,9 +70,18 @@ function commandsPart(result) {
                                    ["Reproducer", result.repro && command(result.repro)]]));
 }
 
-function sourcePart(source) {
+function sourcePart(heading, source, changed = []) {
     const lines = source.replace(/\n$/, "").split("\n");
-    return part("Source", make("pre.source", lines.map(line => make("span", `${line}\n`))));
+    const lineView = (line, index) => make(changed.includes(index + 1) ? "span.changed" : "span", `${line}\n`);
+    return part(heading, make("pre.source", lines.map(lineView)));
+}
+
+function breakageParts(result) {
+    const changed = side => (result.changedLines || []).map(lines => lines[side]);
+    const stories = (result.stories || []).map(place => data.stories[place]);
+    return [make("div.sides", result.source && sourcePart("Source", result.source, changed(0)),
+                 result.lifted && sourcePart("The compiled code, as a test", result.lifted, changed(1))),
+            stories.length && part("What the compiled code allows", stories.map(storyView))];
 }
 
 function deviceTabs(result) {
@@ -94,14 +103,16 @@ function detailView(result, close) {
     const outcomes = histogram(["Baseline", before], [before ? "Now" : "Count", result.outcomes]);
     return dialogView([result.name, tags(result)], close, [make("p.faint", result.description), deviceTabs(result)], [
         make("p.gist", verdictMark(result.verdict), " ", result.gist),
-        result.verdict === "inconclusive" && make("p.faint", byId("inconclusive").textContent),
+        ["inconclusive", "unread", "kept"].includes(result.verdict)
+            && make("p.faint", byId(result.verdict).textContent),
         own.map(change => make("p", make("b", `${change.kind.word}${change.detail ? ": " : ""}`), change.detail)),
         result.verdict === "fail" && explanationPart(result),
+        result.verdict === "broken" && breakageParts(result),
         result.errors && part("Errors", make("pre", result.errors)),
         make("div.pair", outcomes && part("Outcomes", outcomes), evidencePart(result)),
         commandsPart(result),
-        result.log && part("The driver's log", make("pre", result.log)),
-        result.source && sourcePart(result.source),
+        result.log && part(`The ${result.isAudit ? "compiler" : "driver"}'s log`, make("pre", result.log)),
+        result.source && result.verdict !== "broken" && sourcePart("Source", result.source),
     ]);
 }
 

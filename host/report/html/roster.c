@@ -69,7 +69,7 @@ static void find_absences(const LitReview *review, LitPageDevice *device)
     }
     for (guint f = 0; f < review->findings->len; f++) {
         const LitResult *test = ((const LitFinding *)review->findings->pdata[f])->test;
-        if (!g_hash_table_contains(config->by_hash, test->hash))
+        if (!g_hash_table_contains(config->by_hash, test->hash) && test->run->is_audit == config->run->is_audit)
             absence_of(device, seen, test->hash, test, left_out);
     }
     for (guint c = 0; c < review->changes->len; c++) {
@@ -128,5 +128,5 @@ gboolean lit_html_is_absent(const LitFinding *finding)
 
 const char *lit_html_verdict(const LitFinding *finding)
 {
-    return lit_html_is_absent(finding) ? "not run" : lit_verdict_names[finding->test->verdict];
+    return lit_html_is_absent(finding) ? "not run" : lit_verdict_name(finding->test);
 }

@@ -65,8 +65,10 @@ static json_t *tell(LitPool *pool, const LitFinding *finding, const char *state)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(LitTest) test = NULL;
-    g_autoptr(LitAnalysis) analysis = lit_recheck(finding->test, &test, &error);
-    g_autoptr(LitStory) story = analysis ? lit_story_new(analysis, state, &error) : NULL;
+    const LitResult *saved = finding->test;
+    g_autoptr(LitAnalysis) analysis = (saved->cause ? lit_recheck_lifted : lit_recheck)(saved, &test, &error);
+    g_autoptr(LitStory) story =
+        analysis ? lit_story_new(analysis, saved->cause ? saved->outcome : state, &error) : NULL;
     if (story)
         return story_data(pool, story, state);
     return json_pack("{so so}", "state", lit_pool_string(pool, state), "error", lit_pool_string(pool, error->message));
@@ -83,6 +85,9 @@ static int compare_outcomes(gconstpointer left, gconstpointer right, gpointer ol
 
 static const char *forbidden_state(const LitFinding *finding, guint rank)
 {
+    const LitResult *test = finding->test;
+    if (test->cause)
+        return rank > 0 ? NULL : test->outcome ? test->outcome : test->novelty;
     g_autoptr(GPtrArray) forbidden = g_ptr_array_new();
     for (guint o = 0; o < finding->test->outcomes->len; o++) {
         LitOutcome *outcome = finding->test->outcomes->pdata[o];
@@ -99,7 +104,7 @@ static void explain(const Collector *collector, const LitFinding *finding, guint
     if (!state)
         return;
     g_autoptr(json_t) subject = json_pack("[s s? s s?]", finding->config->run->model, finding->config->run->cl_version,
-                                          state, finding->test->source);
+                                          state, finding->test->cause ? finding->test->lifted : finding->test->source);
     g_autofree char *key = json_dumps(subject, JSON_COMPACT);
     gpointer place = NULL;
     if (!g_hash_table_lookup_extended(collector->places, key, NULL, &place)) {

@@ -72,7 +72,8 @@ void lit_html_results_link(GString *page, const char *class, LitFilters filters)
 gboolean lit_html_says_driver(const char *reason, const char *how)
 {
     g_autofree char *words = g_strdup_printf("the driver %s while ", how);
-    return reason && strstr(reason, words);
+    g_autofree char *of_compiler = g_strconcat("the compiler ", how, NULL);
+    return reason && (strstr(reason, words) || g_str_has_prefix(reason, of_compiler));
 }
 
 gboolean lit_html_broke_driver(const LitResult *test, const char *how)

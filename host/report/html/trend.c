@@ -8,6 +8,7 @@ enum { DATE_CHARACTERS = 10, DATE_WIDTH = 68, DATE_PITCH = 84 };
 
 typedef struct {
     GString *page;
+    const LitWords *words;
     guint most_failures, most_tests; /* of any night and device, so that the charts can be compared */
 } Chart;
 
@@ -29,8 +30,8 @@ static void draw_night(const Chart *chart, const LitTrendPoint *point, gboolean 
     guint failures = totals->verdicts[LIT_FAIL];
     guint height = (failures * ABOVE + chart->most_failures - 1) / chart->most_failures;
     guint left = middle - width / 2;
-    lit_html(page, "<g><title>%s: %u failed, %u of %u passed, driver %s</title>", point->night, failures,
-             totals->verdicts[LIT_PASS], totals->tests, point->build);
+    lit_html(page, "<g><title>%s: %u %s, %u of %u %s, %s %s</title>", point->night, failures, chart->words->failed,
+             totals->verdicts[LIT_PASS], totals->tests, chart->words->passed, chart->words->culprit, point->build);
     lit_html(page, "<rect class='fail' x='%u' y='%u' width='%u' height='%u'/>", left, AXIS - height, width, height);
     lit_html(page, "<text class='%s' x='%u' y='%u'>%u</text>", failures ? "count" : "", middle, AXIS - height - 4,
              failures);
@@ -71,20 +72,21 @@ static void draw_chart(const Chart *chart, const GArray *trend)
     lit_html(chart->page, "</svg>\n");
 }
 
-static void write_table(GString *page, const GArray *trend)
+static void write_table(GString *page, const GArray *trend, gboolean is_audit)
 {
     lit_html(page,
              "<details><summary>%u night%s in numbers</summary><div class='scrolls'><table class='nights'><thead><tr>"
-             "<th>Night</th><th>Driver</th><th>Failed</th><th>Errors</th><th>Passed</th><th>By control</th>"
+             "<th>Night</th><th>%s</th><th>%s</th><th>Errors</th><th>%s</th><th>%s</th>"
              "<th>Results</th></tr></thead><tbody>",
-             trend->len, lit_plural(trend->len));
+             trend->len, lit_plural(trend->len), lit_words(is_audit)->heading, is_audit ? "Broken" : "Failed",
+             is_audit ? "Kept" : "Passed", is_audit ? "Unread" : "By control");
     for (guint n = trend->len; n-- > 0;) {
         const LitTrendPoint *point = point_at(trend, n);
         const LitTotals *totals = &point->totals;
         lit_html(page, "<tr><td>%s%s</td><td>%s</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td></tr>\n",
                  point->night, point->is_complete ? "" : " (incomplete)", point->build, totals->verdicts[LIT_FAIL],
-                 totals->verdicts[LIT_ERROR], totals->verdicts[LIT_PASS], totals->evidence[LIT_BY_CONTROL],
-                 totals->tests);
+                 totals->verdicts[LIT_ERROR], totals->verdicts[LIT_PASS],
+                 is_audit ? totals->verdicts[LIT_UNREAD] : totals->evidence[LIT_BY_CONTROL], totals->tests);
     }
     lit_html(page, "</tbody></table></div></details>");
 }
@@ -105,12 +107,14 @@ void lit_html_trend(GString *page, const LitReview *review)
         return;
     lit_html(page,
              "<section id='trend'><header><h2>Trend</h2><p>Each night's failures stand above the line, and its "
-             "other results below. ◆ another build of the driver, ◌ incomplete.</p></header><div class='cards'>\n");
+             "other results below. ◆ another build of the %s, ◌ incomplete.</p></header><div class='cards'>\n",
+             lit_review_words(review)->culprit);
     for (guint s = 0; s < review->configs->len; s++) {
         const LitConfigurationReview *column = &g_array_index(review->configs, LitConfigurationReview, s);
         lit_html(page, "<article class='card'><header><h3>%s</h3></header>", column->config->title);
+        chart.words = lit_words_of(column->config->run);
         draw_chart(&chart, column->trend);
-        write_table(page, column->trend);
+        write_table(page, column->trend, column->config->run->is_audit);
         lit_html(page, "</article>\n");
     }
     lit_html(page, "</div></section>\n");

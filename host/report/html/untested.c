@@ -15,6 +15,7 @@ static const struct {
     {"error", "error", "Ended in an error"},
     {"not run", "absent", "Not run"},
     {"inconclusive", "inconclusive", "Inconclusive"},
+    {"unread", "unread", "Unread"},
     {"racy", "racy", "Racy"},
     {"skip", "skip", "Skipped"},
     {"pass", "pass", "Passed, with a reservation"},
@@ -128,14 +129,24 @@ static void write_device(GString *page, const LitPageDevice *device)
     lit_html(page, "</div></article>\n");
 }
 
-void lit_html_untested(GString *page, const GArray *roster)
+void lit_html_untested(GString *page, const LitReview *review, const GArray *roster)
 {
     lit_html(page,
              "<section id='untested'><header><h2>Not really tested</h2><p>A count leads to its tests.</p></header>\n"
-             "<dl class='facts'><dt>inconclusive</dt><dd id='inconclusive'>The test ran and nothing forbidden was "
-             "seen, but nothing shows that a fault had a chance to appear. It is no pass, and no fault of the "
-             "driver.</dd><dt>control</dt><dd>A weakened copy of a test, run beside it. If the copy goes wrong, the "
-             "test had a real chance to fail. Not every test has one.</dd></dl><div class='cards'>\n");
+             "<dl class='facts'>");
+    if (lit_review_has_runs(review))
+        lit_html(
+            page,
+            "<dt>inconclusive</dt><dd id='inconclusive'>The test ran and nothing forbidden was "
+            "seen, but nothing shows that a fault had a chance to appear. It is no pass, and no fault of the "
+            "driver.</dd><dt>control</dt><dd>A weakened copy of a test, run beside it. If the copy goes wrong, the "
+            "test had a real chance to fail. Not every test has one.</dd>");
+    if (review->audits)
+        lit_html(page,
+                 "<dt>unread</dt><dd id='unread'>The compiled code holds something that litmus cannot model. It "
+                 "is not kept, and no fault of the compiler.</dd><dt>kept</dt><dd id='kept'>The compiled code was "
+                 "read and allows nothing new. The back end is not checked, so this is no pass of a device.</dd>");
+    lit_html(page, "</dl><div class='cards'>\n");
     for (guint d = 0; d < roster->len; d++)
         write_device(page, &g_array_index(roster, LitPageDevice, d));
     lit_html(page, "</div></section>\n");

@@ -1,5 +1,7 @@
 #include "report/documents.h"
 
+#include "record/breakage.h"
+#include "report/audited.h"
 #include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/groups.h"
@@ -66,6 +68,15 @@ static void add_histogram(GString *out, const LitResult *old, const LitResult *n
         add_line(out, 6, "and %u more outcomes", pairs->len - shown);
 }
 
+static void add_breakage(GString *out, const LitResult *broken)
+{
+    g_autoptr(GString) excerpt = g_string_new(NULL);
+    lit_excerpt_breakage(excerpt, broken);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(excerpt->str), "\n", -1);
+    for (char **line = lines; *line; line++)
+        add_line(out, 6, "%s", *line);
+}
+
 static void add_name(GString *out, const LitReview *review, const LitConfiguration *config, const LitResult *test,
                      const char *words)
 {
@@ -83,6 +94,8 @@ static void add_change(GString *out, const LitReview *review, const LitChange *c
     gboolean may_be_luck = change->kind >= LIT_WEAK_APPEARED && change->chance > LIT_SIGNIFICANCE;
     if (kind->has_histograms && position < HISTOGRAMS_SHOWN && !may_be_luck)
         add_histogram(out, change->old, change->new);
+    if (change->kind == LIT_NEW_FAILURE && change->new && change->new->cause &&position == 0)
+        add_breakage(out, change->new);
 }
 
 static void add_changes(GString *out, const LitReview *review, gboolean with_failures)
@@ -109,7 +122,7 @@ static const char *news_of(const LitReview *review, const LitFinding *finding)
     if (lit_result_is_unclaimed(finding->test))
         return "with unclaimed features";
     if (!review->has_baseline && !review->expectations)
-        return "fail";
+        return lit_verdict_name(finding->test);
     return lit_change_kinds[finding->standing.is_new_failure ? LIT_NEW_FAILURE : LIT_KNOWN_FAILURE].word;
 }
 
@@ -129,7 +142,10 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
             add_line(out, 6, "%s", changes[c].detail);
     if (!is_detailed)
         return;
-    add_histogram(out, finding->old, finding->test);
+    if (finding->test->cause)
+        add_breakage(out, finding->test);
+    else
+        add_histogram(out, finding->old, finding->test);
     g_autofree char *rerun = lit_rerun_command(finding);
     g_autofree char *repro = lit_repro_command(finding);
     add_line(out, 6, "$ %s", rerun);
@@ -143,14 +159,19 @@ static void add_failures(GString *out, const LitReview *review)
         const LitFailureGroup *group = &g_array_index(groups, LitFailureGroup, g);
         g_string_append_c(out, '\n');
         if (group->bug)
-            add_line(out, 0, "Failures from the known bug %s (%u)", group->bug, group->findings->len);
+            add_line(out, 0, "%s the known bug %s (%u)",
+                     lit_failure_group_words(group) == lit_words(TRUE) ? "Broken by" : "Failures from", group->bug,
+                     group->findings->len);
+        else if (group->cause)
+            add_line(out, 0, "Broken: %s (%u)", group->cause, group->findings->len);
         else if (group->feature)
             add_line(out, 0, "Failures that use %s (%u of %u such %s)", group->feature, group->findings->len,
                      group->tried, review->configs->len > 1 ? "results" : "tests");
         else
             add_line(out, 0, "%s (%u)", groups->len > 1 ? "Other failures" : "Failures", group->findings->len);
         for (guint f = 0; f < group->findings->len; f++)
-            add_failure(out, review, group->findings->pdata[f], f == 0 || !(group->bug || group->feature));
+            add_failure(out, review, group->findings->pdata[f],
+                        f == 0 || !(group->bug || group->cause || group->feature));
     }
 }
 
@@ -183,15 +204,15 @@ static void add_families(GString *out, const LitConfiguration *config)
         lit_summary_add(g_hash_table_lookup(summaries, test->family), test);
     }
     for (guint n = 0; n < names->len; n++) {
-        g_autofree char *verdicts =
-            lit_verdicts_text(&((LitSummary *)g_hash_table_lookup(summaries, names->pdata[n]))->claimed);
+        g_autofree char *verdicts = lit_verdicts_text(
+            &((LitSummary *)g_hash_table_lookup(summaries, names->pdata[n]))->claimed, config->run->is_audit);
         add_line(out, 2, "%-*s  %s", width, (char *)names->pdata[n], verdicts);
     }
 }
 
 static void add_config(GString *out, const LitConfiguration *config)
 {
-    g_autofree char *verdicts = lit_verdicts_text(&config->summary.claimed);
+    g_autofree char *verdicts = lit_verdicts_text(&config->summary.claimed, config->run->is_audit);
     g_string_append_c(out, '\n');
     add_line(out, 0, "%s: %s", config->title, verdicts);
     g_autoptr(GString) labels = g_string_new(NULL);
@@ -199,7 +220,10 @@ static void add_config(GString *out, const LitConfiguration *config)
         const LitLabel *label = config->run->labels->pdata[l];
         g_string_append_printf(labels, "; %s=%s", label->key, label->value);
     }
-    add_line(out, 0, "Driver %s; model %s%s", config->device->driver, config->run->model, labels->str);
+    add_line(out, 0, "%s %s; model %s%s", config->run->compiler ? "Version" : "Driver",
+             lit_configuration_version(config), config->run->model, labels->str);
+    if (config->run->compiler)
+        add_line(out, 0, "Command: %s", config->run->compiler);
     add_families(out, config);
 }
 
@@ -209,16 +233,18 @@ char *lit_text_report(const LitReview *review)
     add_answer(out, review);
     add_sentences(out, "Gaps", review->gaps);
     g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_sentences(out, lit_bugs_heading, bugs);
+    add_sentences(out, lit_bugs_heading(review), bugs);
     add_failures(out, review);
     add_errors(out, review);
+    g_autoptr(GPtrArray) unread = lit_review_unread(review);
+    add_sentences(out, "Unread, by reason", unread);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     add_sentences(out, lit_disputes_heading, disputes);
     add_changes(out, review, FALSE);
     add_sentences(out, "Notes", review->notes);
     for (guint s = 0; s < review->configs->len; s++)
         add_config(out, g_array_index(review->configs, LitConfigurationReview, s).config);
-    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer);
+    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer(review));
     return g_string_free(out, FALSE);
 }
 
@@ -229,7 +255,7 @@ char *lit_text_difference(const LitReview *review)
     if (review->rules.is_strict)
         add_errors(out, review);
     g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_sentences(out, lit_bugs_heading, bugs);
+    add_sentences(out, lit_bugs_heading(review), bugs);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     add_sentences(out, lit_disputes_heading, disputes);
     add_sentences(out, "Gaps", review->gaps);

@@ -297,3 +297,15 @@ def test_a_large_night_is_drawn_a_piece_at_a_time(report):
     assert len(page.listed) == 100
     page.search("t3699")
     assert page.listed == ["t3699"] * 4
+
+
+def test_a_broken_test_shows_both_codes_and_what_is_now_allowed(report):
+    tests = saved_results.audited("A"), saved_results.broken("B"), saved_results.audited("C", "unread", reason="odd")
+    page = report(saved_results.audit("audit", *tests), status=1)
+    assert [row[:2] for row in page.table("#rows")] == [["broken", "B"], ["unread", "C"], ["kept", "A"]]
+    words = page.text("main").lower()
+    assert "the back end is not checked" in words and not [w for w in ("instances", "passed", "driver") if w in words]
+    page.open_test("B")
+    assert page.texts(".sides .changed") == [f"int r0 = atomic_load_explicit(y, memory_order_{order});"
+                                             for order in ("acquire", "relaxed")]
+    assert "The outcome 1:r0=1 1:r1=0 can happen" in page.text(".story")
