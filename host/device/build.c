@@ -62,21 +62,32 @@ static gboolean by_linking(Build *b)
     return CREATE(b, clLinkProgram, 1, &b->device, "", units, b->programs, NULL, NULL);
 }
 
-static gboolean from_binary(Build *b)
+static GBytes *binary_from_source(Build *b)
 {
     size_t size = 0;
     if (!from_source(b) || !CALL(b, clGetProgramInfo, newest(b), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL))
-        return FALSE;
+        return NULL;
     if (size == 0) {
         lit_run_error_set(&b->error, LIT_RUN_ERROR_LACK, "the device lacks program binaries: it gives an empty one",
                           NULL);
-        return FALSE;
+        return NULL;
     }
     g_autofree unsigned char *binary = g_malloc0(size);
+    if (!CALL(b, clGetProgramInfo, newest(b), CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&binary), size);
+}
+
+static gboolean from_binary(Build *b)
+{
+    g_autoptr(GBytes) binary = binary_from_source(b);
+    if (!binary)
+        return FALSE;
+    size_t size = 0;
+    const unsigned char *bytes = g_bytes_get_data(binary, &size);
     /* The first program goes, so that the driver has only the binary to go by. */
-    return CALL(b, clGetProgramInfo, newest(b), CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) &&
-           CALL(b, clReleaseProgram, b->programs[--b->n_programs]) &&
-           CREATE(b, clCreateProgramWithBinary, 1, &b->device, &size, (const unsigned char **)&binary, NULL) &&
+    return CALL(b, clReleaseProgram, b->programs[--b->n_programs]) &&
+           CREATE(b, clCreateProgramWithBinary, 1, &b->device, &size, &bytes, NULL) &&
            build_newest(b, b->code->options);
 }
 
@@ -127,6 +138,14 @@ static void describe_failure(Build *b, GError **error)
     lit_run_error_set(error, is_spent ? LIT_RUN_ERROR_DRIVER : LIT_RUN_ERROR_BUILD, cause->message, log);
 }
 
+/* `ok` is whether all has gone well so far, and so is the result. */
+static gboolean release_programs(Build *b, gboolean ok, GError **error)
+{
+    while (b->n_programs > 0)
+        ok = LIT_CL(ok ? error : NULL, clReleaseProgram, b->programs[--b->n_programs]) && ok;
+    return ok;
+}
+
 LitBuilt lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error)
 {
     static gboolean (*const paths[LIT_COMPILE_PATHS])(Build *) = {from_source, by_linking, from_binary, from_il};
@@ -140,7 +159,14 @@ LitBuilt lit_cl_build(cl_context context, cl_device_id device, const LitCode *co
     if (!ok)
         describe_failure(&b, error);
     LitBuilt built = {.program = ok ? b.programs[--b.n_programs] : NULL, .kernel = kernel};
-    while (b.n_programs > 0)
-        ok = LIT_CL(ok ? error : NULL, clReleaseProgram, b.programs[--b.n_programs]) && ok;
-    return ok ? built : (LitBuilt){0};
+    return release_programs(&b, ok, error) ? built : (LitBuilt){0};
+}
+
+GBytes *lit_cl_binary(cl_context context, cl_device_id device, const LitCode *code, GError **error)
+{
+    Build b = {.context = context, .device = device, .code = code};
+    g_autoptr(GBytes) binary = binary_from_source(&b);
+    if (!binary)
+        describe_failure(&b, error);
+    return release_programs(&b, binary != NULL, error) ? g_steal_pointer(&binary) : NULL;
 }

@@ -11,3 +11,6 @@ typedef struct {
 
 /* Both are NULL after a failure, whose log is the build log. */
 LitBuilt lit_cl_build(cl_context context, cl_device_id device, const LitCode *code, GError **error);
+
+/* What the driver gives back of a build from source. It fails in the same way. */
+GBytes *lit_cl_binary(cl_context context, cl_device_id device, const LitCode *code, GError **error);

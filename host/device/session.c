@@ -83,6 +83,11 @@ gboolean lit_session_build(LitSession *session, const LitCode *code, gboolean ke
     return !session->is_kept || LIT_CL(error, clRetainKernel, session->built.kernel);
 }
 
+GBytes *lit_session_binary(const LitSession *session, const LitCode *code, GError **error)
+{
+    return lit_cl_binary(session->context, session->device, code, error);
+}
+
 gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error)
 {
     return LIT_CL(error, clGetKernelWorkGroupInfo, session->built.kernel, session->device, CL_KERNEL_WORK_GROUP_SIZE,

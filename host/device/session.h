@@ -16,6 +16,9 @@ LitSession *lit_session_open(const LitDeviceInfo *device, LitAlarm alarm, GError
  * A failure's log is the build log. */
 gboolean lit_session_build(LitSession *session, const LitCode *code, gboolean keeps, GError **error);
 
+/* The binary of another program, which is built from source and not kept. */
+GBytes *lit_session_binary(const LitSession *session, const LitCode *code, GError **error);
+
 /* The most work-items that the program's kernel takes in a work-group, which may be fewer than the device does. */
 gboolean lit_session_group_limit(const LitSession *session, size_t *limit, GError **error);
 

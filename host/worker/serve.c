@@ -27,16 +27,20 @@ static GBytes *list_devices(const char *profile, GError **error)
     return devices ? g_bytes_new(devices->data, devices->len * sizeof(LitDeviceInfo)) : NULL;
 }
 
-static GBytes *build(LitSession **session, const LitBuildRequest *request, GError **error)
+static GBytes *build(LitSession **session, LitMessageKind kind, const LitBuildRequest *request, GError **error)
 {
     if (!*session)
         *session = lit_session_open(&request->device, send_error, error);
+    if (!*session)
+        return NULL;
     LitCode code = {.path = request->compile,
                     .options = request->texts,
                     .bytes = request->texts + strlen(request->texts) + 1,
                     .size = request->size};
+    if (kind == LIT_REQUEST_BINARY)
+        return lit_session_binary(*session, &code, error);
     size_t group_limit = 0;
-    gboolean ok = *session && lit_session_build(*session, &code, request->keeps, error) &&
+    gboolean ok = lit_session_build(*session, &code, request->keeps, error) &&
                   lit_session_group_limit(*session, &group_limit, error);
     return ok ? g_bytes_new(&group_limit, sizeof group_limit) : NULL;
 }
@@ -84,9 +88,9 @@ void lit_worker_serve(void)
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) reply = header.kind == LIT_REQUEST_DEVICES
                                       ? list_devices(header.size ? request : NULL, &error)
-                                  : header.kind == LIT_REQUEST_BUILD ? build(&session, request, &error)
+                                  : header.kind == LIT_REQUEST_LAUNCH ? launch(session, request, &error)
                                   : header.kind == LIT_REQUEST_PLAY  ? play(session, request, &error)
-                                                                     : launch(session, request, &error);
+                                                                     : build(&session, header.kind, request, &error);
         if (reply)
             lit_wire_send(&wire, LIT_REPLY_OK, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply));
         else

@@ -11,6 +11,7 @@ enum { LIT_WORKER_FD = 3, LIT_FIRST_MAILBOX_FD };
 typedef enum {
     LIT_REQUEST_DEVICES, /* nothing, or a profile and a zero byte; gives LitDeviceInfo[] */
     LIT_REQUEST_BUILD,   /* LitBuildRequest; gives a size_t, the largest work-group of the kernel */
+    LIT_REQUEST_BINARY,  /* LitBuildRequest; gives the program's binary */
     LIT_REQUEST_LAUNCH,  /* LitLaunchRequest; gives LitCounts */
     LIT_REQUEST_PLAY,    /* LitPlayRequest; gives LitReceipt */
     LIT_REQUEST_OPEN,    /* to a relay, first: variables to set, each as NAME=VALUE and a zero byte; gives nothing */

@@ -146,22 +146,36 @@ gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, Lit
     return FALSE;
 }
 
-int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
+/* `header` has the kind of the request, and gets the header of the reply. */
+static void *request_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, LitHeader *header, GError **error)
 {
     g_autofree char *options = lit_build_options(build.language, build.options);
     g_autoptr(GBytes) code = code_of(worker, device, build, error);
     if (!code)
-        return 0;
+        return NULL;
     size_t size = 0;
     const char *bytes = g_bytes_get_data(code, &size);
     g_autoptr(GString) texts = g_string_new(options);
     g_string_append_len(g_string_append_c(texts, '\0'), bytes, (gssize)size);
-    LitHeader header = {.kind = LIT_REQUEST_BUILD, .size = (guint32)(sizeof(LitBuildRequest) + texts->len + 1)};
-    g_autofree LitBuildRequest *body = g_malloc0(header.size);
+    header->size = (guint32)(sizeof(LitBuildRequest) + texts->len + 1);
+    g_autofree LitBuildRequest *body = g_malloc0(header->size);
     *body = (LitBuildRequest){.device = *device, .compile = build.compile, .keeps = build.keeps, .size = size};
     memcpy(body->texts, texts->str, texts->len);
-    g_autofree size_t *group_limit = request(worker, &header, body, error);
+    return request(worker, header, body, error);
+}
+
+int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
+{
+    g_autofree size_t *group_limit = request_build(worker, device, build, &(LitHeader){.kind = LIT_REQUEST_BUILD}, error);
     return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;
+}
+
+GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const char *source, const char *options, GError **error)
+{
+    LitBuild build = {.source = source, .language = device->language, .options = options};
+    LitHeader header = {.kind = LIT_REQUEST_BINARY};
+    void *binary = request_build(worker, device, build, &header, error);
+    return binary ? g_bytes_new_take(binary, header.size) : NULL;
 }
 
 static LitLaunchRequest *launch_request(const LitLaunch *launch, const LitTest *test, LitHeader *header)
