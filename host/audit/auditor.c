@@ -13,7 +13,8 @@ enum {
     MAX_JOBS = 8, /* each may take the memory that the limits allow a test */
     PROGRAM_TESTS = 48,
     FEWEST_TESTS = 8, /* that are worth starting a compiler of their own */
-    PARTS = 4,        /* of a program that failed */
+    LINK_TRIES = 3,
+    PARTS = 4, /* of a program that failed */
 };
 
 struct LitAuditor {
@@ -22,6 +23,7 @@ struct LitAuditor {
     GMutex serial;
     gboolean has_tried;
     GError *trouble;
+    GError *dead_link; /* set once, under `serial` */
     LitFeatures probed, lacks;
 };
 
@@ -39,6 +41,7 @@ LitAuditor *lit_auditor_new(LitCompiler *compiler, LitAuditOptions options, GErr
 void lit_auditor_free(LitAuditor *auditor)
 {
     g_clear_error(&auditor->trouble);
+    g_clear_error(&auditor->dead_link);
     g_mutex_clear(&auditor->serial);
     g_free(auditor);
 }
@@ -57,8 +60,18 @@ static GBytes *compile(LitAuditor *auditor, const char *source, GError **error)
 {
     LitCompiler *compiler = auditor->compiler;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = compiler->is_serial ? g_mutex_locker_new(&auditor->serial) : NULL;
-    if (!must_end(auditor))
-        return compiler->compile(compiler, source, &auditor->options.limits, error);
+    for (int tries = 1; !must_end(auditor) && !auditor->dead_link; tries++) {
+        g_autoptr(GError) failure = NULL;
+        GBytes *module = compiler->compile(compiler, source, &auditor->options.limits, &failure);
+        if (module)
+            return module;
+        if (!lit_is_link_error(failure->code)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+        if (failure->code == LIT_RUN_ERROR_NO_LINK || tries == LINK_TRIES)
+            auditor->dead_link = g_steal_pointer(&failure);
+    }
     lit_run_error_set(error, LIT_RUN_ERROR_INTERRUPTED, "interrupted", NULL);
     return NULL;
 }
@@ -85,6 +98,11 @@ static GPtrArray *compile_and_lift(LitAuditor *auditor, const LitTest *const *te
         g_propagate_error(error, g_steal_pointer(&failure));
     }
     return lifted;
+}
+
+const GError *lit_auditor_dead_link(const LitAuditor *auditor)
+{
+    return auditor->dead_link;
 }
 
 const GError *lit_auditor_trouble(LitAuditor *auditor)

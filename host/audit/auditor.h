@@ -19,6 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAuditor, lit_auditor_free)
 /* NULL if the compiler can compile an empty kernel. Otherwise every test will have this error, or be unread for it. */
 const GError *lit_auditor_trouble(LitAuditor *auditor);
 
+/* NULL unless the link to a compiler on another machine would not stay up, which ends an audit as an interruption does.
+ */
+const GError *lit_auditor_dead_link(const LitAuditor *auditor);
+
 /* Of `wanted`, the features that the compiler lacks. Each is tried once. */
 LitFeatures lit_auditor_lacks(LitAuditor *auditor, LitFeatures wanted);
 

@@ -13,6 +13,7 @@ struct LitCompiler {
     /* Fails with LIT_RUN_ERROR, whose log is the compiler's output:
      * - BUILD, CRASH or TIMEOUT if the compiler rejects the source or writes nothing, crashes, or outlasts the limits;
      * - LACK if it gives a module with no IR in it, which makes every test `unread`;
+     * - LINK_LOST or NO_LINK if it is on another machine, and serial;
      * - INTERRUPTED once the limits say that it must end. */
     GBytes *(*compile)(LitCompiler *compiler, const char *source, const LitToolLimits *limits, GError **error);
     void (*free)(LitCompiler *compiler);

@@ -2,7 +2,13 @@
 #pragma once
 
 #include "audit/compiler.h"
-#include "worker/worker.h"
 
-/* Takes the worker, whose timeout and interruption then end a compilation. `options` may be NULL. */
-LitCompiler *lit_driver_compiler_new(LitWorker *worker, const LitDeviceInfo *device, const char *options);
+/* As the options of these names give them. `via` and `build_options` may be NULL. */
+typedef struct {
+    const char *device, *via, *build_options;
+    gint64 timeout;
+} LitDriverChoice;
+
+/* Fills in `device`. Fails as lit_choose_device does, or if the driver refuses the options. The timeout and lit_stop
+ * end a compilation, whatever its limits say. */
+LitCompiler *lit_driver_compiler_new(LitDriverChoice choice, LitDeviceInfo *device, GError **error);

@@ -115,8 +115,11 @@ GPtrArray *lit_audit_subjects(LitAuditor *auditor, LitJournal *journal)
             lit_journal_finish(journal, subject);
         }
     }
-    return lit_audit(auditor, (const LitTest *const *)tests->pdata, tests->len, on_judgement,
-                     &(Watch){.journal = journal, .subjects = subjects});
+    GPtrArray *judgements = lit_audit(auditor, (const LitTest *const *)tests->pdata, tests->len, on_judgement,
+                                      &(Watch){.journal = journal, .subjects = subjects});
+    if (lit_auditor_dead_link(auditor))
+        lit_journal_link_dead(journal, lit_auditor_dead_link(auditor));
+    return judgements;
 }
 
 gboolean lit_audit_run(LitAudited *audited, LitRunRequest request, const GPtrArray *entries, LitGate *gate,

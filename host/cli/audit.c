@@ -1,3 +1,4 @@
+#include "audit/driver.h"
 #include "audit/ledger.h"
 #include "audit/source.h"
 #include "campaign/signals.h"
@@ -48,6 +49,9 @@ static ExitStatus audit_main(char **arguments)
     RunTexts *texts = &run.texts;
     const GOptionEntry entries[] = {
         TEXT_OPTION("compiler", &command, "Turns the OpenCL C in {in} into LLVM IR or SPIR-V in {out}", "COMMAND"),
+        TEXT_OPTION("device", &texts->device, "Instead, read the IR in the binaries of this device's driver", "D"),
+        VIA_OPTION(&texts->via),
+        TEXT_OPTION("build-options", &texts->build_options, "More options for the driver's compiler", "TEXT"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one run of the compiler (default 60s)", "T"),
         TEXT_OPTION("cl-version", &texts->version, "By which the tests are judged: 2.0, 3.0 (the default) or 3.1", "V"),
         CHOICE_OPTIONS(&choice),
@@ -64,22 +68,28 @@ static ExitStatus audit_main(char **arguments)
         return EXIT_USAGE;
     if (shows_kernel)
         return show_kernel(operands);
-    if (!command)
-        return bad_usage("audit needs a compiler, as in "
+    if (command && (texts->device || texts->via || texts->build_options))
+        return bad_usage(
+            "--compiler does not go with --device, --via or --build-options, which are for a driver's own");
+    if (!command && !texts->device && !texts->via)
+        return bad_usage("audit needs --device D or a compiler, as in "
                          "--compiler 'clang -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm {in} -o {out}'");
-    if (!g_utf8_validate(command, -1, NULL))
+    if (command && !g_utf8_validate(command, -1, NULL))
         return bad_usage("--compiler takes UTF-8 text");
     ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_JSON);
     if (status != EXIT_CLEAN)
         return status;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(LitCompiler) compiler = lit_command_compiler_new(command, &error);
-    if (!compiler)
-        return refuse(error);
     g_autoptr(GPtrArray) tests = select_tests(operands, &choice);
     if (!tests || !all_readable(tests))
         return EXIT_USAGE;
-    return audit(&run, compiler, &(LitAudited){.command = command}, tests);
+    spare_the_driver_cache();
+    LitAudited audited = {.command = command};
+    LitDriverChoice driver = {
+        .device = texts->device, .via = texts->via, .build_options = texts->build_options, .timeout = run.timeout};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitCompiler) compiler =
+        command ? lit_command_compiler_new(command, &error) : lit_driver_compiler_new(driver, &audited.device, &error);
+    return compiler ? audit(&run, compiler, &audited, tests) : refuse(error);
 }
 
 const Command command_audit = {
@@ -89,6 +99,7 @@ const Command command_audit = {
     .examples = "Examples:\n"
                 "  litmus audit --compiler 'clang -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm {in} -o {out}'\n"
                 "  litmus audit --family rmw --compiler './build.sh {in} {out}' --format json\n"
+                "  litmus audit --device 0 'MP+*'\n"
                 "  litmus audit --show-kernel SB+sc\n",
     .main = audit_main,
 };
