@@ -86,8 +86,9 @@ static void sort_into_sets(LitGraph *g)
     for (int e = 0; e < g->n_events; e++) {
         const LitEvent *event = &g->events[e];
         gboolean is_fence = event->cell < 0;
-        unsigned regions = event->thread < 0 ? 0 : event->node->flags;
-        regions |= is_fence ? 0 : 1U << lit_cell_location(g->test, event->cell)->space;
+        gboolean crosses = event->is_atomic && event->thread >= 0 && event->node->flags == (1U << LIT_SPACES) - 1;
+        unsigned regions =
+            is_fence || crosses ? event->node->flags : 1U << lit_cell_location(g->test, event->cell)->space;
         place_in(g->initial, e, event->thread < 0);
         place_in(g->reads, e, event->read != LIT_NO_TERM);
         place_in(g->writes, e, event->written != LIT_NO_TERM);

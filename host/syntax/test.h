@@ -96,7 +96,7 @@ struct LitNode {
     char runtime[8];   /* of those, the ones in `runtime(...)`, which the compiler cannot know */
     LitOrder order, failure_order;
     LitScope scope;
-    unsigned flags;    /* a bit for each LitSpace; of a lifted atomic, those that it orders besides its own */
+    unsigned flags;    /* a bit for each LitSpace; an access has all only if it is a lifted atomic that orders both */
     const char *label; /* of a barrier, or NULL */
 
     LitSpelling spelling;
