@@ -46,7 +46,8 @@ static Given parse(const char *text)
     }
     char *bracket = strchr(g_strstrip(name), '[');
     if (bracket && g_str_has_suffix(name, "]")) {
-        *strrchr(name, ']') = *bracket = '\0';
+        *strrchr(name, ']') = '\0';
+        *bracket = '\0';
         given.length = g_strstrip(bracket + 1);
     }
     given.name = g_strstrip(name);
