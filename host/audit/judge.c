@@ -69,22 +69,53 @@ static gboolean is_sub_group_barrier(const LitNode *node)
     return node && lit_node_does(node, LIT_BARRIER) && node->builtin->scope == LIT_SUB_GROUP;
 }
 
-/* Whether the compiled code lacks a sub-group barrier, and allows no more than the test would with fences for those. */
-static gboolean rests_on_lockstep(const LitAnalysis *original, const LitTest *lifted, const GArray *pairs)
+static gboolean is_work_group_fence(const LitNode *node)
+{
+    return node && lit_node_does(node, LIT_FENCE) && node->scope <= LIT_WORK_GROUP && node->order != LIT_RELAXED;
+}
+
+static void make_fence(LitNode *barrier)
+{
+    barrier->builtin = lit_builtin_find("atomic_work_item_fence");
+}
+
+static void make_relaxed(LitNode *fence)
+{
+    fence->order = LIT_RELAXED;
+}
+
+/* What may need no instruction on a target that runs the work-items of a scope as one thread. */
+typedef struct {
+    LitScope scope;
+    gboolean (*is_one)(const LitNode *node);
+    void (*take_out)(LitNode *node);
+    const char *reason;
+} Needless;
+
+static const Needless needless[] = {
+    {LIT_SUB_GROUP, is_sub_group_barrier, make_fence,
+     "sub_group_barrier has no instruction but fences, which may do on a target that runs a sub-group as one"},
+    {LIT_WORK_GROUP, is_work_group_fence, make_relaxed,
+     "a fence within a work-group has no instruction, which may do on a target that runs a work-group as one thread"},
+};
+
+/* Whether the compiled code lacks such a node, and allows no more than the test would without them. */
+static gboolean rests_on(const Needless *kind, const LitAnalysis *original, const LitTest *lifted, const GArray *pairs)
 {
     gboolean has_lost = FALSE;
     for (guint p = 0; p < pairs->len; p++) {
         const LitPair *pair = &g_array_index(pairs, LitPair, p);
-        has_lost |= is_sub_group_barrier(pair->before) && !(pair->after && lit_node_does(pair->after, LIT_BARRIER));
+        has_lost |=
+            kind->is_one(pair->before) && !(pair->after && lit_node_does(pair->after, pair->before->builtin->action));
     }
     if (!has_lost)
         return FALSE;
-    g_autoptr(LitTest) fenced = lit_test_copy(original->test);
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(fenced);
+    g_autoptr(LitTest) without = lit_test_copy(original->test);
+    g_autoptr(GPtrArray) nodes = lit_test_nodes(without);
     for (guint n = 0; n < nodes->len; n++)
-        if (is_sub_group_barrier(nodes->pdata[n]))
-            ((LitNode *)nodes->pdata[n])->builtin = lit_builtin_find("atomic_work_item_fence");
-    g_autoptr(LitAnalysis) analysis = lit_analyse(fenced, original->rules, NULL);
+        if (kind->is_one(nodes->pdata[n]))
+            kind->take_out(nodes->pdata[n]);
+    g_autoptr(LitAnalysis) analysis = lit_analyse(without, original->rules, NULL);
     if (!analysis || lit_analysis_is_racy(analysis))
         return TRUE;
     g_auto(LitContrasted) contrasted = lit_contrast_with(analysis, lifted);
@@ -106,11 +137,10 @@ static void excuse(LitContrasted *contrasted, const LitAnalysis *original, LitLi
         if (contrasted->verdict == LIT_JUDGED_KEPT)
             settle(contrasted, LIT_JUDGED_RACY, caveat);
     }
-    if (contrasted->verdict == LIT_JUDGED_BROKEN && lifted->is_lockstep &&
-        rests_on_lockstep(original, lifted->test, pairs))
-        settle(
-            contrasted, LIT_JUDGED_UNREAD,
-            "sub_group_barrier has no instruction but fences, which may do on a target that runs a sub-group as one");
+    for (const Needless *kind = needless; kind < needless + G_N_ELEMENTS(needless); kind++)
+        if (contrasted->verdict == LIT_JUDGED_BROKEN && lifted->run_as_one >= kind->scope &&
+            rests_on(kind, original, lifted->test, pairs))
+            settle(contrasted, LIT_JUDGED_UNREAD, kind->reason);
 }
 
 LitJudgement *lit_judge_lifted(const LitAnalysis *original, LitLifted *lifted)

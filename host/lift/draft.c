@@ -119,8 +119,8 @@ LitLiftDraft lit_lift_draft(GVariant *reply)
     LitLiftDraft draft = {
         .lifted = lifted, .text = g_string_new(NULL), .crossing_lines = g_array_new(FALSE, FALSE, sizeof(int))};
     int culprit = -1;
-    g_variant_get(reply, "(usi**b^as^as*)", &draft.status, &lifted->unread, &culprit, &draft.origins, &draft.bodies,
-                  &lifted->is_lockstep, &draft.declarations, &lifted->cell_names, &draft.assertions);
+    g_variant_get(reply, "(usi**u^as^as*)", &draft.status, &lifted->unread, &culprit, &draft.origins, &draft.bodies,
+                  &lifted->run_as_one, &draft.declarations, &lifted->cell_names, &draft.assertions);
     if (draft.status == LIFT_READ)
         g_clear_pointer(&lifted->unread, g_free);
     lifted->is_too_big = draft.status == LIFT_TOO_BIG;

@@ -27,7 +27,7 @@ typedef struct {
     GPtrArray *origins;    /* a LitOrigin or NULL for each line of the test's text; the first is line 1 */
     GPtrArray *assertions; /* a LitOrigin for each bit of LIT_FAILED_REGISTER */
     GStrv cell_names;      /* of a launch: each cell as the kernel would name it, such as "nodes[2].next" */
-    gboolean is_lockstep;  /* the target runs a sub-group as one, so its barrier may need no instruction */
+    LitScope run_as_one;   /* whose work-items are one thread of the target, so their order may need no instruction */
 } LitLifted;
 
 void lit_lifted_free(LitLifted *lifted);

@@ -196,8 +196,8 @@ GBytes *lit_spirv_to_llvm(GBytes *module, const LitToolLimits *limits, GError **
 {
     g_autofree char *name = name_of(TRANSLATOR);
     if (is_installed(name))
-        return lit_tool_run((char *[]){name, "-r", "--spirv-target-env=SPV-IR", "-o", "-", "-", NULL}, module, limits,
-                            error);
+        return lit_tool_run((char *[]){name, "-r", "--spirv-target-env=SPV-IR", "-o", "-", "/dev/stdin", NULL}, module,
+                            limits, error);
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK,
                 "reading SPIR-V needs the Khronos translator; install it with its clang, such as the packages "
                 "llvm-spirv-15 and clang-15, or name it in %s",

@@ -26,9 +26,9 @@ typedef enum { LIFT_READ, LIFT_UNREAD, LIFT_TOO_BIG, LIFT_BAD_REQUEST } LiftStat
 /* The parameters and the code. */
 #define LIFT_BODY "(sa" LIFT_LINE ")"
 
-/* The LiftStatus with its reason and origin; all origins; each thread; and whether sub-groups run in lockstep. Then,
+/* The LiftStatus with its reason and origin; all origins; each thread; and the scope that runs as one thread. Then,
  * of a launch: the declarations of its locations, the kernel's name for each cell, and the origins of its assertions.
  */
-#define LIFT_REPLY "(usia" LIFT_ORIGIN "a" LIFT_BODY "basasai)"
+#define LIFT_REPLY "(usia" LIFT_ORIGIN "a" LIFT_BODY "uasasai)"
 
 #define LIFT_FAILED_REGISTER "failed"

@@ -96,6 +96,14 @@ static GVariant *pack_texts(const GPtrArray *texts)
     return g_variant_new_strv((const char *const *)texts->pdata, texts->len);
 }
 
+/* AMD's wavefronts run in lockstep. pocl, which keeps its ids in variables, makes a loop over a work-group's items. */
+static Scope run_as_one(LLVMModuleRef module)
+{
+    if (LLVMGetNamedGlobal(module, "_local_id_x"))
+        return WORK_GROUP;
+    return g_str_has_prefix(LLVMGetTarget(module), "amdgcn") ? SUB_GROUP : WORK_ITEM;
+}
+
 GVariant *lift_reply(void (*work)(gpointer lifting), LLVMModuleRef module, GVariant *request)
 {
     Lifting lifting = {module, request, lift_list(), lift_list(), lift_list(), lift_list()};
@@ -115,7 +123,7 @@ GVariant *lift_reply(void (*work)(gpointer lifting), LLVMModuleRef module, GVari
                          g_variant_new_int32(culprit),
                          g_variant_builder_end(&origins.all),
                          bodies,
-                         g_variant_new_boolean(g_str_has_prefix(LLVMGetTarget(module), "amdgcn")),
+                         g_variant_new_uint32(run_as_one(module)),
                          pack_texts(lifting.declarations),
                          pack_texts(lifting.cell_names),
                          g_variant_builder_end(&assertions)};
