@@ -10,7 +10,14 @@ G_GNUC_PRINTF(4, 5) static void add(GArray *list, const LitPair *pair, LitAltere
                                 .before = pair->before,
                                 .after = pair->after,
                                 .text = g_steal_pointer(&text)};
+    alteration.cause = alteration.text;
     g_array_append_val(list, alteration);
+}
+
+/* Of the last one. A fault that strikes one built-in is likely to strike its kin. */
+static void generalise(GArray *list, const char *cause)
+{
+    g_array_index(list, LitAlteration, list->len - 1).cause = cause;
 }
 
 static const char *noun(const LitNode *call)
@@ -104,13 +111,19 @@ static void compare_update(GArray *list, const GArray *pairs, guint index)
 {
     const LitPair *pair = &g_array_index(pairs, LitPair, index);
     const char *name = pair->before->builtin->name;
-    if (is_split(pairs, index))
+    gboolean is_load = lit_node_does(pair->after, LIT_LOAD);
+    if (is_split(pairs, index)) {
         add(list, pair, LIT_ALTERED_ATOMICITY, "%s became a load and a store", name);
-    else if (!lit_node_is_atomic_access(pair->after))
+        generalise(list, "a read-modify-write became a load and a store");
+    } else if (!lit_node_is_atomic_access(pair->after)) {
         add(list, pair, LIT_ALTERED_KIND, "%s became a %s", name, noun(pair->after));
-    else
+        generalise(list,
+                   is_load ? "a read-modify-write became a plain load" : "a read-modify-write became a plain store");
+    } else {
         add(list, pair, LIT_ALTERED_KIND, "%s(%s) became a %s(%s)", name, lit_orders[pair->before->order].word,
-            lit_node_does(pair->after, LIT_LOAD) ? "load" : "store", lit_orders[pair->after->order].word);
+            is_load ? "load" : "store", lit_orders[pair->after->order].word);
+        generalise(list, is_load ? "a read-modify-write became a load" : "a read-modify-write became a store");
+    }
 }
 
 static void compare(GArray *list, const GArray *pairs, guint index)
@@ -186,7 +199,7 @@ static void alteration_clear(gpointer alteration)
     g_free(((LitAlteration *)alteration)->text);
 }
 
-GArray *lit_alterations_of(const LitTest *test, const GArray *pairs)
+GArray *lit_alterations_of(const LitAnalysis *original, const GArray *pairs)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(LitAlteration));
     g_array_set_clear_func(list, alteration_clear);
@@ -194,16 +207,16 @@ GArray *lit_alterations_of(const LitTest *test, const GArray *pairs)
         const LitPair *pair = &g_array_index(pairs, LitPair, p);
         const LitNode *before = pair->before;
         if (before && pair->is_moved)
-            find_swap(list, test, pairs, pair);
+            find_swap(list, original->test, pairs, pair);
         if (before && pair->after)
             compare(list, pairs, p);
-        else if (before)
+        else if (before && lit_analysis_reaches(original, before))
             add(list, pair,
                 !before->address                    ? LIT_ALTERED_FLAGS
                 : lit_node_is_atomic_access(before) ? LIT_ALTERED_OPERATION
                                                     : LIT_ALTERED_OTHERWISE,
                 "%s lost", noun(before));
-        else if (!lit_node_does(pair->after, LIT_FENCE))
+        else if (!before && !lit_node_does(pair->after, LIT_FENCE))
             add(list, pair, LIT_ALTERED_OTHERWISE, "%s added", noun(pair->after));
     }
     return list;

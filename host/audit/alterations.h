@@ -4,8 +4,8 @@
 #include "audit/alignment.h"
 #include "audit/judgement.h"
 
-/* LitAlteration, of the LitPair of lit_align. What has only become stronger is none. */
-GArray *lit_alterations_of(const LitTest *test, const GArray *pairs);
+/* LitAlteration, of the LitPair of lit_align. What has only become stronger is none, nor is the loss of dead code. */
+GArray *lit_alterations_of(const LitAnalysis *original, const GArray *pairs);
 
 /* cause.c: decides which alterations of a broken test matter, and words the cause. */
 void lit_find_cause(LitJudgement *judgement, const LitAnalysis *original);

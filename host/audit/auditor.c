@@ -259,8 +259,8 @@ static GPtrArray *sift(Audit *audit, Case *cases, guint n_cases)
     LitFeatures wanted = 0;
     for (guint c = 0; c < n_cases; c++)
         wanted |= lit_compiler_needs(cases[c].test);
-    const GError *trouble = n_cases ? lit_auditor_trouble(audit->auditor) : NULL;
     LitFeatures lacks = lit_auditor_lacks(audit->auditor, wanted);
+    const GError *trouble = n_cases ? lit_auditor_trouble(audit->auditor) : NULL;
     GPtrArray *open = g_ptr_array_new();
     for (Case *c = cases; c < cases + n_cases; c++) {
         LitFeatures missing = lit_compiler_needs(c->test) & lacks;

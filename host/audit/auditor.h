@@ -16,7 +16,8 @@ LitAuditor *lit_auditor_new(LitCompiler *compiler, LitAuditOptions options, GErr
 void lit_auditor_free(LitAuditor *auditor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAuditor, lit_auditor_free)
 
-/* NULL if the compiler can compile an empty kernel. Otherwise every test will have this error, or be unread for it. */
+/* NULL if the compiler can compile an empty kernel. Otherwise every test will have this error, or be unread for it.
+ * It lasts until the next call on the auditor. */
 const GError *lit_auditor_trouble(LitAuditor *auditor);
 
 /* NULL unless the link to a compiler on another machine would not stay up, which ends an audit as an interruption does.

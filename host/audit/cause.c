@@ -81,39 +81,39 @@ static gboolean breaks(const GArray *alterations, const LitAnalysis *original)
     return contrasted.verdict == LIT_JUDGED_BROKEN;
 }
 
-static void set_matters(GArray *alterations, const char *text, gboolean matters)
+static void set_matters(GArray *alterations, const char *cause, gboolean matters)
 {
     for (guint a = 0; a < alterations->len; a++) {
         LitAlteration *alteration = &g_array_index(alterations, LitAlteration, a);
-        if (!text || strcmp(alteration->text, text) == 0)
+        if (!cause || strcmp(alteration->cause, cause) == 0)
             alteration->matters = matters && can_try(alteration);
     }
 }
 
 /* Sorted, each once. */
-static GPtrArray *texts_that_matter(const GArray *alterations)
+static GPtrArray *causes_that_matter(const GArray *alterations)
 {
-    GPtrArray *texts = g_ptr_array_new();
+    GPtrArray *causes = g_ptr_array_new();
     for (guint a = 0; a < alterations->len; a++) {
         const LitAlteration *alteration = &g_array_index(alterations, LitAlteration, a);
-        if (alteration->matters && !g_ptr_array_find_with_equal_func(texts, alteration->text, g_str_equal, NULL))
-            g_ptr_array_add(texts, alteration->text);
+        if (alteration->matters && !g_ptr_array_find_with_equal_func(causes, alteration->cause, g_str_equal, NULL))
+            g_ptr_array_add(causes, (char *)alteration->cause);
     }
-    g_ptr_array_sort(texts, lit_compare_texts);
-    return texts;
+    g_ptr_array_sort(causes, lit_compare_causes);
+    return causes;
 }
 
-/* Those of one text go first, as one fault. A barrier that only some threads lost would be another fault. */
+/* Those of one cause go first, as one fault. A barrier that only some threads lost would be another fault. */
 static gboolean confirm(GArray *alterations, const LitAnalysis *original)
 {
     set_matters(alterations, NULL, TRUE);
     if (!breaks(alterations, original))
         return FALSE;
-    g_autoptr(GPtrArray) texts = texts_that_matter(alterations);
-    for (guint t = texts->len; t-- > 0;) {
-        set_matters(alterations, texts->pdata[t], FALSE);
+    g_autoptr(GPtrArray) causes = causes_that_matter(alterations);
+    for (guint t = causes->len; t-- > 0;) {
+        set_matters(alterations, causes->pdata[t], FALSE);
         if (!breaks(alterations, original))
-            set_matters(alterations, texts->pdata[t], TRUE);
+            set_matters(alterations, causes->pdata[t], TRUE);
     }
     for (guint a = alterations->len, tries = 0; a-- > 0 && tries < MAX_TRIES;) {
         LitAlteration *alteration = &g_array_index(alterations, LitAlteration, a);
@@ -145,7 +145,8 @@ void lit_find_cause(LitJudgement *judgement, const LitAnalysis *original)
     judgement->is_confirmed = confirm(judgement->alterations, original);
     if (!judgement->is_confirmed)
         suspect(judgement->alterations);
-    g_autoptr(GPtrArray) texts = texts_that_matter(judgement->alterations);
-    g_ptr_array_add(texts, NULL);
-    judgement->cause = texts->len > 1 ? g_strjoinv(LIT_CAUSE_SEPARATOR, (char **)texts->pdata) : g_strdup(LIT_NO_CAUSE);
+    g_autoptr(GPtrArray) causes = causes_that_matter(judgement->alterations);
+    g_ptr_array_add(causes, NULL);
+    judgement->cause =
+        causes->len > 1 ? g_strjoinv(LIT_CAUSE_SEPARATOR, (char **)causes->pdata) : g_strdup(LIT_NO_CAUSE);
 }

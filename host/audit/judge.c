@@ -166,7 +166,7 @@ LitJudgement *lit_judge_lifted(const LitAnalysis *original, LitLifted *lifted)
     judgement->outcome = contrasted.outcome;
     judgement->analysis = contrasted.analysis;
     if (judgement->verdict == LIT_JUDGED_BROKEN) {
-        judgement->alterations = lit_alterations_of(original->test, pairs);
+        judgement->alterations = lit_alterations_of(original, pairs);
         lit_find_cause(judgement, original);
     }
     return judgement;

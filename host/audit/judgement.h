@@ -35,8 +35,9 @@ typedef struct {
     LitAltered kind;
     int thread;
     const LitNode *before, *after; /* in the test and in the lifted one; NULL for one that was added or lost */
-    char *text;                    /* "order acquire became relaxed"; it names no location and no thread */
-    gboolean matters;              /* it is part of the cause */
+    char *text;        /* "atomic_fetch_or(release) became a store(release)"; it names no location and no thread */
+    const char *cause; /* the same, or more general: "a read-modify-write became a store" */
+    gboolean matters;  /* it is part of the cause */
 } LitAlteration;
 
 typedef struct {
@@ -51,7 +52,7 @@ typedef struct {
     /* Of a broken test. */
     LitNovelty novelty;
     char *outcome;         /* a new state, the one that the condition asks about if that is new; or NULL */
-    char *cause;           /* the texts of the alterations that matter. Tests that one fault breaks share it */
+    char *cause;           /* that of each alteration that matters. Tests that one fault breaks share it */
     gboolean is_confirmed; /* those alterations alone break the test */
     GArray *alterations;   /* LitAlteration */
     LitAnalysis *analysis; /* of the lifted test */
