@@ -99,7 +99,7 @@ static GPtrArray *causes_that_matter(const GArray *alterations)
         if (alteration->matters && !g_ptr_array_find_with_equal_func(causes, alteration->cause, g_str_equal, NULL))
             g_ptr_array_add(causes, (char *)alteration->cause);
     }
-    g_ptr_array_sort(causes, lit_compare_causes);
+    g_ptr_array_sort(causes, lit_compare_texts);
     return causes;
 }
 
