@@ -13,6 +13,7 @@ typedef struct {
     const LitModel *model;
     LitClVersion version;
     gboolean is_naive;  /* prune nothing: a slow reference for the search */
+    gboolean is_eager;  /* make the savings that pay only in a large test, so that a small one can check them */
     gboolean marks_x86; /* for lit_x86_shows; only for a test whose accesses are all relaxed */
     int haste;          /* the search gives up this many times sooner, for one who has other tests to turn to */
 } LitRules;

@@ -259,9 +259,10 @@ static int value_read(LitWalk *walk, int read)
     guint event = walk->path->events->len - 1;
     if (walk->n_choices || !walk->predictions || event >= walk->predictions->len || walk->exceeded)
         return read;
-    LitPrediction prediction = g_array_index(walk->predictions, LitPrediction, event);
+    LitPrediction prediction = g_array_index(walk->predictions, LitPredictedEvent, event).read;
     if (!prediction.is_made)
         return read;
+    lit_walk_event(walk, (int)event)->turn = g_array_index(walk->predictions, LitPredictedEvent, event).turn;
     LitTerm *term = &g_array_index(walk->path->terms, LitTerm, read);
     term->is_predicted = TRUE;
     term->value = prediction.value;
@@ -297,7 +298,7 @@ static int access_memory(LitWalk *walk, const LitNode *call)
     else if (action == LIT_MODIFY)
         event.written = lit_walk_operate(walk, call->builtin->op, type, found, operand);
     add_event(walk, event);
-    return action == LIT_LOAD && found == event.read ? value_read(walk, found) : found;
+    return action != LIT_STORE && found == event.read ? value_read(walk, found) : found;
 }
 
 static void fence(LitWalk *walk, const LitNode *call)

@@ -4,7 +4,7 @@
 #include "model/executions.h"
 
 #include "model/inquiry.h"
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 #include "model/reduction.h"
 #include "model/waits.h"
 

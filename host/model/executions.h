@@ -1,6 +1,7 @@
 /* executions.h: the search through the executions of one graph. search.c gives it each graph in turn. */
 #pragma once
 
+#include "model/prediction/tickets.h"
 #include "model/search.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     LitThreads writers[LIT_MAX_CELLS];
     LitThreads without_choice; /* those that have one path */
 
+    LitTickets tickets;
     guint64 mispredicted;     /* a bit for each location */
     GHashTable *longer_loops; /* maps those that an execution follows beyond their depth to its is_count_constant */
 } LitSearch;

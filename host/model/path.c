@@ -66,7 +66,8 @@ static int *count_uses(const LitPath *path, const LitTest *test, int thread)
 
 static gboolean is_blind(const LitPath *path, const LitEvent *event, const int *uses)
 {
-    if (event->read == LIT_NO_TERM || event->written == LIT_NO_TERM || !lit_node_does(event->node, LIT_MODIFY))
+    if (event->read == LIT_NO_TERM || event->written == LIT_NO_TERM || !lit_node_does(event->node, LIT_MODIFY) ||
+        event->turn.rivals)
         return FALSE;
     const LitTerm *written = &g_array_index(path->terms, LitTerm, event->written);
     return written->kind == LIT_TERM_OPERATOR && written->left == event->read && uses[event->read] == 2 &&

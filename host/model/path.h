@@ -39,6 +39,12 @@ typedef struct {
 
 enum { LIT_NO_TERM = -1 };
 
+/* Of an update whose value is predicted; see prediction/tickets.h. */
+typedef struct {
+    int number;
+    LitThreads rivals; /* those that have this turn in one case or another; none for any other event */
+} LitTurn;
+
 typedef struct {
     const LitNode *node; /* NULL for an initial write */
     int thread;          /* -1 for an initial write */
@@ -47,7 +53,8 @@ typedef struct {
     gboolean is_atomic;
     LitOrder order;
     gboolean is_spurious_failure; /* of a weak compare-exchange */
-    gboolean is_blind;            /* an update that uses what it reads only to compute what it writes */
+    LitTurn turn;
+    gboolean is_blind; /* an update that uses what it reads only to compute what it writes */
 } LitEvent;
 
 /* Two operands of one expression. Program order leaves the events from `first` to `middle` unordered with those from
@@ -101,6 +108,11 @@ typedef struct {
     LitValue value;
 } LitPrediction;
 
+typedef struct {
+    LitPrediction read;
+    LitTurn turn;
+} LitPredictedEvent;
+
 /* `values` has an entry for each term, made only for some reads. Fills in what follows from those, and returns whether
  * they contradict no guard. Of the results that a floating-point operator may give, it takes one. */
 gboolean lit_path_admits(const LitPath *path, const LitTest *test, LitPrediction *values);
@@ -108,7 +120,7 @@ gboolean lit_path_admits(const LitPath *path, const LitTest *test, LitPrediction
 /* What the search for paths is to assume. */
 typedef struct {
     GHashTable *depths; /* maps a loop to the number of rounds to follow it for, where that is not 0 */
-    GArray *predictions[LIT_MAX_THREADS];   /* a LitPrediction for each event of the thread's trunk, or NULL */
+    GArray *predictions[LIT_MAX_THREADS];   /* a LitPredictedEvent for each event of the thread's trunk, or NULL */
     gboolean reduces;                       /* leave out the paths that no consistent execution needs */
     guint64 own_locations[LIT_MAX_THREADS]; /* see usage.h; may be none */
 } LitAssumptions;

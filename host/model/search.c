@@ -2,7 +2,7 @@
 #include "model/executions.h"
 
 #include "model/inquiry.h"
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 #include "model/reduction.h"
 #include "model/sample.h"
 #include "model/usage.h"
@@ -10,6 +10,7 @@
 
 enum { WORK_FOR_LONG_LOOPS = LIT_MAX_WORK / 8, WORK_FOR_SAMPLE = LIT_MAX_WORK / 200 };
 enum { MANY_CHOICES = 10000 }; /* of a path for each thread */
+enum { MOST_CASES = 6000 };    /* the orders of seven threads */
 
 static gboolean has_started(const LitPath *path)
 {
@@ -165,16 +166,41 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     return fits && !lit_search_is_exhausted(s);
 }
 
-/* Searches again, with fewer predictions, until the rest are borne out. */
+/* Predicts for the first case. There are others only if tickets spare more choices than they make cases. */
+static void predict(LitSearch *s, LitAssumptions *assumptions)
+{
+    const LitTest *test = s->analysis->test;
+    LitTickets *tickets = &s->tickets;
+    gint64 *work = &s->g->arena->work;
+    guint gain = lit_predict(assumptions, test, s->mispredicted, NULL, work);
+    tickets->locations &= ~s->mispredicted;
+    if (!tickets->locations)
+        return;
+    lit_tickets_first_case(tickets);
+    if (lit_predict(assumptions, test, s->mispredicted, tickets, work) > gain &&
+        tickets->cases <= MIN(tickets->choices, MOST_CASES))
+        return;
+    tickets->locations = 0;
+    lit_predict(assumptions, test, s->mispredicted, NULL, work);
+}
+
+/* Searches each case, and then again with fewer predictions, until the rest are borne out. */
 static gboolean search_at_depths(LitSearch *s, LitAssumptions *assumptions, GError **error)
 {
     for (;;) {
         guint64 excluded = s->mispredicted;
         if (!search_under(s, assumptions, error))
             return FALSE;
-        if (s->mispredicted == excluded)
+        if (s->mispredicted != excluded) {
+            predict(s, assumptions);
+            continue;
+        }
+        if (!s->tickets.locations)
             return TRUE;
-        lit_predict(assumptions, s->analysis->test, s->mispredicted, &s->g->arena->work);
+        gboolean has_next = lit_tickets_next_case(&s->tickets);
+        lit_predict(assumptions, s->analysis->test, excluded, &s->tickets, &s->g->arena->work);
+        if (!has_next)
+            return TRUE;
     }
 }
 
@@ -235,7 +261,8 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     graph->arena->budget = LIT_MAX_WORK / MAX(analysis->rules.haste, 1);
     if (assumptions.reduces && lit_may_choose(analysis->test)) {
         lit_find_own_locations(analysis->test, assumptions.own_locations);
-        lit_predict(&assumptions, analysis->test, 0, &graph->arena->work);
+        lit_tickets_find(&s.tickets, analysis->test, analysis->rules.is_eager ? 0 : MANY_CHOICES);
+        predict(&s, &assumptions);
     }
 
     g_autoptr(GError) limit = NULL;
@@ -243,6 +270,8 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     analysis->ends_at_race = !is_whole && lit_analysis_is_racy(analysis);
     if (!is_whole && !analysis->ends_at_race)
         g_propagate_error(error, g_steal_pointer(&limit));
+    lit_tickets_spread(&s.tickets, analysis->test, analysis->reached_calls);
+    lit_tickets_spread(&s.tickets, analysis->test, analysis->waiting_loops);
     lit_predictions_clear(&assumptions);
     lit_paths_clear(&s.paths);
     lit_values_clear(&s.values);

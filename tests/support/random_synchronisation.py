@@ -84,3 +84,34 @@ def synchronising_program(seed, sizes=(2, 2, 3)):
     if not barrier and len(set(groups)) == size and rng.random() < 0.3:
         threads += f"commands buffer (P0) queue ({' '.join(f'P{t}' for t in range(1, size))})\n"
     return f"OpenCL synchronising{seed}\n{{ int a[4]; }}\n{threads}exists ({condition})\n"
+
+
+def ticket_program(seed):
+    """Threads draw from counters, and then branch or index by what they got, or by what another passed on."""
+    rng = random.Random(seed)
+    has_barriers = rng.random() < 0.5
+    writer = Writer(rng, has_barriers)
+    size = 2 if has_barriers else 3
+
+    def step():
+        flag = rng.choice(["x", "x", "y"])
+        draw = writer.update(rng.choice(["fetch_add"] * 6 + ["fetch_sub", "fetch_or", "exchange"]), flag,
+                             rng.choice([1, 1, 1, 0, 2, "r"]))
+        use = rng.choice(["a[r] = 1;", "a[r & 1] = ID;", "if (r == 1) *n = 1;", "if (r == 1) e = *n;",
+                          "if (r) e = 2;", f"if (r == 1) {writer.update('fetch_add', rng.choice(FLAGS), 1)};",
+                          f"if (r == 0) {writer.store('y', 1)} else while (!{writer.load('y')}) {{}}", ""])
+        return rng.choice([f"r = {draw}; {use}"] * 6 + [f"{draw};", f"r = {writer.load(flag)}; {use}",
+                                                        writer.store(flag, 1), f"r = *n; {use}"])
+
+    def body():
+        return " barrier(CLK_GLOBAL_MEM_FENCE); ".join([step(), step()]) if has_barriers else step()
+    bodies = [body()]
+    for _ in range(size - 1):
+        bodies.append(bodies[-1] if rng.random() < 0.6 else body())
+    if not has_barriers:
+        bodies[0] += step()
+    threads = "".join(f"P{t}@wg {int(t == 2 and seed % 2)}, dev 0 (global atomic_int *x, global atomic_int *y, "
+                      f"global int *n, global int *a) {{\n  int r = 0, e; {code.replace('ID', str(t))}\n}}\n"
+                      for t, code in enumerate(bodies))
+    observed = ["x", "y", "n", "a[0]", "a[1]", *(f"{t}:r" for t in range(size) if rng.random() < 0.2)]
+    return f"OpenCL tickets{seed}\n{{ int a[3]; }}\n{threads}locations [{'; '.join(observed)}]\n"

@@ -41,7 +41,9 @@ static void cross_check(const char *path)
         g_autofree char *pruned = describe(test, (LitRules){.model = model, .version = LIT_CL_3_0});
         g_autofree char *naive =
             describe(reparsed, (LitRules){.model = model, .version = LIT_CL_3_0, .is_naive = TRUE});
+        g_autofree char *eager = describe(test, (LitRules){.model = model, .version = LIT_CL_3_0, .is_eager = TRUE});
         g_assert_cmpstr(pruned, ==, naive);
+        g_assert_cmpstr(eager, ==, naive);
     }
 }
 

@@ -6,10 +6,13 @@
 #pragma once
 
 #include "model/graph.h"
+#include "model/prediction/tickets.h"
 
 /* Runs the threads' trunks one at a time, from barrier to barrier, and predicts what they read from the locations whose
- * bits are not in `excluded`. Replaces assumptions->predictions. There are none unless they spare some choice. */
-void lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 excluded, gint64 *work);
+ * bits are not in `excluded`. Replaces assumptions->predictions. There are none unless they spare some choice. The
+ * `tickets` may be NULL. Returns a number that grows with the trunks. */
+guint lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 excluded, LitTickets *tickets,
+                  gint64 *work);
 void lit_predictions_clear(LitAssumptions *assumptions);
 
 /* A bit for each location with a predicted read that `given`, from lit_given_order, does not hold to its value. */

@@ -1,4 +1,4 @@
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 
 #include "model/usage.h"
 
@@ -7,12 +7,14 @@ typedef struct {
     GArray *predictions; /* one for each event that has run */
     gboolean is_stale;   /* the trunk was found without the latest of those */
     int barriers[LIT_SCOPES];
+    const LitEvent *waiting; /* the update for which it waits its turn, or NULL */
 } Runner;
 
 typedef struct {
     const LitTest *test;
     const LitAssumptions *assumptions;
     guint64 excluded, uncertain; /* locations */
+    LitTickets *tickets;
     Runner runners[LIT_MAX_THREADS];
     LitPrediction *memory; /* of each cell */
     gint64 work;
@@ -76,6 +78,13 @@ static LitPrediction after_write(const GArray *terms, const LitEvent *write, Lit
     return before;
 }
 
+static gboolean takes_ticket(const Rehearsal *r, const GArray *terms, const LitEvent *write)
+{
+    return r->tickets && r->tickets->n_turns < LIT_MAX_TICKETS && r->memory[write->cell].is_made &&
+           (r->tickets->locations & ~r->excluded) >> r->test->cells[write->cell].location & 1 &&
+           update_by_constant(terms, write);
+}
+
 /* Returns whether the thread got any further. */
 static gboolean step(Rehearsal *r, int thread)
 {
@@ -92,6 +101,10 @@ static gboolean step(Rehearsal *r, int thread)
     if (!event)
         return FALSE;
 
+    runner->waiting = written && takes_ticket(r, runner->trunk->terms, event) ? event : NULL;
+    if (runner->waiting)
+        return FALSE;
+
     LitPrediction prediction = {0};
     if (lit_node_does(event->node, LIT_BARRIER) && event->order == LIT_RELEASE) {
         runner->barriers[event->node->builtin->scope]++;
@@ -105,7 +118,39 @@ static gboolean step(Rehearsal *r, int thread)
         prediction.value = lit_convert(r->memory[event->cell].value, event->node->address->type);
     }
     runner->is_stale |= prediction.is_made;
-    g_array_append_val(runner->predictions, prediction);
+    g_array_append_vals(runner->predictions, &(LitPredictedEvent){.read = prediction}, 1);
+    return TRUE;
+}
+
+/* A counter in local memory goes first, since its rivals are all there, while those for a global one may wait at it. */
+static int next_counter(const Rehearsal *r)
+{
+    int cell = -1;
+    for (int t = r->test->n_threads; t--;) {
+        const LitEvent *waiting = r->runners[t].waiting;
+        if (waiting && (cell < 0 || lit_cell_location(r->test, waiting->cell)->space == LIT_LOCAL ||
+                        lit_cell_location(r->test, cell)->space != LIT_LOCAL))
+            cell = waiting->cell;
+    }
+    return cell;
+}
+
+/* Once no thread can go on without one. Returns whether any waits for one. */
+static gboolean give_ticket(Rehearsal *r)
+{
+    int cell = next_counter(r);
+    if (cell < 0)
+        return FALSE;
+    LitTurn turn = {.number = r->tickets->n_turns};
+    for (int t = 0; t < r->test->n_threads; t++)
+        turn.rivals |= r->runners[t].waiting && r->runners[t].waiting->cell == cell ? LIT_THREAD(t) : 0;
+    Runner *runner = &r->runners[lit_tickets_serve(r->tickets, turn.rivals)];
+    LitPredictedEvent ticket = {{TRUE, lit_convert(r->memory[cell].value, runner->waiting->node->address->type)}, turn};
+    r->memory[cell] = after_write(runner->trunk->terms, runner->waiting, r->memory[cell]);
+    g_array_append_val(runner->predictions, ticket);
+    runner->is_stale = TRUE;
+    runner->waiting = NULL;
+    r->work += 20 * (gint64)r->test->n_threads;
     return TRUE;
 }
 
@@ -121,6 +166,7 @@ static void rehearse(Rehearsal *r)
             for (int t = 0; t < test->n_threads; t++)
                 while (test->threads[t]->stage == stage && step(r, t))
                     has_moved = TRUE;
+            has_moved = has_moved || give_ticket(r);
         }
     }
 }
@@ -137,23 +183,26 @@ void lit_predictions_clear(LitAssumptions *assumptions)
         g_clear_pointer(&assumptions->predictions[t], g_array_unref);
 }
 
-void lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 excluded, gint64 *work)
+guint lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 excluded, LitTickets *tickets, gint64 *work)
 {
     lit_predictions_clear(assumptions);
     g_autofree Rehearsal *r = g_new0(Rehearsal, 1);
     r->test = test;
     r->assumptions = assumptions;
     r->excluded = excluded;
+    r->tickets = tickets;
+    if (tickets)
+        lit_tickets_rewind(tickets);
     r->uncertain = lit_uncertainly_written(test);
     /* Only barriers and commands leave another thread's write the one source of an atomic load. */
     r->uncertain |= test->n_stages > 1 || lit_test_has_barriers(test) ? 0 : G_MAXUINT64;
-    if (!has_predictable_load(r))
-        return;
+    if (!tickets && !has_predictable_load(r))
+        return 0;
 
     guint reach[LIT_MAX_THREADS] = {0};
     gboolean has_choices = FALSE;
     for (int t = 0; t < test->n_threads; t++) {
-        r->runners[t].predictions = assumptions->predictions[t] = g_array_new(FALSE, FALSE, sizeof(LitPrediction));
+        r->runners[t].predictions = assumptions->predictions[t] = g_array_new(FALSE, FALSE, sizeof(LitPredictedEvent));
         find_trunk(r, t);
         reach[t] = reach_of(r->runners[t].trunk);
         has_choices |= r->runners[t].trunk->ending == LIT_PATH_IS_CUT;
@@ -161,14 +210,25 @@ void lit_predict(LitAssumptions *assumptions, const LitTest *test, guint64 exclu
     if (has_choices)
         rehearse(r);
 
-    gboolean spares_choices = FALSE;
+    guint gain = 0;
     for (int t = 0; t < test->n_threads; t++) {
-        spares_choices |= reach_of(r->runners[t].trunk) > reach[t];
+        gain += MAX(reach_of(r->runners[t].trunk), reach[t]) - reach[t];
         lit_path_free(r->runners[t].trunk);
     }
-    if (!spares_choices)
+    /* A case must keep to its own order. */
+    if (!gain && !tickets)
         lit_predictions_clear(assumptions);
     *work += r->work;
+    return gain;
+}
+
+/* In this case. The order of two tickets holds in it because other cases have the other order. */
+static gboolean precedes(const LitGraph *g, Rel given, int a, int b)
+{
+    const LitTurn *first = &g->events[a].turn;
+    const LitTurn *second = &g->events[b].turn;
+    return lit_relates(given, a, b) ||
+           (second->rivals && first->rivals & LIT_THREAD(g->events[b].thread) && first->number < second->number);
 }
 
 /* The value that `given` leaves the read no choice about: that of one last write, after any updates that commute. */
@@ -177,8 +237,12 @@ static LitPrediction only_value(const LitGraph *g, Rel given, int read)
     int initial = g->initial_write[g->events[read].cell];
     LitSet writes = set_and(lit_after(g->loc, read), g->writes);
     set_remove(writes, initial);
+    set_remove(writes, read);
     set_remove_all(writes, lit_after(given, read));
     g->arena->work += 2 * (gint64)g->arena->words + 6 * (gint64)set_size(writes);
+    SET_EACH (write, set_copy(writes))
+        if (precedes(g, given, read, write))
+            set_remove(writes, write);
     int last = initial;
     SET_EACH (write, writes)
         if (!update_by_constant(g->terms, &g->events[write]) && (last == initial || lit_relates(given, last, write)))
@@ -187,7 +251,7 @@ static LitPrediction only_value(const LitGraph *g, Rel given, int read)
     LitPrediction value = after_write(g->terms, &g->events[last], (LitPrediction){0});
     int kind = -1;
     SET_EACH (write, writes) {
-        value.is_made &= lit_relates(given, write, read);
+        value.is_made &= precedes(g, given, write, read);
         if (write == last || lit_relates(given, write, last))
             continue;
         const LitTerm *update = update_by_constant(g->terms, &g->events[write]);
