@@ -51,7 +51,11 @@ LitLifted *lit_clfile_lift_at(const LitClfile *file, LitKernelLaunch launch, con
 {
     g_autoptr(GBytes) module =
         n_edits ? lit_compile_again(&file->compilation, edits, n_edits, error) : g_bytes_ref(file->module);
-    g_autoptr(LitLifted) lifted = module ? lit_lift_kernel(module, &launch, &lit_clfile_limits, error) : NULL;
+    if (!module)
+        return NULL;
+    g_autoptr(LitLifted) lifted = lit_lift_kernel(module, &launch, &lit_clfile_limits, error);
+    if (!lifted && error && (*error)->domain == LIT_TEST_ERROR)
+        g_prefix_error(error, "%s: ", file->compilation.path);
     if (!lifted)
         return NULL;
     if (!lifted->test) {

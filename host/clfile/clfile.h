@@ -9,9 +9,9 @@
 
 /* The lists end with NULL, and may be NULL. */
 typedef struct {
-    LitKernelLaunch launch; /* but for its name */
-    const char *standard;   /* "1.2", "2.0" or "3.0"; NULL for the newest that compiles */
-    char *const *defines;   /* NAME or NAME=VALUE */
+    LitKernelLaunch launch;
+    const char *standard; /* "1.2", "2.0" or "3.0"; NULL for the newest that compiles */
+    char *const *defines; /* NAME or NAME=VALUE */
     char *const *include_folders;
 } LitClfileOptions;
 

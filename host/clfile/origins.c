@@ -93,20 +93,21 @@ static const LitPlace *place_of(const Reader *reader, const LitOrigin *origin)
     LitPlace *place = g_hash_table_lookup(reader->places, key);
     if (place)
         return place;
-    gboolean is_own = are_one_file(origin->file, reader->path);
+    g_autofree char *own = g_utf8_make_valid(reader->path, -1); /* as the lifter would give it */
+    gboolean is_own = are_one_file(origin->file, own);
     place = g_new(LitPlace, 1);
     *place = (LitPlace){.path = lit_harmless_line(is_own ? reader->path : origin->file),
                         .line = origin->line,
                         .column = MAX(origin->column, 1),
-                        .code = code_at(reader, origin->file, origin->line)};
+                        .code = code_at(reader, is_own ? reader->path : origin->file, origin->line)};
     g_autofree char *base = g_path_get_basename(place->path);
     g_autofree char *file = lit_shortened(base, LONGEST_FILE_NAME);
     place->name = g_strdup_printf("line %d%s%s", place->line, is_own ? "" : " of ", is_own ? "" : file);
     g_ptr_array_add(reader->author->places, place);
     g_hash_table_insert(reader->places, g_steal_pointer(&key), place);
-    const char *kernel_file = reader->path;
-    if (origin->kernel_line && (origin->kernel_line != origin->line || !g_str_equal(kernel_file, origin->file)))
-        place->caller = place_of(reader, &(LitOrigin){.file = (char *)kernel_file, .line = origin->kernel_line});
+    if (origin->kernel_line &&
+        (origin->kernel_line != origin->line || g_strcmp0(origin->kernel_file, origin->file) != 0))
+        place->caller = place_of(reader, &(LitOrigin){.file = origin->kernel_file, .line = origin->kernel_line});
     return place;
 }
 
@@ -177,8 +178,10 @@ void lit_name_author(LitLifted *lifted, const LitCompilation *compilation, const
     place_lines(&reader, lifted);
     for (guint a = 0; a < lifted->assertions->len; a++)
         g_ptr_array_add(author->assertions, (gpointer)place_of(&reader, lifted->assertions->pdata[a]));
-    for (int cell = 0; cell < lifted->test->n_cells; cell++)
-        g_ptr_array_add(author->cells, g_strdup(lifted->cell_names[cell]));
+    for (int cell = 0; cell < lifted->test->n_cells; cell++) {
+        g_ptr_array_add(author->cells, lit_harmless_line(lifted->cell_names[cell]));
+        author->is_valueless[cell] = ((const guint8 *)g_bytes_get_data(lifted->is_valueless, NULL))[cell];
+    }
     lifted->test->source->author = g_steal_pointer(&reader.author);
 }
 

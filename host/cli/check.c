@@ -1,6 +1,10 @@
 #include "report/terminal/check.h"
 #include "cli/cli.h"
+#include "explain/defects.h"
+#include "report/save.h"
 #include "report/terminal/herd.h"
+#include "report/terminal/kernel.h"
+#include "suite/select.h"
 
 #include <stdio.h>
 
@@ -35,8 +39,7 @@ static void check_entry(Check *check, const LitEntry *entry)
     if (!analysis) {
         const GError *error = too_big ? too_big : entry->error;
         if (check->format == LIT_FORMAT_JSON)
-            print_record(
-                json_pack("{ss ss ss}", "type", "check", "file", lit_entry_origin(entry), "error", error->message));
+            print_error_record("check", lit_entry_origin(entry), error);
         complain_of_test(error);
         check->saw_bad_input = TRUE;
         return;
@@ -55,6 +58,40 @@ static void check_entry(Check *check, const LitEntry *entry)
         check_expectation(check, entry, analysis);
 }
 
+static gboolean write_test(const LitLifted *lifted, const char *path)
+{
+    g_autofree char *text = lit_clfile_test_text(lifted);
+    g_autoptr(GError) error = NULL;
+    return lit_save_document(path, text, &error) || reject("cannot write '%s': %s", path, error->message);
+}
+
+static ExitStatus check_kernel(const Check *check, const char *path, const LitClfileOptions *options,
+                               const char *output)
+{
+    if (check->format == LIT_FORMAT_HERD)
+        return bad_usage("a kernel has no states for --format herd; write it as a test with --output, and check that");
+    if (output && lit_is_clfile(output))
+        return bad_usage("--output writes a test, so give it a name that ends in .litmus, not '%s'", output);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitLifted) lifted = NULL;
+    g_autoptr(LitAnalysis) analysis = analyse_kernel(path, options, check->rules, &lifted, &error);
+    if (lifted && output && !write_test(lifted, output))
+        return EXIT_TROUBLE;
+    if (!analysis && check->format == LIT_FORMAT_JSON)
+        print_error_record("check", path, error);
+    if (!analysis)
+        return refuse_kernel(error);
+    g_autofree char *file = g_filename_display_name(path);
+    if (check->format == LIT_FORMAT_JSON)
+        print_record(lit_check_record(analysis, file));
+    else
+        lit_kernel_check_print(analysis);
+    if (!check->expects_never || lit_worst_defect(analysis) == LIT_DEFECT_NONE)
+        return EXIT_CLEAN;
+    lit_complain("'%s': expected never, but the kernel %s", file, lit_defects_headline(analysis));
+    return EXIT_FORBIDDEN;
+}
+
 static ExitStatus check_main(char **arguments)
 {
     g_autofree char *model = NULL;
@@ -62,12 +99,16 @@ static ExitStatus check_main(char **arguments)
     g_autofree char *expect = NULL;
     g_auto(Choice) choice = {0};
     g_autofree char *format = NULL;
+    g_auto(KernelChoice) kernel = {0};
+    g_autofree char *output = NULL;
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
         TEXT_OPTION("expect", &expect, "Exit with 1 if the condition may hold, or the test can race or hang", "never"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
+        KERNEL_OPTIONS(&kernel),
+        TEXT_OPTION("output", &output, "Also write the launch of a .cl file as a .litmus file", "FILE"),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_check, arguments, options);
@@ -76,6 +117,16 @@ static ExitStatus check_main(char **arguments)
         !parse_format(format, LIT_FORMAT_HERD, &check.format) ||
         !parse_choice("expect", expect, (const char *[]){"never"}, 1, &(int){0}))
         return EXIT_USAGE;
+    gboolean is_kernel = FALSE;
+    LitClfileOptions launch;
+    if (!parse_kernel_choice(operands, &kernel, &is_kernel, &launch))
+        return EXIT_USAGE;
+    if (is_kernel && (choice.suite || choice.families || choice.features))
+        return bad_usage("--suite, --family and --feature choose tests, and do not go with a .cl file");
+    if (is_kernel)
+        return check_kernel(&check, operands[0], &launch, output);
+    if (output)
+        return bad_usage("--output goes only with a .cl file; 'litmus show' prints a test");
     g_autoptr(GPtrArray) entries = select_tests(operands, &choice);
     if (!entries)
         return EXIT_USAGE;
@@ -86,8 +137,9 @@ static ExitStatus check_main(char **arguments)
 
 const Command command_check = {
     .name = "check",
-    .operands = "[TEST...]",
-    .summary = "Say whether a test's condition can happen, and list the allowed outcomes",
-    .examples = "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n",
+    .operands = "[TEST...] or FILE.cl",
+    .summary = "Say whether a test's condition can happen, or find the faults of a kernel",
+    .examples = "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n"
+                "  litmus check sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",
     .main = check_main,
 };

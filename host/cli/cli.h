@@ -132,6 +132,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelChoice, kernel_choice_clear)
 gboolean parse_kernel_choice(char *const *operands, const KernelChoice *choice, gboolean *is_kernel,
                              LitClfileOptions *options);
 
+/* Compiles, lifts and analyses a .cl file. The caller owns `*lifted`, which may be set though this fails. */
+LitAnalysis *analyse_kernel(const char *path, const LitClfileOptions *options, LitRules rules, LitLifted **lifted,
+                            GError **error);
+
+/* Prints the record of a command that could not take a file. */
+void print_error_record(const char *type, const char *file, const GError *error);
+
 /* Complains of an error of clfile.h, and gives the status. */
 ExitStatus refuse_kernel(const GError *error);
 

@@ -11,6 +11,21 @@ typedef struct {
     guint explained;
 } Request;
 
+static void print_story(Request *request, const LitStory *story, const char *origin)
+{
+    if (request->form == AS_TEXT && request->explained++)
+        putchar('\n');
+    warn_of_test(story->analysis);
+    if (request->form == AS_TEXT) {
+        lit_explanation_print(story);
+    } else if (request->form == AS_JSON) {
+        print_record(lit_story_record(story, origin));
+    } else {
+        g_autofree char *picture = lit_picture_svg(story);
+        fputs(picture, stdout);
+    }
+}
+
 static gboolean explain_entry(Request *request, const LitEntry *entry)
 {
     g_autoptr(GError) failure = NULL;
@@ -19,24 +34,29 @@ static gboolean explain_entry(Request *request, const LitEntry *entry)
     if (!story) {
         const GError *error = failure ? failure : entry->error;
         if (request->form == AS_JSON)
-            print_record(
-                json_pack("{ss ss ss}", "type", "explain", "file", lit_entry_origin(entry), "error", error->message));
+            print_error_record("explain", lit_entry_origin(entry), error);
         complain_of_test(error);
         return FALSE;
     }
-
-    if (request->form == AS_TEXT && request->explained++)
-        putchar('\n');
-    warn_of_test(analysis);
-    if (request->form == AS_TEXT) {
-        lit_explanation_print(story);
-    } else if (request->form == AS_JSON) {
-        print_record(lit_story_record(story, lit_entry_origin(entry)));
-    } else {
-        g_autofree char *picture = lit_picture_svg(story);
-        fputs(picture, stdout);
-    }
+    print_story(request, story, lit_entry_origin(entry));
     return TRUE;
+}
+
+static ExitStatus explain_kernel(Request *request, const char *path, const LitClfileOptions *options)
+{
+    if (request->outcome)
+        return bad_usage("a kernel has no outcomes for --outcome; put an assert(...) in it");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitLifted) lifted = NULL;
+    g_autoptr(LitAnalysis) analysis = analyse_kernel(path, options, request->rules, &lifted, &error);
+    g_autoptr(LitStory) story = analysis ? lit_story_new(analysis, NULL, &error) : NULL;
+    if (!story && request->form == AS_JSON)
+        print_error_record("explain", path, error);
+    if (!story)
+        return refuse_kernel(error);
+    g_autofree char *file = g_filename_display_name(path);
+    print_story(request, story, file);
+    return EXIT_CLEAN;
 }
 
 static ExitStatus explain_main(char **arguments)
@@ -45,11 +65,13 @@ static ExitStatus explain_main(char **arguments)
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
     g_autofree char *format = NULL;
+    g_auto(KernelChoice) kernel = {0};
     const GOptionEntry options[] = {
         TEXT_OPTION("outcome", &outcome, "Explain this state, or part of one, and not the condition", "STATE"),
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
         TEXT_OPTION("format", &format, "text, json or svg", "F"),
+        KERNEL_OPTIONS(&kernel),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_explain, arguments, options);
@@ -61,6 +83,12 @@ static ExitStatus explain_main(char **arguments)
     request.form = (Form)form;
     if (!*operands)
         return bad_usage("explain takes a test, as in 'litmus explain MP+fences'");
+    gboolean is_kernel = FALSE;
+    LitClfileOptions launch;
+    if (!parse_kernel_choice(operands, &kernel, &is_kernel, &launch))
+        return EXIT_USAGE;
+    if (is_kernel)
+        return explain_kernel(&request, operands[0], &launch);
     g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
     if (!entries)
         return EXIT_USAGE;
@@ -74,9 +102,10 @@ static ExitStatus explain_main(char **arguments)
 
 const Command command_explain = {
     .name = "explain",
-    .operands = "TEST...",
-    .summary = "Say why a test's outcome can or cannot happen",
+    .operands = "TEST... or FILE.cl",
+    .summary = "Say why a test's outcome can or cannot happen, or how a kernel goes wrong",
     .examples = "Examples:\n  litmus explain MP+fences\n  litmus explain SB+rlx --outcome '0:r0=1 1:r0=1'\n"
-                "  litmus explain MP+rel-acq --format svg > mp.svg\n",
+                "  litmus explain MP+rel-acq --format svg > mp.svg\n"
+                "  litmus explain sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",
     .main = explain_main,
 };

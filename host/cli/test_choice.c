@@ -89,7 +89,6 @@ static gboolean parse_launch(const char *path, const KernelChoice *choice, LitCl
     static const char *const standards[] = {"1.2", "2.0", "3.0"};
     *options = (LitClfileOptions){
         .launch = {.kernel = choice->kernel, .arguments = choice->arguments ? choice->arguments : none},
-        .standard = choice->standard,
         .defines = choice->defines,
         .include_folders = choice->include_folders};
     LitKernelLaunch *launch = &options->launch;
@@ -100,9 +99,12 @@ static gboolean parse_launch(const char *path, const KernelChoice *choice, LitCl
                       choice->groups ? "" : " --groups 2", choice->local ? "" : " --local 4");
     if (choice->sub_group && !parse_positive(choice->sub_group, &launch->sub_group))
         return reject("--sub-group-size takes a positive number, not '%s'", choice->sub_group);
+    int standard = 0;
+    if (!parse_choice("cl-std", choice->standard, standards, G_N_ELEMENTS(standards), &standard))
+        return FALSE;
+    options->standard = choice->standard ? standards[standard] : NULL;
     return parse_size("groups", choice->groups, launch->groups, &launch->dimensions) &&
-           parse_size("local", choice->local, launch->local, &launch->dimensions) &&
-           parse_choice("cl-std", choice->standard, standards, G_N_ELEMENTS(standards), &(int){0});
+           parse_size("local", choice->local, launch->local, &launch->dimensions);
 }
 
 gboolean parse_kernel_choice(char *const *operands, const KernelChoice *choice, gboolean *is_kernel,
@@ -121,6 +123,20 @@ gboolean parse_kernel_choice(char *const *operands, const KernelChoice *choice, 
                       "--arg 'in={1,2,3}'",
                       operands[path == operands[0]], path);
     return parse_launch(path, choice, options);
+}
+
+LitAnalysis *analyse_kernel(const char *path, const LitClfileOptions *options, LitRules rules, LitLifted **lifted,
+                            GError **error)
+{
+    g_autoptr(LitClfile) file = lit_clfile_open(path, options, error);
+    return file ? lit_clfile_analyse(file, rules, lifted, error) : NULL;
+}
+
+void print_error_record(const char *type, const char *file, const GError *error)
+{
+    g_autofree char *path = g_filename_display_name(file);
+    g_autofree char *message = g_utf8_make_valid(error->message, -1);
+    print_record(json_pack("{ss ss ss}", "type", type, "file", path, "error", message));
 }
 
 ExitStatus refuse_kernel(const GError *error)

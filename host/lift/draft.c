@@ -81,6 +81,7 @@ static void origin_free(gpointer data)
         return;
     g_free(origin->instruction);
     g_free(origin->file);
+    g_free(origin->kernel_file);
     g_free(origin);
 }
 
@@ -92,6 +93,7 @@ void lit_lifted_free(LitLifted *lifted)
     g_ptr_array_unref(lifted->origins);
     g_ptr_array_unref(lifted->assertions);
     g_strfreev(lifted->cell_names);
+    g_bytes_unref(lifted->is_valueless);
     g_free(lifted);
 }
 
@@ -107,7 +109,7 @@ static LitOrigin *new_origin(const LitLiftDraft *draft, int number)
         return NULL;
     LitOrigin *origin = g_new0(LitOrigin, 1);
     g_variant_get_child(draft->origins, (gsize)number, LIFT_ORIGIN, &origin->instruction, &origin->file, &origin->line,
-                        &origin->column, &origin->kernel_line);
+                        &origin->column, &origin->kernel_file, &origin->kernel_line);
     if (!*origin->file)
         g_clear_pointer(&origin->file, g_free);
     return origin;
@@ -119,8 +121,11 @@ LitLiftDraft lit_lift_draft(GVariant *reply)
     LitLiftDraft draft = {
         .lifted = lifted, .text = g_string_new(NULL), .crossing_lines = g_array_new(FALSE, FALSE, sizeof(int))};
     int culprit = -1;
-    g_variant_get(reply, "(usi**u^as^as*)", &draft.status, &lifted->unread, &culprit, &draft.origins, &draft.bodies,
-                  &lifted->run_as_one, &draft.declarations, &lifted->cell_names, &draft.assertions);
+    g_autoptr(GVariant) is_valueless = NULL;
+    g_variant_get(reply, "(usi**u&s^as^as**)", &draft.status, &lifted->unread, &culprit, &draft.origins, &draft.bodies,
+                  &lifted->run_as_one, &draft.kernel, &draft.declarations, &lifted->cell_names, &is_valueless,
+                  &draft.assertions);
+    lifted->is_valueless = g_variant_get_data_as_bytes(is_valueless);
     if (draft.status == LIFT_READ)
         g_clear_pointer(&lifted->unread, g_free);
     lifted->is_too_big = draft.status == LIFT_TOO_BIG;

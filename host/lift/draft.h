@@ -17,6 +17,7 @@ typedef struct {
     LiftStatus status;
     GString *text;
     GVariant *origins, *bodies, *assertions;
+    const char *kernel; /* in the reply */
     GStrv declarations;
     GArray *crossing_lines; /* those with an atomic that orders both address spaces */
 } LitLiftDraft;

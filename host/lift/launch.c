@@ -54,14 +54,15 @@ LitLifted *lit_lift_kernel(GBytes *module, const LitKernelLaunch *launch, const 
 
     g_autoptr(GVariant) reply = g_variant_get_child_value(replies, 0);
     LitLiftDraft draft = lit_lift_draft(reply);
+    g_autofree char *name = g_strcanon(g_strdup(draft.kernel), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     if (draft.status == LIFT_READ) {
-        g_string_append_printf(draft.text, "OpenCL %s\n\n{\n", launch->name);
+        g_string_append_printf(draft.text, "OpenCL %s\n\n{\n", name);
         for (char **declaration = draft.declarations; *declaration; declaration++)
             g_string_append_printf(draft.text, "  %s\n", *declaration);
         g_string_append(draft.text, "}\n");
         add_threads(&draft, launch, volume(local), volume(local) * volume(groups));
     }
-    g_autoptr(LitLifted) lifted = lit_lift_finish(&draft, launch->name);
+    g_autoptr(LitLifted) lifted = lit_lift_finish(&draft, name);
     if (draft.status != LIFT_BAD_REQUEST)
         return g_steal_pointer(&lifted);
     g_set_error_literal(error, LIT_TEST_ERROR, LIT_TEST_ERROR_MALFORMED, lifted->unread);

@@ -12,6 +12,7 @@ typedef struct {
     char *instruction; /* as LLVM prints it */
     char *file;        /* NULL without debug information */
     int line, column;
+    char *kernel_file;
     int kernel_line; /* the line of the kernel itself, where `line` is in a function that it calls */
 } LitOrigin;
 
@@ -27,6 +28,7 @@ typedef struct {
     GPtrArray *origins;    /* a LitOrigin or NULL for each line of the test's text; the first is line 1 */
     GPtrArray *assertions; /* a LitOrigin for each bit of LIT_FAILED_REGISTER */
     GStrv cell_names;      /* of a launch: each cell as the kernel would name it, such as "nodes[2].next" */
+    GBytes *is_valueless;  /* and a byte for each, which is 1 if its values are left out */
     LitScope run_as_one;   /* whose work-items are one thread of the target, so their order may need no instruction */
 } LitLifted;
 
@@ -56,7 +58,6 @@ GPtrArray *lit_lift_tests(GBytes *module, const LitTestKernels *tests, guint n_t
                           GError **error);
 
 typedef struct {
-    const char *name;   /* of the test */
     const char *kernel; /* NULL if the module has only one */
     guint dimensions;   /* 1 to 3 */
     guint groups[3], local[3];
@@ -67,8 +68,8 @@ typedef struct {
 /* One launch of a user's kernel, compiled for spir64 with -O0, -g and -cl-kernel-arg-info. `assert(c)` must have become
  * a call of the undefined `void __litmus_assert(int)`.
  *
- * Thread G * (size of a group) + L is work-item L of work-group G, both counted with the first dimension fastest. Only
- * LIT_FAILED_REGISTER is observed; if the kernel has assertions, the condition is that one fails. Values that reach no
- * address, branch or assertion are left out. An unknown or missing kernel or argument is LIT_TEST_ERROR_MALFORMED, with
- * the flag to add. */
+ * The test has the kernel's name. Thread G * (size of a group) + L is work-item L of work-group G, both counted with
+ * the first dimension fastest. Only LIT_FAILED_REGISTER is observed; if the kernel has assertions, the condition is
+ * that one fails. Values that reach no address, branch or assertion are left out. An unknown or missing kernel or
+ * argument is LIT_TEST_ERROR_MALFORMED, with the flag to add. */
 LitLifted *lit_lift_kernel(GBytes *module, const LitKernelLaunch *launch, const LitToolLimits *limits, GError **error);

@@ -17,8 +17,8 @@
 
 typedef enum { LIFT_READ, LIFT_UNREAD, LIFT_TOO_BIG, LIFT_BAD_REQUEST } LiftStatus;
 
-/* The instruction, its file or "", its line and column, and the line in the kernel itself. */
-#define LIFT_ORIGIN "(ssuuu)"
+/* The instruction, its file or "", its line and column, and the file and line in the kernel itself. */
+#define LIFT_ORIGIN "(ssuusu)"
 
 /* The text, the index of its origin or -1, and whether it has an atomic access that orders both address spaces. */
 #define LIFT_LINE "(sib)"
@@ -27,8 +27,8 @@ typedef enum { LIFT_READ, LIFT_UNREAD, LIFT_TOO_BIG, LIFT_BAD_REQUEST } LiftStat
 #define LIFT_BODY "(sa" LIFT_LINE ")"
 
 /* The LiftStatus with its reason and origin; all origins; each thread; and the scope that runs as one thread. Then,
- * of a launch: the declarations of its locations, the kernel's name for each cell, and the origins of its assertions.
- */
-#define LIFT_REPLY "(usia" LIFT_ORIGIN "a" LIFT_BODY "uasasai)"
+ * of a launch: the kernel's name, the declarations of its locations, the kernel's name for each cell, whether the
+ * values of each are left out, and the origins of its assertions. */
+#define LIFT_REPLY "(usia" LIFT_ORIGIN "a" LIFT_BODY "usasasayai)"
 
 #define LIFT_FAILED_REGISTER "failed"

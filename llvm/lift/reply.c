@@ -70,7 +70,8 @@ static int origin_of(Origins *origins, Site site)
             outermost = outermost->caller;
         g_variant_builder_add(&origins->all, LIFT_ORIGIN, lift_instruction_text(site.instruction),
                               file_of(site.instruction), LLVMGetDebugLocLine(site.instruction),
-                              LLVMGetDebugLocColumn(site.instruction), LLVMGetDebugLocLine(outermost->instruction));
+                              LLVMGetDebugLocColumn(site.instruction), file_of(outermost->instruction),
+                              LLVMGetDebugLocLine(outermost->instruction));
         g_hash_table_insert(origins->numbers, key, GUINT_TO_POINTER(g_hash_table_size(origins->numbers)));
     }
     return GPOINTER_TO_INT(g_hash_table_lookup(origins->numbers, key));
@@ -106,7 +107,8 @@ static Scope run_as_one(LLVMModuleRef module)
 
 GVariant *lift_reply(void (*work)(gpointer lifting), LLVMModuleRef module, GVariant *request)
 {
-    Lifting lifting = {module, request, lift_list(), lift_list(), lift_list(), lift_list()};
+    g_autoptr(GString) is_valueless = g_string_new(NULL);
+    Lifting lifting = {module, request, lift_list(), lift_list(), lift_list(), lift_list(), is_valueless, ""};
     Refusal refusal = lift_attempt(work, &lifting);
     if (refusal.status != LIFT_READ)
         g_ptr_array_set_size(lifting.bodies, 0);
@@ -124,8 +126,10 @@ GVariant *lift_reply(void (*work)(gpointer lifting), LLVMModuleRef module, GVari
                          g_variant_builder_end(&origins.all),
                          bodies,
                          g_variant_new_uint32(run_as_one(module)),
+                         g_variant_new_take_string(g_utf8_make_valid(lifting.kernel, -1)),
                          pack_texts(lifting.declarations),
                          pack_texts(lifting.cell_names),
+                         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, is_valueless->str, is_valueless->len, 1),
                          g_variant_builder_end(&assertions)};
     lift_end_job();
     return g_variant_new_tuple(parts, G_N_ELEMENTS(parts));

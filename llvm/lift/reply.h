@@ -10,6 +10,8 @@ typedef struct {
     GPtrArray *bodies;                    /* Body */
     GPtrArray *declarations, *cell_names; /* texts */
     GPtrArray *assertions;                /* Site */
+    GString *is_valueless;                /* a byte for each cell */
+    const char *kernel;
 } Lifting;
 
 /* Each fills a Lifting in, from its module and its request. */

@@ -75,7 +75,8 @@ static guint64 answer_of_sub_group(const Walk *w, Question question)
 {
     guint64 size = w->item.sub_group_size;
     if (!size)
-        REFUSE(w, "the code asks about its sub-group, whose size is not given");
+        REFUSE(w, "the code asks about its sub-group, whose size is not given%s",
+               w->program->assertions ? "; add --sub-group-size N" : "");
     guint64 place = answer(w, LOCAL_LINEAR_ID, 0);
     guint64 all = answer(w, LOCAL_SIZE, 0) * answer(w, LOCAL_SIZE, 1) * answer(w, LOCAL_SIZE, 2);
     const guint64 answers[] = {[SUB_GROUP_SIZE] = MIN(size, all - place / size * size),

@@ -147,7 +147,9 @@ static void declare(const Lifting *lifting, const Location *location)
         gint64 offset = location->offset + e * object->period;
         g_ptr_array_add(lifting->cell_names, (char *)lift_cell_name(object, offset));
         const Value *initial = lift_initial_value(object, offset, location->type);
-        gboolean matters = location->is_needed && location->is_needed[e] && initial->bits;
+        gboolean is_needed = location->is_needed && location->is_needed[e];
+        g_string_append_c(lifting->is_valueless, (char)!is_needed);
+        gboolean matters = is_needed && initial->bits;
         g_string_append_printf(values, "%s%s", e ? ", " : "", matters ? lift_number(initial) : "0");
         shown = matters ? values->len : shown;
     }
@@ -177,6 +179,7 @@ void lift_launch(gpointer data)
     lift_own((char *)texts);
     item->shares_sub_group = item->sub_group_size > 1;
     launch.kernel = find_kernel(lifting->module, name);
+    lifting->kernel = lift_name_of(launch.kernel);
     launch.arguments = lift_read_arguments(launch.kernel, (const char *const *)texts);
 
     GPtrArray *threads = walk_items(&launch);
