@@ -66,7 +66,7 @@ def lay_out_the_files_that_the_pages_name():
 def expected_statuses(command):
     if "litmus reduce" in command:
         return {0}
-    if "FAULT=" in command or "--format expectations" in command:  # both need a failure
+    if "FAULT=" in command or "#define" in command or "--format expectations" in command:  # each needs a failure
         return {1}
     if "tonight/" in command:
         return {3}  # the saved night has an error
