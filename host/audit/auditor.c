@@ -46,6 +46,11 @@ void lit_auditor_free(LitAuditor *auditor)
     g_free(auditor);
 }
 
+void lit_auditor_set_timeout(LitAuditor *auditor, gint64 timeout)
+{
+    auditor->options.limits.timeout = timeout;
+}
+
 static gboolean must_end(const LitAuditor *auditor)
 {
     return auditor->options.limits.must_end(auditor->options.limits.data);

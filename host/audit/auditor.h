@@ -16,6 +16,8 @@ LitAuditor *lit_auditor_new(LitCompiler *compiler, LitAuditOptions options, GErr
 void lit_auditor_free(LitAuditor *auditor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAuditor, lit_auditor_free)
 
+void lit_auditor_set_timeout(LitAuditor *auditor, gint64 timeout);
+
 /* NULL if the compiler can compile an empty kernel. Otherwise every test will have this error, or be unread for it.
  * It lasts until the next call on the auditor. */
 const GError *lit_auditor_trouble(LitAuditor *auditor);

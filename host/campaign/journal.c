@@ -131,6 +131,19 @@ void lit_journal_begin(LitJournal *journal)
     lit_journal_add(journal, lit_record_json(journal->header));
 }
 
+void lit_journal_begin_sample(LitJournal *part, LitJournal *whole, LitRunRequest *request, const GPtrArray *subjects,
+                              gboolean counts)
+{
+    request->expectations = whole->request->expectations;
+    *part = (LitJournal){.request = request,
+                         .subjects = subjects,
+                         .header = lit_record_ref(whole->header),
+                         .summary.not_run = subjects->len,
+                         .whole = whole,
+                         .counts_for_whole = counts};
+    lit_journal_begin(part);
+}
+
 void lit_journal_progress(const LitJournal *journal, double share)
 {
     if (journal->whole)

@@ -68,6 +68,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitJournal, lit_journal_clear)
 /* Writes the header, and keeps the tests that the expectations exclude from being launched. */
 void lit_journal_begin(LitJournal *journal);
 
+/* Begins a journal that saves and shows nothing, for some tests of a whole. The request gets the whole's expectations.
+ */
+void lit_journal_begin_sample(LitJournal *part, LitJournal *whole, LitRunRequest *request, const GPtrArray *subjects,
+                              gboolean counts);
+
 void lit_journal_add(LitJournal *journal, json_t *record); /* takes it */
 void lit_journal_add_program(LitJournal *journal, const LitProgramRecord *program);
 void lit_journal_progress(const LitJournal *journal, double share);

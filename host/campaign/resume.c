@@ -73,6 +73,17 @@ static gboolean is_same_run(const LitRun *then, const LitRun *now, GError **erro
     return TRUE;
 }
 
+static void restore_breakage(LitResult *result, const LitResult *saved)
+{
+    lit_set_text(&result->news, saved->reason ? saved->reason : "no reason is recorded");
+    lit_set_text(&result->cause, saved->cause);
+    lit_set_text(&result->novelty, saved->novelty);
+    lit_set_text(&result->outcome, saved->outcome);
+    lit_set_text(&result->lifted, saved->lifted);
+    for (guint a = 0; a < saved->alterations->len; a++)
+        g_ptr_array_add(result->alterations, lit_record_ref(saved->alterations->pdata[a]));
+}
+
 void lit_subject_restore(LitSubject *subject, const LitResult *saved, const LitResultFile *file)
 {
     LitResult *result = subject->result;
@@ -85,6 +96,8 @@ void lit_subject_restore(LitSubject *subject, const LitResult *saved, const LitR
         lit_set_text(&outcome->class, outcome->class ? outcome->class : lit_class_names[LIT_DISPUTED]);
     }
     result->round = saved->round;
+    if (saved->cause)
+        restore_breakage(result, saved);
     if (saved->is_finished || saved->error) {
         const char *reason = saved->reason ? saved->reason : "no reason is recorded";
         lit_set_text(&result->error, saved->error);

@@ -96,15 +96,10 @@ gboolean lit_runner_takes_options(LitRunner *runner, const LitRunOptions *option
 void lit_runner_sample(LitRunner *runner, LitJournal *whole, LitRunOptions options, const GPtrArray *subjects,
                        gboolean counts)
 {
-    LitRunRequest request = {.options = options, .expectations = whole->request->expectations};
+    LitRunRequest request = {.options = options};
     request.options.is_one_pass = TRUE;
-    g_auto(LitJournal) part = {.request = &request,
-                               .subjects = subjects,
-                               .header = lit_record_ref(whole->header),
-                               .summary.not_run = subjects->len,
-                               .whole = whole,
-                               .counts_for_whole = counts};
-    lit_journal_begin(&part);
+    g_auto(LitJournal) part = {0};
+    lit_journal_begin_sample(&part, whole, &request, subjects, counts);
     /* What is too large for a shortened timeout need not be for the whole one. */
     LitSizer hasty = runner->sizer;
     hasty.timeout = MIN(hasty.timeout, options.build_limit);

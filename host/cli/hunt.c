@@ -9,6 +9,7 @@ static ExitStatus hunt_main(char **arguments)
     RunTexts *texts = &run.texts;
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
+        COMPILER_OPTION(&run),
         TEXT_OPTION("output", &texts->output, "The folder for the findings and the results", "DIR"),
         TEXT_OPTION("budget", &texts->budget, "Hunt and reduce for this long (default 10m)", "T"),
         TEXT_OPTION("seed", &texts->seed, "For the tests (default random)", "N"),
@@ -38,16 +39,17 @@ static ExitStatus hunt_main(char **arguments)
     spare_the_driver_cache();
     g_auto(LitRunView) view = lit_terminal_view(run.format);
     run.request.view = &view;
-    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
-    LitGate gate = LIT_GATE_INCOMPLETE;
     g_autoptr(GError) error = NULL;
-    return lit_hunt(runner, run.request, texts->output, &gate, &error) ? status_of(gate) : refuse(error);
+    g_autoptr(LitTester) tester = lit_tester_new(texts->device, texts->via, texts->compiler, run.timeout, &error);
+    LitGate gate = LIT_GATE_INCOMPLETE;
+    return tester && lit_hunt(tester, run.request, texts->output, &gate, &error) ? status_of(gate) : refuse(error);
 }
 
 const Command command_hunt = {
     .name = "hunt",
-    .summary = "Run random tests on a device, and reduce those that fail",
+    .summary = "Try random tests on a device or a compiler, and reduce what fails",
     .examples = "Examples:\n  litmus hunt --device 0 --budget 10m --output findings\n"
-                "  litmus hunt --budget 2h --seed 7 --shard 1/4 --compile il --output findings --resume\n",
+                "  litmus hunt --budget 2h --seed 7 --shard 1/4 --compile il --output findings --resume\n"
+                "  litmus hunt --compiler './build.sh {in} {out}' --budget 5m --output findings\n",
     .main = hunt_main,
 };

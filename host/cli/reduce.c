@@ -29,6 +29,9 @@ static ExitStatus nothing_to_reduce(const LitResult *result)
 {
     if (!result->is_finished)
         lit_complain("'%s' had not failed when the time was up or a signal came", result->name);
+    else if (lit_result_is_audit(result))
+        lit_complain("'%s' is not broken, so there is nothing to reduce; its verdict is '%s'%s%s", result->name,
+                     lit_verdict_name(result), result->reason ? ": " : "", result->reason ? result->reason : "");
     else if (result->instances && result->verdict != LIT_RACY)
         lit_complain("'%s' did not fail in %s instances, so there is nothing to reduce; --time-per-test looks longer",
                      result->name, lit_grouped(result->instances).text);
@@ -65,6 +68,7 @@ static ExitStatus reduce_main(char **arguments)
     RunTexts *texts = &run.texts;
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
+        COMPILER_OPTION(&run),
         TEXT_OPTION("output", &texts->output, "Write the reduced test to this new file", "FILE"),
         TEXT_OPTION("budget", &texts->budget, "Stop after this long, with the smallest test so far", "T"),
         TEXT_OPTION("time-per-test", &texts->time_per_test, "How long to wait for TEST to fail (default 10s)", "T"),
@@ -87,10 +91,10 @@ static ExitStatus reduce_main(char **arguments)
         return EXIT_USAGE;
     spare_the_driver_cache();
     LitEntry *entry = tests->pdata[0];
-    g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
     g_auto(LitReduced) reduced = {0};
     g_autoptr(GError) error = NULL;
-    if (lit_reduce_test(runner, run.request, entry, on_step, &reduced, &error)) {
+    g_autoptr(LitTester) tester = lit_tester_new(texts->device, texts->via, texts->compiler, run.timeout, &error);
+    if (tester && lit_reduce_test(tester, run.request, entry, on_step, &reduced, &error)) {
         if (reduced.first->run->device->is_simulated)
             lit_complain(LIT_SIMULATED_CLAUSE);
         if (reduced.dead_link)
@@ -109,6 +113,7 @@ const Command command_reduce = {
     .operands = "TEST",
     .summary = "Shrink a test that fails, or that breaks the driver",
     .examples = "Examples:\n  litmus reduce big.litmus --device 0 --output small.litmus\n"
-                "  litmus reduce rare.litmus --time-per-test 1m --budget 1h --output small.litmus\n",
+                "  litmus reduce rare.litmus --time-per-test 1m --budget 1h --output small.litmus\n"
+                "  litmus reduce big.litmus --compiler './build.sh {in} {out}' --output small.litmus\n",
     .main = reduce_main,
 };

@@ -6,10 +6,10 @@
 void run_options_clear(RunOptions *run)
 {
     const RunTexts *texts = &run->texts;
-    char *all[] = {texts->device,  texts->iterations, texts->time_per_test, texts->budget,
-                   texts->timeout, texts->seed,       texts->layout,        texts->model,
-                   texts->version, texts->compile,    texts->build_options, texts->settings,
-                   texts->shard,   texts->output,     texts->format,        texts->via};
+    char *all[] = {texts->device,        texts->iterations, texts->time_per_test, texts->budget,  texts->timeout,
+                   texts->seed,          texts->layout,     texts->model,         texts->version, texts->compile,
+                   texts->build_options, texts->settings,   texts->shard,         texts->output,  texts->format,
+                   texts->via,           texts->compiler};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
     g_strfreev(texts->labels);
@@ -65,6 +65,30 @@ static gboolean parse_labels(char *const *texts, GPtrArray *labels)
     return TRUE;
 }
 
+static gboolean suits_compiler(const RunOptions *run)
+{
+    const RunTexts *texts = &run->texts;
+    const struct {
+        const char *name;
+        gboolean is_given;
+    } others[] = {
+        {"device", !!texts->device},
+        {"via", !!texts->via},
+        {"iterations", !!texts->iterations},
+        {"time-per-test", !!texts->time_per_test},
+        {"settings", !!texts->settings},
+        {"layout", !!texts->layout},
+        {"model", !!texts->model},
+        {"compile", !!texts->compile},
+        {"build-options", !!texts->build_options},
+        {"try-unclaimed", run->request.options.tries_unclaimed},
+    };
+    for (size_t o = 0; texts->compiler && o < G_N_ELEMENTS(others); o++)
+        if (others[o].is_given)
+            return reject("--compiler stands in place of a device, and takes no --%s", others[o].name);
+    return is_utf8("compiler", texts->compiler);
+}
+
 ExitStatus parse_run_options(RunOptions *run, gint64 budget, LitFormat last_format)
 {
     const RunTexts *texts = &run->texts;
@@ -81,7 +105,7 @@ ExitStatus parse_run_options(RunOptions *run, gint64 budget, LitFormat last_form
     request->is_timeout_stated = texts->timeout != NULL;
     options->is_effort_stated = texts->iterations || texts->time_per_test;
     options->build_options = texts->build_options;
-    if (!parse_count("iterations", texts->iterations, &options->iterations) ||
+    if (!suits_compiler(run) || !parse_count("iterations", texts->iterations, &options->iterations) ||
         !parse_time("time-per-test", texts->time_per_test, &options->time_per_test) ||
         !parse_time("budget", texts->budget, &budget) || !parse_time("timeout", texts->timeout, &run->timeout) ||
         !parse_seed(texts->seed, &options->seed) || !parse_settings(texts->settings, &options->fixed) ||

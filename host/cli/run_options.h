@@ -5,7 +5,7 @@
 
 typedef struct {
     char *device, *via, *iterations, *time_per_test, *budget, *timeout, *seed, *layout, *model, *version, *compile;
-    char *build_options, *settings, *shard, *output, *format;
+    char *compiler, *build_options, *settings, *shard, *output, *format;
     GStrv labels, expectations;
 } RunTexts;
 
@@ -24,6 +24,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 #define DEVICE_OPTION(run)                                                                                             \
     TEXT_OPTION("device", &(run)->texts.device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),        \
         VIA_OPTION(&(run)->texts.via)
+
+/* For a command that takes a compiler in place of a device. */
+#define COMPILER_OPTION(run)                                                                                           \
+    TEXT_OPTION("compiler", &(run)->texts.compiler, "Audit this compiler, from {in} to {out}, in place of a device",   \
+                "COMMAND")
 
 /* How a test is built, launched and judged. */
 #define HARNESS_OPTIONS(run)                                                                                           \

@@ -37,7 +37,7 @@ char *lit_known_cause_name(const char *bug)
 
 char *lit_failure_signature(const LitResult *result)
 {
-    return result->forbidden ? NULL : lit_error_signature(result);
+    return result->cause ? g_strdup(result->cause) : result->forbidden ? NULL : lit_error_signature(result);
 }
 
 /* What one thread shows, several can. And one fault of a read-modify-write shows with several weak orders, and with
@@ -95,8 +95,38 @@ LitHuntFinding *lit_cause_of_reduced(GPtrArray *causes, const LitResult *reduced
     return finding;
 }
 
+static LitHuntFinding *finding_with_cause(const GPtrArray *causes, const char *cause)
+{
+    for (guint c = 0; c < causes->len; c++)
+        if (g_strcmp0(((const LitHuntFinding *)causes->pdata[c])->signature, cause) == 0)
+            return causes->pdata[c];
+    return NULL;
+}
+
+/* An audit names its causes, so they need no guess. Several are no news if each has a finding. */
+static LitHuntFinding *finding_of_broken(const GPtrArray *causes, const LitResult *broken)
+{
+    const char *bug = lit_known_bug_of(broken);
+    g_autofree char *known = bug ? lit_known_cause_name(bug) : NULL;
+    LitHuntFinding *whole = known ? lit_cause_named(causes, known) : finding_with_cause(causes, broken->cause);
+    if (whole || known)
+        return whole;
+    g_auto(GStrv) parts = lit_result_symptoms(broken);
+    LitHuntFinding *likely = NULL;
+    for (char **part = parts; *part; part++) {
+        if (lit_known_bug_with_cause(broken, *part))
+            continue;
+        likely = finding_with_cause(causes, *part);
+        if (!likely)
+            break;
+    }
+    return likely;
+}
+
 LitHuntFinding *lit_likely_cause(const GPtrArray *causes, const LitResult *failure, const char *traits)
 {
+    if (failure->cause)
+        return finding_of_broken(causes, failure);
     g_autofree char *signature = lit_failure_signature(failure);
     LitHuntFinding *likely = NULL;
     /* One that is new comes first, so that no catalogued bug excuses it. */

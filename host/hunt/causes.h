@@ -6,7 +6,7 @@
 typedef struct {
     char *name;          /* "known-ID" or "new-DIGITS", which its file has too */
     char *bug;           /* or NULL */
-    char *signature;     /* of an error */
+    char *signature;     /* of an error, or the cause of a broken test */
     char *traits;        /* of the test in its file; NULL if they would match too much or too little */
     int statements;      /* of that test */
     GPtrArray *patterns; /* the catalogue's, or one for each reduced test that it holds */

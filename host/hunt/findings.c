@@ -65,7 +65,7 @@ static gboolean is_only_slow(LitFindings *findings, const LitSubject *failure, c
     LitJournal *journal = findings->journal;
     LitRunOptions options = journal->request->options;
     g_autoptr(GPtrArray) bugs = lit_known_bugs_like(journal->header, traits, LIT_EXPECT_ERROR);
-    if (!options.launch_limit || bugs->len || failure->result->forbidden ||
+    if (options.is_audit || !options.launch_limit || bugs->len || failure->result->forbidden ||
         lit_error_break(failure->result).kind != LIT_BREAK_HANG)
         return FALSE;
     options.launch_limit = 0;
@@ -73,7 +73,7 @@ static gboolean is_only_slow(LitFindings *findings, const LitSubject *failure, c
     g_autoptr(LitSubject) again = lit_subject_new(failure->entry, &options, NULL);
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_add(subjects, again);
-    lit_runner_sample(findings->reducer->runner, journal, options, subjects, FALSE);
+    lit_tester_sample(findings->reducer->tester, journal, options, subjects, FALSE);
     if (!again->result->is_finished || lit_is_finding(again->result))
         return FALSE;
     again->result->round = failure->result->round;
@@ -86,7 +86,11 @@ static LitHuntFinding *reduce(LitFindings *findings, const LitSubject *failure, 
     const LitResult *result = failure->result;
     if (!likely && lit_journal_has_time(findings->journal))
         lit_note(findings->journal->request, "'%s' %s; reducing its %d statements", result->name,
-                 result->forbidden ? "fails" : "breaks the driver", lit_count_statements(failure->entry->test));
+                 result->cause           ? "is broken"
+                 : result->forbidden     ? "fails"
+                 : result->run->is_audit ? "breaks the compiler"
+                                         : "breaks the driver",
+                 lit_count_statements(failure->entry->test));
     g_auto(LitReduction) reduction = lit_reduce(findings->reducer, failure, NULL);
     /* Half a reduction says less than the resemblance did. */
     return likely && !reduction.is_whole ? likely : file_reduction(findings, &reduction, round);

@@ -3,6 +3,7 @@
 #include "device/simulator.h"
 #include "explain/caveats.h"
 #include "hunt/causes.h"
+#include "record/breakage.h"
 #include "syntax/parse/parse.h"
 #include "text/text.h"
 
@@ -17,6 +18,9 @@ static void add_comment(GString *out, const char *start, const char *text)
 
 static char *options_of(const LitRun *run)
 {
+    g_autofree char *command = run->compiler ? g_shell_quote(run->compiler) : NULL;
+    if (command)
+        return g_strdup_printf("--compiler %s --cl-version %s", command, run->cl_version);
     const char *const given[][2] = {{"settings", run->fixed_settings}, {"build-options", run->build_options}};
     GString *text = g_string_new(NULL);
     g_autofree char *simulator = lit_simulator_word(run->device->profile);
@@ -43,6 +47,28 @@ static void renew_caveat(LitResult *failure, const char *text)
     failure->caveat = lit_explain_failure_caveat(analysis);
 }
 
+static void add_breakage(GString *out, const LitResult *broken)
+{
+    g_autoptr(GString) excerpt = g_string_new(NULL);
+    lit_excerpt_breakage(excerpt, broken);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(excerpt->str), "\n", -1);
+    for (char **line = lines; *line; line++)
+        add_comment(out, "", *line);
+}
+
+void lit_result_move_source(LitResult *result, const char *text)
+{
+    const char *code = strstr(text, strchr(result->source, '\n'));
+    int comments = 0;
+    for (const char *c = text; result->cause && c < code; c++)
+        comments += *c == '\n';
+    for (guint a = 0; result->cause && a < result->alterations->len; a++) {
+        LitAlterationRecord *alteration = result->alterations->pdata[a];
+        alteration->line += alteration->line ? comments : 0;
+    }
+    lit_set_text(&result->source, text);
+}
+
 char *lit_handover_text(const LitTest *test, const char *name, LitResult *failure, const char *traits,
                         const char *caveat)
 {
@@ -51,12 +77,13 @@ char *lit_handover_text(const LitTest *test, const char *name, LitResult *failur
     g_autofree char *count =
         g_strdup_printf("the model forbids the condition, yet %s of %s instances failed",
                         lit_grouped(failure->forbidden).text, lit_grouped(failure->instances).text);
-    g_autofree char *device =
-        g_strdup_printf("%s, %s, driver %s", run->device->name, run->device->platform, run->device->driver);
+    g_autofree char *device = g_strdup_printf("%s, %s%s%s", run->device->name, run->device->platform,
+                                              run->compiler ? " " : ", driver ", run->device->driver);
     g_autofree char *options = options_of(run);
     GString *out = g_string_new(NULL);
     g_string_printf(out, "OpenCL %s\n", name);
     add_comment(out, "", signature ? signature : count);
+    add_comment(out, "so ", failure->cause ? failure->reason : NULL);
     add_comment(out, "", caveat);
     add_comment(out, "", device);
     add_comment(out, "", run->device->is_simulated ? LIT_SIMULATED_CLAUSE : NULL);
@@ -67,5 +94,7 @@ char *lit_handover_text(const LitTest *test, const char *name, LitResult *failur
     if (failure->caveat)
         renew_caveat(failure, out->str);
     add_comment(out, "beware: ", failure->caveat);
+    if (failure->cause)
+        add_breakage(out, failure);
     return g_string_free(out, FALSE);
 }

@@ -40,7 +40,7 @@ static gint64 play_round(LitFindings *findings, LitAdmission *admission, GPtrArr
     options.enough_failures = ENOUGH_FAILURES;
     options.most_seconds = options.is_effort_stated ? 0 : longest_test;
     gint64 start = g_get_monotonic_time();
-    lit_runner_sample(findings->reducer->runner, journal, options, subjects, TRUE);
+    lit_tester_sample(findings->reducer->tester, journal, options, subjects, TRUE);
     gint64 time = g_get_monotonic_time() - start;
 
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
@@ -94,13 +94,11 @@ static char *results_path(const char *folder, LitShard shard, GError **error)
     return NULL;
 }
 
-gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, LitGate *gate, GError **error)
+gboolean lit_hunt(LitTester *tester, LitRunRequest request, const char *folder, LitGate *gate, GError **error)
 {
     G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
     g_autofree char *path =
-        lit_runner_prepare(runner, &request, error) && lit_runner_takes_options(runner, &request.options, error)
-            ? results_path(folder, request.shard, error)
-            : NULL;
+        lit_tester_prepare(tester, &request, error) ? results_path(folder, request.shard, error) : NULL;
     request.output = path;
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     g_auto(LitJournal) journal = {.request = &request, .subjects = nothing, .is_hunt = TRUE};
@@ -112,7 +110,7 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
         lit_journal_begin(&journal);
     request.options.seed = journal.header->seed;
 
-    LitReducer reducer = {.runner = runner, .journal = &journal, .look_time = last_look};
+    LitReducer reducer = {.tester = tester, .journal = &journal, .look_time = last_look};
     g_auto(LitFindings) findings = lit_findings_new(&reducer, folder);
     g_autoptr(LitAdmission) admission = lit_admission_new(&findings);
     g_autoptr(LitRounds) rounds = lit_rounds_new(&request.options);
@@ -124,7 +122,7 @@ gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, 
         g_autoptr(GPtrArray) subjects = lit_rounds_make(rounds, round);
         lit_rounds_took(rounds, round, play_round(&findings, admission, subjects));
         if (played % ROUNDS_FOR_A_WORKER == 0)
-            lit_runner_restart(runner);
+            lit_tester_restart(tester);
     }
     /* It was meant to run more. */
     journal.summary.not_run = lit_stop || journal.is_device_lost;

@@ -1,7 +1,7 @@
 /* hunt.h: runs random tests until the deadline, and reduces each failure. */
 #pragma once
 
-#include "campaign/runner.h"
+#include "hunt/tester.h"
 
 /* The results and the findings go into `folder`, which is made if need be. Fails only before the hunt has begun. */
-gboolean lit_hunt(LitRunner *runner, LitRunRequest request, const char *folder, LitGate *gate, GError **error);
+gboolean lit_hunt(LitTester *tester, LitRunRequest request, const char *folder, LitGate *gate, GError **error);

@@ -62,7 +62,7 @@ static const char *commonest_failure(const LitResult *result)
 
 LitTest *lit_judge_question(const LitJudge *judge, const LitTest *test, const LitResult *result)
 {
-    return lit_test_asking(test, "reduced", judge->signature ? NULL : commonest_failure(result));
+    return lit_test_asking(test, "reduced", judge->signature ? result->outcome : commonest_failure(result));
 }
 
 LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject)
@@ -70,6 +70,8 @@ LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject)
     const LitResult *failure = subject->result;
     LitJudge judge = {.reducer = reducer,
                       .signature = lit_failure_signature(failure),
+                      .is_broken = failure->cause != NULL,
+                      .is_known = failure->cause && lit_known_bug_of(failure),
                       .is_hang = lit_error_break(failure).kind == LIT_BREAK_HANG,
                       .omits_controls = !failure->control && (!failure->forbidden || failure->is_direct),
                       .most_rarity = G_MAXUINT64,
@@ -144,6 +146,8 @@ LitSubject *lit_judge_admit(const LitJudge *judge, LitTest *test, gboolean is_sa
 
 double lit_batch_load(const GPtrArray *subjects)
 {
+    if (subjects->len && lit_result_is_audit(((const LitSubject *)subjects->pdata[0])->result))
+        return (double)subjects->len / TESTS_IN_BATCH;
     guint load = 0;
     for (guint s = 0; s < subjects->len; s++) {
         guint first = 0;
@@ -155,9 +159,24 @@ double lit_batch_load(const GPtrArray *subjects)
     return (double)load / TESTS_IN_BATCH;
 }
 
+/* Of several causes, some may go; but a new bug must not shrink to an old one. */
+static gboolean keeps_cause(const LitJudge *judge, const LitResult *result)
+{
+    if (!result->cause || (!judge->is_known && lit_known_bug_of(result)))
+        return FALSE;
+    g_auto(GStrv) allowed = g_strsplit(judge->signature, LIT_CAUSE_SEPARATOR, -1);
+    g_auto(GStrv) causes = lit_result_symptoms(result);
+    for (char **cause = causes; *cause; cause++)
+        if (!g_strv_contains((const char *const *)allowed, *cause))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean lit_judge_convicts(const LitJudge *judge, const LitSubject *subject)
 {
     const LitResult *result = subject->result;
+    if (judge->is_broken)
+        return keeps_cause(judge, result);
     if (!judge->signature)
         return result->failing_launches >= LEAST_FAILURES ||
                (result->forbidden && result->forbidden == result->instances);
@@ -167,7 +186,7 @@ gboolean lit_judge_convicts(const LitJudge *judge, const LitSubject *subject)
 
 void lit_judge_run(LitJudge *judge, GPtrArray *subjects)
 {
-    lit_runner_sample(judge->reducer->runner, judge->reducer->journal, options_of(judge), subjects, FALSE);
+    lit_tester_sample(judge->reducer->tester, judge->reducer->journal, options_of(judge), subjects, FALSE);
     for (guint s = 0; s < subjects->len; s++) {
         const LitSubject *subject = subjects->pdata[s];
         if (subject->result->is_finished && !lit_judge_convicts(judge, subject))
@@ -193,6 +212,6 @@ LitSubject *lit_reducer_look(const LitReducer *reducer, LitEntry *entry, gboolea
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_add(subjects, subject);
     if (subject)
-        lit_runner_sample(reducer->runner, reducer->journal, options, subjects, FALSE);
+        lit_tester_sample(reducer->tester, reducer->journal, options, subjects, FALSE);
     return subject;
 }

@@ -6,11 +6,12 @@
 
 typedef struct {
     const LitReducer *reducer;
-    char *signature;      /* of the error that must stay, or NULL for a forbidden outcome */
-    GPtrArray *like_bugs; /* the IDs of the catalogued bugs that the test resembles */
-    guint64 rarity;       /* instances for each launch that fails */
-    guint64 most_rarity;  /* that a step may lead to */
-    gint64 wait;          /* the longest that such a launch has taken to come, on average */
+    char *signature; /* of the error that must stay, or the causes of a broken test; NULL for a forbidden outcome */
+    gboolean is_broken, is_known; /* by a compiler; and for causes that are all catalogued */
+    GPtrArray *like_bugs;         /* the IDs of the catalogued bugs that the test resembles */
+    guint64 rarity;               /* instances for each launch that fails */
+    guint64 most_rarity;          /* that a step may lead to */
+    gint64 wait;                  /* the longest that such a launch has taken to come, on average */
     gboolean is_hang;
     gboolean omits_controls; /* the failure had none. A control is code too, and may break the driver itself */
     gboolean is_certain;     /* the failure does not depend on luck */
@@ -22,7 +23,8 @@ LitJudge lit_judge_new(const LitReducer *reducer, const LitSubject *subject);
 void lit_judge_clear(LitJudge *judge);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitJudge, lit_judge_clear)
 
-/* A copy of the test whose condition is the forbidden outcome that the result has most often, or which has none. */
+/* A copy of the test whose condition is the forbidden outcome that the result has most often, or its new one, or which
+ * has none. */
 LitTest *lit_judge_question(const LitJudge *judge, const LitTest *test, const LitResult *result);
 
 gboolean lit_judge_has_time(const LitJudge *judge);

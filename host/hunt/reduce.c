@@ -167,7 +167,7 @@ static gboolean pass(Reduction *r, LitShrinkKind first, LitShrinkKind last)
     if (first == LIT_STEP_OBSERVED && !r->judge.signature)
         try_together(r, steps);
     while (steps->len && lit_judge_has_time(&r->judge))
-        (r->judge.signature ? try_in_strides : try_each)(r, steps);
+        (r->judge.signature && !r->judge.is_broken ? try_in_strides : try_each)(r, steps);
     g_autoptr(LitSubject) best = g_steal_pointer(&r->best);
     if (best)
         start_from(r, best->entry->test, best->result);
@@ -251,7 +251,7 @@ static LitSubject *look(Reduction *r, const char *name)
 static LitReduction conclude(Reduction *r, LitSubject *last, const char *traits, const char *caveat)
 {
     g_autofree char *text = lit_handover_text(r->test, last->result->name, r->result, traits, caveat);
-    lit_set_text(&last->result->source, text);
+    lit_result_move_source(last->result, text);
     LitReduction reduction = {.subject = last, .failure = lit_record_ref(r->result), .is_whole = !caveat};
     if (traits && !caveat && lit_traits_are_specific(traits))
         lit_set_text(&reduction.failure->traits, traits);
@@ -291,7 +291,7 @@ LitReduction lit_reduce(const LitReducer *reducer, const LitSubject *failure, co
                                                      : why_cut_short(reducer));
 
     shrink(&r);
-    g_autofree char *traits = traits_of_fault(&r);
+    g_autofree char *traits = r.judge.is_broken ? NULL : traits_of_fault(&r);
     const char *caveat = lit_judge_has_time(&r.judge) ? NULL : why_cut_short(reducer);
     g_autoptr(LitSubject) last = look(&r, name);
     /* The steps took a short wait for a hang, and may have ended at a test that is only slow. */

@@ -1,11 +1,12 @@
 /* reduce.h: makes a failing test as small as it can be while it fails in the same way. A test with a forbidden outcome
- * must keep one, and a test that breaks the driver must keep the signature of its error. */
+ * must keep one, one that a compiler breaks must keep its cause, and a test that breaks the driver must keep the
+ * signature of its error. */
 #pragma once
 
-#include "campaign/runner.h"
+#include "hunt/tester.h"
 
 typedef struct {
-    LitRunner *runner;
+    LitTester *tester;
     LitJournal *journal; /* has the options and the deadline, and shows the progress; nothing is added to it */
     gint64 look_time;    /* the most time for seeing how often the test fails */
     void (*on_step)(int statements); /* may be NULL */
@@ -19,7 +20,8 @@ typedef struct {
     gboolean is_whole; /* the test failed again, and neither the deadline nor a signal came first */
 } LitReduction;
 
-/* Whether the driver is to blame: for a forbidden outcome, a crash, a hang, or a build or call that failed. */
+/* Whether the driver is to blame: for a forbidden outcome, a broken test, a crash, a hang, or a build or call that
+ * failed. */
 gboolean lit_is_finding(const LitResult *result);
 
 /* Runs the test until it has failed a few times. Fails if it is too big to check. */

@@ -2,7 +2,7 @@
 
 #include "campaign/signals.h"
 
-gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
+gboolean lit_reduce_test(LitTester *tester, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
                          LitReduced *reduced, GError **error)
 {
     G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
@@ -11,11 +11,10 @@ gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *ent
     if (!lit_can_reduce(entry->test))
         return LIT_REFUSE(error, UNFIT, "'%s' is nested too deeply to be reduced; each 'else if' counts as a level",
                           lit_entry_origin(entry));
-    if (!lit_runner_prepare(runner, &request, error) || !lit_runner_takes_options(runner, &request.options, error) ||
-        !lit_journal_open(&journal, nothing, error))
+    if (!lit_tester_prepare(tester, &request, error) || !lit_journal_open(&journal, nothing, error))
         return FALSE;
     LitReducer reducer = {
-        .runner = runner, .journal = &journal, .look_time = request.options.time_per_test, .on_step = on_step};
+        .tester = tester, .journal = &journal, .look_time = request.options.time_per_test, .on_step = on_step};
     g_autoptr(LitSubject) subject = lit_reducer_look(&reducer, entry, FALSE, error);
     if (!subject)
         return FALSE;

@@ -11,7 +11,7 @@ typedef struct {
 
 /* The request's time per test is the most that the first run and the last may take. Fails if the device cannot be
  * used or the test is too big to check. */
-gboolean lit_reduce_test(LitRunner *runner, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
+gboolean lit_reduce_test(LitTester *tester, LitRunRequest request, LitEntry *entry, void (*on_step)(int statements),
                          LitReduced *reduced, GError **error);
 
 void lit_reduced_clear(LitReduced *reduced);

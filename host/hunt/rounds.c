@@ -300,7 +300,8 @@ GPtrArray *lit_rounds_make(LitRounds *rounds, int number)
     GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)lit_subject_free);
     for (guint next = 1; subjects->len < round.kind->tests && next < TRIES_FOR_A_TEST * round.kind->tests && !lit_stop;)
         next += add_tests(rounds, &round, next, subjects);
-    drop_stragglers(subjects);
+    if (!rounds->options.is_audit)
+        drop_stragglers(subjects);
     if (rounds->options.device->is_cpu)
         thin_out_serial(subjects);
     g_ptr_array_set_size(subjects,

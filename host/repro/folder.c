@@ -45,9 +45,9 @@ gboolean lit_repro_folder_write(const char *folder, const char *const texts[LIT_
 {
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return cannot_write(folder, error);
-    for (int file = 0; file < LIT_REPRO_FILES && texts[file]; file++) {
+    for (int file = 0; file < LIT_REPRO_FILES; file++) {
         g_autofree char *path = g_build_filename(folder, file_names[file], NULL);
-        if (write_new_file(path, texts[file], error))
+        if (!texts[file] || write_new_file(path, texts[file], error))
             continue;
         while (file--)
             remove_file(folder, file_names[file]);

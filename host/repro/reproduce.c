@@ -234,6 +234,8 @@ gboolean lit_reproduce(const LitReproRequest *request, const char *path, const c
     if (file && file->warning)
         request->warn(file->warning);
     const LitResult *failure = file ? lit_result_file_named(file, name, error) : NULL;
+    if (failure && failure->run->is_audit)
+        return lit_reproduce_audited(request, failure, error);
     g_autoptr(LitReplay) replay = failure ? lit_replay_new(file, failure, NULL, error) : NULL;
     return replay && lit_repro_folder_is_free(request->folder, error) && write_reproducer(request, replay, error);
 }

@@ -18,8 +18,11 @@ typedef struct {
 /* `name` is that of a test in the result file, or the start of its hash. */
 gboolean lit_reproduce(const LitReproRequest *request, const char *path, const char *name, GError **error);
 
+/* audited.c */
+gboolean lit_reproduce_audited(const LitReproRequest *request, const LitResult *failure, GError **error);
+
 /* folder.c. The first fails if one of the files is there already, or if the path is not that of a folder. The second
- * writes the files up to the first NULL text: all or none, and never over another. */
+ * writes each file that has a text: all or none, and never over another. */
 typedef enum { LIT_REPRO_PROGRAM, LIT_REPRO_KERNEL, LIT_REPRO_NOTE, LIT_REPRO_FILES } LitReproFile;
 gboolean lit_repro_folder_is_free(const char *folder, GError **error);
 gboolean lit_repro_folder_write(const char *folder, const char *const texts[LIT_REPRO_FILES], GError **error);

@@ -84,6 +84,12 @@ const char *lit_known_bug_of(const LitResult *test)
     return entry ? entry->source->name : NULL;
 }
 
+const char *lit_known_bug_with_cause(const LitResult *broken, const char *cause)
+{
+    const LitExpectation *entry = lit_expectation_of(catalogue(), broken, LIT_EXPECT_FAIL, cause);
+    return entry ? entry->source->name : NULL;
+}
+
 const char *lit_known_bug_title(const char *id)
 {
     const LitKnownBug *bug = lit_known_bugs;

@@ -17,6 +17,9 @@ extern const LitKnownBug lit_known_bugs[];
 /* The ID of the bug that the test met. NULL if nothing went wrong, or if any symptom or error is no bug's. */
 const char *lit_known_bug_of(const LitResult *test);
 
+/* The same for one of the causes of a broken test. */
+const char *lit_known_bug_with_cause(const LitResult *broken, const char *cause);
+
 /* The IDs of the bugs of the run's driver whose pattern, for a failure or for an error, matches the traits. */
 GPtrArray *lit_known_bugs_like(const LitRun *run, const char *traits, LitExpectKind kind);
 

@@ -24,18 +24,20 @@ struct LitOverview {
     GArray *families, *reasons;
     GPtrArray *disputes;  /* a line for each test with disputed outcomes */
     GPtrArray *ruled_out; /* the same for outcomes that only the test's own condition rules out */
+    const LitWords *words;
     GArray *bugs;
     GTree *findings;                /* of a hunt: each name, and the number of its tests */
     guint bug_failures, bug_errors; /* that count against the run, and are known bugs */
 };
 
-LitOverview *lit_overview_new(void)
+LitOverview *lit_overview_new(gboolean is_audit)
 {
     LitOverview *overview = g_new(LitOverview, 1);
     *overview = (LitOverview){.families = g_array_new(FALSE, FALSE, sizeof(Family)),
                               .reasons = g_array_new(FALSE, FALSE, sizeof(Reason)),
                               .disputes = g_ptr_array_new_with_free_func(g_free),
                               .ruled_out = g_ptr_array_new_with_free_func(g_free),
+                              .words = lit_words(is_audit),
                               .bugs = lit_bugs_met_new(),
                               .findings = g_tree_new_full(lit_compare_keys, NULL, g_free, NULL)};
     return overview;
@@ -98,14 +100,14 @@ guint lit_overview_add(LitOverview *overview, const LitResult *result, const Lit
     return 0;
 }
 
-static void print_verdicts(const LitTotals *totals, gboolean with_controls)
+static void print_verdicts(const LitWords *words, const LitTotals *totals, gboolean with_controls)
 {
     const char *separator = "";
     for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++) {
         if (!totals->verdicts[verdict])
             continue;
         printf("%s", separator);
-        lit_paint(lit_verdict_colour(verdict), "%u %s", totals->verdicts[verdict], lit_verdict_names[verdict]);
+        lit_paint(lit_verdict_colour(verdict), "%u %s", totals->verdicts[verdict], words->verdicts[verdict]);
         if (verdict == LIT_PASS && with_controls && totals->evidence[LIT_BY_CONTROL])
             printf(" (%u by control)", totals->evidence[LIT_BY_CONTROL]);
         separator = ", ";
@@ -113,7 +115,7 @@ static void print_verdicts(const LitTotals *totals, gboolean with_controls)
     puts(totals->tests ? "" : "none run");
 }
 
-static void print_families(const GArray *families)
+static void print_families(const LitWords *words, const GArray *families)
 {
     long width = 0;
     for (guint f = 0; f < families->len; f++)
@@ -121,7 +123,7 @@ static void print_families(const GArray *families)
     for (guint f = 0; f < families->len; f++) {
         const Family *family = &g_array_index(families, Family, f);
         printf("%s%*s  ", family->name, (int)(width - g_utf8_strlen(family->name, -1)), "");
-        print_verdicts(&family->totals, TRUE);
+        print_verdicts(words, &family->totals, TRUE);
     }
     putchar('\n');
 }
@@ -148,46 +150,50 @@ static int commonest_first(gconstpointer a, gconstpointer b)
     return (int)((const Reason *)b)->tests - (int)((const Reason *)a)->tests;
 }
 
-static void print_reasons(const GArray *all, LitVerdict verdict)
+static void print_reasons(const LitWords *words, const GArray *all, LitVerdict verdict)
 {
     g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(Reason));
     for (guint r = 0; r < all->len; r++)
         if (g_array_index(all, Reason, r).verdict == verdict)
             g_array_append_val(reasons, g_array_index(all, Reason, r));
     g_array_sort(reasons, commonest_first);
-    guint shown = verdict == LIT_SKIP && reasons->len > SKIP_REASONS_SHOWN + 1 ? SKIP_REASONS_SHOWN : reasons->len;
+    guint shown = (verdict == LIT_SKIP || words == lit_words(TRUE)) && reasons->len > SKIP_REASONS_SHOWN + 1
+                      ? SKIP_REASONS_SHOWN
+                      : reasons->len;
     guint others = 0;
     for (guint r = 0; r < reasons->len; r++) {
         const Reason *reason = &g_array_index(reasons, Reason, r);
-        g_autofree char *text = g_strdup_printf("%s: %s", lit_verdict_names[verdict], reason->text);
+        g_autofree char *text = g_strdup_printf("%s: %s", words->verdicts[verdict], reason->text);
         if (r < shown)
             print_count(reason->tests, text);
         else
             others += reason->tests;
     }
     g_autofree char *rest = g_strdup_printf("%s: for %u other reasons, which the result file gives",
-                                            lit_verdict_names[verdict], reasons->len - shown);
+                                            words->verdicts[verdict], reasons->len - shown);
     print_count(others, rest);
 }
 
 static void print_totals(const LitOverview *overview, const LitSummary *summary)
 {
-    print_families(overview->families);
+    print_families(overview->words, overview->families);
     const LitTotals *totals = &summary->claimed;
-    printf("%u test%s, %s instances, %.1f s: ", totals->tests, lit_plural(totals->tests),
-           lit_grouped(totals->instances).text, summary->seconds);
-    print_verdicts(totals, FALSE);
+    printf("%u test%s, ", totals->tests, lit_plural(totals->tests));
+    if (!summary->is_audit)
+        printf("%s instances, ", lit_grouped(totals->instances).text);
+    printf("%.1f s: ", summary->seconds);
+    print_verdicts(overview->words, totals, FALSE);
     print_passes(totals);
     print_count(summary->left_out, "more were left out, since they resemble a known bug");
     if (summary->unclaimed.tests) {
         printf("%u more tried with unclaimed features, which never decide the run: ", summary->unclaimed.tests);
-        print_verdicts(&summary->unclaimed, FALSE);
+        print_verdicts(overview->words, &summary->unclaimed, FALSE);
         print_passes(&summary->unclaimed);
     }
     if (overview->reasons->len)
-        puts("Neither passed nor failed:");
+        printf("Neither %s nor %s:\n", overview->words->passed, overview->words->failed);
     for (LitVerdict verdict = 0; verdict < LIT_VERDICTS; verdict++)
-        print_reasons(overview->reasons, verdict);
+        print_reasons(overview->words, overview->reasons, verdict);
     if (overview->disputes->len)
         printf("%s:\n", lit_disputes_heading);
     for (guint d = 0; d < overview->disputes->len; d++)
@@ -205,9 +211,9 @@ void lit_overview_print_bugs(const LitOverview *overview)
         return;
     g_autofree char *folder = lit_bug_folder();
     if (bugs->len == 1)
-        lit_paint(LIT_BOLD, "This driver has a known bug:");
+        lit_paint(LIT_BOLD, "This %s has a known bug:", overview->words->culprit);
     else
-        lit_paint(LIT_BOLD, "This driver has %u known bugs:", bugs->len);
+        lit_paint(LIT_BOLD, "This %s has %u known bugs:", overview->words->culprit, bugs->len);
     putchar('\n');
     for (guint b = 0; b < bugs->len; b++) {
         const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
@@ -234,14 +240,17 @@ static void print_findings(GTree *findings, const char *results)
     putchar('\n');
 }
 
-static void print_failed(guint failures, guint of_bugs)
+static void print_failed(guint failures, guint of_bugs, gboolean is_audit)
 {
     g_autofree char *causes = !of_bugs ? g_strdup("")
                               : of_bugs < failures
                                   ? g_strdup_printf(": %u known, and %u new, shown above", of_bugs, failures - of_bugs)
                                   : g_strdup(failures == 1 ? ", from a known bug" : ", all from known bugs");
-    lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids%s.", failures, lit_plural(failures),
-              causes);
+    if (is_audit)
+        lit_paint(LIT_RED, "FAILED: the compiler broke %u test%s%s.", failures, lit_plural(failures), causes);
+    else
+        lit_paint(LIT_RED, "FAILED: %u test%s showed an outcome that the model forbids%s.", failures,
+                  lit_plural(failures), causes);
 }
 
 static void print_early_stop(const LitOverview *overview, guint not_run)
@@ -279,8 +288,10 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
         lit_print_paragraph(0, "%s", caveats);
     if (journal->has_failed_fast && summary->not_run)
         print_early_stop(overview, summary->not_run);
+    if (summary->is_audit)
+        lit_print_paragraph(0, "Only the IR was read: " LIT_AUDIT_CLAUSE ".");
     if (journal->gate == LIT_GATE_FAILED)
-        print_failed(counts->new_failures, overview->bug_failures);
+        print_failed(counts->new_failures, overview->bug_failures, summary->is_audit);
     else if (summary->not_run && journal->is_hunt)
         lit_paint(LIT_RED, "INCOMPLETE: the hunt ended before its budget was spent.");
     else if (summary->not_run)
@@ -289,7 +300,10 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
         lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
                   overview->bug_errors == counts->unknown_errors && !counts->gaps ? ", all from known bugs" : "");
     else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
-        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s passed.", lit_summary_shortfall(summary, FALSE));
+        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s %s.", lit_summary_shortfall(summary, FALSE),
+                  overview->words->did_show);
+    else if (summary->is_audit)
+        lit_paint(LIT_GREEN, "OK: no test that was read is %sbroken.", summary->known_failures ? "newly " : "");
     else
         lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s%s.", summary->known_failures ? "new " : "",
                   summary->unclaimed.tests ? " with the features that the device claims" : "",

@@ -5,7 +5,7 @@
 
 typedef struct LitOverview LitOverview;
 
-LitOverview *lit_overview_new(void);
+LitOverview *lit_overview_new(gboolean is_audit);
 void lit_overview_free(LitOverview *overview);
 
 /* Families are listed in the order in which they are first named. */

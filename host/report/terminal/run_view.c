@@ -24,6 +24,14 @@ static void on_note(gpointer data, const char *text)
 static void print_heading(const LitRunOptions *options, guint64 seed)
 {
     const LitDeviceInfo *device = options->device;
+    if (options->compiler) {
+        g_autofree char *command = lit_harmless(options->compiler);
+        lit_paint(LIT_BOLD, "Compiler: %s", command);
+        printf("\nModel %s (OpenCL %s), seed %" G_GUINT64_FORMAT "\n\n", options->rules.model->name,
+               lit_cl_version_names[options->rules.version], seed);
+        fflush(stdout);
+        return;
+    }
     int compute_units = options->target.concurrent_groups;
     lit_paint(LIT_BOLD, "Device %s: %s", device->word, device->name);
     if (*device->far.via)
@@ -44,6 +52,7 @@ static void on_begin(gpointer data, const LitJournal *journal)
 {
     View *view = data;
     view->journal = journal;
+    view->overview = lit_overview_new(journal->header->is_audit);
     if (view->format == LIT_FORMAT_TEXT)
         print_heading(&journal->request->options,
                       journal->is_hunt ? journal->header->seed : journal->request->options.seed);
@@ -175,11 +184,11 @@ LitRunView lit_terminal_view(LitFormat format)
                         .progress = on_progress,
                         .result = on_result,
                         .end = on_end,
-                        .data = g_memdup2(&(View){.format = format, .overview = lit_overview_new()}, sizeof(View))};
+                        .data = g_memdup2(&(View){.format = format}, sizeof(View))};
 }
 
 void lit_terminal_view_clear(LitRunView *view)
 {
-    lit_overview_free(((View *)view->data)->overview);
+    g_clear_pointer(&((View *)view->data)->overview, lit_overview_free);
     g_free(view->data);
 }
