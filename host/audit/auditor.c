@@ -24,6 +24,7 @@ struct LitAuditor {
     gboolean has_tried;
     GError *trouble;
     GError *dead_link; /* set once, under `serial` */
+    LitMaker maker;
     LitFeatures probed, lacks;
 };
 
@@ -42,6 +43,7 @@ void lit_auditor_free(LitAuditor *auditor)
 {
     g_clear_error(&auditor->trouble);
     g_clear_error(&auditor->dead_link);
+    lit_maker_clear(&auditor->maker);
     g_mutex_clear(&auditor->serial);
     g_free(auditor);
 }
@@ -94,6 +96,8 @@ static GPtrArray *compile_and_lift(LitAuditor *auditor, const LitTest *const *te
     g_autoptr(GBytes) module = compile(auditor, source, error);
     if (!module)
         return NULL;
+    if (!auditor->has_tried && !auditor->maker.target)
+        auditor->maker = lit_lift_maker(module, &auditor->options.limits);
     g_autoptr(GError) failure = NULL;
     GPtrArray *lifted = lit_lift_tests(module, kernels, n_tests, &auditor->options.limits, &failure);
     if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL)) {
@@ -140,6 +144,12 @@ static void probe(gpointer feature, gpointer data)
     if (!accepts(auditor, GPOINTER_TO_UINT(feature), &error) &&
         g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_BUILD))
         g_atomic_int_or(&auditor->lacks, GPOINTER_TO_UINT(feature));
+}
+
+const LitMaker *lit_auditor_maker(LitAuditor *auditor)
+{
+    lit_auditor_trouble(auditor);
+    return &auditor->maker;
 }
 
 LitFeatures lit_auditor_lacks(LitAuditor *auditor, LitFeatures wanted)

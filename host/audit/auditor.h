@@ -26,6 +26,9 @@ const GError *lit_auditor_trouble(LitAuditor *auditor);
  */
 const GError *lit_auditor_dead_link(const LitAuditor *auditor);
 
+/* What the module of that empty kernel says of itself. */
+const LitMaker *lit_auditor_maker(LitAuditor *auditor);
+
 /* Of `wanted`, the features that the compiler lacks. Each is tried once. */
 LitFeatures lit_auditor_lacks(LitAuditor *auditor, LitFeatures wanted);
 

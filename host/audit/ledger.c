@@ -27,8 +27,11 @@ static void make_up_device(LitAudited *audited)
     g_auto(GStrv) words = NULL;
     g_autofree char *program =
         g_path_get_basename(g_shell_parse_argv(audited->command, NULL, &words, NULL) ? *words : audited->command);
-    set_name(device->platform, program);
-    set_name(device->name, "unknown target");
+    const LitMaker *maker = lit_auditor_maker(audited->auditor);
+    g_auto(GStrv) parts = g_strsplit(maker->producer && *maker->producer ? maker->producer : program, " version ", 2);
+    set_name(device->platform, parts[0] ? parts[0] : "");
+    set_name(device->driver, parts[0] && parts[1] ? parts[1] : "");
+    set_name(device->name, maker->target && *maker->target ? maker->target : "unknown target");
 }
 
 void lit_audit_prepare(LitAudited *audited, LitRunRequest *request)

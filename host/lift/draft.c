@@ -66,12 +66,31 @@ GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, co
         explain_failure(failure, error);
         return NULL;
     }
-    g_autoptr(GVariant) replies =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("a" LIFT_REPLY), output, FALSE));
+    const char *type =
+        g_variant_is_of_type(owned, G_VARIANT_TYPE(LIFT_MAKER_REQUEST)) ? "a" LIFT_MAKER : "a" LIFT_REPLY;
+    g_autoptr(GVariant) replies = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), output, FALSE));
     if (g_variant_n_children(replies) == count)
         return g_steal_pointer(&replies);
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "'%s' is not of this release of litmus", path);
     return NULL;
+}
+
+LitMaker lit_lift_maker(GBytes *module, const LitToolLimits *limits)
+{
+    if (lit_is_spirv(module))
+        return (LitMaker){.target = g_strdup("SPIR-V")};
+    GVariant *request = g_variant_new("(*)", lit_lifter_module(module, limits, NULL));
+    g_autoptr(GVariant) replies = lit_lifter_ask("maker", request, 1, limits, NULL);
+    LitMaker maker = {0};
+    if (replies)
+        g_variant_get_child(replies, 0, LIFT_MAKER, &maker.producer, &maker.target);
+    return maker;
+}
+
+void lit_maker_clear(LitMaker *maker)
+{
+    g_clear_pointer(&maker->producer, g_free);
+    g_clear_pointer(&maker->target, g_free);
 }
 
 static void origin_free(gpointer data)

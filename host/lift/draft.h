@@ -7,7 +7,7 @@
 /* The module as LLVM reads it, as the first part of a request. */
 GVariant *lit_lifter_module(GBytes *module, const LitToolLimits *limits, GError **error);
 
-/* Takes the request. Gives an array of `count` LIFT_REPLY. */
+/* Takes the request. Gives an array of `count` replies. */
 GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, const LitToolLimits *limits,
                          GError **error);
 

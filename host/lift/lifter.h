@@ -41,6 +41,15 @@ const LitOrigin *lit_lifted_origin(const LitLifted *lifted, LitPos pos);
 /* Fails, naming the package. */
 gboolean lit_lifter_is_installed(GError **error);
 
+/* What a module says of itself. Either is NULL or empty if it does not, or cannot be read. */
+typedef struct {
+    char *producer; /* "Debian clang version 15.0.6" */
+    char *target;   /* its triple, or "SPIR-V" */
+} LitMaker;
+
+LitMaker lit_lift_maker(GBytes *module, const LitToolLimits *limits);
+void lit_maker_clear(LitMaker *maker);
+
 /* A test that was compiled as one kernel for each device thread T, named PREFIX_pT. A kernel's arguments are:
  *
  * - a pointer for each location of the test that the thread has as a parameter, in the order of the parameters;

@@ -87,7 +87,7 @@ static void note_baseline(LitReview *review, const LitConfiguration *config, con
         g_ptr_array_add(review->notes,
                         g_strdup_printf("%s is compared with %s (%s, %s %s)", config->title, baseline->device->name,
                                         baseline->device->platform, baseline->run->compiler ? "version" : "driver",
-                                        baseline->device->driver));
+                                        lit_configuration_version(baseline)));
     if (baseline->run->compiler && g_strcmp0(baseline->run->compiler, config->run->compiler) != 0)
         g_ptr_array_add(review->notes, g_strdup_printf("the baseline of %s had another command: %s", config->title,
                                                        baseline->run->compiler));

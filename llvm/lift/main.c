@@ -27,30 +27,71 @@ static LLVMModuleRef read_module(GVariant *request)
     return NULL;
 }
 
+static GVariant *valid_text(const char *text, gssize length)
+{
+    return g_variant_new_take_string(g_utf8_make_valid(text ? text : "", length));
+}
+
+/* A library that is linked in adds its own name after the compiler's. */
+static GVariant *maker_of(LLVMModuleRef module)
+{
+    g_autofree LLVMValueRef *names = g_new0(LLVMValueRef, LLVMGetNamedMetadataNumOperands(module, "llvm.ident") + 1);
+    LLVMGetNamedMetadataOperands(module, "llvm.ident", names);
+    LLVMValueRef name = NULL;
+    if (*names) /* the verifier has seen that it holds one string */
+        LLVMGetMDNodeOperands(*names, &name);
+    unsigned length = 0;
+    const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+    return g_variant_new("(@s@s)", valid_text(text, length), valid_text(LLVMGetTarget(module), -1));
+}
+
+static void answer_maker(GVariantBuilder *replies, LLVMModuleRef module, GVariant *request G_GNUC_UNUSED)
+{
+    g_variant_builder_add_value(replies, maker_of(module));
+}
+
+static void answer_launch(GVariantBuilder *replies, LLVMModuleRef module, GVariant *request)
+{
+    g_variant_builder_add_value(replies, lift_reply(lift_launch, module, request));
+}
+
+static void answer_tests(GVariantBuilder *replies, LLVMModuleRef module, GVariant *request)
+{
+    g_autoptr(GVariant) tests = g_variant_get_child_value(request, 1);
+    for (gsize t = 0; t < g_variant_n_children(tests); t++) {
+        g_autoptr(GVariant) test = g_variant_get_child_value(tests, t);
+        g_variant_builder_add_value(replies, lift_reply(lift_test, module, test));
+    }
+}
+
+static const struct {
+    const char *word, *request, *replies;
+    void (*answer)(GVariantBuilder *replies, LLVMModuleRef module, GVariant *request);
+} commands[] = {
+    {"tests", LIFT_TESTS_REQUEST, "a" LIFT_REPLY, answer_tests},
+    {"launch", LIFT_LAUNCH_REQUEST, "a" LIFT_REPLY, answer_launch},
+    {"maker", LIFT_MAKER_REQUEST, "a" LIFT_MAKER, answer_maker},
+};
+
 int main(int count, char **words)
 {
-    gboolean is_launch = count == 2 && strcmp(words[1], "launch") == 0;
+    size_t c = 0;
+    while (c < G_N_ELEMENTS(commands) && (count != 2 || strcmp(words[1], commands[c].word) != 0))
+        c++;
     char *input = NULL;
     gsize size = 0;
-    if ((!is_launch && (count != 2 || strcmp(words[1], "tests") != 0)) ||
-        !g_file_get_contents("/dev/stdin", &input, &size, NULL)) {
+    if (c == G_N_ELEMENTS(commands) || !g_file_get_contents("/dev/stdin", &input, &size, NULL)) {
         fputs("litmus-lift is a part of litmus, which runs it; see 'litmus audit' and 'litmus check'\n", stderr);
         return 2;
     }
-    g_autoptr(GVariant) request = g_variant_new_from_data(
-        G_VARIANT_TYPE(is_launch ? LIFT_LAUNCH_REQUEST : LIFT_TESTS_REQUEST), input, size, FALSE, g_free, input);
+    g_autoptr(GVariant) request =
+        g_variant_new_from_data(G_VARIANT_TYPE(commands[c].request), input, size, FALSE, g_free, input);
     LLVMModuleRef module = read_module(request);
     if (!module)
         return EXIT_FAILURE;
 
-    GVariantBuilder replies = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" LIFT_REPLY));
-    if (is_launch)
-        g_variant_builder_add_value(&replies, lift_reply(lift_launch, module, request));
-    g_autoptr(GVariant) tests = is_launch ? NULL : g_variant_get_child_value(request, 1);
-    for (gsize t = 0; tests && t < g_variant_n_children(tests); t++) {
-        g_autoptr(GVariant) test = g_variant_get_child_value(tests, t);
-        g_variant_builder_add_value(&replies, lift_reply(lift_test, module, test));
-    }
+    GVariantBuilder replies = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(commands[c].replies));
+    commands[c].answer(&replies, module, request);
     g_autoptr(GVariant) all = g_variant_builder_end(&replies);
     gsize length = g_variant_get_size(all);
     return fwrite(g_variant_get_data(all), 1, length, stdout) == length && !fflush(stdout) ? EXIT_SUCCESS

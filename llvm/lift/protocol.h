@@ -15,6 +15,10 @@
 /* The kernel or "", the dimensions, the groups and their size in each, a sub-group's size or 0, and the arguments. */
 #define LIFT_LAUNCH_REQUEST "(aysu(uuu)(uuu)uas)"
 
+/* `litmus-lift maker` takes the module alone, and replies with its first llvm.ident or "", and its target triple. */
+#define LIFT_MAKER_REQUEST "(ay)"
+#define LIFT_MAKER "(ss)"
+
 typedef enum { LIFT_READ, LIFT_UNREAD, LIFT_TOO_BIG, LIFT_BAD_REQUEST } LiftStatus;
 
 /* The instruction, its file or "", its line and column, and the file and line in the kernel itself. */
