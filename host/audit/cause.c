@@ -12,7 +12,7 @@ enum { MAX_TRIES = 8 }; /* of single alterations */
 
 LitTest *lit_test_copy(const LitTest *test)
 {
-    return lit_parse_text(test->source->path, test->source->text, NULL);
+    return lit_parse_lifted(test->source->path, test->source->text, NULL);
 }
 
 /* A store has no result, and a load no operand. */

@@ -84,18 +84,28 @@ static void make_relaxed(LitNode *fence)
     fence->order = LIT_RELAXED;
 }
 
+static gboolean has_fence(const LitThread *thread)
+{
+    g_autoptr(GPtrArray) nodes = lit_nodes(thread->code);
+    for (guint n = 0; n < nodes->len; n++)
+        if (lit_node_does(nodes->pdata[n], LIT_FENCE))
+            return TRUE;
+    return FALSE;
+}
+
 /* What may need no instruction on a target that runs the work-items of a scope as one thread. */
 typedef struct {
     LitScope scope;
+    gboolean needs_fence; /* in its place, or LLVM may still reorder the accesses around it */
     gboolean (*is_one)(const LitNode *node);
     void (*take_out)(LitNode *node);
     const char *reason;
 } Needless;
 
 static const Needless needless[] = {
-    {LIT_SUB_GROUP, is_sub_group_barrier, make_fence,
+    {LIT_SUB_GROUP, TRUE, is_sub_group_barrier, make_fence,
      "sub_group_barrier has no instruction but fences, which may do on a target that runs a sub-group as one"},
-    {LIT_WORK_GROUP, is_work_group_fence, make_relaxed,
+    {LIT_WORK_GROUP, FALSE, is_work_group_fence, make_relaxed,
      "a fence within a work-group has no instruction, which may do on a target that runs a work-group as one thread"},
 };
 
@@ -105,8 +115,11 @@ static gboolean rests_on(const Needless *kind, const LitAnalysis *original, cons
     gboolean has_lost = FALSE;
     for (guint p = 0; p < pairs->len; p++) {
         const LitPair *pair = &g_array_index(pairs, LitPair, p);
-        has_lost |=
-            kind->is_one(pair->before) && !(pair->after && lit_node_does(pair->after, pair->before->builtin->action));
+        if (!kind->is_one(pair->before) || (pair->after && lit_node_does(pair->after, pair->before->builtin->action)))
+            continue;
+        if (kind->needs_fence && pair->before->flags && !has_fence(lifted->threads[pair->thread]))
+            return FALSE;
+        has_lost = TRUE;
     }
     if (!has_lost)
         return FALSE;

@@ -201,7 +201,7 @@ static void parse(LitLiftDraft *draft, const char *name)
 {
     LitLifted *lifted = draft->lifted;
     g_autoptr(GError) error = NULL;
-    lifted->test = lit_parse_text(name, draft->text->str, &error);
+    lifted->test = lit_parse_lifted(name, draft->text->str, &error);
     if (lifted->test) {
         mark_crossings(lifted->test, draft->crossing_lines);
         return;

@@ -70,7 +70,7 @@ static gboolean is_coherent(const LitExecution *x, Rel hb)
 /* A plain read takes its value from a write that happens before it. */
 static gboolean reads_visible_writes(const LitExecution *x, Rel hb, LitSet region)
 {
-    return !lit_rel_any(lit_rel_minus(lit_rel_between(region, x->rf, set_minus(x->g->all, x->g->atomics)), hb));
+    return !lit_rel_any(lit_rel_minus(lit_rel_between(x->g->all, x->rf, set_minus(region, x->g->atomics)), hb));
 }
 
 Rel lit_release_sequence(const LitExecution *x, const LitReading *reading)

@@ -19,7 +19,7 @@ LitAnalysis *lit_recheck_lifted(const LitResult *broken, LitTest **test, GError 
     LitRules rules = LIT_DEFAULT_RULES;
     rules.version = LIT_CL_3_1;
     gboolean ok = broken->lifted || LIT_REFUSE(error, DAMAGED, "the record has no lifted test");
-    *test = ok ? lit_parse_text("lifted", broken->lifted, error) : NULL;
+    *test = ok ? lit_parse_lifted("lifted", broken->lifted, error) : NULL;
     return *test ? lit_analyse(*test, rules, error) : NULL;
 }
 

@@ -28,8 +28,9 @@ typedef struct LitAuthor LitAuthor; /* see author.h */
 typedef struct {
     char *path; /* as it is shown in messages */
     char *text;
-    char *bytes;       /* the text with its own line ends and byte-order mark, or NULL if that is the same */
-    LitAuthor *author; /* of the kernel from which the text was lifted, or NULL */
+    char *bytes;        /* the text with its own line ends and byte-order mark, or NULL if that is the same */
+    LitAuthor *author;  /* of the kernel from which the text was lifted, or NULL */
+    gboolean is_lifted; /* from compiled code, where a compare-exchange may be stronger when it fails */
 } LitSource;
 
 LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);

@@ -32,7 +32,7 @@ static LitOrder parse_failure_order(LitParser *p, LitOrder success)
 {
     LitPos pos = p->lex.token.pos;
     LitOrder failure = parse_legal_order(p, "a failed compare-exchange", TRUE, FALSE);
-    if (failure > success)
+    if (failure > success && !p->lex.source->is_lifted)
         lit_lex_fail(&p->lex, pos, "the failure order %s is stronger than the success order %s",
                      lit_orders[failure].name, lit_orders[success].name);
     return failure;

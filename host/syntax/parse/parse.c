@@ -302,3 +302,11 @@ LitTest *lit_parse_text(const char *path, const char *text, GError **error)
 {
     return lit_parse_source(lit_source_new(path, text, strlen(text), error), error);
 }
+
+LitTest *lit_parse_lifted(const char *path, const char *text, GError **error)
+{
+    LitSource *source = lit_source_new(path, text, strlen(text), error);
+    if (source)
+        source->is_lifted = TRUE;
+    return lit_parse_source(source, error);
+}

@@ -11,3 +11,6 @@ LitTest *lit_parse_file(const char *path, GError **error);
 
 /* `path` only names the text in messages. */
 LitTest *lit_parse_text(const char *path, const char *text, GError **error);
+
+/* The same for the text of a lifted test. */
+LitTest *lit_parse_lifted(const char *path, const char *text, GError **error);

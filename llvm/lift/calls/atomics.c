@@ -56,7 +56,7 @@ Value *lift_atomic(Walk *w, Value *pointer, Statement access)
     if ((access.action == DO_LOAD && releases) || (access.action == DO_STORE && acquires))
         REFUSE(w, "an atomic %s has an order that OpenCL does not allow it",
                access.action == DO_LOAD ? "load" : "store");
-    if (mode->failure_order > mode->order || mode->failure_order == RELEASE || mode->failure_order == ACQ_REL)
+    if (mode->failure_order == RELEASE || mode->failure_order == ACQ_REL)
         REFUSE(w, "a compare-exchange has an order on failure that OpenCL does not allow it");
     if (access.type.bits != 32 && access.type.bits != 64 && !(access.type.is_real && !access.right)) {
         /* LLVM moves a half as an integer. */
