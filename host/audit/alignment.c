@@ -121,6 +121,24 @@ static void pair_the_rest(Alignment *a)
     }
 }
 
+/* A compiler turns a branch round, and then accesses that differ only in their modes are paired crosswise. */
+static void uncross(Alignment *a)
+{
+    for (guint j = 0; j < a->after->len && (gsize)a->after->len * a->after->len <= MAX_CELLS; j++) {
+        for (guint k = j + 1; k < a->after->len; k++) {
+            guint first = a->pairs[j].place;
+            guint second = a->pairs[k].place;
+            if (!a->pairs[j].before || !a->pairs[k].before ||
+                likeness(a, first, k) + likeness(a, second, j) <= likeness(a, first, j) + likeness(a, second, k) ||
+                !likeness(a, first, k) || !likeness(a, second, j))
+                continue;
+            pair(a, second, j);
+            pair(a, first, k);
+            a->pairs[k].is_moved = TRUE;
+        }
+    }
+}
+
 static void align_thread(GArray *pairs, const LitTest *test, const LitTest *lifted, int t)
 {
     g_autoptr(GPtrArray) before = calls_of(test->threads[t]);
@@ -132,6 +150,7 @@ static void align_thread(GArray *pairs, const LitTest *test, const LitTest *lift
     Alignment a = {test, lifted, before, after, found, is_paired};
     pair_in_order(&a);
     pair_the_rest(&a);
+    uncross(&a);
     g_array_append_vals(pairs, found, after->len);
     for (guint i = 0; i < before->len; i++)
         if (!is_paired[i])

@@ -94,17 +94,19 @@ static void compare_operations(GArray *list, const LitPair *pair)
             lit_node_is_atomic_access(before) && !lit_node_is_update(before) ? "an" : "a", noun(before));
 }
 
-/* Whether a pair next to this one is the other half of a read-modify-write that was taken apart. */
+/* Whether the nearest access to its location is the other half of a read-modify-write that was taken apart. */
 static gboolean is_split(const GArray *pairs, guint index)
 {
     const LitPair *pair = &g_array_index(pairs, LitPair, index);
     gboolean is_store = lit_node_does(pair->after, LIT_STORE);
-    if (is_store ? index == 0 : index + 1 == pairs->len)
-        return FALSE;
-    const LitPair *other = is_store ? pair - 1 : pair + 1;
-    return other->thread == pair->thread && other->after && (!other->before || other->is_copy) &&
-           lit_node_does(other->after, is_store ? LIT_LOAD : LIT_STORE) &&
-           other->after->address->index == pair->after->address->index;
+    for (guint p = index; is_store ? p-- > 0 : ++p < pairs->len;) {
+        const LitPair *other = &g_array_index(pairs, LitPair, p);
+        if (other->thread != pair->thread || !other->after)
+            return FALSE;
+        if (other->after->address && other->after->address->index == pair->after->address->index)
+            return (!other->before || other->is_copy) && lit_node_does(other->after, is_store ? LIT_LOAD : LIT_STORE);
+    }
+    return FALSE;
 }
 
 static void compare_update(GArray *list, const GArray *pairs, guint index)

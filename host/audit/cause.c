@@ -62,8 +62,8 @@ static void apply(LitNode *node, const LitAlteration *alteration)
     }
 }
 
-/* With the alterations that matter so far. */
-static gboolean breaks(const GArray *alterations, const LitAnalysis *original)
+/* Whether the alterations that matter so far break the test as the compiler did. */
+static gboolean breaks(const GArray *alterations, const LitAnalysis *original, LitNovelty novelty)
 {
     g_autoptr(LitTest) copy = lit_test_copy(original->test);
     g_autoptr(GPtrArray) nodes = lit_test_nodes(original->test);
@@ -78,7 +78,7 @@ static gboolean breaks(const GArray *alterations, const LitAnalysis *original)
     if (!is_altered)
         return FALSE;
     g_auto(LitContrasted) contrasted = lit_contrast_with(original, copy);
-    return contrasted.verdict == LIT_JUDGED_BROKEN;
+    return contrasted.verdict == LIT_JUDGED_BROKEN && contrasted.novelty == novelty;
 }
 
 static void set_matters(GArray *alterations, const char *cause, gboolean matters)
@@ -104,15 +104,15 @@ static GPtrArray *causes_that_matter(const GArray *alterations)
 }
 
 /* Those of one cause go first, as one fault. A barrier that only some threads lost would be another fault. */
-static gboolean confirm(GArray *alterations, const LitAnalysis *original)
+static gboolean confirm(GArray *alterations, const LitAnalysis *original, LitNovelty novelty)
 {
     set_matters(alterations, NULL, TRUE);
-    if (!breaks(alterations, original))
+    if (!breaks(alterations, original, novelty))
         return FALSE;
     g_autoptr(GPtrArray) causes = causes_that_matter(alterations);
     for (guint t = causes->len; t-- > 0;) {
         set_matters(alterations, causes->pdata[t], FALSE);
-        if (!breaks(alterations, original))
+        if (!breaks(alterations, original, novelty))
             set_matters(alterations, causes->pdata[t], TRUE);
     }
     for (guint a = alterations->len, tries = 0; a-- > 0 && tries < MAX_TRIES;) {
@@ -121,7 +121,7 @@ static gboolean confirm(GArray *alterations, const LitAnalysis *original)
             continue;
         tries++;
         alteration->matters = FALSE;
-        alteration->matters = !breaks(alterations, original);
+        alteration->matters = !breaks(alterations, original, novelty);
     }
     return TRUE;
 }
@@ -142,7 +142,7 @@ static void suspect(GArray *alterations)
 
 void lit_find_cause(LitJudgement *judgement, const LitAnalysis *original)
 {
-    judgement->is_confirmed = confirm(judgement->alterations, original);
+    judgement->is_confirmed = confirm(judgement->alterations, original, judgement->novelty);
     if (!judgement->is_confirmed)
         suspect(judgement->alterations);
     g_autoptr(GPtrArray) causes = causes_that_matter(judgement->alterations);

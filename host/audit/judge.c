@@ -135,6 +135,18 @@ static gboolean rests_on(const Needless *kind, const LitAnalysis *original, cons
     return contrasted.verdict != LIT_JUDGED_BROKEN;
 }
 
+/* A sub-group that runs in lockstep has no need to wait, but still needs the fences of its barrier. */
+static gboolean loses_barrier_fences(const LitAnalysis *original, const GArray *pairs)
+{
+    for (guint p = 0; p < pairs->len; p++) {
+        const LitPair *pair = &g_array_index(pairs, LitPair, p);
+        if (is_sub_group_barrier(pair->before) && lit_analysis_reaches(original, pair->before) &&
+            pair->before->flags & ~(pair->after ? pair->after->flags : 0))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void settle(LitContrasted *contrasted, LitJudged verdict, const char *reason)
 {
     lit_contrasted_clear(contrasted);
@@ -150,6 +162,8 @@ static void excuse(LitContrasted *contrasted, const LitAnalysis *original, LitLi
         if (contrasted->verdict == LIT_JUDGED_KEPT)
             settle(contrasted, LIT_JUDGED_RACY, caveat);
     }
+    if (lifted->run_as_one == LIT_SUB_GROUP && loses_barrier_fences(original, pairs))
+        return;
     for (const Needless *kind = needless; kind < needless + G_N_ELEMENTS(needless); kind++)
         if (contrasted->verdict == LIT_JUDGED_BROKEN && lifted->run_as_one >= kind->scope &&
             rests_on(kind, original, lifted->test, pairs))

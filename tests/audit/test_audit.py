@@ -111,6 +111,12 @@ def test_one_fault_in_several_built_ins_is_one_cause():
         for name in ("atomic_fetch_or", "atomic_or")]
 
 
+def test_a_branch_that_is_turned_round_is_no_cause():
+    header = write("#define memory_scope_device memory_scope_work_group\n", "narrow.h")
+    records = audited(audit(amd(options=f"-include {header}"), "SB+then-first.else-first", "SB+then-fence.else-fence"))
+    assert [record["cause"] for record in records.values()] == ["scope device became work-group"] * 2
+
+
 def test_one_wider_scope_is_no_race():
     text = threads("atomic_store_explicit(x, 1, memory_order_relaxed, memory_scope_work_group);",
                    "int r = atomic_load_explicit(x, memory_order_relaxed, memory_scope_work_group);", groups=[0, 0])
@@ -166,6 +172,8 @@ def test_fences_for_a_sub_group_barrier_are_unread_only_in_lockstep():
     record = judged(amd(options=f"-include {header}"), text)
     assert record["verdict"] == "unread" and "runs a sub-group as one" in record["reason"]
     assert judged(spir(options=f"-include {header}"), text)["cause"] == "a sub-group barrier became a fence"
+    write("#define sub_group_barrier(f)\n", header)
+    assert judged(amd(options=f"-include {header}"), text)["cause"] == "sub-group barrier lost"
 
 
 def test_a_compiler_of_1_2_gets_the_tests_that_it_can_take():

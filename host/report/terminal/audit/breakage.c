@@ -3,7 +3,7 @@
 #include "report/terminal/story.h"
 #include "report/terminal/terminal.h"
 
-enum { MOST_ROWS = 40, MOST_ALTERATIONS = 6, LEAST_WIDTH = 56 };
+enum { MOST_ROWS = 40, MOST_ALTERATIONS = 6, LEAST_WIDTH = 76 };
 
 static int line_of(const LitTest *test, const LitNode *node)
 {
