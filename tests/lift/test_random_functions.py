@@ -1,0 +1,58 @@
+"""The lifter against the host's compiler. Arguments come from atomic loads, so the lifter cannot fold a function away,
+and the checker then computes what the lifted code gives."""
+
+from pathlib import Path
+
+import pytest
+
+from support import litmus
+from support.random_functions import PRELUDE, random_function, results_on_host
+
+LOADS = ", ".join(f"atomic_load_explicit(in + {n}, memory_order_relaxed)" for n in range(3))
+TARGETS = {
+    "spir": "clang-19 -target spir64 -O1",
+    "x86": "clang-19 -target x86_64-linux-gnu -O3",
+    "amd": "clang-15 -target amdgcn-amd-amdhsa -nogpulib -O2",
+}
+
+
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 80), marks=pytest.mark.long)], ids=["few", "many"])
+def test_a_kernel_computes_what_the_host_does(seeds):
+    for seed, result in results_on_host(seeds, Path.cwd()).items():
+        text, arguments = random_function(seed)
+        Path("f.cl").write_text(f"kernel void k(global atomic_uint *in);{PRELUDE}{text}"
+                                f"kernel void k(global atomic_uint *in) {{ assert(function_{seed}({LOADS}) == {result}u); }}")
+        done = litmus("check", "f.cl", "--groups", 1, "--local", 1, "--arg", f"in={set_of(arguments)}", "--expect", "never")
+        assert done.status == 0, (seed, done)
+
+
+def set_of(numbers):
+    return "{" + ", ".join(map(str, numbers)) + "}"
+
+
+def audit_in_place_of_a_load(seeds, compiler, error=0):
+    """Each test loads the right result. A header makes the compiled code compute it instead."""
+    header, calls = PRELUDE, ""
+    for seed, result in results_on_host(seeds, Path.cwd()).items():
+        text, arguments = random_function(seed)
+        header += text
+        Path(f"f{seed}.litmus").write_text(
+            f"OpenCL f{seed}\n{{ atomic_uint in[4] = {set_of([*arguments, result ^ error])}; }}\n"
+            f"P0 (global atomic_uint *in) {{ uint r0 = atomic_fetch_min(in + 3, {2**32 - 1 - seed}u); }}\n"
+            "locations [0:r0]\n")
+        calls += f"(which) == {2**32 - 1 - seed}u ? function_{seed}({LOADS.replace('(in +', '((result) - 3 +')}) : "
+    Path("functions.h").write_text(f"{header}#define atomic_fetch_min(result, which) ({calls}0)\n")
+    done = litmus("audit", *(f"f{seed}.litmus" for seed in seeds), "--format", "json", "--compiler",
+                  f"{compiler} -cl-std=CL2.0 -w -include functions.h -c -emit-llvm {{in}} -o {{out}}")
+    return {record["name"]: record for record in done.records("audit")}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_optimised_code_computes_what_the_host_does(target):
+    records = audit_in_place_of_a_load(range(100, 130), TARGETS[target])
+    assert not [(name, record.get("reason")) for name, record in records.items() if record["verdict"] not in ("kept", "unread")]
+    assert sum(record["verdict"] == "kept" for record in records.values()) >= 27, [r.get("reason") for r in records.values()]
+
+
+def test_a_wrong_result_would_be_noticed():
+    assert {record["verdict"] for record in audit_in_place_of_a_load(range(4), TARGETS["spir"], 1).values()} == {"broken"}
