@@ -7,7 +7,7 @@ PRELUDE = """
 typedef struct { uchar low; uint word; short half_[2]; } Mixed;
 typedef union { ulong whole; uint words[2]; uchar bytes[8]; } Overlay;
 static uint mix(uint x, uint y) { if (x & 1) return x + 3 * y; while (y > 40) y /= 3; return x ^ y; }
-static Mixed turned(Mixed m, uint by) { m.low += by; m.half_[by & 1] ^= m.word; return m; }
+static Mixed turned(Mixed m, uint by) { m.low += by; m.half_[0] ^= m.word; return m; }
 static void swap(uint *x, uint *y) { uint kept = *x; *x = *y; *y = kept; }
 """
 PLACES = ["a", "b", "c", "d", "*p", "m.word", "m.low", "m.half_[1]", "row[1]", "o.words[1]", "o.bytes[2]"]

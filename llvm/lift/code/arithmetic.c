@@ -23,9 +23,6 @@ static Value *compute(const Cursor *at, Op op, Value *left, Value *right, Scalar
     Value *folded = lift_fold(op, left, right, type);
     if (folded)
         return folded;
-    if (!is_printable(type) || !is_printable(left->type))
-        return lift_unknown(at, type,
-                            lift_text("a number of %d bits", is_printable(type) ? left->type.bits : type.bits));
     return define(at, (Statement){.op = op, .left = left, .right = right}, type);
 }
 
@@ -34,6 +31,18 @@ static Value *operand_of(const Value *value, Op op)
 {
     const Statement *definition = value->kind == VALUE_REGISTER ? value->reg->definition : NULL;
     return definition && definition->action == DO_COMPUTE && definition->op == op ? definition->left : NULL;
+}
+
+/* A number of another width exists only as the low bits of the long that it was cut from. */
+static Value *as_long(const Cursor *at, Value *value, gboolean is_signed)
+{
+    Value *whole = lift_fold(OP_UCONVERT, value, NULL, INTEGER(64));
+    whole = whole ? whole : operand_of(value, OP_UCONVERT);
+    if (!whole)
+        return lift_unknown(at, INTEGER(64), lift_text("a number of %d bits", value->type.bits));
+    int spare = 64 - value->type.bits;
+    return lift_operate_with(at, is_signed ? OP_SHIFT_RIGHT : OP_USHIFT_RIGHT,
+                             lift_operate_with(at, OP_SHIFT_LEFT, whole, spare), spare);
 }
 
 Value *lift_as_scalar(const Cursor *at, Value *value, Scalar type)
@@ -85,6 +94,11 @@ Value *lift_operate(const Cursor *at, Op op, Value *left, Value *right)
     simple = simple || left->type.is_real ? simple : simplify(at, op, left, right);
     if (simple)
         return simple;
+    if (!is_printable(left->type)) {
+        gboolean is_signed = op != OP_UDIVIDE && op != OP_UREMAINDER && op != OP_USHIFT_RIGHT;
+        return lift_convert(at, OP_UCONVERT,
+                            lift_operate(at, op, as_long(at, left, is_signed), as_long(at, right, is_signed)), type);
+    }
     gboolean divides = op >= OP_DIVIDE && op <= OP_UREMAINDER;
     if (divides && type.is_real)
         return lift_unknown(at, type, "a floating-point division");
@@ -114,6 +128,10 @@ Value *lift_convert(const Cursor *at, Op op, Value *value, Scalar type)
     value = lift_as_scalar(at, value, value->type);
     if (value->type.bits == type.bits && value->type.is_real == type.is_real)
         return value;
+    if (!is_printable(value->type))
+        return lift_convert(at, op, as_long(at, value, op == OP_CONVERT), type);
+    if (!is_printable(type))
+        return compute(at, OP_UCONVERT, lift_convert(at, op, value, INTEGER(64)), NULL, type);
     for (Op earlier = OP_CONVERT; earlier <= OP_UCONVERT && !type.is_real && !value->type.is_real; earlier++) {
         Value *narrow = operand_of(value, earlier);
         if (narrow && !narrow->type.is_real && MAX(narrow->type.bits, type.bits) < value->type.bits)

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-/* Up to FRESH_NAMES, each value has a name of its own, which is easier to read. */
-enum { MAX_DEPTH = 6, FRESH_NAMES = 24 };
+/* Up to FRESH_NAMES values, each has a name of its own, which is easier to read. */
+enum { MAX_DEPTH = 6, FRESH_NAMES = 40 };
 
 /* A named register of the test, and the value that it holds at present. */
 typedef struct {
-    const char *name, *type_name;
-    const Register *holder;
+    const char *name;
+    const Value *holder;
 } Name;
 
 typedef struct {
@@ -105,17 +105,14 @@ static const char *free_prefix(const char *prefix, const GPtrArray *values, cons
     return clashes ? free_prefix(lift_text("%s_", prefix), values, locations) : prefix;
 }
 
-static Name *take_name(GPtrArray *names, const Register *reg, const char *prefix)
+static Name *vacant_name(const GPtrArray *names, const Value *value)
 {
     Name *name = NULL;
-    if (names->len >= FRESH_NAMES)
-        LIFT_EACH (name, names)
-            if (name->holder->last < reg->first && strcmp(name->type_name, reg->type_name) == 0)
-                return name;
-    name = lift_new(Name, 1);
-    *name = (Name){.name = lift_text("%s%u", prefix, names->len), .type_name = reg->type_name};
-    g_ptr_array_add(names, name);
-    return name;
+    LIFT_EACH (name, names)
+        if (name->holder->reg->last < value->reg->first && name->holder->type.is_real == value->type.is_real &&
+            name->holder->type.bits == value->type.bits)
+            return name;
+    return NULL;
 }
 
 void lift_name_registers(Code *code, const GPtrArray *locations)
@@ -125,14 +122,20 @@ void lift_name_registers(Code *code, const GPtrArray *locations)
     find_lives(&lives, code);
     const char *prefix = free_prefix("t", lives.values, locations);
     GPtrArray *names = lift_list();
-    const Value *value = NULL;
+    Value *value = NULL;
     LIFT_EACH (value, lives.values) {
-        Register *reg = value->reg;
-        if (reg->name)
+        if (value->reg->name)
             continue;
-        reg->type_name = lift_type_name(value->type);
-        Name *name = take_name(names, reg, prefix);
-        name->holder = reg;
-        reg->name = name->name;
+        Name *name = lives.values->len > FRESH_NAMES ? vacant_name(names, value) : NULL;
+        if (name) {
+            value->type = name->holder->type;
+        } else {
+            name = lift_new(Name, 1);
+            name->name = lift_text("%s%u", prefix, names->len);
+            g_ptr_array_add(names, name);
+        }
+        name->holder = value;
+        value->reg->name = name->name;
+        value->reg->type_name = lift_type_name(value->type);
     }
 }

@@ -201,6 +201,9 @@ static void assign_pointer(const Moves *moves, Value *to, Value *from)
         add_move(moves, target->index,
                  lift_operate_with(at, OP_ADD, index, (theirs[t]->offset - target->offset) / target->scale));
     }
+    for (int o = 0; o < n_ours; o++)
+        if (is_own(ours[o]->index, moves->owner) && place_of(theirs, n_theirs, ours[o]->object) == n_theirs)
+            add_move(moves, ours[o]->index, lift_constant(INTEGER(64), 0));
     if (n_ours > 1 && is_own(to->index, moves->owner))
         add_move(moves, to->index, selector);
 }
