@@ -277,17 +277,29 @@ static gboolean call_with_second_result(Walk *w, Call *call)
     return TRUE;
 }
 
-static gboolean call_any_or_all(Walk *w, Call *call)
+static gboolean call_reduction(Walk *w, Call *call)
 {
-    gboolean is_all = strcmp(call->name, "all") == 0;
-    if ((!is_all && strcmp(call->name, "any") != 0) || call->count != 1)
-        return FALSE;
-    Value *truth = lift_constant(INTEGER(1), is_all);
-    for (int i = 0; i < ABS(lift_count_items(lift_argument_type(call, 0))); i++)
-        truth = lift_operate(&w->at, is_all ? OP_AND : OP_OR, truth,
-                             lift_operate_with(&w->at, OP_LESS, lift_item(call->arguments[0], i), 0));
-    call->result = lift_convert(&w->at, OP_UCONVERT, truth, lift_scalar_of(w, call->type));
-    return TRUE;
+    static const struct {
+        const char *name;
+        Op op;
+    } reductions[] = {{"any", OP_OR},  {"all", OP_AND}, {"or", OP_OR},
+                      {"and", OP_AND}, {"xor", OP_XOR}, {"add", OP_ADD}};
+    const char *name = without_prefix(call->name, "llvm.vector.reduce.");
+    gboolean takes_signs = name == call->name;
+    name = lift_text("%.*s", (int)strcspn(name, "."), name);
+    for (size_t r = 0; r < G_N_ELEMENTS(reductions) && call->count == 1; r++) {
+        if (strcmp(name, reductions[r].name) != 0)
+            continue;
+        Value *all = NULL;
+        for (int i = 0; i < ABS(lift_count_items(lift_argument_type(call, 0))); i++) {
+            Value *item = lift_item(call->arguments[0], i);
+            item = takes_signs ? lift_operate_with(&w->at, OP_LESS, item, 0) : item;
+            all = all ? lift_operate(&w->at, reductions[r].op, all, item) : item;
+        }
+        call->result = lift_convert(&w->at, OP_UCONVERT, all, lift_scalar_of(w, call->type));
+        return TRUE;
+    }
+    return FALSE;
 }
 
 static Value *is_in_space(Walk *w, Value *pointer, gconstpointer space)
@@ -320,6 +332,6 @@ static gboolean call_space_test(Walk *w, Call *call)
 
 gboolean lift_call_library(Walk *w, Call *call)
 {
-    return call_vector_access(w, call) || call_with_second_result(w, call) || call_any_or_all(w, call) ||
+    return call_vector_access(w, call) || call_with_second_result(w, call) || call_reduction(w, call) ||
            call_space_test(w, call) || call_on_elements(w, call);
 }

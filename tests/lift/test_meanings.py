@@ -1,0 +1,125 @@
+"""Where compiled code means something else than the like OpenCL C. A header makes a real compiler write such code."""
+
+from pathlib import Path
+
+import pytest
+
+from support import litmus
+
+AMD = ("clang-19 -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 -S -emit-llvm -include h.h {in} -o {out} "
+       "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode -mcode-object-version=")
+COMPILERS = {
+    "amd": AMD + "4",
+    "bare-amd": AMD + "5 -nogpulib",
+    "nvidia": "clang-19 -cl-std=CL2.0 -target nvptx64--nvidiacl -O2 -S -emit-llvm -include h.h {in} -o {out}",
+    "spirv": "clang-15 -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm -include h.h {in} -o - | llvm-spirv-15 - -o {out}",
+}
+RELAXED = "memory_order_relaxed, memory_scope_work_group"
+
+
+def audit(header, threads, condition="", initial="", compiler="amd", afterwards=""):
+    Path("h.h").write_text(header + "\n")
+    parameters = "global atomic_int *y, global int *x, local int *near, global ushort *h"
+    Path("t.litmus").write_text(
+        f"OpenCL t\n{{ ushort h[2]; {initial} }}\n"
+        + "".join(f"P{t}@wg 0, dev 0 ({parameters}) {{ {code} }}\n" for t, code in enumerate(threads)) + condition)
+    [record] = litmus("audit", "t.litmus", "--format", "json", "--compiler", COMPILERS[compiler] + afterwards).records("audit")
+    return record
+
+
+WRITER = "*x = 1; atomic_store(y, 1);"
+EARLY_LOAD = """static int early(volatile global atomic_int *y, global int *x)
+{ %s; return flag ? data : -1; }
+#define atomic_exchange(y, v) early(y, at_x)"""
+
+
+@pytest.mark.parametrize("order, verdict", [
+    ("int flag = atomic_load(y), data = *x", "kept"), ("int data = *x, flag = atomic_load(y)", "broken")])
+def test_a_load_whose_value_is_discarded_is_no_race_unless_it_passed_the_acquire(order, verdict):
+    # Without optimisation, the load stays where the header has it.
+    record = audit(EARLY_LOAD % order, [WRITER, "int r = -1; if (atomic_exchange(y, 1)) { r = 1; }"],
+                   "locations [1:r]", afterwards=" -O0")
+    assert record["verdict"] == verdict, record
+
+
+FENCED = [f"*near = 1; mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE); atomic_store_explicit(y, 1, {RELAXED});",
+          f"int r = -1; if (atomic_load_explicit(y, {RELAXED})) {{"
+          "mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE); r = *near; }"]
+
+
+@pytest.mark.parametrize("arguments, verdict", [
+    ('"workgroup"', "kept"), ('"workgroup-one-as"', "broken"), ('"wavefront"', "broken"),
+    ('"workgroup", "global"', "broken"), ('"workgroup", "global", "local"', "kept"), ('"cluster"', "unread")])
+def test_a_fence_orders_all_address_spaces_unless_it_says_otherwise(arguments, verdict):
+    record = audit(f"#define mem_fence(flags) __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, {arguments})", FENCED)
+    assert record["verdict"] == verdict, record
+
+
+@pytest.mark.parametrize("afterwards, verdict", [("", "broken"), (" && sed -i s/-one-as// {out}", "kept")])
+def test_so_does_an_atomic(afterwards, verdict):
+    header = """#define mem_fence(flags)
+#define atomic_store_explicit(y, v, o, s) atomic_store_explicit(y, v, memory_order_release, s)
+#define atomic_load_explicit(y, o, s) atomic_load_explicit(y, memory_order_acquire, s)"""
+    assert audit(header, FENCED, afterwards=afterwards)["verdict"] == verdict
+
+
+def fence(order):
+    return f'__builtin_amdgcn_fence(__ATOMIC_{order}, "workgroup");'
+
+
+BARRIER = "__builtin_amdgcn_s_barrier();"
+
+
+@pytest.mark.parametrize("compiler, code, verdict", [
+    ("amd", fence("RELEASE") + BARRIER + fence("ACQUIRE"), "kept"),
+    ("amd", fence("SEQ_CST") + BARRIER + fence("SEQ_CST"), "kept"),
+    ("amd", BARRIER + fence("ACQ_REL"), "broken"),
+    ("amd", fence("ACQ_REL") + BARRIER, "broken"),
+    ("amd", fence("ACQUIRE") + BARRIER + fence("RELEASE"), "broken"),
+    ("amd", fence("RELEASE") + fence("ACQUIRE"), "broken"),
+    ("amd", fence("RELEASE") + "atomic_load((global atomic_int *)at_y);" + BARRIER + fence("ACQUIRE"), "unread"),
+    ("nvidia", "__syncthreads();", "kept"),
+    ("nvidia", "__nvvm_membar_cta();", "broken"),
+])
+def test_a_barrier_needs_its_instruction_and_its_fences(compiler, code, verdict):
+    record = audit(f"#define barrier(flags) {code}",
+                   ["*x = 1; barrier(CLK_GLOBAL_MEM_FENCE);", "barrier(CLK_GLOBAL_MEM_FENCE); int r = *x;"], compiler=compiler)
+    assert record["verdict"] == verdict, record
+
+
+IDS = "get_local_id(0) + 10 * get_local_size(0) + 100 * get_global_size(0) * get_num_groups(1) + get_global_id(0) * 1000"
+
+
+@pytest.mark.parametrize("compiler, ids", [
+    ("amd", IDS), ("spirv", IDS),
+    ("bare-amd", "1001 * __builtin_amdgcn_workitem_id_x() + 10 * __builtin_amdgcn_workgroup_size_x()"
+                 "+ 100 * __builtin_amdgcn_grid_size_x() + __builtin_amdgcn_workgroup_id_x()"),
+    ("nvidia", "1001 * __nvvm_read_ptx_sreg_tid_x() + 110 * __nvvm_read_ptx_sreg_ntid_x() * __nvvm_read_ptx_sreg_nctaid_y()"),
+])
+def test_a_thread_has_the_ids_of_its_place(compiler, ids):
+    record = audit(f"#define atomic_init(y, v) (*at_y = {ids})", ["int r = 0;", "atomic_init(y, 1221);"], "locations [y]",
+                   compiler=compiler)
+    assert record["verdict"] == "kept", record
+
+
+@pytest.mark.parametrize("code, verdict", [
+    ("*(global uint *)at_h = 0x20001", "kept"), ("*(global uint *)at_h = 0x10002", "broken"),
+    ("at_h[0] = 1, at_h[1] = 2, at_h[2] = 3", "broken"),
+    ("*(global uchar *)at_h = 1, at_h[1] = 2", "unread")])
+def test_an_access_of_another_width_reaches_the_elements_under_it(code, verdict):
+    record = audit(f"#define atomic_init(y, v) (at_h[0] = at_h[1] = 9, mem_fence(3), {code})",
+                   ["h[0] = 1; h[1] = 2; atomic_init(y, 0);"], "locations [h[0]; h[1]]")
+    assert record["verdict"] == verdict, record
+
+
+@pytest.mark.parametrize("code, afterwards, named", [
+    ('__asm__ volatile("s_nop 0")', "", "s_nop"),
+    ("extern void mystery(void); mystery()", "", "mystery"),
+    ("__atomic_fetch_nand(at_y, 1, __ATOMIC_RELAXED)", "", "nand"),
+    ("__atomic_store_n(at_y, 1, __ATOMIC_RELAXED)", " && sed -i s/monotonic/unordered/ {out}", "unordered"),
+    ("*at_y = 7 / *at_x", "", "div"),
+    ("static global int hidden; __atomic_fetch_add(&hidden, *at_x, __ATOMIC_RELAXED); *at_y = hidden", "", "hidden"),
+])
+def test_what_cannot_be_modelled_is_unread_and_named(code, afterwards, named):
+    record = audit(f"#define atomic_init(y, v) {code}", ["atomic_init(y, 1);"], afterwards=afterwards)
+    assert record["verdict"] == "unread" and named in record["reason"], record
