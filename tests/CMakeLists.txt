@@ -30,7 +30,7 @@ target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
 set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 function(add_black_box_tests name markers)
-    add_test(NAME ${name} COMMAND pytest-3 -q -rs --tb=short --durations=15 -p no:cacheprovider -m ${markers} ${ARGN}
+    add_test(NAME ${name} COMMAND pytest-3 -q -rsfE --tb=short --durations=15 -p no:cacheprovider -m ${markers} ${ARGN}
                                   ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES TIMEOUT 3600 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
 endfunction()

@@ -105,8 +105,10 @@ Value *lift_call(Walk *w, LLVMValueRef instruction)
     LLVMValueRef function = LLVMGetCalledValue(instruction);
     while (LLVMIsAGlobalAlias(function))
         function = LLVMAliasGetAliasee(function);
+    if (LLVMIsAInlineAsm(function))
+        REFUSE(w, "assembly language is not modelled: %s", lift_instruction_text(instruction));
     if (!LLVMIsAFunction(function))
-        REFUSE(w, LLVMIsAInlineAsm(function) ? "assembly language is not modelled" : "a call goes through a pointer");
+        REFUSE(w, "a call goes through a pointer");
     Call call = {.instruction = instruction,
                  .name = lift_name_of(function),
                  .count = LLVMGetNumArgOperands(instruction),
