@@ -30,20 +30,20 @@ target_link_libraries(list_faults PRIVATE PkgConfig::GLIB PkgConfig::JANSSON)
 set_target_properties(list_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 function(add_black_box_tests name markers)
-    add_test(NAME ${name} COMMAND pytest-3 -q -rsfE --tb=short --durations=15 -p no:cacheprovider -m ${markers} ${ARGN}
+    add_test(NAME ${name} COMMAND pytest-3 -q -rsfE --tb=short --durations=15 -p no:cacheprovider -m "${markers}" ${ARGN}
                                   ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES TIMEOUT 3600 ENVIRONMENT "LITMUS_BUILD=${CMAKE_BINARY_DIR}")
 endfunction()
 
-# The package, the nightly script, ssh and the browsers give a sanitizer no code that other tests do not.
+set(short "not long")
 if(LITMUS_SANITIZE)
-    set(unsanitized --ignore=${CMAKE_CURRENT_SOURCE_DIR}/project/test_install.py
-                    --ignore=${CMAKE_CURRENT_SOURCE_DIR}/nightly
-                    --ignore=${CMAKE_CURRENT_SOURCE_DIR}/reports/page
-                    --ignore=${CMAKE_CURRENT_SOURCE_DIR}/remote/test_ssh.py)
+    set(short "not long and not unsanitized")
 endif()
-add_black_box_tests(black_box "not alone and not long" --numprocesses 2 --dist loadfile ${unsanitized})
-add_black_box_tests(black_box_alone "alone and not long" ${unsanitized})
+add_black_box_tests(black_box "${short} and not alone" --numprocesses 2 --dist loadfile)
+add_black_box_tests(black_box_alone "${short} and alone")
+# The short tests that a run under the sanitizers does not stand in for.
+add_black_box_tests(black_box_plain "(plain or unsanitized) and not long and not alone" --numprocesses 2 --dist loadfile)
+add_black_box_tests(black_box_plain_alone "(plain or unsanitized) and not long and alone")
 add_black_box_tests(black_box_long "long and not alone" --numprocesses 2)
 add_black_box_tests(black_box_long_alone "long and alone")
 

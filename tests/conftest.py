@@ -2,12 +2,17 @@ import os
 
 import pytest
 
-from support import POCL
+from support import MORE_DRIVERS, POCL
+
+# The package, the nightly script, ssh and the browsers give a sanitizer no code that other tests do not.
+UNSANITIZED = ("project/test_install.py", "nightly/", "reports/page/", "remote/test_ssh.py")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: left to `scripts/test --all`")
     config.addinivalue_line("markers", "alone: needs the cores to itself")
+    config.addinivalue_line("markers", "plain: tests more without sanitizers, or with more drivers")
+    config.addinivalue_line("markers", "unsanitized: left out of a build with sanitizers")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -15,6 +20,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "two_cores" in item.fixturenames:
             item.add_marker("alone")
+        if item.nodeid.startswith(UNSANITIZED) or any(driver in item.name for driver in MORE_DRIVERS):
+            item.add_marker("unsanitized")
 
 
 @pytest.fixture(autouse=True)

@@ -106,6 +106,7 @@ TOO_BIG = {
 
 
 @pytest.mark.parametrize("cause", TOO_BIG)
+@pytest.mark.plain
 def test_past_a_limit_comes_a_refusal_and_no_states(cause):
     # The sanitizer maps terabytes for itself.
     cap = [] if IS_SANITIZED else ["prlimit", f"--as={2**30}"]

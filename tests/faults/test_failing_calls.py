@@ -49,7 +49,8 @@ def refuse(call, arguments, **faults):
         assert litmus("report", output).status == 3
 
 
-@pytest.mark.parametrize("call", sorted(set(CALLS) - CANNOT_FAIL - OF_OTHER_PATHS))
+@pytest.mark.parametrize("call", [pytest.param(call, marks=pytest.mark.plain) if call == "clEnqueueSVMMemcpy" else call
+                                  for call in sorted(set(CALLS) - CANNOT_FAIL - OF_OTHER_PATHS)])
 def test_a_refused_call_is_a_named_error(call, monkeypatch):
     if call == "clEnqueueSVMMemcpy":
         monkeypatch.setenv("OCL_ICD_VENDORS", driver_for_host_threads())

@@ -84,6 +84,17 @@ def test_the_simulated_gpu_needs_no_driver_and_no_file_of_the_source_or_the_buil
         assert not re.search(re.escape(bytes(ROOT)) + rb"(?![\w/]*\.(c|h|cl)\0)", path.read_bytes()), path
 
 
+def test_the_lifter_is_installed_and_its_absence_names_the_package(prefix, installed):
+    Path("k.cl").write_text("kernel void k(global int *x) { *x = 1; }")
+    commands = [["check", "k.cl", "--groups", "1", "--local", "1", "--arg", "x[1]"],
+                ["audit", "SB+sc", "--compiler", "clang-19 -cl-std=CL2.0 -target spir64 -c -emit-llvm {in} -o {out}"]]
+    shutil.copy(prefix / "bin/litmus", "alone")
+    for command in commands:
+        output("litmus", *command)
+        done = subprocess.run(["./alone", *command], capture_output=True, text=True)
+        assert done.returncode == 3 and "install the package litmus-opencl" in done.stderr, done
+
+
 def test_the_scripts_find_the_program_beside_them(prefix, monkeypatch):
     monkeypatch.delenv("LITMUS", raising=False)
     tests = lone_threads(2)

@@ -52,7 +52,7 @@ def script(name, body):
     return str(Path(name).resolve())
 
 
-@pytest.mark.parametrize("path", ["link", "binary", "il"])
+@pytest.mark.parametrize("path", ["link", "binary", pytest.param("il", marks=pytest.mark.plain)])
 def test_a_failure_its_replay_and_its_reproducer_take_the_path(path, monkeypatch):
     choose_driver(path, monkeypatch)
     wrong = WRONG_STORE
@@ -79,7 +79,8 @@ def test_a_failure_its_replay_and_its_reproducer_take_the_path(path, monkeypatch
         assert ("may be at fault and not the driver" in " ".join(words.split())) == (path == "il"), words
 
 
-@pytest.mark.parametrize("path, driver", [("link", RUSTICL), ("binary", RUSTICL), ("il", None)])
+@pytest.mark.parametrize("path, driver", [("link", RUSTICL), ("binary", RUSTICL),
+                                          pytest.param("il", None, marks=pytest.mark.plain)])
 def test_a_sound_test_passes(path, driver, monkeypatch):
     choose_driver(path, monkeypatch)
     for each in [driver] if driver else il_drivers():
@@ -126,6 +127,7 @@ def test_invalid_spirv_does_not_reach_the_driver():
     assert "'llvm-spirv-15' wrote SPIR-V with an invalid type of linkage" in done.test["reason"]
 
 
+@pytest.mark.plain
 def test_a_failing_tool_costs_only_its_test(monkeypatch):
     choose_driver("il", monkeypatch)
     clang = script("clang", """sed 's/)at_x, 1,/) no such,/' | clang-15 "$@" """)
