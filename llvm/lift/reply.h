@@ -15,8 +15,8 @@ typedef struct {
 } Lifting;
 
 /* Each fills a Lifting in, from its module and its request. */
-void lift_test(gpointer lifting);
-void lift_launch(gpointer lifting);
+void lift_test(gpointer data);
+void lift_launch(gpointer data);
 
 /* Ends a walk's code with the assignment of an observed register. */
 void lift_observe(Walk *w, const char *name, const char *type_name, Value *value);

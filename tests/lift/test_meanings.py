@@ -12,7 +12,8 @@ COMPILERS = {
     "amd": AMD + "4",
     "bare-amd": AMD + "5 -nogpulib",
     "nvidia": "clang-19 -cl-std=CL2.0 -target nvptx64--nvidiacl -O2 -S -emit-llvm -include h.h {in} -o {out}",
-    "spirv": "clang-15 -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm -include h.h {in} -o - | llvm-spirv-15 - -o {out}",
+    "spirv": "clang-15 -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm -include h.h {in} -o - "
+             "| llvm-spirv-15 - -o {out}",
 }
 RELAXED = "memory_order_relaxed, memory_scope_work_group"
 
@@ -23,7 +24,8 @@ def audit(header, threads, condition="", initial="", compiler="amd", afterwards=
     Path("t.litmus").write_text(
         f"OpenCL t\n{{ ushort h[2]; {initial} }}\n"
         + "".join(f"P{t}@wg 0, dev 0 ({parameters}) {{ {code} }}\n" for t, code in enumerate(threads)) + condition)
-    [record] = litmus("audit", "t.litmus", "--format", "json", "--compiler", COMPILERS[compiler] + afterwards).records("audit")
+    done = litmus("audit", "t.litmus", "--format", "json", "--compiler", COMPILERS[compiler] + afterwards)
+    [record] = done.records("audit")
     return record
 
 
@@ -83,22 +85,25 @@ BARRIER = "__builtin_amdgcn_s_barrier();"
 ])
 def test_a_barrier_needs_its_instruction_and_its_fences(compiler, code, verdict):
     record = audit(f"#define barrier(flags) {code}",
-                   ["*x = 1; barrier(CLK_GLOBAL_MEM_FENCE);", "barrier(CLK_GLOBAL_MEM_FENCE); int r = *x;"], compiler=compiler)
+                   ["*x = 1; barrier(CLK_GLOBAL_MEM_FENCE);", "barrier(CLK_GLOBAL_MEM_FENCE); int r = *x;"],
+                   compiler=compiler)
     assert record["verdict"] == verdict, record
 
 
-IDS = "get_local_id(0) + 10 * get_local_size(0) + 100 * get_global_size(0) * get_num_groups(1) + get_global_id(0) * 1000"
+IDS = ("get_local_id(0) + 10 * get_local_size(0) + 100 * get_global_size(0) * get_num_groups(1)"
+       "+ 1000 * get_global_id(0)")
 
 
 @pytest.mark.parametrize("compiler, ids", [
     ("amd", IDS), ("spirv", IDS),
     ("bare-amd", "1001 * __builtin_amdgcn_workitem_id_x() + 10 * __builtin_amdgcn_workgroup_size_x()"
                  "+ 100 * __builtin_amdgcn_grid_size_x() + __builtin_amdgcn_workgroup_id_x()"),
-    ("nvidia", "1001 * __nvvm_read_ptx_sreg_tid_x() + 110 * __nvvm_read_ptx_sreg_ntid_x() * __nvvm_read_ptx_sreg_nctaid_y()"),
+    ("nvidia", "1001 * __nvvm_read_ptx_sreg_tid_x()"
+               "+ 110 * __nvvm_read_ptx_sreg_ntid_x() * __nvvm_read_ptx_sreg_nctaid_y()"),
 ])
 def test_a_thread_has_the_ids_of_its_place(compiler, ids):
-    record = audit(f"#define atomic_init(y, v) (*at_y = {ids})", ["int r = 0;", "atomic_init(y, 1221);"], "locations [y]",
-                   compiler=compiler)
+    record = audit(f"#define atomic_init(y, v) (*at_y = {ids})", ["int r = 0;", "atomic_init(y, 1221);"],
+                   "locations [y]", compiler=compiler)
     assert record["verdict"] == "kept", record
 
 

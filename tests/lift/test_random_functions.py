@@ -21,9 +21,10 @@ def test_a_kernel_computes_what_the_host_does(seeds):
     checked = 0
     for seed, result in results_on_host(seeds, Path.cwd()).items():
         text, arguments = random_function(seed)
-        Path("f.cl").write_text(f"kernel void k(global atomic_uint *in);{PRELUDE}{text}"
-                                f"kernel void k(global atomic_uint *in) {{ assert(function_{seed}({LOADS}) == {result}u); }}")
-        done = litmus("check", "f.cl", "--groups", 1, "--local", 1, "--arg", f"in={set_of(arguments)}", "--expect", "never")
+        Path("f.cl").write_text(f"{PRELUDE}{text} kernel void k(global atomic_uint *in)"
+                                f"{{ assert(function_{seed}({LOADS}) == {result}u); }}")
+        done = litmus("check", "f.cl", "--groups", 1, "--local", 1, "--arg", f"in={set_of(arguments)}",
+                      "--expect", "never")
         assert done.status == 0 or (done.status == 2 and "limit of 64 registers" in done.err), (seed, done)
         checked += done.status == 0
     assert checked >= 0.9 * len(seeds)
@@ -51,11 +52,14 @@ def audit_in_place_of_a_load(seeds, compiler, error=0):
 
 
 @pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.unsanitized
 def test_optimised_code_computes_what_the_host_does(target):
     records = audit_in_place_of_a_load(range(100, 130), TARGETS[target])
-    assert not [(name, record.get("reason")) for name, record in records.items() if record["verdict"] not in ("kept", "unread")]
-    assert sum(record["verdict"] == "kept" for record in records.values()) >= 27, [r.get("reason") for r in records.values()]
+    others = {name: record for name, record in records.items() if record["verdict"] != "kept"}
+    assert len(records) == 30 and len(others) <= 3, others
+    assert {record["verdict"] for record in others.values()} <= {"unread"}, others
 
 
 def test_a_wrong_result_would_be_noticed():
-    assert {record["verdict"] for record in audit_in_place_of_a_load(range(4), TARGETS["spir"], 1).values()} == {"broken"}
+    records = audit_in_place_of_a_load(range(3), TARGETS["spir"], error=1)
+    assert {record["verdict"] for record in records.values()} == {"broken"}

@@ -62,8 +62,8 @@ class Writer:
             jumps = ["goto out", "return a + d"] + ["break", "continue"] * 3 * in_loop
             return f"if {self.guard()} {rng.choice(jumps)};" if depth < 3 else "d++;"
         return rng.choice([f"{self.place()} {rng.choice(['=', '^='])} {self.value()};"] * 5 + [
-            f"p = {self.truth()} ? &{rng.choice('abc')} : &row[{rng.randrange(4)}];", f"m = turned(m, {self.value(0)});",
-            "swap(&a, &b);", "swap(p, &c);"])
+            f"p = {self.truth()} ? &{rng.choice('abc')} : &row[{rng.randrange(4)}];",
+            f"m = turned(m, {self.value(0)});", "swap(&a, &b);", "swap(p, &c);"])
 
     def guard(self):
         return f"({self.truth()})"

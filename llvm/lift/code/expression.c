@@ -113,6 +113,7 @@ static Expression converted(const Statement *statement)
 
 static Expression computed(const Statement *statement)
 {
+    g_assert(statement);
     Op op = statement->op;
     if (op == OP_COPY)
         return in_type(statement->left, statement->result->type);

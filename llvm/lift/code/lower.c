@@ -18,6 +18,7 @@ static Statement part_at(const Cursor *at, const Statement *access, gint64 offse
         if (*within >= 0 && *within < location->type.bits / 8)
             break;
     }
+    g_assert(location);
     part.location = location;
     if (pointer->index && pointer->scale % object->period)
         lift_refuse(LIFT_UNREAD, at->site, "an index selects a part of an element of '%s'", object->name);

@@ -114,7 +114,7 @@ static GPtrArray *walk_items(Launch *launch)
 {
     WorkItem *item = &launch->item;
     GPtrArray *threads = lift_list();
-    Refusal first = {0};
+    Refusal first;
     do {
         launch->program.has_written_fixed = FALSE;
         g_ptr_array_set_size(threads, 0);

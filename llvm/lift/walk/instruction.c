@@ -97,6 +97,7 @@ static Value *compute_each(Walk *w, LLVMValueRef instruction, LLVMOpcode opcode)
     int n_operands = MIN(LLVMGetNumOperands(instruction), 3);
     for (int o = 0; o < n_operands; o++)
         operands[o] = lift_operand(w, instruction, (unsigned)o);
+    g_assert(operands[0]);
     int count = lift_count_items(LLVMTypeOf(instruction));
     if (opcode == LLVMSelect && operands[0]->kind != VALUE_AGGREGATE)
         return lift_select(w, operands[0], operands[1], operands[2]);
