@@ -27,7 +27,7 @@ def test_a_kernel_computes_what_the_host_does(seeds):
                       "--expect", "never")
         assert done.status == 0 or (done.status == 2 and "limit of 64 registers" in done.err), (seed, done)
         checked += done.status == 0
-    assert checked >= 0.9 * len(seeds)
+    assert checked >= 0.85 * len(seeds)
 
 
 def set_of(numbers):

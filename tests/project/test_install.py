@@ -114,7 +114,7 @@ def test_the_man_page_has_each_flag_and_example(prefix):
     sections = dict(re.findall(r"^   (\w+)\n((?: {7}.*\n|\n)+)", done.stdout.decode(), re.M))
     assert list(sections) == commands()
     for command, section in sections.items():
-        assert re.findall(r"^ {7}(--[\w-]+)", section, re.M) == flags(command)
+        assert re.findall(r"^ {7}(?:-[A-Z], )?(--[\w-]+)", section, re.M) == flags(command)
         for example in re.findall(r"^  (litmus .*)", litmus("help", command).out.split("Examples:")[1], re.M):
             assert example in section
 

@@ -18,7 +18,7 @@ def commands():
 
 
 def flags(command):
-    return re.findall(r"^  (--[\w-]+)", litmus("help", command).out, re.M)
+    return re.findall(r"^  (?:-[A-Z], )?(--[\w-]+)", litmus("help", command).out, re.M)
 
 
 def test_version():
