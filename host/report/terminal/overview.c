@@ -263,10 +263,34 @@ static void print_early_stop(const LitOverview *overview, guint not_run)
             : "");
 }
 
-void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
+static void print_answer(const LitOverview *overview, const LitJournal *journal)
 {
     const LitSummary *summary = &journal->summary;
     const LitGateCounts *counts = &journal->counts;
+    if (journal->gate == LIT_GATE_FAILED)
+        print_failed(counts->new_failures, overview->bug_failures, summary->is_audit);
+    else if (summary->not_run && journal->is_hunt)
+        lit_paint(LIT_RED, "INCOMPLETE: the hunt ended before its budget was spent.");
+    else if (summary->not_run)
+        lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
+    else if (journal->gate == LIT_GATE_INCOMPLETE)
+        lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
+                  overview->bug_errors == counts->unknown_errors && !counts->gaps ? ", all from known bugs" : "");
+    else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
+        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s %s.", lit_summary_shortfall(summary, FALSE),
+                  overview->words->did_show);
+    else if (summary->is_audit)
+        lit_paint(LIT_GREEN, "OK: no test that was read is %sbroken.", summary->known_failures ? "newly " : "");
+    else
+        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s%s.", summary->known_failures ? "new " : "",
+                  summary->unclaimed.tests ? " with the features that the device claims" : "",
+                  overview->disputes->len ? ", but there were disputed ones" : "",
+                  overview->ruled_out->len ? "; what a test rules out did happen, as shown above" : "");
+}
+
+void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
+{
+    const LitSummary *summary = &journal->summary;
     if (journal->subjects->len != 1)
         print_totals(overview, summary);
     if (g_tree_nnodes(overview->findings))
@@ -290,23 +314,5 @@ void lit_overview_print(const LitOverview *overview, const LitJournal *journal)
         print_early_stop(overview, summary->not_run);
     if (summary->is_audit)
         lit_print_paragraph(0, "Only the IR was read: " LIT_AUDIT_CLAUSE ".");
-    if (journal->gate == LIT_GATE_FAILED)
-        print_failed(counts->new_failures, overview->bug_failures, summary->is_audit);
-    else if (summary->not_run && journal->is_hunt)
-        lit_paint(LIT_RED, "INCOMPLETE: the hunt ended before its budget was spent.");
-    else if (summary->not_run)
-        lit_paint(LIT_RED, "INCOMPLETE: %u test%s did not run.", summary->not_run, lit_plural(summary->not_run));
-    else if (journal->gate == LIT_GATE_INCOMPLETE)
-        lit_paint(LIT_RED, "INCOMPLETE: there were errors%s.",
-                  overview->bug_errors == counts->unknown_errors && !counts->gaps ? ", all from known bugs" : "");
-    else if (journal->gate == LIT_GATE_NOTHING_SHOWN)
-        lit_paint(LIT_YELLOW, "NOTHING SHOWN: no %s %s.", lit_summary_shortfall(summary, FALSE),
-                  overview->words->did_show);
-    else if (summary->is_audit)
-        lit_paint(LIT_GREEN, "OK: no test that was read is %sbroken.", summary->known_failures ? "newly " : "");
-    else
-        lit_paint(LIT_GREEN, "OK: no %sforbidden outcome was seen%s%s%s.", summary->known_failures ? "new " : "",
-                  summary->unclaimed.tests ? " with the features that the device claims" : "",
-                  overview->disputes->len ? ", but there were disputed ones" : "",
-                  overview->ruled_out->len ? "; what a test rules out did happen, as shown above" : "");
+    print_answer(overview, journal);
 }
