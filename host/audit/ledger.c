@@ -2,6 +2,7 @@
 
 #include "campaign/checks.h"
 #include "campaign/device_choice.h"
+#include "campaign/signals.h"
 #include "kernel/run_error.h"
 
 /* Of a GPU. They decide only which tests a hunt makes. */
@@ -132,6 +133,10 @@ gboolean lit_audit_run(LitAudited *audited, LitRunRequest request, const GPtrArr
     request.options.omits_analysis = TRUE;
     g_autoptr(GPtrArray) subjects = lit_check_tests(&request, entries, error);
     g_auto(LitJournal) journal = {.request = &request, .subjects = subjects};
+    if (subjects && lit_stop) {
+        lit_run_error_set(error, LIT_RUN_ERROR_INTERRUPTED, "interrupted", NULL);
+        return FALSE;
+    }
     if (!subjects || !lit_journal_open(&journal, entries, error))
         return FALSE;
     lit_journal_begin(&journal);

@@ -96,6 +96,10 @@ def test_an_interrupt_ends_the_compiler_and_the_audit(word):
     sleeper = os.pidfd_open(int(Path("pid").read_text()))
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=50)
-    assert process.returncode == 3 and "INCOMPLETE: 3 tests were not audited" in out and "interrupted" in err
+    assert process.returncode == 3 and "interrupted" in err
     assert select.select([sleeper], [], [], 50)[0]
-    assert json.loads(Path("a.jsonl").read_text().splitlines()[-1])["not_run"] == 3
+    if word == "kernel":
+        assert not out and not Path("a.jsonl").exists()
+    else:
+        assert "INCOMPLETE: 3 tests were not audited" in out
+        assert json.loads(Path("a.jsonl").read_text().splitlines()[-1])["not_run"] == 3
