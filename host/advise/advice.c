@@ -9,10 +9,20 @@ const char *const lit_advice_finding_names[LIT_ADVICE_FINDINGS] = {
     "strengthen",  "weaken",       "minimal",    "interleaving", "no-help",
     "unsupported", "no-condition", "never-ends", "deadlock",     "impossible-condition"};
 
+LitAdviceList *lit_advice_list_new(const LitAnalysis *analysis, gint64 microseconds)
+{
+    LitAdviceList *list = g_new(LitAdviceList, 1);
+    *list = (LitAdviceList){.analysis = analysis,
+                            .time_limit = microseconds,
+                            .advice = g_ptr_array_new_with_free_func((GDestroyNotify)lit_advice_free)};
+    return list;
+}
+
 void lit_advice_list_free(LitAdviceList *list)
 {
     g_ptr_array_unref(list->advice);
     g_free(list->state);
+    g_free(list->note);
     g_free(list);
 }
 
@@ -144,11 +154,8 @@ static gboolean asks_nothing(const LitAnalysis *analysis)
 LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error)
 {
     LitAnswer answer = lit_answer(analysis);
-    g_autoptr(LitAdviceList) list = g_new0(LitAdviceList, 1);
-    list->analysis = analysis;
-    list->time_limit = microseconds;
+    g_autoptr(LitAdviceList) list = lit_advice_list_new(analysis, microseconds);
     list->weakens = answer == LIT_ANSWER_NEVER && !analysis->hang && !(lit_test_needs(analysis->test) & lacking);
-    list->advice = g_ptr_array_new_with_free_func((GDestroyNotify)lit_advice_free);
     if (answer == LIT_ANSWER_NEVER_ENDS) {
         list->finding = LIT_ADVICE_NEVER_ENDS;
     } else if (!analysis->hang && answer == LIT_ANSWER_NO_CONDITION) {

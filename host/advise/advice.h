@@ -3,6 +3,7 @@
 #pragma once
 
 #include "advise/lattice.h"
+#include "advise/patch.h"
 #include "advise/results.h"
 
 typedef enum {
@@ -27,6 +28,7 @@ typedef struct {
     LitFeatures needs;    /* of the changed test */
     LitResults results;   /* of the changed test, where its condition does not settle them */
     int cost;
+    LitPatch *patch; /* for a kernel, in place of the changes and the results */
 } LitAdvice;
 
 /* Points into the analysis, which must outlive it. */
@@ -41,11 +43,13 @@ typedef struct {
     LitFeatures missing; /* what it lacks for the one of those that is nearest to running */
     char *state;         /* one that interleaving gives */
     LitRaceKind race;    /* one that no choice removes */
+    char *note;          /* for a kernel: what lit_advice_note gives */
 } LitAdviceList;
 
 /* `lacking` is what the device lacks, or 0. The search gets `microseconds` of processor time.
  * Fails with LIT_TEST_ERROR_TOO_BIG. */
 LitAdviceList *lit_advise(const LitAnalysis *analysis, LitFeatures lacking, gint64 microseconds, GError **error);
+LitAdviceList *lit_advice_list_new(const LitAnalysis *analysis, gint64 microseconds);
 void lit_advice_list_free(LitAdviceList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAdviceList, lit_advice_list_free)
 
@@ -53,8 +57,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitAdviceList, lit_advice_list_free)
 void lit_advice_collect(LitAdviceList *list, const LitLattice *lattice, const GArray *choices, LitFeatures lacking);
 void lit_advice_free(LitAdvice *advice);
 
+/* Counts a piece of advice as left out if the device lacks something for it, and returns whether so. */
+gboolean lit_advice_leave_out(LitAdviceList *list, LitFeatures missing);
+
+/* patch.c: for a test, whose file the diff calls `path`. */
+LitPatch *lit_advice_patch(const LitTest *test, const LitAdvice *advice, const char *path);
+
 /* wording.c. The caller owns each text. */
 char *lit_advice_summary(const LitTest *test, const LitAdvice *advice);           /* its parts, on one line */
 char *lit_advice_part(const LitTest *test, const LitAdvice *advice, guint index); /* "remove P0's fence (line 9)" */
 char *lit_advice_results(const LitAdvice *advice); /* what the changed test computes, or NULL */
 char *lit_advice_note(const LitAdviceList *list);  /* why nothing helps, or what to beware of; or NULL */
+char *lit_change_words(const LitTest *test, const LitCodeChange *change); /* "remove the fence" */
+char *lit_location_words(const LitTest *test, int location);

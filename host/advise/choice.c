@@ -113,6 +113,10 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
         /* To order work-groups through a barrier's fence is roundabout, and hides what was missing. */
         if (lit_site_is_barrier(LIT_SITE(lattice, s)) && grade & LIT_GRADE_DEVICE)
             cost += OF_WIDE_BARRIER;
+        if (grade && LIT_SITE(lattice, s)->change.is_barrier)
+            cost += OF_NEW_BARRIER;
+        if (chosen_grade(lattice, s, choice) != LIT_SITE(lattice, s)->floor)
+            cost += LIT_SITE(lattice, s)->surcharge;
     }
     for (guint b = 0; lattice->barriers && b < lattice->barriers->len; b++)
         cost += OF_NEW_BARRIER + OF_FENCE_IN_LOOP * g_array_index(lattice->barriers, LitCodeChange, b).loops;
@@ -122,5 +126,11 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice)
 LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread)
 {
     g_autoptr(GArray) changes = lit_lattice_changes(lattice, choice, spread);
-    return lit_changed_test(lattice->test, changes);
+    return lit_lattice_changed_test(lattice, changes);
+}
+
+LitTest *lit_lattice_changed_test(const LitLattice *lattice, const GArray *changes)
+{
+    const LitRewriter *rewriter = lattice->rewriter;
+    return rewriter ? rewriter->changed_test(rewriter, changes) : lit_changed_test(lattice->test, changes);
 }

@@ -8,7 +8,9 @@ typedef enum { LIT_WRONG, LIT_RIGHT, LIT_ENDLESS, LIT_UNCHECKED /* too big, or o
 /* What was seen to be wrong. */
 typedef struct {
     LitRaceKind race;
+    LitPos racers[2]; /* the two accesses, or twice the index or the barrier */
     gboolean hangs;
+    gboolean is_incomplete;
     char *state; /* one that the condition asks about, or NULL; the caller owns it */
 } LitFault;
 
@@ -16,5 +18,5 @@ typedef struct {
  * be NULL. */
 LitRightness lit_find_fault(const LitTest *test, LitRules rules, LitFault *fault);
 
-/* In microseconds. Deadlines are given in it. */
+/* In microseconds, with that of the tools that have ended. Deadlines are given in it. */
 gint64 lit_processor_time(void);

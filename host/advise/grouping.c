@@ -15,8 +15,9 @@ typedef struct {
 
 void lit_advice_free(LitAdvice *advice)
 {
-    g_array_unref(advice->changes);
-    g_ptr_array_unref(advice->elsewhere);
+    g_clear_pointer(&advice->changes, g_array_unref);
+    g_clear_pointer(&advice->elsewhere, g_ptr_array_unref);
+    g_clear_pointer(&advice->patch, lit_patch_free);
     g_free(advice->results.fixed);
     g_free(advice->results.varying);
     g_free(advice);
@@ -68,8 +69,10 @@ static gboolean find_move(const LitLattice *lattice, const Choice *a, const Choi
     }
     if (!move->from-- || !move->to--)
         return FALSE;
-    return a->grades[move->from] == b->grades[move->to] &&
-           LIT_SITE(lattice, move->from)->change.thread == LIT_SITE(lattice, move->to)->change.thread;
+    const LitCodeChange *from = &LIT_SITE(lattice, move->from)->change;
+    const LitCodeChange *to = &LIT_SITE(lattice, move->to)->change;
+    return a->grades[move->from] == b->grades[move->to] && from->is_barrier == to->is_barrier &&
+           (from->thread == to->thread || lattice->rewriter);
 }
 
 static gboolean is_reached_by(const LitLattice *lattice, const Choice *a, const Choice *b, const GArray *moves)
@@ -122,15 +125,17 @@ static LitAdvice *make_advice(const LitAdviceList *list, const LitLattice *latti
         ((Choice *)choices->pdata[c])->is_listed |= is_reached_by(lattice, choice, choices->pdata[c], moves);
 
     GArray *changes = lit_lattice_changes(lattice, &choice->steps, NULL);
-    if (!list->weakens)
+    if (!list->weakens && !lattice->rewriter)
         lit_drop_idle_changes(lattice, &choice->steps, changes);
-    g_autoptr(LitTest) test = lit_changed_test(lattice->test, changes);
+    g_autoptr(LitTest) test = lit_lattice_changed_test(lattice, changes);
     LitAdvice *advice = g_new(LitAdvice, 1);
     *advice = (LitAdvice){.changes = changes,
                           .cost = choice->cost,
                           .elsewhere = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                           .needs = lit_test_needs(test)};
-    advice->results = results_worth_telling(list->analysis, lattice, changes, test);
+    /* A lifted test leaves out the values that it computes. */
+    if (!lattice->rewriter)
+        advice->results = results_worth_telling(list->analysis, lattice, changes, test);
     for (guint c = 0; c < advice->changes->len; c++) {
         const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, c);
         GArray *places = g_array_new(FALSE, FALSE, sizeof(LitCodeChange));
@@ -138,12 +143,19 @@ static LitAdvice *make_advice(const LitAdviceList *list, const LitLattice *latti
             const LitCodeChange *from = &LIT_SITE(lattice, g_array_index(moves, Move, m).from)->change;
             LitCodeChange to = LIT_SITE(lattice, g_array_index(moves, Move, m).to)->change;
             to.to = change->to;
-            if (from->node == change->node && from->kind == change->kind && !change->is_barrier)
+            if (from->node == change->node && from->kind == change->kind && from->is_barrier == change->is_barrier)
                 g_array_append_val(places, to);
         }
         g_ptr_array_add(advice->elsewhere, places);
     }
     return advice;
+}
+
+gboolean lit_advice_leave_out(LitAdviceList *list, LitFeatures missing)
+{
+    if (missing && (!list->left_out++ || __builtin_popcount(missing) < __builtin_popcount(list->missing)))
+        list->missing = missing;
+    return missing != 0;
 }
 
 void lit_advice_collect(LitAdviceList *list, const LitLattice *lattice, const GArray *choices, LitFeatures lacking)
@@ -153,10 +165,8 @@ void lit_advice_collect(LitAdviceList *list, const LitLattice *lattice, const GA
         if (((const Choice *)sorted->pdata[c])->is_listed)
             continue;
         LitAdvice *advice = make_advice(list, lattice, sorted->pdata[c], sorted);
-        LitFeatures missing = advice->needs & lacking;
-        if (missing && (!list->left_out++ || __builtin_popcount(missing) < __builtin_popcount(list->missing)))
-            list->missing = missing;
-        if (missing || advice->changes->len == 0)
+        /* Advice on a kernel may have changes besides those of the lattice. */
+        if (lit_advice_leave_out(list, advice->needs & lacking) || (advice->changes->len == 0 && !lattice->rewriter))
             lit_advice_free(advice);
         else
             g_ptr_array_add(list->advice, advice);

@@ -13,6 +13,11 @@ static const LitNode *call_of(const LitSite *site)
     return lit_site_is_new(site) ? NULL : site->change.node;
 }
 
+static gboolean is_barrier(const LitSite *site)
+{
+    return site->change.is_barrier || lit_site_is_barrier(site);
+}
+
 static gboolean is_on_host(const LitLattice *lattice, const LitSite *site)
 {
     return lattice->test->threads[site->change.thread]->on_host;
@@ -130,13 +135,15 @@ static Range range_up(const LitLattice *lattice, const LitSite *site, LitFeature
     unsigned flags = call && call->address ? 0 : useful_flags(lattice, site);
     Range range = {0};
     if (!call) {
-        range.floor = first_scope(lattice, site, LIT_ALL_THREADS);
+        range.floor = is_barrier(site) ? LIT_GRADE_WORK_GROUP : first_scope(lattice, site, LIT_ALL_THREADS);
         range.floor |= flags != LIT_GRADE_FLAGS || !lattice->rules.model->has_scopes ? flags : 0;
     } else if (call->address && call->builtin->traits & LIT_IS_PLAIN) {
         range.floor = first_scope(lattice, site, lattice->test->locations[call->address->index].accessors);
     } else {
         range.floor = supported_grade(lattice, site, lacking);
     }
+    if (site->change.is_barrier)
+        return (Range){.floor = range.floor, .ceiling = LIT_GRADE_ACQUIRE | LIT_GRADE_RELEASE | flags};
     /* The compare-and-swap of 1.x gives the old value, which no function with an order does. Nor are there narrow
      * atomics. */
     if (call && (lit_node_does(call, LIT_COMPARE_SWAP) || (call->address && lit_is_narrow(call->address->type))))
@@ -177,7 +184,7 @@ static void add_steps(LitLattice *lattice, guint index, Range range)
     site->floor = range.floor;
     site->first_step = lattice->steps->len;
     add_step(lattice, index, range, LIT_GRADE_ATOMIC, 0);
-    if (call_of(site) && lit_node_does(call_of(site), LIT_BARRIER)) {
+    if (is_barrier(site)) {
         add_step(lattice, index, range, LIT_GRADE_ACQUIRE | LIT_GRADE_RELEASE, 0);
     } else {
         add_step(lattice, index, range, LIT_GRADE_ACQUIRE, 0);
@@ -188,7 +195,7 @@ static void add_steps(LitLattice *lattice, guint index, Range range)
     add_step(lattice, index, range, LIT_GRADE_FAILURE_ACQUIRE,
              range.ceiling & LIT_GRADE_ACQUIRE ? LIT_GRADE_ACQUIRE : LIT_GRADE_RELEASE);
     add_step(lattice, index, range, LIT_GRADE_FAILURE_SEQ_CST, LIT_GRADE_FAILURE | LIT_GRADE_ORDER);
-    unsigned of_barrier = call_of(site) && lit_node_does(call_of(site), LIT_BARRIER) ? LIT_GRADE_ORDER : 0;
+    unsigned of_barrier = is_barrier(site) ? LIT_GRADE_ORDER : 0;
     add_step(lattice, index, range, LIT_GRADE_GLOBAL, of_barrier);
     add_step(lattice, index, range, LIT_GRADE_LOCAL, of_barrier);
     for (LitScope scope = LIT_WORK_GROUP; scope < LIT_SCOPES; scope++)
@@ -213,12 +220,15 @@ static void relate_steps(LitLattice *lattice)
 
 LitLattice *lit_lattice_new(const LitAnalysis *analysis, gboolean goes_up, LitFeatures lacking, GError **error)
 {
-    const LitTest *test = analysis->test;
+    return lit_lattice_of(analysis->test, analysis->rules, lit_sites_of(analysis, goes_up), goes_up, lacking, error);
+}
+
+LitLattice *lit_lattice_of(const LitTest *test, LitRules rules, GArray *sites, gboolean goes_up, LitFeatures lacking,
+                           GError **error)
+{
     g_autoptr(LitLattice) lattice = g_new(LitLattice, 1);
-    *lattice = (LitLattice){.test = test,
-                            .rules = analysis->rules,
-                            .sites = lit_sites_of(analysis, goes_up),
-                            .steps = g_array_new(FALSE, FALSE, sizeof(LitLatticeStep))};
+    *lattice = (LitLattice){
+        .test = test, .rules = rules, .sites = sites, .steps = g_array_new(FALSE, FALSE, sizeof(LitLatticeStep))};
     lattice->scopes_in_use = scopes_in_use(lattice);
     for (guint leader = 0; leader < lattice->sites->len && lattice->sites->len <= LIT_MAX_SITES; leader++) {
         Range range = {0};

@@ -67,11 +67,12 @@ typedef enum {
     LIT_GRADE_SCOPE = LIT_GRADE_WORK_GROUP | LIT_GRADE_DEVICE | LIT_GRADE_ALL_DEVICES,
 } LitGrade;
 
-/* A call, or a place for a fence. */
+/* A call, or a place for a fence or a barrier. */
 typedef struct {
     LitCodeChange change; /* but for its strength */
     guint leader;         /* the site whose grade it has: itself, or an earlier one that it changes with */
     unsigned floor;       /* its grade without any step */
+    int surcharge;        /* what it costs to change it at all */
     guint first_step, end_step;
 } LitSite;
 
@@ -82,10 +83,17 @@ typedef struct {
     LitSteps implied, implying; /* both with itself */
 } LitLatticeStep;
 
+/* For a test that was lifted from a kernel. There one site stands for all that comes from one place in the kernel. */
+typedef struct LitRewriter LitRewriter;
+struct LitRewriter {
+    LitTest *(*changed_test)(const LitRewriter *rewriter, const GArray *changes); /* as lit_changed_test */
+};
+
 /* Points into the test, which must outlive it. */
 typedef struct {
     const LitTest *test;
     LitRules rules;
+    const LitRewriter *rewriter; /* or NULL */
     GArray *sites, *steps;
     LitSteps all;
     unsigned scopes_in_use; /* a bit for each LitScope that some site has, or needs to reach a thread */
@@ -99,6 +107,10 @@ typedef struct {
  * weakest. Otherwise steps that lead up to it, in which atomics stay atomic, and code that never runs stays as it is.
  * Fails with LIT_TEST_ERROR_TOO_BIG. */
 LitLattice *lit_lattice_new(const LitAnalysis *analysis, gboolean goes_up, LitFeatures lacking, GError **error);
+
+/* The same for sites of the caller's choice, which it takes. Among them may be places for a new barrier. */
+LitLattice *lit_lattice_of(const LitTest *test, LitRules rules, GArray *sites, gboolean goes_up, LitFeatures lacking,
+                           GError **error);
 
 void lit_lattice_free(LitLattice *lattice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLattice, lit_lattice_free)
@@ -137,12 +149,18 @@ int lit_lattice_cost(const LitLattice *lattice, const LitSteps *choice);
 /* The test with those changes, or NULL if it has outgrown a limit. */
 LitTest *lit_lattice_test(const LitLattice *lattice, const LitSteps *choice, const LitSteps *spread);
 
+LitTest *lit_lattice_changed_test(const LitLattice *lattice, const GArray *changes);
+
 enum { LIT_MAX_CHOICES = 2000 };
 
 /* Why a list may be incomplete. */
-typedef enum { LIT_WHOLE, LIT_CUT_BY_TIME, LIT_CUT_BY_COUNT, LIT_CUT_BY_CHECKER } LitCut;
+typedef enum { LIT_WHOLE, LIT_CUT_BY_TIME, LIT_CUT_BY_COUNT, LIT_CUT_BY_CHECKER, LIT_CUT_TO_THE_BEST } LitCut;
 
 /* search.c: the minimal choices within lattice->all that are right, as LitSteps. Each has been checked as text. Starts
  * no check after the deadline, nor if it `is_optional` after one that was too big. Sets `*cut` if it leaves some out.
  */
 GArray *lit_minimal_choices(const LitLattice *lattice, gint64 deadline, gboolean is_optional, LitCut *cut);
+
+/* Rules under which a stronger choice is never worse, and what fails, fails under the real ones too. They point to
+ * `model`, which this fills in. */
+LitRules lit_loose_rules(LitRules rules, LitModel *model);

@@ -258,14 +258,21 @@ static void learn_essentials(Search *s)
     }
 }
 
+LitRules lit_loose_rules(LitRules rules, LitModel *model)
+{
+    *model = *rules.model;
+    model->follows_version = model->has_scopes;
+    return (LitRules){.model = model, .version = LIT_CL_3_1};
+}
+
 GArray *lit_minimal_choices(const LitLattice *lattice, gint64 deadline, gboolean is_optional, LitCut *cut)
 {
-    LitModel model = *lattice->rules.model;
-    model.follows_version = model.has_scopes;
+    LitModel model;
+    LitRules loose = lit_loose_rules(lattice->rules, &model);
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
     g_autoptr(GArray) loosely_passing = g_array_new(FALSE, FALSE, sizeof(LitSteps));
     Search s = {.lattice = lattice,
-                .loose = {.model = &model, .version = LIT_CL_3_1},
+                .loose = loose,
                 .has_two_rules = model.has_scopes &&
                                  !(lattice->rules.model->follows_version && lattice->rules.version == LIT_CL_3_1),
                 .has_plain = lit_test_has_plain_access(lattice->test),

@@ -15,6 +15,13 @@ static const char *article(LitOrder order)
     return lit_orders[order].word[0] == 'a' ? "an" : "a";
 }
 
+char *lit_location_words(const LitTest *test, int location)
+{
+    char *name = lit_cell_name(test, test->locations[location].first_cell);
+    name[strcspn(name, "[")] = '\0';
+    return name;
+}
+
 /* `owner` is "P0's" or "the". */
 static void append_subject(GString *out, const LitTest *test, const LitCodeChange *change, const char *owner)
 {
@@ -29,8 +36,9 @@ static void append_subject(GString *out, const LitTest *test, const LitCodeChang
     };
     const LitNode *call = change->node;
     g_string_append_printf(out, "%s %s", owner, nouns[call->builtin->action]);
-    if (call->address)
-        g_string_append_printf(out, " %s", test->locations[call->address->index].name);
+    g_autofree char *name = call->address ? lit_location_words(test, call->address->index) : NULL;
+    if (name)
+        g_string_append_printf(out, " %s", name);
 }
 
 static void append_place(GString *out, const LitTest *test, const LitCodeChange *change)
@@ -88,6 +96,13 @@ static void append_action(GString *out, const LitTest *test, const LitCodeChange
         append_subject(g_string_append(out, "remove "), test, change, owner);
     else
         append_call(out, test, change, owner);
+}
+
+char *lit_change_words(const LitTest *test, const LitCodeChange *change)
+{
+    GString *out = g_string_new(NULL);
+    append_action(out, test, change, "the");
+    return g_string_free(out, FALSE);
 }
 
 #define CHANGE(advice, index) (&g_array_index((advice)->changes, LitCodeChange, index))
@@ -279,6 +294,8 @@ static const char *warning_for(const LitAdviceList *list)
 
 char *lit_advice_note(const LitAdviceList *list)
 {
+    if (list->analysis->test->source->author)
+        return g_strdup(list->note);
     g_autofree char *state = list->state ? lit_abridged(list->state) : NULL;
     switch (list->finding) {
     case LIT_ADVICE_INTERLEAVING:

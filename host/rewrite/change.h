@@ -47,5 +47,12 @@ LitEdits *lit_changes_edits(const LitTest *test, const GArray *changes);
 /* The test with those changes, or NULL if it has outgrown a limit. */
 LitTest *lit_changed_test(const LitTest *test, const GArray *changes);
 
-/* change_call.c, for change.c: makes the changes of the kind LIT_CHANGE_CALL. */
+/* The fence or the barrier that a change adds, as a statement. */
+char *lit_added_text(gboolean is_opencl, const LitCodeChange *change);
+
+/* change_call.c: gives a call another strength, in the form nearest to the one it has. `name` is where its function is
+ * named. With `is_opencl`, an atomic that gets another function states its scope. The caller adds any cast. */
+void lit_change_call(LitEdits *edits, const LitNode *call, LitSpan name, LitStrength to, gboolean is_opencl);
+
+/* For change.c: makes the changes of the kind LIT_CHANGE_CALL. */
 void lit_change_calls(LitEdits *edits, const LitTest *test, const GArray *changes);

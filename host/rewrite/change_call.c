@@ -196,37 +196,42 @@ static const LitBuiltin *builtin_for(const LitNode *call, LitStrength to)
     return found;
 }
 
-static void write_call(const Writer *w, const LitNode *call, LitStrength to)
+void lit_change_call(LitEdits *edits, const LitNode *call, LitSpan name, LitStrength to, gboolean is_opencl)
 {
     const LitBuiltin *builtin = builtin_for(call, to);
     const LitSpan *spans = call->spelling.arguments;
     const char *orders = !call->address ? "" : builtin->action == LIT_COMPARE_EXCHANGE ? "oO" : "o";
     gboolean wants_scope = strchr(call->arguments, LIT_ARG_SCOPE) || to.scope != builtin->scope ||
-                           (call->address && builtin != call->builtin && w->test->is_opencl);
+                           (call->address && builtin != call->builtin && is_opencl);
     gboolean adds_scope = wants_scope && builtin->traits & (LIT_HAS_EXPLICIT | LIT_MAY_TAKE_SCOPE);
     g_autofree char *letters = g_strconcat(builtin->arguments, orders, adds_scope ? "s" : "", NULL);
 
-    LitLexer name = lexer_at(w, call->pos);
-    lit_edits_replace(w->edits, token_span(&name), "%s%s", builtin->name, call->address ? "_explicit" : "");
-    if (takes_plain_pointer(call)) {
-        g_autofree char *cast = atomic_cast(w, call->address, spans[0].from);
-        lit_edits_insert(w->edits, spans[0].from, 0, "%s", cast);
-    }
+    lit_edits_replace(edits, name, "%s%s", builtin->name, call->address ? "_explicit" : "");
     int written = 0; /* of the arguments that the call has, those now behind */
     for (const char *letter = letters; *letter; letter++) {
         const char *text = argument_text(to, (LitArgument)*letter);
         if (*letter == call->arguments[written]) {
             if (text && strcmp(text, argument_text(lit_strength_of(call), (LitArgument)*letter)) != 0)
-                lit_edits_replace(w->edits, spans[written], strchr(call->runtime, *letter) ? "runtime(%s)" : "%s",
-                                  text);
+                lit_edits_replace(edits, spans[written], strchr(call->runtime, *letter) ? "runtime(%s)" : "%s", text);
             written++;
         } else if (written) {
             /* The only value that a function implies is the 1 of atomic_inc and atomic_dec. */
-            lit_edits_insert(w->edits, spans[written - 1].to, 0, ", %s", text ? text : "1");
+            lit_edits_insert(edits, spans[written - 1].to, 0, ", %s", text ? text : "1");
         } else {
-            lit_edits_insert(w->edits, spans[0].from, 0, "%s, ", text);
+            lit_edits_insert(edits, spans[0].from, 0, "%s, ", text);
         }
     }
+}
+
+static void write_call(const Writer *w, const LitNode *call, LitStrength to)
+{
+    LitPos address = call->spelling.arguments[0].from;
+    if (takes_plain_pointer(call)) {
+        g_autofree char *cast = atomic_cast(w, call->address, address);
+        lit_edits_insert(w->edits, address, 0, "%s", cast);
+    }
+    LitLexer name = lexer_at(w, call->pos);
+    lit_change_call(w->edits, call, token_span(&name), to, w->test->is_opencl);
 }
 
 static void write_thread(Writer *w)

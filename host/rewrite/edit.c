@@ -93,6 +93,24 @@ char *lit_edits_take(LitEdits *edits, LitSpan span)
     return text;
 }
 
+gboolean lit_edits_are_empty(const LitEdits *edits)
+{
+    return edits->list->len == 0;
+}
+
+LitPos lit_edits_origin(const LitEdits *edits, LitPos edited)
+{
+    LitPos pos = edited;
+    for (guint e = 0; e < edits->list->len && pos >= EDIT(edits, e)->span.from; e++) {
+        LitSpan span = EDIT(edits, e)->span;
+        LitPos past = pos - span.from - (LitPos)strlen(EDIT(edits, e)->text);
+        if (past < 0)
+            return span.from;
+        pos = span.to + past;
+    }
+    return pos;
+}
+
 /* The same edits, of the bytes that the file really has. */
 static LitEdits *in_file(const LitEdits *edits)
 {
@@ -202,9 +220,11 @@ static char *quoted_path(const char *path)
     return strcmp(escaped, path) == 0 && !strchr(path, ' ') ? g_strdup(path) : g_strdup_printf("\"%s\"", escaped);
 }
 
-static LitSpan whole_lines(const char *text, LitSpan span)
+static LitSpan whole_lines(const char *text, const Edit *edit)
 {
-    span.from = lit_line_start(text, span.from);
+    LitSpan span = {lit_line_start(text, edit->span.from), edit->span.to};
+    if (!*edit->text && span.from == edit->span.from && span.to > span.from && text[span.to - 1] == '\n')
+        return span;
     span.to += (LitPos)strcspn(text + span.to, "\n");
     span.to += text[span.to] != '\0';
     return span;
@@ -217,9 +237,9 @@ static GArray *all_rows(const LitEdits *file, GPtrArray *new_texts)
     const char *done = file->text;
     for (guint e = 0; e < file->list->len;) {
         guint first = e;
-        LitSpan span = whole_lines(file->text, EDIT(file, e++)->span);
-        for (; e < file->list->len && whole_lines(file->text, EDIT(file, e)->span).from < span.to; e++)
-            span.to = whole_lines(file->text, EDIT(file, e)->span).to;
+        LitSpan span = whole_lines(file->text, EDIT(file, e++));
+        for (; e < file->list->len && whole_lines(file->text, EDIT(file, e)).from < span.to; e++)
+            span.to = whole_lines(file->text, EDIT(file, e)).to;
         char *text = edited(file, span, first, e);
         g_ptr_array_add(new_texts, text);
         append_lines(rows, done, file->text + span.from);

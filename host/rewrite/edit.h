@@ -20,6 +20,11 @@ void lit_edits_insert(LitEdits *edits, LitPos pos, int rank, const char *format,
 /* Returns the span's edited text and forgets the edits in it, so that a wider one can take their place. */
 char *lit_edits_take(LitEdits *edits, LitSpan span);
 
+gboolean lit_edits_are_empty(const LitEdits *edits);
+
+/* The position in the source that one in the edited text stands for: in new text, the start of its edit. */
+LitPos lit_edits_origin(const LitEdits *edits, LitPos edited);
+
 char *lit_edits_file(const LitEdits *edits);
 
 /* A unified diff, as `patch` reads it. `path` names the file in its header. */

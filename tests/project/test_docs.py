@@ -58,6 +58,7 @@ def lay_out_the_files_that_the_pages_name():
     Path("build").symlink_to(BUILD)
     shutil.copytree(ROOT / "results", "results")
     shutil.copy(ROOT / "litmus/message-passing/MP+rlx.litmus", "my.litmus")
+    shutil.copy(ROOT / "tests/kernels/reduction_broken.cl", "reduce.cl")
     for name in "night.jsonl", "gpu.jsonl", "tonight/0.jsonl", "yesterday/0.jsonl", "two-days-ago/0.jsonl":
         Path(name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / "tests/results/formats/1.jsonl", name)

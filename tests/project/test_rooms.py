@@ -41,8 +41,8 @@ def test_no_folder_has_more_than_twenty_c_files():
 @pytest.mark.parametrize("room", ROOMS)
 def test_only_record_reads_json_and_only_cli_knows_options_and_exits(room):
     for path, text in sources(room):
-        # The page's own data is no record.
-        if room != "record" and path.parts[-2:] != ("html", "data.c"):
+        # The page's own data is no record, and neither is clang's syntax tree.
+        if room != "record" and path.parts[-2:] not in (("html", "data.c"), ("kernel", "tree.c")):
             assert not re.search(r"json_(object_(get|iter|foreach)|unpack|load)|lit_json_(text|count)\b|\.origin\b",
                                  text), path
         assert room == "cli" or not re.search(r"G_OPTION_ERROR|\bexit\(", text), path

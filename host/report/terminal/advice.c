@@ -1,23 +1,41 @@
 #include "report/terminal/advice.h"
 
+#include "advise/kernel/kernel_advice.h"
+#include "explain/defects.h"
 #include "explain/hang.h"
 #include "explain/race_text.h"
 #include "explain/story.h"
 #include "record/write.h"
 #include "report/terminal/check.h"
+#include "report/terminal/kernel.h"
 #include "report/terminal/terminal.h"
 #include "syntax/print.h"
 
 #include <string.h>
 
+static gboolean is_of_kernel(const LitAdviceList *list)
+{
+    return list->analysis->test->source->author != NULL;
+}
+
+static char *fault_text(const LitAdviceList *list)
+{
+    const LitAnalysis *analysis = list->analysis;
+    LitAnswer answer = lit_answer(analysis);
+    if (is_of_kernel(list) ? lit_worst_defect(analysis) == LIT_DEFECT_NONE
+                           : answer == LIT_ANSWER_NEVER && !analysis->hang)
+        return g_strdup("it is right, but the device cannot run it");
+    if (is_of_kernel(list))
+        return g_strconcat("it ", lit_defects_headline(analysis), NULL);
+    return answer == LIT_ANSWER_RACY ? g_strdup("it is racy")
+           : analysis->hang          ? g_strdup("it can deadlock")
+                                     : lit_check_headline(analysis);
+}
+
 static char *headline(const LitAdviceList *list)
 {
-    LitAnswer answer = lit_answer(list->analysis);
-    g_autofree char *of_check = lit_check_headline(list->analysis);
-    const char *fault = answer == LIT_ANSWER_RACY    ? "it is racy"
-                        : list->analysis->hang       ? "it can deadlock"
-                        : answer == LIT_ANSWER_NEVER ? "it is right, but the device cannot run it"
-                                                     : of_check;
+    g_autofree char *fault = fault_text(list);
+    const char *right = is_of_kernel(list) ? "it has no fault at this size" : "it is right";
     guint count = list->advice->len;
     const char *at_least = list->cut ? "at least " : "";
     switch (list->finding) {
@@ -25,21 +43,25 @@ static char *headline(const LitAdviceList *list)
         return count ? g_strdup_printf("%s; %s%u minimal way%s to fix that", fault, at_least, count, lit_plural(count))
                      : g_strdup_printf("%s; the search was cut short before it found a fix", fault);
     case LIT_ADVICE_WEAKEN:
-        return count ? g_strdup_printf("it is right, but stronger than it needs; %s%u way%s to weaken it", at_least,
-                                       count, lit_plural(count))
-                     : g_strdup("it is right; the search was cut short before it found anything to weaken");
+        return count ? g_strdup_printf("%s, but %sstronger than it needs; %s%u way%s to weaken it", right,
+                                       is_of_kernel(list) ? "is " : "", at_least, count, lit_plural(count))
+                     : g_strconcat(right, "; the search was cut short before it found anything to weaken", NULL);
     case LIT_ADVICE_MINIMAL:
-        return g_strdup("it is right, and nothing in it is stronger than it needs");
+        return g_strconcat(right, ", and nothing in it is stronger than it needs", NULL);
     case LIT_ADVICE_UNSUPPORTED:
         return g_strdup_printf("%s, and no fix is left that the device supports", fault);
     case LIT_ADVICE_NO_CONDITION:
-        return g_strdup("it has no race and no condition, so there is nothing to advise");
+        return g_strconcat(is_of_kernel(list) ? right : "it has no race and no condition",
+                           ", so there is nothing to advise", NULL);
     case LIT_ADVICE_IMPOSSIBLE_CONDITION:
         return g_strdup("its condition asks nothing, so there is nothing to advise");
     case LIT_ADVICE_NEVER_ENDS:
         return g_strdup("no execution ends, and no ordering can help");
     default:
-        return g_strdup_printf("%s, and no ordering can help", fault);
+        return g_strconcat(fault,
+                           is_of_kernel(list) && list->finding == LIT_ADVICE_NO_HELP ? "; advise has no fix"
+                                                                                     : ", and no ordering can help",
+                           NULL);
     }
 }
 
@@ -54,16 +76,19 @@ static char *why_incomplete(const LitAdviceList *list)
         return g_strdup_printf("The list may be incomplete: the search reached its limit of %s minimal choices.",
                                lit_grouped(LIT_MAX_CHOICES).text);
     case LIT_CUT_BY_CHECKER:
-        return g_strdup("The list may be incomplete: some changes make the test too big to check.");
+        return g_strdup_printf("The list may be incomplete: some changes make the %s too big to check.%s",
+                               is_of_kernel(list) ? "launch" : "test",
+                               is_of_kernel(list) ? " Ask about a smaller one." : "");
+    case LIT_CUT_TO_THE_BEST:
+        return g_strdup_printf("Only the %d cheapest are verified and listed.", LIT_MAX_KERNEL_ADVICE);
     default:
         return NULL;
     }
 }
 
-static char *diff_of(const LitTest *test, const LitEdits *edits, const char *file)
+static char *path_in_diff(const LitTest *test, const char *file)
 {
-    g_autofree char *of_builtin = g_strconcat(test->name, ".litmus", NULL);
-    return lit_edits_diff(edits, file ? file : of_builtin);
+    return file ? g_strdup(file) : g_strconcat(test->name, ".litmus", NULL);
 }
 
 static void print_diff(const char *diff)
@@ -73,7 +98,7 @@ static void print_diff(const char *diff)
         fputs(diff, stdout);
         return;
     }
-    /* A carriage return, the only control character that a test may hold, would overwrite its line. */
+    /* A carriage return would overwrite its line. */
     g_auto(GStrv) lines = g_strsplit_set(diff, "\r\n", -1);
     for (int l = 0; lines[l]; l++) {
         char mark = lines[l][0];
@@ -81,15 +106,21 @@ static void print_diff(const char *diff)
                            : mark == '+'                   ? LIT_GREEN
                            : mark == '-'                   ? LIT_RED
                                                            : LIT_PLAIN;
+        g_autofree char *line = lit_harmless(lines[l]);
         if (mark)
-            lit_paint_line(colour, "%s", lines[l]);
+            lit_paint_line(colour, "%s", line);
     }
 }
 
 void lit_advice_print_diff(const LitTest *test, const LitAdvice *advice, const char *file)
 {
+    if (advice->patch) {
+        print_diff(advice->patch->diff);
+        return;
+    }
     g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
-    g_autofree char *diff = diff_of(test, edits, file);
+    g_autofree char *path = path_in_diff(test, file);
+    g_autofree char *diff = lit_edits_diff(edits, path);
     print_diff(diff);
 }
 
@@ -121,41 +152,56 @@ static char *device_text(const LitAdviceList *list, const char *device)
                            list->left_out, lit_plural(list->left_out), missing);
 }
 
+static void print_faults(const LitAnalysis *analysis)
+{
+    g_autofree char *condition = lit_print_condition(analysis->test);
+    lit_print_field("condition", condition ? lit_abridged(condition) : NULL);
+    lit_print_field("race", lit_race_text(analysis));
+    lit_print_field("hangs", lit_hang_text(analysis));
+}
+
+static void print_piece(const LitTest *test, const LitAdvice *advice, const char *file, guint number)
+{
+    g_autofree char *label = g_strdup_printf("%u. ", number);
+    g_autofree char *summary = advice->patch ? g_strdup(advice->patch->summary) : lit_advice_summary(test, advice);
+    g_autofree char *results = advice->patch ? g_strdup(advice->patch->results) : lit_advice_results(advice);
+    putchar('\n');
+    lit_paint(LIT_BOLD, "%s", label);
+    summary[0] = g_ascii_toupper(summary[0]);
+    lit_print_prose((int)strlen(label), summary);
+    if (results)
+        lit_print_paragraph((int)strlen(label), "%s", results);
+    if (advice->patch)
+        print_diff(advice->patch->diff);
+    else
+        print_start_of_diff(test, advice, file, number);
+}
+
 void lit_advice_print(const LitAdviceList *list, const char *file, const char *device)
 {
     const LitTest *test = list->analysis->test;
     g_autofree char *first_line = headline(list);
     lit_paint(LIT_BOLD, "%s: ", test->name);
     printf("%s\n", first_line);
-    g_autofree char *condition = lit_print_condition(test);
-    lit_print_field("condition", condition ? lit_abridged(condition) : NULL);
-    lit_print_field("race", lit_race_text(list->analysis));
-    lit_print_field("hangs", lit_hang_text(list->analysis));
+    if (is_of_kernel(list))
+        lit_kernel_faults_print(list->analysis);
+    else
+        print_faults(list->analysis);
     lit_print_field("model", lit_rules_text(list->analysis->rules));
     lit_print_field("device", device_text(list, device));
     lit_print_field("note", lit_advice_note(list));
     lit_print_field("limit", why_incomplete(list));
-    for (guint a = 0; a < list->advice->len; a++) {
-        g_autofree char *number = g_strdup_printf("%u. ", a + 1);
-        g_autofree char *summary = lit_advice_summary(test, list->advice->pdata[a]);
-        putchar('\n');
-        lit_paint(LIT_BOLD, "%s", number);
-        summary[0] = g_ascii_toupper(summary[0]);
-        lit_print_prose((int)strlen(number), summary);
-        g_autofree char *results = lit_advice_results(list->advice->pdata[a]);
-        if (results)
-            lit_print_paragraph((int)strlen(number), "%s", results);
-        print_start_of_diff(test, list->advice->pdata[a], file, a + 1);
-    }
+    for (guint a = 0; a < list->advice->len; a++)
+        print_piece(test, list->advice->pdata[a], file, a + 1);
 }
 
-static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
+static json_t *strength_json(const LitPatchPart *part, LitStrength strength)
 {
     json_t *object =
         json_pack("{ss ss}", "order", lit_orders[strength.order].word, "scope", lit_scopes[strength.scope].word);
-    if (!lit_change_adds(change) && lit_node_does(change->node, LIT_COMPARE_EXCHANGE))
+    if (part->has_failure_order)
         json_object_set_new(object, "failure_order", json_string(lit_orders[strength.failure_order].word));
-    if (!lit_change_adds(change) && change->node->address)
+    if (!part->has_flags)
         return object;
     json_t *flags = json_array();
     for (LitSpace space = 0; space < LIT_SPACES; space++)
@@ -165,55 +211,44 @@ static json_t *strength_json(const LitCodeChange *change, LitStrength strength)
     return object;
 }
 
-static json_t *place_json(const LitTest *test, const LitCodeChange *change)
+static json_t *place_json(const LitPatchPlace *place)
 {
-    int column = lit_change_column(test, change);
-    return json_pack("{ss si so*}", "side", change->kind == LIT_CHANGE_ADD_BEFORE ? "before" : "after", "line",
-                     lit_change_line(test, change), "column", column ? json_integer(column) : NULL);
+    return json_pack("{ss ss* si so*}", "side", place->is_after ? "after" : "before", "file", place->file, "line",
+                     place->line, "column", place->column ? json_integer(place->column) : NULL);
 }
 
-static json_t *change_json(const LitTest *test, const LitAdvice *advice, guint index)
+static json_t *part_json(const LitPatchPart *part)
 {
-    const LitCodeChange *change = &g_array_index(advice->changes, LitCodeChange, index);
-    const GArray *places = advice->elsewhere->pdata[index];
-    gboolean removes = change->kind == LIT_CHANGE_REMOVE;
-    const char *kind = change->is_barrier                ? "add-barrier"
-                       : lit_change_adds(change)         ? "add-fence"
-                       : removes                         ? "remove"
-                       : lit_change_makes_atomic(change) ? "make-atomic"
-                                                         : "change";
-    g_autofree char *text = lit_advice_part(test, advice, index);
-    json_t *from = lit_change_adds(change) || lit_change_makes_atomic(change)
-                       ? NULL
-                       : strength_json(change, lit_strength_of(change->node));
-    json_t *part = json_pack("{ss si si ss so* so*}", "kind", kind, "thread", change->thread, "line",
-                             lit_change_line(test, change), "text", text, "from", from, "to",
-                             removes ? NULL : strength_json(change, change->to));
-    if (!lit_change_adds(change))
-        return part;
+    const LitPatchPlace *places = (const LitPatchPlace *)part->places->data;
+    json_t *object =
+        json_pack("{ss so* ss* si ss so* so*}", "kind", part->kind, "thread",
+                  part->thread < 0 ? NULL : json_integer(part->thread), "file", places->file, "line", places->line,
+                  "text", part->text, "from", part->has_from ? strength_json(part, part->from) : NULL, "to",
+                  part->has_to ? strength_json(part, part->to) : NULL);
+    if (!part->adds)
+        return object;
     json_t *others = json_array();
-    for (guint p = 0; p < places->len; p++)
-        json_array_append_new(others, place_json(test, &g_array_index(places, LitCodeChange, p)));
-    json_t *place = place_json(test, change);
-    json_object_update(part, place);
-    json_decref(place);
-    json_object_set_new(part, "elsewhere", others);
-    return part;
+    for (guint p = 1; p < part->places->len; p++)
+        json_array_append_new(others, place_json(&places[p]));
+    json_object_update_new(object, place_json(places));
+    json_object_set_new(object, "elsewhere", others);
+    return object;
 }
 
 static json_t *advice_record(const LitTest *test, const LitAdvice *advice, int number, const char *file)
 {
-    g_autoptr(LitEdits) edits = lit_changes_edits(test, advice->changes);
-    g_autofree char *summary = lit_advice_summary(test, advice);
-    g_autofree char *diff = diff_of(test, edits, file);
-    g_autofree char *results = lit_advice_results(advice);
-    g_autofree char *source = lit_edits_file(edits);
+    g_autofree char *path = path_in_diff(test, file);
+    g_autoptr(LitPatch) of_test = advice->patch ? NULL : lit_advice_patch(test, advice, path);
+    const LitPatch *patch = advice->patch ? advice->patch : of_test;
     json_t *parts = json_array();
-    for (guint c = 0; c < advice->changes->len; c++)
-        json_array_append_new(parts, change_json(test, advice, c));
-    return json_pack("{ss si ss ss* so* so so ss ss}", "type", "advice", "number", number, "summary", summary,
-                     "results", results, "timing", results ? json_boolean(advice->results.varying) : NULL, "parts",
-                     parts, "needs", lit_features_json(advice->needs), "diff", diff, "source", source);
+    for (guint p = 0; p < patch->parts->len; p++)
+        json_array_append_new(parts, part_json(patch->parts->pdata[p]));
+    /* JSON cannot hold the text of a kernel that is not UTF-8. */
+    return json_pack("{ss si ss ss* so* so so so* so*}", "type", "advice", "number", number, "summary", patch->summary,
+                     "results", patch->results, "timing",
+                     patch->results ? json_boolean(patch->depends_on_timing) : NULL, "parts", parts, "needs",
+                     lit_features_json(advice->needs), "diff", json_string(patch->diff), "source",
+                     json_string(patch->source));
 }
 
 json_t *lit_advice_records(const LitAdviceList *list, const char *file, const LitDeviceInfo *device)
@@ -230,6 +265,8 @@ json_t *lit_advice_records(const LitAdviceList *list, const char *file, const Li
                                 "finding", lit_advice_finding_names[list->finding], "summary", first_line, "reason",
                                 note, "count", (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit",
                                 limit, "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
+    if (is_of_kernel(list))
+        lit_kernel_extend_record(json_array_get(records, 0), list->analysis);
     lit_json_mark(json_array_get(records, 0), device && device->is_simulated);
     for (guint a = 0; a < list->advice->len; a++)
         json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));

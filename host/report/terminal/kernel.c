@@ -56,15 +56,20 @@ LitColour lit_kernel_colour(const LitAnalysis *analysis)
     return worst == LIT_DEFECT_NONE ? LIT_GREEN : worst == LIT_DEFECT_UNKNOWN ? LIT_YELLOW : LIT_RED;
 }
 
+void lit_kernel_faults_print(const LitAnalysis *analysis)
+{
+    g_autoptr(GArray) defects = lit_defects(analysis);
+    for (guint d = 0; d < defects->len; d++)
+        print_defect(&g_array_index(defects, LitDefect, d));
+    lit_print_field("launch", lit_launch_caveat(analysis->test));
+}
+
 void lit_kernel_check_print(const LitAnalysis *analysis)
 {
     const LitTest *test = analysis->test;
     lit_paint(LIT_BOLD, "%s: ", test->name);
     lit_paint_line(lit_kernel_colour(analysis), "it %s", lit_defects_headline(analysis));
-    g_autoptr(GArray) defects = lit_defects(analysis);
-    for (guint d = 0; d < defects->len; d++)
-        print_defect(&g_array_index(defects, LitDefect, d));
-    lit_print_field("launch", lit_launch_caveat(test));
+    lit_kernel_faults_print(analysis);
     print_sentences("versions", lit_explain_versions(analysis));
     print_sentences("waits", lit_explain_waits(analysis));
     lit_print_field("model", lit_rules_text(analysis->rules));

@@ -10,6 +10,9 @@ LitColour lit_kernel_colour(const LitAnalysis *analysis);
 
 void lit_kernel_check_print(const LitAnalysis *analysis);
 
+/* The part of that with the faults and the launch. */
+void lit_kernel_faults_print(const LitAnalysis *analysis);
+
 /* Adds the launch and the faults to a record of `check` or `explain`. */
 void lit_kernel_extend_record(json_t *record, const LitAnalysis *analysis);
 

@@ -1,0 +1,14 @@
+// Launch: --groups 1 --local 4 --arg out[1]
+kernel void sum(global int *out)
+{
+	local int part[64];
+	int id = get_local_id(0);
+	part[id] = id;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	#pragma unroll
+	for (int s = get_local_size(0) / 2; s > 0; s /= 2)
+		if (id < s)
+			part[id] += part[id + s]; /* the upper half */
+	if (id == 0)
+		*out = part[0];
+}
