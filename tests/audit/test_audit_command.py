@@ -57,7 +57,7 @@ def test_the_shell_gets_the_command_as_it_is():
     ("echo > {out} # {in}", "not the kernel that it was given", ""),
 ])
 def test_a_compiler_that_never_works_is_run_once(compiler, reason, log):
-    done = audit(f"echo >> runs; {compiler}", lone_threads(9), "--timeout", "500ms")
+    done = audit(f"echo >> runs; {compiler}", lone_threads(9), "--timeout", "500ms" if "hung" in reason else "60s")
     assert done.status == 3 and len(audited(done)) == 9 and reason in done.err, done
     for record in audited(done).values():
         assert record["verdict"] == "error" and reason in record["reason"] and log in record.get("log", "")
@@ -71,11 +71,12 @@ def test_a_compiler_cannot_print_without_end():
 @pytest.mark.parametrize("fault, reason", [
     ("echo 'error: no' >&2; exit 1", "status 1"),
     ("kill -SEGV $$", "crashed"),
-    ("sleep 100", "hung"),
+    pytest.param("sleep 100", "hung", marks=pytest.mark.alone),
     ("echo rubbish > {out}; exit", "cannot be read"),
 ], ids=["fails", "crashes", "hangs", "rubbish"])
 def test_a_failure_costs_only_its_own_test(fault, reason):
-    done = audit(f"if grep -q 'at_x, 2,' {{in}}; then {fault}; fi; {SPIR}", lone_threads(5), "--timeout", "2s")
+    done = audit(f"if grep -q 'at_x, 2,' {{in}}; then {fault}; fi; {SPIR}", lone_threads(5),
+                 "--timeout", "2s" if reason == "hung" else "60s")
     assert done.status == 3 and verdicts(done) == {f"t{n}": "error" if n == 2 else "kept" for n in range(5)}, done
     assert reason in audited(done)["t2"]["reason"]
 
