@@ -1,7 +1,6 @@
 """What an audit makes of a compiler's code: the verdicts, and the causes of the broken tests."""
 
 import subprocess
-from collections import Counter
 
 import pytest
 
@@ -194,14 +193,3 @@ def test_a_missing_feature_is_named():
 
 def test_a_test_without_device_code_shows_nothing():
     assert judged(SPIR, "OpenCL h\n{}\nP0@host (global atomic_int *x) { atomic_store(x, 1); }\n")["verdict"] == "skip"
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("compiler", [amd(), SPIRV], ids=["amd", "spirv"])
-def test_most_of_the_core_suite_is_read(compiler):
-    records = audited(audit(compiler)).values()
-    counts = Counter(record["verdict"] for record in records)
-    assert len(records) == len(litmus("list", "--format", "json").out.splitlines())
-    assert not [record["name"] for record in records
-                if record["verdict"] in ("broken", "error") and "known_bug" not in record]
-    assert counts["kept"] + counts["broken"] >= 0.9 * (len(records) - counts["skip"] - counts["error"]), counts

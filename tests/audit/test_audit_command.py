@@ -25,6 +25,9 @@ def leaves_no_files(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("arguments, words", [
     ([], "or a compiler, as in"),
+    (["--compiler", SPIR, "--device", "0"], "does not go with"),
+    (["--compiler", SPIR, "--build-options", "-O0"], "does not go with"),
+    (["--device", "no-such-device"], "there is no device"),
     (["--compiler", "cc {in}"], "has no {out}"),
     (["--compiler", "cc -o {out}"], "has no {in}"),
     (["--compiler", "cc ${in} -o {out}"], "has no {in}"),

@@ -1,6 +1,7 @@
 /* A lesser device, which holds a program to its limits as the specification allows. FAULT_ and a name from the table,
  * as in FAULT_LOCAL_MEM_SIZE=1024, sets the answer to that query; FAULT_KERNEL_WORK_GROUP_SIZE sets every kernel's,
- * FAULT_NO_BINARIES makes every program's binary empty, and FAULT_NO_FEATURE hides that macro of OpenCL C 3.0. */
+ * FAULT_NO_BINARIES makes every program's binary empty, FAULT_BINARY puts its text in place of each, and
+ * FAULT_NO_FEATURE hides that macro of OpenCL C 3.0. */
 #include "layer.h"
 
 #include <string.h>
@@ -77,9 +78,15 @@ static cl_int describe_kernel(cl_kernel kernel, cl_device_id device, cl_kernel_w
 
 static cl_int describe_program(cl_program program, cl_program_info query, size_t size, void *value, size_t *size_needed)
 {
-    if (query != CL_PROGRAM_BINARY_SIZES || !value || !*setting("FAULT_NO_BINARIES"))
+    const char *binary = setting("FAULT_BINARY");
+    if ((query != CL_PROGRAM_BINARY_SIZES && query != CL_PROGRAM_BINARIES) || !value ||
+        !(*binary || *setting("FAULT_NO_BINARIES")))
         return driver->clGetProgramInfo(program, query, size, value, size_needed);
-    memset(value, 0, size);
+    size_t length = strlen(binary);
+    if (query == CL_PROGRAM_BINARY_SIZES)
+        *(size_t *)value = length;
+    else
+        memcpy(*(void **)value, binary, length);
     return CL_SUCCESS;
 }
 

@@ -3,10 +3,12 @@
 import functools
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
+from benchmarks.auditing import AMD_LIBRARIES
 from support import BUGS, MORE_DRIVERS, POCL, RUSTICL, Done, litmus
 
 ENTRIES = sorted(path.parent.name for path in BUGS.glob("*/bug.c"))
@@ -70,3 +72,18 @@ def test_a_program_sees_its_bug_on_the_affected_versions_only(request, build, en
     environment = {**os.environ, "OCL_ICD_VENDORS": driver, "BUG_SECONDS": "120" if result == "affected" else "2"}
     done = Done(subprocess.run([program], env=environment, capture_output=True, encoding="utf-8", timeout=300))
     assert done.status in STATUSES[result], done
+
+
+@pytest.mark.parametrize("kernel", sorted(BUGS.glob("*/bug.cl")), ids=lambda kernel: kernel.parent.name)
+def test_a_kernel_loses_its_instruction_with_the_affected_compilers_only(kernel):
+    report = (kernel.parent / "README.md").read_text()
+    results = dict(re.findall(r"^\| `(clang-\d+)` \| (\w+) \|", report, re.MULTILINE))
+    assert set(results.values()) == {"affected", "sound"}
+    if not all(map(shutil.which, results)) or not os.path.isdir(AMD_LIBRARIES):
+        pytest.skip(f"this machine lacks rocm-device-libs or one of {', '.join(results)}")
+    options = re.search(r"^clang-\d+ (.*?)\n```", report, re.MULTILINE | re.DOTALL)[1]
+    options = re.sub(r"(?<=--rocm-device-lib-path=)\S+", AMD_LIBRARIES, options)
+    instruction = kernel.read_text().splitlines()[0].removeprefix("// Right IR holds: ")
+    for compiler, result in results.items():
+        code = subprocess.check_output(f"{compiler} {options}", shell=True, cwd=kernel.parent, text=True)
+        assert (instruction in code) == (result == "sound"), code

@@ -20,6 +20,11 @@ ENTRIES = sorted(path for path in BUGS.iterdir() if path.is_dir())
 MET_BY_RUNS = [folder for folder in ENTRIES if (folder / "expectations.txt").exists()]
 
 
+def is_met_on_a_device(folder):
+    """The tests of audits hold the other entries to their lines."""
+    return folder in MET_BY_RUNS and (folder / "expectations.txt").read_text().startswith("driver ")
+
+
 def words(text):
     return " ".join(re.sub(r"[^\w.]", " ", text).split())
 
@@ -34,10 +39,11 @@ def test_an_entry_has_a_report_a_program_and_lines_for_its_test(folder):
     title, *body = (folder / "README.md").read_text().splitlines()
     assert title.startswith("# ") and any(body)
     assert f"| {title.removeprefix('# ')} |" in (BUGS / "README.md").read_text()
-    assert (folder / "bug.c").exists()
+    assert (folder / "bug.c").exists() != (folder / "bug.cl").exists()
     assert any(folder.glob("*.litmus")) == (folder in MET_BY_RUNS)
     if folder in MET_BY_RUNS:
         assert litmus("check", folder).status == 0
+    if is_met_on_a_device(folder):
         for entry in litmus("list", folder, "--format", "json").records("entry"):
             assert entry["hash"][:16] in (folder / "expectations.txt").read_text()
 
@@ -48,17 +54,19 @@ def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
     tests = built_in + litmus("list", folder, "--format", "json").records("entry")
     known = {(test["hash"][:16], test["name"]) for test in tests}
     has_driver = False
-    assert "\nlike " in (folder / "expectations.txt").read_text()
+    assert ("\nlike " in (folder / "expectations.txt").read_text()) == is_met_on_a_device(folder)
     for line in (folder / "expectations.txt").read_text().splitlines():
         match shlex.split(line, comments=True):
             case []:
                 pass
-            case ["driver", platform, version, *_]:
+            case ["driver" | "compiler", platform, version, *_]:
                 has_driver = True
                 assert not set(platform + version) & set("*?"), line
             case ["fail" | "error", digits, detail, link]:
                 assert has_driver and detail and link == f"results/bugs/{folder.name}", line
                 assert (digits, line.rpartition(" # ")[2]) in known, line
+            case ["broken", "*", cause, link]:
+                assert has_driver and not set(cause) & set("*?") and link == f"results/bugs/{folder.name}", line
             case ["like", pattern, *_, link]:
                 assert has_driver and pattern and link == f"results/bugs/{folder.name}", line
             case _:

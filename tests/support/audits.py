@@ -1,11 +1,9 @@
 """Compilers for `litmus audit`, sound and otherwise."""
 
 import shlex
-from glob import glob
 
+from benchmarks.auditing import AMD
 from support import litmus
-
-AMD_LIBRARIES = "".join(glob("/usr/lib/*/amdgcn/bitcode")[:1])
 
 
 def spir(language="2.0", options="", source="{in}"):
@@ -14,8 +12,7 @@ def spir(language="2.0", options="", source="{in}"):
 
 
 def amd(version=19, options=""):
-    return (f"clang-{version} -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -mcode-object-version=4 -O2 "
-            f"--rocm-device-lib-path={AMD_LIBRARIES} -S -emit-llvm {options} {{in}} -o {{out}}")
+    return f"clang-{version} {AMD} -O2 -S -emit-llvm {options} {{in}} -o {{out}}"
 
 
 SPIR = spir()

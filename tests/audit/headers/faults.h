@@ -11,11 +11,6 @@
 #define ORDER(kind, order) REPLACE(kind, order, JOIN(memory_order_, FROM_ORDER), JOIN(memory_order_, TO_ORDER))
 #endif
 
-/* A compare-exchange may not be stronger when it fails, so both of its orders go. */
-#ifdef ALWAYS_ORDER
-#define ORDER(kind, order) ((kind) & (ON) ? JOIN(memory_order_, ALWAYS_ORDER) : (order))
-#endif
-
 #ifdef FROM_SCOPE
 #define SCOPE(kind, scope) REPLACE(kind, scope, JOIN(memory_scope_, FROM_SCOPE), JOIN(memory_scope_, TO_SCOPE))
 #endif
@@ -40,22 +35,22 @@
 #define STRONGEST memory_order_seq_cst, memory_scope_all_svm_devices
 #define RESULT_fetch_add(old, value) ((old) + (value))
 #define RESULT_exchange(old, value) (value)
-#define SPLIT(op, p, value) \
-    ({ \
-        VALUE_OF(p) old_value = (atomic_load_explicit)(p, STRONGEST); \
-        (atomic_store_explicit)(p, RESULT_##op(old_value, (VALUE_OF(p))(value)), STRONGEST); \
-        old_value; \
+#define SPLIT(op, p, value)                                                                                            \
+    ({                                                                                                                 \
+        VALUE_OF(p) old_value = (atomic_load_explicit)(p, STRONGEST);                                                  \
+        (atomic_store_explicit)(p, RESULT_##op(old_value, (VALUE_OF(p))(value)), STRONGEST);                           \
+        old_value;                                                                                                     \
     })
 
 #ifdef SPLIT_COMPARE
-#define COMPARE_BY(strength, p, expected, value, ...) \
-    ({ \
-        VALUE_OF(p) old_value = (atomic_load_explicit)(p, STRONGEST); \
-        bool is_equal = old_value == *(expected); \
-        if (is_equal) \
-            (atomic_store_explicit)(p, value, STRONGEST); \
-        *(expected) = old_value; \
-        is_equal; \
+#define COMPARE_BY(strength, p, expected, value, ...)                                                                  \
+    ({                                                                                                                 \
+        VALUE_OF(p) old_value = (atomic_load_explicit)(p, STRONGEST);                                                  \
+        bool is_equal = old_value == *(expected);                                                                      \
+        if (is_equal)                                                                                                  \
+            (atomic_store_explicit)(p, value, STRONGEST);                                                              \
+        *(expected) = old_value;                                                                                       \
+        is_equal;                                                                                                      \
     })
 #endif
 
@@ -64,15 +59,15 @@
 #endif
 
 #ifdef EXPECTED_NOT_UPDATED
-#define COMPARE_BY(strength, p, expected, ...) \
-    ({ \
-        VALUE_OF(p) copy = *(expected); \
-        (atomic_compare_exchange_##strength##_explicit)(p, &copy, __VA_ARGS__); \
+#define COMPARE_BY(strength, p, expected, ...)                                                                         \
+    ({                                                                                                                 \
+        VALUE_OF(p) copy = *(expected);                                                                                \
+        (atomic_compare_exchange_##strength##_explicit)(p, &copy, __VA_ARGS__);                                        \
     })
 #endif
 
 #ifdef OLD_SCOPE
-#define OLD_UPDATE_BY(op, p, value) \
+#define OLD_UPDATE_BY(op, p, value)                                                                                    \
     (atomic_##op##_explicit)(AS_ATOMIC(p), value, memory_order_relaxed, JOIN(memory_scope_, OLD_SCOPE))
 #endif
 
@@ -110,7 +105,7 @@
 #endif
 
 /* The pointer, as one to another type if it points to this one. */
-#define RETYPED(p, from, to) _Generic((VALUE_OF(p))0, from: (volatile atomic_##to *)(p), default: (p))
+#define RETYPED(p, from, to) _Generic((VALUE_OF(p))0, from : (volatile atomic_##to *)(p), default : (p))
 
 #ifdef UNSIGNED_MIN_IS_SIGNED
 #undef atomic_fetch_min_explicit
@@ -124,12 +119,12 @@
 
 #ifdef ADDEND_HAS_32_BITS
 #undef atomic_fetch_add_explicit
-#define atomic_fetch_add_explicit(p, value, ...) \
-    UPDATE(FETCH, fetch_add, p, _Generic((VALUE_OF(p))0, long: (long)(int)(value), default: (value)), __VA_ARGS__)
+#define atomic_fetch_add_explicit(p, value, ...)                                                                       \
+    UPDATE(FETCH, fetch_add, p, _Generic((VALUE_OF(p))0, long : (long)(int)(value), default : (value)), __VA_ARGS__)
 #endif
 
 #ifdef OR_ZERO_IS_A_LOAD
 #undef atomic_fetch_or_explicit
-#define atomic_fetch_or_explicit(p, value, ...) \
+#define atomic_fetch_or_explicit(p, value, ...)                                                                        \
     ((value) == 0 ? (atomic_load_explicit)(p, STRONGEST) : UPDATE(FETCH, fetch_or, p, value, __VA_ARGS__))
 #endif
