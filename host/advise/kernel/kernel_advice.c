@@ -15,6 +15,7 @@ typedef struct {
     gint64 deadline;
     GHashTable *verdicts; /* a diff to its Verified */
     char *refusal;        /* why the first piece of advice that failed did so */
+    guint n_too_big;      /* pieces of advice that made the launch too big to check */
 } Adviser;
 
 typedef struct {
@@ -54,7 +55,7 @@ static Verified verify(Adviser *a, const LitMending *mending, const GArray *edit
     if (rightness == LIT_RIGHT && !fault.is_incomplete)
         return (Verified){TRUE, needs_of(lifted->test, mending, edits)};
     if (rightness == LIT_UNCHECKED || g_error_matches(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG))
-        a->list->cut = LIT_CUT_BY_CHECKER;
+        a->n_too_big++;
     else if (error && !a->refusal)
         a->refusal = g_strdup_printf("The change that it needs does not compile as OpenCL C %s: %.*s",
                                      a->list->analysis->test->source->author->standard,
@@ -101,13 +102,14 @@ static gboolean take_advice(Adviser *a, const LitMending *mending)
     gboolean is_final = is_own_size(a, &mending->probe->request.launch);
     gboolean all_hold = mending->advice->len > 0;
     list->left_out = 0;
-    for (guint i = 0; i < mending->advice->len && (all_hold || is_final); i++) {
+    for (guint i = 0; i < mending->advice->len && (all_hold || is_final) && !a->n_too_big; i++) {
         if (kept->len == LIT_MAX_KERNEL_ADVICE || (i && lit_processor_time() > a->deadline)) {
             list->cut = kept->len == LIT_MAX_KERNEL_ADVICE ? LIT_CUT_TO_THE_BEST : LIT_CUT_BY_TIME;
             break;
         }
         all_hold &= try_advice(a, mending, mending->advice->pdata[i], kept);
     }
+    list->cut = a->n_too_big ? LIT_CUT_BY_CHECKER : list->cut;
     if (kept->len) {
         g_ptr_array_unref(list->advice);
         list->advice = g_steal_pointer(&kept);
@@ -138,6 +140,10 @@ static void conclude(Adviser *a, const LitMending *mending)
     LitProbeVerdict left = mending->extreme;
     if (g_error_matches(mending->error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG))
         list->cut = LIT_CUT_BY_CHECKER;
+    if (a->n_too_big && !list->advice->len && !is_own_size(a, &mending->probe->request.launch))
+        list->note =
+            g_strdup_printf("A fix was found for %s, but cannot be verified here. Ask about that launch to see it.",
+                            mending->probe->lifted->test->source->author->launch);
     if (list->advice->len || list->cut)
         return;
     if (list->left_out) {
@@ -190,7 +196,9 @@ static gboolean strengthen(Adviser *a, GError **error)
             return FALSE;
         a->list->cut = mending->cut;
         gboolean all_hold = mending->advice->len && take_advice(a, mending);
-        if (all_hold || a->list->cut == LIT_CUT_BY_TIME || is_own_size(a, &launch)) {
+        /* What is too big to check stays so in a larger launch. */
+        gboolean is_hopeless = a->n_too_big || (mending->cut == LIT_CUT_BY_CHECKER && !mending->advice->len);
+        if (all_hold || is_hopeless || a->list->cut == LIT_CUT_BY_TIME || is_own_size(a, &launch)) {
             conclude(a, mending);
             break;
         }

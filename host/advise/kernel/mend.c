@@ -160,9 +160,12 @@ static void try_few_barriers(const Search *s, const LitSteps *steps, guint end, 
 {
     LitMending *m = s->mending;
     const LitLattice *lattice = m->probe->lattice;
-    if (!count && lit_probe_judge(m->probe, steps).rightness == LIT_RIGHT)
+    LitRightness rightness = count ? LIT_WRONG : lit_probe_judge(m->probe, steps).rightness;
+    if (rightness == LIT_RIGHT)
         collect(s, steps);
-    for (guint site = count ? end : 0; site-- > 0 && !m->advice->len && !is_late(s);) {
+    if (rightness == LIT_UNCHECKED)
+        m->cut = LIT_CUT_BY_CHECKER;
+    for (guint site = count ? end : 0; site-- > 0 && !m->advice->len && !is_late(s) && !m->cut;) {
         LitSteps more = with_site(lattice, *steps, site);
         if (LIT_SITE(lattice, site)->change.is_barrier)
             try_few_barriers(s, &more, site, count - 1);
@@ -176,7 +179,7 @@ static void try_means(const Search *s)
     LitMending *m = s->mending;
     enum { MOST_FEW = 2 };
     LitSteps impassable = {0};
-    for (size_t t = 0; t < G_N_ELEMENTS(tiers) && !m->advice->len && !is_late(s); t++) {
+    for (size_t t = 0; t < G_N_ELEMENTS(tiers) && !m->advice->len && !is_late(s) && !m->cut; t++) {
         if (tiers[t] == (FLAGS | BARRIERS))
             impassable = impassable_barriers(s);
         LitSteps steps = steps_minus(steps_for(m, tiers[t]), &impassable);
