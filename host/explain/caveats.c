@@ -49,7 +49,7 @@ GStrv lit_explain_warnings(const LitAnalysis *analysis)
             g_strdup_printf("this %s %s; the list of states may be incomplete", spots[s].subject, spots[s].cause);
         take(warnings, lit_source_locate(test->source, spots[s].node->pos, text));
     }
-    if (analysis->ends_at_race)
+    if (analysis->ends_at_fault)
         take(warnings, lit_source_locate(test->source, test->threads[0]->pos,
                                          "the search ended at the race; the list of states may be incomplete"));
     LitImpossible impossible = lit_find_impossible(analysis);
@@ -224,8 +224,9 @@ GStrv lit_explain_versions(const LitAnalysis *analysis)
     for (LitClVersion version = 0; compares && version < LIT_CL_VERSIONS; version++) {
         if (version == analysis->rules.version || !may_differ(analysis->test, version, analysis->rules.version))
             continue;
-        g_autoptr(LitAnalysis) other =
-            lit_analyse(analysis->test, (LitRules){.model = analysis->rules.model, .version = version}, NULL);
+        g_autoptr(LitAnalysis) other = lit_analyse(
+            analysis->test,
+            (LitRules){.model = analysis->rules.model, .version = version, .haste = analysis->rules.haste}, NULL);
         g_autofree char *difference =
             other ? describe_difference(analysis, other) : g_strdup("the test is too big to check");
         if (!difference)

@@ -15,12 +15,15 @@ static void add_threads(LitLiftDraft *draft, const LitKernelLaunch *launch, guin
         g_string_append_printf(draft->text, "wg %u, dev 0", t / local);
         lit_lift_add_thread(draft, (int)t);
     }
-    g_string_append(draft->text, "\nlocations [0:" LIT_FAILED_REGISTER "]\n");
-    if (!draft->lifted->assertions->len)
-        return;
+    gboolean asserts = draft->lifted->assertions->len > 0;
+    g_string_append(draft->text, asserts ? "\nexists (" : "\nlocations [");
     for (guint t = 0; t < count; t++)
-        g_string_append_printf(draft->text, "%s%u:" LIT_FAILED_REGISTER "!=0", t ? " \\/ " : "exists (", t);
-    g_string_append(draft->text, ")\n");
+        g_string_append_printf(draft->text, "%s%u:" LIT_FAILED_REGISTER "%s",
+                               !t        ? ""
+                               : asserts ? " \\/ "
+                                         : "; ",
+                               t, asserts ? "!=0" : "");
+    g_string_append(draft->text, asserts ? ")\n" : "]\n");
 }
 
 LitLifted *lit_lift_kernel(GBytes *module, const LitKernelLaunch *launch, const LitToolLimits *limits, GError **error)

@@ -130,7 +130,7 @@ gboolean lit_analysis_is_racy(const LitAnalysis *analysis)
 gboolean lit_analysis_may_miss_executions(const LitAnalysis *analysis)
 {
     return analysis->cut_loop || analysis->thin_air || analysis->stray_address || analysis->inexact_branch ||
-           analysis->ends_at_race;
+           analysis->ends_at_fault;
 }
 
 gboolean lit_analysis_is_incomplete(const LitAnalysis *analysis)

@@ -63,7 +63,7 @@ typedef struct {
     const LitNode *thin_air;      /* a read whose value depends on itself */
     const LitNode *stray_address; /* under a model that has no races */
     const LitNode *inexact;       /* floating-point arithmetic that devices may round differently */
-    gboolean ends_at_race;        /* the test is racy, and too big to list its states */
+    gboolean ends_at_fault;       /* the test is too big to list its states, but is racy, or a faulty kernel */
 
     /* What depends on such arithmetic. Unless a branch does, the list is complete in the other values. */
     gboolean inexact_branch;

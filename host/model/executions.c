@@ -20,7 +20,7 @@ typedef struct {
     LitSet exposed; /* the accesses that might race; in a naive search, all */
 
     int *locations; /* their initial writes, in the order of the search */
-    int n_locations;
+    int n_locations, n_settled;
     LitRelation *rf, *mo;
     LitSet undecided; /* the writes that are not yet in mo, and the other reads that have no source yet */
     int *moment; /* an event's place in its location's history: twice its rank in mo, or one more than its source's */
@@ -182,7 +182,7 @@ static void take_stock(Builder *b, Progress *progress, LitSet accesses)
     gboolean is_crowded = set_size(accesses) > CROWDED_LOCATION;
     gboolean is_worth_it = g->n_events > LARGE_GRAPH
                                ? progress->has_new_atomics && !set_within(accesses, set_or(g->atomics, g->initial))
-                               : progress->is_unjudged && (is_crowded || progress->done > 1);
+                               : progress->is_unjudged && (is_crowded || progress->done > b->n_settled + 1);
     if (!is_worth_it || b->q.analysis->rules.is_naive)
         return;
     LitRelation *agreed = lit_rel_copy(g->arena, lit_rel_between(set_minus(g->all, g->initial), g->loc, g->all));
@@ -233,13 +233,18 @@ static int first_use(const LitGraph *g, int initial)
     return first;
 }
 
-/* Atomics come first, since what they synchronise leaves the plain accesses few choices. Then what is used earlier
- * does, since its values may decide the branches on the rest. */
-static void list_locations(Builder *b)
+/* The settled locations, whose accesses are all in order, come first: they leave no choice, and carry values from one
+ * thread to the branches of another. Then atomics do, since what they synchronise leaves the plain accesses few
+ * choices. Then what is used earlier does, since its values may decide the branches on the rest. */
+static void list_locations(Builder *b, LitSet open)
 {
     g_autofree int *ranks = g_new(int, b->q.g->first_event[0]);
     SET_EACH (initial, b->q.g->initial) {
-        int rank = set_meets(lit_after(b->q.g->loc, initial), b->q.g->atomics) ? first_use(b->q.g, initial) : G_MAXINT;
+        LitSet accesses = lit_after(b->q.g->loc, initial);
+        int rank = !set_meets(accesses, open)             ? -1
+                   : set_meets(accesses, b->q.g->atomics) ? first_use(b->q.g, initial)
+                                                          : G_MAXINT;
+        b->n_settled += rank < 0;
         int place = b->n_locations++;
         for (; place > 0 && ranks[place - 1] > rank; place--) {
             ranks[place] = ranks[place - 1];
@@ -286,6 +291,7 @@ static void search_with_reductions(Builder *b, Rel given)
     LitRelation *imposed = lit_rel_empty(g->arena);
     b->imposed = imposed;
     Rel open = unordered_conflicts(b, given);
+    list_locations(b, lit_rel_field(open));
     Rel unsafe = lit_rel_and(open, b->q.x.unsafe);
     b->exposed = lit_rel_field(unsafe);
     gboolean may_race = is_undefined(b) || lit_rel_any(unsafe);
@@ -332,11 +338,11 @@ void lit_search_executions(LitSearch *search)
     b.q.x.rf = b.rf = lit_rel_empty(g->arena);
     b.q.x.mo = b.mo = lit_rel_empty(g->arena);
     lit_prepare_races(&b.q.x, analysis->rules.model);
-    list_locations(&b);
     if (!analysis->rules.is_naive) {
         search_with_reductions(&b, given);
         return;
     }
+    list_locations(&b, g->all);
     b.imposed = lit_rel_empty(g->arena);
     b.q.seeks_race = analysis->rules.model->has_races;
     b.q.seeks_hang = !analysis->hang && lit_loop_that_may_hang(g);

@@ -1,6 +1,7 @@
 /* executions.h: the search through the executions of one graph. search.c gives it each graph in turn. */
 #pragma once
 
+#include "model/prediction/broadcast.h"
 #include "model/prediction/tickets.h"
 #include "model/search.h"
 
@@ -15,8 +16,10 @@ typedef struct {
     int choice[LIT_MAX_THREADS];           /* the number of each thread's path in the graph */
     LitThreads equals[2][LIT_MAX_THREADS]; /* in a graph that finishes, and in one that does not */
     LitThreads writers[LIT_MAX_CELLS];
+    gboolean are_uniform;      /* the states so far, and those to come are taken to be; see reduction.h */
     LitThreads without_choice; /* those that have one path */
 
+    LitBeliefs beliefs; /* of the paths that are chosen */
     LitTickets tickets;
     guint64 mispredicted;     /* a bit for each location */
     GHashTable *longer_loops; /* maps those that an execution follows beyond their depth to its is_count_constant */

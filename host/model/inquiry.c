@@ -1,5 +1,6 @@
 #include "model/inquiry.h"
 
+#include "model/reduction.h"
 #include "model/waits.h"
 
 enum { WORK_AFTER_RACE = LIT_MAX_WORK / 10 };
@@ -11,7 +12,8 @@ static gboolean (*const reference_models[])(LitExecution *x) = {lit_is_interleav
 void lit_search_ends_soon(LitSearch *search)
 {
     LitArena *arena = search->g->arena;
-    arena->budget = MIN(arena->budget, arena->work + search->values.work + WORK_AFTER_RACE);
+    gint64 more = search->analysis->test->source->author ? 0 : WORK_AFTER_RACE; /* a kernel lists no states */
+    arena->budget = MIN(arena->budget, arena->work + search->values.work + more);
 }
 
 static void note_race(LitInquiry *q, LitRace race)
@@ -169,8 +171,10 @@ static void record_execution(LitInquiry *q, unsigned alive, gboolean may_race, c
         if (is_inexact)
             note_inexact(analysis, &inexact);
     }
-    if (accepting && !q->g->is_unfinished)
+    if (accepting && !q->g->is_unfinished) {
         (state ? state : lit_state_add(analysis, values))->readings |= accepting;
+        q->search->are_uniform &= !analysis->inexact && lit_state_is_uniform(analysis->test, values);
+    }
     if (q->search->watcher)
         show_watcher(q, values);
 }

@@ -45,24 +45,76 @@ static gboolean paths_are_alike(const LitPath *a, const LitPath *b, gboolean ign
     return are_alike;
 }
 
+static guint64 observed_registers(const LitTest *test, int thread)
+{
+    guint64 registers = 0;
+    for (int o = 0; o < test->n_observed; o++)
+        registers |= test->observed[o].thread == thread ? 1ULL << test->observed[o].index : 0;
+    return registers;
+}
+
+gboolean lit_are_observed_alike(const LitTest *test, int a, int b, gboolean are_uniform)
+{
+    guint64 registers = observed_registers(test, a);
+    return registers == observed_registers(test, b) && (are_uniform || !registers);
+}
+
+gboolean lit_state_is_uniform(const LitTest *test, const LitValue *state)
+{
+    const LitValue *first = NULL;
+    for (int o = 0; o < test->n_observed; o++) {
+        first = first || test->observed[o].thread < 0 ? first : &state[o];
+        if (test->observed[o].thread >= 0 && state[o] != *first)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean end_alike(const LitPath *a, const LitPath *b, guint64 registers)
+{
+    for (; registers; registers &= registers - 1)
+        if (a->registers[__builtin_ctzll(registers)] != b->registers[__builtin_ctzll(registers)])
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean has_barrier(const GPtrArray *paths)
+{
+    for (guint p = 0; p < paths->len; p++) {
+        const LitPath *path = paths->pdata[p];
+        if (path->next_barrier || path->barriers[LIT_WORK_GROUP] || path->barriers[LIT_SUB_GROUP])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean does_nothing(const GPtrArray *paths)
+{
+    return paths->len == 1 && !((const LitPath *)paths->pdata[0])->events->len;
+}
+
 static gboolean can_change_places(const LitTest *test, const LitPaths *paths, int a, int b, gboolean ignores_data)
 {
     const GPtrArray *mine = paths->of_thread[a];
     const GPtrArray *theirs = paths->of_thread[b];
     gboolean can = test->threads[a]->stage == test->threads[b]->stage &&
                    test->threads[a]->on_host == test->threads[b]->on_host && mine->len == theirs->len;
+    guint64 reported = ignores_data ? 0 : observed_registers(test, a);
     for (guint p = 0; can && p < mine->len; p++)
-        can = paths_are_alike(mine->pdata[p], theirs->pdata[p], ignores_data);
+        can = paths_are_alike(mine->pdata[p], theirs->pdata[p], ignores_data) &&
+              end_alike(mine->pdata[p], theirs->pdata[p], reported);
+    gboolean has_barriers = can && has_barrier(mine);
     for (int t = 0; can && t < test->n_threads; t++)
-        can = t == a || t == b || lit_threads_distance(test, a, t) == lit_threads_distance(test, b, t);
+        can = t == a || t == b || (!has_barriers && does_nothing(paths->of_thread[t])) ||
+              lit_threads_distance(test, a, t) == lit_threads_distance(test, b, t);
     return can;
 }
 
-void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data,
+void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data, gboolean are_uniform,
                             LitThreads equals[LIT_MAX_THREADS])
 {
     LitThreads taken = 0;
-    for (int o = 0; o < test->n_observed && !ignores_data; o++)
+    for (int o = 0; o < test->n_observed && !ignores_data && !are_uniform; o++)
         taken |= test->observed[o].thread >= 0 ? LIT_THREAD(test->observed[o].thread) : 0;
     for (int t = 0; t < test->n_threads; t++)
         equals[t] = LIT_THREAD(t);
@@ -70,7 +122,8 @@ void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean
         if (taken & LIT_THREAD(first))
             continue;
         for (int t = first + 1; t < test->n_threads; t++)
-            if (!(taken & LIT_THREAD(t)) && can_change_places(test, paths, first, t, ignores_data))
+            if (!(taken & LIT_THREAD(t)) && can_change_places(test, paths, first, t, ignores_data) &&
+                (ignores_data || lit_are_observed_alike(test, first, t, are_uniform)))
                 equals[first] |= LIT_THREAD(t);
         taken |= equals[first];
         for (int t = first + 1; t < test->n_threads; t++)

@@ -4,10 +4,16 @@
 
 #include "model/graph.h"
 
-/* Sets `equals[t]` to the threads, t among them, that can change places with t: they have the same paths and stand
- * alike to every other thread, and no state reports their registers. Where no state is sought, one that `ignores_data`
+/* Whether states leave two threads free to change places: they report no register of either. With `are_uniform`, which
+ * takes all registers of a state to be equal, they may report the same ones of both. */
+gboolean lit_are_observed_alike(const LitTest *test, int a, int b, gboolean are_uniform);
+
+gboolean lit_state_is_uniform(const LitTest *test, const LitValue *state);
+
+/* Sets `equals[t]` to the threads, t among them, that can change places with t: they have the same paths, stand alike
+ * to every other thread that does anything, and are observed alike. Where no state is sought, one that `ignores_data`
  * also lets threads differ in what they report, and in values that steer no branch. */
-void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data,
+void lit_find_equal_threads(const LitTest *test, const LitPaths *paths, gboolean ignores_data, gboolean are_uniform,
                             LitThreads equals[LIT_MAX_THREADS]);
 
 /* Equal threads that take the same path come to their first location in the order of their numbers. `choice` holds the

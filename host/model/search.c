@@ -10,7 +10,8 @@
 
 enum { WORK_FOR_LONG_LOOPS = LIT_MAX_WORK / 8, WORK_FOR_SAMPLE = LIT_MAX_WORK / 200 };
 enum { MANY_CHOICES = 10000 }; /* of a path for each thread */
-enum { MOST_CASES = 6000 };    /* the orders of seven threads */
+enum { MANY_THREADS = 4 };
+enum { MOST_CASES = 6000 }; /* the orders of seven threads */
 
 static gboolean has_started(const LitPath *path)
 {
@@ -99,10 +100,23 @@ static gboolean search_paths(LitSearch *s, int thread, gboolean is_unfinished, g
         gboolean is_possible = keeps_order(s, s->equals[FALSE], thread) && !(stops && finishes);
         for (int t = 0; t < thread && is_possible; t++)
             is_possible = !overtakes(g, t, thread) && !overtakes(g, thread, t);
-        if (is_possible && !some_wait_tells_nothing(s, thread) && !search_paths(s, thread + 1, stops, finishes))
+        if (!is_possible)
+            continue;
+        gboolean fits = !lit_beliefs_add(&s->beliefs, paths->pdata[p], &g->arena->work) ||
+                        some_wait_tells_nothing(s, thread) || search_paths(s, thread + 1, stops, finishes);
+        lit_beliefs_remove(&s->beliefs, paths->pdata[p]);
+        if (!fits)
             return FALSE;
     }
     return TRUE;
+}
+
+static gboolean has_many_choices(const LitSearch *s)
+{
+    double choices = 1;
+    for (int t = 0; t < s->analysis->test->n_threads; t++)
+        choices *= s->paths.of_thread[t]->len;
+    return choices > MANY_CHOICES;
 }
 
 /* Each gets a small part of the budget, and a race that it finds ends the search in time. */
@@ -110,11 +124,7 @@ static void search_samples(LitSearch *s)
 {
     const LitTest *test = s->analysis->test;
     LitArena *arena = s->g->arena;
-    double choices = 1;
-    for (int t = 0; t < test->n_threads; t++)
-        choices *= s->paths.of_thread[t]->len;
-    for (int sample = 0; sample < LIT_SAMPLES && choices > MANY_CHOICES && !lit_analysis_is_racy(s->analysis);
-         sample++) {
+    for (int sample = 0; sample < LIT_SAMPLES && has_many_choices(s) && !lit_analysis_is_racy(s->analysis); sample++) {
         if (!lit_sample_paths(test, &s->paths, sample, s->choice, &arena->work))
             continue;
         for (int t = 0; t < test->n_threads; t++)
@@ -138,6 +148,10 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     gboolean has_paths = lit_paths_find(&s->paths, test, assumptions, error);
     if (has_paths)
         lit_paths_mark_steering(&s->paths, test);
+    lit_beliefs_clear(&s->beliefs);
+    if (has_paths && assumptions->reduces && analysis->has_barriers &&
+        (analysis->rules.is_eager || has_many_choices(s)))
+        lit_beliefs_find(&s->beliefs, test, &s->paths);
     s->g->arena->work += s->paths.work;
     if (!has_paths)
         return FALSE;
@@ -151,7 +165,7 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     }
     lit_find_writers(test, &s->paths, s->writers);
     for (int is_unfinished = FALSE; is_unfinished <= TRUE && !analysis->rules.is_naive; is_unfinished++)
-        lit_find_equal_threads(test, &s->paths, is_unfinished, s->equals[is_unfinished]);
+        lit_find_equal_threads(test, &s->paths, is_unfinished, s->are_uniform, s->equals[is_unfinished]);
 
     if (assumptions->reduces && analysis->rules.model->has_races)
         search_samples(s);
@@ -162,7 +176,8 @@ static gboolean search_under(LitSearch *s, const LitAssumptions *assumptions, GE
     else if (g_hash_table_size(analysis->index) > LIT_MAX_STATES)
         lit_fail_too_big(test, pos, "final states", LIT_MAX_STATES, error);
     else if (lit_search_is_exhausted(s))
-        lit_fail_too_big(test, pos, "steps of search; use fewer accesses to each location", LIT_MAX_WORK, error);
+        lit_fail_too_big(test, pos, "steps of search; use fewer accesses to each location",
+                         LIT_MAX_WORK / MAX(analysis->rules.haste, 1), error);
     return fits && !lit_search_is_exhausted(s);
 }
 
@@ -184,15 +199,37 @@ static void predict(LitSearch *s, LitAssumptions *assumptions)
     lit_predict(assumptions, test, s->mispredicted, NULL, work);
 }
 
-/* Searches each case, and then again with fewer predictions, until the rest are borne out. */
+static gboolean swaps_observed_threads(const LitSearch *s)
+{
+    const LitTest *test = s->analysis->test;
+    for (int o = 0; o < test->n_observed; o++) {
+        int t = test->observed[o].thread;
+        /* Any earlier case may have. */
+        if (t >= 0 && (s->tickets.locations || s->equals[FALSE][t] != LIT_THREAD(t)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void start_cases(LitSearch *s, LitAssumptions *assumptions)
+{
+    if (!assumptions->reduces || !lit_may_choose(s->analysis->test))
+        return;
+    lit_tickets_find(&s->tickets, s->analysis->test, s->analysis->rules.is_eager ? 0 : MANY_CHOICES / 10,
+                     s->are_uniform);
+    predict(s, assumptions);
+}
+
+/* Searches each case, and then again with fewer assumptions, until the rest are borne out. */
 static gboolean search_at_depths(LitSearch *s, LitAssumptions *assumptions, GError **error)
 {
     for (;;) {
         guint64 excluded = s->mispredicted;
+        gboolean were_uniform = s->are_uniform;
         if (!search_under(s, assumptions, error))
             return FALSE;
-        if (s->mispredicted != excluded) {
-            predict(s, assumptions);
+        if (s->mispredicted != excluded || (were_uniform && !s->are_uniform && swaps_observed_threads(s))) {
+            start_cases(s, assumptions);
             continue;
         }
         if (!s->tickets.locations)
@@ -251,6 +288,18 @@ static gboolean search_ever_deeper(LitSearch *s, LitAssumptions *assumptions, GE
     return TRUE;
 }
 
+/* A kernel lists no states, so any fault is an answer. */
+static gboolean has_settled_fault(const LitAnalysis *analysis)
+{
+    gboolean is_kernel = analysis->test->source->author != NULL;
+    gboolean has_fault = lit_analysis_is_racy(analysis) || (is_kernel && analysis->hang);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, analysis->index);
+    for (LitState *state; is_kernel && g_hash_table_iter_next(&iterator, (gpointer *)&state, NULL);)
+        has_fault |= state->readings & LIT_BY_MODEL && lit_state_is_sought(analysis->test, state->values);
+    return has_fault;
+}
+
 gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
 {
     g_autoptr(LitGraph) graph = lit_graph_new(analysis->test);
@@ -259,22 +308,22 @@ gboolean lit_search(LitAnalysis *analysis, LitWatcher *watcher, GError **error)
     LitSearch s = {.analysis = analysis, .watcher = watcher, .g = graph, .longer_loops = longer_loops};
     LitAssumptions assumptions = {.depths = depths, .reduces = !analysis->rules.is_naive};
     graph->arena->budget = LIT_MAX_WORK / MAX(analysis->rules.haste, 1);
-    if (assumptions.reduces && lit_may_choose(analysis->test)) {
+    s.are_uniform = analysis->test->n_threads >= MANY_THREADS || analysis->rules.is_eager;
+    if (assumptions.reduces && lit_may_choose(analysis->test))
         lit_find_own_locations(analysis->test, assumptions.own_locations);
-        lit_tickets_find(&s.tickets, analysis->test, analysis->rules.is_eager ? 0 : MANY_CHOICES);
-        predict(&s, &assumptions);
-    }
+    start_cases(&s, &assumptions);
 
     g_autoptr(GError) limit = NULL;
     gboolean is_whole = search_ever_deeper(&s, &assumptions, &limit);
-    analysis->ends_at_race = !is_whole && lit_analysis_is_racy(analysis);
-    if (!is_whole && !analysis->ends_at_race)
+    analysis->ends_at_fault = !is_whole && has_settled_fault(analysis);
+    if (!is_whole && !analysis->ends_at_fault)
         g_propagate_error(error, g_steal_pointer(&limit));
     lit_tickets_spread(&s.tickets, analysis->test, analysis->reached_calls);
     lit_tickets_spread(&s.tickets, analysis->test, analysis->waiting_loops);
     lit_predictions_clear(&assumptions);
+    lit_beliefs_clear(&s.beliefs);
     lit_paths_clear(&s.paths);
     lit_values_clear(&s.values);
     g_clear_pointer(&s.guesses, g_array_unref);
-    return is_whole || analysis->ends_at_race;
+    return is_whole || analysis->ends_at_fault;
 }

@@ -7,7 +7,7 @@ import pytest
 from support import BUILD, MORE_DRIVERS, POCL, ROOT, litmus, run, write
 from support.random_programs import (disguise, interleavings, random_program, rereading_program, state_text, text,
                                      with_barriers)
-from support.random_synchronisation import synchronising_program, ticket_program
+from support.random_synchronisation import broadcast_program, synchronising_program, ticket_program
 
 PROGRAMS = [random_program(seed) for seed in range(400)]
 REREADING = [rereading_program(seed) for seed in range(2000, 2200)]
@@ -48,8 +48,9 @@ def test_no_reduction_changes_what_waits_locks_and_retries_can_do():
     assert all(sum(record[key] for record in records) >= 5 for key in ("race", "hangs")), "the programs are too dull"
 
 
-def test_a_search_in_cases_misses_no_order_of_a_counter():
-    files = [write(ticket_program(seed), f"random/{seed}.litmus") for seed in range(80)]
+@pytest.mark.parametrize("program", [ticket_program, broadcast_program])
+def test_the_savings_of_a_large_test_change_nothing(program):
+    files = [write(program(seed), f"random/{seed}.litmus") for seed in range(100)]
     assert subprocess.check_output([BUILD / "tests/cross_check", *files], text=True) == f"{len(files)} agree\n"
 
 

@@ -108,10 +108,35 @@ def ticket_program(seed):
     bodies = [body()]
     for _ in range(size - 1):
         bodies.append(bodies[-1] if rng.random() < 0.6 else body())
-    if not has_barriers:
+    if seed % 10 == 0:
+        bodies = [f"for (e = 0; e < 2; e++) {{ r = {writer.update('fetch_add', 'x', 1)}; if (r > 1) break; "
+                  f"a[r] = {rng.choice(['1', 'ID'])}; }}"] * 2
+    elif not has_barriers:
         bodies[0] += step()
     threads = "".join(f"P{t}@wg {int(t == 2 and seed % 2)}, dev 0 (global atomic_int *x, global atomic_int *y, "
                       f"global int *n, global int *a) {{\n  int r = 0, e; {code.replace('ID', str(t))}\n}}\n"
                       for t, code in enumerate(bodies))
-    observed = ["x", "y", "n", "a[0]", "a[1]", *(f"{t}:r" for t in range(size) if rng.random() < 0.2)]
+    chance = rng.choice([0, 0.3, 1])
+    register = rng.choice("re")
+    observed = ["x", "y", "n", "a[0]", "a[1]", *(f"{t}:{register}" for t in range(len(bodies)) if rng.random() < chance)]
     return f"OpenCL tickets{seed}\n{{ int a[3]; }}\n{threads}locations [{'; '.join(observed)}]\n"
+
+
+def broadcast_program(seed):
+    """A leader passes what it has drawn to its work-group through local memory, soundly or not, and all branch on it."""
+    rng = random.Random(seed)
+
+    def barrier():
+        return rng.choice(["barrier(CLK_LOCAL_MEM_FENCE);"] * 8 + ["barrier(CLK_GLOBAL_MEM_FENCE);", ""])
+
+    def use():
+        then = rng.choice(["r += 1;", "r += 1;", "r += 4; return;", barrier()])
+        return f"if ({rng.choice(['*m', 'atomic_load(m)'])} == {rng.choice([1, 1, 2])}) {{ {then} }}"
+    first, second, uses = barrier(), barrier(), [use(), use()]
+    again = rng.choice(["", "", "atomic_store(m, 2);", "atomic_store(m, 0);"])
+    bodies = [f"atomic_store(m, atomic_exchange(x, 2)); {first} {again * (seed % 2)} {second} {again * (1 - seed % 2)}",
+              *[f"{first} {uses[0]} {second} {uses[1]}"] * 2]
+    threads = "".join(f"P{t}@wg 0, dev 0 (global atomic_int *x, local atomic_int *m) {{\n  int r = 0; {code}\n}}\n"
+                      for t, code in enumerate(bodies))
+    return (f"OpenCL broadcast{seed}\n{{}}\n{threads}P3@wg 1, dev 0 (global atomic_int *x) {{ atomic_store(x, 1); }}\n"
+            "locations [1:r; 2:r]\n")

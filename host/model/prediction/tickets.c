@@ -1,10 +1,14 @@
 #include "model/prediction/tickets.h"
 
+#include "model/reduction.h"
+
 #include <string.h>
 
 /* A bit for each location. */
 typedef struct {
-    guint64 asked;     /* an update's result is used */
+    const LitTest *test;
+    guint64 updated;
+    guint64 heeded;    /* by the thread so far */
     guint64 uncertain; /* a write may or may not be made, so it could give rise to itself through a ticket */
     gboolean may_have_returned;
 } Writes;
@@ -20,29 +24,64 @@ static gboolean branches(const LitNode *node)
            (node->kind == LIT_NODE_OPERATOR && (node->op == LIT_OP_AND_THEN || node->op == LIT_OP_OR_ELSE));
 }
 
-static void find_writes(Writes *writes, const LitNode *code, gboolean is_operand, gboolean is_certain)
+/* The locations whose values the code may use. */
+static guint64 heeded_by(const LitNode *node, gboolean is_operand)
 {
-    for (const LitNode *node = code; node; node = node->next) {
-        guint64 written = lit_node_written_locations(node);
-        if (written &&
-            (!is_certain || writes->may_have_returned || node->expected || has_computed_index(node->address)))
-            writes->uncertain |= written;
-        if (is_operand && lit_node_does(node, LIT_MODIFY))
-            writes->asked |= written;
-        writes->may_have_returned |= node->kind == LIT_NODE_RETURN;
-        for (int c = 0; c < 3; c++)
-            find_writes(writes, node->children[c], TRUE,
-                        is_certain && !lit_node_is_loop(node) && (c == 0 || !branches(node)));
-    }
+    guint64 heeded =
+        is_operand && lit_node_is_access(node) && !lit_node_does(node, LIT_STORE) ? 1ULL << node->address->index : 0;
+    heeded |= node->kind == LIT_NODE_CALL && node->expected ? G_MAXUINT64 : 0;
+    for (int c = 0; c < 3; c++)
+        for (const LitNode *child = node->children[c]; child; child = child->next)
+            heeded |= heeded_by(child, c == 0 || !lit_node_has_block(node));
+    return heeded;
 }
 
-static double count_choices(const LitTest *test)
+/* A write that depends only on earlier values of its own cell comes after those in any execution. */
+static gboolean follows_its_causes(const Writes *writes, const LitNode *write)
+{
+    return writes->test->locations[write->address->index].length == 1 &&
+           !(writes->heeded & ~(1ULL << write->address->index));
+}
+
+static void find_writes(Writes *writes, const LitNode *node, gboolean is_certain)
+{
+    guint64 written = lit_node_written_locations(node);
+    is_certain &= !writes->may_have_returned;
+    if (written && !(is_certain && !node->expected && !has_computed_index(node->address)) &&
+        !follows_its_causes(writes, node))
+        writes->uncertain |= written;
+    writes->updated |= lit_node_does(node, LIT_MODIFY) ? written : 0;
+    writes->may_have_returned |= node->kind == LIT_NODE_RETURN;
+    for (int c = 0; c < 3; c++)
+        for (const LitNode *child = node->children[c]; child; child = child->next)
+            find_writes(writes, child, is_certain && !lit_node_is_loop(node) && (c == 0 || !branches(node)));
+}
+
+static guint64 find_counters(const LitTest *test)
+{
+    Writes writes = {.test = test};
+    guint64 asked = 0;
+    for (int t = 0; t < test->n_threads; t++) {
+        writes.heeded = 0;
+        writes.may_have_returned = FALSE;
+        for (const LitNode *statement = test->threads[t]->code; statement; statement = statement->next) {
+            writes.heeded |= heeded_by(statement, FALSE);
+            find_writes(&writes, statement, TRUE);
+        }
+        asked |= writes.heeded;
+    }
+    return asked & writes.updated & ~writes.uncertain;
+}
+
+/* A loop counts for a few rounds. */
+static double count_choices(const LitTest *test, const LitNode *code)
 {
     double choices = 1;
-    g_autoptr(GPtrArray) nodes = lit_test_nodes(test);
-    for (guint n = 0; n < nodes->len; n++) {
-        const LitNode *node = nodes->pdata[n];
-        choices *= has_computed_index(node) ? test->locations[node->index].length + 1 : branches(node) ? 2 : 1;
+    for (const LitNode *node = code; node; node = node->next) {
+        double own = has_computed_index(node) ? test->locations[node->index].length + 1 : branches(node) ? 2 : 1;
+        for (int c = 0; c < 3; c++)
+            own *= count_choices(test, node->children[c]);
+        choices *= lit_node_is_loop(node) ? own * own : own;
     }
     return choices;
 }
@@ -66,30 +105,27 @@ static gboolean is_same_code(const LitNode *a, const LitNode *b)
     return a == b;
 }
 
-static gboolean can_change_places(const LitTest *test, int a, int b)
+static gboolean can_change_places(const LitTest *test, int a, int b, gboolean are_uniform)
 {
     const LitThread *first = test->threads[a];
     const LitThread *second = test->threads[b];
-    gboolean can = first->stage == second->stage && first->on_host == second->on_host;
-    for (int o = 0; can && o < test->n_observed; o++)
-        can = test->observed[o].thread != a && test->observed[o].thread != b;
+    gboolean can = first->stage == second->stage && first->on_host == second->on_host &&
+                   lit_are_observed_alike(test, a, b, are_uniform);
     for (int t = 0; can && t < test->n_threads; t++)
         can = t == a || t == b || lit_threads_distance(test, a, t) == lit_threads_distance(test, b, t);
     return can && is_same_code(first->code, second->code);
 }
 
-void lit_tickets_find(LitTickets *tickets, const LitTest *test, double least_choices)
+void lit_tickets_find(LitTickets *tickets, const LitTest *test, double least_choices, gboolean are_uniform)
 {
-    *tickets = (LitTickets){.choices = count_choices(test)};
-    Writes writes = {0};
-    for (int t = 0; t < test->n_threads && tickets->choices > least_choices; t++) {
-        writes.may_have_returned = FALSE;
-        find_writes(&writes, test->threads[t]->code, FALSE, TRUE);
-    }
-    tickets->locations = writes.asked & ~writes.uncertain;
+    *tickets = (LitTickets){.choices = 1};
+    for (int t = 0; t < test->n_threads; t++)
+        tickets->choices *= count_choices(test, test->threads[t]->code);
+    tickets->locations = tickets->choices > least_choices ? find_counters(test) : 0;
     for (int t = 0; t < test->n_threads && tickets->locations; t++) {
         int first = 0;
-        while (first < t && !(lit_first_thread(tickets->equals[first]) == first && can_change_places(test, first, t)))
+        while (first < t &&
+               !(lit_first_thread(tickets->equals[first]) == first && can_change_places(test, first, t, are_uniform)))
             first++;
         LitThreads equals = tickets->equals[first] | LIT_THREAD(t);
         for (LitThreads left = equals; left; left &= left - 1)

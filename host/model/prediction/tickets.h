@@ -19,8 +19,9 @@ typedef struct {
     double cases;      /* how many there are, if all are like this one */
 } LitTickets;
 
-/* Sets up the first case. There are counters only if there are more choices than `least_choices`. */
-void lit_tickets_find(LitTickets *tickets, const LitTest *test, double least_choices);
+/* Sets up the first case. There are counters only if there are more choices than `least_choices`. `are_uniform` is as
+ * in reduction.h. */
+void lit_tickets_find(LitTickets *tickets, const LitTest *test, double least_choices, gboolean are_uniform);
 
 /* Starts the same case again. */
 void lit_tickets_rewind(LitTickets *tickets);
