@@ -10,7 +10,6 @@ typedef struct {
     Object *object;
     GPtrArray *accesses;
     gboolean *starts_piece, *is_touched;
-    gint64 extent; /* the bytes that an access may reach */
 } Use;
 
 static gint64 wrapped(gint64 offset, gint64 period)
@@ -53,8 +52,6 @@ static void find_pieces(Use *use)
         cut(use, offset, access->type);
         for (int b = 0; b < access->type.bits / 8; b++)
             use->is_touched[wrapped(offset + b, period)] = TRUE;
-        gboolean goes_anywhere = access->pointer->index || access->is_stray;
-        use->extent = MAX(use->extent, goes_anywhere ? use->object->size : offset + access->type.bits / 8);
     }
     LIFT_EACH (access, use->accesses)
         for (int b = 1; access->mode.is_atomic && b < access->type.bits / 8; b++)
@@ -179,11 +176,30 @@ static gint64 count_cells(const GPtrArray *locations)
     return cells;
 }
 
+static int by_number(gconstpointer a, gconstpointer b)
+{
+    return (GPOINTER_TO_SIZE(a) > GPOINTER_TO_SIZE(b)) - (GPOINTER_TO_SIZE(a) < GPOINTER_TO_SIZE(b));
+}
+
 static void drop_unreached_elements(const Use *use)
 {
+    Object *object = use->object;
+    GTree *reached = g_tree_new(by_number);
+    gboolean goes_anywhere = FALSE;
+    const Statement *access = NULL;
+    LIFT_EACH (access, use->accesses) {
+        goes_anywhere |= access->pointer->index || access->is_stray;
+        for (int b = 0; b < access->type.bits / 8 && !goes_anywhere; b++)
+            g_tree_insert(reached, GSIZE_TO_POINTER((access->pointer->offset + b) / object->period), NULL);
+    }
+    object->kept = goes_anywhere ? NULL : lift_new(gint64, g_tree_nnodes(reached));
+    gint64 count = 0;
+    for (GTreeNode *node = g_tree_node_first(reached); node && object->kept; node = g_tree_node_next(node))
+        object->kept[count++] = (gint64)GPOINTER_TO_SIZE(g_tree_node_key(node));
+    g_tree_unref(reached);
     Location *location = NULL;
-    LIFT_EACH (location, use->object->locations)
-        location->length = MIN(location->length, (use->extent - 1) / use->object->period + 1);
+    LIFT_EACH (location, object->locations)
+        location->length = object->kept ? count : location->length;
 }
 
 GPtrArray *lift_lay_out(const GPtrArray *threads)

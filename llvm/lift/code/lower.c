@@ -20,6 +20,12 @@ static Statement part_at(const Cursor *at, const Statement *access, gint64 offse
     }
     g_assert(location);
     part.location = location;
+    if (object->kept) {
+        gint64 element = 0;
+        while (object->kept[element] != part.offset)
+            element++;
+        part.offset = element;
+    }
     if (pointer->index && pointer->scale % object->period)
         lift_refuse(LIFT_UNREAD, at->site, "an index selects a part of an element of '%s'", object->name);
     if (pointer->index) {

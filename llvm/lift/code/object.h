@@ -39,6 +39,7 @@ struct Object {
     /* Each `period` bytes have one element of each location. */
     GPtrArray *locations;
     gint64 period;
+    gint64 *kept; /* the numbers of the periods that have elements, in order; NULL if all have */
 };
 
 struct Location {

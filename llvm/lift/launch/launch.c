@@ -144,7 +144,7 @@ static void declare(const Lifting *lifting, const Location *location)
     GString *values = g_string_new(NULL);
     gsize shown = 0;
     for (gint64 e = 0; e < location->length; e++) {
-        gint64 offset = location->offset + e * object->period;
+        gint64 offset = location->offset + (object->kept ? object->kept[e] : e) * object->period;
         g_ptr_array_add(lifting->cell_names, (char *)lift_cell_name(object, offset));
         const Value *initial = lift_initial_value(object, offset, location->type);
         gboolean is_needed = location->is_needed && location->is_needed[e];
@@ -165,7 +165,7 @@ void lift_launch(gpointer data)
     Lifting *lifting = data;
     Launch launch = {.program = {.module = lifting->module,
                                  .graphs = lift_table(NULL, NULL),
-                                 .stray = lift_object("private_array", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
+                                 .stray = lift_object("a private variable", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
                                  .assertions = lifting->assertions,
                                  .find_variable = find_variable,
                                  .data = &launch},
