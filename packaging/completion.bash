@@ -41,7 +41,9 @@ _litmus_devices() {
 _litmus_value() {
     local option=$1 placeholder=$2 description=$3
     case $option=$placeholder in
-    --format=* | --model=* | --suite=* | --layout=* | --cl-version=*) _litmus_offer < <(_litmus_choices "$description") ;;
+    --format=* | --model=* | --suite=* | --layout=* | --cl-version=* | --cl-std=*)
+        _litmus_offer < <(_litmus_choices "$description")
+        ;;
     --compile=*) _litmus_offer < <(_litmus_choices "${description##* as }") ;;
     --device=*) _litmus_devices ;;
     --via=*) _litmus_offer < <(compgen -c -- "$current") ;;
@@ -80,14 +82,15 @@ _litmus() {
         after_sim=true last=$((last - 2)) option=${COMP_WORDS[last - 1]}
     fi
     [[ $option == = ]] && option=${COMP_WORDS[last - 2]}
-    local value_line=$'\n'"  $option=([^ ]+) +([^"$'\n'"]*)"
-    if [[ $option =~ ^--[a-z-]+$ && $help =~ $value_line ]]; then
-        _litmus_value "$option" "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
+    local value_line="[ ]$option(, --[a-z-]+)?=([^ ]+) +([^"$'\n'"]*)"
+    if [[ $option =~ ^(--[a-z-]+|-[A-Z])$ && $help =~ $value_line ]]; then
+        _litmus_value "$option" "${BASH_REMATCH[2]}" "${BASH_REMATCH[3]}"
     elif [[ $current == -* ]]; then
         _litmus_offer < <(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
     else
         case $(sed -n '2s/^[^]]*] *//p' <<<"$help") in
         *RESULTS*) _litmus_offer_paths -f ;;
+        *FILE.cl*) _litmus_offer_paths -f -X '!*.cl' && _litmus_tests ;;
         *TEST* | 'A B') _litmus_tests ;;
         *LESSON*) _litmus_offer < <(_litmus_ask learn --format json | _litmus_fields name && echo all) ;;
         ?*) _litmus_offer_paths -f ;;

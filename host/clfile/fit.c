@@ -5,10 +5,11 @@
 #include "clfile/origins.h"
 
 enum {
-    HASTE = 8,     /* so what fits is sure to under the full limit */
-    MOST_SIZES = 8 /* 64 work-items, halved down to one */
+    HASTE = 2,       /* leaves time for clang and the lifter, within two seconds */
+    TRIAL_HASTE = 8, /* so what fits in a trial is sure to fit */
+    MOST_SIZES = 8   /* 64 work-items, halved down to one */
 };
-#define PATIENCE (G_TIME_SPAN_SECOND / 2) /* before the search starts unasked */
+#define PATIENCE (G_TIME_SPAN_SECOND / 3) /* before the search starts unasked */
 
 typedef struct {
     const LitClfile *file;
@@ -79,7 +80,8 @@ LitAnalysis *lit_clfile_analyse(const LitClfile *file, LitRules rules, LitLifted
 {
     g_autoptr(GAsyncQueue) start = g_async_queue_new();
     Fit fit = {.file = file, .rules = rules, .start = start};
-    fit.rules.haste = HASTE;
+    fit.rules.haste = TRIAL_HASTE;
+    rules.haste = HASTE;
     GThread *thread = g_thread_new("fit", find_fit, &fit);
 
     g_autoptr(GError) failure = NULL;

@@ -95,8 +95,9 @@ static const LitPlace *place_of(const Reader *reader, const LitOrigin *origin)
         return place;
     g_autofree char *own = g_utf8_make_valid(reader->path, -1); /* as the lifter would give it */
     gboolean is_own = are_one_file(origin->file, own);
+    const char *included = origin->file + (g_str_has_prefix(origin->file, "./") ? 2 : 0);
     place = g_new(LitPlace, 1);
-    *place = (LitPlace){.path = lit_harmless_line(is_own ? reader->path : origin->file),
+    *place = (LitPlace){.path = lit_harmless_line(is_own ? reader->path : included),
                         .line = origin->line,
                         .column = MAX(origin->column, 1),
                         .code = code_at(reader, is_own ? reader->path : origin->file, origin->line)};

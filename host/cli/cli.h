@@ -121,7 +121,7 @@ typedef struct {
         LIST_OPTION("arg", &(choice)->arguments, "An argument: n=8, 'part[4]' (zeroed) or 'in={1,2,3}'", "A"),         \
         {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &(choice)->defines, "Define a macro", "NAME[=V]"},             \
         {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &(choice)->include_folders, "Seek headers here", "DIR"},  \
-        TEXT_OPTION("cl-std", &(choice)->standard, "OpenCL C 1.2, 2.0 or 3.0; by default the newest that compiles",    \
+        TEXT_OPTION("cl-std", &(choice)->standard, "OpenCL C: 1.2, 2.0 or 3.0; by default the newest that compiles",   \
                     "V")
 
 void kernel_choice_clear(KernelChoice *choice);

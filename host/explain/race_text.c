@@ -122,9 +122,12 @@ static LitRaceReport report_index(const LitSnapshot *witness)
     g_autofree char *first = lit_cell_name(g->test, location->first_cell);
     g_autofree char *last = lit_cell_name(g->test, location->first_cell + location->length - 1);
     g_autofree char *stray = lit_stray_name(g->test, address->index, witness->stray_index[t]);
-    char *text = g_strdup_printf("%s accesses %s at %s, but there is only %s%s%s", lit_thread_name(g->test, t).text,
-                                 stray, lit_line_name(g->test->source, address->pos).text, first,
-                                 location->length > 1 ? " to " : "", location->length > 1 ? last : "");
+    LitName who = lit_thread_name(g->test, t);
+    LitName line = lit_line_name(g->test->source, address->pos);
+    char *text = stray ? g_strdup_printf("%s accesses %s at %s, but there is only %s%s%s", who.text, stray, line.text,
+                                         first, location->length > 1 ? " to " : "", location->length > 1 ? last : "")
+                       : g_strdup_printf("%s accesses memory outside %.*s at %s", who.text, (int)strcspn(first, "."),
+                                         first, line.text);
     return (LitRaceReport){text, {address}, {t}};
 }
 

@@ -38,6 +38,17 @@ static const struct {
                  "the lenient reading the least"}},
 };
 
+static gpointer reworded(const LitTest *test, const LitGlossaryEntry *term)
+{
+    return g_memdup2(&(LitGlossaryEntry){term->word, lit_in_authors_words(test, term->meaning)}, sizeof *term);
+}
+
+static void free_term(gpointer term)
+{
+    g_free((char *)((LitGlossaryEntry *)term)->meaning);
+    g_free(term);
+}
+
 static GPtrArray *terms_of(const LitStory *story)
 {
     g_autoptr(GString) text = g_string_new(story->headline);
@@ -53,10 +64,12 @@ static GPtrArray *terms_of(const LitStory *story)
         for (guint e = 0; e < events->len; e++)
             g_string_append_printf(text, " %s", g_array_index(events, LitStoryEvent, e).manner);
     }
-    GPtrArray *terms = g_ptr_array_new();
+    const LitTest *test = story->analysis->test;
+    GPtrArray *terms = g_ptr_array_new_with_free_func(test->source->author ? free_term : NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(glossary); i++)
         if (g_regex_match_simple(glossary[i].pattern, text->str, G_REGEX_CASELESS, 0))
-            g_ptr_array_add(terms, (gpointer)&glossary[i].entry);
+            g_ptr_array_add(terms,
+                            test->source->author ? reworded(test, &glossary[i].entry) : (gpointer)&glossary[i].entry);
     return terms;
 }
 

@@ -169,7 +169,7 @@ char *lit_stray_name(const LitTest *test, int location, LitValue element)
     char **names = (char **)test->source->author->cells->pdata + array->first_cell;
     int stem = (int)strcspn(names[0], "[.");
     if (!g_str_has_prefix(names[0] + stem, "[0]"))
-        return g_strdup_printf("memory outside %.*s", stem, names[0]);
+        return NULL;
     /* An element of the author's array may be several cells. */
     size_t head = (size_t)stem + strlen("[0]");
     int cells = 1;
@@ -196,8 +196,10 @@ LitThreads lit_failing_threads(const LitTest *test, const LitValue *state, guint
 char *lit_in_authors_words(const LitTest *test, const char *sentence)
 {
     /* The author's arrays and files may have such names too. */
-    static const char *const words[][2] = {{"(?<=^| )thread(?=s?([ ,;:']|\\.( |$)))", "work-item"},
-                                           {"(?<=[Tt]he |whole )test\\b", "kernel"}};
+    static const char *const words[][2] = {{"(?<=^| )thread(?=s?([ ,;:']|\\.( |$)|$))", "work-item"},
+                                           {"(?<=[Tt]he |whole )test\\b", "kernel"},
+                                           {"(?<=\\. )the\\b", "The"},
+                                           {"(?<=\\. )work-item", "Work-item"}};
     char *text = g_strdup(sentence);
     for (size_t w = 0; w < G_N_ELEMENTS(words) && test->source->author; w++) {
         g_autoptr(GRegex) word = g_regex_new(words[w][0], 0, 0, NULL);

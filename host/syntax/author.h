@@ -62,7 +62,8 @@ char *lit_owned(const LitTest *test, int thread, const char *thing);
 /* "P0, P2 and P4 to P7", or "work-items 0 to 3 of work-group 1" */
 char *lit_threads_text(const LitTest *test, LitThreads threads);
 
-/* The author's name for what would be this element of a location, though it lies outside. */
+/* The author's name for what would be this element of a location, though it lies outside. NULL if the author's
+ * variable is no array. */
 char *lit_stray_name(const LitTest *test, int location, LitValue element);
 
 gboolean lit_cell_has_values(const LitTest *test, int cell);
@@ -70,5 +71,6 @@ gboolean lit_cell_has_values(const LitTest *test, int cell);
 /* The threads in which the assertion has failed, in a state of a test with an author. */
 LitThreads lit_failing_threads(const LitTest *test, const LitValue *state, guint assertion);
 
-/* With an author, turns a sentence's "thread" and "the test" into "work-item" and "the kernel". */
+/* With an author, turns a sentence's "thread" and "the test" into "work-item" and "the kernel", and gives a name
+ * its capital after a full stop. */
 char *lit_in_authors_words(const LitTest *test, const char *sentence);

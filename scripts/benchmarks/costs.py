@@ -16,6 +16,17 @@ from .running import LITMUS, RUN, STORE_BUFFERING, Record, cache_in
 
 SAMPLE_SECONDS = 0.5
 
+CL_FILES = Path(__file__).resolve().parents[2] / "tests/kernels"
+SUM = "--arg in[16384] --arg out[64] --arg tmp[256]"
+# The file, the options and the exit status.
+LAUNCHES = {
+    "reduction.cl over 64 work-items": ("reduction.cl", f"--groups 1 --local 64 {SUM}", 0),
+    "the same without its barrier": ("reduction_broken.cl", f"--groups 1 --local 64 {SUM}", 0),
+    "refusing 16,384 work-items": ("reduction.cl", f"--groups 64 --local 256 {SUM}", 2),
+    "refusing a search that is too long": (
+        "grid_barrier.cl", "--groups 16 --local 4 --arg arrived[1] --arg data[64] --arg out[64]", 2),
+}
+
 
 @dataclass
 class Cost:
@@ -83,12 +94,14 @@ def bench_scaling(options: argparse.Namespace) -> None:
     print(f"ratio of time {costs[1].seconds / costs[0].seconds:.1f}")
 
 
-def time_check(path: str, model: str, repeats: int) -> str:
+def time_check(path: str, model: str, repeats: int, launch: str = "", status: int = 0) -> str:
     times = []
     for _ in range(repeats):
         start = time.monotonic()
-        subprocess.run([LITMUS, "check", "--model", model, "--format", "json", path],
-                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        done = subprocess.run([LITMUS, "check", "--model", model, "--format", "json", path, *launch.split()],
+                              capture_output=True, text=True)
+        if done.returncode != status:
+            raise SystemExit(f"{path}: exit status {done.returncode}\n{done.stderr}")
         times.append(time.monotonic() - start)
     return f"{statistics.median(times) * 1000:.0f} ms under {model}, median of {repeats}"
 
@@ -102,3 +115,5 @@ def bench_check(options: argparse.Namespace) -> None:
         with tempfile.NamedTemporaryFile("w", suffix=".litmus") as file:
             print(text, file=file, flush=True)
             print(f"{name}: {time_check(file.name, options.model or 'opencl', options.repeats)}")
+    for name, (path, launch, status) in LAUNCHES.items():
+        print(f"{name}: {time_check(str(CL_FILES / path), options.model or 'opencl', options.repeats, launch, status)}")

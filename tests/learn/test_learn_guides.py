@@ -11,8 +11,9 @@ from support.sampling import until_conclusive
 def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
     page = (ROOT / "docs/writing-tests.md").read_text()
     [test] = re.findall(r"```litmus\n(.*?)```", page, re.S)
-    path = Path(write(test, "chain.litmus"))
-    assert litmus("check", "--expect", "never", path).status == 1
+    [kernel] = re.findall(r"```c\n(.*?)```", page, re.S)
+    path = Path(write(kernel, "chain.cl"))
+    write(test, "hand-over.litmus")
     commands = []
     for block in re.findall(r"```console\n(.*?)```", page, re.S):
         for example in block.split("$ litmus ")[1:]:
@@ -23,8 +24,7 @@ def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
                 path.write_text(path.read_text().replace(old, new))
             commands.append(line.split()[0])
     assert commands[:5] == ["check", "explain", "advise", "check", "run"]
-    write(path.read_text().replace("before=0", "before=5"), path)
-    assert "the condition can happen" in litmus("check", path).out
+    assert "the condition can happen" in litmus("check", write(test.replace("before=0", "before=5"))).out
 
 
 def test_the_answers_about_fences_are_the_checkers():

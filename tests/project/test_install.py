@@ -148,13 +148,16 @@ def test_completion_has_each_command_and_flag_and_the_values_that_are_accepted(c
     ("check WRC+sc.sc.sc-fe", {"WRC+sc.sc.sc-fences"}), ("compare SB+rlx my", {"my test.litmus"}),
     ("list --family coher", {"coherence"}), ("list --feature atomic_flo", {"atomic_float"}),
     ("learn fence-", {"fence-location", "fence-alone", "fence-flags"}), ("learn a", {"all", "atomicity"}),
-    ("diff my.", {"my.jsonl"}), ("run --output my.", {"my.jsonl"}), ("gen --output ", {"folder"}),
+    ("diff my.j", {"my.jsonl"}), ("run --output my.j", {"my.jsonl"}), ("gen --output ", {"folder"}),
     ("run --device sim:a", {"amd", "adreno"}), ("learn --device=sim:m", {"mali"}), ("hunt --device sim:", PROFILES),
     ("run --device s", {"sim", *(f"sim:{profile}" for profile in PROFILES)}),
+    ("check my", {"my test.litmus", "my.cl"}), ("explain my.cl -I ", {"folder"}),
+    ("check my.cl --cl-std ", {"1.2", "2.0", "3.0"}),
     ("run --iterations ", set()), ("devices ", set()), ("frobnicate ", set()), ("check nothing", set()),
 ])
 def test_completion(complete, line, offers):
     write(SB_FILE.read_text(), "my test.litmus")
     write("", "my.jsonl")
+    write("", "my.cl")
     os.mkdir("folder")
     assert complete(line) == offers

@@ -181,13 +181,18 @@ static void draw_legend(Page *page, const LitStory *story)
     }
     page->y += GAP;
     g_string_append(page->svg, "<g class=\"legend\">\n");
-    write_prose(page, &lit_font_small,
-                "Each column is one thread's code, from top to bottom. Boxes side by side need not happen at the "
-                "same time. \"load x: 0\" gets 0 from x. In an outcome, 1:r0 is register r0 of thread P1.",
-                faint_ink);
-    for (LitEdgeKind kind = 0; kind < LIT_EDGE_KINDS; kind++)
+    const LitTest *test = story->analysis->test;
+    g_autofree char *columns = lit_in_authors_words(
+        test, "Each column is one thread's code, from top to bottom. Boxes side by side need not happen at the "
+              "same time. \"load x: 0\" gets 0 from x.");
+    g_autofree char *key =
+        g_strconcat(columns, test->source->author ? NULL : " In an outcome, 1:r0 is register r0 of thread P1.", NULL);
+    write_prose(page, &lit_font_small, key, faint_ink);
+    for (LitEdgeKind kind = 0; kind < LIT_EDGE_KINDS; kind++) {
+        g_autofree char *meaning = lit_in_authors_words(test, edge_styles[kind].meaning);
         if (is_used[kind])
-            draw_legend_row(page, kind, FALSE, lit_edge_labels[kind], edge_styles[kind].meaning);
+            draw_legend_row(page, kind, FALSE, lit_edge_labels[kind], meaning);
+    }
     if (has_key)
         draw_legend_row(page, LIT_EDGE_PROGRAM, TRUE, "thick arrows", "the steps that decide the answer");
     page->y += GAP / 2;

@@ -116,6 +116,8 @@ void lit_kernel_extend_record(json_t *record, const LitAnalysis *analysis)
     g_autoptr(GArray) defects = lit_defects(analysis);
     for (guint d = 0; d < defects->len; d++)
         json_array_append_new(faults, defect_record(author, &g_array_index(defects, LitDefect, d)));
+    if (lit_analysis_is_racy(analysis)) /* the search ends there, but the answer is whole */
+        json_object_update_existing_new(record, json_pack("{sb}", "incomplete", FALSE));
     json_t *arguments = json_array();
     for (char **argument = author->arguments; *argument; argument++)
         json_array_append_new(arguments, json_string(*argument));
