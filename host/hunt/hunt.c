@@ -73,11 +73,13 @@ static int recall(LitJournal *journal, LitFindings *findings, const LitResultFil
         LitTest *test = !saved->is_finished && saved->source ? lit_parse_text(saved->name, saved->source, NULL) : NULL;
         g_autoptr(LitEntry) entry = test ? lit_entry_new(NULL, saved->family, test) : NULL;
         g_autoptr(LitSubject) subject = entry ? lit_subject_new(entry, &journal->request->options, NULL) : NULL;
-        if (subject)
-            lit_subject_restore(subject, saved, file);
-        if (subject && lit_is_finding(subject->result))
+        if (!subject)
+            continue;
+        subject->result->run = lit_record_ref(journal->header);
+        lit_subject_restore(subject, saved, file);
+        if (lit_is_finding(subject->result))
             lit_findings_add(findings, subject);
-        else if (subject)
+        else
             lit_journal_adopt(journal, subject);
     }
     return last;

@@ -36,11 +36,6 @@ void lit_bugs_met_add(GArray *bugs, const char *id, const char *test)
     g_ptr_array_add(g_array_index(bugs, LitBugMet, b).tests, (char *)test);
 }
 
-char *lit_bug_tests_text(const LitBugMet *bug)
-{
-    return lit_tests_text(bug->tests);
-}
-
 char *lit_tests_text(const GPtrArray *names)
 {
     guint count = names->len;
@@ -63,7 +58,7 @@ static void add_config(GPtrArray *sentences, const LitConfiguration *config)
     }
     for (guint b = 0; b < bugs->len; b++) {
         const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
-        g_autofree char *tests = lit_bug_tests_text(bug);
+        g_autofree char *tests = lit_tests_text(bug->tests);
         g_ptr_array_add(sentences, g_strdup_printf("%s (" LIT_BUGS_FOLDER "/%s/README.md), on %s in %s",
                                                    bug->title ? bug->title : bug->id, bug->id, config->title, tests));
     }

@@ -14,7 +14,6 @@ GArray *lit_bugs_met_new(void);
 void lit_bugs_met_add(GArray *bugs, const char *id, const char *test);
 
 /* "3 tests: A, B and 1 more" */
-char *lit_bug_tests_text(const LitBugMet *bug);
 char *lit_tests_text(const GPtrArray *names);
 
 /* char *: a sentence for each bug on each configuration, which says where to read about it. */

@@ -111,6 +111,7 @@ def test_a_killed_hunt_resumes_and_reduces_the_bug_of_clang_15():
     assert status == 1 and "read-modify-write became a" in small["cause"]
     [alteration, *_] = small["alterations"]
     assert f"//   source:   {small['source'].splitlines()[alteration['line'] - 1].strip()}\n" in small["source"]
+    assert small["finding"] == f"known-{small['known_bug']}"
     file = f"out/{small['finding']}.litmus"
     assert only(audit(amd(15), file))["cause"] == small["cause"] and only(audit(amd(19), file))["verdict"] == "kept"
 

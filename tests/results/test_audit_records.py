@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import litmus, write
+from support import BUGS, litmus, write
 from support.saved_results import ACQUIRE, SCOPE, audit, audited, broken, changes, failure, night, result
 
 FORMATS = ["text", "markdown", "junit", "html", "json", "expectations"]
@@ -180,6 +180,17 @@ def test_the_written_lines_excuse_these_results_and_no_others():
     assert litmus("report", more, "--expectations", write(lines.replace("\n# broken", "\nbroken"), "wide")).status == 0
     mended = litmus("report", audit("d", audited("A")), "--expectations", known)
     assert "is not broken in that way" in mended.out
+
+
+@pytest.mark.parametrize("cause, version, is_known", [
+    ("a read-modify-write became a load", "15.0.6", True), ("a read-modify-write became a load", "19.1.7", False),
+    (f"a read-modify-write became a load; {ACQUIRE}", "15.0.6", False)])
+def test_the_catalogue_knows_a_bug_by_its_compiler_and_all_its_causes(cause, version, is_known):
+    compiler = {"device": "amdgcn-amd-amdhsa", "platform": "Debian clang", "driver": version}
+    done = litmus("report", night("a", broken("A", cause), audit=True, **compiler))
+    assert done.status == 1 and ("Broken by the known bug llvm-idempotent-rmw-as-load" in done.out) == is_known, done
+    assert litmus("report", "a", "--expectations", BUGS).status == (0 if is_known else 1)
+    assert litmus("report", night("run", result("P"), failure("A"), **compiler), "--expectations", BUGS).status == 1
 
 
 def test_what_needs_a_launch_refuses_an_audit():

@@ -217,7 +217,7 @@ void lit_overview_print_bugs(const LitOverview *overview)
     putchar('\n');
     for (guint b = 0; b < bugs->len; b++) {
         const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
-        g_autofree char *tests = lit_bug_tests_text(bug);
+        g_autofree char *tests = lit_tests_text(bug->tests);
         lit_print_paragraph(2, "%s", bug->title);
         lit_print_paragraph(4, "Seen in %s", tests);
         printf("    Read %s/%s/README.md\n", folder, bug->id);
