@@ -69,7 +69,8 @@ GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, co
     const char *type =
         g_variant_is_of_type(owned, G_VARIANT_TYPE(LIFT_MAKER_REQUEST)) ? "a" LIFT_MAKER : "a" LIFT_REPLY;
     g_autoptr(GVariant) replies = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), output, FALSE));
-    if (g_variant_n_children(replies) == count)
+    /* Until it is known to be in normal form, each look at a child checks all before it. */
+    if (g_variant_is_normal_form(replies) && g_variant_n_children(replies) == count)
         return g_steal_pointer(&replies);
     g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK, "'%s' is not of this release of litmus", path);
     return NULL;

@@ -40,6 +40,9 @@ def kernel(parameters, body):
     ("", "if (ID) wait_for_group();\nelse wait_for_group();", (1, 2, ""), "barrier",
      "at line 5 by way of line 8, but work-item 1 reaches the barrier at line 5 by way of line 7"),
     ("", "barrier(ID ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);", (1, 2, ""), "barrier", "gives it other flags"),
+    ("global int *a", "a[ID] = work_group_scan_inclusive_add(a[ID]);", (1, 4, "a[4]"), "none", ""),
+    ("global int *a", "if (ID) a[ID] = work_group_reduce_add(1);", (1, 2, "a[2]"), "barrier", "at line 7"),
+    ("global int *a", "a[ID] = 1; a[1 - ID] = work_group_all(1);", (1, 2, "a[2]"), "race", "lacks the flag"),
 
     ("global int *a", "local int t[4]; t[get_local_id(0) + 1] = 0;", (2, 4, "a[1]"), "index",
      "work-item 3 of work-group 0 accesses t[4] at line 7, but there is only t[0] to t[3]"),
@@ -47,7 +50,8 @@ def kernel(parameters, body):
     ("global int *a, global int *n", "a[atomic_inc(n)] = 0;", (1, 3, "a[2] n[1]"), "index", "accesses a[2] at line 7"),
     ("global Node *a", "a[ID + 1].key = 0;", (1, 2, "a[2]"), "index", "work-item 1 accesses a[2].key at line 7"),
     ("global int *a", "int own[2] = {0}; a[ID] = own[ID];", (1, 3, "a[3]"), "index",
-     "work-item 2 accesses memory outside a private variable at line 7"),
+     "work-item 2 accesses memory outside any variable at line 7"),
+    ("global int *a", "a = 0; *a = 1;", (1, 1, "a[1]"), "index", "accesses memory outside any variable at line 7"),
 
     ("global atomic_int *a", "while (atomic_load(a) < 3) {}", (1, 1, "a[1]"), "hang",
      "work-item 0 waits for ever in the loop at line 7, where a[0] stays 0"),
@@ -58,6 +62,8 @@ def kernel(parameters, body):
     ("global int *a", "assert(atomic_inc(a) == ID);", (2, 1, "a[1]"), "assertion",
      "the assertion at line 7 can fail in work-item 0 of work-groups 0 and 1"),
     ("global int *a", "assert(atomic_inc(a) < 4);", (2, 2, "a[1]"), "none", ""),
+    ("global int *a", "assert(atomic_inc(a) < 3);", (1, 4, "a[1]"), "assertion", "can fail in work-items 0 to 3"),
+    ("global int *a", "assert(atomic_xchg(a, ID) != 1);", (1, 16, "a[1]"), "assertion", "line 7 can fail in work-item"),
 
     ("global atomic_int *a, global int *b", "while (!atomic_load(a)) b[0] = 1;", (1, 1, "a[1] b[1]"), "unknown",
      "the loop at line 7 does more than wait"),
@@ -102,6 +108,7 @@ def test_a_line_in_a_header_is_named_with_its_file_and_its_call():
     ("read_only image2d_t image, global int *a", "*a = read_imagei(image, (int2)0).x;", "images"),
     ("write_only pipe int out, global int *a", "write_pipe(out, a);", "pipes"),
     ("global float *a", "a[(int)exp(a[0])] = 1;", "an address, a branch or an assertion depends on"),
+    ("global int *a", "a[work_group_broadcast(a[0], 0)] = 1;", "... the result of 'work_group_broadcast'"),
 ])
 def test_what_cannot_be_followed_is_refused_with_its_line(parameters, body, cause):
     message = refusal(kernel(parameters, body), 1, 1, "a[4]")

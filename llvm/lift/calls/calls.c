@@ -25,8 +25,6 @@ static const struct {
     {"__enqueue_kernel", "kernels that enqueue kernels"},
     {"get_default_queue", "kernels that enqueue kernels"},
     {"async_work_group", "asynchronous copies"},
-    {"work_group_", "collective functions"},
-    {"sub_group_", "collective functions"},
 };
 
 LLVMTypeRef lift_argument_type(const Call *call, unsigned place)
@@ -83,6 +81,19 @@ static gboolean call_assertion(Walk *w, const Call *call)
     return TRUE;
 }
 
+/* All of the group must reach it, as they must a barrier, but it orders no memory. */
+static gboolean call_collective(Walk *w, Call *call)
+{
+    Scope group = g_str_has_prefix(call->name, "work_group_")  ? WORK_GROUP
+                  : g_str_has_prefix(call->name, "sub_group_") ? SUB_GROUP
+                                                               : WORK_ITEM;
+    if (group == WORK_ITEM || LLVMGetTypeKind(call->type) == LLVMVoidTypeKind)
+        return FALSE;
+    lift_barrier(w, (Mode){.order = ACQ_REL, .scope = group, .group = group});
+    call->result = lift_unknown_of(w, call->type, lift_text("the result of '%s'", call->name));
+    return TRUE;
+}
+
 static gboolean is_without_effect(Walk *w, Call *call)
 {
     gboolean is_so = strcmp(call->name, "printf") == 0;
@@ -124,7 +135,7 @@ Value *lift_call(Walk *w, LLVMValueRef instruction)
     demangle(&call);
     if (lift_call_id(w, &call) || lift_call_opencl(w, &call) || lift_call_spirv(w, &call) ||
         lift_call_target(w, &call) || call_memory_intrinsic(w, &call) || call_assertion(w, &call) ||
-        is_without_effect(w, &call) || lift_call_library(w, &call))
+        call_collective(w, &call) || is_without_effect(w, &call) || lift_call_library(w, &call))
         return call.result;
     for (size_t f = 0; f < G_N_ELEMENTS(foreign); f++)
         if (g_str_has_prefix(call.name, foreign[f].prefix))

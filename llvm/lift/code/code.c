@@ -46,6 +46,8 @@ gboolean lift_is_pointer(const Value *value)
 
 Statement *lift_emit(const Cursor *at, Statement statement)
 {
+    enum { STEPS_PER_EVENT = 100 }; /* for printing it, and for the checker to read it */
+    lift_spend(lift_is_access(&statement) || statement.action == DO_BARRIER ? STEPS_PER_EVENT : 0);
     Statement *copy = lift_new(Statement, 1);
     *copy = statement;
     copy->site = at->site;

@@ -165,7 +165,7 @@ void lift_launch(gpointer data)
     Lifting *lifting = data;
     Launch launch = {.program = {.module = lifting->module,
                                  .graphs = lift_table(NULL, NULL),
-                                 .stray = lift_object("a private variable", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
+                                 .stray = lift_object("any variable", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
                                  .assertions = lifting->assertions,
                                  .find_variable = find_variable,
                                  .data = &launch},
