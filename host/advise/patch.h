@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     char *summary; /* its parts, on one line */
-    char *results; /* what the changed code computes, or NULL */
+    char *results; /* what the changed test computes, or a warning for a kernel; or NULL */
     gboolean depends_on_timing;
     char *diff;
     char *source; /* the whole changed file */

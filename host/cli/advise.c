@@ -19,8 +19,11 @@ static ExitStatus show(const Request *request, const LitAdviceList *list, const 
         return bad_usage("there is no advice %" G_GUINT64_FORMAT " for '%s', which has %u", request->diff,
                          file ? file : test->name, list->advice->len);
     g_autofree char *title = device ? lit_device_title(device->name, device->is_simulated) : NULL;
-    if (request->diff)
-        lit_advice_print_diff(test, list->advice->pdata[request->diff - 1], file);
+    const LitAdvice *chosen = request->diff ? list->advice->pdata[request->diff - 1] : NULL;
+    if (chosen && chosen->patch && chosen->patch->results)
+        lit_complain("warning: %s", chosen->patch->results);
+    if (chosen)
+        lit_advice_print_diff(test, chosen, file);
     else if (request->format == LIT_FORMAT_JSON)
         print_records(lit_advice_records(list, file, device));
     else

@@ -55,7 +55,7 @@ void lit_surround_statement(LitEdits *edits, const LitStatementText *statement, 
     /* Where statements end together, the inner one closes first. */
     int closing_rank = -span.from;
 
-    if (statement->bare_after && is_first)
+    if (statement->bare_after && is_first && statement->bare_after < span.from)
         lit_edits_insert(edits, statement->bare_after, 0, " {");
     else if (statement->bare_after)
         lit_edits_insert(edits, span.from, 0, "{%s", gap);

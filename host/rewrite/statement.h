@@ -8,7 +8,7 @@ typedef struct {
     LitSpan span;
 
     /* Of a body without braces; otherwise `bare_after` is 0. */
-    LitPos bare_after;  /* the end of the token before it */
+    LitPos bare_after;  /* the end of the token before it; or its own start, for a brace on a line of its own */
     LitPos owner;       /* a position on the line with which a closing brace aligns */
     const char *indent; /* one step of it */
 } LitStatementText;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import LITMUS, ROOT, litmus, write
+from support import LITMUS, ROOT, RUSTICL, litmus, write
 
 OURS = Path(__file__).parent / "cl"
 KERNELS = ROOT / "tests/kernels"
@@ -20,9 +20,9 @@ def launch_of(text):
     return re.search(r"// Launch: ([^\r\n]*)", text)[1]
 
 
-def advise(launch, name="k.cl"):
+def advise(launch, name="k.cl", **environment):
     """The head record and the advice. A slow machine must not cut the search short."""
-    done = litmus("advise", name, *launch.split(), "--format", "json", "--time-limit", "1h")
+    done = litmus("advise", name, *launch.split(), "--format", "json", "--time-limit", "1h", **environment)
     [head] = done.records("advise")
     assert done.status == 0 and head["count"] == len(done.records("advice")), done
     return head, done.records("advice")
@@ -143,9 +143,50 @@ def test_a_launch_that_is_too_big_for_every_barrier_at_once_still_gets_one():
     assert parts(piece) == "add-barrier@10" and head["incomplete"] and "too big" in head["limit"]
 
 
-def test_an_atomic_that_leaves_the_result_to_timing_says_so():
-    [piece] = fixes(ours("any_writer"))
-    assert parts(piece) == "make-atomic@5" and piece["timing"] is True and "depend on timing" in piece["results"]
+@pytest.mark.parametrize("body, expected, hint", [
+    ("    *d = get_group_id(0);\n", "make-atomic@4", "any order will do."),
+    long("    if (*d < 5)\n        *d = 5;\n", "make-atomic@4 make-atomic@5", "such as atomic_max."),
+    long("    d[get_group_id(0)] = 1;\n    barrier(CLK_GLOBAL_MEM_FENCE);\n    id = d[1 - get_group_id(0)];\n",
+         "make-atomic@4 make-atomic@6", "use two kernels."),
+])
+def test_an_atomic_that_leaves_the_result_to_timing_says_so(body, expected, hint):
+    [piece] = fixes(kernel(body), PAIR)
+    assert parts(piece) == expected and piece["timing"] is True and piece["results"].endswith(hint)
+    write(kernel(body), "k.cl")
+    assert "may depend on timing" in litmus("advise", "k.cl", *PAIR.split(), "--diff", 1, "--time-limit", "1h").err
+
+
+@pytest.mark.long
+def test_both_braces_of_a_body_stand_on_one_side_of_an_ifdef():
+    body = ("    for (int i = 0; i < 2; i++)\n#ifdef ROTATE\n        d[(id + i) % 4] = 1;\n#else\n        d[id] = 1;\n"
+            "#endif\n")
+    fixes(kernel(body), f"{GROUP} -DROTATE")
+    assert passes(GROUP)
+
+
+@pytest.mark.long
+def test_a_device_gets_only_what_it_can_run():
+    """This one has neither acquire and release atomics nor device scope."""
+    text = (KERNELS / "lock_broken.cl").read_text()
+    write(text, "k.cl")
+    head, advice = advise(f"{launch_of(text)} --device 0", OCL_ICD_VENDORS=RUSTICL)
+    assert (head["finding"], advice) == ("unsupported", []) and "atomic-device" in head["missing"]
+    write(ours("old_lock"), "k.cl")
+    _, [piece] = advise(f"{launch_of(ours('old_lock'))} --groups 1 --local 2 --device 0", OCL_ICD_VENDORS=RUSTICL)
+    assert parts(piece) == "add-fence@4 add-fence@9" and piece["needs"] == []
+
+
+def test_a_barrier_stays_out_of_a_guard_that_all_pass_only_in_this_launch():
+    body = "    if (id < n) {\n        d[id] = 1;\n        d[4 + id] = d[0];\n    }\n"
+    [piece] = fixes(kernel(body, parameters="global int *d, int n"), f"{GROUP} --arg n=4")
+    assert "results" not in piece and passes(f"{GROUP} --arg n=3")
+
+
+@pytest.mark.long
+def test_a_barrier_after_a_return_that_none_takes_in_this_launch_has_a_warning():
+    body = "    if (id >= n)\n        return;\n    d[id] = 1;\n    d[4 + id] = d[0];\n"
+    [piece] = fixes(kernel(body, parameters="global int *d, int n"), f"{GROUP} --arg n=4")
+    assert "rests on the condition at line 4" in piece["results"] and piece["timing"] is False
 
 
 def test_a_diff_keeps_line_ends_a_byte_order_mark_a_line_directive_and_any_encoding():
@@ -177,6 +218,8 @@ def test_a_change_to_an_included_file_is_a_diff_of_that_file():
     (kernel("    while (atomic_xchg(d, 1));\n"), PAIR, "deadlock", "It hangs even with"),
     (kernel("    *d += 1;\n", parameters="global float *d"), PAIR, "no-help", "no atomic for that update"),
     (kernel("    *d = 1;\n", parameters="global char *d"), PAIR, "no-help", "only scalars of 32 and 64 bits"),
+    (kernel("    while (atomic_xchg(d, 1));\n    d[1] = 1;\n    atomic_xchg(d, 0);\n"), f"{PAIR} --cl-std 1.2", "no-help",
+     "does not compile as OpenCL C 1.2"),
     (kernel("    COPY(d[id], d[3 - id]);\n", "#define COPY(a, b) do { int t = b; a = t; } while (0)\n"), GROUP,
      "no-help", "must go into the definition of COPY"),
     (kernel("    if (id == 3)\n        return;\n    d[id] = 1;\n    barrier(CLK_GLOBAL_MEM_FENCE);\n"

@@ -68,8 +68,12 @@ static LitStatementText statement_text(const LitSyntax *code, const char *indent
         return statement;
     statement.owner = start_of(code->parent);
     for (LitPos pos = statement.owner; pos < statement.span.from;
-         pos = lit_skip_blanks(statement.text, statement.bare_after))
-        statement.bare_after = lit_skip_token(statement.text, pos);
+         pos = lit_skip_blanks(statement.text, statement.bare_after)) {
+        /* Both braces must be on the same side of an #if. */
+        gboolean is_directive = statement.text[pos] == '#';
+        statement.owner = is_directive ? statement.span.from : statement.owner;
+        statement.bare_after = is_directive ? statement.span.from : lit_skip_token(statement.text, pos);
+    }
     return statement;
 }
 

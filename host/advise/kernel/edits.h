@@ -17,6 +17,7 @@ typedef struct {
     LitKernelEditKind kind;
     const LitSyntax *code;
     const LitSyntax *branch; /* an `if` that is closed before what is added, and opened again after it; or NULL */
+    const LitSyntax *doubt;  /* a branch or a loop by which some may miss a new barrier in another launch; or NULL */
     LitCodeChange change;    /* the same in a lifted test */
     guint tag;               /* unless it is 0, the new call is followed by a comment of LIT_TAG and this number */
 } LitKernelEdit;

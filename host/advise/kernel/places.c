@@ -1,5 +1,6 @@
 /* A barrier can matter only between statements that access shared memory, and a fence only beside an atomic. */
 #include "advise/kernel/calls.h"
+#include "advise/kernel/divergence.h"
 
 #include <string.h>
 
@@ -8,6 +9,7 @@ enum { ACCESSES = 1 << 0, SYNCHRONISES = 1 << 1 };
 typedef struct {
     const LitSyntaxTree *tree;
     guint8 *marks; /* of each code, for itself and all that it holds or calls */
+    GHashTable *varying;
     GArray *places;
 } Survey;
 
@@ -95,6 +97,8 @@ static void offer(const Survey *s, LitKernelEdit edit, gboolean takes_barrier, g
     }
     for (const LitSyntax *outer = edit.code->parent; outer; outer = outer->parent)
         place.edit.change.loops += outer->kind == LIT_SYNTAX_LOOP || outer->kind == LIT_SYNTAX_DO;
+    if (place.takes_barrier)
+        place.edit.doubt = lit_divergent_control(s->tree, s->varying, edit.branch ? edit.branch : edit.code);
     if (place.takes_barrier || place.takes_fence)
         g_array_append_val(s->places, place);
 }
@@ -127,7 +131,9 @@ static gboolean takes_company(const LitSyntax *statement)
 GArray *lit_kernel_places(const LitSyntaxTree *tree, const GArray *calls, gboolean splits, const GPtrArray *updates)
 {
     g_autofree guint8 *marks = g_new0(guint8, tree->codes->len);
-    Survey s = {.tree = tree, .marks = marks, .places = g_array_new(FALSE, FALSE, sizeof(LitKernelPlace))};
+    g_autoptr(GHashTable) varying = lit_varying_variables(tree);
+    Survey s = {
+        .tree = tree, .varying = varying, .marks = marks, .places = g_array_new(FALSE, FALSE, sizeof(LitKernelPlace))};
     mark_places(&s, calls);
     for (guint u = 0; u < updates->len; u++)
         marks[((const LitSyntax *)updates->pdata[u])->index] |= ACCESSES | SYNCHRONISES;

@@ -228,14 +228,15 @@ static gboolean can_change(const LitKernelProbe *probe, const LitProbeSite *site
 /* The best change is in the kernel's own file and in no macro, leaves its statements whole, and needs no cast. */
 static int surcharge_of(const LitKernelProbe *probe, const LitProbeSite *site, gboolean is_barrier)
 {
-    enum { IN_HEADER = 6, IN_MACRO = 4, OF_SPLIT = 4, OF_CAST = 6 };
+    enum { IN_HEADER = 6, IN_MACRO = 4, OF_SPLIT = 4, OF_CAST = 6, IN_DOUBT = 30 };
     const LitSyntaxTree *tree = probe->request.tree;
     const LitKernelEdit *edit = &site->edit;
     const LitSource *file =
         lit_edit_adds(edit) ? edit->code->first.used.file : lit_operation_text(tree, edit->code, edit->kind).file;
     return (file != tree->files->pdata[0] ? IN_HEADER : 0) + (lit_edit_is_in_macro(tree, edit) ? IN_MACRO : 0) +
            OF_SPLIT * ((edit->branch != NULL) + (edit->kind == LIT_EDIT_AMID)) +
-           (lit_site_is_legacy(site) ? OF_CAST : 0) + (is_barrier && edit->kind == LIT_EDIT_BEFORE);
+           (lit_site_is_legacy(site) ? OF_CAST : 0) + (is_barrier && edit->kind == LIT_EDIT_BEFORE) +
+           (is_barrier && edit->doubt ? IN_DOUBT : 0);
 }
 
 /* The uses of a macro change together. */

@@ -23,6 +23,9 @@ static const struct {
     {"WhileStmt", LIT_SYNTAX_LOOP},
     {"DoStmt", LIT_SYNTAX_DO},
     {"SwitchStmt", LIT_SYNTAX_SWITCH},
+    {"ReturnStmt", LIT_SYNTAX_RETURN},
+    {"BreakStmt", LIT_SYNTAX_BREAK},
+    {"ContinueStmt", LIT_SYNTAX_BREAK},
     {"CaseStmt", LIT_SYNTAX_LABEL},
     {"DefaultStmt", LIT_SYNTAX_LABEL},
     {"LabelStmt", LIT_SYNTAX_LABEL},
@@ -166,6 +169,8 @@ static void describe(Reader *r, LitSyntax *code, const json_t *node)
     code->name = g_string_chunk_insert_const(r->tree->strings, name);
     code->type = g_string_chunk_insert_const(r->tree->strings, text_at(type, "qualType"));
     code->plain_type = *plain_type ? g_string_chunk_insert_const(r->tree->strings, plain_type) : code->type;
+    code->declaration =
+        g_string_chunk_insert_const(r->tree->strings, text_at(code->kind == LIT_SYNTAX_VARIABLE ? node : named, "id"));
     code->is_postfix = json_is_true(json_object_get(node, "isPostfix"));
 }
 

@@ -26,6 +26,8 @@ typedef enum {
     LIT_SYNTAX_LOOP,
     LIT_SYNTAX_DO,
     LIT_SYNTAX_SWITCH,
+    LIT_SYNTAX_RETURN,
+    LIT_SYNTAX_BREAK, /* or `continue` */
     LIT_SYNTAX_LABEL,
     LIT_SYNTAX_HINTED, /* a statement with its pragma or attribute */
     LIT_SYNTAX_CALL,   /* the function, and the arguments */
@@ -44,10 +46,11 @@ struct LitSyntax {
     const LitSyntax *function;
     guint index, end; /* in the tree's list: its own place, and the one past all that it holds */
     LitSyntaxToken first, last;
-    LitPos name_pos;        /* of a variable */
-    const char *name;       /* of what is declared, named or called, or an operator's symbol; otherwise "" */
-    const char *type;       /* as clang writes it, or "" */
-    const char *plain_type; /* the same without typedefs */
+    LitPos name_pos;         /* of a variable */
+    const char *name;        /* of what is declared, named or called, or an operator's symbol; otherwise "" */
+    const char *type;        /* as clang writes it, or "" */
+    const char *plain_type;  /* the same without typedefs */
+    const char *declaration; /* tells a variable, or what a name names, from others; otherwise "" */
     gboolean is_postfix;
 };
 

@@ -87,7 +87,12 @@ static void add_other_places(LitPatchPart *part, GString *words, const LitMendin
              change->node == edit->change.node && change->is_barrier == edit->change.is_barrier && p < others->len;
              p++) {
             LitKernelEdit other = edit_for(mending->probe, &g_array_index(others, LitCodeChange, p));
-            add_place(part, g_string_append(words, "; or "), mending->probe->request.tree, &other);
+            if (other.doubt && other.change.is_barrier && !edit->doubt)
+                continue;
+            g_autoptr(GString) place = g_string_new(NULL);
+            add_place(part, place, mending->probe->request.tree, &other);
+            if (!strstr(words->str, place->str))
+                g_string_append_printf(words, "; or %s", place->str);
         }
     }
 }
@@ -105,17 +110,54 @@ static char *action_of(const LitMending *mending, const LitKernelEdit *edit)
     return g_strconcat(action, diverges ? " that not all work-items reach" : "", NULL);
 }
 
+static gboolean is_unordered(const LitMending *mending, const LitKernelEdit *edit)
+{
+    return edit->kind == LIT_EDIT_STRENGTH && g_ptr_array_find(mending->racy, edit->code, NULL);
+}
+
+/* What the author of those accesses more likely needs, or "". */
+static const char *likely_need(const LitMending *mending, const GArray *edits)
+{
+    const LitTest *test = mending->probe->lifted->test;
+    guint64 loaded = 0;
+    for (guint e = 0; e < edits->len; e++) {
+        const LitNode *node = EDIT(edits, e)->change.node;
+        guint64 location = is_unordered(mending, EDIT(edits, e)) ? 1ULL << node->address->index : 0;
+        if (location & loaded && lit_node_does(node, LIT_STORE))
+            return " A load and a store stay two steps, so an update between them can be lost; for one step, use a "
+                   "read-modify-write such as atomic_max.";
+        loaded |= lit_node_does(node, LIT_LOAD) ? location : 0;
+    }
+    for (int l = 0; l < test->n_locations; l++)
+        if (loaded >> l & 1 && lit_threads_span(test, test->locations[l].accessors) > LIT_WORK_GROUP)
+            return " No barrier orders one work-group after another; for that, use two kernels.";
+    return "";
+}
+
 /* A load or a store that nothing orders has no race once it is atomic, but it may still come early or late. */
 static char *timing_words(const LitMending *mending, const GArray *edits)
 {
     for (guint e = 0; e < edits->len; e++) {
-        const LitKernelEdit *edit = EDIT(edits, e);
-        if (edit->kind != LIT_EDIT_STRENGTH || !g_ptr_array_find(mending->racy, edit->code, NULL))
+        const LitStretch *start = &EDIT(edits, e)->code->first.used;
+        if (!is_unordered(mending, EDIT(edits, e)))
             continue;
-        g_autofree char *line =
-            lit_line_words(mending->probe->request.tree, edit->code->first.used.file, edit->code->first.used.span.from);
+        g_autofree char *line = lit_line_words(mending->probe->request.tree, start->file, start->span.from);
         return g_strdup_printf("This leaves no race, but nothing orders the access at %s with those of other "
-                               "work-items, so the result may depend on timing. Take it only if any order will do.",
+                               "work-items, so the result may depend on timing. Take it only if any order will do.%s",
+                               line, likely_need(mending, edits));
+    }
+    return NULL;
+}
+
+static char *doubt_words(const LitSyntaxTree *tree, const GArray *edits)
+{
+    for (guint e = 0; e < edits->len; e++) {
+        const LitSyntax *doubt = EDIT(edits, e)->change.is_barrier ? EDIT(edits, e)->doubt : NULL;
+        if (!doubt || !doubt->first.used.file)
+            continue;
+        g_autofree char *line = lit_line_words(tree, doubt->first.used.file, doubt->first.used.span.from);
+        return g_strdup_printf("In this launch all work-items of a group reach the new barrier. But that rests on the "
+                               "condition at %s, which depends on their ids, so check every size that you use.",
                                line);
     }
     return NULL;
@@ -187,8 +229,10 @@ LitPatch *lit_mending_patch(const LitMending *mending, const LitAdvice *advice, 
         part->text = g_string_free(g_string_append_c(words, ')'), FALSE);
     }
     patch->summary = summary_of(patch);
-    patch->results = timing_words(mending, edits);
-    patch->depends_on_timing = patch->results != NULL;
+    g_autofree char *timing = timing_words(mending, edits);
+    g_autofree char *doubt = doubt_words(tree, edits);
+    patch->results = timing && doubt ? g_strconcat(timing, " ", doubt, NULL) : g_strdup(timing ? timing : doubt);
+    patch->depends_on_timing = timing != NULL;
     patch->diff = diff_of(tree, files);
     patch->source = lit_edits_file(files->pdata[0]);
     return patch;
