@@ -116,7 +116,8 @@ void lit_mending_collect(LitMending *m, const LitSteps *steps)
     LitLattice lattice = *m->probe->lattice;
     lattice.all = *steps;
     g_autoptr(GArray) choices = lit_minimal_choices(&lattice, m->deadline, FALSE, &m->cut);
-    lit_advice_collect(&(LitAdviceList){.advice = m->advice, .weakens = !m->probe->request.goes_up}, &lattice, choices, 0);
+    lit_advice_collect(&(LitAdviceList){.advice = m->advice, .weakens = !m->probe->request.goes_up}, &lattice, choices,
+                       0);
 }
 
 /* Where the launch is too big to check with every barrier, tries `count` of them at a time, from site `end` back. */
@@ -165,4 +166,3 @@ gboolean lit_mending_allow_doubt(LitMending *m)
     m->allows_doubt |= has_more;
     return has_more;
 }
-

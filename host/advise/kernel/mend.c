@@ -171,11 +171,9 @@ LitMending *lit_mend(LitProbeRequest request, const GArray *calls, gboolean igno
     LitMending *m = g_new(LitMending, 1);
     *m = (LitMending){.advice = g_ptr_array_new_with_free_func((GDestroyNotify)lit_advice_free),
                       .updates = g_ptr_array_new(),
-                      .racy = g_ptr_array_new(), .deadline = deadline};
-    Search s = {.mending = m,
-                .request = request,
-                .calls = calls,
-                .ignores_assertions = ignores_assertions};
+                      .racy = g_ptr_array_new(),
+                      .deadline = deadline};
+    Search s = {.mending = m, .request = request, .calls = calls, .ignores_assertions = ignores_assertions};
     if (lit_mending_is_late(m) || !make_probe(&s))
         return m;
     if (!request.goes_up) {

@@ -265,8 +265,10 @@ json_t *lit_advice_records(const LitAdviceList *list, const char *file, const Li
                                 "finding", lit_advice_finding_names[list->finding], "summary", first_line, "reason",
                                 note, "count", (int)list->advice->len, "incomplete", list->cut != LIT_WHOLE, "limit",
                                 limit, "left_out", (int)list->left_out, "missing", lit_features_json(list->missing));
+    json_t *of_kernel = json_object();
     if (is_of_kernel(list))
-        lit_kernel_extend_record(json_array_get(records, 0), list->analysis);
+        lit_kernel_extend_record(of_kernel, list->analysis);
+    json_object_update_missing_new(json_array_get(records, 0), of_kernel);
     lit_json_mark(json_array_get(records, 0), device && device->is_simulated);
     for (guint a = 0; a < list->advice->len; a++)
         json_array_append_new(records, advice_record(test, list->advice->pdata[a], (int)a + 1, file));
