@@ -83,6 +83,12 @@ static GBytes *compile(LitAuditor *auditor, const char *source, GError **error)
     return NULL;
 }
 
+static void fail_as_other_code(const LitLifted *lifted, GError **error)
+{
+    lit_run_error_set(error, LIT_RUN_ERROR_BUILD,
+                      LIT_COMPILER_FAILED ": what it wrote is not the kernel that it was given", lifted->unread);
+}
+
 /* A LitLifted for each. */
 static GPtrArray *compile_and_lift(LitAuditor *auditor, const LitTest *const *tests, guint n_tests, GError **error)
 {
@@ -106,6 +112,13 @@ static GPtrArray *compile_and_lift(LitAuditor *auditor, const LitTest *const *te
     } else if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
     }
+    for (guint t = 0; lifted && t < n_tests; t++) {
+        const LitLifted *one = lifted->pdata[t];
+        if (one->is_absent) {
+            fail_as_other_code(one, error);
+            g_clear_pointer(&lifted, g_ptr_array_unref);
+        }
+    }
     return lifted;
 }
 
@@ -123,8 +136,7 @@ const GError *lit_auditor_trouble(LitAuditor *auditor)
     g_autoptr(GPtrArray) lifted = compile_and_lift(auditor, (const LitTest *[]){empty}, 1, &auditor->trouble);
     const LitLifted *first = lifted ? lifted->pdata[0] : NULL;
     if (first && !first->test && !first->culprit)
-        lit_run_error_set(&auditor->trouble, LIT_RUN_ERROR_BUILD,
-                          LIT_COMPILER_FAILED ": what it wrote is not the kernel that it was given", first->unread);
+        fail_as_other_code(first, &auditor->trouble);
     auditor->has_tried = !g_error_matches(auditor->trouble, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
     return auditor->trouble;
 }

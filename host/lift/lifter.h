@@ -24,6 +24,7 @@ typedef struct {
     char *unread;        /* then why, as a clause */
     LitOrigin *culprit;  /* and where, or NULL */
     gboolean is_too_big; /* a limit is the cause, so a smaller launch may be read */
+    gboolean is_absent;  /* the cause is that the module lacks a kernel of the test */
 
     GPtrArray *origins;    /* a LitOrigin or NULL for each line of the test's text; the first is line 1 */
     GPtrArray *assertions; /* a LitOrigin for each bit of LIT_FAILED_REGISTER */

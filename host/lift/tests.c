@@ -62,6 +62,7 @@ static gboolean host_uses_flag(const LitTest *test)
 static LitLifted *assemble(const LitTest *original, GVariant *reply)
 {
     LitLiftDraft draft = lit_lift_draft(reply);
+    draft.lifted->is_absent = draft.status == LIFT_BAD_REQUEST;
     if (draft.status == LIFT_READ && host_uses_flag(original)) {
         draft.status = LIFT_UNREAD;
         draft.lifted->unread = g_strdup("a host thread uses an atomic_flag, whose compiled form is an int");

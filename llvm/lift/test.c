@@ -88,7 +88,7 @@ static Code *walk_thread(Program *program, Thread thread)
         return w.at.code;
     LLVMValueRef kernel = LLVMGetNamedFunction(program->module, thread.kernel);
     if (!kernel || LLVMIsDeclaration(kernel))
-        REFUSE(&w, "the compiler's output has no kernel '%s'", thread.kernel);
+        lift_refuse(LIFT_BAD_REQUEST, (Site){0}, "the compiler's output has no kernel '%s'", thread.kernel);
     g_ptr_array_add(thread.pointers, lift_new_private(&w, SLOT_RESULTS, (gint64)thread.names->len * RESULT_BYTES));
     lift_walk_function(&w, kernel, arguments_of(&w, kernel, thread.pointers));
     for (guint r = 0; r < thread.names->len; r++) {

@@ -136,6 +136,12 @@ def test_a_racy_test_is_not_judged_and_the_version_decides():
     assert judged(SPIR, text, "--cl-version", "3.1")["verdict"] == "kept"
 
 
+def test_a_kernel_that_the_compiler_leaves_out_is_its_failure():
+    done = audit(editing("s/_p2[(]/_lost(/"), "SB+sc", "WRC+rel-acq")
+    assert done.status == 3 and verdicts(done) == {"SB+sc": "kept", "WRC+rel-acq": "error"}, done
+    assert "no kernel 'test_p2'" in audited(done)["WRC+rel-acq"]["log"]
+
+
 def test_an_unknown_call_is_unread_with_its_instruction():
     record = judged(editing("1s/^/void mystery(void);\\n/;s/atomic_store.*at_y.*/mystery(); &/"), PASSING)
     assert record["verdict"] == "unread" and "@mystery" in record["instruction"]
