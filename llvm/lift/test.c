@@ -47,7 +47,7 @@ static Value **arguments_of(Walk *w, LLVMValueRef kernel, const GPtrArray *point
         if (a < pointers->len ? !is_pointer : !is_pointer && LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
             REFUSE(w, "the compiler has changed the arguments of the kernel '%s'", lift_name_of(kernel));
         arguments[a] =
-            a < pointers->len ? pointers->pdata[a]
+            a < pointers->len ? lift_cast_pointer(pointers->pdata[a], type)
             : is_pointer
                 ? lift_pointer(lift_object("memory that is no location of the test", SPACE_FOREIGN, 0, INTEGER(8)), 0)
                 : lift_constant(lift_scalar_of(w, type), 0);

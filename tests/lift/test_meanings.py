@@ -122,6 +122,8 @@ def test_an_access_of_another_width_reaches_the_elements_under_it(code, verdict)
     ("extern void mystery(void); mystery()", "", "mystery"),
     ("__atomic_fetch_nand(at_y, 1, __ATOMIC_RELAXED)", "", "nand"),
     ("__atomic_store_n(at_y, 1, __ATOMIC_RELAXED)", " && sed -i s/monotonic/unordered/ {out}", "unordered"),
+    ("*(local int *)(int *)at_y = 1", " -O0", "'y' as if it were in local memory"),
+    ("*at_near = 1", " && sed -i 's/addrspace(3)/addrspace(1)/g' {out}", "'near' as if it were in global memory"),
     ("*at_y = 7 / *at_x", "", "div"),
     ("static global int hidden; __atomic_fetch_add(&hidden, *at_x, __ATOMIC_RELAXED); *at_y = hidden", "", "hidden"),
 ])

@@ -82,8 +82,9 @@ static Value *compute(Walk *w, LLVMValueRef instruction, LLVMOpcode opcode, Valu
     case LLVMIntToPtr:
         return lift_is_constant(a, 0) ? lift_pointer(NULL, 0) : a;
     case LLVMPtrToInt:
-    case LLVMAddrSpaceCast:
         return a;
+    case LLVMAddrSpaceCast:
+        return lift_cast_pointer(a, LLVMTypeOf(instruction));
     default: {
         Value *result = operands[1] ? operate(w, operations[opcode], a, operands[1]) : a;
         return lift_is_pointer(result) ? result : lift_convert(&w->at, operations[opcode], result, type);

@@ -54,6 +54,20 @@ Value *lift_element_pointer(Walk *w, LLVMValueRef instruction)
     return pointer;
 }
 
+Value *lift_cast_pointer(Value *pointer, LLVMTypeRef type)
+{
+    /* SPIR, AMD and NVIDIA agree on these numbers. */
+    enum { GLOBAL_MEMORY = 1, LOCAL_MEMORY = 3 };
+    const Object *object = pointer->kind == VALUE_POINTER ? pointer->object : NULL;
+    if (!object || !lift_is_shared(object))
+        return pointer;
+    gboolean is_local = object->space == SPACE_LOCAL;
+    if (LLVMGetPointerAddressSpace(type) != (is_local ? GLOBAL_MEMORY : LOCAL_MEMORY))
+        return pointer;
+    const char *name = lift_text("'%s' as if it were in %s memory", object->name, is_local ? "global" : "local");
+    return lift_pointer(lift_object(name, SPACE_FOREIGN, 0, INTEGER(8)), 0);
+}
+
 static Value *offset_of(Walk *w, const Value *pointer)
 {
     Value *index = pointer->index ? pointer->index : lift_constant(INTEGER(64), 0);

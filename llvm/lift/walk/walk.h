@@ -79,6 +79,7 @@ Value *lift_select(Walk *w, Value *condition, Value *if_true, Value *if_false);
 /* pointers.c */
 Value *lift_move_pointer(Walk *w, Value *pointer, Value *steps, gint64 size);
 Value *lift_element_pointer(Walk *w, LLVMValueRef instruction);
+Value *lift_cast_pointer(Value *pointer, LLVMTypeRef type); /* one into the wrong memory must not be used */
 Value *lift_operate_on_pointers(Walk *w, Op op, Value *left, Value *right);
 
 /* memory.c */
