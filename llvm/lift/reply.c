@@ -38,7 +38,7 @@ void lift_finish(Lifting *lifting, const GPtrArray *threads, const GPtrArray *lo
     GHashTable *labels = for_audit ? NULL : lift_table(NULL, NULL);
     LIFT_EACH (code, threads) {
         if (for_audit)
-            lift_sink_loads(code);
+            lift_tame_loads(code);
         lift_join_barriers(code);
         observe_directly(code);
         Body *body = lift_new(Body, 1);

@@ -1,5 +1,6 @@
 /* A litmus test that was compiled with a kernel for each thread. Its locations are given. */
 #include "reply.h"
+#include "walk/state.h"
 
 enum { RESULT_BYTES = 8 };
 
@@ -81,6 +82,17 @@ static Thread read_thread(GVariant *threads, gsize number, const GPtrArray *loca
     return thread;
 }
 
+/* A result that some path fails to store must not pass for a right one. Junk might, in a bool or a rounded number. */
+static void spoil_results(Walk *w, const Thread *thread)
+{
+    for (guint r = 0; r < thread->names->len; r++) {
+        Scalar type = lift_named_type(thread->type_names->pdata[r]);
+        Value *junk = type.is_real || type.bits < 32 ? lift_unknown(&w->at, type, "a result that may not be stored")
+                                                     : lift_constant(type, JUNK);
+        lift_write_bytes(w->state->slots[SLOT_RESULTS], (gint64)r * RESULT_BYTES, type.bits / 8, junk);
+    }
+}
+
 static Code *walk_thread(Program *program, Thread thread)
 {
     Walk w = lift_start_walk(program, thread.item);
@@ -90,6 +102,7 @@ static Code *walk_thread(Program *program, Thread thread)
     if (!kernel || LLVMIsDeclaration(kernel))
         lift_refuse(LIFT_BAD_REQUEST, (Site){0}, "the compiler's output has no kernel '%s'", thread.kernel);
     g_ptr_array_add(thread.pointers, lift_new_private(&w, SLOT_RESULTS, (gint64)thread.names->len * RESULT_BYTES));
+    spoil_results(&w, &thread);
     lift_walk_function(&w, kernel, arguments_of(&w, kernel, thread.pointers));
     for (guint r = 0; r < thread.names->len; r++) {
         Scalar type = lift_named_type(thread.type_names->pdata[r]);

@@ -44,6 +44,38 @@ def test_a_load_whose_value_is_discarded_is_no_race_unless_it_passed_the_acquire
     assert record["verdict"] == verdict, record
 
 
+@pytest.mark.parametrize("use, verdict", [("flag == 1 ? data : -1", "kept"), ("flag == 1 ? -1 : data", "broken")])
+def test_nor_is_one_that_is_discarded_after_a_fence(use, verdict):
+    header = f"""static int early(volatile global atomic_int *y, global int *x)
+{{ int flag = atomic_load(y), data = *x; mem_fence(CLK_GLOBAL_MEM_FENCE); return {use}; }}
+#define atomic_exchange(y, v) early(y, at_x)"""
+    record = audit(header, [WRITER, "int r = -1; if (atomic_exchange(y, 1) == 1) { r = 1; }"], "locations [1:r]",
+                   afterwards=" -O0")
+    assert (record["verdict"], record.get("new", "race")) == (verdict, "race"), record
+
+
+EXCHANGE = "atomic_compare_exchange_weak(y, &guess, guess + v)"
+
+
+@pytest.mark.parametrize("rest, level, verdict", [
+    (f"while (!{EXCHANGE}) {{}}", "0", "kept"), (f"while (!{EXCHANGE}) {{}}", "2", "kept"),
+    (f"if (!{EXCHANGE}) guess = atomic_fetch_sub(y, -v);", "2", "broken"),
+    (f"int first = guess; while (!{EXCHANGE}) {{}} guess = first;", "2", "broken")])
+def test_the_first_guess_of_a_loop_of_compare_exchanges_may_be_a_plain_load(rest, level, verdict):
+    header = f"""static int add(volatile global atomic_int *y, int v)
+{{ int guess = *(global int *)y; {rest} return guess; }}
+#define atomic_fetch_add(y, v) add(y, v)"""
+    record = audit(header, ["int r = atomic_fetch_add(y, 1);"] * 2, "locations [0:r; y]", afterwards=" -O" + level)
+    assert (record["verdict"], record.get("new", "race")) == (verdict, "race"), record
+
+
+@pytest.mark.parametrize("kind, verdict", [("int", "broken"), ("bool", "unread")])
+def test_a_result_that_one_path_does_not_store_is_never_kept(kind, verdict):
+    record = audit("#define atomic_load(y) ({ if (atomic_load(y)) return; 0; })",
+                   [f"{kind} r = atomic_load(y);", "atomic_store(y, 1);"], "locations [0:r]")
+    assert record["verdict"] == verdict, record
+
+
 FENCED = [f"*near = 1; mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE); atomic_store_explicit(y, 1, {RELAXED});",
           f"int r = -1; if (atomic_load_explicit(y, {RELAXED})) {{"
           "mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE); r = *near; }"]

@@ -8,8 +8,9 @@
  * access stays, and stores 0 where no reader cares. Counts the uses of each register. */
 void lift_slice(const GPtrArray *threads, gboolean for_audit);
 
-/* speculation.c: moves a plain load into the one branch that uses its value, if it passes nothing that orders it. */
-void lift_sink_loads(Code *code);
+/* speculation.c: keeps a plain load from racing where no harm comes of it. One whose value only one branch uses is made
+ * on that condition alone, and the first guess of a loop of compare-exchanges becomes a relaxed atomic. */
+void lift_tame_loads(Code *code);
 
 /* barriers.c: gives a barrier that orders no memory the flags of the fences around it, as AMD's needs. */
 void lift_join_barriers(Code *code);
