@@ -157,10 +157,11 @@ static LitRaceReport report_mismatch(const LitGraph *g, int entry, int b, int pa
     const LitNode *theirs = partner < 0 ? NULL : g->events[partner].node;
     g_autofree char *first = barrier_name(g, entry, partner);
     g_autofree char *second = theirs ? barrier_name(g, partner, entry) : NULL;
-    const char *instead = !theirs                                      ? "ends without it"
-                          : !g_str_equal(first, second)                ? "reaches "
-                          : g_strcmp0(mine->label, theirs->label) == 0 ? "gives it other flags or another scope"
-                                                                       : "reaches it by another way";
+    const char *instead = !theirs                       ? "ends without it"
+                          : !g_str_equal(first, second) ? "reaches "
+                          : g_strcmp0(mine->label, theirs->label) == 0
+                              ? "gives it other flags or another scope"
+                              : "reaches it in another round, or by another way";
     char *text =
         g_strdup_printf("%s reaches %s, but %s %s%s", lit_thread_name(g->test, a).text, first,
                         lit_thread_name(g->test, b).text, instead, theirs && !g_str_equal(first, second) ? second : "");

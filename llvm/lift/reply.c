@@ -35,14 +35,15 @@ void lift_finish(Lifting *lifting, const GPtrArray *threads, const GPtrArray *lo
     LIFT_EACH (code, threads)
         lift_lower(code);
     lift_slice(threads, for_audit);
-    GHashTable *labels = for_audit ? NULL : lift_table(NULL, NULL);
+    if (!for_audit)
+        lift_label_barriers(threads);
     LIFT_EACH (code, threads) {
         if (for_audit)
             lift_tame_loads(code);
         lift_join_barriers(code);
         observe_directly(code);
         Body *body = lift_new(Body, 1);
-        *body = lift_print(code, locations, labels);
+        *body = lift_print(code, locations);
         g_ptr_array_add(lifting->bodies, body);
     }
 }

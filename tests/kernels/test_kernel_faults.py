@@ -40,6 +40,8 @@ def kernel(parameters, body):
     ("", "if (ID) wait_for_group();\nelse wait_for_group();", (1, 2, ""), "barrier",
      "at line 5 by way of line 8, but work-item 1 reaches the barrier at line 5 by way of line 7"),
     ("", "barrier(ID ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);", (1, 2, ""), "barrier", "gives it other flags"),
+    ("", "for (int i = 0; i < 2; i++) if (i == ID) wait_for_group();", (1, 2, ""), "barrier", "reaches it in another round"),
+    ("", "for (int i = ID; i < 4; i += 2) wait_for_group();", (1, 2, ""), "none", ""),
     ("global int *a", "a[ID] = work_group_scan_inclusive_add(a[ID]);", (1, 4, "a[4]"), "none", ""),
     ("global int *a", "if (ID) a[ID] = work_group_reduce_add(1);", (1, 2, "a[2]"), "barrier", "at line 7"),
     ("global int *a", "a[ID] = 1; a[1 - ID] = work_group_all(1);", (1, 2, "a[2]"), "race", "lacks the flag"),
@@ -53,6 +55,15 @@ def kernel(parameters, body):
      "work-item 2 accesses memory outside any variable at line 7"),
     ("global int *a", "a = 0; *a = 1;", (1, 1, "a[1]"), "index", "accesses memory outside any variable at line 7"),
 
+    ("", "local int t[2][2]; t[0][ID + 1] = 0;", (1, 2, ""), "index",
+     "work-item 1 accesses memory outside its row, member or vector at line 7"),
+    ("global Node *a", "a->weight[atomic_inc(&a[1].key) - 1] = 0;", (1, 2, "a[2]"), "index", "outside its row, member"),
+    ("", "int2 v = 0; v[ID + 1] = 1;", (1, 2, ""), "index", "work-item 1 accesses memory outside its row, member or vector"),
+    ("global Node *a", "global float *end = &a[ID].weight[2]; end[-1] = 0;", (1, 2, "a[2]"), "none", ""),
+
+    ("int n", "for (uint i = n; i >= 0; i--) {}", (1, 2, "n=3"), "hang", "for ever in the loop at line 7"),
+    ("global int *a", "int s = 0; for (int i = 0; i < 3; i *= 2) s++; a[ID] = s;", (1, 2, "a[2]"), "hang", "loop at line 7"),
+    ("", "int s = 0; for (int i = 0; i < 300; i++) s++; assert(s == 300);", (1, 1, ""), "none", ""),
     ("global atomic_int *a", "while (atomic_load(a) < 3) {}", (1, 1, "a[1]"), "hang",
      "work-item 0 waits for ever in the loop at line 7, where a[0] stays 0"),
     ("global atomic_int *a", "while (atomic_exchange(a + ID, 1)) {}\nwhile (atomic_exchange(a + 1 - ID, 1)) {}\n"

@@ -81,7 +81,10 @@ void lift_fence(Walk *w, Mode mode)
 void lift_barrier(Walk *w, Mode mode)
 {
     mode.scope = expressible(w, mode.scope);
-    lift_emit(&w->at, (Statement){.action = DO_BARRIER, .mode = mode});
+    const char *rounds = "";
+    for (const Round *round = w->round; round && rounds; round = round->outer)
+        rounds = round->number < 0 ? NULL : lift_text("%s %d", rounds, round->number);
+    lift_emit(&w->at, (Statement){.action = DO_BARRIER, .mode = mode, .rounds = rounds});
 }
 
 gboolean lift_call_target(Walk *w, Call *call)

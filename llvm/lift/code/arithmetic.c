@@ -79,6 +79,8 @@ static Value *simplify(const Cursor *at, Op op, Value *left, Value *right)
         return left;
     if ((op == OP_AND || op == OP_MULTIPLY) && lift_is_constant(right, 0))
         return right;
+    if (op == OP_UAT_MOST && lift_is_constant(left, 0))
+        return lift_constant(INTEGER(1), 1);
     Value *truth = operand_of(left, OP_UCONVERT);
     if (truth && truth->type.bits == 1 && (op == OP_EQUAL || op == OP_UNEQUAL) && lift_is_constant(right, 0))
         return op == OP_EQUAL ? lift_not(at, truth) : truth;
@@ -102,6 +104,8 @@ Value *lift_operate(const Cursor *at, Op op, Value *left, Value *right)
     gboolean divides = op >= OP_DIVIDE && op <= OP_UREMAINDER;
     if (divides && type.is_real)
         return lift_unknown(at, type, "a floating-point division");
+    if (divides && lift_is_constant(right, 0))
+        return lift_unknown(at, type, "a division by zero");
     if (divides && (right->kind != VALUE_CONSTANT || lift_signed(right) <= 0))
         return lift_unknown(at, type, "a division by other than a positive constant");
     /* A truth is printed as the int 0 or 1, on which other operations would mean something else. */

@@ -89,3 +89,29 @@ void lift_join_barriers(Code *code)
         has_released |= has_order(statement, RELEASE);
     }
 }
+
+void lift_label_barriers(const GPtrArray *threads)
+{
+    GPtrArray *barriers = lift_list();
+    GHashTable *uncounted = lift_table(NULL, NULL); /* the sites whose rounds some thread does not know */
+    const Code *code = NULL;
+    Statement *statement = NULL;
+    LIFT_EACH (code, threads) {
+        GPtrArray *statements = lift_statements(code);
+        LIFT_EACH (statement, statements) {
+            if (statement->action != DO_BARRIER)
+                continue;
+            g_ptr_array_add(barriers, statement);
+            if (!statement->rounds)
+                g_hash_table_add(uncounted, (gpointer)lift_intern_site(statement->site));
+        }
+    }
+    GHashTable *labels = lift_table(g_str_hash, g_str_equal);
+    LIFT_EACH (statement, barriers) {
+        gconstpointer site = lift_intern_site(statement->site);
+        char *key = lift_text("%p%s", site, g_hash_table_contains(uncounted, site) ? "" : statement->rounds);
+        if (!g_hash_table_contains(labels, key))
+            g_hash_table_insert(labels, key, lift_text("B%u", g_hash_table_size(labels) + 1));
+        statement->label = g_hash_table_lookup(labels, key);
+    }
+}

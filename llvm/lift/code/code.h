@@ -138,6 +138,9 @@ struct Statement {
     gint64 offset, stride; /* the index is a multiple of the stride */
     gboolean is_stray;     /* outside its object */
 
+    const char *rounds; /* of the loops around a barrier; NULL unless all of them are unrolled */
+    const char *label;  /* which barriers must share to match, or NULL */
+
     Code *body, *otherwise;
 };
 

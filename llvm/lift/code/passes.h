@@ -15,6 +15,9 @@ void lift_tame_loads(Code *code);
 /* barriers.c: gives a barrier that orders no memory the flags of the fences around it, as AMD's needs. */
 void lift_join_barriers(Code *code);
 
+/* barriers.c: two get one label if they have the same site, and are in the same rounds as far as those are known. */
+void lift_label_barriers(const GPtrArray *threads);
+
 enum { MAX_OPERANDS = 3 };
 
 /* Those that are registers. Returns their number. */

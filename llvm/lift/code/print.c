@@ -14,7 +14,7 @@ static const char *const updates[OPS] = {
 
 typedef struct {
     GPtrArray *lines;
-    GHashTable *declared, *labels;
+    GHashTable *declared;
     GHashTable *accessed, *atomic; /* sets of Location */
     gboolean has_both_spaces;
     int indent;
@@ -105,15 +105,9 @@ static void print_access(const Printer *p, const Statement *access)
         ->orders_both_spaces = orders_both;
 }
 
-static const char *barrier(const Printer *p, const Statement *statement)
+static const char *barrier(const Statement *statement)
 {
-    const char *label = "";
-    if (p->labels) {
-        gpointer site = (gpointer)lift_intern_site(statement->site);
-        if (!g_hash_table_contains(p->labels, site))
-            g_hash_table_insert(p->labels, site, lift_text("B%u: ", g_hash_table_size(p->labels) + 1));
-        label = g_hash_table_lookup(p->labels, site);
-    }
+    const char *label = statement->label ? lift_text("%s: ", statement->label) : "";
     const Mode *mode = &statement->mode;
     if (mode->group == WORK_GROUP && mode->scope == WORK_GROUP)
         return lift_text("%sbarrier(%s);", label, flags[mode->flags]);
@@ -165,7 +159,7 @@ static void print_statement(Printer *p, const Statement *s)
                            orders[s->mode.order], scopes[s->mode.scope]));
         break;
     case DO_BARRIER:
-        add_line(p, s->site, barrier(p, s));
+        add_line(p, s->site, barrier(s));
         break;
     case DO_IF:
         print_if(p, s);
@@ -191,11 +185,10 @@ static void print_code(Printer *p, const Code *code)
         print_statement(p, statement);
 }
 
-Body lift_print(Code *code, const GPtrArray *locations, GHashTable *labels)
+Body lift_print(Code *code, const GPtrArray *locations)
 {
     Printer p = {.lines = lift_list(),
                  .declared = lift_table(NULL, NULL),
-                 .labels = labels,
                  .accessed = lift_table(NULL, NULL),
                  .atomic = lift_table(NULL, NULL),
                  .indent = 2};

@@ -14,9 +14,8 @@ typedef struct {
     GPtrArray *lines;
 } Body;
 
-/* `locations` are all that the test has. With `labels`, a table that all threads share, a barrier is named by its site.
- */
-Body lift_print(Code *code, const GPtrArray *locations, GHashTable *labels);
+/* `locations` are all that the test has. */
+Body lift_print(Code *code, const GPtrArray *locations);
 
 /* registers.c: decides which values stand within the expression that uses them, and names the others. A register that
  * has a name keeps it. */

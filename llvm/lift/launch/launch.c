@@ -163,13 +163,15 @@ static void declare(const Lifting *lifting, const Location *location)
 void lift_launch(gpointer data)
 {
     Lifting *lifting = data;
-    Launch launch = {.program = {.module = lifting->module,
-                                 .graphs = lift_table(NULL, NULL),
-                                 .stray = lift_object("any variable", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
-                                 .assertions = lifting->assertions,
-                                 .find_variable = find_variable,
-                                 .data = &launch},
-                     .objects = lift_list()};
+    Launch launch = {
+        .program = {.module = lifting->module,
+                    .graphs = lift_table(NULL, NULL),
+                    .stray = lift_object("any variable", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
+                    .overrun = lift_object("its row, member or vector", SPACE_GLOBAL, sizeof(gint32), INTEGER(32)),
+                    .assertions = lifting->assertions,
+                    .find_variable = find_variable,
+                    .data = &launch},
+        .objects = lift_list()};
     WorkItem *item = &launch.item;
     const char *name = NULL;
     char **texts = NULL;

@@ -2,8 +2,9 @@
  * block; then they are joined. A loop is unrolled while it counts, and otherwise stays a loop. */
 #include "walk/walk.h"
 
-/* A loop that may end in any round, by what it reads, is unrolled for only so many. */
-enum { MAX_OPEN_ROUNDS = 16, MAX_CALL_DEPTH = 64, NONE = -1 };
+/* A loop that may end in any round, by what it reads, is unrolled for only so many. After many rounds,
+ * any other is suspected of having no end. */
+enum { MAX_OPEN_ROUNDS = 16, MANY_ROUNDS = 256, MAX_CALL_DEPTH = 64, NONE = -1 };
 
 /* The blocks of a loop's round or of a branch's arm, whose code starts at `start`. */
 typedef struct {
@@ -174,10 +175,14 @@ static GPtrArray *walk_block(Walk *w, const Path *path, int loop)
     return lift_list();
 }
 
-static GPtrArray *walk_round(Walk *w, const Path *path)
+static GPtrArray *walk_round(Walk *w, const Path *path, int number)
 {
     Region region = region_at(path->hole, path->block, NONE);
-    return walk_region(w, region, walk_block(w, path, path->block));
+    Round round = {number, w->round};
+    w->round = &round;
+    GPtrArray *paths = walk_region(w, region, walk_block(w, path, path->block));
+    w->round = round.outer;
+    return paths;
 }
 
 /* Each path breaks out, and goes on after the loop; with several blocks to go to, in a branch of its own. */
@@ -212,7 +217,7 @@ static GPtrArray *keep_loop(Walk *w, const Path *entry)
     State *head = lift_fork(entry->state);
     for (;;) {
         Code *body = lift_list();
-        GPtrArray *paths = walk_round(w, new_path(entry->block, lift_fork(head), body));
+        GPtrArray *paths = walk_round(w, new_path(entry->block, lift_fork(head), body), NONE);
         GPtrArray *repeating = take_paths(paths, entry->block);
         gboolean has_changed = FALSE;
         Path *path = NULL;
@@ -230,8 +235,31 @@ static GPtrArray *keep_loop(Walk *w, const Path *entry)
     }
 }
 
+typedef struct {
+    Walk w;
+    Path entry;
+    gboolean is_endless;
+} Trial;
+
+static void try_keeping(gpointer data)
+{
+    Trial *trial = data;
+    trial->is_endless = !keep_loop(&trial->w, &trial->entry)->len;
+}
+
+/* Whether no path leaves the loop, whatever its counters hold. */
+static gboolean is_endless(const Walk *w, const Path *entry)
+{
+    Trial trial = {.w = *w, .entry = {entry->block, entry->state, lift_list()}};
+    lift_attempt(try_keeping, &trial);
+    return trial.is_endless;
+}
+
 static GPtrArray *walk_loop(Walk *w, Path *path)
 {
+    const Path entry = {path->block, lift_fork(path->state), path->hole};
+    guint entry_length = path->hole->len;
+    int number = 0;
     GPtrArray *leaving = lift_list();
     State before = {0};
     Path fallback = {.block = path->block, .state = lift_new(State, 1)};
@@ -242,9 +270,14 @@ static GPtrArray *walk_loop(Walk *w, Path *path)
             fallback.hole = path->hole;
             fallback_length = path->hole->len;
         }
+        if (number == MANY_ROUNDS && !leaving->len && is_endless(w, &entry)) {
+            fallback = entry;
+            fallback_length = entry_length;
+            break;
+        }
         lift_copy_state(&before, path->state);
         Region round = region_at(path->hole, NONE, NONE);
-        GPtrArray *paths = walk_round(w, path);
+        GPtrArray *paths = walk_round(w, path, number++);
         GPtrArray *repeating = take_paths(paths, fallback.block);
         g_ptr_array_extend(leaving, paths, NULL, NULL);
         if (!repeating->len)

@@ -147,6 +147,7 @@ static Value *extract_or_insert_element(Walk *w, LLVMValueRef instruction, gbool
 {
     Value *vector = lift_operand(w, instruction, 0);
     Value *index = lift_operand(w, instruction, inserts ? 2 : 1);
+    lift_check_index(w, index, vector->count);
     Value *result = inserts ? lift_aggregate(vector->count) : vector->items[0];
     for (int i = 0; i < vector->count; i++) {
         Value *is_meant = lift_operate_with(&w->at, OP_EQUAL, index, i);

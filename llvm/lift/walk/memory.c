@@ -33,14 +33,30 @@ static Value *emit_access(const Cursor *at, Value *pointer, Statement access)
 }
 
 /* The checker reports it, if an execution gets there. */
-static Value *miss(const Walk *w, const Cursor *at, const Statement *access)
+static void go_astray(const Cursor *at, Object *stray)
 {
-    Object *stray = w->program->stray;
-    if (!stray)
-        REFUSE(w, "an access may miss its variable");
     Scalar type = ((Field *)stray->shape.fields->pdata[0])->type;
     emit_access(at, lift_pointer(stray, stray->size),
                 (Statement){.action = DO_LOAD, .type = type, .mode.is_volatile = TRUE, .is_stray = TRUE});
+}
+
+void lift_check_index(Walk *w, Value *index, gint64 length)
+{
+    if (!w->program->overrun)
+        return;
+    Value *is_outside = lift_operate(&w->at, OP_UAT_MOST, lift_constant(INTEGER(64), (guint64)length),
+                                     lift_convert(&w->at, OP_CONVERT, index, INTEGER(64)));
+    if (!lift_is_constant(is_outside, 0))
+        go_astray(is_outside->kind == VALUE_CONSTANT ? &w->at
+                                                     : &(Cursor){lift_emit_if(&w->at, is_outside)->body, w->at.site},
+                  w->program->overrun);
+}
+
+static Value *miss(const Walk *w, const Cursor *at, const Statement *access)
+{
+    if (!w->program->stray)
+        REFUSE(w, "an access may miss its variable");
+    go_astray(at, w->program->stray);
     Statement stand_in = {.result = lift_constant(access->type, 0)};
     stand_in.succeeds = access->action == DO_COMPARE_EXCHANGE ? lift_constant(INTEGER(1), 1) : NULL;
     return access->action == DO_STORE ? NULL : results_of(&stand_in);

@@ -1,6 +1,8 @@
 /* A pointer is an object and an offset, also after a cast to an integer. */
 #include "walk/walk.h"
 
+#include <string.h>
+
 Value *lift_move_pointer(Walk *w, Value *pointer, Value *steps, gint64 size)
 {
     if (pointer->kind == VALUE_CHOICE) {
@@ -34,6 +36,31 @@ Value *lift_move_pointer(Walk *w, Value *pointer, Value *steps, gint64 size)
     return moved;
 }
 
+/* Otherwise it is only an address, which may lie just past its array. */
+static gboolean is_accessed(LLVMValueRef pointer)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef callee = LLVMIsACallInst(user) ? LLVMGetCalledValue(user) : NULL;
+        gboolean leads_within =
+            LLVMIsAAddrSpaceCastInst(user) || (LLVMIsAGetElementPtrInst(user) && LLVMGetNumOperands(user) > 2);
+        if (LLVMIsALoadInst(user) || LLVMIsAMemIntrinsic(user) ||
+            (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == pointer) ||
+            (callee && LLVMIsDeclaration(callee) && strstr(lift_name_of(callee), "atom")) ||
+            (leads_within && is_accessed(user)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An array of one element may end a struct, and stand for a longer one. */
+static gboolean is_inner_array(const Walk *w, const Value *pointer, LLVMTypeRef type)
+{
+    gboolean is_whole =
+        pointer->kind == VALUE_POINTER && pointer->object && pointer->object->size <= lift_size_of(w, type);
+    return lift_count_items(type) > 1 && !is_whole;
+}
+
 Value *lift_element_pointer(Walk *w, LLVMValueRef instruction)
 {
     if (lift_count_items(LLVMTypeOf(instruction)) >= 0)
@@ -47,6 +74,9 @@ Value *lift_element_pointer(Walk *w, LLVMValueRef instruction)
             pointer = lift_move_pointer(w, pointer, offset, 1);
             type = lift_item_type(type, (int)index->bits);
         } else {
+            if (o > 1 && LLVMIsAInstruction(instruction) && is_inner_array(w, pointer, type) &&
+                is_accessed(instruction))
+                lift_check_index(w, index, lift_count_items(type));
             type = o > 1 ? LLVMGetElementType(type) : type;
             pointer = lift_move_pointer(w, pointer, index, lift_size_of(w, type));
         }

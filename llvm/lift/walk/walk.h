@@ -25,6 +25,7 @@ typedef struct {
     LLVMModuleRef module;
     GHashTable *graphs;
     Object *stray;         /* stands for any private array, and for the null pointer, in an access that misses them */
+    Object *overrun;       /* likewise for an index that leaves a part of an object; NULL if that is allowed */
     GPtrArray *assertions; /* Site */
     gboolean has_written_fixed; /* so the threads must be walked again */
 
@@ -40,11 +41,18 @@ typedef struct {
     int depth;
 } Frame;
 
+/* Of a loop that is being walked. */
+typedef struct Round {
+    int number; /* negative if the loop stays a loop */
+    const struct Round *outer;
+} Round;
+
 typedef struct {
     Program *program;
     WorkItem item;
     LLVMTargetDataRef layout;
     Frame frame;
+    const Round *round;
     State *state; /* NULL once the path never goes on */
     Cursor at;
     GHashTable *constants;
@@ -88,6 +96,7 @@ Value *lift_load(Walk *w, Value *pointer, LLVMTypeRef type, Mode mode);
 void lift_store(Walk *w, Value *pointer, LLVMTypeRef type, Value *value, Mode mode);
 void lift_copy_memory(Walk *w, Value *to, Value *from, gint64 size);
 void lift_fill_memory(Walk *w, Value *to, Value *byte, gint64 size);
+void lift_check_index(Walk *w, Value *index, gint64 length); /* into a row, a member or a vector */
 
 /* One access of a scalar. A compare-exchange gives the value that it found, and whether it wrote. */
 Value *lift_access(Walk *w, Value *pointer, Statement access);
