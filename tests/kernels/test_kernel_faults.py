@@ -88,6 +88,23 @@ def test_the_fault_is_named(parameters, body, launch, fault, text):
     assert record["states"] == record["disputed"] == []
 
 
+@pytest.mark.parametrize("prelude", ["", "a[0] = a[0]; f[0] = f[0];"], ids=["folded", "from memory"])
+def test_built_in_functions_reach_assertions(prelude):
+    facts = [
+        "mul_hi(n, 5) == -1 && mul_hi((uint)n, 5u) == 4", "abs_diff(n, 2) == 5 && abs_diff((uint)n, ~0u) == 2",
+        "hadd(n, 0) == -2 && rhadd(n, 0) == -1 && hadd((uint)n, 3u) == 1u << 31",
+        "add_sat(n, INT_MIN) == INT_MIN && sub_sat(INT_MAX, n) == INT_MAX && add_sat(n, 1) == -2",
+        "add_sat((uchar)n, (uchar)9) == 255 && sub_sat(1u, (uint)n) == 0", "bitselect(n, 2, 3) == -2",
+        "isnan(f[1]) == 1 && !isnan(f[2]) && isinf(f[2]) && !isinf(f[1]) && isfinite(f[0]) && !isfinite(f[2])",
+        "isnan(vload2(0, f)).y == -1", "dot((float2)(f[0], 1), (float2)(2, 4)) == 9",
+        "length((float2)(3, 4)) == 5 && distance((float2)(4, 5), (float2)1) == 5",
+        "convert_int_rtn(-1.5f) == -2 && convert_int_rtp(1.2f) == 2 && convert_uint_rte(2.5f) == 2",
+    ]
+    body = f"{prelude} int n = a[0];" + "".join(f"\nassert({fact});" for fact in facts)
+    record = check_code(kernel("global int *a, global float *f", body), 1, 1, "a={-3} f={2.5,nan,-inf}")
+    assert record["fault"] == "none", record["faults"]
+
+
 def test_a_search_that_is_not_whole_does_not_read_as_sound():
     write(kernel("global atomic_int *a, global int *b", "while (!atomic_load(a)) b[0] = 1;"), "k.cl")
     for command in ["check", "--expect", "never"], ["explain"]:

@@ -3,6 +3,8 @@
 
 #include "walk/walk.h"
 
+#include <string.h>
+
 /* A call of a function that the module only declares. */
 typedef struct {
     LLVMValueRef instruction;
@@ -22,6 +24,7 @@ gboolean lift_call_spirv(Walk *w, Call *call);
 gboolean lift_call_target(Walk *w, Call *call);
 gboolean lift_call_id(Walk *w, Call *call);
 gboolean lift_call_library(Walk *w, Call *call);
+gboolean lift_call_on_elements(Walk *w, Call *call);
 
 LLVMTypeRef lift_argument_type(const Call *call, unsigned place);
 guint64 lift_constant_argument(Walk *w, const Call *call, unsigned place, const char *what);
@@ -38,3 +41,8 @@ void lift_barrier(Walk *w, Mode mode);
 
 /* ids.c: NULL unless a driver keeps an id in this variable. */
 Object *lift_built_in_variable(const Walk *w, LLVMValueRef variable);
+
+static inline const char *lift_without_prefix(const char *name, const char *prefix)
+{
+    return g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
+}
