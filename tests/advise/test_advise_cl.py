@@ -218,8 +218,8 @@ def test_a_change_to_an_included_file_is_a_diff_of_that_file():
     (kernel("    while (atomic_xchg(d, 1));\n"), PAIR, "deadlock", "It hangs even with"),
     (kernel("    *d += 1;\n", parameters="global float *d"), PAIR, "no-help", "no atomic for that update"),
     (kernel("    *d = 1;\n", parameters="global char *d"), PAIR, "no-help", "only scalars of 32 and 64 bits"),
-    (kernel("    while (atomic_xchg(d, 1));\n    d[1] = 1;\n    atomic_xchg(d, 0);\n"), f"{PAIR} --cl-std 1.2", "no-help",
-     "does not compile as OpenCL C 1.2"),
+    (kernel("    while (atomic_xchg(d, 1));\n    d[1] = 1;\n    atomic_xchg(d, 0);\n"), f"{PAIR} --cl-std 1.2",
+     "no-help", "does not compile as OpenCL C 1.2"),
     (kernel("    COPY(d[id], d[3 - id]);\n", "#define COPY(a, b) do { int t = b; a = t; } while (0)\n"), GROUP,
      "no-help", "must go into the definition of COPY"),
     (kernel("    if (id == 3)\n        return;\n    d[id] = 1;\n    barrier(CLK_GLOBAL_MEM_FENCE);\n"

@@ -69,7 +69,7 @@ static gboolean is_loop(const LitSyntax *code)
 /* The innermost around the code and within `outer`. */
 static const LitSyntax *control_around(GHashTable *varying, const LitSyntax *code, const LitSyntax *outer)
 {
-    for (code = code->parent; code != outer; code = code->parent) {
+    for (code = code->parent; code && code != outer; code = code->parent) {
         gboolean decides = is_loop(code) || code->kind == LIT_SYNTAX_IF || code->kind == LIT_SYNTAX_SWITCH;
         for (const LitSyntax *head = decides ? code->first_child : NULL; head; head = head->next)
             if (!lit_code_is_statement(head) && varies(varying, head))
