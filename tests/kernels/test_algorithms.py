@@ -33,7 +33,8 @@ def test_the_right_kernel_has_no_fault_and_the_broken_one_a_race(name):
         assert (place["file"], place["code"]) == (str(broken), broken.read_text().splitlines()[place["line"] - 1])
         assert f"work-item {place['local_id'][0]} of work-group {place['group_id'][0]} " in race["text"]
     again = litmus("check", "--format", "json", "right.litmus", "broken.litmus").records("check")
-    assert [(test["answer"], test["hash"]) for test in again] == [(record["answer"], record["hash"]), ("racy", other["hash"])]
+    assert [(test["answer"], test["hash"]) for test in again] == [
+        (record["answer"], record["hash"]), ("racy", other["hash"])]
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.cl")), ids=lambda path: path.stem)
@@ -55,7 +56,8 @@ def test_the_answer_names_its_launch_and_quotes_the_line():
         count: it has a data race
         race data race on total[0] ... that write is no release ...
         {path}:18: *total += 1;
-        launch 3 work-groups of 2 work-items, with lock[1] total[1]; the answer holds only for this size and these arguments
+        launch 3 work-groups of 2 work-items, with lock[1] total[1];
+        the answer holds only for this size and these arguments
         waits the loop at line 4 relies on another work-group making progress"""), done
     assert done.out.count("waits") == 1
 
@@ -123,7 +125,8 @@ def test_work_items_may_steer_by_a_counter(code, groups, local):
 def test_a_launch_that_is_too_big_is_refused_with_one_that_fits(code, groups, local, arguments, cause):
     code = f"kernel void k(global int *a) {{ {code} }}"
     message = refusal(code, groups, local, arguments)
-    fitting = re.fullmatch(rf"k.cl: the launch is too big to check: .*{cause}.*; --groups (\S+) --local (\S+) would fit\n", message)
+    fitting = re.fullmatch(
+        rf"k.cl: the launch is too big to check: .*{cause}.*; --groups (\S+) --local (\S+) would fit\n", message)
     assert fitting and fitting.groups() != ("1", "1"), message
     record = check_code(code, *fitting.groups(), arguments)
     assert record["fault"] == "none" and not text_of(record)
