@@ -147,7 +147,8 @@ gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, Lit
 }
 
 /* `header` has the kind of the request, and gets the header of the reply. */
-static void *request_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, LitHeader *header, GError **error)
+static void *request_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, LitHeader *header,
+                           GError **error)
 {
     g_autofree char *options = lit_build_options(build.language, build.options);
     g_autoptr(GBytes) code = code_of(worker, device, build, error);
@@ -166,11 +167,13 @@ static void *request_build(LitWorker *worker, const LitDeviceInfo *device, LitBu
 
 int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error)
 {
-    g_autofree size_t *group_limit = request_build(worker, device, build, &(LitHeader){.kind = LIT_REQUEST_BUILD}, error);
+    g_autofree size_t *group_limit =
+        request_build(worker, device, build, &(LitHeader){.kind = LIT_REQUEST_BUILD}, error);
     return group_limit ? (int)CLAMP(*group_limit, 1, G_MAXINT16) : 0;
 }
 
-GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const char *source, const char *options, GError **error)
+GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const char *source, const char *options,
+                          GError **error)
 {
     LitBuild build = {.source = source, .language = device->language, .options = options};
     LitHeader header = {.kind = LIT_REQUEST_BINARY};

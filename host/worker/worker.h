@@ -61,7 +61,8 @@ gboolean lit_worker_has_path(LitWorker *worker, const LitDeviceInfo *device, Lit
 int lit_worker_build(LitWorker *worker, const LitDeviceInfo *device, LitBuild build, GError **error);
 
 /* What CL_PROGRAM_BINARIES gives after a build from source. An empty one is LIT_RUN_ERROR_LACK. */
-GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const char *source, const char *options, GError **error);
+GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const char *source, const char *options,
+                          GError **error);
 
 /* Needs a program. `test` is NULL for an idle launch. After a failure the driver's state is not trusted, and the
  * program is gone. */

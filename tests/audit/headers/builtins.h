@@ -66,7 +66,7 @@
 #define APPLY(macro, ...) macro(__VA_ARGS__)
 
 #define UPDATE(kind, op, p, value, ...) APPLY(UPDATE_BY, op, p, value, MODES(kind, __VA_ARGS__))
-#define COMPARE(kind, failure_kind, strength, p, expected, value, order, ...) \
+#define COMPARE(kind, failure_kind, strength, p, expected, value, order, ...)                                          \
     APPLY(COMPARE_BY, strength, p, expected, value, ORDER(kind, order), MODES(failure_kind, __VA_ARGS__))
 
 #define atomic_load_explicit(p, ...) APPLY(LOAD_BY, p, MODES(LOAD, __VA_ARGS__))
@@ -81,7 +81,8 @@
 #define atomic_fetch_max_explicit(...) UPDATE(FETCH, fetch_max, __VA_ARGS__)
 #define atomic_compare_exchange_strong_explicit(...) COMPARE(STRONG, STRONG_FAILURE, strong, __VA_ARGS__)
 #define atomic_compare_exchange_weak_explicit(...) COMPARE(WEAK, WEAK_FAILURE, weak, __VA_ARGS__)
-#define atomic_flag_test_and_set_explicit(p, ...) (atomic_flag_test_and_set_explicit)(p, MODES(TEST_AND_SET, __VA_ARGS__))
+#define atomic_flag_test_and_set_explicit(p, ...)                                                                      \
+    (atomic_flag_test_and_set_explicit)(p, MODES(TEST_AND_SET, __VA_ARGS__))
 #define atomic_flag_clear_explicit(p, ...) (atomic_flag_clear_explicit)(p, MODES(CLEAR, __VA_ARGS__))
 
 #define atomic_load(...) atomic_load_explicit(__VA_ARGS__, DEFAULT_ORDER)
@@ -94,23 +95,25 @@
 #define atomic_fetch_and(...) atomic_fetch_and_explicit(__VA_ARGS__, DEFAULT_ORDER)
 #define atomic_fetch_min(...) atomic_fetch_min_explicit(__VA_ARGS__, DEFAULT_ORDER)
 #define atomic_fetch_max(...) atomic_fetch_max_explicit(__VA_ARGS__, DEFAULT_ORDER)
-#define atomic_compare_exchange_strong(...) atomic_compare_exchange_strong_explicit(__VA_ARGS__, DEFAULT_ORDER, DEFAULT_ORDER)
-#define atomic_compare_exchange_weak(...) atomic_compare_exchange_weak_explicit(__VA_ARGS__, DEFAULT_ORDER, DEFAULT_ORDER)
+#define atomic_compare_exchange_strong(...)                                                                            \
+    atomic_compare_exchange_strong_explicit(__VA_ARGS__, DEFAULT_ORDER, DEFAULT_ORDER)
+#define atomic_compare_exchange_weak(...)                                                                              \
+    atomic_compare_exchange_weak_explicit(__VA_ARGS__, DEFAULT_ORDER, DEFAULT_ORDER)
 #define atomic_flag_test_and_set(p) atomic_flag_test_and_set_explicit(p, DEFAULT_ORDER)
 #define atomic_flag_clear(p) atomic_flag_clear_explicit(p, DEFAULT_ORDER)
 
 /* OpenCL C allows parentheses only around an overloaded function, so every fence goes through this one macro, which
  * cannot expand within itself. It takes the kind as a further argument. */
-#define atomic_work_item_fence(flags, order, ...) \
+#define atomic_work_item_fence(flags, order, ...)                                                                      \
     FENCE_AS(SECOND(__VA_ARGS__, FENCE, 0), flags, order, FIRST(__VA_ARGS__, 0))
-#define FENCE_AS(kind, flags, order, scope) \
+#define FENCE_AS(kind, flags, order, scope)                                                                            \
     CALL(kind, atomic_work_item_fence(FLAGS(kind, flags), ORDER(kind, order), SCOPE(kind, scope)))
 #define OLD_FENCE(kind, flags, order) atomic_work_item_fence(flags, order, memory_scope_work_group, kind)
 #define mem_fence(flags) OLD_FENCE(MEM_FENCE, flags, memory_order_acq_rel)
 #define read_mem_fence(flags) OLD_FENCE(READ_MEM_FENCE, flags, memory_order_acquire)
 #define write_mem_fence(flags) OLD_FENCE(WRITE_MEM_FENCE, flags, memory_order_release)
 
-#define BARRIER_AS(kind, name, ...) \
+#define BARRIER_AS(kind, name, ...)                                                                                    \
     CALL(kind, (name)(FLAGS(kind, FIRST(__VA_ARGS__, 0)), SCOPE(kind, SECOND(__VA_ARGS__, 0))))
 #define barrier(flags) BARRIER_AS(BARRIER, work_group_barrier, flags, memory_scope_work_group)
 #define work_group_barrier(...) BARRIER_AS(WORK_GROUP_BARRIER, work_group_barrier, __VA_ARGS__, memory_scope_work_group)
@@ -131,5 +134,8 @@
 
 /* For the macros above: the type of an atomic's value, and a plain pointer as an atomic one. */
 #define VALUE_OF(p) __typeof__((atomic_load_explicit)(p, memory_order_relaxed))
-#define AS_ATOMIC(p) \
-    _Generic(*(p), int: (volatile atomic_int *)(p), uint: (volatile atomic_uint *)(p), float: (volatile atomic_float *)(p))
+#define AS_ATOMIC(p)                                                                                                   \
+    _Generic(*(p), int                                                                                                 \
+             : (volatile atomic_int *)(p), uint                                                                        \
+             : (volatile atomic_uint *)(p), float                                                                      \
+             : (volatile atomic_float *)(p))

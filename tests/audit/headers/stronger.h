@@ -12,10 +12,10 @@
 
 /* The strongest short of seq_cst that each kind takes. */
 #ifdef ALL_ACQ_REL
-#define ORDER(kind, order) \
-    (!((kind) & (ON)) || (order) == memory_order_seq_cst ? (order) \
-     : (kind) & (LOAD | STRONG_FAILURE | WEAK_FAILURE)   ? memory_order_acquire \
-     : (kind) & (STORE | CLEAR)                          ? memory_order_release \
+#define ORDER(kind, order)                                                                                             \
+    (!((kind) & (ON)) || (order) == memory_order_seq_cst ? (order)                                                     \
+     : (kind) & (LOAD | STRONG_FAILURE | WEAK_FAILURE)   ? memory_order_acquire                                        \
+     : (kind) & (STORE | CLEAR)                          ? memory_order_release                                        \
                                                          : memory_order_acq_rel)
 #endif
 
