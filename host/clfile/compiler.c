@@ -158,12 +158,16 @@ static gboolean learn_own_asserts(LitCompilation *compilation, const char *compl
 static GBytes *compile_as(LitCompilation *compilation, const char *standard, GError **error)
 {
     compilation->options.standard = standard;
-    GBytes *module = lit_compile_again(compilation, NULL, 0, error);
-    while (!module && learn_own_asserts(compilation, (*error)->message)) {
-        g_clear_error(error);
-        module = lit_compile_again(compilation, NULL, 0, error);
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        GBytes *module = lit_compile_again(compilation, NULL, 0, &failure);
+        if (!failure)
+            return module;
+        if (!learn_own_asserts(compilation, failure->message)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
     }
-    return module;
 }
 
 static guint count_errors(const char *complaints)
@@ -199,7 +203,7 @@ GBytes *lit_compile_first(LitCompilation *compilation, const char *path, const L
     for (const char *const *standard = options->standard ? chosen : known; *standard; standard++) {
         g_autoptr(GError) failure = NULL;
         GBytes *module = compile_as(compilation, *standard, &failure);
-        if (module)
+        if (!failure)
             return module;
         gboolean is_trouble = failure->domain != LIT_TEST_ERROR;
         if (!least || is_trouble || count_errors(failure->message) < count_errors(least->message)) {

@@ -30,7 +30,10 @@ static void halve(guint size[3])
     guint *side = size;
     for (int d = 1; d < 3; d++)
         side = size[d] > *side ? &size[d] : side;
-    *side = 1U << g_bit_nth_msf(*side - 1, -1);
+    guint power = 1;
+    while (2 * power < *side)
+        power *= 2;
+    *side = power;
 }
 
 /* Two work-groups, and two work-items in each, show most of what more would. */

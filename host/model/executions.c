@@ -233,17 +233,30 @@ static int first_use(const LitGraph *g, int initial)
     return first;
 }
 
+static gboolean steers(const LitGraph *g, int initial)
+{
+    SET_EACH (e, lit_after(g->loc, initial))
+        if (set_has(g->reads, e) && g_array_index(g->terms, LitTerm, g->events[e].read).steers)
+            return TRUE;
+    return FALSE;
+}
+
 /* The settled locations, whose accesses are all in order, come first: they leave no choice, and carry values from one
  * thread to the branches of another. Then atomics do, since what they synchronise leaves the plain accesses few
- * choices. Then what is used earlier does, since its values may decide the branches on the rest. */
+ * choices, and of those what is used earlier. Last come the locations that can contradict no branch. */
+static int rank_of(const LitGraph *g, int initial, LitSet open)
+{
+    LitSet accesses = lit_after(g->loc, initial);
+    if (!set_meets(accesses, open))
+        return -1;
+    return set_meets(accesses, g->atomics) ? first_use(g, initial) : G_MAXINT - steers(g, initial);
+}
+
 static void list_locations(Builder *b, LitSet open)
 {
     g_autofree int *ranks = g_new(int, b->q.g->first_event[0]);
     SET_EACH (initial, b->q.g->initial) {
-        LitSet accesses = lit_after(b->q.g->loc, initial);
-        int rank = !set_meets(accesses, open)             ? -1
-                   : set_meets(accesses, b->q.g->atomics) ? first_use(b->q.g, initial)
-                                                          : G_MAXINT;
+        int rank = rank_of(b->q.g, initial, open);
         b->n_settled += rank < 0;
         int place = b->n_locations++;
         for (; place > 0 && ranks[place - 1] > rank; place--) {

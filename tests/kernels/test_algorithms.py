@@ -33,8 +33,8 @@ def test_the_right_kernel_has_no_fault_and_the_broken_one_a_race(name):
         assert (place["file"], place["code"]) == (str(broken), broken.read_text().splitlines()[place["line"] - 1])
         assert f"work-item {place['local_id'][0]} of work-group {place['group_id'][0]} " in race["text"]
     again = litmus("check", "--format", "json", "right.litmus", "broken.litmus").records("check")
-    assert [(test["answer"], test["hash"]) for test in again] == [
-        (record["answer"], record["hash"]), ("racy", other["hash"])]
+    assert [test["answer"] for test in again] == [record["answer"], "racy"]
+    assert [test["hash"] for test in again] == [record["hash"], other["hash"]]
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.cl")), ids=lambda path: path.stem)
@@ -57,7 +57,7 @@ def test_the_answer_names_its_launch_and_quotes_the_line():
         race data race on total[0] ... that write is no release ...
         {path}:18: *total += 1;
         launch 3 work-groups of 2 work-items, with lock[1] total[1];
-        the answer holds only for this size and these arguments
+               the answer holds only for this size and these arguments
         waits the loop at line 4 relies on another work-group making progress"""), done
     assert done.out.count("waits") == 1
 
@@ -106,11 +106,18 @@ RESETTING = """kernel void k(global int *out, global atomic_int *n) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (is_last) out[4 + get_local_id(0)] = out[get_local_id(0) % get_num_groups(0)];
 }"""
+GUARDED = """typedef struct { atomic_int lock; int count; } Guarded;
+kernel void k(global int *out, global Guarded *n) {
+  while (atomic_exchange(&n->lock, 1)) {}
+  n->count += 1;
+  atomic_store_explicit(&n->lock, 0, SHORT ? memory_order_relaxed : memory_order_release);
+}"""
 
 
-@pytest.mark.parametrize("code, groups, local", [(COMPACTION, 2, 4), (WORK_QUEUE, 2, 2), (RESETTING, 3, 8)],
-                         ids=["compaction", "work queue", "resetting"])
-def test_work_items_may_steer_by_a_counter(code, groups, local):
+@pytest.mark.parametrize("code, groups, local", [
+    (COMPACTION, 2, 4), (WORK_QUEUE, 2, 2), (RESETTING, 3, 8), (GUARDED, 2, 4),
+], ids=["compaction", "work queue", "resetting", "a lock in a struct"])
+def test_work_items_may_steer_by_what_atomics_give(code, groups, local):
     faults = [check_code(code, groups, local, "out[12] n[1]", f"-DSHORT={short}")["fault"] for short in (0, 1)]
     assert faults == ["none", "race"]
 

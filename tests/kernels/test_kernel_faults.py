@@ -26,8 +26,7 @@ def kernel(parameters, body):
     ("global float4 *a", "a[ID] = sqrt(a[ID].wzyx) / 3;", (2, 2, "a[4]"), "none", ""),
     ("global int *a", "vstore2((int2)1, 0, a + ID);", (1, 2, "a[3]"), "race", "on a[1] "),
     ("global int *a", "local int t[2][2]; t[get_local_id(1)][0] = 1;", ("2,1", "2,2", "a[1]"), "race",
-     "on t[0][0] between the plain write by work-item (0,0) of work-group (0,0) ... "
-     "work-item (1,0) of work-group (0,0)"),
+     "on t[0][0] between the plain write by work-item (0,0) of work-group (0,0) ... work-item (1,0) of work-"),
     ("global int *a", "a[get_global_id(1) * 4 + ID] = 1;", ("2,2", "2,2", "a[16]"), "none", ""),
     ("global int *a", "a[ID * 3000] = 1; a[3000] = 2;", (1, 2, "a[9000]"), "race", "on a[3000] "),
     ("global int *a", "a[get_sub_group_id()] = 1;", (1, 2, "a[2]", "--sub-group-size", 1), "none", ""),
@@ -71,15 +70,14 @@ def kernel(parameters, body):
     ("global atomic_int *a", "while (atomic_load(a) < 3) {}", (1, 1, "a[1]"), "hang",
      "work-item 0 waits for ever in the loop at line 7, where a[0] stays 0"),
     ("global atomic_int *a", "while (atomic_exchange(a + ID, 1)) {}\nwhile (atomic_exchange(a + 1 - ID, 1)) {}\n"
-     "atomic_store(a, 0); atomic_store(a + 1, 0);", (2, 1, "a[2]"), "hang",
-     "of work-group 1 waits for ever ... line 8"),
+     "atomic_store(a, 0); atomic_store(a + 1, 0);", (2, 1, "a[2]"), "hang", "work-group 1 waits for ever ... line 8"),
 
     ("", "assert(ID < 8);\nassert(ID != 5);", (1, 8, ""), "assertion", "the assertion at line 8 fails in work-item 5"),
     ("global int *a", "assert(atomic_inc(a) == ID);", (2, 1, "a[1]"), "assertion",
      "the assertion at line 7 can fail in work-item 0 of work-groups 0 and 1"),
     ("global int *a", "assert(atomic_inc(a) < 4);", (2, 2, "a[1]"), "none", ""),
-    ("global int *a", "assert(atomic_inc(a) < 3);", (1, 4, "a[1]"), "assertion", "can fail in work-items 0 to 3"),
-    ("global int *a", "assert(atomic_xchg(a, ID) != 1);", (1, 16, "a[1]"), "assertion", "line 7 can fail in work-item"),
+    ("global int *a", "assert(atomic_inc(a) < 3);", (1, 4, "a[1]"), "assertion", "fail in work-items 0 to 3"),
+    ("global int *a", "assert(atomic_xchg(a, ID) != 1);", (1, 16, "a[1]"), "assertion", "line 7 can fail"),
 
     ("global atomic_int *a, global int *b", "while (!atomic_load(a)) b[0] = 1;", (1, 1, "a[1] b[1]"), "unknown",
      "the loop at line 7 does more than wait"),

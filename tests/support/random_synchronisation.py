@@ -118,13 +118,13 @@ def ticket_program(seed):
                       for t, code in enumerate(bodies))
     chance = rng.choice([0, 0.3, 1])
     register = rng.choice("re")
-    observed = ["x", "y", "n", "a[0]", "a[1]",
-                *(f"{t}:{register}" for t in range(len(bodies)) if rng.random() < chance)]
+    observed = ["x", "y", "n", "a[0]", "a[1]"]
+    observed += [f"{t}:{register}" for t in range(len(bodies)) if rng.random() < chance]
     return f"OpenCL tickets{seed}\n{{ int a[3]; }}\n{threads}locations [{'; '.join(observed)}]\n"
 
 
 def broadcast_program(seed):
-    """A leader passes its draw to its work-group through local memory, soundly or not, and all branch on it."""
+    """A leader passes what it has drawn through local memory, soundly or not, and the others branch on it."""
     rng = random.Random(seed)
 
     def barrier():

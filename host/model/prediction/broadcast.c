@@ -55,7 +55,7 @@ static void find_writes(Survey *s, const LitPath *path)
 
 static gboolean orders_local(const Survey *s, int barrier)
 {
-    return s->barriers[barrier]->flags >> LIT_LOCAL & 1;
+    return (s->barriers[barrier]->flags >> LIT_LOCAL & 1) != 0;
 }
 
 /* The first of the phases around this one that no barrier for local memory divides, if none of them writes the cell. */

@@ -143,7 +143,7 @@ void lit_tickets_rewind(LitTickets *tickets)
 int lit_tickets_serve(LitTickets *tickets, LitThreads rivals)
 {
     int turn = tickets->n_turns++;
-    int chosen = lit_first_thread(rivals);
+    int chosen = 0;
     int alike_to_chosen = 1;
     tickets->options[turn] = 0;
     for (LitThreads left = rivals; left;) {

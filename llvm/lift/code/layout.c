@@ -108,13 +108,27 @@ static void add_location(Object *object, gint64 start, gint64 size, const char *
     g_ptr_array_add(object->locations, location);
 }
 
+/* The checker saves work on a location that only atomics access, so a lock must not share one with what it guards. */
+static gboolean keeps_fields_apart(const Use *use)
+{
+    enum { MOST_FIELDS = 16 };
+    int touched = 0;
+    for (gint64 start = 0; start < use->object->period; start += piece_size(use, start))
+        touched += use->is_touched[start];
+    gboolean has_atomic = FALSE;
+    const Statement *access = NULL;
+    LIFT_EACH (access, use->accesses)
+        has_atomic |= access->mode.is_atomic;
+    return has_atomic && touched > 1 && touched <= MOST_FIELDS && use->object->period == use->object->shape.size;
+}
+
 static void divide(Use *use)
 {
     Object *object = use->object;
     find_pieces(use);
     object->locations = lift_list();
     gint64 common = common_size(use);
-    if (common) {
+    if (common && !keeps_fields_apart(use)) {
         object->period = common;
         add_location(object, 0, common, object->name);
         return;
