@@ -177,11 +177,13 @@ static gboolean obeys(LitExecution *x, const LitReading *reading, gboolean *is_v
         order_region(x, &o, r);
         if (!is_coherent(x, o.hb[r]))
             return FALSE;
-        if (!x->is_complete || reading->forbids_thin_air || reads_visible_writes(x, o.hb[r], o.region[r]))
+        if (!(x->is_complete || x->has_all_atomics) || reading->forbids_thin_air ||
+            reads_visible_writes(x, o.hb[r], o.region[r]))
             continue;
-        if (!is_visible)
+        if (is_visible)
+            *is_visible = FALSE;
+        else if (x->is_complete)
             return FALSE;
-        *is_visible = FALSE;
         must_be_acyclic = TRUE;
     }
     x->hb = in_any_region(&o);

@@ -14,6 +14,7 @@ typedef struct {
     /* While it is not complete, some locations have neither rf nor mo. A reading then checks only those
      * axioms that further edges cannot mend. */
     gboolean is_complete;
+    gboolean has_all_atomics; /* though it is not complete, so happens-before grows no further */
     Rel rf, mo, rb, eco;
 
     Rel hb; /* left by the last reading that has races */

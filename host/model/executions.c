@@ -187,6 +187,7 @@ static void take_stock(Builder *b, Progress *progress, LitSet accesses)
         return;
     LitRelation *agreed = lit_rel_copy(g->arena, lit_rel_between(set_minus(g->all, g->initial), g->loc, g->all));
     b->q.x.is_complete = progress->is_unjudged = progress->has_new_atomics = FALSE;
+    b->q.x.has_all_atomics = !set_meets(b->undecided, g->atomics);
     progress->alive = lit_judge(&b->q, progress->alive, FALSE, agreed);
     if (progress->alive & LIT_BY_MODEL)
         adopt_order(b, progress, agreed, unordered_conflicts(b, agreed));
