@@ -111,6 +111,9 @@ def ticket_program(seed):
     if seed % 10 == 0:
         bodies = [f"for (e = 0; e < 2; e++) {{ r = {writer.update('fetch_add', 'x', 1)}; if (r > 1) break; "
                   f"a[r] = {rng.choice(['1', 'ID'])}; }}"] * 2
+    elif seed % 10 == 5:  # each thread may be second at its first counter, and first at its second
+        bodies = [f"r = {writer.update('fetch_add', first, 1)}; e = {writer.update('fetch_add', second, 1)}; "
+                  "a[ID] = r ? 2 + e : e;" for first, second in ("xy", "yx")]
     elif not has_barriers:
         bodies[0] += step()
     threads = "".join(f"P{t}@wg {int(t == 2 and seed % 2)}, dev 0 (global atomic_int *x, global atomic_int *y, "
