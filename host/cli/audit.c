@@ -68,6 +68,11 @@ static ExitStatus audit_main(char **arguments)
         return EXIT_USAGE;
     if (shows_kernel)
         return show_kernel(operands);
+    ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_JSON);
+    if (status != EXIT_CLEAN)
+        return status;
+    if (!parse_suite(choice.suite, &(LitSuite){LIT_NO_SUITE}))
+        return EXIT_USAGE;
     if (command && (texts->device || texts->via || texts->build_options))
         return bad_usage(
             "--compiler does not go with --device, --via or --build-options, which are for a driver's own");
@@ -76,9 +81,6 @@ static ExitStatus audit_main(char **arguments)
                          "--compiler 'clang -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm {in} -o {out}'");
     if (command && !g_utf8_validate(command, -1, NULL))
         return bad_usage("--compiler takes UTF-8 text");
-    ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_JSON);
-    if (status != EXIT_CLEAN)
-        return status;
     g_autoptr(GPtrArray) tests = select_tests(operands, &choice);
     if (!tests || !all_readable(tests))
         return EXIT_USAGE;
