@@ -135,10 +135,13 @@ static void add_control_counts(LitCounter *c, const LitCounts *counts, const Lit
 }
 
 /* `exposed` is the number of the test's instances that ran as these did. A lone hit may be luck, so one is left out. */
-static void add_thinned_counts(LitCounter *c, const LitCounts *counts, guint64 exposed, LitYield *yield)
+static void add_thinned_counts(LitCounter *c, const LitPart *part, guint64 exposed, LitYield *yield)
 {
-    LitRatio targets = targets_in(c, counts);
-    LitRatio hits = {MAX(targets.part - 1, 0), targets.whole * c->weak_threads / LIT_THINNING};
+    LitRatio targets = targets_in(c, part->counts);
+    /* Its weakened instances cut a long step into pieces, between which a core gives up its lines. The test's own steps
+     * have no such pauses, and may show a fault a hundred times less often. */
+    gboolean is_like_test = part->launch.plan.parties < 2 || part->launch.plan.step <= LIT_THINNING + 1;
+    LitRatio hits = {is_like_test ? MAX(targets.part - 1, 0) : 0, targets.whole * c->weak_threads / LIT_THINNING};
     c->result->chances += hits.part > 0 ? (guint64)((double)exposed * MIN(hits.part / hits.whole, 1)) : 0;
     yield->hits[LIT_THINNED_HIT] = hits;
 }
@@ -154,7 +157,7 @@ gboolean lit_counter_add(LitCounter *c, const LitVolley *volley, LitYield *yield
     gboolean needs_rendezvous = c->options->target.is_on_host_cores && of_test->launch.plan.parties > 1;
     guint64 exposed = needs_rendezvous ? c->together - together : yield->instances;
     if (of_thinned)
-        add_thinned_counts(c, of_thinned, is_evidence(of_test->counts) ? exposed : 0, yield);
+        add_thinned_counts(c, &volley->parts[LIT_THINNED_PART], is_evidence(of_test->counts) ? exposed : 0, yield);
     if (of_control)
         add_control_counts(c, of_control, of_test->counts, yield);
     lit_result_judge(c->result);

@@ -5,7 +5,7 @@ from statistics import median
 import pytest
 
 from support import count, litmus, planted, run
-from support.sampling import Sample, repeat
+from support.sampling import Sample, control_hits, repeat, run_until
 
 RARE = [("sc-store-rare", "SB+sc"), ("split-add-rare", "Add+rlx")]
 
@@ -40,6 +40,13 @@ def test_a_fault_as_rare_as_a_pass_states_is_caught(two_cores, fault, name):
 def test_a_pass_by_control_states_its_rarest_fault(two_cores):
     test = run_until_measured("SB+sc").test
     assert 0.9 * test["chances"] / 30 - 1 < test["rarest_fault"] <= test["chances"] / 30 < test["instances"] / 30
+
+
+def test_a_step_that_the_thinned_control_would_cut_up_claims_no_chances(two_cores):
+    """Between far cores, these settings claimed a hundred times the chances that a planted fault bore out."""
+    test = run_until(control_hits, "SB+sc", "--settings", "chunk=256,step=256,shares_lines=1,contends=1",
+                     rate=1e-5).test
+    assert "chances" not in test, test
 
 
 @pytest.fixture
