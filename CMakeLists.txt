@@ -42,7 +42,8 @@ add_custom_command(
     VERBATIM)
 
 file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS host/*.c)
-list(FILTER room_sources EXCLUDE REGEX "/host/cli/[^/]*$")
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+list(REMOVE_ITEM room_sources ${cli_sources})
 add_library(rooms STATIC ${room_sources} embedded.c digest.c)
 target_include_directories(rooms PUBLIC host)
 target_compile_definitions(rooms PUBLIC LIT_VERSION="${PROJECT_VERSION}")
@@ -52,7 +53,6 @@ if(LITMUS_SANITIZE)
     target_link_options(rooms PUBLIC -fsanitize=address,undefined)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_library(commands OBJECT ${cli_sources})
 target_link_libraries(commands PUBLIC rooms)
 # These names have no prefix. Exported, one such as warn would take the place of the C library's in a driver.

@@ -2,7 +2,7 @@
 #include "audit/ledger.h"
 #include "audit/source.h"
 #include "campaign/signals.h"
-#include "cli/run_options.h"
+#include "cli/options/run_options.h"
 #include "report/terminal/audit/view.h"
 
 static gboolean is_stopped(gconstpointer data G_GNUC_UNUSED)

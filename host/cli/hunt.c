@@ -1,5 +1,5 @@
 #include "hunt/hunt.h"
-#include "cli/run_options.h"
+#include "cli/options/run_options.h"
 
 enum { DEFAULT_ITERATIONS = 250000 };
 

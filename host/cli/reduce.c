@@ -1,4 +1,4 @@
-#include "cli/run_options.h"
+#include "cli/options/run_options.h"
 #include "hunt/reduce_test.h"
 #include "review/known_bugs.h"
 #include "rewrite/shrink/shrink.h"
