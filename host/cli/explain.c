@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "report/picture/picture.h"
 #include "report/terminal/story.h"
+#include "syntax/listing.h"
 
 typedef enum { AS_TEXT, AS_JSON, AS_SVG, FORMS } Form;
 
@@ -29,6 +30,9 @@ static void print_story(Request *request, const LitStory *story, const char *ori
 static gboolean explain_entry(Request *request, const LitEntry *entry)
 {
     g_autoptr(GError) failure = NULL;
+    /* A built-in test has no file whose lines a reader could look up. */
+    if (!entry->file && request->form != AS_JSON)
+        lit_test_make_listing(entry->test);
     g_autoptr(LitAnalysis) analysis = entry->test ? lit_analyse(entry->test, request->rules, &failure) : NULL;
     g_autoptr(LitStory) story = analysis ? lit_story_new(analysis, request->outcome, &failure) : NULL;
     if (!story) {

@@ -1,5 +1,6 @@
 #include "explain/scene.h"
 
+#include "syntax/listing.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -92,7 +93,7 @@ static LitStoryEvent describe(LitSceneBuilder *s, int e)
         others[event.n_unordered++] = other;
     if (original->node) {
         event.place = lit_place_at(g->test->source, original->node->pos);
-        event.line = event.place ? event.place->line : lit_source_line(g->test->source, original->node->pos);
+        event.line = event.place ? event.place->line : lit_shown_line(g->test->source, original->node->pos);
         event.where = event.place ? event.place->name : lit_phrase(s, "line %d", event.line);
     }
     if (set_has(set_or(g->atomics, g->fences), e)) {

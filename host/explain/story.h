@@ -8,7 +8,7 @@
 
 typedef struct {
     int thread;            /* -1 for the initial value of a location */
-    int line;              /* in the test's source, or its author's; 0 for an initial value */
+    int line;              /* in the test's listing, its source or its author's; 0 for an initial value */
     const char *where;     /* the name of that line */
     const LitPlace *place; /* NULL without an author */
     const char *action;    /* "store x = 1", "load y: 0", "fence", "initially x = 0" */

@@ -1,6 +1,7 @@
 #include "suite/lesson.h"
 
 #include "suite/builtin.h"
+#include "syntax/listing.h"
 
 #include <string.h>
 
@@ -105,6 +106,7 @@ GPtrArray *lit_lesson_step_test(const LitLessonStep *step)
         g_ptr_array_extend_and_steal(entries, lit_built_in_tests(suite, step->test));
     if (entries->len != 1)
         g_error("a lesson names '%s', which is not one test", step->test);
+    lit_test_make_listing(((LitEntry *)entries->pdata[0])->test);
     return entries;
 }
 

@@ -1,5 +1,7 @@
 #include "syntax/author.h"
 
+#include "syntax/listing.h"
+
 #include <string.h>
 
 static void place_free(gpointer data)
@@ -59,7 +61,7 @@ G_GNUC_PRINTF(1, 2) static LitName name_of(const char *format, ...)
 LitName lit_line_name(const LitSource *source, LitPos pos)
 {
     const LitPlace *place = lit_place_at(source, pos);
-    return place ? name_of("%s", place->name) : name_of("line %d", lit_source_line(source, pos));
+    return place ? name_of("%s", place->name) : name_of("line %d", lit_shown_line(source, pos));
 }
 
 static guint volume(const guint size[3])
@@ -116,6 +118,27 @@ LitName lit_work_group_name(const LitAuthor *author, int thread)
 {
     return name_of("work-group %s",
                    id_text((guint)thread / volume(author->local), author->groups, author->dimensions).text);
+}
+
+char *lit_thread_place(const LitTest *test, int t, const char *separator)
+{
+    const LitThread *thread = test->threads[t];
+    GString *place = g_string_new(NULL);
+    if (thread->on_host) {
+        g_string_append(place, "on the host");
+    } else {
+        if (test->source->author)
+            g_string_append(place, lit_work_group_name(test->source->author, t).text);
+        else
+            g_string_append_printf(place, "work-group %d", thread->work_group);
+        if (lit_test_shares_sub_group(test))
+            g_string_append_printf(place, ", sub-group %d", thread->sub_group);
+        if (test->n_devices - lit_test_hosts(test) > 1)
+            g_string_append_printf(place, "%sdevice %d", separator, thread->device);
+    }
+    if (test->n_stages > 1)
+        g_string_append_printf(place, "%scommand %d", separator, thread->stage + 1);
+    return g_string_free(place, FALSE);
 }
 
 LitName lit_thread_name(const LitTest *test, int thread)

@@ -53,6 +53,9 @@ LitName lit_thread_name(const LitTest *test, int thread);
 LitName lit_work_item_name(const LitAuthor *author, int thread);
 LitName lit_work_group_name(const LitAuthor *author, int thread);
 
+/* "work-group 0, sub-group 1", and after a separator each, its device and command if the test has several. */
+char *lit_thread_place(const LitTest *test, int t, const char *separator);
+
 /* The id of a thread in its work-group, and that of the work-group. */
 void lit_work_item_ids(const LitAuthor *author, int thread, guint local[3], guint group[3]);
 

@@ -260,6 +260,12 @@ static void declare_registers(LitPrinter *p)
     }
 }
 
+void lit_print_thread_code(LitPrinter *p)
+{
+    declare_registers(p);
+    print_code(p, p->thread->code, 2);
+}
+
 void lit_print_place(GString *out, const LitTest *test, int t)
 {
     const LitThread *thread = test->threads[t];
@@ -291,8 +297,7 @@ void lit_print_thread(GString *out, const LitTest *test, int t)
     for (int i = 0; i < p.thread->n_parameters; i++)
         lit_print_parameter(g_string_append(out, i ? ", " : ""), test, &p.thread->parameters[i]);
     g_string_append(out, ") {\n");
-    declare_registers(&p);
-    print_code(&p, p.thread->code, 2);
+    lit_print_thread_code(&p);
     g_string_append(out, "}\n");
 }
 

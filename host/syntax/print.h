@@ -43,6 +43,7 @@ struct LitPrinter {
     const LitNode *declared_at[LIT_MAX_REGISTERS];            /* the assignments that also declare */
 };
 
+void lit_print_thread_code(LitPrinter *p); /* the declarations and statements of its thread */
 void lit_print_statement(LitPrinter *p, const LitNode *node, int indent);
 void lit_print_expression(LitPrinter *p, const LitNode *node);
 void lit_print_unused(LitPrinter *p, const LitNode *node); /* a statement's expression, or a loop's step */

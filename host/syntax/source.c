@@ -1,6 +1,7 @@
 #include "syntax/source.h"
 
 #include "syntax/author.h"
+#include "syntax/listing.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -124,5 +125,6 @@ void lit_source_free(LitSource *source)
     g_free(source->text);
     g_free(source->bytes);
     g_clear_pointer(&source->author, lit_author_free);
+    g_clear_pointer(&source->listing, lit_listing_free);
     g_free(source);
 }

@@ -23,14 +23,16 @@ typedef struct {
     LitPos from, to; /* `to` is just past the end */
 } LitSpan;
 
-typedef struct LitAuthor LitAuthor; /* see author.h */
+typedef struct LitAuthor LitAuthor;   /* see author.h */
+typedef struct LitListing LitListing; /* see listing.h */
 
 typedef struct {
     char *path; /* as it is shown in messages */
     char *text;
-    char *bytes;        /* the text with its own line ends and byte-order mark, or NULL if that is the same */
-    LitAuthor *author;  /* of the kernel from which the text was lifted, or NULL */
-    gboolean is_lifted; /* from compiled code, where a compare-exchange may be stronger when it fails */
+    char *bytes;         /* the text with its own line ends and byte-order mark, or NULL if that is the same */
+    LitAuthor *author;   /* of the kernel from which the text was lifted, or NULL */
+    LitListing *listing; /* whose lines stand in for those of the text, or NULL */
+    gboolean is_lifted;  /* from compiled code, where a compare-exchange may be stronger when it fails */
 } LitSource;
 
 LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);

@@ -5,9 +5,6 @@
 
 #include <jansson.h>
 
-/* "work-group 0, sub-group 1", and after a separator each, its device and command if the test has several. */
-char *lit_thread_place(const LitTest *test, int t, const char *separator);
-
 /* One thread's code, with its line numbers. */
 typedef struct {
     const LitTest *test;
@@ -25,7 +22,7 @@ void lit_columns_print(const LitCodeColumn *columns, int count, int room);
 /* The initial values, and how the columns are shortened. */
 void lit_memory_print(const LitTest *test);
 
-/* Those threads side by side, with their line numbers. They stand one under another if the terminal is too narrow. */
+/* Those threads with their line numbers: the listing if the test has one, and otherwise as many columns as fit. */
 void lit_threads_print(const LitTest *test, LitThreads shown);
 
 /* The headline and the scenes' sentences. */

@@ -1,7 +1,8 @@
-/* The threads of a test in columns. Their lines are those of the source, without the words that every call repeats. */
+/* The threads of a test: its listing, or columns with the lines of its file, less the words that every call repeats. */
 #include "report/terminal/story.h"
 
 #include "report/terminal/terminal.h"
+#include "syntax/listing.h"
 
 #include <string.h>
 
@@ -57,27 +58,6 @@ static GArray *rows_of(const LitTest *test, int thread, int width)
             add_rows(rows, first_line + i, MIN(indent - margin, DEEPEST_INDENT), lines[i] + indent, width);
     }
     return rows;
-}
-
-char *lit_thread_place(const LitTest *test, int t, const char *separator)
-{
-    const LitThread *thread = test->threads[t];
-    GString *place = g_string_new(NULL);
-    if (thread->on_host) {
-        g_string_append(place, "on the host");
-    } else {
-        if (test->source->author)
-            g_string_append(place, lit_work_group_name(test->source->author, t).text);
-        else
-            g_string_append_printf(place, "work-group %d", thread->work_group);
-        if (lit_test_shares_sub_group(test))
-            g_string_append_printf(place, ", sub-group %d", thread->sub_group);
-        if (test->n_devices - lit_test_hosts(test) > 1)
-            g_string_append_printf(place, "%sdevice %d", separator, thread->device);
-    }
-    if (test->n_stages > 1)
-        g_string_append_printf(place, "%scommand %d", separator, thread->stage + 1);
-    return g_string_free(place, FALSE);
 }
 
 static char *heading_of(const LitTest *test, int t)
@@ -181,58 +161,44 @@ static void print_band(const LitTest *test, const int *threads, int count, int r
     lit_columns_print(columns, count, room);
 }
 
-/* Of a long array, equal neighbours are named together, and only the first few values. Returns the cell after it. */
-static int append_location(GString *text, const LitTest *test, int first)
-{
-    enum { MOST_VALUES = 8 };
-    const LitLocation *location = lit_cell_location(test, first);
-    int end = first;
-    while (end < test->n_cells && lit_cell_location(test, end) == location)
-        end++;
-    int cell = first;
-    for (int named = 0; cell < end && named < MOST_VALUES; named++) {
-        int last = cell;
-        while (end - first > MOST_VALUES && last + 1 < end &&
-               test->cells[last + 1].initial == test->cells[cell].initial)
-            last++;
-        g_autofree char *from = lit_cell_name(test, cell);
-        g_autofree char *to = lit_cell_name(test, last);
-        g_string_append_printf(text, "%s %s%s%s=", cell ? "," : "", last > cell ? from : "", last > cell ? " to " : "",
-                               to);
-        lit_append_value(text, test->cells[cell].initial, location->type);
-        g_string_append(text, location->space == LIT_LOCAL ? " (local)" : "");
-        cell = last + 1;
-    }
-    g_string_append(text, cell < end ? " and so on" : "");
-    return end;
-}
-
 void lit_memory_print(const LitTest *test)
 {
-    g_autoptr(GString) text = g_string_new("Initially");
-    for (int cell = 0; cell < test->n_cells;)
-        cell = append_location(text, test, cell);
-    g_string_append_c(text, '.');
-    if (strstr(test->source->text, "memory_order_"))
-        g_string_append(text, " Shown without _explicit, memory_order_ and memory_scope_.");
+    g_autofree char *initial = lit_initial_text(test);
     if (test->n_cells)
-        lit_print_prose(0, text->str);
+        lit_print_paragraph(0, "%s%s", initial,
+                            strstr(test->source->text, "memory_order_")
+                                ? " Shown without _explicit, memory_order_ and memory_scope_."
+                                : "");
 }
 
-void lit_threads_print(const LitTest *test, LitThreads shown)
+static void print_listing(const LitTest *test, LitThreads shown)
+{
+    const LitListing *listing = test->source->listing;
+    g_autofree char *initial = lit_initial_text(test);
+    if (test->n_cells)
+        lit_print_prose(0, initial);
+    int digits = g_snprintf(NULL, 0, "%u", listing->lines->len);
+    for (int line = 1, t = -1; line <= (int)listing->lines->len; line++) {
+        t += t + 1 < test->n_threads && line == listing->first_lines[t + 1];
+        if (t >= 0 && !(shown & LIT_THREAD(t)))
+            continue;
+        lit_paint(LIT_DIM, "%*d ", MAX(digits, 2), line);
+        lit_paint_line(t >= 0 && line == listing->first_lines[t] ? LIT_BOLD : LIT_PLAIN, "%s",
+                       (const char *)listing->lines->pdata[line - 1]);
+    }
+}
+
+static void print_bands(const LitTest *test, LitThreads shown)
 {
     int width = page_width();
     int narrowest = NARROWEST_COLUMN;
     int threads[LIT_MAX_THREADS] = {0};
     int count = 0;
-    LitThreads left_out = 0;
     for (int t = 0; t < test->n_threads; t++) {
         g_autofree char *heading = heading_of(test, t);
         narrowest = MAX(narrowest, (int)strlen(heading));
         if (shown & LIT_THREAD(t))
             threads[count++] = t;
-        else
-            left_out |= LIT_THREAD(t);
     }
     int most = MAX((width + GUTTER) / (narrowest + GUTTER), 1);
     int bands = MAX((count + most - 1) / most, 1);
@@ -242,6 +208,12 @@ void lit_threads_print(const LitTest *test, LitThreads shown)
         putchar('\n');
         print_band(test, threads + first, MIN(abreast, count - first), lit_column_room(abreast));
     }
+}
+
+void lit_threads_print(const LitTest *test, LitThreads shown)
+{
+    (test->source->listing ? print_listing : print_bands)(test, shown);
+    LitThreads left_out = ~shown & LIT_ALL_THREADS >> (LIT_MAX_THREADS - test->n_threads);
     g_autofree char *others = lit_threads_text(test, left_out);
     if (left_out) {
         putchar('\n');
