@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "device/simulator.h"
+#include "learn/claims.h"
 #include "learn/course.h"
 #include "suite/suggest.h"
 
@@ -13,22 +14,38 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
         return reject("learn takes one lesson, or 'all'");
     if (!wanted || g_ascii_strcasecmp(wanted, "all") == 0)
         return TRUE;
-    guint64 number = 0;
-    g_ascii_string_to_unsigned(wanted, 10, 1, lessons->len, &number, NULL);
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(wanted, -1), "_ ", '-');
+    guint64 number = G_MAXUINT64;
+    gboolean is_number = g_ascii_string_to_unsigned(wanted, 10, 0, G_MAXINT, &number, NULL);
+    g_autofree char *name = lit_lesson_name(wanted);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint l = 0; l < lessons->len; l++) {
-        g_ptr_array_add(names, ((const LitLesson *)lessons->pdata[l])->name);
-        if (number == l + 1 || strcmp(name, names->pdata[l]) == 0) {
+        const LitLesson *lesson = lessons->pdata[l];
+        g_ptr_array_add(names, lesson->name);
+        if (is_number ? (int)number == lesson->number : strcmp(name, lesson->name) == 0) {
             course->first = l;
             course->end = l + 1;
             return TRUE;
         }
     }
     g_ptr_array_add(names, "all");
-    g_autofree char *listed = g_strdup_printf("'litmus learn' lists them, from 1 to %u", lessons->len);
+    g_autofree char *option = lit_course_option(course->folder);
+    g_autofree char *listed = g_strdup_printf("'litmus learn%s' lists them", option);
     g_autofree char *advice = lit_suggestion(name, names, listed);
     return reject("there is no lesson '%s'; %s", wanted, advice);
+}
+
+/* LitLesson, or NULL after a complaint. */
+static GPtrArray *load_lessons(const LitCourseFolder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) lessons = lit_lessons_load(folder, &error);
+    if (!lessons || !lit_lessons_check(lessons, &error))
+        complain_of_test(error);
+    else if (!lessons->len)
+        lit_complain("the folder '%s' has no lesson; call each NUMBER-NAME.txt, as in 01-fences.txt", folder->path);
+    else
+        return g_steal_pointer(&lessons);
+    return NULL;
 }
 
 static gboolean is_interruption(const GError *error)
@@ -36,7 +53,8 @@ static gboolean is_interruption(const GError *error)
     return g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
 }
 
-static ExitStatus start_course(LitCourse course, const char *device, const char *via, gboolean no_device)
+static ExitStatus start_course(const LitCourse *course, LitLab lab, const char *device, const char *via,
+                               gboolean no_device)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(LitRunner) chosen = lit_runner_new(device, via, DEFAULT_TIMEOUT);
@@ -45,17 +63,19 @@ static ExitStatus start_course(LitCourse course, const char *device, const char 
     if ((refusal == EXIT_USAGE && device) || is_interruption(error))
         return refusal;
     if (info)
-        *(info->is_simulated ? &course.simulated : &course.own) = chosen;
+        lab.runners[info->is_simulated ? LIT_SIMULATED_GPU : LIT_OWN_DEVICE] = chosen;
 
     g_autoptr(GError) lack = NULL;
     g_autoptr(LitRunner) beside = lit_runner_new(LIT_SIMULATOR, NULL, DEFAULT_TIMEOUT);
-    if (!no_device && !course.simulated && !lit_simulator_profile_in(device) && lit_runner_device(beside, &lack))
-        course.simulated = beside;
+    if (!no_device && !lab.runners[LIT_SIMULATED_GPU] && !lit_simulator_profile_in(device) &&
+        lit_runner_device(beside, &lack))
+        lab.runners[LIT_SIMULATED_GPU] = beside;
     if (is_interruption(lack))
         return refuse(lack);
-    course.no_simulator = lack ? lack->message : NULL;
+    lab.no_simulator = lack ? lack->message : NULL;
 
-    ExitStatus status = status_of(lit_course_teach(&course));
+    lit_course_teach(course, &lab);
+    ExitStatus status = status_of(lit_gate(&lab.counts, (LitGateRules){0}));
     /* Only someone who named a device counts on it. */
     return status == EXIT_CLEAN && (device || via) ? refusal : status;
 }
@@ -66,25 +86,31 @@ static ExitStatus learn_main(char **arguments)
     g_autofree char *via = NULL;
     g_autofree char *path = NULL;
     g_autofree char *format_name = NULL;
+    g_autofree char *folder_path = NULL;
     gboolean no_device = FALSE;
     const GOptionEntry options[] = {
         TEXT_OPTION("device", &device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),
         VIA_OPTION(&via),
         FLAG_OPTION("no-device", &no_device, "Run on the model alone, and load no driver"),
         TEXT_OPTION("results", &path, "Also show the counts in this file of 'litmus run'", "FILE"),
+        TEXT_OPTION("course", &folder_path, "Take the lessons from this folder, not the built-in ones", "DIR"),
         TEXT_OPTION("format", &format_name, "text, or json for the lessons as data; that runs nothing", "F"),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_learn, arguments, options);
-    g_autoptr(GPtrArray) lessons = lit_lessons_new();
     LitFormat format = LIT_FORMAT_TEXT;
-    LitCourse course = {.lessons = lessons, .end = lessons->len};
-    if (!operands || !parse_via(via) || !parse_format(format_name, LIT_FORMAT_JSON, &format) ||
-        !choose_lessons(&course, operands))
+    if (!operands || !parse_via(via) || !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
     if ((device || via) && no_device)
         return bad_usage("--%s and --no-device exclude each other", device ? "device" : "via");
     g_autoptr(GError) error = NULL;
+    g_autoptr(LitCourseFolder) folder = lit_course_folder_open(folder_path, &error);
+    if (!folder)
+        return refuse(error);
+    g_autoptr(GPtrArray) lessons = load_lessons(folder);
+    LitCourse course = {.folder = folder, .lessons = lessons, .end = lessons ? lessons->len : 0};
+    if (!lessons || !choose_lessons(&course, operands))
+        return EXIT_USAGE;
     g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
     if (error)
         return refuse(error);
@@ -93,15 +119,14 @@ static ExitStatus learn_main(char **arguments)
             return bad_usage("--results takes a run on a device, and '%s' holds an audit", results->path);
     if (results && results->warning)
         warn(results->warning);
-    course.results = results;
 
     if (format == LIT_FORMAT_JSON)
         for (guint l = course.first; l < course.end; l++)
             print_record(lit_lesson_record(lessons->pdata[l]));
     else if (!*operands)
-        lit_lessons_print(lessons);
+        lit_lessons_print(&course);
     else
-        return start_course(course, device, via, no_device);
+        return start_course(&course, (LitLab){.results = results}, device, via, no_device);
     return EXIT_CLEAN;
 }
 

@@ -1,49 +1,29 @@
 #include "learn/course.h"
 
-#include "campaign/device_choice.h"
+#include "learn/claims.h"
 #include "learn/prompt.h"
 #include "learn/sentences.h"
 #include "report/terminal/story.h"
 #include "report/terminal/terminal.h"
-#include "syntax/hash.h"
 
 #include <string.h>
 
 typedef struct {
-    LitRunner *runners[LIT_OTHER_DEVICE]; /* for each side that runs here, or NULL */
-    const LitDeviceInfo *devices[LIT_OTHER_DEVICE];
-    const LitResultFile *results;
+    const LitCourse *plan;
+    LitLab *lab;
     LitPrompt prompt;
     guint predictions, right_predictions;
     guint absences; /* the experiments that the results lacked */
-    LitGateCounts counts;
 } Course;
 
 static gboolean course_is_over(const Course *course)
 {
-    return course->prompt.has_quit || course->counts.gaps || fflush(stdout) != 0 || ferror(stdout);
-}
-
-/* A lesson's tests are small and its outcomes are theirs, so neither the checker nor a story can refuse one. */
-static LitAnalysis *analyse(const Course *course, const LitLessonStep *step, const LitEntry *entry)
-{
-    LitRules rules = LIT_DEFAULT_RULES;
-    const LitDeviceInfo *device = course->devices[course->runners[LIT_OWN_DEVICE] ? LIT_OWN_DEVICE : LIT_SIMULATED_GPU];
-    rules.version = device ? lit_device_version(device) : rules.version;
-    for (LitClVersion version = 0; version < LIT_CL_VERSIONS; version++)
-        rules.version = g_strcmp0(step->version, lit_cl_version_names[version]) == 0 ? version : rules.version;
-    GError *error = NULL;
-    LitAnalysis *analysis = lit_analyse(entry->test, rules, &error);
-    g_assert_no_error(error);
-    return analysis;
+    return course->prompt.has_quit || course->lab->counts.gaps || fflush(stdout) != 0 || ferror(stdout);
 }
 
 /* The notes wait for the next screen, so that the steps fit on one. */
-static void tell_story(Course *course, const LitAnalysis *analysis, const char *outcome)
+static void tell_story(Course *course, const LitStory *story)
 {
-    GError *error = NULL;
-    g_autoptr(LitStory) story = lit_story_new(analysis, outcome, &error);
-    g_assert_no_error(error);
     lit_scenes_print(story);
     putchar('\n');
     lit_prompt_pause(&course->prompt);
@@ -51,93 +31,83 @@ static void tell_story(Course *course, const LitAnalysis *analysis, const char *
         lit_lesson_say("%s", (const char *)story->notes->pdata[n]);
 }
 
-/* NULL without a device. An interruption ends the course. */
-static LitResult *run_experiment(Course *course, LitSide side, const LitEntry *entry, LitRules rules)
+/* What 'litmus run' takes to run every experiment. */
+static char *all_operands(const LitCourse *plan)
 {
-    fflush(stdout);
-    g_autoptr(GError) error = NULL;
-    LitResult *result = course->runners[side] && !course->counts.gaps
-                            ? lit_runner_try(course->runners[side], entry, rules, &error)
-                            : NULL;
-    if (result) {
-        LitStanding standing = lit_standing(result, NULL, NULL, NULL);
-        lit_gate_count(&course->counts, result, &standing);
+    if (!plan->folder->path)
+        return g_strdup(" " LIT_LESSON_FAMILY);
+    g_autoptr(GPtrArray) entries = lit_experiment_tests(plan->lessons);
+    GString *operands = g_string_new(NULL);
+    for (guint e = 0; e < entries->len; e++) {
+        g_autofree char *word = lit_shell_word(lit_entry_origin(entries->pdata[e]));
+        g_string_append_printf(operands, " %s", word);
     }
-    if (result && error)
-        lit_complain("'%s': a forbidden outcome", result->name);
-    if (error)
-        lit_complain("%s", error->message);
-    course->counts.gaps += error != NULL;
-    return result;
+    return g_string_free(operands, FALSE);
 }
 
-/* Returns why the other machine has no column, or NULL. */
-static const char *add_other_device(Course *course, LitLessonTable *table)
+static void print_observations(Course *course, const LitExperiment *experiment)
 {
-    g_autofree char *hash = lit_test_hash(table->analysis->test);
-    const LitResult *other = lit_result_file_find(course->results, hash);
-    if (!other)
-        return course->absences++ ? "The result file does not have this experiment."
-                                  : "The result file does not have this experiment. 'litmus run " LIT_LESSON_FAMILY
-                                    " --output FILE' on the other machine records them all.";
-    if (!lit_lesson_table_add(table, LIT_OTHER_DEVICE, other))
-        return "The result file's record of this experiment is left out: its outcomes do not fit the test.";
-    course->counts.new_failures += table->columns[LIT_OTHER_DEVICE].forbidden && !lit_result_is_unclaimed(other);
-    return NULL;
-}
-
-/* To offer a race only where there is one would give the answer away, so a whole lesson does or does not. */
-static gboolean speaks_of_races(const LitLesson *lesson)
-{
-    for (guint s = 0; s < lesson->steps->len; s++)
-        if (g_strcmp0(g_array_index(lesson->steps, LitLessonStep, s).claimed, lit_answer_names[LIT_ANSWER_RACY]) == 0)
-            return TRUE;
-    return FALSE;
+    const LitLessonTable *table = experiment->table;
+    g_autofree char *operand = lit_shell_word(lit_entry_origin(experiment->step->entry));
+    gboolean is_run = FALSE;
+    for (LitSide side = 0; side < LIT_SIDES; side++) {
+        if (!table->columns[side].test)
+            continue;
+        g_autofree char *observation = lit_observation(table, side, lit_side_names[side], operand);
+        lit_print_prose(0, observation);
+        is_run = TRUE;
+    }
+    if (is_run)
+        putchar('\n');
+    g_autofree char *caution = lit_caution(table, experiment->step->unseen);
+    if (caution)
+        lit_lesson_say("%s", caution);
+    if (experiment->is_unrecorded && !course->absences++) {
+        g_autofree char *operands = all_operands(course->plan);
+        lit_lesson_say("%s 'litmus run%s --output FILE' on the other machine records them all.", experiment->absence,
+                       operands);
+    } else if (experiment->absence) {
+        lit_lesson_say("%s", experiment->absence);
+    }
 }
 
 static void teach_experiment(Course *course, const LitLesson *lesson, const LitLessonStep *step)
 {
-    g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
-    const LitEntry *entry = entries->pdata[0];
-    lit_paint_line(LIT_DIM, "Experiment %s", entry->test->name);
-    lit_threads_print(entry->test, LIT_ALL_THREADS);
+    lit_paint_line(LIT_DIM, "Experiment %s", step->entry->test->name);
+    lit_threads_print(step->entry->test, LIT_ALL_THREADS);
     putchar('\n');
     lit_paint_line(LIT_BOLD, "%s", step->text);
-    LitAnswer prediction = lit_prompt_prediction(&course->prompt, speaks_of_races(lesson));
-    if (course_is_over(course))
+    LitAnswer prediction = lit_prompt_prediction(&course->prompt, lit_lesson_offers_race(lesson));
+    g_autoptr(LitExperiment) experiment = course_is_over(course) ? NULL : lit_experiment_new(course->lab, step);
+    if (!experiment)
         return;
-
-    g_autoptr(LitAnalysis) analysis = analyse(course, step, entry);
-    g_autoptr(LitResult) own = run_experiment(course, LIT_OWN_DEVICE, entry, analysis->rules);
-    g_autoptr(LitResult) simulated = run_experiment(course, LIT_SIMULATED_GPU, entry, analysis->rules);
-    if (course->counts.gaps)
-        return;
-    g_autoptr(LitLessonTable) table = lit_lesson_table_new(analysis, step->outcome);
-    if ((own && !lit_lesson_table_add(table, LIT_OWN_DEVICE, own)) ||
-        (simulated && !lit_lesson_table_add(table, LIT_SIMULATED_GPU, simulated)))
-        g_error("the outcomes of '%s' are not integers", step->test);
-    const char *absence = course->results ? add_other_device(course, table) : NULL;
+    LitAnswer answer = lit_answer(experiment->analysis);
     course->predictions += prediction != LIT_ANSWER_NO_CONDITION;
-    course->right_predictions += prediction == lit_answer(analysis);
+    course->right_predictions += prediction == answer;
 
-    lit_lesson_table_print(table);
-    lit_answer_print(lit_answer(analysis), prediction);
-    lit_observations_print(table, step->unseen);
-    if (absence)
-        lit_lesson_say("%s", absence);
+    lit_lesson_table_print(experiment->table);
+    g_autofree char *sentence = lit_answer_sentence(answer, prediction);
+    lit_paint(LIT_BOLD, "%s", sentence);
+    puts("\n");
+    print_observations(course, experiment);
     lit_prompt_pause(&course->prompt);
     if (!course_is_over(course))
-        tell_story(course, analysis, step->outcome);
+        tell_story(course, experiment->story);
 }
 
-static void teach_claim(const Course *course, const LitLessonStep *step)
+static void teach_claim(const LitLessonStep *step)
 {
-    g_autoptr(GPtrArray) entries = lit_lesson_step_test(step);
-    g_autoptr(LitAnalysis) analysis = analyse(course, step, entries->pdata[0]);
+    g_autofree char *operand = lit_shell_word(lit_entry_origin(step->entry));
     lit_print_prose(printf("  - "), step->text);
-    lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", step->test, step->version ? " --cl-version " : "",
-              step->version ? step->version : "", lit_answer_phrase(lit_answer(analysis)));
+    lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", operand, step->version ? " --cl-version " : "",
+              step->version ? step->version : "", lit_answer_phrase(lit_step_answer(step)));
     puts("\n");
+}
+
+static void print_code(const LitLessonStep *step)
+{
+    lit_print_lines(stdout, 4, step->text);
+    putchar('\n');
 }
 
 static void teach_lesson(Course *course, const LitLesson *lesson)
@@ -149,7 +119,9 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
         if (step->kind == LIT_LESSON_EXPERIMENT)
             teach_experiment(course, lesson, step);
         else if (step->kind == LIT_LESSON_CLAIM)
-            teach_claim(course, step);
+            teach_claim(step);
+        else if (step->kind == LIT_LESSON_CODE)
+            print_code(step);
         else if (step->kind == LIT_LESSON_PAUSE)
             lit_prompt_pause(&course->prompt);
         else
@@ -157,14 +129,13 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
     }
 }
 
-static void print_devices(const Course *course, const char *no_simulator)
+static void print_devices(const LitLab *lab)
 {
-    const LitDeviceInfo *own = course->devices[LIT_OWN_DEVICE];
-    const LitDeviceInfo *simulated = course->devices[LIT_SIMULATED_GPU];
-    if (own) {
-        g_autofree char *label = lit_device_label(own->name, own->platform, FALSE);
-        lit_print_prose(printf("Your device: "), label);
-    }
+    g_autofree char *own = lit_lab_label(lab, LIT_OWN_DEVICE);
+    g_autofree char *other = lit_lab_label(lab, LIT_OTHER_DEVICE);
+    const LitDeviceInfo *simulated = lit_lab_device(lab, LIT_SIMULATED_GPU);
+    if (own)
+        lit_print_prose(printf("Your device: "), own);
     if (simulated) {
         g_autofree char *text = g_strdup_printf("a program that reorders memory as a GPU may (--device %s). Its counts "
                                                 "say nothing about any hardware.",
@@ -173,61 +144,61 @@ static void print_devices(const Course *course, const char *no_simulator)
     }
     if (!own && !simulated)
         lit_print_prose(0, "No device is in use: the experiments run on the memory model alone.");
-    if (no_simulator)
-        lit_print_prose(printf("Note: "), no_simulator);
-    if (course->results) {
-        const LitDeviceRecord *device = ((const LitSavedRun *)course->results->runs->pdata[0])->header->device;
-        g_autofree char *label = lit_device_label(device->name, device->platform, device->is_simulated);
-        lit_print_prose(printf("Other device: "), label);
-    }
+    if (lab->no_simulator)
+        lit_print_prose(printf("Note: "), lab->no_simulator);
+    if (other)
+        lit_print_prose(printf("Other device: "), other);
     putchar('\n');
 }
 
-static void print_farewell(const Course *course, const GPtrArray *lessons, guint next)
+static void print_farewell(const Course *course, guint next)
 {
     if (course->predictions)
         printf("You predicted %u of %u right.\n", course->right_predictions, course->predictions);
+    const GPtrArray *lessons = course->plan->lessons;
     const LitLesson *lesson = next < lessons->len ? lessons->pdata[next] : NULL;
+    g_autofree char *option = lit_course_option(course->plan->folder);
     g_autofree char *advice =
         !lesson ? g_strdup("That was the last lesson. To try your own code, change a copy of a test ('litmus show "
                            "MP+fences > my.litmus') and ask 'litmus explain my.litmus'.")
-                : g_strdup_printf("%s: 'litmus learn %d' (%s).", course->prompt.has_quit ? "To come back" : "Next",
-                                  lesson->number, lesson->title);
+                : g_strdup_printf("%s: 'litmus learn %d%s' (%s).", course->prompt.has_quit ? "To come back" : "Next",
+                                  lesson->number, option, lesson->title);
     lit_print_prose(0, advice);
 }
 
-LitGate lit_course_teach(const LitCourse *plan)
+void lit_course_teach(const LitCourse *plan, LitLab *lab)
 {
-    Course course = {.runners = {[LIT_OWN_DEVICE] = plan->own, [LIT_SIMULATED_GPU] = plan->simulated},
-                     .results = plan->results,
-                     .prompt = lit_prompt_start()};
-    for (LitSide side = 0; side < LIT_OTHER_DEVICE; side++)
-        course.devices[side] = course.runners[side] ? lit_runner_device(course.runners[side], NULL) : NULL;
-    print_devices(&course, plan->no_simulator);
+    Course course = {.plan = plan, .lab = lab, .prompt = lit_prompt_start()};
+    print_devices(lab);
     guint next = plan->first;
     while (next < plan->end && !course_is_over(&course)) {
         teach_lesson(&course, plan->lessons->pdata[next]);
         if (!course_is_over(&course) && ++next < plan->end)
             lit_prompt_pause(&course.prompt);
     }
-    if (!course.counts.gaps)
-        print_farewell(&course, plan->lessons, next);
-    return lit_gate(&course.counts, (LitGateRules){0});
+    if (!lab->counts.gaps)
+        print_farewell(&course, next);
 }
 
-void lit_lessons_print(const GPtrArray *lessons)
+void lit_lessons_print(const LitCourse *course)
 {
+    const GPtrArray *lessons = course->lessons;
     int width = 0;
     for (guint l = 0; l < lessons->len; l++)
-        width = MAX(width, (int)strlen(((const LitLesson *)lessons->pdata[l])->name));
-    lit_lesson_say("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
-                   "your device and a simulated GPU do, and read why.");
+        width = MAX(width, lit_text_columns(((const LitLesson *)lessons->pdata[l])->name));
+    if (!course->folder->path)
+        lit_lesson_say("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
+                       "your device and a simulated GPU do, and read why.");
     for (guint l = 0; l < lessons->len; l++) {
         const LitLesson *lesson = lessons->pdata[l];
-        lit_print_prose(printf("%3d  %-*s  ", lesson->number, width, lesson->name), lesson->title);
+        int indent = printf("%3d  ", lesson->number) + width + 2;
+        printf("%s%*s", lesson->name, width + 2 - lit_text_columns(lesson->name), "");
+        lit_print_prose(indent, lesson->title);
     }
     putchar('\n');
-    lit_print_prose(0, "Start with 'litmus learn 1', or go through them in order with 'litmus learn all'.");
+    g_autofree char *option = lit_course_option(course->folder);
+    lit_print_paragraph(0, "Start with 'litmus learn %d%s', or go through them in order with 'litmus learn all%s'.",
+                        ((const LitLesson *)lessons->pdata[0])->number, option, option);
 }
 
 json_t *lit_lesson_record(const LitLesson *lesson)

@@ -5,6 +5,8 @@
 
 enum { LABEL_CHARACTERS = 80, REASON_CHARACTERS = 300 };
 
+const char *const lit_side_names[LIT_SIDES] = {"your device", "the simulated GPU", "the other device"};
+
 static const struct {
     const char *phrase, *sentence;
 } answers[LIT_ANSWERS] = {
@@ -45,14 +47,28 @@ const char *lit_answer_phrase(LitAnswer answer)
     return answers[answer].phrase;
 }
 
-void lit_answer_print(LitAnswer answer, LitAnswer prediction)
+char *lit_answer_sentence(LitAnswer answer, LitAnswer prediction)
 {
     const char *remark = prediction == LIT_ANSWER_NO_CONDITION                             ? ""
                          : prediction == answer                                            ? "Right. "
                          : prediction == LIT_ANSWER_REACHABLE && answer == LIT_ANSWER_RACY ? "Yes, and worse. "
                                                                                            : "Not so. ";
-    lit_paint(LIT_BOLD, "%s%s", remark, answers[answer].sentence);
-    puts("\n");
+    return g_strconcat(remark, answers[answer].sentence, NULL);
+}
+
+GPtrArray *lit_table_notes(const LitLessonTable *table, const char *const *names)
+{
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    if (table->n_unlisted)
+        g_ptr_array_add(notes, g_strdup_printf("The table leaves out %s more outcome%s.",
+                                               lit_grouped(table->n_unlisted).text, lit_plural(table->n_unlisted)));
+    for (LitSide side = 0; side < LIT_SIDES; side++)
+        if (table->columns[side].unlisted)
+            g_ptr_array_add(notes, g_strdup_printf("On %s, %s tries gave an outcome that has no row.", names[side],
+                                                   lit_grouped(table->columns[side].unlisted).text));
+    if (lit_analysis_is_racy(table->analysis))
+        g_ptr_array_add(notes, g_strdup("With a race any outcome can happen, and the expected one often does."));
+    return notes;
 }
 
 /* Where the threads may never have run at the same time, says why. */
@@ -67,8 +83,7 @@ static const char *lack_of_overlap(const LitAnalysis *analysis, const LitResult 
     return NULL;
 }
 
-/* Returns whether the device missed an outcome that it was free to show. */
-static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const LitCountColumn *column)
+static void describe_counts(GString *out, const LitAnalysis *analysis, const LitCountColumn *column)
 {
     LitAnswer answer = lit_answer(analysis);
     LitNumber tries = lit_grouped(column->test->instances);
@@ -81,34 +96,32 @@ static gboolean describe_counts(GString *out, const LitAnalysis *analysis, const
                                : column->test->run->device->is_simulated
                                    ? "That is a fault in the simulation or in the checker, and not in any hardware."
                                    : "That is a fault in the device or its driver.");
-        return FALSE;
+        return;
     }
     if (column->sought) {
         g_string_append_printf(out, " showed it in %s of %s tries.", lit_grouped(column->sought).text, tries.text);
-        return FALSE;
+        return;
     }
     g_string_append_printf(out, " did not show it in %s tries.", tries.text);
     if (no_overlap)
         g_string_append_printf(out, " %s%s", no_overlap,
                                answer == LIT_ANSWER_NEVER ? " So this run says little about the device." : "");
-    return answer != LIT_ANSWER_NEVER;
 }
 
-static gboolean print_observation(const LitLessonTable *table, LitSide side)
+char *lit_observation(const LitLessonTable *table, LitSide side, const char *name, const char *operand)
 {
     const LitCountColumn *column = &table->columns[side];
     const LitResult *test = column->test;
     g_autofree char *reason = tame(test->reason ? test->reason : "no reason is given", REASON_CHARACTERS);
-    g_autoptr(GString) out = g_string_new(lit_side_names[side]);
+    GString *out = g_string_new(name);
     out->str[0] = g_ascii_toupper(out->str[0]);
     if (side == LIT_OTHER_DEVICE) {
         g_autofree char *label = lit_device_label(test->run->device->name, "", test->run->device->is_simulated);
         g_string_append_printf(out, ", %s,", label);
     }
 
-    gboolean missed = FALSE;
     if (test->instances)
-        missed = describe_counts(out, table->analysis, column);
+        describe_counts(out, table->analysis, column);
     else if (test->verdict == LIT_ERROR)
         g_string_append_printf(out, " failed to run it: %s.", reason);
     else
@@ -118,33 +131,27 @@ static gboolean print_observation(const LitLessonTable *table, LitSide side)
         g_string_append_printf(out, " The run ended in an error: %s.", reason);
     g_autofree char *simulator = lit_simulator_word(test->run->device->profile);
     if (side != LIT_OTHER_DEVICE && (column->forbidden || test->verdict == LIT_ERROR))
-        g_string_append_printf(out, " 'litmus run %s%s%s' gives the details.", table->analysis->test->name,
+        g_string_append_printf(out, " 'litmus run %s%s%s' gives the details.", operand,
                                side == LIT_SIMULATED_GPU ? " --device " : "",
                                side == LIT_SIMULATED_GPU ? simulator : "");
-    lit_print_prose(0, out->str);
-    return missed;
+    return g_string_free(out, FALSE);
 }
 
-void lit_observations_print(const LitLessonTable *table, const char *unseen)
+char *lit_caution(const LitLessonTable *table, const char *unseen)
 {
-    gboolean is_run = FALSE;
     gboolean is_seen = FALSE;
     gboolean missed[2] = {FALSE, FALSE}; /* by a real device, and by a simulated one */
     for (LitSide side = 0; side < LIT_SIDES; side++) {
         const LitCountColumn *column = &table->columns[side];
-        if (!column->test)
+        if (!lit_table_has_counts(table, side))
             continue;
-        is_run = TRUE;
         is_seen |= column->sought > 0;
-        missed[column->test->run->device->is_simulated != 0] |= print_observation(table, side);
+        missed[column->test->run->device->is_simulated != 0] |= !column->sought && !column->forbidden;
     }
-    if (is_run)
-        putchar('\n');
-    if (!missed[FALSE] && !missed[TRUE])
-        return;
+    if (lit_answer(table->analysis) == LIT_ANSWER_NEVER || (!missed[FALSE] && !missed[TRUE]))
+        return NULL;
     gboolean is_racy = lit_analysis_is_racy(table->analysis);
-    g_autoptr(GString) out =
-        g_string_new(is_seen ? "So a count of 0 proves nothing: " : "Not seeing it proves nothing: ");
+    GString *out = g_string_new(is_seen ? "So a count of 0 proves nothing: " : "Not seeing it proves nothing: ");
     g_string_append(out, is_racy
                              ? "a program with a data race may seem to work, until the device or the compiler changes."
                              : "the model says what a device may do, not what it must do.");
@@ -155,5 +162,5 @@ void lit_observations_print(const LitLessonTable *table, const char *unseen)
     if (!is_racy && missed[TRUE])
         g_string_append(out,
                         " The simulated GPU is one machine, and does not take every liberty that the model gives.");
-    lit_lesson_say("%s", out->str);
+    return g_string_free(out, FALSE);
 }

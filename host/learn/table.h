@@ -7,18 +7,25 @@
 
 typedef enum { LIT_OWN_DEVICE, LIT_SIMULATED_GPU, LIT_OTHER_DEVICE, LIT_SIDES } LitSide;
 
-/* "your device", "the simulated GPU", "the other device" */
-extern const char *const lit_side_names[LIT_SIDES];
+typedef struct {
+    char *state;
+    LitClass class;
+    gboolean is_sought;
+    guint64 counts[LIT_SIDES];
+} LitLessonRow;
 
 typedef struct {
     const LitResult *test; /* NULL if this side has no result */
     guint64 sought;        /* the instances that meet the test's condition */
     guint64 forbidden;
+    guint64 most;     /* in one row */
+    guint64 unlisted; /* in none, since the table is full */
 } LitCountColumn;
 
 typedef struct {
     const LitAnalysis *analysis;
-    GArray *rows;
+    GArray *rows;     /* LitLessonRow, by state */
+    guint n_unlisted; /* the states of the analysis that have no row */
     LitCountColumn columns[LIT_SIDES];
 } LitLessonTable;
 
@@ -31,4 +38,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLessonTable, lit_lesson_table_free)
  * test. */
 gboolean lit_lesson_table_add(LitLessonTable *table, LitSide side, const LitResult *test);
 
+gboolean lit_table_has_counts(const LitLessonTable *table, LitSide side);
+
+/* "allowed", "disputed", "forbidden", or in a racy test "undefined". */
+const char *lit_row_word(const LitLessonTable *table, const LitLessonRow *row);
+
+/* The length of a count's bar, from 0 to 1 on a log scale. */
+double lit_row_bar(const LitLessonTable *table, const LitLessonRow *row, LitSide side);
+
+/* table_view.c: on standard output. */
 void lit_lesson_table_print(const LitLessonTable *table);

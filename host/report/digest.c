@@ -207,8 +207,7 @@ char *lit_test_gist(const LitResult *test)
 
 static void add_word(GString *command, const char *word)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-_./:@,";
-    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *quoted = lit_shell_word(word);
     g_string_append_printf(command, " %s", quoted);
 }
 

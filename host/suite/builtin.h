@@ -9,7 +9,7 @@ typedef struct {
 } LitEmbedded;
 
 /* Written by cmake/embed.cmake. Each is sorted by path, and ends with a NULL path. */
-extern const LitEmbedded lit_embedded_tests[], lit_embedded_lessons[], lit_embedded_lesson_tests[];
+extern const LitEmbedded lit_embedded_tests[], lit_embedded_course[];
 
 /* For a text that the program carries or generates, in which a mistake is a bug. */
 LitTest *lit_parse_built_in(const char *path, const char *text);

@@ -1,14 +1,16 @@
-/* lesson.h: the lessons of litmus/lessons/, as steps, and the tests that they name. docs/learn.md has their format.
- * They are part of the program, so a malformed one is a bug and not an error. */
+/* lesson.h: the lessons of a course, as steps, with the tests that they name. docs/teaching.md has their format.
+ * Whether what a lesson claims is true is for learn/claims.h to say. */
 #pragma once
 
+#include "suite/course_folder.h"
 #include "suite/entry.h"
 
-/* The family of the lessons' own tests. As a TEST, it stands for every experiment. */
+/* The family of the built-in lessons' own tests. As a TEST, it stands for every experiment. */
 #define LIT_LESSON_FAMILY "lessons"
 
 typedef enum {
     LIT_LESSON_PROSE,
+    LIT_LESSON_CODE,
     LIT_LESSON_PAUSE,
     LIT_LESSON_EXPERIMENT,
     LIT_LESSON_CLAIM,
@@ -20,12 +22,13 @@ extern const char *const lit_lesson_step_names[LIT_LESSON_STEP_KINDS];
 /* Its texts last as long as the program. */
 typedef struct {
     LitLessonStepKind kind;
-    const char *text; /* one line: a paragraph, an experiment's question, or a claim's sentence */
+    LitPos pos;       /* in the lesson's source */
+    const char *text; /* a paragraph, an experiment's question or a claim's sentence, as one line; or lines of code */
 
     /* Of an experiment or a claim. */
-    const char *test;
-    const char
-        *claimed; /* the answer that the text relies on. A learner is shown the checker's answer, never this one */
+    const char *test;    /* as the lesson names it */
+    LitEntry *entry;     /* it has a file only if that lies in a user's folder */
+    const char *claimed; /* the answer that the text relies on */
     const char *version; /* the one OpenCL version that a claim is about, or NULL for all */
 
     /* Of an experiment. */
@@ -37,14 +40,26 @@ typedef struct {
     int number;
     char *name;
     const char *title;
+    LitSource *source;
     GArray *steps; /* LitLessonStep */
 } LitLesson;
 
-/* LitLesson, in order. */
-GPtrArray *lit_lessons_new(void);
+/* LitLesson, by number; perhaps none. An error names the file and the line. */
+GPtrArray *lit_lessons_load(const LitCourseFolder *folder, GError **error);
 
-/* An array of one LitEntry: the lessons' own or the built-in test that a step names. */
-GPtrArray *lit_lesson_step_test(const LitLessonStep *step);
+/* A lesson's name as it is listed, from what stands in its file's name or was typed. */
+char *lit_lesson_name(const char *typed);
 
-/* LitEntry: the lessons' own tests whose name matches the glob, or all experiments for LIT_LESSON_FAMILY. */
+/* Fails with a message that points at the step. Returns FALSE. */
+gboolean lit_lesson_fail(const LitLesson *lesson, LitPos pos, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* lesson_tests.c. Gives each step that names a test its entry: the folder's file of that name, or its test of that
+ * name, or else the built-in one. */
+gboolean lit_lessons_find_tests(const GPtrArray *lessons, const LitCourseFolder *folder, GError **error);
+
+/* LitEntry: the test of each experiment, once. */
+GPtrArray *lit_experiment_tests(const GPtrArray *lessons);
+
+/* LitEntry: the built-in lessons' own tests whose name matches the glob, or all experiments for LIT_LESSON_FAMILY. */
 GPtrArray *lit_lesson_tests(const char *pattern);

@@ -54,6 +54,12 @@ char *lit_harmless_line(const char *text)
     return g_string_free(out, FALSE);
 }
 
+char *lit_shell_word(const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-_./:@,";
+    return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}
+
 char *lit_shortened(const char *text, long most)
 {
     if (g_utf8_strlen(text, -1) <= most)

@@ -23,6 +23,9 @@ char *lit_harmless(const char *text);
 /* The same on one line, and without direction characters, so that foreign text cannot pass for ours. */
 char *lit_harmless_line(const char *text);
 
+/* The word as a shell takes it, in quotes only if it needs them. */
+char *lit_shell_word(const char *word);
+
 /* At most that many characters, with "..." for the rest. */
 char *lit_shortened(const char *text, long most);
 
