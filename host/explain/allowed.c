@@ -12,8 +12,8 @@ static void explain_interleaved(LitSceneBuilder *s)
     lit_say(
         s,
         "Nothing is reordered here: the threads simply %s, and each load reads the latest store. So no memory order, "
-        "scope or fence can forbid this outcome. Only a change to what the threads do can, such as a wait, a barrier "
-        "or an indivisible update.",
+        "scope or fence can forbid this outcome. Only a change to what the threads do can, such as making one wait "
+        "for another, or joining a load and a store into one atomic operation.",
         is_sequential ? "run one after another" : "interleave");
     if (!s->reading->interleaves)
         lit_explain_idle_fences(s);
@@ -41,13 +41,15 @@ void lit_explain_weakness(LitSceneBuilder *s)
     lit_explain_cycle(s, diagnosis.steps);
     lit_say(
         s,
-        "These steps form a cycle, so threads that only interleaved could not do this. But a compiler or a device may "
+        "These steps form a cycle: each would have to come before the next, and the last before the first. So threads "
+        "that only interleaved could not do this. But a compiler or a device may "
         "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");
     if (diagnosis.needs_seq_cst) {
+        gboolean has_weaker = set_any(set_minus(set_or(s->g->releases, s->g->acquires), s->g->seq_cst));
         lit_say(s,
-                "Release and acquire cannot forbid it: they order only through a load that sees a store. Here two or "
-                "more steps are a store that is missed or overwritten instead, and of the memory orders only seq_cst "
-                "covers that.");
+                "Of the memory orders, only seq_cst can forbid it. %s help only where a load sees a store, and here "
+                "two or more stores are missed or overwritten.",
+                has_weaker ? "Release and acquire" : "The others");
         explain_cut_sequence(s, diagnosis.steps);
     } else {
         const LitStep *steps = &g_array_index(diagnosis.steps, LitStep, 0);

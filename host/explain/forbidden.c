@@ -14,9 +14,7 @@ static const struct {
     [LIT_RULE_ATOMICITY] = {"atomicity", "atomicity",
                             "an update reads and writes in one indivisible step, so it reads the write just before "
                             "its own, and no other write comes between"},
-    [LIT_RULE_COHERENCE] = {"coherence", "coherence",
-                            "each location has one history of values, and an access never stands earlier in it than "
-                            "an access that happens before it"},
+    [LIT_RULE_COHERENCE] = {"coherence", "coherence", NULL},
     [LIT_RULE_INTERLEAVING] = {"interleaving", "interleaving",
                                "in this model the threads interleave, one operation at a time, and a load reads the "
                                "latest store"},
@@ -29,9 +27,13 @@ static const struct {
                              "a plain load takes its value only from a store that happens before it"},
 };
 
-static const char *seq_cst_statement(LitSeqCstRule rule)
+/* Scopes are worth a word only where some are not the whole of the one device. */
+static const char *seq_cst_statement(const LitSceneBuilder *s)
 {
-    return rule == LIT_ORDER_SCOPED || rule == LIT_ORDER_AGREED
+    gboolean scopes_matter = s->g->test->n_devices > 1;
+    SET_EACH (event, s->g->seq_cst)
+        scopes_matter |= lit_graph_written_scope(s->g, event) != LIT_DEVICE;
+    return scopes_matter && (s->reading->seq_cst == LIT_ORDER_SCOPED || s->reading->seq_cst == LIT_ORDER_AGREED)
                ? "seq_cst operations whose scopes include each other take place in one order, on which their threads "
                  "agree"
                : "all seq_cst operations take place in one order, on which every thread agrees";
@@ -43,45 +45,77 @@ static const char *steps_named(LitSceneBuilder *s, guint first, guint last)
                          : lit_phrase(s, "steps %u %s %u", first, last == first + 1 ? "and" : "to", last);
 }
 
-static void conclude_coherence(LitSceneBuilder *s, const GArray *steps)
+/* Returns the part of the rule that the cycle breaks. */
+static const char *conclude_coherence(LitSceneBuilder *s, const GArray *cycle)
 {
-    guint ordered = steps->len;
-    while (lit_step_communicates(&g_array_index(steps, LitStep, ordered - 1)))
+    /* By whether the cycle takes the first access as a read, and then the second. */
+    static const struct {
+        const char *finding, *statement;
+    } cases[2][2] = {
+        {{"the first overwrites the second", "a store never overwrites one that it happens before"},
+         {"the second misses the first", "a load sees a store that happens before it, or else a newer one"}},
+        {{"the first reads what the second writes, or something newer",
+          "a load sees neither a store that it happens before, nor a newer one"},
+         {"the second reads an older value than the first",
+          "a load never sees an older value than a load that happens before it"}},
+    };
+    const LitStep *steps = &g_array_index(cycle, LitStep, 0);
+    guint ordered = cycle->len;
+    while (lit_step_communicates(&steps[ordered - 1]))
         ordered--;
-    int first = g_array_index(steps, LitStep, 0).from;
-    int last = g_array_index(steps, LitStep, ordered - 1).to;
+    const char *first = lit_name_of(s, steps[0].from);
+    if (ordered == cycle->len) {
+        lit_say(s, "So %s would have to happen both before and after %s.", first, lit_name_of(s, steps[0].to));
+        return "if one operation happens before another, that one does not also happen before the first";
+    }
+    gboolean first_reads = steps[cycle->len - 1].kind == LIT_EDGE_READS_FROM;
+    gboolean second_reads = steps[ordered].kind == LIT_EDGE_MISSES;
     guint all = s->scene->n_steps;
-    guint last_ordering = all - (steps->len - ordered);
-    if (ordered == steps->len)
-        lit_say(s, "So %s happens before itself.", lit_name_of(s, first));
-    else
-        lit_say(s, "By %s, %s happens before %s. Yet by %s, they stand the other way round in the history of %s.",
-                steps_named(s, 1, last_ordering), lit_name_of(s, first), lit_name_of(s, last),
-                steps_named(s, last_ordering + 1, all), lit_event_of(s, first)->location);
+    guint last_ordering = all - (cycle->len - ordered);
+    lit_say(s, "By %s, %s happens before %s. Yet by %s, %s.", steps_named(s, 1, last_ordering), first,
+            lit_name_of(s, steps[ordered].from), steps_named(s, last_ordering + 1, all),
+            cases[first_reads][second_reads].finding);
+    return cases[first_reads][second_reads].statement;
+}
+
+/* What decides the order of the seq_cst operations on a cycle with these kinds of step, a bit for each. */
+static const char *seq_cst_grounds(LitSceneBuilder *s, LitSet members, unsigned kinds)
+{
+    unsigned ordering = 1U << LIT_EDGE_SYNCHRONISES | 1U << LIT_EDGE_BARRIER | 1U << LIT_EDGE_COMMAND;
+    gboolean has_accesses = set_any(set_minus(members, s->g->fences));
+    const char *own = kinds & ordering ? "What happens before comes first. "
+                      : has_accesses   ? "Those of one thread keep the order of its code. "
+                                       : "";
+    const char *older = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "an access" : "a load";
+    const char *how = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "misses, or is overwritten by," : "misses";
+    if (!has_accesses)
+        return lit_phrase(s, "%sIf %s after one fence %s a store before another fence, the first fence comes first.",
+                          own, older, how);
+    gboolean has_fences = set_meets(members, s->g->fences);
+    return lit_phrase(s, "%sIf %s %s a store, it comes before that store.%s", own, older, how,
+                      has_fences ? " A fence before the one, or after the other, can stand in for it." : "");
 }
 
 static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
 {
-    int first = -1;
     LitSet members = set_none(s->g->arena);
+    unsigned kinds = 0;
+    const char *first = NULL;
+    const char *chain = "";
     for (guint i = 0; i < violation->steps->len; i++) {
-        int event = g_array_index(violation->steps, LitStep, i).from;
-        first = first < 0 && set_has(s->g->seq_cst, event) ? event : first;
-        set_add(members, event);
+        const LitStep *step = &g_array_index(violation->steps, LitStep, i);
+        kinds |= 1U << step->kind;
+        if (!set_has(s->g->seq_cst, step->from))
+            continue;
+        const char *name = lit_name_of(s, step->from);
+        chain = first ? lit_phrase(s, "%s%s before %s,", chain, *chain ? " that" : "", name) : "";
+        first = first ? first : name;
+        set_add(members, step->from);
     }
-    members = set_and(members, s->g->seq_cst);
-    const char *how = "A load comes before a store that it misses, and a store before one that overwrites it.";
-    if (!set_any(set_minus(members, s->g->fences)))
-        how =
-            "One fence comes before another if an access after the first misses, or is overwritten by, a store before "
-            "the second.";
-    else if (set_meets(members, s->g->fences))
-        how = "If an access misses a store or is overwritten by it, then that access, or a fence before it, comes "
-              "before that store, or a fence after it.";
-    lit_say(s,
-            "Try to put the seq_cst operations in one order. What happens before comes first. %s So these steps put %s "
-            "before itself.",
-            how, lit_full_name_of(s, first));
+    lit_say(
+        s,
+        "Try to put the seq_cst operations in one order. %s So %s must come%s and that before %s. No order can do %s.",
+        seq_cst_grounds(s, members, kinds), first, chain, first, set_size(members) == 2 ? "both" : "all that");
     if (violation->rule == LIT_RULE_SEQ_CST_READS)
         lit_say(
             s,
@@ -102,17 +136,17 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
         lit_explain_cycle(s, violation->steps);
     }
     if (violation->rule == LIT_RULE_COHERENCE) {
-        conclude_coherence(s, violation->steps);
-        if (!lit_step_communicates(first + violation->steps->len - 1))
-            statement = "nothing happens before itself";
+        statement = conclude_coherence(s, violation->steps);
     } else if (violation->rule == LIT_RULE_ATOMICITY) {
         lit_say(s, "So %s does not read the write just before its own, and that write is lost.",
                 lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(s, violation);
-        statement = seq_cst_statement(s->reading->seq_cst);
+        statement = seq_cst_statement(s);
     } else if (violation->rule != LIT_RULE_VISIBILITY) {
-        lit_say(s, "Each step leads from something earlier to something later, so %s comes before itself.",
+        lit_say(s,
+                "Each step leads from something earlier to something later, yet the last leads back to where the first "
+                "began: %s.",
                 lit_name_of(s, first->from));
     }
     lit_say(s, "That breaks the %s rule: %s.", rules[violation->rule].name, statement);

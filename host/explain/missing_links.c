@@ -128,7 +128,7 @@ static gboolean lacks_memory(LitSceneBuilder *s, const LitMissingLink *link, int
 static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link, int data)
 {
     unsigned needed = lit_event_of(s, data)->spaces | lit_event_of(s, link->write)->spaces;
-    lit_say(s, "Missing: an order for the right memory. Global and local memory are ordered apart, and %s.",
+    lit_say(s, "Missing: an order for the right memory. Global and local memory are ordered separately, and %s.",
             whereabouts(s, data, link->write));
     const int ends[] = {link->release, link->acquire};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {

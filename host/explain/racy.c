@@ -63,9 +63,8 @@ static void explain_no_link(LitSceneBuilder *s, int a, int b)
         return;
     }
     g_ptr_array_add(s->scene->missing, "no-link");
-    lit_say(s,
-            "Missing: any link between them. No barrier separates them, and in this execution no atomic carries word "
-            "of the first access to the thread that makes the second.");
+    lit_say(s, "Missing: any link between them. No barrier separates them, and in this execution no atomic tells the "
+               "one thread that the other has made its access.");
     if (!explain_missed_flag(s, a, b) && !explain_missed_flag(s, b, a) && !explain_misplaced_link(s, a, b))
         explain_misplaced_link(s, b, a);
     explain_useless_barrier(s, a, b);
@@ -92,7 +91,7 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
         lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, a, b));
     }
     if (has_chain) {
-        lit_say(s, "The steps above lead from the one to the other, but do not order them.");
+        lit_say(s, "The steps above lead from the one access to the other, but are not enough to order them.");
         lit_explain_missing_links(s, &diagnosis);
     } else if (race->kind != LIT_RACE_SCOPES) {
         explain_no_link(s, a, b);

@@ -11,6 +11,7 @@ static const struct {
     LitGlossaryEntry entry;
 } glossary[] = {
     {"\\b\\d+:\\w+!?=", {"outcome", "the values at the end. 1:r0=0 says that the variable r0 of thread P1 holds 0"}},
+    {"\\binitial", {"initial", "the value that a location holds before any thread runs. No thread stored it"}},
     {"\\bplain\\b", {"plain", "not atomic: an access written *x or a[i]"}},
     {"\\bupdate", {"update", "an atomic read-modify-write, such as atomic_fetch_add or atomic_exchange"}},
     {"\\brelaxed\\b", {"relaxed", "atomic, but with no promise about the order of accesses to other locations"}},

@@ -39,17 +39,28 @@ static const char *place_to_break(const char *text, int room)
     return (int)strlen(text) > room ? place : NULL;
 }
 
+/* The column after the innermost bracket that is open at `end`, or 0. */
+static int open_bracket(const char *text, const char *end)
+{
+    for (int depth = 0; end > text; end--) {
+        depth += (end[-1] == ')') - (end[-1] == '(');
+        if (depth < 0)
+            break;
+    }
+    return (int)(end - text);
+}
+
 /* Further lines start below the first argument. A comment follows the last, or has a line of its own before the first.
  * Returns the number of the first line of code. */
 static int add_line(GPtrArray *lines, const char *text, const char *comment)
 {
     guint first = lines->len;
     int indent = (int)strspn(text, " ");
-    int bracket = (int)strcspn(text, "(") + 1;
     int hanging = 0;
-    for (const char *end; (end = place_to_break(text, WIDTH - hanging)); text = end + 1) {
+    for (const char *start = text, *end; (end = place_to_break(text, WIDTH - hanging)); text = end + 1) {
         g_ptr_array_add(lines, g_strdup_printf("%*s%.*s", hanging, "", (int)(end - text), text));
-        hanging = bracket <= DEEPEST_HANGING ? bracket : indent + HANGING;
+        int bracket = open_bracket(start, end);
+        hanging = bracket && bracket <= DEEPEST_HANGING ? bracket : indent + HANGING;
     }
     gboolean follows = comment && hanging + strlen(text) + strlen(comment) < WIDTH;
     g_ptr_array_add(lines, g_strdup_printf("%*s%s%s%s", hanging, "", text, follows ? " " : "", follows ? comment : ""));
