@@ -81,6 +81,12 @@ gboolean parse_count(const char *option, const char *text, guint64 *count);
 gboolean parse_time(const char *option, const char *text, gint64 *microseconds);
 gboolean parse_suite(const char *text, LitSuite *suite);
 
+/* The formats of a command that can draw its answer. */
+typedef enum { AS_TEXT, AS_JSON, AS_SVG, AS_SLIDE, FORMS } Form;
+#define FORM_OPTION(target)                                                                                            \
+    TEXT_OPTION("format", target, "text, json, svg or slide (an SVG in 16:9 with no prose)", "F")
+gboolean parse_form(const char *text, Form *form);
+
 gboolean parse_via(const char *text);
 
 #define VIA_OPTION(target) TEXT_OPTION("via", target, "Reach the device by this, such as 'ssh lab3 litmus'", "COMMAND")

@@ -1,10 +1,11 @@
 #include "report/terminal/compare.h"
 #include "cli/cli.h"
+#include "report/picture/picture.h"
 
 typedef struct {
     const LitEntry *entries[2];
     LitRules rules;
-    LitFormat format;
+    Form form;
     LitRunner *runner;
     const LitDeviceInfo *device; /* NULL without --device */
 } Compare;
@@ -36,6 +37,19 @@ static ExitStatus status_of_results(const LitResult *const results[2], gboolean 
     return status_of(lit_gate(&counts, (LitGateRules){0}));
 }
 
+static void print_comparison(const LitComparison *comparison, Form form)
+{
+    if (form == AS_TEXT) {
+        lit_compare_print(comparison);
+    } else if (form == AS_JSON) {
+        print_record(lit_compare_record(comparison));
+    } else {
+        g_autofree char *picture =
+            (form == AS_SLIDE ? lit_comparison_slide_svg : lit_comparison_svg)(comparison->difference);
+        fputs(picture, stdout);
+    }
+}
+
 static ExitStatus compare_tests(const Compare *compare)
 {
     g_autoptr(LitAnalysis) a = analyse(compare, 0);
@@ -55,10 +69,8 @@ static ExitStatus compare_tests(const Compare *compare)
                                 .results = {of_a, of_b}};
     if (error)
         refuse(error);
-    else if (compare->format == LIT_FORMAT_JSON)
-        print_record(lit_compare_record(&comparison));
     else
-        lit_compare_print(&comparison);
+        print_comparison(&comparison, compare->form);
     return compare->device ? status_of_results(comparison.results, error != NULL) : EXIT_CLEAN;
 }
 
@@ -74,14 +86,16 @@ static ExitStatus compare_main(char **arguments)
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 or 3.1 (the default follows the device, or is 3.0)", "V"),
         TEXT_OPTION("device", &device, "Also run both tests there: " DEVICE_WORDS, "D"),
         VIA_OPTION(&via),
-        TEXT_OPTION("format", &format, "text or json", "F"),
+        FORM_OPTION(&format),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_compare, arguments, options);
     Compare compare = {0};
     if (!operands || !parse_via(via) || !parse_rules(model, version, &compare.rules) ||
-        !parse_format(format, LIT_FORMAT_JSON, &compare.format))
+        !parse_form(format, &compare.form))
         return EXIT_USAGE;
+    if (compare.form >= AS_SVG && (device || via))
+        return bad_usage("a picture shows no counts, so --format %s takes no --%s", format, device ? "device" : "via");
     if (g_strv_length(operands) != 2)
         return bad_usage("compare takes two tests, as in 'litmus compare SB+rlx SB+sc-fences'");
     g_autoptr(GPtrArray) a = select_one(operands[0]);
@@ -100,6 +114,7 @@ const Command command_compare = {
     .name = "compare",
     .operands = "A B",
     .summary = "Show the lines and the outcomes in which two tests differ, and why",
-    .examples = "Examples:\n  litmus compare MP+rlx MP+fences\n  litmus compare SB+rlx SB+sc-fences --device 0\n",
+    .examples = "Examples:\n  litmus compare MP+rlx MP+fences\n  litmus compare SB+rlx SB+sc-fences --device 0\n"
+                "  litmus compare MP+rlx MP+fences --format slide > slide.svg\n",
     .main = compare_main,
 };

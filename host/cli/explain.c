@@ -3,17 +3,20 @@
 #include "report/terminal/story.h"
 #include "syntax/listing.h"
 
-typedef enum { AS_TEXT, AS_JSON, AS_SVG, FORMS } Form;
-
 typedef struct {
     LitRules rules;
     const char *outcome;
     Form form;
+    guint64 scene; /* of a slide, from 1 */
     guint explained;
 } Request;
 
-static void print_story(Request *request, const LitStory *story, const char *origin)
+static gboolean print_story(Request *request, const LitStory *story, const char *origin)
 {
+    guint n_slides = MAX(story->scenes->len, 1);
+    if (request->scene > n_slides)
+        return reject("there is no scene %" G_GUINT64_FORMAT ": the explanation of '%s' has only %u", request->scene,
+                      story->analysis->test->name, n_slides);
     if (request->form == AS_TEXT && request->explained++)
         putchar('\n');
     warn_of_test(story->analysis);
@@ -22,9 +25,11 @@ static void print_story(Request *request, const LitStory *story, const char *ori
     } else if (request->form == AS_JSON) {
         print_record(lit_story_record(story, origin));
     } else {
-        g_autofree char *picture = lit_picture_svg(story);
+        g_autofree char *picture =
+            request->form == AS_SLIDE ? lit_slide_svg(story, (guint)request->scene - 1) : lit_picture_svg(story);
         fputs(picture, stdout);
     }
+    return TRUE;
 }
 
 static gboolean explain_entry(Request *request, const LitEntry *entry)
@@ -42,8 +47,7 @@ static gboolean explain_entry(Request *request, const LitEntry *entry)
         complain_of_test(error);
         return FALSE;
     }
-    print_story(request, story, lit_entry_origin(entry));
-    return TRUE;
+    return print_story(request, story, lit_entry_origin(entry));
 }
 
 static ExitStatus explain_kernel(Request *request, const char *path, const LitClfileOptions *options)
@@ -59,8 +63,7 @@ static ExitStatus explain_kernel(Request *request, const char *path, const LitCl
     if (!story)
         return refuse_kernel(error);
     g_autofree char *file = g_filename_display_name(path);
-    print_story(request, story, file);
-    return EXIT_CLEAN;
+    return print_story(request, story, file) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static ExitStatus explain_main(char **arguments)
@@ -69,22 +72,24 @@ static ExitStatus explain_main(char **arguments)
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
     g_autofree char *format = NULL;
+    g_autofree char *scene = NULL;
     g_auto(KernelChoice) kernel = {0};
     const GOptionEntry options[] = {
         TEXT_OPTION("outcome", &outcome, "Explain this state, or part of one, and not the condition", "STATE"),
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
-        TEXT_OPTION("format", &format, "text, json or svg", "F"),
+        FORM_OPTION(&format),
+        TEXT_OPTION("scene", &scene, "Of several executions, the one for the slide (default 1)", "N"),
         KERNEL_OPTIONS(&kernel),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_explain, arguments, options);
-    Request request = {.outcome = outcome};
-    int form = AS_TEXT;
-    if (!operands || !parse_rules(model, version, &request.rules) ||
-        !parse_choice("format", format, (const char *[]){"text", "json", "svg"}, FORMS, &form))
+    Request request = {.outcome = outcome, .scene = 1};
+    if (!operands || !parse_rules(model, version, &request.rules) || !parse_form(format, &request.form) ||
+        !parse_count("scene", scene, &request.scene))
         return EXIT_USAGE;
-    request.form = (Form)form;
+    if (scene && request.form != AS_SLIDE)
+        return bad_usage("--scene needs --format slide; the other formats show every scene");
     if (!*operands)
         return bad_usage("explain takes a test, as in 'litmus explain MP+fences'");
     gboolean is_kernel = FALSE;
@@ -96,7 +101,7 @@ static ExitStatus explain_main(char **arguments)
     g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
     if (!entries)
         return EXIT_USAGE;
-    if (request.form == AS_SVG && entries->len > 1)
+    if (request.form >= AS_SVG && entries->len > 1)
         return bad_usage("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
     gboolean ok = TRUE;
     for (guint e = 0; e < entries->len; e++)
@@ -110,6 +115,7 @@ const Command command_explain = {
     .summary = "Say why a test's outcome can or cannot happen, or how a kernel goes wrong",
     .examples = "Examples:\n  litmus explain MP+fences\n  litmus explain SB+rlx --outcome '0:r0=1 1:r0=1'\n"
                 "  litmus explain MP+rel-acq --format svg > mp.svg\n"
+                "  litmus explain MP+fences --format slide > slide.svg\n"
                 "  litmus explain sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",
     .main = explain_main,
 };

@@ -167,6 +167,24 @@ static void find_reasons(LitDifference *difference)
     difference->n_unexplained = differing->len - difference->reasons->len;
 }
 
+LitStoryPair lit_difference_stories(const LitDifference *difference)
+{
+    LitStoryPair pair = {0};
+    for (int side = 0; side < 2; side++) {
+        if (difference->reasons->len)
+            pair.sides[side] = g_array_index(difference->reasons, LitReason, 0).stories[side];
+        if (!pair.sides[side])
+            pair.sides[side] = pair.owned[side] = lit_story_new(difference->sides[side], NULL, NULL);
+    }
+    return pair;
+}
+
+void lit_story_pair_clear(LitStoryPair *pair)
+{
+    for (int side = 0; side < 2; side++)
+        g_clear_pointer(&pair->owned[side], lit_story_free);
+}
+
 static void outcome_free(gpointer data)
 {
     g_free(((LitContrast *)data)->state);

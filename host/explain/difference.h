@@ -49,6 +49,19 @@ LitContrast lit_difference_unlisted(const LitDifference *difference, char *state
 /* The name of the class, or "racy". */
 const char *lit_contrast_class(const LitDifference *difference, const LitContrast *outcome, int side);
 
+/* What each side says about the difference that matters most, or failing that about its own condition. */
+typedef struct {
+    const LitStory *sides[2];
+    LitStory *owned[2];
+} LitStoryPair;
+
+LitStoryPair lit_difference_stories(const LitDifference *difference);
+void lit_story_pair_clear(LitStoryPair *pair);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitStoryPair, lit_story_pair_clear)
+
 /* difference_lines.c: LitChangedLine, part by part, with the lines of side 0 before those that replace them. Both tests
  * are first written in one standard form, so their names, comments, spacing and order of declarations do not count. */
 GArray *lit_changed_lines(const LitTest *a, const LitTest *b);
+
+/* Sets a flag for each text of either list that is outside a longest common subsequence. */
+void lit_mark_unmatched(const GPtrArray *a, const GPtrArray *b, gboolean *is_only_in_a, gboolean *is_only_in_b);

@@ -160,39 +160,49 @@ static void add_change(GArray *changes, const char *part, const Lines sides[2], 
     g_array_append_val(changes, change);
 }
 
-static gboolean lines_match(const Lines sides[2], guint a, guint b)
-{
-    return strcmp(sides[0].texts->pdata[a], sides[1].texts->pdata[b]) == 0;
-}
-
-/* Adds all lines but a longest common subsequence, and empties both sides. */
-static void take_changes(GArray *changes, const char *part, Lines sides[2])
+void lit_mark_unmatched(const GPtrArray *a, const GPtrArray *b, gboolean *is_only_in_a, gboolean *is_only_in_b)
 {
     guint first = 0;
-    guint n = sides[0].texts->len;
-    guint m = sides[1].texts->len;
-    for (; n && m && lines_match(sides, first, first); n--, m--)
+    guint n = a->len;
+    guint m = b->len;
+    for (; n && m && g_str_equal(a->pdata[first], b->pdata[first]); n--, m--)
         first++;
-    for (; n && m && lines_match(sides, first + n - 1, first + m - 1); n--)
+    for (; n && m && g_str_equal(a->pdata[first + n - 1], b->pdata[first + m - 1]); n--)
         m--;
 
-    /* common[a * stride + b] is the length of that subsequence from lines a and b on. */
+    /* common[i * stride + j] is the length of that subsequence from texts i and j on. */
     gsize stride = m + 1;
     g_autofree guint *common = (gsize)n * m <= MAX_PAIRS ? g_new0(guint, (n + 1) * stride) : NULL;
-    for (guint a = n; common && a-- > 0;)
-        for (guint b = m; b-- > 0;)
-            common[a * stride + b] = lines_match(sides, first + a, first + b)
-                                         ? common[(a + 1) * stride + b + 1] + 1
-                                         : MAX(common[(a + 1) * stride + b], common[a * stride + b + 1]);
-    for (guint a = 0, b = 0; a < n || b < m;) {
-        if (a < n && b < m && lines_match(sides, first + a, first + b)) {
-            a++;
-            b++;
-        } else if (b == m || (a < n && (!common || common[(a + 1) * stride + b] >= common[a * stride + b + 1]))) {
-            add_change(changes, part, sides, 0, first + a++);
+    for (guint i = n; common && i-- > 0;)
+        for (guint j = m; j-- > 0;)
+            common[i * stride + j] = g_str_equal(a->pdata[first + i], b->pdata[first + j])
+                                         ? common[(i + 1) * stride + j + 1] + 1
+                                         : MAX(common[(i + 1) * stride + j], common[i * stride + j + 1]);
+    for (guint i = 0, j = 0; i < n || j < m;) {
+        if (i < n && j < m && g_str_equal(a->pdata[first + i], b->pdata[first + j])) {
+            i++;
+            j++;
+        } else if (j == m || (i < n && (!common || common[(i + 1) * stride + j] >= common[i * stride + j + 1]))) {
+            is_only_in_a[first + i++] = TRUE;
         } else {
-            add_change(changes, part, sides, 1, first + b++);
+            is_only_in_b[first + j++] = TRUE;
         }
+    }
+}
+
+/* Adds the lines that only one side has, and empties both sides. */
+static void take_changes(GArray *changes, const char *part, Lines sides[2])
+{
+    guint n = sides[0].texts->len;
+    guint m = sides[1].texts->len;
+    g_autofree gboolean *is_only_in_a = g_new0(gboolean, n + 1);
+    g_autofree gboolean *is_only_in_b = g_new0(gboolean, m + 1);
+    lit_mark_unmatched(sides[0].texts, sides[1].texts, is_only_in_a, is_only_in_b);
+    for (guint a = 0, b = 0; a < n || b < m; a++, b++) {
+        while (a < n && is_only_in_a[a])
+            add_change(changes, part, sides, 0, a++);
+        while (b < m && is_only_in_b[b])
+            add_change(changes, part, sides, 1, b++);
     }
     for (int s = 0; s < 2; s++) {
         g_ptr_array_set_size(sides[s].texts, 0);

@@ -15,7 +15,7 @@ static gboolean explain_missed_flag(LitSceneBuilder *s, int first, int second)
                     lit_name_of(s, read),
                     lit_event_of(s, read)->has_values ? lit_event_of(s, read)->read : "an older value",
                     lit_name_of(s, write), lit_who(s, g->events[read].thread));
-            lit_draw(s, LIT_EDGE_MISSES, read, write, FALSE);
+            lit_draw(s, LIT_EDGE_MISSES, read, write, TRUE);
             return TRUE;
         }
     }
@@ -48,7 +48,7 @@ static gboolean explain_misplaced_link(LitSceneBuilder *s, int a, int b)
                     "%s does synchronise with %s. But that orders only what comes before the release with what comes "
                     "after the acquire.",
                     lit_full_name_of(s, release), lit_full_name_of(s, acquire));
-                lit_draw(s, LIT_EDGE_SYNCHRONISES, release, acquire, FALSE);
+                lit_draw(s, LIT_EDGE_SYNCHRONISES, release, acquire, TRUE);
                 return TRUE;
             }
         }

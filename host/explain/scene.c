@@ -11,11 +11,14 @@ const char *const lit_edge_labels[LIT_EDGE_KINDS] = {
     [LIT_EDGE_OVERWRITTEN] = "is overwritten by",
     [LIT_EDGE_MISSES] = "misses",
     [LIT_EDGE_SYNCHRONISES] = "synchronises with",
+    [LIT_EDGE_SEQUENCE] = "release sequence",
     [LIT_EDGE_BARRIER] = "barrier",
     [LIT_EDGE_COMMAND] = "next command",
     [LIT_EDGE_RACE] = "races with",
     [LIT_EDGE_MISSING] = "missing link",
 };
+
+const char *const lit_fence_flag_words[4] = {"no flag", "global", "local", "global and local"};
 
 static const char *keep(LitScene *scene, char *text)
 {
@@ -32,18 +35,18 @@ static const char *value_text(LitScene *scene, LitValue value, LitType type)
 
 static void describe_fence(LitSceneBuilder *s, int e, LitStoryEvent *event)
 {
-    static const char *const flags[] = {"no flag", "global", "local", "global and local"};
     const LitNode *node = s->g->events[e].node;
     gboolean enters = set_has(s->g->releases, e);
     event->spaces = node->flags;
     if (lit_node_does(node, LIT_BARRIER)) {
         event->kind = enters ? "barrier-entry" : "barrier-exit";
         event->action = enters ? "enter barrier" : "leave barrier";
-        event->manner = flags[node->flags & 3];
+        event->manner = lit_fence_flag_words[node->flags & 3];
     } else {
         event->kind = "fence";
         event->action = "fence";
-        event->manner = lit_phrase(s, "%s, %s scope, %s", event->order, event->scope, flags[node->flags & 3]);
+        event->manner =
+            lit_phrase(s, "%s, %s scope, %s", event->order, event->scope, lit_fence_flag_words[node->flags & 3]);
     }
 }
 
@@ -131,6 +134,9 @@ LitSceneBuilder *lit_scene_builder_new(LitStory *story, LitSnapshot *snapshot, c
 
 void lit_scene_builder_free(LitSceneBuilder *s)
 {
+    lit_draw_grounds(s);
+    SET_EACH (e, s->named)
+        g_array_index(s->scene->events, LitStoryEvent, e).is_told = TRUE;
     lit_scene_focus(s);
     SET_EACH (read, s->g->reads)
         lit_draw(s, LIT_EDGE_READS_FROM, s->snapshot->source[read], read, FALSE);

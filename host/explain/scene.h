@@ -35,6 +35,9 @@ const char *lit_name_of(LitSceneBuilder *s, int event);      /* "P0's store of 1
 const char *lit_full_name_of(LitSceneBuilder *s, int event); /* "P0's release store of 1 to x (line 5)" */
 const char *lit_action_of(LitSceneBuilder *s, int event);    /* "stores 1 to x (line 5)" */
 
+/* grounds.c: adds the events and edges that those drawn so far rest on, as key edges. */
+void lit_draw_grounds(LitSceneBuilder *s);
+
 /* focus.c */
 void lit_scene_focus(LitSceneBuilder *s); /* settles what a finished scene leaves out */
 const char *lit_state_in_short(LitSceneBuilder *s, const LitAnalysis *analysis); /* of many values, the unusual ones */

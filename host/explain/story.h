@@ -23,11 +23,15 @@ typedef struct {
     const char *order;          /* NULL for a plain access or an initial value, like the scope */
     const char *scope;
     unsigned spaces;      /* a bit for the LitSpace of its location, or for each of its flags */
+    gboolean is_told;     /* a sentence or a key edge mentions it */
     gboolean is_left_out; /* of the picture of a big execution */
     gboolean repeats;     /* for ever, in a loop that hangs */
     const int *unordered; /* the other events of its thread that program order puts neither before nor after it */
     int n_unordered;
 } LitStoryEvent;
+
+/* By the `spaces` of a fence. */
+extern const char *const lit_fence_flag_words[4];
 
 typedef enum {
     LIT_EDGE_PROGRAM,      /* `from` comes before `to` in one thread */
@@ -35,6 +39,7 @@ typedef enum {
     LIT_EDGE_OVERWRITTEN,  /* `to` is a later write to the same location */
     LIT_EDGE_MISSES,       /* the read `from` sees a value older than the write `to` */
     LIT_EDGE_SYNCHRONISES, /* a release, and the acquire that it reaches */
+    LIT_EDGE_SEQUENCE,     /* `to` is a later write in the release sequence that `from` heads */
     LIT_EDGE_BARRIER,      /* an entry to a barrier, and another thread's exit */
     LIT_EDGE_COMMAND,      /* `from` is in an earlier command */
     LIT_EDGE_RACE,         /* no relation: the two accesses race */
@@ -48,7 +53,7 @@ extern const char *const lit_edge_labels[LIT_EDGE_KINDS];
 typedef struct {
     LitEdgeKind kind;
     int from, to;    /* among the scene's events */
-    gboolean is_key; /* part of the cycle, the race or the missing link */
+    gboolean is_key; /* part of the cycle, the race or the missing link, or of what those rest on */
 } LitStoryEdge;
 
 /* One execution, whether the model allows it or not. */

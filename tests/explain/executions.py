@@ -32,6 +32,8 @@ class Execution:
             "misses": self.misses, "barrier": self.barrier, "command": self.command}.items()}
         self.sw = {region: self.synchronisation(region) for region in self.regions}
         self.edges["synchronises"] = set().union(*self.sw.values())
+        self.edges["release-sequence"] = {(head, e) for head in self.all if self.get("rank", head)
+                                          for e in self.release_sequence(head)[1:]}
 
     def get(self, field, *events):
         values = [self.events[e].get(field) for e in events]
@@ -176,6 +178,17 @@ def check_allowed(x, scene):
         assert x.shortest_cycle(GIVEN | COMMUNICATION) == NEVER
 
 
+def check_carriers(x, scene):
+    """Each step that synchronises comes with the atomics that carry it, and the steps that join them."""
+    def drawn(*kinds):
+        return {(edge["from"], edge["to"]) for edge in scene["cycle"] + scene["edges"] if edge["kind"] in kinds}
+    for release, acquire in drawn("synchronises"):
+        writes = [release] if x.get("location", release) else [b for a, b in drawn("program") if a == release]
+        reads = [acquire] if x.get("location", acquire) else [a for a, b in drawn("program") if b == acquire]
+        links = drawn("reads-from", "release-sequence") | ({(release, acquire)} & x.edges["reads-from"])
+        assert any(read in distances(links, write) for write in writes for read in reads), (release, acquire)
+
+
 def check_scene(record, scene):
     x = Execution(record, scene)
     check_values(x, scene)
@@ -183,4 +196,5 @@ def check_scene(record, scene):
     assert all(edge["to"] == following["from"] for edge, following in zip(cycle, cycle[1:] + cycle[:1]))
     for edge in cycle + scene["edges"]:
         assert edge["kind"] in ("race", "missing") or (edge["from"], edge["to"]) in x.edges[edge["kind"]], edge
+    check_carriers(x, scene)
     (check_rule if "rule" in scene else check_allowed)(x, scene)

@@ -1,7 +1,7 @@
 """`explain` and `compare` on the wider language, and on tests the size of real kernels."""
 
 import pytest
-from test_picture import check_page, draw, groups, words
+from drawings import check_page, draw, groups, words
 from test_reasons import story_of
 
 from support import litmus, threads, write

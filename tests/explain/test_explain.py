@@ -221,7 +221,9 @@ def test_outcome_may_be_any_state_or_a_part_of_one():
     (["--outcome", "1:r9=0"], "no '1:r9', only 1:r0, 1:r1"), (["--outcome", "1:r0"], "NAME=VALUE"),
     (["--outcome", "1:r0=one"], "'one' is no value"), (["--outcome", "1:r0=4294967296"], "is no value"),
     (["--outcome", "1:r0=0 1:r0=1"], "twice"), (["--outcome", ""], "empty"),
-    (["--format", "herd"], "text, json or svg"), (["SB+rlx", "--format", "svg"], "one test"),
+    (["--format", "herd"], "text, json, svg or slide"), (["--scene", "1"], "needs --format slide"),
+    (["--format", "slide", "--scene", "2"], "has only 1"), (["--format", "slide", "--scene", "0"], "--scene"),
+    (["SB+rlx", "--format", "slide"], "one test"), (["SB+rlx", "--format", "svg"], "one test"),
 ])
 def test_bad_input(arguments, cause):
     done = litmus("explain", "MP+rlx", *arguments)

@@ -1,89 +1,16 @@
-"""The SVG of `explain`: well-formed, escaped, and with nothing on top of anything else."""
+"""The SVG of `explain` and `compare`: well-formed, escaped, true to its story, and with nothing on top of anything."""
 
-import itertools
 import os
-import re
 from xml.etree import ElementTree
 
 import pytest
 
+from drawings import SVG, arrows, check_page, draw, groups, lessons_tests, words
 from support import ROOT, litmus, threads, write
-
-SVG = "{http://www.w3.org/2000/svg}"
-
-
-def draw(*arguments):
-    done = litmus("explain", "--format", "svg", *arguments)
-    assert done.status == 0, done
-    return ElementTree.fromstring(done.out)
-
-
-def groups(parent, name):
-    return [group for group in parent.iter(SVG + "g") if name in group.get("class").split()]
-
-
-def words(element):
-    return " ".join(text.text for text in element.iter(SVG + "text"))
-
-
-def text_area(text):
-    x, y, width, size = (int(text.get(name)) for name in ("x", "y", "textLength", "font-size"))
-    return x, y - 0.9 * size, x + width, y + 0.3 * size
-
-
-def frame(box):
-    x, y, width, height = (int(box.find(SVG + "rect").get(name)) for name in ("x", "y", "width", "height"))
-    return x, y, x + width, y + height
-
-
-def points(text):
-    return [(int(x), int(y)) for x, y in re.findall(r"(-?\d+),(-?\d+)", text)]
-
-
-def bounds(corners):
-    xs, ys = zip(*corners)
-    return min(xs), min(ys), max(xs), max(ys)
-
-
-def strokes(edge):
-    line = points(edge.find(SVG + "path").get("d"))
-    heads = [bounds(points(head.get("points"))) for head in edge.iter(SVG + "polygon")]
-    return [bounds(pair) for pair in zip(line, line[1:])] + heads
-
-
-def overlap(a, b):
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-def inside(a, b):
-    return b[0] <= a[0] and b[1] <= a[1] and a[2] <= b[2] and a[3] <= b[3]
-
-
-def check_scene(scene):
-    """Returns the area that the scene takes on the page."""
-    boxes, edges = groups(scene, "box"), groups(scene, "edge")
-    frames = [frame(box) for box in boxes]
-    labels = [text_area(edge.find(SVG + "text")) for edge in edges]
-    for box in boxes:
-        assert all(inside(text_area(text), frame(box)) for text in box.iter(SVG + "text"))
-    assert not any(overlap(a, b) for a, b in itertools.combinations(frames + labels, 2))
-    for index, edge in enumerate(edges):
-        obstacles = frames + labels[:index] + labels[index + 1:]
-        assert not any(overlap(stroke, obstacle) for stroke in strokes(edge) for obstacle in obstacles)
-    dx, dy = map(int, re.findall(r"\d+", scene.get("transform")))
-    areas = frames + labels + [stroke for edge in edges for stroke in strokes(edge)]
-    return bounds([(area[i] + dx, area[i + 1] + dy) for area in areas for i in (0, 2)])
-
-
-def check_page(svg):
-    prose = [text for parent in [svg, *groups(svg, "legend")] for text in parent.findall(SVG + "text")]
-    areas = [check_scene(scene) for scene in groups(svg, "scene")] + [text_area(text) for text in prose]
-    assert not any(overlap(a, b) for a, b in itertools.combinations(areas, 2))
-    assert all(inside(area, (0, 0, int(svg.get("width")), int(svg.get("height")))) for area in areas)
 
 
 @pytest.mark.long
-def test_nothing_overlaps_in_the_core_suite():
+def test_the_pictures_of_the_core_suite():
     scenes = 0
     for entry in litmus("list", "--format", "json").records("entry"):
         svg = draw(entry["name"])
@@ -91,6 +18,49 @@ def test_nothing_overlaps_in_the_core_suite():
         check_page(svg)
         scenes += len(groups(svg, "scene"))
     assert scenes > 200
+
+
+def test_the_pictures_of_the_lessons():
+    names = lessons_tests()
+    assert len(names) > 30
+    for name in names:
+        print(name)
+        svg = draw(name)
+        check_page(svg)
+        assert len(groups(svg, "initial")) == len(groups(svg, "scene")) > 0
+
+
+def thick_arrows(svg):
+    def title(box):
+        return box.find(SVG + "text").text
+    return {(title(tail), label, title(head)) for tail, label, head in arrows(groups(svg, "scene")[0], "key")}
+
+
+def test_the_flag_that_gives_two_fences_a_location_is_drawn():
+    assert thick_arrows(draw("MP+fences")) == {
+        ("store x = 1", "then", "fence"), ("fence", "synchronises with", "fence"), ("fence", "then", "load x: 0"),
+        ("load x: 0", "misses", "store x = 1"),
+        ("fence", "then", "store y = 1"), ("store y = 1", "is read by", "load y: 1"), ("load y: 1", "then", "fence")}
+
+
+@pytest.mark.parametrize("updates, link", [
+    (1, {("store y = 1", "is read by", "update y: 1 to 2"), ("update y: 1 to 2", "is read by", "load y: 2")}),
+    (6, {("store y = 1", "release sequence", "update y: 6 to 7"), ("update y: 6 to 7", "is read by", "load y: 7")}),
+])
+def test_a_release_sequence_is_drawn_and_a_long_one_as_one_arrow(updates, link):
+    relaxed = "memory_order_relaxed"
+    svg = draw(write(threads(
+        f"atomic_store_explicit(x, 1, {relaxed});\natomic_store_explicit(y, 1, memory_order_release);",
+        f"atomic_fetch_add_explicit(y, 1, {relaxed});\n" * updates,
+        f"int r0 = atomic_load_explicit(y, memory_order_acquire);\nint r1 = atomic_load_explicit(x, {relaxed});",
+        condition=rf"exists (2:r0={updates + 1} /\ 2:r1=0)")))
+    check_page(svg)
+    assert link < thick_arrows(svg)
+
+
+def test_both_halves_of_a_barrier_are_part_of_the_story():
+    [scene, _] = groups(draw("SB+barrier+wg"), "scene")
+    assert sum("barrier" in words(box) for box in groups(scene, "told")) == 4
 
 
 @pytest.mark.skipif("LITMUS_CORPUS" not in os.environ, reason="LITMUS_CORPUS names no folder of tests")
@@ -120,14 +90,7 @@ def test_sixteen_threads_with_long_names():
 
 def test_a_cycle_is_drawn_as_a_ring_of_thick_arrows():
     [scene] = groups(draw("IRIW+sc"), "scene")
-    frames = [frame(box) for box in groups(scene, "box")]
-
-    def box_at(point):
-        [found] = [f for f in frames if overlap((point[0] - 2, point[1] - 2, point[0] + 2, point[1] + 2), f)]
-        return found
-
-    successors = {box_at(points(edge.find(SVG + "path").get("d"))[0]):
-                  box_at(points(edge.find(SVG + "polygon").get("points"))[0]) for edge in groups(scene, "key")}
+    successors = {tail: head for tail, _, head in arrows(scene, "key")}
     assert len(successors) == 6 and set(successors) == set(successors.values())
     assert {edge.findall(SVG + "path")[-1].get("stroke-width") for edge in groups(scene, "key")} == {"3"}
 
@@ -139,18 +102,27 @@ def test_a_picture_explains_itself_and_stands_alone():
     assert svg.get("role") == "img" and "MP+fences" in svg.find(SVG + "title").text
     assert svg.find(SVG + "desc").text.split("\n")[0] in words(svg)
     assert svg.find(SVG + "rect").get("width") == svg.get("width")
-    assert any("x = 0" in words(box) for box in groups(svg, "initial"))
-    for element in svg.iter():
-        assert "id" not in element.attrib and element.tag != SVG + "style"
+    assert list(map(words, groups(svg, "initial"))) == ["Initially x=0, y=0"]
 
 
-def test_a_users_text_stays_text():
+@pytest.mark.parametrize("form", ["svg", "slide"])
+def test_a_users_text_stays_text(form):
     name = "<script>&amp;]]>'"
     text = threads("*x = 1;", "int r0 = *x;", parameters="global int *x", condition="exists (1:r0=1)")
-    svg = draw(write(text.replace("OpenCL test", "OpenCL " + name)))
+    file = write(text.replace("OpenCL test", "OpenCL " + name))
+    for svg in draw(file, form=form), draw(file, "MP+rlx", command="compare", form=form):
+        check_page(svg)
+        assert name in svg.find(SVG + "title").text and name in words(svg)
+
+
+def test_a_comparison_has_the_changed_lines_and_both_stories():
+    svg = draw("MP+rlx", "MP+fences", command="compare")
     check_page(svg)
-    assert name in svg.find(SVG + "title").text and name in words(svg)
-    assert not any("script" in element.tag for element in svg.iter())
+    assert "B, P0: atomic_work_item_fence(" in words(svg)
+    for side, name, answer in zip(groups(svg, "side"), ["MP+rlx", "MP+fences"], ["reachable", "never"], strict=True):
+        assert words(side.find(SVG + "text")).endswith(answer)
+        assert list(map(words, groups(side, "scene"))) == list(map(words, groups(draw(name), "scene")))
+    assert [words(box).split(",")[0] for box in groups(svg, "differs")] == ["fence release", "fence acquire"]
 
 
 def test_the_picture_in_the_manual_has_the_current_boxes_and_arrows():

@@ -29,6 +29,8 @@ static void explain(const LitAnalysis *analysis)
     json_decref(lit_story_record(story, "fuzz.litmus"));
     g_autofree char *picture = lit_picture_svg(story);
     fuzz_assert_xml(picture);
+    g_autofree char *slide = lit_slide_svg(story, 0);
+    fuzz_assert_xml(slide);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -43,6 +43,12 @@ static void fill_scene(LitScene *scene, int n_threads, GStringChunk *strings)
         g_autofree char *action = g_strnfill((gsize)g_test_rand_int_range(1, g_test_rand_bit() ? 20 : 200), 'x');
         LitStoryEvent event = {.thread = g_test_rand_int_range(-1, n_threads),
                                .line = e,
+                               .kind = "store",
+                               .location = "x",
+                               .written = "0",
+                               .where = "line 1",
+                               .spaces = 1U << LIT_GLOBAL,
+                               .is_told = g_test_rand_bit(),
                                .action = g_string_chunk_insert(strings, action),
                                .manner = ""};
         g_array_append_val(scene->events, event);
@@ -66,7 +72,8 @@ static void list_shapes(const LitDiagram *diagram, GArray *solids, GArray *lines
     for (int a = 0; a < (int)diagram->arrows->len; a++) {
         const LitArrow *arrow = &g_array_index(diagram->arrows, LitArrow, a);
         Shape label = {{arrow->label_corner.x, arrow->label_corner.y, arrow->label.width, arrow->label.height}, a};
-        g_array_append_val(solids, label);
+        if (arrow->label.width)
+            g_array_append_val(solids, label);
         g_assert_true(touches(arrow->points[0], boxes[arrow->edge.from].frame));
         g_assert_true(touches(arrow->points[arrow->n_points - 1], boxes[arrow->edge.to].frame));
         for (int p = 1; p < arrow->n_points; p++)
@@ -110,7 +117,11 @@ static void test_nothing_overlaps(void)
         g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(LitStoryEdge));
         LitScene scene = {.events = events, .edges = edges, .threads = LIT_THREAD(n_threads) - 1};
         fill_scene(&scene, n_threads, strings);
-        g_autoptr(LitDiagram) diagram = lit_diagram_new(test, &scene);
+        LitView view = {.test = test,
+                        .scene = &scene,
+                        .look = g_test_rand_bit() ? &lit_look_page : &lit_look_slide,
+                        .showing = g_test_rand_int_range(LIT_SHOW_ALL, LIT_SHOW_KEY + 1)};
+        g_autoptr(LitDiagram) diagram = lit_diagram_new(&view);
         check_diagram(diagram);
     }
 }

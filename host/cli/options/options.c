@@ -89,6 +89,14 @@ gboolean parse_format(const char *text, LitFormat last, LitFormat *format)
     return ok;
 }
 
+gboolean parse_form(const char *text, Form *form)
+{
+    int choice = AS_TEXT;
+    gboolean ok = parse_choice("format", text, (const char *[]){"text", "json", "svg", "slide"}, FORMS, &choice);
+    *form = (Form)choice;
+    return ok;
+}
+
 gboolean parse_rules(const char *model, const char *version, LitRules *rules)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -1,92 +1,179 @@
-/* What each box says, and its cell of the grid. The initial values stand above the threads' headings. */
+/* Which boxes and arrows a view has, and each box's cell of the grid. */
 #include "report/picture/layout.h"
 
+#include "report/picture/captions.h"
 #include "report/terminal/story.h"
 
-enum { MAX_TEXT_WIDTH = 224 };
+const LitLook lit_look_page = {.title = &lit_font_strong,
+                               .detail = &lit_font_small,
+                               .label = &lit_font_small,
+                               .key_label = &lit_font_small_bold,
+                               .title_width = 224,
+                               .detail_width = 224,
+                               .padding = 8,
+                               .label_margin = 24,
+                               .least_channel = 16,
+                               .step_channel = 36};
 
-static void add_box(LitDiagram *diagram, LitBoxKind kind, int column, const char *title, const char *detail)
+const LitLook lit_look_slide = {.title = &lit_font_large_bold,
+                                .detail = &lit_font_medium,
+                                .label = &lit_font_medium,
+                                .key_label = &lit_font_medium_bold,
+                                .title_width = 288,
+                                .detail_width = 300,
+                                .padding = 5,
+                                .label_margin = 18,
+                                .least_channel = 10,
+                                .step_channel = 22,
+                                .is_terse = TRUE};
+
+typedef struct {
+    const LitView *view;
+    const LitScene *scene;
+    LitDiagram *diagram;
+    gboolean has_key_edge;
+    gboolean *differs, *is_shown; /* of each event */
+    int *box_of;                  /* each event that is shown */
+    LitThreads threads;
+} Plan;
+
+/* The value in its box says enough of a read of an initial value. So that arrow, which widens the picture, is spared
+ * where there are many columns, and on a slide unless the reads are all the story. */
+static gboolean is_drawn(const Plan *plan, const LitStoryEdge *edge)
 {
-    LitBox box = {.kind = kind, .column = column};
-    box.title = lit_block_new(&lit_font_strong, title, MAX_TEXT_WIDTH);
-    box.detail = lit_block_new(&lit_font_small, detail, MAX_TEXT_WIDTH);
-    box.title.is_centred = box.detail.is_centred = TRUE;
-    g_array_append_val(diagram->boxes, box);
+    enum { MANY_COLUMNS = 5 };
+    gboolean is_crowded =
+        __builtin_popcountll(plan->threads) >= MANY_COLUMNS || (plan->view->look->is_terse && plan->has_key_edge);
+    return plan->is_shown[edge->from] && plan->is_shown[edge->to] &&
+           (edge->is_key || !is_crowded || LIT_EVENT(plan->scene, edge->from)->thread >= 0);
 }
 
-static int column_of(const LitScene *scene, int thread)
+static gboolean is_accessed(const Plan *plan, const char *location)
 {
-    return thread < 0 ? -1 : __builtin_popcountll(scene->threads & (LIT_THREAD(thread) - 1));
+    for (guint e = 0; e < plan->scene->events->len; e++) {
+        const LitStoryEvent *event = LIT_EVENT(plan->scene, e);
+        if (event->thread >= 0 && plan->is_shown[e] && g_strcmp0(event->location, location) == 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
-/* Notes the box of each event, or -1. */
-static void add_boxes(LitDiagram *diagram, const LitTest *test, const LitScene *scene, int *box_of)
+static void choose_events(Plan *plan)
 {
+    const LitScene *scene = plan->scene;
+    for (guint i = 0; i < scene->edges->len; i++) {
+        const LitStoryEdge *edge = &g_array_index(scene->edges, LitStoryEdge, i);
+        plan->has_key_edge |= edge->is_key;
+        plan->is_shown[edge->from] |= edge->is_key;
+        plan->is_shown[edge->to] |= edge->is_key;
+    }
+    LitShowing showing = MIN(plan->view->showing, plan->has_key_edge ? LIT_SHOW_KEY : LIT_SHOW_TOLD);
+    plan->threads = showing == LIT_SHOW_ALL ? scene->threads : 0;
     for (guint e = 0; e < scene->events->len; e++) {
-        const LitStoryEvent *event = &g_array_index(scene->events, LitStoryEvent, e);
-        box_of[e] = event->is_left_out ? -1 : (int)diagram->boxes->len;
-        diagram->n_left_out += event->is_left_out != FALSE;
-        if (event->is_left_out)
-            continue;
-        g_autofree char *detail = g_strdup_printf("%s\n%s", event->manner, event->line ? event->where : "");
-        add_box(diagram, event->thread < 0 ? LIT_BOX_INITIAL : LIT_BOX_EVENT, column_of(scene, event->thread),
-                event->action, event->line ? detail : event->manner);
+        const LitStoryEvent *event = LIT_EVENT(scene, e);
+        plan->is_shown[e] |= showing == LIT_SHOW_ALL || plan->differs[e] || event->repeats ||
+                             (showing == LIT_SHOW_TOLD && event->is_told);
+        plan->is_shown[e] &= !event->is_left_out;
+        plan->threads |= plan->is_shown[e] && event->thread >= 0 ? LIT_THREAD(event->thread) : 0;
     }
-    const LitAuthor *author = test->source->author;
-    for (LitThreads left = scene->threads; left; left &= left - 1) {
-        int t = lit_first_thread(left);
-        g_autofree char *name =
-            author ? g_strdup(lit_work_item_name(author, t).text) : g_strdup_printf("Thread P%d", t);
-        g_autofree char *place = lit_thread_place(test, t, "\n");
-        add_box(diagram, LIT_BOX_HEADING, column_of(scene, t), name, place);
+    for (guint e = 0; e < scene->events->len; e++) {
+        const LitStoryEvent *event = LIT_EVENT(scene, e);
+        if (event->thread < 0 && !event->is_left_out && showing != LIT_SHOW_ALL)
+            plan->is_shown[e] |= is_accessed(plan, event->location);
+        plan->diagram->n_left_out += !plan->is_shown[e];
     }
+    plan->threads = plan->threads ? plan->threads : scene->threads;
 }
 
-static void add_arrows(LitDiagram *diagram, const LitScene *scene, const int *box_of)
+static void add_box(Plan *plan, LitBox box, int thread, const char *title, const char *detail)
 {
-    LitBox *boxes = (LitBox *)diagram->boxes->data;
-    for (guint e = 0; e < scene->edges->len; e++) {
-        LitArrow arrow = {.edge = g_array_index(scene->edges, LitStoryEdge, e)};
-        LitStoryEdge *edge = &arrow.edge;
-        edge->from = box_of[edge->from];
-        edge->to = box_of[edge->to];
-        if (edge->from < 0 || edge->to < 0)
-            continue;
-        const LitFont *font = edge->is_key ? &lit_font_small_bold : &lit_font_small;
-        arrow.label = lit_block_new(font, lit_edge_labels[edge->kind], G_MAXINT);
-        g_array_append_val(diagram->arrows, arrow);
-        boxes[edge->from].is_key |= edge->is_key;
-        boxes[edge->to].is_key |= edge->is_key;
-        /* An initial value stands above the first thread that it is linked to, which keeps that arrow short. */
-        if (boxes[edge->from].column < 0)
-            boxes[edge->from].column = boxes[edge->to].column;
-    }
+    box.column = thread < 0 ? 0 : __builtin_popcountll(plan->threads & (LIT_THREAD(thread) - 1));
+    box.title = lit_block_new(plan->view->look->title, title, plan->view->look->title_width);
+    box.detail = lit_block_new(plan->view->look->detail, detail, plan->view->look->detail_width);
+    box.title.is_centred = box.detail.is_centred = TRUE;
+    g_array_append_val(plan->diagram->boxes, box);
 }
 
-static int emptiest(const int *heights, int n_columns)
+/* Returns the number of rows. A slide has one box for both halves of a barrier. */
+static int add_boxes(Plan *plan)
 {
-    int best = 0;
-    for (int c = 1; c < n_columns; c++)
-        best = heights[c] < heights[best] ? c : best;
-    return best;
-}
-
-/* Stacks the boxes of one kind from `first_row` down, and returns the row after them. */
-static int stack(LitDiagram *diagram, LitBoxKind kind, int n_columns, int first_row)
-{
+    const LitView *view = plan->view;
+    GArray *boxes = plan->diagram->boxes;
+    plan->diagram->initial_values = lit_initial_caption(view, plan->is_shown);
+    int heading_row = plan->diagram->initial_values != NULL;
     int heights[LIT_MAX_THREADS] = {0};
-    int end = first_row;
-    for (int has_column = TRUE; has_column >= FALSE; has_column--) {
-        for (guint b = 0; b < diagram->boxes->len; b++) {
-            LitBox *box = &g_array_index(diagram->boxes, LitBox, b);
-            if (box->kind != kind || (box->column >= 0) != has_column)
-                continue;
-            box->column = has_column ? box->column : emptiest(heights, n_columns);
-            box->row = first_row + heights[box->column]++;
-            end = MAX(end, box->row + 1);
+    int tallest = 0;
+    for (guint e = 0; e < plan->scene->events->len; e++) {
+        const LitStoryEvent *event = LIT_EVENT(plan->scene, e);
+        if (!plan->is_shown[e] || event->thread < 0)
+            continue;
+        if (!(view->look->is_terse && lit_is_barrier_exit(event) && plan->is_shown[e - 1])) {
+            g_autofree char *detail = lit_event_detail(view, event);
+            LitBox box = {.kind = LIT_BOX_EVENT,
+                          .is_key = event->is_told,
+                          .differs = plan->differs[e],
+                          .row = heading_row + ++heights[event->thread]};
+            add_box(plan, box, event->thread, lit_event_title(view, event), detail);
+            tallest = MAX(tallest, heights[event->thread]);
+        }
+        plan->box_of[e] = (int)boxes->len - 1;
+    }
+    for (LitThreads left = plan->threads; left; left &= left - 1) {
+        int t = lit_first_thread(left);
+        g_autofree char *name = lit_thread_title(view, t);
+        g_autofree char *place = lit_thread_place(view->test, t, "\n");
+        LitBox box = {.kind = LIT_BOX_HEADING, .differs = lit_thread_differs(view, t), .row = heading_row};
+        add_box(plan, box, t, name, place);
+    }
+    LitBox initial = {.kind = LIT_BOX_INITIAL};
+    for (guint e = 0; e < plan->scene->events->len; e++) {
+        if (plan->is_shown[e] && LIT_EVENT(plan->scene, e)->thread < 0) {
+            plan->box_of[e] = (int)boxes->len;
+            initial.differs |= plan->differs[e];
         }
     }
-    return end;
+    if (heading_row)
+        add_box(plan, initial, -1, "", "");
+    return heading_row + 1 + tallest;
+}
+
+static void add_arrow(Plan *plan, LitStoryEdge edge)
+{
+    GArray *arrows = plan->diagram->arrows;
+    edge.from = plan->box_of[edge.from];
+    edge.to = plan->box_of[edge.to];
+    edge.is_key |= !plan->has_key_edge && plan->view->look->is_terse;
+    LitBox *boxes = (LitBox *)plan->diagram->boxes->data;
+    boxes[edge.from].is_key |= edge.is_key;
+    boxes[edge.to].is_key |= edge.is_key;
+    gboolean is_new = edge.from != edge.to;
+    for (guint a = 0; a < arrows->len; a++) {
+        const LitStoryEdge *drawn = &g_array_index(arrows, LitArrow, a).edge;
+        is_new &= drawn->kind != edge.kind || drawn->from != edge.from || drawn->to != edge.to;
+    }
+    if (!is_new)
+        return;
+    const LitLook *look = plan->view->look;
+    LitArrow arrow = {.edge = edge,
+                      .label = lit_block_new(edge.is_key ? look->key_label : look->label,
+                                             lit_edge_caption(plan->view, edge.kind), G_MAXINT)};
+    g_array_append_val(arrows, arrow);
+}
+
+/* Program order runs through the boxes between its ends and not round them, but for operands, which have no order. */
+static void add_steps(Plan *plan, LitStoryEdge edge)
+{
+    for (int e = edge.from + 1; e < edge.to; e++) {
+        const LitStoryEvent *event = LIT_EVENT(plan->scene, e);
+        gboolean is_between = plan->is_shown[e];
+        for (int u = 0; u < event->n_unordered; u++)
+            is_between &= event->unordered[u] != edge.from && event->unordered[u] != edge.to;
+        if (is_between) {
+            add_arrow(plan, (LitStoryEdge){edge.kind, edge.from, e, edge.is_key});
+            edge.from = e;
+        }
+    }
+    add_arrow(plan, edge);
 }
 
 static void box_clear(gpointer data)
@@ -101,21 +188,27 @@ static void arrow_clear(gpointer data)
     lit_block_clear(&((LitArrow *)data)->label);
 }
 
-LitDiagram *lit_diagram_new(const LitTest *test, const LitScene *scene)
+LitDiagram *lit_diagram_new(const LitView *view)
 {
+    const LitScene *scene = view->scene;
     LitDiagram *diagram = g_new(LitDiagram, 1);
     *diagram = (LitDiagram){.boxes = g_array_new(FALSE, FALSE, sizeof(LitBox)),
                             .arrows = g_array_new(FALSE, FALSE, sizeof(LitArrow))};
     g_array_set_clear_func(diagram->boxes, box_clear);
     g_array_set_clear_func(diagram->arrows, arrow_clear);
+    g_autofree gboolean *differs = lit_differing_events(view);
+    g_autofree gboolean *is_shown = g_new0(gboolean, scene->events->len + 1);
     g_autofree int *box_of = g_new0(int, scene->events->len + 1);
-    add_boxes(diagram, test, scene, box_of);
-    add_arrows(diagram, scene, box_of);
-    int n_columns = __builtin_popcountll(scene->threads);
-    int n_rows = 0;
-    for (LitBoxKind kind = LIT_BOX_INITIAL; kind <= LIT_BOX_EVENT; kind++)
-        n_rows = stack(diagram, kind, n_columns, n_rows);
-    lit_diagram_route(diagram, n_columns, n_rows);
+    Plan plan = {
+        .view = view, .scene = scene, .diagram = diagram, .differs = differs, .is_shown = is_shown, .box_of = box_of};
+    choose_events(&plan);
+    int n_rows = add_boxes(&plan);
+    for (guint i = 0; i < scene->edges->len; i++) {
+        const LitStoryEdge *edge = &g_array_index(scene->edges, LitStoryEdge, i);
+        if (is_drawn(&plan, edge))
+            (edge->kind == LIT_EDGE_PROGRAM ? add_steps : add_arrow)(&plan, *edge);
+    }
+    lit_diagram_route(diagram, view->look, __builtin_popcountll(plan.threads), n_rows);
     return diagram;
 }
 
@@ -123,5 +216,6 @@ void lit_diagram_free(LitDiagram *diagram)
 {
     g_array_unref(diagram->boxes);
     g_array_unref(diagram->arrows);
+    g_free(diagram->initial_values);
     g_free(diagram);
 }

@@ -2,15 +2,12 @@
 #include "report/picture/layout.h"
 
 enum {
-    BOX_PADDING = 8,
     PORT_HEIGHT = 20,
     RAIL_WIDTH = 14,
     TRACK_HEIGHT = 12,
-    LABEL_MARGIN = 24, /* on each side of a label: room for an arrowhead and a piece of the line */
     LEAST_GUTTER = 28,
-    LEAST_CHANNEL = 16,
-    STEP_CHANNEL = 36, /* holds a step and its label */
-    STEP_INDENT = 28,  /* from the left of its column */
+    OVERHANG = 12, /* of the initial values, beyond the outer columns */
+    STEP_INDENT = 28, /* from the left of its column, if it has a label */
     STEP_LABEL_GAP = 12,
 };
 
@@ -24,7 +21,7 @@ typedef struct {
 typedef struct {
     int n_ports[LIT_MAX_THREADS + 1]; /* in each gutter */
     int n_tracks;
-    gboolean has_step;
+    gboolean has_step; /* or it needs as much room below it */
     int y, height;
 } Row;
 
@@ -38,6 +35,7 @@ typedef enum {
     LEVEL,    /* straight across one gutter */
     ONE_RAIL, /* both ends open on the same gutter */
     TWO_RAILS,
+    DROP, /* between the first end and the initial values, above the gutter */
 } Shape;
 
 typedef struct {
@@ -49,6 +47,7 @@ typedef struct {
 } Route;
 
 typedef struct {
+    const LitLook *look;
     int n_columns, n_rows;
     Gutter gutters[LIT_MAX_THREADS + 1];
     int column_widths[LIT_MAX_THREADS];
@@ -58,7 +57,9 @@ typedef struct {
 static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, guint8 *has_step)
 {
     const LitStoryEdge *edge = &arrow->edge;
-    gboolean is_reversed = boxes[edge->from].column > boxes[edge->to].column;
+    gboolean is_reversed =
+        boxes[edge->from].kind == LIT_BOX_INITIAL ||
+        (boxes[edge->to].kind != LIT_BOX_INITIAL && boxes[edge->from].column > boxes[edge->to].column);
     const LitBox *left = &boxes[is_reversed ? edge->to : edge->from];
     const LitBox *right = &boxes[is_reversed ? edge->from : edge->to];
     Route route = {.arrow = arrow,
@@ -66,10 +67,12 @@ static Route plan_route(const Grid *grid, const LitBox *boxes, LitArrow *arrow, 
                    .ends = {{.box = left, .gutter = left->column + 1}, {.box = right, .gutter = right->column}},
                    .is_reversed = is_reversed};
     route.channel = MIN(left->row, right->row);
-    if (left->column == right->column) {
+    if (left->column == right->column || right->kind == LIT_BOX_INITIAL) {
         /* The first column has its outer gutter to itself. */
         route.ends[0].gutter = route.ends[1].gutter = left->column == 0 && grid->n_columns > 1 ? 0 : left->column + 1;
-        if (edge->kind == LIT_EDGE_PROGRAM && right->row == left->row + 1 && !has_step[edge->from]) {
+        if (right->kind == LIT_BOX_INITIAL) {
+            route.shape = DROP;
+        } else if (edge->kind == LIT_EDGE_PROGRAM && right->row == left->row + 1 && !has_step[edge->from]) {
             route.shape = STEP;
             has_step[edge->from] = TRUE;
         }
@@ -104,7 +107,7 @@ static void claim_ports(Grid *grid, GArray *routes)
     for (int bend = -1; bend <= 1; bend++) {
         for (guint r = 0; r < routes->len; r++) {
             Route *route = &g_array_index(routes, Route, bend < 0 ? r : routes->len - 1 - r);
-            for (int e = 0; e < 2 && route->shape != STEP; e++) {
+            for (int e = 0; e < (route->shape == STEP ? 0 : route->shape == DROP ? 1 : 2); e++) {
                 End *end = &route->ends[e];
                 if (bend_at(route, e) == bend)
                     end->port = e && !bend ? route->ends[0].port : grid->rows[end->box->row].n_ports[end->gutter]++;
@@ -124,7 +127,7 @@ static void claim_rails(Grid *grid, Route *route)
         return;
     }
     Gutter *gutter = &grid->gutters[ends[0].gutter];
-    gutter->strip_width = MAX(gutter->strip_width, label_width + 2 * LABEL_MARGIN);
+    gutter->strip_width = MAX(gutter->strip_width, label_width + 2 * grid->look->label_margin);
     if (route->shape != LEVEL)
         ends[0].rail = ends[1].rail = gutter->n_rails++;
     if (route->shape == TWO_RAILS) {
@@ -141,7 +144,7 @@ static int place_columns(Grid *grid)
         gboolean is_inner = g > 0 && g < grid->n_columns;
         /* An inner gutter also has room for arrowheads on its right. */
         int rails_width = gutter->n_rails ? (gutter->n_rails + is_inner) * RAIL_WIDTH : 0;
-        gutter->strip_width = MAX(gutter->strip_width, is_inner ? LEAST_GUTTER : 0);
+        gutter->strip_width = MAX(gutter->strip_width, is_inner ? LEAST_GUTTER : OVERHANG);
         gutter->x = x;
         gutter->width = gutter->strip_width + rails_width;
         x += gutter->width + (g < grid->n_columns ? grid->column_widths[g] : 0);
@@ -149,9 +152,9 @@ static int place_columns(Grid *grid)
     return x;
 }
 
-static int top_of_tracks(const Row *row)
+static int top_of_tracks(const Grid *grid, const Row *row)
 {
-    return row->y + row->height + (row->has_step ? STEP_CHANNEL : LEAST_CHANNEL);
+    return row->y + row->height + (row->has_step ? grid->look->step_channel : grid->look->least_channel);
 }
 
 static int place_rows(Grid *grid)
@@ -161,7 +164,7 @@ static int place_rows(Grid *grid)
         for (int g = 0; g <= grid->n_columns; g++)
             row->height = MAX(row->height, row->n_ports[g] * PORT_HEIGHT);
         row->y = y;
-        y = top_of_tracks(row) + (row->n_tracks ? row->n_tracks + 1 : 0) * TRACK_HEIGHT;
+        y = top_of_tracks(grid, row) + (row->n_tracks ? row->n_tracks + 1 : 0) * TRACK_HEIGHT;
     }
     return y;
 }
@@ -186,15 +189,15 @@ static void add_point(LitArrow *arrow, int x, int y)
     arrow->points[arrow->n_points++] = (LitPoint){x, y};
 }
 
-static void trace_step(const Route *route)
+static void trace_step(const Grid *grid, const Route *route)
 {
     LitArrow *arrow = route->arrow;
     const LitRect *upper = &route->ends[0].box->frame;
-    int x = upper->x + STEP_INDENT;
+    int x = upper->x + (arrow->label.width ? STEP_INDENT : upper->width / 2);
     int y = upper->y + upper->height;
     add_point(arrow, x, y);
     add_point(arrow, x, route->ends[1].box->frame.y);
-    arrow->label_corner = (LitPoint){x + STEP_LABEL_GAP, y + (STEP_CHANNEL - arrow->label.height) / 2};
+    arrow->label_corner = (LitPoint){x + STEP_LABEL_GAP, y + (grid->look->step_channel - arrow->label.height) / 2};
 }
 
 static void trace(const Grid *grid, const Route *route)
@@ -202,16 +205,17 @@ static void trace(const Grid *grid, const Route *route)
     LitArrow *arrow = route->arrow;
     const End *ends = route->ends;
     LitPoint first = port_point(grid, &ends[0]);
-    LitPoint last = port_point(grid, &ends[1]);
+    LitPoint last = route->shape == DROP ? (LitPoint){rail_x(grid, &ends[0]), ends[1].box->frame.height}
+                                         : port_point(grid, &ends[1]);
     add_point(arrow, first.x, first.y);
     if (route->shape != LEVEL)
         add_point(arrow, rail_x(grid, &ends[0]), first.y);
     if (route->shape == TWO_RAILS) {
-        int y = top_of_tracks(&grid->rows[route->channel]) + route->track * TRACK_HEIGHT;
+        int y = top_of_tracks(grid, &grid->rows[route->channel]) + route->track * TRACK_HEIGHT;
         add_point(arrow, rail_x(grid, &ends[0]), y);
         add_point(arrow, rail_x(grid, &ends[1]), y);
     }
-    if (route->shape != LEVEL)
+    if (route->shape == ONE_RAIL || route->shape == TWO_RAILS)
         add_point(arrow, rail_x(grid, &ends[1]), last.y);
     add_point(arrow, last.x, last.y);
     for (int a = 0, b = arrow->n_points - 1; route->is_reversed && a < b; a++, b--) {
@@ -228,29 +232,39 @@ static void trace(const Grid *grid, const Route *route)
 
 static void place_boxes(Grid *grid, LitDiagram *diagram)
 {
+    int padding = grid->look->padding;
     LitBox *boxes = (LitBox *)diagram->boxes->data;
-    for (const LitBox *box = boxes; box < boxes + diagram->boxes->len; box++) {
+    LitBox *end = boxes + diagram->boxes->len;
+    for (const LitBox *box = boxes; box < end; box++) {
         int *width = &grid->column_widths[box->column];
-        int *height = &grid->rows[box->row].height;
-        *width = MAX(*width, MAX(box->title.width, box->detail.width) + 3 * BOX_PADDING);
-        *height = MAX(*height, box->title.height + box->detail.height + 2 * BOX_PADDING);
+        *width = MAX(*width, MAX(box->title.width, box->detail.width) + 3 * padding);
     }
     diagram->width = place_columns(grid);
+    for (LitBox *box = boxes; box < end; box++) {
+        Row *row = &grid->rows[box->row];
+        if (box->kind == LIT_BOX_INITIAL) {
+            lit_block_clear(&box->detail);
+            box->detail = lit_block_new(grid->look->key_label, diagram->initial_values, diagram->width - 3 * padding);
+            box->detail.is_centred = row->has_step = TRUE;
+        }
+        row->height = MAX(row->height, box->title.height + box->detail.height + 2 * padding);
+    }
     diagram->height = place_rows(grid);
-    for (LitBox *box = boxes; box < boxes + diagram->boxes->len; box++) {
+    for (LitBox *box = boxes; box < end; box++) {
         const Gutter *gutter = &grid->gutters[box->column];
         const Row *row = &grid->rows[box->row];
-        box->frame = (LitRect){.x = gutter->x + gutter->width,
+        gboolean spans_all = box->kind == LIT_BOX_INITIAL;
+        box->frame = (LitRect){.x = spans_all ? 0 : gutter->x + gutter->width,
                                .y = row->y,
-                               .width = grid->column_widths[box->column],
+                               .width = spans_all ? diagram->width : grid->column_widths[box->column],
                                .height = row->height};
     }
 }
 
-void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows)
+void lit_diagram_route(LitDiagram *diagram, const LitLook *look, int n_columns, int n_rows)
 {
     g_autofree Row *rows = g_new0(Row, n_rows);
-    Grid grid = {.n_columns = n_columns, .n_rows = n_rows, .rows = rows};
+    Grid grid = {.look = look, .n_columns = n_columns, .n_rows = n_rows, .rows = rows};
     g_autofree guint8 *has_step = g_new0(guint8, diagram->boxes->len);
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(Route));
     for (guint a = 0; a < diagram->arrows->len; a++) {
@@ -267,7 +281,7 @@ void lit_diagram_route(LitDiagram *diagram, int n_columns, int n_rows)
     for (guint r = 0; r < routes->len; r++) {
         const Route *route = &g_array_index(routes, Route, r);
         if (route->shape == STEP)
-            trace_step(route);
+            trace_step(&grid, route);
         else
             trace(&grid, route);
     }

@@ -2,12 +2,17 @@
 
 #include "report/terminal/terminal.h"
 
+#include <string.h>
+
 /* The glyphs of the usual fixed-width fonts advance by 0.6 of their size. */
 const LitFont lit_font_title = {.size = 17, .advance = 10, .line_height = 24, .is_bold = TRUE};
 const LitFont lit_font_strong = {.size = 13, .advance = 8, .line_height = 18, .is_bold = TRUE};
 const LitFont lit_font_prose = {.size = 13, .advance = 8, .line_height = 18, .is_bold = FALSE};
 const LitFont lit_font_small = {.size = 12, .advance = 7, .line_height = 16, .is_bold = FALSE};
 const LitFont lit_font_small_bold = {.size = 12, .advance = 7, .line_height = 16, .is_bold = TRUE};
+const LitFont lit_font_medium = {.size = 16, .advance = 10, .line_height = 19, .is_bold = FALSE};
+const LitFont lit_font_medium_bold = {.size = 16, .advance = 10, .line_height = 19, .is_bold = TRUE};
+const LitFont lit_font_large_bold = {.size = 20, .advance = 12, .line_height = 23, .is_bold = TRUE};
 
 /* XML has no way to write most control characters, and the invisible ones could reorder a line. */
 static char *printable(const char *text)
@@ -29,15 +34,16 @@ void lit_svg_append_escaped(GString *svg, const char *text)
 }
 
 /* Returns the end of the longest start of `text` that fits, which is after a whole word if one does. A short line,
- * as in a box, ends after a comma if it can. */
+ * as in a box, ends after a comma or a colon if it can, and never after an equals sign. */
 static const char *end_of_line(const char *text, int max_columns)
 {
     enum { SHORT_LINE = 40 };
     const char *last_space = NULL;
     const char *c = text;
     for (int used = 0; *c && *c != '\n'; c = g_utf8_next_char(c)) {
-        gboolean keeps_comma = max_columns < SHORT_LINE && last_space && last_space[-1] == ',' && c[-1] != ',';
-        last_space = *c == ' ' && !keeps_comma ? c : last_space;
+        gboolean keeps_comma = max_columns < SHORT_LINE && last_space && strchr(",:", last_space[-1]) && !strchr(",:", c[-1]);
+        gboolean follows_equals = max_columns < SHORT_LINE && c > text && c[-1] == '=';
+        last_space = *c == ' ' && !keeps_comma && !follows_equals ? c : last_space;
         used += lit_character_columns(g_utf8_get_char(c));
         if (used > max_columns && c > text)
             return last_space ? last_space : c;
@@ -64,6 +70,18 @@ LitBlock lit_block_new(const LitFont *font, const char *text, int max_width)
     }
     block.lines = g_strv_builder_end(lines);
     return block;
+}
+
+LitBlock lit_line_new(const LitFont *font, const char *text, int max_width)
+{
+    static const char ellipsis[] = " ...";
+    LitBlock whole = lit_block_new(font, text, max_width);
+    if (whole.height <= font->line_height)
+        return whole;
+    lit_block_clear(&whole);
+    g_auto(LitBlock) start = lit_block_new(font, text, max_width - lit_text_columns(ellipsis) * font->advance);
+    g_autofree char *line = g_strconcat(start.lines[0], ellipsis, NULL);
+    return lit_block_new(font, line, G_MAXINT);
 }
 
 void lit_block_clear(LitBlock *block)

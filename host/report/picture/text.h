@@ -10,6 +10,7 @@ typedef struct {
 } LitFont;
 
 extern const LitFont lit_font_title, lit_font_strong, lit_font_prose, lit_font_small, lit_font_small_bold;
+extern const LitFont lit_font_medium, lit_font_medium_bold, lit_font_large_bold; /* for slides */
 
 /* A few lines in one font. Owns them. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 
 /* Breaks lines at each newline, between words, and inside a word that is too long. */
 LitBlock lit_block_new(const LitFont *font, const char *text, int max_width);
+LitBlock lit_line_new(const LitFont *font, const char *text, int max_width); /* one line, cut short with "..." */
 void lit_block_clear(LitBlock *block);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitBlock, lit_block_clear)
 

@@ -8,7 +8,7 @@ static const char *const edge_keys[LIT_EDGE_KINDS] = {
     [LIT_EDGE_OVERWRITTEN] = "overwritten",   [LIT_EDGE_MISSES] = "misses",
     [LIT_EDGE_SYNCHRONISES] = "synchronises", [LIT_EDGE_BARRIER] = "barrier",
     [LIT_EDGE_COMMAND] = "command",           [LIT_EDGE_RACE] = "race",
-    [LIT_EDGE_MISSING] = "missing",
+    [LIT_EDGE_MISSING] = "missing",           [LIT_EDGE_SEQUENCE] = "release-sequence",
 };
 
 static json_t *unless_negative(int number)
