@@ -1,8 +1,13 @@
 #include "report/terminal/list.h"
 #include "cli/cli.h"
+#include "suite/select.h"
 
-static ExitStatus list_coverage(const GPtrArray *entries, LitFormat format)
+/* Of the tests that `run` would take. */
+static ExitStatus list_coverage(char *const *operands, const Choice *choice, LitFormat format)
 {
+    g_autoptr(GPtrArray) entries = select_tests(operands, choice);
+    if (!entries)
+        return EXIT_USAGE;
     g_autoptr(LitCoverage) coverage = lit_coverage_new();
     gboolean ok = all_readable(entries);
     for (guint e = 0; e < entries->len; e++) {
@@ -20,6 +25,21 @@ static ExitStatus list_coverage(const GPtrArray *entries, LitFormat format)
     return ok ? EXIT_CLEAN : EXIT_USAGE;
 }
 
+static ExitStatus list_tests(char *const *operands, const Choice *choice, LitFormat format)
+{
+    LitSuite suite = LIT_NO_SUITE;
+    g_autoptr(GHashTable) beyond_core = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) entries =
+        parse_suite(choice->suite, &suite) ? lit_select_widely(operands, suite, choice->families, beyond_core) : NULL;
+    if (!entries || !narrow_tests(entries, choice))
+        return EXIT_USAGE;
+    if (format == LIT_FORMAT_JSON)
+        print_records(lit_entry_records(entries, beyond_core));
+    else
+        lit_entries_print(entries, beyond_core);
+    return all_readable(entries) ? EXIT_CLEAN : EXIT_USAGE;
+}
+
 static ExitStatus list_main(char **arguments)
 {
     g_auto(Choice) choice = {0};
@@ -33,24 +53,9 @@ static ExitStatus list_main(char **arguments)
     };
     g_auto(GStrv) operands = parse_options(&command_list, arguments, options);
     LitFormat format = LIT_FORMAT_TEXT;
-    g_autoptr(GPtrArray) entries =
-        operands && parse_format(format_name, LIT_FORMAT_JSON, &format) ? select_tests(operands, &choice) : NULL;
-    if (!entries)
+    if (!operands || !parse_format(format_name, LIT_FORMAT_JSON, &format))
         return EXIT_USAGE;
-    if (wants_coverage)
-        return list_coverage(entries, format);
-    const LitEntry *previous = NULL;
-    for (guint e = 0; e < entries->len; e++) {
-        const LitEntry *entry = entries->pdata[e];
-        if (!entry->test)
-            continue;
-        if (format == LIT_FORMAT_JSON)
-            print_record(lit_entry_record(entry));
-        else
-            lit_entry_print(entry, previous);
-        previous = entry;
-    }
-    return all_readable(entries) ? EXIT_CLEAN : EXIT_USAGE;
+    return (wants_coverage ? list_coverage : list_tests)(operands, &choice, format);
 }
 
 const Command command_list = {
@@ -58,7 +63,8 @@ const Command command_list = {
     .operands = "[TEST...]",
     .summary = "List the tests, and what each is about",
     .examples =
-        "Examples:\n  litmus list 'SB+*'\n  litmus list --suite full --family coherence --feature local\n  litmus list "
-        "--coverage\n",
+        "A family or a pattern also shows its tests of the full suite, marked with a *.\n\n"
+        "Examples:\n  litmus list idioms\n  litmus list 'SB+*'\n  litmus list --family coherence --feature local\n"
+        "  litmus list --coverage\n",
     .main = list_main,
 };

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *entries;
     GHashTable *built_in; /* the names of those selected */
     LitCatalogue *catalogue;
+    GHashTable *beyond_core; /* or NULL */
 } Selection;
 
 static LitEntry *add_entry(Selection *selection, const char *path)
@@ -150,32 +151,84 @@ static gboolean add_built_in(Selection *selection, GPtrArray *entries)
     return matches->len > 0;
 }
 
-static void add_argument(Selection *selection, const char *argument)
+static gboolean add_of_suite(Selection *selection, LitSuite suite, const char *pattern)
 {
     guint before = selection->entries->len;
+    gboolean is_found = add_built_in(selection, lit_catalogue_tests(selection->catalogue, suite, pattern));
+    if (suite != LIT_FULL_SUITE || !selection->beyond_core)
+        return is_found;
+    g_autoptr(GPtrArray) core = lit_catalogue_tests(selection->catalogue, LIT_CORE_SUITE, pattern);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint e = 0; e < core->len; e++)
+        g_hash_table_add(names, (char *)((const LitEntry *)core->pdata[e])->test->name);
+    for (guint e = before; e < selection->entries->len; e++)
+        if (!g_hash_table_contains(names, ((const LitEntry *)selection->entries->pdata[e])->test->name))
+            g_hash_table_add(selection->beyond_core, selection->entries->pdata[e]);
+    return is_found;
+}
+
+static void add_path(Selection *selection, const char *path)
+{
+    guint before = selection->entries->len;
+    (g_file_test(path, G_FILE_TEST_IS_DIR) ? add_tree : add_file)(selection, path);
+    if (selection->entries->len == before)
+        add_missing(selection, path, "no .litmus file in the folder",
+                    "a file with another ending must be named itself");
+}
+
+static void add_argument(Selection *selection, const char *argument, LitSuite first)
+{
     g_autofree char *pattern = g_filename_display_name(argument);
-    if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
-        add_tree(selection, argument);
-        if (selection->entries->len == before)
-            add_missing(selection, argument, "no .litmus file in the folder",
-                        "a file with another ending must be named itself");
-    } else if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
-        add_file(selection, argument);
-    } else if (!add_built_in(selection, lit_catalogue_tests(selection->catalogue, LIT_CORE_SUITE, pattern)) &&
-               !add_built_in(selection, lit_catalogue_tests(selection->catalogue, LIT_FULL_SUITE, pattern)) &&
-               !add_built_in(selection, lit_lesson_tests(pattern))) {
-        add_unknown(selection, argument);
+    if (g_file_test(argument, G_FILE_TEST_EXISTS)) {
+        add_path(selection, argument);
+        return;
     }
+    for (LitSuite suite = first; suite <= LIT_FULL_SUITE; suite++)
+        if (add_of_suite(selection, suite, pattern))
+            return;
+    if (!add_built_in(selection, lit_lesson_tests(pattern)))
+        add_unknown(selection, argument);
+}
+
+/* Every family has a test in the core suite. */
+static void add_core_and_families(Selection *selection, char *const *families)
+{
+    g_autoptr(GPtrArray) core = lit_catalogue_tests(selection->catalogue, LIT_CORE_SUITE, "*");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint e = 0; e < core->len; e++) {
+        char *family = ((const LitEntry *)core->pdata[e])->family;
+        for (char *const *glob = families; glob && *glob; glob++)
+            if (g_pattern_match_simple(*glob, family) && g_hash_table_add(seen, family))
+                add_of_suite(selection, LIT_FULL_SUITE, family);
+    }
+    add_built_in(selection, g_steal_pointer(&core));
+}
+
+GPtrArray *lit_select_widely(char *const *arguments, LitSuite suite, char *const *families, GHashTable *beyond_core)
+{
+    g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(LitCatalogue) catalogue = lit_catalogue_new();
+    Selection selection = {
+        .entries = lit_entries_new(), .built_in = built_in, .catalogue = catalogue, .beyond_core = beyond_core};
+    gboolean is_wide = beyond_core && suite == LIT_NO_SUITE;
+    if (suite != LIT_NO_SUITE)
+        add_of_suite(&selection, suite, "*");
+    else if (is_wide && !*arguments)
+        add_core_and_families(&selection, families);
+    for (char *const *argument = arguments; argument && *argument; argument++)
+        add_argument(&selection, *argument, is_wide ? LIT_FULL_SUITE : LIT_CORE_SUITE);
+    return selection.entries;
 }
 
 GPtrArray *lit_select(char *const *arguments, LitSuite suite)
 {
-    g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(LitCatalogue) catalogue = lit_catalogue_new();
-    Selection selection = {.entries = lit_entries_new(), .built_in = built_in, .catalogue = catalogue};
-    if (suite != LIT_NO_SUITE)
-        add_built_in(&selection, lit_catalogue_tests(catalogue, suite, "*"));
-    for (char *const *argument = arguments; argument && *argument; argument++)
-        add_argument(&selection, *argument);
+    return lit_select_widely(arguments, suite, NULL, NULL);
+}
+
+GPtrArray *lit_select_files(char *const *arguments)
+{
+    Selection selection = {.entries = lit_entries_new()};
+    for (char *const *argument = arguments; *argument; argument++)
+        add_path(&selection, *argument);
     return selection.entries;
 }

@@ -98,7 +98,20 @@ def test_list_selects_by_name_glob_and_family():
     generated = "release-sequence", "commands", "operands", "neighbours", "run-time", "values", "direct", "series"
     assert families == {*os.listdir(ROOT / "litmus"), *generated} - {"lessons"}
     assert names("SB+rlx", "SB+rl?") == ["SB+rlx"]
-    assert names("IRIW") == names("IRIW+*") and len(names("IRIW")) > 1
+    assert names("IRIW+*") == [name for name in names("IRIW") if name.startswith("IRIW+")] and len(names("IRIW+*")) > 1
+
+
+@pytest.mark.parametrize("words", [["idioms"], ["--family", "idio*"], ["LastGroup*", "bytes"]])
+def test_list_shows_and_marks_what_only_the_full_suite_has(words):
+    entries = litmus("list", "--format", "json", *words).records("entry")
+    marked = [entry["name"] for entry in entries if entry.get("only_in_full")]
+    taken = [record["name"] for record in litmus("check", "--format", "json", *words).records("check")]
+    assert marked and taken == [entry["name"] for entry in entries if entry["name"] not in marked]
+    if words[0] != "LastGroup*":
+        assert len(entries) >= len(os.listdir(ROOT / "litmus/idioms"))
+    text = litmus("list", *words).out
+    assert [line.split()[1] for line in text.splitlines() if line.startswith("* ")] == [*marked, "Only"]
+    assert litmus("show", marked[0]).status == 0
 
 
 def test_show_gives_the_file_back_and_the_kernel_keeps_its_calls():

@@ -90,7 +90,7 @@ def test_the_default_is_the_full_suite():
 
     family = ["--family", "store-buffering"]
     nightly(*family, "--expectations", write("never * BUG-1\n", "expected"))
-    assert set(records(nights()[0], "run")[0]["hashes"]) == hashes("--suite", "full", *family) != hashes(*family)
+    assert set(records(nights()[0], "run")[0]["hashes"]) == hashes("--suite", "full", *family) != hashes("--suite", "core", *family)
 
 
 def test_a_stopped_night_is_reported():

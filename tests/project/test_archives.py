@@ -141,7 +141,7 @@ def test_the_worker_starts_and_the_simulated_gpu_names_its_packages(unpack, arch
 def test_aarch64_runs_a_family_through_via(unpack):
     via = shlex.join(alone_with_pocl(unpack("aarch64"), "aarch64"))
     done = run("--via", via, "--family", "R", "--iterations", "1k", "--timeout", "300s", OCL_ICD_VENDORS="/nonexistent")
-    family = litmus("list", "--family", "R", "--format", "json").records("entry")
+    family = litmus("list", "--suite", "core", "--family", "R", "--format", "json").records("entry")
     assert done.tests.keys() == {entry["name"] for entry in family}, done
     assert done.records("run")[0]["device"]["architecture"] == "aarch64"
     forbidden = {(name, outcome["state"]) for name, test in done.tests.items() for outcome in test["outcomes"]

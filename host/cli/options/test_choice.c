@@ -36,7 +36,7 @@ GPtrArray *select_one(char *operand)
         return NULL;
     if (entries->len == 1)
         return g_steal_pointer(&entries);
-    lit_complain("'%s' is ambiguous: it names %u tests, which 'litmus list' can show", operand, entries->len);
+    lit_complain("'%s' is ambiguous: it names several tests, which 'litmus list' can show", operand);
     return NULL;
 }
 

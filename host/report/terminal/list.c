@@ -8,21 +8,51 @@
 
 #include <string.h>
 
-json_t *lit_entry_record(const LitEntry *entry)
+json_t *lit_entry_records(const GPtrArray *entries, GHashTable *beyond_core)
 {
-    const LitTest *test = entry->test;
-    g_autofree char *hash = lit_test_hash(test);
-    return json_pack("{ss ss ss ss ss* ss si si so}", "type", "entry", "name", test->name, "hash", hash, "family",
-                     entry->family, "file", entry->file, "description", test->description, "threads", test->n_threads,
-                     "work_groups", test->n_work_groups, "needs", lit_features_json(lit_test_needs(test)));
+    json_t *records = json_array();
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        const LitTest *test = entry->test;
+        if (!test)
+            continue;
+        g_autofree char *hash = lit_test_hash(test);
+        json_t *record =
+            json_pack("{ss ss ss ss ss* ss si si so}", "type", "entry", "name", test->name, "hash", hash, "family",
+                      entry->family, "file", entry->file, "description", test->description, "threads", test->n_threads,
+                      "work_groups", test->n_work_groups, "needs", lit_features_json(lit_test_needs(test)));
+        if (g_hash_table_contains(beyond_core, entry))
+            json_object_set_new(record, "only_in_full", json_true());
+        json_array_append_new(records, record);
+    }
+    return records;
 }
 
-void lit_entry_print(const LitEntry *entry, const LitEntry *previous)
+void lit_entries_print(const GPtrArray *entries, GHashTable *beyond_core)
 {
-    if (!previous || g_strcmp0(previous->family, entry->family) != 0)
-        lit_paint_line(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
-    const LitTest *test = entry->test;
-    lit_print_prose(printf(*test->description ? "  %-20s " : "  %s", test->name), test->description);
+    const LitEntry *previous = NULL;
+    const LitEntry *marked = NULL;
+    for (guint e = 0; e < entries->len; e++) {
+        const LitEntry *entry = entries->pdata[e];
+        const LitTest *test = entry->test;
+        if (!test)
+            continue;
+        if (!previous || g_strcmp0(previous->family, entry->family) != 0)
+            lit_paint_line(LIT_BOLD, "%s%s", previous ? "\n" : "", entry->family);
+        marked = g_hash_table_contains(beyond_core, entry) ? entry : marked;
+        lit_print_prose(printf(*test->description ? "%c %-20s " : "%c %s", marked == entry ? '*' : ' ', test->name),
+                        test->description);
+        previous = entry;
+    }
+    if (!marked)
+        return;
+    putchar('\n');
+    lit_print_paragraph(
+        0,
+        "* Only in the full suite. Every command takes such a test by its name. Given a family or a "
+        "pattern, 'run' and 'check' take only the unmarked tests, if there are any. For a whole family, "
+        "use 'litmus run --suite full --family %s'.",
+        marked->family);
 }
 
 enum { WORD_WIDTH = 45, COLUMN_WIDTH = 5 };

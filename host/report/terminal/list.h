@@ -5,9 +5,9 @@
 #include "suite/coverage.h"
 #include "suite/entry.h"
 
-/* Under its family's heading, unless `previous`, which may be NULL, has the same family. */
-void lit_entry_print(const LitEntry *entry, const LitEntry *previous);
-json_t *lit_entry_record(const LitEntry *entry);
+/* Each LitEntry that has a test, under its family's heading. `beyond_core` holds those that only the full suite has. */
+void lit_entries_print(const GPtrArray *entries, GHashTable *beyond_core);
+json_t *lit_entry_records(const GPtrArray *entries, GHashTable *beyond_core); /* an array */
 
 /* A matrix of built-in forms by types, and a row for everything else that a test can use. */
 void lit_coverage_print(const LitCoverage *coverage);
