@@ -41,7 +41,7 @@ _litmus_devices() {
 _litmus_value() {
     local option=$1 placeholder=$2 description=$3
     case $option=$placeholder in
-    --format=* | --model=* | --suite=* | --layout=* | --cl-version=* | --cl-std=*)
+    --format=* | --model=* | --suite=* | --layout=* | --cl-version=* | --cl-std=* | --expect=*)
         _litmus_offer < <(_litmus_choices "$description")
         ;;
     --compile=*) _litmus_offer < <(_litmus_choices "${description##* as }") ;;
@@ -49,7 +49,6 @@ _litmus_value() {
     --via=*) _litmus_offer < <(compgen -c -- "$current") ;;
     --family=*) _litmus_offer < <(_litmus_ask list --format json | _litmus_fields family) ;;
     --feature=*) _litmus_offer < <(_litmus_ask list --coverage --format json | _litmus_fields feature) ;;
-    --expect=*) _litmus_offer <<<"$placeholder" ;;
     *=DIR) _litmus_offer_paths -d ;;
     *=FILE | *=PATH | *=RESULTS) _litmus_offer_paths -f ;;
     esac
@@ -62,6 +61,28 @@ _litmus_tests() {
     # As on the command line, the full suite comes in only if nothing else matches.
     if ((${#COMPREPLY[@]} == 0)) && [[ $current != */* ]]; then
         _litmus_offer < <(_litmus_ask list --format json "$current*" | _litmus_fields name)
+    fi
+}
+
+# The exercises of the course that the line names; for grade, also the files to hand in.
+_litmus_exercises() {
+    local at course=() is_named=
+    for ((at = 2; at < COMP_CWORD; at++)); do
+        case ${COMP_WORDS[at]} in
+        --course | --format | --output)
+            local option=${COMP_WORDS[at]}
+            [[ ${COMP_WORDS[++at]} == = ]] && ((at++))
+            [[ $option == --course ]] && course=(--course "${COMP_WORDS[at]}")
+            ;;
+        -*) ;;
+        *) is_named=true ;;
+        esac
+    done
+    if [[ ! $is_named ]]; then
+        _litmus_offer < <(_litmus_ask exercise "${course[@]}" --format json | _litmus_fields name)
+    elif [[ $command == grade ]]; then
+        _litmus_offer_paths -d
+        _litmus_offer_paths -f -X '!*.litmus'
     fi
 }
 
@@ -91,6 +112,7 @@ _litmus() {
         case $(sed -n '2s/^[^]]*] *//p' <<<"$help") in
         *RESULTS*) _litmus_offer_paths -f ;;
         *FILE.cl*) _litmus_offer_paths -f -X '!*.cl' && _litmus_tests ;;
+        *EXERCISE*) _litmus_exercises ;;
         *TEST* | 'A B') _litmus_tests ;;
         *LESSON*) _litmus_offer < <(_litmus_ask learn --format json | _litmus_fields name && echo all) ;;
         ?*) _litmus_offer_paths -f ;;

@@ -1,6 +1,8 @@
 #include "report/terminal/check.h"
 #include "cli/cli.h"
+#include "cli/options/exercise_choice.h"
 #include "explain/defects.h"
+#include "learn/exercise_view.h"
 #include "report/save.h"
 #include "report/terminal/herd.h"
 #include "report/terminal/kernel.h"
@@ -11,24 +13,41 @@
 typedef struct {
     LitRules rules;
     LitFormat format;
-    gboolean expects_never;
+    const GPtrArray *demands; /* LitDemand */
     guint answered;
     gboolean saw_bad_input, saw_unexpected;
 } Check;
 
-static void check_expectation(Check *check, const LitEntry *entry, const LitAnalysis *analysis)
+/* Complains of each expectation that is not met, and adds all to the record, which may be NULL. */
+static void check_expectations(Check *check, const char *origin, const LitAnalysis *analysis, json_t *record)
 {
-    LitAnswer answer = lit_answer(analysis);
-    if (analysis->hang && (answer == LIT_ANSWER_NEVER || answer == LIT_ANSWER_NO_CONDITION)) {
-        lit_complain("'%s': expected never, but the test can deadlock", lit_entry_origin(entry));
-        check->saw_unexpected = TRUE;
-    } else if (answer == LIT_ANSWER_NO_CONDITION) {
-        lit_complain("'%s' has no condition for --expect to judge", lit_entry_origin(entry));
-        check->saw_bad_input = TRUE;
-    } else if (answer != LIT_ANSWER_NEVER) {
-        lit_complain("'%s': expected never, but the answer is %s", lit_entry_origin(entry), lit_answer_names[answer]);
-        check->saw_unexpected = TRUE;
+    json_t *rulings = json_array();
+    gboolean are_met = TRUE;
+    for (guint d = 0; d < check->demands->len; d++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(LitRuling) ruling = lit_judge_demand(check->demands, d, analysis, &error);
+        g_autofree char *text = lit_demand_text(check->demands->pdata[d]);
+        if (!ruling && error->code == LIT_TEST_ERROR_NOT_FOUND)
+            lit_complain("'%s' %s", origin, error->message);
+        else if (!ruling)
+            lit_complain("'%s' cannot be judged: %s", origin, error->message);
+        else if (ruling->answer)
+            lit_complain("'%s': expected %s, but the answer is %s: %s", origin, text, ruling->answer, ruling->reason);
+        else if (ruling->reason)
+            lit_complain("'%s': expected %s, but %s", origin, text, ruling->reason);
+        else if (ruling->warning)
+            lit_complain("warning: '%s': %s: %s", origin, text, ruling->warning);
+        check->saw_bad_input |= !ruling;
+        check->saw_unexpected |= ruling && ruling->reason;
+        are_met &= ruling && !ruling->reason;
+        json_array_append_new(rulings, lit_ruling_record(check->demands->pdata[d],
+                                                         ruling ? ruling : &(LitRuling){.reason = error->message}));
     }
+    if (record && check->demands->len) {
+        json_object_set_new(record, "met", json_boolean(are_met));
+        json_object_set(record, "expectations", rulings);
+    }
+    json_decref(rulings);
 }
 
 static void check_entry(Check *check, const LitEntry *entry)
@@ -48,14 +67,14 @@ static void check_entry(Check *check, const LitEntry *entry)
     if (check->format == LIT_FORMAT_TEXT && check->answered++)
         putchar('\n');
     warn_of_test(analysis);
-    if (check->format == LIT_FORMAT_JSON)
-        print_record(lit_check_record(analysis, lit_entry_origin(entry)));
-    else if (check->format == LIT_FORMAT_HERD)
+    json_t *record = check->format == LIT_FORMAT_JSON ? lit_check_record(analysis, lit_entry_origin(entry)) : NULL;
+    if (check->format == LIT_FORMAT_HERD)
         lit_herd_print_states(analysis, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
-    else
+    else if (!record)
         lit_check_print(analysis, entry->file);
-    if (check->expects_never)
-        check_expectation(check, entry, analysis);
+    check_expectations(check, lit_entry_origin(entry), analysis, record);
+    if (record)
+        print_record(record);
 }
 
 static gboolean write_test(const LitLifted *lifted, const char *path)
@@ -70,6 +89,11 @@ static ExitStatus check_kernel(const Check *check, const char *path, const LitCl
 {
     if (check->format == LIT_FORMAT_HERD)
         return bad_usage("a kernel has no states for --format herd; write it as a test with --output, and check that");
+    for (guint d = 0; d < check->demands->len; d++) {
+        const LitDemand *demand = check->demands->pdata[d];
+        if (demand->kind != LIT_DEMAND_NEVER || demand->source)
+            return bad_usage("a kernel takes only '--expect never', which covers its races, hangs and assertions");
+    }
     if (output && lit_is_clfile(output))
         return bad_usage("--output writes a test, so give it a name that ends in .litmus, not '%s'", output);
     g_autoptr(GError) error = NULL;
@@ -86,7 +110,7 @@ static ExitStatus check_kernel(const Check *check, const char *path, const LitCl
         print_record(lit_check_record(analysis, file));
     else
         lit_kernel_check_print(analysis);
-    if (!check->expects_never || lit_worst_defect(analysis) == LIT_DEFECT_NONE)
+    if (!check->demands->len || lit_worst_defect(analysis) == LIT_DEFECT_NONE)
         return EXIT_CLEAN;
     lit_complain("'%s': expected never, but the kernel %s", file, lit_defects_headline(analysis));
     return EXIT_FORBIDDEN;
@@ -96,7 +120,7 @@ static ExitStatus check_main(char **arguments)
 {
     g_autofree char *model = NULL;
     g_autofree char *version = NULL;
-    g_autofree char *expect = NULL;
+    g_auto(GStrv) expect = NULL;
     g_auto(Choice) choice = {0};
     g_autofree char *format = NULL;
     g_auto(KernelChoice) kernel = {0};
@@ -104,7 +128,10 @@ static ExitStatus check_main(char **arguments)
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
-        TEXT_OPTION("expect", &expect, "Exit with 1 if the condition may hold, or the test can race or hang", "never"),
+        LIST_OPTION("expect", &expect,
+                    "Exit with 1 unless the test is: never, reachable, race-free, racy, minimal, same-code or "
+                    "same-effect; may be repeated",
+                    "WHAT"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
         KERNEL_OPTIONS(&kernel),
@@ -112,10 +139,9 @@ static ExitStatus check_main(char **arguments)
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_check, arguments, options);
-    Check check = {.expects_never = expect != NULL};
-    if (!operands || !parse_rules(model, version, &check.rules) ||
-        !parse_format(format, LIT_FORMAT_HERD, &check.format) ||
-        !parse_choice("expect", expect, (const char *[]){"never"}, 1, &(int){0}))
+    g_autoptr(GPtrArray) demands = operands ? parse_demands(expect) : NULL;
+    Check check = {.demands = demands};
+    if (!demands || !parse_rules(model, version, &check.rules) || !parse_format(format, LIT_FORMAT_HERD, &check.format))
         return EXIT_USAGE;
     gboolean is_kernel = FALSE;
     LitClfileOptions launch;
@@ -139,7 +165,11 @@ const Command command_check = {
     .name = "check",
     .operands = "[TEST...] or FILE.cl",
     .summary = "Say whether a test's condition can happen, or find the faults of a kernel",
-    .examples = "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n"
-                "  litmus check sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",
+    .examples =
+        "never and reachable speak of the test's condition, or of one after a colon, and fail on a race or a hang.\n"
+        "same-code and same-effect take the original of a repaired test after a colon.\n\n"
+        "Examples:\n  litmus check MP+rel-acq\n  litmus check --expect never my-lock.litmus\n"
+        "  litmus check mine.litmus --expect same-code:MP+rlx --expect 'never:1:r0=1 1:r1=0' --expect minimal\n"
+        "  litmus check sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",
     .main = check_main,
 };

@@ -24,7 +24,7 @@ typedef struct {
 } Command;
 
 extern const Command command_check, command_devices, command_gen, command_list, command_run, command_show;
-extern const Command command_advise, command_compare, command_explain, command_learn;
+extern const Command command_advise, command_compare, command_explain, command_learn, command_exercise, command_grade;
 extern const Command command_diff, command_report, command_repro, command_hunt, command_reduce, command_audit;
 
 /* Each complains, and is what a command or a parser of options then returns. */

@@ -111,6 +111,12 @@ static ExitStatus learn_main(char **arguments)
     LitCourse course = {.folder = folder, .lessons = lessons, .end = lessons ? lessons->len : 0};
     if (!lessons || !choose_lessons(&course, operands))
         return EXIT_USAGE;
+    g_autoptr(GPtrArray) exercises = lit_exercises_load(folder, &error);
+    if (!exercises) {
+        complain_of_test(error);
+        return EXIT_USAGE;
+    }
+    course.exercises = exercises;
     g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
     if (error)
         return refuse(error);

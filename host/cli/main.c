@@ -12,10 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&command_devices, &command_list,    &command_show,   &command_check,
-                                          &command_run,     &command_audit,   &command_report, &command_diff,
-                                          &command_repro,   &command_hunt,    &command_reduce, &command_gen,
-                                          &command_explain, &command_compare, &command_advise, &command_learn};
+static const Command *const commands[] = {
+    &command_devices, &command_list,    &command_show,   &command_check, &command_run,      &command_audit,
+    &command_report,  &command_diff,    &command_repro,  &command_hunt,  &command_reduce,   &command_gen,
+    &command_explain, &command_compare, &command_advise, &command_learn, &command_exercise, &command_grade};
 
 ExitStatus refuse(const GError *error)
 {

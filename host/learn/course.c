@@ -110,6 +110,14 @@ static void print_code(const LitLessonStep *step)
     putchar('\n');
 }
 
+static void point_to_exercise(const LitCourse *plan, const LitLesson *lesson)
+{
+    const LitExercise *exercise = lit_exercise_numbered(plan->exercises, lesson->number);
+    g_autofree char *command = exercise ? lit_exercise_command(exercise, "exercise") : NULL;
+    if (command)
+        lit_print_paragraph(0, "To practise, repair a broken test: '%s' (%s).\n", command, exercise->title);
+}
+
 static void teach_lesson(Course *course, const LitLesson *lesson)
 {
     lit_paint(LIT_BOLD, "Lesson %d: %s", lesson->number, lesson->title);
@@ -173,6 +181,8 @@ void lit_course_teach(const LitCourse *plan, LitLab *lab)
     guint next = plan->first;
     while (next < plan->end && !course_is_over(&course)) {
         teach_lesson(&course, plan->lessons->pdata[next]);
+        if (!course_is_over(&course))
+            point_to_exercise(plan, plan->lessons->pdata[next]);
         if (!course_is_over(&course) && ++next < plan->end)
             lit_prompt_pause(&course.prompt);
     }

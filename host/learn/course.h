@@ -1,12 +1,14 @@
 /* course.h: takes a learner through lessons on the terminal, step by step. */
 #pragma once
 
+#include "grade/exercise.h"
 #include "learn/experiment.h"
 
 typedef struct {
     const LitCourseFolder *folder;
-    const GPtrArray *lessons; /* LitLesson, which have passed lit_lessons_check */
-    guint first, end;         /* those to teach */
+    const GPtrArray *lessons;   /* LitLesson, which have passed lit_lessons_check */
+    const GPtrArray *exercises; /* LitExercise */
+    guint first, end;           /* those to teach */
 } LitCourse;
 
 /* Returns early if the learner quits or interrupts, or if nobody reads the output any longer. */

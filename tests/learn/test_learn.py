@@ -67,7 +67,7 @@ def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
 
 
 def test_the_lessons_own_tests_are_used_and_in_no_suite():
-    own = by_name("list", "entry", ROOT / "litmus/lessons")
+    own = by_name("list", "entry", *ROOT.glob("litmus/lessons/*.litmus"))
     full = by_name("list", "entry", "--suite", "full")
     assert not own.keys() & full.keys()
     assert not {entry["hash"] for entry in own.values()} & {entry["hash"] for entry in full.values()}

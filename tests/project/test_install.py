@@ -148,6 +148,8 @@ def test_completion_has_each_command_and_flag_and_the_values_that_are_accepted(c
     ("check WRC+sc.sc.sc-fe", {"WRC+sc.sc.sc-fences"}), ("compare SB+rlx my", {"my test.litmus"}),
     ("list --family coher", {"coherence"}), ("list --feature atomic_flo", {"atomic_float"}),
     ("learn fence-", {"fence-location", "fence-alone", "fence-flags"}), ("learn a", {"all", "atomicity"}),
+    ("exercise lo", {"lock", "lost-update"}), ("grade --format json d", {"dekker"}), ("exercise 1 ", set()),
+    ("grade lock my", {"my test.litmus"}), ("exercise --course folder ", set()), ("grade --course ", {"folder"}),
     ("diff my.j", {"my.jsonl"}), ("run --output my.j", {"my.jsonl"}), ("gen --output ", {"folder"}),
     ("run --device sim:a", {"amd", "adreno"}), ("learn --device=sim:m", {"mali"}), ("hunt --device sim:", PROFILES),
     ("run --device s", {"sim", *(f"sim:{profile}" for profile in PROFILES)}),

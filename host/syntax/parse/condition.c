@@ -1,4 +1,6 @@
 /* The end of a file: the names that are observed, and the condition on them. */
+#include "syntax/parse/condition.h"
+
 #include "syntax/parse/grammar.h"
 #include "syntax/real.h"
 
@@ -255,4 +257,33 @@ void lit_parse_condition(LitParser *p)
     if (p->test->n_observed == 0)
         observe_everything(p);
     sort_observed(&c);
+}
+
+/* replacement = quantifier? (proposition ";"?)+ */
+gboolean lit_replace_condition(LitTest *test, const LitSource *source, LitPos from, GError **error)
+{
+    LitParser p = {.lex.source = source, .test = test};
+    g_autoptr(GPtrArray) comparisons = g_ptr_array_new();
+    Condition c = {.p = &p, .comparisons = comparisons};
+    test->n_observed = 0;
+    lit_lex_from(&p.lex, from);
+    /* Here a leading "not" negates the proposition. */
+    gboolean is_negation = (lit_lex_at(&p.lex, "~") || lit_lex_at(&p.lex, "not")) && !lit_lex_next_is(&p.lex, "exists");
+    LitQuantifier quantifier = is_negation ? LIT_NO_CONDITION : parse_quantifier(&p);
+    test->quantifier = quantifier == LIT_NO_CONDITION ? LIT_EXISTS : quantifier;
+    test->proposition = NULL;
+    do {
+        LitProp *part = parse_proposition(&c);
+        test->proposition = test->proposition ? make_prop(&p, LIT_PROP_AND, test->proposition, part) : part;
+        lit_lex_accept(&p.lex, ";");
+    } while (!lit_lex_at_end(&p.lex));
+    if (p.lex.error) {
+        g_propagate_error(error, p.lex.error);
+        return FALSE;
+    }
+    sort_observed(&c);
+    /* A position is taken to be one in the test's own text. */
+    for (guint i = 0; i < comparisons->len; i++)
+        ((LitProp *)comparisons->pdata[i])->pos = 0;
+    return TRUE;
 }
