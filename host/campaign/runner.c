@@ -13,6 +13,10 @@
 /* Long enough for the tuner to find a weak outcome, and short enough for someone who is watching. */
 static const gint64 time_per_try = 400 * G_TIME_SPAN_MILLISECOND;
 
+/* A bug that shows in one of ten thousand instances does so within a second, even on a busy machine. */
+static const gint64 time_per_search = 5 * G_TIME_SPAN_SECOND;
+enum { FAILURES_PER_SEARCH = 5 };
+
 /* Instances. A simulated GPU is slow, but shows a weak outcome in one of a hundred. */
 enum { SIMULATED_TRY = 10000 };
 
@@ -142,12 +146,16 @@ gboolean lit_runner_run(LitRunner *runner, LitRunRequest request, const GPtrArra
     return subjects != NULL;
 }
 
-LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error)
+static LitResult *run_briefly(LitRunner *runner, const LitEntry *entry, LitRules rules, gboolean seeks_bug,
+                              GError **error)
 {
     gboolean is_simulated = runner->has_device && runner->device.is_simulated;
     LitRunRequest request = {.options = {.rules = rules,
                                          .iterations = is_simulated ? SIMULATED_TRY : 0,
-                                         .time_per_test = is_simulated ? 0 : time_per_try,
+                                         .time_per_test = is_simulated ? 0
+                                                          : seeks_bug  ? time_per_search
+                                                                       : time_per_try,
+                                         .enough_failures = seeks_bug ? FAILURES_PER_SEARCH : 0,
                                          .seed = g_random_int()},
                              .layout = LIT_LAYOUTS,
                              .shard = {.index = 1, .count = 1}};
@@ -156,6 +164,16 @@ LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rul
     g_autoptr(GPtrArray) subjects = run_tests(runner, request, entries, &(LitGate){0}, error);
     const LitResult *result = subjects ? ((const LitSubject *)subjects->pdata[0])->result : NULL;
     return result && ((!*error && may_go_on(error)) || result->forbidden) ? lit_record_ref(result) : NULL;
+}
+
+LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error)
+{
+    return run_briefly(runner, entry, rules, FALSE, error);
+}
+
+LitResult *lit_runner_seek_bug(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error)
+{
+    return run_briefly(runner, entry, rules, TRUE, error);
 }
 
 static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *replay, LitGate *gate, GError **error)

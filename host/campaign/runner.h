@@ -27,6 +27,9 @@ gboolean lit_runner_replay(LitRunner *runner, LitRunRequest request, const char 
  * An interruption or a dead link is an error, but a result that has failed by then is returned with it. */
 LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);
 
+/* The same, but it goes on for some seconds, unless the test fails sooner. */
+LitResult *lit_runner_seek_bug(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);
+
 /* For a command that makes its tests as it goes. It catches the signals itself, prepares the request, which fills in
  * what depends on the device, opens a journal, and then takes samples. */
 gboolean lit_runner_prepare(LitRunner *runner, LitRunRequest *request, GError **error);

@@ -52,11 +52,11 @@ static const char *conclude_coherence(LitSceneBuilder *s, const GArray *cycle)
     static const struct {
         const char *finding, *statement;
     } cases[2][2] = {
-        {{"the first overwrites the second", "a store never overwrites one that it happens before"},
-         {"the second misses the first", "a load sees a store that happens before it, or else a newer one"}},
-        {{"the first reads what the second writes, or something newer",
+        {{"the first of these overwrites the second", "a store never overwrites one that it happens before"},
+         {"the second of these misses the first", "a load sees a store that happens before it, or else a newer one"}},
+        {{"the first of these reads what the second writes, or something newer",
           "a load sees neither a store that it happens before, nor a newer one"},
-         {"the second reads an older value than the first",
+         {"the second of these reads an older value than the first",
           "a load never sees an older value than a load that happens before it"}},
     };
     const LitStep *steps = &g_array_index(cycle, LitStep, 0);
@@ -89,7 +89,7 @@ static const char *seq_cst_grounds(LitSceneBuilder *s, LitSet members, unsigned 
     const char *older = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "an access" : "a load";
     const char *how = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "misses, or is overwritten by," : "misses";
     if (!has_accesses)
-        return lit_phrase(s, "%sIf %s after one fence %s a store before another fence, the first fence comes first.",
+        return lit_phrase(s, "%sIf %s after one fence %s a store before another fence, the fences come in that order.",
                           own, older, how);
     gboolean has_fences = set_meets(members, s->g->fences);
     return lit_phrase(s, "%sIf %s %s a store, it comes before that store.%s", own, older, how,
@@ -100,22 +100,19 @@ static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
 {
     LitSet members = set_none(s->g->arena);
     unsigned kinds = 0;
-    const char *first = NULL;
     const char *chain = "";
     for (guint i = 0; i < violation->steps->len; i++) {
         const LitStep *step = &g_array_index(violation->steps, LitStep, i);
         kinds |= 1U << step->kind;
         if (!set_has(s->g->seq_cst, step->from))
             continue;
-        const char *name = lit_name_of(s, step->from);
-        chain = first ? lit_phrase(s, "%s%s before %s,", chain, *chain ? " that" : "", name) : "";
-        first = first ? first : name;
+        const char *joint = set_size(members) > 1 ? ", which must come before " : *chain ? " must come before " : "";
+        chain = lit_phrase(s, "%s%s%s", chain, joint, lit_name_of(s, step->from));
         set_add(members, step->from);
     }
-    lit_say(
-        s,
-        "Try to put the seq_cst operations in one order. %s So %s must come%s and that before %s. No order can do %s.",
-        seq_cst_grounds(s, members, kinds), first, chain, first, set_size(members) == 2 ? "both" : "all that");
+    lit_say(s, "Try to put the seq_cst operations in one order. %s So %s%s", seq_cst_grounds(s, members, kinds), chain,
+            set_size(members) == 2 ? ", and also after it. No order can do both."
+                                   : ". Yet the last of these must also come before the first. No order can do all that.");
     if (violation->rule == LIT_RULE_SEQ_CST_READS)
         lit_say(
             s,

@@ -2,6 +2,7 @@
 
 #include "explain/question.h"
 #include "kernel/layout.h"
+#include "review/known_bugs.h"
 #include "suite/suggest.h"
 #include "syntax/real.h"
 
@@ -98,6 +99,10 @@ static char *check_step(LitLessonStep *step)
     if (!test->proposition && (step->outcome || lit_step_answer(step) != LIT_ANSWER_RACY))
         return g_strdup_printf("the test '%s' asks no question; end it with a condition, as in 'exists (1:r0=0)'",
                                step->test);
+    if (step->bug && !lit_known_bug_title(step->bug))
+        return g_strdup_printf("there is no bug '%s'; @bug takes the name of a folder in " LIT_BUGS_FOLDER, step->bug);
+    if (step->bug && lit_step_answer(step) != LIT_ANSWER_NEVER)
+        return g_strdup("@bug needs an experiment whose answer is 'never', since only a forbidden outcome is a fault");
     const char *obstacle = step->outcome ? lit_harness_obstacle(test) : NULL;
     if (obstacle)
         return g_strdup_printf("no device can run '%s': %s; a @claim runs nothing", step->test, obstacle);

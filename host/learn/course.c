@@ -71,6 +71,14 @@ static void print_observations(Course *course, const LitExperiment *experiment)
     }
 }
 
+static void print_primer(Course *course, const LitLessonStep *step)
+{
+    g_auto(GStrv) paragraphs = g_strsplit(step->primer, "\n", -1);
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        lit_lesson_say("%s", *paragraph);
+    lit_prompt_pause(&course->prompt);
+}
+
 static void teach_experiment(Course *course, const LitLesson *lesson, const LitLessonStep *step)
 {
     lit_paint_line(LIT_DIM, "Experiment %s", step->entry->test->name);
@@ -91,6 +99,8 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
     puts("\n");
     print_observations(course, experiment);
     lit_prompt_pause(&course->prompt);
+    if (step->primer && !course_is_over(course))
+        print_primer(course, step);
     if (!course_is_over(course))
         tell_story(course, experiment->story);
 }
@@ -216,10 +226,11 @@ json_t *lit_lesson_record(const LitLesson *lesson)
     json_t *steps = json_array();
     for (guint s = 0; s < lesson->steps->len; s++) {
         const LitLessonStep *step = &g_array_index(lesson->steps, LitLessonStep, s);
-        json_array_append_new(
-            steps, json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", lit_lesson_step_names[step->kind], "text",
-                             *step->text ? step->text : NULL, "test", step->test, "answer", step->claimed, "cl_version",
-                             step->version, "outcome", step->outcome, "unseen", step->unseen));
+        json_array_append_new(steps, json_pack("{ss ss* ss* ss* ss* ss* ss* ss* ss*}", "kind",
+                                               lit_lesson_step_names[step->kind], "text",
+                                               *step->text ? step->text : NULL, "test", step->test, "answer",
+                                               step->claimed, "cl_version", step->version, "outcome", step->outcome,
+                                               "unseen", step->unseen, "primer", step->primer, "bug", step->bug));
     }
     return json_pack("{ss si ss ss so}", "type", "lesson", "number", lesson->number, "name", lesson->name, "title",
                      lesson->title, "steps", steps);

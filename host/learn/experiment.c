@@ -24,14 +24,17 @@ char *lit_lab_label(const LitLab *lab, LitSide side)
 }
 
 /* NULL without a device. */
-static LitResult *run_on(LitLab *lab, LitSide side, const LitEntry *entry, LitRules rules)
+static LitResult *run_on(LitLab *lab, LitSide side, const LitExperiment *experiment)
 {
     fflush(stdout);
     g_autoptr(GError) error = NULL;
-    LitResult *result =
-        lab->runners[side] && !lab->counts.gaps ? lit_runner_try(lab->runners[side], entry, rules, &error) : NULL;
+    LitResult *result = NULL;
+    if (lab->runners[side] && !lab->counts.gaps)
+        result = (experiment->step->bug ? lit_runner_seek_bug : lit_runner_try)(
+            lab->runners[side], experiment->step->entry, experiment->analysis->rules, &error);
     if (result) {
         LitStanding standing = lit_standing(result, NULL, NULL, NULL);
+        standing.is_new_failure &= !lit_table_meets_bug(experiment->table, result);
         lit_gate_count(&lab->counts, result, &standing);
     }
     if (result && error)
@@ -52,7 +55,8 @@ static void add_other_device(LitLab *lab, LitExperiment *experiment)
     else if (!lit_lesson_table_add(experiment->table, LIT_OTHER_DEVICE, other))
         experiment->absence =
             "The result file's record of this experiment is left out: its outcomes do not fit the test.";
-    else if (experiment->table->columns[LIT_OTHER_DEVICE].forbidden && !lit_result_is_unclaimed(other))
+    else if (experiment->table->columns[LIT_OTHER_DEVICE].forbidden && !lit_result_is_unclaimed(other) &&
+             !lit_table_meets_bug(experiment->table, other))
         lab->counts.new_failures++;
 }
 
@@ -74,8 +78,9 @@ LitExperiment *lit_experiment_new(LitLab *lab, const LitLessonStep *step)
         return g_steal_pointer(&experiment);
 
     experiment->table = lit_lesson_table_new(experiment->analysis, step->outcome);
+    experiment->table->bug = step->bug;
     for (LitSide side = 0; side < LIT_OTHER_DEVICE; side++) {
-        experiment->results[side] = run_on(lab, side, step->entry, rules);
+        experiment->results[side] = run_on(lab, side, experiment);
         if (experiment->results[side] && !lit_lesson_table_add(experiment->table, side, experiment->results[side]))
             g_error("the outcomes of '%s' are not integers", step->test);
     }

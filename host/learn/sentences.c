@@ -2,6 +2,7 @@
 
 #include "device/simulator.h"
 #include "report/terminal/terminal.h"
+#include "review/known_bugs.h"
 
 enum { LABEL_CHARACTERS = 80, REASON_CHARACTERS = 300 };
 
@@ -83,19 +84,34 @@ static const char *lack_of_overlap(const LitAnalysis *analysis, const LitResult 
     return NULL;
 }
 
-static void describe_counts(GString *out, const LitAnalysis *analysis, const LitCountColumn *column)
+static const char *blame(const LitLessonTable *table, const LitResult *test)
 {
-    LitAnswer answer = lit_answer(analysis);
+    if (lit_result_is_unclaimed(test))
+        return "It does not claim the features that this needs, so that is no fault.";
+    if (test->run->device->is_simulated)
+        return "That is a fault in the simulation or in the checker, and not in any hardware.";
+    if (lit_table_meets_bug(table, test))
+        return "That is the known bug of this driver. The program is right, and you did nothing wrong.";
+    if (table->bug)
+        return "That is a fault in the device or its driver, and none of yours. The catalogue of known bugs does not "
+               "list it for this driver, so it is worth a report.";
+    return "That is a fault in the device or its driver.";
+}
+
+static gboolean is_known_to_have_bug(const LitLessonTable *table, const LitResult *test)
+{
+    g_autoptr(GPtrArray) patterns = table->bug ? lit_known_bug_patterns(test->run, table->bug) : NULL;
+    return patterns && patterns->len;
+}
+
+static void describe_counts(GString *out, const LitLessonTable *table, const LitCountColumn *column)
+{
+    LitAnswer answer = lit_answer(table->analysis);
     LitNumber tries = lit_grouped(column->test->instances);
-    const char *no_overlap = lack_of_overlap(analysis, column->test);
+    const char *no_overlap = lack_of_overlap(table->analysis, column->test);
     if (column->forbidden) {
         g_string_append_printf(out, " gave a forbidden outcome in %s of %s tries. %s",
-                               lit_grouped(column->forbidden).text, tries.text,
-                               lit_result_is_unclaimed(column->test)
-                                   ? "It does not claim the features that this needs, so that is no fault."
-                               : column->test->run->device->is_simulated
-                                   ? "That is a fault in the simulation or in the checker, and not in any hardware."
-                                   : "That is a fault in the device or its driver.");
+                               lit_grouped(column->forbidden).text, tries.text, blame(table, column->test));
         return;
     }
     if (column->sought) {
@@ -106,6 +122,8 @@ static void describe_counts(GString *out, const LitAnalysis *analysis, const Lit
     if (no_overlap)
         g_string_append_printf(out, " %s%s", no_overlap,
                                answer == LIT_ANSWER_NEVER ? " So this run says little about the device." : "");
+    if (is_known_to_have_bug(table, column->test))
+        g_string_append(out, " This driver is known to have the bug all the same.");
 }
 
 char *lit_observation(const LitLessonTable *table, LitSide side, const char *name, const char *operand)
@@ -121,7 +139,7 @@ char *lit_observation(const LitLessonTable *table, LitSide side, const char *nam
     }
 
     if (test->instances)
-        describe_counts(out, table->analysis, column);
+        describe_counts(out, table, column);
     else if (test->verdict == LIT_ERROR)
         g_string_append_printf(out, " failed to run it: %s.", reason);
     else
@@ -148,6 +166,8 @@ char *lit_caution(const LitLessonTable *table, const char *unseen)
         is_seen |= column->sought > 0;
         missed[column->test->run->device->is_simulated != 0] |= !column->sought && !column->forbidden;
     }
+    if (table->bug)
+        return missed[FALSE] ? g_strdup(unseen) : NULL;
     if (lit_answer(table->analysis) == LIT_ANSWER_NEVER || (!missed[FALSE] && !missed[TRUE]))
         return NULL;
     gboolean is_racy = lit_analysis_is_racy(table->analysis);
@@ -160,7 +180,6 @@ char *lit_caution(const LitLessonTable *table, const char *unseen)
     if (unseen && missed[FALSE])
         g_string_append_printf(out, " %s", unseen);
     if (!is_racy && missed[TRUE])
-        g_string_append(out,
-                        " The simulated GPU is one machine, and does not take every liberty that the model gives.");
+        g_string_append(out, " The simulated GPU does not do everything that the model allows.");
     return g_string_free(out, FALSE);
 }

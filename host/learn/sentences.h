@@ -26,5 +26,6 @@ GPtrArray *lit_table_notes(const LitLessonTable *table, const char *const *names
 char *lit_observation(const LitLessonTable *table, LitSide side, const char *name, const char *operand);
 
 /* That a count of 0 proves nothing; NULL unless a device missed an outcome that it was free to show. `unseen` may be
- * NULL, or says why a real device may miss it. */
+ * NULL, or says why a real device may miss it. Where a real device missed the bug that was looked for, it is all that
+ * is said. */
 char *lit_caution(const LitLessonTable *table, const char *unseen);

@@ -1,5 +1,7 @@
 #include "learn/table.h"
 
+#include "review/known_bugs.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -98,6 +100,11 @@ const char *lit_row_word(const LitLessonTable *table, const LitLessonRow *row)
 double lit_row_bar(const LitLessonTable *table, const LitLessonRow *row, LitSide side)
 {
     return log1p((double)row->counts[side]) / log1p((double)MAX(table->columns[side].most, 1));
+}
+
+gboolean lit_table_meets_bug(const LitLessonTable *table, const LitResult *test)
+{
+    return table->bug && g_strcmp0(lit_known_bug_of(test), table->bug) == 0;
 }
 
 gboolean lit_table_has_counts(const LitLessonTable *table, LitSide side)

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const LitAnalysis *analysis;
+    const char *bug;  /* the ID of the catalogued bug that the experiment looks for, or NULL */
     GArray *rows;     /* LitLessonRow, by state */
     guint n_unlisted; /* the states of the analysis that have no row */
     LitCountColumn columns[LIT_SIDES];
@@ -37,6 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLessonTable, lit_lesson_table_free)
 /* The result must outlive the table. Adds nothing, and returns FALSE, if it has an outcome that is no state of the
  * test. */
 gboolean lit_lesson_table_add(LitLessonTable *table, LitSide side, const LitResult *test);
+
+/* Whether the catalogue lists all that went wrong, for that very driver, under the bug that the experiment looks for.
+ */
+gboolean lit_table_meets_bug(const LitLessonTable *table, const LitResult *test);
 
 gboolean lit_table_has_counts(const LitLessonTable *table, LitSide side);
 

@@ -16,13 +16,18 @@ typedef struct {
     guint least_words, most_words; /* after its name. The last of MOST_WORDS takes the rest of the line */
     const char *form;
     const char *text; /* what the lines below it hold, or NULL if they are not its own */
+    size_t member;    /* of the experiment before it, which takes its text or its word; 0 if it is a step itself */
 } Directive;
 
 static const Directive directives[] = {
-    {"@experiment", LIT_LESSON_EXPERIMENT, 3, 3, "@experiment TEST ANSWER OUTCOME", "its question"},
-    {"@claim", LIT_LESSON_CLAIM, 2, 3, "@claim TEST ANSWER [VERSION]", "its sentence"},
-    {"@unseen", LIT_LESSON_PROSE, 0, 0, "@unseen", "why a device may not show the outcome"},
-    {"@pause", LIT_LESSON_PAUSE, 0, 0, "@pause", NULL},
+    {"@experiment", LIT_LESSON_EXPERIMENT, 3, 3, "@experiment TEST ANSWER OUTCOME", "its question", 0},
+    {"@claim", LIT_LESSON_CLAIM, 2, 3, "@claim TEST ANSWER [VERSION]", "its sentence", 0},
+    {"@unseen", LIT_LESSON_PROSE, 0, 0, "@unseen", "why a device may not show the outcome",
+     offsetof(LitLessonStep, unseen)},
+    {"@primer", LIT_LESSON_PROSE, 0, 0, "@primer", "a paragraph that prepares for the explanation",
+     offsetof(LitLessonStep, primer)},
+    {"@bug", LIT_LESSON_PROSE, 1, 1, "@bug ID", NULL, offsetof(LitLessonStep, bug)},
+    {"@pause", LIT_LESSON_PAUSE, 0, 0, "@pause", NULL, 0},
 };
 
 typedef struct {
@@ -114,13 +119,19 @@ static const Directive *find_directive(const Reader *reader, const char *name, G
     return NULL;
 }
 
-static gboolean add_unseen(LitLesson *lesson, const LitLessonStep *step, GError **error)
+/* Only a primer may have several paragraphs. */
+static gboolean add_to_experiment(LitLesson *lesson, const Directive *directive, LitPos pos, const char *text,
+                                  GError **error)
 {
     GArray *steps = lesson->steps;
     LitLessonStep *last = steps->len ? &g_array_index(steps, LitLessonStep, steps->len - 1) : NULL;
-    if (!last || last->kind != LIT_LESSON_EXPERIMENT || last->unseen)
-        return lit_lesson_fail(lesson, step->pos, error, "@unseen must directly follow an @experiment, and only once");
-    last->unseen = step->text;
+    const char **member = last ? G_STRUCT_MEMBER_P(last, directive->member) : NULL;
+    gboolean may_repeat = directive->member == offsetof(LitLessonStep, primer);
+    if (!last || last->kind != LIT_LESSON_EXPERIMENT || (*member && !may_repeat))
+        return lit_lesson_fail(lesson, pos, error, "%s must directly follow an @experiment%s", directive->name,
+                               may_repeat ? "" : ", and only once");
+    g_autofree char *all = g_strconcat(*member ? *member : "", *member ? "\n" : "", text, NULL);
+    *member = g_intern_string(all);
     return TRUE;
 }
 
@@ -141,8 +152,8 @@ static gboolean read_directive(Reader *reader, GError **error)
     if (directive->text && !*step.text)
         return lit_lesson_fail(reader->lesson, step.pos, error, "%s needs %s on the next line", directive->name,
                                directive->text);
-    if (step.kind == LIT_LESSON_PROSE)
-        return add_unseen(reader->lesson, &step, error);
+    if (directive->member)
+        return add_to_experiment(reader->lesson, directive, step.pos, directive->text ? step.text : words[1], error);
     if (step.kind == LIT_LESSON_EXPERIMENT || step.kind == LIT_LESSON_CLAIM) {
         step.test = g_intern_string(words[1]);
         step.claimed = g_intern_string(words[2]);

@@ -34,6 +34,8 @@ typedef struct {
     /* Of an experiment. */
     const char *outcome; /* a whole state that meets the test's condition */
     const char *unseen;  /* why a device may not show it, or NULL */
+    const char *primer;  /* what comes between the answer and its explanation, a line for each paragraph; or NULL */
+    const char *bug;     /* the ID of the catalogued driver bug that it looks for, or NULL */
 } LitLessonStep;
 
 typedef struct {
