@@ -36,11 +36,17 @@ static guint64 release(Effect effect, int order)
 {
     SimPath *path = &sim_running.item->path;
     if (order < RELEASE)
-        return path->last_fence;
+        return path->last_fence[effect.region];
     sim_memory_drain(path, effect.region, reach_of(effect, SIM_DRAIN));
-    if (effect.operation & (SIM_FENCE | SIM_BARRIER))
-        path->last_fence = sim_memory_now();
     return sim_memory_now();
+}
+
+/* After all its drains, since a fence with both flags releases each memory's writes through the other too. */
+static void mark_release_fence(int flags)
+{
+    for (SimRegion region = 0; region < SIM_REGIONS; region++)
+        if (flags >> region & 1)
+            sim_running.item->path.last_fence[region] = sim_memory_now();
 }
 
 static void invalidate(Effect effect, guint64 time)
@@ -155,8 +161,7 @@ static void write_bytes(SimBits site, void *to, const void *from, SimBits patter
         sim_await_step(site);
     for (size_t piece = 0; size > 0; size -= piece) {
         piece = MIN(MIN(rest_of_word(target), rest_of_word(source)), size);
-        store(bytes_at(target, piece), from ? load(bytes_at(source, piece)) : pattern, SIM_ITEM,
-              sim_running.item->path.last_fence);
+        store(bytes_at(target, piece), from ? load(bytes_at(source, piece)) : pattern, SIM_ITEM, 0);
         target.storage += piece;
         source.storage += piece;
     }
@@ -191,7 +196,9 @@ void sim_atomic_store(SimBits site, void *address, int bytes, SimBits value, int
 {
     Bytes at = reach_for(site, address, bytes);
     Effect effect = effect_of(SIM_STORE, at, scope);
-    store(at, value, order == SEQ_CST ? reach_of(effect, SIM_SEQUENCE) : SIM_ITEM, release(effect, order));
+    /* Only a plain store has the scope of its work-item. A fence releases through atomics alone. */
+    guint64 released = level_of(scope) == SIM_ITEM ? 0 : release(effect, order);
+    store(at, value, order == SEQ_CST ? reach_of(effect, SIM_SEQUENCE) : SIM_ITEM, released);
     mark_seq_cst(effect, order);
 }
 
@@ -268,6 +275,8 @@ void sim_fence(SimBits site, int flags, int order, int scope)
         mark_seq_cst(effect, order);
         acquire(effect, order);
     }
+    if (order >= RELEASE)
+        mark_release_fence(flags);
 }
 
 void sim_barrier(SimBits site, int of_sub_group, int flags, int scope)
@@ -280,6 +289,7 @@ void sim_barrier(SimBits site, int of_sub_group, int flags, int scope)
     for (SimRegion region = 0; region < SIM_REGIONS; region++)
         if (flags >> region & 1)
             release(effects[region], RELEASE);
+    mark_release_fence(flags);
     sim_await_team(site, of_sub_group ? &item->sub_group->team : &item->group->team);
     for (SimRegion region = 0; region < SIM_REGIONS; region++)
         if (flags >> region & 1)

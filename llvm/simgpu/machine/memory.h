@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     guint16 nodes[SIM_DEVICE]; /* the number of its work-item, sub-group and work-group, among those resident */
     gboolean has_just_fetched;
-    guint64 last_fence;             /* the time of its last release fence, which its later writes carry */
-    guint64 last_read, newest_read; /* of the releases that the writes which it has read carry */
+    guint64 last_fence[SIM_REGIONS]; /* the time of its last release fence, which its atomic writes there carry */
+    guint64 last_read, newest_read;  /* of the releases that the writes which it has read carry */
     SimCache *caches[SIM_LEVELS];
 } SimPath;
 
