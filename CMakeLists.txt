@@ -45,7 +45,7 @@ file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS host/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 list(REMOVE_ITEM room_sources ${cli_sources})
 add_library(rooms STATIC ${room_sources} embedded.c digest.c)
-target_include_directories(rooms PUBLIC host)
+target_include_directories(rooms PUBLIC host llvm) # the latter for what the two sides agree on
 target_compile_definitions(rooms PUBLIC LIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rooms PUBLIC PkgConfig::GLIB PkgConfig::JANSSON OpenCL::OpenCL m ${CMAKE_DL_LIBS})
 if(LITMUS_SANITIZE)

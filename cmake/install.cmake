@@ -17,12 +17,10 @@ set_source_files_properties(host/review/known_bugs.c PROPERTIES COMPILE_DEFINITI
 
 # The same path leads from the program to the simulated GPU and the lifter in the build tree and once installed.
 set(llvm_parts_from_bin ../lib/litmus)
-set_source_files_properties(host/device/simulator.c PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
 set_property(SOURCE host/device/simulator.c host/clfile/compiler.c PROPERTY COMPILE_DEFINITIONS
              LIT_SIMULATOR_FROM_BIN="${llvm_parts_from_bin}/libsimgpu.so" LIT_SIMULATOR_CLANG="${llvm_clang}"
              LIT_LLVM_VERSION="${llvm_version}")
 file(GLOB lift_sources host/lift/*.c)
-set_source_files_properties(${lift_sources} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_SOURCE_DIR}/llvm)
 set_property(SOURCE host/lift/draft.c PROPERTY COMPILE_DEFINITIONS
              LIT_LIFTER_FROM_BIN="${llvm_parts_from_bin}/litmus-lift" LIT_LLVM_VERSION="${llvm_version}")
 if(TARGET litmus-lift)

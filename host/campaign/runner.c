@@ -176,6 +176,13 @@ LitResult *lit_runner_seek_bug(LitRunner *runner, const LitEntry *entry, LitRule
     return run_briefly(runner, entry, rules, TRUE, error);
 }
 
+LitTrace *lit_runner_trace(LitRunner *runner, const LitAnalysis *analysis, const char *outcome, GError **error)
+{
+    const LitDeviceInfo *device = lit_runner_device(runner, error);
+    G_GNUC_UNUSED g_auto(LitSignals) signals = lit_signals_catch();
+    return device ? lit_trace_new(runner->worker, device, analysis, outcome, error) : NULL;
+}
+
 static gboolean run_replay(LitRunner *runner, LitRunRequest request, LitReplay *replay, LitGate *gate, GError **error)
 {
     replay->options.iterations = request.options.iterations;

@@ -4,6 +4,7 @@
 
 #include "campaign/journal.h"
 #include "kernel/run_error.h"
+#include "trace/trace.h"
 
 typedef struct LitRunner LitRunner;
 
@@ -29,6 +30,9 @@ LitResult *lit_runner_try(LitRunner *runner, const LitEntry *entry, LitRules rul
 
 /* The same, but it goes on for some seconds, unless the test fails sooner. */
 LitResult *lit_runner_seek_bug(LitRunner *runner, const LitEntry *entry, LitRules rules, GError **error);
+
+/* As lit_trace_new, on the runner's device, which is a simulated one. */
+LitTrace *lit_runner_trace(LitRunner *runner, const LitAnalysis *analysis, const char *outcome, GError **error);
 
 /* For a command that makes its tests as it goes. It catches the signals itself, prepares the request, which fills in
  * what depends on the device, opens a journal, and then takes samples. */

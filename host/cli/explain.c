@@ -1,6 +1,8 @@
 #include "cli/cli.h"
+#include "device/simulator.h"
 #include "report/picture/picture.h"
 #include "report/terminal/story.h"
+#include "report/terminal/trace.h"
 #include "syntax/listing.h"
 
 typedef struct {
@@ -9,9 +11,10 @@ typedef struct {
     Form form;
     guint64 scene; /* of a slide, from 1 */
     guint explained;
+    LitRunner *simulator; /* for traces, or NULL */
 } Request;
 
-static gboolean print_story(Request *request, const LitStory *story, const char *origin)
+static gboolean print_story(Request *request, const LitStory *story, const LitTrace *trace, const char *origin)
 {
     guint n_slides = MAX(story->scenes->len, 1);
     if (request->scene > n_slides)
@@ -22,8 +25,15 @@ static gboolean print_story(Request *request, const LitStory *story, const char 
     warn_of_test(story->analysis);
     if (request->form == AS_TEXT) {
         lit_explanation_print(story);
+        if (trace) {
+            putchar('\n');
+            lit_trace_print(trace);
+        }
     } else if (request->form == AS_JSON) {
-        print_record(lit_story_record(story, origin));
+        json_t *record = lit_story_record(story, origin);
+        if (trace)
+            json_object_set_new(record, "trace", lit_trace_record(trace, story->analysis->test));
+        print_record(record);
     } else {
         g_autofree char *picture =
             request->form == AS_SLIDE ? lit_slide_svg(story, (guint)request->scene - 1) : lit_picture_svg(story);
@@ -32,7 +42,7 @@ static gboolean print_story(Request *request, const LitStory *story, const char 
     return TRUE;
 }
 
-static gboolean explain_entry(Request *request, const LitEntry *entry)
+static ExitStatus explain_entry(Request *request, const LitEntry *entry)
 {
     g_autoptr(GError) failure = NULL;
     /* A built-in test has no file whose lines a reader could look up. */
@@ -45,9 +55,13 @@ static gboolean explain_entry(Request *request, const LitEntry *entry)
         if (request->form == AS_JSON)
             print_error_record("explain", lit_entry_origin(entry), error);
         complain_of_test(error);
-        return FALSE;
+        return EXIT_USAGE;
     }
-    return print_story(request, story, lit_entry_origin(entry));
+    g_autoptr(LitTrace) trace =
+        request->simulator ? lit_runner_trace(request->simulator, analysis, request->outcome, &failure) : NULL;
+    if (failure)
+        return refuse(failure);
+    return print_story(request, story, trace, lit_entry_origin(entry)) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static ExitStatus explain_kernel(Request *request, const char *path, const LitClfileOptions *options)
@@ -63,7 +77,7 @@ static ExitStatus explain_kernel(Request *request, const char *path, const LitCl
     if (!story)
         return refuse_kernel(error);
     g_autofree char *file = g_filename_display_name(path);
-    return print_story(request, story, file) ? EXIT_CLEAN : EXIT_USAGE;
+    return print_story(request, story, NULL, file) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static ExitStatus explain_main(char **arguments)
@@ -73,9 +87,11 @@ static ExitStatus explain_main(char **arguments)
     g_autofree char *version = NULL;
     g_autofree char *format = NULL;
     g_autofree char *scene = NULL;
+    gboolean traces = FALSE;
     g_auto(KernelChoice) kernel = {0};
     const GOptionEntry options[] = {
         TEXT_OPTION("outcome", &outcome, "Explain this state, or part of one, and not the condition", "STATE"),
+        FLAG_OPTION("trace", &traces, "Also show how the simulated GPU gives the outcome"),
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
         FORM_OPTION(&format),
@@ -96,6 +112,10 @@ static ExitStatus explain_main(char **arguments)
     LitClfileOptions launch;
     if (!parse_kernel_choice(operands, &kernel, &is_kernel, &launch))
         return EXIT_USAGE;
+    if (traces && is_kernel)
+        return bad_usage("--trace takes a test, and not a .cl file");
+    if (traces && request.form >= AS_SVG)
+        return bad_usage("--trace takes --format text or json");
     if (is_kernel)
         return explain_kernel(&request, operands[0], &launch);
     g_autoptr(GPtrArray) entries = select_tests(operands, &(Choice){0});
@@ -103,10 +123,17 @@ static ExitStatus explain_main(char **arguments)
         return EXIT_USAGE;
     if (request.form >= AS_SVG && entries->len > 1)
         return bad_usage("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
-    gboolean ok = TRUE;
-    for (guint e = 0; e < entries->len; e++)
-        ok &= explain_entry(&request, entries->pdata[e]);
-    return ok ? EXIT_CLEAN : EXIT_USAGE;
+    g_autoptr(LitRunner) simulator = traces ? lit_runner_new(LIT_SIMULATOR, NULL, DEFAULT_TIMEOUT) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (simulator && !lit_runner_device(simulator, &error))
+        return refuse(error);
+    request.simulator = simulator;
+    ExitStatus status = EXIT_CLEAN;
+    for (guint e = 0; e < entries->len && status <= EXIT_USAGE; e++) {
+        ExitStatus own = explain_entry(&request, entries->pdata[e]);
+        status = MAX(status, own);
+    }
+    return status;
 }
 
 const Command command_explain = {
@@ -114,6 +141,7 @@ const Command command_explain = {
     .operands = "TEST... or FILE.cl",
     .summary = "Say why a test's outcome can or cannot happen, or how a kernel goes wrong",
     .examples = "Examples:\n  litmus explain MP+fences\n  litmus explain SB+rlx --outcome '0:r0=1 1:r0=1'\n"
+                "  litmus explain MP+rlx --trace\n"
                 "  litmus explain MP+rel-acq --format svg > mp.svg\n"
                 "  litmus explain MP+fences --format slide > slide.svg\n"
                 "  litmus explain sum.cl --groups 2 --local 4 --arg 'in[8]' --arg 'out[2]' --arg n=8\n",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/info.h"
+#include "device/logged.h"
 #include "kernel/launch.h"
 
 #include <CL/cl.h>
@@ -23,6 +24,10 @@ void lit_cl_note_simulation(LitDeviceInfo *device, const char *const *extensions
 
 /* Only for a simulated device: seeds the kernel's next launch. */
 gboolean lit_cl_seed(cl_kernel kernel, const LitLaunch *launch, cl_uint stage, GError **error);
+
+/* Only for a simulated device: makes those launches, and returns their events. */
+GBytes *lit_cl_log(cl_context context, cl_command_queue queue, cl_kernel kernel, const LitLoggedRuns *runs,
+                   GError **error);
 
 /* Fails unless the device is still in its place, with the same driver: a lost one leaves its index to the next. */
 cl_device_id lit_cl_find(const LitDeviceInfo *device, GError **error);

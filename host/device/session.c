@@ -287,3 +287,8 @@ gboolean lit_session_play(LitSession *session, const LitLaunch *launch, void *ro
            read_harness(session, launch, room, error) && lit_command_close(last, error) &&
            complete_memory(session, launch, memory, (LitValue *)((char *)room + lit_launch_bytes_read(launch)), error);
 }
+
+GBytes *lit_session_log(LitSession *session, const LitLoggedRuns *runs, GError **error)
+{
+    return lit_cl_log(session->context, session->queues[0], session->built.kernel, runs, error);
+}

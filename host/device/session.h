@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/info.h"
+#include "device/logged.h"
 #include "kernel/tally.h"
 
 typedef struct LitSession LitSession;
@@ -28,3 +29,6 @@ LitCounts *lit_session_launch(LitSession *session, const LitLaunch *launch, cons
 /* Leaves the counting to the caller. The launch is not direct, and has no host threads. `room` gets what is read of the
  * harness buffer, and behind that the wide results; `memory` points into it. */
 gboolean lit_session_play(LitSession *session, const LitLaunch *launch, void *room, LitMemory *memory, GError **error);
+
+/* Only for a simulated device. Returns SimEvent[]. */
+GBytes *lit_session_log(LitSession *session, const LitLoggedRuns *runs, GError **error);

@@ -18,7 +18,8 @@ enum { LOG_BYTES = 8192, MAX_OUTPUT_BYTES = 1 << 20, POLL_MILLISECONDS = 100 };
 static const char *const activities[] = {[LIT_REQUEST_DEVICES] = "listing its devices",
                                          [LIT_REQUEST_BUILD] = "building the kernel",
                                          [LIT_REQUEST_BINARY] = "building the kernel",
-                                         [LIT_REQUEST_LAUNCH] = "running the kernel"};
+                                         [LIT_REQUEST_LAUNCH] = "running the kernel",
+                                         [LIT_REQUEST_LOG] = "running the kernel"};
 
 struct LitProcess {
     LitProcessKind kind;

@@ -90,6 +90,7 @@ void lit_worker_serve(void)
                                       ? list_devices(header.size ? request : NULL, &error)
                                   : header.kind == LIT_REQUEST_LAUNCH ? launch(session, request, &error)
                                   : header.kind == LIT_REQUEST_PLAY   ? play(session, request, &error)
+                                  : header.kind == LIT_REQUEST_LOG    ? lit_session_log(session, request, &error)
                                                                       : build(&session, header.kind, request, &error);
         if (reply)
             lit_wire_send(&wire, LIT_REPLY_OK, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply));

@@ -14,6 +14,7 @@ typedef enum {
     LIT_REQUEST_BINARY,  /* LitBuildRequest; gives the program's binary */
     LIT_REQUEST_LAUNCH,  /* LitLaunchRequest; gives LitCounts */
     LIT_REQUEST_PLAY,    /* LitPlayRequest; gives LitReceipt */
+    LIT_REQUEST_LOG,     /* LitLoggedRuns; gives SimEvent[] */
     LIT_REQUEST_OPEN,    /* to a relay, first: variables to set, each as NAME=VALUE and a zero byte; gives nothing */
     LIT_REQUEST_STOP,    /* to a relay, which ends its worker and does not reply */
     LIT_HEARTBEAT,       /* either way over a link, and with no reply */

@@ -200,6 +200,13 @@ LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const L
     return request(worker, &header, body, error);
 }
 
+GBytes *lit_worker_log(LitWorker *worker, const LitLoggedRuns *runs, GError **error)
+{
+    LitHeader header = {.kind = LIT_REQUEST_LOG, .size = sizeof *runs};
+    void *events = request(worker, &header, runs, error);
+    return events ? g_bytes_new_take(events, header.size) : NULL;
+}
+
 gboolean lit_worker_can_post(const LitLaunch *launch)
 {
     struct rlimit file_size = {0};

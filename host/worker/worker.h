@@ -4,6 +4,7 @@
 #pragma once
 
 #include "device/info.h"
+#include "device/logged.h"
 #include "kernel/tally.h"
 
 #include <signal.h>
@@ -67,6 +68,9 @@ GBytes *lit_worker_binary(LitWorker *worker, const LitDeviceInfo *device, const 
 /* Needs a program. `test` is NULL for an idle launch. After a failure the driver's state is not trusted, and the
  * program is gone. */
 LitCounts *lit_worker_launch(LitWorker *worker, const LitLaunch *launch, const LitTest *test, GError **error);
+
+/* Needs a program, on a simulated device. Returns SimEvent[]. */
+GBytes *lit_worker_log(LitWorker *worker, const LitLoggedRuns *runs, GError **error);
 
 enum { LIT_MAX_POSTED = 6 };
 

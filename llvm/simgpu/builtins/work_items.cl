@@ -50,6 +50,9 @@ BUILTIN void barrier(cl_mem_fence_flags flags) { work_group_barrier(flags, memor
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { sim_barrier(SITE, 1, flags, scope); }
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) { sub_group_barrier(flags, memory_scope_sub_group); }
 
+/* Of cl_litmus_simulated. */
+void simulated_note(uint tag, ulong value) { sim_note(tag, value); }
+
 BUILTIN cl_mem_fence_flags get_fence(const void *p) { return sim_flag_of(p); }
 BUILTIN cl_mem_fence_flags get_fence(void *p) { return sim_flag_of(p); }
 

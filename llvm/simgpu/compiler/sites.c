@@ -25,6 +25,7 @@ const SimMachineCall sim_machine_calls[] = {
     {CALL(sim_loop), TRUE},
     {CALL(sim_shift_sites), FALSE},
     {CALL(sim_ask), FALSE},
+    {CALL(sim_note), FALSE},
     {CALL(sim_flag_of), FALSE},
     {0},
 };

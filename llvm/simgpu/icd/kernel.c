@@ -86,6 +86,7 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
         g_ptr_array_add(kernel->svm, sim_retain(source_kernel->svm->pdata[m]));
     kernel->has_seed = source_kernel->has_seed;
     kernel->seed = source_kernel->seed;
+    kernel->log = source_kernel->log;
     return sim_succeed(kernel, errcode_ret);
 }
 
@@ -191,6 +192,10 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
     if (param_name == CL_KERNEL_EXEC_INFO_SEED_LITMUS && param_value_size == sizeof kernel->seed) {
         memcpy(&kernel->seed, param_value, sizeof kernel->seed);
         kernel->has_seed = TRUE;
+        return CL_SUCCESS;
+    }
+    if (param_name == CL_KERNEL_EXEC_INFO_LOG_LITMUS && param_value_size == sizeof(SimLog *)) {
+        kernel->log = *(SimLog *const *)param_value;
         return CL_SUCCESS;
     }
     if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS)

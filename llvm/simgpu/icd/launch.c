@@ -36,6 +36,7 @@ static cl_int run_launch(cl_command_queue queue, void *data)
     g_array_append_vals(allocations, code->variables->data, code->variables->len);
 
     SimLaunch launch = ((Launch *)data)->launch;
+    launch.log = kernel->log;
     launch.entry = code->entry;
     launch.stack_bytes = code->stack_bytes;
     launch.arguments = arguments;

@@ -36,6 +36,7 @@ struct _cl_kernel {
     GPtrArray *svm; /* SimMemory that it reaches other than by its arguments */
     gboolean has_seed;
     guint64 seed;
+    SimLog *log; /* the caller's, or NULL */
 };
 
 void sim_build_clear(SimBuild *build);

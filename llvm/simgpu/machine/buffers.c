@@ -124,6 +124,7 @@ void sim_climb(Write *write, SimLevel level)
         clear_way(&write->next, write->nodes, write->word, write->mask, level);
     leave_chain(write);
     put_at(write, level);
+    SIM_LOG_WRITE(SIM_EVENT_CLIMB, write, level);
 }
 
 static void forget_oldest(void)
@@ -153,6 +154,12 @@ static Write *new_write(const SimPath *path, const SimPlace *place, guint64 valu
     return write;
 }
 
+static void log_store(const Write *write)
+{
+    SIM_LOG(write->word, .kind = SIM_EVENT_STORE, .write = write->reached[SIM_ITEM], .level = write->level,
+            .value = write->value & write->mask, .mask = write->mask);
+}
+
 /* Takes a new write to `level`, and then home or to a buffer on the way. */
 static void send(Write *write, SimLevel level)
 {
@@ -161,6 +168,7 @@ static void send(Write *write, SimLevel level)
     if (sim_memory.fault != SIM_FAULT_WRITES_OVERTAKE)
         clear_way(chain_of(write->word), write->nodes, write->word, write->mask, level);
     put_at(write, level);
+    log_store(write);
     if (!waits)
         return;
     write->due = sim_memory.now + wait_of(write->luck);
@@ -203,6 +211,8 @@ static guint64 update_beside_host(SimPath *path, const SimPlace *place, SimChang
     Write *write = new_write(path, place, value, sim_memory.now);
     write->replaced = old;
     arrive(write, SIM_SYSTEM);
+    SIM_LOG(place->word, .kind = SIM_EVENT_UPDATE, .value = old & place->mask, .mask = place->mask);
+    log_store(write);
     path->newest_read = sim_memory.now;
     return old & place->mask;
 }
@@ -216,7 +226,8 @@ guint64 sim_memory_update(SimPath *path, const SimPlace *place, SimLevel level, 
         clear_way(chain_of(place->word), path->nodes, place->word, place->mask, level);
     if (level == SIM_SYSTEM)
         return update_beside_host(path, place, change, data);
-    guint64 old = sim_read_at(path, place, sim_memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level);
+    guint64 old =
+        sim_read_at(path, place, sim_memory.fault == SIM_FAULT_UPDATE_READS_STALE ? SIM_ITEM : level, SIM_EVENT_UPDATE);
     send(new_write(path, place, change(old, data), MAX(released, path->last_read)), level);
     return old;
 }
@@ -231,9 +242,11 @@ static void drain_list(const SimPath *path, SimLevel home, SimLevel level)
     const GPtrArray *waiting = waiting_list(path->nodes, home);
     for (guint w = 0; w < waiting->len; w++) {
         Write *write = waiting->pdata[w];
-        if (write->level < level && write->home == home && waits_on_path(write, path->nodes) &&
-            (sim_memory.fault != SIM_FAULT_DRAINS_OWN_WRITES || write->nodes[SIM_ITEM] == path->nodes[SIM_ITEM]))
+        if (write->level < MIN(level, home) && write->home == home && waits_on_path(write, path->nodes) &&
+            (sim_memory.fault != SIM_FAULT_DRAINS_OWN_WRITES || write->nodes[SIM_ITEM] == path->nodes[SIM_ITEM])) {
             sim_climb(write, level);
+            SIM_LOG_WRITE(SIM_EVENT_DRAIN, write, write->level);
+        }
     }
 }
 

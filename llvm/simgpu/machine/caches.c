@@ -66,7 +66,20 @@ static gboolean is_missed_by_fault(const Write *write, const SimPath *path)
            sim_draw_below(&sim_memory.chance, 4) == 0;
 }
 
-guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
+static void log_unseen(const Write *write, const SimPath *path, SimLevel level)
+{
+    SimLevel shared = shared_level(write, path, level);
+    if (write->level < shared || shared == level) {
+        SIM_LOG_WRITE(SIM_EVENT_MISS, write, write->level);
+        return;
+    }
+    SimLevel stale = shared - 1;
+    while (stale > level && is_invalidated(write, path, shared, stale))
+        stale--;
+    SIM_LOG_WRITE(SIM_EVENT_STALE, write, stale);
+}
+
+guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level, SimEventKind kind)
 {
     guint64 value = word_at_home(place->word);
     guint64 released = 0;
@@ -81,8 +94,12 @@ guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
             value = is_home ? value : merge(value, write->value, write->mask & wanted);
             wanted &= ~write->mask;
             released = write->released;
+            if (!is_home)
+                SIM_LOG_WRITE(SIM_EVENT_FORWARD, write, write->level);
             continue;
         }
+        if (G_UNLIKELY(sim_log))
+            log_unseen(write, path, level);
         if (is_home) {
             value = merge(value, write->replaced, write->mask & wanted);
             released = write->replaced_released;
@@ -91,6 +108,7 @@ guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
             overdue = write;
         }
     }
+    SIM_LOG(place->word, .kind = kind, .value = value & place->mask, .mask = place->mask);
     if (overdue)
         sim_climb(overdue, overdue->home);
     /* The host's writes are not on record, and may follow any that is. */
@@ -102,7 +120,10 @@ guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level)
 guint64 sim_memory_load(SimPath *path, const SimPlace *place)
 {
     gboolean is_settled = !*chain_of(place->word) && place->home != SIM_SYSTEM;
-    return is_settled ? *place->word & place->mask : sim_read_at(path, place, SIM_ITEM);
+    if (!is_settled)
+        return sim_read_at(path, place, SIM_ITEM, SIM_EVENT_LOAD);
+    SIM_LOG(place->word, .kind = SIM_EVENT_LOAD, .value = *place->word & place->mask, .mask = place->mask);
+    return *place->word & place->mask;
 }
 
 void sim_memory_fetch_seq_cst(const SimPath *path, const SimPlace *place, SimLevel level)

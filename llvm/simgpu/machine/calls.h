@@ -53,5 +53,8 @@ typedef enum {
 
 SimBits sim_ask(SimQuestion question, unsigned dimension);
 
+/* For the launch's log, if it has one. */
+void sim_note(unsigned tag, SimBits value);
+
 /* The fence flag of the memory at this address, or 0 for private memory. */
 int sim_flag_of(const void *address);

@@ -1,6 +1,7 @@
 /* machine.h: runs one launch of compiled code on the simulated hardware. It knows nothing of the OpenCL API. */
 #pragma once
 
+#include "extension.h"
 #include "machine/faults.h"
 
 #include <glib.h>
@@ -41,6 +42,7 @@ typedef struct {
     /* Unused dimensions have size 1. The last work-group of a dimension may be smaller than the others. */
     size_t offset[3], global_size[3], local_size[3];
     guint64 seed; /* the same launch with the same seed gives the same memory, unless the host takes part */
+    SimLog *log;  /* or NULL */
 } SimLaunch;
 
 #define SIM_MACHINE_ERROR (sim_machine_error_quark())

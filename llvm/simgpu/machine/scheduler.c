@@ -2,6 +2,7 @@
 
 #include "machine/addresses.h"
 #include "machine/chance.h"
+#include "machine/events.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -251,6 +252,7 @@ gboolean sim_run(const SimHardware *hardware, const SimLaunch *launch, GError **
     /* Stacks of a power of two would compete for the same sets of the host's cache. */
     size_t stack_bytes = ((size_t)1 << g_bit_storage(launch->stack_bytes + MACHINE_STACK_BYTES)) + STACK_SPREAD;
     sim_running = (SimRunning){.hardware = hardware, .launch = launch, .stack_bytes = stack_bytes};
+    sim_log = launch->log;
     sim_running.chance = sim_mix(launch->seed);
     scheduler.n_groups = 1;
     size_t size = 1;
@@ -281,6 +283,7 @@ gboolean sim_run(const SimHardware *hardware, const SimLaunch *launch, GError **
     sim_running.item = next_item();
     sim_context_switch(&scheduler.caller, sim_running.item->context);
     sim_memory_end();
+    SIM_LOG(NULL, .kind = SIM_EVENT_END);
     g_ptr_array_unref(scheduler.ready);
     if (!scheduler.error)
         return TRUE;

@@ -4,7 +4,7 @@
  * may not know of it, with the value that it replaced, and a load works out which of those writes it can see. */
 #pragma once
 
-#include "machine/memory.h"
+#include "machine/events.h"
 
 #include <stdatomic.h>
 
@@ -41,6 +41,9 @@ static inline Write **chain_of(const guint64 *word)
     return &sim_memory.chains[(index + index / CHAINS) % CHAINS];
 }
 
+/* No two writes are made at one time. */
+#define SIM_LOG_WRITE(what, of, at) SIM_LOG(NULL, .kind = (what), .write = (of)->reached[SIM_ITEM], .level = (at))
+
 static inline gboolean touches(const Write *write, const guint64 *word, guint64 mask)
 {
     return write->word == word && write->mask & mask;
@@ -66,5 +69,5 @@ static inline guint64 wait_of(guint64 luck)
 /* Takes the write to `level`, or home. The writes to its bytes that wait on the way go ahead of it. */
 void sim_climb(Write *write, SimLevel level);
 
-/* What the cache at `level` on the path gives. */
-guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level);
+/* What the cache at `level` on the path gives. The log gets it as an event of that kind. */
+guint64 sim_read_at(SimPath *path, const SimPlace *place, SimLevel level, SimEventKind kind);
