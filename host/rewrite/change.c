@@ -1,6 +1,7 @@
 #include "rewrite/change.h"
 
 #include "rewrite/statement.h"
+#include "syntax/listing.h"
 #include "syntax/parse/parse.h"
 
 LitStrength lit_strength_of(const LitNode *call)
@@ -30,8 +31,21 @@ static LitSpan statement_beside(const LitTest *test, const LitCodeChange *change
     return change->node ? change->node->spelling.statement : (LitSpan){end, end};
 }
 
+/* A listing knows only where statements start, and ends each thread with a line of its own. */
+static int listed_line(const LitTest *test, const LitCodeChange *change)
+{
+    const LitListing *listing = test->source->listing;
+    if (change->node)
+        return lit_shown_line(test->source,
+                              lit_change_adds(change) ? change->node->spelling.statement.from : change->node->pos);
+    return change->thread + 1 < test->n_threads ? listing->first_lines[change->thread + 1] - 1
+                                                : (int)listing->lines->len;
+}
+
 int lit_change_line(const LitTest *test, const LitCodeChange *change)
 {
+    if (test->source->listing)
+        return listed_line(test, change);
     LitSpan statement = statement_beside(test, change);
     return lit_source_line(test->source, change->kind == LIT_CHANGE_ADD_BEFORE  ? statement.from
                                          : change->kind == LIT_CHANGE_ADD_AFTER ? statement.to
@@ -42,7 +56,7 @@ int lit_change_column(const LitTest *test, const LitCodeChange *change)
 {
     LitPos pos = statement_beside(test, change).from;
     gboolean is_inside_line = change->kind == LIT_CHANGE_ADD_BEFORE && !lit_starts_line(test->source->text, pos);
-    return is_inside_line ? lit_source_column(test->source, pos) : 0;
+    return is_inside_line && !test->source->listing ? lit_source_column(test->source, pos) : 0;
 }
 
 static LitStatementText statement_text(const LitTest *test, const LitNode *statement)

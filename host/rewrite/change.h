@@ -35,7 +35,7 @@ gboolean lit_change_makes_atomic(const LitCodeChange *change);
 /* Whether it is a fence or a barrier that is a statement of its own. */
 gboolean lit_call_is_removable(const LitNode *call);
 
-/* The line of the call, or the one before or after which something is added. */
+/* The line of the call, or the one before or after which something is added. It is that of the listing, if any. */
 int lit_change_line(const LitTest *test, const LitCodeChange *change);
 
 /* The column before which something is added, or 0 if it goes before the whole line or after a statement. */

@@ -1,6 +1,6 @@
 /* run_kernel SOURCE OPTIONS ITEMS GROUP_SIZE BYTES [SEED...]
  * Launches the kernel k on a buffer of BYTES, which starts with standard input and goes on with zeros, and writes the
- * buffer to standard output. With seeds, it does so once for each. */
+ * buffer to standard output. With seeds, it does so once for each. With LOGGED set, it has the launches logged. */
 #include "common.h"
 
 #include "../../llvm/simgpu/extension.h"
@@ -28,6 +28,10 @@ int main(int argc, char **argv)
     EXPECT(1, fread(input, 1, bytes, stdin) == bytes || feof(stdin));
     open_device();
     cl_kernel kernel = build(source, argv[2]);
+    static SimEvent events[1000];
+    SimLog log = {.events = events, .capacity = getenv("LOGGED") ? sizeof events / sizeof *events : 0};
+    if (log.capacity)
+        OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_LOG_LITMUS, sizeof(SimLog *), &(SimLog *){&log}));
     for (int a = FIRST_SEED; a < argc || a == FIRST_SEED; a++) {
         if (a < argc)
             OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SEED_LITMUS, sizeof(cl_ulong),
@@ -39,6 +43,7 @@ int main(int argc, char **argv)
         OK(clReleaseMemObject(buffer));
         EXPECT(bytes, fwrite(output, 1, bytes, stdout));
     }
+    EXPECT(log.capacity, log.count);
     OK(clReleaseKernel(kernel));
     close_device();
     free(input);

@@ -19,6 +19,10 @@ def test_a_seed_repeats_a_race_and_another_does_not():
     assert tickets(seeds=[1]) == [first] != tickets(seeds=[1], SIMGPU_SEED="7")
 
 
+def test_a_log_changes_no_launch_even_when_it_fills_up():
+    assert tickets(seeds=[1, 2], LOGGED="1") == tickets(seeds=[1, 2])
+
+
 def test_the_environment_seeds_a_program_that_knows_of_no_seeds():
     assert tickets(SIMGPU_SEED="7") == tickets(SIMGPU_SEED="7") != tickets(SIMGPU_SEED="8")
 
