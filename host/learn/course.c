@@ -21,14 +21,33 @@ static gboolean course_is_over(const Course *course)
     return course->prompt.has_quit || course->lab->counts.gaps || fflush(stdout) != 0 || ferror(stdout);
 }
 
-/* The notes wait for the next screen, so that the steps fit on one. */
+static void say(Course *course, const char *text)
+{
+    if (lit_prompt_make_room(&course->prompt, lit_prose_rows(g_str_has_prefix(text, "- ") ? 4 : 0, text) + 1))
+        lit_lesson_say("%s", text);
+}
+
+/* A scene's steps stay together. The notes wait for the next screen. */
 static void tell_story(Course *course, const LitStory *story)
 {
-    lit_scenes_print(story);
+    lit_prompt_make_room(&course->prompt, lit_prose_rows(0, story->headline) + 1);
+    lit_headline_print(story);
+    for (guint s = 0; s < story->scenes->len; s++) {
+        const LitScene *scene = story->scenes->pdata[s];
+        for (guint i = 0, end; i < scene->sentences->len;) {
+            int rows = 0;
+            for (end = i; end < MAX(scene->n_steps, i + 1); end++)
+                rows += lit_sentence_rows(scene, end);
+            if (!lit_prompt_make_room(&course->prompt, rows))
+                return;
+            while (i < end)
+                lit_sentence_print(scene, i++);
+        }
+    }
     putchar('\n');
     lit_prompt_pause(&course->prompt);
     for (guint n = 0; n < story->notes->len && !course_is_over(course); n++)
-        lit_lesson_say("%s", (const char *)story->notes->pdata[n]);
+        say(course, story->notes->pdata[n]);
 }
 
 /* What 'litmus run' takes to run every experiment. */
@@ -75,16 +94,34 @@ static void print_primer(Course *course, const LitLessonStep *step)
 {
     g_auto(GStrv) paragraphs = g_strsplit(step->primer, "\n", -1);
     for (char **paragraph = paragraphs; *paragraph; paragraph++)
-        lit_lesson_say("%s", *paragraph);
+        say(course, *paragraph);
     lit_prompt_pause(&course->prompt);
+}
+
+/* A listing that is taller than the screen comes a thread at a time. */
+static void pose_question(Course *course, const LitLessonStep *step)
+{
+    const LitTest *test = step->entry->test;
+    for (int t = 0; t < test->n_threads; t++) {
+        int heading = t == 0 ? 2 : 0;
+        int question = t + 1 == test->n_threads ? 1 + lit_prose_rows(0, step->text) : 0;
+        if (!lit_prompt_make_room(&course->prompt, heading + lit_listed_thread_rows(test, t) + question))
+            return;
+        if (heading) {
+            lit_paint_line(LIT_DIM, "Experiment %s", test->name);
+            lit_memory_print(test);
+        }
+        lit_listed_thread_print(test, t);
+    }
+    putchar('\n');
+    lit_paint_line(LIT_BOLD, "%s", step->text);
 }
 
 static void teach_experiment(Course *course, const LitLesson *lesson, const LitLessonStep *step)
 {
-    lit_paint_line(LIT_DIM, "Experiment %s", step->entry->test->name);
-    lit_threads_print(step->entry->test, LIT_ALL_THREADS);
-    putchar('\n');
-    lit_paint_line(LIT_BOLD, "%s", step->text);
+    pose_question(course, step);
+    if (course_is_over(course))
+        return;
     LitAnswer prediction = lit_prompt_prediction(&course->prompt, lit_lesson_offers_race(lesson));
     g_autoptr(LitExperiment) experiment = course_is_over(course) ? NULL : lit_experiment_new(course->lab, step);
     if (!experiment)
@@ -105,8 +142,10 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
         tell_story(course, experiment->story);
 }
 
-static void teach_claim(const LitLessonStep *step)
+static void teach_claim(Course *course, const LitLessonStep *step)
 {
+    if (!lit_prompt_make_room(&course->prompt, lit_prose_rows(4, step->text) + 2))
+        return;
     g_autofree char *operand = lit_shell_word(lit_entry_origin(step->entry));
     lit_print_prose(printf("  - "), step->text);
     lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", operand, step->version ? " --cl-version " : "",
@@ -114,8 +153,11 @@ static void teach_claim(const LitLessonStep *step)
     puts("\n");
 }
 
-static void print_code(const LitLessonStep *step)
+static void print_code(Course *course, const LitLessonStep *step)
 {
+    g_auto(GStrv) lines = g_strsplit(step->text, "\n", -1);
+    if (!lit_prompt_make_room(&course->prompt, (int)g_strv_length(lines) + 1))
+        return;
     lit_print_lines(stdout, 4, step->text);
     putchar('\n');
 }
@@ -130,6 +172,7 @@ static void point_to_exercise(const LitCourse *plan, const LitLesson *lesson)
 
 static void teach_lesson(Course *course, const LitLesson *lesson)
 {
+    lit_prompt_make_room(&course->prompt, 2);
     lit_paint(LIT_BOLD, "Lesson %d: %s", lesson->number, lesson->title);
     puts("\n");
     for (guint s = 0; s < lesson->steps->len && !course_is_over(course); s++) {
@@ -137,13 +180,13 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
         if (step->kind == LIT_LESSON_EXPERIMENT)
             teach_experiment(course, lesson, step);
         else if (step->kind == LIT_LESSON_CLAIM)
-            teach_claim(step);
+            teach_claim(course, step);
         else if (step->kind == LIT_LESSON_CODE)
-            print_code(step);
+            print_code(course, step);
         else if (step->kind == LIT_LESSON_PAUSE)
             lit_prompt_pause(&course->prompt);
         else
-            lit_lesson_say("%s", step->text);
+            say(course, step->text);
     }
 }
 

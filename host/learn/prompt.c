@@ -27,6 +27,7 @@ static char *ask(LitPrompt *prompt, const char *question)
     lit_paint(LIT_YELLOW, "%s", question);
     putchar(' ');
     fflush(stdout);
+    prompt->rows = 0;
     char *line = NULL;
     ssize_t length = getline(&line, &(size_t){0}, stdin);
     g_autofree char *reply = length > 0 ? g_strstrip(g_ascii_strdown(line, -1)) : NULL;
@@ -42,11 +43,20 @@ static char *ask(LitPrompt *prompt, const char *question)
 
 void lit_prompt_pause(LitPrompt *prompt)
 {
-    if (!prompt->is_attended)
+    if (!prompt->is_attended || prompt->has_quit)
         return;
     g_autofree char *reply = ask(prompt, "Press Enter to go on, or q and Enter to quit.");
     if (reply)
         fputs(lit_is_terminal(stdout) ? "\033[A\r\033[K" : "\n", stdout);
+}
+
+gboolean lit_prompt_make_room(LitPrompt *prompt, int rows)
+{
+    int height = lit_terminal_height(stdout);
+    if (height && prompt->rows && prompt->rows + rows >= height)
+        lit_prompt_pause(prompt);
+    prompt->rows += rows;
+    return !prompt->has_quit;
 }
 
 LitAnswer lit_prompt_prediction(LitPrompt *prompt, gboolean offers_race)

@@ -18,27 +18,46 @@ static void print_heading(LitColour colour, const char *text)
         lit_print_prose(0, text);
 }
 
-static void print_scene(const LitScene *scene)
+static int indent_of(const LitScene *scene, guint i)
 {
-    g_autofree char *title = g_strconcat(scene->title, ":", NULL);
-    putchar('\n');
-    print_heading(LIT_BOLD, title);
-    for (guint i = 0; i < scene->sentences->len; i++) {
-        if (i < scene->n_steps)
-            printf("%3u. ", i + 1);
-        else
-            printf("%s  ", i ? "\n" : "");
-        lit_print_prose(i < scene->n_steps ? 5 : 2, scene->sentences->pdata[i]);
-    }
+    return i < scene->n_steps ? 5 : 2;
 }
 
-void lit_scenes_print(const LitStory *story)
+void lit_sentence_print(const LitScene *scene, guint i)
+{
+    if (i == 0) {
+        g_autofree char *title = g_strconcat(scene->title, ":", NULL);
+        putchar('\n');
+        print_heading(LIT_BOLD, title);
+    }
+    if (i < scene->n_steps)
+        printf("%3u. ", i + 1);
+    else
+        printf("%s  ", i ? "\n" : "");
+    lit_print_prose(indent_of(scene, i), scene->sentences->pdata[i]);
+}
+
+int lit_sentence_rows(const LitScene *scene, guint i)
+{
+    int before = i == 0 ? 1 + lit_prose_rows(1, scene->title) : i >= scene->n_steps;
+    return before + lit_prose_rows(indent_of(scene, i), scene->sentences->pdata[i]);
+}
+
+void lit_headline_print(const LitStory *story)
 {
     const LitAnalysis *analysis = story->analysis;
     LitColour colour = analysis->hang ? LIT_RED : colours[story->answer];
     print_heading(analysis->test->source->author ? lit_kernel_colour(analysis) : colour, story->headline);
-    for (guint s = 0; s < story->scenes->len; s++)
-        print_scene(story->scenes->pdata[s]);
+}
+
+void lit_scenes_print(const LitStory *story)
+{
+    lit_headline_print(story);
+    for (guint s = 0; s < story->scenes->len; s++) {
+        const LitScene *scene = story->scenes->pdata[s];
+        for (guint i = 0; i < scene->sentences->len; i++)
+            lit_sentence_print(scene, i);
+    }
 }
 
 void lit_story_print(const LitStory *story)

@@ -25,6 +25,16 @@ void lit_memory_print(const LitTest *test);
 /* Those threads with their line numbers: the listing if the test has one, and otherwise as many columns as fit. */
 void lit_threads_print(const LitTest *test, LitThreads shown);
 
+/* One thread's lines of the test's listing. */
+void lit_listed_thread_print(const LitTest *test, int thread);
+int lit_listed_thread_rows(const LitTest *test, int thread);
+
+void lit_headline_print(const LitStory *story);
+
+/* The first comes with the scene's title. */
+void lit_sentence_print(const LitScene *scene, guint i);
+int lit_sentence_rows(const LitScene *scene, guint i);
+
 /* The headline and the scenes' sentences. */
 void lit_scenes_print(const LitStory *story);
 

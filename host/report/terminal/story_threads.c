@@ -164,28 +164,40 @@ static void print_band(const LitTest *test, const int *threads, int count, int r
 void lit_memory_print(const LitTest *test)
 {
     g_autofree char *initial = lit_initial_text(test);
+    gboolean is_shortened = !test->source->listing && strstr(test->source->text, "memory_order_");
     if (test->n_cells)
         lit_print_paragraph(0, "%s%s", initial,
-                            strstr(test->source->text, "memory_order_")
-                                ? " Shown without _explicit, memory_order_ and memory_scope_."
-                                : "");
+                            is_shortened ? " Shown without _explicit, memory_order_ and memory_scope_." : "");
+}
+
+/* Whatever stands before the first thread goes with it. */
+static int first_listed_line(const LitTest *test, int thread)
+{
+    const LitListing *listing = test->source->listing;
+    return thread == 0 ? 1 : thread < test->n_threads ? listing->first_lines[thread] : (int)listing->lines->len + 1;
+}
+
+int lit_listed_thread_rows(const LitTest *test, int thread)
+{
+    return first_listed_line(test, thread + 1) - first_listed_line(test, thread);
+}
+
+void lit_listed_thread_print(const LitTest *test, int thread)
+{
+    const LitListing *listing = test->source->listing;
+    int digits = g_snprintf(NULL, 0, "%u", listing->lines->len);
+    for (int line = first_listed_line(test, thread); line < first_listed_line(test, thread + 1); line++) {
+        lit_paint(LIT_DIM, "%*d ", MAX(digits, 2), line);
+        lit_paint_line(line == listing->first_lines[thread] ? LIT_BOLD : LIT_PLAIN, "%s",
+                       (const char *)listing->lines->pdata[line - 1]);
+    }
 }
 
 static void print_listing(const LitTest *test, LitThreads shown)
 {
-    const LitListing *listing = test->source->listing;
-    g_autofree char *initial = lit_initial_text(test);
-    if (test->n_cells)
-        lit_print_prose(0, initial);
-    int digits = g_snprintf(NULL, 0, "%u", listing->lines->len);
-    for (int line = 1, t = -1; line <= (int)listing->lines->len; line++) {
-        t += t + 1 < test->n_threads && line == listing->first_lines[t + 1];
-        if (t >= 0 && !(shown & LIT_THREAD(t)))
-            continue;
-        lit_paint(LIT_DIM, "%*d ", MAX(digits, 2), line);
-        lit_paint_line(t >= 0 && line == listing->first_lines[t] ? LIT_BOLD : LIT_PLAIN, "%s",
-                       (const char *)listing->lines->pdata[line - 1]);
-    }
+    for (int t = 0; t < test->n_threads; t++)
+        if (shown & LIT_THREAD(t))
+            lit_listed_thread_print(test, t);
 }
 
 static void print_bands(const LitTest *test, LitThreads shown)
@@ -203,7 +215,6 @@ static void print_bands(const LitTest *test, LitThreads shown)
     int most = MAX((width + GUTTER) / (narrowest + GUTTER), 1);
     int bands = MAX((count + most - 1) / most, 1);
     int abreast = MAX((count + bands - 1) / bands, 1);
-    lit_memory_print(test);
     for (int first = 0; first < count; first += abreast) {
         putchar('\n');
         print_band(test, threads + first, MIN(abreast, count - first), lit_column_room(abreast));
@@ -212,6 +223,7 @@ static void print_bands(const LitTest *test, LitThreads shown)
 
 void lit_threads_print(const LitTest *test, LitThreads shown)
 {
+    lit_memory_print(test);
     (test->source->listing ? print_listing : print_bands)(test, shown);
     LitThreads left_out = ~shown & LIT_ALL_THREADS >> (LIT_MAX_THREADS - test->n_threads);
     g_autofree char *others = lit_threads_text(test, left_out);

@@ -36,18 +36,28 @@ void lit_complain(const char *format, ...)
     lit_print_lines(stderr, 0, message);
 }
 
-int lit_terminal_width(FILE *stream)
+static struct winsize window_of(FILE *stream)
 {
     struct winsize window = {0};
-    return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+    return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window : (struct winsize){0};
 }
 
-void lit_print_prose(int indent, const char *text)
+int lit_terminal_width(FILE *stream)
+{
+    return window_of(stream).ws_col;
+}
+
+int lit_terminal_height(FILE *stream)
+{
+    return window_of(stream).ws_row;
+}
+
+static char *wrapped(int indent, const char *text)
 {
     enum { NARROWEST = 30 };
     long room = lit_terminal_width(stdout) - indent;
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    g_autoptr(GString) lines = g_string_new(NULL);
+    GString *lines = g_string_new(NULL);
     long used = 0;
     for (char **word = words; *word; word++) {
         long length = g_utf8_strlen(*word, -1);
@@ -61,7 +71,22 @@ void lit_print_prose(int indent, const char *text)
         g_string_append(lines, *word);
         used += length;
     }
-    lit_print_lines(stdout, 0, lines->str);
+    return g_string_free(lines, FALSE);
+}
+
+void lit_print_prose(int indent, const char *text)
+{
+    g_autofree char *lines = wrapped(indent, text);
+    lit_print_lines(stdout, 0, lines);
+}
+
+int lit_prose_rows(int indent, const char *text)
+{
+    g_autofree char *lines = wrapped(indent, text);
+    int rows = 1;
+    for (const char *c = lines; *c; c++)
+        rows += *c == '\n';
+    return rows;
 }
 
 void lit_print_paragraph(int indent, const char *format, ...)

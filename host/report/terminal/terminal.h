@@ -22,6 +22,7 @@ void lit_print_lines(FILE *stream, int indent, const char *text);
 
 /* Finishes a line of standard output that has reached `indent`. On a terminal, breaks it between words. */
 void lit_print_prose(int indent, const char *text);
+int lit_prose_rows(int indent, const char *text); /* how many it takes */
 
 /* The same for a line of its own. */
 void lit_print_paragraph(int indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -35,3 +36,4 @@ int lit_text_columns(const char *text);
 
 /* 0 if it is unknown. */
 int lit_terminal_width(FILE *stream);
+int lit_terminal_height(FILE *stream);
