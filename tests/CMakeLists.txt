@@ -7,7 +7,7 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-foreach(name IN ITEMS cross_check fault_sites mutants programs random_tests)
+foreach(name IN ITEMS cross_check fault_sites mutants programs random_tests run_ending)
     add_executable(${name} tools/${name}.c)
     target_link_libraries(${name} PRIVATE rooms)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

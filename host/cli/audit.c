@@ -53,7 +53,8 @@ static ExitStatus audit_main(char **arguments)
         VIA_OPTION(&texts->via),
         TEXT_OPTION("build-options", &texts->build_options, "More options for the driver's compiler", "TEXT"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one run of the compiler (default 60s)", "T"),
-        TEXT_OPTION("cl-version", &texts->version, "By which the tests are judged: 2.0, 3.0 (the default) or 3.1", "V"),
+        TEXT_OPTION("cl-version", &texts->version, "The OpenCL version to judge by: 2.0, 3.0 (the default) or 3.1",
+                    "V"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts->shard, "Audit only part I of N of the tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
@@ -97,10 +98,10 @@ static ExitStatus audit_main(char **arguments)
 const Command command_audit = {
     .name = "audit",
     .operands = "[TEST...]",
-    .summary = "Check that a compiler's output allows nothing that the tests do not",
+    .summary = "Check that a compiler keeps the order of atomics, by reading its IR",
     .examples = "Examples:\n"
                 "  litmus audit --compiler 'clang -cl-std=CL2.0 -target spir64 -O2 -c -emit-llvm {in} -o {out}'\n"
-                "  litmus audit --family rmw --compiler './build.sh {in} {out}' --format json\n"
+                "  litmus audit --family atomicity --compiler './build.sh {in} {out}' --format json\n"
                 "  litmus audit --device 0 'MP+*'\n"
                 "  litmus audit --show-kernel SB+sc\n",
     .main = audit_main,

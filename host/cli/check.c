@@ -16,6 +16,7 @@ typedef struct {
     const GPtrArray *demands; /* LitDemand */
     guint answered;
     gboolean saw_bad_input, saw_unexpected;
+    gboolean is_alone; /* there is only one test */
 } Check;
 
 /* Complains of each expectation that is not met, and adds all to the record, which may be NULL. */
@@ -72,6 +73,8 @@ static void check_entry(Check *check, const LitEntry *entry)
         lit_herd_print_states(analysis, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     else if (!record)
         lit_check_print(analysis, entry->file);
+    if (check->format == LIT_FORMAT_TEXT && check->is_alone)
+        lit_check_print_legend(analysis);
     check_expectations(check, lit_entry_origin(entry), analysis, record);
     if (record)
         print_record(record);
@@ -127,7 +130,7 @@ static ExitStatus check_main(char **arguments)
     g_autofree char *output = NULL;
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
-        TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
+        TEXT_OPTION("cl-version", &version, "The OpenCL version to judge by: 2.0, 3.0 (the default) or 3.1", "V"),
         LIST_OPTION("expect", &expect,
                     "Exit with 1 unless the test is: never, reachable, race-free, racy, minimal, same-code or "
                     "same-effect; may be repeated",
@@ -156,6 +159,7 @@ static ExitStatus check_main(char **arguments)
     g_autoptr(GPtrArray) entries = select_tests(operands, &choice);
     if (!entries)
         return EXIT_USAGE;
+    check.is_alone = entries->len == 1;
     for (guint e = 0; e < entries->len; e++)
         check_entry(&check, entries->pdata[e]);
     return check.saw_bad_input ? EXIT_USAGE : check.saw_unexpected ? EXIT_FORBIDDEN : EXIT_CLEAN;

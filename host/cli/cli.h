@@ -59,18 +59,27 @@ void print_records(json_t *array); /* takes it */
         name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder                                             \
     }
 #define NARROWING_OPTIONS(choice)                                                                                      \
-    LIST_OPTION("family", &(choice)->families, "Keep only this family; repeat it for several", "NAME"),                \
-        LIST_OPTION("feature", &(choice)->features, "Keep only tests that use this word of 'list --coverage'", "WORD")
+    LIST_OPTION("family", &(choice)->families,                                                                         \
+                "Keep only this family of tests, as 'litmus list' heads them; repeat it for several", "NAME"),         \
+        LIST_OPTION("feature", &(choice)->features,                                                                    \
+                    "Keep only tests that use this feature; 'litmus list --coverage' names them", "WORD")
 #define CHOICE_OPTIONS(choice)                                                                                         \
     TEXT_OPTION("suite", &(choice)->suite, "Add a built-in suite: core (the default without TEST) or full", "S"),      \
         NARROWING_OPTIONS(choice)
 #define EXPECTATIONS_OPTION(target)                                                                                    \
-    LIST_OPTION("expectations", target, "Known failures and errors: a file, or a folder of bugs; may be repeated",     \
-                "PATH")
+    LIST_OPTION(                                                                                                       \
+        "expectations", target,                                                                                        \
+        "Accept the failures and errors listed in this file, or in a folder such as results/bugs; may be repeated",    \
+        "PATH")
 #define STRICT_OPTION(rules)                                                                                           \
-    FLAG_OPTION("strict", &(rules)->is_strict, "Only an expectation excuses a failure, and lost evidence fails")
+    FLAG_OPTION(                                                                                                       \
+        "strict", &(rules)->is_strict,                                                                                 \
+        "Also fail on old failures that --expectations does not list, and if most earlier passes are lost or weaker")
+#define DETAILS_OPTION(target)                                                                                         \
+    FLAG_OPTION("details", target,                                                                                     \
+                "Also list each family of tests, and every reason for a skip, an error or an inconclusive test")
 #define MODEL_OPTION(target)                                                                                           \
-    TEXT_OPTION("model", target, "opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
+    TEXT_OPTION("model", target, "The memory model: opencl (the default), opencl-scoped-sc, c11, rc11 or sc", "M")
 
 /* Returns the operands. */
 GStrv parse_options(const Command *command, char **arguments, const GOptionEntry *entries);
@@ -88,8 +97,11 @@ typedef enum { AS_TEXT, AS_JSON, AS_SVG, AS_SLIDE, FORMS } Form;
 gboolean parse_form(const char *text, Form *form);
 
 gboolean parse_via(const char *text);
+gboolean suits_details(gboolean is_detailed, gboolean is_text);
 
-#define VIA_OPTION(target) TEXT_OPTION("via", target, "Reach the device by this, such as 'ssh lab3 litmus'", "COMMAND")
+#define VIA_OPTION(target)                                                                                             \
+    TEXT_OPTION("via", target, "Use a device of another machine, where this starts litmus, such as 'ssh lab3 litmus'", \
+                "COMMAND")
 #define DEVICE_WORDS "an index, part of a name, or sim[:PROFILE]"
 
 /* For an optional --device, without which the runner is NULL. The rules take the device's OpenCL version unless the

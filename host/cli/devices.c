@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "device/simulator.h"
 
+#define SKIPPED "; tests that need these are skipped"
+
 static void print_capabilities(const LitDeviceInfo *device, gboolean of_fences)
 {
     const struct {
@@ -9,21 +11,29 @@ static void print_capabilities(const LitDeviceInfo *device, gboolean of_fences)
         const LitModeInfo *modes;
         int first, end;
     } kinds[] = {{"orders", lit_orders, LIT_RELAXED, LIT_ORDERS}, {"; scopes", lit_scopes, LIT_SUB_GROUP, LIT_SCOPES}};
-    printf("  %-10s", of_fences ? "fences" : "atomics");
+    GString *text = g_string_new(NULL);
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
-        printf("%s", kinds[k].label);
+        g_string_append(text, kinds[k].label);
         for (const LitModeInfo *mode = kinds[k].modes + kinds[k].first; mode < kinds[k].modes + kinds[k].end; mode++)
             if (!((of_fences ? mode->fence_needs : mode->atomic_needs) & ~device->features))
-                printf(" %s", mode->word);
+                g_string_append_printf(text, " %s", mode->word);
     }
-    putchar('\n');
+    lit_print_field(of_fences ? "fences" : "atomics", g_string_free(text, FALSE));
 }
 
 static void print_features(const char *label, LitFeatures features, const char *remark)
 {
     g_autofree char *text = lit_features_text(features);
     if (features)
-        printf("  %-10s%s%s\n", label, text, remark);
+        lit_print_field(label, g_strconcat(text, remark, NULL));
+}
+
+static void print_lacks(LitFeatures lacks)
+{
+    LitFeatures of_floats = (((LitFeatures)1 << LIT_FEATURES) - 1) & ~(LIT_FEATURE(REAL_ATOMICS) - 1);
+    gboolean lacks_extension = (lacks & of_floats) == of_floats && lacks != of_floats;
+    print_features("lacks", lacks_extension ? lacks & ~of_floats : lacks,
+                   lacks_extension ? ", all of cl_ext_float_atomics" SKIPPED : SKIPPED);
 }
 
 static void print_device(const LitDeviceInfo *device)
@@ -47,7 +57,7 @@ static void print_device(const LitDeviceInfo *device)
     }
     print_capabilities(device, FALSE);
     print_capabilities(device, TRUE);
-    print_features("lacks", lit_device_lacks(device), "; tests that need these are skipped");
+    print_lacks(lit_device_lacks(device));
     print_features("mismatch", device->without_compiler, ": the device claims this, but its compiler does not");
     print_features("mismatch", device->without_device, ": the compiler claims this, but the device does not");
 }
@@ -65,7 +75,7 @@ static void print_simulator(LitWorker *worker)
         return;
     }
     g_autofree char *profiles = g_strjoinv(" ", (char **)lit_simulator_profiles);
-    printf("  %-10s--device sim, or --device sim:PROFILE to claim what a vendor's GPU does\n", "chosen by");
+    printf("  %-10s--device sim, or sim:PROFILE for the features of a vendor's GPU\n", "chosen by");
     printf("  %-10s%s\n", "profiles", profiles);
 }
 

@@ -26,7 +26,10 @@ static ExitStatus diff_main(char **arguments)
     if (!review)
         return EXIT_USAGE;
     g_autofree char *text = (format == LIT_FORMAT_JSON ? lit_json_difference : lit_text_difference)(review);
-    fputs(text, stdout);
+    if (format == LIT_FORMAT_JSON)
+        fputs(text, stdout);
+    else
+        lit_text_print(text);
     return status_of(review->gate);
 }
 

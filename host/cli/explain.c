@@ -93,7 +93,7 @@ static ExitStatus explain_main(char **arguments)
         TEXT_OPTION("outcome", &outcome, "Explain this state, or part of one, and not the condition", "STATE"),
         FLAG_OPTION("trace", &traces, "Also show how the simulated GPU gives the outcome"),
         MODEL_OPTION(&model),
-        TEXT_OPTION("cl-version", &version, "2.0, 3.0 (the default) or 3.1", "V"),
+        TEXT_OPTION("cl-version", &version, "The OpenCL version to judge by: 2.0, 3.0 (the default) or 3.1", "V"),
         FORM_OPTION(&format),
         TEXT_OPTION("scene", &scene, "Of several executions, the one for the slide (default 1)", "N"),
         KERNEL_OPTIONS(&kernel),

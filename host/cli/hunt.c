@@ -10,11 +10,14 @@ static ExitStatus hunt_main(char **arguments)
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
         COMPILER_OPTION(&run),
-        TEXT_OPTION("output", &texts->output, "The folder for the findings and the results", "DIR"),
-        TEXT_OPTION("budget", &texts->budget, "Hunt and reduce for this long (default 10m)", "T"),
-        TEXT_OPTION("seed", &texts->seed, "For the tests (default random)", "N"),
-        TEXT_OPTION("iterations", &texts->iterations, "At least N instances of each test (default 250k)", "N"),
-        TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s and 10s)", "T"),
+        TEXT_OPTION("output", &texts->output, "The folder for the results, and for a small test of each fault found",
+                    "DIR"),
+        TEXT_OPTION("budget", &texts->budget, "Try tests, and shrink those that fail, for this long (default 10m)",
+                    "T"),
+        TEXT_OPTION("seed", &texts->seed, "Seed the making of the tests (default random)", "N"),
+        TEXT_OPTION("iterations", &texts->iterations, "Run each test at least N times (default 250k)", "N"),
+        TEXT_OPTION("timeout", &texts->timeout,
+                    "The limit for one build or launch (default 60s for a build, 10s for a launch)", "T"),
         HARNESS_OPTIONS(&run),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the seed's tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
@@ -37,7 +40,7 @@ static ExitStatus hunt_main(char **arguments)
     if (!texts->output || !*texts->output)
         return bad_usage("hunt needs a folder, as in 'litmus hunt --budget 10m --output findings'");
     spare_the_driver_cache();
-    g_auto(LitRunView) view = lit_terminal_view(run.format);
+    g_auto(LitRunView) view = lit_terminal_view(run.format, FALSE);
     run.request.view = &view;
     g_autoptr(GError) error = NULL;
     g_autoptr(LitTester) tester = lit_tester_new(texts->device, texts->via, texts->compiler, run.timeout, &error);
@@ -47,7 +50,7 @@ static ExitStatus hunt_main(char **arguments)
 
 const Command command_hunt = {
     .name = "hunt",
-    .summary = "Try random tests on a device or a compiler, and reduce what fails",
+    .summary = "Try random tests on a device or a compiler, and shrink what fails",
     .examples = "Examples:\n  litmus hunt --device 0 --budget 10m --output findings\n"
                 "  litmus hunt --budget 2h --seed 7 --shard 1/4 --compile il --output findings --resume\n"
                 "  litmus hunt --compiler './build.sh {in} {out}' --budget 5m --output findings\n",

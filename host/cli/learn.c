@@ -89,7 +89,9 @@ static ExitStatus learn_main(char **arguments)
     g_autofree char *folder_path = NULL;
     gboolean no_device = FALSE;
     const GOptionEntry options[] = {
-        TEXT_OPTION("device", &device, "An index (default 0), part of a name, or sim[:PROFILE]", "D"),
+        TEXT_OPTION(
+            "device", &device,
+            "An index from 'litmus devices' (default 0), part of a name, or sim[:PROFILE] for the simulated GPU", "D"),
         VIA_OPTION(&via),
         FLAG_OPTION("no-device", &no_device, "Run on the model alone, and load no driver"),
         TEXT_OPTION("results", &path, "Also show the counts in this file of 'litmus run'", "FILE"),

@@ -150,10 +150,24 @@ static ExitStatus after_flushing(ExitStatus status)
     return status == EXIT_USAGE || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
 }
 
+/* On a terminal, the help of an option goes on in its own column. */
+static void print_help_line(const char *line)
+{
+    const char *gap = g_str_has_prefix(line, "  -") ? strstr(line + 2, "  ") : NULL;
+    int column = gap ? (int)(gap + strspn(gap, " ") - line) : 0;
+    printf("%.*s", column, line);
+    if (gap)
+        lit_print_prose(column, line + column);
+    else
+        puts(line);
+}
+
 /* GLib would convert a command's help to the C locale's ASCII, and exit with 0 even if the text was lost. */
 static void print_help(const char *text)
 {
-    fputs(text, stdout);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line && (line[1] || **line); line++)
+        print_help_line(*line);
     if (after_flushing(EXIT_CLEAN) != EXIT_CLEAN)
         exit(EXIT_TROUBLE);
 }

@@ -73,7 +73,7 @@ static ExitStatus reduce_main(char **arguments)
         TEXT_OPTION("budget", &texts->budget, "Stop after this long, with the smallest test so far", "T"),
         TEXT_OPTION("time-per-test", &texts->time_per_test, "How long to wait for TEST to fail (default 10s)", "T"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s)", "T"),
-        TEXT_OPTION("seed", &texts->seed, "For the settings of the launches (default random)", "N"),
+        TEXT_OPTION("seed", &texts->seed, "Seed the random choice of launch sizes and timing (default random)", "N"),
         HARNESS_OPTIONS(&run),
         {0},
     };

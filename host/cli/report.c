@@ -53,19 +53,24 @@ static ExitStatus report_main(char **arguments)
     g_auto(GStrv) expectations = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *output = NULL;
+    gboolean is_detailed = FALSE;
     LitGateRules rules = {0};
     const GOptionEntry options[] = {
-        LIST_OPTION("baseline", &baseline, "Compare with these results; repeat it for the files of one night", "PATH"),
-        LIST_OPTION("history", &history, "A night before the baseline; repeat it, oldest first", "PATH"),
+        LIST_OPTION("baseline", &baseline, "Compare with these earlier results; repeat it for the files of one run",
+                    "PATH"),
+        LIST_OPTION("history", &history,
+                    "Results from before the baseline, to follow rare failures; repeat it, oldest first", "PATH"),
         EXPECTATIONS_OPTION(&expectations),
         STRICT_OPTION(&rules),
         TEXT_OPTION("format", &format_name, "text, html, junit, markdown, json or expectations", "F"),
+        DETAILS_OPTION(&is_detailed),
         TEXT_OPTION("output", &output, "Write the report to this file, not to standard output", "FILE"),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_report, arguments, options);
     int format = 0;
-    if (!operands || !parse_report_format(format_name, &format) || !may_replace(output))
+    if (!operands || !parse_report_format(format_name, &format) ||
+        !suits_details(is_detailed, formats[format].make == lit_text_report) || !may_replace(output))
         return EXIT_USAGE;
     if (!*operands)
         return bad_usage("report needs a result file, or a folder of them; 'litmus run --output FILE' writes one");
@@ -74,8 +79,10 @@ static ExitStatus report_main(char **arguments)
         rules);
     if (!review)
         return EXIT_USAGE;
-    g_autofree char *text = formats[format].make(review);
-    if (!output)
+    g_autofree char *text = (is_detailed ? lit_detailed_report : formats[format].make)(review);
+    if (!output && formats[format].make == lit_text_report)
+        lit_text_print(text);
+    else if (!output)
         fputs(text, stdout);
     ExitStatus status = status_of(review->gate);
     return !output || save(output, text) || status == EXIT_FORBIDDEN ? status : EXIT_TROUBLE;
@@ -84,9 +91,9 @@ static ExitStatus report_main(char **arguments)
 const Command command_report = {
     .name = "report",
     .operands = "RESULTS...",
-    .summary = "Make one report from runs and shards",
-    .examples =
-        "Examples:\n  litmus report tonight.jsonl\n  litmus report shard-*.jsonl --baseline last-night/ --format html "
-        "--output report.html\n  litmus report tonight/ --expectations known.txt --strict --format junit\n",
+    .summary = "Make one report from saved results, as text, a web page or for CI",
+    .examples = "Examples:\n  litmus report tonight.jsonl\n  litmus report --details tonight.jsonl\n  litmus report "
+                "shard-*.jsonl --baseline last-night/ --format html "
+                "--output report.html\n  litmus report tonight/ --expectations known.txt --strict --format junit\n",
     .main = report_main,
 };

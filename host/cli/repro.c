@@ -16,7 +16,10 @@ static ExitStatus repro_main(char **arguments)
     int form_choice = LIT_REPRO_FORMS;
     const GOptionEntry options[] = {
         TEXT_OPTION("output", &folder, "The folder to write to", "DIR"),
-        TEXT_OPTION("form", &form, "small, original or, of an error, bare; by default, the least that shows it", "F"),
+        TEXT_OPTION("form", &form,
+                    "small (this test only), original (the very program that failed) or, for an error, bare (the "
+                    "test's code with nothing around it); by default the smallest that shows it",
+                    "F"),
         TEXT_OPTION("time", &time, "How long to try each form; by default, as the failure's rate suggests", "T"),
         FLAG_OPTION("no-try", &request.skips_try, "Write the folder without building or running anything"),
         {0},

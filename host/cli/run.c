@@ -70,26 +70,33 @@ static ExitStatus run_main(char **arguments)
     g_auto(Choice) choice = {0};
     g_autofree char *confidence = NULL;
     g_autofree char *replay = NULL;
+    gboolean is_detailed = FALSE;
     RunTexts *texts = &run.texts;
     const GOptionEntry entries[] = {
         DEVICE_OPTION(&run),
         TEXT_OPTION("iterations", &texts->iterations,
-                    "At least N instances of each test (default 2M; fewer for values and series)", "N"),
+                    "Run each test at least N times (default 2M; fewer in the families 'values' and 'series')", "N"),
         TEXT_OPTION("time-per-test", &texts->time_per_test, "Run each test for this long, such as 500ms", "T"),
-        TEXT_OPTION("confidence", &confidence, "End a test once its control gives this, or after T (1s)", "P"),
+        TEXT_OPTION("confidence", &confidence,
+                    "End a test once a fault like that of its weakened copy would have shown with probability P, or "
+                    "after --time-per-test (default 1s)",
+                    "P"),
         TEXT_OPTION("budget", &texts->budget, "Spread this much time over all tests, such as 8h", "T"),
         TEXT_OPTION("timeout", &texts->timeout, "The limit for one build or launch (default 60s)", "T"),
-        TEXT_OPTION("seed", &texts->seed, "For the settings of the launches (default random)", "N"),
+        TEXT_OPTION("seed", &texts->seed, "Seed the random choice of launch sizes and timing (default random)", "N"),
         HARNESS_OPTIONS(&run),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("shard", &texts->shard, "Run only part I of N of the tests, from 1", "I/N"),
         EXPECTATIONS_OPTION(&texts->expectations),
-        FLAG_OPTION("fail-fast", &run.request.fails_fast, "Stop at the first failure or error that is not expected"),
-        TEXT_OPTION("replay", &replay, "Repeat the kernel and launches of TEST's failure or error there", "RESULTS"),
+        FLAG_OPTION("fail-fast", &run.request.fails_fast,
+                    "Stop at the first failure or error that --expectations does not list"),
+        TEXT_OPTION("replay", &replay, "Repeat TEST exactly as it failed, or had an error, in this result file",
+                    "RESULTS"),
         LABEL_OPTION(&run),
         TEXT_OPTION("output", &texts->output, "Save the results in this new file", "FILE"),
         FLAG_OPTION("resume", &run.request.resumes, "Go on from the --output file, if there is one"),
         TEXT_OPTION("format", &texts->format, "text, json or herd", "F"),
+        DETAILS_OPTION(&is_detailed),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_run, arguments, entries);
@@ -102,11 +109,13 @@ static ExitStatus run_main(char **arguments)
     ExitStatus status = parse_run_options(&run, 0, LIT_FORMAT_HERD);
     if (status != EXIT_CLEAN)
         return status;
+    if (!suits_details(is_detailed, run.format == LIT_FORMAT_TEXT))
+        return EXIT_USAGE;
     g_autoptr(GPtrArray) tests = replay ? NULL : select_tests(operands, &choice);
     if (!replay && (!tests || !all_readable(tests)))
         return EXIT_USAGE;
 
-    g_auto(LitRunView) view = lit_terminal_view(run.format);
+    g_auto(LitRunView) view = lit_terminal_view(run.format, is_detailed);
     run.request.view = &view;
     g_autoptr(LitRunner) runner = lit_runner_new(texts->device, texts->via, run.timeout);
     LitGate gate = LIT_GATE_INCOMPLETE;
@@ -123,7 +132,7 @@ static ExitStatus run_main(char **arguments)
 const Command command_run = {
     .name = "run",
     .operands = "[TEST...]",
-    .summary = "Run tests on a device, and judge their outcomes",
+    .summary = "Run tests on a device, and say whether it keeps to the memory model",
     .examples = "Examples:\n  litmus run --device 0\n  litmus run --fail-fast --expectations known.txt\n  litmus run "
                 "SB+rlx --time-per-test 2s\n  litmus run my-tests/ --format "
                 "json\n"

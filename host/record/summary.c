@@ -45,7 +45,7 @@ const char *lit_summary_shortfall(const LitSummary *summary, gboolean spares_fai
     if (lacks_pass(summary->by_kind[LIT_FORBIDDING_TEST], spares_failures))
         return "test that forbids an outcome";
     /* Where every such test failed, none went untested. */
-    return lacks_pass(summary->by_kind[LIT_OVERLAP_TEST], TRUE) ? "test that needs its threads to overlap" : NULL;
+    return lacks_pass(summary->by_kind[LIT_OVERLAP_TEST], TRUE) ? "test that needs its threads to run at once" : NULL;
 }
 
 static json_t *nonzero_counts(const char *const *names, const guint *counts, int length)

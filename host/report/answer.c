@@ -1,6 +1,8 @@
 #include "report/answer.h"
 
+#include "report/account.h"
 #include "report/digest.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 const char *lit_gate_word(LitGate gate)
@@ -151,10 +153,11 @@ const char *lit_review_nature(const LitReview *review)
     return !review->simulated ? "" : review->simulated < review->configs->len ? " (partly simulated)" : " (simulated)";
 }
 
-/* "90 of 100 passes by control" */
+/* "90 of 100 passes with strong evidence" */
 static char *size_of_loss(const LitLoss *loss)
 {
-    static const char *const kinds[LIT_PASS_KINDS] = {"", " of tests that need overlap", " by control"};
+    static const char *const kinds[LIT_PASS_KINDS] = {"", " of tests whose threads must run at once",
+                                                      " with strong evidence"};
     if (loss->config->run->is_audit)
         return g_strdup_printf("%s of %s kept test%s", lit_grouped(loss->lost).text, lit_grouped(loss->passes).text,
                                lit_plural(loss->passes));
@@ -194,7 +197,7 @@ char *lit_review_headline(const LitReview *review)
 
 GPtrArray *lit_review_losses(const LitReview *review)
 {
-    static const char *const fates[LIT_FATES] = {[LIT_NOW_WITHOUT_CONTROL] = "passed with no control firing",
+    static const char *const fates[LIT_FATES] = {[LIT_NOW_WITHOUT_CONTROL] = "passed with only weak evidence",
                                                  [LIT_NOW_SKIPPED] = "skipped",
                                                  [LIT_NOW_ERROR] = "ended in an error",
                                                  [LIT_NOW_MISSING] = "not run"};
@@ -254,20 +257,10 @@ static char *what_ran(const LitReview *review, const LitSummary *summary)
 
 static void say_evidence(GPtrArray *sentences, const LitTotals *totals)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    lit_list_share(list, totals->evidence[LIT_BY_CONTROL], "by control (a weakened copy showed the forbidden outcome)");
-    lit_list_share(list, totals->evidence[LIT_BY_OVERLAP],
-                   "by overlap alone (the threads ran together; no control fired)");
-    lit_list_share(list, totals->evidence[LIT_BY_ONE_THREAD], "with a single thread");
-    lit_list_share(list, totals->evidence[LIT_BY_ONE_OUTCOME],
-                   "by one outcome (a direct kernel gave the only right one)");
-    if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", list->str));
-    g_string_truncate(list, 0);
-    lit_list_share(list, totals->multiplexed, "had fewer compute units than work-groups");
-    lit_list_share(list, totals->forbid_nothing, "forbid no reordering");
-    if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("Of the passes, %s.", list->str));
+    g_autofree char *passes = lit_passes_text(totals);
+    if (*passes)
+        g_ptr_array_add(sentences, g_strdup_printf("Passes: %s.", passes));
+    g_ptr_array_extend_and_steal(sentences, lit_pass_remarks(totals));
 }
 
 static void say_known_bugs(GPtrArray *sentences, const LitReview *review, const LitSummary *summary)
@@ -312,7 +305,7 @@ GStrv lit_review_sentences(const LitReview *review, LitLength length)
     }
     const LitTotals *totals = &review->summary.claimed;
     if (totals->caveats)
-        g_ptr_array_add(sentences, lit_caveats_text(totals));
+        g_ptr_array_add(sentences, lit_caveats_text(totals->caveats));
     guint configs = review->configs->len;
     for (guint s = 0; s < configs; s++) {
         const LitConfiguration *config = g_array_index(review->configs, LitConfigurationReview, s).config;
@@ -333,13 +326,11 @@ GStrv lit_review_sentences(const LitReview *review, LitLength length)
     lit_list_count(list, lit_review_count_tests(review, is_excluded), "test",
                    lit_review_has_runs(review) ? " never to launch" : " never to compile");
     if (list->len)
-        g_ptr_array_add(sentences, g_strdup_printf("The expectations excuse %s.", list->str));
+        g_ptr_array_add(sentences, g_strdup_printf(LIT_EXPECTED_LEAD "%s.", list->str));
     if (totals->triable && length == LIT_IN_FULL)
         g_ptr_array_add(sentences, lit_triable_text(totals));
-    g_autofree char *unclaimed = lit_verdicts_text(&review->summary.unclaimed, FALSE);
     if (review->summary.unclaimed.tests)
-        g_ptr_array_add(sentences,
-                        g_strdup_printf("Tried with unclaimed features, which never decide: %s.", unclaimed));
+        g_ptr_array_add(sentences, lit_unclaimed_text(&review->summary.unclaimed));
     g_ptr_array_add(sentences, NULL);
     return (GStrv)g_ptr_array_free(sentences, FALSE);
 }

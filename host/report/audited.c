@@ -1,6 +1,7 @@
 #include "report/audited.h"
 
 #include "report/bugs_met.h"
+#include "review/plain.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ static const char *reason_of(const LitResult *test)
 char *lit_audit_gist(const LitResult *test)
 {
     if (test->verdict == LIT_KEPT)
-        return g_strdup("the compiled code allows nothing new");
+        return g_strdup(LIT_KEPT_CLAUSE);
     const char *reason = reason_of(test);
     if (test->cause)
         return g_strconcat(test->cause, ": ", reason, NULL);

@@ -48,7 +48,7 @@ char *lit_tests_text(const GPtrArray *names)
     return g_string_free(text, FALSE);
 }
 
-static void add_config(GPtrArray *sentences, const LitConfiguration *config)
+static void add_config(GPtrArray *sentences, const LitConfiguration *config, const char *folder)
 {
     g_autoptr(GArray) bugs = lit_bugs_met_new();
     for (guint r = 0; r < config->rows->len; r++) {
@@ -59,15 +59,16 @@ static void add_config(GPtrArray *sentences, const LitConfiguration *config)
     for (guint b = 0; b < bugs->len; b++) {
         const LitBugMet *bug = &g_array_index(bugs, LitBugMet, b);
         g_autofree char *tests = lit_tests_text(bug->tests);
-        g_ptr_array_add(sentences, g_strdup_printf("%s (" LIT_BUGS_FOLDER "/%s/README.md), on %s in %s",
-                                                   bug->title ? bug->title : bug->id, bug->id, config->title, tests));
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("%s (%s/%s/README.md), on %s in %s", bug->title ? bug->title : bug->id, folder,
+                                        bug->id, config->title, tests));
     }
 }
 
-GPtrArray *lit_review_bugs(const LitReview *review)
+GPtrArray *lit_review_bugs(const LitReview *review, const char *folder)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     for (guint s = 0; s < review->configs->len; s++)
-        add_config(sentences, g_array_index(review->configs, LitConfigurationReview, s).config);
+        add_config(sentences, g_array_index(review->configs, LitConfigurationReview, s).config, folder);
     return sentences;
 }

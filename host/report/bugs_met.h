@@ -16,6 +16,6 @@ void lit_bugs_met_add(GArray *bugs, const char *id, const char *test);
 /* "3 tests: A, B and 1 more" */
 char *lit_tests_text(const GPtrArray *names);
 
-/* char *: a sentence for each bug on each configuration, which says where to read about it. */
-GPtrArray *lit_review_bugs(const LitReview *review);
+/* char *: a sentence for each bug on each configuration, which says where in the folder to read about it. */
+GPtrArray *lit_review_bugs(const LitReview *review, const char *folder);
 const char *lit_bugs_heading(const LitReview *review);

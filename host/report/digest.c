@@ -4,11 +4,13 @@
 #include "record/error.h"
 #include "report/audited.h"
 #include "report/recheck.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 #include <string.h>
 
-const char lit_disputes_heading[] = "Disputed outcomes, which fail no test";
+const char lit_disputes_heading[] = "Disputed outcomes, neither clearly allowed nor forbidden, which fail no test";
+const char lit_gaps_heading[] = "Gaps in the results";
 
 const char *lit_report_disclaimer(const LitReview *review)
 {
@@ -36,18 +38,24 @@ char *lit_triable_text(const LitTotals *totals)
     g_autofree char *which = skips == 1 ? g_strdup("the skipped test")
                                         : g_strdup_printf("%s of the %s skipped tests",
                                                           lit_grouped(totals->triable).text, lit_grouped(skips).text);
-    return g_strdup_printf(
-        "With --try-unclaimed, a run would try %s: a driver may compile orders and scopes that it does not claim.",
-        which);
+    return g_strdup_printf("With --try-unclaimed, a run would try %s anyway.", which);
 }
 
-char *lit_caveats_text(const LitTotals *totals)
+char *lit_unclaimed_text(const LitTotals *unclaimed)
 {
-    if (!totals->caveats)
+    if (!unclaimed->tests)
+        return NULL;
+    g_autofree char *verdicts = lit_verdicts_text(unclaimed, FALSE);
+    return g_strdup_printf("Also " LIT_UNCLAIMED_CLAUSE ", and so not held against it: %s.", verdicts);
+}
+
+char *lit_caveats_text(guint caveats)
+{
+    if (!caveats)
         return NULL;
     return g_strdup_printf("Beware: %s failure%s on the atomics of OpenCL 1.x having device scope; the text of OpenCL "
                            "C 3.0 and 3.1 promises only work-group scope.",
-                           lit_grouped(totals->caveats).text, totals->caveats == 1 ? " rests" : "s rest");
+                           lit_grouped(caveats).text, caveats == 1 ? " rests" : "s rest");
 }
 
 char *lit_test_on(const LitReview *review, const LitConfiguration *config, const LitResult *test)
@@ -146,13 +154,13 @@ GPtrArray *lit_review_disputes(const LitReview *review)
 
 char *lit_rarest_fault_text(const LitResult *test)
 {
-    if (test->rarest_fault <= 1)
-        return g_strdup(test->rarest_fault
-                            ? "that weakness would have shown if it struck every instance; nothing rarer "
-                              "was measured."
-                            : NULL);
-    return g_strdup_printf("that weakness would have shown if it struck once in %s instances, with 95%% confidence.",
-                           lit_grouped(test->rarest_fault).text);
+    if (!test->rarest_fault)
+        return NULL;
+    g_autofree char *rate = test->rarest_fault == 1
+                                ? g_strdup("if it struck every instance; nothing rarer was measured")
+                                : g_strdup_printf("even if it struck once in %s instances, with 95%% confidence",
+                                                  lit_grouped(test->rarest_fault).text);
+    return g_strdup_printf("the same fault in the driver would have been caught %s.", rate);
 }
 
 static char *gist_of(const LitResult *test)
@@ -167,20 +175,14 @@ static char *gist_of(const LitResult *test)
                                lit_grouped(test->failing_launches).text, of,
                                MAX(launches, test->failing_launches) == 1 ? "" : "es");
     }
-    guint64 sightings = test->sightings;
-    if (test->evidence == LIT_BY_CONTROL && sightings)
-        return g_strdup_printf("a control showed what this test forbids, in %s launch%s", lit_grouped(sightings).text,
-                               sightings == 1 ? "" : "es");
-    if (test->evidence == LIT_BY_OVERLAP && !test->control)
-        return g_strdup("the threads overlapped; there is no control to try");
-    static const char *const evidence[LIT_EVIDENCES] = {
-        "",
-        "a control showed what this test forbids",
-        "the threads overlapped, but no control showed what this test forbids",
-        "a test of one thread needs no overlap",
-        "its direct kernel gave the one right outcome",
-    };
-    return g_strdup(test->reason ? test->reason : evidence[test->evidence]);
+    if (test->reason || !test->evidence)
+        return g_strdup(test->reason ? lit_plain_reason(test) : "");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s", lit_worths[lit_worth_of(test->evidence)].name, lit_pass_reason(test));
+    if (test->evidence == LIT_BY_CONTROL && test->sightings)
+        g_string_append_printf(text, ", in %s launch%s", lit_grouped(test->sightings).text,
+                               test->sightings == 1 ? "" : "es");
+    return g_string_free(text, FALSE);
 }
 
 /* Of its first forbidden outcome. Only a test of one thread is sure to be checked in no time. */
@@ -294,6 +296,16 @@ char *lit_repro_command(const LitFinding *finding)
     g_autofree char *folder = g_strdup_printf("repro-%.8s", finding->test->hash);
     add_option(command, "--output", g_strcanon(folder, G_CSET_a_2_z G_CSET_DIGITS "-", '_'));
     return g_string_free(command, FALSE);
+}
+
+char *lit_details_command(const char *path)
+{
+    GString *command = g_string_new("litmus report --details");
+    gsize start = command->len + 1;
+    g_autofree char *home = g_strconcat(g_get_home_dir(), "/", NULL);
+    gboolean is_at_home = g_str_has_prefix(path, home);
+    add_path(command, is_at_home ? path + strlen(home) : path);
+    return g_string_free(g_string_insert(command, (gssize)start, is_at_home ? "~/" : ""), FALSE);
 }
 
 static void pair_outcomes(GTree *by_state, const LitResult *test, gboolean is_new)

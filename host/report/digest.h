@@ -20,7 +20,7 @@ char *lit_ruled_out_text(const LitResult *test);
 
 /* char *: that sentence after the name of each test that has one. Tests that cannot fail come first. */
 GPtrArray *lit_review_disputes(const LitReview *review);
-extern const char lit_disputes_heading[];
+extern const char lit_disputes_heading[], lit_gaps_heading[];
 
 /* "12 pass, 1 fail" */
 char *lit_verdicts_text(const LitTotals *totals, gboolean is_audit);
@@ -28,8 +28,11 @@ char *lit_verdicts_text(const LitTotals *totals, gboolean is_audit);
 /* A sentence on the skips that --try-unclaimed would try, or NULL if there are none. */
 char *lit_triable_text(const LitTotals *totals);
 
-/* A sentence on the failures that have a caveat, or NULL if there are none. */
-char *lit_caveats_text(const LitTotals *totals);
+/* A sentence on the tests that it did try, or NULL. */
+char *lit_unclaimed_text(const LitTotals *unclaimed);
+
+/* A sentence on so many failures that have a caveat, or NULL if there are none. */
+char *lit_caveats_text(guint caveats);
 
 /* That a report is no Khronos conformance result. */
 const char *lit_report_disclaimer(const LitReview *review);
@@ -41,6 +44,9 @@ char *lit_test_gist(const LitResult *test);
 /* Shell commands, with every foreign word quoted. The second is NULL unless the test failed or broke the driver. */
 char *lit_rerun_command(const LitFinding *finding);
 char *lit_repro_command(const LitFinding *finding);
+
+/* The one that gives the details of a result file. */
+char *lit_details_command(const char *path);
 
 typedef struct {
     const char *state, *class; /* the class may be NULL */

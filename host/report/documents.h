@@ -8,6 +8,12 @@
 char *lit_text_report(const LitReview *review);
 char *lit_text_difference(const LitReview *review);
 
+/* The first, with each family, and each reason why a test neither passed nor failed. */
+char *lit_detailed_report(const LitReview *review);
+
+/* Prints one of these three on standard output. A terminal gets its sentences broken between words. */
+void lit_text_print(const char *text);
+
 /* html/html.c: one self-contained page. */
 char *lit_html_report(const LitReview *review);
 

@@ -1,6 +1,7 @@
 #include "review/change.h"
 
 #include "review/exposure.h"
+#include "review/plain.h"
 #include "review/words.h"
 
 const LitChangeInfo lit_change_kinds[LIT_CHANGE_KINDS] = {
@@ -185,9 +186,10 @@ static void compare_with_old(Comparison *c)
     if (old->verdict == LIT_PASS && (test->verdict == LIT_INCONCLUSIVE || test->verdict == LIT_RACY))
         add_change(c, LIT_LOST_EVIDENCE, old, no_chance,
                    g_strconcat("it ", lit_words_of(test->run)->did_pass, ", and is now ", lit_verdict_name(test),
-                               test->reason ? ": " : NULL, test->reason, NULL));
+                               test->reason ? ": " : NULL, lit_plain_reason(test), NULL));
     if (old->evidence == LIT_BY_CONTROL && test->verdict == LIT_PASS && test->evidence != LIT_BY_CONTROL)
-        add_change(c, LIT_LOST_EVIDENCE, old, no_chance, g_strdup("it passed by control, and now no control fires"));
+        add_change(c, LIT_LOST_EVIDENCE, old, no_chance,
+                   g_strdup("a deliberately weakened copy of it went wrong before, and no longer does"));
     gboolean is_read_again = lit_result_is_audit(test) && old->verdict == LIT_UNREAD && test->verdict == LIT_KEPT;
     if ((!was_launched(old) || old->verdict == LIT_ERROR || is_read_again) && test->verdict != LIT_ERROR)
         add_change(c, LIT_RUNS_AGAIN, old, no_chance, g_strconcat("its verdict is now ", lit_verdict_name(test), NULL));
@@ -218,7 +220,7 @@ static void judge_row(Comparison *c)
         judge_skip(c);
     if (lit_result_is_unclaimed(test)) {
         if (open)
-            add_not_seen(c, open, 1, g_strdup("the test was only tried with unclaimed features"));
+            add_not_seen(c, open, 1, g_strdup("the test was only " LIT_UNCLAIMED_CLAUSE));
         return;
     }
     if (test->verdict == LIT_FAIL)

@@ -95,6 +95,13 @@ def test_the_lifter_is_installed_and_its_absence_names_the_package(prefix, insta
         assert done.returncode == 3 and "install the package litmus-opencl" in done.stderr, done
 
 
+def test_the_report_of_a_known_bug_is_where_the_program_says(prefix):
+    done = subprocess.run([prefix / "bin/litmus", "report", ROOT / "results/pocl-3.1.jsonl"], capture_output=True,
+                          text=True)
+    [path] = re.findall(r"\((/.*/README.md)\)", done.stdout)
+    assert Path(path).is_file() and Path(path).is_relative_to(prefix)
+
+
 def test_the_scripts_find_the_program_beside_them(prefix, monkeypatch):
     monkeypatch.delenv("LITMUS", raising=False)
     tests = lone_threads(2)

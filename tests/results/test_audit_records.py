@@ -10,7 +10,7 @@ from support import BUGS, litmus, write
 from support.saved_results import ACQUIRE, SCOPE, audit, audited, broken, changes, failure, night, result
 
 FORMATS = ["text", "markdown", "junit", "html", "json", "expectations"]
-OF_RUNS = r"instances|\bpassed\b|inconclusive|forbidden outcome|by control|confidence|--replay"
+OF_RUNS = r"instances|\bpassed\b|inconclusive|forbidden outcome|strong evidence|confidence|--replay"
 UNREAD = {"reason": "it calls an unknown function", "instruction": "call void @mystery()"}
 
 

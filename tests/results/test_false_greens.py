@@ -34,7 +34,7 @@ def test_one_core_shows_nothing_however_many_lone_threads_pass():
     arguments = [strict_lone_thread(), "SB+sc", "--iterations", "1k"]
     for _ in "run", "resumed":
         done = litmus("run", *arguments, "--output", "night", "--resume", prefix=ONE_CORE)
-        assert done.status == 4 and "no test that needs its threads to overlap passed" in done.out, done
+        assert done.status == 4 and "no test that needs its threads to run at once passed" in done.out, done
     merged = write(litmus("report", "night", "--format", "json").out, "merged")
     for path in "night", merged, as_first_released("night"):
         assert {litmus("report", path, "--format", form).status for form in FORMATS} == {4}

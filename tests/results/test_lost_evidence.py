@@ -28,14 +28,14 @@ def review(tonight, *options):
 @pytest.mark.parametrize("rest, status, words", [
     (some(6, verdict="inconclusive"), 4, "6 inconclusive"),
     (some(6, verdict="racy"), 4, "6 inconclusive"),
-    (some(6, evidence="overlap"), 4, "6 passed with no control firing"),
+    (some(6, evidence="overlap"), 4, "6 passed with only weak evidence"),
     (some(6, verdict="skip", excluded="bug-1"), 4, "6 skipped"),
     (some(6, verdict="skip"), 3, "6 skipped"),
     (some(6, unclaimed=["fp64"]), 3, "6 skipped"),
     (some(6, verdict="error", reason="it crashed"), 3, "6 ended in an error"),
     ([], 4, "6 not run"),
     (some(2, verdict="inconclusive") + some(1, 2, evidence="overlap"), 4,
-     "2 inconclusive, 1 passed with no control firing, 3 not run"),
+     "2 inconclusive, 1 passed with only weak evidence, 3 not run"),
 ])
 def test_each_way_to_lose_a_pass_counts(rest, status, words):
     actual, record = review(night("new", *rest, *some(4, 6)), "--baseline", night("old", *some(10)))
@@ -43,8 +43,8 @@ def test_each_way_to_lose_a_pass_counts(rest, status, words):
     assert record["lost_evidence"] == [f"Maker / Chip has lost 6 of 10 passes: {words}."]
 
 
-@pytest.mark.parametrize("fields, words", [({"verdict": "inconclusive"}, "of tests that need overlap"),
-                                           ({"evidence": "overlap"}, "by control")])
+@pytest.mark.parametrize("fields, words", [({"verdict": "inconclusive"}, "of tests whose threads must run at once"),
+                                           ({"evidence": "overlap"}, "with strong evidence")])
 def test_easy_passes_hide_no_loss(fields, words):
     easy = lone(20) + some(20 * ("evidence" in fields), 200, evidence="overlap")
     status, record = review(night("new", *some(5, **fields), *some(1, 5), *easy),

@@ -160,6 +160,11 @@ gboolean parse_via(const char *text)
     return reject("--via takes a command that starts litmus, such as 'ssh lab3 /opt/litmus/bin/litmus'");
 }
 
+gboolean suits_details(gboolean is_detailed, gboolean is_text)
+{
+    return !is_detailed || is_text || reject("--details goes only with --format text");
+}
+
 ExitStatus follow_device(LitRunner *runner, const char *version, LitRules *rules, const LitDeviceInfo **device)
 {
     g_autoptr(GError) error = NULL;

@@ -7,6 +7,8 @@
 #include "report/digest.h"
 #include "report/groups.h"
 #include "review/exposure.h"
+#include "review/known_bugs.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -170,7 +172,7 @@ static void add_failure(GString *out, const LitReview *review, const LitFinding 
     g_autofree char *gist = lit_test_gist(finding->test);
     add_item(out, review, finding->config, finding->test, gist);
     if (lit_result_is_unclaimed(finding->test))
-        g_string_append(out, " (tried with unclaimed features)");
+        g_string_append(out, " (" LIT_UNCLAIMED_CLAUSE ")");
     else if (review->has_baseline || review->expectations)
         g_string_append(out, finding->standing.is_new_failure        ? " (**new**)"
                              : finding->standing.is_unlisted_failure ? " (known, but **in no expectation**)"
@@ -290,7 +292,8 @@ static void add_totals(GString *out, const LitReview *review, gboolean is_audit)
     g_string_append(out, is_audit ? "\n| compiler | version" : "\n| device | driver");
     for (int v = 0; v < LIT_VERDICTS; v++)
         g_string_append_printf(out, " | %s", lit_words(is_audit)->verdicts[v]);
-    g_string_append_printf(out, " | not run%s |\n| --- | ---", is_audit ? "" : " | passed by control | instances");
+    g_string_append_printf(out, " | not run%s |\n| --- | ---",
+                           is_audit ? "" : " | passed with strong evidence | instances");
     for (int column = 0; column < LIT_VERDICTS + (is_audit ? 1 : 3); column++)
         g_string_append(out, " | --:");
     g_string_append(out, " |\n");
@@ -307,8 +310,8 @@ char *lit_markdown_report(const LitReview *review)
 {
     GString *out = g_string_new(NULL);
     add_answer(out, review);
-    add_section(out, "Gaps in the results", review->gaps);
-    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    add_section(out, lit_gaps_heading, review->gaps);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review, LIT_BUGS_FOLDER);
     add_section(out, lit_bugs_heading(review), bugs);
     add_changes_of_kind(out, review, LIT_NEW_FAILURE);
     add_changes_of_kind(out, review, LIT_NEW_SKIP);

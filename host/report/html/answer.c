@@ -2,6 +2,8 @@
 #include "report/digest.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
+#include "review/known_bugs.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -67,8 +69,7 @@ static void write_shares(GString *page, const LitSummary *summary, const GArray 
         write_share(page, name, (LitFilters){.verdict = name}, shares[s].labels[summary->is_audit],
                     totals->verdicts[shares[s].verdict]);
     }
-    write_share(page, "", (LitFilters){.status = "unclaimed"}, "more tried unclaimed features",
-                summary->unclaimed.tests);
+    write_share(page, "", (LitFilters){.status = "unclaimed"}, "more " LIT_UNCLAIMED_CLAUSE, summary->unclaimed.tests);
     write_share(page, "", (LitFilters){.verdict = "not run"}, "not run", absent);
     lit_html(page, "</ul>");
 }
@@ -80,12 +81,12 @@ void lit_html_answer(GString *page, const LitReview *review, const GArray *roste
     lit_html(page, "<section id='answer'><div class='words'><h1><span class='gate %s'>%s</span> %s</h1>\n",
              gate_classes[review->gate], lit_gate_word(review->gate), headline);
     lit_html_culprits(page, review, roster, groups);
-    write_sentences(page, "gaps", "Gaps", review->gaps);
+    write_sentences(page, "gaps", lit_gaps_heading, review->gaps);
     lit_html(page, "<ul class='sentences'>");
     for (char **sentence = sentences; *sentence; sentence++)
         lit_html(page, "<li>%s</li>", *sentence);
     lit_html(page, "</ul>\n");
-    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review, LIT_BUGS_FOLDER);
     write_sentences(page, "bugs", lit_bugs_heading(review), bugs);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     write_sentences(page, "disputes", lit_disputes_heading, disputes);

@@ -3,6 +3,7 @@
 #include "report/digest.h"
 #include "report/groups.h"
 #include "report/html/text.h"
+#include "review/plain.h"
 
 typedef struct {
     const LitReview *review;
@@ -119,7 +120,7 @@ static void add_result(const Data *data, guint config, const LitFinding *finding
         {"breakdowns", strings(pool, breakdowns_of(test))},
         {"errors", sentence(pool, error_lines(finding->row))},
         {"link", lit_pool_string(pool, finding->standing.link)},
-        {"control", lit_pool_string(pool, test->control ? test->control->kind : NULL)},
+        {"control", lit_pool_string(pool, lit_weakening_of(test))},
         {"oldVerdict", lit_pool_string(pool, finding->old ? lit_verdict_name(finding->old) : NULL)},
         {"source", lit_pool_text(pool, test->source, "\n")},
         {"lifted", lit_pool_text(pool, test->lifted, "\n")},
@@ -178,6 +179,14 @@ static json_t *kinds_data(void)
     return kinds;
 }
 
+static json_t *worths_data(void)
+{
+    json_t *worths = json_object();
+    for (LitEvidence evidence = LIT_BY_CONTROL; evidence < LIT_EVIDENCES; evidence++)
+        json_object_set_new(worths, lit_evidence_names[evidence], json_string(lit_worths[lit_worth_of(evidence)].name));
+    return worths;
+}
+
 /* A search finds a device by its `words` too. Only its version may have the driver's usual name, such as "PoCL". */
 static json_t *config_data(LitPool *pool, const LitConfiguration *config)
 {
@@ -222,9 +231,9 @@ char *lit_html_data(const LitReview *review, const GArray *roster, const GArray 
         for (guint f = 0; f < device->findings->len; f++)
             add_result(&data, d, device->findings->pdata[f]);
     }
-    g_autoptr(json_t) all =
-        json_pack("{so so so so so sO sO}", "configs", configs, "columns", data.columns, "kinds", kinds_data(),
-                  "changes", changes_data(&data), "stories", stories, "strings", pool->strings, "texts", pool->texts);
+    g_autoptr(json_t) all = json_pack("{so so so so so so sO sO}", "configs", configs, "columns", data.columns, "kinds",
+                                      kinds_data(), "worths", worths_data(), "changes", changes_data(&data), "stories",
+                                      stories, "strings", pool->strings, "texts", pool->texts);
     GString *text = g_string_new(NULL);
     json_dump_callback(all, append_json, text, JSON_COMPACT);
     return g_string_free(text, FALSE);

@@ -72,8 +72,9 @@ void lit_html_matrix(GString *page, const LitReview *review, const GArray *roste
     lit_html(page,
              "<section id='families'><header><h2>Families</h2><p>A cell leads to its results.%s</p></header>\n"
              "<div class='card scrolls'><table class='matrix'><thead><tr><th scope='col'>Family</th>",
-             lit_review_has_runs(review) ? " Faint green is for passes that show only that the threads overlapped."
-                                         : "");
+             lit_review_has_runs(review)
+                 ? " Faint green is for passes with weak evidence: nothing shows that a fault would be noticed."
+                 : "");
     for (guint d = 0; d < roster->len; d++) {
         const LitPageDevice *device = &g_array_index(roster, LitPageDevice, d);
         lit_html(page, "<th scope='col'>%s<small>%s %s</small></th>", device->config->title,

@@ -20,7 +20,8 @@ function fillFilter(key) {
     const order = {verdict: VERDICTS, device: configs, status: statuses}[key] ?? [];
     const rank = value => order.includes(value) ? order.indexOf(value) : order.length;
     const values = [...new Set(results.flatMap(FILTERS[key]))].sort().sort((a, b) => rank(a) - rank(b));
-    const label = value => (key === "status" && data.kinds.find(kind => kind.key === value)?.word) || value;
+    const label = value => key === "evidence" ? `${data.worths[value]} (${value})`
+        : (key === "status" && data.kinds.find(kind => kind.key === value)?.word) || value;
     byId(key).append(new Option("any", ""), ...values.map(value => new Option(label(value), value)));
     byId(key).disabled = !values.length;
     byId(key).onchange = () => step({[key]: byId(key).value, at: ""});

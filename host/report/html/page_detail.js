@@ -3,23 +3,23 @@ const part = (heading, ...content) => make("section", make("h3", heading), conte
 const facts = pairs => make("dl.facts", pairs.map(([name, value]) => value && [make("dt", name), make("dd", value)]));
 
 function evidencePart(result) {
-    const control = !result.control ? "none: this test has no weakened copy to try"
-        : !result.controlLaunches ? `a ${result.control} copy, which was never launched`
-        : `a ${result.control} copy, which went wrong in ${grouped(result.sightings)} of `
+    const control = !result.control ? "this test has no weakened copy to try"
+        : !result.controlLaunches ? `the test ${result.control}; it was never launched`
+        : `the test ${result.control}; it went wrong in ${grouped(result.sightings)} of `
             + counted(result.controlLaunches, "launch", "es");
     return part(result.isAudit ? "Facts" : "Evidence", facts([
         ["Instances", result.hasRun && !result.isAudit && [grouped(result.instances),
                                         result.launches && ` in ${counted(result.launches, "launch", "es")}`,
                                         result.runs > 1 && `, over ${result.runs} runs`]],
-        ["Passed by", result.evidence],
-        ["Control", result.launches && control],
-        ["Rarest fault", result.rarestFault],
-        ["Rendezvous", result.rendezvous && `up to ${grouped(result.rendezvous)} in one launch`],
-        ["Gave up", result.gaveUp && `${counted(result.gaveUp, "more instance")}, in a wait`],
-        ["Multiplexed", result.isMultiplexed && "work-groups shared compute units, so not all overlapped at once"],
+        ["Pass rests on", data.worths[result.evidence]],
+        ["Weakened copy", result.launches && control],
+        ["Sensitivity", result.rarestFault],
+        ["Ran at once", result.rendezvous && `the work-groups met up to ${counted(result.rendezvous, "time")} a launch`],
+        ["Stopped", result.gaveUp && `${counted(result.gaveUp, "more instance")}, when a thread spun for too long`],
+        ["Compute units", result.isMultiplexed && "too few to run all of the test's work-groups at once"],
         ["Forbids", result.hasRun && !result.forbids && "nothing that its condition asks about"],
         ["Unfinished", result.hasRun && !result.isFinished && "the run ended during this test"],
-        ["Unclaimed", result.standing === "unclaimed" && "tried with features that the device does not claim"],
+        ["Not claimed", result.standing === "unclaimed" && "tried with features that the device does not claim"],
         ["Baseline", result.oldVerdict && verdictMark(result.oldVerdict)],
         ["Expectation", result.link && foreignLink(result.link)],
         ["Family", result.family],

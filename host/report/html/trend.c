@@ -79,7 +79,7 @@ static void write_table(GString *page, const GArray *trend, gboolean is_audit)
              "<th>Night</th><th>%s</th><th>%s</th><th>Errors</th><th>%s</th><th>%s</th>"
              "<th>Results</th></tr></thead><tbody>",
              trend->len, lit_plural(trend->len), lit_words(is_audit)->heading, is_audit ? "Broken" : "Failed",
-             is_audit ? "Kept" : "Passed", is_audit ? "Unread" : "By control");
+             is_audit ? "Kept" : "Passed", is_audit ? "Unread" : "With strong evidence");
     for (guint n = trend->len; n-- > 0;) {
         const LitTrendPoint *point = point_at(trend, n);
         const LitTotals *totals = &point->totals;

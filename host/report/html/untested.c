@@ -2,6 +2,7 @@
 #include "report/digest.h"
 #include "report/html/sections.h"
 #include "report/html/text.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -24,19 +25,17 @@ static const struct {
 GPtrArray *lit_html_reasons(const LitResult *test)
 {
     gboolean is_pass = test->verdict == LIT_PASS;
-    gboolean is_by_overlap = is_pass && test->evidence == LIT_BY_OVERLAP;
     const struct {
         gboolean applies;
         const char *text;
     } rules[] = {
         {test->verdict == LIT_RACY, "a data race allows any outcome"},
         {!is_pass && test->verdict != LIT_FAIL && test->verdict != LIT_RACY,
-         test->reason && *test->reason ? test->reason : "the result file gives no reason"},
-        {is_by_overlap && test->control, "the threads overlapped, but the control did not go wrong either"},
-        {is_by_overlap && !test->control, "the threads overlapped, but there is no control to try"},
-        {is_pass && test->is_multiplexed, "the device had fewer compute units than the test has work-groups"},
+         test->reason && *test->reason ? lit_plain_reason(test) : "the result file gives no reason"},
+        {is_pass && test->evidence == LIT_BY_OVERLAP, lit_pass_reason(test)},
+        {is_pass && test->is_multiplexed, LIT_MULTIPLEXED_CLAUSE},
         {is_pass && !test->is_finished, "the test was cut off before its end"},
-        {is_pass && !test->forbids, "the test forbids no reordering"},
+        {is_pass && !test->forbids, LIT_FORBIDS_NOTHING_CLAUSE},
     };
     GPtrArray *reasons = g_ptr_array_new();
     for (size_t r = 0; r < G_N_ELEMENTS(rules); r++)
@@ -116,10 +115,10 @@ static void write_device(GString *page, const LitPageDevice *device)
         write_reasons(page, device, kinds[k].verdict, counts);
     }
     if (summary->unclaimed.tests) {
-        lit_html(page, "<h4 class='verdict skip'>Unclaimed</h4><ul><li>");
+        lit_html(page, "<h4 class='verdict skip'>Not claimed by the device</h4><ul><li>");
         lit_html_results_link(page, "", (LitFilters){.device = device->config->title, .status = "unclaimed"});
         lit_html(page,
-                 "<b>%s</b> <span>tried with features that the device does not claim, which never decide</span></a>"
+                 "<b>%s</b> <span>" LIT_UNCLAIMED_CLAUSE ", and so not held against it</span></a>"
                  "</li></ul>",
                  lit_grouped(summary->unclaimed.tests).text);
     }
@@ -135,12 +134,12 @@ void lit_html_untested(GString *page, const LitReview *review, const GArray *ros
              "<section id='untested'><header><h2>Not really tested</h2><p>A count leads to its tests.</p></header>\n"
              "<dl class='facts'>");
     if (lit_review_has_runs(review))
-        lit_html(
-            page,
-            "<dt>inconclusive</dt><dd id='inconclusive'>The test ran and nothing forbidden was "
-            "seen, but nothing shows that a fault had a chance to appear. It is no pass, and no fault of the "
-            "driver.</dd><dt>control</dt><dd>A weakened copy of a test, run beside it. If the copy goes wrong, the "
-            "test had a real chance to fail. Not every test has one.</dd>");
+        lit_html(page,
+                 "<dt>inconclusive</dt><dd id='inconclusive'>The test ran and nothing forbidden was "
+                 "seen, but nothing shows that a fault had a chance to appear. It is no pass, and no fault of the "
+                 "driver.</dd><dt>weakened copy</dt><dd>A copy of a test with a fault put in on purpose, run beside "
+                 "it. If the copy goes wrong, the "
+                 "test had a real chance to fail, and its pass has strong evidence. Not every test has one.</dd>");
     if (review->audits)
         lit_html(page,
                  "<dt>unread</dt><dd id='unread'>The compiled code holds something that litmus cannot model. It "

@@ -50,9 +50,12 @@ static void print_states(const LitAnalysis *analysis)
         width = MAX(width, (int)strlen(state->text));
         any_sought |= lit_state_is_sought(analysis->test, state->values);
     }
-    lit_print_field("outcomes", g_strdup_printf("%u%s%s", analysis->states->len,
-                                                lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
-                                                any_sought ? " (* is asked about)" : ""));
+    lit_print_field("outcomes",
+                    g_strdup_printf("%u%s%s", analysis->states->len,
+                                    lit_analysis_is_incomplete(analysis) ? ", and perhaps more" : "",
+                                    !any_sought                                ? ""
+                                    : analysis->test->quantifier == LIT_FORALL ? " (* breaks the condition)"
+                                                                               : " (* meets the condition)"));
     for (guint s = 0; s < analysis->states->len; s++) {
         const LitState *state = analysis->states->pdata[s];
         printf("  %c %-*s  ", lit_state_is_sought(analysis->test, state->values) ? '*' : ' ', width, state->text);
@@ -79,6 +82,14 @@ void lit_check_print(const LitAnalysis *analysis, const char *file)
     lit_print_field("file", g_strdup(file));
     if (!lit_analysis_is_racy(analysis))
         print_states(analysis);
+}
+
+void lit_check_print_legend(const LitAnalysis *analysis)
+{
+    guint classes = 0;
+    for (guint s = 0; s < analysis->states->len && !lit_analysis_is_racy(analysis); s++)
+        classes |= 1U << ((const LitState *)analysis->states->pdata[s])->class;
+    lit_print_class_legend(classes);
 }
 
 static json_t *states_of(const LitAnalysis *analysis, gboolean disputed)

@@ -3,6 +3,7 @@
 #include "report/terminal/check.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/story.h"
+#include "review/plain.h"
 
 #include <string.h>
 
@@ -90,15 +91,11 @@ static void print_forbidden(const LitResult *result)
 
 static void print_verdict(const LitResult *result, int side)
 {
-    static const char *const passes[LIT_EVIDENCES] = {
-        [LIT_BY_CONTROL] = "no forbidden outcome appeared, but a weakened copy of the test gave one",
-        [LIT_BY_OVERLAP] = "no forbidden outcome appeared, and the threads ran at the same time",
-        [LIT_BY_ONE_THREAD] = "no forbidden outcome appeared",
-        [LIT_BY_ONE_OUTCOME] = "its direct kernel gave the one right outcome",
-    };
-    const char *reason = result->verdict == LIT_RACY ? "no outcome can count against the device"
-                         : result->reason            ? result->reason
-                                                     : passes[result->evidence];
+    g_autofree char *pass = g_strconcat("no forbidden outcome appeared; ", lit_pass_reason(result), NULL);
+    const char *reason = result->verdict == LIT_RACY   ? "no outcome can count against the device"
+                         : result->reason              ? lit_plain_reason(result)
+                         : result->verdict == LIT_PASS ? pass
+                                                       : NULL;
     printf("  %s  ", lit_compare_side_names[side]);
     lit_paint(lit_verdict_colour(result->verdict), "%s", lit_verdict_names[result->verdict]);
     if (result->instances)
@@ -109,7 +106,8 @@ static void print_verdict(const LitResult *result, int side)
         lit_print_paragraph(5, "%c%s%s", g_ascii_toupper(*reason), reason + 1,
                             g_str_has_suffix(reason, "?") ? "" : ".");
     if (result->gave_up)
-        lit_print_paragraph(5, "Another %s instances gave up a wait.", lit_grouped(result->gave_up).text);
+        lit_print_paragraph(5, "Another %s instances were stopped when a thread spun for too long.",
+                            lit_grouped(result->gave_up).text);
     print_forbidden(result);
     if (result->log)
         lit_print_lines(stdout, 7, result->log);

@@ -6,15 +6,6 @@
 
 enum { MAX_ROWS = 40, CLASS_WIDTH = 11, RACY = LIT_CLASSES };
 
-static const char *const meanings[LIT_CLASSES + 1] = {
-    [LIT_SEQUENTIAL] = "can arise when the threads run one after another",
-    [LIT_INTERLEAVED] = "needs the threads to overlap in time",
-    [LIT_WEAK] = "no interleaving of the threads gives it, yet it is allowed",
-    [LIT_DISPUTED] = "the specification, or the checker, leaves it open",
-    [LIT_FORBIDDEN] = "the model rules it out",
-    [RACY] = "the test has a race, so nothing is ruled out",
-};
-
 typedef struct {
     const LitComparison *comparison;
     int state_width, count_width;
@@ -118,7 +109,8 @@ static void print_terms(const Table *table)
     putchar('\n');
     for (int class = 0; class <= RACY; class ++)
         if (table->is_used[class])
-            print_term(class == RACY ? lit_answer_names[LIT_ANSWER_RACY] : lit_class_names[class], meanings[class]);
+            print_term(class == RACY ? lit_answer_names[LIT_ANSWER_RACY] : lit_class_names[class],
+                       class == RACY ? "the test has a race, so nothing is ruled out" : lit_class_meanings[class]);
     if (table->comparison->device && table->comparison->difference->n_differing)
         print_term("*", "the tests differ here");
     if (table->has_forbidden)

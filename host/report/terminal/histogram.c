@@ -2,19 +2,40 @@
 
 #include "report/digest.h"
 #include "report/recheck.h"
+#include "review/plain.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { BAR_WIDTH = 24, MAX_ROWS = 40, MAX_WRONG_STATES = 3, MAX_LOG_LINES = 30 };
 
+const char *const lit_class_meanings[LIT_CLASSES] = {
+    [LIT_SEQUENTIAL] = "can arise when the threads run one after another",
+    [LIT_INTERLEAVED] = "needs the threads to overlap in time",
+    [LIT_WEAK] = "no interleaving of the threads gives it, yet it is allowed",
+    [LIT_DISPUTED] = "the specification, or the checker, leaves it open",
+    [LIT_FORBIDDEN] = "the model rules it out",
+};
+
+static LitClass class_named(const char *name)
+{
+    LitClass found = 0;
+    while (found < LIT_FORBIDDEN && strcmp(lit_class_names[found], name) != 0)
+        found++;
+    return found;
+}
+
 LitColour lit_class_colour(const char *class)
 {
     static const LitColour colours[LIT_CLASSES] = {LIT_PLAIN, LIT_PLAIN, LIT_CYAN, LIT_YELLOW, LIT_RED};
-    LitClass found = 0;
-    while (found < LIT_FORBIDDEN && strcmp(lit_class_names[found], class) != 0)
-        found++;
-    return colours[found];
+    return colours[class_named(class)];
+}
+
+void lit_print_class_legend(guint classes)
+{
+    for (LitClass class = 0; class < LIT_CLASSES; class ++)
+        if (classes >> class & 1)
+            lit_paint_line(LIT_DIM, "  (%s: %s)", lit_class_names[class], lit_class_meanings[class]);
 }
 
 LitColour lit_verdict_colour(LitVerdict verdict)
@@ -74,9 +95,11 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
     int state_width = (int)strlen("state");
     guint64 most = 1;
     gboolean any_sought = FALSE;
+    guint classes = 0;
     for (guint r = 0; r < rows->len; r++) {
         state_width = MAX(state_width, (int)strlen(g_array_index(rows, LitOutcome, r).state));
         most = MAX(most, g_array_index(rows, LitOutcome, r).count);
+        classes |= 1U << class_named(g_array_index(rows, LitOutcome, r).class);
         any_sought |= is_sought(analysis->test, &g_array_index(rows, LitOutcome, r));
     }
     int count_width = MAX((int)strlen(lit_grouped(most).text), (int)strlen("count"));
@@ -94,6 +117,7 @@ static void print_bars(const LitResult *result, const LitAnalysis *analysis)
     if (any_sought)
         lit_paint_line(LIT_DIM, "  (* %s the condition)",
                        analysis->test->quantifier == LIT_FORALL ? "breaks" : "meets");
+    lit_print_class_legend(classes);
 }
 
 static void print_wrong_values(const LitResult *result, const LitAnalysis *analysis)
@@ -107,30 +131,37 @@ static void print_wrong_values(const LitResult *result, const LitAnalysis *analy
     }
 }
 
+static void print_pass(const LitResult *result)
+{
+    const LitWorthWords *worth = &lit_worths[lit_worth_of(result->evidence)];
+    if (result->evidence == LIT_BY_CONTROL && result->control)
+        lit_print_paragraph(2, "Passed %s: a deliberately weakened copy, %s, did go wrong in %s of %s launches.",
+                            worth->how, lit_weakening_of(result), lit_grouped(result->sightings).text,
+                            lit_grouped(result->control->launches).text);
+    else
+        lit_print_paragraph(2, "Passed %s: %s.", worth->how, lit_pass_reason(result));
+    g_autofree char *rarest = lit_rarest_fault_text(result);
+    if (rarest)
+        lit_print_paragraph(2, "%c%s", g_ascii_toupper(*rarest), rarest + 1);
+    if (!result->forbids)
+        lit_print_paragraph(2, "Note: " LIT_FORBIDS_NOTHING_CLAUSE ".");
+}
+
 static void print_evidence(const LitResult *result)
 {
     if (result->verdict == LIT_FAIL)
         printf("  The model forbids %s of these instances.\n", lit_grouped(result->forbidden).text);
-    if (result->evidence == LIT_BY_CONTROL && result->control)
-        printf("  Evidence: a %s control showed what this test forbids in %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-               " launches.\n",
-               result->control->kind, result->sightings, result->control->launches);
-    g_autofree char *rarest = lit_rarest_fault_text(result);
-    if (rarest)
-        lit_print_prose(printf("  Rarest fault: "), rarest);
-    if (result->evidence == LIT_BY_OVERLAP)
-        printf("  Evidence: the threads overlapped%s.\n",
-               result->control ? ", but no control showed what this test forbids" : "");
-    if (result->evidence == LIT_BY_ONE_OUTCOME)
-        puts("  Evidence: the direct kernel gave the one right outcome. That vouches for its compiler, not for any "
-             "order.");
-    else if (result->verdict == LIT_PASS && !result->forbids)
-        puts("  This test forbids no reordering, so its pass says little about the driver.");
+    if (result->verdict == LIT_PASS)
+        print_pass(result);
+    if (result->verdict == LIT_INCONCLUSIVE)
+        lit_print_paragraph(2, "Nothing forbidden was seen, but that proves nothing here.");
     if (result->is_multiplexed)
-        printf("  Its %d work-groups were multiplexed onto %d compute unit%s.\n", result->work_groups,
-               result->compute_units, lit_plural((guint64)result->compute_units));
+        lit_print_paragraph(2, "Note: " LIT_MULTIPLEXED_CLAUSE " (%d for %d).", result->compute_units,
+                            result->work_groups);
     if (result->gave_up)
-        printf("  Another %s instances gave up a wait, and are not counted.\n", lit_grouped(result->gave_up).text);
+        lit_print_paragraph(2,
+                            "Another %s instances were stopped when a thread spun for too long, and are not counted.",
+                            lit_grouped(result->gave_up).text);
 }
 
 static void print_log(const char *log)
@@ -147,7 +178,7 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     lit_paint(lit_verdict_colour(result->verdict), "%s", lit_verdict_names[result->verdict]);
     if (result->instances)
         printf(", %s instances in %.2f s", lit_grouped(result->instances).text, result->seconds);
-    puts(lit_result_is_unclaimed(result) ? " (with features that the device does not claim)" : "");
+    puts(lit_result_is_unclaimed(result) ? " (" LIT_UNCLAIMED_CLAUSE ")" : "");
     if (result->file)
         lit_print_lines(stdout, 2, result->file);
     if (*result->description) {
@@ -165,7 +196,7 @@ void lit_histogram_print(const LitResult *result, const LitAnalysis *analysis)
     if (ruled_out)
         lit_print_prose(printf("  Note: "), ruled_out);
     if (result->reason)
-        lit_print_prose(printf("  Reason: "), result->reason);
+        lit_print_prose(printf("  Reason: "), lit_plain_reason(result));
     if (result->log)
         print_log(result->log);
     putchar('\n');

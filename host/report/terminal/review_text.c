@@ -1,11 +1,15 @@
 #include "report/documents.h"
 
 #include "record/breakage.h"
+#include "report/account.h"
 #include "report/audited.h"
 #include "report/bugs_met.h"
 #include "report/digest.h"
 #include "report/groups.h"
+#include "report/terminal/terminal.h"
 #include "review/exposure.h"
+#include "review/known_bugs.h"
+#include "review/plain.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -34,11 +38,11 @@ static void add_sentences(GString *out, const char *heading, const GPtrArray *se
         add_line(out, 2, "%s", (char *)sentences->pdata[s]);
 }
 
-static void add_answer(GString *out, const LitReview *review)
+static void add_answer(GString *out, const LitReview *review, LitLength length)
 {
     g_autofree char *headline = lit_review_headline(review);
     add_line(out, 0, "%s: %c%s", lit_gate_word(review->gate), g_ascii_tolower(*headline), headline + 1);
-    g_auto(GStrv) sentences = lit_review_sentences(review, LIT_IN_FULL);
+    g_auto(GStrv) sentences = lit_review_sentences(review, length);
     for (char **sentence = sentences; *sentence; sentence++)
         add_line(out, 0, "%s", *sentence);
 }
@@ -120,7 +124,7 @@ static void add_changes(GString *out, const LitReview *review, gboolean with_fai
 static const char *news_of(const LitReview *review, const LitFinding *finding)
 {
     if (lit_result_is_unclaimed(finding->test))
-        return "with unclaimed features";
+        return LIT_UNCLAIMED_CLAUSE;
     if (!review->has_baseline && !review->expectations)
         return lit_verdict_name(finding->test);
     return lit_change_kinds[finding->standing.is_new_failure ? LIT_NEW_FAILURE : LIT_KNOWN_FAILURE].word;
@@ -189,28 +193,32 @@ static void add_errors(GString *out, const LitReview *review)
     }
 }
 
-static void add_families(GString *out, const LitConfiguration *config)
+static void add_account(GString *out, const LitConfiguration *config, gboolean is_detailed)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GHashTable) summaries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    int width = 0;
+    g_autoptr(LitAccount) account = lit_account_new(config->run->is_audit);
     for (guint r = 0; r < config->rows->len; r++) {
         const LitResult *test = ((const LitRow *)config->rows->pdata[r])->test;
-        if (!g_hash_table_contains(summaries, test->family)) {
-            g_hash_table_insert(summaries, test->family, g_new0(LitSummary, 1));
-            g_ptr_array_add(names, test->family);
-            width = MAX(width, (int)strlen(test->family));
-        }
-        lit_summary_add(g_hash_table_lookup(summaries, test->family), test);
+        if (!lit_result_is_unclaimed(test))
+            lit_account_add(account, test);
     }
-    for (guint n = 0; n < names->len; n++) {
-        g_autofree char *verdicts = lit_verdicts_text(
-            &((LitSummary *)g_hash_table_lookup(summaries, names->pdata[n]))->claimed, config->run->is_audit);
-        add_line(out, 2, "%-*s  %s", width, (char *)names->pdata[n], verdicts);
+    g_autoptr(GArray) lines = lit_account_lines(account, is_detailed);
+    for (guint l = 0; l < lines->len; l++) {
+        const LitAccountLine *line = &g_array_index(lines, LitAccountLine, l);
+        add_line(out, 0, "%6s %s", lit_grouped(line->tests).text, line->text);
     }
+    g_autofree char *triable = lit_triable_text(&config->summary.claimed);
+    if (triable)
+        add_line(out, 0, "%s", triable);
+    if (!is_detailed)
+        return;
+    g_autoptr(GPtrArray) remarks = config->run->is_audit ? NULL : lit_pass_remarks(&config->summary.claimed);
+    for (guint r = 0; remarks && r < remarks->len; r++)
+        add_line(out, 0, "%s", (char *)remarks->pdata[r]);
+    g_autoptr(GPtrArray) families = lit_account_families(account);
+    add_sentences(out, "Families", families);
 }
 
-static void add_config(GString *out, const LitConfiguration *config)
+static void add_config(GString *out, const LitConfiguration *config, gboolean is_detailed)
 {
     g_autofree char *verdicts = lit_verdicts_text(&config->summary.claimed, config->run->is_audit);
     g_string_append_c(out, '\n');
@@ -224,16 +232,22 @@ static void add_config(GString *out, const LitConfiguration *config)
              lit_configuration_version(config), config->run->model, labels->str);
     if (config->run->compiler)
         add_line(out, 0, "Command: %s", config->run->compiler);
-    add_families(out, config);
+    add_account(out, config, is_detailed);
 }
 
-char *lit_text_report(const LitReview *review)
+static void add_bugs(GString *out, const LitReview *review)
+{
+    g_autofree char *folder = lit_bug_folder();
+    g_autoptr(GPtrArray) bugs = lit_review_bugs(review, folder);
+    add_sentences(out, lit_bugs_heading(review), bugs);
+}
+
+static char *report_of(const LitReview *review, gboolean is_detailed)
 {
     GString *out = g_string_new(NULL);
-    add_answer(out, review);
-    add_sentences(out, "Gaps", review->gaps);
-    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_sentences(out, lit_bugs_heading(review), bugs);
+    add_answer(out, review, LIT_IN_BRIEF);
+    add_sentences(out, lit_gaps_heading, review->gaps);
+    add_bugs(out, review);
     add_failures(out, review);
     add_errors(out, review);
     g_autoptr(GPtrArray) unread = lit_review_unread(review);
@@ -243,9 +257,22 @@ char *lit_text_report(const LitReview *review)
     add_changes(out, review, FALSE);
     add_sentences(out, "Notes", review->notes);
     for (guint s = 0; s < review->configs->len; s++)
-        add_config(out, g_array_index(review->configs, LitConfigurationReview, s).config);
-    g_string_append_printf(out, "\n%s\n", lit_report_disclaimer(review));
+        add_config(out, g_array_index(review->configs, LitConfigurationReview, s).config, is_detailed);
+    g_string_append_c(out, '\n');
+    if (!is_detailed)
+        add_line(out, 0, "--details lists each family, and every reason for a skip or the like.");
+    add_line(out, 0, "%s", lit_report_disclaimer(review));
     return g_string_free(out, FALSE);
+}
+
+char *lit_text_report(const LitReview *review)
+{
+    return report_of(review, FALSE);
+}
+
+char *lit_detailed_report(const LitReview *review)
+{
+    return report_of(review, TRUE);
 }
 
 char *lit_text_difference(const LitReview *review)
@@ -254,13 +281,27 @@ char *lit_text_difference(const LitReview *review)
     add_changes(out, review, TRUE);
     if (review->rules.is_strict)
         add_errors(out, review);
-    g_autoptr(GPtrArray) bugs = lit_review_bugs(review);
-    add_sentences(out, lit_bugs_heading(review), bugs);
+    add_bugs(out, review);
     g_autoptr(GPtrArray) disputes = lit_review_disputes(review);
     add_sentences(out, lit_disputes_heading, disputes);
-    add_sentences(out, "Gaps", review->gaps);
+    add_sentences(out, lit_gaps_heading, review->gaps);
     add_sentences(out, "Notes", review->notes);
     g_string_append(out, out->len ? "\n" : "");
-    add_answer(out, review);
+    add_answer(out, review, LIT_IN_FULL);
     return g_string_free(out, FALSE);
+}
+
+void lit_text_print(const char *text)
+{
+    enum { OF_TABLES = 6 }; /* tables, code and commands have the deepest indent, and stay whole */
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line && line[1]; line++) {
+        int indent = (int)strspn(*line, " ");
+        /* A count in the margin is right-aligned, and its text hangs beside it. */
+        gboolean has_count = indent && strspn(*line, " ,0123456789") > OF_TABLES && (*line)[OF_TABLES] == ' ';
+        int margin = has_count ? OF_TABLES + 1 : indent;
+        g_autofree char *rest =
+            lit_wrapped(*line + margin, margin, indent < OF_TABLES ? lit_terminal_width(stdout) : 0);
+        printf("%.*s%s\n", margin, *line, rest);
+    }
 }

@@ -3,13 +3,14 @@
 #include "report/digest.h"
 #include "report/terminal/herd.h"
 #include "report/terminal/histogram.h"
-#include "report/terminal/overview.h"
+#include "report/terminal/overview/overview.h"
 #include "report/terminal/progress.h"
 
 enum { REPEATS_SHOWN = 3 }; /* of one and the same error; the overview counts the rest */
 
 typedef struct {
     LitFormat format;
+    gboolean is_detailed;
     const LitJournal *journal;
     LitProgress progress;
     LitOverview *overview;
@@ -52,7 +53,7 @@ static void on_begin(gpointer data, const LitJournal *journal)
 {
     View *view = data;
     view->journal = journal;
-    view->overview = lit_overview_new(journal->header->is_audit);
+    view->overview = lit_overview_new(journal->header->is_audit, view->is_detailed);
     if (view->format == LIT_FORMAT_TEXT)
         print_heading(&journal->request->options,
                       journal->is_hunt ? journal->header->seed : journal->request->options.seed);
@@ -139,7 +140,7 @@ static void conclude_replay(const View *view)
 {
     const LitJournal *journal = view->journal;
     const char *sought = journal->saved_error ? "error" : "failure";
-    g_autofree char *counts = g_strdup_printf("%s clean instances in which it had a chance, of %s needed",
+    g_autofree char *counts = g_strdup_printf("%s instances in which it could have, of the %s needed to call it gone",
                                               lit_grouped(journal->clean_instances).text,
                                               lit_grouped(journal->header->replay->instances_needed).text);
     if (view->format != LIT_FORMAT_TEXT) {
@@ -158,6 +159,7 @@ static void conclude_replay(const View *view)
         lit_paint(LIT_YELLOW, "INCONCLUSIVE: the %s did not show, but there were only %s.", sought, counts);
     else
         lit_paint(LIT_GREEN, "OK: the %s did not show in %s.", sought, counts);
+    puts(lit_answer_ending(journal));
 }
 
 static void on_end(gpointer data)
@@ -171,12 +173,9 @@ static void on_end(gpointer data)
         conclude_replay(view);
     else if (view->format == LIT_FORMAT_TEXT)
         lit_overview_print(view->overview, view->journal);
-    /* On the line of the answer, which is often quoted alone. */
-    if (view->format == LIT_FORMAT_TEXT)
-        puts(view->journal->header->device->is_simulated ? " (A simulated GPU, not hardware.)" : "");
 }
 
-LitRunView lit_terminal_view(LitFormat format)
+LitRunView lit_terminal_view(LitFormat format, gboolean is_detailed)
 {
     return (LitRunView){.note = on_note,
                         .begin = on_begin,
@@ -184,7 +183,7 @@ LitRunView lit_terminal_view(LitFormat format)
                         .progress = on_progress,
                         .result = on_result,
                         .end = on_end,
-                        .data = g_memdup2(&(View){.format = format}, sizeof(View))};
+                        .data = g_memdup2(&(View){.format = format, .is_detailed = is_detailed}, sizeof(View))};
 }
 
 void lit_terminal_view_clear(LitRunView *view)

@@ -5,6 +5,7 @@
 
 typedef enum { LIT_FORMAT_TEXT, LIT_FORMAT_JSON, LIT_FORMAT_HERD } LitFormat;
 
-LitRunView lit_terminal_view(LitFormat format);
+/* The details are those of overview.h. */
+LitRunView lit_terminal_view(LitFormat format, gboolean is_detailed);
 void lit_terminal_view_clear(LitRunView *view);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LitRunView, lit_terminal_view_clear)

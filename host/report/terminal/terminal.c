@@ -52,10 +52,10 @@ int lit_terminal_height(FILE *stream)
     return window_of(stream).ws_row;
 }
 
-static char *wrapped(int indent, const char *text)
+char *lit_wrapped(const char *text, int indent, int columns)
 {
     enum { NARROWEST = 30 };
-    long room = lit_terminal_width(stdout) - indent;
+    long room = columns - indent;
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     GString *lines = g_string_new(NULL);
     long used = 0;
@@ -76,13 +76,13 @@ static char *wrapped(int indent, const char *text)
 
 void lit_print_prose(int indent, const char *text)
 {
-    g_autofree char *lines = wrapped(indent, text);
+    g_autofree char *lines = lit_wrapped(text, indent, lit_terminal_width(stdout));
     lit_print_lines(stdout, 0, lines);
 }
 
 int lit_prose_rows(int indent, const char *text)
 {
-    g_autofree char *lines = wrapped(indent, text);
+    g_autofree char *lines = lit_wrapped(text, indent, lit_terminal_width(stdout));
     int rows = 1;
     for (const char *c = lines; *c; c++)
         rows += *c == '\n';

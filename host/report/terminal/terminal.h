@@ -20,6 +20,9 @@ void lit_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints each line of the text after `indent` spaces, with control characters made harmless. */
 void lit_print_lines(FILE *stream, int indent, const char *text);
 
+/* Breaks a text that starts at `indent` between words, and indents each further line. 0 columns leave it whole. */
+char *lit_wrapped(const char *text, int indent, int columns);
+
 /* Finishes a line of standard output that has reached `indent`. On a terminal, breaks it between words. */
 void lit_print_prose(int indent, const char *text);
 int lit_prose_rows(int indent, const char *text); /* how many it takes */

@@ -26,7 +26,7 @@ def test_the_first_screen_names_the_culprit(view, nights):
     assert "failed" not in rusticl and "no crash" not in rusticl and "with the same driver" in rusticl
     assert page.box(".culprits")["bottom"] < page.evaluate("innerHeight")
     answer = page.text("#answer")
-    assert "7 tests on 2 devices" in answer and not re.search("by control|fired|overlap alone|Passes:", answer)
+    assert "7 tests on 2 devices" in answer and not re.search("(strong|weak) evidence|Passes:", answer)
 
 
 def test_each_device_accounts_for_what_it_did_not_test(view, nights):
@@ -34,7 +34,7 @@ def test_each_device_accounts_for_what_it_did_not_test(view, nights):
     assert "nothing shows that a fault had a chance" in page.text("#inconclusive")
     assert page.texts("#untested h3") == [nights.title(0), nights.title(1)]
     pocl, rusticl = page.texts("#untested .reasons")
-    assert f"1\n{nights.pocl[INCONCLUSIVE]['reason']}" in pocl and "1\nit was not selected for this device" in pocl
+    assert "1\nno sign that a work-group's work-items" in pocl and "1\nit was not selected for this device" in pocl
     assert "1\nthe driver crashed while building" in rusticl and "the device lacks" in rusticl
     page.click("#untested li a[href*=inconclusive]")
     assert page.listed == [INCONCLUSIVE]
@@ -42,11 +42,11 @@ def test_each_device_accounts_for_what_it_did_not_test(view, nights):
     assert page.text("#inconclusive") in page.text("dialog")
     page.close_test()
 
-    page.click("#untested li a[href*='no%20control']")
+    page.click("#untested li a[href*='no%20weakened']")
     assert WITHOUT_CONTROL in page.listed and "control" not in nights.pocl[WITHOUT_CONTROL]
     page.open_test(WITHOUT_CONTROL)
-    assert "there is no control" in page.text(".gist")
-    assert not re.search("control (showed|fired)|went wrong", page.text("dialog .body"))
+    assert "there is no weakened copy" in page.text(".gist")
+    assert not re.search("did go wrong|went wrong", page.text("dialog .body"))
 
 
 def test_a_test_that_a_device_never_ran_is_not_run(view, nights):

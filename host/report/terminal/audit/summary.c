@@ -4,6 +4,7 @@
 #include "report/terminal/histogram.h"
 #include "report/terminal/terminal.h"
 #include "review/known_bugs.h"
+#include "review/plain.h"
 
 #include <string.h>
 
@@ -112,15 +113,17 @@ static void print_reasons(const GPtrArray *groups, LitVerdict verdict)
         const LitResult *result = smallest(group)->result;
         g_autofree char *key = lit_shortened(group->key, REASON_LENGTH);
         g_autofree char *text = g_strdup_printf("%s%s: %s (%s%s)", lit_audit_verdict_names[verdict],
-                                                group->is_excused ? ", as expected" : "", key,
-                                                group->subjects->len > 1 ? "as in " : "", result->name);
+                                                group->is_excused       ? ", as expected"
+                                                : verdict == LIT_UNREAD ? ", as litmus cannot model the code"
+                                                                        : "",
+                                                key, group->subjects->len > 1 ? "as in " : "", result->name);
         printf("%*u ", INDENT - 1, group->subjects->len);
         lit_print_prose(INDENT, text);
         if (result->instruction)
             lit_print_lines(stdout, INDENT + 2, result->instruction);
     }
     if (others)
-        printf("%*u %s: for other reasons, which the result file gives\n", INDENT - 1, others,
+        printf("%*u %s: for other reasons, which 'litmus report --details' lists\n", INDENT - 1, others,
                lit_audit_verdict_names[verdict]);
 }
 
@@ -137,6 +140,8 @@ static void print_totals(const GPtrArray *groups, const LitSummary *summary)
         separator = ", ";
     }
     putchar('\n');
+    if (totals->verdicts[LIT_KEPT])
+        printf("%*u kept: " LIT_KEPT_CLAUSE "\n", INDENT - 1, totals->verdicts[LIT_KEPT]);
     for (LitVerdict verdict = LIT_BROKEN; verdict < LIT_VERDICTS; verdict++)
         print_reasons(groups, verdict);
 }
