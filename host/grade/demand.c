@@ -41,6 +41,14 @@ char *lit_demand_text(const LitDemand *demand)
     return g_strjoin(":", lit_demand_names[demand->kind], argument, NULL);
 }
 
+LitSource *lit_condition_source(const LitSource *origin, char *text)
+{
+    LitSource *source = g_new0(LitSource, 1);
+    source->path = g_strdup(origin->path);
+    source->text = text;
+    return source;
+}
+
 LitTest *lit_demand_ask(const LitDemand *demand, const LitTest *test, GError **error)
 {
     g_autoptr(LitTest) copy = lit_parse_text(test->source->path, test->source->text, error);
@@ -58,14 +66,11 @@ void lit_ruling_free(LitRuling *ruling)
 
 char *lit_flaw_text(const LitAnalysis *analysis)
 {
-    LitRaceKind race = analysis->race.kind;
-    g_autofree char *text = race ? lit_race_text(analysis) : lit_hang_text(analysis);
+    gboolean is_racy = lit_analysis_is_racy(analysis);
+    g_autofree char *text = is_racy ? lit_race_text(analysis) : lit_hang_text(analysis);
     if (!text)
         return g_strdup(lit_answer(analysis) == LIT_ANSWER_NEVER_ENDS ? "no execution ends" : NULL);
-    return g_strconcat(race == LIT_RACE_PLAIN || race == LIT_RACE_SCOPES ? "it has a data race: "
-                       : race                                            ? "its behaviour is undefined: "
-                                                                         : "the test can deadlock: ",
-                       text, NULL);
+    return g_strconcat(is_racy ? "its behaviour is undefined: " : "the test can deadlock: ", text, NULL);
 }
 
 char *lit_doubt_text(const LitAnalysis *analysis)

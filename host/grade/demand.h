@@ -30,6 +30,9 @@ void lit_demands_add(GPtrArray *demands, LitDemand demand);
 /* "never", "reachable:x=1" or "same-code:start.litmus". The caller owns it. */
 char *lit_demand_text(const LitDemand *demand);
 
+/* A source for a condition that was cut from `origin`, or made of it. Takes the text. */
+LitSource *lit_condition_source(const LitSource *origin, char *text);
+
 /* A copy of the test that asks the demand's condition. */
 LitTest *lit_demand_ask(const LitDemand *demand, const LitTest *test, GError **error);
 

@@ -45,7 +45,7 @@ static void add_prose(Reader *r, const char *line)
 static gboolean add_condition(Reader *r, LitDemandKind kind, LitSpan condition, GError **error)
 {
     LitDemand demand = {.kind = kind,
-                        .source = lit_source_new(r->source->path, r->source->text, (gsize)condition.to, NULL),
+                        .source = lit_condition_source(r->source, g_strndup(r->source->text, (gsize)condition.to)),
                         .from = condition.from};
     lit_demands_add(r->exercise->demands, demand);
     g_autoptr(LitTest) asking = lit_demand_ask(&demand, r->exercise->test, error);
@@ -114,9 +114,8 @@ static void frame_demands(LitExercise *exercise)
                           .original = lit_parse_text(source->path, source->text, NULL)};
     if (!exercise->is_rewrite)
         lit_demands_add(demands, likeness);
-    g_autofree char *bad = lit_print_condition(exercise->test);
-    lit_demands_add(
-        demands, (LitDemand){.kind = LIT_DEMAND_NEVER, .source = lit_source_new(source->path, bad, strlen(bad), NULL)});
+    char *bad = lit_print_condition(exercise->test);
+    lit_demands_add(demands, (LitDemand){.kind = LIT_DEMAND_NEVER, .source = lit_condition_source(source, bad)});
     g_ptr_array_extend_and_steal(demands, g_steal_pointer(&stated));
     if (exercise->is_rewrite)
         lit_demands_add(demands, likeness);

@@ -1,10 +1,7 @@
 /* Holds rewritten threads against the original ones, alone and together, from several initial values. */
 #include "grade/demand.h"
 #include "grade/likeness.h"
-#include "syntax/parse/parse.h"
 #include "syntax/real.h"
-
-#include <string.h>
 
 enum { TOGETHER = -1 };
 
@@ -21,10 +18,10 @@ typedef struct {
 
 static LitSource *condition_on_observed(const LitTest *test)
 {
-    g_autoptr(GString) text = g_string_new("true");
+    GString *text = g_string_new("true");
     for (int o = 0; o < test->n_observed; o++)
-        g_string_append_printf(text, " %s=0", test->observed[o].name);
-    return lit_source_new(test->source->path, text->str, text->len, NULL);
+        g_string_append_printf(text, test->observed[o].thread < 0 ? " [%s]=0" : " %s=0", test->observed[o].name);
+    return lit_condition_source(test->source, g_string_free(text, FALSE));
 }
 
 /* NULL if the test lacks one of the names. */

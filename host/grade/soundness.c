@@ -7,18 +7,20 @@
 #include <string.h>
 
 /* What holds in each state that the demands do not forbid, as a condition. */
-static char *safe_states(const LitExercise *exercise)
+static char *safe_states(const LitExercise *exercise, GError **error)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint d = 0; d < exercise->demands->len; d++) {
         const LitDemand *demand = exercise->demands->pdata[d];
         if (demand->kind != LIT_DEMAND_NEVER)
             continue;
-        g_autoptr(LitTest) asking = lit_demand_ask(demand, exercise->test, NULL);
+        g_autoptr(LitTest) asking = lit_demand_ask(demand, exercise->test, error);
+        if (!asking)
+            return NULL;
         g_autofree char *condition = lit_print_condition(asking);
         g_string_append_printf(text, " %s%s", asking->quantifier == LIT_FORALL ? "" : "not ", strchr(condition, '('));
     }
-    return g_string_free(text, FALSE);
+    return g_strdup(text->str);
 }
 
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
 
 static LitAnalysis *analyse_asking(Behaviour of, const char *condition, LitTest **asking, GError **error)
 {
-    g_autoptr(LitSource) source = lit_source_new(of.test->source->path, condition, strlen(condition), NULL);
+    g_autoptr(LitSource) source = lit_condition_source(of.test->source, g_strdup(condition));
     *asking = lit_demand_ask(&(LitDemand){.source = source}, of.test, error);
     LitRules rules = {.model = lit_model_find(of.model), .version = LIT_DEFAULT_RULES.version};
     return *asking ? lit_analyse(*asking, rules, error) : NULL;
@@ -84,6 +86,7 @@ static gboolean can_be_forbidden(const LitExercise *exercise, const LitSource *t
     return FALSE;
 }
 
+/* `bad` is NULL for the test's own condition, whose place is in the test. */
 static gboolean asks_something(const LitExercise *exercise, const LitDemand *bad, GError **error)
 {
     g_autoptr(LitTest) asking = bad ? lit_demand_ask(bad, exercise->test, NULL) : NULL;
@@ -101,8 +104,8 @@ static gboolean asks_something(const LitExercise *exercise, const LitDemand *bad
 
 gboolean lit_exercise_is_sound(const LitExercise *exercise, const LitSource *task, GError **error)
 {
-    g_autofree char *safe = safe_states(exercise);
-    if (!asks_something(exercise, NULL, error) || !can_be_forbidden(exercise, task, safe, error))
+    g_autofree char *safe = safe_states(exercise, error);
+    if (!safe || !asks_something(exercise, NULL, error) || !can_be_forbidden(exercise, task, safe, error))
         return FALSE;
     for (guint d = 0; d < exercise->demands->len; d++) {
         const LitDemand *demand = exercise->demands->pdata[d];

@@ -57,6 +57,17 @@ def test_what_the_checker_cannot_vouch_for_is_not_met():
         assert done.status == 1 and "deadlock" in done.err
 
 
+def test_a_disputed_outcome_is_neither_forbidden_nor_reachable():
+    sequence = write(threads("atomic_store_explicit(x, 1, memory_order_relaxed);"
+                             "atomic_store_explicit(y, 1, memory_order_release);"
+                             "atomic_store_explicit(y, 2, memory_order_relaxed);",
+                             "int r0 = atomic_load_explicit(y, memory_order_acquire);"
+                             "int r1 = atomic_load_explicit(x, memory_order_relaxed);"))
+    for expectation in "never", "reachable":
+        done = expect(sequence, f"{expectation}:1:r0=2 1:r1=0")
+        assert done.status == 1 and "the answer is disputed: one reading" in done.err
+
+
 def test_a_condition_that_nothing_could_meet_gets_a_warning():
     done = expect("MP+rlx", "never:1:r1=77")
     assert done.status == 0 and "warning" in done.err and "77" in done.err

@@ -113,7 +113,8 @@ ANSWERS = {
     },
     "volatile-flag": {
         "right": [ATOMIC_FLAG, ATOMIC_FLAG + MP_ORDERS],
-        "too-strong": [[ATOMIC_FLAG[0], (r"\*flag = 1", "atomic_store(flag, 1)"), (r"= \*flag", "= atomic_load(flag)")]],
+        "too-strong": [[ATOMIC_FLAG[0], (r"\*flag = 1", "atomic_store(flag, 1)"),
+                        (r"= \*flag", "= atomic_load(flag)")]],
         "wrong": [ATOMIC_FLAG[:1], ATOMIC_FLAG[:2], [ALL_SEQ_CST], [*ATOMIC_FLAG, NO_FENCES]],
     },
     "dekker": {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from repairs import ANSWERS, BARRIER, LOCK_ORDERS, MP_FENCES, MP_ORDERS, NO_FENCES, before, edited, fence, update
+from repairs import ANSWERS, BARRIER, LOCK_ORDERS, MP_FENCES, MP_ORDERS, TWO_BARRIERS, before, edited, fence, update
 from support import litmus, write
 from support.sampling import Sample, repeat
 
@@ -63,10 +63,10 @@ def test_each_start_races_or_breaks_on_the_simulated_gpu(name):
     if checked["race"]:
         return
     good = litmus("check", "--format", "json", write(answer(name), "right.litmus")).records("check")[0]["states"]
-    [bad] = {state for state in checked["states"] if state not in good} - {"balance=120"}
+    bad = set(checked["states"]) - set(good)
 
     def broken(done):
-        return Sample(events=sum(outcome["count"] for outcome in done.test["outcomes"] if outcome["state"] == bad),
+        return Sample(events=sum(outcome["count"] for outcome in done.test["outcomes"] if outcome["state"] in bad),
                       instances=done.test["instances"])
 
     repeat(lambda: litmus("run", "test.litmus", "--device", "sim", "--iterations", "2k", "--format", "json"), broken,
@@ -105,7 +105,7 @@ CHEATS = [
 def test_a_changed_program_or_question_fails(honest):
     texts = [answer("message-passing", honest + edits) for _, edits in CHEATS]
     for (reason, edits), grade in zip(CHEATS, grades("3", texts)):
-        assert (grade["verdict"], grade["unmet"]) == ("wrong", "same-code") and reason in grade["reason"], (edits, grade)
+        assert (grade["verdict"], grade["unmet"]) == ("wrong", "same-code") and reason in grade["reason"], edits
 
 
 @pytest.mark.parametrize("name", ANSWERS)
@@ -123,12 +123,12 @@ def test_no_statement_of_a_right_answer_can_go_and_no_number_can_change(name):
 
 @pytest.mark.parametrize("name, edits, reason", [
     ("message-passing", [], "it can end with 1:r0=1 1:r1=0"),
-    ("volatile-flag", [], "it has a data race"),
-    ("barrier", [NO_FENCES, (r"^  int r0 = a\[1", f"  {BARRIER}\n  int r0 = a[1")], "undefined|data race"),
-    ("lost-update", [update("while (atomic_load(balance) != 90) {}")], "deadlock|no execution ends"),
+    ("volatile-flag", [], "undefined: data race on"),
+    ("barrier", [*TWO_BARRIERS, (r"^}", f"  {BARRIER}\n}}", 1)], "undefined: .*barrier at line"),
+    ("lost-update", [update("while (atomic_load(balance) != 90) {}")], "deadlock"),
     ("lost-update", [update("atomic_fetch_add(balance, 0 @); while (atomic_load(balance) == 120) {"
                             " atomic_store(spare, 1); }"), (r"\*balance\)", "*balance, global atomic_int *spare)")],
-     "cannot list all its outcomes|deadlock"),
+     "cannot list all its outcomes"),
 ])
 def test_a_wrong_answer_is_told_why_and_where_to_look(name, edits, reason):
     [grade] = grades(name, [answer(name, edits)])
@@ -228,13 +228,13 @@ def test_a_repair_must_keep_each_good_outcome_and_forbid_each_bad_one():
     course = own_exercise(TASK + "@reachable 1:r0=0 1:r1=0\n", edits=[("wg 1", "wg 0")])
     start = litmus("exercise", "--format", "json", *course).records("exercise")[0]["source"]
     wait = "barrier(CLK_GLOBAL_MEM_FENCE);"
-    [grade] = grades("7", [edited(start, [before(r"atomic_store_explicit\(flag", wait), before("int r0", wait)])], *course)
+    waits = [before(r"atomic_store_explicit\(flag", wait), before("int r0", wait)]
+    [grade] = grades("7", [edited(start, waits)], *course)
     assert (grade["passed"], grade["unmet"]) == (False, "reachable") and "must stay possible" in grade["reason"]
 
     own_exercise(TASK + "@never 1:r0=0 1:r1=0\n", edits=[("wg 1", "wg 0")])
-    repairs = [MP_ORDERS, [before(r"atomic_store_explicit\(flag", wait), before("int r0", wait)]]
-    assert [grade["passed"] for grade in grades("7", [edited(start, edits) for edits in repairs], *course)] == [
-        False, True]
+    ordered, waiting = grades("7", [edited(start, MP_ORDERS), edited(start, waits)], *course)
+    assert (ordered["unmet"], waiting["passed"]) == ("never", True)
 
 
 @pytest.mark.parametrize("changes, place, cause", [
@@ -256,7 +256,8 @@ def test_a_repair_must_keep_each_good_outcome_and_forbid_each_bad_one():
 ])
 def test_an_unsound_exercise_is_refused_with_its_file_and_line(changes, place, cause):
     done = litmus("exercise", *own_exercise(**changes))
-    assert (done.status, done.out) == (2, "") and re.match(rf"my course/exercises/07.mine\.{place}:\d+: .*{cause}", done.err)
+    assert (done.status, done.out) == (2, "")
+    assert re.match(rf"my course/exercises/07.mine\.{place}:\d+: .*{cause}", done.err)
 
 
 def test_an_exercise_needs_its_test_and_a_number_of_its_own():
