@@ -5,6 +5,7 @@
 #include "learn/sentences.h"
 #include "report/terminal/story.h"
 #include "report/terminal/terminal.h"
+#include "report/terminal/trace.h"
 
 #include <string.h>
 
@@ -138,6 +139,11 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
     lit_prompt_pause(&course->prompt);
     if (step->primer && !course_is_over(course))
         print_primer(course, step);
+    if (experiment->trace && !course_is_over(course)) {
+        lit_trace_print(experiment->trace);
+        putchar('\n');
+        lit_prompt_pause(&course->prompt);
+    }
     if (!course_is_over(course))
         tell_story(course, experiment->story);
 }

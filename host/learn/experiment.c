@@ -45,6 +45,19 @@ static LitResult *run_on(LitLab *lab, LitSide side, const LitExperiment *experim
     return result;
 }
 
+static LitTrace *trace_of(LitLab *lab, const LitExperiment *experiment)
+{
+    LitRunner *simulator = lab->runners[LIT_SIMULATED_GPU];
+    if (!simulator || lab->counts.gaps || lit_answer(experiment->analysis) == LIT_ANSWER_NEVER)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    LitTrace *trace = lit_runner_trace(simulator, experiment->analysis, experiment->step->outcome, &error);
+    if (error)
+        lit_complain("cannot trace '%s': %s", experiment->analysis->test->name, error->message);
+    lab->counts.gaps += error && lit_is_unanswered(error->code);
+    return trace;
+}
+
 static void add_other_device(LitLab *lab, LitExperiment *experiment)
 {
     g_autofree char *hash = lit_test_hash(experiment->analysis->test);
@@ -84,6 +97,7 @@ LitExperiment *lit_experiment_new(LitLab *lab, const LitLessonStep *step)
         if (experiment->results[side] && !lit_lesson_table_add(experiment->table, side, experiment->results[side]))
             g_error("the outcomes of '%s' are not integers", step->test);
     }
+    experiment->trace = trace_of(lab, experiment);
     if (lab->counts.gaps)
         return NULL;
     if (lab->results)
@@ -96,6 +110,7 @@ void lit_experiment_free(LitExperiment *experiment)
     g_clear_pointer(&experiment->table, lit_lesson_table_free);
     for (LitSide side = 0; side < LIT_OTHER_DEVICE; side++)
         g_clear_pointer(&experiment->results[side], lit_record_unref);
+    g_clear_pointer(&experiment->trace, lit_trace_free);
     lit_story_free(experiment->story);
     lit_analysis_free(experiment->analysis);
     g_free(experiment);

@@ -28,6 +28,7 @@ typedef struct {
     /* A claim has none of these. */
     LitResult *results[LIT_OTHER_DEVICE];
     LitLessonTable *table;
+    LitTrace *trace;        /* NULL without a simulated GPU, or if the model forbids the outcome */
     const char *absence;    /* why the other machine has no column, or NULL */
     gboolean is_unrecorded; /* since its file lacks the test */
 } LitExperiment;
