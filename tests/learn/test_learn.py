@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from support import LAYER, LITMUS, ROOT, RUSTICL, litmus, planted, run, write
+from support import LAYER, LITMUS, ROOT, RUSTICL, assert_only_known_bugs, litmus, planted, run, write
 from support.sampling import NO_CHANCE, Sample, repeat
 
 VERSIONS = ["2.0", "3.0", "3.1"]
@@ -90,7 +90,7 @@ def test_lessons_are_listed_and_chosen():
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["0"], "no lesson '0'"), (["11"], "no lesson '11'"), (["fence"], "no lesson 'fence'"), ([""], "no lesson ''"),
+    (["0"], "no lesson '0'"), (["12"], "no lesson '12'"), (["fence"], "no lesson 'fence'"), ([""], "no lesson ''"),
     (["1", "2"], "one lesson"), (["1", "--device", "0", "--no-device"], "exclude"),
     (["1", "--device", "nonesuch"], "no device 'nonesuch'"), (["--format", "herd"], "--format takes"),
     (["1", "--results", "absent"], "No such file"), (["1", "--results", "."], "Is a directory"),
@@ -126,7 +126,7 @@ def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
 @pytest.mark.alone
 def test_every_lesson_runs_on_a_device():
     done = litmus("learn", "all")
-    assert done.status == 0 and len(re.findall("^Your device (showed|did not)", done.out, re.M)) == len(
+    assert done.status == 0 and len(re.findall("^Your device (showed|did not|gave a)", done.out, re.M)) == len(
         steps("experiment")) == len(re.findall("^The simulated GPU (showed|did not)", done.out, re.M)), done
     for step, shown in zip(steps("experiment"), done.out.split("\nExperiment ")[1:], strict=True):
         assert ("proves nothing" in shown) == ("did not show it" in shown and step["answer"] != "never"), shown
@@ -155,7 +155,7 @@ def simulated_count(shown):
 
 
 @pytest.mark.parametrize("lesson, fails, holds", [("3", ["MP+rlx"], ["MP+fences"]),
-                                                  ("4", ["MP+rlx"], ["MP+rel-acq", "MP+two-flags+fence"])])
+                                                  ("4", ["MP+rlx"], ["MP+flag-rel-acq", "MP+two-flags+fence"])])
 def test_message_passing_fails_without_fences_and_holds_with_them(lesson, fails, holds):
     done = litmus("learn", lesson)
     shown = experiments(done)
@@ -266,7 +266,7 @@ def test_three_histograms_stand_side_by_side():
 
 @pytest.mark.long
 def test_a_run_of_the_lessons_has_every_experiment():
-    assert run("lessons", "--iterations", "1k", "--output", "all.jsonl").status in (0, 4)
+    assert_only_known_bugs(run("lessons", "--iterations", "1k", "--output", "all.jsonl"), needs_evidence=False)
     done = litmus("learn", "all", "--no-device", "--results", "all.jsonl")
     assert done.status == 0 and done.out.count("\nThe other device, ") == len(steps("experiment")), done
 

@@ -27,8 +27,12 @@ def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
     assert "the condition can happen" in litmus("check", write(test.replace("before=0", "before=5"))).out
 
 
+def about_fences():
+    return (ROOT / "docs/learn.md").read_text().split("\n## Fences and atomics\n")[1].split("\n## ")[0]
+
+
 def test_the_answers_about_fences_are_the_checkers():
-    page = (ROOT / "docs/fences-and-atomics.md").read_text()
+    page = about_fences()
     rows = re.findall(r"^\| `(\S+)` \|.*\| ([a-z ]+) \|$", page, re.M)
     assert len(rows) == page.count("\n| `") > 10
     words = {"never": "forbidden", "reachable": "allowed", "racy": "a data race"}
@@ -38,7 +42,7 @@ def test_the_answers_about_fences_are_the_checkers():
 
 
 def test_the_commands_about_fences_run():
-    commands = re.findall(r"^litmus ([^#\n]*)", (ROOT / "docs/fences-and-atomics.md").read_text(), re.M)
+    commands = re.findall(r"^litmus ([^#\n]*)", about_fences(), re.M)
     assert commands
     for command in commands:
         done = litmus(*shlex.split(command))
