@@ -1,10 +1,38 @@
 #include "cli/cli.h"
 #include "device/simulator.h"
-#include "learn/claims.h"
 #include "learn/course.h"
+#include "learn/site/site.h"
 #include "suite/suggest.h"
 
 #include <string.h>
+
+enum { ON_TERMINAL, AS_RECORDS, AS_SITE, VIEWS };
+
+typedef struct {
+    char *device, *via, *results, *course, *format, *output;
+    gboolean no_device;
+} Request;
+
+static void request_clear(Request *request)
+{
+    char *texts[] = {request->device, request->via,    request->results,
+                     request->course, request->format, request->output};
+    for (size_t t = 0; t < G_N_ELEMENTS(texts); t++)
+        g_free(texts[t]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static gboolean check_request(const Request *request, int *view)
+{
+    if (!parse_via(request->via) ||
+        !parse_choice("format", request->format, (const char *[]){"text", "json", "html"}, VIEWS, view))
+        return FALSE;
+    if ((request->device || request->via) && request->no_device)
+        return reject("--%s and --no-device exclude each other", request->device ? "device" : "via");
+    if (*view == AS_SITE && !(request->output && *request->output))
+        return reject("--format html writes several files, so it needs --output DIR");
+    return *view == AS_SITE || !request->output || reject("--output goes with --format html");
+}
 
 static gboolean choose_lessons(LitCourse *course, char *const *operands)
 {
@@ -34,92 +62,91 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
     return reject("there is no lesson '%s'; %s", wanted, advice);
 }
 
-/* LitLesson, or NULL after a complaint. */
-static GPtrArray *load_lessons(const LitCourseFolder *folder)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) lessons = lit_lessons_load(folder, &error);
-    if (!lessons || !lit_lessons_check(lessons, &error))
-        complain_of_test(error);
-    else if (!lessons->len)
-        lit_complain("the folder '%s' has no lesson; call each NUMBER-NAME.txt, as in 01-fences.txt", folder->path);
-    else
-        return g_steal_pointer(&lessons);
-    return NULL;
-}
-
 static gboolean is_interruption(const GError *error)
 {
     return g_error_matches(error, LIT_RUN_ERROR, LIT_RUN_ERROR_INTERRUPTED);
 }
 
-static ExitStatus start_course(const LitCourse *course, LitLab lab, const char *device, const char *via,
-                               gboolean no_device)
+static ExitStatus publish(const LitCourse *course, LitLab *lab, const char *folder)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitRunner) chosen = lit_runner_new(device, via, DEFAULT_TIMEOUT);
-    const LitDeviceInfo *info = no_device ? NULL : lit_runner_device(chosen, &error);
+    if (lab->no_simulator)
+        warn(lab->no_simulator);
+    if (!lit_site_write(course, lab, folder, &error))
+        return refuse(error);
+    ExitStatus status = status_of(lit_gate(&lab->counts, (LitGateRules){0}));
+    if (lab->counts.gaps)
+        return status;
+    g_autofree char *index = g_build_filename(folder, "index.html", NULL);
+    lit_print_paragraph(0, "The course starts at %s", index);
+    if (status != EXIT_CLEAN)
+        lit_complain("a device %s, and the pages say so",
+                     status == EXIT_FORBIDDEN ? "gave a forbidden outcome" : "failed");
+    return status;
+}
+
+static ExitStatus start_course(const LitCourse *course, LitLab lab, const Request *request)
+{
+    const char *device = request->device;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LitRunner) chosen = lit_runner_new(device, request->via, DEFAULT_TIMEOUT);
+    const LitDeviceInfo *info = request->no_device ? NULL : lit_runner_device(chosen, &error);
     ExitStatus refusal = error ? refuse(error) : EXIT_CLEAN;
-    if ((refusal == EXIT_USAGE && device) || is_interruption(error))
+    /* Only someone who named a device counts on it. A learner can go on without it, but a site would lack its counts.
+     */
+    gboolean is_missed = error && (device || request->via);
+    if ((refusal == EXIT_USAGE && device) || is_interruption(error) || (is_missed && request->output))
         return refusal;
     if (info)
         lab.runners[info->is_simulated ? LIT_SIMULATED_GPU : LIT_OWN_DEVICE] = chosen;
 
     g_autoptr(GError) lack = NULL;
     g_autoptr(LitRunner) beside = lit_runner_new(LIT_SIMULATOR, NULL, DEFAULT_TIMEOUT);
-    if (!no_device && !lab.runners[LIT_SIMULATED_GPU] && !lit_simulator_profile_in(device) &&
+    if (!request->no_device && !lab.runners[LIT_SIMULATED_GPU] && !lit_simulator_profile_in(device) &&
         lit_runner_device(beside, &lack))
         lab.runners[LIT_SIMULATED_GPU] = beside;
     if (is_interruption(lack))
         return refuse(lack);
     lab.no_simulator = lack ? lack->message : NULL;
 
+    if (request->output)
+        return publish(course, &lab, request->output);
     lit_course_teach(course, &lab);
     ExitStatus status = status_of(lit_gate(&lab.counts, (LitGateRules){0}));
-    /* Only someone who named a device counts on it. */
-    return status == EXIT_CLEAN && (device || via) ? refusal : status;
+    return status == EXIT_CLEAN && is_missed ? refusal : status;
 }
 
 static ExitStatus learn_main(char **arguments)
 {
-    g_autofree char *device = NULL;
-    g_autofree char *via = NULL;
-    g_autofree char *path = NULL;
-    g_autofree char *format_name = NULL;
-    g_autofree char *folder_path = NULL;
-    gboolean no_device = FALSE;
+    g_auto(Request) request = {0};
     const GOptionEntry options[] = {
         TEXT_OPTION(
-            "device", &device,
+            "device", &request.device,
             "An index from 'litmus devices' (default 0), part of a name, or sim[:PROFILE] for the simulated GPU", "D"),
-        VIA_OPTION(&via),
-        FLAG_OPTION("no-device", &no_device, "Run on the model alone, and load no driver"),
-        TEXT_OPTION("results", &path, "Also show the counts in this file of 'litmus run'", "FILE"),
-        TEXT_OPTION("course", &folder_path, "Take the lessons from this folder, not the built-in ones", "DIR"),
-        TEXT_OPTION("format", &format_name, "text, or json for the lessons as data; that runs nothing", "F"),
+        VIA_OPTION(&request.via),
+        FLAG_OPTION("no-device", &request.no_device, "Run on the model alone, and load no driver"),
+        TEXT_OPTION("results", &request.results, "Also show the counts in this file of 'litmus run'", "FILE"),
+        TEXT_OPTION("course", &request.course, "Use the course in this folder, not the built-in one", "DIR"),
+        TEXT_OPTION("format", &request.format, "text, html (pages for a site) or json (runs nothing)", "F"),
+        TEXT_OPTION("output", &request.output, "The folder for the pages of --format html", "DIR"),
         {0},
     };
     g_auto(GStrv) operands = parse_options(&command_learn, arguments, options);
-    LitFormat format = LIT_FORMAT_TEXT;
-    if (!operands || !parse_via(via) || !parse_format(format_name, LIT_FORMAT_JSON, &format))
+    int view = ON_TERMINAL;
+    if (!operands || !check_request(&request, &view))
         return EXIT_USAGE;
-    if ((device || via) && no_device)
-        return bad_usage("--%s and --no-device exclude each other", device ? "device" : "via");
     g_autoptr(GError) error = NULL;
-    g_autoptr(LitCourseFolder) folder = lit_course_folder_open(folder_path, &error);
-    if (!folder)
-        return refuse(error);
-    g_autoptr(GPtrArray) lessons = load_lessons(folder);
-    LitCourse course = {.folder = folder, .lessons = lessons, .end = lessons ? lessons->len : 0};
-    if (!lessons || !choose_lessons(&course, operands))
-        return EXIT_USAGE;
-    g_autoptr(GPtrArray) exercises = lit_exercises_load(folder, &error);
-    if (!exercises) {
+    g_autoptr(LitCourse) course = lit_course_load(request.course, &error);
+    if (!course) {
         complain_of_test(error);
         return EXIT_USAGE;
     }
-    course.exercises = exercises;
-    g_autoptr(LitResultFile) results = path ? lit_result_file_read(path, &error) : NULL;
+    if (!course->lessons->len && !(view == AS_SITE && course->exercises->len))
+        return bad_usage("the folder '%s' has no lesson; call each NUMBER-NAME.txt, as in 01-fences.txt",
+                         request.course);
+    if (!choose_lessons(course, operands))
+        return EXIT_USAGE;
+    g_autoptr(LitResultFile) results = request.results ? lit_result_file_read(request.results, &error) : NULL;
     if (error)
         return refuse(error);
     for (guint r = 0; results && r < results->runs->len; r++)
@@ -128,13 +155,13 @@ static ExitStatus learn_main(char **arguments)
     if (results && results->warning)
         warn(results->warning);
 
-    if (format == LIT_FORMAT_JSON)
-        for (guint l = course.first; l < course.end; l++)
-            print_record(lit_lesson_record(lessons->pdata[l]));
-    else if (!*operands)
-        lit_lessons_print(&course);
+    if (view == AS_RECORDS)
+        for (guint l = course->first; l < course->end; l++)
+            print_record(lit_lesson_record(course->lessons->pdata[l]));
+    else if (view == ON_TERMINAL && !*operands)
+        lit_lessons_print(course);
     else
-        return start_course(&course, (LitLab){.results = results}, device, via, no_device);
+        return start_course(course, (LitLab){.results = results}, &request);
     return EXIT_CLEAN;
 }
 
@@ -143,7 +170,9 @@ const Command command_learn = {
     .operands = "[LESSON]",
     .summary = "Learn about fences and atomics from short experiments",
     .examples =
-        "A LESSON is a number, a name or 'all'. Without one, the lessons are listed.\n\n"
-        "Examples:\n  litmus learn 1\n  litmus learn scopes --no-device\n  litmus learn all --results gpu.jsonl\n",
+        "A LESSON is a number, a name or 'all'. Without one, the lessons are listed,\n"
+        "or with --format html all are written.\n\n"
+        "Examples:\n  litmus learn 1\n  litmus learn scopes --no-device\n  litmus learn all --results gpu.jsonl\n"
+        "  litmus learn --format html --output site\n",
     .main = learn_main,
 };

@@ -79,6 +79,9 @@ static char *check_under(const LitLessonStep *step, LitRules rules, const LitVal
                                error->message);
     const char *version = lit_cl_version_names[rules.version];
     LitAnswer answer = lit_answer(analysis);
+    if (answer == LIT_ANSWER_DISPUTED && lit_analysis_is_incomplete(analysis))
+        return g_strdup_printf(
+            "the checker's search of '%s' is incomplete, so it has no answer; 'litmus check' says why", step->test);
     if (answer != lit_step_answer(step))
         return g_strdup_printf("the lesson says '%s', but under OpenCL %s the checker's answer for '%s' is '%s'",
                                step->claimed, version, step->test, lit_answer_names[answer]);

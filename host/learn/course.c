@@ -159,8 +159,12 @@ static void teach_claim(Course *course, const LitLessonStep *step)
     puts("\n");
 }
 
-static void print_code(Course *course, const LitLessonStep *step)
+static void print_text(Course *course, const LitLessonStep *step)
 {
+    if (step->kind == LIT_LESSON_PROSE) {
+        say(course, step->text);
+        return;
+    }
     g_auto(GStrv) lines = g_strsplit(step->text, "\n", -1);
     if (!lit_prompt_make_room(&course->prompt, (int)g_strv_length(lines) + 1))
         return;
@@ -187,12 +191,10 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
             teach_experiment(course, lesson, step);
         else if (step->kind == LIT_LESSON_CLAIM)
             teach_claim(course, step);
-        else if (step->kind == LIT_LESSON_CODE)
-            print_code(course, step);
         else if (step->kind == LIT_LESSON_PAUSE)
             lit_prompt_pause(&course->prompt);
         else
-            say(course, step->text);
+            print_text(course, step);
     }
 }
 
@@ -255,9 +257,11 @@ void lit_lessons_print(const LitCourse *course)
     int width = 0;
     for (guint l = 0; l < lessons->len; l++)
         width = MAX(width, lit_text_columns(((const LitLesson *)lessons->pdata[l])->name));
-    if (!course->folder->path)
-        lit_lesson_say("Short lessons on fences and atomics. In each you predict what a tiny program can do, see what "
-                       "your device and a simulated GPU do, and read why.");
+    lit_paint(LIT_BOLD, "%s", course->about->title);
+    puts("\n");
+    Course unattended = {.plan = course};
+    for (guint s = 0; s < course->about->steps->len; s++)
+        print_text(&unattended, &g_array_index(course->about->steps, LitLessonStep, s));
     for (guint l = 0; l < lessons->len; l++) {
         const LitLesson *lesson = lessons->pdata[l];
         int indent = printf("%3d  ", lesson->number) + width + 2;

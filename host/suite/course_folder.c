@@ -4,24 +4,13 @@
 #include "syntax/parse/parse.h"
 #include "text/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const char built_in_path[] = "litmus/lessons";
 
-static GDir *open_folder(const char *path, GError **error)
-{
-    GDir *dir = g_dir_open(path, 0, NULL);
-    const char *cause = g_strerror(errno);
-    g_autofree char *shown = g_filename_display_name(path);
-    if (!dir)
-        g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "cannot read the folder '%s': %s", shown, cause);
-    return dir;
-}
-
 LitCourseFolder *lit_course_folder_open(const char *path, GError **error)
 {
-    g_autoptr(GDir) dir = path ? open_folder(path, error) : NULL;
+    g_autoptr(GDir) dir = path ? g_dir_open(path, 0, error) : NULL;
     if (path && !dir)
         return NULL;
     LitCourseFolder *folder = g_new0(LitCourseFolder, 1);
@@ -60,7 +49,7 @@ GPtrArray *lit_course_folder_list(const LitCourseFolder *folder, const char *sub
                 offer(names, subfolder, file->path + strlen(parent) + 1, ending);
         }
     } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_autoptr(GDir) dir = open_folder(path, error);
+        g_autoptr(GDir) dir = g_dir_open(path, 0, error);
         if (!dir)
             return NULL;
         for (const char *name; (name = g_dir_read_name(dir));)

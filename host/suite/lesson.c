@@ -41,9 +41,16 @@ static void step_clear(gpointer step)
     g_clear_pointer(&((LitLessonStep *)step)->entry, lit_entry_unref);
 }
 
-static void lesson_free(gpointer data)
+static LitLesson *lesson_new(void)
 {
-    LitLesson *lesson = data;
+    LitLesson *lesson = g_new0(LitLesson, 1);
+    lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitLessonStep));
+    g_array_set_clear_func(lesson->steps, step_clear);
+    return lesson;
+}
+
+void lit_lesson_free(LitLesson *lesson)
+{
     g_free(lesson->name);
     g_clear_pointer(&lesson->source, lit_source_free);
     g_array_unref(lesson->steps);
@@ -170,7 +177,7 @@ static gboolean skip_blank_lines(Reader *reader)
     return *reader->line != NULL;
 }
 
-/* lesson = title (paragraph | code | directive)+ */
+/* lesson = title (paragraph | code | directive)* */
 static gboolean read_lesson(LitLesson *lesson, GError **error)
 {
     g_auto(GStrv) lines = g_strsplit(lesson->source->text, "\n", -1);
@@ -178,10 +185,9 @@ static gboolean read_lesson(LitLesson *lesson, GError **error)
         g_strchomp(*line);
     Reader reader = {.lesson = lesson, .line = lines};
     skip_blank_lines(&reader);
-    LitPos start = reader.pos;
     lesson->title = read_paragraph(&reader);
     if (!*lesson->title)
-        return lit_lesson_fail(lesson, start, error, "a lesson starts with its title");
+        return lit_lesson_fail(lesson, reader.pos, error, "the file must start with a title");
     while (skip_blank_lines(&reader)) {
         LitLessonStep step = {.kind = past_code_indent(*reader.line) ? LIT_LESSON_CODE : LIT_LESSON_PROSE,
                               .pos = reader.pos};
@@ -192,8 +198,7 @@ static gboolean read_lesson(LitLesson *lesson, GError **error)
             return FALSE;
         }
     }
-    return lesson->steps->len ||
-           lit_lesson_fail(lesson, start, error, "the lesson has only a title, which runs to the first empty line");
+    return TRUE;
 }
 
 char *lit_lesson_name(const char *typed)
@@ -235,19 +240,44 @@ GPtrArray *lit_lessons_load(const LitCourseFolder *folder, GError **error)
     g_autoptr(GPtrArray) files = lit_course_folder_list(folder, "", ".txt", error);
     if (!files)
         return NULL;
-    g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func(lesson_free);
+    g_autoptr(GPtrArray) lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lit_lesson_free);
     for (guint f = 0; f < files->len; f++) {
         const char *file = files->pdata[f];
         if (!g_ascii_isdigit(*file))
             continue;
-        LitLesson *lesson = g_new0(LitLesson, 1);
-        lesson->steps = g_array_new(FALSE, FALSE, sizeof(LitLessonStep));
-        g_array_set_clear_func(lesson->steps, step_clear);
+        LitLesson *lesson = lesson_new();
         g_ptr_array_add(lessons, lesson);
         lesson->source = lit_course_folder_read(folder, file, error);
         if (!lesson->source || !name_lesson(lessons, file, error) || !read_lesson(lesson, error))
             return NULL;
+        if (!lesson->steps->len) {
+            lit_lesson_fail(lesson, 0, error, "the lesson has only a title, which runs to the first empty line");
+            return NULL;
+        }
     }
     g_ptr_array_sort(lessons, by_number);
     return lit_lessons_find_tests(lessons, folder, error) ? g_steal_pointer(&lessons) : NULL;
+}
+
+LitLesson *lit_course_about(const LitCourseFolder *folder, GError **error)
+{
+    static const char file[] = "about.txt";
+    g_autoptr(GPtrArray) files = lit_course_folder_list(folder, "", ".txt", error);
+    if (!files)
+        return NULL;
+    g_autoptr(LitLesson) about = lesson_new();
+    about->title = "The course";
+    if (!g_ptr_array_find_with_equal_func(files, file, g_str_equal, NULL))
+        return g_steal_pointer(&about);
+    about->source = lit_course_folder_read(folder, file, error);
+    if (!about->source || !read_lesson(about, error))
+        return NULL;
+    for (guint s = 0; s < about->steps->len; s++) {
+        const LitLessonStep *step = &g_array_index(about->steps, LitLessonStep, s);
+        if (step->kind != LIT_LESSON_PROSE && step->kind != LIT_LESSON_CODE) {
+            lit_lesson_fail(about, step->pos, error, "only a lesson can have directives");
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&about);
 }

@@ -46,6 +46,12 @@ typedef struct {
     GArray *steps; /* LitLessonStep */
 } LitLesson;
 
+void lit_lesson_free(LitLesson *lesson);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitLesson, lit_lesson_free)
+
+/* The course's title and its opening words, from about.txt if it has one. The steps are prose and code. */
+LitLesson *lit_course_about(const LitCourseFolder *folder, GError **error);
+
 /* LitLesson, by number; perhaps none. An error names the file and the line. */
 GPtrArray *lit_lessons_load(const LitCourseFolder *folder, GError **error);
 

@@ -60,10 +60,10 @@ static gboolean find_test(const LitLesson *lesson, LitLessonStep *step, GPtrArra
 {
     g_autoptr(GPtrArray) found = lit_entries_new();
     keep_named(found, g_ptr_array_ref(own), step->test);
-    for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && !found->len; suite++)
-        keep_named(found, lit_catalogue_tests(catalogue, suite, step->test), step->test);
     if (!found->len)
         keep_named(found, own_tests(&built_in_course, NULL), step->test);
+    for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && !found->len; suite++)
+        keep_named(found, lit_catalogue_tests(catalogue, suite, step->test), step->test);
 
     if (found->len > 1)
         return lit_lesson_fail(lesson, step->pos, error,

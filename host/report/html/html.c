@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* The files beside this one, written by cmake/embed.cmake. */
-extern const char lit_text_page_css[], lit_text_page_parts_css[], lit_text_page_results_html_in[];
+extern const char lit_text_palette_css[], lit_text_page_css[], lit_text_page_parts_css[],
+    lit_text_page_results_html_in[];
 extern const char lit_text_page_data_js[], lit_text_page_parts_js[], lit_text_page_detail_js[];
 extern const char lit_text_page_changes_js[], lit_text_page_search_js[], lit_text_page_address_js[], lit_text_page_js[];
 
@@ -110,7 +111,7 @@ static void write_body(GString *page, const LitReview *review, const GArray *ros
 
 char *lit_html_report(const LitReview *review)
 {
-    g_autofree char *style = g_strconcat(lit_text_page_css, lit_text_page_parts_css, NULL);
+    g_autofree char *style = g_strconcat(lit_text_palette_css, lit_text_page_css, lit_text_page_parts_css, NULL);
     g_autofree char *script =
         g_strconcat(lit_text_page_data_js, lit_text_page_parts_js, lit_text_page_detail_js, lit_text_page_changes_js,
                     lit_text_page_search_js, lit_text_page_address_js, lit_text_page_js, NULL);
