@@ -85,13 +85,17 @@ static const LitMove *last_news(const LitTracedRun *run, int until)
     return NULL;
 }
 
-/* The acquire is in time, and covers the store. */
+/* The acquire covers the store, and runs between it and the load. */
 static char *why_not_released(const Delay *delay, int acquire)
 {
     const LitMove *move = lit_move(delay->run, acquire);
     const LitMove *news = last_news(delay->run, acquire);
     g_autofree char *stored = lit_stored_words(delay->run, delay->store);
     g_autofree char *flag = news ? lit_stored_words(delay->run, news) : NULL;
+    const LitMove *later = news ? NULL : last_news(delay->run, delay->late);
+    g_autofree char *awaited = later ? lit_stored_words(delay->run, later) : NULL;
+    if (later)
+        return g_strdup_printf("it comes too early, before P%d has loaded %s", move->thread, awaited);
     if (!news && move->call->order == LIT_SEQ_CST)
         return g_strdup_printf("it lacks a partner, a matching fence after the store of %s", stored);
     if (!news)
@@ -144,7 +148,7 @@ static char *effect_on(const Delay *delay)
         return g_strdup_printf("That would have invalidated the stale copy of %s, so that %s had to fetch %s.", name,
                                victim, stored);
     return g_strdup_printf("That would have drained %s from the write buffer before %s%s.", stored, victim,
-                           delay->victim->kind == LIT_MOVE_STORE ? "" : ", and let no stale copy hide it");
+                           delay->victim->kind == LIT_MOVE_STORE ? "" : ", and invalidated any stale copy");
 }
 
 static int changed_accesses(const LitAdvice *advice)

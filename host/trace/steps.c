@@ -7,7 +7,7 @@ static char *value_words(const LitTracedRun *run, int cell, guint64 bits)
     LitType type = lit_cell_location(run->test, cell)->type;
     g_autofree char *name = lit_cell_name(run->test, cell);
     GString *out = g_string_new(name);
-    lit_append_value(g_string_append(out, " = "), lit_convert((LitValue)bits, type), type);
+    lit_append_value(g_string_append(out, "="), lit_convert((LitValue)bits, type), type);
     return g_string_free(out, FALSE);
 }
 
@@ -44,7 +44,7 @@ static void append_destination(GString *out, const LitTracedRun *run, const LitM
     if (!lit_move_arrives(run, move))
         append_place(out, "write buffer", writer, move->level);
     else
-        g_string_append(out, move->level == SIM_GROUP ? "local memory" : "shared memory");
+        g_string_append(out, move->level == SIM_GROUP ? "local memory" : "memory");
 }
 
 static void append_journey(GString *out, const LitTracedRun *run, const LitMove *store)

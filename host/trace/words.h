@@ -9,7 +9,7 @@
 /* NULL for a move that another's sentence covers. */
 char *lit_move_text(const LitTracedRun *run, int index);
 
-char *lit_stored_words(const LitTracedRun *run, const LitMove *store); /* "x = 1" */
+char *lit_stored_words(const LitTracedRun *run, const LitMove *store); /* "x=1" */
 char *lit_call_words(const LitTracedRun *run, const LitMove *move);    /* "P0's fence (line 3)" */
 
 /* remarks.c: adds why the test's fences did not prevent the outcome, and what would have. */

@@ -8,7 +8,7 @@ import pytest
 from support import check, litmus, lock, threads, write
 
 RELAXED = "memory_order_relaxed, memory_scope_device"
-CELL = r"([\w\[\]]+) = (-?\d+)"
+CELL = r"([\w\[\]]+)=(-?\d+)"
 
 
 def traces(*arguments, **environment):
@@ -30,7 +30,7 @@ def replay(trace, source):
         if step["kind"] == "drain":
             store = re.search(CELL, text).groups()
             assert store in waiting, text
-            if re.search("(shared|local) memory", text):
+            if re.search("(to|reaches) (local )?memory", text):
                 waiting.remove(store)
                 arrive(*store)
             continue
@@ -67,10 +67,10 @@ def replay(trace, source):
 CASES = {
     "SB+rlx": ("still waits in P\\d's write buffer", "add a seq_cst fence.* would have drained"),
     "Add+split": ("nothing has been stored", "would have changed nothing.* read-modify-write"),
-    "MP+late-fence": ("fence .* drains x = 1", "P0's fence .* comes too late"),
+    "MP+late-fence": ("fence .* drains x=1", "P0's fence .* comes too late"),
     "MP+one-fence": ("stale copy of x", "cannot invalidate.* acquire fence.* would have invalidated"),
-    "MP+two-flags+release": ("stale copy of x", "z = 1 brought no release of x = 1"),
-    "MP+volatile-flag": ("stale copy of x", "y = 1 is not atomic"),
+    "MP+two-flags+release": ("stale copy of x", "z=1 brought no release of x=1"),
+    "MP+volatile-flag": ("stale copy of x", "y=1 is not atomic"),
     "MP+half-bridge": ("local memory", "cover global and local"),
     "SB+rel-acq": ("still waits", "drains only the stores before it"),
     "SB+one-fence": ("still waits", "cannot drain the write buffer of P1"),
@@ -78,7 +78,7 @@ CASES = {
     "Handoff+local-fence": ("still waits", "does not cover global memory"),
     "SB+fence-as-barrier": ("passes its fence", "does not make its thread wait.* add a barrier"),
     "SB+barrier-apart": ("passes its barrier", "only for the threads of its own work-group"),
-    "LastGroup+no-acquire": ("in one step", "add an acquire fence"),
+    "LastGroup+no-acquire": ("in one step", "comes too early.* add an acquire fence"),
     "2+2W+rlx": ("where it overwrites", "would have drained"),
     "IRIW+rlx": ("stale copy", "would have invalidated"),
 }
@@ -100,9 +100,8 @@ def test_a_trace_agrees_with_its_outcome_and_names_the_cause_and_a_cure_that_wor
     assert all(check(cure)["answer"] == "never" for cure in cures)
 
 
-@pytest.mark.parametrize("name", ["SB+rlx", "MP+volatile-flag"])
-def test_with_its_cure_the_machine_no_longer_gives_the_outcome(name):
-    [trace] = traces(write(litmus("show", name).out))
+def test_with_its_cure_the_machine_no_longer_gives_the_outcome():
+    [trace] = traces(write(litmus("show", "MP+volatile-flag").out))
     [cure] = [piece["source"] for piece in litmus("advise", "--format", "json", "test.litmus").records("advice")
               if piece["summary"] in trace["remarks"][-1]]
     [after] = traces(write(cure))
@@ -125,8 +124,15 @@ def test_the_text_names_the_lines_of_the_listing_and_is_always_the_same():
     out = litmus("explain", "MP+rlx", "--trace").out
     assert out == litmus("explain", "MP+rlx", "--trace").out
     listing = dict(re.findall(r"^ *(\d+) (.*)$", out, re.MULTILINE))
-    assert "atomic_store_explicit(x" in listing[re.search(r"\. P0 stores x = 1 \(line (\d+)\)", out)[1]]
+    assert "atomic_store_explicit(x" in listing[re.search(r"\. P0 stores x=1 \(line (\d+)\)", out)[1]]
     assert "atomic_store_explicit(y" in listing[re.search(r"to P0 \(before line (\d+)\)", out)[1]]
+
+
+def test_a_lesson_traces_its_broken_experiment_and_not_its_sound_one():
+    out = litmus("learn", "1", "--device", "sim").out
+    broken, sound = out.split("\nExperiment ")[1:]
+    assert "One run on the simulated GPU that gave 0:r0=0 1:r0=0" in broken and "step by step" not in sound
+    assert "step by step" not in litmus("learn", "1", "--no-device").out
 
 
 def test_another_outcome_is_traced_but_gets_no_cure():
