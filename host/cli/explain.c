@@ -122,7 +122,7 @@ static ExitStatus explain_main(char **arguments)
     if (!entries)
         return EXIT_USAGE;
     if (request.form >= AS_SVG && entries->len > 1)
-        return bad_usage("a picture shows one test, but %u are named, which 'litmus list' can show", entries->len);
+        return bad_usage("a picture shows one test, but several are named, which 'litmus list' can show");
     g_autoptr(LitRunner) simulator = traces ? lit_runner_new(LIT_SIMULATOR, NULL, DEFAULT_TIMEOUT) : NULL;
     g_autoptr(GError) error = NULL;
     if (simulator && !lit_runner_device(simulator, &error))
