@@ -183,7 +183,8 @@ static LitReproForm choose_error_form(const LitReproRequest *request, LitRepro *
     if (seen > 0 && forms[f] == LIT_REPRO_BARE)
         keep_one_thread(request, repro, account);
     else if (seen > 0 && f > 0 && !first)
-        tell(request, account, "The bare kernel does not show the error, so this one has the harness.");
+        tell(request, account,
+             "The bare kernel does not show the error, so this one has litmus's own code around the test.");
     else if (seen == 0)
         tell(request, account, "The error was NOT reproduced. It may be rare, or the driver may have changed.");
     else if (seen < 0 && forms[f] != LIT_REPRO_ORIGINAL)

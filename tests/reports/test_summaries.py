@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUGS, BUILD, LITMUS, ROOT, WRONG_STORE, litmus, lone_threads, shows, write
+from support import BUGS, BUILD, LITMUS, ROOT, WRONG_STORE, litmus, lone_threads, run, shows, write
 from support.saved_results import night, result
 
 SAVED = sorted((ROOT / "results").glob("*.jsonl"))
@@ -72,7 +72,8 @@ def test_the_end_of_a_real_run_fits_the_screen_and_adds_up(path):
         text = on_terminal(ENDING, saved, *expectations, HOME=str(home))
         assert rows(text) < 24 and not re.search(JARGON, text), text
         assert totals(text) == Counter(test["verdict"] for test in tests), text
-        assert re.match("(OK|NOTHING SHOWN): " if expectations else "(OK|FAILED|INCOMPLETE): ", text.splitlines()[-1]), text
+        answers = "OK|NOTHING SHOWN" if expectations else "OK|FAILED|INCOMPLETE"
+        assert re.match(f"({answers}): ", text.splitlines()[-1]), text
     assert f"\n  litmus report --details ~/{saved.relative_to(home)}\n" in text
     assert all(Path(report).is_file() for report in re.findall("Read (.*)", text)), text
     assert ("Read " in text) == any(test["verdict"] in ("fail", "error") for test in tests), text
@@ -100,8 +101,9 @@ def test_skips_name_the_features_that_keep_most_tests_from_running():
     tests = [result(f"{reason}{n}", "skip", reason=f"the device lacks {reason}")
              for reason, count in reasons.items() for n in range(count)]
     text = litmus("report", night("night", *tests, result("odd", "skip", reason="no SPIR-V"))).out
-    assert account(text) == [(11, "skipped", "the device lacks sub-groups, some floating-point atomics, half precision, "
-                                             "the generic address space and 1 other feature (1 for another reason)")]
+    assert account(text) == [
+        (11, "skipped", "the device lacks sub-groups, some floating-point atomics, half precision, the generic address "
+                        "space and 1 other feature (1 for another reason)")]
 
 
 def test_many_known_bugs_are_all_named_on_one_screen():
@@ -109,6 +111,17 @@ def test_many_known_bugs_are_all_named_on_one_screen():
     tests = [result(bug, "error", reason="it crashed", known_bug=bug) for bug in bugs]
     text = on_terminal(ENDING, night("night", result("A"), *tests))
     assert len(bugs) > 10 and rows(text) < 24 and all(shows(text, f"{bug} (1 test)") for bug in bugs), text
+
+
+def test_a_recorded_reason_is_given_in_plain_words_in_every_format():
+    """The plain words are found by the record's own, which must not drift apart."""
+    done = run("MP+fences+wg", "--iterations", "1k", "--output", "night")
+    assert done.test["reason"] == "no outcome shows that work-items of one work-group overlapped"
+    for form in "text", "html", "junit":
+        assert "work-items ever ran at once" in litmus("report", "night", "--format", form).out, form
+    verdicts, plain = ((ROOT / "host" / name).read_text() for name in ("record/verdict.c", "review/plain.c"))
+    recorded = re.findall(r'^ *\{"(\w+ [^"]*)",', plain, re.M)
+    assert len(recorded) > 5 and [reason for reason in recorded if f'"{reason}"' not in verdicts] == []
 
 
 def test_a_run_names_its_new_failures_and_a_command_that_works():

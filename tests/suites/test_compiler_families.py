@@ -79,7 +79,8 @@ def test_only_the_commonest_reasons_for_skips_are_printed():
             write(text.replace("OpenCL test", f"OpenCL {kind}-{space}"), f"t/{kind}-{space}.litmus")
     reasons = {test["reason"] for test in run("t", "--output", "night").tests.values()}
     out = litmus("run", "t", "--output", "night", "--resume").out
-    assert len(reasons) == 6 and out.count(" skipped: ") == 1 and "6 skipped: the device lacks some floating-point" in out, out
+    assert len(reasons) == 6 and out.count(" skipped: ") == 1, out
+    assert "6 skipped: the device lacks some floating-point" in out, out
     details = litmus("run", "t", "--output", "night", "--resume", "--details").out
     assert all(f"1 skipped: {reason}\n" in details for reason in reasons), details
 

@@ -260,7 +260,7 @@ static char *report_of(const LitReview *review, gboolean is_detailed)
         add_config(out, g_array_index(review->configs, LitConfigurationReview, s).config, is_detailed);
     g_string_append_c(out, '\n');
     if (!is_detailed)
-        add_line(out, 0, "--details lists each family, and every reason for a skip or the like.");
+        add_line(out, 0, "--details lists each family, and every reason why a test proved nothing.");
     add_line(out, 0, "%s", lit_report_disclaimer(review));
     return g_string_free(out, FALSE);
 }

@@ -181,7 +181,7 @@ def test_filters_combine_and_survive_a_reload(report, made_up):
     page = report(*made_up, status=1)
     assert page.text("#count") == "14 of 14 results" and page.listed[:3] == ["SB+sc", "SB+sc+long", "SB+sc-fences"]
     for name, label, count in [("family", "store-buffering", 8), ("verdict", "pass", 5), ("status", "fixed", 1),
-                               ("evidence", "control", 0)]:
+                               ("evidence", "strong evidence (control)", 0)]:
         page.choose(name, label)
         assert len(page.listed) == count
     page.driver.back()

@@ -115,8 +115,8 @@ static void say_totals(LitScreen *screen, const LitOverview *overview, const Lit
     for (guint r = 0; overview->is_detailed && r < remarks->len; r++)
         lit_screen_say(screen, LIT_PLAIN, 0, "%s", (const char *)remarks->pdata[r]);
     if (summary->left_out)
-        lit_screen_say(screen, LIT_PLAIN, 0, "%u more were left out, since they resemble a known bug.",
-                       summary->left_out);
+        lit_screen_say(screen, LIT_PLAIN, 0, "Left out, for resembling a known bug: %u more test%s.", summary->left_out,
+                       lit_plural(summary->left_out));
     g_autofree char *unclaimed = lit_unclaimed_text(&summary->unclaimed);
     if (unclaimed)
         lit_screen_say(screen, LIT_PLAIN, 0, "%s", unclaimed);
@@ -248,7 +248,7 @@ static LitScreen *last_screen(const LitOverview *overview, const LitJournal *jou
         say_findings(screen, overview->findings, journal->writer.path);
     lit_say_bugs(screen, overview->bugs, overview->words->culprit, form);
     say_remarks(screen, overview, journal);
-    if (!is_lone)
+    if (!is_lone && journal->summary.claimed.tests)
         say_next_step(screen, overview, journal);
     g_autofree char *answer = answer_text(overview, journal);
     LitColour colour = journal->summary.not_run                  ? LIT_RED
