@@ -2,6 +2,7 @@
 
 #include "device/opencl.h"
 #include "simgpu/extension.h"
+#include "text/program_path.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -25,9 +26,7 @@ char *lit_simulator_word(const char *profile)
 
 char *lit_simulator_library(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *path = g_build_filename(program ? program : "", "..", LIT_SIMULATOR_FROM_BIN, NULL);
-    return g_canonicalize_filename(path, NULL);
+    return lit_path_beside_program(LIT_SIMULATOR_FROM_BIN);
 }
 
 gboolean lit_simulator_is_installed(GError **error)

@@ -2,19 +2,13 @@
 
 #include "spirv/tool.h"
 #include "syntax/parse/parse.h"
+#include "text/program_path.h"
 
 #include <string.h>
 
-static char *lifter_path(void)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *path = g_build_filename(program ? program : "", "..", LIT_LIFTER_FROM_BIN, NULL);
-    return g_canonicalize_filename(path, NULL);
-}
-
 gboolean lit_lifter_is_installed(GError **error)
 {
-    g_autofree char *path = lifter_path();
+    g_autofree char *path = lit_path_beside_program(LIT_LIFTER_FROM_BIN);
     if (!*LIT_LLVM_VERSION)
         g_set_error(error, LIT_RUN_ERROR, LIT_RUN_ERROR_LACK,
                     "this litmus was built without its reader of compiled code; install the package litmus-opencl, or "
@@ -58,7 +52,7 @@ GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, co
     g_autoptr(GVariant) owned = g_variant_ref_sink(request);
     if (!lit_lifter_is_installed(error))
         return NULL;
-    g_autofree char *path = lifter_path();
+    g_autofree char *path = lit_path_beside_program(LIT_LIFTER_FROM_BIN);
     g_autoptr(GBytes) input = g_variant_get_data_as_bytes(owned);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GBytes) output = lit_tool_run((char *[]){path, (char *)command, NULL}, input, limits, &failure);
