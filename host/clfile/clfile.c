@@ -84,7 +84,7 @@ char *lit_clfile_test_text(const LitLifted *lifted)
     }
     g_string_append_printf(out, "\n// Lifted from %s, as %s.\n", source->author->path, source->author->launch);
     for (guint a = 0; a < source->author->assertions->len; a++)
-        g_string_append_printf(out, "// The assertion at %s sets bit %u of " LIT_FAILED_REGISTER ".\n",
-                               ((const LitPlace *)source->author->assertions->pdata[a])->name, a);
+        g_string_append_printf(out, "// The assertion at %s sets bit %u of %s.\n",
+                               ((const LitPlace *)source->author->assertions->pdata[a])->name, a, lit_failed_register);
     return g_string_free(out, FALSE);
 }

@@ -3,6 +3,7 @@
 #include "clfile/clfile.h"
 
 #include "clfile/origins.h"
+#include "syntax/author.h"
 
 enum {
     HASTE = 2,       /* leaves time for clang and the lifter, within two seconds */
@@ -19,11 +20,6 @@ typedef struct {
     LitKernelLaunch fitting; /* without dimensions, if none fits */
 } Fit;
 
-static double volume(const guint size[3])
-{
-    return (double)size[0] * size[1] * size[2];
-}
-
 /* Takes the largest side down to the power of two below it. */
 static void halve(guint size[3])
 {
@@ -39,9 +35,9 @@ static void halve(guint size[3])
 /* Two work-groups, and two work-items in each, show most of what more would. */
 static gboolean shrink(LitKernelLaunch *launch)
 {
-    if (volume(launch->groups) > 2 || (volume(launch->groups) > 1 && volume(launch->local) == 1))
+    if (lit_volume(launch->groups) > 2 || (lit_volume(launch->groups) > 1 && lit_volume(launch->local) == 1))
         halve(launch->groups);
-    else if (volume(launch->local) > 1)
+    else if (lit_volume(launch->local) > 1)
         halve(launch->local);
     else
         return FALSE;
@@ -55,7 +51,7 @@ static gpointer find_fit(gpointer data)
     LitKernelLaunch sizes[MOST_SIZES];
     int count = 0;
     for (LitKernelLaunch launch = *lit_clfile_launch(fit->file); count < MOST_SIZES && shrink(&launch);)
-        if (volume(launch.groups) * volume(launch.local) <= LIT_MAX_THREADS)
+        if ((guint64)lit_volume(launch.groups) * lit_volume(launch.local) <= LIT_MAX_THREADS)
             sizes[count++] = launch;
     /* From the smallest up, only the last try is a long one. */
     while (count-- && !g_atomic_int_get(&fit->is_needless)) {

@@ -149,9 +149,8 @@ static char *launch_text(const LitKernelLaunch *launch, char *const *defines)
     g_autofree char *groups = lit_size_text(launch->groups, launch->dimensions, "x");
     g_autofree char *local = lit_size_text(launch->local, launch->dimensions, "x");
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s work-group%s of %s work-item%s", groups,
-                    lit_plural((guint64)launch->groups[0] * launch->groups[1] * launch->groups[2]), local,
-                    lit_plural((guint64)launch->local[0] * launch->local[1] * launch->local[2]));
+    g_string_printf(text, "%s work-group%s of %s work-item%s", groups, lit_plural(lit_volume(launch->groups)), local,
+                    lit_plural(lit_volume(launch->local)));
     if (launch->sub_group)
         g_string_append_printf(text, " in sub-groups of %u", launch->sub_group);
     gboolean has_any = FALSE;

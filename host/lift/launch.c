@@ -1,10 +1,9 @@
 /* A kernel's launch becomes a test with a thread for each work-item. */
 #include "lift/draft.h"
 
-static guint volume(const guint size[3])
-{
-    return size[0] * size[1] * size[2];
-}
+#include "syntax/author.h"
+
+const char lit_failed_register[] = LIFT_FAILED_REGISTER;
 
 static void add_threads(LitLiftDraft *draft, const LitKernelLaunch *launch, guint local, guint count)
 {
@@ -18,7 +17,7 @@ static void add_threads(LitLiftDraft *draft, const LitKernelLaunch *launch, guin
     gboolean asserts = draft->lifted->assertions->len > 0;
     g_string_append(draft->text, asserts ? "\nexists (" : "\nlocations [");
     for (guint t = 0; t < count; t++)
-        g_string_append_printf(draft->text, "%s%u:" LIT_FAILED_REGISTER "%s",
+        g_string_append_printf(draft->text, "%s%u:" LIFT_FAILED_REGISTER "%s",
                                !t        ? ""
                                : asserts ? " \\/ "
                                          : "; ",
@@ -63,7 +62,7 @@ LitLifted *lit_lift_kernel(GBytes *module, const LitKernelLaunch *launch, const 
         for (char **declaration = draft.declarations; *declaration; declaration++)
             g_string_append_printf(draft.text, "  %s\n", *declaration);
         g_string_append(draft.text, "}\n");
-        add_threads(&draft, launch, volume(local), volume(local) * volume(groups));
+        add_threads(&draft, launch, lit_volume(local), lit_volume(local) * lit_volume(groups));
     }
     g_autoptr(LitLifted) lifted = lit_lift_finish(&draft, name);
     if (draft.status != LIFT_BAD_REQUEST)

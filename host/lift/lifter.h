@@ -17,7 +17,7 @@ typedef struct {
 } LitOrigin;
 
 /* The register in which each work-item of a launch notes the assertions that fail. */
-#define LIT_FAILED_REGISTER "failed"
+extern const char lit_failed_register[];
 
 typedef struct {
     LitTest *test;       /* NULL if the code cannot be modelled */
@@ -27,7 +27,7 @@ typedef struct {
     gboolean is_absent;  /* the cause is that the module lacks a kernel of the test */
 
     GPtrArray *origins;    /* a LitOrigin or NULL for each line of the test's text; the first is line 1 */
-    GPtrArray *assertions; /* a LitOrigin for each bit of LIT_FAILED_REGISTER */
+    GPtrArray *assertions; /* a LitOrigin for each bit of lit_failed_register */
     GStrv cell_names;      /* of a launch: each cell as the kernel would name it, such as "nodes[2].next" */
     GBytes *is_valueless;  /* and a byte for each, which is 1 if its values are left out */
     LitScope run_as_one;   /* whose work-items are one thread of the target, so their order may need no instruction */
@@ -79,7 +79,7 @@ typedef struct {
  * a call of the undefined `void __litmus_assert(int)`.
  *
  * The test has the kernel's name. Thread G * (size of a group) + L is work-item L of work-group G, both counted with
- * the first dimension fastest. Only LIT_FAILED_REGISTER is observed; if the kernel has assertions, the condition is
+ * the first dimension fastest. Only lit_failed_register is observed; if the kernel has assertions, the condition is
  * that one fails. Values that reach no address, branch or assertion are left out. An unknown or missing kernel or
  * argument is LIT_TEST_ERROR_MALFORMED, with the flag to add. */
 LitLifted *lit_lift_kernel(GBytes *module, const LitKernelLaunch *launch, const LitToolLimits *limits, GError **error);

@@ -64,9 +64,9 @@ LitName lit_line_name(const LitSource *source, LitPos pos)
     return place ? name_of("%s", place->name) : name_of("line %d", lit_shown_line(source, pos));
 }
 
-static guint volume(const guint size[3])
+guint lit_volume(const guint size[3])
 {
-    return size[0] * size[1] * size[2];
+    return (guint)MIN((double)size[0] * size[1] * size[2], G_MAXUINT);
 }
 
 static void spread(guint number, const guint size[3], guint id[3])
@@ -77,8 +77,8 @@ static void spread(guint number, const guint size[3], guint id[3])
 
 void lit_work_item_ids(const LitAuthor *author, int thread, guint local[3], guint group[3])
 {
-    spread((guint)thread % volume(author->local), author->local, local);
-    spread((guint)thread / volume(author->local), author->groups, group);
+    spread((guint)thread % lit_volume(author->local), author->local, local);
+    spread((guint)thread / lit_volume(author->local), author->groups, group);
 }
 
 static LitName id_text(guint number, const guint size[3], guint dimensions)
@@ -111,13 +111,13 @@ static void append_runs(GString *text, guint64 bits, const guint *size, guint di
 LitName lit_work_item_name(const LitAuthor *author, int thread)
 {
     return name_of("work-item %s",
-                   id_text((guint)thread % volume(author->local), author->local, author->dimensions).text);
+                   id_text((guint)thread % lit_volume(author->local), author->local, author->dimensions).text);
 }
 
 LitName lit_work_group_name(const LitAuthor *author, int thread)
 {
     return name_of("work-group %s",
-                   id_text((guint)thread / volume(author->local), author->groups, author->dimensions).text);
+                   id_text((guint)thread / lit_volume(author->local), author->groups, author->dimensions).text);
 }
 
 char *lit_thread_place(const LitTest *test, int t, const char *separator)
@@ -151,13 +151,13 @@ char *lit_owned(const LitTest *test, int thread, const char *thing)
 {
     const LitAuthor *author = test->source->author;
     LitName name = lit_thread_name(test, thread);
-    return author && volume(author->groups) > 1 ? g_strdup_printf("the %s by %s", thing, name.text)
-                                                : g_strdup_printf("%s's %s", name.text, thing);
+    return author && lit_volume(author->groups) > 1 ? g_strdup_printf("the %s by %s", thing, name.text)
+                                                    : g_strdup_printf("%s's %s", name.text, thing);
 }
 
 static guint64 items_in_group(const LitAuthor *author, LitThreads threads, guint group)
 {
-    guint size = volume(author->local);
+    guint size = lit_volume(author->local);
     return threads >> (group * size) & LIT_ALL_THREADS >> (LIT_MAX_THREADS - size);
 }
 
@@ -168,17 +168,17 @@ char *lit_threads_text(const LitTest *test, LitThreads threads)
     if (!author)
         append_runs(text, threads, NULL, 0);
     guint64 named = 0;
-    for (guint first = 0; author && first < volume(author->groups); first++) {
+    for (guint first = 0; author && first < lit_volume(author->groups); first++) {
         guint64 items = items_in_group(author, threads, first);
         if (!items || named & LIT_THREAD(first))
             continue;
         guint64 alike = 0;
-        for (guint group = first; group < volume(author->groups); group++)
+        for (guint group = first; group < lit_volume(author->groups); group++)
             alike |= items_in_group(author, threads, group) == items ? LIT_THREAD(group) : 0;
         named |= alike;
         g_string_append_printf(text, "%swork-item%s ", text->len ? ", and " : "", items & (items - 1) ? "s" : "");
         append_runs(text, items, author->local, author->dimensions);
-        if (volume(author->groups) == 1)
+        if (lit_volume(author->groups) == 1)
             break;
         g_string_append_printf(text, " of work-group%s ", alike & (alike - 1) ? "s" : "");
         append_runs(text, alike, author->groups, author->dimensions);

@@ -36,6 +36,9 @@ struct LitAuthor {
 LitAuthor *lit_author_new(void);
 void lit_author_free(LitAuthor *author);
 
+/* The product of the three, or G_MAXUINT if that is less. */
+guint lit_volume(const guint size[3]);
+
 /* NULL if the source has no author, or the test does nothing. */
 const LitPlace *lit_place_at(const LitSource *source, LitPos pos);
 

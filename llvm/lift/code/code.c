@@ -66,6 +66,11 @@ Statement *lift_emit_if(const Cursor *at, Value *condition)
                      (Statement){.action = DO_IF, .left = condition, .body = lift_list(), .otherwise = lift_list()});
 }
 
+gboolean lift_is_plain_load(const Statement *statement)
+{
+    return statement->action == DO_LOAD && !statement->mode.is_atomic && !statement->mode.is_volatile;
+}
+
 gboolean lift_is_access(const Statement *statement)
 {
     return statement->action >= DO_LOAD && statement->action <= DO_COMPARE_EXCHANGE;

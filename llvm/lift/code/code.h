@@ -163,6 +163,7 @@ Statement *lift_emit(const Cursor *at, Statement statement);
 Statement *lift_emit_copy(const Cursor *at, Value *to, Value *from);
 Statement *lift_emit_if(const Cursor *at, Value *condition);
 gboolean lift_is_access(const Statement *statement);
+gboolean lift_is_plain_load(const Statement *statement); /* neither atomic nor volatile */
 
 /* Each statement, before those within it. */
 GPtrArray *lift_statements(const Code *code);

@@ -48,8 +48,7 @@ static gboolean meets_needed(Slice *slice, const Statement *access, gboolean rea
 
 static gboolean mark_access(Slice *slice, const Statement *access)
 {
-    gboolean is_plain_load = access->action == DO_LOAD && !access->mode.is_atomic && !access->mode.is_volatile;
-    if (slice->for_audit && is_plain_load && !is_live(access->result))
+    if (slice->for_audit && lift_is_plain_load(access) && !is_live(access->result))
         return FALSE;
     need(slice, access->index);
     need(slice, access->right);

@@ -103,11 +103,6 @@ static void guard(Code *code, guint place, guint user)
     }
 }
 
-static gboolean is_plain_load(const Statement *statement)
-{
-    return statement->action == DO_LOAD && !statement->mode.is_atomic && !statement->mode.is_volatile;
-}
-
 static const Statement *first_action(const Code *code, guint place)
 {
     for (guint s = place; s < code->len; s++) {
@@ -151,7 +146,7 @@ void lift_tame_loads(Code *code)
         Statement *statement = code->pdata[s];
         if (statement->action == DO_LOAD && !statement->mode.is_atomic)
             relax_first_guess(code, s);
-        gboolean may_move = (statement->action == DO_COMPUTE || is_plain_load(statement)) &&
+        gboolean may_move = (statement->action == DO_COMPUTE || lift_is_plain_load(statement)) &&
                             statement->result->reg->definition == statement && statement->result->reg->uses;
         guint user = may_move ? only_user(code, s) : 0;
         if (user && is_held(code, s, user)) {

@@ -5,7 +5,6 @@
 #include <string.h>
 
 /* clang's address spaces for SPIR. */
-enum { SPIR_PRIVATE, SPIR_LOCAL = 3 };
 
 #define REJECT(...) lift_refuse(LIFT_BAD_REQUEST, (Site){0}, __VA_ARGS__)
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 /* clang's address space for SPIR. */
-enum { SPIR_LOCAL = 3 };
 
 typedef struct {
     Program program;

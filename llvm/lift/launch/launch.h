@@ -3,6 +3,9 @@
 
 #include "reply.h"
 
+/* Address spaces, as the SPIR target numbers them. */
+enum { SPIR_PRIVATE, SPIR_LOCAL = 3 };
+
 /* shape.c */
 Shape lift_argument_shape(LLVMValueRef kernel, unsigned place, gboolean is_pointer);
 Object *lift_variable_object(LLVMValueRef variable, Space space, gint64 size);
