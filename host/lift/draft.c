@@ -154,12 +154,12 @@ LitLiftDraft lit_lift_draft(GVariant *reply)
     return draft;
 }
 
-static guint count_lines(const char *text)
+/* Gives no origin to the lines that have been added since the last with one. */
+static void skip_lines(LitLiftDraft *draft)
 {
-    guint lines = 0;
-    for (; (text = strchr(text, '\n')); text++)
-        lines++;
-    return lines;
+    for (; draft->counted < draft->text->len; draft->counted++)
+        if (draft->text->str[draft->counted] == '\n')
+            g_ptr_array_add(draft->lifted->origins, NULL);
 }
 
 void lit_lift_add_thread(LitLiftDraft *draft, int thread)
@@ -169,7 +169,7 @@ void lit_lift_add_thread(LitLiftDraft *draft, int thread)
     g_variant_get_child(draft->bodies, (gsize)thread, "(&sa" LIFT_LINE ")", &text, &lines);
     g_string_append_printf(draft->text, " (%s) {\n", text);
     GPtrArray *origins = draft->lifted->origins;
-    g_ptr_array_set_size(origins, (int)count_lines(draft->text->str));
+    skip_lines(draft);
     int origin = -1;
     for (gboolean crosses = FALSE; g_variant_iter_next(lines, "(&sib)", &text, &origin, &crosses);) {
         g_string_append_printf(draft->text, "%s\n", text);
@@ -177,6 +177,7 @@ void lit_lift_add_thread(LitLiftDraft *draft, int thread)
         if (crosses)
             g_array_append_val(draft->crossing_lines, origins->len);
     }
+    draft->counted = draft->text->len;
     g_string_append(draft->text, "}\n");
 }
 
@@ -205,13 +206,13 @@ static void parse(LitLiftDraft *draft, const char *name)
     const char *cause = strstr(error->message + (g_str_has_prefix(error->message, name) ? strlen(name) : 0), ": ");
     cause = cause ? cause + 2 : error->message;
     lifted->unread = g_strdup_printf("as a litmus test, it is refused: %.*s", (int)strcspn(cause, "\n"), cause);
-    lifted->is_too_big = strstr(lifted->unread, "limit") != NULL;
+    lifted->is_too_big = g_error_matches(error, LIT_TEST_ERROR, LIT_TEST_ERROR_TOO_BIG);
 }
 
 LitLifted *lit_lift_finish(LitLiftDraft *draft, const char *name)
 {
     if (draft->status == LIFT_READ) {
-        g_ptr_array_set_size(draft->lifted->origins, (int)count_lines(draft->text->str));
+        skip_lines(draft);
         parse(draft, name);
     }
     g_string_free(draft->text, TRUE);

@@ -16,6 +16,7 @@ typedef struct {
     LitLifted *lifted;
     LiftStatus status;
     GString *text;
+    gsize counted; /* each line before this offset has its place among the origins */
     GVariant *origins, *bodies, *assertions;
     const char *kernel; /* in the reply */
     GStrv declarations;

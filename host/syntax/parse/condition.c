@@ -21,7 +21,7 @@ static int observe(LitParser *p, char *name, LitType type, int thread, int index
         if (strcmp(test->observed[o].name, name) == 0)
             return o;
     if (test->n_observed == LIT_MAX_OBSERVED) {
-        lit_lex_fail(&p->lex, p->lex.previous_end, "more than the limit of %d observed names", LIT_MAX_OBSERVED);
+        lit_lex_fail_limit(&p->lex, p->lex.previous_end, "more than the limit of %d observed names", LIT_MAX_OBSERVED);
         return 0;
     }
     test->observed = g_renew(LitObserved, test->observed, test->n_observed + 1);

@@ -17,6 +17,15 @@ void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...)
     lexer->token = (LitToken){.kind = LIT_TOKEN_END, .pos = pos, .length = 0};
 }
 
+void lit_lex_fail_limit(LitLexer *lexer, LitPos pos, const char *format, ...)
+{
+    if (lexer->error)
+        return;
+    LIT_FORMAT_INTO(message, format);
+    lit_lex_fail(lexer, pos, "%s", message);
+    lexer->error->code = LIT_TEST_ERROR_TOO_BIG;
+}
+
 void lit_lex_fail_expected(LitLexer *lexer, const char *what)
 {
     if (lit_lex_at_end(lexer)) {

@@ -46,6 +46,9 @@ char *lit_lex_text(const LitLexer *lexer);
 
 void lit_lex_fail(LitLexer *lexer, LitPos pos, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* The same, with the code LIT_TEST_ERROR_TOO_BIG. */
+void lit_lex_fail_limit(LitLexer *lexer, LitPos pos, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Fails with "expected WHAT, found TOKEN", and the token's remedy if it has one. */
 void lit_lex_fail_expected(LitLexer *lexer, const char *what);
 

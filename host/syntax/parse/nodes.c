@@ -12,7 +12,7 @@ LitNode *lit_finish_node(LitParser *p, LitNode *node)
         if (node->children[c])
             node->height = MAX(node->height, node->children[c]->height + 1);
     if (node->height > LIT_MAX_NESTING)
-        lit_lex_fail(&p->lex, node->pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
+        lit_lex_fail_limit(&p->lex, node->pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
     return node;
 }
 

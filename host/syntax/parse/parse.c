@@ -74,9 +74,9 @@ static int add_location(LitParser *p, LitPos pos, const char *name, int length)
 {
     LitTest *test = p->test;
     if (test->n_cells + length > LIT_MAX_CELLS)
-        lit_lex_fail(&p->lex, pos, "more than the limit of %d locations and array elements", LIT_MAX_CELLS);
+        lit_lex_fail_limit(&p->lex, pos, "more than the limit of %d locations and array elements", LIT_MAX_CELLS);
     if (test->n_locations == LIT_MAX_LOCATIONS)
-        lit_lex_fail(&p->lex, pos, "more than the limit of %d locations", LIT_MAX_LOCATIONS);
+        lit_lex_fail_limit(&p->lex, pos, "more than the limit of %d locations", LIT_MAX_LOCATIONS);
     if (p->lex.error)
         return -1;
     test->cells = g_renew(LitCell, test->cells, test->n_cells + length);
@@ -232,7 +232,7 @@ static void parse_thread(LitParser *p)
 {
     LitTest *test = p->test;
     if (test->n_threads == LIT_MAX_THREADS) {
-        lit_lex_fail(&p->lex, p->lex.token.pos, "more than the limit of %d threads", LIT_MAX_THREADS);
+        lit_lex_fail_limit(&p->lex, p->lex.token.pos, "more than the limit of %d threads", LIT_MAX_THREADS);
         return;
     }
     int index = test->n_threads++;

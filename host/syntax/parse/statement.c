@@ -37,7 +37,7 @@ int lit_declare_register(LitParser *p, LitPos pos, const char *name, LitType typ
         return index;
     }
     if (thread->n_registers == LIT_MAX_REGISTERS) {
-        lit_lex_fail(&p->lex, pos, "more than the limit of %d registers in one thread", LIT_MAX_REGISTERS);
+        lit_lex_fail_limit(&p->lex, pos, "more than the limit of %d registers in one thread", LIT_MAX_REGISTERS);
         return 0;
     }
     thread->registers[thread->n_registers] = (LitRegister){.name = name, .type = type};

@@ -18,9 +18,9 @@ static gboolean at_any(const LitParser *p, const char *const *words, size_t coun
 void lit_descend(LitParser *p)
 {
     if (++p->depth > LIT_MAX_NESTING)
-        lit_lex_fail(&p->lex, p->lex.token.pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
+        lit_lex_fail_limit(&p->lex, p->lex.token.pos, "nesting is deeper than the limit of %d", LIT_MAX_NESTING);
     if (p->test->allocations->len > LIT_MAX_NODES)
-        lit_lex_fail(&p->lex, p->lex.token.pos, "the test is longer than the limit of %d terms", LIT_MAX_NODES);
+        lit_lex_fail_limit(&p->lex, p->lex.token.pos, "the test is longer than the limit of %d terms", LIT_MAX_NODES);
 }
 
 void lit_ascend(LitParser *p)
