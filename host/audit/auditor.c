@@ -106,12 +106,14 @@ static GPtrArray *compile_and_lift(LitAuditor *auditor, const LitTest *const *te
         auditor->maker = lit_lift_maker(module, &auditor->options.limits);
     g_autoptr(GError) failure = NULL;
     GPtrArray *lifted = lit_lift_tests(module, kernels, n_tests, &auditor->options.limits, &failure);
-    if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL)) {
-        g_autofree char *log = lit_run_error_text(failure);
+    g_autofree char *log = failure ? lit_run_error_text(failure) : NULL;
+    if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_UNREADABLE))
         lit_run_error_set(error, LIT_RUN_ERROR_TOOL, LIT_COMPILER_FAILED ": what it wrote cannot be read", log);
-    } else if (failure) {
+    else if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL))
+        lit_run_error_set(error, LIT_RUN_ERROR_TOOL, "litmus's own reader of compiled code failed, not the compiler",
+                          log);
+    else if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
-    }
     for (guint t = 0; lifted && t < n_tests; t++) {
         const LitLifted *one = lifted->pdata[t];
         if (one->is_absent) {

@@ -80,7 +80,7 @@ static gboolean try_sample(Driver *driver, gint64 timeout, GError **error)
     g_autoptr(GError) failure = NULL;
     g_autoptr(GBytes) ir = compile(&driver->compiler, sample, &limits, &failure);
     G_GNUC_UNUSED g_autoptr(GPtrArray) lifted = ir ? lit_lift_tests(ir, NULL, 0, &limits, &failure) : NULL;
-    if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_TOOL)) {
+    if (g_error_matches(failure, LIT_RUN_ERROR, LIT_RUN_ERROR_UNREADABLE)) {
         const char *log = lit_run_error_log(failure);
         driver->unreadable = g_strdup_printf("the IR in the driver's binary cannot be read: %s%s%s", failure->message,
                                              log ? ": " : "", log ? log : "");

@@ -10,7 +10,7 @@ typedef enum {
     LIT_JUDGED_UNREAD, /* it cannot be modelled or checked */
     LIT_JUDGED_RACY,   /* the test itself promises nothing */
     LIT_JUDGED_SKIP,   /* the compiler lacks a feature */
-    LIT_JUDGED_ERROR,  /* the compiler failed */
+    LIT_JUDGED_ERROR,  /* the compiler failed, or our reader did */
     LIT_JUDGED_KINDS,
 } LitJudged;
 

@@ -12,10 +12,11 @@ typedef enum {
     LIT_RUN_ERROR_CRASH,
     LIT_RUN_ERROR_TIMEOUT,
     LIT_RUN_ERROR_INTERRUPTED,
-    LIT_RUN_ERROR_LACK,      /* of the device, which is no fault */
-    LIT_RUN_ERROR_TOOL,      /* of clang or the SPIR-V translator, before the driver saw the kernel */
-    LIT_RUN_ERROR_LINK_LOST, /* to a worker on another machine */
-    LIT_RUN_ERROR_NO_LINK,   /* none can be opened */
+    LIT_RUN_ERROR_LACK,       /* of the device, which is no fault */
+    LIT_RUN_ERROR_TOOL,       /* of clang or the SPIR-V translator, before the driver saw the kernel */
+    LIT_RUN_ERROR_LINK_LOST,  /* to a worker on another machine */
+    LIT_RUN_ERROR_NO_LINK,    /* none can be opened */
+    LIT_RUN_ERROR_UNREADABLE, /* what a compiler wrote is no module that LLVM can read */
 } LitRunError;
 
 /* Such an error says nothing about the driver or the test. */

@@ -25,25 +25,31 @@ gboolean lit_lifter_is_installed(GError **error)
 
 GVariant *lit_lifter_module(GBytes *module, const LitToolLimits *limits, GError **error)
 {
-    g_autoptr(GBytes) readable = lit_is_spirv(module) ? lit_spirv_to_llvm(module, limits, error) : g_bytes_ref(module);
-    return readable ? g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, readable, TRUE) : NULL;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) readable =
+        lit_is_spirv(module) ? lit_spirv_to_llvm(module, limits, &failure) : g_bytes_ref(module);
+    if (readable)
+        return g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, readable, TRUE);
+    /* The translator has no one way to refuse a module: it may as well abort. */
+    if (failure->code == LIT_RUN_ERROR_TOOL)
+        failure->code = LIT_RUN_ERROR_UNREADABLE;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
 }
 
-static void explain_failure(const GError *failure, GError **error)
+static void explain_failure(const GError *failure, int status, GError **error)
 {
+    enum { NOT_LOADED = 127 }; /* by the dynamic linker */
     const char *log = lit_run_error_log(failure);
-    if (failure->code == LIT_RUN_ERROR_INTERRUPTED)
-        g_propagate_error(error, g_error_copy(failure));
-    else if (log && strstr(log, "error while loading shared libraries"))
+    if (status == NOT_LOADED)
         lit_run_error_set(error, LIT_RUN_ERROR_LACK,
                           "cannot load the reader of compiled code; it needs the package libllvm" LIT_LLVM_VERSION,
                           log);
-    else
-        lit_run_error_set(error, LIT_RUN_ERROR_TOOL,
-                          g_str_has_suffix(failure->message, "status 1") ? "LLVM " LIT_LLVM_VERSION
-                                                                           " cannot read the compiled code"
-                                                                         : failure->message,
+    else if (status == LIFT_EXIT_UNREADABLE)
+        lit_run_error_set(error, LIT_RUN_ERROR_UNREADABLE, "LLVM " LIT_LLVM_VERSION " cannot read the compiled code",
                           log);
+    else
+        g_propagate_error(error, g_error_copy(failure));
 }
 
 GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, const LitToolLimits *limits,
@@ -55,9 +61,11 @@ GVariant *lit_lifter_ask(const char *command, GVariant *request, gsize count, co
     g_autofree char *path = lit_path_beside_program(LIT_LIFTER_FROM_BIN);
     g_autoptr(GBytes) input = g_variant_get_data_as_bytes(owned);
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GBytes) output = lit_tool_run((char *[]){path, (char *)command, NULL}, input, limits, &failure);
+    int status = 0;
+    g_autoptr(GBytes) output =
+        lit_tool_run_for_status((char *[]){path, (char *)command, NULL}, input, limits, &status, &failure);
     if (!output) {
-        explain_failure(failure, error);
+        explain_failure(failure, status, error);
         return NULL;
     }
     const char *type =

@@ -1,7 +1,7 @@
 /* lifter.h: compiled code to a litmus test, by the helper program of llvm/lift. A module is LLVM IR, bitcode or SPIR-V.
- * Any thread may call these. They fail with LIT_RUN_ERROR_TOOL if the module cannot be read, or the helper crashes or
- * outlasts the limits; with LIT_RUN_ERROR_LACK if it or the translator is missing; or with LIT_RUN_ERROR_INTERRUPTED.
- */
+ * Any thread may call these. They fail with LIT_RUN_ERROR_UNREADABLE if the module cannot be read; with
+ * LIT_RUN_ERROR_TOOL if the helper crashes or outlasts the limits; with LIT_RUN_ERROR_LACK if it or the translator is
+ * missing; or with LIT_RUN_ERROR_INTERRUPTED. */
 #pragma once
 
 #include "spirv/spirv.h"

@@ -92,9 +92,17 @@ static Ending run(char *const *command, GBytes *input, const Streams *streams, c
 
 GBytes *lit_tool_run(char *const *command, GBytes *input, const LitToolLimits *limits, GError **error)
 {
+    return lit_tool_run_for_status(command, input, limits, &(int){0}, error);
+}
+
+GBytes *lit_tool_run_for_status(char *const *command, GBytes *input, const LitToolLimits *limits, int *status,
+                                GError **error)
+{
     g_auto(Streams) streams = {memfd_create("input", MFD_CLOEXEC), memfd_create("output", MFD_CLOEXEC),
                                memfd_create("log", MFD_CLOEXEC)};
-    g_autofree char *trouble = run(command, input, &streams, limits).trouble;
+    Ending ending = run(command, input, &streams, limits);
+    g_autofree char *trouble = ending.trouble;
+    *status = ending.status;
     size_t size = 0;
     g_autofree char *text =
         trouble ? read_start(streams.log, LOG_BYTES, &size) : read_start(streams.out, G_MAXINT, &size);

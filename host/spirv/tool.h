@@ -8,6 +8,10 @@
  * LIT_RUN_ERROR_INTERRUPTED. */
 GBytes *lit_tool_run(char *const *command, GBytes *input, const LitToolLimits *limits, GError **error);
 
+/* The same, and gives the status with which the command exited, or 0 if it did not. */
+GBytes *lit_tool_run_for_status(char *const *command, GBytes *input, const LitToolLimits *limits, int *status,
+                                GError **error);
+
 /* The caller owns both texts. */
 typedef struct {
     char *trouble;    /* "exited with status 1", or NULL if all went well */

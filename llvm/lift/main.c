@@ -88,7 +88,7 @@ int main(int count, char **words)
         g_variant_new_from_data(G_VARIANT_TYPE(commands[c].request), input, size, FALSE, g_free, input);
     LLVMModuleRef module = read_module(request);
     if (!module)
-        return EXIT_FAILURE;
+        return LIFT_EXIT_UNREADABLE;
 
     GVariantBuilder replies = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(commands[c].replies));
     commands[c].answer(&replies, module, request);

@@ -1,7 +1,10 @@
 /* protocol.h: what litmus and the lifter send each other. `litmus-lift tests|launch` reads one serialised GVariant of
  * the module and the request, and writes one with an array of replies. If it cannot read the module, it says why on
- * standard error and exits with 1. */
+ * standard error and exits with LIFT_EXIT_UNREADABLE. */
 #pragma once
+
+/* Not 1, with which LLVM ends a program for a fault of its own. */
+enum { LIFT_EXIT_UNREADABLE = 3 };
 
 /* The name, the type, whether it is local, whether it is an array, and the length. */
 #define LIFT_LOCATION "(ssbbu)"

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -65,6 +66,18 @@ def test_a_compiler_that_never_works_is_run_once(compiler, reason, log):
     for record in audited(done).values():
         assert record["verdict"] == "error" and reason in record["reason"] and log in record.get("log", "")
     assert Path("runs").read_text() == "\n"
+
+
+@pytest.mark.parametrize("fault", ["kill -SEGV $$", "echo 'LLVM ERROR: out of memory' >&2; exit 1"])
+def test_a_failure_of_the_lifter_is_not_blamed_on_the_compiler(fault):
+    Path("bin").mkdir()
+    Path("lib/litmus").mkdir(parents=True)
+    program = shutil.copy(LITMUS, "bin")
+    Path(write(f"#!/bin/sh\n{fault}\n", "lib/litmus/litmus-lift")).chmod(0o755)
+    done = subprocess.run([program, "audit", "SB+sc", "--compiler", SPIR], capture_output=True, text=True)
+    said = " ".join((done.stdout + done.stderr).split())
+    assert done.returncode == 3 and "litmus's own reader of compiled code failed" in said, said
+    assert "INCOMPLETE" in said and "litmus-lift'" in said and "compiler failed" not in said, said
 
 
 def test_a_compiler_cannot_print_without_end():

@@ -1,5 +1,6 @@
 #include "report/terminal/audit/summary.h"
 
+#include "record/error.h"
 #include "report/terminal/audit/breakage.h"
 #include "report/terminal/histogram.h"
 #include "report/terminal/terminal.h"
@@ -146,11 +147,24 @@ static void print_totals(const GPtrArray *groups, const LitSummary *summary)
         print_reasons(groups, verdict);
 }
 
-static void print_answer(const LitJournal *journal)
+/* Other errors are those of litmus itself. */
+static guint count_compiler_errors(const GPtrArray *groups)
+{
+    guint count = 0;
+    for (guint g = 0; g < groups->len; g++) {
+        const LitAuditGroup *group = groups->pdata[g];
+        const LitSubject *first = group->subjects->pdata[0];
+        if (!group->is_excused && lit_error_break(first->result).kind != LIT_BREAK_NONE)
+            count += group->subjects->len;
+    }
+    return count;
+}
+
+static void print_answer(const GPtrArray *groups, const LitJournal *journal)
 {
     const LitSummary *summary = &journal->summary;
     guint broken = journal->counts.new_failures;
-    guint errors = journal->counts.unknown_errors;
+    guint errors = count_compiler_errors(groups);
     if (journal->gate == LIT_GATE_FAILED)
         lit_paint_line(LIT_RED, "FAILED: the compiler broke %u test%s%s.", broken, lit_plural(broken),
                        summary->known_failures ? " that the expectations do not list" : "");
@@ -185,5 +199,5 @@ void lit_audit_summary_print(const GPtrArray *groups, const LitJournal *journal)
     if (journal->subjects->len != 1)
         print_totals(groups, &journal->summary);
     lit_print_paragraph(0, "Only the IR was read: " LIT_AUDIT_CLAUSE ".");
-    print_answer(journal);
+    print_answer(groups, journal);
 }
