@@ -81,7 +81,7 @@ const char *lit_edge_caption(const LitView *view, LitEdgeKind kind)
     static const char *const terse[LIT_EDGE_KINDS] = {
         [LIT_EDGE_PROGRAM] = "",
         [LIT_EDGE_READS_FROM] = "read by",
-        [LIT_EDGE_OVERWRITTEN] = "replaced by",
+        [LIT_EDGE_OVERWRITTEN] = "overwritten by",
         [LIT_EDGE_SYNCHRONISES] = "synchronises",
         [LIT_EDGE_RACE] = "race",
     };

@@ -37,15 +37,16 @@ typedef struct {
     LitThreads threads;
 } Plan;
 
-/* The value in its box says enough of a read of an initial value. So that arrow, which widens the picture, is spared
- * where there are many columns, and on a slide unless the reads are all the story. */
+/* The value in its box says enough of a read of an initial value, or of the thread's own. Those arrows widen a picture,
+ * so they are spared where there are many columns, and on a slide unless the reads are all the story. */
 static gboolean is_drawn(const Plan *plan, const LitStoryEdge *edge)
 {
     enum { MANY_COLUMNS = 5 };
     gboolean is_crowded =
         __builtin_popcountll(plan->threads) >= MANY_COLUMNS || (plan->view->look->is_terse && plan->has_key_edge);
-    return plan->is_shown[edge->from] && plan->is_shown[edge->to] &&
-           (edge->is_key || !is_crowded || LIT_EVENT(plan->scene, edge->from)->thread >= 0);
+    int writer = LIT_EVENT(plan->scene, edge->from)->thread;
+    gboolean joins_threads = writer >= 0 && writer != LIT_EVENT(plan->scene, edge->to)->thread;
+    return plan->is_shown[edge->from] && plan->is_shown[edge->to] && (edge->is_key || joins_threads || !is_crowded);
 }
 
 static gboolean is_accessed(const Plan *plan, const char *location)
