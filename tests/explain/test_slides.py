@@ -76,6 +76,11 @@ def test_an_outcome_that_no_execution_gives_has_another_drawn_and_says_so():
     assert answers(svg) == ["never"] and "drawn instead: 1:r0=0" in words(svg)
 
 
+def test_a_long_condition_gives_way_to_the_outcome_that_is_drawn():
+    [story] = litmus("explain", "LastGroup", "--format", "json").records("explain")
+    assert story["scenes"][0]["state"] in words(slide("LastGroup"))
+
+
 def test_a_long_test_keeps_its_cycle_and_counts_the_rest():
     padding = "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_device);\n" * 12
     svg = slide(write(threads(f"{padding}atomic_store(x, 1);", "int r0 = atomic_load(x);\nint r1 = atomic_load(x);",

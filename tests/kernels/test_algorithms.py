@@ -62,6 +62,14 @@ def test_the_answer_names_its_launch_and_quotes_the_line():
     assert done.out.count("waits") == 1
 
 
+@pytest.mark.parametrize("name, answer", [("lock.cl", "no defect"), ("lock_broken.cl", "racy")])
+def test_a_slide_of_a_kernel_has_its_answer_its_lines_and_its_launch(name, answer):
+    slide = ElementTree.fromstring(litmus("explain", "--format", "slide", HERE / name, *launch_of(HERE / name)).out)
+    labels = " ".join(text.text for text in slide.iter("{http://www.w3.org/2000/svg}text"))
+    assert labels.startswith(answer) and "line 18" in labels and "work-groups of 2 work-items" in labels
+    assert not OF_THE_LIFTED_TEST.search(labels)
+
+
 def test_a_picture_and_a_record_show_only_the_values_that_were_followed():
     path = HERE / "lock_broken.cl"
     picture = ElementTree.fromstring(litmus("explain", "--format", "svg", path, *launch_of(path)).out)

@@ -5,10 +5,12 @@
 #include "explain/defects.h"
 #include "report/picture/paint.h"
 
-enum { WIDTH = 1280, HEIGHT = 720, MARGIN = 28, GAP = 12, NARROW_BOX = 168 };
+#include <string.h>
 
-/* In hundredths. A graph that must shrink below the least leaves out what it can. */
-enum { LEAST_SCALE = 100, GREATEST_SCALE = 200, WHOLE = 100 };
+enum { WIDTH = 1280, HEIGHT = 720, MARGIN = 28, GAP = 12, NARROW_BOX = 168, LONG_CONDITION = 38 };
+
+/* In hundredths. Below the ample scale a graph may narrow its boxes, and below the least it leaves out what it can. */
+enum { LEAST_SCALE = 100, AMPLE_SCALE = 130, GREATEST_SCALE = 200, WHOLE = 100 };
 
 static const LitFont name_font = {.size = 35, .advance = 21, .line_height = 46, .is_bold = TRUE};
 static const LitFont long_name_font = {.size = 25, .advance = 15, .line_height = 46, .is_bold = TRUE};
@@ -65,7 +67,8 @@ static Answer answer_of(const Panel *panel)
     return (Answer){lit_answer_names[story->answer], story->answer == LIT_ANSWER_NEVER ? green : is_open ? amber : red};
 }
 
-/* What the answer is about. An execution that races or hangs says nothing of the condition. */
+/* What the answer is about. An execution that races or hangs says nothing of the condition, and a long
+ * condition gives way to the one of its outcomes that is drawn. */
 static const char *subject_of(const Panel *panel)
 {
     const LitAnalysis *analysis = panel->story->analysis;
@@ -73,7 +76,12 @@ static const char *subject_of(const Panel *panel)
         return analysis->race.kind == LIT_RACE_BARRIER ? "barriers that do not match"
                : analysis->race.kind == LIT_RACE_INDEX ? "an index outside its array"
                                                        : "a data race";
-    return panel->view.scene && panel->view.scene->hangs ? "a deadlock" : panel->story->outcome;
+    const LitScene *scene = panel->example ? NULL : panel->view.scene;
+    const char *outcome = panel->story->outcome;
+    if (scene && scene->hangs)
+        return "a deadlock";
+    gboolean is_briefer = scene && scene->state && strlen(outcome) > MAX(LONG_CONDITION, strlen(scene->state));
+    return is_briefer ? scene->state : outcome;
 }
 
 static char *footnote_of(const Panel *panel, const LitDiagram *diagram)
@@ -81,6 +89,8 @@ static char *footnote_of(const Panel *panel, const LitDiagram *diagram)
     const LitScene *scene = panel->view.scene;
     const LitRules *rules = &panel->story->analysis->rules;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    if (scene && panel->example && !panel->view.test->source->author)
+        g_ptr_array_add(parts, g_strdup_printf("drawn instead: %s", scene->state));
     if (diagram && diagram->n_left_out)
         g_ptr_array_add(
             parts, g_strdup_printf("%u of %u events", scene->events->len - diagram->n_left_out, scene->events->len));
@@ -92,8 +102,6 @@ static char *footnote_of(const Panel *panel, const LitDiagram *diagram)
         g_ptr_array_add(parts, g_strdup_printf("%s reading", scene->reading));
     if (panel->view.test->source->author)
         g_ptr_array_add(parts, g_strdup(panel->view.test->source->author->launch));
-    else if (scene && panel->example)
-        g_ptr_array_add(parts, g_strdup_printf("drawn instead: %s", scene->state));
     g_ptr_array_add(parts, NULL);
     return g_strjoinv("; ", (char **)parts->pdata);
 }
@@ -166,7 +174,7 @@ static LitDiagram *fit_graph(const Panel *panel, LitRect room)
         look.title_width = look.detail_width = NARROW_BOX;
         folded.look = &look;
         g_autoptr(LitDiagram) narrow = lit_diagram_new(&folded);
-        LitDiagram **best = scale_to_fit(narrow, graph) > scale_to_fit(wide, graph) ? &narrow : &wide;
+        LitDiagram **best = MIN(scale_to_fit(narrow, graph), AMPLE_SCALE) > scale_to_fit(wide, graph) ? &narrow : &wide;
         if (view.showing == LIT_SHOW_KEY || scale_to_fit(*best, graph) >= LEAST_SCALE)
             return g_steal_pointer(best);
     }
