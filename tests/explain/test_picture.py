@@ -116,12 +116,13 @@ def test_a_users_text_stays_text(form):
 
 
 def test_a_comparison_has_the_changed_lines_and_both_stories():
-    svg = draw("MP+rlx", "MP+fences", command="compare")
+    files = [write(litmus("show", name).out, name + ".litmus") for name in ("MP+rlx", "MP+fences")]
+    svg = draw(*files, command="compare")
     check_page(svg)
     assert "B, P0: atomic_work_item_fence(" in words(svg)
-    for side, name, answer in zip(groups(svg, "side"), ["MP+rlx", "MP+fences"], ["reachable", "never"], strict=True):
+    for side, file, answer in zip(groups(svg, "side"), files, ["reachable", "never"], strict=True):
         assert words(side.find(SVG + "text")).endswith(answer)
-        assert list(map(words, groups(side, "scene"))) == list(map(words, groups(draw(name), "scene")))
+        assert list(map(words, groups(side, "scene"))) == list(map(words, groups(draw(file), "scene")))
     assert [words(box).split(",")[0] for box in groups(svg, "differs")] == ["fence release", "fence acquire"]
 
 
