@@ -10,18 +10,22 @@ static const char *const headings[LIT_SIDES] = {"Real device", "Simulated GPU", 
 
 void lit_site_devices(GString *html, const LitLab *lab)
 {
-    static const char *const remarks[LIT_SIDES] = {
-        "The experiments ran on it when this page was made.",
-        "It is a program that reorders memory as a GPU may. Its counts say nothing about any hardware.",
-        "Its counts come from a run that was recorded earlier."};
+    const LitDeviceInfo *real = lit_lab_device(lab, LIT_OWN_DEVICE);
+    const LitDeviceInfo *simulated = lit_lab_device(lab, LIT_SIMULATED_GPU);
+    g_autofree char *own = lit_lab_label(lab, LIT_OWN_DEVICE);
+    g_autofree char *other = lit_lab_label(lab, LIT_OTHER_DEVICE);
     g_autoptr(GString) list = g_string_new(NULL);
-    for (LitSide side = 0; side < LIT_SIDES; side++) {
-        g_autofree char *label = lit_lab_label(lab, side);
-        const LitDeviceInfo *real = side == LIT_OWN_DEVICE ? lit_lab_device(lab, side) : NULL;
-        if (label)
-            lit_html(list, "<dt>%s</dt><dd>%s%s%s. %s</dd>\n", headings[side], label, real ? ", driver " : "",
-                     real ? real->driver : "", remarks[side]);
-    }
+    if (real)
+        lit_html(list, "<dt>%s</dt><dd>%s, driver %s. The experiments ran on it when this page was made.</dd>\n",
+                 headings[LIT_OWN_DEVICE], own, real->driver);
+    if (simulated)
+        lit_html(list,
+                 "<dt>%s</dt><dd>A program that reorders memory as a GPU may (<code>--device %s</code>). Its "
+                 "counts say nothing about any hardware.</dd>\n",
+                 headings[LIT_SIMULATED_GPU], simulated->word);
+    if (other)
+        lit_html(list, "<dt>%s</dt><dd>%s. Its counts come from a run that was recorded earlier.</dd>\n",
+                 headings[LIT_OTHER_DEVICE], other);
     if (list->len)
         g_string_append_printf(html, "<dl class='devices'>\n%s</dl>\n", list->str);
     else

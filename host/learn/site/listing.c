@@ -3,13 +3,15 @@
 #include "report/html/text.h"
 #include "syntax/listing.h"
 
-/* What the lessons are about stands out. */
+/* What the lessons are about stands out. The last two let a narrow screen break a line well. */
 static const struct {
     const char *class, *pattern;
 } kinds[] = {
     {"comment", "//.*"},
     {"fence", "\\b\\w*(?:_fence|barrier)(?=\\()"},
     {"order", "\\bmemory_order_(?!relaxed)\\w+"},
+    {"hanging", "(?<=^ {6}) {6,}"},
+    {"breaks", "\\((?=\\w{12})"},
 };
 
 /* It has a group for each kind. */

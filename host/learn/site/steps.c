@@ -123,6 +123,7 @@ static void write_question(LitSitePage *page, const LitLessonStep *step)
         lit_html(html, "<label><input type='radio' name='prediction-%u' value='%s'> %s</label>\n", page->n_questions,
                  lit_answer_names[predictions[p].answer], predictions[p].label);
     lit_html(html, "<label class='reveal'><input type='checkbox'> Show the answer</label>\n"
+                   "<p class='waits small'>Predict first. The lesson goes on below the answer.</p>\n"
                    "<p class='in-print small'>Make your prediction before you turn the page.</p></fieldset>\n"
                    "<div class='answer'>\n");
     g_autofree char *plain = lit_answer_sentence(lit_step_answer(step), LIT_ANSWER_NO_CONDITION);

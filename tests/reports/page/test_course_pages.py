@@ -19,10 +19,10 @@ def test_a_student_predicts_by_keyboard_before_anything_tells_the_answer(chromiu
     page = Page(chromium, lesson)
     assert page.texts("fieldset label") == ["Yes", "No", "Show the answer"]
     page.press(Keys.TAB * 4, Keys.ARROW_RIGHT)
-    assert page.text("article").endswith("Show the answer")
+    assert page.text("article").endswith("goes on below the answer.")
     page.press(Keys.TAB, Keys.SPACE)
     assert page.text(".verdict") == "Not so. The answer is yes: the model allows it." and page.texts("figure")
-    assert "So they can." in page.text("article") and page.text("article").endswith("Show the answer")
+    assert "So they can." in page.text("article") and page.text("article").endswith("goes on below the answer.")
     page.click(".experiment:last-of-type [value=never]")
     page.click(".experiment:last-of-type .reveal")
     assert page.texts(".verdict")[1:] == ["Right. The answer is no: the model forbids it."]
