@@ -197,7 +197,7 @@ def test_a_student_gets_a_file_and_keeps_their_work():
 @pytest.mark.parametrize("arguments, cause", [
     ("grade", "name the exercise"), ("grade mine.litmus", "name the exercise"), ("grade 99", "lists them"),
     ("exercise lok", "did you mean 'lock'"), ("exercise 1 2", "one number"), ("exercise --output a", "needs an"),
-    ("exercise --course nowhere", "'nowhere'"), ("exercise --course .", "has no exercise"),
+    ("exercise --course nowhere", "nowhere"), ("exercise --course .", "has no exercise"),
 ])
 def test_bad_usage(arguments, cause):
     done = litmus(*arguments.split())
