@@ -173,13 +173,7 @@ static void print_as_declared(LitPrinter *p, const LitNode *access)
 static gboolean print_call(LitBody *body, const LitNode *call)
 {
     if (call->builtin->traits & LIT_IS_FOREIGN) {
-        LitNode fence = {.kind = LIT_NODE_CALL,
-                         .builtin = lit_builtin_find("atomic_work_item_fence"),
-                         .arguments = "fos",
-                         .order = call->order,
-                         .scope = call->scope,
-                         .flags = call->flags};
-        g_strlcpy(fence.runtime, call->runtime, sizeof fence.runtime);
+        LitNode fence = lit_as_opencl_fence(call);
         lit_print_expression(&body->printer, &fence);
         return TRUE;
     }

@@ -28,10 +28,10 @@ static void say(Course *course, const char *text)
         lit_lesson_say("%s", text);
 }
 
-/* A scene's steps stay together. The notes wait for the next screen. */
+/* A scene's steps stay together. */
 static void tell_story(Course *course, const LitStory *story)
 {
-    lit_prompt_make_room(&course->prompt, lit_prose_rows(0, story->headline) + 1);
+    lit_prompt_make_room(&course->prompt, lit_prose_rows(0, story->headline));
     lit_headline_print(story);
     for (guint s = 0; s < story->scenes->len; s++) {
         const LitScene *scene = story->scenes->pdata[s];
@@ -39,14 +39,13 @@ static void tell_story(Course *course, const LitStory *story)
             int rows = 0;
             for (end = i; end < MAX(scene->n_steps, i + 1); end++)
                 rows += lit_sentence_rows(scene, end);
-            if (!lit_prompt_make_room(&course->prompt, rows))
+            if (!lit_prompt_make_room(&course->prompt, rows + (end == scene->sentences->len)))
                 return;
             while (i < end)
                 lit_sentence_print(scene, i++);
         }
     }
     putchar('\n');
-    lit_prompt_pause(&course->prompt);
     for (guint n = 0; n < story->notes->len && !course_is_over(course); n++)
         say(course, story->notes->pdata[n]);
 }
@@ -172,12 +171,14 @@ static void print_text(Course *course, const LitLessonStep *step)
     putchar('\n');
 }
 
-static void point_to_exercise(const LitCourse *plan, const LitLesson *lesson)
+static void point_to_exercise(Course *course, const LitLesson *lesson)
 {
-    const LitExercise *exercise = lit_exercise_numbered(plan->exercises, lesson->number);
-    g_autofree char *command = exercise ? lit_exercise_command(exercise, "exercise") : NULL;
-    if (command)
-        lit_print_paragraph(0, "To practise, repair a broken test: '%s' (%s).\n", command, exercise->title);
+    const LitExercise *exercise = lit_exercise_numbered(course->plan->exercises, lesson->number);
+    if (!exercise)
+        return;
+    g_autofree char *command = lit_exercise_command(exercise, "exercise");
+    g_autofree char *text = g_strdup_printf("To practise, repair a broken test: '%s' (%s).", command, exercise->title);
+    say(course, text);
 }
 
 static void teach_lesson(Course *course, const LitLesson *lesson)
@@ -198,30 +199,36 @@ static void teach_lesson(Course *course, const LitLesson *lesson)
     }
 }
 
-static void print_devices(const LitLab *lab)
+static void print_labelled(Course *course, const char *label, const char *text)
 {
+    if (text && lit_prompt_make_room(&course->prompt, lit_prose_rows((int)strlen(label), text)))
+        lit_print_prose(printf("%s", label), text);
+}
+
+static void print_devices(Course *course)
+{
+    const LitLab *lab = course->lab;
     g_autofree char *own = lit_lab_label(lab, LIT_OWN_DEVICE);
     g_autofree char *other = lit_lab_label(lab, LIT_OTHER_DEVICE);
     const LitDeviceInfo *simulated = lit_lab_device(lab, LIT_SIMULATED_GPU);
-    if (own)
-        lit_print_prose(printf("Your device: "), own);
+    print_labelled(course, "Your device: ", own);
     if (simulated) {
         g_autofree char *text = g_strdup_printf("a program that reorders memory as a GPU may (--device %s). Its counts "
                                                 "say nothing about any hardware.",
                                                 simulated->word);
-        lit_print_prose(printf("The simulated GPU: "), text);
+        print_labelled(course, "The simulated GPU: ", text);
     }
     if (!own && !simulated)
-        lit_print_prose(0, "No device is in use: the experiments run on the memory model alone.");
-    if (lab->no_simulator)
-        lit_print_prose(printf("Note: "), lab->no_simulator);
-    if (other)
-        lit_print_prose(printf("Other device: "), other);
-    putchar('\n');
+        print_labelled(course, "", "No device is in use: the experiments run on the memory model alone.");
+    print_labelled(course, "Note: ", lab->no_simulator);
+    print_labelled(course, "Other device: ", other);
+    print_labelled(course, "", "");
 }
 
-static void print_farewell(const Course *course, guint next)
+static void print_farewell(Course *course, guint next)
 {
+    enum { ROWS = 4 };
+    lit_prompt_make_room(&course->prompt, ROWS);
     if (course->predictions)
         printf("You predicted %u of %u right.\n", course->right_predictions, course->predictions);
     const GPtrArray *lessons = course->plan->lessons;
@@ -238,12 +245,12 @@ static void print_farewell(const Course *course, guint next)
 void lit_course_teach(const LitCourse *plan, LitLab *lab)
 {
     Course course = {.plan = plan, .lab = lab, .prompt = lit_prompt_start()};
-    print_devices(lab);
+    print_devices(&course);
     guint next = plan->first;
     while (next < plan->end && !course_is_over(&course)) {
         teach_lesson(&course, plan->lessons->pdata[next]);
         if (!course_is_over(&course))
-            point_to_exercise(plan, plan->lessons->pdata[next]);
+            point_to_exercise(&course, plan->lessons->pdata[next]);
         if (!course_is_over(&course) && ++next < plan->end)
             lit_prompt_pause(&course.prompt);
     }

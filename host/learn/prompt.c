@@ -52,8 +52,9 @@ void lit_prompt_pause(LitPrompt *prompt)
 
 gboolean lit_prompt_make_room(LitPrompt *prompt, int rows)
 {
-    int height = lit_terminal_height(stdout);
-    if (height && prompt->rows && prompt->rows + rows >= height)
+    enum { USUAL_HEIGHT = 24 };
+    int height = lit_terminal_height(stdout) ? lit_terminal_height(stdout) : USUAL_HEIGHT;
+    if (prompt->rows && prompt->rows + rows >= height)
         lit_prompt_pause(prompt);
     prompt->rows += rows;
     return !prompt->has_quit;

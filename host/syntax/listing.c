@@ -1,6 +1,7 @@
 #include "syntax/listing.h"
 
 #include "syntax/author.h"
+#include "syntax/needs.h"
 #include "syntax/print.h"
 
 #include <string.h>
@@ -21,12 +22,52 @@ typedef struct {
 typedef struct {
     LitPrinter printer;
     GArray *marks;
+    const LitNode *access; /* the last that was begun */
 } Lister;
 
-static gboolean mark(LitPrinter *p, const LitNode *node)
+/* A test may access a location atomically or not, however it is declared. In OpenCL C that takes a cast. */
+static gboolean print_cast_address(LitPrinter *p, const LitNode *address, const LitNode *access)
 {
-    g_array_append_vals(((Lister *)p)->marks, &(Mark){node, p->out->len}, 1);
-    return FALSE;
+    const LitParameter *parameter = p->thread->parameters;
+    while (parameter->location != address->index)
+        parameter++;
+    gboolean takes_atomic = !lit_node_is_dereference(access) && !(access->builtin->traits & LIT_IS_LEGACY);
+    if (access->address != address || parameter->is_atomic == takes_atomic)
+        return FALSE;
+    const LitLocation *location = &p->test->locations[address->index];
+    g_string_append_printf(p->out, "(%s%s %s *)%s%s", address->is_volatile ? "volatile " : "",
+                           address->is_generic ? "generic" : lit_spaces[location->space].name,
+                           lit_type_name(address->type, takes_atomic), address->element ? "&" : "", location->name);
+    if (address->element)
+        lit_print_between(p, "[", address->element, "]");
+    return TRUE;
+}
+
+/* The parser makes i++ into (i = i + 1) - 1, with one node for both ones. */
+static gboolean print_postfix(LitPrinter *p, const LitNode *node)
+{
+    const LitNode *update = node->left;
+    if (!node->right || update->kind != LIT_NODE_ASSIGN || update->left->kind != LIT_NODE_OPERATOR ||
+        update->left->right != node->right)
+        return FALSE;
+    g_string_append_printf(p->out, "%s%s", p->thread->registers[update->index].name,
+                           node->op == LIT_OP_ADD ? "--" : "++");
+    return TRUE;
+}
+
+static gboolean list_node(LitPrinter *p, const LitNode *node)
+{
+    Lister *lister = (Lister *)p;
+    g_array_append_vals(lister->marks, &(Mark){node, p->out->len}, 1);
+    if (node->kind == LIT_NODE_CALL && node->builtin->traits & LIT_IS_FOREIGN) {
+        LitNode fence = lit_as_opencl_fence(node);
+        lit_print_expression(&(LitPrinter){.out = p->out}, &fence);
+        return TRUE;
+    }
+    if (lit_node_is_access(node))
+        lister->access = node;
+    return node->kind == LIT_NODE_ADDRESS ? print_cast_address(p, node, lister->access)
+                                          : node->kind == LIT_NODE_OPERATOR && print_postfix(p, node);
 }
 
 /* The last space that leaves the line short enough. One after a comma is best. */
@@ -97,8 +138,12 @@ static void add_body(LitListing *listing, const LitTest *test, int t)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-    Lister lister = {{.out = body, .test = test, .thread = test->threads[t], .register_prefix = "", .override = mark},
-                     marks};
+    Lister lister = {.printer = {.out = body,
+                                 .test = test,
+                                 .thread = test->threads[t],
+                                 .register_prefix = "",
+                                 .override = list_node},
+                     .marks = marks};
     lit_print_thread_code(&lister.printer);
     guint next = 0;
     for (gsize from = 0, to; from < body->len; from = to + 1) {
@@ -122,6 +167,8 @@ void lit_test_make_listing(LitTest *test)
     LitListing *listing = g_new0(LitListing, 1);
     listing->lines = g_ptr_array_new_with_free_func(g_free);
     listing->anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
+    if (lit_test_needs(test) & LIT_FEATURE(HALF))
+        add_line(listing->lines, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable", NULL);
     if (lit_test_has_runtime_modes(test))
         add_line(listing->lines, "#define runtime(mode) (mode)", "// in a run, the compiler cannot know it");
     for (int t = 0; t < test->n_threads; t++) {

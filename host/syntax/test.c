@@ -102,6 +102,18 @@ gboolean lit_node_is_dereference(const LitNode *node)
     return node->builtin == &lit_plain_load || node->builtin == &lit_plain_store;
 }
 
+LitNode lit_as_opencl_fence(const LitNode *call)
+{
+    LitNode fence = {.kind = LIT_NODE_CALL,
+                     .builtin = lit_builtin_find("atomic_work_item_fence"),
+                     .arguments = "fos",
+                     .order = call->order,
+                     .scope = call->scope,
+                     .flags = call->flags};
+    g_strlcpy(fence.runtime, call->runtime, sizeof fence.runtime);
+    return fence;
+}
+
 guint64 lit_node_written_locations(const LitNode *node)
 {
     if (!lit_node_is_access(node) || lit_node_does(node, LIT_LOAD))

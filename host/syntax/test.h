@@ -218,6 +218,9 @@ gboolean lit_node_is_atomic_access(const LitNode *node);
 gboolean lit_node_is_update(const LitNode *node);      /* a read-modify-write */
 gboolean lit_node_is_dereference(const LitNode *node); /* `*p` or `*p = v`; atomic_init is plain too, but a call */
 
+/* The atomic_work_item_fence that stands for a fence of another language. */
+LitNode lit_as_opencl_fence(const LitNode *call);
+
 gboolean lit_test_has_barriers(const LitTest *test);
 gboolean lit_test_has_plain_access(const LitTest *test);
 gboolean lit_test_has_local(const LitTest *test);

@@ -22,7 +22,7 @@ TERMS = [
     (r"memory orders?|\w*relaxed", 1, "memory_order_relaxed is the weakest"),
     (r"\w*scope\w*", 1, "The scope says to which threads"),
     (r"interleave\w*", 1, "taking turns at one access each"),
-    (r"write buffers?|drain\w*|store buffering", 1, "A store first waits in a write buffer"),
+    (r"write buffers?|drain\w*|shared memory|store buffering", 1, "A store may wait in a write buffer"),
     (r"caches?|stale|invalidat\w+", 1, "That copy may be stale"),
     (r"miss(es|ed)?", 1, "it gets an older value"),
     (r"\w*fences?|\w*seq_cst", 1, "A fence is a statement"),
@@ -144,6 +144,26 @@ def test_the_listings_of_the_core_suite_compile():
     shown = [text for text in litmus("explain", "*").out.split(", under opencl ")[1:] if "\nNot shown: " not in text]
     assert len(shown) > 300
     assert_compile([listing(text) for text in shown])
+
+
+def test_a_listing_compiles_where_the_test_is_no_opencl_c():
+    write("""C loose
+{ x = 0; y = 0; }
+P0 (atomic_int *x, int *y) {
+  for (int i = 0; i < 2; i++)
+    *x = i;  // twice
+  atomic_thread_fence(memory_order_release);
+  atomic_store(y, 1);
+}
+P1 (atomic_int *x, int *y) {
+  int r0 = atomic_load(y);
+}
+exists (1:r0=1)
+""", "course/loose.litmus")
+    write("Title\n\n@experiment loose reachable 1:r0=1\nCan it?\n", "course/1-own.txt")
+    lines = listing(litmus("learn", "1", "--course", "course", "--no-device").out.split("\nExperiment ")[1])
+    assert_compile([lines])
+    assert "i++" in "".join(lines) and "    *(global int *)x = i; // twice" in lines, lines
 
 
 def test_each_line_that_is_named_holds_what_is_said_of_it(simulated):
