@@ -31,7 +31,7 @@ GVariant *lit_lifter_module(GBytes *module, const LitToolLimits *limits, GError 
     if (readable)
         return g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, readable, TRUE);
     /* The translator has no one way to refuse a module: it may as well abort. */
-    if (failure->code == LIT_RUN_ERROR_TOOL)
+    if (failure && failure->code == LIT_RUN_ERROR_TOOL)
         failure->code = LIT_RUN_ERROR_UNREADABLE;
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;

@@ -10,8 +10,10 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def lessons_tests():
+    """Each as its file if it has one, since the search for a name outside the core suite takes a while."""
     text = "".join(path.read_text() for path in (ROOT / "litmus/lessons").glob("*.txt"))
-    return sorted(set(re.findall(r"^@(?:experiment|claim) (\S+)", text, re.M)))
+    files = {path.stem: str(path) for path in (ROOT / "litmus").rglob("*.litmus")}
+    return [files.get(name, name) for name in sorted(set(re.findall(r"^@(?:experiment|claim) (\S+)", text, re.M)))]
 
 
 def draw(*arguments, command="explain", form="svg"):

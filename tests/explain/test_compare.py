@@ -139,7 +139,8 @@ def test_a_value_that_one_type_cannot_hold():
 
 @pytest.mark.parametrize("arguments, cause", [
     (["SB+rlx"], "takes two tests"), (["SB+rlx", "nothing-such"], "nothing-such"), (["SB+*", "SB+sc"], "ambiguous"),
-    (["SB+rlx", "SB+sc", "--format", "herd"], "text, json, svg or slide"), (["SB+rlx", "SB+sc", "--device", "99"], "no device"),
+    (["SB+rlx", "SB+sc", "--format", "herd"], "text, json, svg or slide"),
+    (["SB+rlx", "SB+sc", "--device", "99"], "no device"),
 ])
 def test_bad_usage(arguments, cause):
     done = litmus("compare", *arguments)

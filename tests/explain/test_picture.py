@@ -58,6 +58,16 @@ def test_a_release_sequence_is_drawn_and_a_long_one_as_one_arrow(updates, link):
     assert link < thick_arrows(svg)
 
 
+def test_a_later_store_that_continues_a_release_sequence_is_drawn():
+    svg = draw(write(threads(
+        "atomic_store(x, 1);\natomic_store(y, 1);\natomic_store_explicit(y, 2, memory_order_relaxed);",
+        "int r0 = atomic_load(y);\nint r1 = atomic_load_explicit(x, memory_order_relaxed);",
+        condition=r"exists (1:r0=2 /\ 1:r1=0)")), "--model", "c11")
+    check_page(svg)
+    assert {("store y = 1", "release sequence", "store y = 2"), ("store y = 2", "is read by", "load y: 2")} < \
+        thick_arrows(svg)
+
+
 def test_both_halves_of_a_barrier_are_part_of_the_story():
     [scene, _] = groups(draw("SB+barrier+wg"), "scene")
     assert sum("barrier" in words(box) for box in groups(scene, "told")) == 4

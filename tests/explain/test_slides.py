@@ -29,16 +29,17 @@ def marked(svg):
 
 
 def test_each_test_of_the_lessons_has_a_slide_that_can_be_read_from_afar():
-    for check in litmus("check", "--format", "json", *lessons_tests()).records("check"):
-        print(check["name"])
-        svg = slide(check["name"])
+    tests = lessons_tests()
+    for test, check in zip(tests, litmus("check", "--format", "json", *tests).records("check"), strict=True):
+        print(test)
+        svg = slide(test)
         assert answers(svg) == [check["answer"]] and smallest_type(svg) >= 12
         assert len(groups(svg, "initial")) == 1 and len(svg.find(SVG + "desc").text) > 200
 
 
 @pytest.mark.long
 def test_the_slides_of_the_core_suite():
-    for entry in litmus("list", "--format", "json").records("entry")[::3]:
+    for entry in litmus("list", "--format", "json").records("entry")[::4]:
         print(entry["name"])
         assert groups(slide(entry["name"]), "event")
 

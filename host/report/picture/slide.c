@@ -91,7 +91,7 @@ static char *footnote_of(const Panel *panel, const LitDiagram *diagram)
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     if (scene && panel->example && !panel->view.test->source->author)
         g_ptr_array_add(parts, g_strdup_printf("drawn instead: %s", scene->state));
-    if (diagram && diagram->n_left_out)
+    if (scene && diagram->n_left_out)
         g_ptr_array_add(
             parts, g_strdup_printf("%u of %u events", scene->events->len - diagram->n_left_out, scene->events->len));
     if (panel->story->scenes->len > 1)
