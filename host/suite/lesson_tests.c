@@ -29,6 +29,12 @@ static const char *file_name(const LitEntry *entry)
     return strrchr(entry->test->source->path, G_DIR_SEPARATOR) + 1;
 }
 
+/* Where a test is sought, in this order. */
+typedef struct {
+    GPtrArray *own, *of_built_in_course;
+    LitCatalogue *catalogue;
+} Shelves;
+
 /* Takes the entries, and adds those that the word names to `found`. */
 static void keep_named(GPtrArray *found, GPtrArray *entries, const char *word)
 {
@@ -55,22 +61,21 @@ static char *suggest_test(const char *word, const GPtrArray *own, LitCatalogue *
     return lit_suggestion(word, names, "'litmus list --suite full' shows the built-in ones");
 }
 
-static gboolean find_test(const LitLesson *lesson, LitLessonStep *step, GPtrArray *own, LitCatalogue *catalogue,
-                          GError **error)
+static gboolean find_test(const LitLesson *lesson, LitLessonStep *step, const Shelves *shelves, GError **error)
 {
     g_autoptr(GPtrArray) found = lit_entries_new();
-    keep_named(found, g_ptr_array_ref(own), step->test);
+    keep_named(found, g_ptr_array_ref(shelves->own), step->test);
     if (!found->len)
-        keep_named(found, own_tests(&built_in_course, NULL), step->test);
+        keep_named(found, g_ptr_array_ref(shelves->of_built_in_course), step->test);
     for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && !found->len; suite++)
-        keep_named(found, lit_catalogue_tests(catalogue, suite, step->test), step->test);
+        keep_named(found, lit_catalogue_tests(shelves->catalogue, suite, step->test), step->test);
 
     if (found->len > 1)
         return lit_lesson_fail(lesson, step->pos, error,
                                "the tests in '%s' and '%s' are both called '%s'; name the file",
                                file_name(found->pdata[0]), file_name(found->pdata[1]), step->test);
     if (!found->len) {
-        g_autofree char *advice = suggest_test(step->test, own, catalogue);
+        g_autofree char *advice = suggest_test(step->test, shelves->own, shelves->catalogue);
         return lit_lesson_fail(lesson, step->pos, error, "no test beside the lesson or built in is called '%s'; %s",
                                step->test, advice);
     }
@@ -83,11 +88,13 @@ gboolean lit_lessons_find_tests(const GPtrArray *lessons, const LitCourseFolder 
 {
     g_autoptr(LitCatalogue) catalogue = lit_catalogue_new();
     g_autoptr(GPtrArray) own = own_tests(folder, error);
+    g_autoptr(GPtrArray) built_in = own_tests(&built_in_course, NULL);
+    Shelves shelves = {.own = own, .of_built_in_course = built_in, .catalogue = catalogue};
     for (guint l = 0; own && l < lessons->len; l++) {
         const LitLesson *lesson = lessons->pdata[l];
         for (guint s = 0; s < lesson->steps->len; s++) {
             LitLessonStep *step = &g_array_index(lesson->steps, LitLessonStep, s);
-            if (step->test && !find_test(lesson, step, own, catalogue, error))
+            if (step->test && !find_test(lesson, step, &shelves, error))
                 return FALSE;
         }
     }

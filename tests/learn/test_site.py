@@ -108,6 +108,7 @@ def test_each_column_is_its_devices_and_says_whether_that_is_simulated():
     assert any("write buffer" in step for step in steps) and all(step in page.text for step in steps)
 
 
+@pytest.mark.long
 def test_a_device_that_skips_or_fails_gets_no_column():
     course({"02-mine.txt": LESSON.partition("@pause")[0]})
     done = export("--course", "course", OCL_ICD_VENDORS=RUSTICL)
