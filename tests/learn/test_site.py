@@ -93,7 +93,8 @@ def test_each_column_is_its_devices_and_says_whether_that_is_simulated():
     done = export("--course", course({"02-mine.txt": LESSON.partition("@pause")[0]}), "--results", "other.jsonl")
     page = Page("site/02-mine.html")
     assert done.status == 0 and "script" not in page.tags, done
-    assert re.findall(r"class='count'>([\w ]+) <small>", page.markup) == ["Real device", "Simulated GPU", "Other device"]
+    headings = re.findall(r"class='count'>([\w ]+) <small>", page.markup)
+    assert headings == ["Real device", "Simulated GPU", "Other device"]
     row = re.search(r"<tr class='allowed sought'>.*", page.markup)[0]
     real, simulated, other = re.findall(r"([\d,]+)<svg", row)
     assert f"The real device {'did not show it' if real == '0' else f'showed it in {real} of'}" in page.text
