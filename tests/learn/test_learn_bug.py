@@ -64,7 +64,7 @@ def own_lesson(*lines):
 
 def test_a_lesson_that_does_not_look_for_the_bug_fails_on_it():
     experiment = [f"@experiment {TEST} never 0:r0=0 1:old=6 1:r0=0", "Can it?"]
-    assert own_lesson(*experiment).status == own_lesson(*experiment, "@bug pocl-link-options").status == 1
+    assert own_lesson(*experiment).status == own_lesson(*experiment, "@bug pocl-barrier-is-no-fence").status == 1
     assert own_lesson(*experiment, "@bug pocl-idempotent-rmw").status == 0
 
 
@@ -86,4 +86,4 @@ def test_the_audits_find_what_the_lesson_says():
                          for step in lesson["steps"] if step["kind"] == "code")
     [promised] = re.findall(r'"(BROKEN: [^"]+)"', " ".join(step.get("text", "") for step in lesson["steps"]))
     assert of_clang.returncode == 1 and promised in of_clang.stdout, of_clang
-    assert of_pocl.returncode == 0 and "1 kept" in of_pocl.stdout, of_pocl
+    assert of_pocl.returncode == 0 and re.search(r"^OK: ", of_pocl.stdout, re.M), of_pocl
