@@ -58,7 +58,7 @@ def test_a_slip_gets_a_suggestion(typed, meant):
     (["frobnicate"], "litmus --help"), (["--device", "0", "run"], "options follow the command"),
     (["check", "--frob"], "litmus check --help"), (["check", "z" * 100_000], "litmus list"),
     (["check", b"\xff\033[2J".decode(errors="surrogateescape")], "litmus list"), (["check", ""], "litmus list"),
-    (["learn", "11"], "litmus learn"), ([SB_FILE], "before the file"),
+    (["learn", "99"], "litmus learn"), ([SB_FILE], "before the file"),
 ])
 def test_what_resembles_nothing_gets_other_advice(typed, advice):
     done = litmus(*typed)
