@@ -90,7 +90,7 @@ def test_lessons_are_listed_and_chosen():
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["0"], "no lesson '0'"), (["12"], "no lesson '12'"), (["fence"], "no lesson 'fence'"), ([""], "no lesson ''"),
+    (["0"], "no lesson '0'"), (["99"], "no lesson '99'"), (["fence"], "no lesson 'fence'"), ([""], "no lesson ''"),
     (["1", "2"], "one lesson"), (["1", "--device", "0", "--no-device"], "exclude"),
     (["1", "--device", "nonesuch"], "no device 'nonesuch'"), (["--format", "herd"], "--format takes"),
     (["1", "--results", "absent"], "No such file"), (["1", "--results", "."], "Is a directory"),

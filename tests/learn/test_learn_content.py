@@ -82,7 +82,15 @@ def paragraphs(course):
         yield from ((int(number), paragraph) for paragraph in text.split("\n\n"))
 
 
-@pytest.mark.parametrize("way", ["on_the_model", "simulated"])
+@pytest.fixture
+def with_remarks_on_devices(on_the_model):
+    """Those that only a real device brings out, each where it would stand."""
+    first, *others = on_the_model.split("* is what the question asks about.")
+    remarks = [step.get("unseen", "") for step in steps("experiment")]
+    return first + "".join(remark + text for remark, text in zip(remarks, others, strict=True))
+
+
+@pytest.mark.parametrize("way", ["on_the_model", "with_remarks_on_devices", "simulated"])
 def test_no_term_is_printed_before_its_definition(way, request):
     course = list(paragraphs(request.getfixturevalue(way)))
     for term, lesson, definition in TERMS:
@@ -222,4 +230,5 @@ def screens(rows, *arguments):
 def test_nothing_scrolls_off_80_by_24_unread(options):
     shown = screens(24, "all", *options)
     assert "That was the last lesson" in " ".join(shown[-1])
+    assert not [line for screen in shown for line in screen if line.endswith("(line")]
     assert not [screen for screen in shown if len(screen) > 24 or max(map(len, screen)) > 80]

@@ -61,7 +61,10 @@ char *lit_wrapped(const char *text, int indent, int columns)
     long used = 0;
     for (char **word = words; *word; word++) {
         long length = g_utf8_strlen(*word, -1);
-        if (word != words && room >= NARROWEST && used + 1 + length >= room) {
+        /* "line 12" stays in one piece. */
+        gboolean takes_number = g_str_has_suffix(*word, "line") && word[1] && g_ascii_isdigit(*word[1]);
+        long together = length + (takes_number ? 1 + g_utf8_strlen(word[1], -1) : 0);
+        if (word != words && room >= NARROWEST && used + 1 + together >= room) {
             g_string_append_printf(lines, "\n%*s", indent, "");
             used = 0;
         } else if (word != words) {
