@@ -53,8 +53,10 @@ void lit_explain_missing_links(LitSceneBuilder *s, const LitDiagnosis *diagnosis
 void lit_explain_idle_fences(LitSceneBuilder *s);
 const char *lit_scope_mismatch(LitSceneBuilder *s, int a, int b); /* why the scopes of two events are not inclusive */
 
-/* forbidden.c */
+/* broken_rule.c */
 void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation);
+
+/* forbidden.c */
 void lit_explain_forbidden(LitStory *story, LitQuestion *question);
 
 /* allowed.c */

@@ -2,15 +2,14 @@
 
 import json
 import os
-import pty
 import re
-import select
 import shutil
 import subprocess
 
 import pytest
 
 from support import LAYER, LITMUS, ROOT, RUSTICL, assert_only_known_bugs, litmus, planted, run, write
+from support.learner import screens
 from support.sampling import NO_CHANCE, Sample, repeat
 
 VERSIONS = ["2.0", "3.0", "3.1"]
@@ -200,25 +199,7 @@ def test_a_failing_driver_is_reported():
 
 
 def attend(answers, *arguments):
-    """Plays a learner who passes each pause, and types the next of the answers at each question."""
-    ours, theirs = pty.openpty()
-    seen, answered = b"", 0
-    with subprocess.Popen([LITMUS, "learn", "--no-device", *arguments], stdin=theirs, stdout=theirs, stderr=theirs,
-                          env={**os.environ, "NO_COLOR": "1"}) as process:
-        os.close(theirs)
-        try:
-            while select.select([ours], [], [], 300)[0]:
-                seen += os.read(ours, 1 << 16)
-                if len(seen) > answered and seen.endswith((b"): ", b"to quit. ")):
-                    answered = len(seen)
-                    os.write(ours, answers.pop(0) if seen.endswith(b"): ") else b"\n")
-        except OSError:  # the program has closed its terminal
-            process.wait()
-        finally:
-            process.kill()
-            os.close(ours)
-    assert process.returncode == 0 and not answers, seen
-    return seen.decode(errors="replace")
+    return "".join(screens(answers, "--no-device", *arguments))
 
 
 def test_predictions_are_judged():

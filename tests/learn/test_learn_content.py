@@ -1,17 +1,12 @@
 """What the lessons show a student: each term after its definition, listings that compile, and claims that come true."""
 
-import fcntl
-import os
-import pty
 import re
-import select
-import struct
 import subprocess
-import termios
 
 import pytest
 
-from support import LITMUS, litmus, run, write
+from support import litmus, run, write
+from support.learner import screens
 
 # A pattern for a term, the lesson that teaches it, and words of the paragraph that does.
 TERMS = [
@@ -203,32 +198,10 @@ def test_a_file_keeps_its_own_lines():
     assert "release fence (line 3)" in litmus("explain", "MP+fences").out
 
 
-def screens(rows, *arguments):
-    """What a terminal of 80 columns gets between one key and the next."""
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, 80, 0, 0))
-    shown = [b""]
-    with subprocess.Popen([LITMUS, "learn", *arguments], stdin=theirs, stdout=theirs, stderr=theirs,
-                          env={**os.environ, "NO_COLOR": "1", "TERM": "xterm"}) as process:
-        os.close(theirs)
-        try:
-            while select.select([ours], [], [], 300)[0]:
-                shown[-1] += os.read(ours, 1 << 16)
-                if shown[-1].endswith((b"): ", b"to quit. ")):
-                    shown.append(b"")
-                    os.write(ours, b"\n")
-        except OSError:  # the program has closed its terminal
-            process.wait()
-        finally:
-            process.kill()
-            os.close(ours)
-    assert process.returncode == 0
-    return [re.sub(r"\r|\033\[[AK]", "", screen.decode()).strip("\n").split("\n") for screen in shown]
-
-
 @pytest.mark.parametrize("options", [["--no-device"], pytest.param(["--device", "sim"], marks=pytest.mark.long)])
 def test_nothing_scrolls_off_80_by_24_unread(options):
-    shown = screens(24, "all", *options)
+    shown = [re.sub(r"\r|\033\[[AK]", "", screen).strip("\n").split("\n")
+             for screen in screens([b"y\n"] * len(steps("experiment")), "all", *options, rows=24, columns=80)]
     assert "That was the last lesson" in " ".join(shown[-1])
     assert not [line for screen in shown for line in screen if line.endswith("(line")]
     assert not [screen for screen in shown if len(screen) > 24 or max(map(len, screen)) > 80]
