@@ -52,6 +52,7 @@ static gboolean choose_lessons(LitCourse *course, char *const *operands)
         if (is_number ? (int)number == lesson->number : strcmp(name, lesson->name) == 0) {
             course->first = l;
             course->end = l + 1;
+            course->is_narrowed = TRUE;
             return TRUE;
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *lessons;   /* LitLesson, which have passed lit_lessons_check. There may be none */
     GPtrArray *exercises; /* LitExercise */
     guint first, end;     /* the lessons to teach; at first all */
+    gboolean is_narrowed; /* one lesson was named, though it may be the only one */
 } LitCourse;
 
 /* NULL stands for the built-in course. */

@@ -174,6 +174,34 @@ def test_one_lesson_joins_an_earlier_export():
     assert "tests/02-mine.litmus" in contents() and export_mine().status == 0 and "04-later.html" in contents()
 
 
+def test_the_only_lesson_joins_an_earlier_export_too():
+    course(NEXT)
+    assert export_mine().status == 0
+    Path("course/03-next.txt").unlink()
+    assert export_mine("2").status == 0 and "03-next.html" in contents()
+
+
+def test_an_edited_list_removes_no_file_of_another_kind_or_folder():
+    course()
+    names = ["notes.txt", "notes.html", "drafts/01-talk.svg", "exercises/01-mine.litmus"]
+    for name in names[:3]:
+        write("mine", f"site/{name}")
+    write("mine", "elsewhere/01-mine.litmus")
+    Path("site/exercises").symlink_to("../elsewhere")
+    write("".join(f"{hashlib.sha256(b'mine').hexdigest()}  {name}\n" for name in names), "site/.litmus-site")
+    assert export_mine().status == 0 and all(Path("site", name).exists() for name in names)
+
+
+@pytest.mark.parametrize("name, target", [(".litmus-site", "../own/thesis"), ("tests", "../own"), ("tests", None)])
+def test_nothing_is_written_through_a_link_or_beside_a_file_where_a_folder_belongs(name, target):
+    course()
+    write("mine", "own/thesis")
+    Path("site").mkdir()
+    Path("site", name).symlink_to(target) if target else write("mine", f"site/{name}")
+    before, done = contents("."), export_mine()
+    assert done.status == 2 and f"'site/{name}' is in the way" in done.err and contents(".") == before, done
+
+
 @pytest.mark.parametrize("name", ["index.html", "03-next.html", "tests/02-mine.litmus"])
 @pytest.mark.parametrize("is_exported", [False, True])
 def test_a_file_in_the_way_stops_the_export(name, is_exported):

@@ -6,13 +6,15 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LONGEST_NAME = 60, DIGEST_LENGTH = 64 };
 
-/* Its lines are those of sha256sum. */
+/* Its lines are those of sha256sum. One counts only for a name that an export could have written. */
 static const char list_name[] = ".litmus-site";
-static const char list_line[] = "^[0-9a-f]{64}  ([a-z]+/)?[a-z0-9-]+\\.[a-z]+$";
+static const char list_line[] = "^[0-9a-f]{64}  (index\\.html|(exercise-)?[0-9]+-[a-z0-9-]+\\.html|"
+                                "slides/[0-9]+-[a-z0-9-]+\\.svg|(tests|exercises)/[0-9]+-[a-z0-9-]+\\.litmus)$";
 
 struct LitSiteFiles {
     char *folder;
@@ -31,12 +33,21 @@ static char *line_of(const char *name, const char *text, gsize length)
     return g_strdup_printf("%s  %s", digest, name);
 }
 
-/* NULL unless it is a regular file that can be read. */
+/* The kind of what has that name, such as S_IFLNK, or 0 if nothing has. */
+static mode_t kind_of(const LitSiteFiles *files, const char *name)
+{
+    g_autofree char *path = path_of(files, name);
+    struct stat status;
+    return lstat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
+}
+
+/* NULL unless it is a regular file that can be read, and that no link leads to. */
 static char *read_file(const LitSiteFiles *files, const char *name, gsize *length)
 {
     g_autofree char *path = path_of(files, name);
+    g_autofree char *parent = g_path_get_dirname(name);
     char *text = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+    if (kind_of(files, parent) == S_IFDIR && kind_of(files, name) == S_IFREG)
         g_file_get_contents(path, &text, length, NULL);
     return text;
 }
@@ -54,14 +65,30 @@ static gboolean make_folder(const char *path, GError **error)
            cannot_write(path, g_strerror(errno), error);
 }
 
+static gboolean is_absent_or(const LitSiteFiles *files, const char *name, mode_t kind, GError **error)
+{
+    mode_t found = kind_of(files, name);
+    if (!found || found == kind)
+        return TRUE;
+    g_autofree char *path = path_of(files, name);
+    g_autofree char *shown = g_filename_display_name(path);
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
+                "'%s' is in the way: litmus did not write it, or it has been changed since; move it, or choose another "
+                "--output",
+                shown);
+    return FALSE;
+}
+
 LitSiteFiles *lit_site_files_open(const char *folder, GError **error)
 {
     if (!make_folder(folder, error))
         return NULL;
-    LitSiteFiles *files = g_new0(LitSiteFiles, 1);
+    g_autoptr(LitSiteFiles) files = g_new0(LitSiteFiles, 1);
     files->folder = g_strdup(folder);
     files->earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     files->texts = g_tree_new_full(lit_compare_keys, NULL, g_free, g_free);
+    if (!is_absent_or(files, list_name, S_IFREG, error))
+        return NULL;
     g_autofree char *list = read_file(files, list_name, NULL);
     g_auto(GStrv) lines = g_strsplit_set(list ? list : "", "\r\n", -1);
     for (char **line = lines; *line; line++) {
@@ -74,7 +101,7 @@ LitSiteFiles *lit_site_files_open(const char *folder, GError **error)
         if (g_strcmp0(now, *line) == 0)
             g_hash_table_insert(files->earlier, g_strdup(name), g_steal_pointer(&now));
     }
-    return files;
+    return g_steal_pointer(&files);
 }
 
 void lit_site_files_free(LitSiteFiles *files)
@@ -106,16 +133,9 @@ gboolean lit_site_files_has(const LitSiteFiles *files, const char *name)
 
 gboolean lit_site_files_may_write(const LitSiteFiles *files, const char *name, GError **error)
 {
-    g_autofree char *path = path_of(files, name);
-    if (lit_site_files_has(files, name) ||
-        !(g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
-        return TRUE;
-    g_autofree char *shown = g_filename_display_name(path);
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-                "'%s' is in the way: litmus did not write it, or it has been changed since; move it, or choose another "
-                "--output",
-                shown);
-    return FALSE;
+    g_autofree char *parent = g_path_get_dirname(name);
+    return is_absent_or(files, parent, S_IFDIR, error) &&
+           (lit_site_files_has(files, name) || is_absent_or(files, name, 0, error));
 }
 
 const char *lit_site_files_add(LitSiteFiles *files, char *name, char *text)

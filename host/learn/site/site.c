@@ -33,11 +33,6 @@ static void chapter_clear(gpointer chapter)
     g_free(((Chapter *)chapter)->file);
 }
 
-static gboolean is_whole(const LitCourse *course)
-{
-    return course->end - course->first == course->lessons->len;
-}
-
 static void add_chapter(Site *site, Chapter chapter, const char *name)
 {
     const LitCourse *course = site->course;
@@ -45,7 +40,7 @@ static void add_chapter(Site *site, Chapter chapter, const char *name)
     chapter.kind = g_strdup_printf("%s %d", chapter.lesson ? "Lesson" : "Exercise", chapter.number);
     chapter.file = g_strdup_printf("%s%02d-%s.html", chapter.lesson ? "" : "exercise-", chapter.number, safe);
     chapter.is_due =
-        is_whole(course) || chapter.number == ((const LitLesson *)course->lessons->pdata[course->first])->number;
+        !course->is_narrowed || chapter.number == ((const LitLesson *)course->lessons->pdata[course->first])->number;
     if (chapter.is_due || lit_site_files_has(site->files, chapter.file))
         g_array_append_val(site->chapters, chapter);
     else
@@ -191,5 +186,5 @@ gboolean lit_site_write(const LitCourse *course, LitLab *lab, const char *folder
         write_chapter(&site, chapter);
     }
     write_index(&site);
-    return lab->counts.gaps || lit_site_files_save(files, is_whole(course), error);
+    return lab->counts.gaps || lit_site_files_save(files, !course->is_narrowed, error);
 }
