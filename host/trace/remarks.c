@@ -41,6 +41,8 @@ static char *shortfall_of(const Delay *delay, const LitMove *move, gboolean (*ha
         return g_strdup_printf("it does not cover %s memory, where %s lies", lit_spaces[location->space].name, name);
     if (lit_node_does(call, LIT_FENCE) && !has_half(call->order))
         return g_strdup_printf("its order is only %s", lit_orders[call->order].word);
+    if (lit_move_fails(delay->run, move) && !has_half(call->failure_order))
+        return g_strdup_printf("it fails, and its order is then only %s", lit_orders[call->failure_order].word);
     if (call->scope < distance)
         return g_strdup_printf("its scope is the %s, and P%d is in another", lit_scopes[call->scope].word,
                                move->thread == delay->store->thread ? delay->victim->thread : delay->store->thread);
@@ -126,7 +128,11 @@ static char *why_not_invalidated(const Delay *delay)
     g_autofree char *reason = shortfall_of(delay, move, lit_order_acquires);
     if (found >= delay->late)
         return g_strdup_printf("%s comes too late: it acts only for the loads after it.", call);
-    if (!reason && (found < delay->early || lit_node_does(move->call, LIT_BARRIER)))
+    /* A thread may be seen to pass a barrier after another has left it and stored. */
+    gboolean is_shared_barrier =
+        lit_node_does(move->call, LIT_BARRIER) &&
+        lit_threads_distance(run->test, reader, delay->store->thread) <= move->call->builtin->scope;
+    if (!reason && (found < delay->early || is_shared_barrier))
         return g_strdup_printf("%s comes too early: %s has not arrived by then.", call, stored);
     reason = reason ? reason : why_not_released(delay, found);
     return g_strdup_printf("%s leaves the stale copy: %s.", call, reason);
@@ -171,7 +177,15 @@ static gboolean adds_barrier(const LitAdvice *advice)
     return FALSE;
 }
 
-/* By the cheapest advice of those that do most by fences, whose work is the easiest to follow. `delay` may be NULL. */
+/* A barrier may forbid an outcome by keeping the threads from ever passing their message, so it is the last resort.
+ * The work of fences is the easiest to follow. */
+static gboolean is_plainer(const LitAdvice *advice, const LitAdvice *other)
+{
+    return adds_barrier(advice) != adds_barrier(other) ? adds_barrier(other)
+                                                       : changed_accesses(advice) < changed_accesses(other);
+}
+
+/* By the cheapest advice of the plainest. `delay` may be NULL. */
 static char *cure_of(const LitTracedRun *run, const LitAnalysis *analysis, const Delay *delay)
 {
     if (!run->test->proposition || !lit_state_is_sought(run->test, run->state))
@@ -179,7 +193,7 @@ static char *cure_of(const LitTracedRun *run, const LitAnalysis *analysis, const
     g_autoptr(LitAdviceList) list = lit_advise(analysis, 0, time_for_advice, NULL);
     const LitAdvice *best = NULL;
     for (guint a = 0; list && list->finding == LIT_ADVICE_STRENGTHEN && a < list->advice->len; a++)
-        if (!best || changed_accesses(list->advice->pdata[a]) < changed_accesses(best))
+        if (!best || is_plainer(list->advice->pdata[a], best))
             best = list->advice->pdata[a];
     if (!best)
         return NULL;

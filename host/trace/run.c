@@ -120,6 +120,12 @@ static void read_event(Reader *reader, const SimEvent *event)
     }
 }
 
+gboolean lit_move_fails(const LitTracedRun *run, const LitMove *move)
+{
+    return move->kind == LIT_MOVE_LOAD && lit_builtin_compares(move->call->builtin) &&
+           lit_cell_location(run->test, move->cell) == &run->test->locations[move->call->address->index];
+}
+
 gboolean lit_move_arrives(const LitTracedRun *run, const LitMove *move)
 {
     SimLevel home = lit_cell_location(run->test, move->cell)->space == LIT_LOCAL ? SIM_GROUP : SIM_DEVICE;

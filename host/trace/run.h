@@ -63,6 +63,9 @@ static inline gboolean lit_move_stores(const LitMove *move)
     return move->kind == LIT_MOVE_STORE || move->kind == LIT_MOVE_UPDATE;
 }
 
+/* Whether it is the load of a compare-exchange that stores nothing. */
+gboolean lit_move_fails(const LitTracedRun *run, const LitMove *move);
+
 /* Whether a store or a climb ends in the cell's memory. */
 gboolean lit_move_arrives(const LitTracedRun *run, const LitMove *move);
 

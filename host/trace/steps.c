@@ -131,6 +131,8 @@ char *lit_move_text(const LitTracedRun *run, int index)
         append_source(out, run, index);
     else
         g_string_append_c(out, '.');
+    if (lit_move_fails(run, move))
+        g_string_append(out, " Its compare-exchange fails.");
     if (move->kind == LIT_MOVE_STORE || (move->kind == LIT_MOVE_UPDATE && !lit_move_arrives(run, move)))
         append_journey(out, run, move);
     return g_string_free(out, FALSE);

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import check, litmus, lock, threads, write
+from support import ROOT, check, litmus, lock, threads, write
 
 RELAXED = "memory_order_relaxed, memory_scope_device"
 CELL = r"([\w\[\]]+)=(-?\d+)"
@@ -118,6 +118,21 @@ def test_loops_compare_exchanges_and_nested_calls_are_traced():
         replay(trace, source)
     assert [step["kind"] for step in found[1]["steps"]].count("update") == 2
     assert "read-modify-write" in found[2]["remarks"][0]
+
+
+def test_a_failed_compare_exchange_is_blamed_and_not_the_release_that_it_loaded():
+    source = threads(f"atomic_store_explicit(x, 1, {RELAXED});\natomic_store(y, 1);",
+                     "int r0 = 0;\n"
+                     f"atomic_compare_exchange_strong_explicit(y, &r0, 5, memory_order_acquire, {RELAXED});\n"
+                     f"int r1 = atomic_load_explicit(x, {RELAXED});", condition="exists (1:r0=1 /\\ 1:r1=0)")
+    [trace] = traces(write(source))
+    assert sum("compare-exchange fails" in step["text"] for step in trace["steps"]) == 1
+    assert "it fails, and its order is then only relaxed" in trace["remarks"][0]
+
+
+def test_the_cure_is_no_barrier_that_keeps_the_message_from_being_sent():
+    [trace] = traces(ROOT / "litmus/lessons/exercises/07-scopes.litmus")
+    assert "device scope" in trace["remarks"][-1] and "barrier" not in trace["remarks"][-1]
 
 
 def test_the_text_names_the_lines_of_the_listing_and_is_always_the_same():
