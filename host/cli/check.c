@@ -131,10 +131,11 @@ static ExitStatus check_main(char **arguments)
     const GOptionEntry options[] = {
         MODEL_OPTION(&model),
         TEXT_OPTION("cl-version", &version, "The OpenCL version to judge by: 2.0, 3.0 (the default) or 3.1", "V"),
-        LIST_OPTION("expect", &expect,
-                    "Exit with 1 unless the test is: never, reachable, race-free, racy, minimal, same-code or "
-                    "same-effect; may be repeated",
-                    "WHAT"),
+        LIST_OPTION(
+            "expect", &expect,
+            "Exit with 1 unless the test is: never, reachable, race-free, racy, minimal, opencl-c, same-code or "
+            "same-effect; may be repeated",
+            "WHAT"),
         CHOICE_OPTIONS(&choice),
         TEXT_OPTION("format", &format, "text, json or herd", "F"),
         KERNEL_OPTIONS(&kernel),

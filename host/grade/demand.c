@@ -12,8 +12,8 @@
 
 #include <string.h>
 
-const char *const lit_demand_names[LIT_DEMAND_KINDS] = {"never",   "reachable", "race-free",  "racy",
-                                                        "minimal", "same-code", "same-effect"};
+const char *const lit_demand_names[LIT_DEMAND_KINDS] = {"never",   "reachable", "race-free",   "racy",
+                                                        "minimal", "same-code", "same-effect", "opencl-c"};
 
 static void demand_free(gpointer data)
 {
@@ -158,6 +158,13 @@ static void judge_race(LitRuling *ruling, LitDemandKind kind, const LitAnalysis 
     ruling->has_story = is_racy && ruling->reason;
 }
 
+static char *liberty_text(const LitTest *test)
+{
+    return test->liberty ? g_strdup_printf("line %d is not OpenCL C: %s",
+                                           lit_source_line(test->source, test->liberty_pos), test->liberty)
+                         : NULL;
+}
+
 static gboolean meets_others(const LitAnalysis *analysis, const GPtrArray *demands, GError **error)
 {
     for (guint d = 0; d < demands->len; d++) {
@@ -209,6 +216,9 @@ LitRuling *lit_judge_demand(const GPtrArray *demands, guint index, const LitAnal
         break;
     case LIT_DEMAND_SAME_CODE:
         ruling->reason = lit_code_difference(demand->original, analysis->test);
+        break;
+    case LIT_DEMAND_OPENCL_C:
+        ruling->reason = liberty_text(analysis->test);
         break;
     default:
         is_judged =

@@ -11,6 +11,7 @@ typedef enum {
     LIT_DEMAND_MINIMAL,     /* no weaker order, scope or flag, and no fewer fences, would meet the other demands */
     LIT_DEMAND_SAME_CODE,   /* see likeness.h */
     LIT_DEMAND_SAME_EFFECT, /* likewise */
+    LIT_DEMAND_OPENCL_C,    /* it takes none of the liberties of herd's dialect; see LitTest */
     LIT_DEMAND_KINDS,
 } LitDemandKind;
 

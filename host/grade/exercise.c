@@ -119,6 +119,9 @@ static void frame_demands(LitExercise *exercise)
     g_ptr_array_extend_and_steal(demands, g_steal_pointer(&stated));
     if (exercise->is_rewrite)
         lit_demands_add(demands, likeness);
+    /* A student cannot be blamed for writing as the exercise does. */
+    if (!exercise->test->liberty)
+        lit_demands_add(demands, (LitDemand){.kind = LIT_DEMAND_OPENCL_C});
     lit_demands_add(demands, (LitDemand){.kind = LIT_DEMAND_MINIMAL});
 }
 

@@ -84,6 +84,13 @@ static char *reason_of(const LitGrading *grading)
                : NULL;
 }
 
+/* The hints are about the synchronisation, so they help only where that is wrong. */
+static gboolean needs_hints(const LitGrading *grading)
+{
+    return grading->mark == LIT_MARK_WRONG && grading->unmet != LIT_DEMAND_SAME_CODE &&
+           grading->unmet != LIT_DEMAND_OPENCL_C;
+}
+
 static void print_verdict(const LitSubmission *submission, LitColour colour, const char *words)
 {
     g_autofree char *file = lit_harmless_line(submission->file);
@@ -116,14 +123,17 @@ void lit_submission_print(const LitSubmission *submission)
         gboolean is_other_code = grading->unmet == LIT_DEMAND_SAME_CODE;
         const GPtrArray *task = submission->exercise->task;
         const GPtrArray *hints = submission->exercise->hints;
-        print_verdict(submission, LIT_RED, is_other_code ? "it changes what must stay" : "not repaired yet");
+        print_verdict(submission, LIT_RED,
+                      is_other_code          ? "it changes what must stay"
+                      : needs_hints(grading) ? "not repaired yet"
+                                             : "it synchronises rightly, but is not OpenCL C");
         lit_print_field("why", reason_of(grading));
         g_autofree char *command = explain_command(submission);
         if (command)
             print_command("see", command);
         if (is_other_code)
             lit_print_field("rule", g_strdup(task->pdata[task->len - 1]));
-        for (guint h = 0; h < hints->len && !is_other_code; h++)
+        for (guint h = 0; h < hints->len && needs_hints(grading); h++)
             lit_print_field(h ? "" : "hint", g_strdup(hints->pdata[h]));
     }
 }
@@ -146,7 +156,7 @@ json_t *lit_submission_record(const LitSubmission *submission)
     const LitGrading *grading = submission->grading;
     g_autofree char *reason = grading ? reason_of(grading) : g_utf8_make_valid(submission->error->message, -1);
     g_autofree char *command = explain_command(submission);
-    gboolean has_hints = grading && grading->mark == LIT_MARK_WRONG && grading->unmet != LIT_DEMAND_SAME_CODE;
+    gboolean has_hints = grading && needs_hints(grading);
     return json_pack("{ss ss si ss ss sb ss* ss* ss* so* so*}", "type", "grade", "exercise", exercise->name, "number",
                      exercise->number, "file", submission->file, "verdict",
                      grading ? lit_mark_names[grading->mark] : "error", "passed", submission->has_passed, "unmet",

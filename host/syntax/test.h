@@ -88,8 +88,8 @@ struct LitNode {
     LitValue value;
     int index;
     LitOp op;
-    gboolean is_volatile, is_generic; /* of an address */
-    LitHelper helper;                 /* of an `if` */
+    gboolean is_atomic, is_volatile, is_generic; /* of an address. Only the parser fills in the first */
+    LitHelper helper;                            /* of an `if` */
 
     const LitBuiltin *builtin;
     char arguments[8]; /* the LitArgument letters of the call as it was written */
@@ -167,8 +167,10 @@ typedef struct {
     const char *name;
     const char *description; /* may be empty */
     GPtrArray *warnings;     /* located messages */
-    gboolean is_opencl;      /* the dialect; the other is C */
-    gboolean is_direct;      /* it says Kernel=direct, and runs in a kernel of its own, without the harness */
+    const char *liberty;     /* the first thing that herd's dialect lets pass and OpenCL C does not, or NULL */
+    LitPos liberty_pos;
+    gboolean is_opencl; /* the dialect; the other is C */
+    gboolean is_direct; /* it says Kernel=direct, and runs in a kernel of its own, without the harness */
 
     LitLocation locations[LIT_MAX_LOCATIONS];
     int n_locations;

@@ -20,7 +20,7 @@ def expect(test, *expectations):
     ("MP+fences", r"never:x!=1 \/ y!=1", 0), ("MP+fences", "never:not x=1", 0), ("MP+fences", "never:forall x=0", 1),
     (RACY, "never:false", 1), (RACY, "reachable:1:r0=1", 1),
     ("MP+rlx", "race-free", 0), (RACY, "race-free", 1),
-    ("MP+rlx", "racy", 1), (RACY, "racy", 0),
+    ("MP+rlx", "racy", 1), (RACY, "racy", 0), ("MP+fences", "opencl-c", 0),
     ("MP+fences", "minimal", 0), ("MP+sc", "minimal", 1), ("MP+rlx", "minimal", 1),
     ("MP+fences", "same-code:MP+rlx", 0), ("SB+sc", "same-code:MP+rlx", 1), ("MP+fences+wg", "same-code:MP+rlx", 1),
     ("Add+rlx", f"same-effect:{SPLIT}", 0), (SPLIT, f"same-effect:{SPLIT}", 1),

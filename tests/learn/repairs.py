@@ -73,11 +73,13 @@ ANSWERS = {
                   [before("int r0", "barrier(CLK_GLOBAL_MEM_FENCE);")]],
     },
     "lost-update": {
-        "right": [[FETCH_ADD], bodies("atomic_add(balance, 20);", "int r0 = atomic_sub(balance, 30);"),
+        "right": [[FETCH_ADD],
+                  [*bodies("atomic_add(balance, 20);", "int r0 = atomic_sub(balance, 30);"), ("atomic_int", "int")],
                   [update(f"int old = {LOAD}; while (!{compare_exchange('strong')}) {{}}")],
                   [update(f"int old = {LOAD}; while (!{compare_exchange('weak')}) {{}}")],
                   [update(f"int old; do {{ old = {LOAD}; }} while (!{compare_exchange('weak')});")],
-                  [update(f"int old; do {{ old = {LOAD}; }} while (atomic_cmpxchg(balance, old, old @) != old);")],
+                  [update(f"int old; do {{ old = {LOAD}; }} "
+                          "while (atomic_cmpxchg((volatile global int *)balance, old, old @) != old);")],
                   [(r"\*balance\)", "*balance, global atomic_int *lock)"),
                    before("int r0", "while (atomic_exchange_explicit(lock, 1, memory_order_acquire)) {}"),
                    (r"^}", "  atomic_store_explicit(lock, 0, memory_order_release);\n}")]],

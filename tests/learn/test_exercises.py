@@ -139,6 +139,28 @@ def test_a_wrong_answer_is_told_why_and_where_to_look(name, edits, reason):
         assert litmus(*shlex.split(grade["explain"])[1:]).status == 0
 
 
+@pytest.mark.parametrize("name, edit, reason", [
+    ("volatile-flag", ("global atomic_int", "volatile global int"), "atomic_store needs a pointer to atomic_int"),
+    ("volatile-flag", ("global int", "global atomic_int"), "a plain access needs a pointer to int, and 'data'"),
+    ("lost-update", (r"atomic_fetch_add_explicit(.*), memory_order.*", r"atomic_add\1);"), "atomic_add needs"),
+    ("lost-update", (r"\(balance,", "(&balance,"), "remove the '&'"),
+    ("message-passing", ("atomic_work_item_fence", "fence"), "write atomic_work_item_fence"),
+    ("message-passing", ("int r0", "r0"), "'r0' is not declared"),
+    ("message-passing", ("int r0", "atomic_int r0"), "cannot have an atomic type"),
+    ("message-passing", ("global ", ""), "no address space"),
+])
+def test_a_repair_that_is_not_opencl_c_fails(name, edit, reason):
+    [grade] = grades(name, [answer(name, [*ANSWERS[name]["right"][0], edit])])
+    assert (grade["passed"], grade["unmet"], "hints" in grade) == (False, "opencl-c", False), grade
+    assert re.match(rf"line \d+ is not OpenCL C: .*{reason}", grade["reason"])
+
+
+def test_the_liberties_of_an_exercise_are_not_held_against_its_repair():
+    course = own_exercise(edits=[("atomic_int", "int")])
+    start = litmus("exercise", "--format", "json", *course).records("exercise")[0]["source"]
+    assert grades("7", [edited(start, MP_ORDERS)], *course)[0]["verdict"] == "right"
+
+
 def test_a_strong_answer_is_told_which_lines_and_fails_only_on_demand():
     text = answer("lock", [*LOCK_ORDERS, ("_acquire", "_seq_cst", 1), (r"^}", f"  {fence('release')}\n}}", 1)])
     [grade] = grades("lock", [text])

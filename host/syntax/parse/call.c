@@ -75,6 +75,16 @@ static unsigned parse_flags(LitParser *p)
     return flags;
 }
 
+/* To the model it is the access that is atomic or not. To a compiler it is the pointer. */
+static void match_pointer(LitParser *p, const LitNode *address, const char *user, gboolean takes_atomic)
+{
+    if (p->lex.error || address->is_atomic == takes_atomic)
+        return;
+    lit_note_liberty(p, address->pos, "%s needs a pointer to %s, and '%s' points to %s", user,
+                     lit_type_name(address->type, takes_atomic), p->test->locations[address->index].name,
+                     lit_type_name(address->type, address->is_atomic));
+}
+
 /* expected = "&" register | address */
 static LitNode *parse_expected(LitParser *p, const LitNode *address)
 {
@@ -100,6 +110,8 @@ static LitNode *parse_expected(LitParser *p, const LitNode *address)
         lit_is_real(expected->type) != lit_is_real(p->test->locations[expected->index].type))
         lit_lex_fail(&p->lex, expected->pos,
                      "this cast breaks C's aliasing rule; keep the expected value in a register");
+    if (expected->kind == LIT_NODE_ADDRESS)
+        match_pointer(p, expected, "the expected value", FALSE);
     return expected;
 }
 
@@ -193,6 +205,9 @@ static LitNode *finish_access(LitParser *p, LitNode *call)
     if (builtin->traits & LIT_IS_LEGACY && call->address->is_generic)
         lit_lex_fail(&p->lex, call->address->pos, "'%s' takes a global or local pointer, not a generic one",
                      builtin->name);
+    gboolean is_dereference = lit_node_is_dereference(call);
+    match_pointer(p, call->address, is_dereference ? "a plain access" : builtin->name,
+                  !is_dereference && !(builtin->traits & LIT_IS_LEGACY));
     if (builtin->action != LIT_LOAD)
         call->operand = call->operand ? lit_coerce(p, call->operand, type)
                                       : lit_make_constant(p, call->pos, builtin->implied_value, LIT_INT);
@@ -276,6 +291,8 @@ LitNode *lit_parse_call(LitParser *p)
         lit_lex_fail(&p->lex, pos, "'%s' is not supported; %s", name, p->lex.error ? "" : lit_remedy_for_call(name));
         return lit_make_constant(p, pos, 0, LIT_INT);
     }
+    if (builtin->traits & LIT_IS_FOREIGN)
+        lit_note_liberty(p, pos, "there is no '%s'; write atomic_work_item_fence", name);
     LitNode *call = new_call(p, pos, builtin);
     parse_arguments(p, call, name, is_explicit);
     call->spelling.whole = (LitSpan){pos, p->lex.previous_end};

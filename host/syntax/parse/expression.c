@@ -86,6 +86,7 @@ static LitNode *parse_location(LitParser *p)
     location->accessors |= LIT_THREAD(p->test->n_threads - 1);
     address->index = parameter->location;
     address->type = location->type;
+    address->is_atomic = parameter->is_atomic;
     address->is_volatile = parameter->is_volatile;
     address->is_generic = parameter->is_generic;
     return address;
@@ -114,6 +115,7 @@ static void cast_pointer(LitParser *p, LitPos pos, LitNode *address, LitSpecifie
                      location->name, 8 * lit_types[location->type].bytes);
     p->test->reads_real_bits |= lit_is_real(cast.type) != lit_is_real(location->type);
     address->type = cast.type;
+    address->is_atomic = cast.is_atomic;
     address->is_volatile = cast.is_volatile;
     address->is_generic = cast.is_generic || (address->is_generic && !cast.has_space);
 }
@@ -128,6 +130,9 @@ static LitNode *parse_pointer(LitParser *p)
         LitNode *address = parse_location(p);
         if (lit_lex_at(&p->lex, "["))
             parse_subscript(p, address);
+        else if (!p->lex.error)
+            lit_note_liberty(p, pos, "'%s' is a pointer already; remove the '&'",
+                             p->test->locations[address->index].name);
         if (is_enclosed)
             lit_lex_expect(&p->lex, ")");
         return address;
@@ -172,6 +177,7 @@ static LitNode *parse_register(LitParser *p)
         /* herd's files may leave the declaration out. */
         g_autofree char *warning = g_strdup_printf("'%s' is not declared; it is taken as an int register", name);
         g_ptr_array_add(p->test->warnings, lit_source_locate(p->test->source, pos, warning));
+        lit_note_liberty(p, pos, "'%s' is not declared", name);
         index = lit_declare_register(p, pos, name, LIT_INT);
     }
     if (index < 0) {

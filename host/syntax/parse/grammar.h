@@ -48,6 +48,7 @@ void lit_parse_pointer_star(LitParser *p);
 int lit_find_location(const LitTest *test, const char *name);
 int lit_find_register(const LitThread *thread, const char *name);
 const LitParameter *lit_find_parameter(const LitTest *test, const LitThread *thread, const char *name);
+void lit_note_liberty(LitParser *p, LitPos pos, const char *format, ...) G_GNUC_PRINTF(3, 4); /* see LitTest */
 /* Bracket each rule that can contain itself, so that deep input fails before the stack does. */
 void lit_descend(LitParser *p);
 void lit_ascend(LitParser *p);

@@ -212,6 +212,8 @@ static void parse_parameter(LitParser *p)
         g_autofree char *warning = g_strdup_printf("'%s' has no address space; it is taken as global", name);
         g_ptr_array_add(p->test->warnings, lit_source_locate(p->test->source, pos, warning));
     }
+    if (!specifiers.has_space && !specifiers.is_generic && !p->thread->on_host)
+        lit_note_liberty(p, pos, "'%s' has no address space; declare it global", name);
     specifiers.has_space = !specifiers.is_generic;
     mention_location(p, pos, location, specifiers);
     p->thread->parameters[p->thread->n_parameters++] = (LitParameter){.location = location,

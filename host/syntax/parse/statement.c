@@ -55,6 +55,8 @@ static LitNode **parse_declaration(LitParser *p, LitNode **end)
     if (specifiers.type == LIT_FLAG || specifiers.has_space || specifiers.is_generic)
         lit_lex_fail(&p->lex, start,
                      "a shared variable is declared as a pointer parameter of each thread, such as 'local int *x'");
+    if (specifiers.is_atomic)
+        lit_note_liberty(p, start, "a private variable cannot have an atomic type");
     do {
         LitPos pos = p->lex.token.pos;
         int reg = lit_declare_register(p, pos, lit_parse_name(p, "the name of a register"), specifiers.type);

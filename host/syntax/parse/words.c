@@ -1,5 +1,6 @@
 /* The smallest rules of the grammar: names and type specifiers. */
 #include "syntax/parse/grammar.h"
+#include "text/text.h"
 
 #include <string.h>
 
@@ -13,6 +14,15 @@ static gboolean at_any(const LitParser *p, const char *const *words, size_t coun
         if (lit_lex_at(&p->lex, words[i]))
             return TRUE;
     return FALSE;
+}
+
+void lit_note_liberty(LitParser *p, LitPos pos, const char *format, ...)
+{
+    if (p->test->liberty)
+        return;
+    LIT_FORMAT_INTO(text, format);
+    p->test->liberty = lit_test_own(p->test, g_steal_pointer(&text));
+    p->test->liberty_pos = pos;
 }
 
 void lit_descend(LitParser *p)
