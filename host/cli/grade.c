@@ -40,7 +40,7 @@ static ExitStatus grade_main(char **arguments)
     Grader grader = {0};
     const GOptionEntry options[] = {
         EXERCISES_OPTION(&course),
-        FLAG_OPTION("minimal", &grader.must_be_minimal, "Fail a repair that is stronger than it needs"),
+        FLAG_OPTION("minimal", &grader.must_be_minimal, "Fail a repair that is stronger than it needs to be"),
         TEXT_OPTION("format", &format_name, "text or json", "F"),
         {0},
     };
@@ -69,7 +69,7 @@ static ExitStatus grade_main(char **arguments)
 const Command command_grade = {
     .name = "grade",
     .operands = "EXERCISE [FILE...]",
-    .summary = "Say whether a repair of an exercise is right, and no stronger than it needs",
+    .summary = "Say whether a repair of an exercise is right, and no stronger than it needs to be",
     .examples = "A FILE may be a folder. Without one, it is the file that 'litmus exercise' wrote.\n"
                 "The exit status is 0 if all pass, 1 if one fails, and 2 if a file or the exercise is missing.\n\n"
                 "Examples:\n  litmus grade 3\n  litmus grade lock handed-in --minimal --format json\n",

@@ -35,29 +35,41 @@ static void explain_cut_sequence(LitSceneBuilder *s, const GArray *cycle)
     }
 }
 
+static gboolean has_step(const GArray *steps, LitEdgeKind kind)
+{
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, LitStep, i).kind == kind)
+            return TRUE;
+    return FALSE;
+}
+
 void lit_explain_weakness(LitSceneBuilder *s)
 {
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&s->snapshot->x, s->reading);
     lit_explain_cycle(s, diagnosis.steps);
-    lit_say(
-        s,
-        "These steps form a cycle: each would have to come before the next, and the last before the first. So threads "
-        "that only interleaved could not do this. But a compiler or a device may "
-        "reorder a thread's accesses, or show them to other threads late, unless the code forbids it.");
+    gboolean misses = has_step(diagnosis.steps, LIT_EDGE_MISSES);
+    lit_say(s,
+            "These are facts about one execution, not steps in time. Threads that only interleaved could not do this. "
+            "%sEach operation above would then come before the next, and the last before the first, which is "
+            "impossible. But a compiler or a device may reorder a thread's accesses, or show them to other threads "
+            "late, unless the code forbids it.",
+            misses ? "With them, a load that misses a store must come before that store. " : "");
     if (diagnosis.needs_seq_cst) {
-        gboolean has_weaker = set_any(set_minus(set_or(s->g->releases, s->g->acquires), s->g->seq_cst));
+        gboolean overwrites = has_step(diagnosis.steps, LIT_EDGE_OVERWRITTEN);
         lit_say(s,
-                "Of the memory orders, only seq_cst can forbid it. %s help only where a load sees a store, and here "
-                "two or more stores are missed or overwritten.",
-                has_weaker ? "Release and acquire" : "The others");
+                "To forbid this execution with memory orders and fences alone takes seq_cst. Weaker orders help only "
+                "when a load sees another thread's store, and here two or more stores are %s instead.",
+                !overwrites ? "missed"
+                : misses    ? "missed or overwritten"
+                            : "overwritten");
         explain_cut_sequence(s, diagnosis.steps);
     } else {
         const LitStep *steps = &g_array_index(diagnosis.steps, LitStep, 0);
         guint last = diagnosis.steps->len - 1;
         while (lit_step_communicates(&steps[last]))
             last--;
-        lit_say(s, "This execution would be forbidden if %s happened before %s.", lit_name_of(s, steps[0].from),
-                lit_name_of(s, steps[last].to));
+        lit_say(s, "This execution would be forbidden if the code made %s \"happen before\" %s.",
+                lit_name_of(s, steps[0].from), lit_name_of(s, steps[last].to));
     }
     lit_explain_missing_links(s, &diagnosis);
 }
@@ -72,8 +84,7 @@ static const char *const disputes[LIT_POINTS] = {
                                 "holds, and here the scope is too narrow.",
     [LIT_POINT_VERSION] = "OpenCL 2.0 promises one order only if all seq_cst operations have device scope, or on "
                           "fine-grained SVM all-devices scope, and here one has not.",
-    [LIT_POINT_SCOPES] = "In it, seq_cst orders only operations whose scopes include each other, and here they do "
-                         "not.",
+    [LIT_POINT_SCOPES] = "In it, seq_cst orders only operations whose scopes are inclusive, and here they are not.",
     [LIT_POINT_REGIONS] = "In it, seq_cst orders global memory and local memory apart, and a seq_cst fence only "
                           "the memory that its flags name.",
     [LIT_POINT_MIXED_ORDERS] = "This cycle mixes seq_cst with weaker orders. The usual way to compile those for "
@@ -127,8 +138,7 @@ void lit_explain_allowed(LitStory *story, const LitState *state)
                        "a kernel should not rely on its absence.");
     else if (state->class == LIT_WEAK)
         lit_story_note(story,
-                       "A device may show this outcome, and need not. One that never does is no proof that the code "
-                       "is right.");
+                       "A device may or may not show this outcome. Never seeing it does not prove the code right.");
 }
 
 void lit_explain_endless(LitStory *story)

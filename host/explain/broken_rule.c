@@ -1,12 +1,14 @@
 /* The cycle of a rejected execution, and the rule that it breaks, in sentences. */
 #include "explain/scene.h"
 
+#include <string.h>
+
 static const struct {
     const char *key, *name, *statement;
 } rules[LIT_RULES] = {
     [LIT_RULE_ATOMICITY] = {"atomicity", "atomicity",
-                            "an update reads and writes in one indivisible step, so it reads the write just before "
-                            "its own, and no other write comes between"},
+                            "an update loads and stores in one indivisible step, so no other store to its location can "
+                            "come between the two"},
     [LIT_RULE_COHERENCE] = {"coherence", "coherence", NULL},
     [LIT_RULE_INTERLEAVING] = {"interleaving", "interleaving",
                                "in this model the threads interleave, one operation at a time, and a load reads the "
@@ -27,9 +29,9 @@ static const char *seq_cst_statement(const LitSceneBuilder *s)
     SET_EACH (event, s->g->seq_cst)
         scopes_matter |= lit_graph_written_scope(s->g, event) != LIT_DEVICE;
     return scopes_matter && (s->reading->seq_cst == LIT_ORDER_SCOPED || s->reading->seq_cst == LIT_ORDER_AGREED)
-               ? "seq_cst operations whose scopes include each other take place in one order, on which their threads "
-                 "agree"
-               : "all seq_cst operations take place in one order, on which every thread agrees";
+               ? "seq_cst operations whose scopes are inclusive take place in one sequence, the same for all their "
+                 "threads"
+               : "all seq_cst operations take place in one sequence, the same for every thread";
 }
 
 static const char *steps_named(LitSceneBuilder *s, guint first, guint last)
@@ -43,14 +45,13 @@ static const char *conclude_coherence(LitSceneBuilder *s, const GArray *cycle)
 {
     /* By whether the cycle takes the first access as a read, and then the second. */
     static const struct {
-        const char *finding, *statement;
+        const char *verb, *rest, *statement;
     } cases[2][2] = {
-        {{"the first of these overwrites the second", "a store never overwrites one that it happens before"},
-         {"the second of these misses the first", "a load sees a store that happens before it, or else a newer one"}},
-        {{"the first of these reads what the second writes, or something newer",
+        {{"overwrites", "", "a store never overwrites one that it happens before"},
+         {"misses", "", "a load sees a store that happens before it, or else a newer one"}},
+        {{"reads what", " writes, or something newer",
           "a load sees neither a store that it happens before, nor a newer one"},
-         {"the second of these reads an older value than the first",
-          "a load never sees an older value than a load that happens before it"}},
+         {"reads an older value than", "", "a load never sees an older value than a load that happens before it"}},
     };
     const LitStep *steps = &g_array_index(cycle, LitStep, 0);
     guint ordered = cycle->len;
@@ -65,9 +66,13 @@ static const char *conclude_coherence(LitSceneBuilder *s, const GArray *cycle)
     gboolean second_reads = steps[ordered].kind == LIT_EDGE_MISSES;
     guint all = s->scene->n_steps;
     guint last_ordering = all - (cycle->len - ordered);
-    lit_say(s, "By %s, %s happens before %s. Yet by %s, %s.", steps_named(s, 1, last_ordering), first,
-            lit_name_of(s, steps[ordered].from), steps_named(s, last_ordering + 1, all),
-            cases[first_reads][second_reads].finding);
+    const char *kinds[] = {lit_event_of(s, steps[0].from)->kind, lit_event_of(s, steps[ordered].from)->kind};
+    gboolean are_alike = g_str_equal(kinds[0], kinds[1]);
+    const char *ends[] = {lit_phrase(s, "%s %s", are_alike ? "the first" : "that", kinds[0]),
+                          lit_phrase(s, "%s %s", are_alike ? "the second" : "that", kinds[1])};
+    lit_say(s, "By %s, %s happens before %s. Yet in %s, %s %s %s%s.", steps_named(s, 1, last_ordering), first,
+            lit_name_of(s, steps[ordered].from), steps_named(s, last_ordering + 1, all), ends[second_reads],
+            cases[first_reads][second_reads].verb, ends[!second_reads], cases[first_reads][second_reads].rest);
     return cases[first_reads][second_reads].statement;
 }
 
@@ -82,8 +87,10 @@ static const char *seq_cst_grounds(LitSceneBuilder *s, LitSet members, unsigned 
     const char *older = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "an access" : "a load";
     const char *how = kinds & 1U << LIT_EDGE_OVERWRITTEN ? "misses, or is overwritten by," : "misses";
     if (!has_accesses)
-        return lit_phrase(s, "%sIf %s after one fence %s a store before another fence, the fences come in that order.",
-                          own, older, how);
+        return lit_phrase(
+            s,
+            "%sIf %s %s a store, a fence before that %s must be earlier in the sequence than a fence after that store.",
+            own, older, how, strchr(older, ' ') + 1);
     gboolean has_fences = set_meets(members, s->g->fences);
     return lit_phrase(s, "%sIf %s %s a store, it comes before that store.%s", own, older, how,
                       has_fences ? " A fence before the one, or after the other, can stand in for it." : "");
@@ -103,15 +110,16 @@ static void conclude_seq_cst(LitSceneBuilder *s, const LitViolation *violation)
         chain = lit_phrase(s, "%s%s%s", chain, joint, lit_name_of(s, step->from));
         set_add(members, step->from);
     }
-    lit_say(s, "Try to put the seq_cst operations in one order. %s So %s%s", seq_cst_grounds(s, members, kinds), chain,
+    lit_say(s, "Try to put the seq_cst operations in one sequence. %s So %s%s", seq_cst_grounds(s, members, kinds),
+            chain,
             set_size(members) == 2
-                ? ", and also after it. No order can do both."
-                : ". Yet the last of these must also come before the first. No order can do all that.");
+                ? ", and also after it. No sequence can do both."
+                : ". Yet the last of these must also come before the first. No sequence can do all that.");
     if (violation->rule == LIT_RULE_SEQ_CST_READS)
         lit_say(
             s,
             "There is one exception: a load of a value that is not seq_cst may stand after a store that it misses, if "
-            "a later store, which its source does not happen before, stands between them. No such order works here "
+            "a later store, which its source does not happen before, stands between them. No such sequence works here "
             "either.");
 }
 
@@ -129,7 +137,8 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
     if (violation->rule == LIT_RULE_COHERENCE) {
         statement = conclude_coherence(s, violation->steps);
     } else if (violation->rule == LIT_RULE_ATOMICITY) {
-        lit_say(s, "So %s does not read the write just before its own, and that write is lost.",
+        lit_say(s, "So %s falls between the two halves of %s, and is lost.",
+                lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->to : first->from),
                 lit_name_of(s, first->kind == LIT_EDGE_MISSES ? first->from : first->to));
     } else if (!statement) {
         conclude_seq_cst(s, violation);
@@ -140,5 +149,5 @@ void lit_explain_violation(LitSceneBuilder *s, const LitViolation *violation)
                 "began: %s.",
                 lit_name_of(s, first->from));
     }
-    lit_say(s, "That breaks the %s rule: %s.", rules[violation->rule].name, statement);
+    lit_say(s, "That breaks a rule of the model, called %s: %s.", rules[violation->rule].name, statement);
 }

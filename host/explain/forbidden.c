@@ -173,11 +173,9 @@ void lit_explain_forbidden(LitStory *story, LitQuestion *question)
         lit_story_note(story,
                        "The executions that would give this outcome are too large for their cycles to be shown.");
     else if (rest)
-        lit_story_note(story,
-                       "%s%u other choice%s of what each load reads and in which order the stores land would give this "
-                       "outcome too. %s breaks a rule as well.",
-                       candidates->is_cut || candidates->has_loops ? "At least " : "", rest, rest == 1 ? "" : "s",
-                       rest == 1 ? "It" : "Each");
+        lit_story_note(story, "There %s %s%u other way%s to get this outcome. %s breaks a rule too.",
+                       rest == 1 ? "is" : "are", candidates->is_cut || candidates->has_loops ? "at least " : "", rest,
+                       rest == 1 ? "" : "s", rest == 1 ? "It" : "Each");
     if (g_hash_table_size(story->analysis->waiting_loops))
         lit_story_note(story, "Rounds of a loop that only wait are left out, since they change nothing.");
 }

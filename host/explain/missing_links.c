@@ -85,7 +85,7 @@ static void explain_missing_order(LitSceneBuilder *s, const LitMissingLink *link
 {
     if (link->release < 0) {
         lacks(s, "no-release");
-        lit_say(s, "Missing: a release. %s is not one, and %s.", lit_full_name_of(s, link->write),
+        lit_say(s, "The code needs a release. %s is not a release, and %s.", lit_full_name_of(s, link->write),
                 link->first == link->write
                     ? "it would have to be"
                     : lit_phrase(s, "no release fence stands between it and %s", lit_name_of(s, link->first)));
@@ -93,7 +93,7 @@ static void explain_missing_order(LitSceneBuilder *s, const LitMissingLink *link
     }
     if (link->acquire < 0) {
         lacks(s, "no-acquire");
-        lit_say(s, "Missing: an acquire. %s is not one, and %s.", lit_full_name_of(s, link->read),
+        lit_say(s, "The code needs an acquire. %s is not an acquire, and %s.", lit_full_name_of(s, link->read),
                 link->second == link->read
                     ? "it would have to be"
                     : lit_phrase(s, "no acquire fence stands between it and %s", lit_name_of(s, link->second)));
@@ -128,7 +128,7 @@ static gboolean lacks_memory(LitSceneBuilder *s, const LitMissingLink *link, int
 static void explain_wrong_memory(LitSceneBuilder *s, const LitMissingLink *link, int data)
 {
     unsigned needed = lit_event_of(s, data)->spaces | lit_event_of(s, link->write)->spaces;
-    lit_say(s, "Missing: an order for the right memory. Global and local memory are ordered separately, and %s.",
+    lit_say(s, "The code orders the wrong memory. Global and local memory are ordered separately, and %s.",
             whereabouts(s, data, link->write));
     const int ends[] = {link->release, link->acquire};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
@@ -147,25 +147,26 @@ static void explain_unordered_stretch(LitSceneBuilder *s, const LitMissingLink *
     unsigned needed = lit_event_of(s, link->first)->spaces | lit_event_of(s, link->second)->spaces;
     gboolean has_fence = link->release >= 0;
     if (link->gap == LIT_GAP_NO_SEQ_CST)
-        lit_say(s, "Missing: seq_cst. %s are not both seq_cst, and %s.", pair,
+        lit_say(s, "The code needs seq_cst. %s are not both seq_cst, and %s.", pair,
                 has_fence ? lit_phrase(s, "%s between them is not seq_cst", lit_full_name_of(s, link->release))
                           : "no seq_cst fence stands between them");
     else if (has_fence && set_has(s->g->seq_cst, link->release))
-        lit_say(s, "Missing: a fence flag. %s lacks %s, and %s.", lit_full_name_of(s, link->release),
+        lit_say(s, "The code needs a fence flag. %s lacks %s, and %s.", lit_full_name_of(s, link->release),
                 flags_text(s, needed & ~lit_event_of(s, link->release)->spaces),
                 whereabouts(s, link->first, link->second));
     else
-        lit_say(s,
-                "Missing: an order across the two memories. Even seq_cst does not keep %s in order, because %s. That "
-                "takes a seq_cst fence with both flags between them.",
-                pair, whereabouts(s, link->first, link->second));
+        lit_say(
+            s,
+            "The code needs an order across the two memories. Even seq_cst does not keep %s in order, because %s. That "
+            "takes a seq_cst fence with both flags between them.",
+            pair, whereabouts(s, link->first, link->second));
 }
 
 static void explain_loose_rule(LitSceneBuilder *s)
 {
-    lit_say(s,
-            "Missing: seq_cst throughout. The cycle passes through seq_cst operations, but where those mix with weaker "
-            "ones, this model's rule does not turn every step into an order between them.");
+    lit_say(s, "The code needs seq_cst throughout. The cycle passes through seq_cst operations, but where those mix "
+               "with weaker "
+               "ones, this model's rule does not turn every step into an order between them.");
     for (guint i = 0; s->reading->seq_cst != LIT_ORDER_PARTIAL && i < s->scene->cycle_length; i++) {
         const LitStoryEdge *edge = &g_array_index(s->scene->edges, LitStoryEdge, i);
         int source = s->snapshot->source[edge->from];
@@ -184,7 +185,7 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
     switch (link->gap) {
     case LIT_GAP_SCOPE:
     case LIT_GAP_SEQ_CST_SCOPE:
-        lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, link->release, link->acquire));
+        lit_say(s, "The code needs inclusive scopes. %s.", lit_scope_mismatch(s, link->release, link->acquire));
         if (link->gap == LIT_GAP_SCOPE && lacks_memory(s, link, data)) {
             lacks(s, gap_keys[LIT_GAP_REGION]);
             explain_wrong_memory(s, link, data);
@@ -194,33 +195,37 @@ static void explain_missing_link(LitSceneBuilder *s, const LitMissingLink *link,
         explain_wrong_memory(s, link, data);
         break;
     case LIT_GAP_BARRIER:
-        lit_say(s, "Missing: a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
+        lit_say(s, "The code needs a barrier flag. %s makes the threads wait, but lacks %s, and %s.",
                 lit_name_of(s, link->release), flags_text(s, lit_event_of(s, data)->spaces),
                 whereabouts(s, data, data));
         break;
     case LIT_GAP_BARRIER_SCOPE:
-        lit_say(s,
-                "Missing: a wider scope. %s makes the threads wait, but has %s scope, and %s and %s are in different "
-                "sub-groups. For global memory it needs work-group scope.",
-                lit_name_of(s, link->release), lit_scopes[lit_graph_written_scope(s->g, link->release)].word,
-                lit_who(s, lit_event_of(s, link->release)->thread), lit_who(s, lit_event_of(s, link->acquire)->thread));
+        lit_say(
+            s,
+            "The code needs a wider scope. %s makes the threads wait, but has %s scope, and %s and %s are in different "
+            "sub-groups. For global memory it needs work-group scope.",
+            lit_name_of(s, link->release), lit_scopes[lit_graph_written_scope(s->g, link->release)].word,
+            lit_who(s, lit_event_of(s, link->release)->thread), lit_who(s, lit_event_of(s, link->acquire)->thread));
         break;
     case LIT_GAP_UNJOINED:
         lit_say(s,
-                "Missing: one unbroken chain. Each link holds, but they do not join up. A thread that passes the order "
+                "The code needs one unbroken chain. Each link holds, but they do not join up. A thread that passes the "
+                "order "
                 "on must acquire first and release afterwards%s.",
                 s->reading->has_regions
                     ? lit_phrase(s, ", both for %s memory", lit_spaces[lit_space_of(s->g, data)].name)
                     : "");
         break;
     case LIT_GAP_SEQ_CST_END:
-        lit_say(
-            s, "Missing: seq_cst. %s is not seq_cst, and no seq_cst fence on the cycle stands %s it in its own thread.",
-            lit_full_name_of(s, link->read), link->read == link->first ? "after" : "before");
+        lit_say(s,
+                "The code needs seq_cst. %s is not seq_cst, and no seq_cst fence on the cycle stands %s it in its own "
+                "thread.",
+                lit_full_name_of(s, link->read), link->read == link->first ? "after" : "before");
         break;
     case LIT_GAP_SEQ_CST_DETOUR:
         lit_say(s,
-                "Missing: seq_cst on %s. The cycle passes through that store, and as it stands, it has no place in the "
+                "The code needs seq_cst on %s. The cycle passes through that store, and as it stands, it has no place "
+                "in the "
                 "order of the seq_cst operations.%s",
                 lit_full_name_of(s, link->first),
                 s->reading->seq_cst == LIT_ORDER_PARTIAL
@@ -267,7 +272,7 @@ void lit_explain_idle_fences(LitSceneBuilder *s)
             continue;
         gboolean is_first = !g_ptr_array_find_with_equal_func(s->scene->missing, "no-carrier", g_str_equal, NULL);
         lacks(s, "no-carrier");
-        lit_say(s, "%s has no atomic to carry it: there is %s%s%s.%s", lit_full_name_of(s, fence),
+        lit_say(s, "%s has no atomic to borrow a location from: there is %s%s%s.%s", lit_full_name_of(s, fence),
                 releases ? "no atomic store after it" : "", releases && acquires ? " and " : "",
                 acquires ? "no atomic load before it" : "",
                 is_first ? " A fence has no location, so it synchronises only through an atomic store that another "

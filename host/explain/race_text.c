@@ -77,14 +77,21 @@ static void append_scopes(GString *out, const LitSnapshot *witness, int a, const
     g_string_append(out, text);
 }
 
+static void append_flag(GString *out, const LitGraph *g, const LitMissingLink *link, const char *fault)
+{
+    g_autofree char *flag = lit_cell_name(g->test, g->events[link->write].cell);
+    g_string_append_printf(out, "the flag %s, stored at %s and loaded at %s, %s", flag, line_of(g, link->write).text,
+                           line_of(g, link->read).text, fault);
+}
+
 static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
 {
     static const char *const causes[] = {
-        [LIT_GAP_NO_ORDER] = "that write is no release and that read no acquire, and no fence stands in for them",
-        [LIT_GAP_NO_RELEASE] = "that write is no release and follows no release fence",
-        [LIT_GAP_NO_ACQUIRE] = "that read is no acquire and no acquire fence follows it",
-        [LIT_GAP_SCOPE] = "the scopes of the release and the acquire are not inclusive: ",
-        [LIT_GAP_REGION] = "that synchronisation does not cover this address space; check the fence flags",
+        [LIT_GAP_NO_ORDER] = "has no release and no acquire",
+        [LIT_GAP_NO_RELEASE] = "has no release, on that store or on a fence before it",
+        [LIT_GAP_NO_ACQUIRE] = "has no acquire, on that load or on a fence after it",
+        [LIT_GAP_SCOPE] = "has a release and an acquire whose scopes are not inclusive: ",
+        [LIT_GAP_REGION] = "does not cover this address space; check the fence flags",
     };
     const LitExecution *x = &witness->x;
     const LitGraph *g = x->g;
@@ -103,10 +110,7 @@ static void append_gap(GString *out, const LitSnapshot *witness, int a, int b)
     else if (link.gap == LIT_GAP_NO_LINK)
         g_string_append(out, "both can run with no barrier or chain of releases and acquires between them");
     else
-        g_string_append_printf(out, "%s reads at %s what %s wrote at %s, but %s",
-                               lit_thread_name(g->test, g->events[link.read].thread).text, line_of(g, link.read).text,
-                               lit_thread_name(g->test, g->events[link.write].thread).text, line_of(g, link.write).text,
-                               causes[link.gap]);
+        append_flag(out, g, &link, causes[link.gap]);
     if (link.gap == LIT_GAP_SCOPE && !lit_relates(g->thd, a, b))
         append_scopes(out, witness, link.release, "release", link.acquire, "acquire");
 }
@@ -223,7 +227,7 @@ LitRaceReport lit_race_report(const LitAnalysis *analysis)
                                                lit_line_name(source, race->node->pos).text),
                                {race->node},
                                {-1}};
-    g_autoptr(LitSnapshot) witness = lit_witness_of_race(analysis);
+    g_autoptr(LitSnapshot) witness = lit_witness_of_race(analysis, NULL);
     return race->kind == LIT_RACE_INDEX     ? report_index(witness)
            : race->kind == LIT_RACE_BARRIER ? report_barrier(witness->g)
                                             : report_pair(witness, race);

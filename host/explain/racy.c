@@ -63,8 +63,8 @@ static void explain_no_link(LitSceneBuilder *s, int a, int b)
         return;
     }
     g_ptr_array_add(s->scene->missing, "no-link");
-    lit_say(s, "Missing: any link between them. No barrier separates them, and in this execution no atomic tells the "
-               "one thread that the other has made its access.");
+    lit_say(s, "Nothing links the two accesses. No barrier separates them, and in this execution no atomic tells one "
+               "thread that the other has made its access.");
     if (!explain_missed_flag(s, a, b) && !explain_missed_flag(s, b, a) && !explain_misplaced_link(s, a, b))
         explain_misplaced_link(s, b, a);
     explain_useless_barrier(s, a, b);
@@ -84,11 +84,11 @@ static void explain_pair(LitSceneBuilder *s, const LitRace *race)
     lit_draw(s, LIT_EDGE_RACE, a, b, TRUE);
     lit_say(s, "%s and %s race: %s, and neither happens before the other.", lit_name_of(s, a), lit_name_of(s, b),
             race->kind == LIT_RACE_SCOPES
-                ? "they access one location, at least one writes, their scopes do not include each other"
+                ? "they access one location, at least one writes, their scopes are not inclusive"
                 : "they access one location, at least one writes, they are not both atomic");
     if (race->kind == LIT_RACE_SCOPES) {
         g_ptr_array_add(s->scene->missing, "scope");
-        lit_say(s, "Missing: scopes that include each other. %s.", lit_scope_mismatch(s, a, b));
+        lit_say(s, "The code needs inclusive scopes. %s.", lit_scope_mismatch(s, a, b));
     }
     if (has_chain) {
         lit_say(s, "The steps above lead from the one access to the other, but are not enough to order them.");
@@ -107,12 +107,11 @@ static gboolean has_race(LitSnapshot *witness, const LitReading *reading, LitRac
     return race->kind != LIT_NO_RACE;
 }
 
-void lit_explain_race(LitStory *story)
+void lit_explain_race(LitStory *story, const LitProp *goal)
 {
-    lit_story_note(story,
-                   "One such execution is enough to take away every promise about the whole test, even if a device "
-                   "gives the expected values each time.");
-    g_autoptr(LitSnapshot) witness = lit_witness_of_race(story->analysis);
+    lit_story_note(story, "One such execution is enough to take away every promise about the whole test, even if the "
+                          "result looks right each time.");
+    g_autoptr(LitSnapshot) witness = lit_witness_of_race(story->analysis, goal);
     const LitModel *model = story->analysis->rules.model;
     LitRace race;
     gboolean is_strict = has_race(witness, model->readings[0], &race);
@@ -135,6 +134,8 @@ void lit_explain_race(LitStory *story)
         return;
     }
     explain_pair(s, &race);
+    if (goal && !witness->g->is_unfinished && lit_prop_holds(goal, witness->state))
+        s->scene->title = lit_phrase(s, "%s, which gives %s", s->scene->title, lit_state_in_short(s, story->analysis));
     if (!is_strict) {
         s->scene->reading = s->reading->name;
         lit_say(s, "Only the lenient reading of the specification finds a race in this execution, but one is enough.");

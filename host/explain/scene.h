@@ -71,4 +71,4 @@ void lit_explain_ordered(LitStory *story, const LitState *state);
 void lit_explain_hang(LitStory *story);
 
 /* racy.c */
-void lit_explain_race(LitStory *story);
+void lit_explain_race(LitStory *story, const LitProp *goal); /* `goal` may be NULL */

@@ -44,7 +44,8 @@ static void explain_step(LitSceneBuilder *s, const LitStep *step)
     const LitStoryEvent *to = lit_event_of(s, step->to);
     switch (step->kind) {
     case LIT_EDGE_READS_FROM:
-        lit_say(s, "%s is read by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));
+        lit_say(s, "%s %s, and so sees what %s wrote (%s).", lit_who(s, to->thread), lit_action_of(s, step->to),
+                lit_who(s, from->thread), from->where);
         break;
     case LIT_EDGE_OVERWRITTEN:
         lit_say(s, "%s is overwritten by %s.", lit_name_of(s, step->from), lit_name_of(s, step->to));

@@ -20,16 +20,17 @@ static const struct {
                           "through any atomic store after it, and an acquire fence through any atomic load before it. "
                           "acq_rel and seq_cst count as both"}},
     {"\\bhappen(s|ed)? before",
-     {"happens before", "comes earlier in one thread, or is joined by a chain of such steps, synchronisation, barriers "
-                        "and commands. Merely being earlier in time does not count"}},
+     {"happens before", "the model's promise that a load sees a store, or a later store to that location. A happens "
+                        "before B if it is earlier in the code of one thread, or if a chain of code order, "
+                        "synchronisation and barriers leads from A to B. Merely being earlier in time does not count"}},
     {"\\bprogram order", {"program order", "the order in which one thread's code runs its operations"}},
     {"\\brelease sequence",
      {"release sequence", "a release store and the updates that follow it without a break, which pass the release on. "
                           "Some models also count later stores of the same thread"}},
     {"\\bseq_cst", {"seq_cst", "sequentially consistent: the strongest memory order, and the default"}},
     {"\\bscope",
-     {"scope", "the threads for which an atomic or a fence counts: a sub-group, a work-group, a device, or "
-               "all devices and the host. Two scopes include each other if each holds both threads and, "
+     {"scope", "the threads for which an atomic or a fence counts, such as its work-group or its device. Two scopes "
+               "are inclusive if each holds both threads and, "
                "before OpenCL 3.1, they are the same"}},
     {"\\b(global|local) memory",
      {"global, local", "all work-groups share global memory, and each has local memory of its own. A fence or a "
@@ -142,7 +143,7 @@ static void explain_kernel(LitStory *story, LitQuestion *question, const LitStat
     story->outcome = g_strdup("");
     story->headline = g_strdup_printf("The kernel %s.", lit_defects_headline(analysis));
     if (story->answer == LIT_ANSWER_RACY)
-        lit_explain_race(story);
+        lit_explain_race(story, NULL);
     else if (analysis->hang)
         lit_explain_hang(story);
     else if (story->answer == LIT_ANSWER_NEVER_ENDS)
@@ -177,7 +178,7 @@ static void explain_test(LitStory *story, LitQuestion *question, const LitState 
     }
 
     if (story->answer == LIT_ANSWER_RACY) {
-        lit_explain_race(story);
+        lit_explain_race(story, question->goal);
     } else if (never_ends) {
         lit_explain_endless(story);
     } else if (state) {

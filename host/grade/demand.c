@@ -187,7 +187,7 @@ static gboolean judge_minimality(LitRuling *ruling, const GPtrArray *demands, co
     g_autoptr(GArray) weakenings = lit_find_surplus(analysis, meets_others, demands, error);
     if (!weakenings || !weakenings->len)
         return weakenings != NULL;
-    GString *reason = g_string_new("it is stronger than it needs");
+    GString *reason = g_string_new("it is stronger than it needs to be");
     for (guint w = 0; w < weakenings->len; w++) {
         const LitWeakening *weakening = &g_array_index(weakenings, LitWeakening, w);
         g_string_append_printf(reason, "%s %s (line %d)", w ? ";" : ":", weakening->words, weakening->line);

@@ -31,7 +31,8 @@ static void say(Course *course, const char *text)
 /* A scene's steps stay together. */
 static void tell_story(Course *course, const LitStory *story)
 {
-    lit_prompt_make_room(&course->prompt, lit_prose_rows(0, story->headline));
+    lit_prompt_make_room(&course->prompt, lit_prose_rows(0, story->headline) + 1);
+    lit_paint_line(LIT_BOLD, "What the memory model says, for every device:");
     lit_headline_print(story);
     for (guint s = 0; s < story->scenes->len; s++) {
         const LitScene *scene = story->scenes->pdata[s];
@@ -149,12 +150,12 @@ static void teach_experiment(Course *course, const LitLesson *lesson, const LitL
 
 static void teach_claim(Course *course, const LitLessonStep *step)
 {
-    if (!lit_prompt_make_room(&course->prompt, lit_prose_rows(4, step->text) + 2))
+    if (!lit_prompt_make_room(&course->prompt, lit_prose_rows(4, step->text) + 3))
         return;
     g_autofree char *operand = lit_shell_word(lit_entry_origin(step->entry));
     lit_print_prose(printf("  - "), step->text);
-    lit_paint(LIT_DIM, "    litmus explain %s%s%s  (%s)", operand, step->version ? " --cl-version " : "",
-              step->version ? step->version : "", lit_answer_phrase(lit_step_answer(step)));
+    lit_paint(LIT_DIM, "    (%s) To see why, run:\n    litmus explain %s%s%s", lit_answer_phrase(lit_step_answer(step)),
+              operand, step->version ? " --cl-version " : "", step->version ? step->version : "");
     puts("\n");
 }
 

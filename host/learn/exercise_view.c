@@ -115,9 +115,9 @@ void lit_submission_print(const LitSubmission *submission)
         print_verdict(submission, LIT_RED, "it could not be checked");
         lit_print_lines(stdout, 2, submission->error->message);
     } else if (grading->mark == LIT_MARK_RIGHT) {
-        print_verdict(submission, LIT_GREEN, "right, and no stronger than it needs");
+        print_verdict(submission, LIT_GREEN, "right, and no stronger than it needs to be");
     } else if (grading->mark == LIT_MARK_TOO_STRONG) {
-        print_verdict(submission, LIT_YELLOW, "right, but stronger than it needs");
+        print_verdict(submission, LIT_YELLOW, "right, but stronger than it needs to be");
         print_weakenings(grading->ruling->weakenings);
     } else {
         gboolean is_other_code = grading->unmet == LIT_DEMAND_SAME_CODE;

@@ -15,7 +15,7 @@ static const struct {
     [LIT_ANSWER_NEVER] = {"bad outcome: forbidden", "The answer is no: the model forbids it."},
     [LIT_ANSWER_REACHABLE] = {"bad outcome: allowed", "The answer is yes: the model allows it."},
     [LIT_ANSWER_DISPUTED] = {"bad outcome: disputed", "The specification can be read either way."},
-    [LIT_ANSWER_RACY] = {"a data race", "The program has a data race, so anything can happen."},
+    [LIT_ANSWER_RACY] = {"a data race", "The answer is yes: a data race in the code lets anything happen."},
     [LIT_ANSWER_NEVER_ENDS] = {"never ends", "The program never ends."},
 };
 
@@ -52,7 +52,7 @@ char *lit_answer_sentence(LitAnswer answer, LitAnswer prediction)
 {
     const char *remark = prediction == LIT_ANSWER_NO_CONDITION                             ? ""
                          : prediction == answer                                            ? "Right. "
-                         : prediction == LIT_ANSWER_REACHABLE && answer == LIT_ANSWER_RACY ? "Yes, and worse. "
+                         : prediction == LIT_ANSWER_REACHABLE && answer == LIT_ANSWER_RACY ? "Partly right. "
                                                                                            : "Not so. ";
     return g_strconcat(remark, answers[answer].sentence, NULL);
 }
@@ -67,8 +67,11 @@ GPtrArray *lit_table_notes(const LitLessonTable *table, const char *const *names
         if (table->columns[side].unlisted)
             g_ptr_array_add(notes, g_strdup_printf("On %s, %s tries gave an outcome that has no row.", names[side],
                                                    lit_grouped(table->columns[side].unlisted).text));
+    if (lit_answer(table->analysis) == LIT_ANSWER_NEVER && !table->n_unlisted &&
+        !lit_analysis_may_miss_executions(table->analysis))
+        g_ptr_array_add(notes, g_strdup("Every outcome that is not listed is forbidden too."));
     if (lit_analysis_is_racy(table->analysis))
-        g_ptr_array_add(notes, g_strdup("With a race any outcome can happen, and the expected one often does."));
+        g_ptr_array_add(notes, g_strdup("With a race any outcome can happen, though the result often looks right."));
     return notes;
 }
 
@@ -115,10 +118,11 @@ static void describe_counts(GString *out, const LitLessonTable *table, const Lit
         return;
     }
     if (column->sought) {
-        g_string_append_printf(out, " showed it in %s of %s tries.", lit_grouped(column->sought).text, tries.text);
+        g_string_append_printf(out, " showed a starred outcome in %s of %s tries.", lit_grouped(column->sought).text,
+                               tries.text);
         return;
     }
-    g_string_append_printf(out, " did not show it in %s tries.", tries.text);
+    g_string_append_printf(out, " did not show a starred outcome in %s tries.", tries.text);
     if (no_overlap)
         g_string_append_printf(out, " %s%s", no_overlap,
                                answer == LIT_ANSWER_NEVER ? " So this run says little about the device." : "");

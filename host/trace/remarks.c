@@ -49,28 +49,6 @@ static char *shortfall_of(const Delay *delay, const LitMove *move, gboolean (*ha
     return NULL;
 }
 
-static char *why_not_drained(const Delay *delay)
-{
-    const LitTracedRun *run = delay->run;
-    int writer = delay->store->thread;
-    g_autofree char *stored = lit_stored_words(run, delay->store);
-    int found = find_ordering(run, writer, delay->early + 1, 1, lit_order_releases);
-    found = found == LIT_NO_MOVE ? find_ordering(run, writer, delay->early, -1, lit_order_releases) : found;
-    if (found == LIT_NO_MOVE) {
-        found = find_ordering(run, delay->victim->thread, delay->late, -1, lit_order_acquires);
-        g_autofree char *other = found == LIT_NO_MOVE ? NULL : lit_call_words(run, lit_move(run, found));
-        return other ? g_strdup_printf("%s cannot drain the write buffer of P%d.", other, writer) : NULL;
-    }
-    g_autofree char *call = lit_call_words(run, lit_move(run, found));
-    if (found <= delay->early)
-        return g_strdup_printf("%s drains only the stores before it, and %s is not among those.", call, stored);
-    g_autofree char *shortfall = shortfall_of(delay, lit_move(run, found), lit_order_releases);
-    if (shortfall)
-        return g_strdup_printf("%s does not bring %s to P%d: %s.", call, stored, delay->victim->thread, shortfall);
-    return g_strdup_printf("%s comes too late: by then P%d has %s.", call, delay->victim->thread,
-                           delay->victim->kind == LIT_MOVE_STORE ? "made its store" : "loaded the old value");
-}
-
 /* The store of another thread that this one has last loaded, up to that move; or NULL. */
 static const LitMove *last_news(const LitTracedRun *run, int until)
 {
@@ -87,6 +65,37 @@ static const LitMove *last_news(const LitTracedRun *run, int until)
     return NULL;
 }
 
+static char *why_not_drained(const Delay *delay)
+{
+    const LitTracedRun *run = delay->run;
+    int writer = delay->store->thread;
+    g_autofree char *stored = lit_stored_words(run, delay->store);
+    int found = find_ordering(run, writer, delay->early + 1, 1, lit_order_releases);
+    found = found == LIT_NO_MOVE ? find_ordering(run, writer, delay->early, -1, lit_order_releases) : found;
+    if (found == LIT_NO_MOVE) {
+        found = find_ordering(run, delay->victim->thread, delay->late, -1, lit_order_acquires);
+        g_autofree char *other = found == LIT_NO_MOVE ? NULL : lit_call_words(run, lit_move(run, found));
+        return other ? g_strdup_printf("%s cannot drain the write buffer of P%d.", other, writer) : NULL;
+    }
+    g_autofree char *call = lit_call_words(run, lit_move(run, found));
+    if (found == delay->early)
+        return g_strdup_printf("%s drains earlier stores, but may itself wait in the write buffer.", call);
+    if (found < delay->early)
+        return g_strdup_printf("%s drains only the stores before it, and %s is not among those.", call, stored);
+    g_autofree char *shortfall = shortfall_of(delay, lit_move(run, found), lit_order_releases);
+    if (shortfall)
+        return g_strdup_printf("%s does not bring %s to P%d: %s.", call, stored, delay->victim->thread, shortfall);
+    const LitMove *news = last_news(run, delay->late);
+    if (news && news->thread == writer && delay->store < news && news < lit_move(run, found)) {
+        g_autofree char *flag = lit_stored_words(run, news);
+        return g_strdup_printf(
+            "%s comes too late in the code. It stands after the store of %s, so P%d can see that while %s still waits.",
+            call, flag, delay->victim->thread, stored);
+    }
+    return g_strdup_printf("%s comes too late: by then P%d has %s.", call, delay->victim->thread,
+                           delay->victim->kind == LIT_MOVE_STORE ? "made its store" : "loaded the old value");
+}
+
 /* The acquire covers the store, and runs between it and the load. */
 static char *why_not_released(const Delay *delay, int acquire)
 {
@@ -101,14 +110,12 @@ static char *why_not_released(const Delay *delay, int acquire)
     if (!news && move->call->order == LIT_SEQ_CST)
         return g_strdup_printf("it lacks a partner, a matching fence after the store of %s", stored);
     if (!news)
-        return g_strdup_printf("it acts only on stores that were released to P%d with a value that it has loaded, and "
-                               "it has loaded none from another thread",
+        return g_strdup_printf("it needs a release to pair with, and P%d has not yet loaded any other thread's store",
                                move->thread);
     if (!lit_node_is_atomic_access(news->call))
-        return g_strdup_printf("the store of %s is not atomic, so it brings no release with it", flag);
-    return g_strdup_printf("it acts only on stores that were released with a value that P%d has loaded, and %s brought "
-                           "no release of %s",
-                           move->thread, flag, stored);
+        return g_strdup_printf("the store of %s is not atomic, so no release can work through it", flag);
+    return g_strdup_printf("it needs a release to pair with, and the store of %s did not release %s to P%d", flag,
+                           stored, move->thread);
 }
 
 static char *why_not_invalidated(const Delay *delay)
@@ -135,7 +142,7 @@ static char *why_not_invalidated(const Delay *delay)
     if (!reason && (found < delay->early || is_shared_barrier))
         return g_strdup_printf("%s comes too early: %s has not arrived by then.", call, stored);
     reason = reason ? reason : why_not_released(delay, found);
-    return g_strdup_printf("%s leaves the stale copy: %s.", call, reason);
+    return g_strdup_printf("%s does not invalidate the stale copy: %s.", call, reason);
 }
 
 /* With all moves in the same order, only a delay can have given way, since the outcome cannot recur. */
@@ -150,6 +157,11 @@ static char *effect_on(const Delay *delay)
                         "of these steps.");
     if (delay->victim->kind == LIT_MOVE_UPDATE)
         return g_strdup_printf("That would have brought %s to %s in time.", stored, victim);
+    int reader = delay->victim->thread;
+    if (delay->victim->is_stale && find_ordering(run, reader, delay->late - 1, -1, lit_order_acquires) != LIT_NO_MOVE)
+        return g_strdup_printf(
+            "Then an acquire in P%d would have invalidated the stale copy of %s, so that %s had to fetch %s.", reader,
+            name, victim, stored);
     if (delay->victim->is_stale)
         return g_strdup_printf("That would have invalidated the stale copy of %s, so that %s had to fetch %s.", name,
                                victim, stored);
@@ -244,7 +256,7 @@ static char *remark_on_turns(const LitTracedRun *run)
 {
     g_autofree char *lost = lost_update(run);
     const char *reason = lost ? lost : why_no_waiting(run);
-    return g_strconcat("No write buffer or cache hid anything here, so a fence would have changed nothing. The threads "
+    return g_strconcat("No write buffer or cache hid anything here, so no fence can prevent this run. The threads "
                        "just ran in this order.",
                        reason ? " " : "", reason, NULL);
 }

@@ -55,7 +55,7 @@ def test_a_barrier_orders_global_memory_only_within_its_scope():
               narrow.replace("global", "local").replace("GLOBAL", "LOCAL")]
     assert [check(test)["answer"] for test in others] == ["disputed", "never", "never", "never"]
     assert "a barrier orders global memory only for" in litmus("explain", write(atomic, "atomic.litmus")).out
-    assert "Missing: a wider scope" in litmus("explain", write(narrow, "narrow.litmus")).out
+    assert "needs a wider scope" in litmus("explain", write(narrow, "narrow.litmus")).out
     assert "memory_scope_work_group" in litmus("advise", "narrow.litmus", "--diff", "1").out
 
 
@@ -85,8 +85,8 @@ def test_a_spin_lock_is_race_free_until_its_unlock_is_relaxed():
 
 @pytest.mark.parametrize("case, together, words", [
     ("wx | rx", APART, ["P0's plain write (line 4)", "P1's plain read (line 7)", "no barrier or chain"]),
-    ("wx Wy.rel | Ry ? rx", APART, ["P1 reads at line 8 what P0 wrote at line 5", "no acquire"]),
-    ("wx F.rel@wg Wy | Ry ? F.acq@wg rx", APART, ["scopes of the release and the acquire"]),
+    ("wx Wy.rel | Ry ? rx", APART, ["flag y, stored at line 5 and loaded at line 8", "no acquire"]),
+    ("wx F.rel@wg Wy | Ry ? F.acq@wg rx", APART, ["an acquire whose scopes are not inclusive"]),
     ("wx FL.rel Wy | Ry ? FL.acq rx", ONE, ["address space"]),
     ("Wx@wg | Rx@wg", APART, ["work-group scope does not reach"]),
     ("wx BL | BL rx", ONE, ["barrier at line 5", "lacks the flag CLK_GLOBAL_MEM_FENCE"]),

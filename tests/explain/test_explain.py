@@ -126,14 +126,14 @@ def test_a_forbidden_outcome_has_its_rule_and_shortest_cycle(case, together, out
     ("Wx Wy.rel | Ry F.rel F.acq Wy=2 | Ry.acq Rx", APART, "1 2 0", "unjoined", "acquire first and release afterwards"),
     ("Wx.rel Ry.acq | Wy F.sc Rx", APART, "0 0", "no-seq-cst", "P0's release store"),
     ("Wx | Wy | Rx F.sc Ry | Ry F.sc Rx", APART, "1 0 1 0", "no-seq-cst", "seq_cst on P0's relaxed store"),
-    ("Wx Wy.rel Uy | Ry Rx", APART, "1 2 0", "no-acquire", "Missing: an acquire"),
-    ("Wx Wy | Ry Ry.acq Rx", APART, "1 1 0", "no-release", "Missing: a release"),
+    ("Wx Wy.rel Uy | Ry Rx", APART, "1 2 0", "no-acquire", "needs an acquire"),
+    ("Wx Wy | Ry Ry.acq Rx", APART, "1 1 0", "no-release", "needs a release"),
     ("Wy.rel wx | Ry.acq ? rx", APART, "1 0", "no-link", "only what comes before the release"),
     ("Wx F.sc Wx=2 | Rx.acq Ry | Wy.sc Rx.sc", APART, "2 0 0", "no-seq-cst", "P1's relaxed load of y"),
     ("Wx.sc Rl.sc | Wl.sc Rx.sc", ONE, "0 0", "fence-flag", "Even seq_cst"),
     ("Wx F.sc | F.sc Rx", APART, "0", "no-carrier", "no memory order, scope or fence can forbid"),
     ("Wx Ry | Wy Rx", APART, "1 1", "", "simply interleave"),
-    ("wx F.sc | F.sc rx", APART, "0", "no-link no-carrier", "has no atomic to carry it"),
+    ("wx F.sc | F.sc rx", APART, "0", "no-link no-carrier", "has no atomic to borrow a location from"),
     ("wx Wy.rel | Ry ? rx", APART, "1 0", "no-acquire", "plain store of 1 to x (line 4) and P1's plain load"),
     ("wx Wy.rel | Ry.acq rx", APART, "1 0", "no-link", "goes on all the same"),
     ("wx B | B rx", APART, "0", "no-link", "only the threads of one work-group"),
@@ -145,7 +145,7 @@ def test_the_missing_link_is_named(case, together, outcome, missing, text):
 
 
 @pytest.mark.parametrize("case, together, outcome, version, text", [
-    ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", APART, "0 0", "3.0", "only operations whose scopes include each other"),
+    ("Wx F.sc@wg Ry | Wy F.sc@wg Rx", APART, "0 0", "3.0", "only operations whose scopes are inclusive"),
     ("Wx FL.sc Ry | Wy FL.sc Rx", ONE, "0 0", "3.0", "only the memory that its flags name"),
     ("Wx.sc | Wy.sc | Rx.acq Ry.sc | Ry.acq Rx.sc", APART, "1 0 1 0", "3.0", "mixes seq_cst with weaker orders"),
     ("Wx Wy.rel Wy=2 | Ry.acq Rx", APART, "2 0", "3.0", "only updates continue a release sequence"),
@@ -159,7 +159,7 @@ def test_a_dispute_names_its_point(case, together, outcome, version, text):
 def test_a_seq_cst_order_that_fails_only_by_trial():
     story = explain(expand("Wx Wx=2.sc Ry.sc | Wy.sc Rx.sc Wx=3.sc", APART, "0 1").replace("=1)", "=1 /\\ x=3)"),
                     "--model", "c11")
-    assert story["scenes"][0]["rule"] == "seq-cst" and "No such order works" in words(story)
+    assert story["scenes"][0]["rule"] == "seq-cst" and "No such sequence works" in words(story)
 
 
 def test_barriers_that_wait_for_each_other():
@@ -177,7 +177,7 @@ def test_a_release_sequence_names_the_update_that_carries_it():
 def test_a_lock_fails_in_several_ways_and_the_rest_are_counted(contenders):
     story = explain(lock(contenders=contenders))
     assert {scene["rule"] for scene in story["scenes"]} == {"coherence", "atomicity"}
-    assert re.search(r"At least \d+ other choices", words(story))
+    assert re.search(r"at least \d+ other ways", words(story))
 
 
 def test_a_plain_load_cannot_read_what_does_not_happen_before_it():

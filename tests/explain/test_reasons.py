@@ -72,7 +72,7 @@ def test_a_deadlock_that_takes_a_reordering_names_the_missing_link():
 
 def test_a_barrier_of_another_group_is_not_blamed_for_a_missing_order():
     text = case("missing-acquire")
-    assert check(text)["reason"].endswith("that read is no acquire and no acquire fence follows it")
+    assert check(text)["reason"].endswith("has no acquire, on that load or on a fence after it")
     assert story_of(text)["scenes"][0]["missing"] == ["no-acquire"]
     assert "P1's barrier (line 11) cannot serve as this acquire" in sentences(text)
     assert story_of(text.replace("order_release", "order_relaxed"))["scenes"][0]["missing"] == [
@@ -89,8 +89,8 @@ def test_the_scope_that_is_blamed_is_that_of_the_widest_release():
     (case("scope-wording"), "both use work-group scope, but P0 and P1 are in different work-groups, so both need "
                             "device scope"),
     (expand("Wx@wg | Rx", ONE, "0"), "each is wide enough, but before OpenCL 3.1 the two must be the same"),
-    (case("plain-reread"), "P1 reads at line 10 what P0 wrote at line 6, but that write is no release and that read "
-                           "no acquire, and no fence stands in for them; a plain access races even with an atomic one"),
+    (case("plain-reread"), "stored at line 6 and loaded at line 10, has no release and "
+                           "no acquire; a plain access races even with an atomic one"),
     (case("cas-recheck"), "a plain access races even with an atomic one"),
     (case("barrier-scope"), "its sub-group scope does not hold both threads"),
 ])
@@ -138,3 +138,9 @@ def test_no_built_in_test_asks_nothing_or_hangs(tests):
     done = litmus("check", "--format", "json", *tests)
     assert "asks nothing" not in done.err
     assert {record["hangs"] for record in done.records("check")} == {False}
+
+
+@pytest.mark.parametrize("outcome", ["1:r0=1 1:r1=0", "1:r0=1 1:r1=1"])
+@pytest.mark.parametrize("name", ["MP+volatile-flag", "MP+narrow-flag"])
+def test_a_race_is_shown_in_an_execution_with_the_asked_outcome(name, outcome):
+    assert f", which gives {outcome}:\n" in litmus("explain", name, "--outcome", outcome).out

@@ -33,7 +33,8 @@ def test_each_test_of_the_lessons_has_a_slide_that_can_be_read_from_afar():
     for test, check in zip(tests, litmus("check", "--format", "json", *tests).records("check"), strict=True):
         print(test)
         svg = slide(test)
-        assert answers(svg) == [check["answer"]] and smallest_type(svg) >= 12
+        word = {"never": "forbidden", "reachable": "allowed", "racy": "racy"}[check["answer"]]
+        assert answers(svg) == [word] and smallest_type(svg) >= 12
         assert len(groups(svg, "initial")) == 1 and len(svg.find(SVG + "desc").text) > 200
 
 
@@ -47,7 +48,7 @@ def test_the_slides_of_the_core_suite():
 def test_a_slide_has_only_code_values_and_labels():
     svg = slide("MP+fences")
     assert sorted(text.text for text in svg.iter(SVG + "text")) == sorted([
-        "MP+fences", "1:r0=1 1:r1=0", "never", "Initially x=0, y=0", "P0", "work-group 0", "P1", "work-group 1",
+        "MP+fences", "1:r0=1 1:r1=0", "forbidden", "Initially x=0, y=0", "P0", "work-group 0", "P1", "work-group 1",
         "store x = 1", "store y = 1", "load y: 1", "load x: 0", *["relaxed"] * 4, "fence", "release", "fence",
         "acquire", "synchronises", "read by", "misses"])
     assert smallest_type(svg) >= 20
@@ -57,7 +58,7 @@ def test_a_slide_says_what_its_answer_depends_on():
     assert "fence release, work-group" in words(slide("MP+narrow-fences"))
     assert "Initially, in local memory, x=0, y=0" in words(slide("MP+fences+local"))
     svg = slide("LB+rlx", "--model", "rc11")
-    assert answers(svg) == ["never"] and "rc11" in words(svg)
+    assert answers(svg) == ["forbidden"] and "rc11" in words(svg)
 
 
 def test_another_scene_can_be_chosen():
@@ -74,7 +75,7 @@ def test_a_deadlock_is_not_shown_as_the_answer_to_the_condition():
 
 def test_an_outcome_that_no_execution_gives_has_another_drawn_and_says_so():
     svg = slide("MP+rlx", "--outcome", "1:r0=7")
-    assert answers(svg) == ["never"] and "drawn instead: 1:r0=0" in words(svg)
+    assert answers(svg) == ["forbidden"] and "drawn instead: 1:r0=0" in words(svg)
 
 
 def test_a_long_condition_gives_way_to_the_outcome_that_is_drawn():
@@ -90,11 +91,11 @@ def test_a_long_test_keeps_its_cycle_and_counts_the_rest():
 
 
 @pytest.mark.parametrize("a, b, both_answers, marks", [
-    ("MP+rlx", "MP+fences", ["reachable", "never"], [[], ["fence release", "fence acquire"]]),
-    ("MP+fences", "MP+late-fence", ["never", "reachable"], [["fence release"], ["fence release"]]),
-    ("MP+fences", "MP+fences", ["never", "never"], [[], []]),
-    ("MP+volatile-flag", "MP+plain+fences", ["racy", "never"], None),
-    ("IRIW+rel-acq", "IRIW+sc", ["reachable", "never"], None),
+    ("MP+rlx", "MP+fences", ["allowed", "forbidden"], [[], ["fence release", "fence acquire"]]),
+    ("MP+fences", "MP+late-fence", ["forbidden", "allowed"], [["fence release"], ["fence release"]]),
+    ("MP+fences", "MP+fences", ["forbidden", "forbidden"], [[], []]),
+    ("MP+volatile-flag", "MP+plain+fences", ["racy", "forbidden"], None),
+    ("IRIW+rel-acq", "IRIW+sc", ["allowed", "forbidden"], None),
 ])
 def test_a_comparison_gives_both_answers_and_marks_what_differs(a, b, both_answers, marks):
     svg = slide(a, b, command="compare")

@@ -42,7 +42,7 @@ def test_an_explanation_is_in_the_authors_terms(path):
     done = litmus("explain", path, *launch_of(path))
     assert (done.status, done.err) == (0, "") and not OF_THE_LIFTED_TEST.search(done.out), done
     assert ("The kernel has a data race." if "broken" in path.stem else "The kernel has no race") in done.out
-    assert "\n  1. Work-item " in done.out or "Missing: any link" in done.out
+    assert "\n  1. Work-item " in done.out or "Nothing links the two" in done.out
     assert "The answer holds only for " in done.out
     quoted = dict(re.findall(rf"^  {re.escape(str(path))}:(\d+): +(.*)", done.out, re.M))
     assert set(re.findall(r"\(line (\d+)\)", done.out)) <= set(quoted)
@@ -54,7 +54,7 @@ def test_the_answer_names_its_launch_and_quotes_the_line():
     done = litmus("check", path, *launch_of(path))
     assert done.status == 0 and not OF_THE_LIFTED_TEST.search(done.out) and shows(done.out, f"""
         count: it has a data race
-        race data race on total[0] ... that write is no release ...
+        race data race on total[0] ... has no release ...
         {path}:18: *total += 1;
         launch 3 work-groups of 2 work-items, with lock[1] total[1];
                the answer holds only for this size and these arguments

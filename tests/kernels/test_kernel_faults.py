@@ -122,7 +122,7 @@ def test_a_weak_execution_that_fails_an_assertion_is_explained():
     done = litmus("explain", "k.cl", *options(1, 2, "a[2]"))
     assert shows(done.out, """The kernel has an assertion that can fail.
         An execution that gives a failure of the assertion at line 8 in work-item 1: ...
-        Missing: a release. Work-item 0's relaxed store of 1 to a[1] (line 9) is not one"""), done
+        The code needs a release. Work-item 0's relaxed store of 1 to a[1] (line 9) is not a release"""), done
 
 
 def test_a_line_in_a_header_is_named_with_its_file_and_its_call():

@@ -14,7 +14,7 @@ from support.sampling import NO_CHANCE, Sample, repeat
 
 VERSIONS = ["2.0", "3.0", "3.1"]
 PHRASES = {"never": "forbidden", "reachable": "allowed", "racy": "a data race", "disputed": "disputed"}
-SENTENCES = {"never": "The answer is no", "reachable": "The answer is yes", "racy": "The program has a data race"}
+SENTENCES = {"never": "The answer is no", "reachable": "The answer is yes", "racy": "The answer is yes: a data race"}
 POCL_RESULTS = ROOT / "results/pocl-3.1.jsonl"
 
 
@@ -62,7 +62,7 @@ def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
     for step in steps("claim"):
         version = f" --cl-version {step['cl_version']}" if "cl_version" in step else ""
         phrase = ("" if step["answer"] == "racy" else "bad outcome: ") + PHRASES[step["answer"]]
-        assert f"litmus explain {step['test']}{version}  ({phrase})" in done.out
+        assert f"({phrase}) To see why, run:\n    litmus explain {step['test']}{version}\n" in done.out
 
 
 def test_the_lessons_own_tests_are_used_and_in_no_suite():
@@ -116,7 +116,7 @@ def first_lesson_until_shown(experiment, rate, **environment):
 def test_a_cpu_shows_store_buffering_only_without_the_fence(two_cores):
     done = first_lesson_until_shown(1, rate=0.02)
     without, with_fence = done.out.split("\nExperiment ")[1:]
-    assert "Your device showed it" in without, done
+    assert "Your device showed a starred" in without, done
     assert done.status == 0 and re.search(r"\* 0:r0=0 1:r0=0 +allowed +[1-9][\d,]* #", without), done
     assert re.search(r"\* 0:r0=0 1:r0=0 +forbidden +0 +0\n", with_fence) and "proves nothing" not in done.out
 
@@ -128,7 +128,7 @@ def test_every_lesson_runs_on_a_device():
     assert done.status == 0 and len(re.findall("^Your device (showed|did not|gave a)", done.out, re.M)) == len(
         steps("experiment")) == len(re.findall("^The simulated GPU (showed|did not)", done.out, re.M)), done
     for step, shown in zip(steps("experiment"), done.out.split("\nExperiment ")[1:], strict=True):
-        assert ("proves nothing" in shown) == ("did not show it" in shown and step["answer"] != "never"), shown
+        assert ("proves nothing" in shown) == ("did not show a" in shown and step["answer"] != "never"), shown
 
 
 def test_one_core_vouches_for_nothing():
@@ -149,7 +149,7 @@ def experiments(done):
 def simulated_count(shown):
     """The last of the row that the question asks about, which the sentence must repeat."""
     number = re.search(r"^  \* .* ([\d,]+) ?#*$", shown, re.M)[1]
-    assert ("The simulated GPU did not show it in" if number == "0" else f"GPU showed it in {number} of") in shown
+    assert ("The simulated GPU did not show" if number == "0" else f"GPU showed a starred outcome in {number} of") in shown
     return int(number.replace(",", ""))
 
 
@@ -207,7 +207,7 @@ def test_predictions_are_judged():
     assert shown.count("Type one of those letters") == 3
     assert "Not so. The answer is yes" in shown and "Right. The answer is no" in shown and "1 of 2 right" in shown
     shown = attend([b"race\n", b"y\n", b"\n"], "fence-alone")
-    assert "Right. The program has a data race" in shown and "Yes, and worse." in shown and "1 of 2 right" in shown
+    assert "Right. The answer is yes: a data race" in shown and "Partly right." in shown and "1 of 2 right" in shown
 
 
 def test_quitting_and_the_end_of_input():
@@ -242,7 +242,8 @@ def test_three_histograms_stand_side_by_side():
     assert re.search(r"your device +simulated GPU +other device\n +\* 0:r0=0 1:r0=0 +allowed( +[\d,]+ #*){2} +4,321 #",
                      done.out), done
     assert all(len(line) < 80 for line in done.out.splitlines() if re.search(r"allowed +\d|outcome +model", line))
-    assert "Some GPU, showed it in 4,321 of 4,321" in done.out and done.out.count("does not have this experiment") == 1
+    assert "Some GPU, showed a starred outcome in 4,321 of 4,321" in done.out
+    assert done.out.count("does not have this experiment") == 1
 
 
 @pytest.mark.long
@@ -272,7 +273,7 @@ def test_the_last_progress_record_counts():
 def test_a_result_file_may_have_travelled():
     lines = saved_lines()
     whole = beside(lines)
-    assert "Some GPU, did not show it" in whole.out
+    assert "Some GPU, did not show a starred" in whole.out
     for done in (beside(lines, end=""), beside(["\ufeff" + lines[0] + "\r", "\r", '{"type":"new"}', lines[1] + "\r"])):
         assert (done.status, done.out, done.err) == (0, whole.out, ""), done
     done = beside([*lines, lines[1][:50]], end="")

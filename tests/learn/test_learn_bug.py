@@ -22,7 +22,7 @@ def search(done):
 def test_pocl_3_1_shows_it_and_that_is_no_failure_of_the_course(two_cores):
     def sample_of(done):
         assert done.status == 0, done
-        found = re.search(r"Your device (?:gave a forbidden outcome in ([\d,]+) of|did not show it in) ([\d,]+)",
+        found = re.search(r"Your device (?:gave a forbidden outcome in ([\d,]+) of|did not show .*? in) ([\d,]+)",
                           search(done))
         assert KNOWN in done.out if found[1] else "known to have the bug all the same" in done.out, done
         return Sample(*(int((number or "0").replace(",", "")) for number in found.groups()))
@@ -34,13 +34,13 @@ def test_pocl_3_1_shows_it_and_that_is_no_failure_of_the_course(two_cores):
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
 def test_a_sound_driver_is_not_blamed(driver):
     done = litmus("learn", LESSON, OCL_ICD_VENDORS=driver)
-    assert done.status == 0 and "Your device did not show it" in search(done), done
+    assert done.status == 0 and "Your device did not show a starred" in search(done), done
     assert "what a sound driver does" in done.out and "known to have the bug" not in done.out
 
 
 def test_a_device_that_cannot_run_it_is_not_called_sound():
     done = litmus("learn", LESSON, OCL_ICD_VENDORS=RUSTICL)
-    assert done.status == 0 and "Your device cannot run it" in search(done) and "sound driver" not in done.out, done
+    assert done.status == 0 and "Your device cannot run it" in search(done) and "correct driver" not in done.out, done
 
 
 def with_saved_failure(edit=lambda text: text):

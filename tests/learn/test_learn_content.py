@@ -16,7 +16,7 @@ TERMS = [
     (r"atomic\w*", 1, "each happens whole or not at all"),
     (r"memory orders?|\w*relaxed", 1, "memory_order_relaxed is the weakest"),
     (r"\w*scope\w*", 1, "The scope says to which threads"),
-    (r"interleave\w*", 1, "taking turns at one access each"),
+    (r"interleave\w*", 1, "their accesses ran one at a time"),
     (r"write buffers?|drain\w*|shared memory|store buffering", 1, "A store may wait in a write buffer"),
     (r"caches?|stale|invalidat\w+", 1, "That copy may be stale"),
     (r"miss(es|ed)?", 1, "it gets an older value"),
@@ -34,14 +34,14 @@ TERMS = [
     (r"volatile", 5, "tells the compiler to keep every access"),
     (r"\w*acq_rel", 6, "is both an acquire and a release"),
     (r"work.group scope|memory_scope_work_group", 7, "makes the promise to the threads of your own"),
-    (r"include each other", 7, "must take in the other's thread"),
+    (r"inclusive", 7, "must take in the other's thread"),
     (r"mem_fence", 7, "is the fence of OpenCL 1.x"),
     (r"local", 8, "local memory of its own"),
     (r"CLK_LOCAL_MEM_FENCE|fence flags?", 8, "is called its fence flags"),
     (r"reduction", 10, "A reduction adds up an array"),
     (r"audit", 11, "it reads the code that a compiler makes"),
 ]
-UNTAUGHT = r"sub-groups?|compute units?|release sequence|program order|modification order|inclusive|lenient|verdict|" \
+UNTAUGHT = r"sub-groups?|compute units?|release sequence|program order|modification order|lenient|verdict|" \
            r"instances?|before itself"
 CLANG = ["clang-15", "-x", "cl", "-cl-std=CL2.0", "-target", "spir64", "-fsyntax-only", "-Werror"]
 
@@ -98,7 +98,7 @@ def test_every_broken_experiment_breaks_on_the_simulated_gpu_and_no_other(simula
     broken = set()
     for step, shown in experiments(simulated):
         count = int(re.search(rf"\* {re.escape(step['outcome'])} +\w+ +([\d,]+)", shown)[1].replace(",", ""))
-        assert (count > 0) == ("The simulated GPU showed it" in shown) == (step["answer"] != "never"), shown
+        assert (count > 0) == ("The simulated GPU showed a starred" in shown) == (step["answer"] != "never"), shown
         assert ("One run on the simulated GPU" in shown) == (count > 0), shown
         broken |= {step["lesson"]} if count else set()
     assert broken == set(range(1, 12))

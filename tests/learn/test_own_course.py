@@ -59,7 +59,7 @@ def test_the_commands_that_a_lesson_prints_work():
     folder = course({"03-next.txt": "Next\n\nWords."}, folder="my $course")
     write('{"type":"run","format":1,"device":{"name":"GPU"}}\n', "other.jsonl")
     shown = learn("2", "--results", "other.jsonl", folder=folder).out
-    explain = re.search(r"^    litmus (explain .*)  \(", shown, re.M)[1]
+    explain = re.search(r"^    litmus (explain .*)$", shown, re.M)[1]
     assert "Mine, under opencl 3.1" in litmus(*shlex.split(explain)).out
     after = re.search(r"Next: 'litmus (.*)' \(", shown)[1]
     assert "Lesson 3: Next" in litmus(*shlex.split(after), "--no-device").out

@@ -97,13 +97,15 @@ def test_each_column_is_its_devices_and_says_whether_that_is_simulated():
     assert headings == ["Real device", "Simulated GPU", "Other device"]
     row = re.search(r"<tr class='allowed sought'>.*", page.markup)[0]
     real, simulated, other = re.findall(r"([\d,]+)<svg", row)
-    assert f"The real device {'did not show it' if real == '0' else f'showed it in {real} of'}" in page.text
-    assert f"The simulated GPU showed it in {simulated} of" in page.text and "nothing about any hardware" in page.text
-    assert other == "4,321" and f"{HOSTILE}, showed it in 4,321 of" in page.text and "our device" not in page.text
+    assert f"The real device {'did not show' if real == '0' else f'showed a starred outcome in {real} of'}" in page.text
+    assert f"The simulated GPU showed a starred outcome in {simulated} of" in page.text
+    assert "nothing about any hardware" in page.text
+    assert other == "4,321" and f"{HOSTILE}, showed a starred outcome in 4,321 of" in page.text
+    assert "our device" not in page.text
 
     assert export("--course", "course", "--device", "sim").status == 0
     page = Page("site/02-mine.html")
-    assert "Real device" not in page.text and "The simulated GPU showed it" in page.text
+    assert "Real device" not in page.text and "The simulated GPU showed a starred" in page.text
     terminal = litmus("learn", "2", "--course", "course", "--device", "sim").out
     steps = re.findall(r"^ +\d+\. (.*)", terminal, re.M)
     assert any("write buffer" in step for step in steps) and all(step in page.text for step in steps)

@@ -66,13 +66,13 @@ def replay(trace, source):
 # What a step must say, and what the remarks must.
 CASES = {
     "SB+rlx": ("still waits in P\\d's write buffer", "add a seq_cst fence.* would have drained"),
-    "Add+split": ("nothing has been stored", "would have changed nothing.* read-modify-write"),
-    "MP+late-fence": ("fence .* drains x=1", "P0's fence .* comes too late"),
+    "Add+split": ("nothing has been stored", "no fence can prevent.* read-modify-write"),
+    "MP+late-fence": ("fence .* drains x=1", "P0's fence .* comes too late in the code.* after the store of y=1"),
     "MP+one-fence": ("stale copy of x", "cannot invalidate.* acquire fence.* would have invalidated"),
-    "MP+two-flags+release": ("stale copy of x", "z=1 brought no release of x=1"),
+    "MP+two-flags+release": ("stale copy of x", "z=1 did not release x=1"),
     "MP+volatile-flag": ("stale copy of x", "y=1 is not atomic"),
     "MP+half-bridge": ("local memory", "cover global and local"),
-    "SB+rel-acq": ("still waits", "drains only the stores before it"),
+    "SB+rel-acq": ("still waits", "may itself wait in the write buffer"),
     "SB+one-fence": ("still waits", "cannot drain the write buffer of P1"),
     "MP+narrow-fences": ("waits in the write buffer of P0's work-group", "its scope is the work-group"),
     "Handoff+local-fence": ("still waits", "does not cover global memory"),

@@ -31,8 +31,9 @@ const LitReading *lit_lenient_reading(const LitModel *model);
 /* One that ends in a listed state. It is sequential or an interleaving if the state's class says that one is. */
 LitSnapshot *lit_witness_of_state(const LitAnalysis *analysis, const LitState *state);
 
-/* The one in which analysis->race was found. Never NULL for a racy test, since the search goes the same way again. */
-LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis);
+/* One with a data race that meets `goal`, if that is not NULL and one is soon found. Otherwise the one in which
+ * analysis->race was found. Never NULL for a racy test, since the search goes the same way again. */
+LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis, const LitProp *goal);
 
 /* One in which some thread waits in a loop, with the others as far on as they get. */
 LitSnapshot *lit_witness_of_wait(const LitAnalysis *analysis);

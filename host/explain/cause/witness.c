@@ -9,6 +9,7 @@ enum { MOST_JUDGED = 20000 }; /* small executions to judge for a better witness,
 typedef struct {
     LitWatcher watcher;
     const LitState *state;
+    const LitProp *goal;
     LitSnapshot *best;
     unsigned merit;
     int judged_since;
@@ -53,12 +54,34 @@ static gboolean see_state(LitWatcher *watcher, const LitAnalysis *so_far, const 
     return (offer(search, judge(model, x), model, x, values, state) && !must_go_on) || search->merit == ideal;
 }
 
+static gboolean is_data_race(const LitRace *race)
+{
+    return race->kind != LIT_NO_RACE && race->kind != LIT_RACE_INDEX && race->kind != LIT_RACE_BARRIER;
+}
+
+static gboolean has_data_race(const LitModel *model, const LitExecution *original)
+{
+    LitExecution x = *original;
+    x.is_complete = TRUE;
+    lit_derive_communication(&x);
+    LitRace race;
+    lit_obeys_with_race(&x, model->readings[0], &race);
+    if (race.kind == LIT_NO_RACE)
+        lit_obeys_with_race(&x, lit_lenient_reading(model), &race);
+    return is_data_race(&race);
+}
+
 static gboolean see_race(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x, const LitValues *values,
                          const LitValue *state)
 {
-    if (lit_analysis_is_racy(so_far))
-        offer((Search *)watcher, 1, so_far->rules.model, x, values, state);
-    return lit_analysis_is_racy(so_far);
+    Search *search = (Search *)watcher;
+    const LitModel *model = so_far->rules.model;
+    if (!lit_analysis_is_racy(so_far))
+        return FALSE;
+    gboolean has_choice = search->goal && is_data_race(&so_far->race);
+    gboolean fits =
+        has_choice && !x->g->is_unfinished && lit_prop_holds(search->goal, state) && has_data_race(model, x);
+    return offer(search, fits ? 2 : 1, model, x, values, state) || fits || !has_choice;
 }
 
 static gboolean see_wait(LitWatcher *watcher, const LitAnalysis *so_far, const LitExecution *x, const LitValues *values,
@@ -92,9 +115,9 @@ LitSnapshot *lit_witness_of_state(const LitAnalysis *analysis, const LitState *s
     return find_witness(analysis, (Search){.watcher = {.see = see_state}, .state = state});
 }
 
-LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis)
+LitSnapshot *lit_witness_of_race(const LitAnalysis *analysis, const LitProp *goal)
 {
-    return find_witness(analysis, (Search){.watcher = {.see = see_race}});
+    return find_witness(analysis, (Search){.watcher = {.see = see_race}, .goal = goal});
 }
 
 LitSnapshot *lit_witness_of_wait(const LitAnalysis *analysis)

@@ -64,7 +64,10 @@ static Answer answer_of(const Panel *panel)
         return of_defects[worst == LIT_DEFECT_HANG && panel->scene ? LIT_DEFECT_ASSERTION : worst];
     }
     gboolean is_open = story->answer == LIT_ANSWER_DISPUTED || story->answer == LIT_ANSWER_NO_CONDITION;
-    return (Answer){lit_answer_names[story->answer], story->answer == LIT_ANSWER_NEVER ? green : is_open ? amber : red};
+    if (story->answer == LIT_ANSWER_NEVER)
+        return (Answer){"forbidden", green};
+    return (Answer){story->answer == LIT_ANSWER_REACHABLE ? "allowed" : lit_answer_names[story->answer],
+                    is_open ? amber : red};
 }
 
 /* What the answer is about. An execution that races or hangs says nothing of the condition, and a long

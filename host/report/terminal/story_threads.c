@@ -167,7 +167,9 @@ void lit_memory_print(const LitTest *test)
     gboolean is_shortened = !test->source->listing && strstr(test->source->text, "memory_order_");
     if (test->n_cells)
         lit_print_paragraph(0, "%s%s", initial,
-                            is_shortened ? " Shown without _explicit, memory_order_ and memory_scope_." : "");
+                            is_shortened ? " The code is shortened: atomic_load(x, relaxed) would stand for "
+                                           "atomic_load_explicit(x, memory_order_relaxed), and scopes likewise."
+                                         : "");
 }
 
 /* Whatever stands before the first thread goes with it. */
