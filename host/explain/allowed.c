@@ -48,12 +48,13 @@ void lit_explain_weakness(LitSceneBuilder *s)
     g_auto(LitDiagnosis) diagnosis = lit_diagnose_weakness(&s->snapshot->x, s->reading);
     lit_explain_cycle(s, diagnosis.steps);
     gboolean misses = has_step(diagnosis.steps, LIT_EDGE_MISSES);
-    lit_say(s,
-            "These are facts about one execution, not steps in time. Threads that only interleaved could not do this. "
-            "%sEach operation above would then come before the next, and the last before the first, which is "
-            "impossible. But a compiler or a device may reorder a thread's accesses, or show them to other threads "
-            "late, unless the code forbids it.",
-            misses ? "With them, a load that misses a store must come before that store. " : "");
+    lit_say(
+        s,
+        "These are facts about one execution, not steps in time. They cannot all hold for threads that only "
+        "interleave. %sEach operation above would then come before the next, and the last before the first, which is "
+        "impossible. But a compiler or a device may reorder a thread's accesses, or show them to other threads "
+        "late, unless the code forbids it.",
+        misses ? "There, a load that misses a store must come before that store. " : "");
     if (diagnosis.needs_seq_cst) {
         gboolean overwrites = has_step(diagnosis.steps, LIT_EDGE_OVERWRITTEN);
         lit_say(s,

@@ -149,7 +149,7 @@ def experiments(done):
 def simulated_count(shown):
     """The last of the row that the question asks about, which the sentence must repeat."""
     number = re.search(r"^  \* .* ([\d,]+) ?#*$", shown, re.M)[1]
-    assert ("The simulated GPU did not show" if number == "0" else f"GPU showed a starred outcome in {number} of") in shown
+    assert ("simulated GPU did not show" if number == "0" else f"GPU showed a starred outcome in {number} of") in shown
     return int(number.replace(",", ""))
 
 
