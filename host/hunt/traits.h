@@ -1,4 +1,4 @@
-/* traits.h: what stands out in a test, as a text that a pattern can match (see review/pattern.h). docs/hunt.md lists
+/* traits.h: what stands out in a test, as a text that a pattern can match (see review/pattern.h). docs/finding-bugs.md lists
  * the words. */
 #pragma once
 

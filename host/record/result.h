@@ -1,5 +1,5 @@
 /* result.h: what running one test gave, whether it is running now, was read from a file, or is the sum of several runs.
- * An audit's result is one too, with other words for its verdicts and no counts. docs/results.md explains each field.
+ * An audit's result is one too, with other words for its verdicts and no counts. docs/records.md explains each field.
  */
 #pragma once
 

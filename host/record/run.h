@@ -1,4 +1,4 @@
-/* run.h: the header of a run, and the records that belong to a run as a whole. docs/results.md explains each field. */
+/* run.h: the header of a run, and the records that belong to a run as a whole. docs/records.md explains each field. */
 #pragma once
 
 #include "device/info.h"

@@ -1,4 +1,4 @@
-/* hash.h: the identity of a test. docs/results.md specifies the encoding; changing it changes every hash,
+/* hash.h: the identity of a test. docs/records.md specifies the encoding; changing it changes every hash,
  * and with that which saved results can be compared. */
 #pragma once
 

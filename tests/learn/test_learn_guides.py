@@ -9,7 +9,7 @@ from support.sampling import until_conclusive
 
 
 def test_the_kernel_authors_example_behaves_as_the_page_says(two_cores):
-    page = (ROOT / "docs/writing-tests.md").read_text()
+    page = (ROOT / "docs/checking-a-kernel.md").read_text()
     [test] = re.findall(r"```litmus\n(.*?)```", page, re.S)
     [kernel] = re.findall(r"```c\n(.*?)```", page, re.S)
     path = Path(write(kernel, "chain.cl"))

@@ -21,7 +21,7 @@ ELSEWHERE = {
     r".* --via ": "tests/remote",
     r"cd bug": "test_repro.py",
     r"git bisect": "test_replay.py",
-    r"pytest-3 tests/run/test_gpu_compilers.py": "test_gpu_compilers.py",
+    r"pytest-3 ": "those tests themselves",
     r"scripts/(bench|fuzz)": "the benchmark and CI themselves",
 }
 
@@ -31,7 +31,6 @@ SMALLER = {
     r"(litmus run --device 0)$": r"\1 --family R --iterations 20k",
     r"(litmus run --device sim\S* --iterations 20k)$": r"\1 --family coherence",
     r"(litmus run --device sim --iterations 5k series)$": r"\1 --shard 1/8",
-    r"(litmus run --suite full)$": r"\1 --shard 1/900 --iterations 20k",
     r"(litmus run --suite full --feature .*)": r"\1 --shard 1/40 --iterations 20k",
     r"(litmus run --suite full --budget .*)": r"\1 --family R --feature memory_order_relaxed --iterations 20k",
     r"(litmus run lessons .*)": r"\1 --shard 1/8 --iterations 20k",
@@ -75,7 +74,7 @@ def expected_statuses(command):
 
 
 # test_learn_guides.py follows these two step by step.
-GUIDES = {"docs/writing-tests.md", "docs/fences-and-atomics.md"}
+GUIDES = {"docs/checking-a-kernel.md", "docs/fences-and-atomics.md"}
 WITH_COMMANDS = [name for name, page in PAGES.items()
                  if name not in GUIDES and not all(is_elsewhere(command) for command, _ in examples(page))]
 

@@ -68,5 +68,5 @@ def field_names(value):
 def test_every_field_is_specified():
     today = [json.loads(line) for line in run("SB+rlx", "--iterations", "10k", "--budget", "1h").out.splitlines()]
     merged = [json.loads(line) for line in litmus("report", FORMAT_1, "--format", "json").out.splitlines()]
-    pages = (ROOT / "docs/results.md").read_text() + (ROOT / "docs/tuning.md").read_text()
+    pages = (ROOT / "docs/records.md").read_text() + (ROOT / "docs/harness.md").read_text()
     assert field_names(RECORDS + today + merged) <= set(re.findall(r"`([\w-]+)`", pages))

@@ -1,5 +1,5 @@
 /* tuner.h: chooses the settings of each launch. Its goal is the most hits a second, until the test has enough; from
- * then on it is speed. docs/tuning.md has the rules. */
+ * then on it is speed. docs/harness.md says why. */
 #pragma once
 
 #include "kernel/settings.h"
