@@ -298,14 +298,24 @@ char *lit_repro_command(const LitFinding *finding)
     return g_string_free(command, FALSE);
 }
 
-char *lit_details_command(const char *path)
+static void add_path_from_home(GString *command, const char *path)
 {
-    GString *command = g_string_new("litmus report --details");
     gsize start = command->len + 1;
     g_autofree char *home = g_strconcat(g_get_home_dir(), "/", NULL);
     gboolean is_at_home = g_str_has_prefix(path, home);
     add_path(command, is_at_home ? path + strlen(home) : path);
-    return g_string_free(g_string_insert(command, (gssize)start, is_at_home ? "~/" : ""), FALSE);
+    g_string_insert(command, (gssize)start, is_at_home ? "~/" : "");
+}
+
+char *lit_details_command(const char *path, const LitExpectations *expectations)
+{
+    GString *command = g_string_new("litmus report --details");
+    add_path_from_home(command, path);
+    for (char **known = expectations ? expectations->paths : NULL; known && *known; known++) {
+        add_word(command, "--expectations");
+        add_path_from_home(command, *known);
+    }
+    return g_string_free(command, FALSE);
 }
 
 static void pair_outcomes(GTree *by_state, const LitResult *test, gboolean is_new)

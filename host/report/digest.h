@@ -45,8 +45,8 @@ char *lit_test_gist(const LitResult *test);
 char *lit_rerun_command(const LitFinding *finding);
 char *lit_repro_command(const LitFinding *finding);
 
-/* The one that gives the details of a result file. */
-char *lit_details_command(const char *path);
+/* The one that gives the details of a result file, with the answer of its run. The expectations may be NULL. */
+char *lit_details_command(const char *path, const LitExpectations *expectations);
 
 typedef struct {
     const char *state, *class; /* the class may be NULL */

@@ -278,6 +278,7 @@ LitExpectations *lit_expectations_read(const char *const *paths, GError **error)
         if (!(g_file_test(*path, G_FILE_TEST_IS_DIR) ? read_folder(expectations, *path, error)
                                                      : read_file(expectations, *path, FALSE, error)))
             return NULL;
+    expectations->paths = g_strdupv((char **)paths);
     return g_steal_pointer(&expectations);
 }
 
@@ -286,5 +287,6 @@ void lit_expectations_free(LitExpectations *expectations)
     g_array_unref(expectations->entries);
     g_ptr_array_unref(expectations->sources);
     g_ptr_array_unref(expectations->devices);
+    g_strfreev(expectations->paths);
     g_free(expectations);
 }

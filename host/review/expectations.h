@@ -1,4 +1,4 @@
-/* expectations.h: what a team already knows of its drivers. docs/expectations.md has the format:
+/* expectations.h: what a team already knows of its drivers. docs/reports.md has the format:
  *   fail  TEST 'STATE' LINK    where the state is * for all outcomes
  *   error TEST ['PART OF THE REASON'] LINK
  *   never TEST LINK
@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     GArray *entries;              /* LitExpectation */
     GPtrArray *sources, *devices; /* what those point to */
+    GStrv paths;                  /* as the user gave them, or NULL */
 } LitExpectations;
 
 /* In the place of a state. */

@@ -74,7 +74,9 @@ def test_the_end_of_a_real_run_fits_the_screen_and_adds_up(path):
         assert totals(text) == Counter(test["verdict"] for test in tests), text
         answers = "OK|NOTHING SHOWN" if expectations else "OK|FAILED|INCOMPLETE"
         assert re.match(f"({answers}): ", text.splitlines()[-1]), text
-    assert f"\n  litmus report --details ~/{saved.relative_to(home)}\n" in text
+        [command] = re.findall(r"^  litmus (report --details .*)", text, re.M)
+        known = ["--expectations", str(BUGS)] if expectations else []
+        assert shlex.split(command)[2:] == [f"~/{saved.relative_to(home)}", *known]
     assert all(Path(report).is_file() for report in re.findall("Read (.*)", text)), text
     assert ("Read " in text) == any(test["verdict"] in ("fail", "error") for test in tests), text
 

@@ -17,7 +17,9 @@ int main(int argc, char **argv)
         const LitFinding *finding = review->findings->pdata[f];
         lit_overview_add(overview, finding->test, &finding->standing);
     }
-    LitJournal journal = {.subjects = config->rows, /* only their number is used */
+    LitRunRequest request = {.expectations = review->expectations};
+    LitJournal journal = {.request = &request,
+                          .subjects = config->rows, /* only their number is used */
                           .header = config->run,
                           .writer.path = argv[1],
                           .summary = config->summary,

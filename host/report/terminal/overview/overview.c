@@ -187,7 +187,7 @@ static void say_next_step(LitScreen *screen, const LitOverview *overview, const 
     const char *path = journal->writer.path;
     if (overview->is_detailed || journal->writer.error || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return;
-    g_autofree char *command = lit_details_command(path);
+    g_autofree char *command = lit_details_command(path, journal->request->expectations);
     const LitTotals *totals = &journal->summary.claimed;
     gboolean has_reasons = totals->tests > totals->verdicts[LIT_PASS] + totals->verdicts[LIT_FAIL];
     lit_screen_say(screen, LIT_PLAIN, 0,
