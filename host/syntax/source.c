@@ -102,22 +102,6 @@ LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GEr
     return NULL;
 }
 
-/* The text as UTF-8 if the bytes are sound UTF-16 with a byte-order mark, as Windows saves "Unicode"; or NULL. */
-static char *from_utf16(const guint8 *bytes, size_t length)
-{
-    enum { MARK = 0xFEFF };
-    int high = length && bytes[0] == (MARK & 0xFF);
-    size_t n_units = length / 2;
-    if (length < 2 || length % 2 || length > LIT_MAX_FILE_BYTES || (bytes[high] << 8 | bytes[!high]) != MARK)
-        return NULL;
-    g_autofree gunichar2 *units = g_new(gunichar2, n_units);
-    for (size_t u = 0; u < n_units; u++)
-        units[u] = (gunichar2)(bytes[2 * u + high] << 8 | bytes[2 * u + !high]);
-    glong n_read = 0;
-    g_autofree char *text = g_utf16_to_utf8(units, (glong)n_units, &n_read, NULL, NULL);
-    return (size_t)n_read == n_units ? g_steal_pointer(&text) : NULL;
-}
-
 LitSource *lit_source_read(const char *path, GError **error)
 {
     /* Read one byte past the limit and no more: the path may name a pipe or a device. */
@@ -132,8 +116,7 @@ LitSource *lit_source_read(const char *path, GError **error)
         g_set_error(error, LIT_TEST_ERROR, LIT_TEST_ERROR_NOT_FOUND, "cannot read '%s': %s", shown, g_strerror(cause));
         return NULL;
     }
-    g_autofree char *decoded = from_utf16((const guint8 *)bytes, length);
-    return lit_source_new(path, decoded ? decoded : bytes, decoded ? strlen(decoded) : length, error);
+    return lit_source_new(path, bytes, length, error);
 }
 
 void lit_source_free(LitSource *source)

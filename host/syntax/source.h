@@ -36,7 +36,7 @@ typedef struct {
 } LitSource;
 
 LitSource *lit_source_new(const char *path, const char *bytes, gsize length, GError **error);
-LitSource *lit_source_read(const char *path, GError **error); /* the file may also be UTF-16 */
+LitSource *lit_source_read(const char *path, GError **error);
 void lit_source_free(LitSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitSource, lit_source_free)
 

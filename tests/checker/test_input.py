@@ -15,8 +15,7 @@ IS_SANITIZED = b"__asan_init" in Path(LITMUS).read_bytes()
     SB.replace("\n", "\r\n"), "\ufeff" + SB, SB.replace("  ", "\t").rstrip(), SB.replace("OpenCL", "OPENCL"),
     SB.replace("OpenCL", "opencl"), SB.replace("global ", "__global "), SB.replace("{\n", "{ // größer ≥\n"),
     "\ufeff\r\n" + SB.replace("\n", " \r\n").rstrip(),
-    *(("\ufeff" + SB.replace("\n", "\r\n")).encode(encoding) for encoding in ("utf-16-le", "utf-16-be")),
-], ids=["crlf", "bom", "tabs", "upper", "lower", "underscores", "comment", "all", "utf-16-le", "utf-16-be"])
+], ids=["crlf", "bom", "tabs", "upper", "lower", "underscores", "comment", "all"])
 def test_files_as_people_save_them(saved):
     assert check(saved) == check(SB)
 
@@ -40,9 +39,8 @@ def test_any_locale(locale):
         assert (done.status, done.out) == (0, litmus(*command, LC_ALL="C.UTF-8").out)
 
 
-@pytest.mark.parametrize("saved", [SB.encode().replace(b"Each", b"\xc9ach"), SB.encode("utf-16")[:-1],
-                                   SB.replace("Each", "\0").encode("utf-16"), SB.encode("utf-32")],
-                         ids=["latin", "cut-utf-16", "null-in-utf-16", "utf-32"])
+@pytest.mark.parametrize("saved", [SB.encode().replace(b"Each", b"\xc9ach"), SB.encode("utf-16")],
+                         ids=["latin", "utf-16"])
 def test_bytes_that_are_not_utf8(saved):
     assert "not UTF-8" in check(saved)["error"]
 

@@ -46,9 +46,9 @@ def test_a_lesson_is_read_as_steps():
 
 
 @pytest.mark.parametrize("save", [
-    lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     lambda text: "\n" + text.replace("\n", " \t\n").rstrip(), lambda text: text.replace("\n\n@", "\n\u00a0\n@"),
-], ids=["bom-crlf", "utf-16", "spaces", "no-break-space"])
+], ids=["bom-crlf", "spaces", "no-break-space"])
 def test_files_as_people_save_them(save):
     clean = learn("all", folder=course())
     course({"02-mine.txt": save(LESSON), "mine.litmus": save(MINE)})
