@@ -9,6 +9,7 @@ UNSANITIZED = ("project/test_install.py", "nightly/", "reports/page/", "remote/t
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left to `scripts/test --all` and to a build with sanitizers")
     config.addinivalue_line("markers", "long: left to `scripts/test --all`")
     config.addinivalue_line("markers", "alone: needs the cores to itself")
     config.addinivalue_line("markers", "plain: tests more without sanitizers, or with more drivers")

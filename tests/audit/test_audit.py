@@ -82,6 +82,7 @@ locations [0:r0; 0:r1; 0:r2; a[0]; e; f; l; v]
     (threads(RELEASE, "while (atomic_load(y) == 0) {}", condition="exists (y=0)"),
      r"s/while \((.*)\) \{/if (\1) while (atomic_load((global atomic_int *)at_x) == 0) {/", None, "deadlock"),
 ], ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "")
+@pytest.mark.slow
 def test_a_broken_test_names_its_cause(text, script, cause, new):
     record = judged(editing(script), text)
     assert (record["verdict"], record["new"]) == ("broken", new), record

@@ -90,6 +90,7 @@ def test_a_compiler_cannot_print_without_end():
     pytest.param("sleep 100", "hung", marks=pytest.mark.alone),
     ("echo rubbish > {out}; exit", "cannot be read"),
 ], ids=["fails", "crashes", "hangs", "rubbish"])
+@pytest.mark.slow
 def test_a_failure_costs_only_its_own_test(fault, reason):
     done = audit(f"if grep -q 'at_x, 2,' {{in}}; then {fault}; fi; {SPIR}", lone_threads(5),
                  "--timeout", "2s" if reason == "hung" else "60s")

@@ -55,6 +55,7 @@ def test_the_witnesses_are_core_tests_and_each_definition_has_a_case():
 
 
 @pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.slow
 def test_each_fault_breaks_its_witness(target):
     results = audit_each(target, [(f"case-{name}", fault.witness, "faults.h", fault.definitions)
                                   for name, fault in FAULTS.items()])
@@ -71,6 +72,7 @@ def test_the_witnesses_are_kept_without_a_fault(target):
 
 
 @pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.slow
 def test_nothing_stronger_breaks_a_witness(target):
     """Each witness meets every third strengthening."""
     pairs = [(name, test) for (s, name), (t, test) in itertools.product(enumerate(STRENGTHENINGS), enumerate(WITNESSES))

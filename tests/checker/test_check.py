@@ -102,6 +102,7 @@ def test_list_selects_by_name_glob_and_family():
 
 
 @pytest.mark.parametrize("words", [["idioms"], ["--family", "idio*"], ["LastGroup*", "bytes"]])
+@pytest.mark.slow
 def test_list_shows_and_marks_what_only_the_full_suite_has(words):
     entries = litmus("list", "--format", "json", *words).records("entry")
     marked = [entry["name"] for entry in entries if entry.get("only_in_full")]

@@ -30,6 +30,7 @@ def test_sc_equals_an_interleaving_interpreter():
         assert record["states"] == interleavings(program), text(program, "t")
 
 
+@pytest.mark.slow
 def test_pruning_and_reprinting_change_nothing():
     past_the_naive_limit = {"retry", "Deque-take", "Deque-take+broken", "Barrier+break", "Barrier+nested",
                             "Barrier+tree-sum"}

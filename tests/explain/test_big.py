@@ -35,6 +35,7 @@ def test_the_wider_language_is_explained(name, answer):
 
 
 @pytest.mark.parametrize("name", BIG)
+@pytest.mark.slow
 def test_a_big_story_is_short(name):
     text, answer = BIG[name]
     assert litmus("explain", write(text), "--format", "json").records("explain")[0]["answer"] == answer

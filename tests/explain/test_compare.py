@@ -161,6 +161,7 @@ def test_a_cpu_shows_what_the_fence_changes(two_cores):
     assert not Path("state").exists()
 
 
+@pytest.mark.slow
 def test_an_unseen_outcome_is_said_to_prove_nothing():
     never_shown = threads("int r0 = atomic_load_explicit(x, memory_order_relaxed);\n"
                           "if (r0) atomic_store_explicit(y, 1, memory_order_relaxed);",
@@ -170,6 +171,7 @@ def test_an_unseen_outcome_is_said_to_prove_nothing():
     assert "proves nothing" in litmus("compare", write(never_shown), "LB+rel-acq", "--device", "0").out
 
 
+@pytest.mark.slow
 def test_a_forbidden_outcome_is_marked(two_cores):
     fault = planted("sc-store")
     record = compare_until(forbidden, 1, "SB+rlx", "SB+sc", rate=0.02, **fault)

@@ -57,6 +57,7 @@ def words(story):
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.slow
 def test_the_core_suite(model):
     assert any(scene["cycle"] for story in verify_all("*", "--model", model) for scene in story["scenes"])
 

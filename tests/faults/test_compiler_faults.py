@@ -15,6 +15,7 @@ def test_the_model_forbids_what_each_witness_asks():
     assert done.status == 0 and "warning" not in done.err, done
 
 
+@pytest.mark.slow
 def test_no_witness_fails_without_its_fault():
     done = run(WITNESSES, "--iterations", "200k")
     assert sorted(done.tests) == FAULTS, done
@@ -35,6 +36,7 @@ def test_a_witness_fails_under_its_fault(two_cores, fault):
     ("runtime-order-store", "runtime(memory_order_seq_cst)", "memory_order_seq_cst"),
     ("fence-after-release", "memory_order_release", "memory_order_relaxed"),
 ])
+@pytest.mark.slow
 def test_a_fault_spares_the_ordinary_case(fault, special, ordinary):
     text = (WITNESSES / f"{fault}.litmus").read_text()
     assert special in text

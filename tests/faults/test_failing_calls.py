@@ -51,6 +51,7 @@ def refuse(call, arguments, **faults):
 
 @pytest.mark.parametrize("call", [pytest.param(call, marks=pytest.mark.plain) if call == "clEnqueueSVMMemcpy" else call
                                   for call in sorted(set(CALLS) - CANNOT_FAIL - OF_OTHER_PATHS)])
+@pytest.mark.slow
 def test_a_refused_call_is_a_named_error(call, monkeypatch):
     if call == "clEnqueueSVMMemcpy":
         monkeypatch.setenv("OCL_ICD_VENDORS", driver_for_host_threads())

@@ -32,6 +32,7 @@ def test_the_core_suite_catches_relaxed_seq_cst_stores(two_cores):
 
 # On Intel's runtime, about half of the runs go on to 28 million instances and lose only a few updates.
 @pytest.mark.parametrize("driver, rate", [(POCL, 2e-4), (RUSTICL, 2e-3), *((driver, 3e-8) for driver in MORE_DRIVERS)])
+@pytest.mark.slow
 def test_the_gpu_layout_catches_a_lost_update(two_cores, driver, rate):
     done = run_until(forbidden, "Inc+1x", "--layout", "gpu", "--iterations", "200k", rate=rate,
                      OCL_ICD_VENDORS=driver, **planted("split-1x-inc"))
@@ -95,6 +96,7 @@ def test_a_driver_that_returns_noise_fails_without_filling_memory():
 
 
 @pytest.mark.parametrize("replacement, words", [("not OpenCL(", "not"), ("undefined_function(", "undefined_function")])
+@pytest.mark.slow
 def test_a_failed_build_blames_one_test_and_shows_the_log(replacement, words):
     declared = {"undefined_function(": "({ int undefined_function(void); undefined_function(); }) + " + XOR + "("}
     done = run(*FEW, **faulty(find=XOR + r"\(", replace=declared.get(replacement, replacement)))
@@ -111,6 +113,7 @@ def test_a_failed_build_blames_one_test_and_shows_the_log(replacement, words):
     ({"launch": "skip"}, "never ran"),
     ({"launch": "twice"}, "ran twice"),
 ])
+@pytest.mark.slow
 def test_a_fault_in_one_test_costs_no_other(fault, cause):
     done = run(*FEW, **faulty(when=XOR, **fault))
     assert done.status == 3 and errors(done) == {"Xor+rlx"} and len(done.tests) == 3, done
@@ -126,6 +129,7 @@ def test_a_hang_ends_at_the_timeout(fault):
 
 
 @pytest.mark.parametrize("fault", ["crash", "skip", "twice"])
+@pytest.mark.slow
 def test_a_fault_in_mid_test_is_an_error_and_never_a_failure(two_cores, fault):
     done = run("SB+sc", "Add+rlx", **faulty(launch=fault, after=9))
     assert done.status == 3 and errors(done) == {"SB+sc", "Add+rlx"}, done
@@ -148,6 +152,7 @@ def test_a_failure_of_two_tests_together_is_not_lost():
     (r"a->bytes\[.*? = code;", r"if (i % 1000) \0", "never written"),
     (r"chunk < chunks", "chunk + 1 < chunks", "smallest launch"),
 ])
+@pytest.mark.slow
 def test_a_kernel_that_leaves_work_undone(find, replace, cause):
     done = run("SB+rlx", **faulty(find=find, replace=replace))
     assert done.status == 3 and cause in done.test["reason"]
@@ -165,6 +170,7 @@ def test_a_transfer_that_silently_does_nothing_is_neither_a_failure_nor_a_pass(f
     assert done.status == 3 and "did not run as launched" in done.test["reason"], done
 
 
+@pytest.mark.slow
 def test_a_lost_barrier_is_caught_even_where_work_items_run_one_after_another():
     barrier = "barrier(CLK_GLOBAL_MEM_FENCE);"
     test = write(threads("*x = 1;" + barrier, barrier + "int r = *x;", groups=[0, 0], condition="exists (1:r=0)"))

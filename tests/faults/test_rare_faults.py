@@ -72,5 +72,6 @@ def test_the_terminal_and_the_page_state_it(swapped):
 
 
 @pytest.mark.parametrize("name, stated", [("MP+rel-acq", None), ("Relay+event+buffer", None), ("SB+barrier+wg", 1)])
+@pytest.mark.slow
 def test_no_rarer_fault_is_stated_than_was_measured(name, stated):
     assert run(name, "--iterations", "20k").test.get("rarest_fault") == stated

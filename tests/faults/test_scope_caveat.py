@@ -21,6 +21,7 @@ def caveat_of(text):
     return caveat
 
 
+@pytest.mark.slow
 def test_the_caveat_of_check_follows_the_failure_everywhere():
     caveat = caveat_of(counters())
     assert caveat.startswith("atomic_inc at line 4 ") and "3.0 and 3.1 promises only work-group scope" in caveat
@@ -53,6 +54,7 @@ def test_the_caveat_of_check_follows_the_failure_everywhere():
     (counters(second="atomic_inc(y);"), [], False),
     (counters(commands="commands buffer (P0) queue (P1)"), [], False),
 ], ids=["beside-c11", "2.0", "c11", "own-locations", "two-kernels"])
+@pytest.mark.slow
 def test_which_failures_rest_on_it(text, options, rests):
     done = run(write(text), "--iterations", "1k", *options, **ADDS_TWO)
     assert done.status == 1 and done.test.get("caveat") == (caveat_of(text) if rests else None), done

@@ -26,6 +26,7 @@ def statements():
     return [line.strip() for line in Path("small.litmus").read_text().splitlines() if re.match(r"  +[^ }]", line)]
 
 
+@pytest.mark.slow
 def test_a_wrong_value_is_dug_out_of_loops_and_other_threads():
     done = reduce(BIG, **WRONG_XOR)
     small = Path("small.litmus").read_text()
@@ -40,6 +41,7 @@ def test_a_wrong_value_is_dug_out_of_loops_and_other_threads():
 @pytest.mark.parametrize("fault, said", [({"build": "crash"}, "crashed while building"),
                                          pytest.param({"launch": "hang"}, "hung while",
                                                       marks=[pytest.mark.long, pytest.mark.alone])])
+@pytest.mark.slow
 def test_a_crash_or_a_hang_is_kept(fault, said):
     text = threads("atomic_store(y, 2); if (atomic_load(y)) { atomic_fetch_xor(x, 1); }")
     done = reduce(text, "--timeout", "4s" if "launch" in fault else "60s", **faulty(when="atomic_fetch_xor", **fault))
@@ -48,12 +50,14 @@ def test_a_crash_or_a_hang_is_kept(fault, said):
     assert statement.startswith("atomic_fetch_xor")
 
 
+@pytest.mark.slow
 def test_an_error_that_does_not_recur_says_so():
     done = reduce(threads("atomic_store(x, 1);"), "--time-per-test", "50ms",
                   **faulty(call="clEnqueueNDRangeKernel", trace=".", use=2))
     assert done.status == 3 and "did not fail again" in done.out and "traits" not in done.out, done
 
 
+@pytest.mark.slow
 def test_an_error_does_not_turn_into_another():
     """Without the exchange, the xor is a syntax error that the exchange's own had hidden."""
     breaks = faulty(find=r"atomic_(exchange|fetch_xor)\w*\(", replace=r"no_\1 + (")
@@ -86,6 +90,7 @@ def test_an_update_between_two_stores_has_its_word(code):
     assert ",between-stores" in done.out and "known bug rusticl-store-before-rmw-lost" in done.err, done
 
 
+@pytest.mark.slow
 def test_a_test_that_cannot_be_reduced_leaves_no_file():
     passes = reduce(threads("atomic_store(x, 1);"), "--time-per-test", "50ms")
     assert passes.status == 4 and "did not fail" in passes.err, passes

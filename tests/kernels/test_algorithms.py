@@ -137,6 +137,7 @@ def test_work_items_may_steer_by_what_atomics_give(code, groups, local):
     ("for (int i = 0; i < 40; i++) a[get_global_id(0) * 40 + i] = 1;", "1", "32", "a[2000]", "1280 array elements"),
     ("atomic_xchg(a, atomic_xchg(a, get_global_id(0)) ? 1 : 2);", "2", "8", "a[1]", "steps of search"),
 ], ids=["work-items", "in two dimensions", "events", "cells", "steps"])
+@pytest.mark.slow
 def test_a_launch_that_is_too_big_is_refused_with_one_that_fits(code, groups, local, arguments, cause):
     code = f"kernel void k(global int *a) {{ {code} }}"
     message = refusal(code, groups, local, arguments)

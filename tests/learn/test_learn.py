@@ -47,6 +47,7 @@ def test_every_claim_agrees_with_the_checker(version):
             assert not record["disputed"], claim
 
 
+@pytest.mark.slow
 def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
     done = litmus("learn", "all", "--no-device", OCL_ICD_VENDORS="/nonexistent")
     assert done.status == 0 and not done.err and "on the memory model alone" in done.out, done
@@ -65,6 +66,7 @@ def test_every_lesson_runs_on_the_model_and_shows_the_checkers_answers():
         assert f"({phrase}) To see why, run:\n    litmus explain {step['test']}{version}\n" in done.out
 
 
+@pytest.mark.slow
 def test_the_lessons_own_tests_are_used_and_in_no_suite():
     own = by_name("list", "entry", *ROOT.glob("litmus/lessons/*.litmus"))
     full = by_name("list", "entry", "--suite", "full")
@@ -94,6 +96,7 @@ def test_lessons_are_listed_and_chosen():
     (["1", "--device", "nonesuch"], "no device 'nonesuch'"), (["--format", "herd"], "--format takes"),
     (["1", "--results", "absent"], "No such file"), (["1", "--results", "."], "Is a directory"),
 ])
+@pytest.mark.slow
 def test_bad_usage_is_refused_before_the_lesson(arguments, cause):
     done = litmus("learn", *arguments)
     assert done.status == 2 and cause in done.err and not done.out, done
@@ -131,6 +134,7 @@ def test_every_lesson_runs_on_a_device():
         assert ("proves nothing" in shown) == ("did not show a" in shown and step["answer"] != "never"), shown
 
 
+@pytest.mark.slow
 def test_one_core_vouches_for_nothing():
     done = litmus("learn", "1", prefix=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
     assert done.status == 0 and "takes two idle cores. So this run says little" in done.out, done
@@ -155,6 +159,7 @@ def simulated_count(shown):
 
 @pytest.mark.parametrize("lesson, fails, holds", [("3", ["MP+rlx"], ["MP+fences"]),
                                                   ("4", ["MP+rlx"], ["MP+flag-rel-acq", "MP+two-flags+fence"])])
+@pytest.mark.slow
 def test_message_passing_fails_without_fences_and_holds_with_them(lesson, fails, holds):
     done = litmus("learn", lesson)
     shown = experiments(done)
@@ -187,6 +192,7 @@ def test_without_the_simulated_gpu_a_note_names_the_package():
     assert learn("--device", "0", OCL_ICD_VENDORS="/nonexistent").returncode == learn("--device", "sim").returncode == 3
 
 
+@pytest.mark.slow
 def test_a_forbidden_outcome_is_called_a_fault(two_cores):
     done = first_lesson_until_shown(2, rate=0.02, **planted("sc-fence-dropped"))
     assert done.status == 1 and "a forbidden outcome" in done.out and "That is a fault" in done.out, done
@@ -303,6 +309,7 @@ def test_foreign_text_stays_text():
     (lambda run, test: saved_lines(outcomes=[{"state": "", "count": 2**63 - 1}] * 3), ":2: the test's counts are too"),
     (lambda run, test: [run, " " * (17 << 20)], ":2: a line may hold at most 16 MiB"),
 ])
+@pytest.mark.slow
 def test_a_damaged_result_file_is_refused(damage, cause):
     done = beside(damage(*saved_lines()))
     assert done.status == 2 and "other.jsonl" + cause in done.err and not done.out, done

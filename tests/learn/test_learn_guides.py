@@ -4,6 +4,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from support import ROOT, litmus, shows, write
 from support.sampling import until_conclusive
 
@@ -41,6 +43,7 @@ def test_the_answers_about_fences_are_the_checkers():
     assert rows == [(name, answers[name]) for name, _ in rows]
 
 
+@pytest.mark.slow
 def test_the_commands_about_fences_run():
     commands = re.findall(r"^litmus ([^#\n]*)", about_fences(), re.M)
     assert commands

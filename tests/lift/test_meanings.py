@@ -84,6 +84,7 @@ FENCED = [f"*near = 1; mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE); at
 @pytest.mark.parametrize("arguments, verdict", [
     ('"workgroup"', "kept"), ('"workgroup-one-as"', "broken"), ('"wavefront"', "broken"),
     ('"workgroup", "global"', "broken"), ('"workgroup", "global", "local"', "kept"), ('"cluster"', "unread")])
+@pytest.mark.slow
 def test_a_fence_orders_all_address_spaces_unless_it_says_otherwise(arguments, verdict):
     record = audit(f"#define mem_fence(flags) __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, {arguments})", FENCED)
     assert record["verdict"] == verdict, record
@@ -115,6 +116,7 @@ BARRIER = "__builtin_amdgcn_s_barrier();"
     ("nvidia", "__syncthreads();", "kept"),
     ("nvidia", "__nvvm_membar_cta();", "broken"),
 ])
+@pytest.mark.slow
 def test_a_barrier_needs_its_instruction_and_its_fences(compiler, code, verdict):
     record = audit(f"#define barrier(flags) {code}",
                    ["*x = 1; barrier(CLK_GLOBAL_MEM_FENCE);", "barrier(CLK_GLOBAL_MEM_FENCE); int r = *x;"],
@@ -159,6 +161,7 @@ def test_an_access_of_another_width_reaches_the_elements_under_it(code, verdict)
     ("*at_y = 7 / *at_x", "", "div"),
     ("static global int hidden; __atomic_fetch_add(&hidden, *at_x, __ATOMIC_RELAXED); *at_y = hidden", "", "hidden"),
 ])
+@pytest.mark.slow
 def test_what_cannot_be_modelled_is_unread_and_named(code, afterwards, named):
     record = audit(f"#define atomic_init(y, v) {code}", ["atomic_init(y, 1);"], afterwards=afterwards)
     assert record["verdict"] == "unread" and named in record["reason"], record

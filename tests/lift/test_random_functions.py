@@ -53,6 +53,7 @@ def audit_in_place_of_a_load(seeds, compiler, error=0):
 
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.unsanitized
+@pytest.mark.slow
 def test_optimised_code_computes_what_the_host_does(target):
     records = audit_in_place_of_a_load(range(100, 130), TARGETS[target])
     others = {name: record for name, record in records.items() if record["verdict"] != "kept"}

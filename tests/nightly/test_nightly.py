@@ -36,6 +36,7 @@ def start_endless(*arguments, environment=os.environ):
     return process
 
 
+@pytest.mark.slow
 def test_nights_are_kept_and_compared_across_incomplete_ones(two_cores):
     first = nightly(*FEW, "--label", "commit=abc")
     assert first.status == 0 and first.out == (RESULTS / "latest/report.txt").read_text(), first
@@ -84,13 +85,15 @@ def test_a_warning_is_printed_once_and_while_the_run_goes_on():
     assert is_running and "did you mean 'Xor+rlx'?" in warning
 
 
+@pytest.mark.slow
 def test_the_default_is_the_full_suite():
     def hashes(*arguments):
         return {entry["hash"] for entry in litmus("list", "--format", "json", *arguments).records("entry")}
 
     family = ["--family", "store-buffering"]
     nightly(*family, "--expectations", write("never * BUG-1\n", "expected"))
-    assert set(records(nights()[0], "run")[0]["hashes"]) == hashes("--suite", "full", *family) != hashes("--suite", "core", *family)
+    ran = set(records(nights()[0], "run")[0]["hashes"])
+    assert ran == hashes("--suite", "full", *family) != hashes("--suite", "core", *family)
 
 
 def test_a_stopped_night_is_reported():

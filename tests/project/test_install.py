@@ -13,6 +13,8 @@ import pytest
 from support import BUILD, ROOT, SB_FILE, WRONG_STORE, litmus, lone_threads, write
 from test_usage import commands, flags
 
+pytestmark = pytest.mark.slow
+
 PROFILES = {"nvidia", "amd", "intel", "mali", "adreno", "clvk"}
 
 

@@ -66,12 +66,14 @@ def test_what_resembles_nothing_gets_other_advice(typed, advice):
 
 
 @pytest.mark.parametrize("typed", ["SB", "IRIW+s", "WRC+sc.sc.sc-fence", "MP+fences+loca"])
+@pytest.mark.slow
 def test_suggested_tests_exist(typed):
     names = re.findall("'([^']+)'", litmus("list", typed).err.split("did you mean")[1])
     assert all(name.startswith(typed.split("+")[0] + "+") for name in names)
     assert [entry["name"] for entry in litmus("list", "--format", "json", *names).records("entry")] == names
 
 
+@pytest.mark.slow
 def test_names_select_the_same_tests_as_the_suite():
     entries = litmus("list", "--suite", "full", "--format", "json").records("entry")[::-7]
     assert len(entries) > 300

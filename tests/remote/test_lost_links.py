@@ -57,6 +57,7 @@ def test_under_a_budget_the_test_comes_round_again():
     assert [test["instances"] >= 2000 for test in done.tests.values()] == [True] * 3
 
 
+@pytest.mark.slow
 def test_a_test_that_is_cut_off_in_the_opening_starts_over_at_the_end():
     for number in range(48):  # An opening takes many long tests that forbid something.
         body = f"atomic_store_explicit(x, {number}, memory_order_relaxed);\n" * 26

@@ -25,6 +25,7 @@ def test_every_command_with_a_device_takes_it():
 
 @pytest.mark.parametrize("command", [["devices"], ["advise", "MP+rlx"], ["compare", "SB+rlx", "SB+rlx"], ["learn", "1"],
                                      ["hunt", "--budget", "1ms", "--output", "found"]], ids=lambda words: words[0])
+@pytest.mark.slow
 def test_a_command_uses_the_far_device(command):
     done = litmus(*command, *via(**BOARD), **NO_DRIVER)
     assert done.status in (0, 4) and "Board GPU" in done.out, done

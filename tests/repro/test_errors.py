@@ -53,6 +53,7 @@ def edit_results(**fields):
     (faulty(launch="fail"), "bare"), (faulty(launch="crash", after=5), "small"),
     (faulty(launch="crash", when="body_1"), "original"),
 ], ids=["no-build", "build-crash", "launch-exit", "refused-launch", "later-crash", "harness-crash"])
+@pytest.mark.slow
 def test_an_error_shows_again_only_on_the_driver_that_has_it(layer, form):
     saved = break_driver(layer).tests["t1"]
     again = replay(**layer)
@@ -101,6 +102,7 @@ def test_an_error_that_is_gone_is_not_called_reproduced():
     assert "NOT reproduced" in repro().out and "NOT reproduced" in Path("bug/README.txt").read_text()
 
 
+@pytest.mark.slow
 def test_rusticls_abort_in_a_released_file():
     name = "CAS+rlx+wg+float"
     assert bisect(RELEASED, name, OCL_ICD_VENDORS=RUSTICL) == 1
@@ -117,6 +119,7 @@ def test_rusticls_abort_in_a_released_file():
     SHAPES["told-return"][0], arrays_test("local", "char", 9),
     threads("while (!atomic_load(x)) { helper { while (!atomic_load(x)) {} } }", "atomic_store(x, 1);"),
 ], ids=["barriers", "local-bytes", "wait"])
+@pytest.mark.slow
 def test_a_bare_kernel_runs_to_its_end_on_a_sound_driver(text):
     saved = break_driver(faulty(build="crash"), tests=write(text)).test
     repro("--no-try", name=saved["hash"])

@@ -17,6 +17,7 @@ def write_reproducer(test, form):
 
 
 @pytest.mark.parametrize("form", ["small", "original"])
+@pytest.mark.slow
 def test_the_fault_that_keeps_the_harness_apart_keeps_a_reproducer_apart(two_cores, form):
     write_reproducer("SB+sc", form)
     kernel = Path("bug/kernel.cl").read_text()

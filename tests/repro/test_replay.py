@@ -39,6 +39,7 @@ def test_it_fails_again_with_the_same_kernel_and_settings_after_an_upgrade(night
     assert used.pop("launches") == done.test["launches"] and used.items() <= launch.items()
 
 
+@pytest.mark.slow
 def test_it_passes_only_after_enough_exposure(night):
     records = [json.loads(line) for line in night.out.splitlines() if '"type":"progress"' not in line]
     [rare] = [record for record in records if record.get("name") == "SB+sc"]
@@ -57,6 +58,7 @@ def test_a_replay_that_had_no_chance_is_neither_good_nor_bad(night):
     assert replay(**faulty(launch="crash", after=5)).status == 3
 
 
+@pytest.mark.slow
 def test_it_builds_with_the_recorded_options_unless_others_are_given():
     layer = faulty(find=r"\)at_x, 1,", replace=")at_x, STORED,")
     run("SB+sc", "--iterations", "10k", "--build-options=-DSTORED=9", "--output", "night.jsonl", **layer)

@@ -62,6 +62,7 @@ def play_until_seen(rate, **layer):
     ("Relay+event+buffer", "wait-lists-ignored", "small", 1, 1),
     ("RoundTrip+*+buffer", "mapped-writes-lost", "small", 1, 1),
 ])
+@pytest.mark.slow
 def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form, run_rate, rate):
     assert repro(fail(test, rate=run_rate, **planted(fault)), "--form", form, "--no-try").status == 0
     assert sorted(os.listdir("bug")) == FILES
@@ -73,6 +74,7 @@ def test_it_exits_1_under_the_fault_and_0_without(two_cores, test, fault, form, 
 
 @pytest.mark.parametrize("layout, chunk, run_rate, rate", [("cpu", 64, 7e-4, 1e-4), ("gpu", 4, 8e-5, 9e-6)])
 @pytest.mark.parametrize("trades", [0, 1])
+@pytest.mark.slow
 def test_the_small_form_walks_as_the_failing_launch_did(two_cores, layout, chunk, run_rate, rate, trades):
     # Work-groups can only rendezvous if each has a core.
     walk = f"occupancy=100,chunk={chunk},step=2,trades={trades}"
@@ -169,6 +171,7 @@ def reproducer_of(text, form):
                         "noinline helper { x[i] += r; r *= 2; } }")) for place in (str, on_host)),
 ], ids=["return", "nested", "local-bytes", "shorts", "host-bytes", "functions", "host-functions", "helpers",
         "host-helpers"])
+@pytest.mark.slow
 def test_it_computes_what_the_test_does(text, form):
     wrong = reproducer_of(text, form)
     seen, sound = play(**wrong), play()
@@ -177,6 +180,7 @@ def test_it_computes_what_the_test_does(text, form):
 
 @pytest.mark.parametrize("case", ["barrier-in-loop", "short-neighbours", "as-uint-hint", "float-add-bits",
                                   "atomic-register"])
+@pytest.mark.slow
 def test_it_takes_what_real_kernels_write(two_cores, case):
     wrong = reproducer_of((ROOT / f"tests/checker/cases/{case}.litmus").read_text(), "small")
     seen, sound = play(**wrong), play()
@@ -187,6 +191,7 @@ def test_it_takes_what_real_kernels_write(two_cores, case):
     (18, [POCL]),
     *(pytest.param(seed, [POCL, *MORE_DRIVERS], marks=pytest.mark.long) for seed in range(19, 25))
 ])
+@pytest.mark.slow
 def test_it_keeps_random_control_flow_and_blames_no_sound_driver(seed, drivers):
     text, code, _ = random_group(seed)
     wrong = reproducer_of(text, "small")
@@ -197,6 +202,7 @@ def test_it_keeps_random_control_flow_and_blames_no_sound_driver(seed, drivers):
         assert done.status == 0, (driver, done)
 
 
+@pytest.mark.slow
 def test_its_barriers_stand_in_their_loop():
     dropped = faulty(find=r"(AT_BARRIER\(\d\)\);\s*)barrier\(\w+\)", replace=r"\1")
     assert repro(fail(write(SHAPES["for"][0]), rate=1, **dropped), "--form", "small", "--no-try").status == 0
@@ -205,6 +211,7 @@ def test_its_barriers_stand_in_their_loop():
     assert (play(**dropped).status, play().status) == (1, 0)
 
 
+@pytest.mark.slow
 def test_a_fault_far_into_a_buffer_is_found_replayed_and_reproduced():
     far_store = faulty(find=r"\)at_x, 0,", replace=")at_x, a->plan->cells_at ? 7 : 0,")
     done = run(lone_threads(1), "--time-per-test", "1s", "--output", "night.jsonl", **far_store)

@@ -61,6 +61,7 @@ def test_a_report_names_an_affected_version_and_is_in_the_index(entry):
 @pytest.mark.parametrize("driver", [POCL, RUSTICL, *MORE_DRIVERS])
 @pytest.mark.parametrize("entry", [pytest.param(entry, marks=[pytest.mark.alone] if waits_for_an_outcome(entry) else [])
                                    for entry in ENTRIES])
+@pytest.mark.slow
 def test_a_program_sees_its_bug_on_the_affected_versions_only(request, build, entry, driver):
     program = build(entry)
     result = versions(entry).get(identity(driver))

@@ -19,6 +19,7 @@ def report(*arguments):
     return litmus("report", "--format", "json", *arguments)
 
 
+@pytest.mark.slow
 def test_three_nights_give_a_new_failure_and_then_fixed_or_not_seen(two_cores):
     def run_into(path, *arguments, **fault):
         Path(path).unlink(missing_ok=True)

@@ -30,6 +30,7 @@ def as_first_released(path):
     return write("".join(json.dumps(record) + "\n" for record in records), "first.jsonl")
 
 
+@pytest.mark.slow
 def test_one_core_shows_nothing_however_many_lone_threads_pass():
     arguments = [strict_lone_thread(), "SB+sc", "--iterations", "1k"]
     for _ in "run", "resumed":
@@ -45,6 +46,7 @@ def test_one_core_shows_nothing_however_many_lone_threads_pass():
 
 
 @pytest.mark.parametrize("name", ["SB+barrier+wg", "Relay+queue+buffer"])
+@pytest.mark.slow
 def test_barriers_and_commands_vouch_for_no_overlap(two_cores, name):
     done = run(name, "MP+rel-acq+wg", "--iterations", "1k", "--output", "night")
     assert done.status == 4 and done.tests[name]["verdict"] == "pass", done
@@ -59,6 +61,7 @@ def test_shards_are_judged_together():
 
 
 @pytest.mark.parametrize("case, fault", [("counter-20", "split-add"), ("inexact-bystander", "sc-store")])
+@pytest.mark.slow
 def test_a_faulty_driver_never_passes_a_test_that_the_checker_may_not_finish(case, fault):
     done = run(ROOT / f"tests/results/cases/{case}.litmus", "--time-per-test", "1s", OPENCL_LAYERS=LAYER, FAULT=fault)
     assert not done.test.get("incomplete") or (done.status, done.test["verdict"]) == (4, "inconclusive"), done
@@ -77,6 +80,7 @@ def test_every_built_in_test_can_fail():
     assert len(checks) > 3000 and not [check["name"] for check in checks if check["incomplete"]]
 
 
+@pytest.mark.slow
 def test_a_run_shows_disputed_outcomes():
     body = "atomic_store_explicit(x, 1, memory_order_relaxed); float a = 0.1f; float r0 = a + 0.2f;"
     for name, end in (("bystander", ""), ("test", "if (r0 > 1.0f) atomic_store(x, 2);")):
@@ -154,6 +158,7 @@ def test_strict_wants_each_outcome_and_each_error_listed():
     assert done.status == 3 and "it crashed" in done.out, done
 
 
+@pytest.mark.slow
 def test_a_strict_night_stays_red_until_the_failure_is_triaged():
     arguments = [strict_lone_thread(), write(threads("atomic_store_explicit(y, 2, memory_order_relaxed);",
                                                      condition="exists (y=0)")), "--iterations", "1k"]

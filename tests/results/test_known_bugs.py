@@ -49,6 +49,7 @@ def test_an_entry_has_a_report_a_program_and_lines_for_its_test(folder):
 
 
 @pytest.mark.parametrize("folder", MET_BY_RUNS, ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_an_entrys_lines_are_narrow_and_name_tests_that_exist(folder, built_in):
     assert litmus("report", night("night", SOUND), "--expectations", folder).status == 0
     tests = built_in + litmus("list", folder, "--format", "json").records("entry")

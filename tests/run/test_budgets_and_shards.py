@@ -10,6 +10,7 @@ from support import WRONG_STORE, faulty, litmus, lone_threads, run, write
 QUICK = ["--iterations", "10k"]
 
 
+@pytest.mark.slow
 def test_a_budget_gives_every_test_a_time_slice_before_any_gets_a_second():
     tests = lone_threads(4)
     for budget in ["2s", "8s", "60s"]:
@@ -43,6 +44,7 @@ def test_a_failed_build_under_a_budget_costs_one_test():
     assert {name for name, test in done.tests.items() if test["instances"] < 1e6} == {"Xor+rlx"}
 
 
+@pytest.mark.slow
 def test_three_shards_hold_the_tests_of_one_run():
     tests = lone_threads(8)
     whole = run(tests, *QUICK)

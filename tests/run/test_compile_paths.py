@@ -53,6 +53,7 @@ def script(name, body):
 
 
 @pytest.mark.parametrize("path", ["link", "binary", pytest.param("il", marks=pytest.mark.plain)])
+@pytest.mark.slow
 def test_a_failure_its_replay_and_its_reproducer_take_the_path(path, monkeypatch):
     choose_driver(path, monkeypatch)
     wrong = WRONG_STORE
@@ -91,6 +92,7 @@ def test_a_sound_test_passes(path, driver, monkeypatch):
 @pytest.mark.parametrize("path, call", [("link", "clCompileProgram"), ("link", "clLinkProgram"),
                                         ("binary", "clGetProgramInfo"), ("binary", "clCreateProgramWithBinary"),
                                         ("il", "clCreateProgramWithIL")])
+@pytest.mark.slow
 def test_a_refused_call_is_a_named_error(path, call):
     done = run_store(path, **{**CLAIMS_IL, **faulty(call=call)})
     assert done.status == 3 and f"{call} failed with CL_OUT_OF_HOST_MEMORY" in done.test["reason"], done
@@ -159,6 +161,7 @@ def test_the_tools_are_of_one_release():
 
 
 @pytest.mark.parametrize("path", ["link", "binary"])
+@pytest.mark.slow
 def test_build_options_reach_the_compiler(path):
     done = run_store(path, "--build-options", "-D STORED=7 -cl-fast-relaxed-math",
                      **faulty(find=r"\)at_x, 1,", replace=")at_x, STORED,"))

@@ -37,6 +37,7 @@ def test_barriers_reach_the_driver_in_their_loops_and_branches(shape, blocks, la
     *(pytest.param(driver, layout, [*SHAPES, *SUB_GROUP_SHAPES], marks=pytest.mark.long)
       for driver in [POCL, RUSTICL, *MORE_DRIVERS] for layout in ["cpu", "gpu"]),
 ])
+@pytest.mark.slow
 def test_each_shape_gives_its_one_sum(driver, layout, names):
     shapes = {name: {**SHAPES, **SUB_GROUP_SHAPES}[name] for name in names}
     folder = folder_of(shapes)
@@ -50,6 +51,7 @@ def test_each_shape_gives_its_one_sum(driver, layout, names):
 
 
 @pytest.mark.parametrize("shape", ["for", "if-else", "read-count"])
+@pytest.mark.slow
 def test_a_driver_that_drops_them_fails(shape):
     dropped = faulty(find=r"(AT_BARRIER\(\d\)\);\s*)barrier\(\w+\)", replace=r"\1")
     done = run(write(SHAPES[shape][0]), "--iterations", "1k", **dropped)
@@ -62,6 +64,7 @@ def test_a_driver_that_drops_them_fails(shape):
     ("int n[2] = {1, 3}", "n[n[0]]", "", True), ("int n = 1", "*n", "*n = 3;", True),
     ("int n = 1", "*n", "atomic_compare_exchange_strong(x, n, 0);", True),
 ])
+@pytest.mark.slow
 def test_a_count_that_no_thread_writes_adds_no_barrier_to_hide_a_dropped_one(declaration, bound, other, asks_leader):
     loop = f"{G} for (int i = 0; i < ({bound}); i++) {{{{ {{}} {G} }}}}"
     path = write(threads(other + loop.format("if (i % 2) *sum *= 2;"), loop.format("if (i % 2 == 0) *sum += 5;"),
@@ -85,6 +88,7 @@ def test_a_loop_that_the_driver_cuts_short_is_no_pass_though_the_outcome_is_allo
     assert (done.status, done.test["verdict"]) == (3, "error") and "different barriers" in done.test["reason"], done
 
 
+@pytest.mark.slow
 def test_a_loop_that_the_driver_never_leaves_ends_and_is_no_pass():
     done = run(write(SHAPES["for"][0]), "--iterations", "1k", **faulty(find="our_i < 4", replace="1"))
     assert done.test["verdict"] == "inconclusive" and done.test["instances"] == 0, done
@@ -95,11 +99,13 @@ def test_a_loop_that_the_driver_never_leaves_ends_and_is_no_pass():
     in_one_group(f"for (int i = 0; i < 2; i++) {B}", f"for (int i = 0; i < 1; i++) {B} *sum = 1;"),
     in_one_group(f"if (*n) {B}", "*sum = 1;"),
 ], ids=["return", "loop", "branch"])
+@pytest.mark.slow
 def test_threads_that_miss_a_barrier_are_racy_and_the_driver_is_not_blamed(text):
     done = run(write(text), "--iterations", "1k")
     assert done.test["verdict"] == "racy" and done.test["instances"] > 0 and "error" not in done.test, done
 
 
+@pytest.mark.slow
 def test_a_loop_longer_than_a_refill_of_the_budget_still_runs():
     done = run(write(handing_over("for (int i = 0; i < 20; i++) PASS(i)!")), "--iterations", "10k", "--layout", "gpu")
     assert (states(done.test), done.test["gave_up"]) == (["sum=190"], 0), done

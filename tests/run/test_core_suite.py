@@ -44,7 +44,8 @@ def assert_barriers_come_early(done):
 
 
 @pytest.mark.parametrize("driver, instances", [
-    (POCL, None), *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
+    pytest.param(POCL, None, marks=pytest.mark.slow),
+    *(pytest.param(*each, marks=pytest.mark.long) for each in LONG_RUNS),
 ])
 def test_a_real_driver_shows_its_known_bugs_and_no_other(two_cores, driver, instances):
     effort = ["--iterations", instances] if instances else []

@@ -118,6 +118,7 @@ def test_verdicts_say_what_was_tested():
     (r"row\[0\] \+= stamp;", "if (my_id) row[0] += stamp;", "error", "never reached"),
     (r"row\[0\] \+= stamp;", "row[0] += stamp; row[0] += stamp;", "error", "twice"),
 ])
+@pytest.mark.slow
 def test_a_miscompiled_kernel_never_passes(find, replace, verdict, cause):
     test = run(write(EXCHANGE), **faulty(find=find, replace=replace)).test
     assert test["verdict"] == verdict and cause in test.get("reason", ""), test
@@ -139,6 +140,7 @@ def test_random_control_flow_gives_the_one_state(driver, seeds):
     ("pocl-branch-after-barrier", POCL), ("pocl-nested-loop-skipped", POCL), ("pocl-cas-expected-space", POCL),
     ("rusticl-fence-ends-work-items", RUSTICL),
 ])
+@pytest.mark.slow
 def test_a_bug_that_the_harness_avoids_is_met_replayed_and_reproduced(bug, driver):
     done = run(BUGS / bug, "--output", "night", OCL_ICD_VENDORS=driver)
     assert done.test["known_bug"] == bug, done
@@ -149,6 +151,7 @@ def test_a_bug_that_the_harness_avoids_is_met_replayed_and_reproduced(bug, drive
 
 
 @pytest.mark.parametrize("form", ["small", "original"])
+@pytest.mark.slow
 def test_a_reproducer_tells_a_faulty_driver_from_a_sound_one(form, monkeypatch):
     fault = faulty(find=r"barrier\(CLK_GLOBAL_MEM_FENCE\);", replace="")
     assert run(write(alike("a[ID] = 1;", name="first"), "a.litmus"), write(EXCHANGE), "--output", "night",

@@ -15,6 +15,7 @@ def verdicts(done):
     return {name: test["verdict"] for name, test in done.tests.items()}
 
 
+@pytest.mark.slow
 def test_it_stops_at_a_failure_and_resumes_up_to_the_next():
     arguments = [lone_threads(5), *FAST, "--output", "a.jsonl", "--resume"]
     first = run(*arguments, **T1_AND_T3_WRONG)

@@ -37,6 +37,7 @@ def assert_little_is_read(test, results):
 
 @pytest.mark.parametrize("name, results", [("IRIW+rlx", 4), ("Add+rlx", 3),
                                            pytest.param("SB+barrier+wg", 2, marks=pytest.mark.long)])
+@pytest.mark.slow
 def test_at_most_a_byte_is_read_beyond_the_results(name, results):
     test = run(name, *ON_POCL, "--iterations", "256k", **faulty(meter="meter", max_compute_units=64)).test
     assert_little_is_read(test, results)

@@ -17,6 +17,7 @@ def played(test):
 
 @pytest.mark.parametrize("where", [["--device", "sim"], ["--device", "sim", "--layout", "cpu"], []],
                          ids=["gpu", "gpu-as-cpu", "cpu"])
+@pytest.mark.slow
 def test_a_small_run_is_small(where):
     done = run(*KINDS, "--iterations", 100, *where)
     ran = [test for test in done.records("test") if test["verdict"] != "skip"]

@@ -56,6 +56,7 @@ def test_every_link_carries_the_value(two_cores, driver, layout):
         assert not test["folded"]
 
 
+@pytest.mark.slow
 def test_the_host_plays_random_programs_as_the_model_says():
     for seed in range(100):
         program = random_program(seed, is_tame=True)

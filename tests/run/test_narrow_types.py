@@ -15,6 +15,7 @@ def states(test):
 
 
 @pytest.mark.parametrize("driver, place", [(POCL, "host"), *((each, "device") for each in [POCL, *OTHER_DRIVERS])])
+@pytest.mark.slow
 def test_a_device_and_the_host_compute_as_the_checker_does(driver, place):
     for index, (declaration, body, _) in enumerate(COMPUTATIONS):
         text = computation(declaration, body).replace("OpenCL test", f"OpenCL t{index}")
@@ -29,6 +30,7 @@ def test_a_device_and_the_host_compute_as_the_checker_does(driver, place):
 @pytest.mark.parametrize("case, state", [
     ("short-neighbours", "h[0]=1 h[1]=2"), ("as-uint-hint", "0:bits=1069547520"), ("float-add-bits", "sum=3"),
 ])
+@pytest.mark.slow
 def test_a_case_gives_its_one_state(case, state):
     done = run(CASES / f"{case}.litmus", "--iterations", "10k")
     assert states(done.test) == [state], done
@@ -44,6 +46,7 @@ def test_a_variable_of_an_atomic_type_is_a_register():
     ("cpu", "shares_lines=0"), ("cpu", "shares_lines=1"), ("gpu", "stride=4"),
 ])
 @pytest.mark.parametrize("driver", [POCL, *(pytest.param(each, marks=pytest.mark.long) for each in OTHER_DRIVERS)])
+@pytest.mark.slow
 def test_each_element_keeps_its_own_value(driver, layout, settings):
     for index, (space, type_name, length) in enumerate(ARRAYS):
         text = arrays_test(space, type_name, length).replace("OpenCL test", f"OpenCL t{index}")
@@ -56,6 +59,7 @@ def test_each_element_keeps_its_own_value(driver, layout, settings):
 
 @pytest.mark.parametrize("space", ["global", "local"])
 @pytest.mark.parametrize("type_name, element", [("uchar", 0), ("uchar", 3), ("char", 15), ("ushort", 0), ("short", 7)])
+@pytest.mark.slow
 def test_elements_are_neighbours_in_memory(space, type_name, element):
     text = threads(f"h[{element}] = 77;", parameters=f"{space} {type_name} *h", initial=f"{type_name} h[17];",
                    condition=f"locations [h[{element}]; h[{element + 1}]]")

@@ -25,6 +25,7 @@ def crowd(alike=40):
     return "t"
 
 
+@pytest.mark.slow
 def test_what_no_other_test_covers_comes_first_in_a_small_program():
     done = run(crowd(), *QUICK, **faulty(when=r"void body_\d", log="builds"))
     names = [test["name"] for test in done.records("test")]
@@ -41,6 +42,7 @@ def test_a_fault_in_the_last_tests_of_the_list_is_the_first_result():
     assert done.status == 1 and (done.test["name"], done.test["verdict"]) == ("z-sub", "fail"), done
 
 
+@pytest.mark.slow
 def test_a_crash_in_the_opening_costs_no_other_test():
     crash = faulty(find=r"atomic_fetch_xor_explicit\(", replace=r"*(volatile global int *)8 = \0")
     done = run(crowd(), *QUICK, **crash)
@@ -66,12 +68,14 @@ def pairs(count=40):
     return "p"
 
 
+@pytest.mark.slow
 def test_every_test_that_passes_the_opening_meets_its_control():
     done = run(pairs(), "--iterations", "4", **faulty(when=r"void body_\d", log="builds"))
     assert len(Path("builds").read_text().split()) > 1
     assert len(done.records("test")) == 40 and all(test["control"]["instances"] for test in done.records("test")), done
 
 
+@pytest.mark.slow
 def test_a_failure_in_the_opening_replays_with_its_control():
     wrong = faulty(find=r"atomic_load_explicit\(\(global atomic_int", replace=r"100 + \0")
     done = run(pairs(), "--fail-fast", "--output", "first.jsonl", "--resume", **wrong)

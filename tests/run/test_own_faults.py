@@ -83,6 +83,7 @@ def test_a_test_that_can_deadlock_can_still_fail():
     ("exists (x=1)", "meets", False), ("~exists (x=1)", "meets", True), ("forall (x=2)", "breaks", True),
     ("~exists (x=2)", None, False), ("forall (x=1)", None, False), ("locations [x]", None, False),
 ])
+@pytest.mark.slow
 def test_run_marks_what_the_condition_asks_about(condition, mark, is_ruled_out):
     path = write(threads(STORE, condition=condition))
     done = litmus("run", path, "--iterations", "1k")

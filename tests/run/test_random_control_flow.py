@@ -22,6 +22,7 @@ def test_the_checker_agrees_and_the_kernel_has_the_barriers_where_they_stood(see
     *(pytest.param(driver, layout, seeds, marks=pytest.mark.long) for driver in [POCL, RUSTICL, *MORE_DRIVERS]
       for layout, seeds in [("cpu", range(2, 7)), ("gpu", range(10, 13))]),
 ])
+@pytest.mark.slow
 def test_a_driver_gives_the_one_state(driver, layout, seeds):
     for seed in seeds:
         write(random_group(seed)[0].replace("OpenCL test", f"OpenCL t{seed}"), f"all/{seed}.litmus")

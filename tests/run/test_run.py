@@ -97,6 +97,7 @@ def test_a_wait_that_never_ends_is_inconclusive():
 
 @pytest.mark.parametrize("after, others", [("barrier(CLK_GLOBAL_MEM_FENCE); int s = atomic_load(x);", []), ("", [""])],
                          ids=["barrier", "bystander"])
+@pytest.mark.slow
 def test_work_items_that_run_one_after_another_have_not_overlapped(after, others):
     text = threads("atomic_store(x, 1); int r = atomic_load(y);" + after,
                    "atomic_store(y, 1); int r = atomic_load(x);" + after, *others, groups=[0, 0, 1],

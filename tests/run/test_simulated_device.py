@@ -163,6 +163,7 @@ def test_it_matches_no_known_bug_of_a_real_driver():
         assert (litmus("report", "run.jsonl", "--expectations", BUGS).status == 1) == is_simulated
 
 
+@pytest.mark.slow
 def test_every_output_says_that_it_is_simulated(saved):
     """The layer gives the device a name that does not tell, so each output must."""
     plain = {**faulty(name="Plain"), **WRONG_STORE}

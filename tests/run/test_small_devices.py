@@ -12,6 +12,7 @@ TESTS = ["SB+rlx", "SB+wg-barrier+local", "--iterations", "100k"]
     {"max_mem_alloc_size": 2**20, "global_mem_size": 2**22, "local_mem_size": 1024, "max_compute_units": 64},
     {"max_work_item_sizes": 8}, {"kernel_work_group_size": 8},
 ], ids=["memory", "extent", "kernel"])
+@pytest.mark.slow
 def test_launches_shrink_to_fit(limits, layout):
     done = run(*TESTS, "--layout", layout, **faulty(**limits))
     assert done.status in (0, 4) and [test["instances"] >= 100_000 for test in done.records("test")] == [True] * 2, done

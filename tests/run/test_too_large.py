@@ -33,6 +33,7 @@ TOO_LARGE = {
 
 
 @pytest.mark.parametrize("name", TOO_LARGE)
+@pytest.mark.slow
 def test_every_command_that_needs_a_kernel_names_the_limit(name):
     text, limit = TOO_LARGE[name]
     assert len(check(text)["states"]) == 1
@@ -66,6 +67,7 @@ def test_a_failure_that_a_file_claims_for_one_is_not_replayed(name):
     (stores(16), "a[15]=16"), (stores(16, [0] * 16), "a[15]=16"), (array("global int", 64), "a[63]=5"),
     (array("local char", 64), "a[63]=5"), (registers(64), None),
 ], ids=TOO_LARGE)
+@pytest.mark.slow
 def test_one_at_the_limit_runs(text, state):
     done = run(write(text), "--iterations", "1k")
     assert [outcome["state"] for outcome in done.test["outcomes"]] == ([state] if state else check(text)["states"])

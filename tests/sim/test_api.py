@@ -24,6 +24,7 @@ def device_info(**environment):
 
 
 @pytest.mark.parametrize("program, case", CASES)
+@pytest.mark.slow
 def test_a_case_holds_and_leaks_nothing(program, case):
     done = run_case(program, case)
     assert done.returncode == 0, done.stderr
@@ -105,6 +106,7 @@ def test_a_bad_setting_is_explained_and_leaves_no_device(variable, value, hint):
 
 
 @pytest.mark.parametrize("source", sorted(BUGS.glob("*/bug.c")), ids=lambda path: path.parent.name)
+@pytest.mark.slow
 def test_a_reproducer_finds_no_bug(source):
     done = on_simulator(compiled(source), BUG_SECONDS="1")
     assert done.returncode == (2 if "clCreateProgramWithIL" in source.read_text() else 0), (done.stdout, done.stderr)

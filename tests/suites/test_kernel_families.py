@@ -31,6 +31,7 @@ def test_a_real_driver_fails_none(driver, layout):
 
 
 @pytest.mark.parametrize("driver", [POCL, *MORE_DRIVERS])
+@pytest.mark.slow
 def test_a_tree_sum_of_a_loaded_size_builds(driver):
     """Its kernel is near to the one of results/bugs/intel-vectorizer-crash."""
     text = litmus("show", "Barrier+tree-sum").out.replace("step = 2", "step = *size / 2")
@@ -46,6 +47,7 @@ def test_a_dropped_barrier_fails_each_test_of_barriers():
     assert verdicts(done) == ["fail"] * len(BARRIERS), done
 
 
+@pytest.mark.slow
 def test_a_store_that_clears_its_neighbour_fails_each_test_of_bytes():
     too_wide = faulty(find=NARROW_STORE, replace=r"{ ((\1\2 *)\3)[\4] = \5; ((\1\2 *)\3)[\4 ^ 1] = 0; }")
     done = run(*BYTES, "--iterations", "10k", **too_wide)

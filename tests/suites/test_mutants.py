@@ -27,6 +27,7 @@ def checked_beside_originals(folder):
 
 
 @pytest.mark.parametrize("count, seed", [(500, 1), pytest.param(3000, 2, marks=pytest.mark.long)])
+@pytest.mark.slow
 def test_a_mutant_allows_nothing_new(count, seed):
     pairs = checked_beside_originals(mutants(count, seed))
     assert len(pairs) == count

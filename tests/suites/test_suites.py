@@ -38,6 +38,7 @@ def up_to_symmetry(source):
     return kind[0] == "generic", kind[1], has_big_values, commands and commands[0], min(map(unnamed, orders))
 
 
+@pytest.mark.slow
 def test_gen_writes_thousands_of_distinct_tests_that_forbid_something():
     assert litmus("gen", "--output", "all").status == 0
     records = litmus("check", "--format", "json", "all").records("check")
@@ -53,6 +54,7 @@ def test_gen_writes_thousands_of_distinct_tests_that_forbid_something():
     assert len(seen) == len(records)
 
 
+@pytest.mark.slow
 def test_gen_repeats_itself_but_keeps_an_edit():
     arguments = ["gen", "--output", "out", "--family", "commands"]
     assert litmus(*arguments).status == litmus(*arguments).status == 0
@@ -83,6 +85,7 @@ def test_gen_refuses(arguments, cause):
     assert done.status == 2 and cause in done.err and not Path("out").exists()
 
 
+@pytest.mark.slow
 def test_the_core_suite_covers_everything_and_most_of_it_on_x86():
     rows = coverage()
     assert len(rows) > 100 and [name for name, row in rows.items() if not row["forbidding"]] == ["flush_finish"]
@@ -101,6 +104,7 @@ def test_what_can_fail_on_x86(name, on_x86):
     assert coverage(name)["global"]["on_x86"] == on_x86
 
 
+@pytest.mark.slow
 def test_the_matrix_counts_what_feature_selects():
     row = coverage()["atomic_fetch_min_explicit+scope"]
     assert len(listed("--feature", row["feature"])) == row["tests"]
@@ -123,6 +127,7 @@ def test_an_empty_choice_is_refused(arguments, cause):
     assert done.status == 2 and cause in done.err
 
 
+@pytest.mark.slow
 def test_a_name_means_one_test_in_every_suite():
     core, full = listed(), listed("--suite", "full")
     assert 200 <= len(core) and all(full[name]["hash"] == entry["hash"] for name, entry in core.items())

@@ -11,7 +11,7 @@ from support import ROOT
 from .browser import Page
 from .nights import CRASHED, FAILED, FIXED, INCONCLUSIVE, MONDAY, NOT_SEEN, WITHOUT_CONTROL
 
-pytestmark = pytest.mark.alone
+pytestmark = [pytest.mark.alone, pytest.mark.slow]
 
 
 def test_the_first_screen_names_the_culprit(view, nights):

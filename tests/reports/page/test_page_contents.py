@@ -15,7 +15,7 @@ from support.sampling import forbidden, run_until
 
 from .browser import Page
 
-pytestmark = pytest.mark.alone
+pytestmark = [pytest.mark.alone, pytest.mark.slow]
 
 BOTH_MISS, ONE_SEES = "0:r0=0 1:r0=0", "0:r0=0 1:r0=1"
 HOSTILE = "</script><img src=x onerror='document.title=1'>\"'&amp;<!--<b>%s{{x}}$(id)`id`"

@@ -5,7 +5,7 @@ from selenium.webdriver.common.keys import Keys
 
 from .nights import CRASHED, FAILED, FIXED, NOT_SEEN
 
-pytestmark = pytest.mark.alone
+pytestmark = [pytest.mark.alone, pytest.mark.slow]
 
 
 def sight(page):
