@@ -83,6 +83,7 @@ char *lit_clfile_test_text(const LitLifted *lifted)
         g_string_append_c(out, '\n');
     }
     g_string_append_printf(out, "\n// Lifted from %s, as %s.\n", source->author->path, source->author->launch);
+    g_string_append(out, "// A value that reaches no address, branch or assertion is written as 0.\n");
     for (guint a = 0; a < source->author->assertions->len; a++)
         g_string_append_printf(out, "// The assertion at %s sets bit %u of %s.\n",
                                ((const LitPlace *)source->author->assertions->pdata[a])->name, a, lit_failed_register);

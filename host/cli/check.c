@@ -84,7 +84,11 @@ static gboolean write_test(const LitLifted *lifted, const char *path)
 {
     g_autofree char *text = lit_clfile_test_text(lifted);
     g_autoptr(GError) error = NULL;
-    return lit_save_document(path, text, &error) || reject("cannot write '%s': %s", path, error->message);
+    if (!lit_save_document(path, text, &error))
+        return reject("cannot write '%s': %s", path, error->message);
+    if (!lifted->test->source->author->assertions->len)
+        warn("the launch reaches no assert(), so running the written test cannot show a wrong value");
+    return TRUE;
 }
 
 static ExitStatus check_kernel(const Check *check, const char *path, const LitClfileOptions *options,

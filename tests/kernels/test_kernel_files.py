@@ -76,3 +76,10 @@ def test_a_command_line_that_will_not_do_gets_its_remedy(typed, message):
 def test_a_test_that_cannot_be_written_is_trouble():
     done = litmus("check", write(RACY, "k.cl"), *LAUNCH, "--output", "missing/k.litmus")
     assert done.status == 3 and "cannot write 'missing/k.litmus'" in done.err
+
+
+@pytest.mark.parametrize("assertion", ["", "assert(*x == 1);"])
+def test_a_written_test_that_could_not_fail_gets_a_warning(assertion):
+    kernel = write(f"kernel void k(global int *x) {{ *x = 1; {assertion} }}", "k.cl")
+    done = litmus("check", kernel, "--groups", 1, "--local", 1, "--arg", "x[1]", "--output", "k.litmus")
+    assert done.status == 0 and ("reaches no assert()" in done.err) == (not assertion), done
