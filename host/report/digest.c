@@ -157,10 +157,10 @@ char *lit_rarest_fault_text(const LitResult *test)
     if (!test->rarest_fault)
         return NULL;
     g_autofree char *rate = test->rarest_fault == 1
-                                ? g_strdup("if it struck every instance; nothing rarer was measured")
+                                ? g_strdup("if it struck every time, but perhaps not if it struck seldom")
                                 : g_strdup_printf("even if it struck once in %s instances, with 95%% confidence",
                                                   lit_grouped(test->rarest_fault).text);
-    return g_strdup_printf("the same fault in the driver would have been caught %s.", rate);
+    return g_strdup_printf("a driver with that weakness would have been caught %s.", rate);
 }
 
 static char *gist_of(const LitResult *test)

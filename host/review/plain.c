@@ -3,7 +3,7 @@
 #include <string.h>
 
 const LitWorthWords lit_worths[LIT_WORTHS] = {
-    [LIT_STRONG_EVIDENCE] = {"strong evidence", "with strong evidence", "a deliberately weakened copy did go wrong"},
+    [LIT_STRONG_EVIDENCE] = {"strong evidence", "with strong evidence", "a weakened copy of the test did go wrong"},
     [LIT_WEAK_EVIDENCE] = {"weak evidence", "with weak evidence", "nothing shows that a fault would be noticed"},
     [LIT_VALUES_ALONE] = {"values alone", "on values alone", "no ordering between threads was put to the test"},
     [LIT_UNKNOWN_EVIDENCE] = {"unknown evidence", "with unknown evidence", "the result file does not give it"},
@@ -26,7 +26,8 @@ const char *lit_pass_reason(const LitResult *result)
         if (!result->control && !result->launches) /* such a record does not say whether there was one */
             return lit_worths[LIT_WEAK_EVIDENCE].meaning;
         return result->control
-                   ? "the threads ran at once, but a deliberately weakened copy did not go wrong either"
+                   ? "the threads ran at once, but even a weakened copy of the test did not go wrong, so this device "
+                     "may hide a fault"
                    : "the threads ran at once, but there is no weakened copy to show that a fault would be noticed";
     case LIT_BY_ONE_THREAD:
         return "the test has one thread, so no ordering between threads was put to the test";

@@ -25,7 +25,7 @@ const char *lit_plain_reason(const LitResult *result);
 /* How its control differs from the test: "with no orders, fences or barriers". NULL if it has none. */
 const char *lit_weakening_of(const LitResult *result);
 
-#define LIT_FORBIDS_NOTHING_CLAUSE "the test looks for an outcome that the model allows, so it could hardly fail"
+#define LIT_FORBIDS_NOTHING_CLAUSE "the test looks for no outcome that the model forbids, so it could hardly fail"
 #define LIT_MULTIPLEXED_CLAUSE "there were too few compute units to run all of the test's work-groups at once"
 #define LIT_UNCLAIMED_CLAUSE "tried with features that the device does not claim"
 #define LIT_KEPT_CLAUSE "the compiled code allows nothing that the source does not"

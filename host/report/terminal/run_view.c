@@ -140,7 +140,7 @@ static void conclude_replay(const View *view)
 {
     const LitJournal *journal = view->journal;
     const char *sought = journal->saved_error ? "error" : "failure";
-    g_autofree char *counts = g_strdup_printf("%s instances in which it could have, of the %s needed to call it gone",
+    g_autofree char *counts = g_strdup_printf("%s instances in which it could have; it takes %s to call it gone",
                                               lit_grouped(journal->clean_instances).text,
                                               lit_grouped(journal->header->replay->instances_needed).text);
     if (view->format != LIT_FORMAT_TEXT) {
