@@ -28,14 +28,14 @@ def test_pocl_3_1_shows_it_and_that_is_no_failure_of_the_course(two_cores):
         return Sample(*(int((number or "0").replace(",", "")) for number in found.groups()))
 
     done = repeat(lambda: litmus("learn", LESSON), sample_of, rate=1e-5)
-    assert "That is what a sound driver does" not in done.out and "The answer is no" in search(done)
+    assert "That is what a correct driver does" not in done.out and "The answer is no" in search(done)
 
 
 @pytest.mark.parametrize("driver", MORE_DRIVERS)
 def test_a_sound_driver_is_not_blamed(driver):
     done = litmus("learn", LESSON, OCL_ICD_VENDORS=driver)
     assert done.status == 0 and "Your device did not show a starred" in search(done), done
-    assert "what a sound driver does" in done.out and "known to have the bug" not in done.out
+    assert "what a correct driver does" in done.out and "known to have the bug" not in done.out
 
 
 def test_a_device_that_cannot_run_it_is_not_called_sound():
