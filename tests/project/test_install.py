@@ -75,6 +75,14 @@ def test_the_program_carries_its_tests_and_lessons(installed):
     assert not os.listdir()
 
 
+def test_a_course_can_be_published_and_its_exercise_graded(installed):
+    output("litmus", "learn", "7", "--device", "sim", "--format", "html", "--output", "site")
+    assert "One run on the simulated GPU" in Path("site/07-scopes.html").read_text()
+    output("litmus", "exercise", "7")
+    write(Path("scopes.litmus").read_text().replace("memory_scope_work_group", "memory_scope_device"), "scopes.litmus")
+    assert "scopes.litmus: pass" in output("litmus", "grade", "7")
+
+
 def test_the_simulated_gpu_needs_no_driver_and_no_file_of_the_source_or_the_build(prefix, installed):
     library = prefix / "lib/litmus/libsimgpu.so"
     done = subprocess.run(["litmus", "run", "--device", "sim", lone_threads(1), "--iterations", "100"], text=True,
