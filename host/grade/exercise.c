@@ -127,10 +127,11 @@ static void frame_demands(LitExercise *exercise)
 
 static const char *rule_of(const LitExercise *exercise)
 {
-    return exercise->is_rewrite ? "You may rewrite the threads, but each must still make the same change as now, whatever the "
-                                  "initial values. Keep the test's name, its initial values and its condition."
-                                : "Change only how the threads synchronise. Keep what they load, store and compute, "
-                                  "and the test's name, its initial values and its condition.";
+    return exercise->is_rewrite
+               ? "You may rewrite the threads, but each must still make the same change as now, whatever the "
+                 "initial values. Keep the test's name, its initial values and its condition."
+               : "Change only how the threads synchronise. Keep what they load, store and compute, "
+                 "and the test's name, its initial values and its condition.";
 }
 
 static gboolean read_file_name(LitExercise *exercise, const char *file, const LitSource *source, GError **error)

@@ -1,5 +1,5 @@
-/* traits.h: what stands out in a test, as a text that a pattern can match (see review/pattern.h). docs/finding-bugs.md lists
- * the words. */
+/* traits.h: what stands out in a test, as a text that a pattern can match (see review/pattern.h). docs/finding-bugs.md
+ * lists the words. */
 #pragma once
 
 #include "syntax/test.h"

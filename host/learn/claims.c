@@ -103,7 +103,8 @@ static char *check_step(LitLessonStep *step)
         return g_strdup_printf("the test '%s' asks no question; end it with a condition, as in 'exists (1:r0=0)'",
                                step->test);
     if (step->bug && !lit_known_bug_title(step->bug))
-        return g_strdup_printf("there is no bug '%s'; @bug takes a folder of " LIT_BUGS_FOLDER " that has an expectations.txt", step->bug);
+        return g_strdup_printf(
+            "there is no bug '%s'; @bug takes a folder of " LIT_BUGS_FOLDER " that has an expectations.txt", step->bug);
     if (step->bug && lit_step_answer(step) != LIT_ANSWER_NEVER)
         return g_strdup("@bug needs an experiment whose answer is 'never', since only a forbidden outcome is a fault");
     const char *obstacle = step->outcome ? lit_harness_obstacle(test) : NULL;

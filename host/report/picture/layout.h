@@ -21,11 +21,11 @@ typedef struct {
 typedef struct {
     const LitFont *title, *detail, *label, *key_label;
     int title_width, detail_width; /* at most */
-    int padding;       /* within a box */
-    int label_margin;  /* on each side of a label: room for an arrowhead and a piece of the line */
-    int least_channel; /* between two rows */
-    int step_channel;  /* holds an arrow straight down to the next box */
-    gboolean is_terse; /* it says only what the back of a room can take in */
+    int padding;                   /* within a box */
+    int label_margin;              /* on each side of a label: room for an arrowhead and a piece of the line */
+    int least_channel;             /* between two rows */
+    int step_channel;              /* holds an arrow straight down to the next box */
+    gboolean is_terse;             /* it says only what the back of a room can take in */
 } LitLook;
 
 extern const LitLook lit_look_page, lit_look_slide;

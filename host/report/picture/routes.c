@@ -6,7 +6,7 @@ enum {
     RAIL_WIDTH = 14,
     TRACK_HEIGHT = 12,
     LEAST_GUTTER = 28,
-    OVERHANG = 12, /* of the initial values, beyond the outer columns */
+    OVERHANG = 12,    /* of the initial values, beyond the outer columns */
     STEP_INDENT = 28, /* from the left of its column, if it has a label */
     STEP_LABEL_GAP = 12,
 };

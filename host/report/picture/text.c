@@ -41,7 +41,8 @@ static const char *end_of_line(const char *text, int max_columns)
     const char *last_space = NULL;
     const char *c = text;
     for (int used = 0; *c && *c != '\n'; c = g_utf8_next_char(c)) {
-        gboolean keeps_comma = max_columns < SHORT_LINE && last_space && strchr(",:", last_space[-1]) && !strchr(",:", c[-1]);
+        gboolean keeps_comma =
+            max_columns < SHORT_LINE && last_space && strchr(",:", last_space[-1]) && !strchr(",:", c[-1]);
         gboolean follows_equals = max_columns < SHORT_LINE && c > text && c[-1] == '=';
         last_space = *c == ' ' && !keeps_comma && !follows_equals ? c : last_space;
         used += lit_character_columns(g_utf8_get_char(c));
