@@ -54,7 +54,8 @@ def test_nights_are_kept_and_compared_across_incomplete_ones(two_cores):
     assert nightly(*FEW).status == 0
     assert "Fixed (1)" in (RESULTS / "latest/report.md").read_text()
     assert [(night / "status").read_text() for night in nights()] == ["0\n", "1\n", "3\n", "3\n", "0\n"]
-    assert nightly("--report", nights()[1], "--expectations", write("fail '*' '*' BUG-1\n", "known")).status == 0
+    excused = nightly("--report", nights()[1], "--expectations", write("fail '*' '*' BUG-1\n", "known"))
+    assert excused.status == 4 and "known failure (1)" in excused.out, excused  # no other test forbids an outcome
     assert nightly("--report", nights()[1]).status == 1
     assert (RESULTS / "latest").resolve() == nights()[-1].resolve()
 
