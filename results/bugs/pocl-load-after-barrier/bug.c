@@ -5,12 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *source = "kernel void k(global int *out) {\n"
+static const char *source = "kernel void k(global int *in, global int *out) {\n"
                             "  int id = get_local_id(0);\n"
-                            "  out[id] = id + 1;\n"
+                            "  int value = in[id];\n"
                             "  barrier(CLK_GLOBAL_MEM_FENCE);\n"
-                            "  int value = out[3 - id];\n"
-                            "  barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                            "  in[id] = 0;\n"
                             "  out[id] = value;\n"
                             "}\n";
 
@@ -49,14 +48,17 @@ int main(void)
     cl_kernel kernel = clCreateKernel(program, "k", &status);
     check(status, "clCreateKernel");
 
-    cl_int out[4] = {0};
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof out, out, &status);
+    cl_int in[4] = {1, 2, 3, 4}, out[4] = {0};
+    cl_mem from = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof in, in, &status);
     check(status, "clCreateBuffer");
-    check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
+    cl_mem to = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof out, out, &status);
+    check(status, "clCreateBuffer");
+    check(clSetKernelArg(kernel, 0, sizeof from, &from), "clSetKernelArg");
+    check(clSetKernelArg(kernel, 1, sizeof to, &to), "clSetKernelArg");
     size_t size = 4;
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL), "clEnqueueNDRangeKernel");
-    check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL), "clEnqueueReadBuffer");
+    check(clEnqueueReadBuffer(queue, to, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL), "clEnqueueReadBuffer");
 
-    printf("out = %d %d %d %d; expected 4 3 2 1\n", out[0], out[1], out[2], out[3]);
-    return out[0] != 4 || out[1] != 3 || out[2] != 2 || out[3] != 1;
+    printf("out = %d %d %d %d; expected 1 2 3 4\n", out[0], out[1], out[2], out[3]);
+    return out[0] != 1 || out[1] != 2 || out[2] != 3 || out[3] != 4;
 }
