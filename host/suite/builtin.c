@@ -65,6 +65,8 @@ static gboolean belongs(Item *item)
 
 static void read_files(LitCatalogue *catalogue)
 {
+    if (catalogue->files->len > 0)
+        return;
     for (const LitEmbedded *file = lit_embedded_tests; file->path; file++) {
         LitTest *test = lit_parse_built_in(file->path, file->text);
         Item item = {.family = lit_family_of(file->path),
@@ -79,8 +81,7 @@ static void read_files(LitCatalogue *catalogue)
 
 static const GPtrArray *generated_items(LitCatalogue *catalogue, LitSuite suite)
 {
-    if (catalogue->files->len == 0)
-        read_files(catalogue);
+    read_files(catalogue);
     if (!catalogue->generated[suite]) {
         catalogue->generated[suite] = g_ptr_array_new_with_free_func(item_free);
         lit_generate_suite(suite, (LitTestSink){.put = add_item, .data = catalogue->generated[suite]});
@@ -145,6 +146,13 @@ void lit_catalogue_free(LitCatalogue *catalogue)
 GPtrArray *lit_catalogue_tests(LitCatalogue *catalogue, LitSuite suite, const char *pattern)
 {
     return collect(catalogue, suite, generated_items(catalogue, suite), pattern);
+}
+
+GPtrArray *lit_catalogue_files(LitCatalogue *catalogue, const char *pattern)
+{
+    g_autoptr(GPtrArray) none_generated = g_ptr_array_new();
+    read_files(catalogue);
+    return collect(catalogue, LIT_FULL_SUITE, none_generated, pattern);
 }
 
 void lit_catalogue_add_near(LitCatalogue *catalogue, const char *typed, GPtrArray *names)

@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LitCatalogue, lit_catalogue_free)
 /* As lit_built_in_tests. */
 GPtrArray *lit_catalogue_tests(LitCatalogue *catalogue, LitSuite suite, const char *pattern);
 
+/* The same among the files of either suite, which is quick, as nothing is generated. */
+GPtrArray *lit_catalogue_files(LitCatalogue *catalogue, const char *pattern);
+
 /* Adds a copy of each name of a test or a family that is near what was typed (see suggest.h). */
 void lit_catalogue_add_near(LitCatalogue *catalogue, const char *typed, GPtrArray *names);
 

@@ -67,6 +67,8 @@ static gboolean find_test(const LitLesson *lesson, LitLessonStep *step, const Sh
     keep_named(found, g_ptr_array_ref(shelves->own), step->test);
     if (!found->len)
         keep_named(found, g_ptr_array_ref(shelves->of_built_in_course), step->test);
+    if (!found->len)
+        keep_named(found, lit_catalogue_files(shelves->catalogue, step->test), step->test);
     for (LitSuite suite = LIT_CORE_SUITE; suite <= LIT_FULL_SUITE && !found->len; suite++)
         keep_named(found, lit_catalogue_tests(shelves->catalogue, suite, step->test), step->test);
 
