@@ -49,7 +49,8 @@ target_include_directories(rooms PUBLIC host llvm) # the latter for what the two
 target_compile_definitions(rooms PUBLIC LIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rooms PUBLIC PkgConfig::GLIB PkgConfig::JANSSON OpenCL::OpenCL m ${CMAKE_DL_LIBS})
 if(LITMUS_SANITIZE)
-    target_compile_options(rooms PUBLIC -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+    # More optimisation or debug information triples the time to build, and a report needs only the lines.
+    target_compile_options(rooms PUBLIC -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(rooms PUBLIC -fsanitize=address,undefined)
 endif()
 
