@@ -76,6 +76,11 @@ def test_the_lessons_own_tests_are_used_and_in_no_suite():
     assert by_name("list", "entry", "lessons").keys() == {step["test"] for step in steps("experiment")}
 
 
+def test_no_lesson_makes_each_start_generate_the_full_suite():
+    files = by_name("list", "entry", *ROOT.glob("litmus/*/*.litmus"))
+    assert {step["test"] for step in steps("experiment", "claim")} <= files.keys() | by_name("list", "entry").keys()
+
+
 def test_lessons_are_listed_and_chosen():
     listing = litmus("learn").out
     manual = (ROOT / "docs/learn.md").read_text()
