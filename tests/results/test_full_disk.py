@@ -1,6 +1,7 @@
 """What a command leaves when the disk fills up, for which a limit on the size of a file stands in."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -44,8 +45,11 @@ def test_a_replaced_report_keeps_its_link_and_its_mode():
 
 
 def test_a_file_that_is_mounted_by_itself_is_written():
+    unshare = ["unshare", "--user", "--map-root-user", "--mount"]
+    if subprocess.run([*unshare, "true"]).returncode:
+        pytest.skip("this machine allows no user namespace, as in a chroot")
     mount = f'mount --bind {write("old", "outside")} {write("", "inside")}; exec "$@"'
-    container = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec", mount, "-"]
+    container = [*unshare, "sh", "-ec", mount, "-"]
     done = litmus("report", night("night", result("A")), "--output", "inside", prefix=container)
     assert done.status == 0 and Path("outside").read_text() == litmus("report", "night").out, done
     assert files().keys() == {"night", "inside", "outside"}
